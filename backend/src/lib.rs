@@ -1,1 +1,3 @@
-//!
+//! NIR to machine code, register pressure and a map back to the NIR.
+
+mod amd;
