@@ -1,0 +1,96 @@
+//! ALU opcodes and their signatures.
+//!
+//! A row reads `name "description" signature...;`, newest signature first. A signature reads
+//! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint, bool), then
+//! its bit size if that is fixed, then `*n` if it has a fixed number of components.
+
+mod arithmetic;
+mod comparison;
+mod conversion;
+mod vendor;
+
+use super::table::{gather, named_enum};
+use super::version::versions;
+use super::{AluType, BaseType, Versions};
+
+/// The signature of an ALU opcode. All of its types whose size is open have the same size in one instruction.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct AluInfo {
+    pub output: AluType,
+    /// The number of components, or 0 if the opcode works on each component separately.
+    pub output_size: u8,
+    pub inputs: &'static [AluInput],
+    /// The first two inputs may be swapped.
+    pub commutative: bool,
+    /// May be regrouped, which for floats can change the rounding.
+    pub associative: bool,
+    pub versions: Versions,
+}
+
+/// One operand of an ALU opcode.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct AluInput {
+    pub ty: AluType,
+    /// The number of components read, or 0 for as many as the destination has.
+    pub size: u8,
+}
+
+impl AluOp {
+    /// The newest signature.
+    pub fn info(self) -> &'static AluInfo {
+        &self.signatures()[0]
+    }
+
+    /// Each signature that the opcode has had, newest first.
+    pub fn signatures(self) -> &'static [AluInfo] {
+        SIGNATURES[self as usize]
+    }
+
+    /// The releases that may have the opcode.
+    pub fn versions(self) -> Versions {
+        self.signatures().iter().map(|info| info.versions).fold(self.info().versions, Versions::union)
+    }
+}
+
+macro_rules! type_names {
+    ($($base:ident: $($name:ident $bits:literal)*;)*) => {
+        $($(const $name: AluType = AluType::new(BaseType::$base, $bits);)*)*
+    };
+}
+
+type_names! {
+    Float: F 0 F16 16 F32 32 F64 64;
+    Int: I 0 I1 1 I8 8 I16 16 I32 32 I64 64;
+    Uint: U 0 U1 1 U8 8 U16 16 U32 32 U64 64;
+    Bool: B 0 B1 1 B8 8 B16 16 B32 32;
+}
+
+const COMMUTES: u8 = 1;
+const ASSOCIATES: u8 = 2;
+
+macro_rules! declare {
+    ($(
+        $name:ident $description:literal $(
+            ($($input:ident $(* $input_size:literal)?),*) -> $output:ident $(* $output_size:literal)?
+            [$($property:ident)*] {$($versions:tt)*}
+        )+;
+    )*) => {
+        named_enum! {
+            /// An ALU opcode.
+            AluOp $($name: $description;)*
+        }
+
+        static SIGNATURES: &[&[AluInfo]] = &[$(&[$(AluInfo {
+            output: $output,
+            output_size: 0 $(| $output_size)?,
+            inputs: &[$(AluInput { ty: $input, size: 0 $(| $input_size)? }),*],
+            commutative: (0 $(| $property)*) & COMMUTES != 0,
+            associative: (0 $(| $property)*) & ASSOCIATES != 0,
+            versions: versions!($($versions)*),
+        }),+]),*];
+    };
+}
+
+gather!(declare [arithmetic comparison conversion vendor]);

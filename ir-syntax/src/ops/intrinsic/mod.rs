@@ -1,0 +1,188 @@
+//! Intrinsics and their signatures.
+//!
+//! A row reads `name divergence "description" signature...;`, newest signature first. A signature reads
+//! `(sources) -> dest [indices] freedom {releases}`:
+//!
+//! - A source is its name and its components: a number, `N` for the instruction's own count, or `_` for any.
+//! - The destination is its components, then its bit sizes in parentheses if they are limited: `(16 32)`, or
+//!   `(like 0)` for that of source 0.
+//! - The freedom is `KEEP`, `DROP` (may be removed if unused), `MOVE` (may be reordered) or `PURE` (both).
+
+mod amd;
+mod apple;
+mod arm;
+mod compute;
+mod graphics;
+mod image;
+mod intel;
+mod memory;
+mod ray;
+mod subgroup;
+mod vendor;
+
+use super::table::{gather, named_enum};
+use super::version::versions;
+use super::{IndexKind, Versions};
+
+/// The signature of an intrinsic.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct IntrinsicInfo {
+    pub sources: &'static [Source],
+    pub dest: Option<Dest>,
+    /// In the order that Mesa declares them.
+    pub indices: &'static [IndexKind],
+    /// It has no effect other than its result.
+    pub can_eliminate: bool,
+    /// Its result does not depend on where it stands.
+    pub can_reorder: bool,
+    pub versions: Versions,
+}
+
+/// One operand of an intrinsic.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct Source {
+    /// Our name for its role; Mesa only numbers them. What a store writes is always `value`.
+    pub name: &'static str,
+    pub components: Components,
+}
+
+/// The result of an intrinsic.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct Dest {
+    pub components: Components,
+    pub bit_sizes: BitSizes,
+}
+
+/// How many components an operand or a result has.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Components {
+    Fixed(u8),
+    /// The instruction's `num_components`, which all its variable operands and its result share.
+    Variable,
+    /// Any number, whatever the others have.
+    Any,
+}
+
+/// The bit sizes that a result may have.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum BitSizes {
+    /// The allowed sizes ORed together, such as `16 | 32`.
+    Mask(u8),
+    /// That of the source with this index.
+    SameAsSource(u8),
+}
+
+impl BitSizes {
+    pub const ANY: Self = Self::Mask(1 | 8 | 16 | 32 | 64);
+}
+
+/// When the result of an intrinsic can differ between the invocations of a subgroup.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Divergence {
+    /// Never. Also given to intrinsics that have no result.
+    Uniform,
+    /// Always. Also given where nothing better is known, since it is the safe answer.
+    Divergent,
+    /// When any source does.
+    FromSources,
+    /// When any source does, except that the resource in source 0 counts only if `access` has `non-uniform`.
+    FromResourceAccess,
+    /// Only when all sources do, as in a shuffle, where a uniform value or a uniform lane gives one answer.
+    FromAllSources,
+    /// Never over the whole subgroup (`cluster_size=0`). In clusters, as for [`Self::InclusiveScan`].
+    Reduction,
+    /// Always, unless the source is uniform and repeating `reduction_op` changes nothing (min, max, and, or).
+    InclusiveScan,
+    /// When any source does, and otherwise as the stage, the variable or the hardware's packing of primitives,
+    /// patches and views into subgroups decides.
+    ByStage,
+}
+
+impl Intrinsic {
+    /// The newest signature.
+    pub fn info(self) -> &'static IntrinsicInfo {
+        &self.signatures()[0]
+    }
+
+    /// Each signature that the intrinsic has had, newest first.
+    pub fn signatures(self) -> &'static [IntrinsicInfo] {
+        SIGNATURES[self as usize]
+    }
+
+    /// The releases that may have the intrinsic.
+    pub fn versions(self) -> Versions {
+        self.signatures().iter().map(|info| info.versions).fold(self.info().versions, Versions::union)
+    }
+
+    pub fn divergence(self) -> Divergence {
+        DIVERGENCE[self as usize]
+    }
+}
+
+struct Freedom {
+    eliminate: bool,
+    reorder: bool,
+}
+
+const KEEP: Freedom = Freedom { eliminate: false, reorder: false };
+const DROP: Freedom = Freedom { eliminate: true, reorder: false };
+const MOVE: Freedom = Freedom { eliminate: false, reorder: true };
+const PURE: Freedom = Freedom { eliminate: true, reorder: true };
+
+macro_rules! components {
+    (N) => {
+        Components::Variable
+    };
+    (_) => {
+        Components::Any
+    };
+    ($count:literal) => {
+        Components::Fixed($count)
+    };
+}
+
+macro_rules! dest {
+    () => {
+        None
+    };
+    ($components:tt) => {
+        Some(Dest { components: components!($components), bit_sizes: BitSizes::ANY })
+    };
+    ($components:tt like $source:literal) => {
+        Some(Dest { components: components!($components), bit_sizes: BitSizes::SameAsSource($source) })
+    };
+    ($components:tt $($bits:literal)+) => {
+        Some(Dest { components: components!($components), bit_sizes: BitSizes::Mask($($bits)|+) })
+    };
+}
+
+macro_rules! declare {
+    ($(
+        $name:ident $(= $spelling:literal)? $divergence:ident $description:literal $(
+            ($($source:ident $components:tt),*) $(-> $dest:tt $(($($bits:tt)*))?)?
+            [$($index:ident)*] $freedom:ident {$($versions:tt)*}
+        )+;
+    )*) => {
+        named_enum! {
+            /// An intrinsic.
+            Intrinsic $($name $(= $spelling)?: $description;)*
+        }
+
+        static DIVERGENCE: &[Divergence] = &[$(Divergence::$divergence),*];
+
+        static SIGNATURES: &[&[IntrinsicInfo]] = &[$(&[$(IntrinsicInfo {
+            sources: &[$(Source { name: stringify!($source), components: components!($components) }),*],
+            dest: dest!($($dest $($($bits)*)?)?),
+            indices: &[$(IndexKind::$index),*],
+            can_eliminate: $freedom.eliminate,
+            can_reorder: $freedom.reorder,
+            versions: versions!($($versions)*),
+        }),+]),*];
+    };
+}
+
+gather!(declare [memory image subgroup compute graphics ray amd apple arm intel vendor]);
