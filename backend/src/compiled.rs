@@ -1,0 +1,128 @@
+//! What compiling a shader yields, whatever the target.
+
+use ir_syntax::ir::{InstrId, Stage, ValueId};
+
+use crate::Target;
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Compiled {
+    pub target: Target,
+    pub wave: u8,
+    /// From the header, or guessed from the operations when there is none.
+    pub stage: Stage,
+    /// In address order, without end padding.
+    pub instructions: Vec<MachineInstr>,
+    pub figures: Figures,
+    /// One for each instruction of the shader, by [`InstrId::index`].
+    pub lines: Vec<LineFacts>,
+    /// One for each value of the shader, by [`ValueId::index`].
+    pub values: Vec<ValueFacts>,
+    pub unsupported: Vec<Unsupported>,
+    /// A file for an assembler.
+    pub assembly: String,
+    /// What the assembler makes of it.
+    pub binary: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MachineInstr {
+    /// The label that stands before it, if any.
+    pub label: Option<String>,
+    pub text: String,
+    /// Where its encoding is in [`Compiled::binary`].
+    pub bytes: std::ops::Range<usize>,
+    pub origin: Option<InstrId>,
+    /// The line behind the other half of a dual-issue instruction.
+    pub second_origin: Option<InstrId>,
+    /// An estimate of the cycles that it takes to issue.
+    pub cycles: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Figures {
+    Gcn(GcnFigures),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GcnFigures {
+    /// The peak of live registers before scheduling.
+    pub demand: Pressure,
+    /// The registers that the hardware allocates to a wave.
+    pub allocated: Pressure,
+    pub spilled: Pressure,
+    pub waves_per_simd: u32,
+    /// Pairs of a wave count and the most VGPRs that allow it, from the most waves down.
+    pub occupancy_steps: Vec<(u32, u32)>,
+}
+
+/// A count of registers. R600 has vector registers only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pressure {
+    pub vgprs: u32,
+    pub sgprs: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LineFacts {
+    pub fate: Fate,
+    /// The registers that are live while the line runs; `None` for a line that is never reached.
+    pub pressure: Option<Pressure>,
+    /// Whether a spill or a reload is among its instructions.
+    pub spills: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It has machine instructions of its own.
+    Emitted,
+    /// Its work is done by the instructions of these lines.
+    FoldedInto(Vec<InstrId>),
+    /// An earlier line computes the same value.
+    SameAs(InstrId),
+    /// It takes effect without an instruction, as an argument or a phi in the right register does.
+    Free,
+    /// Nothing needs its result.
+    #[default]
+    Unused,
+    /// See [`Compiled::unsupported`].
+    Unsupported,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ValueFacts {
+    /// Where the value is when it is defined: `v4`, `s[2:3]`, `scc`. `None` if it never is in a register.
+    pub register: Option<String>,
+    /// The registers that it takes.
+    pub size: Pressure,
+    /// The runs of lines, first and last, over which it holds them.
+    pub live: Vec<(InstrId, InstrId)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Unsupported {
+    /// `None` when the reason concerns the whole shader.
+    pub instr: Option<InstrId>,
+    pub reason: String,
+}
+
+/// Why a value can differ between the lanes of a wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Divergent {
+    /// Its own operation gives each lane its own result.
+    Inherently,
+    /// It is computed from this divergent value.
+    Source(ValueId),
+    /// Lanes reach it by different paths, because of this `if` or this jump.
+    Branch(InstrId),
+    /// It comes from outside the fragment, or from an operation that we do not know.
+    Assumed,
+}
