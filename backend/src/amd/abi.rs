@@ -1,0 +1,54 @@
+//! What a wave finds in its registers when it starts.
+//!
+//! A dump does not say which registers the driver chose, so the inputs that a shader uses are packed
+//! from s0 and v0 upward in the order of [`Input`].
+
+use ir_syntax::ir::ValueId;
+use ir_syntax::ops::Intrinsic;
+
+/// The bytes that each binding takes in the table behind [`Input::Descriptors`].
+pub(crate) const BINDING_BYTES: u32 = 64;
+/// Where a binding's sampler is, behind its buffer or image descriptor.
+pub(crate) const SAMPLER_OFFSET: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Input {
+    /// The swizzled buffer descriptor for scratch memory, before gfx9.
+    ScratchDescriptor,
+    /// The 64-bit address of the storage buffers' bindings.
+    Descriptors,
+    /// The 64-bit address of the bindings of another kind of resource.
+    Table(Table),
+    /// `load_scalar_arg_amd` with this index.
+    ScalarArg(u32),
+    /// Three dwords.
+    NumWorkgroups,
+    WorkgroupId(u8),
+    /// The wave count in bits 0-5; the wave's index in bits 6-11, from gfx10.3 on in bits 20-24.
+    WaveInfo,
+    /// What `m0` must hold for interpolation.
+    PrimitiveMask,
+    /// The wave's offset into scratch memory, before gfx9.
+    ScratchOffset,
+    /// `load_vector_arg_amd` with this index.
+    VectorArg(u32),
+    LocalId(u8),
+    /// The two weights of a `load_barycentric_*`, and whether they are linear in screen space.
+    Barycentric(Intrinsic, bool),
+    /// One component of a system value that the hardware or the driver provides.
+    SystemValue(Intrinsic, u8),
+    /// A value that a fragment of a dump uses but does not define.
+    Outside(Option<ValueId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Table {
+    UniformBuffers,
+    Textures,
+    Images,
+    VertexBuffers,
+    /// Buffers that carry data between stages, and the stream output buffers.
+    Rings,
+    /// The constants themselves, as are the default block's uniforms.
+    PushConstants,
+}

@@ -1,0 +1,91 @@
+//! The machine IR: SSA over two control-flow graphs.
+//!
+//! The logical graph is the path of one lane, and VGPRs live along it. The linear graph is the path of the
+//! wave, which runs both sides of a divergent branch, and SGPRs live along it. Neither has critical edges.
+//!
+//! Blocks are in layout order, in which every edge but a loop's back edge goes forward and a loop is
+//! contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks, which hold
+//! nothing but scalar code, bring lanes back into `exec`.
+
+mod instr;
+mod operand;
+
+pub(crate) use instr::{Instr, Opcode, Storage, Test, Traits};
+pub(crate) use operand::{Class, File, Operand, Place, Temp};
+
+use ir_syntax::ir::{Stage, ValueId};
+use smallvec::SmallVec;
+
+use super::abi::Input;
+use super::target::Machine;
+
+/// A position in [`Program::blocks`].
+pub(crate) type BlockIndex = u32;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    /// Phis come first, and a branch or `s_endpgm` last.
+    pub(crate) instrs: Vec<Instr>,
+    pub(crate) is_logical: bool,
+    pub(crate) logical_preds: SmallVec<[BlockIndex; 2]>,
+    pub(crate) logical_succs: SmallVec<[BlockIndex; 2]>,
+    pub(crate) linear_preds: SmallVec<[BlockIndex; 2]>,
+    pub(crate) linear_succs: SmallVec<[BlockIndex; 2]>,
+    pub(crate) loop_depth: u16,
+    /// For a loop's header, which heads it in both graphs: its last block. The first predecessor enters the loop.
+    pub(crate) loop_end: Option<BlockIndex>,
+}
+
+impl Block {
+    /// The predecessors in the graph along which `file` lives.
+    pub(crate) fn preds(&self, file: File) -> &[BlockIndex] {
+        match file {
+            File::Sgpr => &self.linear_preds,
+            File::Vgpr => &self.logical_preds,
+        }
+    }
+
+    pub(crate) fn succs(&self, file: File) -> &[BlockIndex] {
+        match file {
+            File::Sgpr => &self.linear_succs,
+            File::Vgpr => &self.logical_succs,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(crate) machine: Machine,
+    pub(crate) stage: Stage,
+    pub(crate) blocks: Vec<Block>,
+    /// The bodies of [`Opcode::Sequence`]: legal machine instructions without temporaries.
+    pub(crate) sequences: Vec<Vec<Instr>>,
+    /// The class of each temporary, by id.
+    pub(crate) classes: Vec<Class>,
+    /// What each definition of [`Opcode::Start`] holds.
+    pub(crate) inputs: Vec<(Input, Temp)>,
+    /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or receive.
+    pub(crate) whole_wave_vgprs: u8,
+    pub(crate) workgroup_size: u32,
+    pub(crate) shared_bytes: u32,
+    /// For each lane.
+    pub(crate) scratch_bytes: u32,
+    pub(crate) constant_data: Vec<u8>,
+    /// The temporaries that hold each NIR value, or its components.
+    pub(crate) homes: Vec<(ValueId, Temp)>,
+}
+
+impl Program {
+    pub(crate) fn new_temp(&mut self, class: Class) -> Temp {
+        self.classes.push(class);
+        Temp { id: self.classes.len() as u32 - 1, class }
+    }
+
+    pub(crate) fn instrs(&self) -> impl DoubleEndedIterator<Item = &Instr> {
+        self.blocks.iter().flat_map(|block| &block.instrs)
+    }
+
+    pub(crate) fn instrs_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Instr> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.instrs)
+    }
+}
