@@ -3,39 +3,27 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::amd::target::Chip;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target(pub(crate) Family);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Family {
-    Gcn(Chip),
-}
+pub struct Target(&'static str);
 
 impl Target {
     pub fn all() -> impl Iterator<Item = Target> {
-        Chip::all().into_iter().map(|chip| Target(Family::Gcn(chip.to_owned())))
+        [Target::default()].into_iter()
     }
 
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Family::Gcn(chip) => chip.name,
-        }
+        self.0
     }
 
     /// The wave sizes that the chip runs.
     pub fn wave_sizes(self) -> &'static [u8] {
-        match self.0 {
-            Family::Gcn(chip) if chip.gfx >= crate::amd::target::Gfx::Gfx10 => &[32, 64],
-            Family::Gcn(_) => &[64],
-        }
+        &[32, 64]
     }
 }
 
 impl Default for Target {
     fn default() -> Self {
-        "gfx1030".parse().expect("the default target is in the table")
+        Target("gfx1030")
     }
 }
 
@@ -49,12 +37,6 @@ impl FromStr for Target {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> Result<Self, crate::Error> {
-        match Chip::by_name(&name.to_ascii_lowercase()) {
-            Some(chip) => Ok(Target(Family::Gcn(chip))),
-            None => {
-                let known: Vec<_> = Target::all().map(Target::name).collect();
-                Err(crate::Error::new(format!("unknown target `{name}`; the targets are {}", known.join(", "))))
-            }
-        }
+        Target::all().find(|target| target.0 == name).ok_or_else(|| crate::Error::new(format!("unknown target `{name}`")))
     }
 }

@@ -1,1 +1,3 @@
 //! The back end for GCN and RDNA.
+
+pub(crate) mod abi;
