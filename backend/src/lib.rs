@@ -28,3 +28,4 @@ pub struct Options {
 pub fn compile(_shader: &Shader, _options: &Options, _poll: &dyn Fn()) -> Result<Compiled, Error> {
     Err(Error::new("the pipeline is not connected"))
 }
+mod eval;
