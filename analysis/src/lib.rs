@@ -1,1 +1,5 @@
 //!
+
+mod diagnostics;
+
+pub use diagnostics::{Code, Diagnostic, Fix, Severity};
