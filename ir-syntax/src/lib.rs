@@ -1,4 +1,9 @@
 //! Finds NIR in a log, and parses every dialect of it into one IR with spans.
 
+pub mod cfg;
 pub mod ir;
+pub mod log;
 pub mod ops;
+mod parse;
+
+pub use parse::parse;
