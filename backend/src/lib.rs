@@ -3,6 +3,7 @@
 mod amd;
 mod compiled;
 mod error;
+mod nir;
 mod origin;
 mod target;
 
