@@ -1,0 +1,121 @@
+//! Operand sizes and forms that follow from an opcode together with its fields.
+
+use smallvec::SmallVec;
+
+use super::{Fields, Format, Inst, Op, OperandType, Rate, max_nsa_operands};
+use crate::amd::target::Gfx;
+
+impl Op {
+    /// Cache controls and clocks, which are in a memory format but have no address.
+    pub(crate) fn takes_no_operands(self) -> bool {
+        matches!(self, Op::s_memtime | Op::s_memrealtime)
+            || (self.def_types().is_empty() && self.src_types().is_empty())
+    }
+
+    /// The size of a scalar load's base: a descriptor or an address.
+    pub(crate) fn base_dwords(self) -> u8 {
+        if self.name().starts_with("s_buffer") { 4 } else { 2 }
+    }
+
+    fn has_narrow_operands(self) -> bool {
+        let mut types = self.def_types().iter().chain(self.src_types());
+        !self.src_types().is_empty() && types.all(|ty| *ty == OperandType::Mask || ty.dwords() == Some(1))
+    }
+
+    fn moves_between_lanes(self) -> bool {
+        use Op::*;
+        self.has_scalar_result()
+            || matches!(self, v_writelane_b32 | v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32)
+    }
+
+    pub(crate) fn has_sdwa(self, gfx: Gfx) -> bool {
+        (Gfx::Gfx8..Gfx::Gfx11).contains(&gfx)
+            && matches!(self.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
+            && self.has_narrow_operands()
+            && self.has_long_form()
+            && !self.reads_m0()
+            && self != Op::v_cvt_pkrtz_f16_f32
+            && (!self.is_tied() || gfx == Gfx::Gfx8)
+    }
+
+    /// Before GFX11, only together with the short form.
+    pub(crate) fn has_dpp(self, gfx: Gfx) -> bool {
+        let format_has_it = match self.format(gfx) {
+            Format::Vop1 | Format::Vop2 => gfx >= Gfx::Gfx8,
+            // The hardware takes it from GFX8, but LLVM has no syntax for it until GFX11.
+            Format::Vopc => gfx >= Gfx::Gfx11,
+            Format::Vop3 => gfx >= Gfx::Gfx11 && self.rate() != Rate::Quarter,
+            Format::Vop3p => gfx >= Gfx::Gfx11 && (self.is_mix() || self == Op::v_dot2_f32_f16),
+            _ => false,
+        };
+        format_has_it
+            && self.has_narrow_operands()
+            && !self.moves_between_lanes()
+            && !self.reads_m0()
+            && self.literal_source().is_none()
+            && !matches!(self, Op::v_swap_b32 | Op::v_swap_b16 | Op::v_pk_fmac_f16)
+            && !self.name().starts_with("v_div_")
+    }
+
+    /// Whether the bits of `opsel` can be set outside VOP3P.
+    pub(crate) fn takes_opsel(self, gfx: Gfx, opsel: u8) -> bool {
+        if matches!(self, Op::v_permlane16_b32 | Op::v_permlanex16_b32) {
+            return opsel < 4;
+        }
+        let halves = |types: &[OperandType]| {
+            types.iter().rev().fold(0, |mask, ty| mask << 1 | u8::from(ty.is_16bit()))
+        };
+        let possible = halves(self.src_types()) | (halves(self.def_types()) & 1) << 3;
+        let is_enabled = match gfx {
+            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => false,
+            Gfx::Gfx9 | Gfx::Gfx10 | Gfx::Gfx10_3 => {
+                self.format(gfx) == Format::Vop3 && !self.name().contains("legacy")
+            }
+            _ => self.rate() != Rate::ScalarTrans,
+        };
+        is_enabled && opsel & !possible == 0
+    }
+}
+
+impl Fields {
+    pub(crate) fn buffer_address_dwords(&self) -> u8 {
+        u8::from(self.offen) + u8::from(self.idxen) + 2 * u8::from(self.addr64)
+    }
+}
+
+impl Inst {
+    /// The size of an image instruction's result or data.
+    pub(crate) fn image_data_dwords(&self) -> u8 {
+        let fields = &self.fields;
+        let is_gather = self.op.name().starts_with("image_gather4") || self.op == Op::image_msaa_load;
+        let components = if is_gather { 4 } else { fields.dmask.count_ones().max(1) as u8 };
+        components.div_ceil(1 + u8::from(fields.d16)) + u8::from(fields.tfe || fields.lwe)
+    }
+
+    /// How many address registers an image instruction reads, given its `dim`.
+    pub(crate) fn image_address_dwords(&self) -> u8 {
+        let Fields { dim, a16, .. } = self.fields;
+        match self.op {
+            Op::image_get_resinfo => return 1,
+            Op::image_bvh_intersect_ray => return if a16 { 8 } else { 11 },
+            Op::image_bvh64_intersect_ray => return if a16 { 9 } else { 12 },
+            _ => {}
+        }
+        let count =
+            |wanted: &[&str]| self.op.name().split('_').filter(|word| wanted.contains(word)).count() as u8;
+        let per_direction = dim.gradients().div_ceil(1 + count(&["g16"]));
+        let coordinates = dim.coordinates() + count(&["l", "cl", "mip"]);
+        count(&["o", "b", "c"]) + count(&["d"]) * 2 * per_direction + coordinates.div_ceil(1 + u8::from(a16))
+    }
+
+    /// The sizes of the operands that `dwords` address registers make when they are not one vector.
+    pub(super) fn image_address_pieces(&self, gfx: Gfx, dwords: u8) -> SmallVec<[u8; 16]> {
+        if gfx >= Gfx::Gfx11 && matches!(self.op, Op::image_bvh_intersect_ray | Op::image_bvh64_intersect_ray)
+        {
+            let node = if self.op == Op::image_bvh64_intersect_ray { 2 } else { 1 };
+            return [node, 1, 3, 3, 3][..if self.fields.a16 { 4 } else { 5 }].into();
+        }
+        let singles = dwords.min(max_nsa_operands(gfx, self.op) as u8) - 1;
+        std::iter::repeat_n(1, singles.into()).chain([dwords - singles]).collect()
+    }
+}
