@@ -5,6 +5,7 @@ mod compiled;
 mod error;
 mod nir;
 mod origin;
+pub mod run;
 mod target;
 
 pub use compiled::*;
