@@ -16,6 +16,7 @@ impl IndexKind {
             Self::io_xfb2 => "xfb2",
             Self::resource_access_intel => "resource_intel",
             Self::cmat_signed_mask => "cmat_signed",
+            Self::preamble_class => "class",
             _ => self.name(),
         }
     }
@@ -36,13 +37,14 @@ impl IndexKind {
             Self::image_array => &["false", "true"],
             Self::format => FORMATS,
             Self::desc_type => DESCRIPTOR_TYPES,
-            Self::interp_mode => &["none", "smooth", "flat", "noperspective", "explicit"],
+            Self::interp_mode => INTERP_MODES,
+            Self::preamble_class => &["image", "sampler"],
             Self::rounding_mode => &["undef", "rtne", "ru", "rd", "rtz"],
             Self::ray_query_value => RAY_QUERY_VALUES,
             Self::matrix_layout => &["row_major", "col_major"],
             Self::cmat_signed_mask => &["A", "B", "C", "Result"],
             Self::resource_access_intel => {
-                &["bindless", "pushable", "sampler", "non-uniform", "sampler-embedded"]
+                &["bindless", "pushable", "sampler", "non-uniform", "sampler-embedded", "internal"]
             }
             _ => &[],
         }
@@ -64,21 +66,24 @@ macro_rules! words {
 
 words! {
     ACCESS_FLAGS = "none" "coherent" "volatile" "restrict" "readonly" "writeonly" "reorderable" "speculatable"
-        "non-temporal" "non-uniform" "include-helpers";
+        "non-temporal" "non-uniform" "include-helpers" "skip-helpers" "atomic" "in-bounds" "keep-scalar" "sparse"
+        "smem-amd" "is-swizzled-amd" "uses-format-amd" "fmask-lowered-amd" "cp-ge-coherent-amd"
+        "fused-eu-disable-intel" "istream-pan" "estream-pan";
     SCOPES = "NONE" "INVOCATION" "SUBGROUP" "SHADER_CALL" "WORKGROUP" "QUEUE_FAMILY" "DEVICE";
     MODES = "shader_in" "shader_out" "uniform" "ubo" "ssbo" "shared" "global" "image" "push_const" "constant"
         "task_payload" "shader_temp" "function_temp" "shader_call_data" "ray_hit_attrib";
     ATOMIC_OPS = "iadd" "imin" "umin" "imax" "umax" "iand" "ior" "ixor" "xchg" "fadd" "fmin" "fmax" "cmpxchg"
-        "fcmpxchg" "inc_wrap" "dec_wrap" "ordered_add";
+        "fcmpxchg" "isub" "inc_wrap" "dec_wrap" "ordered_add";
     REDUCTION_OPS = "iadd" "fadd" "imul" "fmul" "imin" "umin" "fmin" "imax" "umax" "fmax" "iand" "ior" "ixor";
     TYPES = "float16" "float32" "float64" "int8" "int16" "int32" "int64" "uint8" "uint16" "uint32" "uint64" "bool1"
         "bool32" "invalid";
+    INTERP_MODES = "INTERP_MODE_NONE" "INTERP_MODE_SMOOTH" "INTERP_MODE_FLAT" "INTERP_MODE_NOPERSPECTIVE"
+        "INTERP_MODE_EXPLICIT";
     IMAGE_DIMS = "1D" "2D" "3D" "Cube" "Rect" "Buf" "2D-MSAA" "Subpass" "Subpass-MSAA";
     FORMATS = "none" "r8_unorm" "r8g8b8a8_unorm" "r8g8b8a8_snorm" "r8g8b8a8_uint" "r8g8b8a8_sint" "r16_float"
         "r16g16b16a16_float" "r32_float" "r32_uint" "r32_sint" "r32g32_float" "r32g32b32a32_float"
         "r32g32b32a32_uint" "r32g32b32a32_sint" "r64_uint";
-    DESCRIPTOR_TYPES = "sampler" "texture+sampler" "texture" "image" "texture-buffer" "image-buffer" "UBO" "SSBO"
-        "input-att" "inline-UBO" "accel-struct";
+    DESCRIPTOR_TYPES = "UBO" "SSBO" "accel-struct";
     RAY_QUERY_VALUES = "intersection_type" "intersection_t" "intersection_instance_custom_index"
         "intersection_instance_id" "intersection_instance_sbt_index" "intersection_geometry_index"
         "intersection_primitive_index" "intersection_barycentrics" "intersection_front_face"
@@ -117,13 +122,15 @@ named_enum! {
     dst_cmat_desc: "The cooperative matrix type to convert to.";
     dst_is_reg: "Whether a parallel copy writes a register instead of its result.";
     enabled_channels: "Which components are written. With none, the instruction still has its other effects.";
-    execution_scope: "Which invocations wait for one another.";
+    eot: "Whether the write also ends the thread.";
+    execution_scope ["exec_scope"]: "Which invocations wait for one another.";
     explicit_coord: "Whether a source gives the pixel, instead of it being the fragment's own.";
     fetch_inactive: "Whether inactive lanes may be read.";
     flags: "Bits whose meaning depends on the intrinsic.";
     fmt_idx: "Which of the shader's format strings to print.";
     format: "The format of the texels or buffer elements.";
-    fp_math_ctrl ["fp_math"]: "Which floating-point guarantees optimisations must keep.";
+    fp_math_ctrl: "Which floating-point guarantees optimisations must keep.";
+    freep: "Whether the tile's on-chip storage is released afterwards.";
     image_array: "Whether the image has layers.";
     image_dim: "The shape of the image.";
     include_helpers: "Whether helper invocations take part.";
@@ -139,6 +146,8 @@ named_enum! {
     memory_modes ["mem_modes"]: "Which kinds of memory are affected.";
     memory_scope ["mem_scope"]: "Which invocations the memory accesses are ordered for.";
     memory_semantics ["mem_semantics"]: "The ordering that a barrier gives: acquire, release, or both.";
+    mutex_id_pco: "Which hardware mutex is meant.";
+    mutex_op_pco: "Whether the mutex is locked or released.";
     neg_hi_amd: "For each operand, the high negation bit of the matrix instruction.";
     neg_lo_amd: "For each operand, the low negation bit of the matrix instruction.";
     num_array_elems: "The length of a register array, or 0 for a plain register.";
@@ -149,7 +158,7 @@ named_enum! {
     offset_shift: "How far the sum of the offset and `base` is shifted left to give bytes.";
     offset_shift_nv: "How far the per-invocation offset alone is shifted left to give bytes.";
     param_idx: "Which parameter to read.";
-    preamble_class: "Which kind of storage carries a value from the preamble.";
+    preamble_class ["class"]: "Which kind of storage carries a value from the preamble.";
     range: "The size of the region that the access stays within.";
     range_base: "The start of the region that the access stays within. It is not added to the offset.";
     ray_query_value: "Which property of a ray query to read.";
@@ -159,9 +168,12 @@ named_enum! {
     resource_block_intel: "Which block a resource is, for turning its loads into push constants.";
     resource_type: "The kind of resource in a descriptor heap.";
     rounding_mode: "How a conversion rounds.";
+    roundzero: "Whether packing rounds towards zero.";
     saturate: "Whether a result that does not fit is clamped.";
+    scale: "Whether packing scales the values to the format's range.";
     sign_extend: "Whether the offset is signed when it is widened to an address.";
     slc_amd: "Sets the SLC bit, which marks data as unlikely to be used again.";
+    smp_flags_pco: "The options of a texture unit operation.";
     src_access ["src-access"]: "The access flags for the source of a copy.";
     src_base_type: "The element type of the operands, which may be one that ALU opcodes lack.";
     src_base_type2: "The element type of the second operand.";

@@ -4,6 +4,8 @@ mod alu;
 mod index;
 mod intrinsic;
 mod table;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod types;
 mod version;

@@ -48,6 +48,18 @@ dated_enum! {
     custom_border_color_agx {24.0..} "Apple: the custom border colour of a sampler.";
     hdr_dim_nv {23.3..} "NVIDIA: queries the dimensions in a texture's header.";
     tex_type_nv {23.3..} "NVIDIA: queries the type in a texture's header.";
+    sample_pos_nv {25.3..} "NVIDIA: the position of a sample of a multisampled texture.";
+    image_min_lod_agx {25.1..} "Apple: the lowest level of detail that an image view allows.";
+    sample_weighted_qcom {25.3..} "Adreno: filters a region of texels with weights from a second texture.";
+    box_filter_qcom {25.3..} "Adreno: averages the texels in a box around the coordinate.";
+    block_match_sad_qcom {25.3..} "Adreno: sums the absolute differences between blocks of two textures.";
+    block_match_ssd_qcom {25.3..} "Adreno: sums the squared differences between blocks of two textures.";
+    resinfo_intel {25.3..} "Intel: a texture's size in xyz and its number of levels in w.";
+    sparse_residency_intel {25.3..} "Intel: samples the first channel and returns a residency code with it.";
+    sparse_residency_txf_intel {25.3..} "Intel: reads the first channel of a texel and returns a residency code with it.";
+    txs_lod0_intel {26.2..} "Intel: the size of a texture's first level.";
+    dual_pan {26.2..} "Mali: samples two textures with one instruction.";
+    gradient_pan {26.2..} "Mali: works out the level-of-detail information for a later sample.";
 }
 
 dated_enum! {
@@ -75,6 +87,21 @@ dated_enum! {
     backend2 {21.0..} "A second operand whose meaning the driver chooses.";
     texture_deref_intrinsic {24.0..} "The texture, as an intrinsic that stands in for a deref.";
     sampler_deref_intrinsic {24.0..} "The sampler, as an intrinsic that stands in for a deref.";
+    lod_bias_min_agx {25.1..} "Apple: the bias and the lowest level of detail, packed together.";
+    max_lod_kk {25.3..} "Metal: the highest level of detail that may be used.";
+    texture_heap_offset {25.3..} "The texture, as a byte offset into the resource heap.";
+    sampler_heap_offset {25.3..} "The sampler, as a byte offset into the sampler heap.";
+    ref_coord {25.3..} "The position in the second texture.";
+    texture_2_deref {25.3..} "The second texture, as a deref of its variable.";
+    sampler_2_deref {25.3..} "The second sampler, as a deref of its variable.";
+    texture_2_handle {25.3..} "The second texture, as a bindless handle.";
+    sampler_2_handle ["ref_sampler_handle"] {25.3..} "The second sampler, as a bindless handle.";
+    texture_2_heap_offset {26.2..} "The second texture, as a byte offset into the resource heap.";
+    sampler_2_heap_offset {26.2..} "The second sampler, as a byte offset into the sampler heap.";
+    block_size {25.3..} "The size of the blocks that are compared.";
+    box_size {25.3..} "The size of the box that is averaged.";
+    var_handle_pan {26.2..} "Mali: the varying to interpolate as the coordinate, by handle.";
+    var_buf_offset_pan {26.2..} "Mali: the varying to interpolate as the coordinate, by its offset in the varying buffer.";
 }
 
 named_enum! {

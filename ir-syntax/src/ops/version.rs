@@ -37,7 +37,7 @@ impl fmt::Display for Version {
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Versions {
     pub first: Version,
-    /// `None` while Mesa still has it.
+    /// `None` if the newest release may still have it.
     pub last: Option<Version>,
 }
 

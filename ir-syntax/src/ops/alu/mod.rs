@@ -2,7 +2,8 @@
 //!
 //! A row reads `name "description" signature...;`, newest signature first. A signature reads
 //! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint, bool), then
-//! its bit size if that is fixed, then `*n` if it has a fixed number of components.
+//! its bit size if that is fixed, then `*n` if it has a fixed number of components. Descriptions call the
+//! operands `a`, `b`, `c` and `d`.
 
 mod arithmetic;
 mod comparison;

@@ -2,250 +2,113 @@
 
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
-        atomic_counter_add Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_add_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_and Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_and_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_comp_swap Divergent ""
-            (src 1, src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_comp_swap_deref Divergent "" (src _, src 1, src 1) -> 1 [] KEEP {..};
-        atomic_counter_exchange Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_exchange_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_inc Divergent ""
-            (src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_inc_deref Divergent "" (src _) -> 1 [] KEEP {..};
-        atomic_counter_max Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_max_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_min Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_min_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_or Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_or_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        atomic_counter_post_dec Divergent ""
-            (src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_post_dec_deref Divergent "" (src _) -> 1 [] KEEP {..};
-        atomic_counter_pre_dec Divergent ""
-            (src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_pre_dec_deref Divergent "" (src _) -> 1 [] KEEP {..};
-        atomic_counter_read FromSources ""
-            (src 1) -> 1 [base range_base] DROP {23.0..}
-            (src 1) -> 1 [base] DROP {..23.0};
-        atomic_counter_read_deref FromSources "" (src _) -> 1 [] DROP {..};
-        atomic_counter_xor Divergent ""
-            (src 1, src 1) -> 1 [base range_base] KEEP {23.0..}
-            (src 1, src 1) -> 1 [base] KEEP {..23.0};
-        atomic_counter_xor_deref Divergent "" (src _, src 1) -> 1 [] KEEP {..};
-        barrier Uniform "" () [execution_scope memory_scope memory_semantics memory_modes] KEEP {23.3..};
-        control_barrier Uniform "" () [] KEEP {..23.1};
-        copy_deref Uniform "" (src _, src _) [dst_access src_access] KEEP {..};
-        decl_reg ByStage "" () -> 1 [num_components num_array_elems bit_size divergent] DROP {23.2..};
-        deref_atomic Divergent "" (src _, src 1) -> 1 [access atomic_op] KEEP {23.2..};
-        deref_atomic_add Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_and Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_comp_swap Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_exchange Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_fadd Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_fcomp_swap Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_fmax Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_fmin Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_imax Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_imin Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_or Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_swap Divergent "" (src _, src 1, src 1) -> 1 [access atomic_op] KEEP {23.2..};
-        deref_atomic_umax Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_umin Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_atomic_xor Divergent "" (src _, src 1) -> 1 [access] KEEP {..23.1};
-        deref_buffer_array_length FromResourceAccess ""
-            (src _) -> 1 [access] PURE {21.0..}
-            (src _) -> 1 [] PURE {..21.2};
-        deref_implicit_array_length Divergent "" (src _) -> 1 [] PURE {24.0..};
-        deref_mode_is Divergent "" (src _) -> 1 [memory_modes] PURE {..};
-        deref_texture_src Divergent "" (src 1) -> 1 [] PURE {24.0..};
-        enqueue_node_payloads Uniform "" (src _) [] KEEP {23.3..};
-        finalize_incoming_node_payload Divergent "" (src _) -> 1 [] KEEP {23.3..};
-        get_ssbo_size FromResourceAccess ""
-            (src _) -> 1 (32) [access] PURE {21.0..}
-            (src _) -> 1 [] PURE {..21.2};
-        get_ubo_size FromSources "" (src _) -> 1 [] PURE {..};
-        global_atomic Divergent "" (src 1, src 1) -> 1 [atomic_op] KEEP {23.2..};
-        global_atomic_2x32 Divergent "" (src 2, src 1) -> 1 [atomic_op] KEEP {23.2..};
-        global_atomic_add Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_add_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_and Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_and_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_comp_swap Divergent ""
-            (src 1, src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_comp_swap_2x32 Divergent "" (src 2, src 1, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_exchange Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_exchange_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_fadd Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_fadd_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_fcomp_swap Divergent ""
-            (src 1, src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_fcomp_swap_2x32 Divergent "" (src 2, src 1, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_fmax Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_fmax_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_fmin Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_fmin_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_imax Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_imax_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_imin Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_imin_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_or Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_or_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_swap Divergent "" (src 1, src 1, src 1) -> 1 [atomic_op] KEEP {23.2..};
-        global_atomic_swap_2x32 Divergent "" (src 2, src 1, src 1) -> 1 [atomic_op] KEEP {23.2..};
-        global_atomic_umax Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_umax_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_umin Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_umin_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        global_atomic_xor Divergent ""
-            (src 1, src 1) -> 1 [] KEEP {22.0..23.1}
-            (src 1, src 1) -> 1 [base] KEEP {..22.1};
-        global_atomic_xor_2x32 Divergent "" (src 2, src 1) -> 1 [] KEEP {22.0..23.1};
-        group_memory_barrier Uniform "" () [] KEEP {..23.1};
-        initialize_node_payloads Uniform "" (src _, src 1, src 1) [execution_scope] KEEP {23.3..};
-        launch_mesh_workgroups_with_payload_deref Uniform "" (src 3, src _) [] KEEP {22.3..};
-        load_constant FromSources "" (src 1) -> N [base range align_mul align_offset] PURE {..};
-        load_constant_base_ptr Uniform "" () -> N (32 64) [] PURE {..};
-        load_deref ByStage "" (src _) -> N [access] DROP {..};
-        load_global ByStage "" (src 1) -> N [access align_mul align_offset] DROP {..};
-        load_global_2x32 ByStage "" (src 2) -> N [access align_mul align_offset] DROP {22.0..};
-        load_global_base_ptr Divergent "" () -> N (32 64) [] PURE {22.0..};
-        load_global_constant FromSources "" (src 1) -> N [access align_mul align_offset] PURE {..};
-        load_global_constant_bounded FromSources "" (src 1, src 1, src 1) -> N [access align_mul align_offset] PURE {21.0..};
-        load_global_constant_offset FromSources "" (src 1, src 1) -> N [access align_mul align_offset] PURE {21.0..};
-        load_preamble Uniform "" () -> N [base] PURE {22.0..};
-        load_push_constant Uniform ""
-            (src 1) -> N [base range align_mul align_offset] PURE {23.0..}
-            (src 1) -> N [base range] PURE {..23.0};
-        load_reg FromSources "" (src 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
-        load_reg_indirect FromSources "" (src 1, src 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
-        load_scratch Divergent "" (src 1) -> N [align_mul align_offset] DROP {..};
-        load_scratch_base_ptr Divergent "" () -> N (32 64) [base] PURE {..};
-        load_shared ByStage "" (src 1) -> N [base align_mul align_offset] DROP {..};
-        load_shared_base_ptr Divergent "" () -> N (32 64) [] PURE {..};
-        load_ssbo FromResourceAccess "" (src _, src 1) -> N [access align_mul align_offset] DROP {..};
-        load_ssbo_address FromSources ""
-            (src 1, src 1) -> N [] PURE {24.0..}
-            (src 1) -> N [] PURE {..24.2};
-        load_stack Divergent "" () -> N [base align_mul align_offset call_idx value_id] DROP {22.3..};
-        load_task_payload FromSources "" (src 1) -> N [base align_mul align_offset] DROP {22.0..};
-        load_ubo FromResourceAccess "" (src _, src 1) -> N [access align_mul align_offset range_base range] PURE {..};
-        load_ubo_vec4 FromResourceAccess ""
-            (src _, src 1) -> N [access base component] PURE {22.0..}
-            (src _, src 1) -> N [access component] PURE {..22.1};
-        load_uniform FromSources "" (src 1) -> N [base range dest_type] PURE {..};
-        load_vulkan_descriptor FromSources "" (src _) -> N [desc_type] PURE {..};
-        memcpy_deref Uniform "" (src _, src _, src 1) [dst_access src_access] KEEP {..};
-        memory_barrier Uniform "" () [] KEEP {..23.1};
-        memory_barrier_atomic_counter Uniform "" () [] KEEP {..23.1};
-        memory_barrier_buffer Uniform "" () [] KEEP {..23.1};
-        memory_barrier_shared Uniform "" () [] KEEP {..23.1};
-        memory_barrier_tcs_patch Uniform "" () [] KEEP {..23.1};
-        scoped_barrier Uniform ""
+        barrier Uniform "Makes the invocations in `execution_scope` wait for one another, and orders the given kinds of memory within `memory_scope`." () [execution_scope memory_scope memory_semantics memory_modes] KEEP {23.3..};
+        control_barrier Uniform "Waits until every invocation of the workgroup or patch has arrived." () [] KEEP {..23.1};
+        copy_deref Uniform "Copies a whole value, of any type, from one deref to another." (to _, from _) [dst_access src_access] KEEP {..};
+        decl_reg Declared "Declares a register, which unlike a value can be written many times. The result is its handle." () -> 1 [num_components num_array_elems bit_size divergent] DROP {23.2..};
+        deref_buffer_array_length FromResourceAccess "The length of the runtime-sized array that ends a buffer."
+            (deref _) -> 1 [access] PURE {21.0..}
+            (deref _) -> 1 [] PURE {..21.2};
+        deref_implicit_array_length Divergent "The length of an array whose size the linker works out." (deref _) -> 1 [] PURE {24.0..};
+        deref_mode_is Divergent "Whether a generic pointer points into one of the given kinds of memory." (deref _) -> 1 [memory_modes] PURE {..};
+        deref_texture_src Divergent "Stands for a texture until inlining shows whether it is bindless." (deref 1) -> 1 [] PURE {24.0..};
+        enqueue_node_payloads Uniform "Sends finished payloads to their work graph node." (payloads _) [] KEEP {23.3..};
+        finalize_incoming_node_payload Divergent "Marks this workgroup as done with a shared payload; true for the last to do so." (payload _) -> 1 [] KEEP {23.3..};
+        get_ssbo_size FromResourceAccess "The size of a storage buffer in bytes."
+            (buffer _) -> 1 [access] PURE {25.3..}
+            (buffer _) -> 1 (32) [access] PURE {21.0..26.0}
+            (buffer _) -> 1 [] PURE {..21.2};
+        get_ubo_size FromSources "The size of a uniform buffer in bytes."
+            (buffer _) -> 1 [access] PURE {25.3..}
+            (buffer _) -> 1 [] PURE {..26.0};
+        group_memory_barrier Uniform "Orders this invocation's memory accesses as its workgroup sees them." () [] KEEP {..23.1};
+        initialize_node_payloads Uniform "Allocates payloads for a node of a work graph." (payloads _, count 1, node 1) [execution_scope] KEEP {23.3..};
+        load_abort_buffer_size Uniform "The size of the buffer that `abort` writes to." () -> 1 (32) [] PURE {26.2..};
+        load_buffer_ptr_deref FromSources "A pointer to the buffer that a heap descriptor describes." (deref _) -> N [access resource_type] PURE {25.3..};
+        load_constant FromSources "Reads the shader's own constant data at byte `base + offset`."
+            (offset 1) -> N [base range access align_mul align_offset] PURE {25.0..}
+            (offset 1) -> N [base range align_mul align_offset] PURE {..24.3};
+        load_constant_base_ptr Uniform "The address of the shader's constant data." () -> N (32 64) [] PURE {..};
+        load_deref FromSources "Reads what a deref points to." (deref _) -> N [access] DROP {..};
+        load_global FromSources "Reads memory at an address." (address 1) -> N [access align_mul align_offset] DROP {..};
+        load_global_2x32 FromSources "Reads memory at an address given as its low and high halves." (address 2) -> N [access align_mul align_offset] DROP {22.0..};
+        load_global_base_ptr Divergent "The address of the program's global variables." () -> N (32 64) [] PURE {22.0..};
+        load_global_bounded FromSources "Reads memory at an address plus an offset that is checked against a bound." (address 1, offset 1, bound 1) -> N [access align_mul align_offset] DROP {25.1..};
+        load_global_constant FromSources "Reads memory that does not change while the shader runs." (address 1) -> N [access align_mul align_offset] PURE {..};
+        load_global_constant_bounded FromSources "Reads unchanging memory at an address plus an offset that is checked against a bound." (address 1, offset 1, bound 1) -> N [access align_mul align_offset] PURE {21.0..};
+        load_global_constant_offset FromSources "Reads unchanging memory at an address plus an offset." (address 1, offset 1) -> N [access align_mul align_offset] PURE {21.0..};
+        load_global_offset FromSources "Reads memory at an address plus an offset." (address 1, offset 1) -> N [base access align_mul align_offset offset_shift range] DROP {26.2..};
+        load_preamble Uniform "Reads a value that the preamble computed once for the whole draw or dispatch."
+            () -> N [base preamble_class] PURE {25.1..}
+            () -> N [base] PURE {22.0..25.1};
+        load_printf_buffer_size Uniform "The size of the buffer that `printf` writes to." () -> 1 (32) [] PURE {25.0..};
+        load_push_constant Uniform "Reads the push constants at byte `base + offset`."
+            (offset 1) -> N [base range align_mul align_offset] PURE {23.0..}
+            (offset 1) -> N [base range] PURE {..23.0};
+        load_reg FromSources "Reads a register." (register 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
+        load_reg_indirect FromSources "Reads element `base + offset` of a register array." (register 1, offset 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
+        load_scratch Divergent "Reads the invocation's private memory at a byte offset."
+            (offset 1) -> N [access align_mul align_offset] DROP {25.3..}
+            (offset 1) -> N [align_mul align_offset] DROP {..26.0};
+        load_scratch_base_ptr Divergent "The address of private memory: the shader's with `base=0`, the function's with `base=1`." () -> N (32 64) [base] PURE {..};
+        load_shared FromSources "Reads the workgroup's shared memory at byte `base + offset`."
+            (offset 1) -> N [base access align_mul align_offset] DROP {25.3..}
+            (offset 1) -> N [base align_mul align_offset] DROP {..26.0};
+        load_shared_base_ptr Divergent "The address of the workgroup's shared memory." () -> N (32 64) [] PURE {..};
+        load_ssbo FromResourceAccess "Reads a storage buffer at an offset, in bytes unless `offset_shift` scales it."
+            (buffer _, offset 1) -> N [access align_mul align_offset offset_shift] DROP {25.3..}
+            (buffer _, offset 1) -> N [access align_mul align_offset] DROP {..26.0};
+        load_ssbo_address FromSources "The address of a place in a storage buffer."
+            (buffer _, offset 1) -> N [] PURE {26.2..}
+            (buffer 1, offset 1) -> N [] PURE {24.0..26.2}
+            (buffer 1) -> N [] PURE {..24.2};
+        load_stack Divergent "Restores a value that was saved across a ray-tracing shader call." () -> N [base align_mul align_offset call_idx value_id] DROP {22.3..};
+        load_task_payload FromSources "Reads the data that a task shader passes to its mesh shaders."
+            (offset 1) -> N [base access align_mul align_offset] DROP {25.3..}
+            (offset 1) -> N [base align_mul align_offset] DROP {22.0..26.0};
+        load_ubo FromResourceAccess "Reads a uniform buffer at a byte offset." (buffer _, offset 1) -> N [access align_mul align_offset range_base range] PURE {..};
+        load_ubo_vec4 FromResourceAccess "Reads a uniform buffer at `base + offset`, counted in 16-byte slots, starting from `component`."
+            (buffer _, offset 1) -> N [access base component] PURE {22.0..}
+            (buffer _, offset 1) -> N [access component] PURE {..22.1};
+        load_uniform FromSources "Reads the default uniform block at `base + offset`, in units that the driver chooses."
+            (offset 1) -> N [access base range dest_type] PURE {25.3..}
+            (offset 1) -> N [base range dest_type] PURE {..26.0};
+        load_vulkan_descriptor FromSources "Turns a resource reference into the descriptor or pointer that accesses use." (resource _) -> N [desc_type] PURE {..};
+        memcpy_deref Uniform "Copies a number of bytes from one deref to another." (to _, from _, size 1) [dst_access src_access] KEEP {..};
+        memory_barrier Uniform "Orders this invocation's accesses to all memory." () [] KEEP {..23.1};
+        memory_barrier_atomic_counter Uniform "Orders accesses to atomic counters." () [] KEEP {..23.1};
+        memory_barrier_buffer Uniform "Orders accesses to buffers." () [] KEEP {..23.1};
+        memory_barrier_shared Uniform "Orders accesses to shared memory." () [] KEEP {..23.1};
+        memory_barrier_tcs_patch Uniform "Orders accesses to the outputs of a tessellation control patch." () [] KEEP {..23.1};
+        scoped_barrier Uniform "A control and memory barrier with explicit scopes. Later named `barrier`."
             () [execution_scope memory_scope memory_semantics memory_modes] KEEP {21.0..23.2}
             () [execution_scope memory_semantics memory_modes memory_scope] KEEP {..21.2};
-        shared_atomic Divergent "" (src 1, src 1) -> 1 [base atomic_op] KEEP {23.2..};
-        shared_atomic_add Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_and Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_comp_swap Divergent "" (src 1, src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_exchange Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_fadd Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_fcomp_swap Divergent "" (src 1, src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_fmax Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_fmin Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_imax Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_imin Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_or Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_swap Divergent "" (src 1, src 1, src 1) -> 1 [base atomic_op] KEEP {23.2..};
-        shared_atomic_umax Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_umin Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        shared_atomic_xor Divergent "" (src 1, src 1) -> 1 [base] KEEP {..23.1};
-        ssbo_atomic Divergent "" (src _, src 1, src 1) -> 1 [access atomic_op] KEEP {23.2..};
-        ssbo_atomic_add Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_and Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_comp_swap Divergent "" (src _, src 1, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_exchange Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_fadd Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_fcomp_swap Divergent "" (src _, src 1, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_fmax Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_fmin Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_imax Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_imin Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_or Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_swap Divergent "" (src _, src 1, src 1, src 1) -> 1 [access atomic_op] KEEP {23.2..};
-        ssbo_atomic_umax Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_umin Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        ssbo_atomic_xor Divergent "" (src _, src 1, src 1) -> 1 [access] KEEP {..23.1};
-        store_deref Uniform "" (src _, src N) [write_mask access] KEEP {..};
-        store_global Uniform "" (src N, src 1) [write_mask access align_mul align_offset] KEEP {..};
-        store_global_2x32 Uniform "" (src N, src 2) [write_mask access align_mul align_offset] KEEP {22.0..};
-        store_preamble Uniform "" (src N) [base] KEEP {22.0..};
-        store_reg Uniform "" (src N, src 1) [base write_mask legacy_fsat] KEEP {23.2..};
-        store_reg_indirect Uniform "" (src N, src 1, src 1) [base write_mask legacy_fsat] KEEP {23.2..};
-        store_scratch Uniform "" (src N, src 1) [align_mul align_offset write_mask] KEEP {..};
-        store_shared Uniform "" (src N, src 1) [base write_mask align_mul align_offset] KEEP {..};
-        store_ssbo Uniform "" (src N, src _, src 1) [write_mask access align_mul align_offset] KEEP {..};
-        store_stack Uniform "" (src N) [base align_mul align_offset write_mask call_idx value_id] KEEP {22.3..};
-        store_task_payload Uniform "" (src N, src 1) [base write_mask align_mul align_offset] KEEP {22.0..};
-        task_payload_atomic Divergent "" (src 1, src 1) -> 1 [base atomic_op] KEEP {23.2..};
-        task_payload_atomic_add Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_and Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_comp_swap Divergent "" (src 1, src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_exchange Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_fadd Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_fcomp_swap Divergent "" (src 1, src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_fmax Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_fmin Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_imax Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_imin Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_or Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_swap Divergent "" (src 1, src 1, src 1) -> 1 [base atomic_op] KEEP {23.2..};
-        task_payload_atomic_umax Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_umin Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        task_payload_atomic_xor Divergent "" (src 1, src 1) -> 1 [base] KEEP {22.0..23.1};
-        vulkan_resource_index FromSources "" (src 1) -> N [desc_set binding desc_type] PURE {..};
-        vulkan_resource_reindex FromSources "" (src N, src 1) -> N [desc_type] PURE {..};
+        store_deref Uniform "Writes the components in the write mask to what a deref points to." (deref _, value N) [write_mask access] KEEP {..};
+        store_global Uniform "Writes memory at an address." (value N, address 1) [write_mask access align_mul align_offset] KEEP {..};
+        store_global_2x32 Uniform "Writes memory at an address given as its low and high halves." (value N, address 2) [write_mask access align_mul align_offset] KEEP {22.0..};
+        store_global_offset Uniform "Writes memory at an address plus an offset." (value N, address 1, offset 1) [base write_mask access align_mul align_offset offset_shift] KEEP {26.2..};
+        store_preamble Uniform "Hands a value from the preamble to the main shader."
+            (value N) [base preamble_class] KEEP {25.1..}
+            (value N) [base] KEEP {22.0..25.1};
+        store_preamble_dynamic Uniform "Hands a value from the preamble to the main shader, at a computed offset." (value N, offset 1) [preamble_class] KEEP {25.3..};
+        store_reg Uniform "Writes a register." (value N, register 1) [base write_mask legacy_fsat] KEEP {23.2..};
+        store_reg_indirect Uniform "Writes element `base + offset` of a register array." (value N, register 1, offset 1) [base write_mask legacy_fsat] KEEP {23.2..};
+        store_scratch Uniform "Writes the invocation's private memory at a byte offset." (value N, offset 1) [align_mul align_offset write_mask] KEEP {..};
+        store_shared Uniform "Writes the workgroup's shared memory at byte `base + offset`."
+            (value N, offset 1) [base access write_mask align_mul align_offset] KEEP {25.3..}
+            (value N, offset 1) [base write_mask align_mul align_offset] KEEP {..26.0};
+        store_ssbo Uniform "Writes a storage buffer at an offset, in bytes unless `offset_shift` scales it."
+            (value N, buffer _, offset 1) [write_mask access align_mul align_offset offset_shift] KEEP {25.3..}
+            (value N, buffer _, offset 1) [write_mask access align_mul align_offset] KEEP {..26.0};
+        store_stack Uniform "Saves a value across a ray-tracing shader call." (value N) [base align_mul align_offset write_mask call_idx value_id] KEEP {22.3..};
+        store_task_payload Uniform "Writes the data that a task shader passes to its mesh shaders."
+            (value N, offset 1) [base access write_mask align_mul align_offset] KEEP {25.3..}
+            (value N, offset 1) [base write_mask align_mul align_offset] KEEP {22.0..26.0};
+        unit_test_uniform_input Uniform "An unknown uniform value, in a compiler test." () -> N [base] KEEP {25.3..};
+        vulkan_resource_index FromSources "Refers to one array element of a Vulkan descriptor binding."
+            (index 1) -> N [desc_set binding desc_type resource_type] PURE {25.3..}
+            (index 1) -> N [desc_set binding desc_type] PURE {..26.0};
+        vulkan_resource_reindex FromSources "Moves a resource reference along its descriptor array." (resource N, delta 1) -> N [desc_type] PURE {..};
     } };
 }
 

@@ -6,16 +6,20 @@
 //! - A source is its name and its components: a number, `N` for the instruction's own count, or `_` for any.
 //! - The destination is its components, then its bit sizes in parentheses if they are limited: `(16 32)`, or
 //!   `(like 0)` for that of source 0.
+//! - The indices are in the order that Mesa declares them.
 //! - The freedom is `KEEP`, `DROP` (may be removed if unused), `MOVE` (may be reordered) or `PURE` (both).
 
+mod adreno;
 mod amd;
 mod apple;
 mod arm;
+mod atomic;
 mod compute;
 mod graphics;
 mod image;
 mod intel;
 mod memory;
+mod nvidia;
 mod ray;
 mod subgroup;
 mod vendor;
@@ -80,6 +84,8 @@ impl BitSizes {
 }
 
 /// When the result of an intrinsic can differ between the invocations of a subgroup.
+///
+/// Two access flags overrule this: `smem-amd` makes a result uniform, and otherwise `skip-helpers` divergent.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Divergence {
@@ -100,6 +106,10 @@ pub enum Divergence {
     /// When any source does, and otherwise as the stage, the variable or the hardware's packing of primitives,
     /// patches and views into subgroups decides.
     ByStage,
+    /// As its `divergent` index says, or for `load_param` as the parameter is declared.
+    Declared,
+    /// When the source does, if `fetch_inactive` is set. Otherwise always, since an inactive lane reads as zero.
+    FromSourcesIfFetchInactive,
 }
 
 impl Intrinsic {
@@ -185,4 +195,4 @@ macro_rules! declare {
     };
 }
 
-gather!(declare [memory image subgroup compute graphics ray amd apple arm intel vendor]);
+gather!(declare [memory atomic image subgroup compute graphics ray amd adreno apple arm intel nvidia vendor]);
