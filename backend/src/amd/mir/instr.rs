@@ -89,6 +89,8 @@ pub(crate) struct Traits {
     pub(crate) tied: Option<u8>,
     /// It reads the same value in every lane, so vector instructions may use its operand in its place.
     pub(crate) as_uniform: bool,
+    /// It runs without helper lanes: its last two operands are the `exec` to run under and the one to go back to.
+    pub(crate) masked: bool,
     /// The spiller added it.
     pub(crate) spill: bool,
     pub(crate) exact: bool,
