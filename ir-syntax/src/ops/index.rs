@@ -133,6 +133,7 @@ named_enum! {
     freep: "Whether the tile's on-chip storage is released afterwards.";
     image_array: "Whether the image has layers.";
     image_dim: "The shape of the image.";
+    inactive_value: "What the inactive lanes are filled with.";
     include_helpers: "Whether helper invocations take part.";
     interp_mode: "How an input is interpolated, such as with or without perspective correction.";
     io_semantics ["io"]: "What an input or output is: its location, how many slots it spans, and its qualifiers.";

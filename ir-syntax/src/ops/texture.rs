@@ -43,9 +43,9 @@ dated_enum! {
     fragment_mask_fetch_amd ["fragment_mask_fetch"] {..} "AMD: reads the FMASK word that maps a texel's samples to its stored colours.";
     descriptor_amd {22.3..} "AMD: the image or buffer descriptor of a texture.";
     sampler_descriptor_amd {23.0..} "AMD: the descriptor of a sampler.";
-    lod_bias ["lod_bias_agx"] {23.0..} "The level-of-detail bias set in a sampler.";
-    has_custom_border_color_agx {24.0..} "Apple: whether a sampler has a custom border colour.";
-    custom_border_color_agx {24.0..} "Apple: the custom border colour of a sampler.";
+    lod_bias ["lod_bias_agx"] {23.1..} "The level-of-detail bias set in a sampler.";
+    has_custom_border_color_agx {24.2..} "Apple: whether a sampler has a custom border colour.";
+    custom_border_color_agx {24.2..} "Apple: the custom border colour of a sampler.";
     hdr_dim_nv {23.3..} "NVIDIA: queries the dimensions in a texture's header.";
     tex_type_nv {23.3..} "NVIDIA: queries the type in a texture's header.";
     sample_pos_nv {25.3..} "NVIDIA: the position of a sample of a multisampled texture.";
@@ -83,10 +83,10 @@ dated_enum! {
     texture_handle {..} "The texture, as a bindless handle or a descriptor.";
     sampler_handle {..} "The sampler, as a bindless handle or a descriptor.";
     plane {..} "Which plane of a multi-planar (YUV) texture to read.";
-    backend1 {21.0..} "An operand whose meaning the driver chooses.";
-    backend2 {21.0..} "A second operand whose meaning the driver chooses.";
-    texture_deref_intrinsic {24.0..} "The texture, as an intrinsic that stands in for a deref.";
-    sampler_deref_intrinsic {24.0..} "The sampler, as an intrinsic that stands in for a deref.";
+    backend1 {21.3..} "An operand whose meaning the driver chooses.";
+    backend2 {21.3..} "A second operand whose meaning the driver chooses.";
+    texture_deref_intrinsic {24.2..} "The texture, as an intrinsic that stands in for a deref.";
+    sampler_deref_intrinsic {24.2..} "The sampler, as an intrinsic that stands in for a deref.";
     lod_bias_min_agx {25.1..} "Apple: the bias and the lowest level of detail, packed together.";
     max_lod_kk {25.3..} "Metal: the highest level of detail that may be used.";
     texture_heap_offset {25.3..} "The texture, as a byte offset into the resource heap.";

@@ -32,8 +32,8 @@ impl fmt::Display for Version {
 
 /// The releases that may have something, both ends included.
 ///
-/// These are outer bounds: where the exact release of a change is not known, the span covers every candidate.
-/// So the spans of an operation's successive signatures can overlap.
+/// Spans are exact up to 25.0. Later ones are outer bounds: where the release of a change is not known, the span
+/// covers every candidate, so the spans of an operation's successive signatures can overlap.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Versions {
     pub first: Version,

@@ -23,8 +23,8 @@ macro_rules! rows {
             (U) -> U [] {25.1..}
             (U32) -> U32 [] {..25.1};
         bitfield_select "The bits of `b` where mask `a` is set, and of `c` elsewhere." (U, U, U) -> U [] {..};
-        cube_face_coord "The position on the cube map face that a direction points at." (F32*3) -> F32*2 [] {..21.2};
-        cube_face_index "Which cube map face a direction points at, as a float." (F32*3) -> F32*1 [] {..21.2};
+        cube_face_coord "The position on the cube map face that a direction points at." (F32*3) -> F32*2 [] {..21.1};
+        cube_face_index "Which cube map face a direction points at, as a float." (F32*3) -> F32*1 [] {..21.1};
         e4m3fn2f "Converts an 8-bit E4M3 float to 32 bits." (U8) -> F32 [] {25.1..};
         e4m3fn_dot4_fadd "The dot product of two words of four E4M3 floats, plus a 32-bit float." (U32*1, U32*1, F32*1) -> F32*1 [COMMUTES] {25.3..};
         e4m3fn_e5m2_dot4_fadd "The dot product of four packed E4M3 floats and four packed E5M2 floats, plus a 32-bit float." (U32*1, U32*1, F32*1) -> F32*1 [] {25.3..};
@@ -48,32 +48,32 @@ macro_rules! rows {
         fdiv "Divides the first float by the second." (F, F) -> F [] {..};
         fdot2 "The dot product of two vectors of two floats." (F*2, F*2) -> F*1 [COMMUTES] {..};
         fdot2_replicated "The dot product of two vectors of two floats, in every component."
-            (F*2, F*2) -> F [COMMUTES] {22.0..}
-            (F*2, F*2) -> F*4 [COMMUTES] {..22.1};
+            (F*2, F*2) -> F [COMMUTES] {22.1..}
+            (F*2, F*2) -> F*4 [COMMUTES] {..22.0};
         fdot3 "The dot product of two vectors of three floats." (F*3, F*3) -> F*1 [COMMUTES] {..};
         fdot3_replicated "The dot product of two vectors of three floats, in every component."
-            (F*3, F*3) -> F [COMMUTES] {22.0..}
-            (F*3, F*3) -> F*4 [COMMUTES] {..22.1};
+            (F*3, F*3) -> F [COMMUTES] {22.1..}
+            (F*3, F*3) -> F*4 [COMMUTES] {..22.0};
         fdot4 "The dot product of two vectors of four floats." (F*4, F*4) -> F*1 [COMMUTES] {..};
         fdot4_replicated "The dot product of two vectors of four floats, in every component."
-            (F*4, F*4) -> F [COMMUTES] {22.0..}
-            (F*4, F*4) -> F*4 [COMMUTES] {..22.1};
+            (F*4, F*4) -> F [COMMUTES] {22.1..}
+            (F*4, F*4) -> F*4 [COMMUTES] {..22.0};
         fdot5 "The dot product of two vectors of five floats." (F*5, F*5) -> F*1 [COMMUTES] {21.0..};
         fdot5_replicated "The dot product of two vectors of five floats, in every component."
-            (F*5, F*5) -> F [COMMUTES] {22.0..}
-            (F*5, F*5) -> F*4 [COMMUTES] {21.0..22.1};
+            (F*5, F*5) -> F [COMMUTES] {22.1..}
+            (F*5, F*5) -> F*4 [COMMUTES] {21.0..22.0};
         fdot8 "The dot product of two vectors of eight floats." (F*8, F*8) -> F*1 [COMMUTES] {..};
         fdot8_replicated "The dot product of two vectors of eight floats, in every component."
-            (F*8, F*8) -> F [COMMUTES] {22.0..}
-            (F*8, F*8) -> F*4 [COMMUTES] {..22.1};
+            (F*8, F*8) -> F [COMMUTES] {22.1..}
+            (F*8, F*8) -> F*4 [COMMUTES] {..22.0};
         fdot16 "The dot product of two vectors of sixteen floats." (F*16, F*16) -> F*1 [COMMUTES] {..};
         fdot16_replicated "The dot product of two vectors of sixteen floats, in every component."
-            (F*16, F*16) -> F [COMMUTES] {22.0..}
-            (F*16, F*16) -> F*4 [COMMUTES] {..22.1};
+            (F*16, F*16) -> F [COMMUTES] {22.1..}
+            (F*16, F*16) -> F*4 [COMMUTES] {..22.0};
         fdph "The dot product of a vec3, extended with 1.0, and a vec4." (F*3, F*4) -> F*1 [] {..};
         fdph_replicated "An `fdph` whose result fills every component."
-            (F*3, F*4) -> F [] {22.0..}
-            (F*3, F*4) -> F*4 [] {..22.1};
+            (F*3, F*4) -> F [] {22.1..}
+            (F*3, F*4) -> F*4 [] {..22.0};
         fexp2 "2 to the power of a float." (F) -> F [] {..};
         ffloor "Rounds a float down to a whole number." (F) -> F [] {..};
         ffma "`a * b + c` on floats, normally with a single rounding." (F, F, F) -> F [COMMUTES] {..};
@@ -115,7 +115,7 @@ macro_rules! rows {
         iadd "Adds two integers, wrapping on overflow." (I, I) -> I [COMMUTES ASSOCIATES] {..};
         iadd3 "Adds three integers, wrapping on overflow."
             (I, I, I) -> I [COMMUTES] {25.3..}
-            (I, I, I) -> I [COMMUTES ASSOCIATES] {21.0..26.0};
+            (I, I, I) -> I [COMMUTES ASSOCIATES] {21.3..26.0};
         iadd_sat "Adds signed integers, clamping on overflow." (I, I) -> I [COMMUTES] {..};
         iand "Bitwise AND, which is also the AND of booleans." (U, U) -> U [COMMUTES ASSOCIATES] {..};
         ibfe "Extracts `c` bits of `a` from bit `b` up, sign-extended. Offset and width are taken modulo 32." (I32, U32, U32) -> I32 [] {..};
@@ -125,12 +125,13 @@ macro_rules! rows {
         idiv "Divides signed integers, rounding towards zero." (I, I) -> I [] {..};
         ifind_msb "The position of the highest bit that differs from the sign, or -1 if none does." (I32) -> I32 [] {..};
         ifind_msb_rev "The position of the highest bit that differs from the sign, counted from the top, or -1 if none does."
-            (I32) -> I32 [] {23.0..}
-            (I) -> I32 [] {21.0..23.0};
+            (I32) -> I32 [] {23.1..}
+            (I) -> I32 [] {21.2..23.0}
+            (U) -> I32 [] {21.1..21.1};
         ihadd "The average of two signed integers, rounded down, without overflow." (I, I) -> I [COMMUTES] {..};
         imad "`a * b + c` on integers, wrapping on overflow."
             (I, I, I) -> I [COMMUTES] {25.3..}
-            (I, I, I) -> I [COMMUTES ASSOCIATES] {24.0..26.0};
+            (I, I, I) -> I [COMMUTES ASSOCIATES] {24.1..26.0};
         imadsh_mix16 "Multiplies one operand's low half by the other's high half, shifts that left by 16, and adds a third." (I32, I32, I32) -> I32 [] {..};
         imax "The larger of two signed integers." (I, I) -> I [COMMUTES ASSOCIATES] {..};
         imin "The smaller of two signed integers." (I, I) -> I [COMMUTES ASSOCIATES] {..};
@@ -141,7 +142,7 @@ macro_rules! rows {
             (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..26.0};
         imul24_relaxed "Multiplies signed integers that are known to fit in 24 bits."
             (I32, I32) -> I32 [COMMUTES] {25.3..}
-            (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.0..26.0};
+            (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.2..26.0};
         imul_2x32_64 "The 64-bit product of two signed 32-bit integers." (I32, I32) -> I64 [COMMUTES] {..};
         imul_32x16 "Multiplies by the signed low 16 bits of the second operand." (I32, I32) -> I32 [] {..};
         imul_high "The high half of the product of two signed integers." (I, I) -> I [COMMUTES] {..};
@@ -160,16 +161,16 @@ macro_rules! rows {
         isub_sat "Subtracts signed integers, clamping on overflow." (I, I) -> I [] {..};
         ixor "Bitwise XOR, which is also the XOR of booleans." (U, U) -> U [COMMUTES ASSOCIATES] {..};
         ldexp "Multiplies a float by 2 to the power of an integer." (F, I32) -> F [] {..};
-        mqsad_4x8 "Four `msad_4x8` at once, with the second operand moved on by a byte each time." (U32*1, U32*2, U32*4) -> U32*4 [] {24.0..};
+        mqsad_4x8 "Four `msad_4x8` at once, with the second operand moved on by a byte each time." (U32*1, U32*2, U32*4) -> U32*4 [] {24.1..};
         msad_4x8 "Sums the distances between the bytes of `a` and of `b`, skipping zero bytes of `a`, and adds `c`." (U32, U32, U32) -> U32 [] {24.0..};
-        sad_u8x4 "Sums the distances between the four bytes of `a` and of `b`, and adds `c`." (U*1, U*1, U*1) -> U*1 [] {21.0..24.2};
-        sdot_2x16_iadd "The dot product of two words of two 16-bit integers, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.0..};
-        sdot_2x16_iadd_sat "The dot product of two words of two 16-bit integers, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.0..};
-        sdot_4x8_iadd "The dot product of two words of four bytes, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.0..};
-        sdot_4x8_iadd_sat "The dot product of two words of four bytes, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.0..};
-        shfr "Joins a high and a low word, shifts them right by the count modulo 32, and keeps the low word." (U32, U32, U32) -> U32 [] {24.0..};
-        sudot_4x8_iadd "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`." (U32, U32, I32) -> I32 [] {21.0..};
-        sudot_4x8_iadd_sat "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [] {21.0..};
+        sad_u8x4 "Sums the distances between the four bytes of `a` and of `b`, and adds `c`." (U*1, U*1, U*1) -> U*1 [] {21.2..23.3};
+        sdot_2x16_iadd "The dot product of two words of two 16-bit integers, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_2x16_iadd_sat "The dot product of two words of two 16-bit integers, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_4x8_iadd "The dot product of two words of four bytes, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_4x8_iadd_sat "The dot product of two words of four bytes, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        shfr "Joins a high and a low word, shifts them right by the count modulo 32, and keeps the low word." (U32, U32, U32) -> U32 [] {24.1..};
+        sudot_4x8_iadd "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`." (U32, U32, I32) -> I32 [] {21.3..};
+        sudot_4x8_iadd_sat "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [] {21.3..};
         uabs_isub "The distance between two signed integers." (I, I) -> U [] {..};
         uabs_usub "The distance between two unsigned integers." (U, U) -> U [] {..};
         uadd64_32 "Adds a 32-bit integer to a 64-bit one given as its low and high halves. The result is two halves too." (U32*1, U32*1, U32*1) -> U32*2 [] {25.3..};
@@ -183,44 +184,44 @@ macro_rules! rows {
         uclz "How many zeros lead the highest set bit; 32 for zero." (U32) -> U32 [] {..};
         udiv "Divides unsigned integers." (U, U) -> U [] {..};
         udiv_aligned_4 "Divides by 4 an integer that is known to be a multiple of it." (U) -> U [] {25.0..};
-        udot_2x16_uadd "The dot product of two words of two 16-bit integers, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.0..};
+        udot_2x16_uadd "The dot product of two words of two 16-bit integers, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
         udot_2x16_uadd_sat "The dot product of two words of two 16-bit integers, unsigned, plus `c`, clamping on overflow."
             (U32, U32, U32) -> U32 [COMMUTES] {25.3..}
-            (U32, U32, I32) -> I32 [COMMUTES] {21.0..26.0};
-        udot_4x8_uadd "The dot product of two words of four bytes, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.0..};
+            (U32, U32, I32) -> I32 [COMMUTES] {21.3..26.0};
+        udot_4x8_uadd "The dot product of two words of four bytes, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
         udot_4x8_uadd_sat "The dot product of two words of four bytes, unsigned, plus `c`, clamping on overflow."
             (U32, U32, U32) -> I32 [COMMUTES] {25.3..}
-            (U32, U32, I32) -> I32 [COMMUTES] {21.0..26.0};
+            (U32, U32, I32) -> I32 [COMMUTES] {21.3..26.0};
         ufind_msb "The position of the highest set bit, or -1 for zero." (U) -> I32 [] {..};
-        ufind_msb_rev "The position of the highest set bit counted from the top, or -1 for zero." (U) -> I32 [] {21.0..};
+        ufind_msb_rev "The position of the highest set bit counted from the top, or -1 for zero." (U) -> I32 [] {21.1..};
         uhadd "The average of two unsigned integers, rounded down, without overflow." (U, U) -> U [COMMUTES] {..};
         umad24 "A `umul24` plus a third operand." (U32, U32, U32) -> U32 [COMMUTES] {..};
-        umad24_relaxed "Multiplies unsigned integers that are known to fit in 24 bits, and adds a third operand." (U32, U32, U32) -> U32 [COMMUTES] {21.0..};
+        umad24_relaxed "Multiplies unsigned integers that are known to fit in 24 bits, and adds a third operand." (U32, U32, U32) -> U32 [COMMUTES] {21.2..};
         umad64_32 "Adds the full product of two 32-bit integers to a 64-bit one given as halves. The result is two halves too." (U32*1, U32*1, U32*1, U32*1) -> U32*2 [] {25.3..};
         umad_2x32_64 "The 64-bit product of two unsigned 32-bit integers, plus a 64-bit one." (U32, U32, U64) -> U64 [COMMUTES] {26.2..};
         umax "The larger of two unsigned integers." (U, U) -> U [COMMUTES ASSOCIATES] {..};
-        umax_4x8 "The larger of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.2};
+        umax_4x8 "The larger of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.1};
         umin "The smaller of two unsigned integers." (U, U) -> U [COMMUTES ASSOCIATES] {..};
-        umin_4x8 "The smaller of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.2};
+        umin_4x8 "The smaller of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.1};
         umod "The remainder of an unsigned division." (U, U) -> U [] {..};
         umul24 "Multiplies the unsigned low 24 bits of each operand."
             (I32, I32) -> I32 [COMMUTES] {25.3..}
             (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..26.0};
         umul24_relaxed "Multiplies unsigned integers that are known to fit in 24 bits."
             (U32, U32) -> U32 [COMMUTES] {25.3..}
-            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {21.0..26.0};
+            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {21.2..26.0};
         umul_2x32_64 "The 64-bit product of two unsigned 32-bit integers." (U32, U32) -> U64 [COMMUTES] {..};
         umul_16x16 "The 32-bit product of the unsigned low 16 bits of each operand." (U32, U32) -> U32 [COMMUTES] {25.3..};
         umul_32x16 "Multiplies by the unsigned low 16 bits of the second operand." (U32, U32) -> U32 [] {..};
         umul_high "The high half of the product of two unsigned integers." (U, U) -> U [COMMUTES] {..};
         umul_low "The 32-bit product of the unsigned low 16 bits of each operand." (U32, U32) -> U32 [COMMUTES] {..26.0};
-        umul_unorm_4x8 "Multiplies four packed bytes as fractions of 255." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.2};
+        umul_unorm_4x8 "Multiplies four packed bytes as fractions of 255." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.1};
         urhadd "The average of two unsigned integers, rounded up, without overflow." (U, U) -> U [COMMUTES] {..};
         urol "Rotates the bits left." (U, U32) -> U [] {..};
         uror "Rotates the bits right." (U, U32) -> U [] {..};
-        usadd_4x8 "Adds four packed unsigned bytes, clamping each." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.2};
+        usadd_4x8 "Adds four packed unsigned bytes, clamping each." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {..21.1};
         ushr "Shifts right, filling with zeros. The count is taken modulo the bit size." (U, U32) -> U [] {..};
-        ussub_4x8 "Subtracts four packed unsigned bytes, stopping each at 0." (I32, I32) -> I32 [] {..21.2};
+        ussub_4x8 "Subtracts four packed unsigned bytes, stopping each at 0." (I32, I32) -> I32 [] {..21.1};
         usub_borrow "1 if subtracting two unsigned integers goes below zero, otherwise 0." (U, U) -> U [] {..};
         usub_sat "Subtracts unsigned integers, stopping at 0." (U, U) -> U [] {..};
         usub_with_borrow_out "The difference of two unsigned integers in x, and the borrow in y." (U*1, U*1) -> U*2 [] {26.2..};

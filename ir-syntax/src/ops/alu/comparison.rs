@@ -123,55 +123,55 @@ macro_rules! rows {
         fany_nequal8 "1.0 if two vectors of eight floats differ anywhere, otherwise 0.0." (F32*8, F32*8) -> F32*1 [COMMUTES] {..26.0};
         fany_nequal16 "1.0 if two vectors of sixteen floats differ anywhere, otherwise 0.0." (F32*16, F32*16) -> F32*1 [COMMUTES] {..26.0};
         fcsel "`b` if float `a` is not zero, otherwise `c`." (F32, F32, F32) -> F32 [] {..};
-        fcsel_ge "`b` if float `a` is zero or above, otherwise `c`." (F32, F32, F32) -> F32 [] {21.0..};
-        fcsel_gt "`b` if float `a` is above zero, otherwise `c`." (F32, F32, F32) -> F32 [] {21.0..};
+        fcsel_ge "`b` if float `a` is zero or above, otherwise `c`." (F32, F32, F32) -> F32 [] {21.1..};
+        fcsel_gt "`b` if float `a` is above zero, otherwise `c`." (F32, F32, F32) -> F32 [] {21.1..};
         feq "`a == b` on floats; false if either is NaN." (F, F) -> B1 [COMMUTES] {..};
         feq8 "`a == b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {..};
         feq16 "`a == b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {..};
         feq32 "`a == b` on floats; false if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {..};
-        fequ "`a == b` on floats; true if either is NaN." (F, F) -> B1 [COMMUTES] {24.0..};
-        fequ8 "`a == b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.0..};
-        fequ16 "`a == b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.0..};
-        fequ32 "`a == b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.0..};
+        fequ "`a == b` on floats; true if either is NaN." (F, F) -> B1 [COMMUTES] {24.2..};
+        fequ8 "`a == b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.2..};
+        fequ16 "`a == b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.2..};
+        fequ32 "`a == b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.2..};
         fge "`a >= b` on floats; false if either is NaN." (F, F) -> B1 [] {..};
         fge8 "`a >= b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {..};
         fge16 "`a >= b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {..};
         fge32 "`a >= b` on floats; false if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {..};
-        fgeu "`a >= b` on floats; true if either is NaN." (F, F) -> B1 [] {24.0..};
-        fgeu8 "`a >= b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {24.0..};
-        fgeu16 "`a >= b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {24.0..};
-        fgeu32 "`a >= b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {24.0..};
+        fgeu "`a >= b` on floats; true if either is NaN." (F, F) -> B1 [] {24.2..};
+        fgeu8 "`a >= b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {24.2..};
+        fgeu16 "`a >= b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {24.2..};
+        fgeu32 "`a >= b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {24.2..};
         fisfinite "Whether a float is neither infinite nor NaN." (F) -> B1 [] {..};
         fisfinite32 "Whether a float is neither infinite nor NaN. The result is a 32-bit boolean."
             (F) -> B32 [] {22.0..}
-            (F) -> I32 [] {21.0..22.1};
+            (F) -> I32 [] {21.3..21.3};
         fisnormal "Whether a float is neither zero, denormal, infinite nor NaN." (F) -> B1 [] {..};
         flt "`a < b` on floats; false if either is NaN." (F, F) -> B1 [] {..};
         flt8 "`a < b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {..};
         flt16 "`a < b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {..};
         flt32 "`a < b` on floats; false if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {..};
-        fltu "`a < b` on floats; true if either is NaN." (F, F) -> B1 [] {24.0..};
-        fltu8 "`a < b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {24.0..};
-        fltu16 "`a < b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {24.0..};
-        fltu32 "`a < b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {24.0..};
-        fneo "`a != b` on floats; false if either is NaN." (F, F) -> B1 [COMMUTES] {24.0..};
-        fneo8 "`a != b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.0..};
-        fneo16 "`a != b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.0..};
-        fneo32 "`a != b` on floats; false if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.0..};
+        fltu "`a < b` on floats; true if either is NaN." (F, F) -> B1 [] {24.2..};
+        fltu8 "`a < b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [] {24.2..};
+        fltu16 "`a < b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [] {24.2..};
+        fltu32 "`a < b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [] {24.2..};
+        fneo "`a != b` on floats; false if either is NaN." (F, F) -> B1 [COMMUTES] {24.2..};
+        fneo8 "`a != b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.2..};
+        fneo16 "`a != b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.2..};
+        fneo32 "`a != b` on floats; false if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.2..};
         fneu "`a != b` on floats; true if either is NaN." (F, F) -> B1 [COMMUTES] {..};
         fneu8 "`a != b` on floats; true if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {..};
         fneu16 "`a != b` on floats; true if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {..};
         fneu32 "`a != b` on floats; true if either is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {..};
-        ford "Whether neither float is NaN." (F, F) -> B1 [COMMUTES] {24.0..};
-        ford8 "Whether neither float is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.0..};
-        ford16 "Whether neither float is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.0..};
-        ford32 "Whether neither float is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.0..};
-        funord "Whether either float is NaN." (F, F) -> B1 [COMMUTES] {24.0..};
-        funord8 "Whether either float is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.0..};
-        funord16 "Whether either float is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.0..};
-        funord32 "Whether either float is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.0..};
-        i32csel_ge "`b` if integer `a` is zero or above, otherwise `c`." (I32, I32, I32) -> I32 [] {21.0..};
-        i32csel_gt "`b` if integer `a` is above zero, otherwise `c`." (I32, I32, I32) -> I32 [] {21.0..};
+        ford "Whether neither float is NaN." (F, F) -> B1 [COMMUTES] {24.2..};
+        ford8 "Whether neither float is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.2..};
+        ford16 "Whether neither float is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.2..};
+        ford32 "Whether neither float is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.2..};
+        funord "Whether either float is NaN." (F, F) -> B1 [COMMUTES] {24.2..};
+        funord8 "Whether either float is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {24.2..};
+        funord16 "Whether either float is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {24.2..};
+        funord32 "Whether either float is NaN. The result is a 32-bit boolean." (F, F) -> B32 [COMMUTES] {24.2..};
+        i32csel_ge "`b` if integer `a` is zero or above, otherwise `c`." (I32, I32, I32) -> I32 [] {21.1..};
+        i32csel_gt "`b` if integer `a` is above zero, otherwise `c`." (I32, I32, I32) -> I32 [] {21.1..};
         icsel_eqz "`b` if integer `a` is zero, otherwise `c`." (I, I, I) -> I [] {25.0..};
         ieq "Whether two integers are equal." (I, I) -> B1 [COMMUTES] {..};
         ieq8 "Whether two integers are equal. The result is an 8-bit boolean." (I, I) -> B8 [COMMUTES] {..};
@@ -190,14 +190,14 @@ macro_rules! rows {
         ine16 "Whether two integers differ. The result is a 16-bit boolean." (I, I) -> B16 [COMMUTES] {..};
         ine32 "Whether two integers differ. The result is a 32-bit boolean." (I, I) -> B32 [COMMUTES] {..};
         seq "1.0 if two floats are equal, otherwise 0.0."
-            (F, F) -> F [COMMUTES] {21.0..}
+            (F, F) -> F [COMMUTES] {21.3..}
             (F32, F32) -> F32 [COMMUTES] {..21.2};
         sge "1.0 if the first float is at least the second, otherwise 0.0." (F, F) -> F [] {..};
         slt "1.0 if the first float is less than the second, otherwise 0.0."
-            (F, F) -> F [] {21.0..}
+            (F, F) -> F [] {21.3..}
             (F32, F32) -> F32 [] {..21.2};
         sne "1.0 if two floats differ, otherwise 0.0."
-            (F, F) -> F [COMMUTES] {21.0..}
+            (F, F) -> F [COMMUTES] {21.3..}
             (F32, F32) -> F32 [COMMUTES] {..21.2};
         uge "`a >= b` on unsigned integers." (U, U) -> B1 [] {..};
         uge8 "`a >= b` on unsigned integers. The result is an 8-bit boolean." (U, U) -> B8 [] {..};

@@ -60,10 +60,10 @@ macro_rules! rows {
         fquantize2f16 "Rounds a float to what 16 bits can hold, flushing denormals, without changing its size."
             (F32) -> F32 [] {25.3..}
             (F) -> F [] {..26.0};
-        i2b1 "Whether an integer is not zero, as a 1-bit boolean." (I) -> B1 [] {..23.0};
-        i2b8 "Whether an integer is not zero, as an 8-bit boolean." (I) -> B8 [] {..23.0};
-        i2b16 "Whether an integer is not zero, as a 16-bit boolean." (I) -> B16 [] {..23.0};
-        i2b32 "Whether an integer is not zero, as a 32-bit boolean." (I) -> B32 [] {..23.0};
+        i2b1 "Whether an integer is not zero, as a 1-bit boolean." (I) -> B1 [] {..22.3};
+        i2b8 "Whether an integer is not zero, as an 8-bit boolean." (I) -> B8 [] {..22.3};
+        i2b16 "Whether an integer is not zero, as a 16-bit boolean." (I) -> B16 [] {..22.3};
+        i2b32 "Whether an integer is not zero, as a 32-bit boolean." (I) -> B32 [] {..22.3};
         i2f16 "Converts a signed integer to a 16-bit float." (I) -> F16 [] {..};
         i2f32 "Converts a signed integer to a 32-bit float." (I) -> F32 [] {..};
         i2f64 "Converts a signed integer to a 64-bit float." (I) -> F64 [] {..};
@@ -74,27 +74,27 @@ macro_rules! rows {
         i2i32 "Sign-extends or truncates an integer to 32 bits." (I) -> I32 [] {..};
         i2i64 "Sign-extends or truncates an integer to 64 bits." (I) -> I64 [] {..};
         i2imp "Truncates an integer to 16 bits. Medium precision: it may be dropped if the result is widened again." (I32) -> I16 [] {..};
-        insert_u8 "The low byte of `a` moved to byte number `b`, with zeros elsewhere." (U, U) -> U [] {21.0..};
-        insert_u16 "The low 16 bits of `a` moved to word number `b`, with zeros elsewhere." (U, U) -> U [] {21.0..};
+        insert_u8 "The low byte of `a` moved to byte number `b`, with zeros elsewhere." (U, U) -> U [] {21.2..};
+        insert_u16 "The low 16 bits of `a` moved to word number `b`, with zeros elsewhere." (U, U) -> U [] {21.2..};
         mov "Copies a value, with any swizzle." (U) -> U [] {..};
         pack_32_2x16 "Joins two 16-bit components into 32 bits, the first lowest." (U16*2) -> U32*1 [] {..};
         pack_32_2x16_split "Joins two 16-bit operands into 32 bits, the first lowest." (U16, U16) -> U32 [] {..};
         pack_32_4x8 "Joins four 8-bit components into 32 bits, the first lowest." (U8*4) -> U32*1 [] {..};
-        pack_32_4x8_split "Joins four 8-bit operands into 32 bits, the first lowest." (U8, U8, U8, U8) -> U32 [] {21.0..};
+        pack_32_4x8_split "Joins four 8-bit operands into 32 bits, the first lowest." (U8, U8, U8, U8) -> U32 [] {21.3..};
         pack_64_2x32 "Joins two 32-bit components into 64 bits, the first lowest." (U32*2) -> U64*1 [] {..};
         pack_64_2x32_split "Joins two 32-bit operands into 64 bits, the first lowest." (U32, U32) -> U64 [] {..};
         pack_64_4x16 "Joins four 16-bit components into 64 bits, the first lowest." (U16*4) -> U64*1 [] {..};
         pack_half_2x16 "Converts a vec2 to 16-bit floats and packs them, x lowest." (F32*2) -> U32*1 [] {..};
-        pack_half_2x16_rtz_split "Converts two floats to 16 bits, rounding towards zero, and packs them, the first lowest." (F32*1, F32*1) -> U32*1 [] {23.0..};
+        pack_half_2x16_rtz_split "Converts two floats to 16 bits, rounding towards zero, and packs them, the first lowest." (F32*1, F32*1) -> U32*1 [] {23.1..};
         pack_half_2x16_split "Converts two floats to 16 bits and packs them, the first lowest." (F32*1, F32*1) -> U32*1 [] {..};
-        pack_sint_2x16 "Clamps two signed integers to 16 bits and packs them, x lowest." (I32*2) -> I32*1 [] {22.0..};
+        pack_sint_2x16 "Clamps two signed integers to 16 bits and packs them, x lowest." (I32*2) -> I32*1 [] {22.1..};
         pack_snorm_2x16 "Clamps two floats to [-1, 1] and packs them as 16-bit normalised integers, x lowest."
-            (F*2) -> U32*1 [] {23.0..}
+            (F*2) -> U32*1 [] {23.1..}
             (F32*2) -> U32*1 [] {..23.0};
         pack_snorm_4x8 "Clamps four floats to [-1, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [] {..};
-        pack_uint_2x16 "Clamps two unsigned integers to 16 bits and packs them, x lowest." (U32*2) -> U32*1 [] {22.0..};
+        pack_uint_2x16 "Clamps two unsigned integers to 16 bits and packs them, x lowest." (U32*2) -> U32*1 [] {22.1..};
         pack_unorm_2x16 "Clamps two floats to [0, 1] and packs them as 16-bit normalised integers, x lowest."
-            (F*2) -> U32*1 [] {23.0..}
+            (F*2) -> U32*1 [] {23.1..}
             (F32*2) -> U32*1 [] {..23.0};
         pack_unorm_4x8 "Clamps four floats to [0, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [] {..};
         pack_uvec2_to_uint "Packs the low 16 bits of two integers, the first lowest." (U32*2) -> U32*1 [] {..};
@@ -117,11 +117,11 @@ macro_rules! rows {
         unpack_64_2x32_split_y "The high 32 bits of a 64-bit value." (U64) -> U32 [] {..};
         unpack_64_4x16 "Splits 64 bits into four 16-bit components, the lowest first." (U64*1) -> U16*4 [] {..};
         unpack_half_2x16 "Converts two packed 16-bit floats to 32 bits, the lowest first." (U32*1) -> F32*2 [] {..};
-        unpack_half_2x16_flush_to_zero "Converts two packed 16-bit floats to 32 bits, the lowest first, flushing denormals." (U32*1) -> F32*2 [] {..24.2};
+        unpack_half_2x16_flush_to_zero "Converts two packed 16-bit floats to 32 bits, the lowest first, flushing denormals." (U32*1) -> F32*2 [] {..24.1};
         unpack_half_2x16_split_x "Converts the 16-bit float in the low half of a word to 32 bits." (U32) -> F32 [] {..26.0};
-        unpack_half_2x16_split_x_flush_to_zero "Converts the 16-bit float in the low half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.2};
+        unpack_half_2x16_split_x_flush_to_zero "Converts the 16-bit float in the low half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.1};
         unpack_half_2x16_split_y "Converts the 16-bit float in the high half of a word to 32 bits." (U32) -> F32 [] {..26.0};
-        unpack_half_2x16_split_y_flush_to_zero "Converts the 16-bit float in the high half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.2};
+        unpack_half_2x16_split_y_flush_to_zero "Converts the 16-bit float in the high half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.1};
         unpack_snorm_2x16 "Unpacks two 16-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*2 [] {..};
         unpack_snorm_4x8 "Unpacks four 8-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*4 [] {..};
         unpack_unorm_2x16 "Unpacks two 16-bit normalised integers into floats in [0, 1], the lowest first." (U32*1) -> F32*2 [] {..};

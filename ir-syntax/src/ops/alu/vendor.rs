@@ -12,22 +12,22 @@ macro_rules! rows {
         bffma_mixed_intel "Intel: a `bffma` whose first operand is a 32-bit float." (F32, U16, U16) -> U16 [] {26.2..};
         bfmul_mixed_intel "Intel: multiplies a bfloat16 by a 32-bit float, giving a bfloat16." (U16, F32) -> U16 [] {26.2..};
         bitfield_insert_etna "Vivante: a `bitfield_insert` whose offset and width come as one vec2." (U, U, I32*2) -> U [] {26.2..};
-        bounds_agx "Apple: `a` if offset `b` is at most bound `c`, otherwise 0." (I, I, I) -> I [] {24.0..};
+        bounds_agx "Apple: `a` if offset `b` is at most bound `c`, otherwise 0." (I, I, I) -> I [] {24.3..};
         byte_perm_amd "AMD: picks four bytes out of a high and a low word, by the selector bytes of the third operand (`v_perm_b32`)." (U32, U32, U32) -> U32 [] {25.1..};
         cube_amd "AMD: for a cube map direction: two unscaled face coordinates, twice the major axis, and the face." (F32*3) -> F32*4 [] {23.2..};
-        cube_face_coord_amd "AMD: the position on the cube map face that a direction points at." (F32*3) -> F32*2 [] {21.0..23.1};
-        cube_face_index_amd "AMD: which cube map face a direction points at, as a float." (F32*3) -> F32*1 [] {21.0..23.1};
-        cube_r600 "R600: for a cube map direction: two unscaled face coordinates, twice the major axis, and the face." (F32*3) -> F32*4 [] {21.0..23.1};
-        extr_agx "Apple: extracts `d` bits from bit `c` up out of a low and a high word." (U32, U32, U32, U32) -> U32 [] {23.0..};
+        cube_face_coord_amd "AMD: the position on the cube map face that a direction points at." (F32*3) -> F32*2 [] {21.2..23.1};
+        cube_face_index_amd "AMD: which cube map face a direction points at, as a float." (F32*3) -> F32*1 [] {21.2..23.1};
+        cube_r600 "R600: for a cube map direction: two unscaled face coordinates, twice the major axis, and the face." (F32*3) -> F32*4 [] {21.1..23.1};
+        extr_agx "Apple: extracts `d` bits from bit `c` up out of a low and a high word." (U32, U32, U32, U32) -> U32 [] {23.1..};
         f2snorm_16_v3d "Broadcom: converts a float to 16-bit signed normalised form." (U32) -> U32 [] {24.0..};
         f2unorm_16_v3d "Broadcom: converts a float to 16-bit unsigned normalised form." (U32) -> U32 [] {24.0..};
-        fclamp_pos_mali "Mali: replaces a negative float with 0." (F) -> F [] {21.0..24.2};
+        fclamp_pos_mali "Mali: replaces a negative float with 0." (F) -> F [] {21.2..24.2};
         fcopysign_pco "PowerVR: the first float with the sign of the second." (F, F) -> F [] {25.3..};
-        fcos_amd "AMD: the cosine of an angle in whole turns." (F) -> F [] {22.0..26.0};
-        fcos_mdg "Mali: the cosine of an angle in half turns." (F) -> F [] {23.0..};
-        fcos_r600 "R600: the cosine of an angle in whole turns." (F32) -> F32 [] {21.0..22.1};
-        fddx_must_abs_mali "Mali: a derivative along x whose sign is unreliable." (F) -> F [] {21.0..24.2};
-        fddy_must_abs_mali "Mali: a derivative along y whose sign is unreliable." (F) -> F [] {21.0..24.2};
+        fcos_amd "AMD: the cosine of an angle in whole turns." (F) -> F [] {22.2..26.0};
+        fcos_mdg "Mali: the cosine of an angle in half turns." (F) -> F [] {23.1..};
+        fcos_r600 "R600: the cosine of an angle in whole turns." (F32) -> F32 [] {21.1..22.1};
+        fddx_must_abs_mali "Mali: a derivative along x whose sign is unreliable." (F) -> F [] {21.3..24.2};
+        fddy_must_abs_mali "Mali: a derivative along y whose sign is unreliable." (F) -> F [] {21.3..24.2};
         feq_pan "Mali: `a == b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
         fequ_pan "Mali: `a == b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
         fge_pan "Mali: `a >= b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [] {26.2..};
@@ -37,18 +37,18 @@ macro_rules! rows {
         fma_rscale_pan "Mali: a fused `a * b + c`, multiplied by 2 to the power of `d`." (F32, F32, F32, I32) -> F32 [COMMUTES] {26.2..};
         fmax_agx "Apple: an `fmax` that leaves denormals as they are."
             (U32, U32) -> U32 [COMMUTES ASSOCIATES] {25.3..}
-            (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.0..26.0};
+            (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.3..26.0};
         fmin_agx "Apple: an `fmin` that leaves denormals as they are."
             (U32, U32) -> U32 [COMMUTES ASSOCIATES] {25.3..}
-            (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.0..26.0};
+            (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.3..26.0};
         fneo_pan "Mali: `a != b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
         fneu_pan "Mali: `a != b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
         ford_pan "Mali: whether neither float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
-        fsat_signed_mali "Mali: clamps a float to [-1, 1]." (F) -> F [] {21.0..24.2};
-        fsin_agx "Apple: the sine of an angle in quarter turns." (F) -> F [] {21.0..};
-        fsin_amd "AMD: the sine of an angle in whole turns." (F) -> F [] {22.0..26.0};
-        fsin_mdg "Mali: the sine of an angle in half turns." (F) -> F [] {23.0..};
-        fsin_r600 "R600: the sine of an angle in whole turns." (F32) -> F32 [] {21.0..22.1};
+        fsat_signed_mali "Mali: clamps a float to [-1, 1]." (F) -> F [] {21.2..24.2};
+        fsin_agx "Apple: the sine of an angle in quarter turns." (F) -> F [] {21.2..};
+        fsin_amd "AMD: the sine of an angle in whole turns." (F) -> F [] {22.2..26.0};
+        fsin_mdg "Mali: the sine of an angle in half turns." (F) -> F [] {23.1..};
+        fsin_r600 "R600: the sine of an angle in whole turns." (F32) -> F32 [] {21.1..22.1};
         funord_pan "Mali: whether either float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
         ieq_pan "Mali: whether two integers are equal. The result has the size of the operands." (I, I) -> U [COMMUTES] {26.2..};
         ige_pan "Mali: `a >= b` on signed integers. The result has the size of the operands." (I, I) -> U [] {26.2..};
@@ -76,9 +76,9 @@ macro_rules! rows {
         pack_2x32_to_2x16_v3d "Broadcom: packs the low 16 bits of two integers, the first lowest." (U32*1, U32*1) -> U32*1 [] {24.0..};
         pack_4x16_to_4x8_v3d "Broadcom: packs the low bytes of two pairs of 16-bit integers." (U32, U32) -> U32 [] {24.0..};
         pack_32_to_r11g11b10_v3d "Broadcom: packs three 16-bit floats as R11G11B10." (U32, U32) -> U32 [] {24.0..};
-        pack_double_2x32_dxil "DXIL: makes a double from its low and high words." (U32*2) -> U64*1 [] {21.0..};
+        pack_double_2x32_dxil "DXIL: makes a double from its low and high words." (U32*2) -> U64*1 [] {21.1..};
         pack_uint_32_to_r10g10b10a2_v3d "Broadcom: packs two pairs of 16-bit integers as R10G10B10A2." (U32, U32) -> U32 [] {24.0..};
-        prmt_nv "NVIDIA: picks four bytes out of the last two operands, by the selector nibbles of the first." (U32, U32, U32) -> U32 [] {24.0..};
+        prmt_nv "NVIDIA: picks four bytes out of the last two operands, by the selector nibbles of the first." (U32, U32, U32) -> U32 [] {24.2..};
         rrot_and_pan "Mali: `a` rotated right by `b`, then AND `c`." (U, U8, U) -> U [] {26.2..};
         rrot_or_pan "Mali: `a` rotated right by `b`, then OR `c`." (U, U8, U) -> U [] {26.2..};
         rrot_xor_pan "Mali: `a` rotated right by `b`, then XOR `c`." (U, U8, U) -> U [] {26.2..};
@@ -94,16 +94,16 @@ macro_rules! rows {
         ulea_agx "Apple: a 64-bit address plus an unsigned index shifted left." (U64, U32, U32) -> U64 [] {25.0..};
         ult_pan "Mali: `a < b` on unsigned integers. The result has the size of the operands." (U, U) -> U [] {26.2..};
         umad_32x16_intel "Intel: a `umul_32x16` plus a third operand." (U32, U32, U32) -> U32 [] {26.2..};
-        umax_4x8_vc4 "Broadcom: the larger of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.0..};
-        umin_4x8_vc4 "Broadcom: the smaller of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.0..};
+        umax_4x8_vc4 "Broadcom: the larger of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.2..};
+        umin_4x8_vc4 "Broadcom: the smaller of each pair of packed unsigned bytes." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.2..};
         umul_unorm_4x8_vc4 "Broadcom: multiplies four packed bytes as fractions of 255."
-            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {24.0..}
-            (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.0..24.2};
+            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {24.2..}
+            (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.2..24.1};
         unorm2f_16_v3d "Broadcom: converts 16-bit unsigned normalised form to a float." (U32) -> U32 [] {25.3..};
-        unpack_double_2x32_dxil "DXIL: splits a double into its low and high words." (U64*1) -> U32*2 [] {21.0..};
+        unpack_double_2x32_dxil "DXIL: splits a double into its low and high words." (U64*1) -> U32*2 [] {21.1..};
         unpack_half_x_dxil "DXIL: converts the 16-bit float in the low half of a word to 32 bits." (U32) -> F32 [] {25.3..};
-        usadd_4x8_vc4 "Broadcom: adds four packed unsigned bytes, clamping each." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.0..};
-        ussub_4x8_vc4 "Broadcom: subtracts four packed unsigned bytes, stopping each at 0." (I32, I32) -> I32 [] {21.0..};
+        usadd_4x8_vc4 "Broadcom: adds four packed unsigned bytes, clamping each." (I32, I32) -> I32 [COMMUTES ASSOCIATES] {21.2..};
+        ussub_4x8_vc4 "Broadcom: subtracts four packed unsigned bytes, stopping each at 0." (I32, I32) -> I32 [] {21.2..};
     } };
 }
 

@@ -8,27 +8,27 @@ macro_rules! rows {
         begin_invocation_interlock Uniform "Starts a section that overlapping fragments run one at a time." () [] KEEP {..};
         ddx FromSources "How fast a value changes along the screen's x axis."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         ddx_coarse FromSources "How fast a value changes along the screen's x axis, one answer for the whole quad."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         ddx_fine FromSources "How fast a value changes along the screen's x axis, within this pixel's row of the quad."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         ddy FromSources "How fast a value changes along the screen's y axis."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         ddy_coarse FromSources "How fast a value changes along the screen's y axis, one answer for the whole quad."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         ddy_fine FromSources "How fast a value changes along the screen's y axis, within this pixel's column of the quad."
             (value N) -> N (16 32) [fp_math_ctrl] DROP {25.3..}
-            (value N) -> N (16 32) [] DROP {24.0..26.0};
+            (value N) -> N (16 32) [] DROP {24.3..26.0};
         demote Uniform "Makes the fragment a helper: it writes nothing more, but runs on for derivatives." () [] KEEP {..};
         demote_if Uniform "Makes the fragment a helper if a condition holds." (condition 1) [] KEEP {..};
         demote_samples Uniform "Removes some samples from the fragment's coverage." (mask 1) [] KEEP {25.1..};
-        discard Uniform "Throws the fragment away. The driver chooses between `demote` and `terminate`." () [] KEEP {..24.2};
-        discard_if Uniform "Throws the fragment away if a condition holds." (condition 1) [] KEEP {..24.2};
+        discard Uniform "Throws the fragment away. The driver chooses between `demote` and `terminate`." () [] KEEP {..24.1};
+        discard_if Uniform "Throws the fragment away if a condition holds." (condition 1) [] KEEP {..24.1};
         emit_vertex Uniform "Emits a geometry shader's current outputs as a vertex." () [stream_id] KEEP {..};
         emit_vertex_with_counter Uniform "An `emit_vertex` that is told how much has been emitted so far."
             (vertices 1, strip_vertices 1) [stream_id] KEEP {..}
@@ -44,7 +44,7 @@ macro_rules! rows {
         interp_deref_at_vertex Divergent "An input variable as one vertex of the primitive wrote it." (deref 1, vertex 1) -> N [] PURE {..};
         is_helper_invocation Divergent "Whether the invocation is a helper now, counting any `demote` so far." () -> 1 [] DROP {..};
         is_null_descriptor Divergent "Whether a descriptor has nothing bound to it." (resource _) -> 1 (1) [] PURE {25.3..};
-        launch_mesh_workgroups Uniform "Ends a task shader and launches a grid of mesh workgroups." (counts 3) [base range] KEEP {22.0..};
+        launch_mesh_workgroups Uniform "Ends a task shader and launches a grid of mesh workgroups." (counts 3) [base range] KEEP {22.2..};
         launch_mesh_workgroups_with_payload_deref Uniform "Ends a task shader and launches a grid of mesh workgroups with a payload variable." (counts 3, payload _) [] KEEP {22.3..};
         load_aa_line_width Uniform "The width that an antialiased line is rasterised with." () -> 1 (32) [] PURE {..};
         load_abort_buffer_address Uniform "The address of the buffer that `abort` writes to." () -> 1 (32 64) [] PURE {26.2..};
@@ -77,20 +77,20 @@ macro_rules! rows {
         load_first_vertex Uniform "What an indexed draw adds to each index, or the first vertex of any other draw." () -> 1 (32) [] PURE {..};
         load_flat_mask Divergent "A bit for each varying that the fragment shader reads flat."
             () -> 1 (64) [] PURE {24.0..}
-            () -> 1 (32) [] PURE {23.2..24.2};
+            () -> 1 (32) [] PURE {23.2..23.3};
         load_frag_coord Divergent "The fragment's window position, depth and `1/w`." () -> 4 (32) [] PURE {..};
         load_frag_coord_w Divergent "The last component of the fragment's position, `1/w`." () -> 1 (32) [] PURE {25.1..};
         load_frag_coord_w_rcp Divergent "The reciprocal of the last component of the fragment's position." () -> 1 (32) [] PURE {25.3..};
         load_frag_coord_xy Divergent "The fragment's window position, as floats." () -> 2 (32) [] PURE {26.2..};
         load_frag_coord_z Divergent "The fragment's depth." () -> 1 (32) [] PURE {25.1..};
         load_frag_coord_zw Divergent "The fragment's depth or `1/w`, as `component` says." () -> 1 (32) [component] PURE {23.2..25.1};
-        load_frag_invocation_count Divergent "The most invocations that a fragment can have under a density map." () -> 1 (32) [] PURE {23.0..};
+        load_frag_invocation_count Divergent "The most invocations that a fragment can have under a density map." () -> 1 (32) [] PURE {23.1..};
         load_frag_shading_rate ByStage "How many pixels the fragment covers in each direction, as flags." () -> 1 (32) [] PURE {21.0..};
-        load_frag_size Divergent "The fragment's size in pixels under a density map." () -> 2 (32) [] PURE {23.0..};
+        load_frag_size Divergent "The fragment's size in pixels under a density map." () -> 2 (32) [] PURE {23.1..};
         load_front_face ByStage "Whether the primitive faces the viewer." () -> 1 (1 32) [] PURE {..};
         load_front_face_fsign ByStage "1.0 if the primitive faces the viewer, otherwise -1.0." () -> 1 (32) [] PURE {25.0..};
         load_fs_input_interp_deltas ByStage "An input's value at one vertex and its differences to the other two." (offset 1) -> 3 [base component io_semantics] PURE {..};
-        load_fully_covered Divergent "Whether the primitive covers the whole fragment." () -> 1 (1) [] PURE {23.0..};
+        load_fully_covered Divergent "Whether the primitive covers the whole fragment." () -> 1 (1) [] PURE {23.1..};
         load_heap_descriptor FromSources "Reads a descriptor from a descriptor heap." (offset 1) -> N [resource_type] PURE {25.3..};
         load_helper_invocation Divergent "Whether the invocation started as a helper, which runs only for derivatives."
             () -> 1 (1 32) [] DROP {25.0..}
@@ -102,8 +102,8 @@ macro_rules! rows {
         load_input_vertex ByStage "Reads a fragment input as one vertex of the primitive wrote it." (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {..};
         load_instance_id Divergent "The instance's number, not counting the draw's first instance." () -> 1 (32) [] PURE {..};
         load_interpolated_input Divergent "Interpolates a fragment input with the given barycentric weights."
-            (barycentrics 2, offset 1) -> N [base component dest_type io_semantics] PURE {21.0..}
-            (barycentrics 2, offset 1) -> N [base component io_semantics] PURE {..21.2};
+            (barycentrics 2, offset 1) -> N [base component dest_type io_semantics] PURE {21.1..}
+            (barycentrics 2, offset 1) -> N [base component io_semantics] PURE {..21.0};
         load_invocation_id Divergent "Which geometry shader instance or output control point this is." () -> 1 (32) [] PURE {..};
         load_is_indexed_draw Uniform "All bits set for an indexed draw, otherwise 0." () -> 1 (32) [] PURE {..};
         load_layer_id ByStage "The framebuffer layer being drawn to." () -> 1 (32) [] PURE {..};
@@ -111,33 +111,35 @@ macro_rules! rows {
         load_line_width Uniform "The line width set through the API." () -> 1 (32) [] PURE {..};
         load_mesh_view_count Divergent "How many views a mesh shader draws." () -> 1 (32) [] PURE {22.0..};
         load_mesh_view_indices Divergent "The indices of the views that a mesh shader draws." (offset 1) -> N [base range] PURE {22.0..};
-        load_num_vertices Uniform "How many vertices the draw has." () -> 1 (32) [] PURE {22.0..};
+        load_num_vertices Uniform "How many vertices the draw has." () -> 1 (32) [] PURE {22.2..};
         load_output ByStage "Reads an output back. In a fragment shader this reads the framebuffer."
             (offset 1) -> N [base range component dest_type io_semantics] DROP {23.3..}
-            (offset 1) -> N [base component dest_type io_semantics] DROP {21.0..23.2}
-            (offset 1) -> N [base component io_semantics] DROP {..21.2};
+            (offset 1) -> N [base component dest_type io_semantics] DROP {21.1..23.2}
+            (offset 1) -> N [base component io_semantics] DROP {..21.0};
         load_patch_vertices_in Uniform "How many vertices the input patch has." () -> 1 (32) [] PURE {..};
-        load_per_primitive_input ByStage "Reads a fragment input that a mesh shader wrote for the whole primitive." (offset 1) -> N [base component dest_type io_semantics] PURE {24.0..};
-        load_per_primitive_output FromSources "Reads back an output of one mesh primitive." (primitive 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.0..};
+        load_per_primitive_input ByStage "Reads a fragment input that a mesh shader wrote for the whole primitive." (offset 1) -> N [base component dest_type io_semantics] PURE {24.3..};
+        load_per_primitive_output FromSources "Reads back an output of one mesh primitive." (primitive 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.3..};
         load_per_vertex_input ByStage "Reads an input of one vertex of the patch or primitive."
             (vertex 1, offset 1) -> N [base range component dest_type io_semantics] PURE {23.3..}
-            (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {21.0..23.2}
-            (vertex 1, offset 1) -> N [base component io_semantics] PURE {..21.2};
+            (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {21.1..23.2}
+            (vertex 1, offset 1) -> N [base component io_semantics] PURE {..21.0};
         load_per_vertex_output ByStage "Reads back an output of one vertex."
             (vertex 1, offset 1) -> N [base range component dest_type io_semantics] DROP {23.3..}
-            (vertex 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.0..23.2}
-            (vertex 1, offset 1) -> N [base component io_semantics] DROP {..21.2};
+            (vertex 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.1..23.2}
+            (vertex 1, offset 1) -> N [base component io_semantics] DROP {..21.0};
         load_per_view_output ByStage "Reads back an output of one view." (view 1, offset 1) -> N [base range component dest_type io_semantics] DROP {25.0..};
         load_pixel_coord Divergent "The fragment's pixel, as 16-bit integers." () -> 2 (16) [] PURE {23.2..};
         load_pixel_local Divergent "Reads pixel local storage." (offset 1) -> N [base range component dest_type format io_semantics] DROP {25.3..};
         load_point_coord Divergent "The fragment's position within a point, from 0 to 1." () -> 2 (32) [] PURE {..};
         load_point_coord_maybe_flipped Divergent "The fragment's position within a point, whichever way up the hardware gives it."
             (barycentrics 2) -> 2 (32) [] KEEP {25.0..}
-            () -> 2 (32) [] KEEP {22.0..24.3};
+            () -> 2 (32) [] KEEP {22.2..24.3};
         load_poly_line_smooth_enabled Uniform "Emulated geometry: whether lines or polygons are being smoothed." () -> 1 (1) [] PURE {23.2..};
         load_primitive_id ByStage "The number of the primitive or patch." () -> 1 (32) [] PURE {..};
         load_provoking_last Divergent "Whether flat inputs come from a primitive's last vertex." () -> 1 (32) [] PURE {23.2..};
         load_rasterization_stream Uniform "Which vertex stream is rasterised." () -> 1 (32) [] PURE {25.1..};
+        load_raw_vertex_id Divergent "The vertex ID as the hardware counts it." () -> 1 (32) [] PURE {26.2..};
+        load_raw_vertex_offset Divergent "What turns the hardware's vertex ID into the API's." () -> 1 (32) [] PURE {26.2..};
         load_resource_heap_data FromSources "Reads plain data from the resource heap." (offset 1) -> N [align_mul align_offset] PURE {25.3..};
         load_sample_id Divergent "Which sample is being shaded. Using it makes the shader run for each sample." () -> 1 (32) [] PURE {..};
         load_sample_id_no_per_sample Divergent "Which sample is being shaded, without making the shader run for each sample." () -> 1 (32) [] PURE {..26.0};
@@ -147,8 +149,8 @@ macro_rules! rows {
         load_sample_pos_from_id FromSources "The position of a given sample in its pixel." (sample 1) -> 2 [] PURE {..};
         load_sample_pos_or_center Divergent "The sample's position in its pixel, or the centre if the shader runs once a pixel." () -> 2 (32) [] PURE {22.0..};
         load_shader_index Divergent "Which shader of a work graph's node array is running." () -> 1 (32) [] PURE {23.3..};
-        load_task_ib_addr Uniform "The address of the indirect buffer of a task shader's draw." () -> 2 (32) [] PURE {22.0..23.0};
-        load_task_ib_stride Uniform "The stride of the indirect buffer of a task shader's draw." () -> 1 (32) [] PURE {22.0..23.0};
+        load_task_ib_addr Uniform "The address of the indirect buffer of a task shader's draw." () -> 2 (32) [] PURE {22.2..23.0};
+        load_task_ib_stride Uniform "The stride of the indirect buffer of a task shader's draw." () -> 1 (32) [] PURE {22.2..23.0};
         load_tcs_mem_attrib_stride Uniform "The distance in memory between two tessellation control outputs, in units of 256 bytes." () -> 1 (32) [] PURE {25.1..};
         load_tess_coord Divergent "The vertex's position in the tessellated patch." () -> 3 (32) [] PURE {..};
         load_tess_coord_xy Divergent "The first two components of the vertex's position in the tessellated patch." () -> 2 (32) [] PURE {23.3..};
@@ -156,7 +158,7 @@ macro_rules! rows {
         load_tess_level_inner_default Uniform "The inner tessellation levels that apply without a control shader." () -> 2 (32) [] PURE {..};
         load_tess_level_outer ByStage "The patch's outer tessellation levels." () -> 4 (32) [] PURE {..};
         load_tess_level_outer_default Uniform "The outer tessellation levels that apply without a control shader." () -> 4 (32) [] PURE {..};
-        load_texture_rect_scaling Divergent "The reciprocal of a texture's size, which normalises texel coordinates." (sampler 1) -> 2 [] PURE {21.0..23.1};
+        load_texture_rect_scaling Divergent "The reciprocal of a texture's size, which normalises texel coordinates." (sampler 1) -> 2 [] PURE {21.1..23.1};
         load_texture_scale FromSources "The reciprocal of a texture's size, which normalises texel coordinates." (sampler 1) -> 2 [] PURE {23.2..};
         load_user_clip_plane Uniform "The equation of a user clip plane." () -> 4 (32) [ucp_id] PURE {..};
         load_vertex_id Divergent "The vertex's index, including the draw's base or first vertex." () -> 1 (32) [] PURE {..};
@@ -164,32 +166,32 @@ macro_rules! rows {
         load_view_index ByStage "Which view of a multiview pass is being drawn." () -> 1 (32) [] PURE {..};
         load_viewport_offset Uniform "What the viewport transform adds." () -> 3 (32) [] PURE {..};
         load_viewport_scale Uniform "What the viewport transform multiplies by." () -> 3 (32) [] PURE {..};
-        load_viewport_x_offset Uniform "What the viewport transform adds to x." () -> 1 (32) [] PURE {21.0..};
+        load_viewport_x_offset Uniform "What the viewport transform adds to x." () -> 1 (32) [] PURE {21.2..};
         load_viewport_x_scale Uniform "What the viewport transform multiplies x by." () -> 1 (32) [] PURE {..};
         load_viewport_xy_scale_and_offset Uniform "The viewport transform's scale and offset in x and y." () -> 4 (32) [] PURE {22.3..24.2};
-        load_viewport_y_offset Uniform "What the viewport transform adds to y." () -> 1 (32) [] PURE {21.0..};
+        load_viewport_y_offset Uniform "What the viewport transform adds to y." () -> 1 (32) [] PURE {21.2..};
         load_viewport_y_scale Uniform "What the viewport transform multiplies y by." () -> 1 (32) [] PURE {..};
         load_viewport_z_offset Uniform "What the viewport transform adds to z." () -> 1 (32) [] PURE {..};
         load_viewport_z_scale Uniform "What the viewport transform multiplies z by." () -> 1 (32) [] PURE {..};
-        load_xfb_address Uniform "The address of a transform feedback buffer." () -> 1 (32 64) [base] PURE {22.0..};
+        load_xfb_address Uniform "The address of a transform feedback buffer." () -> 1 (32 64) [base] PURE {22.2..};
         load_xfb_index_buffer Divergent "The address of the index buffer, for transform feedback done in a shader." () -> 1 (32 64) [] PURE {23.2..};
         load_xfb_size Divergent "The size of a transform feedback buffer." () -> 1 (32) [base] PURE {23.2..};
         r600_indirect_vertex_at_index Divergent "R600: locates the inputs of a vertex that is chosen at run time." (vertex 1) -> 1 [] PURE {25.1..};
         set_vertex_and_primitive_count Uniform "Says how many vertices and primitives a geometry or mesh shader produces."
             (vertices 1, primitives 1, decomposed_primitives 1) [stream_id] KEEP {24.0..}
-            (vertices 1, primitives 1) [stream_id] KEEP {..24.2};
+            (vertices 1, primitives 1) [stream_id] KEEP {..23.3};
         store_output Uniform "Writes an output."
             (value N, offset 1) [base range write_mask component src_type io_semantics io_xfb] KEEP {25.3..}
             (value N, offset 1) [base range write_mask component src_type io_semantics io_xfb io_xfb2] KEEP {23.3..26.0}
-            (value N, offset 1) [base write_mask component src_type io_semantics io_xfb io_xfb2] KEEP {22.0..23.2}
-            (value N, offset 1) [base write_mask component src_type io_semantics] KEEP {..22.1};
+            (value N, offset 1) [base write_mask component src_type io_semantics io_xfb io_xfb2] KEEP {22.1..23.2}
+            (value N, offset 1) [base write_mask component src_type io_semantics] KEEP {..22.0};
         store_per_primitive_output Uniform "Writes an output of one mesh primitive."
             (value N, primitive 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {23.3..}
-            (value N, primitive 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.0..23.2};
+            (value N, primitive 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.3..23.2};
         store_per_vertex_output Uniform "Writes an output of one vertex of a patch or mesh."
             (value N, vertex 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {23.3..}
-            (value N, vertex 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.0..23.2}
-            (value N, vertex 1, offset 1) [base write_mask component io_semantics] KEEP {..21.2};
+            (value N, vertex 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.1..23.2}
+            (value N, vertex 1, offset 1) [base write_mask component io_semantics] KEEP {..21.0};
         store_per_view_output Uniform "Writes an output for one view." (value N, view 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {25.0..};
         store_pixel_local Uniform "Writes pixel local storage." (value N, offset 1) [base range write_mask component format src_type io_semantics] KEEP {25.3..};
         terminate Uniform "Throws the fragment away and stops running it." () [] KEEP {..};

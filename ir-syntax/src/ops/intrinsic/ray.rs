@@ -5,7 +5,7 @@ macro_rules! rows {
         accept_ray_intersection Uniform "Leaves an any-hit shader and keeps the hit." () [] KEEP {21.0..};
         execute_callable Uniform "Calls a callable shader." (sbt_index 1, payload _) [] KEEP {..};
         ignore_ray_intersection Uniform "Leaves an any-hit shader and rejects the hit." () [] KEEP {..};
-        load_cull_mask Divergent "The mask that decides which instances the ray can hit." () -> 1 (32) [] PURE {22.0..};
+        load_cull_mask Divergent "The mask that decides which instances the ray can hit." () -> 1 (32) [] PURE {22.2..};
         load_ray_flags Divergent "The flags that the ray was traced with." () -> 1 (32) [] PURE {..};
         load_ray_geometry_index Divergent "Which geometry of the instance was hit." () -> 1 (32) [] PURE {..};
         load_ray_hit_kind Divergent "The kind of hit: a triangle's side, or what the intersection shader reported." () -> 1 (32) [] PURE {..};
@@ -29,12 +29,12 @@ macro_rules! rows {
         rq_load Divergent "Reads a property of a ray query."
             (query _) -> N [ray_query_value committed column] KEEP {23.2..}
             (query _, committed 1) -> N [ray_query_value column] KEEP {23.0..23.1}
-            (query _, committed 1) -> N [base column] KEEP {22.0..23.0};
+            (query _, committed 1) -> N [base column] KEEP {22.0..22.3};
         rq_proceed Divergent "Advances a ray query; true if there is a candidate to look at." (query _) -> 1 [] KEEP {22.0..};
         rq_terminate Uniform "Ends a ray query early." (query _) [] KEEP {22.0..};
-        rt_execute_callable Uniform "An `execute_callable` at which the shader has been split, to be resumed afterwards." (sbt_index 1, payload _) [call_idx stack_size] KEEP {21.0..};
-        rt_resume Uniform "Marks where a shader carries on after a shader call." () [call_idx stack_size] KEEP {21.0..};
-        rt_trace_ray Uniform "A `trace_ray` at which the shader has been split, to be resumed afterwards." (accel_struct _, flags 1, cull_mask 1, sbt_offset 1, sbt_stride 1, miss_index 1, origin 3, t_min 1, direction 3, t_max 1, payload _) [call_idx stack_size] KEEP {21.0..};
+        rt_execute_callable Uniform "An `execute_callable` at which the shader has been split, to be resumed afterwards." (sbt_index 1, payload _) [call_idx stack_size] KEEP {21.2..};
+        rt_resume Uniform "Marks where a shader carries on after a shader call." () [call_idx stack_size] KEEP {21.2..};
+        rt_trace_ray Uniform "A `trace_ray` at which the shader has been split, to be resumed afterwards." (accel_struct _, flags 1, cull_mask 1, sbt_offset 1, sbt_stride 1, miss_index 1, origin 3, t_min 1, direction 3, t_max 1, payload _) [call_idx stack_size] KEEP {21.2..};
         terminate_ray Uniform "Leaves an any-hit shader, keeps the hit and looks for no more." () [] KEEP {..};
         trace_ray Uniform "Traces a ray and runs the hit or miss shaders for it." (accel_struct _, flags 1, cull_mask 1, sbt_offset 1, sbt_stride 1, miss_index 1, origin 3, t_min 1, direction 3, t_max 1, payload _) [] KEEP {..};
     } };

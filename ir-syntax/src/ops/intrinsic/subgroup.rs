@@ -2,7 +2,7 @@
 
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
-        as_uniform Uniform "Promises that a value is uniform, so that it can live in a scalar register." (value N) -> N (like 0) [] DROP {24.0..};
+        as_uniform Uniform "Promises that a value is uniform, so that it can live in a scalar register." (value N) -> N (like 0) [] DROP {24.1..};
         ballot Uniform "A mask with a bit set for each active invocation whose condition is true." (condition 1) -> N [] DROP {..};
         ballot_bit_count_exclusive Divergent "How many bits of a ballot are set below this invocation's."
             (mask 4) -> 1 (32) [] PURE {25.3..}
@@ -28,23 +28,23 @@ macro_rules! rows {
             (mask 4) -> 1 (32) [] PURE {25.3..}
             (mask 4) -> 1 [] PURE {25.0..26.0}
             (mask 4) -> 1 [] DROP {..24.3};
-        ballot_relaxed Uniform "A `ballot` whose bits for inactive invocations are undefined." (condition 1) -> N [] DROP {24.0..};
+        ballot_relaxed Uniform "A `ballot` whose bits for inactive invocations are undefined." (condition 1) -> N [] DROP {24.1..};
         elect Divergent "True only in the lowest active invocation of the subgroup." () -> 1 [] DROP {..};
         exclusive_scan Divergent "Combines a value over the active invocations below this one."
             (value N) -> N (like 0) [reduction_op] DROP {21.0..}
-            (value N) -> N [reduction_op] DROP {..21.2};
+            (value N) -> N [reduction_op] DROP {..20.3};
         first_invocation Uniform "The index of the lowest active invocation."
             () -> 1 (32) [] DROP {21.0..}
-            () -> 1 [] DROP {..21.2};
+            () -> 1 [] DROP {..20.3};
         inclusive_scan InclusiveScan "Combines a value over the active invocations up to and including this one."
             (value N) -> N (like 0) [reduction_op] DROP {21.0..}
-            (value N) -> N [reduction_op] DROP {..21.2};
+            (value N) -> N [reduction_op] DROP {..20.3};
         inverse_ballot Divergent "This invocation's bit of a uniform mask."
             (mask N) -> 1 (1) [] PURE {25.3..}
             (mask N) -> 1 [] DROP {23.3..26.0};
         last_invocation Uniform "The index of the highest active invocation."
             () -> 1 (32) [] DROP {21.0..}
-            () -> 1 [] DROP {..21.2};
+            () -> 1 [] DROP {..20.3};
         load_num_subgroups Uniform "How many subgroups the workgroup has." () -> 1 (32) [] PURE {..};
         load_subgroup_eq_mask Divergent "A mask of only this invocation's lane." () -> N (32 64) [] PURE {..};
         load_subgroup_ge_mask Divergent "A mask of this lane and those above it." () -> N (32 64) [] PURE {..};
@@ -70,29 +70,29 @@ macro_rules! rows {
         quad_vote_any FromSources "Whether a condition holds anywhere in the quad." (condition 1) -> 1 [] DROP {24.0..};
         read_first_invocation Uniform "The value in the lowest active invocation."
             (value N) -> N (like 0) [] DROP {21.0..}
-            (value N) -> N [] DROP {..21.2};
+            (value N) -> N [] DROP {..20.3};
         read_invocation Uniform "The value in one lane, which all invocations agree on."
             (value N, lane 1) -> N (like 0) [] DROP {21.0..}
-            (value N, lane 1) -> N [] DROP {..21.2};
+            (value N, lane 1) -> N [] DROP {..20.3};
         reduce Reduction "Combines a value over the active invocations of the subgroup, or of each cluster."
             (value N) -> N (like 0) [reduction_op cluster_size] DROP {21.0..}
-            (value N) -> N (like 0) [reduction_op cluster_size include_helpers] DROP {23.2..24.2}
-            (value N) -> N [reduction_op cluster_size] DROP {..21.2};
+            (value N) -> N (like 0) [reduction_op cluster_size include_helpers] DROP {23.2..23.3}
+            (value N) -> N [reduction_op cluster_size] DROP {..20.3};
         rotate FromSources "The value `delta` lanes higher, wrapping round within the subgroup or cluster."
-            (value N, delta 1) -> N (like 0) [cluster_size] DROP {24.0..}
-            (value N, delta 1) -> N (like 0) [execution_scope cluster_size] DROP {23.0..24.2};
+            (value N, delta 1) -> N (like 0) [cluster_size] DROP {24.1..}
+            (value N, delta 1) -> N (like 0) [execution_scope cluster_size] DROP {23.1..24.0};
         shuffle FromAllSources "The value in a lane that each invocation chooses for itself."
             (value N, lane 1) -> N (like 0) [] DROP {21.0..}
-            (value N, lane 1) -> N [] DROP {..21.2};
+            (value N, lane 1) -> N [] DROP {..20.3};
         shuffle_down FromSources "The value `delta` lanes higher."
             (value N, delta 1) -> N (like 0) [] DROP {21.0..}
-            (value N, delta 1) -> N [] DROP {..21.2};
+            (value N, delta 1) -> N [] DROP {..20.3};
         shuffle_up FromSources "The value `delta` lanes lower."
             (value N, delta 1) -> N (like 0) [] DROP {21.0..}
-            (value N, delta 1) -> N [] DROP {..21.2};
+            (value N, delta 1) -> N [] DROP {..20.3};
         shuffle_xor FromSources "The value in the lane whose index is this one's XOR a mask."
             (value N, mask 1) -> N (like 0) [] DROP {21.0..}
-            (value N, mask 1) -> N [] DROP {..21.2};
+            (value N, mask 1) -> N [] DROP {..20.3};
         vote_all Uniform "Whether a condition holds in every active invocation." (condition 1) -> 1 [] DROP {..};
         vote_any Uniform "Whether a condition holds in some active invocation." (condition 1) -> 1 [] DROP {..};
         vote_feq Uniform "Whether a float compares equal across the active invocations." (value N) -> 1 [] DROP {..};

@@ -18,7 +18,7 @@ macro_rules! rows {
         global_atomic_swap_pco Divergent "PowerVR: atomically compares and, if equal, replaces the memory at an address, and returns the old value."
             (address_and_operands 4) -> N (32) [atomic_op] KEEP {26.2..}
             (address_and_operands 4) -> 1 (32) [atomic_op] KEEP {25.3..26.2};
-        is_sparse_resident_zink FromSources "Zink: whether the result of a sparse access was in memory." (texel N) -> 1 (1) [] PURE {24.0..};
+        is_sparse_resident_zink FromSources "Zink: whether the result of a sparse access was in memory." (texel N) -> 1 (1) [] PURE {24.1..};
         isp_feedback_pco Uniform "PowerVR: reports a discard or a new depth to the visibility hardware." (discard 1, depth 1) [] KEEP {25.3..};
         load_cluster_num_pco Divergent "PowerVR: which cluster runs the invocation." () -> 1 (32) [] PURE {26.2..};
         load_coeff_pco Divergent "PowerVR: reads the coefficient registers." (offset 1) -> N (32) [] KEEP {25.3..};
@@ -29,11 +29,11 @@ macro_rules! rows {
         load_front_face_op_pco Divergent "PowerVR: how winding turns into facing." () -> 1 (32) [] PURE {25.3..};
         load_fs_coeffs_pco Divergent "PowerVR: the plane equation of a fragment input." () -> 3 (32) [component io_semantics] PURE {25.3..};
         load_fs_meta_pco Divergent "PowerVR: the fragment state that is known only at draw time." () -> 1 (32) [] PURE {25.3..};
-        load_global_etna Divergent "Vivante: reads memory at a 32-bit address plus an offset." (address 1, offset 1) -> N [access align_mul align_offset] DROP {24.0..};
+        load_global_etna Divergent "Vivante: reads memory at a 32-bit address plus an offset." (address 1, offset 1) -> N [access align_mul align_offset] DROP {24.2..};
         load_instance_num_pco Divergent "PowerVR: the invocation's number in its slot." () -> 1 (32) [] PURE {25.3..};
         load_local_shared_r600 Divergent "R600: reads LDS, with an address for each component."
-            (addresses N) -> N [] DROP {21.0..}
-            (addresses N) -> N [component] PURE {..21.2};
+            (addresses N) -> N [] DROP {21.1..}
+            (addresses N) -> N [component] PURE {..21.0};
         load_packed_sample_location_pco Divergent "PowerVR: a word of the packed sample positions." (word 1) -> 1 (32) [] PURE {25.3..};
         load_primitive_id_modulo_r600 Divergent "R600: the constants that bring the hardware's primitive ID back into range." () -> 2 (32) [] PURE {26.2..};
         load_primitive_id_raw_r600 Divergent "R600: the primitive ID as the hardware counts it." () -> 1 (32) [] PURE {26.2..};
@@ -41,10 +41,10 @@ macro_rules! rows {
         load_push_constant_zink Uniform "Zink: reads a field of the driver's push constants." (field 1) -> N [component] PURE {23.3..};
         load_r600_indirect_per_vertex_input Divergent "R600: reads an input of a vertex that is chosen at run time." (vertex 1, offset 1) -> N [base range component dest_type io_semantics] PURE {25.1..26.0};
         load_r600_per_vertex_input Divergent "R600: reads an input of a vertex that is chosen at run time." (position 1) -> N [base range component dest_type io_semantics] PURE {25.3..};
-        load_ray_tracing_stack_base_lvp Divergent "Lavapipe: where the ray-tracing stack starts." () -> 1 (32) [] PURE {24.0..};
+        load_ray_tracing_stack_base_lvp Divergent "Lavapipe: where the ray-tracing stack starts." () -> 1 (32) [] PURE {24.1..};
         load_savmsk_vm_pco Divergent "PowerVR: the mask of valid samples." () -> 1 (32) [] PURE {25.3..};
         load_scratch_dxil Divergent "DXIL: reads words of private memory." (index 1) -> N [] DROP {21.0..23.1};
-        load_shader_call_data_offset_lvp Divergent "Lavapipe: where a ray-tracing shader's incoming data is." () -> 1 (32) [] PURE {24.0..};
+        load_shader_call_data_offset_lvp Divergent "Lavapipe: where a ray-tracing shader's incoming data is." () -> 1 (32) [] PURE {24.1..};
         load_shared_dxil Divergent "DXIL: reads words of shared memory." (index 1) -> N [] DROP {21.0..23.1};
         load_shared_reg_alloc_size_pco Divergent "PowerVR: how many shared registers are allocated." () -> 1 (32) [] KEEP {25.3..};
         load_slot_num_pco Divergent "PowerVR: which slot runs the invocation." () -> 1 (32) [] PURE {26.2..};
@@ -54,15 +54,17 @@ macro_rules! rows {
         load_tcs_out_param_base_r600 Divergent "R600: the layout of the tessellation control outputs in LDS." () -> 4 (32) [] PURE {..};
         load_tcs_rel_patch_id_r600 Divergent "R600: the patch's index in its workgroup." () -> 1 (32) [] PURE {..};
         load_tcs_tess_factor_base_r600 Divergent "R600: where the tessellation factors go." () -> 1 (32) [] PURE {..};
-        load_tess_coord_r600 Divergent "R600: the first two components of the vertex's position in the tessellated patch." () -> 2 (32) [] PURE {21.0..23.2};
+        load_tess_coord_r600 Divergent "R600: the first two components of the vertex's position in the tessellated patch." () -> 2 (32) [] PURE {21.1..23.2};
         load_tex_meta_pco Divergent "PowerVR: the driver's extra data about a texture." (element 1) -> N (32) [desc_set binding component] PURE {25.3..};
         load_tex_state_pco Divergent "PowerVR: a texture's hardware state words." (element 1) -> N (32) [desc_set binding component] PURE {25.3..};
         load_texture_size_etna Divergent "Vivante: the size of a texture, from the driver's uniforms." (sampler 1) -> 3 [] PURE {23.3..};
         load_tile_coord_pco Divergent "PowerVR: the position of the current tile." () -> N (32) [component] PURE {25.3..};
         load_tiled_offset_pco Divergent "PowerVR: the pixel's offset in a tile buffer in memory." () -> 1 (32) [component flags] KEEP {25.3..};
-        load_tlb_color_brcm Divergent "Broadcom: reads a sample's colour from the tile buffer." (target 1) -> N [base component] KEEP {24.0..};
-        load_tlb_color_v3d Divergent "Broadcom: reads a sample's colour from the tile buffer." (target 1) -> N [base component] KEEP {..24.2};
-        load_ubo_dxil Divergent "DXIL: reads a 16-byte row of a constant buffer." (buffer 1, row 1) -> N [] PURE {21.0..23.1};
+        load_tlb_color_brcm Divergent "Broadcom: reads a sample's colour from the tile buffer." (target 1) -> N [base component] KEEP {24.2..};
+        load_tlb_color_v3d Divergent "Broadcom: reads a sample's colour from the tile buffer." (target 1) -> N [base component] KEEP {..24.1};
+        load_ubo_dxil Divergent "DXIL: reads a 16-byte row of a constant buffer."
+            (buffer 1, row 1) -> N [] PURE {21.3..23.1}
+            (buffer 1, row 1) -> N [] DROP {21.0..21.2};
         load_vtxin_pco Divergent "PowerVR: reads the vertex input registers." (offset 1) -> N (32) [] KEEP {25.3..};
         mutex_pco Uniform "PowerVR: locks or releases a hardware mutex." () [mutex_id_pco mutex_op_pco] KEEP {25.3..};
         pack_pco Divergent "PowerVR: packs components into a word of `format`." (value N) -> 1 (32) [format] PURE {25.3..};
@@ -89,7 +91,7 @@ macro_rules! rows {
         smp_write_pco Uniform "PowerVR: writes a texel through the texture unit."
             (data 16, texture 4, sampler 4) [smp_flags_pco range access] KEEP {26.2..}
             (data 16, texture 4, sampler 4) [smp_flags_pco range] KEEP {25.3..26.2};
-        store_global_etna Uniform "Vivante: writes memory at a 32-bit address plus an offset." (value N, address 1, offset 1) [write_mask access align_mul align_offset] KEEP {24.0..};
+        store_global_etna Uniform "Vivante: writes memory at a 32-bit address plus an offset." (value N, address 1, offset 1) [write_mask access align_mul align_offset] KEEP {24.2..};
         store_local_shared_r600 Uniform "R600: writes LDS." (value N, address 1) [write_mask] KEEP {..};
         store_scratch_dxil Uniform "DXIL: writes a word of private memory." (value 1, index 1) [] KEEP {21.0..23.1};
         store_shared_dxil Uniform "DXIL: writes a word of shared memory." (value 1, index 1) [] KEEP {21.0..23.1};
