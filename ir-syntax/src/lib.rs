@@ -2,8 +2,10 @@
 
 pub mod cfg;
 pub mod ir;
+pub mod limits;
 pub mod log;
 pub mod ops;
 mod parse;
+mod scan;
 
 pub use parse::parse;

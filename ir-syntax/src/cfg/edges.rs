@@ -45,7 +45,8 @@ impl Walk<'_> {
                 CfNode::Loop(repeat) => {
                     let header = first_block(&repeat.body);
                     let on_continue = first_block(&repeat.continue_body).or(header);
-                    let inner = Enclosing { depth: enclosing.depth + 1, on_break: first_block(rest), on_continue };
+                    let inner =
+                        Enclosing { depth: enclosing.depth + 1, on_break: first_block(rest), on_continue };
                     self.list(&repeat.body, on_continue, &inner);
                     self.list(&repeat.continue_body, header, &inner);
                 }
@@ -68,10 +69,11 @@ impl Walk<'_> {
     /// A jump counts even if instructions follow it, and a `break` outside any loop does not, so that neither
     /// mistake makes the blocks around it look wrong too.
     fn jump_targets(&self, block: BlockId, enclosing: &Enclosing) -> Option<[Option<BlockId>; 2]> {
-        let jump = self.shader[self.shader[block].instrs].iter().rev().find_map(|instr| match instr.kind {
-            InstrKind::Jump(jump) => Some(jump),
-            _ => None,
-        })?;
+        let jump =
+            self.shader[self.shader[block].instrs].iter().rev().find_map(|instr| match instr.kind {
+                InstrKind::Jump(jump) => Some(jump),
+                _ => None,
+            })?;
         Some(match jump {
             Jump::Break => [Some(enclosing.on_break?), None],
             Jump::Continue => [Some(enclosing.on_continue?), None],

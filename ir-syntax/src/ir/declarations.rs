@@ -60,7 +60,7 @@ pub struct Variable {
     pub first_component: u8,
     pub driver_location: Option<u32>,
     pub binding: Option<u32>,
-    /// The bits of each scalar of the initializer, in the order printed.
+    /// The bits of each scalar of the initializer, in the order printed. Empty for `null`, which is all zeros.
     pub initializer: Option<Vec<u64>>,
     pub function: Option<FunctionId>,
     pub span: Span,

@@ -16,7 +16,8 @@ pub struct Function {
     pub impl_name: Option<Span>,
     /// From `impl` to its closing brace, or over the loose lines.
     pub span: Span,
-    /// False for a fragment: no `impl` line, no closing brace, or lines left out with `...`.
+    /// False for a fragment: no `impl` line, no closing brace, or lines left out with `...`. Also false when a
+    /// syntax error leaves the control flow in doubt.
     pub is_whole: bool,
     /// Where lines were left out.
     pub elisions: Vec<Span>,

@@ -18,6 +18,8 @@ pub struct Value {
     pub redefines: Option<ValueId>,
     /// `div` or `con` as printed, which may be stale.
     pub printed_divergent: Option<bool>,
+    /// The source variable's name in a dump with debug information: the `n` of `%17.n`.
+    pub name: Option<Symbol>,
     /// The name in the definition, or in the first use when there is no definition.
     pub span: Span,
     /// `32x4` or `vec4 32`.
@@ -54,6 +56,7 @@ pub enum InstrKind {
     /// One pair of a parallel copy; the pairs of a line follow each other and `first` starts the line.
     ParallelCopy { first: bool },
     /// The `if` line, with the condition as its source. It is outside its block's `instrs`.
+    /// A condition that could not be read is the literal 0.
     If,
     /// The `loop` line. It is outside its block's `instrs`.
     Loop,
@@ -214,6 +217,7 @@ pub struct Index {
     /// `None` for a name that the tables lack.
     pub kind: Option<IndexKind>,
     /// The value when it is a number, a boolean or a write mask; for a mask the raw number wins over the letters.
+    /// A `swizzle_mask` has both the mask that its words stand for and the words.
     pub number: Option<i64>,
     /// The value when it is words, as printed: `readonly|reorderable`, `float32`, `location=VARYING_SLOT_VAR0 slots=1`.
     pub words: Option<Symbol>,

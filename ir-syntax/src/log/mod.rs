@@ -1,16 +1,45 @@
 //! Finds shaders, and what surrounds them, in a log.
 
+mod directive;
+mod driver_code;
+mod split;
+mod title;
+
 use std::ops::Range;
 
-/// A part of a document that holds at most one shader.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Section {
-    pub range: Range<usize>,
-    pub has_nir: bool,
+use crate::scan::{self, Kind, Lines, find_nir};
+
+pub use directive::{Directive, directive};
+pub use driver_code::{DriverLine, driver_code};
+pub use split::{Section, split};
+pub use title::{Title, title};
+
+/// The line that holds `offset`, without its line end.
+pub fn line_range(text: &str, offset: usize) -> Range<usize> {
+    scan::line_range(text, offset)
 }
 
-/// Cuts a document into sections that tile it.
-pub fn split(text: &str) -> Vec<Section> {
-    vec![Section { range: 0..text.len(), has_nir: true }]
+/// What a logger put before the NIR in the line that holds `offset`, without the NIR's indentation.
+pub fn line_prefix(text: &str, offset: usize) -> &str {
+    let range = line_range(text, offset);
+    let mut lines = Lines::new(&text[..range.end], range.start);
+    let Some((line, _)) = lines.next() else { return "" };
+    let content = find_nir(line, |kind, content| kind.is_certain(content))
+        .or_else(|| find_nir(line, |kind, _| kind != Kind::Elision));
+    match content {
+        Some((_, content)) if content.pos > 0 => {
+            text[range.start..content.span(0, content.pos).end as usize].trim_start_matches('\u{feff}')
+        }
+        _ => "",
+    }
+}
+
+/// How the line that holds `offset` ends; for a last line without an end, how the one before it does.
+pub fn line_end(text: &str, offset: usize) -> &'static str {
+    let range = line_range(text, offset);
+    let is_crlf = match &text[range.end..] {
+        "" => text[..range.start].ends_with("\r\n"),
+        rest => rest.starts_with("\r\n"),
+    };
+    if is_crlf { "\r\n" } else { "\n" }
 }

@@ -1,8 +1,307 @@
-//! Parses one shader's text.
+//! Parses one shader's text, a line at a time.
+//!
+//! This module decides which lines are NIR. Each line is then parsed on its own, so a mistake never reaches
+//! past its line; nesting is worked out when a function ends, in `structure`.
 
-use crate::ir::Shader;
+mod constant;
+mod declaration;
+mod deref;
+mod error;
+mod evidence;
+mod flow;
+mod function;
+mod glsl;
+mod header;
+mod index;
+mod instr;
+mod names;
+mod operand;
+mod recovery;
+mod structure;
+mod texture;
 
-/// Reads the NIR in one section of a log. Spans are relative to the start of `text`.
-pub fn parse(_text: &str) -> Shader {
-    Shader::default()
+use crate::ir::{FunctionId, Shader, Span, Symbol, TypeId, VariableId};
+use crate::limits;
+use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_nir};
+use error::Parsed;
+use function::Body;
+use rustc_hash::FxHashMap;
+
+/// Reads the NIR in one section of a log, ignoring the text around it. Spans are relative to the start of `text`.
+///
+/// Any text gives a shader: what cannot be read is listed in [`Shader::errors`].
+pub fn parse(text: &str) -> Shader {
+    Parser::new(text, None).run().0
+}
+
+/// Also tells where each line of a function's body is.
+pub(crate) fn parse_with_lines(text: &str) -> (Shader, Vec<BodyLine>) {
+    Parser::new(text, Some(Vec::new())).run()
+}
+
+pub(crate) struct BodyLine {
+    pub(crate) kind: Kind,
+    /// The end of the log prefix.
+    pub(crate) margin: u32,
+    /// The line without prefix, indentation and trailing spaces.
+    pub(crate) span: Span,
+}
+
+/// Text of several lines that is being passed over or collected.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passage {
+    None,
+    Header,
+    Comment,
+    Struct,
+    ConstantData,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// The offset of the line after the current one.
+    next_line: usize,
+    shader: Shader,
+    prefix: Prefix,
+    passage: Passage,
+    /// The function that is being read.
+    body: Option<Body>,
+    /// Set behind the last function of a dump. Instructions there are quoted by a message or a disassembly.
+    is_past_dump: bool,
+    /// Whether lines were left out before the functions.
+    declarations_elided: bool,
+    /// What a following `error:` line would be about.
+    subject: Option<Span>,
+    nir_lines: usize,
+    is_over_limit: bool,
+    names: names::Names,
+    spelling: evidence::Spelling,
+    types: FxHashMap<Symbol, TypeId>,
+    variables: FxHashMap<Symbol, VariableId>,
+    /// Functions that are declared and have no `impl` yet.
+    declared: FxHashMap<Symbol, FunctionId>,
+    body_lines: Option<Vec<BodyLine>>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, body_lines: Option<Vec<BodyLine>>) -> Self {
+        Parser {
+            text,
+            next_line: 0,
+            shader: Shader::default(),
+            prefix: Prefix::default(),
+            passage: Passage::None,
+            body: None,
+            is_past_dump: false,
+            declarations_elided: false,
+            subject: None,
+            nir_lines: 0,
+            is_over_limit: false,
+            names: names::Names::new(text.len()),
+            spelling: evidence::Spelling::default(),
+            types: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            declared: FxHashMap::default(),
+            body_lines,
+        }
+    }
+
+    fn run(mut self) -> (Shader, Vec<BodyLine>) {
+        if self.text.len() > limits::MAX_SHADER_BYTES {
+            self.over_limit(Span::default(), "this shader's text", limits::MAX_SHADER_BYTES, "bytes");
+        }
+        let mut lines = Lines::new(self.text, 0);
+        while !self.is_over_limit
+            && let Some((line, next_line)) = lines.next()
+        {
+            self.next_line = next_line;
+            self.line(line);
+        }
+        self.abandon_function();
+        self.settle_dialect();
+        self.settle_header();
+        let shader = &mut self.shader;
+        shader.errors.sort_by_key(|error| error.span.start);
+        // A large log keeps thousands of shaders.
+        shader.instrs.shrink_to_fit();
+        shader.srcs.shrink_to_fit();
+        shader.values.shrink_to_fit();
+        shader.indices.shrink_to_fit();
+        (self.shader, self.body_lines.unwrap_or_default())
+    }
+
+    fn line(&mut self, line: Cursor) {
+        let stripped = self.prefix.strip(line);
+        if line.text.len() > limits::MAX_LINE_BYTES {
+            if self.in_impl() || stripped.is_some_and(|content| classify(content).is_certain(content)) {
+                self.over_limit(line.span(0, 0), "this line", limits::MAX_LINE_BYTES, "bytes");
+            }
+            return;
+        }
+        if self.passage != Passage::None && self.continue_passage(stripped.unwrap_or(line)) {
+            return;
+        }
+        if self.body.is_some()
+            && let Some(content) = stripped
+            && let Some(head) = Head::scan(content)
+        {
+            self.begin_body_line(Kind::Definition, content);
+            return self.instruction(content, Some(head), false);
+        }
+        let kind = stripped.map_or(Kind::Other, classify);
+        match stripped {
+            Some(content) if self.is_nir(kind, content) => self.nir_line(kind, content, false),
+            _ => self.unexpected_line(line, stripped),
+        }
+    }
+
+    /// Whether a line that begins like NIR is to be read as NIR here.
+    fn is_nir(&self, kind: Kind, content: Cursor) -> bool {
+        match kind {
+            Kind::Other => false,
+            Kind::Blank | Kind::Comment | Kind::Elision | Kind::MesaError | Kind::Stage => true,
+            Kind::Impl => kind.is_certain(content) || self.expects_impl(content),
+            Kind::Variable | Kind::Function => {
+                self.in_impl()
+                    || self.shader.header.span.is_some() && !self.is_past_dump
+                    || kind.is_certain(content)
+            }
+            _ if self.in_impl() => true,
+            _ if self.is_past_dump => false,
+            _ if kind.is_certain(content) => true,
+            Kind::Loop if self.body.is_none() => {
+                content.rest().trim_end().ends_with('{')
+                    && self.following_line().is_some_and(|next| next.is_certain)
+            }
+            _ => self.body.is_some() && !recovery::reads_as_prose(content),
+        }
+    }
+
+    /// A line that is not NIR behind the present prefix. It may be NIR behind another.
+    fn unexpected_line(&mut self, line: Cursor, stripped: Option<Cursor>) {
+        let is_settled = self.in_impl() && self.body.as_ref().is_some_and(|body| body.has_lines);
+        if is_settled {
+            let accept = |kind: Kind, content: Cursor| {
+                kind == Kind::Stage
+                    || stripped.is_none() && (kind.is_body() || content.pos == 0 || kind == Kind::Comment)
+            };
+            if let Some((kind, content)) = find_nir(line, accept) {
+                return self.nir_line(kind, content, false);
+            }
+        } else if self.is_past_dump {
+            if stripped.is_none() && classify(line) == Kind::Comment {
+                self.comment(line);
+            }
+            return;
+        } else if self.lone_header_field(stripped.unwrap_or(line)) {
+            return;
+        } else if let Some((kind, content)) = find_nir(line, |kind, content| kind.is_certain(content)) {
+            if !self.in_impl() {
+                self.abandon_function();
+            }
+            self.prefix = Prefix::before(content);
+            return self.nir_line(kind, content, true);
+        }
+        self.foreign_line(stripped.unwrap_or(line), stripped.is_some());
+    }
+
+    fn nir_line(&mut self, kind: Kind, line: Cursor, has_new_prefix: bool) {
+        if kind.is_body() {
+            if self.body.is_none() {
+                self.open_function(None, line);
+            }
+            self.begin_body_line(kind, line);
+        } else if self.body.is_some() && matches!(kind, Kind::Variable | Kind::Comment | Kind::Elision) {
+            self.begin_body_line(kind, line);
+        }
+        let outcome: Parsed<()> = match kind {
+            Kind::Blank | Kind::Preamble | Kind::Other => return,
+            Kind::Comment => return self.comment(line),
+            Kind::Elision => return self.elision(line.rest_span()),
+            Kind::MesaError => return self.mesa_error(line),
+            Kind::Stage => return self.stage(line),
+            Kind::Definition | Kind::Statement => {
+                return self.instruction(line, Head::scan(line), has_new_prefix);
+            }
+            Kind::Variable => self.variable(line),
+            Kind::Register => self.register_declaration(line),
+            Kind::Function => self.function_declaration(line),
+            Kind::Impl => self.impl_line(line),
+            Kind::Label => self.label(line),
+            Kind::If | Kind::Loop => self.opener(kind, line),
+            Kind::Else | Kind::ContinueConstruct | Kind::Close => self.closer(kind, line),
+        };
+        if let Err(error) = outcome {
+            self.report(*error, line);
+        }
+    }
+
+    #[inline]
+    fn begin_body_line(&mut self, kind: Kind, line: Cursor) {
+        let span = line.rest_span();
+        if let Some(body) = &mut self.body {
+            body.note_line(kind, span);
+        }
+        if let Some(lines) = &mut self.body_lines {
+            lines.push(BodyLine { kind, margin: line.span_from(line.pos).end, span });
+        }
+        self.nir_lines += 1;
+        if self.nir_lines > limits::MAX_LINES {
+            self.over_limit(span, "this shader", limits::MAX_LINES, "lines");
+        } else if self.shader.values.len() > limits::MAX_VALUES {
+            self.over_limit(span, "this shader", limits::MAX_VALUES, "values");
+        }
+    }
+
+    /// Whether the line belongs to the passage.
+    fn continue_passage(&mut self, line: Cursor) -> bool {
+        let (belongs, goes_on) = match self.passage {
+            Passage::None => (false, false),
+            Passage::Header => {
+                let is_field = classify(line) == Kind::Other && self.header_field(line);
+                (is_field, is_field || matches!(classify(line), Kind::Other | Kind::Comment | Kind::Elision))
+            }
+            Passage::Comment => (true, !line.rest().contains("*/")),
+            Passage::Struct => {
+                let is_member = line.rest().trim_end().ends_with(';');
+                (is_member || line.peek() == b'}', is_member)
+            }
+            Passage::ConstantData => {
+                let is_row = self.constant_data_row(line);
+                (is_row, is_row)
+            }
+        };
+        if !goes_on {
+            self.passage = Passage::None;
+        }
+        belongs
+    }
+
+    fn in_impl(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.impl_indent.is_some())
+    }
+
+    /// The next line that is neither blank nor a comment, if it is near.
+    fn following_line(&self) -> Option<Following> {
+        let mut lines = Lines::new(self.text, self.next_line);
+        for _ in 0..32 {
+            let line = lines.next()?.0;
+            let line = self.prefix.strip(line).unwrap_or(line);
+            let kind = classify(line);
+            if !matches!(kind, Kind::Blank | Kind::Comment) {
+                return Some(Following {
+                    kind,
+                    indent: flow::indent(line),
+                    is_certain: kind.is_certain(line),
+                });
+            }
+        }
+        None
+    }
+}
+
+struct Following {
+    kind: Kind,
+    indent: u32,
+    is_certain: bool,
 }

@@ -1,0 +1,61 @@
+//! The AMD machine code that a driver printed behind a shader.
+
+use crate::ir::Span;
+use crate::scan::{Cursor, Lines, Prefix, find_nir};
+
+/// Repeats are expanded only up to this many lines in all.
+const MAX_LINES: usize = 1 << 20;
+
+/// One machine instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DriverLine {
+    /// The assembly text. The copies of a repeated line share it.
+    pub span: Span,
+    /// The assembly, or `(invalid instruction)` where the driver's disassembler did not know the encoding.
+    pub text: String,
+    pub words: Vec<u32>,
+    /// The label that stands before the instruction, such as `BB3`.
+    pub label: Option<String>,
+}
+
+/// The disassembly in one section, in order: every line that ends in `;` and its encoding.
+pub fn driver_code(section: &str) -> Vec<DriverLine> {
+    let mut code: Vec<DriverLine> = Vec::new();
+    let (mut prefix, mut label) = (None, None);
+    let mut lines = Lines::new(section, 0);
+    while let Some((line, _)) = lines.next() {
+        if prefix.is_none() {
+            prefix =
+                find_nir(line, |kind, content| kind.is_certain(content)).map(|(_, nir)| Prefix::before(nir));
+        }
+        let mut line = prefix.as_ref().and_then(|prefix| prefix.strip(line)).unwrap_or(line);
+        if let Some(instruction) = instruction(line) {
+            code.push(DriverLine { label: label.take(), ..instruction });
+        } else if line.eat("(then repeated")
+            && let (Some(count), Some(last)) = (line.unsigned(), code.last())
+        {
+            let copies = (count as usize).min(MAX_LINES.saturating_sub(code.len()));
+            code.extend(std::iter::repeat_n(DriverLine { label: None, ..last.clone() }, copies));
+        } else if let Some(name) =
+            line.rest().trim_ascii().strip_suffix(':').filter(|name| name.starts_with("BB"))
+        {
+            label = Some(name.to_owned());
+        }
+    }
+    code
+}
+
+fn instruction(line: Cursor) -> Option<DriverLine> {
+    const MAX_BYTES: usize = 512;
+    let (assembly, encoding) = line.rest().rsplit_once(';').filter(|_| line.rest().len() <= MAX_BYTES)?;
+    let word = |digits: &str| u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 8);
+    let words: Vec<u32> = encoding.split_ascii_whitespace().map(word).collect::<Option<_>>()?;
+    let span = line.until(line.pos + assembly.len()).rest_span();
+    (!words.is_empty()).then(|| DriverLine {
+        span,
+        text: assembly.trim_ascii().to_owned(),
+        words,
+        label: None,
+    })
+}

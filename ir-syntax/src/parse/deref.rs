@@ -1,0 +1,119 @@
+//! Deref instructions: `deref_array &(*%1)[%2] (ssbo uint)`.
+
+use super::error::{Parsed, expect, expected, missing};
+use super::{Parser, operand};
+use crate::ir::{Deref, DerefKind, InstrKind, Operand};
+use crate::scan::{Cursor, is_word_byte};
+
+impl Parser<'_> {
+    /// Starts behind the opcode, of which `kind` is the part after `deref_`. `None` for an unknown kind.
+    pub(super) fn deref(&mut self, line: &mut Cursor, kind: &str) -> Parsed<Option<InstrKind>> {
+        let kind = match kind {
+            "var" => self.deref_var(line)?,
+            "array" => self.deref_element(line, DerefKind::Array)?,
+            "ptr_as_array" => self.deref_element(line, DerefKind::PtrAsArray)?,
+            "struct" => self.deref_struct(line)?,
+            "cast" => self.deref_cast(line)?,
+            _ => return Ok(None),
+        };
+        let mut deref = Deref { kind, modes: None, ty: None };
+        if line.peek() == b'(' {
+            self.modes_and_type(line, &mut deref)?;
+        }
+        if let DerefKind::Cast { stride, align_mul, align_offset } = &mut deref.kind {
+            for (name, number) in
+                [("ptr_stride=", stride), ("align_mul=", align_mul), ("align_offset=", align_offset)]
+            {
+                let at = line.rest().find(name).map(|at| line.pos + at + name.len());
+                *number = at.and_then(|at| line.at(at).unsigned()).unwrap_or(0);
+            }
+            if { *line }.eat("(ptr_stride") {
+                line.pos = line.group_end(line.token_start()).unwrap_or(line.pos);
+            }
+        }
+        Ok(Some(InstrKind::Deref(deref)))
+    }
+
+    fn deref_var(&mut self, line: &mut Cursor) -> Parsed<DerefKind> {
+        expect(line, " &")?;
+        let start = line.pos;
+        let name = until_modes(line);
+        let name = self.intern(name);
+        Ok(DerefKind::Var { name, span: line.span_from(start), variable: self.variables.get(&name).copied() })
+    }
+
+    fn deref_element(&mut self, line: &mut Cursor, kind: DerefKind) -> Parsed<DerefKind> {
+        expect(line, " &")?;
+        let is_wrapped = line.eat("(");
+        line.eat("*");
+        self.parent(line)?;
+        if is_wrapped && !line.eat(")") {
+            return Err(missing(line, ")"));
+        }
+        expect(line, "[")?;
+        let start = line.token_start();
+        let index = if line.eat("*") {
+            None
+        } else if let Some(number) = line.integer() {
+            Some(operand::plain(Operand::Literal(number), line.span_from(start)))
+        } else {
+            Some(self.operand(line)?)
+        };
+        self.shader.srcs.extend(index);
+        expect(line, "]")?;
+        Ok(if index.is_some() { kind } else { DerefKind::ArrayWildcard })
+    }
+
+    fn deref_struct(&mut self, line: &mut Cursor) -> Parsed<DerefKind> {
+        expect(line, " &")?;
+        self.parent(line)?;
+        expect(line, "->")?;
+        let field = until_modes(line);
+        Ok(DerefKind::Struct { field: self.intern(field) })
+    }
+
+    fn deref_cast(&mut self, line: &mut Cursor) -> Parsed<DerefKind> {
+        let length = line.eat("(").then(|| line.rest().find("*)")).flatten();
+        line.pos += length.ok_or_else(|| expected(line, "a pointer type such as `(uint *)`"))? + 2;
+        self.parent(line)?;
+        Ok(DerefKind::Cast { stride: 0, align_mul: 0, align_offset: 0 })
+    }
+
+    fn parent(&mut self, line: &mut Cursor) -> Parsed<()> {
+        let parent = self.operand(line)?;
+        self.shader.srcs.push(parent);
+        Ok(())
+    }
+
+    /// `(shader_in mediump vec4)`.
+    fn modes_and_type(&mut self, line: &mut Cursor, deref: &mut Deref) -> Parsed<()> {
+        let open = line.token_start();
+        let Some(end) = line.group_end(open) else {
+            line.pos = open + 1;
+            line.take(|byte| byte != b'/');
+            line.pos = line.text[..line.pos].trim_ascii_end().len();
+            return Err(missing(line, ")"));
+        };
+        let mut inside = line.until(end - 1).at(open + 1);
+        inside.pos = inside.after(inside.pos, |byte| is_word_byte(byte) || byte == b'|');
+        if inside.pos > open + 1 {
+            deref.modes = Some((self.intern(&line.text[open + 1..inside.pos]), inside.span_from(open + 1)));
+        }
+        let _ = ["highp", "mediump", "lowp"].iter().any(|precision| inside.eat_word(precision));
+        if inside.is_done() {
+            return Err(expected(&line.at(inside.pos), "a type behind the mode"));
+        }
+        deref.ty = Some((self.glsl_type(inside.rest().trim_ascii()), inside.rest_span()));
+        line.pos = end;
+        Ok(())
+    }
+}
+
+/// Takes a name, which can be empty or hold almost anything.
+fn until_modes<'a>(line: &mut Cursor<'a>) -> &'a str {
+    let rest = line.rest();
+    let is_end = |pair: &[u8]| matches!(pair, b" (" | b"//" | b"/*");
+    let name = rest[..rest.as_bytes().windows(2).position(is_end).unwrap_or(rest.len())].trim_ascii_end();
+    line.pos += name.len();
+    name
+}

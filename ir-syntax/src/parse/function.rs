@@ -1,0 +1,162 @@
+//! Where a function starts and ends.
+
+use super::declaration::function_name;
+use super::error::{Parsed, expect_end, expected, missing};
+use super::structure::{self, Event};
+use super::{Parser, flow};
+use crate::ir::{Function, FunctionId, InstrKind, Run, Span, Symbol, SyntaxError};
+use crate::scan::{Cursor, Kind};
+
+/// What is known of the function that is being read.
+pub(super) struct Body {
+    pub(super) function: FunctionId,
+    /// `None` for loose lines.
+    pub(super) impl_indent: Option<u32>,
+    /// How many constructs are open, going by the braces alone.
+    pub(super) depth: usize,
+    pub(super) opener_indents: Vec<u32>,
+    pub(super) events: Vec<Event>,
+    pub(super) elisions: Vec<Span>,
+    /// Errors on lines that are nothing like NIR. Those behind a dump that was cut short do not count.
+    pub(super) strays: Vec<Stray>,
+    /// How many such lines came since the last line of NIR.
+    pub(super) stray_run: usize,
+    /// Whether a broken line may have been a label, a brace or a jump.
+    pub(super) has_doubtful_flow: bool,
+    pub(super) has_lines: bool,
+    pub(super) last_line: Span,
+    first_instr: usize,
+}
+
+pub(super) struct Stray {
+    pub(super) error: SyntaxError,
+    pub(super) is_indented: bool,
+}
+
+impl Body {
+    #[inline]
+    pub(super) fn note_line(&mut self, kind: Kind, span: Span) {
+        if kind != Kind::Comment || self.stray_run == 0 {
+            self.has_lines = true;
+            self.last_line = span;
+            self.stray_run = 0;
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// Whether a line that starts with `impl` names a function that has to be NIR.
+    pub(super) fn expects_impl(&self, mut line: Cursor) -> bool {
+        line.eat("impl");
+        let name = function_name(&mut line);
+        let last = self.shader.functions.last().filter(|function| function.body.is_empty());
+        name == "main" && line.is_done()
+            || last.and_then(|last| last.name).is_some_and(|last| self.shader[last] == *name)
+    }
+
+    pub(super) fn impl_line(&mut self, whole: Cursor) -> Parsed<()> {
+        self.abandon_function();
+        let mut line = whole;
+        line.word();
+        let name = function_name(&mut line);
+        let symbol = self.intern(name);
+        self.open_function(Some((symbol, line.span_from(line.pos - name.len()))), whole);
+        if name.is_empty() {
+            return Err(expected(&line, "the function's name"));
+        }
+        if line.eat("{") { expect_end(&line) } else { Err(missing(&line, " {")) }
+    }
+
+    pub(super) fn open_function(&mut self, name: Option<(Symbol, Span)>, line: Cursor) {
+        let functions = &mut self.shader.functions;
+        let id = name.and_then(|(name, _)| self.declared.remove(&name)).unwrap_or_else(|| {
+            functions.push(Function { name: name.map(|(name, _)| name), ..Function::default() });
+            FunctionId(functions.len() as u32 - 1)
+        });
+        let function = &mut functions[id.index()];
+        function.impl_name = name.map(|(_, span)| span);
+        function.span = line.rest_span();
+        self.names.first_value = self.shader.values.len() as u32;
+        self.names.first_register = self.shader.registers.len() as u32;
+        self.is_past_dump = false;
+        self.body = Some(Body {
+            function: id,
+            impl_indent: name.map(|_| flow::indent(line)),
+            depth: 0,
+            opener_indents: Vec::new(),
+            events: Vec::new(),
+            elisions: Vec::new(),
+            strays: Vec::new(),
+            stray_run: 0,
+            has_doubtful_flow: false,
+            has_lines: false,
+            last_line: function.span,
+            first_instr: self.shader.instrs.len(),
+        });
+    }
+
+    pub(super) fn distrust_flow(&mut self) {
+        if let Some(body) = &mut self.body {
+            body.has_doubtful_flow = true;
+        }
+    }
+
+    pub(super) fn close_function(&mut self, brace: Span) {
+        let Some(mut body) = self.body.take() else { return };
+        self.shader.errors.extend(body.strays.drain(..).map(|stray| stray.error));
+        body.last_line = brace;
+        self.finish_function(body, true);
+        self.is_past_dump = self.shader.header.span.is_some();
+    }
+
+    /// Ends the function, if there is one, without its closing brace.
+    pub(super) fn abandon_function(&mut self) {
+        let Some(mut body) = self.body.take() else { return };
+        if body.impl_indent.is_some() && !self.is_over_limit {
+            self.forgive_cut(&body);
+        }
+        let last = body.last_line;
+        let inside =
+            body.strays.drain(..).filter(|stray| stray.is_indented && stray.error.span.start < last.start);
+        self.shader.errors.extend(inside.map(|stray| stray.error));
+        self.finish_function(body, false);
+    }
+
+    /// The last line of a dump that was cut short may have lost its end, with or without a trace of that.
+    fn forgive_cut(&mut self, body: &Body) {
+        let (shader, last) = (&mut self.shader, body.last_line);
+        shader.errors.pop_if(|error| error.span.start >= last.start);
+        let has_line_end = self.text[last.end as usize..].contains(['\n', '\r']);
+        if let Some(instr) =
+            shader.instrs[body.first_instr..].last_mut().filter(|instr| instr.span.start >= last.start)
+            && !has_line_end
+            && !matches!(instr.kind, InstrKind::If | InstrKind::Loop)
+        {
+            instr.kind = InstrKind::Broken;
+        }
+    }
+
+    fn finish_function(&mut self, body: Body, is_closed: bool) {
+        let shader = &mut self.shader;
+        let instrs = Run::new(body.first_instr, shader.instrs.len());
+        let span = shader[body.function].span.cover(body.last_line);
+        let first_block = shader.blocks.len();
+        let has_gaps = !body.elisions.is_empty();
+        let nesting = structure::build(shader, body.events, instrs, span, is_closed, has_gaps);
+        let is_sound = nesting.mistake.is_none() && !body.has_doubtful_flow;
+        if is_closed && !has_gaps && !body.has_doubtful_flow {
+            shader.errors.extend(nesting.mistake);
+        }
+        let function = &mut shader.functions[body.function.index()];
+        function.span = span;
+        function.is_whole = is_closed && is_sound && !has_gaps && !self.declarations_elided;
+        function.elisions = body.elisions;
+        function.values = Run::new(self.names.first_value as usize, shader.values.len());
+        function.instrs = instrs;
+        function.blocks = Run::new(first_block, shader.blocks.len());
+        function.body = nesting.body;
+        function.end_block = nesting.end_block;
+        structure::resolve_block_refs(shader, body.function);
+        self.subject = None;
+    }
+}
