@@ -15,6 +15,13 @@ pub(crate) enum Gfx {
     Gfx12,
 }
 
+impl Gfx {
+    pub(crate) const ALL: [Gfx; 9] = {
+        use Gfx::*;
+        [Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12]
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Chip {
     /// LLVM's name for it.

@@ -357,7 +357,7 @@ impl Inst {
         // The syntax derives the enable mask from the operands, so the two have to agree.
         let mut enable = 0;
         for (index, arg) in self.srcs.iter_mut().enumerate() {
-            let bits = if fields.compr { 0b11 << (2 * index) } else { 1 << index } & 0xf;
+            let bits = fields.export_bits(index);
             if fields.enable & bits == 0 || *arg == Arg::Off {
                 *arg = Arg::Off;
             } else {

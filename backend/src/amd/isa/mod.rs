@@ -22,15 +22,29 @@
 //! data1 from then on.
 
 mod arg;
+#[cfg(test)]
+pub(crate) mod corpus;
+mod decode;
+mod encode;
 mod fields;
+mod immediate;
 mod inst;
+mod layout;
 mod legal;
 mod op;
+mod pair;
+mod print;
+#[cfg(test)]
+mod samples;
 mod shape;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub(crate) use arg::{Arg, OperandType, Reg};
 pub(crate) use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
+pub(crate) use decode::{decode, fields_of};
+pub(crate) use immediate::{Depctr, Waitcnt};
 pub(crate) use inst::{Form, Inst};
 pub(crate) use legal::{Unencodable, max_nsa_operands, offset_range};
 pub(crate) use op::{Format, Op, Rate, Unit};

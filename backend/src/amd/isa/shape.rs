@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Fields, Format, Inst, Op, OperandType, Rate, max_nsa_operands};
-use crate::amd::target::Gfx;
+use crate::amd::target::{Gfx, Machine};
 
 impl Op {
     /// Cache controls and clocks, which are in a memory format but have no address.
@@ -15,6 +15,31 @@ impl Op {
     /// The size of a scalar load's base: a descriptor or an address.
     pub(crate) fn base_dwords(self) -> u8 {
         if self.name().starts_with("s_buffer") { 4 } else { 2 }
+    }
+
+    /// Whether its own format is one of the one-word vector formats.
+    pub(crate) fn is_short(self, gfx: Gfx) -> bool {
+        matches!(self.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
+    }
+
+    pub(crate) fn is_ray_query(self) -> bool {
+        matches!(self, Op::image_bvh_intersect_ray | Op::image_bvh64_intersect_ray)
+    }
+
+    /// The size of a `v_wmma` source. The result is as large as source 2.
+    pub(crate) fn matrix_dwords(self, machine: Machine, source: usize) -> Option<u8> {
+        let name = self.name().strip_prefix("v_wmma_")?;
+        let (result, input) = name.split_once("_16x16x16_")?;
+        let is_dense = machine.gfx() >= Gfx::Gfx12;
+        let lanes = if is_dense || source == 2 { machine.wave } else { 16 };
+        let bits = match (source, input) {
+            (2, _) if is_dense && result.ends_with("16") => 16,
+            (2, _) => 32,
+            (_, "iu4") => 4,
+            (_, "iu8") => 8,
+            _ => 16,
+        };
+        Some((8 * bits / u16::from(lanes)).max(1) as u8)
     }
 
     fn has_narrow_operands(self) -> bool {
@@ -30,7 +55,7 @@ impl Op {
 
     pub(crate) fn has_sdwa(self, gfx: Gfx) -> bool {
         (Gfx::Gfx8..Gfx::Gfx11).contains(&gfx)
-            && matches!(self.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
+            && self.is_short(gfx)
             && self.has_narrow_operands()
             && self.has_long_form()
             && !self.reads_m0()
@@ -78,6 +103,11 @@ impl Op {
 }
 
 impl Fields {
+    /// The bits of `enable` that stand for source `index` of an export.
+    pub(super) fn export_bits(&self, index: usize) -> u8 {
+        (if self.compr { 0b11 << (2 * index) } else { 1 << index }) & 0xf
+    }
+
     pub(crate) fn buffer_address_dwords(&self) -> u8 {
         u8::from(self.offen) + u8::from(self.idxen) + 2 * u8::from(self.addr64)
     }
@@ -110,7 +140,7 @@ impl Inst {
 
     /// The sizes of the operands that `dwords` address registers make when they are not one vector.
     pub(super) fn image_address_pieces(&self, gfx: Gfx, dwords: u8) -> SmallVec<[u8; 16]> {
-        if gfx >= Gfx::Gfx11 && matches!(self.op, Op::image_bvh_intersect_ray | Op::image_bvh64_intersect_ray)
+        if gfx >= Gfx::Gfx11 && self.op.is_ray_query()
         {
             let node = if self.op == Op::image_bvh64_intersect_ray { 2 } else { 1 };
             return [node, 1, 3, 3, 3][..if self.fields.a16 { 4 } else { 5 }].into();
