@@ -1,5 +1,56 @@
+//! Validation of NIR, and the answers to an editor's questions, as byte offsets and plain structs.
 //!
+//! An editor opens a [`Document`], edits it, and asks a [`Snapshot`] of it on any thread. A command that reads a
+//! text once uses [`File`].
 
+mod check;
+mod code_actions;
+mod completion;
+mod control_flow;
+mod db;
 mod diagnostics;
+mod document;
+mod edits;
+mod file;
+#[cfg(test)]
+mod fixture;
+mod folding;
+mod hover;
+mod inlay_hints;
+mod lens;
+mod machine_code;
+mod markdown;
+mod mentions;
+mod navigation;
+mod outline;
+mod parsed;
+mod rename;
+mod selection;
+mod settings;
+mod signatures;
+mod snapshot;
+mod text;
+mod tokens;
 
+pub use code_actions::{ActionKind, CodeAction};
+pub use completion::{Completion, CompletionKind};
+pub use control_flow::{EdgeKind, FlowBlock, FlowEdge, FlowGraph};
 pub use diagnostics::{Code, Diagnostic, Fix, Severity};
+pub use document::Document;
+pub use file::{File, Report};
+pub use hover::Hover;
+pub use inlay_hints::InlayHint;
+pub use ir_syntax::ir::Span;
+pub use machine_code::{
+    ComparedLine, Comparison, LinePressure, Listing, ListingStyle, LiveValue, MachineCode, NextWave, NoCode,
+    Peak, PressureChart,
+};
+pub use mentions::Access;
+pub use navigation::{Definition, Reference};
+pub use outline::{NamedSymbol, OutlineItem, OutlineKind};
+pub use rename::RenameError;
+pub use settings::{HintAmount, Settings, TargetChoice};
+pub use signatures::Signature;
+pub use snapshot::{Cancellable, Cancelled, Canceller, Snapshot};
+pub use text::{Edit, Encoding, LineCol, Text, TooLarge};
+pub use tokens::{Token, TokenKind};

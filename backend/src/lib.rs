@@ -2,6 +2,7 @@
 
 mod amd;
 mod compiled;
+pub mod describe;
 mod error;
 mod nir;
 mod origin;

@@ -1,0 +1,121 @@
+//! Completion and signature help on half-typed lines.
+
+use expect_test::{Expect, expect};
+
+use super::Completion;
+use crate::fixture::{Fixture, LOOP, WITH_CALL, WITH_REGISTERS};
+
+/// The loop with a new line after it.
+fn typing(line: &str) -> Fixture {
+    Fixture::edited(LOOP, "    32    %8 =", &format!("    {line}\n    32    %8 ="))
+}
+
+fn completions(fixture: &Fixture) -> Vec<Completion> {
+    fixture.snapshot().completions(fixture.cursor).unwrap()
+}
+
+fn labels(fixture: Fixture) -> String {
+    completions(&fixture).into_iter().map(|completion| completion.label).collect::<Vec<_>>().join(" ")
+}
+
+/// The line after accepting a completion, if it is offered.
+fn accept(fixture: Fixture, label: &str) -> Option<String> {
+    let chosen = completions(&fixture).into_iter().find(|completion| completion.label == label)?;
+    Some(fixture.changed_lines(&[(chosen.replace, chosen.snippet.unwrap_or(chosen.label))]).trim().to_owned())
+}
+
+#[test]
+fn opcodes_replace_the_whole_word() {
+    assert_eq!(accept(typing("32 %20 = fa$0b %7, %2"), "fadd").unwrap(), "32 %20 = fadd %7, %2");
+    assert_eq!(accept(typing("32 %20 = (float32)t$0"), "txl").unwrap(), "32 %20 = (float32)txl");
+    assert_eq!(accept(typing("fa$0"), "fadd"), None);
+}
+
+#[test]
+fn an_intrinsic_comes_with_its_sources_and_indices() {
+    expect![[]].assert_eq(&accept(typing("32 %20 = @load_sh$0"), "@load_shared").unwrap());
+    expect![[]].assert_eq(&accept(typing("sto$0"), "@store_output").unwrap());
+    assert_eq!(
+        accept(typing("32 %20 = @load_sh$0 (%0)"), "@load_shared").unwrap(),
+        "32 %20 = @load_shared (%0)"
+    );
+    assert_eq!(accept(typing("32 %20 = @$0"), "@store_shared"), None);
+}
+
+#[test]
+fn an_intrinsic_is_spelt_in_the_dialect_of_the_shader() {
+    let old = |line: &str| Fixture::edited(WITH_REGISTERS, "fadd r0.x, ssa_0", line);
+    expect![[]].assert_eq(&accept(old("load_fr$0"), "intrinsic load_frag_coord").unwrap());
+    expect![[]].assert_eq(&accept(old("intrinsic $0"), "load_frag_coord").unwrap());
+}
+
+#[test]
+fn indices_that_are_missing_and_their_values() {
+    expect![[]].assert_eq(&labels(typing("32 %20 = @load_shared (%0 (0x0)) (base=0, $0")));
+    let flags = labels(typing("32 %20 = @load_ssbo (%0, %0) (access=readonly|$0)"));
+    assert!(flags.contains("coherent") && !flags.contains("readonly"), "{flags}");
+    let line = accept(typing("32 %20 = @load_ssbo (%0, %0) (access=non-u$0)"), "non-uniform");
+    assert_eq!(line.unwrap(), "32 %20 = @load_ssbo (%0, %0) (access=non-uniform)");
+    assert!(labels(typing("32x4 %20 = (float32)tex %7 ($0")).starts_with("coord "));
+}
+
+#[test]
+fn values_dominate_the_cursor_and_come_nearest_first() {
+    assert_eq!(labels(typing("32 %20 = fadd $0")), "%7 %3 %2 %1 %0");
+    assert_eq!(labels(typing("32 %20 = fadd %7, %2$0")), "%2");
+}
+
+#[test]
+fn values_fit_the_operand() {
+    assert_eq!(labels(typing("32 %20 = bcsel %$0")), "%4");
+    assert_eq!(labels(typing("1 %20 = ieq %4, $0")), "%4");
+    assert_eq!(labels(Fixture::at(LOOP, "if $0%4")), "%4");
+    assert_eq!(labels(typing("32 %20 = fneg %7, $0")), "");
+    assert_eq!(
+        labels(Fixture::edited(WITH_CALL, "@load_deref (%2) (access=none)", "@load_deref ($0")),
+        "%2 %1"
+    );
+}
+
+#[test]
+fn a_phi_takes_its_predecessors_and_what_reaches_their_ends() {
+    assert_eq!(labels(Fixture::edited(LOOP, "b4: %6", "$0")), "b4: ");
+    assert_eq!(labels(Fixture::edited(LOOP, "b4: %6", "b4: $0")), "%6 %5 %3 %2 %1 %0");
+}
+
+#[test]
+fn variables_functions_and_registers() {
+    assert_eq!(labels(Fixture::edited(WITH_CALL, "&weights (uniform float[4])", "&$0")), "weights");
+    assert_eq!(labels(Fixture::edited(WITH_CALL, "call scale %3", "call $0")), "scale main");
+    assert_eq!(labels(Fixture::edited(WITH_REGISTERS, "r0.x, ssa_0", "$0")), "ssa_0 r0");
+}
+
+#[test]
+fn a_line_prefix_changes_nothing() {
+    let line = "    32 %20 = bcsel $0\n    32    %8 =";
+    let log: String =
+        LOOP.replace("    32    %8 =", line).lines().map(|line| format!("MESA: info: {line}\r\n")).collect();
+    assert_eq!(labels(Fixture::new(&log)), "%4");
+}
+
+#[test]
+fn nothing_is_offered_in_comments_swizzles_or_the_header() {
+    assert_eq!(labels(typing("// 32 %20 = $0")), "");
+    assert_eq!(labels(typing("32 %20 = mov %7.$0")), "");
+    assert_eq!(labels(Fixture::at(LOOP, "na$0me: count")), "");
+}
+
+fn check_signature(line: &str, expected: Expect) {
+    let fixture = typing(line);
+    let signature = fixture.snapshot().signature_help(fixture.cursor).unwrap().unwrap();
+    let active = signature.active.map_or("", |active| &signature.label[signature.parameters[active].clone()]);
+    expected.assert_eq(&format!("{} [{active}]", signature.label));
+}
+
+#[test]
+fn signature_help_follows_the_cursor() {
+    check_signature("32 %20 = bcsel %4, $0", expect![[]]);
+    check_signature("@store_shared (%0 (0x0), $0", expect![[]]);
+    check_signature("@store_shared (%7, %0) (align_mul=$0", expect![[]]);
+    check_signature("32 %20 = fneg %7, $0", expect![[]]);
+}

@@ -1,0 +1,85 @@
+//! The salsa database of one document. Every query is keyed by a section, so an edit reruns one shader's.
+
+use std::sync::Arc;
+
+use crate::diagnostics::{self, Diagnostic};
+use crate::machine_code::{self, NoCode, PressureLines};
+use crate::outline::{self, OutlineItem};
+use crate::parsed::Parsed;
+use crate::text::Text;
+
+/// More hints than this on one shader are noise, and every edit sends all of them again.
+const MAX_ADVICE_PER_SHADER: usize = 50;
+
+#[salsa::db]
+#[derive(Clone, Default)]
+pub(crate) struct Database {
+    pub(crate) storage: salsa::Storage<Self>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+/// A section of a document. It does not know its offset, which any edit above it changes.
+#[salsa::input]
+pub(crate) struct Source {
+    /// Shares its storage with the document's text.
+    pub(crate) text: Text,
+    #[returns(copy)]
+    pub(crate) in_large_document: bool,
+}
+
+/// What is kept for every shader of a document.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Checked {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) overview: OutlineItem,
+}
+
+/// A tree is several times the size of its text, so only those near the cursor are kept; the number is a guess
+/// at what a few editor windows show. Comparing trees would cost more than it saves: any edit moves spans.
+#[salsa::tracked(returns(clone), no_eq, lru = 8)]
+pub(crate) fn parsed(db: &dyn salsa::Database, source: Source) -> Arc<Parsed> {
+    Arc::new(parse_uncached(db, source))
+}
+
+/// For walks over a whole log: salsa evicts only between revisions, so [`parsed`] would keep every tree.
+pub(crate) fn parse_uncached(db: &dyn salsa::Database, source: Source) -> Parsed {
+    db.unwind_if_revision_cancelled();
+    let text = source.text(db);
+    Parsed::new(text.slice(text.span()).into_owned())
+}
+
+#[salsa::tracked(no_eq)]
+pub(crate) fn checked(db: &dyn salsa::Database, source: Source) -> Checked {
+    let (parsed, max_advice) = if source.in_large_document(db) {
+        (Arc::new(parse_uncached(db, source)), 0)
+    } else {
+        (parsed(db, source), MAX_ADVICE_PER_SHADER)
+    };
+    let diagnostics =
+        diagnostics::validate(&parsed.shader, &parsed.text, diagnostics::Options { max_advice });
+    Checked { diagnostics, overview: outline::overview(&parsed) }
+}
+
+/// Machine code is larger still than a tree. Spans in the error are relative to the section.
+#[salsa::tracked(returns(clone), no_eq, lru = 8)]
+pub(crate) fn compiled(
+    db: &dyn salsa::Database,
+    source: Source,
+    options: backend::Options,
+) -> Result<Arc<backend::Compiled>, NoCode> {
+    let diagnostics = &checked(db, source).diagnostics;
+    machine_code::compile(&parsed(db, source), diagnostics, &options, &|| db.unwind_if_revision_cancelled())
+}
+
+/// Some editors ask for the hints of a whole file after each edit, so these outlive the code that they are from.
+#[salsa::tracked(returns(clone), no_eq, lru = 256)]
+pub(crate) fn pressure_lines(
+    db: &dyn salsa::Database,
+    source: Source,
+    options: backend::Options,
+) -> Option<Arc<PressureLines>> {
+    let compiled = compiled(db, source, options).ok()?;
+    Some(Arc::new(PressureLines::new(&parsed(db, source), &compiled)))
+}

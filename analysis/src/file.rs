@@ -1,0 +1,133 @@
+//! A whole file at once, without a database, for the command line.
+
+use std::sync::{Arc, OnceLock};
+
+use ir_syntax::ir::Span;
+use ir_syntax::log;
+use rayon::prelude::*;
+
+use crate::check::moved;
+use crate::code_actions;
+use crate::diagnostics::{self, Diagnostic};
+use crate::machine_code::{self, MachineCode, NoCode};
+use crate::parsed::{Parsed, Placed};
+use crate::settings::{self, Directive, TargetChoice};
+use crate::text::{Edit, Text, TooLarge, line_around};
+
+/// Works on its shaders in parallel, and keeps none of their trees.
+pub struct File<'a> {
+    source: &'a str,
+    shaders: Vec<Span>,
+    directive: Directive,
+    text: OnceLock<Text>,
+    force_spilling: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    pub shaders: usize,
+    /// The bodies of functions.
+    pub functions: usize,
+    /// The definitions of SSA values.
+    pub values: usize,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(source: &'a str) -> Result<Self, TooLarge> {
+        TooLarge::check(source.len())?;
+        let sections = log::split(source).into_iter().filter(|section| section.has_nir);
+        let shaders = sections.map(|section| Span::new(section.range.start, section.range.end)).collect();
+        Ok(File {
+            source,
+            shaders,
+            directive: Directive::find(source).unwrap_or_default(),
+            text: OnceLock::new(),
+            force_spilling: false,
+        })
+    }
+
+    /// For lines and columns. It is built on first use.
+    pub fn text(&self) -> &Text {
+        self.text.get_or_init(|| Text::new(self.source))
+    }
+
+    pub fn shader_count(&self) -> usize {
+        self.shaders.len()
+    }
+
+    /// The section of the file that has a shader, with the log around it.
+    pub fn shader_text(&self, index: usize) -> Option<(Span, &'a str)> {
+        self.shaders.get(index).map(|&span| (span, &self.source[span.range()]))
+    }
+
+    /// Every diagnostic, advice included.
+    pub fn check(&self) -> Report {
+        let mut report = Report::default();
+        for shader in self.each_shader(check_shader) {
+            report.shaders += shader.shaders;
+            report.functions += shader.functions;
+            report.values += shader.values;
+            report.diagnostics.extend(shader.diagnostics);
+        }
+        report.diagnostics.extend(self.directive.problems.iter().cloned());
+        if self.shaders.is_empty() {
+            report.diagnostics.push(Diagnostic::no_nir(line_around(self.source, 0)));
+        }
+        report.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        report
+    }
+
+    /// Every safe fix.
+    pub fn fix_all(&self) -> Vec<Edit> {
+        self.each_shader(code_actions::safe_fixes).concat()
+    }
+
+    /// Leaves the allocator so few registers from now on that small shaders spill.
+    pub fn force_spilling(&mut self) {
+        self.force_spilling = true;
+    }
+
+    /// Compiles one shader. `choice` overrides the file's comment.
+    pub fn machine_code(&self, index: usize, choice: TargetChoice) -> Result<MachineCode, NoCode> {
+        let (span, text) = self.shader_text(index).ok_or(NoCode::NoShader)?;
+        let parsed = Arc::new(Parsed::new(text.to_owned()));
+        let found = diagnostics::validate(&parsed.shader, text, diagnostics::Options { max_advice: 0 });
+        let mut options = settings::backend_options([choice, self.directive.choice, TargetChoice::default()]);
+        options.force_spilling = self.force_spilling;
+        let compiled = machine_code::compile(&parsed, &found, &options, &|| ());
+        MachineCode::new(Placed { parsed, start: span.start, document: self.text().clone() }, compiled)
+    }
+
+    fn each_shader<T: Send>(&self, work: impl Fn(&str, u32) -> T + Sync) -> Vec<T> {
+        self.shaders.par_iter().map(|span| work(&self.source[span.range()], span.start)).collect()
+    }
+}
+
+fn check_shader(text: &str, start: u32) -> Report {
+    let shader = ir_syntax::parse(text);
+    let found = diagnostics::validate(&shader, text, diagnostics::Options { max_advice: usize::MAX });
+    Report {
+        shaders: 1,
+        functions: shader.functions.iter().filter(|function| function.impl_name.is_some()).count(),
+        values: shader.values.iter().filter(|value| value.def.is_some()).count(),
+        diagnostics: found.into_iter().map(|diagnostic| moved(diagnostic, start)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{Fixture, LOOP, WITH_CALL};
+
+    #[test]
+    fn a_file_has_the_diagnostics_of_the_same_document() {
+        let log = format!("// nir-analyzer: wave=7\n{LOOP}chatter\n{}", WITH_CALL.replace("(%2)", "(%20)"));
+        let report = File::new(&log).unwrap().check();
+        assert_eq!((report.shaders, report.functions, report.values), (2, 3, 15));
+        assert!(report.diagnostics.len() >= 2);
+        assert_eq!(report.diagnostics, Fixture::new(&log).snapshot().diagnostics().unwrap());
+    }
+}

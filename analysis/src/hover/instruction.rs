@@ -1,0 +1,158 @@
+//! Hover on an instruction: its machine code, its result, the pressure there, and what the operation means.
+
+use backend::{Fate, MachineInstr};
+use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
+
+use super::Page;
+use crate::inlay_hints::next_wave_advice;
+use crate::machine_code::{MachineCode, NoCode, fate_note, registers};
+use crate::markdown::{self, count, escape, join};
+use crate::signatures::Signature;
+
+const MAX_INSTRUCTIONS: usize = 32;
+const MAX_FOLDED_LINES: usize = 3;
+const MAX_LIVE_VALUES: usize = 12;
+
+impl Page<'_> {
+    pub(super) fn instruction(&mut self, instr: InstrId, code: &Result<MachineCode, NoCode>) {
+        let placed = self.placed;
+        match code {
+            Ok(code) => self.machine_code(instr, code),
+            Err(why) => self.no_code(why),
+        }
+        let code = code.as_ref().ok();
+        let dest = placed.shader.dest_value(instr);
+        let mut facts = dest.map_or_else(Vec::new, |value| self.value_facts(value, code));
+        if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. })) {
+            facts.push(match placed.is_divergent_branch(instr) {
+                true => {
+                    "A **divergent** branch: a wave runs both sides, each with some lanes off.".to_owned()
+                }
+                false => "A **uniform** branch: all lanes of a wave go the same way.".to_owned(),
+            });
+        }
+        facts.extend(code.and_then(|code| pressure(code, instr)));
+        self.markdown.list(facts);
+        if let Some(value) = dest {
+            self.constant(value);
+        }
+        if let Some(code) = code.filter(|code| code.peak().is_some_and(|(peak, _)| peak == instr)) {
+            self.live_at_peak(code, instr);
+        }
+        self.operation(instr);
+    }
+
+    fn machine_code(&mut self, instr: InstrId, code: &MachineCode) {
+        let heading = format!("nir-analyzer's code for **{}**", code.target_name());
+        let own: Vec<_> = code.instructions_of(instr).collect();
+        if let Some(reason) = code.unsupported_reason(instr) {
+            self.markdown.paragraph(format!(
+                "Unsupported on **{}**: {}.",
+                code.target_name(),
+                escape(reason)
+            ));
+        } else if !own.is_empty() {
+            let cycles = count(own.iter().map(|machine| machine.cycles).sum::<u32>(), "cycle");
+            self.markdown.paragraph(format!("{heading}, an estimated {cycles} to issue:"));
+            self.instructions(code, &own);
+        } else if let Some(note) = fate_note(code, instr) {
+            self.markdown.paragraph(format!("In {heading}: {note}."));
+            let hosts = match &code.compiled().lines[instr.index()].fate {
+                Fate::FoldedInto(hosts) => &hosts[..hosts.len().min(MAX_FOLDED_LINES)],
+                Fate::SameAs(earlier) => std::slice::from_ref(earlier),
+                _ => &[],
+            };
+            self.instructions(
+                code,
+                &hosts.iter().flat_map(|&host| code.instructions_of(host)).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    fn instructions(&mut self, code: &MachineCode, instructions: &[&MachineInstr]) {
+        let (shown, hidden) = instructions.split_at(instructions.len().min(MAX_INSTRUCTIONS));
+        let Some(width) = shown.iter().map(|machine| machine.text.len()).max() else { return };
+        let more = (!hidden.is_empty()).then(|| format!("; and {} more", hidden.len()));
+        let lines = shown.iter().map(|machine| code.with_encoding(machine, width)).chain(more);
+        self.markdown.code_block("asm", &join(lines, "\n"));
+    }
+
+    pub(super) fn live_at_peak(&mut self, code: &MachineCode, peak: InstrId) {
+        self.markdown.paragraph(code.next_wave().map(next_wave_advice).unwrap_or_default());
+        let live = code.live_at(peak);
+        let rows = live.iter().take(MAX_LIVE_VALUES).map(|value| {
+            let defined = self.placed.document.line(value.span.start) + 1;
+            let register = value.register.as_deref().map_or(String::new(), markdown::code);
+            let name = markdown::code(&value.name).replace('|', "\\|");
+            vec![name, register, defined.to_string(), count(value.lines, "instruction")]
+        });
+        if !live.is_empty() {
+            self.markdown.table(&["Live at the peak", "In", "From line", "Live over"], rows);
+        }
+        if live.len() > MAX_LIVE_VALUES {
+            self.markdown
+                .paragraph(format!("And {} more, with shorter ranges.", live.len() - MAX_LIVE_VALUES));
+        }
+    }
+
+    fn operation(&mut self, instr: InstrId) {
+        let shader = &self.placed.shader;
+        let signature = match &shader[instr].kind {
+            InstrKind::Alu(alu) => Signature::of_alu(alu.op, shader.dialect),
+            InstrKind::Intrinsic(op, _) => Signature::of_intrinsic(*op, shader.dialect),
+            InstrKind::Tex(texture) => Signature::of_texture(texture.op),
+            kind => {
+                if let Some(meaning) = meaning(kind) {
+                    self.markdown.rule();
+                    self.markdown.paragraph(meaning);
+                }
+                return;
+            }
+        };
+        self.markdown.rule();
+        self.markdown.code_block("nir", &signature.label);
+        self.markdown.paragraph(signature.documentation);
+    }
+}
+
+fn pressure(code: &MachineCode, instr: InstrId) -> Option<String> {
+    let facts = &code.compiled().lines[instr.index()];
+    let (here, (peak, at_peak)) = (registers(facts.pressure?), code.peak()?);
+    let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
+    Some(match peak == instr {
+        true => format!("Live here: {here}. This is the **peak**.{spills}"),
+        false => format!(
+            "Live here: {here}. The peak is {} on line {}.{spills}",
+            count(at_peak.vgprs, "VGPR"),
+            code.placed.line_of(peak)
+        ),
+    })
+}
+
+/// The instructions that are syntax rather than rows of a table.
+fn meaning(kind: &InstrKind) -> Option<&'static str> {
+    Some(match kind {
+        InstrKind::Undef => "A value that nothing has set. Each use may see any bits.",
+        InstrKind::Phi => "Takes the source that is listed for the block from which control came.",
+        InstrKind::Loop => "Repeats its body until a `break`.",
+        InstrKind::Call(_) => "Runs a function. Results come back through deref parameters.",
+        InstrKind::ParallelCopy { .. } => "Reads all of its sources before it writes any destination.",
+        InstrKind::Jump(Jump::Break) => "Leaves the innermost loop.",
+        InstrKind::Jump(Jump::Continue) => "Starts the next iteration of the innermost loop.",
+        InstrKind::Jump(Jump::Return) => "Leaves the function.",
+        InstrKind::Jump(Jump::Halt) => "Ends the invocation, from any depth of calls.",
+        InstrKind::Deref(deref) => match deref.kind {
+            DerefKind::Var { .. } => "A pointer to a variable.",
+            DerefKind::Array => "A pointer to one element of an array, a matrix or a vector.",
+            DerefKind::PtrAsArray => "A pointer moved on by a number of elements, as `p + i` is in C.",
+            DerefKind::ArrayWildcard => "Stands for every element of an array, in a copy.",
+            DerefKind::Struct { .. } => "A pointer to one member of a struct.",
+            DerefKind::Cast { .. } => "Takes a value as a pointer of the given type and mode.",
+            _ => return None,
+        },
+        InstrKind::Unknown { .. } => {
+            "nir-analyzer does not know this operation. It may be from a newer Mesa."
+        }
+        _ => return None,
+    })
+}

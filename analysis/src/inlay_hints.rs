@@ -1,0 +1,92 @@
+//! Live registers at the end of each line, with marks for the peak, spills and what cannot be compiled.
+
+use ir_syntax::ir::Span;
+
+use crate::machine_code::{LinePressure, NextWave, PressureLines};
+use crate::markdown::{count, printable};
+use crate::settings::{HintAmount, TargetChoice};
+use crate::{Cancellable, Snapshot, db};
+
+/// Some editors ask for a whole log. They get the shaders nearest the last edit, up to this much text.
+const MAX_COMPILED_BYTES: usize = 2 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InlayHint {
+    /// The end of a line.
+    pub offset: u32,
+    pub label: String,
+    /// Plain text.
+    pub tooltip: Option<String>,
+}
+
+impl Snapshot {
+    /// Ascending. Runs the backend on the shaders in `range`; one with errors has no hints.
+    pub fn inlay_hints(&self, range: Span) -> Cancellable<Vec<InlayHint>> {
+        let amount = self.state.settings.hints;
+        let mut sections: Vec<_> = self.shaders_in(range).filter(|_| amount != HintAmount::Off).collect();
+        let focus = self.state.last_edit;
+        sections.sort_by_key(|section| focus.abs_diff(focus.clamp(section.span.start, section.span.end)));
+        let (text, options) = (self.text(), self.backend_options(TargetChoice::default()));
+        let visible = text.line_span(text.line(range.start)).cover(text.line_span(text.line(range.end)));
+        self.query(|| {
+            let (mut hints, mut compiled_bytes) = (Vec::new(), 0);
+            for section in sections {
+                if let Some(lines) = db::pressure_lines(&self.db, section.source, options) {
+                    let placed = shader_hints(&lines, amount)
+                        .map(|hint| InlayHint { offset: hint.offset + section.span.start, ..hint });
+                    hints.extend(placed.filter(|hint| visible.touches(hint.offset)));
+                }
+                compiled_bytes += section.span.range().len();
+                if compiled_bytes > MAX_COMPILED_BYTES {
+                    break;
+                }
+            }
+            hints.iter_mut().for_each(|hint| hint.offset = text.line_span(text.line(hint.offset)).end);
+            hints.sort_by_key(|hint| hint.offset);
+            hints.dedup();
+            hints
+        })
+    }
+}
+
+/// Each hint's offset is still the end of its instruction.
+fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Item = InlayHint> {
+    let previous = [None].into_iter().chain(shader.lines.iter().map(|line| Some((line.vgprs, line.sgprs))));
+    let pressure = shader.lines.iter().zip(previous).filter_map(move |(line, previous)| {
+        let is_peak = shader.peak == Some(line.span);
+        let is_wanted = match amount {
+            HintAmount::All => true,
+            HintAmount::Changes => previous != Some((line.vgprs, line.sgprs)),
+            HintAmount::Peak | HintAmount::Off => false,
+        };
+        (is_wanted || is_peak || line.spills).then(|| pressure_hint(line, is_peak, shader.next_wave))
+    });
+    pressure.chain(shader.unsupported.iter().map(|(span, reason)| InlayHint {
+        offset: span.end,
+        label: "unsupported".to_owned(),
+        tooltip: Some(format!(
+            "nir-analyzer cannot compile this, so its figures leave it out: {}",
+            printable(reason)
+        )),
+    }))
+}
+
+fn pressure_hint(line: &LinePressure, is_peak: bool, next_wave: Option<NextWave>) -> InlayHint {
+    let spills = if line.spills { " · spills" } else { "" };
+    let label =
+        format!("{} VGPR · {} SGPR{spills}{}", line.vgprs, line.sgprs, if is_peak { " ◀ peak" } else { "" });
+    let tooltip = is_peak.then(|| {
+        let advice = next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
+        format!("No line has more live VGPRs. Hover it to see which values hold them.{advice}")
+    });
+    InlayHint { offset: line.span.end, label, tooltip }
+}
+
+pub(crate) fn next_wave_advice(next: NextWave) -> String {
+    format!(
+        "With {} fewer at the peak, registers would allow {} per SIMD.",
+        count(next.shed_vgprs, "VGPR"),
+        count(next.waves, "wave")
+    )
+}

@@ -1,0 +1,44 @@
+//! The line of figures above each shader.
+
+use ir_syntax::ir::Span;
+
+use crate::markdown::printable;
+use crate::settings::TargetChoice;
+use crate::text::shifted;
+use crate::{Cancellable, Snapshot};
+
+impl Snapshot {
+    /// The first line of each shader. This does not run the backend.
+    pub fn lenses(&self) -> Cancellable<Vec<Span>> {
+        self.query(|| {
+            let shaders = self.checked_shaders();
+            shaders
+                .map(|(section, checked)| shifted(checked.overview.name_span, section.span.start))
+                .collect()
+        })
+    }
+
+    /// The figures of the shader at `offset`, or why there are none.
+    pub fn lens_title(&self, offset: u32) -> Cancellable<Option<String>> {
+        self.query(|| {
+            Some(match self.code_of(self.shader_near(offset)?, TargetChoice::default()) {
+                Ok(code) => code.summary(),
+                Err(why) => printable(&format!("No machine code: {why}")),
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::fixture::{Fixture, LOOP};
+
+    #[test]
+    fn a_shader_with_errors_says_why_it_has_no_figures() {
+        let fixture = Fixture::new(&format!("{LOOP}chatter\n{}", LOOP.replace("fmul %8", "fmul %80")));
+        let lenses = fixture.snapshot().lenses().unwrap();
+        assert_eq!(lenses.iter().map(|&lens| fixture.lines(lens)).collect::<Vec<_>>(), ["1-1", "39-39"]);
+        let title = fixture.snapshot().lens_title(lenses[1].start).unwrap();
+        assert_eq!(title.unwrap(), "No machine code: the shader has 1 error");
+    }
+}

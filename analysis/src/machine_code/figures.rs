@@ -1,0 +1,76 @@
+//! A compiled shader's totals, in words and as a table.
+
+use backend::{Compiled, Figures, GcnFigures, Pressure};
+use ir_syntax::log;
+
+use super::MachineCode;
+use crate::markdown::count;
+
+/// `None` for a family without waves that share a register file.
+pub(super) fn gcn(compiled: &Compiled) -> Option<&GcnFigures> {
+    match &compiled.figures {
+        Figures::Gcn(figures) => Some(figures),
+        _ => None,
+    }
+}
+
+/// `3 VGPRs, 1 SGPR`, without a kind of which there are none.
+pub(crate) fn registers(pressure: Pressure) -> String {
+    match pressure {
+        Pressure { vgprs, sgprs: 0 } => count(vgprs, "VGPR"),
+        Pressure { vgprs: 0, sgprs } => count(sgprs, "SGPR"),
+        Pressure { vgprs, sgprs } => format!("{}, {}", count(vgprs, "VGPR"), count(sgprs, "SGPR")),
+    }
+}
+
+impl MachineCode {
+    /// One line with the target and the totals, and the driver's instruction count if the log has its code.
+    pub fn summary(&self) -> String {
+        let compiled = self.compiled();
+        let driver =
+            self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
+        let mut parts = vec![self.target_name(), count(compiled.instructions.len(), "instruction") + &driver];
+        if let Some(figures) = gcn(compiled) {
+            parts.push(registers(figures.allocated));
+            let spills = figures.spilled != Pressure::default();
+            parts.push(if spills {
+                format!("spills {}", registers(figures.spilled))
+            } else {
+                "no spills".to_owned()
+            });
+            parts.push(format!("{} per SIMD", count(figures.waves_per_simd, "wave")));
+        }
+        if !compiled.unsupported.is_empty() {
+            parts.push(format!("incomplete: {} unsupported", count(compiled.unsupported.len(), "part")));
+        }
+        parts.join(" · ")
+    }
+
+    /// How many instructions the driver's own disassembly in the log has, without the padding at its end.
+    pub fn driver_instructions(&self) -> Option<usize> {
+        let code = log::driver_code(&self.placed.text);
+        code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)
+    }
+
+    pub(crate) fn figures(&self) -> Vec<(&'static str, u32)> {
+        let compiled = self.compiled();
+        let mut rows = vec![
+            ("Instructions", compiled.instructions.len() as u32),
+            ("Code bytes", compiled.instructions.last().map_or(0, |last| last.bytes.end as u32)),
+            ("Issue cycles (estimate)", compiled.instructions.iter().map(|machine| machine.cycles).sum()),
+        ];
+        if let Some(figures) = gcn(compiled) {
+            rows.extend([
+                ("Live VGPRs at the peak", figures.demand.vgprs),
+                ("Live SGPRs at the peak", figures.demand.sgprs),
+                ("Allocated VGPRs", figures.allocated.vgprs),
+                ("Allocated SGPRs", figures.allocated.sgprs),
+                ("Spilled VGPRs", figures.spilled.vgprs),
+                ("Spilled SGPRs", figures.spilled.sgprs),
+                ("Waves per SIMD", figures.waves_per_simd),
+            ]);
+        }
+        rows.push(("Unsupported parts", compiled.unsupported.len() as u32));
+        rows
+    }
+}
