@@ -153,11 +153,11 @@ mod tests {
 
     #[test]
     fn a_loop_that_lanes_leave_one_by_one() {
-        check(LOOP, expect![[]]);
+        check(LOOP, expect![""]);
     }
 
     #[test]
     fn a_loop_that_all_lanes_leave_together() {
-        check(&LOOP.replace("ige %3, %1", "ige %3, %0"), expect![[]]);
+        check(&LOOP.replace("ige %3, %1", "ige %3, %0"), expect![""]);
     }
 }

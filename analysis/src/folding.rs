@@ -86,6 +86,6 @@ mod tests {
         let folds = fixture.snapshot().folds().unwrap().into_iter().map(|span| {
             format!("{} {}\n", fixture.lines(span), fixture.source(span).lines().next().unwrap())
         });
-        expect![[]].assert_eq(&folds.collect::<String>());
+        expect![""].assert_eq(&folds.collect::<String>());
     }
 }

@@ -85,37 +85,37 @@ mod tests {
 
     #[test]
     fn a_value_used_before_its_definition() {
-        check(Fixture::at(LOOP, "b4: %$06"), expect![[]]);
+        check(Fixture::at(LOOP, "b4: %$06"), expect![""]);
     }
 
     #[test]
     fn a_block_in_phis_and_comments() {
-        check(Fixture::at(LOOP, "$0b4: %6"), expect![[]]);
+        check(Fixture::at(LOOP, "$0b4: %6"), expect![""]);
     }
 
     #[test]
     fn a_variable() {
-        check(Fixture::at(WITH_CALL, "&$0weights"), expect![[]]);
+        check(Fixture::at(WITH_CALL, "&$0weights"), expect![""]);
     }
 
     #[test]
     fn a_function() {
-        check(Fixture::at(WITH_CALL, "call $0scale"), expect![[]]);
+        check(Fixture::at(WITH_CALL, "call $0scale"), expect![""]);
     }
 
     #[test]
     fn a_register() {
-        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![[]]);
+        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![""]);
     }
 
     #[test]
     fn a_value_stays_within_its_shader_and_survives_a_broken_line() {
         let log = format!("{LOOP}nir_opt_dce\n{}", LOOP.replace("ige %3, %1", "ige $0%3, ("));
-        check(Fixture::new(&log), expect![[]]);
+        check(Fixture::new(&log), expect![""]);
     }
 
     #[test]
     fn an_undefined_value_has_references_but_no_definition() {
-        check(Fixture::new("32 %2 = fadd $0%1, %1\n"), expect![[]]);
+        check(Fixture::new("32 %2 = fadd $0%1, %1\n"), expect![""]);
     }
 }

@@ -239,7 +239,7 @@ mod tests {
     #[test]
     fn a_log_nests_down_to_blocks() {
         let fixture = Fixture::new(&format!("chatter\n{LOOP}nir_opt_dce\n{WITH_CALL}"));
-        expect![[]].assert_eq(&render(&fixture, &fixture.snapshot().outline().unwrap(), 0));
+        expect![""].assert_eq(&render(&fixture, &fixture.snapshot().outline().unwrap(), 0));
     }
 
     #[test]

@@ -150,28 +150,28 @@ mod tests {
 
     #[test]
     fn a_value_is_renumbered_in_its_function_and_in_deref_comments() {
-        check(Fixture::at(WITH_CALL, "$0%0 = @load_local"), "%40", expect![[]]);
+        check(Fixture::at(WITH_CALL, "$0%0 = @load_local"), "%40", expect![""]);
     }
 
     #[test]
     fn a_bare_number_takes_the_prefix_of_the_dialect() {
-        check(Fixture::at(WITH_REGISTERS, "$0ssa_0 ="), "7", expect![[]]);
-        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), "3", expect![[]]);
-        check(Fixture::at(LOOP, "block $0b4"), "40", expect![[]]);
+        check(Fixture::at(WITH_REGISTERS, "$0ssa_0 ="), "7", expect![""]);
+        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), "3", expect![""]);
+        check(Fixture::at(LOOP, "block $0b4"), "40", expect![""]);
     }
 
     #[test]
     fn variables_and_functions_take_names() {
-        check(Fixture::at(WITH_CALL, "&$0weights"), "w", expect![[]]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "twice", expect![[]]);
+        check(Fixture::at(WITH_CALL, "&$0weights"), "w", expect![""]);
+        check(Fixture::at(WITH_CALL, "call $0scale"), "twice", expect![""]);
     }
 
     #[test]
     fn a_rename_that_would_break_the_shader_is_refused() {
-        check(Fixture::at(LOOP, "$0%6 ="), "%3", expect![[]]);
-        check(Fixture::at(LOOP, "$0%6 ="), "next", expect![[]]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "main", expect![[]]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "a b", expect![[]]);
-        check(Fixture::at(LOOP, "i$0add"), "a", expect![[]]);
+        check(Fixture::at(LOOP, "$0%6 ="), "%3", expect![""]);
+        check(Fixture::at(LOOP, "$0%6 ="), "next", expect![""]);
+        check(Fixture::at(WITH_CALL, "call $0scale"), "main", expect![""]);
+        check(Fixture::at(WITH_CALL, "call $0scale"), "a b", expect![""]);
+        check(Fixture::at(LOOP, "i$0add"), "a", expect![""]);
     }
 }

@@ -66,6 +66,6 @@ mod tests {
         let ranges = fixture.snapshot().selection_ranges(fixture.cursor).unwrap().into_iter().map(|span| {
             format!("{} {}\n", fixture.lines(span), fixture.source(span).lines().next().unwrap())
         });
-        expect![[]].assert_eq(&ranges.collect::<String>());
+        expect![""].assert_eq(&ranges.collect::<String>());
     }
 }

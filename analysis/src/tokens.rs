@@ -126,6 +126,6 @@ mod tests {
                 format!("{:?}{divergence}{}", token.kind, if token.constant { " constant" } else { "" }),
             )
         });
-        expect![[]].assert_eq(&fixture.underline(marks));
+        expect![""].assert_eq(&fixture.underline(marks));
     }
 }

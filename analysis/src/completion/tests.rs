@@ -33,8 +33,8 @@ fn opcodes_replace_the_whole_word() {
 
 #[test]
 fn an_intrinsic_comes_with_its_sources_and_indices() {
-    expect![[]].assert_eq(&accept(typing("32 %20 = @load_sh$0"), "@load_shared").unwrap());
-    expect![[]].assert_eq(&accept(typing("sto$0"), "@store_output").unwrap());
+    expect![""].assert_eq(&accept(typing("32 %20 = @load_sh$0"), "@load_shared").unwrap());
+    expect![""].assert_eq(&accept(typing("sto$0"), "@store_output").unwrap());
     assert_eq!(
         accept(typing("32 %20 = @load_sh$0 (%0)"), "@load_shared").unwrap(),
         "32 %20 = @load_shared (%0)"
@@ -45,13 +45,13 @@ fn an_intrinsic_comes_with_its_sources_and_indices() {
 #[test]
 fn an_intrinsic_is_spelt_in_the_dialect_of_the_shader() {
     let old = |line: &str| Fixture::edited(WITH_REGISTERS, "fadd r0.x, ssa_0", line);
-    expect![[]].assert_eq(&accept(old("load_fr$0"), "intrinsic load_frag_coord").unwrap());
-    expect![[]].assert_eq(&accept(old("intrinsic $0"), "load_frag_coord").unwrap());
+    expect![""].assert_eq(&accept(old("load_fr$0"), "intrinsic load_frag_coord").unwrap());
+    expect![""].assert_eq(&accept(old("intrinsic $0"), "load_frag_coord").unwrap());
 }
 
 #[test]
 fn indices_that_are_missing_and_their_values() {
-    expect![[]].assert_eq(&labels(typing("32 %20 = @load_shared (%0 (0x0)) (base=0, $0")));
+    expect![""].assert_eq(&labels(typing("32 %20 = @load_shared (%0 (0x0)) (base=0, $0")));
     let flags = labels(typing("32 %20 = @load_ssbo (%0, %0) (access=readonly|$0)"));
     assert!(flags.contains("coherent") && !flags.contains("readonly"), "{flags}");
     let line = accept(typing("32 %20 = @load_ssbo (%0, %0) (access=non-u$0)"), "non-uniform");
@@ -114,8 +114,8 @@ fn check_signature(line: &str, expected: Expect) {
 
 #[test]
 fn signature_help_follows_the_cursor() {
-    check_signature("32 %20 = bcsel %4, $0", expect![[]]);
-    check_signature("@store_shared (%0 (0x0), $0", expect![[]]);
-    check_signature("@store_shared (%7, %0) (align_mul=$0", expect![[]]);
-    check_signature("32 %20 = fneg %7, $0", expect![[]]);
+    check_signature("32 %20 = bcsel %4, $0", expect![""]);
+    check_signature("@store_shared (%0 (0x0), $0", expect![""]);
+    check_signature("@store_shared (%7, %0) (align_mul=$0", expect![""]);
+    check_signature("32 %20 = fneg %7, $0", expect![""]);
 }

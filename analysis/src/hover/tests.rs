@@ -19,18 +19,18 @@ fn with_error() -> String {
 
 #[test]
 fn a_shader_with_errors_says_why_it_has_no_code_and_what_is_known() {
-    check(Fixture::at(&with_error(), "u2f$032 %1"), expect![[]]);
+    check(Fixture::at(&with_error(), "u2f$032 %1"), expect![""]);
 }
 
 #[test]
 fn a_use_shows_the_definition_and_where_its_divergence_starts() {
-    check(Fixture::at(&with_error(), "fmul $0%8"), expect![[]]);
+    check(Fixture::at(&with_error(), "fmul $0%8"), expect![""]);
 }
 
 #[test]
 fn a_constant_in_every_reading() {
     let text = with_error().replace("0x00000001", "0xbf800000");
-    check(Fixture::at(&text, "iadd %3, $0%5"), expect![[]]);
+    check(Fixture::at(&text, "iadd %3, $0%5"), expect![""]);
 }
 
 #[test]
@@ -50,16 +50,16 @@ fn a_stale_mark_is_pointed_out() {
 
 #[test]
 fn an_index_and_the_role_of_a_texture_source() {
-    check(Fixture::at(LOOP, "align_$0mul"), expect![[]]);
-    check(Fixture::new("32x4 %2 = (float32)txl %0 (coord), %1 (l$0od), 0 (texture)\n"), expect![[]]);
+    check(Fixture::at(LOOP, "align_$0mul"), expect![""]);
+    check(Fixture::new("32x4 %2 = (float32)txl %0 (coord), %1 (l$0od), 0 (texture)\n"), expect![""]);
 }
 
 #[test]
 fn blocks_variables_functions_and_registers() {
-    check(Fixture::at(LOOP, "block $0b1"), expect![[]]);
-    check(Fixture::at(WITH_CALL, "&$0weights"), expect![[]]);
-    check(Fixture::at(WITH_CALL, "call $0scale"), expect![[]]);
-    check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![[]]);
+    check(Fixture::at(LOOP, "block $0b1"), expect![""]);
+    check(Fixture::at(WITH_CALL, "&$0weights"), expect![""]);
+    check(Fixture::at(WITH_CALL, "call $0scale"), expect![""]);
+    check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![""]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn the_drivers_disassembly_field_by_field() {
     let log = format!(
         "{LOOP}disasm:\nBB0:\n\tv_add_$0f32_e32 v0, v1, v2    ; 06000501\n\ts_endpgm    ; bf810000\n"
     );
-    check(Fixture::new(&log), expect![[]]);
+    check(Fixture::new(&log), expect![""]);
 }
 
 #[test]
@@ -78,5 +78,5 @@ fn chatter_has_no_hover() {
 #[test]
 fn the_users_text_stays_text() {
     let text = WITH_CALL.replace("weights (0", "```![x](y) (0");
-    check(Fixture::at(&text, "$0```"), expect![[]]);
+    check(Fixture::at(&text, "$0```"), expect![""]);
 }

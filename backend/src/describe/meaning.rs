@@ -388,6 +388,6 @@ mod tests {
             "s_buffer_load_dword",
         ];
         let meanings = names.map(|name| format!("{name}: {}\n", of(Op::from_name(name).unwrap())));
-        expect_test::expect![[]].assert_eq(&meanings.concat());
+        expect_test::expect![""].assert_eq(&meanings.concat());
     }
 }
