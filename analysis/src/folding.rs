@@ -86,6 +86,19 @@ mod tests {
         let folds = fixture.snapshot().folds().unwrap().into_iter().map(|span| {
             format!("{} {}\n", fixture.lines(span), fixture.source(span).lines().next().unwrap())
         });
-        expect![""].assert_eq(&folds.collect::<String>());
+        expect![[r#"
+            1-37 shader: MESA_SHADER_COMPUTE
+            2-4 name: count
+            7-37 impl main {
+            8-12 block b0:   // preds:
+            13-29 loop {
+            14-17 block b1:  // preds: b0 b4
+            18-21 if %4 {
+            19-21 block b2:// preds: b1
+            22-24 } else {
+            25-28 block b4:  // preds: b3
+            30-35 block b5:  // preds: b2
+        "#]]
+        .assert_eq(&folds.collect::<String>());
     }
 }

@@ -85,37 +85,104 @@ mod tests {
 
     #[test]
     fn a_value_used_before_its_definition() {
-        check(Fixture::at(LOOP, "b4: %$06"), expect![""]);
+        check(
+            Fixture::at(LOOP, "b4: %$06"),
+            expect![[r#"
+            15 32    %3 = phi b0: %0 (0x0), b4: %6
+                                                ^^ Read
+            27 32    %6 = iadd %3, %5 (0x1)
+                     ^^ Definition, target
+        "#]],
+        );
     }
 
     #[test]
     fn a_block_in_phis_and_comments() {
-        check(Fixture::at(LOOP, "$0b4: %6"), expect![""]);
+        check(
+            Fixture::at(LOOP, "$0b4: %6"),
+            expect![[r#"
+            14 block b1:  // preds: b0 b4
+                                       ^^ Read
+            15 32    %3 = phi b0: %0 (0x0), b4: %6
+                                            ^^ Read
+            23 block b3:  // preds: b1, succs: b4
+                                               ^^ Read
+            25 block b4:  // preds: b3
+                     ^^ Definition, target
+        "#]],
+        );
     }
 
     #[test]
     fn a_variable() {
-        check(Fixture::at(WITH_CALL, "&$0weights"), expect![""]);
+        check(
+            Fixture::at(WITH_CALL, "&$0weights"),
+            expect![[r#"
+            2  decl_var uniform INTERP_MODE_NONE none float[4] weights (0, 0, 0)
+                                                               ^^^^^^^ Definition, target
+            16 32    %1 = deref_var &weights (uniform float[4])
+                                     ^^^^^^^ Read
+        "#]],
+        );
     }
 
     #[test]
     fn a_function() {
-        check(Fixture::at(WITH_CALL, "call $0scale"), expect![""]);
+        check(
+            Fixture::at(WITH_CALL, "call $0scale"),
+            expect![[r#"
+            3  decl_function scale (32)
+                             ^^^^^ Definition
+            5  impl scale {
+                    ^^^^^ Definition, target
+            19 call scale %3
+                    ^^^^^ Read
+        "#]],
+        );
     }
 
     #[test]
     fn a_register() {
-        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![""]);
+        check(
+            Fixture::at(WITH_REGISTERS, "fadd $0r0"),
+            expect![[r#"
+            5  decl_reg vec2 32 r0
+                                ^^ Definition, target
+            9  r0.x = mov ssa_0
+               ^^ Write
+            10 vec1 32 ssa_1 = fadd r0.x, ssa_0
+                                    ^^ Read
+        "#]],
+        );
     }
 
     #[test]
     fn a_value_stays_within_its_shader_and_survives_a_broken_line() {
         let log = format!("{LOOP}nir_opt_dce\n{}", LOOP.replace("ige %3, %1", "ige $0%3, ("));
-        check(Fixture::new(&log), expect![""]);
+        check(
+            Fixture::new(&log),
+            expect![[r#"
+            53 32    %3 = phi b0: %0 (0x0), b4: %6
+                     ^^ Definition, target
+            54 1     %4 = ige %3, (
+                              ^^ Read
+            65 32    %6 = iadd %3, %5 (0x1)
+                               ^^ Read
+            69 32    %7 = u2f32 %3
+                                ^^ Read
+        "#]],
+        );
     }
 
     #[test]
     fn an_undefined_value_has_references_but_no_definition() {
-        check(Fixture::new("32 %2 = fadd $0%1, %1\n"), expect![""]);
+        check(
+            Fixture::new("32 %2 = fadd $0%1, %1\n"),
+            expect![[r#"
+            1  32 %2 = fadd %1, %1
+                            ^^ Read
+                                ^^ Read
+        "#]],
+        );
     }
 }

@@ -239,7 +239,28 @@ mod tests {
     #[test]
     fn a_log_nests_down_to_blocks() {
         let fixture = Fixture::new(&format!("chatter\n{LOOP}nir_opt_dce\n{WITH_CALL}"));
-        expect![""].assert_eq(&render(&fixture, &fixture.snapshot().outline().unwrap(), 0));
+        expect![[r#"
+            compute shader count [12 instructions] 2-38
+              main [7 blocks] 8-38
+                b0 [3 instructions] 9-13
+                loop [] 14-30
+                  b1 [2 instructions] 15-18
+                  if %4 [] 19-25
+                    b2 [1 instruction] 20-22
+                    b3 [0 instructions] 24-24
+                  b4 [2 instructions] 26-29
+                b5 [4 instructions] 31-36
+                b6 [0 instructions] 37-37
+            compute shader [after nir_opt_dce · 6 instructions] 40-60
+              weights [uniform float[4]] 41-41
+              scale [2 blocks] 44-48
+                b0 [1 instruction] 45-46
+                b1 [0 instructions] 47-47
+              main [2 blocks] 52-60
+                b0 [5 instructions] 53-58
+                b1 [0 instructions] 59-59
+        "#]]
+        .assert_eq(&render(&fixture, &fixture.snapshot().outline().unwrap(), 0));
     }
 
     #[test]

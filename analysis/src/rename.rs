@@ -150,28 +150,88 @@ mod tests {
 
     #[test]
     fn a_value_is_renumbered_in_its_function_and_in_deref_comments() {
-        check(Fixture::at(WITH_CALL, "$0%0 = @load_local"), "%40", expect![""]);
+        check(
+            Fixture::at(WITH_CALL, "$0%0 = @load_local"),
+            "%40",
+            expect![[r#"
+            32    %40 = @load_local_invocation_index
+            32    %2 = deref_array &(*%1)[%40] (uniform float)  // &weights[%40]
+        "#]],
+        );
     }
 
     #[test]
     fn a_bare_number_takes_the_prefix_of_the_dialect() {
-        check(Fixture::at(WITH_REGISTERS, "$0ssa_0 ="), "7", expect![""]);
-        check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), "3", expect![""]);
-        check(Fixture::at(LOOP, "block $0b4"), "40", expect![""]);
+        check(
+            Fixture::at(WITH_REGISTERS, "$0ssa_0 ="),
+            "7",
+            expect![[r#"
+            vec1 32 ssa_7 = load_const (0x3f800000 /* 1.000000 */)
+            r0.x = mov ssa_7
+            vec1 32 ssa_1 = fadd r0.x, ssa_7
+        "#]],
+        );
+        check(
+            Fixture::at(WITH_REGISTERS, "fadd $0r0"),
+            "3",
+            expect![[r#"
+            decl_reg vec2 32 r3
+            r3.x = mov ssa_0
+            vec1 32 ssa_1 = fadd r3.x, ssa_0
+        "#]],
+        );
+        check(
+            Fixture::at(LOOP, "block $0b4"),
+            "40",
+            expect![[r#"
+            block b1:  // preds: b0 b40
+            32    %3 = phi b0: %0 (0x0), b40: %6
+            block b3:  // preds: b1, succs: b40
+            block b40:  // preds: b3
+        "#]],
+        );
     }
 
     #[test]
     fn variables_and_functions_take_names() {
-        check(Fixture::at(WITH_CALL, "&$0weights"), "w", expect![""]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "twice", expect![""]);
+        check(
+            Fixture::at(WITH_CALL, "&$0weights"),
+            "w",
+            expect![[r#"
+            decl_var uniform INTERP_MODE_NONE none float[4] w (0, 0, 0)
+            32    %1 = deref_var &w (uniform float[4])
+            32    %2 = deref_array &(*%1)[%0] (uniform float)  // &w[%0]
+        "#]],
+        );
+        check(
+            Fixture::at(WITH_CALL, "call $0scale"),
+            "twice",
+            expect![[r#"
+            decl_function twice (32)
+            impl twice {
+            call twice %3
+        "#]],
+        );
     }
 
     #[test]
     fn a_rename_that_would_break_the_shader_is_refused() {
-        check(Fixture::at(LOOP, "$0%6 ="), "%3", expect![""]);
-        check(Fixture::at(LOOP, "$0%6 ="), "next", expect![""]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "main", expect![""]);
-        check(Fixture::at(WITH_CALL, "call $0scale"), "a b", expect![""]);
-        check(Fixture::at(LOOP, "i$0add"), "a", expect![""]);
+        check(Fixture::at(LOOP, "$0%6 ="), "%3", expect!["`%3` is in use"]);
+        check(
+            Fixture::at(LOOP, "$0%6 ="),
+            "next",
+            expect!["NIR numbers these, so the new name must be like `%100`"],
+        );
+        check(Fixture::at(WITH_CALL, "call $0scale"), "main", expect!["`main` is in use"]);
+        check(
+            Fixture::at(WITH_CALL, "call $0scale"),
+            "a b",
+            expect!["`a b` is not a name: use letters, digits and `_`"],
+        );
+        check(
+            Fixture::at(LOOP, "i$0add"),
+            "a",
+            expect!["only values, registers, blocks, variables and functions can be renamed"],
+        );
     }
 }

@@ -66,6 +66,16 @@ mod tests {
         let ranges = fixture.snapshot().selection_ranges(fixture.cursor).unwrap().into_iter().map(|span| {
             format!("{} {}\n", fixture.lines(span), fixture.source(span).lines().next().unwrap())
         });
-        expect![""].assert_eq(&ranges.collect::<String>());
+        expect![[r#"
+            27-27 %5
+            27-27 %5 (0x1)
+            27-27 %3, %5 (0x1)
+            27-27 32    %6 = iadd %3, %5 (0x1)
+            25-28 block b4:  // preds: b3
+            13-29 loop {
+            7-37 impl main {
+            1-37 shader: MESA_SHADER_COMPUTE
+        "#]]
+        .assert_eq(&ranges.collect::<String>());
     }
 }

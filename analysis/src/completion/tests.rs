@@ -33,8 +33,8 @@ fn opcodes_replace_the_whole_word() {
 
 #[test]
 fn an_intrinsic_comes_with_its_sources_and_indices() {
-    expect![""].assert_eq(&accept(typing("32 %20 = @load_sh$0"), "@load_shared").unwrap());
-    expect![""].assert_eq(&accept(typing("sto$0"), "@store_output").unwrap());
+    expect!["32 %20 = @load_shared (${1:offset}) (base=${2:0}, access=${3:none}, align_mul=${4:4}, align_offset=${5:0})"].assert_eq(&accept(typing("32 %20 = @load_sh$0"), "@load_shared").unwrap());
+    expect!["@store_output (${1:value}, ${2:offset}) (base=${3:0}, range=${4:0}, wrmask=${5:x}, component=${6:0}, src_type=${7:float32}, io location=${8:VARYING_SLOT_VAR0} slots=${9:1})"].assert_eq(&accept(typing("sto$0"), "@store_output").unwrap());
     assert_eq!(
         accept(typing("32 %20 = @load_sh$0 (%0)"), "@load_shared").unwrap(),
         "32 %20 = @load_shared (%0)"
@@ -45,13 +45,16 @@ fn an_intrinsic_comes_with_its_sources_and_indices() {
 #[test]
 fn an_intrinsic_is_spelt_in_the_dialect_of_the_shader() {
     let old = |line: &str| Fixture::edited(WITH_REGISTERS, "fadd r0.x, ssa_0", line);
-    expect![""].assert_eq(&accept(old("load_fr$0"), "intrinsic load_frag_coord").unwrap());
-    expect![""].assert_eq(&accept(old("intrinsic $0"), "load_frag_coord").unwrap());
+    expect!["vec1 32 ssa_1 = intrinsic load_frag_coord () ()"]
+        .assert_eq(&accept(old("load_fr$0"), "intrinsic load_frag_coord").unwrap());
+    expect!["vec1 32 ssa_1 = intrinsic load_frag_coord () ()"]
+        .assert_eq(&accept(old("intrinsic $0"), "load_frag_coord").unwrap());
 }
 
 #[test]
 fn indices_that_are_missing_and_their_values() {
-    expect![""].assert_eq(&labels(typing("32 %20 = @load_shared (%0 (0x0)) (base=0, $0")));
+    expect!["access= align_mul= align_offset="]
+        .assert_eq(&labels(typing("32 %20 = @load_shared (%0 (0x0)) (base=0, $0")));
     let flags = labels(typing("32 %20 = @load_ssbo (%0, %0) (access=readonly|$0)"));
     assert!(flags.contains("coherent") && !flags.contains("readonly"), "{flags}");
     let line = accept(typing("32 %20 = @load_ssbo (%0, %0) (access=non-u$0)"), "non-uniform");
@@ -114,8 +117,18 @@ fn check_signature(line: &str, expected: Expect) {
 
 #[test]
 fn signature_help_follows_the_cursor() {
-    check_signature("32 %20 = bcsel %4, $0", expect![""]);
-    check_signature("@store_shared (%0 (0x0), $0", expect![""]);
-    check_signature("@store_shared (%7, %0) (align_mul=$0", expect![""]);
-    check_signature("32 %20 = fneg %7, $0", expect![""]);
+    check_signature("32 %20 = bcsel %4, $0", expect!["bcsel a: bool1, b: uint, c: uint -> uint [b: uint]"]);
+    check_signature(
+        "@store_shared (%0 (0x0), $0",
+        expect![
+            "@store_shared (value: vecN, offset: scalar) (base, access, wrmask, align_mul, align_offset) [offset: scalar]"
+        ],
+    );
+    check_signature(
+        "@store_shared (%7, %0) (align_mul=$0",
+        expect![
+            "@store_shared (value: vecN, offset: scalar) (base, access, wrmask, align_mul, align_offset) [align_mul]"
+        ],
+    );
+    check_signature("32 %20 = fneg %7, $0", expect!["fneg a: float -> float []"]);
 }
