@@ -38,9 +38,11 @@ pub struct Code(pub(super) &'static Rule);
 impl Code {
     /// The file holds no NIR at all.
     pub const NO_NIR: Code = super::reading::NO_NIR;
+    /// A `// nir-analyzer:` comment cannot be understood.
+    pub const SETTING: Code = super::reading::SETTING;
 
     pub fn all() -> impl Iterator<Item = Code> {
-        super::FAMILIES.iter().flat_map(|(_, rules)| rules.iter().copied())
+        super::FAMILIES.iter().flat_map(|(_, files)| files.iter().copied().flatten().copied())
     }
 
     pub fn from_name(name: &str) -> Option<Code> {

@@ -4,6 +4,9 @@ use ir_syntax::ir::Span;
 
 use super::Code;
 
+/// More related places than this would bury the message.
+const MAX_NOTES: usize = 8;
+
 /// Ordered from the gravest down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
@@ -69,9 +72,36 @@ impl Diagnostic {
 
     /// For a file in which no shader was found.
     pub(crate) fn no_nir(span: Span) -> Self {
-        let message = "this file has no NIR; to get a dump, run the program with `RADV_DEBUG=nir,shaders`, \
+        let message = "this file has no NIR; to get a dump, run the program with `RADV_DEBUG=shaders`, \
             `AMD_DEBUG=vs,ps,cs,nir`, `INTEL_DEBUG=vs,fs,cs` or `ST_DEBUG=nir`, add \
             `MESA_SHADER_CACHE_DISABLE=true`, and save its standard error";
         Diagnostic::new(Code::NO_NIR, span, message)
+    }
+
+    pub(super) fn at_level(self, severity: Severity) -> Self {
+        Diagnostic { severity, ..self }
+    }
+
+    pub(super) fn with_note(mut self, note: impl IntoIterator<Item = (Span, String)>) -> Self {
+        self.related.extend(note.into_iter().take(MAX_NOTES));
+        self
+    }
+
+    pub(super) fn with_fix(mut self, fix: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fix);
+        self
+    }
+}
+
+impl Fix {
+    /// A fix that guesses at the intent, so that someone has to choose it.
+    pub(super) fn new(title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> Self {
+        let mut edits: Vec<_> = edits.into_iter().collect();
+        edits.sort_by_key(|(span, _)| *span);
+        Fix { title: title.into(), edits, safe: false }
+    }
+
+    pub(super) fn safe_if(self, safe: bool) -> Self {
+        Fix { safe, ..self }
     }
 }

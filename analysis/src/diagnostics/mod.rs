@@ -1,15 +1,60 @@
 //! The validator: rules over one parsed shader, and the fixes that go with them.
+//!
+//! It checks what Mesa's `nir_validate` does, as far as a dump shows it. It cannot check use lists, the members
+//! of structs, metadata, or the fields of a texture instruction that Mesa does not print.
+//!
+//! One cause gives one diagnostic. An instruction's checks stop at its first fault, and a value whose size is
+//! in doubt is held against none of its uses.
 
+mod advice;
+mod alu;
+mod checker;
 mod code;
+mod comments;
+mod derefs;
 mod diagnostic;
+mod edit;
+mod fix_all;
+mod flow;
+mod indices;
+mod instruction;
+mod intrinsics;
+#[cfg(test)]
+mod manual;
+mod mesa;
+mod modifiers;
+mod opcodes;
+mod order;
+mod phis;
+#[cfg(test)]
+mod properties;
 mod reading;
+mod registers;
+mod sizes;
+#[cfg(test)]
+mod testing;
+mod textures;
+mod values;
+mod variables;
 
-use ir_syntax::ir::Shader;
+use ir_syntax::ir::{FunctionId, Shader};
 
+use checker::{Checker, Scope};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Fix, Severity};
+pub(crate) use fix_all::fix_all;
 
-const FAMILIES: &[(&str, &[Code])] = &[("Reading", reading::RULES)];
+/// The rules of each file, under their heading in the manual.
+const FAMILIES: &[(&str, &[&[Code]])] = &[
+    ("Reading", &[reading::RULES, mesa::RULES, opcodes::RULES]),
+    ("Values", &[values::RULES, order::RULES]),
+    ("Sizes and operands", &[sizes::RULES, instruction::RULES, alu::RULES, modifiers::RULES]),
+    ("Intrinsics and registers", &[indices::RULES, registers::RULES]),
+    ("Textures", &[textures::RULES]),
+    ("Variables and derefs", &[variables::RULES, derefs::RULES]),
+    ("Control flow", &[flow::RULES, phis::RULES, comments::RULES]),
+    ("Advice", &[advice::RULES]),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Options {
@@ -18,11 +63,23 @@ pub(crate) struct Options {
 }
 
 /// Everything to say about a shader that was parsed from `text`, in the order of the text.
-pub(crate) fn validate(_shader: &Shader, _text: &str, _options: Options) -> Vec<Diagnostic> {
-    Vec::new()
-}
-
-/// One shader's text after every safe fix, or `None` if there is none to apply.
-pub(crate) fn fix_all(_text: &str) -> Option<String> {
-    None
+pub(crate) fn validate(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
+    let mut cx = Checker::new(shader, text, options.max_advice);
+    reading::check(&cx);
+    variables::check(&cx);
+    opcodes::check(&cx);
+    for (function, id) in shader.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty()) {
+        let mut scope = Scope::new(&cx, function, FunctionId(id));
+        flow::check(&cx, &mut scope);
+        values::check(&mut cx, &scope);
+        order::check(&cx, &scope);
+        instruction::check_all(&mut cx, &scope);
+        phis::check(&cx, &scope);
+        comments::check(&cx, &scope);
+    }
+    advice::check(&cx);
+    mesa::merge(&cx);
+    let mut diagnostics = cx.found.into_inner();
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics
 }

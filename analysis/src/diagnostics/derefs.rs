@@ -1,0 +1,262 @@
+//! Derefs against their variables and parents, and the loads and stores through them.
+
+use ir_syntax::ir::{Deref, DerefKind, InstrId, InstrKind, Shape, Span, Src, Symbol, Type, Variable};
+use ir_syntax::ops::{AluType, BaseType, Intrinsic};
+
+use super::checker::{Checker, Scope, Verdict};
+use super::code::rules;
+use super::indices::{ALIGNMENT, alignment_problem};
+use super::sizes::Size;
+use super::{Diagnostic, Fix, variables};
+
+rules! {
+    DEREF_OPERAND = "deref-operand", Error, "An operand must be a deref, or must not be one",
+    "
+    Loads, stores, texture sources and the links of a deref chain take the result of a `deref_` instruction. Any
+    other pointer needs a `deref_cast` first. A deref cannot be a condition, and one of an input, output or uniform
+    cannot pass through a phi.
+    ",
+    wrong: "
+        32 %1 = iadd %0, %0
+        32 %2 = @load_deref (%1) (access=none)
+    ",
+    mended: "
+        32 %1 = deref_var &depth (shader_in float)
+        32 %2 = @load_deref (%1) (access=none)
+    ";
+
+    DEREF_MODE = "deref-mode", Error, "A deref has the wrong mode",
+    "
+    A deref has the mode of its variable or its parent; a cast keeps at least one of its parent's. Inputs,
+    uniforms, uniform buffers, constants and system values cannot be written. A pass that changes a variable's mode
+    must call `nir_fixup_deref_modes`.
+    ",
+    wrong: "
+        decl_var shader_in INTERP_MODE_NONE none vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0)
+        32 %1 = deref_var &color (shader_out vec4)
+    ",
+    mended: "
+        decl_var shader_in INTERP_MODE_NONE none vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0)
+        32 %1 = deref_var &color (shader_in vec4)
+    ";
+
+    DEREF_TYPE = "deref-type", Error, "A deref has the wrong type",
+    "
+    A deref has the type of its variable, or of an element of its parent. Only scalars and vectors are loaded and
+    stored, and a copy needs the same type on both sides. Dumps do not list the members of a struct, so those are
+    not checked.
+    ",
+    wrong: "
+        32 %1 = deref_var &lights (uniform vec4[8])
+        32 %2 = deref_array &(*%1)[%0] (uniform vec3)
+    ",
+    mended: "
+        32 %1 = deref_var &lights (uniform vec4[8])
+        32 %2 = deref_array &(*%1)[%0] (uniform vec4)
+    ";
+}
+
+const READ_ONLY: [&str; 5] = ["shader_in", "uniform", "system", "constant", "ubo"];
+/// Those that a generic pointer may mix.
+const GENERIC: [&str; 5] = ["shader_temp", "function_temp", "shared", "global", "generic"];
+/// Passes rely on following a deref of these back to its variable.
+const TRACEABLE: [&str; 3] = ["shader_in", "shader_out", "uniform"];
+
+impl<'a> Checker<'a> {
+    pub(super) fn deref_behind(&self, src: &Src) -> Option<&'a Deref> {
+        match &self.shader[self.definition(src)?].kind {
+            InstrKind::Deref(deref) => Some(deref),
+            _ => None,
+        }
+    }
+
+    pub(super) fn type_behind(&self, src: &Src) -> Option<&'a Type> {
+        Some(&self.shader[self.deref_behind(src)?.ty?.0])
+    }
+
+    fn modes_behind(&self, src: &Src) -> impl Iterator<Item = &'a str> + use<'a> {
+        let shader = self.shader;
+        self.deref_behind(src)
+            .and_then(|deref| deref.modes)
+            .into_iter()
+            .flat_map(|(modes, _)| shader[modes].split('|'))
+    }
+}
+
+pub(super) fn expect_deref(cx: &Checker, src: &Src) -> Verdict {
+    if cx.definition(src).is_none() || cx.deref_behind(src).is_some() {
+        return Ok(());
+    }
+    let message = format!("`{}` is not a deref", cx.slice(src.name_span));
+    Diagnostic::new(DEREF_OPERAND, src.name_span, message).with_note(cx.defined_here(src)).raise()
+}
+
+pub(super) fn check_phi_source(cx: &Checker, src: &Src) -> Verdict {
+    let Some(mode) = cx.modes_behind(src).find(|mode| TRACEABLE.contains(mode)) else { return Ok(()) };
+    let message = format!("a deref of mode `{mode}` cannot pass through a phi");
+    Diagnostic::new(DEREF_OPERAND, src.name_span, message).with_note(cx.defined_here(src)).raise()
+}
+
+pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId, deref: &Deref) -> Verdict {
+    match (deref.kind, cx.shader.srcs(instr)) {
+        (DerefKind::Var { name, span, variable }, _) => {
+            match variables::resolve(cx, scope, deref, name, span, variable)? {
+                Some(variable) => check_variable(cx, deref, variable),
+                None => Ok(()),
+            }
+        }
+        (DerefKind::Cast { align_mul, align_offset, .. }, [parent]) => {
+            check_cast_modes(cx, deref, parent)?;
+            let problem = match (align_mul, align_offset) {
+                (0, 0) => None,
+                _ => alignment_problem(align_mul.into(), align_offset.into()),
+            };
+            problem.map_or(Ok(()), |message| {
+                Diagnostic::new(ALIGNMENT, cx.shader[instr].op_span, message).raise()
+            })
+        }
+        (_, [parent, index @ ..]) => check_link(cx, instr, deref, parent, index.first()),
+        _ => Ok(()),
+    }
+}
+
+fn check_variable(cx: &Checker, deref: &Deref, variable: &Variable) -> Verdict {
+    let name = &cx.shader[variable.name];
+    let noted = |diagnostic: Diagnostic| {
+        diagnostic.with_note([(variable.name_span, format!("`{name}` is declared here"))])
+    };
+    if let Some(diagnostic) = wrong_mode(cx, deref, variable.mode, name) {
+        return noted(diagnostic).raise();
+    }
+    match deref.ty {
+        Some((ty, span)) if ty != variable.ty => {
+            let (found, wanted) = (&cx.shader[cx.shader[ty].name], &cx.shader[cx.shader[variable.ty].name]);
+            noted(wrong_type(span, found, wanted, &format!("`{name}` is"))).raise()
+        }
+        _ => Ok(()),
+    }
+}
+
+fn wrong_mode(cx: &Checker, deref: &Deref, wanted: Symbol, owner: &str) -> Option<Diagnostic> {
+    let (found, span) = deref.modes.filter(|&(found, _)| found != wanted)?;
+    let (found, wanted) = (&cx.shader[found], &cx.shader[wanted]);
+    let fix = Fix::new(format!("Change the mode to `{wanted}`"), [(span, wanted.to_string())]);
+    Some(
+        Diagnostic::new(DEREF_MODE, span, format!("the mode is `{found}`, but `{owner}` has `{wanted}`"))
+            .with_fix([fix]),
+    )
+}
+
+fn wrong_type(span: Span, found: &str, wanted: &str, subject: &str) -> Diagnostic {
+    let fix = Fix::new(format!("Change the type to `{wanted}`"), [(span, wanted.to_string())]);
+    Diagnostic::new(DEREF_TYPE, span, format!("the type is `{found}`, but {subject} `{wanted}`"))
+        .with_fix([fix])
+}
+
+fn check_cast_modes(cx: &Checker, deref: &Deref, parent: &Src) -> Verdict {
+    let Some((modes, span)) = deref.modes else { return Ok(()) };
+    let own = || cx.shader[modes].split('|');
+    if own().nth(1).is_some() && !own().all(|mode| GENERIC.contains(&mode)) {
+        return Diagnostic::new(DEREF_MODE, span, "only temporary, shared and global modes can be mixed")
+            .raise();
+    }
+    // A pointer into a descriptor heap is cast to whatever the heap holds.
+    let is_kept = |mode: &str| mode.ends_with("_heap") || own().any(|own| own == mode);
+    let inherited = cx.deref_behind(parent).and_then(|parent| parent.modes);
+    let wrong = inherited.filter(|_| !cx.modes_behind(parent).any(is_kept));
+    let wrong = wrong.and_then(|(modes, _)| wrong_mode(cx, deref, modes, cx.slice(parent.name_span)));
+    wrong.map_or(Ok(()), |diagnostic| diagnostic.with_note(cx.defined_here(parent)).raise())
+}
+
+fn check_link(cx: &Checker, instr: InstrId, deref: &Deref, parent: &Src, index: Option<&Src>) -> Verdict {
+    expect_deref(cx, parent)?;
+    let parent_name = cx.slice(parent.name_span);
+    let modes = cx.deref_behind(parent).and_then(|parent| parent.modes);
+    let wrong = modes.and_then(|(modes, _)| wrong_mode(cx, deref, modes, parent_name));
+    if let Some(diagnostic) = wrong.or_else(|| wrong_link(cx, deref, parent)) {
+        return diagnostic.with_note(cx.defined_here(parent)).raise();
+    }
+    cx.expect_result(instr, cx.size(parent), || format!("its parent `{parent_name}` has"))?;
+    let Some(index) = index else { return Ok(()) };
+    cx.expect_operand(instr, index, Size { bits: cx.dest_size(instr).bits, components: 1 }, || {
+        "this deref's index has".into()
+    })
+}
+
+fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
+    let outer = cx.type_behind(parent)?;
+    let (name, outer_name) = (cx.slice(parent.name_span), &cx.shader[outer.name]);
+    let unfit = |lack: &str| {
+        Some(Diagnostic::new(
+            DEREF_TYPE,
+            parent.name_span,
+            format!("`{name}` points to a `{outer_name}`, which {lack}"),
+        ))
+    };
+    let (found, span) = deref.ty?;
+    let found_name = &cx.shader[cx.shader[found].name];
+    let element = match (deref.kind, outer.shape) {
+        (DerefKind::PtrAsArray, _) => {
+            let kind = cx.deref_behind(parent)?.kind;
+            let has_stride =
+                matches!(kind, DerefKind::Array | DerefKind::PtrAsArray | DerefKind::Cast { .. });
+            let message = "`deref_ptr_as_array` needs a cast or an array element as its parent";
+            return (!has_stride).then(|| Diagnostic::new(DEREF_OPERAND, parent.name_span, message));
+        }
+        (_, Shape::Opaque) => return None,
+        (DerefKind::Struct { .. }, _) => return unfit("has no members"),
+        (_, Shape::Array { element, .. }) if element == found => return None,
+        (_, Shape::Array { element, .. }) => {
+            return Some(wrong_type(
+                span,
+                found_name,
+                &cx.shader[cx.shader[element].name],
+                "the elements are",
+            ));
+        }
+        (_, Shape::Numeric { scalar, rows, columns: 2.. }) => Shape::Numeric { scalar, rows, columns: 1 },
+        (_, Shape::Numeric { scalar, rows: 2.., .. }) => Shape::Numeric { scalar, rows: 1, columns: 1 },
+        _ => return unfit("has no elements"),
+    };
+    let is_wrong = ![element, Shape::Opaque].contains(&cx.shader[found].shape);
+    is_wrong.then(|| {
+        Diagnostic::new(DEREF_TYPE, span, format!("an element of a `{outer_name}` is no `{found_name}`"))
+    })
+}
+
+pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -> Verdict {
+    let [pointer, rest @ ..] = cx.shader.srcs(instr) else { return Ok(()) };
+    expect_deref(cx, pointer)?;
+    let fault =
+        |code, message| Diagnostic::new(code, pointer.name_span, message).with_note(cx.defined_here(pointer));
+    if let Some(mode) = cx.modes_behind(pointer).find(|mode| !rest.is_empty() && READ_ONLY.contains(mode)) {
+        return fault(DEREF_MODE, format!("memory of mode `{mode}` cannot be written")).raise();
+    }
+    let Some(ty) = cx.type_behind(pointer) else { return Ok(()) };
+    let name = &cx.shader[ty.name];
+    match (ty.shape, rest) {
+        (_, [from]) if intrinsic == Intrinsic::copy_deref => {
+            expect_deref(cx, from)?;
+            let Some(other) = cx.type_behind(from).filter(|other| *other != ty) else { return Ok(()) };
+            let message = format!("a `{}` cannot be copied to a `{name}`", &cx.shader[other.name]);
+            fault(DEREF_TYPE, message).with_note(cx.defined_here(from)).raise()
+        }
+        (Shape::Numeric { scalar, rows, columns: 1 }, []) => {
+            cx.expect_result(instr, held(scalar, rows, cx.dest_size(instr)), || format!("a `{name}` has"))
+        }
+        (Shape::Numeric { scalar, rows, columns: 1 }, [value]) => {
+            cx.expect_operand(instr, value, held(scalar, rows, cx.size(value)), || format!("a `{name}` has"))
+        }
+        (Shape::Numeric { .. } | Shape::Array { .. }, _) => {
+            fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`")).raise()
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The size of a value of a type. A boolean may have 1 bit or 32.
+fn held(scalar: AluType, components: u8, found: Size) -> Size {
+    let bits =
+        if scalar.base == BaseType::Bool { if found.bits == 32 { 32 } else { 1 } } else { scalar.bits };
+    Size { bits, components }
+}

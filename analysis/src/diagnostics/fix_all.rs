@@ -1,0 +1,57 @@
+//! Applies every safe fix to one shader.
+
+use std::collections::BTreeMap;
+
+use ir_syntax::ir::Span;
+
+use super::edit::Edit;
+use super::{Fix, Options, validate};
+
+/// Each round applies all the fixes that do not touch each other, so a few rounds reach the fixed point of any
+/// real shader. The bound keeps a long chain of fixes that uncover each other from being quadratic.
+const MAX_ROUNDS: usize = 32;
+
+/// One shader's text after every safe fix, or `None` if there is none to apply.
+pub(crate) fn fix_all(text: &str) -> Option<String> {
+    std::iter::successors(fix_once(text), |fixed| fix_once(fixed)).take(MAX_ROUNDS).last()
+}
+
+fn fix_once(text: &str) -> Option<String> {
+    let diagnostics = validate(&ir_syntax::parse(text), text, Options { max_advice: 0 });
+    let mut claimed = Claimed::default();
+    let safe = diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe));
+    let mut edits: Vec<_> = safe.filter(|fix| claimed.claim(fix)).flat_map(|fix| &fix.edits).collect();
+    edits.sort_by_key(|(span, _)| *span);
+    (!edits.is_empty()).then(|| apply(text, edits))
+}
+
+/// `edits` are in the order of the text and do not overlap.
+pub(super) fn apply<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        result += &text[copied..span.start as usize];
+        result += replacement;
+        copied = span.end as usize;
+    }
+    result + &text[copied..]
+}
+
+/// The ends of the spans that accepted fixes edit, by their starts.
+#[derive(Default)]
+struct Claimed(BTreeMap<u32, u32>);
+
+impl Claimed {
+    /// Accepts a fix unless it overlaps an accepted one, or inserts at the same place.
+    fn claim(&mut self, fix: &Fix) -> bool {
+        let is_free = |span: &Span| {
+            let last_before_end = self.0.range(..span.end).next_back();
+            !self.0.contains_key(&span.start) && last_before_end.is_none_or(|(_, &end)| end <= span.start)
+        };
+        let accepted = fix.edits.iter().all(|(span, _)| is_free(span));
+        if accepted {
+            self.0.extend(fix.edits.iter().map(|(span, _)| (span.start, span.end)));
+        }
+        accepted
+    }
+}

@@ -1,0 +1,162 @@
+//! A definition comes before its uses, on every path to them.
+
+use ir_syntax::ir::{BlockId, InstrId, InstrKind, Role, Src, ValueId};
+use rustc_hash::FxHashSet;
+
+use super::checker::{Checker, Scope, Use, register_of};
+use super::code::rules;
+use super::{Diagnostic, Fix};
+
+rules! {
+    USE_BEFORE_DEFINITION = "use-before-definition", Error, "A value is used before it is defined",
+    "
+    Only a phi may name a value that is defined further down, or by itself. The fix moves the definition up; it is
+    safe for an instruction that depends on nothing but its operands.
+    ",
+    wrong: "
+        32 %2 = fabs %1
+        32 %1 = fneg %0
+    ",
+    mended: "
+        32 %1 = fneg %0
+        32 %2 = fabs %1
+    ";
+
+    DOMINANCE = "dominance", Error, "A use can be reached without passing the definition",
+    "
+    A value from one side of an `if` does not exist on the other side, nor after the `if` unless the other side
+    jumps away. Merge the two sides with a phi, or move the definition in front of the `if`. A phi's source must be
+    available at the end of the block that it is paired with. Mesa checks this only with
+    `NIR_DEBUG=validate_ssa_dominance`.
+    ",
+    wrong: "
+        impl main {
+            block b0:
+            1  %0 = @load_front_face
+            if %0 {
+                block b1:
+                32 %1 = b2f32 %0
+            } else {
+                block b2:
+            }
+            block b3:
+            32 %2 = fneg %1
+            block b4:
+        }
+    ",
+    mended: "
+        impl main {
+            block b0:
+            1  %0 = @load_front_face
+            32 %1 = b2f32 %0
+            if %0 {
+                block b1:
+            } else {
+                block b2:
+            }
+            block b3:
+            32 %2 = fneg %1
+            block b4:
+        }
+    ";
+}
+
+/// How far up the dominator tree a fix looks for a new place.
+const MAX_CLIMB: usize = 64;
+
+pub(super) fn check(cx: &Checker, scope: &Scope) {
+    let mut reported = FxHashSet::default();
+    for instr in scope.function.instr_ids() {
+        cx.each_operand(instr, |src| {
+            let Some((value, def)) = src.value().and_then(|value| Some((value, cx.shader[value].def?)))
+            else {
+                return;
+            };
+            if !is_available(cx, scope, def, instr, src)
+                && !cx.is_doubted(value)
+                && cx.shader[instr].kind != InstrKind::Broken
+                && reported.insert(value)
+            {
+                cx.report(unavailable(cx, scope, value, def, Use { value, instr, src }));
+            }
+        });
+    }
+}
+
+/// False only if the text shows that `def` may not have run when `user` reads `src`.
+#[inline]
+pub(super) fn is_available(cx: &Checker, scope: &Scope, def: InstrId, user: InstrId, src: &Src) -> bool {
+    let (def_block, block) = (cx.shader[def].block, cx.shader[user].block);
+    if let Role::Pred(pred) = src.role {
+        // A block that is no predecessor is the phi's mistake, not the value's.
+        let is_real = |pred: &BlockId| scope.cfg.succs(*pred).contains(&block);
+        return !scope.knows_dominance
+            || pred.id.filter(is_real).is_none_or(|at| scope.cfg.dominates(def_block, at));
+    }
+    if def >= user && (scope.is_structured || def_block == block) {
+        // A phi that has slipped below its uses is reported as that.
+        let is_stray_phi = def_block == block && cx.shader[def].kind == InstrKind::Phi;
+        return is_stray_phi || scope.may_be_unrelated(cx, def, user);
+    }
+    def_block == block || !scope.knows_dominance || scope.cfg.dominates(def_block, block)
+}
+
+#[cold]
+fn unavailable(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId, first: Use) -> Diagnostic {
+    let name = cx.name(value);
+    let (code, message) = match first.src.role {
+        Role::Pred(pred) => (
+            DOMINANCE,
+            format!("`{name}` is not defined on every path to the end of `{}`", cx.slice(pred.span)),
+        ),
+        _ if def == first.instr => (USE_BEFORE_DEFINITION, format!("`{name}` is used in its own definition")),
+        _ if def > first.instr => (USE_BEFORE_DEFINITION, format!("`{name}` is used before it is defined")),
+        _ => (DOMINANCE, format!("`{name}` is not defined on every path to this use")),
+    };
+    let is_other =
+        |used: &&Use| used.instr != first.instr && !is_available(cx, scope, def, used.instr, used.src);
+    let others =
+        cx.uses(value).iter().filter(is_other).map(|used| (used.src.name_span, "also used here".into()));
+    Diagnostic::new(code, first.src.name_span, message)
+        .with_note(cx.defined_here(first.src).filter(|_| def != first.instr))
+        .with_note(others)
+        .with_fix(move_up(cx, scope, value, def))
+}
+
+/// The block in which a use reads its value.
+fn reading_block(cx: &Checker, used: &Use) -> Option<BlockId> {
+    match used.src.role {
+        Role::Pred(pred) => pred.id,
+        _ => Some(cx.shader[used.instr].block),
+    }
+}
+
+/// Moves a definition to the last place that precedes all of its uses, if its own operands exist there.
+fn move_up(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId) -> Option<Fix> {
+    let (shader, uses) = (cx.shader, cx.uses(value));
+    let serves_all = |&block: &BlockId| {
+        uses.iter()
+            .all(|used| reading_block(cx, used).is_none_or(|reader| scope.cfg.dominates(block, reader)))
+    };
+    let dominators =
+        std::iter::successors(Some(shader[def].block), |&block| scope.cfg.immediate_dominator(block));
+    let block = dominators.take(if scope.knows_dominance { MAX_CLIMB } else { 1 }).find(serves_all)?;
+    let in_block = |instr: &InstrId| shader[block].instrs.range().contains(&instr.index());
+    let first_use = uses.iter().filter(|used| shader[used.instr].kind != InstrKind::Phi);
+    let first_use = first_use.map(|used| used.instr).find(in_block);
+    let limit = first_use.unwrap_or(InstrId(shader[block].instrs.end));
+    let mut can_move = shader[def].kind != InstrKind::Phi && limit != def;
+    let mut reads_register = false;
+    cx.each_operand(def, |src| {
+        reads_register |= register_of(src).is_some();
+        let source = src.value().and_then(|value| shader[value].def);
+        can_move &= source.is_none_or(|it| it < limit && scope.cfg.dominates(shader[it].block, block));
+    });
+    let place = first_use.map(|user| cx.before(user)).or_else(|| cx.block_end(block)).filter(|_| can_move)?;
+    let (edits, is_lossless) = cx.move_line(def, &place);
+    let is_pure = matches!(shader[def].kind, InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_))
+        || matches!(shader[def].kind, InstrKind::Alu(alu) if !alu.op.name().starts_with("fdd"));
+    // Out of a branch, the intent may rather have been a phi.
+    let is_safe = is_pure && is_lossless && !reads_register && block == shader[def].block;
+    Some(Fix::new(format!("Move the definition of `{}` up", cx.name(value)), edits).safe_if(is_safe))
+}

@@ -1,0 +1,144 @@
+//! The declarations of variables, and the derefs that name them.
+
+use ir_syntax::ir::{Deref, Shape, Span, Stage, Symbol, Type, Variable, VariableId};
+
+use super::checker::{Checker, Fault, Scope};
+use super::code::rules;
+use super::opcodes::similar;
+use super::{Diagnostic, Fix};
+
+rules! {
+    UNDEFINED_VARIABLE = "undefined-variable", Error, "A deref names a variable that is not declared",
+    "
+    In a whole shader, with its `shader:` line, every variable has a `decl_var`, and a `function_temp` one is
+    visible only in its own function. A pass that removes a variable must remove its derefs too.
+    ",
+    wrong: "
+        shader: MESA_SHADER_FRAGMENT
+        decl_var shader_in INTERP_MODE_NONE none vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0)
+        impl main {
+            block b0:
+            32 %0 = deref_var &colour (shader_in vec4)
+            block b1:
+        }
+    ",
+    mended: "
+        shader: MESA_SHADER_FRAGMENT
+        decl_var shader_in INTERP_MODE_NONE none vec4 color (VARYING_SLOT_VAR0.xyzw, 0, 0)
+        impl main {
+            block b0:
+            32 %0 = deref_var &color (shader_in vec4)
+            block b1:
+        }
+    ";
+
+    VARIABLE = "variable", Error, "A variable's mode, type and qualifiers do not go together",
+    "
+    A `compact` or `per_view` variable is an array, the former of scalars. One of mode `image` holds images and is
+    not `bindless`. `per_vertex` belongs to fragment shaders, and the modes for payloads and hit attributes to the
+    stages that have them. An initializer has one number for each scalar.
+    ",
+    wrong: "decl_var image INTERP_MODE_NONE none vec4 target (0, 0, 0)",
+    mended: "decl_var image INTERP_MODE_NONE none r32_uint uimage2D target (0, 0, 0)";
+}
+
+/// Looking for a similar name takes a pass over the variables, so only the first few diagnostics get one.
+const MAX_SEARCHES: usize = 64;
+
+pub(super) fn check(cx: &Checker) {
+    for variable in &cx.shader.variables {
+        if let Some(problem) = problem(cx, variable) {
+            let message = format!("`{}` {problem}", &cx.shader[variable.name]);
+            cx.report(Diagnostic::new(VARIABLE, variable.name_span, message));
+        }
+    }
+}
+
+fn problem(cx: &Checker, variable: &Variable) -> Option<&'static str> {
+    let shader = cx.shader;
+    let has = |qualifier: &str| variable.qualifiers.iter().any(|&it| &shader[it] == qualifier);
+    let element_of = |ty: &&Type| match ty.shape {
+        Shape::Array { element, .. } => Some(&shader[element]),
+        _ => None,
+    };
+    let ty = &shader[variable.ty];
+    let innermost = std::iter::successors(Some(ty), element_of).last()?;
+    let (mode, is_array) = (&shader[variable.mode], innermost != ty);
+    let is_scalar = matches!(innermost.shape, Shape::Numeric { rows: 1, columns: 1, .. });
+    let is_image = innermost.shape == Shape::Opaque
+        || ["image", "ubpass"].iter().any(|it| shader[innermost.name].contains(it));
+    let has_wrong_initializer = match (ty.shape, &variable.initializer) {
+        (Shape::Numeric { rows, columns, .. }, Some(numbers)) => {
+            !numbers.is_empty() && numbers.len() != usize::from(rows) * usize::from(columns)
+        }
+        _ => false,
+    };
+    let stage = shader.header.stage;
+    let problems = [
+        (
+            cx.slice(variable.span).ends_with(") compact") && !(is_array && is_scalar),
+            "is `compact`, but no array of scalars",
+        ),
+        (has("per_view") && !is_array, "is `per_view`, but no array"),
+        (mode == "image" && !is_image, "has the mode `image`, but not the type of one"),
+        (mode == "image" && has("bindless"), "has the mode `image`, so it cannot be `bindless`"),
+        (
+            has("per_vertex") && stage.is_some_and(|it| it != Stage::Fragment),
+            "is `per_vertex` outside a fragment shader",
+        ),
+        (stage.is_some_and(|stage| !has_mode(stage, mode)), "has a mode that this stage does not"),
+        (has_wrong_initializer, "has an initializer of another size than its type"),
+    ];
+    problems.into_iter().find(|(is_wrong, _)| *is_wrong).map(|(_, problem)| problem)
+}
+
+fn has_mode(stage: Stage, mode: &str) -> bool {
+    use Stage::*;
+    match mode {
+        "shader_call_data" => matches!(stage, RayGen | AnyHit | ClosestHit | Miss | Intersection | Callable),
+        "ray_hit_attrib" => matches!(stage, AnyHit | ClosestHit | Intersection),
+        "task_payload" => matches!(stage, Task | Mesh),
+        "node_payload" | "node_payload_in" => stage == Compute,
+        _ => true,
+    }
+}
+
+/// The variable that a `deref_var` names, unless the text leaves its declaration out.
+pub(super) fn resolve<'a>(
+    cx: &Checker<'a>,
+    scope: &Scope,
+    deref: &Deref,
+    name: Symbol,
+    span: Span,
+    variable: Option<VariableId>,
+) -> Result<Option<&'a Variable>, Box<Fault>> {
+    let shader = cx.shader;
+    let is_visible = |variable: &&Variable| variable.function.is_none_or(|function| function == scope.id);
+    let visible = variable.map(|variable| &shader[variable]).filter(is_visible);
+    let Some(header) = shader.header.span.filter(|_| visible.is_none()) else { return Ok(visible) };
+    if !scope.function.is_whole || !shader.errors.is_empty() || cx.is_header_cut(header) {
+        return Ok(None);
+    }
+    let name = &shader[name];
+    let suits = |it: &&Variable| {
+        deref.ty.is_none_or(|ty| ty.0 == it.ty) && deref.modes.is_none_or(|modes| modes.0 == it.mode)
+    };
+    let searched = if cx.found.borrow().len() < MAX_SEARCHES { &shader.variables[..] } else { &[] };
+    let candidates = searched.iter().filter(is_visible).filter(suits).map(|it| &shader[it.name]);
+    let fixes = similar(name, candidates).into_iter().take(3);
+    let fixes = fixes.map(|other| Fix::new(format!("Change to `{other}`"), [(span, other.to_string())]));
+    let diagnostic = Diagnostic::new(UNDEFINED_VARIABLE, span, format!("there is no variable `{name}` here"));
+    diagnostic.with_fix(fixes).raise().map(|()| None)
+}
+
+impl Checker<'_> {
+    /// Whether someone has shortened the declarations with `...`.
+    fn is_header_cut(&self, header: Span) -> bool {
+        *self.header_cut.get_or_init(|| {
+            let bodies = self.shader.functions.iter().filter_map(|function| function.impl_name);
+            let end = bodies.map(|name| name.start).min().unwrap_or(header.end);
+            let declarations = self.slice(Span { start: header.end, end });
+            declarations.contains("...") || declarations.contains('…')
+        })
+    }
+}
