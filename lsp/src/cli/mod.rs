@@ -1,0 +1,116 @@
+//! The command line: one file for each subcommand, and what they share.
+
+mod batch;
+mod check;
+mod compile;
+mod explain;
+mod messages;
+mod output;
+mod source;
+mod target;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::limits::STACK_BYTES;
+
+/// Reads, checks and compiles NIR, the shader IR of Mesa.
+///
+/// Without a command it is a language server on standard input and output.
+#[derive(Parser)]
+#[command(name = "nir-analyzer", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 fine; 1 errors or unsupported parts; 2 wrong usage or unreadable input."
+)]
+struct Arguments {
+    /// Start the language server, as no argument does
+    #[arg(long)]
+    stdio: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report errors in files and folders, and mend them
+    Check(check::Arguments),
+    /// Print machine code and register pressure
+    Compile(compile::Arguments),
+    /// Say what a diagnostic means and how to mend it
+    Explain(explain::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Start the language server on standard input and output
+    Lsp {
+        /// Accepted because many editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+}
+
+/// How a command ended, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    #[default]
+    Fine = 0,
+    /// The input has errors or unsupported parts.
+    Faulty = 1,
+    /// Wrong usage or unreadable input.
+    Failed = 2,
+}
+
+impl Status {
+    pub(crate) fn faulty_if(faulty: bool) -> Status {
+        if faulty { Status::Faulty } else { Status::Fine }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status as u8)
+    }
+}
+
+pub(crate) fn main() -> Status {
+    let command = Arguments::parse().command.unwrap_or(Command::Lsp { stdio: true });
+    run(command).unwrap_or_else(|error| fail(&error))
+}
+
+fn run(command: Command) -> Result<Status> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
+    match command {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Compile(arguments) => compile::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions { shell } => completions(shell),
+        Command::Lsp { .. } => serve(),
+    }
+}
+
+/// Reports an error that ends a command. A reader that has gone, as `head` does, is no error.
+pub(crate) fn fail(error: &anyhow::Error) -> Status {
+    if error.downcast_ref().is_some_and(output::is_closed_pipe) {
+        return Status::Fine;
+    }
+    output::note(&output::describe(error));
+    Status::Failed
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "nir-analyzer", &mut script);
+    output::data(&script)?;
+    Ok(Status::Fine)
+}
+
+fn serve() -> Result<Status> {
+    if io::stdin().is_terminal() {
+        output::note(
+            "Waiting for an editor on standard input. For the commands, see `nir-analyzer --help`.\n",
+        );
+    }
+    Ok(Status::faulty_if(crate::server::run()? == crate::server::Ending::ExitWithoutShutdown))
+}

@@ -1,0 +1,123 @@
+//! What editors draw over the text: hovers, hints, lenses and colours.
+
+use analysis::{Token, TokenKind};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::server::rpc::lsp;
+use crate::server::view::{Answer, Failure, View, markdown};
+
+pub(in crate::server) fn hover(view: &View, at: &lsp::Position) -> Answer<lsp::Hover> {
+    Ok(view.snapshot.hover(view.offset(*at))?.map(|hover| lsp::Hover {
+        contents: lsp::HoverContents::Markup(markdown(hover.markdown)),
+        range: Some(view.range(hover.span)),
+    }))
+}
+
+pub(in crate::server) fn inlay_hints(view: &View, range: &lsp::Range) -> Answer<Vec<lsp::InlayHint>> {
+    let hints = view.snapshot.inlay_hints(view.span(*range))?.into_iter().map(|hint| lsp::InlayHint {
+        position: view.position(hint.offset),
+        label: hint.label.into(),
+        tooltip: hint.tooltip.map(Into::into),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
+    });
+    Ok(Some(hints.collect()))
+}
+
+/// What a lens remembers until the client, once it is in sight, asks for its title.
+#[derive(Serialize, Deserialize)]
+pub(in crate::server) struct LensOrigin {
+    pub(in crate::server) uri: lsp::Url,
+    version: i32,
+    position: lsp::Position,
+}
+
+impl LensOrigin {
+    pub(in crate::server) fn of(lens: &lsp::CodeLens) -> Result<Self, Failure> {
+        let data = lens.data.clone().unwrap_or_default();
+        serde_json::from_value(data)
+            .map_err(|_| Failure::BadParams("this lens is not one of ours".to_owned()))
+    }
+}
+
+pub(in crate::server) fn lenses(view: &View, _: &()) -> Answer<Vec<lsp::CodeLens>> {
+    let spans = if view.wants_lenses { view.snapshot.lenses()? } else { Vec::new() };
+    let lenses = spans.into_iter().map(|span| {
+        let position = view.position(span.start);
+        let origin = LensOrigin { uri: view.uri.clone(), version: view.version, position };
+        lsp::CodeLens { range: lsp::Range::new(position, position), command: None, data: Some(json!(origin)) }
+    });
+    Ok(Some(lenses.collect()))
+}
+
+/// `None` if the lens is of an older text.
+pub(in crate::server) fn lens_command(view: &View, origin: &LensOrigin) -> Answer<lsp::Command> {
+    if origin.version != view.version {
+        return Ok(None);
+    }
+    Ok(Some(lsp::Command {
+        title: view
+            .snapshot
+            .lens_title(view.offset(origin.position))?
+            .unwrap_or_else(|| "No machine code".to_owned()),
+        command: "nir-analyzer.showMachineCode".to_owned(),
+        arguments: Some(vec![json!({ "textDocument": { "uri": view.uri }, "position": origin.position })]),
+    }))
+}
+
+const TOKEN_TYPES: [(TokenKind, &str); 10] = [
+    (TokenKind::Value, "variable"),
+    (TokenKind::Register, "parameter"),
+    (TokenKind::Variable, "property"),
+    (TokenKind::Function, "method"),
+    (TokenKind::Block, "namespace"),
+    (TokenKind::Opcode, "function"),
+    (TokenKind::Intrinsic, "macro"),
+    (TokenKind::Keyword, "keyword"),
+    (TokenKind::Type, "type"),
+    (TokenKind::Index, "enumMember"),
+];
+
+type Applies = fn(&Token) -> bool;
+
+const TOKEN_MODIFIERS: [(&str, Applies); 4] = [
+    ("declaration", |token| token.definition),
+    ("readonly", |token| token.constant),
+    ("uniform", |token| token.divergent == Some(false)),
+    ("divergent", |token| token.divergent == Some(true)),
+];
+
+pub(in crate::server) fn token_legend() -> lsp::SemanticTokensLegend {
+    lsp::SemanticTokensLegend {
+        token_types: TOKEN_TYPES.map(|(_, name)| name.into()).into(),
+        token_modifiers: TOKEN_MODIFIERS.map(|(name, _)| name.into()).into(),
+    }
+}
+
+/// A large log is coloured by range only, so that the work follows what is in sight.
+pub(in crate::server) fn tokens(view: &View, range: &Option<lsp::Range>) -> Answer<lsp::SemanticTokens> {
+    if range.is_none() && view.snapshot.is_large() {
+        return Ok(None);
+    }
+    let mut previous = lsp::Position::default();
+    let encode = |token: Token| {
+        let token_type = TOKEN_TYPES.iter().position(|(kind, _)| *kind == token.kind)? as u32;
+        let lsp::Range { start, end } = view.range(token.span);
+        let from = std::mem::replace(&mut previous, start);
+        let modifiers =
+            TOKEN_MODIFIERS.iter().enumerate().map(|(bit, (_, has))| u32::from(has(&token)) << bit);
+        Some(lsp::SemanticToken {
+            delta_line: start.line - from.line,
+            delta_start: start.character - if start.line == from.line { from.character } else { 0 },
+            length: end.character.saturating_sub(start.character),
+            token_type,
+            token_modifiers_bitset: modifiers.sum(),
+        })
+    };
+    let data = view.snapshot.tokens(view.span_or_all(*range))?.into_iter().filter_map(encode).collect();
+    Ok(Some(lsp::SemanticTokens { result_id: None, data }))
+}

@@ -1,0 +1,74 @@
+//! What the server says to the client of its own accord.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::oneshot;
+use tower_lsp::Client;
+
+use super::lsp::notification::{Notification, Progress, ShowMessage};
+use super::lsp::request::{Request, WorkDoneProgressCreate, WorkspaceConfiguration};
+use super::lsp::{self, WorkDoneProgress};
+
+/// Work that ends sooner is not announced.
+const PROGRESS_DELAY: Duration = Duration::from_millis(400);
+
+#[derive(Clone)]
+pub(in crate::server) struct Peer(pub(super) Client);
+
+/// Ends the progress report when dropped.
+pub(in crate::server) struct Working {
+    _alive: oneshot::Sender<()>,
+}
+
+impl Peer {
+    pub(in crate::server) async fn notify<N: Notification>(&self, params: N::Params) {
+        self.0.send_notification::<N>(params).await;
+    }
+
+    pub(in crate::server) fn warn(&self, message: String) {
+        let peer = self.clone();
+        let params = lsp::ShowMessageParams { typ: lsp::MessageType::WARNING, message };
+        tokio::spawn(async move { peer.notify::<ShowMessage>(params).await });
+    }
+
+    /// Sends a request whose answer does not matter.
+    pub(in crate::server) fn prompt<R: Request<Params = ()> + 'static>(&self) {
+        let client = self.0.clone();
+        tokio::spawn(async move { client.send_request::<R>(()).await.is_ok() });
+    }
+
+    /// Must run to its end: tower-lsp panics on an answer that nobody awaits.
+    pub(in crate::server) async fn configuration(&self, section: &str) -> Option<Value> {
+        let items = vec![lsp::ConfigurationItem { scope_uri: None, section: Some(section.to_owned()) }];
+        self.0.send_request::<WorkspaceConfiguration>(lsp::ConfigurationParams { items }).await.ok()?.pop()
+    }
+
+    /// Shows progress from a moment after now until the result is dropped.
+    pub(in crate::server) fn working(&self, title: &'static str) -> Working {
+        let (alive, mut ended) = oneshot::channel();
+        let peer = self.clone();
+        tokio::spawn(async move {
+            if tokio::time::timeout(PROGRESS_DELAY, &mut ended).await.is_err() {
+                peer.report_progress(title, ended).await;
+            }
+        });
+        Working { _alive: alive }
+    }
+
+    async fn report_progress(&self, title: &str, ended: oneshot::Receiver<()>) {
+        let token = lsp::ProgressToken::String(format!("nir-analyzer/{}", self.0.next_request_id()));
+        let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
+        if self.0.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+            return;
+        }
+        let step = |step| {
+            let value = lsp::ProgressParamsValue::WorkDone(step);
+            self.notify::<Progress>(lsp::ProgressParams { token: token.clone(), value })
+        };
+        let begin = lsp::WorkDoneProgressBegin { title: title.to_owned(), ..Default::default() };
+        step(WorkDoneProgress::Begin(begin)).await;
+        let _ = ended.await;
+        step(WorkDoneProgress::End(Default::default())).await;
+    }
+}

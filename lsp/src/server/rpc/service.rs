@@ -1,0 +1,247 @@
+//! Routes each method to the session or to a feature.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::{ClientSocket, LanguageServer, LspService};
+
+use super::Peer;
+use super::lsp::*;
+use crate::server::features::shader::{self, CompareParams, ShaderParams};
+use crate::server::features::{annotations, diagnostics, editing, navigation, structure};
+use crate::server::session::Session;
+use crate::server::view::{Answer, Failure, View};
+
+pub(super) const TARGETS: &str = "nir-analyzer/targets";
+
+const READING: &str = "Reading NIR";
+const COMPILING: &str = "Compiling NIR";
+const SERVER_CANCELLED: i64 = -32802;
+const REQUEST_FAILED: i64 = -32803;
+
+pub(super) struct Service(Arc<Session>);
+
+pub(super) fn build() -> (LspService<Service>, ClientSocket) {
+    LspService::build(|client| Service(Arc::new(Session::new(Peer(client)))))
+        .custom_method(TARGETS, Service::targets)
+        .custom_method("nir-analyzer/shader", Service::shader)
+        .custom_method("nir-analyzer/machineCode", Service::machine_code)
+        .custom_method("nir-analyzer/pressure", Service::pressure)
+        .custom_method("nir-analyzer/controlFlow", Service::control_flow)
+        .custom_method("nir-analyzer/compareTargets", Service::compare_targets)
+        .finish()
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        let (code, message) = match failure {
+            Failure::Outdated => return Error::content_modified(),
+            Failure::BadParams(message) => (ErrorCode::InvalidParams, message),
+            Failure::Refused(message) => (ErrorCode::ServerError(REQUEST_FAILED), message),
+            Failure::Panicked(message) => (ErrorCode::InternalError, message),
+        };
+        Error { code, message: message.into(), data: None }
+    }
+}
+
+impl Service {
+    async fn ask<P: Send + Sync + 'static, T: Send + 'static>(
+        &self,
+        uri: Url,
+        title: &'static str,
+        feature: fn(&View, &P) -> Answer<T>,
+        params: P,
+    ) -> Result<Option<T>> {
+        Ok(self.0.query(&uri, title, move |view| feature(view, &params)).await?)
+    }
+
+    async fn targets(&self) -> Result<Value> {
+        Ok(shader::targets())
+    }
+
+    async fn shader(&self, params: ShaderParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), COMPILING, shader::summary, params).await
+    }
+
+    async fn machine_code(&self, params: ShaderParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), COMPILING, shader::machine_code, params).await
+    }
+
+    async fn pressure(&self, params: ShaderParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), COMPILING, shader::pressure, params).await
+    }
+
+    async fn control_flow(&self, params: ShaderParams) -> Result<Option<Value>> {
+        self.ask(params.text_document.uri.clone(), READING, shader::control_flow, params).await
+    }
+
+    async fn compare_targets(&self, params: CompareParams) -> Result<Option<Value>> {
+        self.ask(params.shader.text_document.uri.clone(), COMPILING, shader::compare_targets, params).await
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Service {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        Ok(self.0.initialize(params))
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.0.pull_settings();
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        self.0.settings_changed(&params.settings);
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.0.open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.0.change(params);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.0.close(params.text_document.uri).await;
+    }
+
+    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        match self.0.query(&params.text_document.uri, READING, diagnostics::all).await {
+            Ok(items) => Ok(diagnostics::report(items.unwrap_or_default())),
+            // Clients take "content modified" for an empty report, which would make the underlines flicker.
+            Err(Failure::Outdated) => Err(Error {
+                code: ErrorCode::ServerError(SERVER_CANCELLED),
+                message: "the text has changed".into(),
+                data: Some(json!({ "retriggerRequest": true })),
+            }),
+            Err(failure) => Err(failure.into()),
+        }
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.ask(params.text_document.uri.clone(), READING, diagnostics::code_actions, params).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let at = params.text_document_position_params;
+        self.ask(at.text_document.uri, READING, navigation::definition, at.position).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let uri = params.text_document_position.text_document.uri.clone();
+        self.ask(uri, READING, navigation::references, params).await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        let at = params.text_document_position_params;
+        self.ask(at.text_document.uri, READING, navigation::highlights, at.position).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.ask(params.text_document.uri, READING, structure::outline, ()).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let mut symbols = Vec::new();
+        for uri in self.0.uris() {
+            symbols.extend(
+                self.ask(uri, READING, structure::symbols, params.clone()).await?.unwrap_or_default(),
+            );
+        }
+        Ok(Some(symbols))
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.ask(params.text_document.uri, READING, structure::folds, ()).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.ask(params.text_document.uri.clone(), READING, structure::selection_ranges, params).await
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.ask(at.text_document.uri, READING, editing::prepare_rename, at.position).await
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let uri = params.text_document_position.text_document.uri.clone();
+        self.ask(uri, READING, editing::rename, params).await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let at = params.text_document_position;
+        self.ask(at.text_document.uri, READING, editing::completions, at.position).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let at = params.text_document_position_params;
+        self.ask(at.text_document.uri, READING, editing::signature_help, at.position).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        self.ask(at.text_document.uri, COMPILING, annotations::hover, at.position).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.ask(params.text_document.uri, COMPILING, annotations::inlay_hints, params.range).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.ask(params.text_document.uri, READING, annotations::lenses, ()).await
+    }
+
+    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        let origin = annotations::LensOrigin::of(&lens)?;
+        let command = self.ask(origin.uri.clone(), COMPILING, annotations::lens_command, origin).await?;
+        Ok(CodeLens { command: Some(command.ok_or(Failure::Outdated)?), ..lens })
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        Ok(self.ask(params.text_document.uri, READING, annotations::tokens, None).await?.map(Into::into))
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        let tokens = self.ask(params.text_document.uri, READING, annotations::tokens, Some(params.range));
+        Ok(tokens.await?.map(Into::into))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_fails_its_request_alone() {
+        let (service, _socket) = build();
+        let service = service.inner();
+        let uri = Url::parse("untitled:a").unwrap();
+        service.0.open(TextDocumentItem::new(uri.clone(), "nir".into(), 0, "32 %1 = fneg %0\n".into()));
+
+        let error =
+            service.ask::<(), ()>(uri.clone(), READING, |_, _| panic!("a bug"), ()).await.unwrap_err();
+        assert_eq!(error.code, ErrorCode::InternalError);
+        assert!(error.message.contains("a bug"), "{}", error.message);
+
+        // An edit would wait for ever on a snapshot that the panic had leaked.
+        let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "new".into() };
+        let text_document = VersionedTextDocumentIdentifier::new(uri.clone(), 1);
+        service.0.change(DidChangeTextDocumentParams { text_document, content_changes: vec![change] });
+        assert_eq!(service.ask(uri, READING, |view, _| Ok(Some(view.version)), ()).await, Ok(Some(1)));
+    }
+}

@@ -1,0 +1,239 @@
+//! The open documents and the settings, and the running of queries on them.
+//!
+//! Everything that changes state is a plain function: it is done before the next message is looked at, and
+//! cannot hold a lock across a wait.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use analysis::{Canceller, Document, TooLarge};
+use dashmap::DashMap;
+use serde_json::{Map, Value};
+
+use super::abilities::Abilities;
+use super::features::diagnostics;
+use super::rpc::Peer;
+use super::rpc::lsp::notification::PublishDiagnostics;
+use super::rpc::lsp::request::{CodeLensRefresh, InlayHintRefreshRequest};
+use super::rpc::lsp::{self, Url};
+use super::settings::{self, Settings};
+use super::view::{self, Answer, Failure, View};
+
+/// How often a query starts again after something other than an edit has cancelled it.
+const ATTEMPTS: usize = 8;
+
+pub(super) struct Session {
+    peer: Peer,
+    documents: DashMap<Url, Open>,
+    configuration: Mutex<Configuration>,
+    revisions: AtomicU64,
+}
+
+struct Open {
+    document: Document,
+    version: i32,
+    /// Names the text. The client's version cannot: it may repeat, as when a document is opened again.
+    revision: u64,
+}
+
+struct Configuration {
+    client: Abilities,
+    /// The initialization options, on top of which later settings go.
+    base: Settings,
+    current: Settings,
+    /// Counts the client's announcements, so that a late answer does not undo a newer one.
+    generation: u64,
+}
+
+struct CancelOnDrop(Canceller);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+impl Session {
+    pub(super) fn new(peer: Peer) -> Self {
+        let configuration = Configuration {
+            client: Abilities::of(&Default::default()),
+            base: Settings::default(),
+            current: Settings::default(),
+            generation: 0,
+        };
+        Session { peer, documents: DashMap::new(), configuration: configuration.into(), revisions: 0.into() }
+    }
+
+    fn configuration(&self) -> MutexGuard<'_, Configuration> {
+        self.configuration.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn client(&self) -> Abilities {
+        self.configuration().client
+    }
+
+    pub(super) fn initialize(&self, params: lsp::InitializeParams) -> lsp::InitializeResult {
+        if let Some(section) = params.initialization_options.as_ref().and_then(settings::section) {
+            self.apply_settings(section);
+        }
+        let mut configuration = self.configuration();
+        configuration.base = configuration.current.clone();
+        configuration.client = Abilities::of(&params.capabilities);
+        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        lsp::InitializeResult {
+            capabilities: configuration.client.offer(),
+            server_info: Some(lsp::ServerInfo { name: "nir-analyzer".to_owned(), version }),
+        }
+    }
+
+    pub(super) fn settings_changed(self: &Arc<Self>, announced: &Value) {
+        self.configuration().generation += 1;
+        match settings::section(announced) {
+            Some(section) => self.apply_settings(section),
+            None => self.pull_settings(),
+        }
+    }
+
+    pub(super) fn pull_settings(self: &Arc<Self>) {
+        if !self.client().has_configuration {
+            return;
+        }
+        let (session, generation) = (self.clone(), self.configuration().generation);
+        tokio::spawn(async move {
+            let answer = session.peer.configuration(settings::SECTION).await;
+            let is_latest = session.configuration().generation == generation;
+            if let (Some(Value::Object(section)), true) = (answer, is_latest) {
+                session.apply_settings(&section);
+            }
+        });
+    }
+
+    fn apply_settings(&self, section: &Map<String, Value>) {
+        let (settings, complaints) = self.configuration().base.with(section);
+        complaints.into_iter().for_each(|complaint| self.peer.warn(complaint));
+        if std::mem::replace(&mut self.configuration().current, settings.clone()) == settings {
+            return;
+        }
+        for mut open in self.documents.iter_mut() {
+            open.document.set_settings(settings.analysis.clone());
+        }
+        if self.client().refreshes_hints {
+            self.peer.prompt::<InlayHintRefreshRequest>();
+        }
+        if self.client().refreshes_lenses {
+            self.peer.prompt::<CodeLensRefresh>();
+        }
+    }
+
+    pub(super) fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
+        let settings = self.configuration().current.analysis.clone();
+        let opened = Document::open(&item.text, settings).map(|document| {
+            let open = Open { document, version: item.version, revision: self.next_revision() };
+            self.documents.insert(item.uri.clone(), open);
+        });
+        self.text_changed(item.uri, opened);
+    }
+
+    pub(super) fn change(self: &Arc<Self>, params: lsp::DidChangeTextDocumentParams) {
+        let encoding = self.client().encoding;
+        let Some(mut open) = self.documents.get_mut(&params.text_document.uri) else { return };
+        open.version = params.text_document.version;
+        open.revision = self.next_revision();
+        let edited = params.content_changes.into_iter().try_for_each(|change| {
+            let text = open.document.text();
+            let span = change.range.map_or(text.span(), |range| view::span(text, range, encoding));
+            open.document.edit(span, &change.text)
+        });
+        drop(open);
+        self.text_changed(params.text_document.uri, edited);
+    }
+
+    pub(super) async fn close(&self, uri: Url) {
+        let Some((uri, open)) = self.documents.remove(&uri) else { return };
+        // Freeing a large log takes long enough to hold up other documents.
+        tokio::task::spawn_blocking(move || drop(open));
+        if !self.client().pulls_diagnostics {
+            self.peer
+                .notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, Vec::new(), None))
+                .await;
+        }
+    }
+
+    fn next_revision(&self) -> u64 {
+        self.revisions.fetch_add(1, Ordering::Relaxed)
+    }
+
+    fn revision(&self, uri: &Url) -> Option<u64> {
+        self.documents.get(uri).map(|open| open.revision)
+    }
+
+    fn text_changed(self: &Arc<Self>, uri: Url, outcome: Result<(), TooLarge>) {
+        if let Err(too_large) = outcome {
+            self.documents.remove(&uri);
+            self.peer.warn(format!("{uri} is not analysed: {too_large}"));
+        } else if !self.client().pulls_diagnostics {
+            tokio::spawn(self.clone().publish_diagnostics(self.revision(&uri), uri));
+        }
+    }
+
+    async fn publish_diagnostics(self: Arc<Self>, revision: Option<u64>, uri: Url) {
+        if self.revision(&uri) != revision {
+            return;
+        }
+        let found = match self.query(&uri, "Reading NIR", diagnostics::all).await {
+            Ok(Some(found)) => found,
+            Err(Failure::Panicked(message)) => {
+                self.peer.warn(message);
+                Vec::new()
+            }
+            _ => return,
+        };
+        let version = self.documents.get(&uri).map(|open| open.version);
+        self.peer.notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, found, version)).await;
+    }
+
+    pub(super) fn uris(&self) -> Vec<Url> {
+        let mut uris: Vec<_> = self.documents.iter().map(|open| open.key().clone()).collect();
+        uris.sort();
+        uris
+    }
+
+    /// Runs a feature on the pool, on the text as it is now. Dropping the future cancels it.
+    pub(super) async fn query<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        title: &'static str,
+        feature: impl Fn(&View) -> Answer<T> + Send + Sync + 'static,
+    ) -> Answer<T> {
+        let revision = self.revision(uri);
+        let _working = self.client().shows_progress.then(|| self.peer.working(title));
+        let feature = Arc::new(feature);
+        for _ in 0..ATTEMPTS {
+            let Some(view) = self.view(uri) else { return Ok(None) };
+            let _cancel = CancelOnDrop(view.snapshot.canceller());
+            let feature = feature.clone();
+            let answer = tokio::task::spawn_blocking(move || feature(&view)).await;
+            match answer {
+                _ if self.revision(uri) != revision => break,
+                Ok(Err(Failure::Outdated)) => {}
+                Ok(answer) => return answer,
+                Err(panic) => {
+                    return Err(Failure::Panicked(format!("internal error, please report it: {panic}")));
+                }
+            }
+        }
+        Err(Failure::Outdated)
+    }
+
+    fn view(&self, uri: &Url) -> Option<View> {
+        let open = self.documents.get(uri)?;
+        let configuration = self.configuration();
+        Some(View {
+            snapshot: open.document.snapshot(),
+            uri: uri.clone(),
+            version: open.version,
+            client: configuration.client,
+            wants_lenses: configuration.current.lens,
+        })
+    }
+}

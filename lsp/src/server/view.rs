@@ -1,0 +1,97 @@
+//! One version of one document as a feature sees it, with the conversions between offsets and positions.
+
+use std::collections::HashMap;
+
+use analysis::{Cancelled, Edit, Encoding, LineCol, Snapshot, Span, Text};
+
+use super::abilities::Abilities;
+use super::rpc::lsp;
+
+pub(super) struct View {
+    pub(super) snapshot: Snapshot,
+    pub(super) uri: lsp::Url,
+    pub(super) version: i32,
+    pub(super) client: Abilities,
+    pub(super) wants_lenses: bool,
+}
+
+/// `None` is the protocol's `null`: there is nothing to show.
+pub(super) type Answer<T> = Result<Option<T>, Failure>;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Failure {
+    /// The document changed after the request was made.
+    Outdated,
+    BadParams(String),
+    /// The request is sound but cannot be met, for a reason that the user should see.
+    Refused(String),
+    Panicked(String),
+}
+
+impl From<Cancelled> for Failure {
+    fn from(_: Cancelled) -> Self {
+        Failure::Outdated
+    }
+}
+
+/// Positions beyond a line or the text count as its end, and a reversed range is turned round.
+pub(super) fn span(text: &Text, range: lsp::Range, encoding: Encoding) -> Span {
+    let [start, end] = [range.start, range.end]
+        .map(|at| text.offset(LineCol { line: at.line, column: at.character }, encoding));
+    Span { start: start.min(end), end: start.max(end) }
+}
+
+impl View {
+    pub(super) fn offset(&self, position: lsp::Position) -> u32 {
+        self.span(lsp::Range::new(position, position)).start
+    }
+
+    pub(super) fn span(&self, range: lsp::Range) -> Span {
+        span(self.snapshot.text(), range, self.client.encoding)
+    }
+
+    pub(super) fn span_or_all(&self, range: Option<lsp::Range>) -> Span {
+        range.map_or(self.snapshot.text().span(), |range| self.span(range))
+    }
+
+    pub(super) fn line(&self, offset: u32) -> u32 {
+        self.snapshot.text().line(offset)
+    }
+
+    pub(super) fn position(&self, offset: u32) -> lsp::Position {
+        let at = self.snapshot.text().line_col(offset, self.client.encoding);
+        lsp::Position::new(at.line, at.column)
+    }
+
+    pub(super) fn range(&self, span: Span) -> lsp::Range {
+        lsp::Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    pub(super) fn location(&self, span: Span) -> lsp::Location {
+        lsp::Location::new(self.uri.clone(), self.range(span))
+    }
+
+    pub(super) fn text_edits(&self, edits: Vec<Edit>) -> Vec<lsp::TextEdit> {
+        edits.into_iter().map(|(span, text)| lsp::TextEdit::new(self.range(span), text)).collect()
+    }
+
+    /// Carries the version where the client can check it, so that the edit never lands on other text.
+    pub(super) fn workspace_edit(&self, edits: Vec<Edit>) -> lsp::WorkspaceEdit {
+        let edits = self.text_edits(edits);
+        if !self.client.versioned_edits {
+            return lsp::WorkspaceEdit::new(HashMap::from([(self.uri.clone(), edits)]));
+        }
+        let edit = lsp::TextDocumentEdit {
+            text_document: lsp::OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version),
+            edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
+        };
+        lsp::WorkspaceEdit {
+            document_changes: Some(lsp::DocumentChanges::Edits(vec![edit])),
+            ..Default::default()
+        }
+    }
+}
+
+pub(super) fn markdown(value: String) -> lsp::MarkupContent {
+    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+}
