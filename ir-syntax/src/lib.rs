@@ -6,6 +6,8 @@ pub mod limits;
 pub mod log;
 pub mod ops;
 mod parse;
+pub mod print;
 mod scan;
 
 pub use parse::parse;
+pub use print::format;

@@ -25,6 +25,7 @@ use Evidence::{Since, Until};
 pub(super) const RAW_INDICES: Evidence = Until(22, 1);
 pub(super) const INTRINSIC_KEYWORD: Evidence = Until(23, 1);
 pub(super) const REGISTERS: Evidence = Until(23, 2);
+pub(super) const EMPTY_SOURCE_LIST: Evidence = Until(24, 2);
 pub(super) const PARAMETER_COUNT: Evidence = Until(24, 3);
 pub(super) const NAMED_ACCESS: Evidence = Since(23, 3);
 pub(super) const OMITTED_SOURCE_LIST: Evidence = Since(24, 0);
@@ -36,7 +37,7 @@ pub(super) const FLOAT_CONTROL_COMMENT: Evidence = Since(25, 1);
 
 pub(super) fn of_header_field(name: &str) -> Option<Evidence> {
     Some(match name {
-        "local-size" => Until(21, 2),
+        "local-size" => Until(22, 1),
         "source_sha1" | "workgroup-size" => Until(24, 2),
         "subgroup_size" => Until(26, 0),
         "next_stage" => Since(23, 0),

@@ -56,6 +56,7 @@ impl Parser<'_> {
 
     pub(super) fn impl_line(&mut self, whole: Cursor) -> Parsed<()> {
         self.abandon_function();
+        self.record_line(Kind::Impl, whole);
         let mut line = whole;
         line.word();
         let name = function_name(&mut line);

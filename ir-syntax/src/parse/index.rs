@@ -29,7 +29,9 @@ impl Parser<'_> {
         }
         if opens_sources(*line, intrinsic) {
             line.eat("(");
-            if !line.eat(")") {
+            if line.eat(")") {
+                self.witness(evidence::EMPTY_SOURCE_LIST);
+            } else {
                 self.operand_list(line, Self::operand)?;
                 expect(line, ")")?;
             }
@@ -130,10 +132,10 @@ impl Parser<'_> {
         }
         index.span = line.span_from(start);
         index.value_span = line.span_from(value_start);
-        let needs_value = kind.is_some() && !has_value && !is_named && line.pos == start + name.len();
-        if kind.is_some() && index.number.is_none() && line.pos == value_start
-            || needs_value && !is_float_control(name)
-        {
+        // Old releases print an empty set of flags as nothing.
+        let is_empty = index.number.is_none() && line.pos == value_start;
+        let is_bare = !is_named && line.pos == start + name.len() && !is_float_control(name);
+        if kind.is_some() && (is_bare || is_empty && !may_be_empty(kind)) {
             return Err(error(index.span, format!("`{name}` needs a value")));
         }
         Ok(index)
@@ -144,6 +146,7 @@ impl Parser<'_> {
         match (words, index.kind) {
             ("true" | "false", _) => return index.number = Some((words == "true").into()),
             (_, Some(IndexKind::swizzle_mask)) => index.number = lane_pattern(words, intrinsic),
+            ("", _) => index.number = Some(0).filter(|_| may_be_empty(index.kind)),
             (_, Some(IndexKind::access)) => self.witness(evidence::NAMED_ACCESS),
             _ => {}
         }
@@ -169,6 +172,11 @@ fn opens_sources(mut line: Cursor, intrinsic: Option<Intrinsic>) -> bool {
     let needs_sources =
         intrinsic.is_some_and(|known| known.signatures().iter().all(|info| !info.sources.is_empty()));
     needs_sources && !line.take(|byte| byte != b',' && byte != b')').contains(['=', ':'])
+}
+
+fn may_be_empty(kind: Option<IndexKind>) -> bool {
+    use IndexKind::{access, memory_modes, resource_access_intel};
+    matches!(kind, Some(access | memory_modes | resource_access_intel))
 }
 
 fn is_float_control(word: &str) -> bool {

@@ -41,7 +41,7 @@ pub(crate) fn parse_with_lines(text: &str) -> (Shader, Vec<BodyLine>) {
 
 pub(crate) struct BodyLine {
     pub(crate) kind: Kind,
-    /// The end of the log prefix.
+    /// The end of the log prefix, before any space.
     pub(crate) margin: u32,
     /// The line without prefix, indentation and trailing spaces.
     pub(crate) span: Span,
@@ -242,14 +242,20 @@ impl<'a> Parser<'a> {
         if let Some(body) = &mut self.body {
             body.note_line(kind, span);
         }
-        if let Some(lines) = &mut self.body_lines {
-            lines.push(BodyLine { kind, margin: line.span_from(line.pos).end, span });
-        }
+        self.record_line(kind, line);
         self.nir_lines += 1;
         if self.nir_lines > limits::MAX_LINES {
             self.over_limit(span, "this shader", limits::MAX_LINES, "lines");
         } else if self.shader.values.len() > limits::MAX_VALUES {
             self.over_limit(span, "this shader", limits::MAX_VALUES, "values");
+        }
+    }
+
+    #[inline]
+    fn record_line(&mut self, kind: Kind, line: Cursor) {
+        if let Some(lines) = &mut self.body_lines {
+            let margin = line.span_from(line.text[..line.pos].trim_ascii_end().len()).start;
+            lines.push(BodyLine { kind, margin, span: line.rest_span() });
         }
     }
 
