@@ -388,6 +388,14 @@ mod tests {
             "s_buffer_load_dword",
         ];
         let meanings = names.map(|name| format!("{name}: {}\n", of(Op::from_name(name).unwrap())));
-        expect_test::expect![""].assert_eq(&meanings.concat());
+        expect_test::expect![[r#"
+            v_cvt_f32_u32: Converts a. From 32-bit unsigned integers to 32-bit floats.
+            v_cmpx_nlt_f32: Leaves on in `exec` only the lanes where a ≥ b or either is NaN. On 32-bit floats.
+            s_andn2_saveexec_b64: a AND NOT b. Here b is `exec`, which gets the outcome; the result is the old `exec`. On 64-bit data. Runs once for the whole wave. Also writes `scc`.
+            v_pk_fma_f16: a × b + c, rounded once. Works on both halves of its registers. On 16-bit floats.
+            image_sample_c_lz: Samples an image, with a depth comparison, at level 0.
+            ds_add_rtn_u32: Atomically adds to a value in the workgroup's shared memory (LDS), and returns the old value.
+            s_buffer_load_dword: Loads from a buffer, once for the whole wave.
+        "#]].assert_eq(&meanings.concat());
     }
 }
