@@ -5,6 +5,7 @@ use ir_syntax::ir::Span;
 use crate::check::moved;
 use crate::diagnostics::{self, Diagnostic};
 use crate::document::Section;
+use crate::text::shifted;
 use crate::{Cancellable, Edit, Snapshot, edits};
 
 /// A selection over a whole log would otherwise make a menu of thousands.
@@ -32,15 +33,13 @@ pub struct CodeAction {
 impl Snapshot {
     /// The actions for the lines of `range`, those under the cursor first.
     pub fn code_actions(&self, range: Span) -> Cancellable<Vec<CodeAction>> {
-        let text = self.text();
-        let lines = text.line_span(text.line(range.start)).cover(text.line_span(text.line(range.end)));
+        let lines = self.text().whole_lines(range);
         let meets = |a: Span, b: Span| a.start <= b.end && b.start <= a.end;
         self.query(|| {
             let fixable = self.shaders_in(lines).flat_map(|section| {
                 let fixable =
                     self.checked(section).diagnostics.iter().filter(|found| !found.fixes.is_empty());
-                let on_lines = fixable
-                    .filter(|found| meets(crate::text::shifted(found.span, section.span.start), lines));
+                let on_lines = fixable.filter(|found| meets(shifted(found.span, section.span.start), lines));
                 on_lines.map(|found| moved(found.clone(), section.span.start))
             });
             let mut fixable: Vec<_> = fixable.take(MAX_FIXED_DIAGNOSTICS).collect();

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ir_syntax::ir::Span;
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::Edit;
 
@@ -21,8 +21,7 @@ pub(crate) fn between(old: &str, new: &str, start: u32) -> Vec<Edit> {
         let (from, to) = (offset(old_range.start), offset(old_range.end));
         edits.extend(trimmed(&old[from..to], new, start as usize + from));
     };
-    let deadline = Some(Instant::now() + DIFF_TIME);
-    for change in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline) {
+    for change in changes(&old_lines, &new_lines) {
         match change.as_tag_tuple() {
             (DiffTag::Equal, ..) => {}
             (_, old_range, new_range) if old_range.len() == new_range.len() => {
@@ -32,6 +31,14 @@ pub(crate) fn between(old: &str, new: &str, start: u32) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// Formatting can change every line, which is the worst case of a search, but it never adds or drops one.
+fn changes(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    if old.len() == new.len() {
+        return vec![DiffOp::Replace { old_index: 0, old_len: old.len(), new_index: 0, new_len: new.len() }];
+    }
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DIFF_TIME))
 }
 
 fn lines(text: &str) -> Vec<&str> {

@@ -7,12 +7,12 @@ use ir_syntax::log;
 use rayon::prelude::*;
 
 use crate::check::moved;
-use crate::code_actions;
 use crate::diagnostics::{self, Diagnostic};
 use crate::machine_code::{self, MachineCode, NoCode};
 use crate::parsed::{Parsed, Placed};
 use crate::settings::{self, Directive, TargetChoice};
 use crate::text::{Edit, Text, TooLarge, line_around};
+use crate::{code_actions, formatting};
 
 /// Works on its shaders in parallel, and keeps none of their trees.
 pub struct File<'a> {
@@ -83,6 +83,11 @@ impl<'a> File<'a> {
     /// Every safe fix.
     pub fn fix_all(&self) -> Vec<Edit> {
         self.each_shader(code_actions::safe_fixes).concat()
+    }
+
+    /// Mesa's layout for every shader.
+    pub fn format(&self) -> Vec<Edit> {
+        self.each_shader(formatting::format_shader).concat()
     }
 
     /// Leaves the allocator so few registers from now on that small shaders spill.

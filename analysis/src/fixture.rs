@@ -155,3 +155,29 @@ impl Fixture {
         changed.map(|line| format!("{}\n", line.trim_start())).collect()
     }
 }
+
+/// Asks everything at one offset, and checks what clients rely on.
+pub(crate) fn ask_everything(document: &Document, offset: u32) {
+    let (snapshot, cursor) = (document.snapshot(), Span { start: offset, end: offset });
+    let is_valid = |span: Span| document.text().clamp(span) == span;
+    let ascend = |spans: Vec<Span>| {
+        spans.iter().all(|&span| is_valid(span)) && spans.is_sorted_by(|a, b| a.end <= b.start)
+    };
+    assert!(snapshot.hover(offset).unwrap().is_none_or(|hover| is_valid(hover.span)));
+    assert!(snapshot.definition(offset).unwrap().is_none_or(|found| is_valid(found.span)));
+    assert!(ascend(snapshot.references(offset).unwrap().into_iter().map(|found| found.span).collect()));
+    assert!(ascend(snapshot.tokens(cursor).unwrap().into_iter().map(|token| token.span).collect()));
+    assert!(ascend(
+        snapshot.rename(offset, "77").unwrap().into_iter().flatten().map(|edit| edit.0).collect()
+    ));
+    assert!(snapshot.completions(offset).unwrap().iter().all(|found| is_valid(found.replace)));
+    assert!(snapshot.selection_ranges(offset).unwrap().is_sorted_by(|a, b| a.cover(*b) == *b));
+    assert!(snapshot.inlay_hints(cursor).unwrap().is_sorted_by_key(|hint| hint.offset));
+    assert!(snapshot.signature_help(offset).unwrap().is_none_or(|found| found.label.is_ascii()));
+    for action in snapshot.code_actions(cursor).unwrap() {
+        assert!(ascend(action.edits.into_iter().map(|edit| edit.0).collect()));
+    }
+    if let Some(graph) = snapshot.control_flow(offset).unwrap() {
+        assert!(graph.edges.iter().all(|edge| edge.from.max(edge.to) < graph.blocks.len()));
+    }
+}

@@ -28,7 +28,7 @@ impl Snapshot {
         let focus = self.state.last_edit;
         sections.sort_by_key(|section| focus.abs_diff(focus.clamp(section.span.start, section.span.end)));
         let (text, options) = (self.text(), self.backend_options(TargetChoice::default()));
-        let visible = text.line_span(text.line(range.start)).cover(text.line_span(text.line(range.end)));
+        let visible = text.whole_lines(range);
         self.query(|| {
             let (mut hints, mut compiled_bytes) = (Vec::new(), 0);
             for section in sections {

@@ -7,6 +7,8 @@ mod check;
 mod code_actions;
 mod completion;
 mod control_flow;
+#[cfg(test)]
+mod corpus;
 mod db;
 mod diagnostics;
 mod document;
@@ -15,6 +17,7 @@ mod file;
 #[cfg(test)]
 mod fixture;
 mod folding;
+mod formatting;
 mod hover;
 mod inlay_hints;
 mod lens;

@@ -73,7 +73,7 @@ impl Directive {
     }
 
     fn report(&mut self, span: Span, message: impl ToString) {
-        self.problems.push(Diagnostic::new(Code::NO_NIR, span, message.to_string()));
+        self.problems.push(Diagnostic::new(Code::SETTING, span, message.to_string()));
     }
 }
 
@@ -114,7 +114,7 @@ mod tests {
     fn mistakes_in_the_comment_are_reported() {
         let fixture = Fixture::new(&format!("{LOOP}{LOOP}// nir-analyzer: target=gfx1 wave=16 fast\n"));
         let found = fixture.snapshot().diagnostics().unwrap();
-        let found = found.iter().filter(|diagnostic| diagnostic.code == Code::NO_NIR);
+        let found = found.iter().filter(|diagnostic| diagnostic.code == Code::SETTING);
         assert_eq!(
             found.map(|diagnostic| fixture.source(diagnostic.span)).collect::<Vec<_>>(),
             ["gfx1", "16", "fast"]

@@ -101,6 +101,11 @@ impl Text {
         Span::new(start, start + slice.len_bytes() - line_end.count())
     }
 
+    /// From the start of the first line of `span` to the end of its last.
+    pub(crate) fn whole_lines(&self, span: Span) -> Span {
+        self.line_span(self.line(span.start)).cover(self.line_span(self.line(span.end)))
+    }
+
     /// A part that shares its storage with the whole.
     pub(crate) fn part(&self, span: Span) -> Text {
         Text(self.rope_slice(span).into())

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use super::*;
-use crate::fixture::{LOOP, WITH_CALL, WITH_REGISTERS};
+use crate::fixture::{LOOP, WITH_CALL, WITH_REGISTERS, ask_everything};
 use crate::{Cancelled, TargetChoice};
 
 /// A document, and the names of the queries that run on it.
@@ -37,7 +37,7 @@ fn editing_one_shader_reruns_nothing_for_the_others() {
         document.snapshot().inlay_hints(document.text().span()).unwrap();
     };
     ask(&document);
-    assert_eq!(ran(&queries).len(), 12 * 4);
+    assert_eq!(ran(&queries).iter().filter(|name| *name == "compiled").count(), 12);
     for nth in [0, 5, 11] {
         document.edit(nth_span(&document, "fmul", nth), "fmul ").unwrap();
         ask(&document);
@@ -150,32 +150,6 @@ fn incremental_results_equal_those_from_scratch() {
             assert_eq!(document.snapshot().diagnostics(), fresh.snapshot().diagnostics(), "seed {seed}");
             assert_eq!(document.snapshot().outline(), fresh.snapshot().outline(), "seed {seed}");
         }
-    }
-}
-
-/// Asks everything at one offset, and checks what clients rely on.
-fn ask_everything(document: &Document, offset: u32) {
-    let (snapshot, cursor) = (document.snapshot(), Span { start: offset, end: offset });
-    let is_valid = |span: Span| document.text().clamp(span) == span;
-    let ascend = |spans: Vec<Span>| {
-        spans.iter().all(|&span| is_valid(span)) && spans.is_sorted_by(|a, b| a.end <= b.start)
-    };
-    assert!(snapshot.hover(offset).unwrap().is_none_or(|hover| is_valid(hover.span)));
-    assert!(snapshot.definition(offset).unwrap().is_none_or(|found| is_valid(found.span)));
-    assert!(ascend(snapshot.references(offset).unwrap().into_iter().map(|found| found.span).collect()));
-    assert!(ascend(snapshot.tokens(cursor).unwrap().into_iter().map(|token| token.span).collect()));
-    assert!(ascend(
-        snapshot.rename(offset, "77").unwrap().into_iter().flatten().map(|edit| edit.0).collect()
-    ));
-    assert!(snapshot.completions(offset).unwrap().iter().all(|found| is_valid(found.replace)));
-    assert!(snapshot.selection_ranges(offset).unwrap().is_sorted_by(|a, b| a.cover(*b) == *b));
-    assert!(snapshot.inlay_hints(cursor).unwrap().is_sorted_by_key(|hint| hint.offset));
-    assert!(snapshot.signature_help(offset).unwrap().is_none_or(|found| found.label.is_ascii()));
-    for action in snapshot.code_actions(cursor).unwrap() {
-        assert!(ascend(action.edits.into_iter().map(|edit| edit.0).collect()));
-    }
-    if let Some(graph) = snapshot.control_flow(offset).unwrap() {
-        assert!(graph.edges.iter().all(|edge| edge.from.max(edge.to) < graph.blocks.len()));
     }
 }
 

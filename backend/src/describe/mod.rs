@@ -36,7 +36,7 @@ pub struct Field {
 pub fn instruction(preferred: Target, printed: &str, words: &[u32]) -> Option<Instruction> {
     let chips = Chip::by_name(preferred.name()).into_iter().chain(Chip::all());
     let machines = chips.flat_map(|chip| [64, 32].map(|wave| Machine { chip, wave }));
-    let readings = machines.filter_map(|machine| {
+    let mut readings = machines.filter_map(|machine| {
         let (inst, _) = isa::decode(machine, words).ok().filter(|(_, length)| *length == words.len())?;
         let text = inst.text(machine);
         let same_words = text.split_whitespace().eq(printed.split_whitespace());
@@ -44,7 +44,9 @@ pub fn instruction(preferred: Target, printed: &str, words: &[u32]) -> Option<In
         let is_plausible = mnemonic(&text) == mnemonic(printed) || printed.starts_with('(');
         is_plausible.then_some((same_words, machine, inst))
     });
-    let (_, machine, inst) = readings.min_by_key(|(same_words, ..)| !same_words)?;
+    let first = readings.next()?;
+    let (_, machine, inst) =
+        if first.0 { first } else { readings.find(|reading| reading.0).unwrap_or(first) };
     let fields = isa::fields_of(machine, words).ok()?.into_iter();
     let operation = |half: &Inst| (half.op.mnemonic(machine.gfx()), meaning::of(half.op));
     Some(Instruction {
