@@ -27,8 +27,8 @@ pub fn split(text: &str) -> Vec<Section> {
             starts.push(stage);
             previous_main = None;
         }
-        if previous_main.replace(main).is_some() {
-            starts.push(start_of_declarations(text, main));
+        if let Some(previous) = previous_main.replace(main) {
+            starts.push(start_of_declarations(text, previous, main));
         }
     }
     starts.extend(stages);
@@ -65,9 +65,9 @@ fn certain_kind(line: &str) -> Option<Kind> {
 }
 
 /// Goes back from an `impl` line over the declarations that belong to it.
-fn start_of_declarations(text: &str, impl_line: usize) -> usize {
+fn start_of_declarations(text: &str, previous_impl: usize, impl_line: usize) -> usize {
     let (mut start, mut at) = (impl_line, impl_line);
-    while at > 0 {
+    while line_range(text, at - 1).start > previous_impl {
         let line = line_range(text, at - 1);
         at = line.start;
         let line = &text[line];

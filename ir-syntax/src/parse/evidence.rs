@@ -12,6 +12,7 @@ pub(super) struct Spelling {
     pub(super) ssa_names: Option<bool>,
     pub(super) vec_types: Option<bool>,
     pub(super) long_block_names: Option<bool>,
+    pub(super) has_debug_names: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +64,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn settle_dialect(&mut self) {
-        let Spelling { ssa_names, vec_types, long_block_names } = self.spelling;
+        let Spelling { ssa_names, vec_types, long_block_names, .. } = self.spelling;
         let is_old = vec_types.or(long_block_names).or(ssa_names);
         match is_old {
             Some(true) => self.witness(Until(23, 1)),

@@ -120,8 +120,7 @@ impl Parser<'_> {
         !self.following_line().is_some_and(|next| {
             let is_inside = next.kind.is_body() || next.kind == Kind::Elision;
             let is_sound = body.depth == 0 && is_at_margin;
-            is_inside
-                && (!is_sound || next.indent > impl_indent && (next.is_certain || next.kind == Kind::Close))
+            is_inside && (!is_sound || next.indent > impl_indent && next.is_certain)
         })
     }
 

@@ -143,7 +143,7 @@ impl Parser<'_> {
         let span = shader[body.function].span.cover(body.last_line);
         let first_block = shader.blocks.len();
         let has_gaps = !body.elisions.is_empty();
-        let nesting = structure::build(shader, body.events, instrs, span, is_closed, has_gaps);
+        let nesting = structure::build(shader, self.text, body.events, instrs, span, is_closed, has_gaps);
         let is_sound = nesting.mistake.is_none() && !body.has_doubtful_flow;
         if is_closed && !has_gaps && !body.has_doubtful_flow {
             shader.errors.extend(nesting.mistake);

@@ -45,7 +45,7 @@ impl Parser<'_> {
         true
     }
 
-    /// Takes a field that only NIR has, where the `shader:` line is cut off or a blank line came between.
+    /// Takes a field that only NIR has, where the `shader:` line is cut off.
     pub(super) fn lone_header_field(&mut self, line: Cursor) -> bool {
         let is_known =
             |name| evidence::of_header_field(name).is_some() && name != "internal" || name == "shared_size";

@@ -69,6 +69,7 @@ impl Parser<'_> {
             let name = line.rest()[1..].split('=').next().unwrap_or_default().trim_ascii_end();
             line.pos += 1 + name.len();
             self.shader.values[id.index()].name = Some(self.intern(name));
+            self.spelling.has_debug_names = true;
             self.witness(evidence::NAMED_VALUES);
         }
         let ty = self.checked_type(line, head.ty);

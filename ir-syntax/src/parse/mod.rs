@@ -231,7 +231,13 @@ impl<'a> Parser<'a> {
             Kind::If | Kind::Loop => self.opener(kind, line),
             Kind::Else | Kind::ContinueConstruct | Kind::Close => self.closer(kind, line),
         };
-        if let Err(error) = outcome {
+        let is_cut = self.body.is_none()
+            && !kind.is_body()
+            && self.next_line == self.text.len()
+            && !self.text.ends_with(['\n', '\r']);
+        if let Err(error) = outcome
+            && !(is_cut && self.shader.header.span.is_some())
+        {
             self.report(*error, line);
         }
     }
@@ -265,7 +271,14 @@ impl<'a> Parser<'a> {
             Passage::None => (false, false),
             Passage::Header => {
                 let is_field = classify(line) == Kind::Other && self.header_field(line);
-                (is_field, is_field || matches!(classify(line), Kind::Other | Kind::Comment | Kind::Elision))
+                (
+                    is_field,
+                    is_field
+                        || matches!(
+                            classify(line),
+                            Kind::Other | Kind::Blank | Kind::Comment | Kind::Elision
+                        ),
+                )
             }
             Passage::Comment => (true, !line.rest().contains("*/")),
             Passage::Struct => {
@@ -287,18 +300,20 @@ impl<'a> Parser<'a> {
         self.body.as_ref().is_some_and(|body| body.impl_indent.is_some())
     }
 
-    /// The next line that is neither blank nor a comment, if it is near.
+    /// The next line that is neither blank nor a comment, if it is near. A broken line or two are passed over.
     fn following_line(&self) -> Option<Following> {
         let mut lines = Lines::new(self.text, self.next_line);
+        let mut others = 0;
         for _ in 0..32 {
             let line = lines.next()?.0;
             let line = self.prefix.strip(line).unwrap_or(line);
             let kind = classify(line);
-            if !matches!(kind, Kind::Blank | Kind::Comment) {
+            others += usize::from(kind == Kind::Other);
+            if others > 2 || !matches!(kind, Kind::Blank | Kind::Comment | Kind::Other) {
                 return Some(Following {
                     kind,
                     indent: flow::indent(line),
-                    is_certain: kind.is_certain(line),
+                    is_certain: others == 0 && kind.is_certain(line),
                 });
             }
         }
@@ -309,5 +324,6 @@ impl<'a> Parser<'a> {
 struct Following {
     kind: Kind,
     indent: u32,
+    /// Whether it comes at once, and cannot be anything but NIR.
     is_certain: bool,
 }

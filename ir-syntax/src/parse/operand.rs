@@ -143,10 +143,13 @@ impl Parser<'_> {
         let last = start + line.text[start..end].rfind('.').map_or(0, |dot| dot + 1);
         let letters = &line.text.as_bytes()[last..end];
         let all_in = |first, last| letters.iter().all(|letter| (first..=last).contains(letter));
+        // The start of a function soon shows whether its dump has debug names; loose lines may not.
+        let has_no_names = self.in_impl() && !self.spelling.has_debug_names;
         let is_swizzle = match suffix {
             _ if line.has(end, " (") && starts_number(line, end + 2) => false,
             Suffix::NameOrSwizzle(channels) => {
-                all_in(b'w', b'z') || all_in(b'a', b'p') && letters.len() == usize::from(channels.max(1))
+                let fits = has_no_names || letters.len() == usize::from(channels.max(1));
+                all_in(b'w', b'z') || all_in(b'a', b'p') && fits
             }
             Suffix::Name => false,
         };

@@ -9,6 +9,7 @@ use crate::ir::{
     Run, Shader, Span, SyntaxError,
 };
 use crate::limits::MAX_DEPTH;
+use crate::log;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Event {
@@ -40,6 +41,7 @@ pub(super) struct Nesting {
 
 pub(super) fn build(
     shader: &mut Shader,
+    text: &str,
     events: Vec<Event>,
     instrs: Run<Instr>,
     span: Span,
@@ -49,6 +51,7 @@ pub(super) fn build(
     let by_indent = (is_closed || has_gaps) && !braces_match(shader, &events);
     let mut builder = Builder {
         shader,
+        text,
         nodes: Vec::new(),
         open: Vec::new(),
         block: None,
@@ -59,7 +62,7 @@ pub(super) fn build(
     while let Some(event) = events.next() {
         builder.take_instrs(event.instr);
         // A stray brace at the margin must not close everything that is open.
-        let next = events.peek().filter(|next| matches!(next.step, Step::Label(_)));
+        let next = events.peek();
         let is_misplaced =
             matches!(event.step, Step::Close) && next.is_some_and(|next| next.indent > event.indent);
         if by_indent && !is_misplaced {
@@ -100,6 +103,7 @@ fn braces_match(shader: &Shader, events: &[Event]) -> bool {
 
 struct Builder<'a> {
     shader: &'a mut Shader,
+    text: &'a str,
     /// The innermost list.
     nodes: Vec<CfNode>,
     open: Vec<Construct>,
@@ -172,8 +176,13 @@ impl Builder<'_> {
             Some(CfNode::If(If { span, .. }) | CfNode::Loop(Loop { span, .. })) => span.end,
             _ => opener.end,
         };
-        self.mistake.get_or_insert_with(|| *error(opener, format!("this `{keyword}` has no closing `}}`")));
-        self.close(Span { start: last.max(inner), end: last.max(inner) });
+        let end = Span { start: last.max(inner), end: last.max(inner) };
+        if self.mistake.is_none() {
+            let mut mistake = *error(opener, format!("this `{keyword}` has no closing `}}`"));
+            mistake.repair = open.has_indented_body.then(|| closing_line(self.text, opener, end));
+            self.mistake = Some(mistake);
+        }
+        self.close(end);
     }
 
     fn begin_block(&mut self, label: Option<(u32, Span)>, span: Span) -> BlockId {
@@ -267,6 +276,13 @@ impl Builder<'_> {
         self.nodes.pop();
         Some(last)
     }
+}
+
+/// Inserts a `}` below the line of `last`, with the prefix and indentation of the line of `opener`.
+fn closing_line(text: &str, opener: Span, last: Span) -> (Span, String) {
+    let margin = &text[log::line_range(text, opener.start as usize).start..opener.start as usize];
+    let end = log::line_range(text, last.end as usize).end;
+    (Span::new(end, end), format!("{}{margin}}}", log::line_end(text, end)))
 }
 
 /// Points the function's phis, `goto`s and block comments at its blocks. Of two equal labels the first counts.

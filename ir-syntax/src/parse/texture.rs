@@ -107,7 +107,7 @@ fn result_type(line: &mut Cursor) -> Parsed<Option<(AluType, Span)>> {
 
 fn label<'a>(line: &mut Cursor<'a>) -> Parsed<&'a str> {
     if !line.eat("(") {
-        return Err(expected(line, "the operand's role, such as `(coord)`,"));
+        return Err(expected(line, "a role such as `(coord)`"));
     }
     let name = line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-').trim_ascii_end();
     if name.is_empty() {

@@ -156,7 +156,11 @@ impl<'a> Formatter<'a> {
             {
                 return *out += &text[line.range()];
             }
-            Dest::Value(value) => *out += &self.columns.value_lead(&shader[*value]),
+            Dest::Value(value) => {
+                let aligned = self.columns.value_lead(&shader[*value]);
+                let is_same = aligned.split_ascii_whitespace().eq(lead.split_ascii_whitespace());
+                *out += if is_same { &aligned } else { lead };
+            }
             Dest::Register(dest) => {
                 out.extend(lead.split_ascii_whitespace().flat_map(|mark| [mark, " "]));
                 pad(out, self.columns.register_padding(shader[dest.register.id].number));

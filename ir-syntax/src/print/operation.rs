@@ -84,8 +84,7 @@ impl Printer<'_> {
             || dialect.at_least < Some(Version::new(24, 0))
                 && dialect.at_most.is_some_and(|last| last < Version::new(24, 3));
         let lists = lists.iter().filter(|list| keeps_empty_lists || !list.is_empty());
-        let mark = if dialect.vec_types { "intrinsic " } else { "@" };
-        lists.fold(format!("{mark}{intrinsic}"), |text, list| format!("{text} ({list})"))
+        lists.fold(format!("{}{intrinsic}", self.intrinsic_mark()), |text, list| format!("{text} ({list})"))
     }
 
     fn index(&self, index: &Index, width: u8) -> String {
@@ -197,7 +196,15 @@ impl Printer<'_> {
             }
         }
         text += self.text.get(at..instr.span.end as usize).unwrap_or_default();
-        text.trim_ascii_start().to_owned()
+        let text = text.trim_ascii_start();
+        match text.strip_prefix("intrinsic ").or(text.strip_prefix('@')) {
+            Some(rest) => format!("{}{rest}", self.intrinsic_mark()),
+            None => text.to_owned(),
+        }
+    }
+
+    fn intrinsic_mark(&self) -> &'static str {
+        if self.dialect.vec_types { "intrinsic " } else { "@" }
     }
 }
 

@@ -1,0 +1,12 @@
+//! The crate as its users see it: text in, and IR or text out.
+
+mod captures;
+mod corpus;
+mod dialects;
+mod formatting;
+mod generate;
+mod graphs;
+mod logs;
+mod properties;
+mod recovery;
+mod support;
