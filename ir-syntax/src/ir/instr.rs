@@ -52,6 +52,8 @@ pub enum InstrKind {
     /// Each source has a [`Role::Pred`].
     Phi,
     Jump(Jump),
+    /// The pointer of an indirect call is its last source. A cooperative matrix call has its operation in the
+    /// name, as in `cmat_call_reduce add`.
     Call(Symbol),
     /// One pair of a parallel copy; the pairs of a line follow each other and `first` starts the line.
     ParallelCopy { first: bool },

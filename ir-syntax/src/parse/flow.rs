@@ -117,11 +117,14 @@ impl Parser<'_> {
         if body.opener_indents.last().is_some_and(|&opener| !is_at_margin || opener <= indent) {
             return false;
         }
-        !self.following_line().is_some_and(|next| {
-            let is_inside = next.kind.is_body() || next.kind == Kind::Elision;
-            let is_sound = body.depth == 0 && is_at_margin;
-            is_inside && (!is_sound || next.indent > impl_indent && next.is_certain)
-        })
+        let Some(next) = self.following_line().filter(|next| next.kind.is_body() || next.kind == Kind::Elision) else {
+            return true;
+        };
+        let follows_end_block = body.events.last().is_some_and(|last| {
+            matches!(last.step, Step::Label(_)) && last.instr as usize == self.shader.instrs.len()
+        });
+        let goes_on = next.indent > impl_indent && if follows_end_block { next.is_certain } else { next.is_plausible };
+        body.depth == 0 && is_at_margin && !goes_on
     }
 
     pub(super) fn elision(&mut self, span: Span) {

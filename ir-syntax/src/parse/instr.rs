@@ -222,7 +222,9 @@ impl Parser<'_> {
             "return" => Jump::Return,
             "halt" | "abort" => Jump::Halt,
             "goto" => self.goto(line)?,
-            _ if name == "call" || name.starts_with("cmat_call_") => return self.call(line),
+            "call" => return self.call(line, line.token_start()),
+// The callee's parameters are not this instruction's, so the operation stays part of the name.
+_ if name.starts_with("cmat_call_") => return self.call(line, before.token_start()),
             _ => return Err(expected(&before, "an instruction")),
         }))
     }
@@ -239,8 +241,9 @@ impl Parser<'_> {
     }
 
     /// `name (indirect %1) colour %2, %3`. The pointer of an indirect call becomes the last source.
-    fn call(&mut self, line: &mut Cursor) -> Parsed<InstrKind> {
-        let name = if line.peek() == b'%' { "" } else { line.take(|byte| byte != b' ' && byte != b'\t') };
+    fn call(&mut self, line: &mut Cursor, name_start: usize) -> Parsed<InstrKind> {
+        if line.peek() != b'%' && !line.is_done() { line.take(|byte| byte != b' ' && byte != b'\t'); }
+let name = line.text.get(name_start..line.pos).unwrap_or_default();
         let mut pointer = None;
         if line.eat("(indirect") {
             pointer = Some(self.operand(line)?);

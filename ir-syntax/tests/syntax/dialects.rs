@@ -112,7 +112,7 @@ fn calls_copies_derefs_and_gotos() {
         64 %2 = deref_struct &%1->colour (global vec4[2])
         64 %3 = deref_array &(*%2)[*] (global vec4)
         call scale %8, %3, %9
-        call add %1, %2
+        cmat_call_reduce add %1, %2
         32 %4 = %8
         32 %5 = %7
         *%6 = %8

@@ -69,7 +69,7 @@ fn a_function_renumbered_in_another_dialect() {
             div 1     %0 = flt %2, %2
             if %0 {
                 block b1:
-                con 32x2  %1 = intrinsic load_new (%0) (base=1)
+                con 32x2  %1 = @load_new (%0) (base=1)
             } else {
                 block b2:
             }

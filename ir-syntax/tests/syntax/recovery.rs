@@ -75,7 +75,7 @@ fn messages_and_repairs() {
         [.x] only an ALU instruction can swizzle its operands; use a `mov` first
         [align_mul] expected `,`, found `align_mul` => 32 %1 = @load_shared (%0) (base=0, align_mul=4)
         [base=] `base` needs a value
-        [,] expected the operand's role, such as `(coord)`,, found `,`
+        [,] expected a role such as `(coord)`, found `,`
         [flaot32] expected a result type such as `float32`, found `flaot32`
         [t] expected `)` before the end of the line => 32 %1 = deref_var &x (uniform float)
         [fadd] `fadd` needs a destination, such as `32 %1 =`
