@@ -13,7 +13,9 @@ fn main() {
             let shader = ir_syntax::parse(&text);
             assert!(shader.errors.is_empty());
             report(&format!("parse {shape}, {values} values"), &text, || ir_syntax::parse(&text));
-            report(&format!("dominators {shape}, {values} values"), &text, || Cfg::new(&shader, FunctionId(0)));
+            report(&format!("dominators {shape}, {values} values"), &text, || {
+                Cfg::new(&shader, FunctionId(0))
+            });
         }
     }
     let log = format!("nir_opt_dce\nshader: MESA_SHADER_COMPUTE\n{}", long_block(200)).repeat(2500);
@@ -57,14 +59,19 @@ fn long_block(values: usize) -> String {
 fn many_blocks(values: usize) -> String {
     let mut text = START.to_owned();
     for step in 0..values / 4 {
-        let (value, [before, then, otherwise, after]) = (4 * step, [0, 1, 2, 3].map(|block| 3 * step + block));
+        let (value, [before, then, otherwise, after]) =
+            (4 * step, [0, 1, 2, 3].map(|block| 3 * step + block));
         let _ = writeln!(text, "    1     %{} = ieq %{value}, %0.x", value + 1);
         let _ = writeln!(text, "    if %{} {{\n    block b{then}:  // preds: b{before}", value + 1);
         instruction(&mut text, value + 2);
         instruction(&mut text, value + 3);
-        let _ = writeln!(text, "    }} else {{\n    block b{otherwise}:  // preds: b{before}, succs: b{after}\n    }}");
+        let _ = writeln!(
+            text,
+            "    }} else {{\n    block b{otherwise}:  // preds: b{before}, succs: b{after}\n    }}"
+        );
         let _ = writeln!(text, "    block b{after}:  // preds: b{then} b{otherwise}");
-        let _ = writeln!(text, "    32    %{} = phi b{then}: %{}, b{otherwise}: %{value}", value + 4, value + 3);
+        let _ =
+            writeln!(text, "    32    %{} = phi b{then}: %{}, b{otherwise}: %{value}", value + 4, value + 3);
     }
     text + "}\n"
 }

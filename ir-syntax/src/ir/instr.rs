@@ -56,14 +56,19 @@ pub enum InstrKind {
     /// name, as in `cmat_call_reduce add`.
     Call(Symbol),
     /// One pair of a parallel copy; the pairs of a line follow each other and `first` starts the line.
-    ParallelCopy { first: bool },
+    ParallelCopy {
+        first: bool,
+    },
     /// The `if` line, with the condition as its source. It is outside its block's `instrs`.
     /// A condition that could not be read is the literal 0.
     If,
     /// The `loop` line. It is outside its block's `instrs`.
     Loop,
     /// An operation that the tables lack. It still defines its value and uses its sources.
-    Unknown { name: Symbol, class: UnknownClass },
+    Unknown {
+        name: Symbol,
+        class: UnknownClass,
+    },
     /// A line with a syntax error. It keeps the destination and sources that could be read.
     Broken,
 }
@@ -275,5 +280,8 @@ pub enum Jump {
     Halt,
     Goto(BlockRef),
     /// The condition is the instruction's source.
-    GotoIf { then: BlockRef, otherwise: BlockRef },
+    GotoIf {
+        then: BlockRef,
+        otherwise: BlockRef,
+    },
 }

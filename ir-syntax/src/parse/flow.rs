@@ -117,13 +117,16 @@ impl Parser<'_> {
         if body.opener_indents.last().is_some_and(|&opener| !is_at_margin || opener <= indent) {
             return false;
         }
-        let Some(next) = self.following_line().filter(|next| next.kind.is_body() || next.kind == Kind::Elision) else {
+        let Some(next) =
+            self.following_line().filter(|next| next.kind.is_body() || next.kind == Kind::Elision)
+        else {
             return true;
         };
         let follows_end_block = body.events.last().is_some_and(|last| {
             matches!(last.step, Step::Label(_)) && last.instr as usize == self.shader.instrs.len()
         });
-        let goes_on = next.indent > impl_indent && if follows_end_block { next.is_certain } else { next.is_plausible };
+        let goes_on =
+            next.indent > impl_indent && if follows_end_block { next.is_certain } else { next.is_plausible };
         body.depth == 0 && is_at_margin && !goes_on
     }
 

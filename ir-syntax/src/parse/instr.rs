@@ -223,8 +223,8 @@ impl Parser<'_> {
             "halt" | "abort" => Jump::Halt,
             "goto" => self.goto(line)?,
             "call" => return self.call(line, line.token_start()),
-// The callee's parameters are not this instruction's, so the operation stays part of the name.
-_ if name.starts_with("cmat_call_") => return self.call(line, before.token_start()),
+            // The callee's parameters are not this instruction's, so the operation stays part of the name.
+            _ if name.starts_with("cmat_call_") => return self.call(line, before.token_start()),
             _ => return Err(expected(&before, "an instruction")),
         }))
     }
@@ -242,8 +242,10 @@ _ if name.starts_with("cmat_call_") => return self.call(line, before.token_start
 
     /// `name (indirect %1) colour %2, %3`. The pointer of an indirect call becomes the last source.
     fn call(&mut self, line: &mut Cursor, name_start: usize) -> Parsed<InstrKind> {
-        if line.peek() != b'%' && !line.is_done() { line.take(|byte| byte != b' ' && byte != b'\t'); }
-let name = line.text.get(name_start..line.pos).unwrap_or_default();
+        if line.peek() != b'%' && !line.is_done() {
+            line.take(|byte| byte != b' ' && byte != b'\t');
+        }
+        let name = line.text.get(name_start..line.pos).unwrap_or_default();
         let mut pointer = None;
         if line.eat("(indirect") {
             pointer = Some(self.operand(line)?);

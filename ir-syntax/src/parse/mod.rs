@@ -313,7 +313,8 @@ impl<'a> Parser<'a> {
                 return Some(Following {
                     kind,
                     indent: flow::indent(line),
-                    is_certain: others == 0 && kind.is_certain(line), is_plausible: kind.is_certain(line) || !recovery::reads_as_prose(line),
+                    is_certain: others == 0 && kind.is_certain(line),
+                    is_plausible: kind.is_certain(line) || !recovery::reads_as_prose(line),
                 });
             }
         }
@@ -325,6 +326,6 @@ struct Following {
     kind: Kind,
     indent: u32,
     /// Whether it comes at once, and cannot be anything but NIR.
-        is_certain: bool,
+    is_certain: bool,
     is_plausible: bool,
 }

@@ -21,8 +21,10 @@ impl Printer<'_> {
             InstrKind::Deref(deref) => self.deref(deref, srcs),
             InstrKind::Phi => spaced("phi", &self.operands(srcs)),
             InstrKind::Jump(jump) => self.jump(*jump, srcs),
-            InstrKind::Call(name) if shader[*name].starts_with("cmat_call_") => spaced(&shader[*name], &self.operands(srcs)),
-InstrKind::Call(name) => spaced(&format!("call {}", &shader[*name]), &self.operands(srcs)),
+            InstrKind::Call(name) if shader[*name].starts_with("cmat_call_") => {
+                spaced(&shader[*name], &self.operands(srcs))
+            }
+            InstrKind::Call(name) => spaced(&format!("call {}", &shader[*name]), &self.operands(srcs)),
             InstrKind::ParallelCopy { .. } => match srcs {
                 [read, written] => format!("*{} = {}", self.src(written), self.src(read)),
                 _ => self.operands(srcs),

@@ -103,7 +103,9 @@ fn a_dump_cut_anywhere_is_a_fragment_without_errors() {
 
 #[test]
 fn lines_left_out_make_a_fragment() {
-    for gap in ["...", "[...]", "// ...", "<snip>", "… 40 more lines", "32 %1 = fadd %0, ...", "@store_ssbo (...)"] {
+    for gap in
+        ["...", "[...]", "// ...", "<snip>", "… 40 more lines", "32 %1 = fadd %0, ...", "@store_ssbo (...)"]
+    {
         let shader = parse(&format!("impl main {{\n    loop {{\n    {gap}\n    32 %2 = fneg %1\n}}\n"));
         assert_eq!(shader.errors, [], "{gap}");
         assert_eq!((shader.functions[0].is_whole, shader.functions[0].elisions.len()), (false, 1), "{gap}");
@@ -119,14 +121,22 @@ error: third (../src/compiler/nir/nir_validate.c:1667)\n";
     let shader = parse(text);
     assert_eq!(shader.errors, []);
     let found = shader.mesa_errors.iter().map(|error| {
-        (error.assertion.split(' ').next().unwrap(), line_of(text, error.span), error.subject.map(|span| &text[span.range()]))
+        (
+            error.assertion.split(' ').next().unwrap(),
+            line_of(text, error.span),
+            error.subject.map(|span| &text[span.range()]),
+        )
     });
-    let expected = [("first", 4, Some("16 %1 = fneg %0")), ("second", 6, Some("16 %2 = fneg %0")), ("third", 10, None)];
+    let expected =
+        [("first", 4, Some("16 %1 = fneg %0")), ("second", 6, Some("16 %2 = fneg %0")), ("third", 10, None)];
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 
 #[test]
 fn constant_data_follows_the_disassembly() {
     let tail = "\ts_endpgm ; bf810000\n\n/* constant data */\n[000000] 00000003 a0b0c0d0\n[000008] 00000001\n\n[000000] 00000009\n";
-    assert_eq!(parse(&format!("{}{tail}", SAMPLES[2])).constant_data, [3, 0, 0, 0, 0xd0, 0xc0, 0xb0, 0xa0, 1, 0, 0, 0]);
+    assert_eq!(
+        parse(&format!("{}{tail}", SAMPLES[2])).constant_data,
+        [3, 0, 0, 0, 0xd0, 0xc0, 0xb0, 0xa0, 1, 0, 0, 0]
+    );
 }

@@ -33,7 +33,9 @@ fn headers() {
     let [old, _, new] = SAMPLES.map(|text| parse(text).header);
     assert_eq!((old.workgroup_size, old.shared_size, old.subgroup_size), (Some([8, 8, 1]), 64, None));
     assert_eq!((new.workgroup_size, new.shared_size, new.subgroup_size), (Some([64, 2, 1]), 256, Some(32)));
-    let kernel = parse("shader: MESA_SHADER_KERNEL\nworkgroup_size: 0, 0, 0 (variable)\nnew thing: 7\nsubgroup_size: 1\n");
+    let kernel = parse(
+        "shader: MESA_SHADER_KERNEL\nworkgroup_size: 0, 0, 0 (variable)\nnew thing: 7\nsubgroup_size: 1\n",
+    );
     assert_eq!((kernel.header.stage, kernel.header.workgroup_size), (Some(Stage::Kernel), None));
     assert_eq!((kernel.header_field("new thing"), kernel.header.subgroup_size), (Some("7"), None));
 }
@@ -42,7 +44,9 @@ fn headers() {
 fn releases_are_bounded_by_evidence() {
     let bounds = |text: &str| {
         let dialect = parse(text).dialect;
-        [dialect.at_least, dialect.at_most].map(|bound| bound.map_or(String::new(), |at| at.to_string())).join("..")
+        [dialect.at_least, dialect.at_most]
+            .map(|bound| bound.map_or(String::new(), |at| at.to_string()))
+            .join("..")
     };
     assert_eq!(SAMPLES.map(bounds), ["..22.1", "23.0..23.1", "25.1.."]);
     assert_eq!(bounds("32 %1 = fadd.sat %0, -%0"), "23.2..");
@@ -63,8 +67,10 @@ fn variables_and_their_types() {
     let shader = parse(text);
     assert_eq!(shader.errors, []);
     let describe = |variable: &ir_syntax::ir::Variable| {
-        let [name, mode, ty] = [variable.name, variable.mode, shader[variable.ty].name].map(|symbol| &shader[symbol]);
-        let location = variable.location.map(|location| (&shader[location], variable.first_component, variable.binding));
+        let [name, mode, ty] =
+            [variable.name, variable.mode, shader[variable.ty].name].map(|symbol| &shader[symbol]);
+        let location =
+            variable.location.map(|location| (&shader[location], variable.first_component, variable.binding));
         format!("{name:?} {mode} {ty} {location:?} {:x?}\n", variable.initializer)
     };
     expect![[r#"
@@ -75,7 +81,8 @@ fn variables_and_their_types() {
         "tile" shader_temp coopmat<float16_t, SCOPE_SUBGROUP, 16, 16, A> None None
         "two names" constant float16_t[2] None Some([3c00, c000])
         "zero" resource_heap uint None Some([])
-    "#]].assert_eq(&shader.variables.iter().map(describe).collect::<String>());
+    "#]]
+    .assert_eq(&shader.variables.iter().map(describe).collect::<String>());
 
     let shape = |variable: usize| shader[shader.variables[variable].ty].shape;
     assert_eq!(shape(1), Shape::Resource { dim: Some(SamplerDim::Ms), arrayed: true, shadow: false });
@@ -119,7 +126,8 @@ fn calls_copies_derefs_and_gotos() {
         goto b2 if %7 else b1
         halt
         goto b1
-    "#]].assert_eq(&modern(text));
+    "#]]
+    .assert_eq(&modern(text));
     assert_eq!(parse(text).functions[0].params, [(4, 32), (1, 64)]);
 }
 
@@ -140,7 +148,8 @@ fn a_debug_name_is_not_a_swizzle() {
         32 %4 = fadd %51, %52.z
         32 %5 = phi b0: %6
         32 %6 = mov %53.h
-    "#]].assert_eq(&modern(text));
+    "#]]
+    .assert_eq(&modern(text));
 }
 
 #[test]
@@ -155,14 +164,21 @@ fn constants_as_people_write_them() {
 
 #[test]
 fn index_values() {
-    let number = |line: &str, kind| parse(line).intrinsic_index(InstrId(0), kind).and_then(|index| index.number);
+    let number =
+        |line: &str, kind| parse(line).intrinsic_index(InstrId(0), kind).and_then(|index| index.number);
     let mask = |line| number(line, IndexKind::write_mask);
     assert_eq!(mask("@store_shared (%0, %1) (base=0, wrmask=xz)"), Some(5));
     assert_eq!(mask("intrinsic store_shared (ssa_0, ssa_1) (base=0, wrmask=xyz /*15*/)"), Some(15));
-    assert_eq!(mask("intrinsic store_shared (ssa_0, ssa_1) (0, 7, 4, 0) /* base=0 */ /* wrmask=xy */"), Some(7));
+    assert_eq!(
+        mask("intrinsic store_shared (ssa_0, ssa_1) (0, 7, 4, 0) /* base=0 */ /* wrmask=xy */"),
+        Some(7)
+    );
     let lanes = |line| number(line, IndexKind::swizzle_mask);
     assert_eq!(lanes("32 %1 = @quad_swizzle_amd (%0) (swizzle_mask=1032)"), Some(0b10_11_00_01));
-    assert_eq!(lanes("32 %1 = @masked_swizzle_amd (%0) (swizzle_mask=((id & 31) | 0) ^ 2)"), Some(31 | 2 << 10));
+    assert_eq!(
+        lanes("32 %1 = @masked_swizzle_amd (%0) (swizzle_mask=((id & 31) | 0) ^ 2)"),
+        Some(31 | 2 << 10)
+    );
     assert_eq!(number("32 %1 = @load_shared (%0) (base=-16)", IndexKind::base), Some(-16));
 }
 
@@ -183,8 +199,10 @@ fn what_a_later_release_may_add() {
         32 %5 = @ddx (%4) (exact, preserve:sz,inf)
         32x4 %6 = (float32)tex %5 (coord), %4 (new_source)
         32x4 %7 = (float32)txnew %6 (coord)
-    "#]].assert_eq(&modern(text));
-    let unknown = parse(text).instrs.iter().filter(|instr| matches!(instr.kind, InstrKind::Unknown { .. })).count();
+    "#]]
+    .assert_eq(&modern(text));
+    let unknown =
+        parse(text).instrs.iter().filter(|instr| matches!(instr.kind, InstrKind::Unknown { .. })).count();
     assert_eq!(unknown, 3);
 }
 

@@ -44,7 +44,8 @@ if   %9{\n32x16 %10 = phi b0 :%1,b1:%2\n@store_shared( %1,%2 )(base=0,wrmask=x)\
             }
         }
           more   prose
-    "#]].assert_eq(&format(text));
+    "#]]
+    .assert_eq(&format(text));
 }
 
 #[test]
@@ -75,5 +76,6 @@ fn a_function_renumbered_in_another_dialect() {
             }
             block b3:
         }
-    "#]].assert_eq(&Printer::new(&shader, text, Dialect::default()).renumbered().function(FunctionId(0)));
+    "#]]
+    .assert_eq(&Printer::new(&shader, text, Dialect::default()).renumbered().function(FunctionId(0)));
 }

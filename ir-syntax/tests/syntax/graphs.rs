@@ -9,12 +9,15 @@ use ir_syntax::parse;
 
 pub(crate) fn edges_match_comments(shader: &Shader) -> bool {
     let agrees = |printed: &Option<BlockList>, found: &[BlockId]| {
-        printed.as_ref().is_none_or(|list| shader[list.blocks].iter().map(|block| block.id).eq(found.iter().copied().map(Some)))
+        printed.as_ref().is_none_or(|list| {
+            shader[list.blocks].iter().map(|block| block.id).eq(found.iter().copied().map(Some))
+        })
     };
     shader.functions.iter().zip(0..).all(|(function, id)| {
         let cfg = Cfg::new(shader, FunctionId(id));
         function.block_ids().all(|block| {
-            agrees(&shader[block].printed_preds, cfg.preds(block)) && agrees(&shader[block].printed_succs, cfg.succs(block))
+            agrees(&shader[block].printed_preds, cfg.preds(block))
+                && agrees(&shader[block].printed_succs, cfg.succs(block))
         })
     })
 }
@@ -29,7 +32,10 @@ fn structured_edges() {
     );
     assert!(edges_match_comments(&shader));
     let cfg = Cfg::new(&shader, FunctionId(0));
-    assert_eq!((0..8).map(|block| cfg.loop_depth(BlockId(block))).collect::<Vec<_>>(), [0, 1, 1, 1, 1, 1, 0, 0]);
+    assert_eq!(
+        (0..8).map(|block| cfg.loop_depth(BlockId(block))).collect::<Vec<_>>(),
+        [0, 1, 1, 1, 1, 1, 0, 0]
+    );
 }
 
 /// The blocks that the first one reaches when `removed` is taken out.
@@ -47,7 +53,8 @@ fn reached(cfg: &Cfg, count: usize, removed: Option<BlockId>) -> Vec<bool> {
 fn dominance_follows_its_definition() {
     for mut rng in seeds(100) {
         let count = rng.u32(1..24);
-        let jump = |block| format!("block b{block}:\ngoto b{} if %0 else b{}\n", rng.u32(..count), rng.u32(..count));
+        let jump =
+            |block| format!("block b{block}:\ngoto b{} if %0 else b{}\n", rng.u32(..count), rng.u32(..count));
         let gotos = format!("impl main {{\n{}}}", (0..count).map(jump).collect::<String>());
         for shader in [parse(&gotos), parse(&generate::shader(&mut rng))] {
             let (cfg, blocks) = (Cfg::new(&shader, FunctionId(0)), || shader.functions[0].block_ids());
@@ -59,7 +66,10 @@ fn dominance_follows_its_definition() {
                 for block in blocks() {
                     assert_eq!(cfg.dominates(dominator, block), !without[block.index()]);
                     if let Some(nearest) = cfg.immediate_dominator(block) {
-                        assert_eq!(cfg.dominates(dominator, nearest), dominator != block && !without[block.index()]);
+                        assert_eq!(
+                            cfg.dominates(dominator, nearest),
+                            dominator != block && !without[block.index()]
+                        );
                     }
                 }
             }

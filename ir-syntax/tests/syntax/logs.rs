@@ -4,7 +4,8 @@ use crate::support::SAMPLES;
 use ir_syntax::log;
 
 fn first_lines(text: &str) -> Vec<(&str, bool)> {
-    let first_line = |section: log::Section| (text[section.range].lines().next().unwrap_or_default(), section.has_nir);
+    let first_line =
+        |section: log::Section| (text[section.range].lines().next().unwrap_or_default(), section.has_nir);
     log::split(text).into_iter().map(first_line).collect()
 }
 
@@ -36,9 +37,15 @@ fn titles() {
     let some = |text: &str, is_pass| Some((text.to_owned(), is_pass));
     assert_eq!(title("}\n\nnir_opt_cse\nnir_opt_dce\n", ""), some("nir_opt_dce", true));
     assert_eq!(title("[1.5] glsl_to_nir\r\n", "[10.25] "), some("glsl_to_nir", true));
-    assert_eq!(title("NIR (SSA form) for vertex shader:\n", ""), some("NIR (SSA form) for vertex shader", false));
+    assert_eq!(
+        title("NIR (SSA form) for vertex shader:\n", ""),
+        some("NIR (SSA form) for vertex shader", false)
+    );
     assert_eq!(title("NIR shader:\n---8<---\n", ""), some("NIR shader", false));
-    assert_eq!(title("NIR validation failed after nir_opt_if\n2 errors:\n", ""), some("NIR validation failed after nir_opt_if", false));
+    assert_eq!(
+        title("NIR validation failed after nir_opt_if\n2 errors:\n", ""),
+        some("NIR validation failed after nir_opt_if", false)
+    );
     assert_eq!(title("\ts_endpgm\n\n", ""), None);
     assert_eq!(title("", ""), None);
 }
@@ -67,10 +74,15 @@ fn the_target_comment() {
 
 #[test]
 fn the_drivers_code() {
-    let text = "> shader: MESA_SHADER_COMPUTE\n> BB0:\n> \ts_nop 0      ; bf800000\n> \t(then repeated 2 times)
+    let text =
+        "> shader: MESA_SHADER_COMPUTE\n> BB0:\n> \ts_nop 0      ; bf800000\n> \t(then repeated 2 times)
 > (invalid instruction)  ; 7f101502 00000001\n> \tMAXv export0 = R0, R0\t; gl_Position\n";
     let code = log::driver_code(text);
-    let lines: Vec<_> = code.iter().map(|line| (line.label.as_deref(), &text[line.span.range()], &line.words[..])).collect();
+    let lines: Vec<_> =
+        code.iter().map(|line| (line.label.as_deref(), &text[line.span.range()], &line.words[..])).collect();
     let nop = |label| (label, "s_nop 0", &[0xbf80_0000][..]);
-    assert_eq!(lines, [nop(Some("BB0")), nop(None), nop(None), (None, "(invalid instruction)", &[0x7f10_1502, 1])]);
+    assert_eq!(
+        lines,
+        [nop(Some("BB0")), nop(None), nop(None), (None, "(invalid instruction)", &[0x7f10_1502, 1])]
+    );
 }

@@ -9,7 +9,8 @@ use ir_syntax::print::Printer;
 use ir_syntax::{format, log, parse};
 
 pub(crate) fn seeds(usual: u64) -> impl Iterator<Item = Rng> {
-    let count = std::env::var("NIR_SEEDS").map_or(usual, |count| count.parse().expect("NIR_SEEDS is a number"));
+    let count =
+        std::env::var("NIR_SEEDS").map_or(usual, |count| count.parse().expect("NIR_SEEDS is a number"));
     (0..count).map(Rng::with_seed)
 }
 
@@ -72,8 +73,12 @@ fn splitting_can_restart_at_any_section() {
         assert_eq!(sections.iter().map(|section| &text[section.range.clone()]).collect::<String>(), text);
         for (at, section) in sections.iter().enumerate() {
             let start = section.range.start;
-            let again = log::split(&text[start..]).into_iter().map(|again| (start + again.range.end, again.has_nir));
-            assert!(again.eq(sections[at..].iter().map(|section| (section.range.end, section.has_nir))), "{text}");
+            let again =
+                log::split(&text[start..]).into_iter().map(|again| (start + again.range.end, again.has_nir));
+            assert!(
+                again.eq(sections[at..].iter().map(|section| (section.range.end, section.has_nir))),
+                "{text}"
+            );
             assert!(log::title(&text, start).is_none_or(|title| title.range.end <= start));
         }
     }

@@ -91,8 +91,14 @@ fn messages_and_repairs() {
 fn a_broken_line_keeps_its_value_and_its_uses() {
     let shader = parse("impl main {\n32 %0 = undefined\n16x2 %1 = fadd ?? %0\n}");
     let broken = ir_syntax::ir::InstrId(1);
-    assert_eq!(shader.dest_value(broken).map(|value| (shader[value].bits, shader[value].components)), Some((16, 2)));
-    assert_eq!(shader.srcs(broken).iter().map(|src| src.value()).collect::<Vec<_>>(), [Some(ir_syntax::ir::ValueId(0))]);
+    assert_eq!(
+        shader.dest_value(broken).map(|value| (shader[value].bits, shader[value].components)),
+        Some((16, 2))
+    );
+    assert_eq!(
+        shader.srcs(broken).iter().map(|src| src.value()).collect::<Vec<_>>(),
+        [Some(ir_syntax::ir::ValueId(0))]
+    );
 }
 
 /// The sample with one line replaced: the lines of its errors. Nothing may be lost.
@@ -134,18 +140,20 @@ fn braces_do_not_cascade() {
 
 #[test]
 fn a_lost_brace_is_put_back() {
-let quoted: String = SAMPLES[2].lines().map(|line| format!("> {line}\r\n")).collect();
-for brace in [">         }\r\n", ">     }\r\n"] {
-let mut text = quoted.replace(brace, "");
-let (span, new) = parse(&text).errors.remove(0).repair.unwrap();
-text.replace_range(span.range(), &new);
-assert_eq!(text, quoted);
-}
+    let quoted: String = SAMPLES[2].lines().map(|line| format!("> {line}\r\n")).collect();
+    for brace in [">         }\r\n", ">     }\r\n"] {
+        let mut text = quoted.replace(brace, "");
+        let (span, new) = parse(&text).errors.remove(0).repair.unwrap();
+        text.replace_range(span.range(), &new);
+        assert_eq!(text, quoted);
+    }
 }
 
 #[test]
 fn matching_braces_need_no_indentation() {
-    let shader = parse("impl main {\n  1 %0 = undefined\n  loop {\n    if %0 {\nbreak\n}\n/* two\nlines */\n}\nreturn\n   }\n");
+    let shader = parse(
+        "impl main {\n  1 %0 = undefined\n  loop {\n    if %0 {\nbreak\n}\n/* two\nlines */\n}\nreturn\n   }\n",
+    );
     assert_eq!(shader.errors, []);
     assert!(shader.functions[0].is_whole);
     assert_eq!(shader.blocks.len(), 6);
@@ -163,5 +171,6 @@ fn limits_give_one_error() {
     expect![[r#"
         this nesting is over the limit of 1000 levels; the rest of the shader is not read
         this line is over the limit of 4194304 bytes; the rest of the shader is not read
-    "#]].assert_eq(&messages.concat());
+    "#]]
+    .assert_eq(&messages.concat());
 }

@@ -30,7 +30,11 @@ pub(crate) fn line_of(text: &str, span: Span) -> usize {
 
 pub(crate) fn check_invariants(shader: &Shader, text: &str) {
     let check_span = |span: Span| assert!(text.get(span.range()).is_some(), "{span:?} in:\n{text}");
-    shader.errors.iter().flat_map(|error| error.repair.iter().map(|repair| repair.0).chain([error.span])).for_each(check_span);
+    shader
+        .errors
+        .iter()
+        .flat_map(|error| error.repair.iter().map(|repair| repair.0).chain([error.span]))
+        .for_each(check_span);
     shader.variables.iter().flat_map(|variable| [variable.span, variable.name_span]).for_each(check_span);
     shader.values.iter().flat_map(|value| [value.span, value.type_span]).for_each(check_span);
     shader.srcs.iter().flat_map(|src| [src.span, src.name_span]).for_each(check_span);
