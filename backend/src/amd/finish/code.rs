@@ -42,6 +42,8 @@ pub(crate) enum Mark {
     ConstantData,
     /// Not an instruction but a request to wait: see [`Placed::wait_for`].
     Wait(Pending),
+    /// Likewise: see [`Placed::order_in_workgroup`].
+    Order(Pending),
 }
 
 /// Kinds of memory access that may still be under way.
@@ -71,6 +73,12 @@ impl Placed {
         Placed { mark: Mark::Wait(pending), ..Placed::new(Inst::sopp(Op::s_waitcnt, 0), origin) }
     }
 
+    /// Makes earlier accesses visible to the rest of the workgroup. Right before `s_barrier` that is cheaper
+    /// than waiting, since a compute unit serves its waves' accesses in order.
+    pub(crate) fn order_in_workgroup(pending: Pending, origin: Origin) -> Placed {
+        Placed { mark: Mark::Order(pending), ..Placed::wait_for(pending, origin) }
+    }
+
     pub(crate) fn target(&self) -> Option<usize> {
         match self.mark {
             Mark::Branch(block) => Some(block),
@@ -89,6 +97,10 @@ impl CodeBlock {
 }
 
 impl Code {
+    pub(crate) fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts).map(|placed| &placed.inst)
+    }
+
     pub(crate) fn successors(&self, index: usize) -> SmallVec<[usize; 2]> {
         let block = &self.blocks[index];
         let next = (block.falls_through() && index + 1 < self.blocks.len()).then_some(index + 1);

@@ -1,5 +1,36 @@
 //! Everything after register allocation: waits, hazards, hints for the hardware, and the binary.
 
+mod assemble;
+mod branches;
+mod clauses;
 mod code;
+mod counters;
+mod delays;
+mod flow;
+mod hazards;
+mod regs;
+mod schedule;
+#[cfg(test)]
+mod tests;
+mod waits;
 
+pub(crate) use assemble::Assembled;
 pub(crate) use code::{Code, CodeBlock, Mark, Pending, Placed};
+
+use crate::Error;
+
+pub(crate) fn finish(mut code: Code) -> Result<Assembled, Error> {
+    branches::drop_jumps_to_next(&mut code);
+    schedule::schedule(&mut code);
+    insert_waits_and_hints(&mut code);
+    assemble::assemble(code)
+}
+
+/// No instruction moves after this, since each of these counts instructions.
+fn insert_waits_and_hints(code: &mut Code) {
+    waits::insert(code);
+    hazards::mitigate(code);
+    delays::insert(code);
+    clauses::form(code);
+    delays::merge(code);
+}

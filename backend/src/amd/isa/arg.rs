@@ -171,6 +171,7 @@ impl Arg {
         let bits = ty.truncate(bits);
         let unused = 64 - ty.bits().unwrap_or(64).min(64);
         match (bits << unused) as i64 >> unused {
+            _ if ty == OperandType::F16 && gfx < Gfx::Gfx8 => None,
             n @ 0..=64 => Some(Arg::Inline(128 + n as u8)),
             n @ -16..0 => Some(Arg::Inline((192 - n) as u8)),
             // Generations disagree on what a float constant is to a 16-bit integer operand.

@@ -36,7 +36,9 @@ pub(crate) fn shaders() -> Vec<Shader> {
 }
 
 fn chip_of(path: &Path) -> Option<Chip> {
-    path.to_str()?.rsplit(['/', '.', '-']).find_map(|part| Chip::by_name(part).filter(|chip| chip.name == part))
+    path.to_str()?
+        .rsplit(['/', '.', '-'])
+        .find_map(|part| Chip::by_name(part).filter(|chip| chip.name == part))
 }
 
 fn read(path: &Path, chip: Chip) -> Vec<Shader> {

@@ -127,7 +127,9 @@ impl<'a> Decoder<'a> {
         self.read(kind)?;
         let mut number = self.values[Field::Op];
         let format = match kind {
-            Kind::Of(Format::Flat) => *SEGMENTS.get(self.values[Field::Segment] as usize).ok_or(self.unknown())?,
+            Kind::Of(Format::Flat) => {
+                *SEGMENTS.get(self.values[Field::Segment] as usize).ok_or(self.unknown())?
+            }
             Kind::Of(Format::Mubuf) if self.gfx >= Gfx::Gfx12 && number >= layout::TYPED_BUFFER => {
                 number -= layout::TYPED_BUFFER;
                 Format::Mtbuf
@@ -139,7 +141,9 @@ impl<'a> Decoder<'a> {
         let op = lookup(self.gfx, format, number).ok_or(self.unknown())?;
         let mut inst = Inst::raw(op, &[], &[], self.values.fields());
         match format {
-            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => self.scalar(&mut inst)?,
+            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => {
+                self.scalar(&mut inst)?
+            }
             Format::Smem => self.scalar_memory(&mut inst)?,
             Format::Ds => self.shared_memory(&mut inst),
             Format::Mubuf | Format::Mtbuf => self.buffer(&mut inst)?,
@@ -213,14 +217,17 @@ impl<'a> Decoder<'a> {
 
     fn scalar_memory(&mut self, inst: &mut Inst) -> Decoded<()> {
         let op = inst.op;
-        inst.defs.extend(op.def_types().iter().map(|&ty| self.register(self.values[Field::Dst], self.dwords(ty))));
+        inst.defs
+            .extend(op.def_types().iter().map(|&ty| self.register(self.values[Field::Dst], self.dwords(ty))));
         if op.takes_no_operands() {
             return Ok(());
         }
         let offset = self.values[Field::Offset];
         let mut register = (self.values[Field::HasSoffset] != 0).then_some(self.values[Field::Soffset]);
         match self.gfx {
-            Gfx::Gfx6 | Gfx::Gfx7 if self.values[Field::HasOffset] != 0 => inst.fields.offset = offset as i32 * 4,
+            Gfx::Gfx6 | Gfx::Gfx7 if self.values[Field::HasOffset] != 0 => {
+                inst.fields.offset = offset as i32 * 4
+            }
             Gfx::Gfx7 if offset == layout::LITERAL => inst.fields.offset = (self.next_word()? << 2) as i32,
             Gfx::Gfx8 if self.values[Field::HasOffset] != 0 => inst.fields.offset = offset as i32,
             Gfx::Gfx9 if self.values[Field::HasOffset] != 0 => inst.fields.offset = self.signed_offset(),
@@ -230,8 +237,12 @@ impl<'a> Decoder<'a> {
                 register = Some(self.values[Field::Soffset]);
             }
         }
-        let soffset = register.map(|code| self.register(code, 1)).filter(|arg| arg.first() != Some(Reg::NULL));
-        inst.srcs = smallvec![self.register(self.values[Field::Base] << 1, op.base_dwords()), soffset.unwrap_or_default()];
+        let soffset =
+            register.map(|code| self.register(code, 1)).filter(|arg| arg.first() != Some(Reg::NULL));
+        inst.srcs = smallvec![
+            self.register(self.values[Field::Base] << 1, op.base_dwords()),
+            soffset.unwrap_or_default()
+        ];
         Ok(())
     }
 
@@ -261,7 +272,9 @@ impl<'a> Decoder<'a> {
         match codes[0] {
             _ if op.src_types().is_empty() => {}
             layout::SDWA if is_short => self.sdwa(inst, &mut codes)?,
-            layout::DPP16 | layout::DPP8 | layout::DPP8_FETCH_INACTIVE => self.dpp(inst, &mut codes, is_short)?,
+            layout::DPP16 | layout::DPP8 | layout::DPP8_FETCH_INACTIVE => {
+                self.dpp(inst, &mut codes, is_short)?
+            }
             _ => {}
         }
         if is_short && self.gfx >= Gfx::Gfx11 {
@@ -294,8 +307,12 @@ impl<'a> Decoder<'a> {
         for (index, &ty) in op.def_types().iter().enumerate() {
             let dwords = op.matrix_dwords(self.machine, 2).unwrap_or(self.dwords(ty));
             inst.defs.push(match ty {
-                OperandType::Mask if op.writes_exec() && self.gfx >= Gfx::Gfx10 => Arg::reg(Reg::EXEC, dwords),
-                OperandType::Mask if is_short && self.values[Field::HasSdst] == 0 => Arg::reg(Reg::VCC, dwords),
+                OperandType::Mask if op.writes_exec() && self.gfx >= Gfx::Gfx10 => {
+                    Arg::reg(Reg::EXEC, dwords)
+                }
+                OperandType::Mask if is_short && self.values[Field::HasSdst] == 0 => {
+                    Arg::reg(Reg::VCC, dwords)
+                }
                 OperandType::Mask if is_short || index > 0 => self.register(self.values[Field::Sdst], dwords),
                 _ if ty == OperandType::Mask || op.has_scalar_result() => {
                     self.register(self.values[Field::Dst] & 0x7f, dwords)
@@ -402,7 +419,7 @@ impl<'a> Decoder<'a> {
     fn image(&mut self, inst: &mut Inst) -> Decoded<()> {
         let op = inst.op;
         inst.fields.dim = Dim::ALL[self.values[Field::Dim] as usize];
-        let data = inst.image_data_dwords();
+        let data = inst.image_data_dwords(self.gfx);
         if !op.def_types().is_empty() && returns(op, &inst.fields) {
             let halved = matches!(op, Op::image_atomic_cmpswap | Op::image_atomic_fcmpswap);
             inst.defs.push(self.vgprs(Field::Data, data.div_ceil(1 + u8::from(halved))));
@@ -412,7 +429,8 @@ impl<'a> Decoder<'a> {
         inst.srcs.push(self.vgprs(Field::Data, data * op.src_types().len() as u8));
 
         let count = if self.gfx >= Gfx::Gfx12 { ADDRESSES.len() } else { 1 };
-        let mut firsts: SmallVec<[u8; 16]> = ADDRESSES[..count].iter().map(|&f| self.values[f] as u8).collect();
+        let mut firsts: SmallVec<[u8; 16]> =
+            ADDRESSES[..count].iter().map(|&f| self.values[f] as u8).collect();
         for _ in 0..self.values[Field::Nsa] {
             firsts.extend(self.next_word()?.to_le_bytes());
         }
@@ -435,7 +453,9 @@ impl<'a> Decoder<'a> {
         let is_null = self.gfx >= Gfx::Gfx10 && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
         let has_saddr = format != Format::Flat && code != layout::NO_SADDR && !is_null;
         let (vaddr, saddr) = match format {
-            Format::Scratch if self.gfx >= Gfx::Gfx11 => (self.values[Field::HasVaddr] as u8, has_saddr.into()),
+            Format::Scratch if self.gfx >= Gfx::Gfx11 => {
+                (self.values[Field::HasVaddr] as u8, has_saddr.into())
+            }
             Format::Scratch if self.gfx >= Gfx::Gfx10 => (is_null.into(), has_saddr.into()),
             Format::Scratch => ((!has_saddr).into(), has_saddr.into()),
             _ if has_saddr => (1, 2),

@@ -18,7 +18,9 @@ impl Inst {
         encoder.values[Field::Offset] = self.fields.offset as u32;
         encoder.values[Field::Dst] = encoder.code(self.defs.first().copied().unwrap_or_default());
         match native {
-            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => encoder.scalar(native),
+            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => {
+                encoder.scalar(native)
+            }
             Format::Smem => encoder.scalar_memory(),
             Format::Ds => encoder.shared_memory(),
             Format::Mubuf | Format::Mtbuf => encoder.buffer(native),
@@ -203,7 +205,8 @@ impl Encoder<'_> {
     fn dpp(&mut self, kind: Kind, dpp: Dpp) {
         match dpp {
             Dpp::Eight { lanes, fetch_inactive } => {
-                self.values[Field::Src0] = if fetch_inactive { layout::DPP8_FETCH_INACTIVE } else { layout::DPP8 };
+                self.values[Field::Src0] =
+                    if fetch_inactive { layout::DPP8_FETCH_INACTIVE } else { layout::DPP8 };
                 self.values[Field::Lanes] = lanes;
                 self.emit(kind);
                 self.emit(Kind::Dpp8);
@@ -272,7 +275,8 @@ impl Encoder<'_> {
     fn flat(&mut self, format: Format) {
         let srcs = &self.inst.srcs;
         self.set_all(&[Field::Vaddr, Field::Saddr, Field::Data], srcs);
-        self.values[Field::Segment] = SEGMENTS.iter().position(|&segment| segment == format).unwrap_or(0) as u32;
+        self.values[Field::Segment] =
+            SEGMENTS.iter().position(|&segment| segment == format).unwrap_or(0) as u32;
         let has_vaddr = srcs.first().is_some_and(|arg| arg.is_vgpr());
         self.values[Field::HasVaddr] = u32::from(has_vaddr && format == Format::Scratch);
         if !srcs.get(1).is_some_and(|arg| arg.is_sgpr()) {

@@ -12,19 +12,31 @@ pub(crate) struct Waitcnt {
 
 impl Waitcnt {
     pub(crate) fn limits(gfx: Gfx) -> Waitcnt {
-        Waitcnt { vm: if gfx >= Gfx::Gfx9 { 63 } else { 15 }, exp: 7, lgkm: if gfx >= Gfx::Gfx10 { 63 } else { 15 } }
+        Waitcnt {
+            vm: if gfx >= Gfx::Gfx9 { 63 } else { 15 },
+            exp: 7,
+            lgkm: if gfx >= Gfx::Gfx10 { 63 } else { 15 },
+        }
     }
 
     pub(crate) fn pack(self, gfx: Gfx) -> u16 {
         let limits = Waitcnt::limits(gfx);
-        let [vm, exp, lgkm] = [self.vm.min(limits.vm), self.exp.min(limits.exp), self.lgkm.min(limits.lgkm)].map(u16::from);
-        if gfx >= Gfx::Gfx11 { vm << 10 | lgkm << 4 | exp } else { vm >> 4 << 14 | lgkm << 8 | exp << 4 | vm & 15 }
+        let [vm, exp, lgkm] =
+            [self.vm.min(limits.vm), self.exp.min(limits.exp), self.lgkm.min(limits.lgkm)].map(u16::from);
+        if gfx >= Gfx::Gfx11 {
+            vm << 10 | lgkm << 4 | exp
+        } else {
+            vm >> 4 << 14 | lgkm << 8 | exp << 4 | vm & 15
+        }
     }
 
     pub(crate) fn unpack(gfx: Gfx, imm: u16) -> Waitcnt {
         let limits = Waitcnt::limits(gfx);
-        let [vm, exp, lgkm] =
-            if gfx >= Gfx::Gfx11 { [imm >> 10, imm, imm >> 4] } else { [imm >> 14 << 4 | imm & 15, imm >> 4, imm >> 8] };
+        let [vm, exp, lgkm] = if gfx >= Gfx::Gfx11 {
+            [imm >> 10, imm, imm >> 4]
+        } else {
+            [imm >> 14 << 4 | imm & 15, imm >> 4, imm >> 8]
+        };
         Waitcnt { vm: vm as u8 & limits.vm, exp: exp as u8 & limits.exp, lgkm: lgkm as u8 & limits.lgkm }
     }
 }

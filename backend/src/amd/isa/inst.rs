@@ -116,7 +116,7 @@ impl Inst {
 
     /// Scalar opcodes name the width of `exec` that they work on; vector ones use the wave's.
     fn exec(&self, machine: Machine) -> Arg {
-        let is_scalar = self.op.family() == Format::Sop1;
+        let is_scalar = self.op.family() == Format::Sop1 && self.op.writes_exec();
         Arg::reg(Reg::EXEC, if is_scalar { self.defs[0].dwords() } else { machine.lane_mask_dwords() })
     }
 }

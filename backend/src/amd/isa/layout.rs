@@ -95,7 +95,9 @@ impl Layout {
     /// The layout with the longest prefix that `word` starts with, and the earliest of equals.
     pub(super) fn identify(gfx: Gfx, word: u32) -> Option<&'static Layout> {
         let matching = LAYOUTS.iter().rev().filter(|layout| {
-            layout.is_in(gfx) && !layout.prefix.is_empty() && word >> (32 - layout.prefix.len()) == layout.prefix_bits()
+            layout.is_in(gfx)
+                && !layout.prefix.is_empty()
+                && word >> (32 - layout.prefix.len()) == layout.prefix_bits()
         });
         matching.max_by_key(|layout| layout.prefix.len())
     }
@@ -339,7 +341,8 @@ plain_fields! {
 }
 
 pub(super) const SOURCES: [Field; 4] = [Field::Src0, Field::Src1, Field::Src2, Field::Src3];
-pub(super) const ADDRESSES: [Field; 5] = [Field::Vaddr, Field::Vaddr1, Field::Vaddr2, Field::Vaddr3, Field::Vaddr4];
+pub(super) const ADDRESSES: [Field; 5] =
+    [Field::Vaddr, Field::Vaddr1, Field::Vaddr2, Field::Vaddr3, Field::Vaddr4];
 /// By the value of the segment field.
 pub(super) const SEGMENTS: [Format; 3] = [Format::Flat, Format::Scratch, Format::Global];
 

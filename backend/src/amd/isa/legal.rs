@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use smallvec::SmallVec;
 
 use super::table::NO_ADDRESS;
-use super::{Arg, Cache, Dpp, Fields, Form, Format, Inst, Op, OperandType, Reg, Unit};
+use super::{Arg, Cache, Dim, Dpp, Fields, Form, Format, Inst, Op, OperandType, Reg, Sdwa, Sel, Unit};
 use crate::amd::target::{Gfx, Machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,9 @@ impl Inst {
         }
         match format {
             Sop1 | Sop2 | Sopk | Sopc | Sopp => self.check_scalar(machine),
-            _ if matches!(self.op.unit(), Unit::Interp) || format == Vinterp => self.check_interpolation(),
+            _ if matches!(self.op.unit(), Unit::Interp) || format == Vinterp => {
+                self.check_interpolation(machine.gfx())
+            }
             Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.settle_vector(machine),
             Exp => self.settle_export(machine.gfx()),
             _ => self.settle_memory(machine.gfx(), format),
@@ -150,16 +152,31 @@ impl Inst {
             self.defs.iter().all(|def| def.first() <= Some(Reg::EXEC_HI)),
             "the result cannot be written",
         )?;
-        let needs_register = self.op.family() == Format::Sopk && self.op.literal_source().is_none();
+        if self.op == Op::s_barrier_signal {
+            let names_barrier =
+                matches!(self.srcs[0], Arg::Inline(..240)) || self.srcs[0].first() == Some(Reg::M0);
+            return require(names_barrier, "the barrier is neither a number nor m0");
+        }
+        if self.op.unit() == Unit::Control && self.op.family() == Format::Sopk {
+            return require(self.srcs[0].first() == Some(Reg::NULL), "the source is not null");
+        }
+        let needs_register = (self.op.family() == Format::Sopk && self.op.literal_source().is_none())
+            || matches!(self.op, Op::s_movrels_b32 | Op::s_movrels_b64 | Op::s_setpc_b64);
         require(!needs_register || self.srcs.iter().all(|arg| arg.is_sgpr()), "the source is not a register")
     }
 
-    fn check_interpolation(&self) -> Check {
+    fn check_interpolation(&self, gfx: Gfx) -> Check {
         require(self.defs.len() == 1 && self.defs[0].is_vgpr(), "the result is not a VGPR")?;
         require(
             !self.op.is_tied() || self.srcs.last() == self.defs.first(),
             "the old value is not in the result",
         )?;
+        require(self.fields.sdwa.is_none() && self.fields.dpp.is_none(), "it has no SDWA or DPP form")?;
+        let fields = &self.fields;
+        let is_long = matches!(self.op.family(), Format::Vop3 | Format::Vinterp);
+        require(fields.neg == 0 || (is_long && fields.neg >> self.srcs.len() == 0), "it takes no such neg")?;
+        require(fields.abs | fields.omod == 0 && (is_long || !fields.clamp), "it takes no such modifier")?;
+        require(fields.opsel == 0 || self.op.takes_opsel(gfx, fields.opsel), "it takes no such op_sel")?;
         require(self.fields.attribute < 64 && self.fields.channel < 4, "no such attribute")?;
         if self.op == Op::v_interp_mov_f32 {
             return require(
@@ -181,16 +198,36 @@ impl Inst {
         self.check_signature(machine)?;
         self.check_register_files()?;
         self.check_constant_bus(machine)?;
+        self.tidy_modifiers();
         self.check_modifiers(gfx)?;
-        if self.op.format(gfx) == Format::Vop3p {
-            self.fields.opsel_hi &= (1 << self.srcs.len()) - 1;
-        }
         self.exchange_sources_if_shorter(machine);
         self.form = self.choose_form(gfx)?;
         let is_short =
             self.form == Form::Native && !matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
         let takes_literal = is_short || (gfx >= Gfx::Gfx10 && matches!(self.form, Form::Native | Form::Long));
         require(takes_literal || self.literal().is_none(), "this form takes no literal")
+    }
+
+    /// Clears what the encoding has no place for, so that equal instructions compare equal.
+    fn tidy_modifiers(&mut self) {
+        let (op, fields) = (self.op, &mut self.fields);
+        let sources = (1 << self.srcs.len()) - 1;
+        fields.opsel_hi = match op.family() {
+            Format::Vop3p if op.is_mix() || op.src_types()[0].is_packed() => fields.opsel_hi & sources,
+            Format::Vop3p => sources,
+            _ => 0,
+        };
+        if op.is_tied() || op == Op::v_swap_b16 {
+            fields.opsel &= !(1 << (self.srcs.len() - 1));
+        }
+        if let Some(sdwa) = &mut fields.sdwa {
+            if self.srcs.len() < 2 {
+                (sdwa.src[1], sdwa.sext[1]) = Default::default();
+            }
+            if op.family() == Format::Vopc {
+                (sdwa.dst, sdwa.unused) = Default::default();
+            }
+        }
     }
 
     fn exchange_sources_if_shorter(&mut self, machine: Machine) {
@@ -226,7 +263,13 @@ impl Inst {
             }
             v_readfirstlane_b32 | v_permlane64_b32 | v_movrels_b32 => srcs[0].is_vgpr(),
             v_swap_b32 | v_swap_b16 => srcs[0] == self.defs[1] && srcs[1] == self.defs[0],
-            v_div_fmas_f32 | v_div_fmas_f64 => srcs[3].first() == Some(Reg::VCC),
+            v_alignbit_b32 | v_alignbyte_b32 => !matches!(srcs[2], Arg::Literal(0x100..)),
+            v_pk_fmac_f16 => srcs[..2].iter().all(|src| !matches!(src, Arg::Inline(240..))),
+            v_mqsad_u32_u8 => srcs[2].is_vgpr(),
+
+            v_div_fmas_f32 | v_div_fmas_f64 => {
+                srcs[3].first() == Some(Reg::VCC) && !srcs[..3].contains(&srcs[3])
+            }
             _ => !self.op.has_scalar_result() || !srcs[0].is_vgpr(),
         };
         require(is_right, "a source is in the wrong register")
@@ -251,29 +294,35 @@ impl Inst {
         let (fields, op) = (&self.fields, self.op);
         let is_packed = op.format(gfx) == Format::Vop3p;
         let signs = fields.neg | fields.abs | fields.neg_hi;
-        require(signs == 0 || op.has_input_modifiers() || is_packed, "it takes no input modifiers")?;
-        require(signs >> self.srcs.len() == 0, "a modifier on a source that is not there")?;
-        require(!op.is_tied() || signs >> 2 == 0, "a modifier on the accumulator")?;
+
+        require(signs & !op.signed_sources() == 0, "a modifier on a source that takes none")?;
+        let is_double_literal = |i: usize| self.srcs[i].is_literal() && op.src_types()[i] == OperandType::F64;
+        let changes_literal = (0..self.srcs.len()).any(|i| signs >> i & 1 != 0 && is_double_literal(i));
+        let halves_scalar =
+            (0..self.srcs.len()).any(|i| fields.opsel >> i & 1 != 0 && !self.srcs[i].is_vgpr());
+        let needs_vgpr_halves = op.is_tied() || op == Op::v_cndmask_b16;
+        require(!needs_vgpr_halves || !halves_scalar, "op_sel on a scalar source")?;
+        require(!changes_literal, "the sign of a double literal belongs in the literal")?;
+        require(fields.neg_hi == 0 || (is_packed && !op.is_mix()), "neg_hi needs packed sources")?;
+        require(!fields.clamp || op.takes_clamp(gfx), "it takes no clamp")?;
+
         require(fields.abs == 0 || !is_packed || op.is_mix(), "packed sources take no abs")?;
         let writes_carry = op.def_types().len() == 2;
         require(fields.abs == 0 || !writes_carry, "abs shares its bits with the carry")?;
-        require(!fields.clamp || !writes_carry || gfx >= Gfx::Gfx8, "clamp shares its bit with the carry")?;
+
         require(
             fields.omod == 0 || (fields.omod < 4 && op.has_output_modifiers()),
             "it takes no output modifier",
         )?;
-        require(
-            fields.opsel == 0 || is_packed || op.takes_opsel(gfx, fields.opsel),
-            "it takes no such op_sel",
-        )
+        require(fields.opsel == 0 || op.takes_opsel(gfx, fields.opsel), "it takes no such op_sel")
     }
 
     fn choose_form(&self, gfx: Gfx) -> Result<Form, &'static str> {
         let fields = &self.fields;
         let is_long = matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
-        if fields.sdwa.is_some() {
+        if let Some(sdwa) = fields.sdwa {
             require(!is_long && fields.dpp.is_none(), "it has no SDWA form")?;
-            return self.check_sdwa(gfx).map(|()| Form::Sdwa);
+            return self.check_sdwa(gfx, sdwa).map(|()| Form::Sdwa);
         }
         let fits_short = !is_long && self.fits_short_operands(gfx) && !fields.clamp && fields.omod == 0;
         let has_signs = fields.neg | fields.abs != 0;
@@ -319,7 +368,15 @@ impl Inst {
         })
     }
 
-    fn check_sdwa(&self, gfx: Gfx) -> Check {
+    fn check_sdwa(&self, gfx: Gfx, sdwa: Sdwa) -> Check {
+        let extends_float =
+            sdwa.sext.iter().zip(self.op.src_types()).any(|(&sext, ty)| sext && ty.is_float());
+        require(
+            !extends_float
+                && (!matches!(self.op, Op::v_cndmask_b32 | Op::v_ldexp_f16) || sdwa.sext == [false; 2]),
+            "it takes no sext",
+        )?;
+        require(!self.op.is_tied() || sdwa.dst == Sel::Dword, "an accumulator is a whole register")?;
         require(self.op.has_sdwa(gfx), "it has no SDWA form")?;
         require(self.fields.opsel == 0, "SDWA takes no op_sel")?;
         let is_compare = self.op.family() == Format::Vopc;
@@ -328,13 +385,14 @@ impl Inst {
             require(self.srcs.iter().take(2).all(|arg| arg.is_vgpr()), "SDWA needs VGPRs on GFX8")?;
             return require(self.fields.omod == 0, "SDWA has no output modifier on GFX8");
         }
-        require(!is_compare || !self.fields.clamp, "an SDWA comparison has no clamp")
+        Ok(())
     }
 
     fn check_dpp(&self, gfx: Gfx, dpp: Dpp) -> Check {
         require(self.op.has_dpp(gfx), "it has no DPP form")?;
         require(self.srcs[0].is_vgpr(), "DPP needs a VGPR as first source")?;
-        let second_is_legal = self.srcs.get(1).is_none_or(|arg| arg.is_vgpr() || gfx >= Gfx::Gfx11_5);
+        let second_is_legal =
+            self.srcs.get(1).is_none_or(|arg| arg.is_vgpr() || (gfx >= Gfx::Gfx11_5 && !self.op.is_mix()));
         require(second_is_legal, "DPP needs a VGPR as second source")?;
         let is_rdna = gfx >= Gfx::Gfx10;
         let exists = match dpp {
@@ -400,7 +458,7 @@ impl Inst {
             require(Some(def.dwords()) == dwords, "the result has the wrong size")?;
         }
         match format {
-            Format::Ds => require(vgprs(self.srcs[0], u8::from(!self.op.is(NO_ADDRESS))), "wrong address"),
+            Format::Ds => self.check_shared(gfx),
             Format::Mubuf | Format::Mtbuf => self.settle_buffer(gfx),
             _ => self.check_flat(gfx, format),
         }
@@ -420,9 +478,10 @@ impl Inst {
         }
         slc &= format != Format::Smem;
         glc &= format != Format::Smem || gfx >= Gfx::Gfx8;
-        dlc &= gfx >= Gfx::Gfx10;
+        dlc &= gfx >= if self.op.is_atomic() { Gfx::Gfx11 } else { Gfx::Gfx10 };
         self.fields.cache = match gfx {
             _ if format == Format::Ds => Cache::default(),
+            Gfx::Gfx12 if self.op == Op::s_dcache_inv => Cache::default(),
             Gfx::Gfx12 => Cache { th, scope, ..Cache::default() },
             _ if self.op.takes_no_operands() => Cache::default(),
             _ => Cache { glc, slc, dlc, ..Cache::default() },
@@ -460,6 +519,14 @@ impl Inst {
         require(is_inline || sgprs(self.srcs[2], 1), "the scalar offset is not encodable")
     }
 
+    fn check_shared(&self, gfx: Gfx) -> Check {
+        let needs_gds =
+            matches!(self.op, Op::ds_ordered_count | Op::ds_add_gs_reg_rtn | Op::ds_sub_gs_reg_rtn);
+        let has_gds = gfx < Gfx::Gfx12 && !self.op.is_lane_exchange();
+        require(if self.fields.gds { has_gds } else { !needs_gds }, "it does not work on that memory")?;
+        require(vgprs(self.srcs[0], u8::from(!self.op.is(NO_ADDRESS))), "wrong address")
+    }
+
     fn check_flat(&self, gfx: Gfx, format: Format) -> Check {
         let (vaddr, saddr) = (self.srcs[0], self.srcs[1]);
         let is_legal = match (format, vaddr.dwords(), saddr.dwords()) {
@@ -483,15 +550,25 @@ impl Inst {
             fields.dim = Default::default();
         }
         fields.unrm &= gfx < Gfx::Gfx12 || self.op.has_sampler();
+        if self.op.is_ray_query() {
+            *fields = Fields {
+                dmask: 0xf,
+                unrm: gfx < Gfx::Gfx12,
+                r128: true,
+                a16: fields.a16,
+                ..Fields::default()
+            };
+        }
+        self.check_image_fields(gfx)?;
         if self.op.src_types().is_empty() {
             require(
                 self.srcs[2] == Arg::Off || self.srcs[2] == self.defs[0],
                 "the old value is not in the result",
             )?;
             self.srcs[2] = Arg::Off;
-            require(self.defs[0].dwords() == self.image_data_dwords(), "the result does not match dmask")?;
+            require(self.defs[0].dwords() == self.image_data_dwords(gfx), "the result does not match dmask")?;
         } else {
-            require(vgprs(self.srcs[2], self.image_data_dwords()), "the data does not match dmask")?;
+            require(vgprs(self.srcs[2], self.image_data_dwords(gfx)), "the data does not match dmask")?;
         }
         require(self.srcs[3..].iter().all(|arg| arg.is_vgpr()), "an address is not in VGPRs")?;
         let registers: SmallVec<[Reg; 16]> = self.srcs[3..].iter().flat_map(|arg| arg.regs()).collect();
@@ -500,6 +577,28 @@ impl Inst {
         self.srcs.truncate(3);
         self.srcs.extend(self.split_addresses(gfx, &registers)?);
         Ok(())
+    }
+
+    fn check_image_fields(&self, gfx: Gfx) -> Check {
+        let (op, fields) = (self.op, &self.fields);
+        let name = op.name();
+        let dmask_fits = match fields.dmask {
+            dmask if op.gathers(gfx) => dmask.count_ones() == 1,
+            dmask if name.ends_with("cmpswap") => matches!(dmask, 0x3 | 0xf),
+            dmask if op.is_atomic() => matches!(dmask, 0x1 | 0x3),
+            dmask => (1..16).contains(&dmask),
+        };
+        require(dmask_fits, "it takes no such dmask")?;
+        let converts = !op.is_atomic() && !name.contains("_pck") && !name.starts_with("image_get");
+        require(converts || !fields.d16, "it takes no d16")?;
+        require(
+            !fields.tfe || (op.src_types().is_empty() && !(fields.d16 && op.gathers(gfx))),
+            "it takes no tfe",
+        )?;
+        let is_msaa = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
+        let takes_dim =
+            if is_msaa { !op.has_sampler() && !name.contains("_mip") } else { op != Op::image_msaa_load };
+        require(takes_dim, "it takes no such dim")
     }
 
     /// One vector where the registers allow it, and otherwise as many pieces as the encoding has fields.

@@ -40,11 +40,13 @@ mod shape;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod timing;
 
 pub(crate) use arg::{Arg, OperandType, Reg};
-pub(crate) use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
 pub(crate) use decode::{decode, fields_of};
+pub(crate) use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
 pub(crate) use immediate::{Depctr, Waitcnt};
 pub(crate) use inst::{Form, Inst};
 pub(crate) use legal::{Unencodable, max_nsa_operands, offset_range};
 pub(crate) use op::{Format, Op, Rate, Unit};
+pub(crate) use print::Syntax;

@@ -64,7 +64,8 @@ fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
             scalars.push(arg);
         }
     }
-    let reads_packed_literal = |inst: &Inst| inst.src_type(0) == OperandType::PkF16 && inst.srcs[0].is_literal();
+    let reads_packed_literal =
+        |inst: &Inst| inst.src_type(0) == OperandType::PkF16 && inst.srcs[0].is_literal();
     x.op.dual_number() < Some(16)
         && !(0..3).any(collide)
         && scalars.len() <= 2

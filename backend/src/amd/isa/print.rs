@@ -7,6 +7,16 @@ mod vector;
 use super::{Arg, Format, Inst, Op, OperandType, Reg};
 use crate::amd::target::{Gfx, Machine};
 
+/// Whether LLVM 22's assembler reads an instruction's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Default,
+    /// Only with `-mattr=+real-true16`: it names half of a register on GFX12.
+    True16,
+    /// No: it takes the literal of `v_fma_mix*` for 16 bits, though the hardware reads 32.
+    Missing,
+}
+
 impl Inst {
     /// A branch shows its distance in words.
     pub(crate) fn text(&self, machine: Machine) -> String {
@@ -14,16 +24,23 @@ impl Inst {
         halves.join(" :: ")
     }
 
-    /// Whether `llvm-mc` reads the text without further options. On GFX12 it names halves of registers only
-    /// with `-mattr=+real-true16`.
-    pub(crate) fn has_default_syntax(&self, gfx: Gfx) -> bool {
-        gfx < Gfx::Gfx12 || !self.needs_named_halves(gfx)
+    pub(crate) fn syntax(&self, gfx: Gfx) -> Syntax {
+        if self.op.is_mix() && self.literal().is_some_and(|bits| bits > 0xffff) {
+            Syntax::Missing
+        } else if gfx >= Gfx::Gfx12 && self.needs_named_halves(gfx) {
+            Syntax::True16
+        } else {
+            Syntax::Default
+        }
     }
 
     fn needs_named_halves(&self, gfx: Gfx) -> bool {
-        let is_bitwise = matches!(self.op, Op::v_cndmask_b16 | Op::v_and_b16 | Op::v_or_b16 | Op::v_xor_b16);
+        let lacks_op_sel =
+            matches!(self.op, Op::v_cndmask_b16 | Op::v_and_b16 | Op::v_or_b16 | Op::v_xor_b16)
+                || (self.op.is_short(Gfx::Gfx9) && !matches!(self.op, Op::v_add_u16 | Op::v_sub_u16))
+                || self.op.family() == Format::Vinterp;
         matches!(self.op, Op::v_mov_b16 | Op::v_swap_b16)
-            || (self.fields.opsel != 0 && (self.op.is_short(gfx) || is_bitwise))
+            || (self.fields.opsel != 0 && (self.op.is_short(gfx) || lacks_op_sel))
     }
 }
 
@@ -39,7 +56,9 @@ impl Arg {
         let range = |prefix: &str, first: u16| format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1);
         match (reg, dwords) {
             (Reg(n), 2) if Some(n) == flat_scratch => "flat_scratch".into(),
-            (Reg(n), 1) if Some(n & !1) == flat_scratch => format!("flat_scratch_{}", ["lo", "hi"][usize::from(n & 1)]),
+            (Reg(n), 1) if Some(n & !1) == flat_scratch => {
+                format!("flat_scratch_{}", ["lo", "hi"][usize::from(n & 1)])
+            }
             (Reg::VCC, 2) => "vcc".into(),
             (Reg::EXEC, 2) => "exec".into(),
             (Reg::NULL, _) | (_, 0 | 1) => format!("{reg:?}"),
@@ -60,7 +79,8 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn print(machine: Machine, inst: &'a Inst) -> String {
         let gfx = machine.gfx();
-        let mut printer = Printer { machine, gfx, inst, text: inst.op.mnemonic(gfx).into(), has_operands: false };
+        let mut printer =
+            Printer { machine, gfx, inst, text: inst.op.mnemonic(gfx).into(), has_operands: false };
         match inst.op.family() {
             Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc => printer.scalar(),
             Format::Sopp => printer.control(),
@@ -106,7 +126,11 @@ impl<'a> Printer<'a> {
 
     fn attribute(&mut self) {
         let fields = &self.inst.fields;
-        self.operand(&format!("attr{}.{}", fields.attribute, ["x", "y", "z", "w"][usize::from(fields.channel & 3)]));
+        self.operand(&format!(
+            "attr{}.{}",
+            fields.attribute,
+            ["x", "y", "z", "w"][usize::from(fields.channel & 3)]
+        ));
     }
 
     fn source_text(&self, index: usize) -> String {
@@ -124,7 +148,11 @@ impl<'a> Printer<'a> {
             Arg::Inline(_) => (arg.value(OperandType::I64).unwrap_or(0) as i64).to_string(),
             Arg::Literal(bits) => {
                 // The assembler would shorten a literal that has the value of an inline constant.
-                let read_as = if ty == OperandType::PkB16 { OperandType::B32 } else { ty };
+                let read_as = match ty {
+                    OperandType::PkB16 => OperandType::B32,
+                    _ if self.inst.op.is_mix() && bits <= 0xffff => OperandType::F16,
+                    _ => ty,
+                };
                 let could_be_inline = Arg::inline(bits.into(), read_as, self.gfx).is_some();
                 if could_be_inline { format!("lit({bits:#x})") } else { format!("{bits:#x}") }
             }

@@ -12,13 +12,15 @@ pub(super) fn samples(machine: Machine, count: usize) -> impl Iterator<Item = In
     let mut insts = Vec::new();
     for op in Op::all().filter(|&op| machine.has(op)) {
         let before = insts.len();
-        insts.extend((0..2000).filter_map(|_| maker.inst(op)).take(count));
+        insts.extend((0..20_000).filter_map(|_| maker.inst(op)).take(count));
         assert!(insts.len() > before, "{op:?} is never legal on {}", machine.chip.name);
     }
     let duals: Vec<_> = Op::all().filter(|&op| machine.has(op) && op.dual_number().is_some()).collect();
     for _ in 0..if machine.gfx() >= Gfx::Gfx11 { 500 * count } else { 0 } {
         let [x, y] = [0; 2].map(|_| maker.rng.usize(..duals.len()));
-        insts.extend(maker.inst(duals[x]).zip(maker.inst(duals[y])).and_then(|(x, y)| Inst::pair(machine, &x, &y)));
+        insts.extend(
+            maker.inst(duals[x]).zip(maker.inst(duals[y])).and_then(|(x, y)| Inst::pair(machine, &x, &y)),
+        );
     }
     insts.into_iter()
 }
@@ -33,7 +35,9 @@ impl Maker {
     fn inst(&mut self, op: Op) -> Option<Inst> {
         let mut inst = Inst::raw(op, &[], &[], Fields::default());
         match op.family() {
-            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => self.scalar(&mut inst),
+            Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc | Format::Sopp => {
+                self.scalar(&mut inst)
+            }
             Format::Smem | Format::Ds | Format::Mubuf | Format::Mtbuf => self.memory(&mut inst),
             Format::Flat | Format::Global | Format::Scratch => self.memory(&mut inst),
             Format::Mimg => self.image(&mut inst),
@@ -60,7 +64,10 @@ impl Maker {
         match dwords {
             0 => Arg::Off,
             1 | 2 if self.one_in(4) => Arg::reg(Reg::VCC, dwords),
-            _ => Arg::reg(Reg::sgpr(self.rng.u16(..80) & !(u16::from(dwords).next_power_of_two().min(4) - 1)), dwords),
+            _ => Arg::reg(
+                Reg::sgpr(self.rng.u16(..80) & !(u16::from(dwords).next_power_of_two().min(4) - 1)),
+                dwords,
+            ),
         }
     }
 
@@ -85,10 +92,15 @@ impl Maker {
         if op.is_tied() {
             *inst.srcs.last_mut().unwrap() = inst.defs[0];
         }
+        if op.name().starts_with("s_waitcnt_") && op.family() == Format::Sopk {
+            inst.srcs[0] = Arg::reg(Reg::NULL, 1);
+        }
         inst.fields.imm = match op {
             s_endpgm | s_barrier | s_icache_inv | s_code_end | s_wait_idle => 0,
             s_waitcnt => Waitcnt::unpack(self.gfx, self.rng.u16(..)).pack(self.gfx),
-            s_waitcnt_depctr => self.rng.choice(Depctr::ALL).unwrap().lower(Depctr::none(self.gfx), self.rng.u16(..3)),
+            s_waitcnt_depctr => {
+                self.rng.choice(Depctr::ALL).unwrap().lower(Depctr::none(self.gfx), self.rng.u16(..3))
+            }
             s_delay_alu => self.rng.u16(..0x600),
             s_sendmsg | s_sendmsghalt => self.rng.choice([3, 9, 0x22, 0x112, 1]).unwrap(),
             s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => self.rng.u16(0x80..0x85),
@@ -102,7 +114,9 @@ impl Maker {
         let size = |ty: OperandType, index| op.matrix_dwords(machine, index).or(ty.dwords());
         for &ty in op.def_types() {
             inst.defs.push(match size(ty, 2) {
-                None if op.writes_exec() && self.gfx >= Gfx::Gfx10 => Arg::reg(Reg::EXEC, machine.lane_mask_dwords()),
+                None if op.writes_exec() && self.gfx >= Gfx::Gfx10 => {
+                    Arg::reg(Reg::EXEC, machine.lane_mask_dwords())
+                }
                 None => self.mask(),
                 Some(dwords) if op.has_scalar_result() => self.sgprs(dwords),
                 Some(dwords) => self.vgprs(dwords),
@@ -170,7 +184,7 @@ impl Maker {
     }
 
     fn cache(&mut self, op: Op) -> Cache {
-        let th = if op.takes_no_operands() { 0 } else { self.sometimes(4) };
+        let th = if op.takes_no_operands() || op.is_atomic() { 0 } else { self.sometimes(4) };
         Cache { glc: self.one_in(3), slc: self.one_in(3), dlc: self.one_in(3), th, scope: self.sometimes(4) }
     }
 
@@ -194,9 +208,11 @@ impl Maker {
                 vec![self.vgprs(u8::from(!op.is(NO_ADDRESS)))]
             }
             Format::Mubuf | Format::Mtbuf => {
-                (fields.offen, fields.idxen, fields.addr64) = (self.rng.bool(), self.rng.bool(), self.one_in(3));
+                (fields.offen, fields.idxen, fields.addr64) =
+                    (self.rng.bool(), self.rng.bool(), self.one_in(3));
                 if format == Format::Mtbuf {
-                    fields.format = buffer_format(self.gfx, self.rng.u8(1..15), self.rng.u8(..8)).unwrap_or(1);
+                    fields.format =
+                        buffer_format(self.gfx, self.rng.u8(1..15), self.rng.u8(..8)).unwrap_or(1);
                 }
                 vec![self.sgprs(4), self.vgprs(fields.buffer_address_dwords()), self.sgprs(a & 1)]
             }
@@ -218,14 +234,17 @@ impl Maker {
             fields.dim = self.rng.choice(Dim::ALL).unwrap();
         }
         (fields.d16, fields.tfe) = (self.one_in(4), self.one_in(5));
-        fields.r128 = op.is_ray_query();
-        fields
+        if op.is_ray_query() {
+            Fields { r128: true, dmask: 0xf, a16: fields.a16, ..Fields::default() }
+        } else {
+            fields
+        }
     }
 
     fn image(&mut self, inst: &mut Inst) {
         let op = inst.op;
         inst.fields = self.image_fields(op);
-        let data = self.vgprs(inst.image_data_dwords());
+        let data = self.vgprs(inst.image_data_dwords(self.gfx));
         if !op.def_types().is_empty() && (!op.is_atomic() || self.rng.bool()) {
             let halved = op.name().ends_with("cmpswap");
             inst.defs.push(Arg::reg(data.first().unwrap(), data.dwords().div_ceil(1 + u8::from(halved))));
@@ -234,7 +253,8 @@ impl Maker {
         inst.srcs.push(self.sgprs(if op.has_sampler() { 4 } else { 0 }));
         inst.srcs.push(if op.src_types().is_empty() { Arg::Off } else { data });
         let dwords = inst.image_address_dwords();
-        let pieces = if self.rng.bool() { inst.image_address_pieces(self.gfx, dwords) } else { [dwords][..].into() };
+        let pieces =
+            if self.rng.bool() { inst.image_address_pieces(self.gfx, dwords) } else { [dwords][..].into() };
         inst.srcs.extend(pieces.into_iter().map(|dwords| self.vgprs(dwords)));
     }
 

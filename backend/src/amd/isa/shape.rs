@@ -79,19 +79,56 @@ impl Op {
             && !self.reads_m0()
             && self.literal_source().is_none()
             && !matches!(self, Op::v_swap_b32 | Op::v_swap_b16 | Op::v_pk_fmac_f16)
+            && !matches!(self, Op::v_fma_legacy_f32 | Op::v_fmac_legacy_f32 | Op::v_mac_legacy_f32)
             && !self.name().starts_with("v_div_")
     }
 
-    /// Whether the bits of `opsel` can be set outside VOP3P.
+    /// The mask of the sources that take `neg` and `abs`.
+    pub(crate) fn signed_sources(self) -> u8 {
+        match self {
+            Op::v_cndmask_b32 | Op::v_cndmask_b16 => 0b11,
+            _ if !self.has_input_modifiers() => 0,
+            _ => mask_of(self.src_types(), OperandType::is_float) & if self.is_tied() { 0b11 } else { 0b111 },
+        }
+    }
+
+    /// Whether `clamp` limits a float result to [0, 1] or makes an integer one saturate.
+    pub(crate) fn takes_clamp(self, gfx: Gfx) -> bool {
+        const SATURATING: [&str; 13] = [
+            "add", "addc", "sub", "subrev", "subb", "subbrev", "mad", "sad", "msad", "qsad", "mqsad", "dot4",
+            "dot8",
+        ];
+        let mut words = self.name().split('_');
+        let is_packed_float = self.family() == Format::Vop3p && self.def_types()[0].is_float();
+        let saturates = words.any(|word| SATURATING.contains(&word)) && !self.name().contains("lshl")
+            || matches!(
+                self,
+                Op::v_mul_u32_u24 | Op::v_mul_i32_i24 | Op::v_dot2_i32_i16 | Op::v_dot2_u32_u16
+            );
+        (self.has_output_modifiers() && (gfx >= Gfx::Gfx8 || self.def_types().len() == 1))
+            || (gfx >= Gfx::Gfx8 && (is_packed_float || saturates))
+    }
+
+    /// Whether it returns one component of four texels.
+    pub(super) fn gathers(self, gfx: Gfx) -> bool {
+        self.name().starts_with("image_gather4") || (self == Op::image_msaa_load && gfx >= Gfx::Gfx11)
+    }
+
+    /// Whether these bits of `opsel` can be set.
     pub(crate) fn takes_opsel(self, gfx: Gfx, opsel: u8) -> bool {
         if matches!(self, Op::v_permlane16_b32 | Op::v_permlanex16_b32) {
             return opsel < 4;
         }
-        let halves = |types: &[OperandType]| {
-            types.iter().rev().fold(0, |mask, ty| mask << 1 | u8::from(ty.is_16bit()))
-        };
+        if self.family() == Format::Vop3p {
+            return opsel >> self.src_types().len() == 0
+                && (self.is_mix() || self.src_types()[0].is_packed());
+        }
+        let halves = |types| mask_of(types, OperandType::is_16bit);
         let possible = halves(self.src_types()) | (halves(self.def_types()) & 1) << 3;
         let is_enabled = match gfx {
+            Gfx::Gfx10 | Gfx::Gfx10_3 if self.is_short(Gfx::Gfx9) => {
+                matches!(self, Op::v_add_u16 | Op::v_sub_u16)
+            }
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => false,
             Gfx::Gfx9 | Gfx::Gfx10 | Gfx::Gfx10_3 => {
                 self.format(gfx) == Format::Vop3 && !self.name().contains("legacy")
@@ -115,10 +152,9 @@ impl Fields {
 
 impl Inst {
     /// The size of an image instruction's result or data.
-    pub(crate) fn image_data_dwords(&self) -> u8 {
+    pub(crate) fn image_data_dwords(&self, gfx: Gfx) -> u8 {
         let fields = &self.fields;
-        let is_gather = self.op.name().starts_with("image_gather4") || self.op == Op::image_msaa_load;
-        let components = if is_gather { 4 } else { fields.dmask.count_ones().max(1) as u8 };
+        let components = if self.op.gathers(gfx) { 4 } else { fields.dmask.count_ones().max(1) as u8 };
         components.div_ceil(1 + u8::from(fields.d16)) + u8::from(fields.tfe || fields.lwe)
     }
 
@@ -140,12 +176,15 @@ impl Inst {
 
     /// The sizes of the operands that `dwords` address registers make when they are not one vector.
     pub(super) fn image_address_pieces(&self, gfx: Gfx, dwords: u8) -> SmallVec<[u8; 16]> {
-        if gfx >= Gfx::Gfx11 && self.op.is_ray_query()
-        {
+        if gfx >= Gfx::Gfx11 && self.op.is_ray_query() {
             let node = if self.op == Op::image_bvh64_intersect_ray { 2 } else { 1 };
             return [node, 1, 3, 3, 3][..if self.fields.a16 { 4 } else { 5 }].into();
         }
         let singles = dwords.min(max_nsa_operands(gfx, self.op) as u8) - 1;
         std::iter::repeat_n(1, singles.into()).chain([dwords - singles]).collect()
     }
+}
+
+fn mask_of(types: &[OperandType], test: fn(OperandType) -> bool) -> u8 {
+    types.iter().rev().fold(0, |mask, &ty| mask << 1 | u8::from(test(ty)))
 }

@@ -25,10 +25,16 @@ impl Printer<'_> {
                 _ => ("LOAD", LOADS),
             };
             let bypasses = cache.th == 3 && cache.scope == 3 && !op.is_atomic();
-            self.modifier(&format!("th:TH_{kind}_{}", if bypasses { "BYPASS" } else { names[usize::from(cache.th & 7)] }));
+            self.modifier(&format!(
+                "th:TH_{kind}_{}",
+                if bypasses { "BYPASS" } else { names[usize::from(cache.th & 7)] }
+            ));
         }
         if cache.scope != 0 {
-            self.modifier(&format!("scope:SCOPE_{}", ["CU", "SE", "DEV", "SYS"][usize::from(cache.scope & 3)]));
+            self.modifier(&format!(
+                "scope:SCOPE_{}",
+                ["CU", "SE", "DEV", "SYS"][usize::from(cache.scope & 3)]
+            ));
         }
     }
 
@@ -63,7 +69,11 @@ impl Printer<'_> {
             self.attribute();
         }
         if self.gfx >= Gfx::Gfx12 {
-            self.modifier(&format!("wait_va_vdst:{} wait_vm_vsrc:{}", fields.wait, u8::from(fields.wait_vsrc)));
+            self.modifier(&format!(
+                "wait_va_vdst:{} wait_vm_vsrc:{}",
+                fields.wait,
+                u8::from(fields.wait_vsrc)
+            ));
         } else {
             self.modifier(&format!("wait_vdst:{}", fields.wait));
         }
@@ -90,11 +100,17 @@ impl Printer<'_> {
     }
 
     pub(super) fn image(&mut self) {
-        const DIMS: [&str; 8] = ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
+        const DIMS: [&str; 8] =
+            ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
         let (inst, fields) = (self.inst, self.inst.fields);
         self.data_or_result();
-        let addresses: Vec<_> = inst.srcs[3..].iter().map(|arg| padded(*arg).register_text(self.gfx)).collect();
-        self.operand(&if addresses.len() == 1 { addresses.concat() } else { format!("[{}]", addresses.join(", ")) });
+        let addresses: Vec<_> =
+            inst.srcs[3..].iter().map(|arg| padded(*arg).register_text(self.gfx)).collect();
+        self.operand(&if addresses.len() == 1 {
+            addresses.concat()
+        } else {
+            format!("[{}]", addresses.join(", "))
+        });
         self.args(inst.srcs[..2].iter().copied().filter(|&arg| arg != Arg::Off));
         if inst.op.is_ray_query() {
             return self.flags(&[(fields.a16, "a16")]);
@@ -129,7 +145,12 @@ impl Printer<'_> {
             target => format!("mrt{}", target - export::MRT0),
         });
         self.args((0..4).map(|index| srcs[if fields.compr { index / 2 } else { index }]));
-        self.flags(&[(fields.done, "done"), (fields.compr, "compr"), (fields.vm, "vm"), (fields.row_en, "row_en")]);
+        self.flags(&[
+            (fields.done, "done"),
+            (fields.compr, "compr"),
+            (fields.vm, "vm"),
+            (fields.row_en, "row_en"),
+        ]);
     }
 }
 

@@ -36,7 +36,9 @@ impl Printer<'_> {
             s_waitcnt_depctr => dependencies(self.gfx, imm),
             s_delay_alu => delay(imm),
             s_sendmsg | s_sendmsghalt => Some(message(self.gfx, imm)),
-            s_nop | s_setprio | s_sleep | s_trap | s_denorm_mode | s_barrier_wait => Some((imm as i16).to_string()),
+            s_nop | s_setprio | s_sleep | s_trap | s_denorm_mode | s_barrier_wait => {
+                Some((imm as i16).to_string())
+            }
             _ if op.unit() == Unit::Branch => Some((imm as i16).to_string()),
             _ => None,
         };
@@ -47,15 +49,21 @@ impl Printer<'_> {
 /// Like the two below, `None` where names would not give back the same bits.
 fn counters(gfx: Gfx, imm: u16) -> Option<String> {
     let (counts, limits) = (Waitcnt::unpack(gfx, imm), Waitcnt::limits(gfx));
-    let all = [("vmcnt", counts.vm, limits.vm), ("expcnt", counts.exp, limits.exp), ("lgkmcnt", counts.lgkm, limits.lgkm)];
-    let waits: Vec<_> = all.iter().filter(|(_, n, limit)| n < limit).map(|(name, n, _)| format!("{name}({n})")).collect();
+    let all = [
+        ("vmcnt", counts.vm, limits.vm),
+        ("expcnt", counts.exp, limits.exp),
+        ("lgkmcnt", counts.lgkm, limits.lgkm),
+    ];
+    let waits: Vec<_> =
+        all.iter().filter(|(_, n, limit)| n < limit).map(|(name, n, _)| format!("{name}({n})")).collect();
     (counts.pack(gfx) == imm && !waits.is_empty()).then(|| waits.join(" "))
 }
 
 fn dependencies(gfx: Gfx, imm: u16) -> Option<String> {
     let waits: Vec<_> = Depctr::ALL.iter().filter_map(|counter| Some((counter, counter.get(imm)?))).collect();
     let again = waits.iter().fold(Depctr::none(gfx), |imm, (counter, count)| counter.lower(imm, *count));
-    let names: Vec<_> = waits.iter().map(|(counter, count)| format!("depctr_{}({count})", counter.name)).collect();
+    let names: Vec<_> =
+        waits.iter().map(|(counter, count)| format!("depctr_{}({count})", counter.name)).collect();
     (again == imm && !names.is_empty()).then(|| names.join(" "))
 }
 
@@ -88,7 +96,9 @@ fn message(gfx: Gfx, imm: u16) -> String {
         3 => "sendmsg(MSG_GS_DONE, GS_OP_NOP)".into(),
         9 if gfx >= Gfx::Gfx9 => "sendmsg(MSG_GS_ALLOC_REQ)".into(),
         0x83 if is_new => "sendmsg(MSG_RTN_GET_REALTIME)".into(),
-        _ if !is_new && imm & !0x330 == 2 && imm & 0x30 != 0 => format!("sendmsg(MSG_GS, GS_OP_{operation}, {})", imm >> 8),
+        _ if !is_new && imm & !0x330 == 2 && imm & 0x30 != 0 => {
+            format!("sendmsg(MSG_GS, GS_OP_{operation}, {})", imm >> 8)
+        }
         _ => format!("{imm:#x}"),
     }
 }

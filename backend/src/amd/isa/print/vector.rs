@@ -28,7 +28,12 @@ impl Printer<'_> {
             _ => {}
         }
         let omod = inst.fields.omod;
-        self.flags(&[(inst.fields.clamp, "clamp"), (omod == 1, "mul:2"), (omod == 2, "mul:4"), (omod == 3, "div:2")]);
+        self.flags(&[
+            (inst.fields.clamp, "clamp"),
+            (omod == 1, "mul:2"),
+            (omod == 2, "mul:4"),
+            (omod == 3, "div:2"),
+        ]);
         if op.family() == Format::Vinterp {
             self.modifier(&format!("wait_exp:{}", inst.fields.wait));
         }
@@ -45,7 +50,8 @@ impl Printer<'_> {
         if op.is_mix() && !self.machine.chip.fma_mix {
             self.text = self.text.replace("fma", "mad");
         }
-        let has_one_form = !op.has_long_form() || matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32 | Op::v_nop);
+        let has_one_form =
+            !op.has_long_form() || matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32 | Op::v_nop);
         let suffix = match self.inst.form {
             Form::Native if op.is_short(self.gfx) && !has_one_form => "_e32",
             Form::Native if op.family() == Format::Vintrp && self.gfx >= Gfx::Gfx8 => "_e32",
@@ -77,7 +83,8 @@ impl Printer<'_> {
     fn modified_source(&self, index: usize) -> String {
         let (inst, arg) = (self.inst, self.inst.srcs[index]);
         if inst.op == Op::v_interp_mov_f32 {
-            return ["p10", "p20", "p0", "invalid"][arg.value(OperandType::B32).unwrap_or(0) as usize & 3].into();
+            return ["p10", "p20", "p0", "invalid"][arg.value(OperandType::B32).unwrap_or(0) as usize & 3]
+                .into();
         }
         let mut text = self.source_text(index) + self.half(arg, inst.op.src_types()[index], index);
         if inst.op.family() == Format::Vop3p && !inst.op.is_mix() {
@@ -102,9 +109,13 @@ impl Printer<'_> {
     }
 
     fn opsel(&mut self) {
-        let (op, opsel) = (self.inst.op, self.inst.fields.opsel);
+        let (inst, op, opsel) = (self.inst, self.inst.op, self.inst.fields.opsel);
+        let result = inst.defs.first().zip(op.def_types().first()).map(|operand| (3, operand));
+        let operands = inst.srcs.iter().zip(op.src_types()).enumerate().chain(result);
+        let named = operands
+            .fold(0, |mask, (bit, (&arg, &ty))| mask | u8::from(self.half(arg, ty, bit) == ".h") << bit);
         match op {
-            _ if opsel == 0 => {}
+            _ if opsel & !named == 0 => {}
             Op::v_permlane16_b32 | Op::v_permlanex16_b32 => self.bit_list("op_sel", opsel, 0..2),
             _ if op.unit() == Unit::Interp => self.bit_list("op_sel", opsel, 0..4),
             _ => self.bit_list("op_sel", opsel, (0..self.inst.srcs.len()).chain([3])),
@@ -126,7 +137,8 @@ impl Printer<'_> {
     }
 
     fn sdwa(&mut self, sdwa: Sdwa) {
-        let name = |sel: Sel| ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"][sel as usize];
+        let name =
+            |sel: Sel| ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"][sel as usize];
         if self.inst.op.family() != Format::Vopc {
             let unused = ["PAD", "SEXT", "PRESERVE"][sdwa.unused as usize];
             self.modifier(&format!("dst_sel:{} dst_unused:UNUSED_{unused}", name(sdwa.dst)));
@@ -143,7 +155,10 @@ impl Printer<'_> {
                 self.flags(&[(fetch_inactive, "fi:1")]);
             }
             Dpp::Row { ctrl, row_mask, bank_mask, bound_ctrl, fetch_inactive } => {
-                self.modifier(&format!("{} row_mask:{row_mask:#x} bank_mask:{bank_mask:#x}", dpp_control(ctrl)));
+                self.modifier(&format!(
+                    "{} row_mask:{row_mask:#x} bank_mask:{bank_mask:#x}",
+                    dpp_control(ctrl)
+                ));
                 self.flags(&[(bound_ctrl, "bound_ctrl:1"), (fetch_inactive, "fi:1")]);
             }
         }
@@ -151,7 +166,8 @@ impl Printer<'_> {
 }
 
 fn lane_list(lanes: u32, bits: u32, count: u32) -> String {
-    let lanes: Vec<_> = (0..count).map(|lane| (lanes >> (lane * bits) & ((1 << bits) - 1)).to_string()).collect();
+    let lanes: Vec<_> =
+        (0..count).map(|lane| (lanes >> (lane * bits) & ((1 << bits) - 1)).to_string()).collect();
     format!("[{}]", lanes.join(","))
 }
 

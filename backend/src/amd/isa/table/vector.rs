@@ -299,7 +299,7 @@ macro_rules! vector_rows {
         v_perm_b32 (B32; B32 B32 B32) Full [Gfx8 Vop3 0x1ed, Gfx10 Vop3 0x344, Gfx11 Vop3 0x244]
         v_permlane16_b32 (B32; B32 B32 B32) Full [Gfx10 Vop3 0x377, Gfx11 Vop3 0x25b]
         v_permlanex16_b32 (B32; B32 B32 B32) Full [Gfx10 Vop3 0x378, Gfx11 Vop3 0x25c]
-        v_qsad_pk_u16_u8 (B64; B64 B32 B64) Full [Gfx6 Vop3 0x172, Gfx8 Vop3 0x1e5, Gfx10 Vop3 0x172, Gfx11 Vop3 0x23a]
+        v_qsad_pk_u16_u8 (B64; B64 B32 B64) Full [Gfx7 Vop3 0x172, Gfx8 Vop3 0x1e5, Gfx10 Vop3 0x172, Gfx11 Vop3 0x23a]
         v_s_exp_f16 (F16; F16) ScalarTrans SCALAR_DST IMOD OMOD [Gfx12 Vop3 0x281]
         v_s_exp_f32 (F32; F32) ScalarTrans SCALAR_DST IMOD OMOD [Gfx12 Vop3 0x280]
         v_s_log_f16 (F16; F16) ScalarTrans SCALAR_DST IMOD OMOD [Gfx12 Vop3 0x283]

@@ -1,0 +1,141 @@
+//! Writes the finished program as a binary, as a file for an assembler, and as a list of instructions.
+
+use rustc_hash::FxHashMap;
+
+use super::branches::{self, Item, Line};
+use super::{Code, Mark, Placed};
+use crate::amd::isa::{Arg, Inst, Op, Syntax};
+use crate::amd::target::{Gfx, Machine};
+use crate::{Error, MachineInstr};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assembled {
+    /// Without the padding at the end.
+    pub(crate) instructions: Vec<MachineInstr>,
+    pub(crate) assembly: String,
+    pub(crate) binary: Vec<u8>,
+}
+
+/// From GFX10 the code ends in `s_code_end`s, since the hardware fetches ahead.
+const PADDING: usize = 5;
+
+pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
+    let (machine, data) = (code.machine, std::mem::take(&mut code.constant_data));
+    for placed in code.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        add_to_constant_offset(placed, 0);
+    }
+    let mut line = branches::lay_out(code)?;
+    let padding = if machine.gfx() >= Gfx::Gfx10 { PADDING } else { 0 };
+    locate_constant_data(&mut line, padding);
+    let names = label_names(&line);
+    let mut out = Assembled { assembly: "\t.text\n".into(), ..Assembled::default() };
+    let mut label = None;
+    for item in &line.items {
+        match item {
+            Item::Label(id) => label = names.get(id).map(|name| format!("BB{name}")).or(label),
+            Item::Inst(placed, _) => out.instruction(machine, placed, label.take(), &names),
+        }
+    }
+    out.assembly.extend(label.map(|label| label + ":\n"));
+    let end = Inst::sopp(Op::s_code_end, 0);
+    for _ in 0..padding {
+        out.write(machine, &end, &end.text(machine));
+    }
+    out.data(&data);
+    Ok(out)
+}
+
+/// Also turns an inline offset into a literal, so that the instruction has its final size.
+fn add_to_constant_offset(placed: &mut Placed, distance: u32) {
+    if placed.mark == Mark::ConstantData {
+        for (index, ty) in placed.inst.op.src_types().iter().enumerate() {
+            if let Some(offset) = placed.inst.srcs[index].value(*ty) {
+                placed.inst.srcs[index] = Arg::Literal((offset as u32).wrapping_add(distance));
+            }
+        }
+    }
+}
+
+fn locate_constant_data(line: &mut Line, padding: usize) {
+    let words = |item: &Item| if let Item::Inst(_, words) = item { *words } else { 0 };
+    let mut to_data = line.items.iter().map(words).sum::<usize>() + padding;
+    let mut from_pc = 0;
+    for item in &mut line.items {
+        to_data -= words(item);
+        match item {
+            Item::Inst(placed, _) if placed.inst.op == Op::s_getpc_b64 => from_pc = 4 * to_data as u32,
+            Item::Inst(placed, _) => add_to_constant_offset(placed, from_pc),
+            Item::Label(_) => {}
+        }
+    }
+}
+
+/// The number that each branch target is shown with. Labels at one address share it.
+fn label_names(line: &Line) -> FxHashMap<usize, usize> {
+    let targets = line
+        .items
+        .iter()
+        .filter_map(|item| if let Item::Inst(placed, _) = item { placed.target() } else { None });
+    let mut names: FxHashMap<usize, usize> = targets.map(|target| (target, 0)).collect();
+    let (mut count, mut last_offset) = (0, None);
+    for (offset, item) in line.offsets() {
+        if let Item::Label(id) = item
+            && let Some(name) = names.get_mut(id)
+        {
+            count += usize::from(last_offset.replace(offset) != Some(offset));
+            *name = count;
+        }
+    }
+    names
+}
+
+impl Assembled {
+    fn instruction(
+        &mut self,
+        machine: Machine,
+        placed: &Placed,
+        label: Option<String>,
+        names: &FxHashMap<usize, usize>,
+    ) {
+        let text = match placed.target() {
+            Some(target) => format!("{} BB{}", placed.inst.op.mnemonic(machine.gfx()), names[&target]),
+            None => placed.inst.text(machine),
+        };
+        self.assembly.extend(label.iter().map(|label| format!("{label}:\n")));
+        let start = self.binary.len();
+        self.write(machine, &placed.inst, &text);
+        self.instructions.push(MachineInstr {
+            label,
+            text,
+            bytes: start..self.binary.len(),
+            origin: placed.origin.instr(),
+            second_origin: placed.dual_origin.and_then(|origin| origin.instr()),
+            cycles: placed.inst.cycles(machine),
+        });
+    }
+
+    fn write(&mut self, machine: Machine, inst: &Inst, text: &str) {
+        let words = inst.encode(machine);
+        self.binary.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        self.assembly += &match inst.syntax(machine.gfx()) {
+            Syntax::Default => format!("\t{text}\n"),
+            Syntax::True16 | Syntax::Missing => format!("\t{} ; {text}\n", directive(&words)),
+        };
+    }
+
+    fn data(&mut self, data: &[u8]) {
+        if data.is_empty() {
+            return;
+        }
+        self.assembly += "constant_data:\n";
+        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+        let words: Vec<u32> = data.chunks(4).map(word).collect();
+        self.assembly.extend(words.chunks(8).map(|row| format!("\t{}\n", directive(row))));
+        self.binary.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+}
+
+fn directive(words: &[u32]) -> String {
+    let words: Vec<_> = words.iter().map(|word| format!("{word:#010x}")).collect();
+    format!(".long {}", words.join(", "))
+}
