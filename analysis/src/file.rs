@@ -95,13 +95,19 @@ impl<'a> File<'a> {
         self.force_spilling = true;
     }
 
+    /// What the backend is asked for. `choice` overrides the file's comment.
+    pub fn backend_options(&self, choice: TargetChoice) -> backend::Options {
+        let mut options = settings::backend_options([choice, self.directive.choice, TargetChoice::default()]);
+        options.force_spilling = self.force_spilling;
+        options
+    }
+
     /// Compiles one shader. `choice` overrides the file's comment.
     pub fn machine_code(&self, index: usize, choice: TargetChoice) -> Result<MachineCode, NoCode> {
         let (span, text) = self.shader_text(index).ok_or(NoCode::NoShader)?;
         let parsed = Arc::new(Parsed::new(text.to_owned()));
         let found = diagnostics::validate(&parsed.shader, text, diagnostics::Options { max_advice: 0 });
-        let mut options = settings::backend_options([choice, self.directive.choice, TargetChoice::default()]);
-        options.force_spilling = self.force_spilling;
+        let options = self.backend_options(choice);
         let compiled = machine_code::compile(&parsed, &found, &options, &|| ());
         MachineCode::new(Placed { parsed, start: span.start, document: self.text().clone() }, compiled)
     }

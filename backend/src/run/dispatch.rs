@@ -5,7 +5,7 @@ use std::str::FromStr;
 use ir_syntax::ir::{Shader, Stage};
 
 use super::memory;
-use crate::amd::target::{Chip, Gfx};
+use crate::amd::target::{Chip, Gfx, Machine};
 use crate::{Error, Options};
 
 const MAX_WORKGROUP_SIZE: u32 = 1024;
@@ -86,6 +86,10 @@ impl Grid {
 
     pub(super) fn single_invocation() -> Result<Self, Error> {
         Grid::new(&Shader::default(), &Dispatch::new(Options::default(), 1))
+    }
+
+    pub(super) fn machine(&self) -> Machine {
+        Machine { chip: self.chip, wave: self.lanes as u8 }
     }
 
     pub(super) fn invocations(&self) -> u32 {

@@ -1,24 +1,87 @@
 //! Executes shaders: as NIR, as our machine code, or as the machine code that a driver printed.
 //!
-//! The interpreter and the emulator are what the compiler is checked against, so they take nothing
-//! from it but the decoder.
+//! The interpreter and the emulator are what the compiler is checked against. They take the decoder from
+//! it, and nothing that says what an instruction computes or has to wait for.
 
+#[cfg(test)]
+mod corpus;
 mod dispatch;
+mod emulator;
+mod float_controls;
+mod hazards;
+mod inputs;
 mod interpreter;
 pub(crate) mod invocation;
 mod memory;
+mod program;
+#[cfg(test)]
+mod sketch;
 
 pub use dispatch::{Argument, Dispatch};
 pub use invocation::{Output, Outputs, invocation};
 
 use ir_syntax::ir::Shader;
+use ir_syntax::log::DriverLine;
 
-use crate::Error;
+use crate::amd::isa::Arg;
+use crate::{Error, Options};
 use dispatch::Grid;
-use memory::Memory;
+use emulator::Launch;
+use float_controls::FloatControls;
+use memory::{MAX_SCRATCH_BYTES_PER_LANE, Memory, SHARED_BYTES};
+use program::Program;
+
+/// A log does not say how much scratch memory the driver's compiler added for spills.
+const DRIVER_SPILL_BYTES: usize = 8 << 10;
 
 /// Interprets a compute shader that has no errors. Every binding refers to `buffer`.
 pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let grid = Grid::new(shader, dispatch)?;
     interpreter::dispatch(shader, &grid, &mut Memory::new(buffer))
+}
+
+/// Compiles a compute shader that has no errors, checks the code for hazards, and emulates it.
+pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
+    let grid = Grid::new(shader, dispatch)?;
+    let options = Options { wave: Some(grid.machine().wave), ..dispatch.options };
+    let (binary, inputs, shared_bytes, scratch_bytes) = compile_for_run(shader, &options)?;
+    let program = Program::decode(binary, grid.machine());
+    hazards::check(&program)?;
+    let launch = Launch {
+        inputs: inputs.into_iter().map(|(input, reg, dwords)| (input, Arg::reg(reg, dwords))).collect(),
+        first_shared_vgpr: None,
+        shared_bytes: (shared_bytes as usize).min(SHARED_BYTES),
+        scratch_bytes_per_lane: (scratch_bytes as usize).min(MAX_SCRATCH_BYTES_PER_LANE),
+        float_controls: FloatControls::of(shader),
+    };
+    emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
+}
+
+/// Emulates RADV's disassembly of `shader`, from which it takes the header and constant data.
+pub fn emulate_driver_code(
+    shader: &Shader,
+    code: &[DriverLine],
+    dispatch: &Dispatch,
+    buffer: &mut [u8],
+) -> Result<(), Error> {
+    let grid = Grid::new(shader, dispatch)?;
+    if code.is_empty() {
+        return Err(Error::new("the log has no disassembly with encodings after this shader"));
+    }
+    let program = Program::of_driver(code, shader, grid.machine());
+    let launch = Launch {
+        inputs: inputs::of_driver(&grid),
+        first_shared_vgpr: program.first_shared_vgpr(),
+        shared_bytes: SHARED_BYTES,
+        scratch_bytes_per_lane: (shader.header.scratch_size as usize).min(MAX_SCRATCH_BYTES_PER_LANE)
+            + DRIVER_SPILL_BYTES,
+        float_controls: FloatControls::of(shader),
+    };
+    emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
+}
+
+type Runnable = (Vec<u8>, Vec<(crate::amd::abi::Input, crate::amd::isa::Reg, u8)>, u32, u32);
+
+fn compile_for_run(_: &Shader, _: &Options) -> Result<Runnable, Error> {
+    Err(Error::new("the pipeline is not connected"))
 }

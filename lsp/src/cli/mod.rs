@@ -6,6 +6,7 @@ mod compile;
 mod explain;
 mod messages;
 mod output;
+mod run;
 mod source;
 mod target;
 
@@ -39,6 +40,8 @@ enum Command {
     Check(check::Arguments),
     /// Print machine code and register pressure
     Compile(compile::Arguments),
+    /// Execute a compute shader over one storage buffer
+    Run(run::Arguments),
     /// Say what a diagnostic means and how to mend it
     Explain(explain::Arguments),
     /// Print a completion script for a shell
@@ -84,6 +87,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
         Command::Lsp { .. } => serve(),

@@ -1,6 +1,6 @@
 //! ALU instructions: swizzles, modifiers and float controls around the opcodes themselves.
 
-use ir_syntax::ir::{self, InstrId, Shader, Src};
+use ir_syntax::ir::{self, InstrId, Src};
 use ir_syntax::ops::{AluOp, BaseType};
 use smallvec::{SmallVec, smallvec};
 
@@ -9,37 +9,6 @@ use super::{Result, Subgroup, cannot_run};
 use crate::eval::float::{self, Rounding};
 use crate::eval::{Alu, mask, signed};
 use crate::run::dispatch::lanes_of;
-
-/// The header's `float_controls_execution_mode`, in which each property has a bit for each size.
-#[derive(Clone, Copy)]
-pub(super) struct FloatControls(u32);
-
-impl FloatControls {
-    const FLUSH_DENORMALS: u32 = 3;
-    const ROUND_TOWARD_ZERO: u32 = 18;
-
-    pub(super) fn of(shader: &Shader) -> Self {
-        let digits =
-            shader.header_field("float_controls_execution_mode").and_then(|text| text.strip_prefix("0x"));
-        FloatControls(digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).unwrap_or(0))
-    }
-
-    fn has(self, property: u32, bits: u8) -> bool {
-        bits >= 16 && self.0 >> (property + bits.ilog2() - 4) & 1 == 1
-    }
-
-    fn flush(self, value: u64, base: BaseType, bits: u8) -> u64 {
-        if base == BaseType::Float && self.has(Self::FLUSH_DENORMALS, bits) {
-            float::flush(value, bits)
-        } else {
-            value
-        }
-    }
-
-    fn rounding(self, bits: u8) -> Rounding {
-        if self.has(Self::ROUND_TOWARD_ZERO, bits) { Rounding::TowardZero } else { Rounding::NearestEven }
-    }
-}
 
 pub(super) fn saturate(value: u64, bits: u8) -> u64 {
     float::encode(float::saturate(float::decode(value, bits)), bits, Rounding::NearestEven)
@@ -58,6 +27,9 @@ impl Subgroup<'_> {
     pub(super) fn alu(&mut self, id: InstrId, alu: &ir::Alu, sources: &Sources) -> Result<()> {
         let (info, controls) = (alu.op.info(), self.float_controls);
         let (dest, written, srcs) = (self.dest_shape(id), self.dest_mask(id), self.shader.srcs(id));
+        let flush = |value, base, bits| {
+            if base == BaseType::Float && controls.flushes(bits) { float::flush(value, bits) } else { value }
+        };
         // A written swizzle has a letter for each channel of the write mask, and none for the others.
         let operand = |source: usize, lane: usize| -> Vector {
             let (Some(input), src) = (info.inputs.get(source), &srcs[source]) else { return Vector::new() };
@@ -67,7 +39,7 @@ impl Subgroup<'_> {
             for (rank, channel) in lanes_of(channels).enumerate() {
                 let from = if src.swizzle.is_empty() { channel } else { src.swizzle.get(rank).into() };
                 let value = modify(component(sources.vector(source, lane), from), src, input.ty.base, bits);
-                vector[channel] = controls.flush(value, input.ty.base, bits);
+                vector[channel] = flush(value, input.ty.base, bits);
             }
             vector
         };
@@ -75,8 +47,9 @@ impl Subgroup<'_> {
             let values = self.gather(|lane| operand(0, lane));
             return self.derivative(id, derivative, |lane| &values[lane]);
         }
-        let evaluator =
-            Alu::new(alu.op, dest.bits, sources.shape(0).bits).rounding(controls.rounding(dest.bits));
+        let rounding =
+            if controls.truncates(dest.bits) { Rounding::TowardZero } else { Rounding::NearestEven };
+        let evaluator = Alu::new(alu.op, dest.bits, sources.shape(0).bits).rounding(rounding);
         self.define(id, |lane| {
             let operands: SmallVec<[Vector; 4]> =
                 (0..srcs.len()).map(|source| operand(source, lane)).collect();
@@ -86,7 +59,7 @@ impl Subgroup<'_> {
                 let value =
                     evaluator.component(&operands, channel).ok_or_else(|| cannot_run(alu.op.name()))?;
                 let value = if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
-                result[channel] = controls.flush(value, info.output.base, dest.bits);
+                result[channel] = flush(value, info.output.base, dest.bits);
             }
             Ok(result)
         })

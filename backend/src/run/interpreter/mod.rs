@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::dispatch::{Grid, Position};
+use super::float_controls::FloatControls;
 use super::invocation::{Inputs, Outputs};
 use super::memory::{Memory, SHARED_BYTES};
 use crate::Error;
@@ -83,7 +84,7 @@ impl<'w, 'm> Workgroup<'w, 'm> {
 struct Subgroup<'a> {
     shader: &'a Shader,
     position: Position<'a>,
-    float_controls: alu::FloatControls,
+    float_controls: FloatControls,
     active: u64,
     stack: Vec<Frame<'a>>,
     /// The block that each lane ran last, which picks the sources of phis.
@@ -99,7 +100,7 @@ impl<'a> Subgroup<'a> {
         let mut subgroup = Subgroup {
             shader,
             position,
-            float_controls: alu::FloatControls::of(shader),
+            float_controls: FloatControls::of(shader),
             active: position.live_lanes(),
             stack: Vec::new(),
             came_from: [None; 64],

@@ -54,6 +54,7 @@ impl Subgroup<'_> {
     fn source_lane(&self, call: &Call, lane: usize) -> Option<usize> {
         use Intrinsic::*;
         let operand = call.sources.scalar(1, lane) as u32 as usize;
+        let pattern = call.index(IndexKind::swizzle_mask) as usize;
         let within = |size: usize, index: usize| lane / size * size + index % size;
         Some(match call.op {
             read_first_invocation | as_uniform => self.active.trailing_zeros() as usize,
@@ -66,11 +67,8 @@ impl Subgroup<'_> {
             quad_swap_horizontal => lane ^ 1,
             quad_swap_vertical => lane ^ 2,
             quad_swap_diagonal => lane ^ 3,
-            quad_swizzle_amd => within(4, swizzle_mask(call) >> (lane % 4 * 2)),
-            masked_swizzle_amd => {
-                let pattern = swizzle_mask(call);
-                within(32, (lane & pattern | pattern >> 5) ^ pattern >> 10)
-            }
+            quad_swizzle_amd => within(4, pattern >> (lane % 4 * 2)),
+            masked_swizzle_amd => within(32, (lane & pattern | pattern >> 5) ^ pattern >> 10),
             lane_permute_16_amd => {
                 let selectors = call.sources.scalar(1 + lane / 8 % 2, lane);
                 within(16, (selectors >> (lane % 8 * 4)) as usize)
@@ -164,15 +162,4 @@ fn identity(op: AluOp, bits: u8) -> Option<u64> {
         AluOp::fmax => real(f64::NEG_INFINITY),
         _ => return None,
     })
-}
-
-/// The mask as the hardware has it. Mesa prints `((id & 31) | 0) ^ 3`, or a digit for each lane of a quad.
-fn swizzle_mask(call: &Call) -> usize {
-    let Some(text) =
-        call.words(IndexKind::swizzle_mask).filter(|_| call.number(IndexKind::swizzle_mask).is_none())
-    else {
-        return call.index(IndexKind::swizzle_mask) as usize;
-    };
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<usize>().ok());
-    numbers.zip([0, 5, 10]).fold(0, |pattern, (number, shift)| pattern | (number & 31) << shift)
 }

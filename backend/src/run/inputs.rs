@@ -1,0 +1,48 @@
+//! What a wave's input registers hold, and where RADV puts them.
+
+use super::dispatch::{Argument, Grid, Position};
+use super::memory::{DESCRIPTORS, SCRATCH, STORAGE};
+use crate::Error;
+use crate::amd::abi::{Input, Table};
+use crate::amd::isa::{Arg, Reg};
+use crate::amd::target::Gfx;
+
+/// The words of an input, the first lowest.
+pub(super) fn value(input: Input, at: Position, lane: usize, scratch_offset: u64) -> Result<u128, Error> {
+    let join = |words: &[u32]| words.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
+    Ok(match input {
+        Input::ScratchDescriptor => {
+            // Swizzled, without bounds, and indexed by lane in groups of 64 with elements of four bytes.
+            join(&[SCRATCH as u32, (SCRATCH >> 32) as u32 | 1 << 31, u32::MAX, 0x00e8_7000])
+        }
+        Input::ScratchOffset => scratch_offset.into(),
+        Input::Descriptors | Input::Table(Table::UniformBuffers) => DESCRIPTORS.into(),
+        Input::Table(Table::PushConstants) => STORAGE.into(),
+        Input::ScalarArg(index) | Input::VectorArg(index) => join(&at.argument(index, lane)?),
+        Input::NumWorkgroups => join(&[at.grid.groups, 1, 1]),
+        Input::WorkgroupId(0) => at.workgroup.into(),
+        Input::WorkgroupId(_) => 0,
+        Input::LocalId(axis) => at.local_id(lane)[usize::from(axis) % 3].into(),
+        Input::WaveInfo => at.wave_info().into(),
+        _ => {
+            return Err(Error::new(
+                "the shader needs an input that a dispatch over one buffer does not have",
+            ));
+        }
+    })
+}
+
+/// RADV passes the scratch base, then the scalar arguments in the order of their indices, then the wave's
+/// scratch offset.
+pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
+    let mut arguments = grid.arguments.clone();
+    arguments.sort_by_key(|&(index, _)| index);
+    let (vector, scalar): (Vec<_>, Vec<_>) =
+        arguments.into_iter().partition(|&(_, kind)| kind == Argument::LocalId);
+    let local_id = Arg::reg(Reg::vgpr(0), if grid.chip.gfx >= Gfx::Gfx11 { 1 } else { 3 });
+    let mut inputs = vec![(Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))];
+    let scalars = scalar.iter().map(|&(index, _)| Input::ScalarArg(index)).chain([Input::ScratchOffset]);
+    inputs.extend(scalars.zip(2..32).map(|(input, number)| (input, Arg::reg(Reg::sgpr(number), 1))));
+    inputs.extend(vector.iter().map(|&(index, _)| (Input::VectorArg(index), local_id)));
+    inputs
+}
