@@ -11,6 +11,7 @@ mod target;
 
 pub use compiled::*;
 pub use error::Error;
+pub use nir::divergence;
 pub use target::Target;
 
 use ir_syntax::ir::Shader;

@@ -4,7 +4,7 @@ use ir_syntax::ir::AluFlags;
 use ir_syntax::ops::{AluOp, Intrinsic};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Indices, InstrRef, Node, Operation, Program, Src, Srcs, Value, visit_nodes_mut};
+use super::{Indices, InstrRef, Local, Node, Operation, Program, Src, Srcs, Value, visit_nodes_mut};
 use crate::eval::float::{self, Rounding};
 use crate::eval::mask;
 use crate::origin::Origin;
@@ -124,7 +124,7 @@ impl<'a> Builder<'a> {
             .into()
     }
 
-    /// Gathers scalars into a value. A count that no `vecN` has is rounded up with undefined components.
+    /// Gathers scalars into a value.
     pub(crate) fn vec(&mut self, parts: &[Src]) -> Value {
         let (op, count) = match parts.len() {
             1 => return self.scalar(parts[0]),
@@ -140,7 +140,11 @@ impl<'a> Builder<'a> {
         if srcs.len() < count {
             srcs.resize(count, self.undef(bits, 1).into());
         }
-        self.define(Operation::Alu(op, AluFlags::default()), srcs, bits, count as u8)
+        let whole = self.define(Operation::Alu(op, AluFlags::default()), srcs, bits, count as u8);
+        if parts.len() >= count {
+            return whole;
+        }
+        self.define(Operation::Alu(AluOp::mov, AluFlags::default()), plain(&[whole]), bits, parts.len() as u8)
     }
 
     /// The component that a source reads, as a value of its own.
@@ -169,6 +173,55 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn store(&mut self, intrinsic: Intrinsic, srcs: &[Value], indices: Indices) {
         self.effect(Operation::Intrinsic(intrinsic, Box::new(indices)), plain(srcs));
+    }
+
+    pub(crate) fn read_local(&mut self, local: Local, bits: u8) -> Value {
+        self.define(Operation::ReadLocal(local), Srcs::new(), bits, 1)
+    }
+
+    pub(crate) fn write_local(&mut self, local: Local, value: Value) {
+        self.effect(Operation::WriteLocal(local), plain(&[value]));
+    }
+
+    /// Leaves the local as it is in the lanes where `condition` is false.
+    pub(crate) fn write_local_if(&mut self, condition: Option<Src>, local: Local, part: Src) {
+        let part = self.scalar(part);
+        let old = condition.map(|_| self.read_local(local, self.bits(part)));
+        let value = self.choose(condition, part, old);
+        self.write_local(local, value);
+    }
+
+    /// `value` where the condition holds, or if there is no condition or no alternative.
+    pub(crate) fn choose(&mut self, condition: Option<Src>, value: Value, otherwise: Option<Value>) -> Value {
+        let (Some(condition), Some(otherwise)) = (condition, otherwise) else { return value };
+        let pairs = self.channels(value).into_iter().zip(self.channels(otherwise));
+        let parts: Vec<_> = pairs.map(|(yes, no)| alu!(self, (bcsel condition yes no))).collect();
+        self.vec(&parts)
+    }
+
+    /// Applies an opcode with one source to each component.
+    pub(crate) fn map(&mut self, op: AluOp, value: Value) -> Value {
+        let parts: Vec<_> =
+            self.channels(value).into_iter().map(|part| self.alu(op, &[part.into()])).collect();
+        self.vec(&parts)
+    }
+
+    /// Makes an instruction opaque, and says why.
+    pub(crate) fn give_up(&mut self, instr: InstrRef, reason: String) -> Rewrite {
+        self.report(reason);
+        self.program[instr].op = Operation::Opaque;
+        self.program[instr].srcs.iter_mut().for_each(|src| *src = src.value.into());
+        Rewrite::Keep
+    }
+
+    /// Replaces an instruction by its components, each of which stands for the same value of the text.
+    pub(crate) fn replace_by_parts(&mut self, instr: InstrRef, parts: &[Src]) -> Rewrite {
+        let source = self.program[instr].dest.and_then(|dest| self.program[dest].source);
+        for part in parts {
+            let info = &mut self.program[part.value];
+            info.source = info.source.or(source);
+        }
+        Rewrite::Replace(self.vec(parts))
     }
 
     /// Records why the current line cannot be compiled.

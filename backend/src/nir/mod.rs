@@ -1,10 +1,96 @@
 //! The backend's own copy of a shader, lowered to what instruction selection takes.
+//!
+//! NIR that a driver has already lowered passes through as it is, so that our code can be compared with the
+//! driver's. Anything else is also simplified afterwards, as a driver would.
 
 mod builder;
+mod cfg;
+mod dead_code;
+mod divergence;
+mod expand;
+mod import;
 mod indices;
+mod intrinsics;
+mod locals;
+mod options;
+mod outputs;
+mod phis;
 mod program;
+mod repair;
+mod simplify;
 pub(crate) mod slots;
+mod texture;
+mod validate;
 
 pub(crate) use builder::{Builder, Operand, Rewrite, alu, rewrite};
+pub use divergence::divergence;
 pub(crate) use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
+pub(crate) use options::{AluShape, Lowering};
 pub(crate) use program::*;
+
+use ir_syntax::ir::Shader;
+
+use crate::Error;
+
+/// The shader's entry point in SSA form, without dead code, with its divergence marked and its loops closed.
+///
+/// What cannot be lowered is [`Operation::Opaque`], with a reason in [`Program::unsupported`].
+pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Program, Error> {
+    let import::Imported { mut program, is_fragment, mut lowered } = import::import(shader, options, poll)?;
+    lowered |= outputs::gather(&mut program);
+    repair::repair(&mut program);
+    if program.local_count() > 0 {
+        locals::promote(&mut program, if is_fragment { Operation::Argument } else { Operation::Undef }, poll);
+    }
+    let mut passes = Passes { program: &mut program, poll };
+    passes.run("SSA construction", phis::remove_trivial)?;
+    passes.run("dead code", dead_code::remove)?;
+    lowered |= passes.run("intrinsics, textures and vectors", |program| {
+        rewrite(program, |b, instr| match b.program[instr].op {
+            Operation::Alu(..) => expand::split_vector(b, instr, options),
+            Operation::Intrinsic(..) => intrinsics::modernize(b, instr),
+            Operation::Tex(_) => texture::lower(b, instr, options, shader.dialect.ssa_names),
+            _ => Rewrite::Keep,
+        })
+    })?;
+    lowered |= passes.run("vector phis", |program| phis::split_vectors(program, options))?;
+    if lowered {
+        passes.tidy()?;
+    }
+    if passes.run("opcodes", |program| expand::expand(program, options))? || lowered {
+        passes.tidy()?;
+    }
+    if passes.run("divergence", divergence::analyze)? {
+        passes.run("vector phis after loops", |program| phis::split_vectors(program, options))?;
+    }
+    Ok(program)
+}
+
+struct Passes<'a> {
+    program: &'a mut Program,
+    poll: &'a dyn Fn(),
+}
+
+impl Passes<'_> {
+    fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Program) -> T) -> Result<T, Error> {
+        (self.poll)();
+        let result = pass(self.program);
+        if cfg!(debug_assertions)
+            && let Some(problem) = validate::problems(self.program).first()
+        {
+            return Err(Error::new(format!("internal error after the pass `{name}`: {problem}")));
+        }
+        Ok(result)
+    }
+
+    fn tidy(&mut self) -> Result<(), Error> {
+        self.run("simplification", simplify::simplify)?;
+        self.run("value numbering", simplify::number_values)?;
+        self.run("trivial phis", phis::remove_trivial)?;
+        self.run("dead code", dead_code::remove)?;
+        if self.run("empty ifs", dead_code::remove_empty_ifs)? {
+            self.run("dead code", dead_code::remove)?;
+        }
+        Ok(())
+    }
+}

@@ -24,6 +24,8 @@ pub(crate) struct Program {
     /// This list and each nested one starts and ends with a block, and has one between any two other nodes.
     pub body: Vec<Node>,
     pub unsupported: Vec<(Origin, String)>,
+    /// How many [`Local`]s there are.
+    locals: u32,
 }
 
 /// What the shader asks of floats. Each field holds the bit sizes that it applies to, ORed together.
@@ -189,6 +191,7 @@ impl Program {
             blocks: Vec::new(),
             body: Vec::new(),
             unsupported: Vec::new(),
+            locals: 0,
         }
     }
 
@@ -229,6 +232,27 @@ impl Program {
     pub(crate) fn add_block(&mut self) -> BlockRef {
         self.blocks.push(Block::default());
         BlockRef(self.blocks.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_local(&mut self) -> Local {
+        self.locals += 1;
+        Local(self.locals - 1)
+    }
+
+    pub(crate) fn local_count(&self) -> usize {
+        self.locals as usize
+    }
+
+    /// The phis that a block starts with.
+    pub(crate) fn phis(&self, block: BlockRef) -> &[InstrRef] {
+        let instrs = &self[block].instrs;
+        &instrs[..instrs.iter().take_while(|&&instr| matches!(self[instr].op, Operation::Phi(_))).count()]
+    }
+
+    /// Lists instructions at the end of a block, but before its jump.
+    pub(crate) fn append(&mut self, block: BlockRef, instrs: impl IntoIterator<Item = InstrRef>) {
+        let end = self[block].instrs.len() - usize::from(self.jump(block).is_some());
+        self[block].instrs.splice(end..end, instrs);
     }
 
     /// Adds an instruction without a result, which no block lists yet.

@@ -1,0 +1,103 @@
+//! Float opcodes that are short formulas in others.
+
+use std::f64::consts::TAU;
+
+use ir_syntax::ops::AluOp::*;
+use ir_syntax::ops::{BaseType, Intrinsic};
+
+use super::{Scalar, at_32_bits, resize};
+use crate::eval::float::{sign_bit, smallest_normal};
+use crate::nir::{Builder, Indices, Src, alu};
+
+pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
+    let [x, y, z, _] = alu.srcs;
+    Some(match alu.op {
+        fsub => alu!(b, (fadd x (fneg y))),
+        fdiv => alu!(b, (fmul x (frcp y))),
+        fmod => alu!(b, (fsub x (fmul y (ffloor (fdiv x y))))),
+        frem => alu!(b, (fsub x (fmul y (ftrunc (fdiv x y))))),
+        // The short form does not give exactly `y` at 1.
+        flrp if b.flags.exact => alu!(b, (fadd (fmul x (fsub 1.0 z)) (fmul y z))),
+        flrp => alu!(b, (fadd (fmul (fsub y x) z) x)),
+        fpow if alu.bits == 32 => power(b, x, y),
+        fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600 | fcos_r600 => {
+            let turns = match alu.op {
+                fsin | fcos => alu!(b, (fmul x {1.0 / TAU})),
+                fsin_mdg | fcos_mdg => alu!(b, (fmul x 0.5)),
+                fsin_agx => alu!(b, (fmul x 0.25)),
+                _ => x,
+            };
+            let op =
+                if alu.op.name().starts_with("fsin") { fsin_normalized_2_pi } else { fcos_normalized_2_pi };
+            alu!(b, ([op] turns))
+        }
+        fpow | fexp2 | flog2 | fsin_normalized_2_pi | fcos_normalized_2_pi | fmulz | ffmaz
+        | fquantize2f16
+            if alu.bits != 32 =>
+        {
+            at_32_bits(b, alu)
+        }
+        fsat_signed | fsat_signed_mali => alu!(b, (fmin (fmax x {-1.0}) 1.0)),
+        fclamp_pos | fclamp_pos_mali => alu!(b, (fmax x 0.0)),
+        fmin_agx => alu!(b, (fmin x y)),
+        fmax_agx => alu!(b, (fmax x y)),
+        fisfinite => alu!(b, (flt (fabs x) {f64::INFINITY})),
+        fisnormal => alu!(b, (iand (fisfinite x) (fge (fabs x) {smallest_normal(alu.source_bits)}))),
+        f2fmp => alu!(b, (f2f16 x)),
+        i2fmp => alu!(b, (i2f16 x)),
+        u2fmp => alu!(b, (u2f16 x)),
+        f2imp => alu!(b, (f2i16 x)),
+        f2ump => alu!(b, (f2u16 x)),
+        unpack_half_2x16_split_x_flush_to_zero => flushed_half(b, x),
+        unpack_half_2x16_split_y_flush_to_zero => {
+            let high = alu!(b, (ushr x 16));
+            flushed_half(b, high)
+        }
+        fddx | fddx_must_abs_mali => derivative(b, Intrinsic::ddx, x),
+        fddy | fddy_must_abs_mali => derivative(b, Intrinsic::ddy, x),
+        fddx_fine => derivative(b, Intrinsic::ddx_fine, x),
+        fddy_fine => derivative(b, Intrinsic::ddy_fine, x),
+        fddx_coarse => derivative(b, Intrinsic::ddx_coarse, x),
+        fddy_coarse => derivative(b, Intrinsic::ddy_coarse, x),
+        _ => return None,
+    })
+}
+
+fn power(b: &mut Builder, x: Src, y: Src) -> Src {
+    let exponent = b.as_constant(y).map(|bits| f32::from_bits(bits as u32)).filter(|_| !b.flags.exact);
+    match exponent {
+        Some(1.0) => x,
+        Some(2.0) => alu!(b, (fmul x x)),
+        Some(3.0) => alu!(b, (fmul (fmul x x) x)),
+        Some(4.0) => alu!(b, (fmul (fmul x x) (fmul x x))),
+        _ if b.as_constant(x) == Some(2f32.to_bits().into()) => alu!(b, (fexp2 y)),
+        _ => alu!(b, (fexp2 (fmul (flog2 x) y))),
+    }
+}
+
+fn flushed_half(b: &mut Builder, x: Src) -> Src {
+    alu!(b, (unpack_half_2x16_split_x (bcsel (ieq (iand x 0x7c00) 0) (iand x 0x8000) x)))
+}
+
+fn derivative(b: &mut Builder, intrinsic: Intrinsic, x: Src) -> Src {
+    let (x, bits) = (b.scalar(x), b.bits(x));
+    b.load(intrinsic, &[x], Indices::default(), (bits, 1)).into()
+}
+
+/// For chips that can only convert 16-bit floats.
+pub(super) fn widen_float16(b: &mut Builder, alu: Scalar) -> Option<Src> {
+    let x = alu.srcs[0];
+    Some(match alu.op {
+        fneg => alu!(b, (ixor x {sign_bit(16)})),
+        fabs => alu!(b, (iand x {sign_bit(16) - 1})),
+        i2f16 => alu!(b, (f2f16 (i2f32 x))),
+        u2f16 => alu!(b, (f2f16 (u2f32 x))),
+        f2fmp | i2fmp | u2fmp => return None,
+        _ if alu.op.info().output.bits == 0 => at_32_bits(b, alu),
+        _ => {
+            let [x, y] = [x, alu.srcs[1]].map(|src| resize(b, src, BaseType::Float, 32));
+            (alu.source_bits == 16 && alu.op.info().inputs[0].ty.bits == 0)
+                .then(|| alu!(b, ([alu.op] x y)))?
+        }
+    })
+}
