@@ -29,7 +29,7 @@ pub struct Options {
 /// Compiles the entry point of a shader that has no errors.
 ///
 /// `poll` is called often, and may unwind to cancel the work.
-pub fn compile(_shader: &Shader, _options: &Options, _poll: &dyn Fn()) -> Result<Compiled, Error> {
-    Err(Error::new("the pipeline is not connected"))
+pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
+    amd::compile(shader, options, poll)
 }
 mod eval;

@@ -1,6 +1,103 @@
 //! The back end for GCN and RDNA.
 
 pub(crate) mod abi;
+mod allocate;
+mod budget;
+mod check;
 pub(crate) mod finish;
 pub(crate) mod isa;
+mod liveness;
+mod lower;
+pub(crate) mod mir;
+mod report;
+mod schedule;
+mod spill;
 pub(crate) mod target;
+
+use ir_syntax::ir::Shader;
+
+use crate::{Compiled, Error, Options};
+use liveness::{Demand, Liveness};
+use mir::Program;
+use report::{Lives, Remarks};
+
+/// Machine code, and what it takes to start it.
+pub(crate) struct Runnable {
+    pub(crate) binary: Vec<u8>,
+    pub(crate) inputs: Vec<(abi::Input, isa::Arg)>,
+    pub(crate) shared_bytes: u32,
+    /// For each lane.
+    pub(crate) scratch_bytes: u32,
+}
+
+struct Generated {
+    /// With its registers allocated.
+    program: Program,
+    assembled: finish::Assembled,
+    /// One past the highest register of each file.
+    used: Demand,
+    spilled: Demand,
+}
+
+pub(crate) fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
+    let (mut program, remarks) = select_and_optimize(shader, options, poll)?;
+    let liveness = liveness::analyze(&mut program, poll)?;
+    let lives = Lives::new(shader, &program, &liveness);
+    let generated = generate(program, liveness, options, poll)?;
+    Ok(report::report(shader, options.target, generated, &lives, remarks))
+}
+
+/// Refuses a shader with an unsupported line, whose code would not do what it says.
+pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runnable, Error> {
+    let (mut program, remarks) = select_and_optimize(shader, options, &|| ())?;
+    if let Some((origin, reason)) = remarks.unsupported.into_iter().next() {
+        return Err(Error::at(origin, reason));
+    }
+    let liveness = liveness::analyze(&mut program, &|| ())?;
+    let Generated { program, assembled, .. } = generate(program, liveness, options, &|| ())?;
+    let start = &program.blocks[0].instrs[0];
+    let register = |temp| start.defs.iter().find(|def| def.temp() == Some(temp))?.reg;
+    let inputs = program
+        .inputs
+        .iter()
+        .filter_map(|&(input, temp)| Some((input, isa::Arg::reg(register(temp)?, temp.class.dwords))));
+    let (shared_bytes, scratch_bytes) = (program.shared_bytes, program.scratch_bytes);
+    Ok(Runnable { binary: assembled.binary, inputs: inputs.collect(), shared_bytes, scratch_bytes })
+}
+
+fn select_and_optimize(_: &Shader, _: &Options, _: &dyn Fn()) -> Result<(Program, Remarks), Error> {
+    Err(Error::new("instruction selection is not connected"))
+}
+
+fn generate(
+    mut program: Program,
+    mut liveness: Liveness,
+    options: &Options,
+    poll: &dyn Fn(),
+) -> Result<Generated, Error> {
+    checked(&program, "optimization")?;
+    let has_room = !options.force_spilling && !liveness.peak.exceeds(spill::limit(&program));
+    if has_room && schedule::schedule(&mut program, &liveness, poll) {
+        checked(&program, "scheduling")?;
+        liveness = liveness::analyze(&mut program, poll)?;
+    }
+    let spilled = spill::spill(&mut program, &mut liveness, options.force_spilling, poll)?;
+    checked(&program, "spilling")?;
+
+    let limit = budget::limit(&program);
+    let bound = match options.force_spilling {
+        true => liveness.peak,
+        false => budget::for_waves(&program, budget::waves(&program, liveness.peak)),
+    };
+    allocate::allocate(&mut program, &liveness, bound, limit, poll)?;
+    if cfg!(debug_assertions) {
+        check::allocation(&program)?;
+    }
+    let (code, used) = lower::lower(&program, poll)?;
+    poll();
+    Ok(Generated { assembled: finish::finish(code)?, program, used, spilled })
+}
+
+fn checked(program: &Program, pass: &str) -> Result<(), Error> {
+    if cfg!(debug_assertions) { check::structure(program, pass) } else { Ok(()) }
+}

@@ -23,7 +23,7 @@ pub use invocation::{Output, Outputs, invocation};
 use ir_syntax::ir::Shader;
 use ir_syntax::log::DriverLine;
 
-use crate::amd::isa::Arg;
+use crate::amd::{Runnable, compile_for_run};
 use crate::{Error, Options};
 use dispatch::Grid;
 use emulator::Launch;
@@ -44,11 +44,11 @@ pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Res
 pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let grid = Grid::new(shader, dispatch)?;
     let options = Options { wave: Some(grid.machine().wave), ..dispatch.options };
-    let (binary, inputs, shared_bytes, scratch_bytes) = compile_for_run(shader, &options)?;
+    let Runnable { binary, inputs, shared_bytes, scratch_bytes } = compile_for_run(shader, &options)?;
     let program = Program::decode(binary, grid.machine());
     hazards::check(&program)?;
     let launch = Launch {
-        inputs: inputs.into_iter().map(|(input, reg, dwords)| (input, Arg::reg(reg, dwords))).collect(),
+        inputs,
         first_shared_vgpr: None,
         shared_bytes: (shared_bytes as usize).min(SHARED_BYTES),
         scratch_bytes_per_lane: (scratch_bytes as usize).min(MAX_SCRATCH_BYTES_PER_LANE),
@@ -78,10 +78,4 @@ pub fn emulate_driver_code(
         float_controls: FloatControls::of(shader),
     };
     emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
-}
-
-type Runnable = (Vec<u8>, Vec<(crate::amd::abi::Input, crate::amd::isa::Reg, u8)>, u32, u32);
-
-fn compile_for_run(_: &Shader, _: &Options) -> Result<Runnable, Error> {
-    Err(Error::new("the pipeline is not connected"))
 }

@@ -30,6 +30,10 @@ pub(crate) enum Opcode {
     ConstantAddress,
     /// Stands for an unsupported line: reads its operands, defines its definitions and emits nothing.
     Opaque,
+    /// Writes the first operand to this slot: lanes of the whole-wave VGPRs for SGPRs, else dwords of scratch memory.
+    Spill(u32),
+    /// Reads the first definition from such a slot.
+    Reload(u32),
     /// Waits for earlier memory accesses of these kinds; none is moved across it.
     Fence(Storage),
     /// Ends every block that has linear successors. With two, it goes to the second when the test holds.

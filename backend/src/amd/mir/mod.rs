@@ -7,9 +7,12 @@
 //! contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks, which hold
 //! nothing but scalar code, bring lanes back into `exec`.
 
+mod dominators;
 mod instr;
 mod operand;
+mod print;
 
+pub(crate) use dominators::Dominators;
 pub(crate) use instr::{Instr, Opcode, Storage, Test, Traits};
 pub(crate) use operand::{Class, File, Operand, Place, Temp};
 
