@@ -1,7 +1,7 @@
 //! The bounds that the command line and the server share.
 
 /// The largest file or document that is read.
-pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// The stack of every thread that analyses NIR: enough for the deepest nesting that the parser accepts.
 pub(crate) const STACK_BYTES: usize = 64 << 20;

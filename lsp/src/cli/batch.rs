@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -65,7 +65,7 @@ pub(super) fn run<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<Outcome> + S
     for chunk in items.chunks(ITEMS_PER_THREAD * rayon::current_num_threads()) {
         for outcome in chunk.par_iter().map(guarded).collect::<Vec<_>>() {
             worst = worst.max(outcome.status);
-            print(&outcome)?;
+            print(&outcome).context(output::Interrupted(worst))?;
         }
     }
     Ok(worst)

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod compile;
 mod explain;
+mod fmt;
 mod messages;
 mod output;
 mod run;
@@ -42,6 +43,8 @@ enum Command {
     Compile(compile::Arguments),
     /// Execute a compute shader over one storage buffer
     Run(run::Arguments),
+    /// Lay NIR out as Mesa prints it
+    Fmt(fmt::Arguments),
     /// Say what a diagnostic means and how to mend it
     Explain(explain::Arguments),
     /// Print a completion script for a shell
@@ -88,6 +91,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
         Command::Lsp { .. } => serve(),
@@ -97,7 +101,7 @@ fn run(command: Command) -> Result<Status> {
 /// Reports an error that ends a command. A reader that has gone, as `head` does, is no error.
 pub(crate) fn fail(error: &anyhow::Error) -> Status {
     if error.downcast_ref().is_some_and(output::is_closed_pipe) {
-        return Status::Fine;
+        return error.downcast_ref().map_or(Status::Fine, |&output::Interrupted(status)| status);
     }
     output::note(&output::describe(error));
     Status::Failed

@@ -1,6 +1,19 @@
 //! Standard output and error, where nothing from a file may act as a terminal's command.
 
+use std::fmt;
 use std::io::{self, IsTerminal, Write};
+
+use super::Status;
+
+/// The context of a failed write, with the status that the input had earned by then.
+#[derive(Debug)]
+pub(super) struct Interrupted(pub(super) Status);
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("cannot write the results")
+    }
+}
 
 /// Prints text for people.
 pub(super) fn text(text: &str) -> io::Result<()> {

@@ -66,7 +66,11 @@ pub(super) fn is_stdin(path: &Path) -> bool {
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let check = |size: u64| {
-        ensure!(size <= MAX_FILE_BYTES, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        ensure!(
+            size <= MAX_FILE_BYTES,
+            "it is larger than the limit of {} GiB; split the log",
+            MAX_FILE_BYTES >> 30
+        );
         Ok(())
     };
     let mut bytes = Vec::new();

@@ -79,3 +79,7 @@ pub(in crate::server) fn rename(view: &View, params: &lsp::RenameParams) -> Answ
     let offset = view.offset(params.text_document_position.position);
     Ok(Some(view.workspace_edit(view.snapshot.rename(offset, &params.new_name)??)))
 }
+
+pub(in crate::server) fn format(view: &View, range: &Option<lsp::Range>) -> Answer<Vec<lsp::TextEdit>> {
+    Ok(Some(view.text_edits(view.snapshot.format(view.span_or_all(*range))?)))
+}

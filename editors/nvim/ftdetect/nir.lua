@@ -1,0 +1,1 @@
+require('nir-analyzer.filetype').register()

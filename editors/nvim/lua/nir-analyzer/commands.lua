@@ -1,0 +1,106 @@
+--- The `:Nir` command.
+local pressure = require('nir-analyzer.pressure')
+local server = require('nir-analyzer.server')
+
+local M = {}
+
+---@class nir.Subcommand
+---@field run fun(choice: string?)
+---@field choices? fun(on_choices: fun(choices: string[])) The values of its argument.
+
+local COMPLETION_TIMEOUT_MS = 1000
+
+---@param choices string[]
+local function one_of(choices)
+  return function(on_choices)
+    on_choices(choices)
+  end
+end
+
+---@param name string
+---@param parse? fun(choice: string): any
+local function set(name, parse)
+  return function(choice)
+    server.configure(function(settings)
+      settings[name] = (parse or tostring)(choice)
+    end)
+  end
+end
+
+local function fix_all()
+  vim.lsp.buf.code_action({ context = { only = { 'source.fixAll' }, diagnostics = {} }, apply = true })
+end
+
+---@type table<string, nir.Subcommand>
+local subcommands = {
+  code = { run = require('nir-analyzer.machine_code').toggle },
+  peak = { run = pressure.jump_to_peak },
+  fix = { run = fix_all },
+  target = { run = set('target'), choices = server.targets },
+  wave = { run = set('wave', tonumber), choices = one_of({ '32', '64', 'auto' }) },
+  hints = { run = set('hints'), choices = one_of({ 'off', 'peak', 'changes', 'all' }) },
+  pressure = {
+    run = function(style)
+      pressure.display(vim.api.nvim_get_current_buf(), style --[[@as nir.PressureStyle]])
+    end,
+    choices = one_of({ 'text', 'signs', 'off' }),
+  },
+}
+
+---@return string[]
+local function names()
+  local all = vim.tbl_keys(subcommands)
+  table.sort(all)
+  return all
+end
+
+---@param name string
+---@param choice string?
+local function run(name, choice)
+  local subcommand = subcommands[name]
+  if not subcommand then
+    return vim.notify(':Nir takes one of ' .. table.concat(names(), ', '), vim.log.levels.ERROR)
+  end
+  if not subcommand.choices then
+    return subcommand.run()
+  end
+  subcommand.choices(function(choices)
+    if not choice then
+      return vim.ui.select(choices, { prompt = 'NIR ' .. name }, function(picked)
+        return picked and subcommand.run(picked)
+      end)
+    end
+    -- Targets have aliases, which the server checks.
+    if name == 'target' or vim.list_contains(choices, choice) then
+      return subcommand.run(choice)
+    end
+    vim.notify((':Nir %s takes one of %s'):format(name, table.concat(choices, ', ')), vim.log.levels.ERROR)
+  end)
+end
+
+---@param lead string
+---@param command_line string
+---@return string[]
+local function complete(lead, command_line)
+  local subcommand = subcommands[command_line:match('Nir%s+(%S+)%s')]
+  local choices = not subcommand and names() or nil
+  if subcommand and subcommand.choices then
+    subcommand.choices(function(found)
+      choices = found
+    end)
+    vim.wait(COMPLETION_TIMEOUT_MS, function()
+      return choices ~= nil
+    end, 5)
+  end
+  return vim.tbl_filter(function(choice)
+    return vim.startswith(choice, lead)
+  end, choices or {})
+end
+
+function M.register()
+  vim.api.nvim_create_user_command('Nir', function(command)
+    run(command.fargs[1], command.fargs[2])
+  end, { nargs = '+', complete = complete, desc = 'Machine code, pressure and targets for NIR' })
+end
+
+return M

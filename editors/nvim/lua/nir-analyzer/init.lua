@@ -1,0 +1,69 @@
+--- nir-analyzer for Neovim. See `:help nir-analyzer`.
+local M = {}
+
+---@class nir.Options
+---@field cmd? string[] How to start the server.
+---@field settings? nir.Settings
+---@field inlay_hints? boolean Turns inlay hints on in NIR buffers.
+---@field pressure? nir.PressureStyle
+
+---@type nir.Options
+local options = { inlay_hints = true, pressure = 'off' }
+
+local HIGHLIGHTS = {
+  NirLinked = 'Visual',
+  NirPressure = 'LspInlayHint',
+  NirPressurePeak = 'DiagnosticWarn',
+  ['@lsp.mod.divergent.nir'] = 'Special',
+}
+
+---@param buffer integer
+local function show_lenses(buffer)
+  if vim.lsp.codelens.enable then
+    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+  end
+  -- Neovim 0.11 asks for lenses only when told to.
+  local function refresh()
+    vim.lsp.codelens.refresh({ bufnr = buffer })
+  end
+  local group = vim.api.nvim_create_augroup('nir-analyzer.lens.' .. buffer, {})
+  vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave' }, { group = group, buffer = buffer, callback = refresh })
+  vim.api.nvim_create_autocmd('User', { group = group, pattern = 'NirSettingsChanged', callback = refresh })
+  refresh()
+end
+
+---@param event vim.api.keyset.create_autocmd.callback_args
+local function on_attach(event)
+  local client = vim.lsp.get_client_by_id(event.data.client_id)
+  if not client or client.name ~= require('nir-analyzer.server').NAME then
+    return
+  end
+  if options.inlay_hints then
+    vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+  end
+  show_lenses(event.buf)
+  require('nir-analyzer.pressure').display(event.buf, options.pressure)
+end
+
+--- Runs when the plugin loads; call it again to change options.
+---@param changes? nir.Options
+function M.setup(changes)
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.notify_once('nir-analyzer needs Neovim 0.11 or later', vim.log.levels.ERROR)
+  end
+  changes = changes or {}
+  options = vim.tbl_extend('force', options, changes)
+  local name = require('nir-analyzer.server').NAME
+  vim.lsp.config(name, { cmd = changes.cmd, settings = changes.settings and { ['nir-analyzer'] = changes.settings } })
+
+  for group, link in pairs(HIGHLIGHTS) do
+    vim.api.nvim_set_hl(0, group, { link = link, default = true })
+  end
+  require('nir-analyzer.filetype').register()
+  require('nir-analyzer.commands').register()
+  local group = vim.api.nvim_create_augroup('nir-analyzer', {})
+  vim.api.nvim_create_autocmd('LspAttach', { group = group, callback = on_attach })
+  vim.lsp.enable(name)
+end
+
+return M

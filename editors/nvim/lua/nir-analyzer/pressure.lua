@@ -1,0 +1,98 @@
+--- Register pressure beside the lines, and the jump to its peak.
+local follow = require('nir-analyzer.follow')
+local server = require('nir-analyzer.server')
+
+local M = {}
+
+---@alias nir.PressureStyle 'off'|'text'|'signs'
+
+local namespace = vim.api.nvim_create_namespace('nir-analyzer.pressure')
+local BARS = { '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█' }
+
+--- What ends the display, by buffer.
+---@type table<integer, fun()>
+local stops = {}
+
+---@param style nir.PressureStyle
+---@param at nir.LinePressure
+---@param peak nir.Peak
+---@return vim.api.keyset.set_extmark
+local function mark(style, at, peak)
+  local group = at.line == peak.line and 'NirPressurePeak' or 'NirPressure'
+  local level = math.ceil(#BARS * at.vgprs / math.max(peak.vgprs, 1))
+  local bar = BARS[math.min(math.max(level, 1), #BARS)]
+  if style == 'signs' then
+    return { sign_text = bar, sign_hl_group = group, priority = 5 }
+  end
+  local text = ('%s %3dv %3ds'):format(bar, at.vgprs, at.sgprs)
+  return { virt_text = { { text, group } }, virt_text_pos = 'right_align' }
+end
+
+--- Shows the pressure of the shader under the cursor, from now on.
+---@param buffer integer
+---@param style nir.PressureStyle
+function M.display(buffer, style)
+  if stops[buffer] then
+    stops[buffer]()
+    stops[buffer] = nil
+  end
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  if style == 'off' then
+    return
+  end
+  stops[buffer] = follow.start(buffer, {
+    method = 'pressure',
+    ---@param pressure nir.Pressure?
+    show = function(pressure)
+      vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+      if pressure and pressure.peak then
+        for _, at in ipairs(pressure.lines) do
+          vim.api.nvim_buf_set_extmark(buffer, namespace, at.line, 0, mark(style, at, pressure.peak))
+        end
+      end
+    end,
+  })
+end
+
+---@param buffer integer
+---@param peak nir.Peak
+---@return vim.quickfix.entry[]
+local function live_values(buffer, peak)
+  return vim.tbl_map(function(value)
+    local size = value.vgprs > 0 and (value.vgprs .. ' VGPR') or (value.sgprs .. ' SGPR')
+    return {
+      bufnr = buffer,
+      lnum = value.range.start.line + 1,
+      text = ('%s: %s, live for %d lines'):format(value.name, size, value.length),
+    }
+  end, peak.live)
+end
+
+---@param pressure nir.Pressure
+---@return string
+local function summary(pressure)
+  local text = ('Peak: %d VGPRs, %d SGPRs'):format(pressure.peak.vgprs, pressure.peak.sgprs)
+  local next_wave = pressure.nextWave
+  if next_wave then
+    text = text .. ('; %d VGPRs fewer give %d waves'):format(next_wave.vgprsToFree, next_wave.waves)
+  end
+  return text
+end
+
+--- Moves to the peak, and fills the location list with the values that are live there.
+function M.jump_to_peak()
+  local buffer, window = vim.api.nvim_get_current_buf(), vim.api.nvim_get_current_win()
+  ---@param pressure nir.Pressure?
+  server.ask(buffer, 'pressure', follow.cursor_line(buffer), function(pressure, problem)
+    if not (pressure and pressure.peak) then
+      return vim.notify(problem or 'This shader uses no registers', vim.log.levels.WARN)
+    end
+    if vim.api.nvim_get_current_win() == window and vim.api.nvim_get_current_buf() == buffer then
+      vim.cmd.normal({ (pressure.peak.line + 1) .. 'G', bang = true })
+      vim.fn.setloclist(window, {}, ' ', { title = 'Live at the peak', items = live_values(buffer, pressure.peak) })
+      vim.notify(summary(pressure))
+    end
+  end)
+end
+
+return M

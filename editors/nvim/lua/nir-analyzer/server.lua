@@ -1,0 +1,100 @@
+--- The connection to nir-analyzer, and the shapes of its answers (see docs/protocol.md).
+local M = {}
+
+M.NAME = 'nir_analyzer'
+
+local CONTENT_MODIFIED = vim.lsp.protocol.ErrorCodes.ContentModified
+
+---@class nir.Settings
+---@field target? string A name that `:Nir target` completes.
+---@field wave? 32|64 The shader's header decides without it.
+---@field hints? 'off'|'peak'|'changes'|'all' The lines that get a pressure hint.
+---@field lens? boolean Whether each shader gets a code lens with its figures.
+
+---@class nir.Compiled
+---@field shader { range: lsp.Range, stage: string }
+---@field target string
+---@field wave integer
+---@field summary string
+
+---@class nir.Instruction
+---@field text string
+---@field label? string
+---@field lines integer[] The NIR lines behind it, from 0.
+
+---@class nir.MachineCode: nir.Compiled
+---@field instructions nir.Instruction[]
+---@field unsupported { line?: integer, reason: string }[]
+
+---@class nir.LinePressure
+---@field line integer
+---@field vgprs integer
+---@field sgprs integer
+
+---@class nir.Peak: nir.LinePressure
+---@field live { name: string, range: lsp.Range, vgprs: integer, sgprs: integer, length: integer }[]
+
+---@class nir.Pressure: nir.Compiled
+---@field lines nir.LinePressure[]
+---@field peak? nir.Peak
+---@field nextWave? { waves: integer, vgprsToFree: integer }
+
+---@param buffer? integer
+---@return vim.lsp.Client?
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+end
+
+--- Asks about the shader around a line. An answer that an edit has overtaken is dropped.
+---@param buffer integer
+---@param method string
+---@param line integer From 0.
+---@param on_answer fun(result: any, problem: string?) Gets one of the two.
+function M.ask(buffer, method, line, on_answer)
+  local client = M.client(buffer)
+  if not client then
+    return on_answer(nil, 'nir-analyzer is not attached to this buffer; see :checkhealth nir-analyzer')
+  end
+  local tick = vim.b[buffer].changedtick
+  local params = {
+    textDocument = vim.lsp.util.make_text_document_params(buffer),
+    position = { line = line, character = 0 },
+  }
+  client:request('nir-analyzer/' .. method, params, function(err, result)
+    local current = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
+    if not current or (err and err.code == CONTENT_MODIFIED) then
+      return
+    end
+    on_answer(result, err and err.message or (not result and 'There is no shader here' or nil))
+  end, buffer)
+end
+
+--- Calls back with the names of the targets.
+---@param on_names fun(names: string[])
+function M.targets(on_names)
+  local client = M.client()
+  if not client then
+    return on_names({})
+  end
+  client:request('nir-analyzer/targets', nil, function(_, result)
+    on_names(vim.tbl_map(function(target)
+      return target.name
+    end, result and result.targets or {}))
+  end)
+end
+
+--- Changes settings in running servers and in those that start later.
+---@param change fun(settings: nir.Settings)
+function M.configure(change)
+  local all = vim.deepcopy(vim.lsp.config[M.NAME].settings or {})
+  all['nir-analyzer'] = all['nir-analyzer'] or vim.empty_dict()
+  change(all['nir-analyzer'])
+  vim.lsp.config[M.NAME] = vim.tbl_extend('force', vim.lsp.config[M.NAME], { settings = all })
+  for _, client in ipairs(vim.lsp.get_clients({ name = M.NAME })) do
+    client.settings = all
+    client:notify('workspace/didChangeConfiguration', { settings = all })
+  end
+  vim.api.nvim_exec_autocmds('User', { pattern = 'NirSettingsChanged', modeline = false })
+end
+
+return M

@@ -1,0 +1,90 @@
+//! The command line, and what all its commands share.
+
+mod check;
+mod rewriting;
+
+use std::io::Write;
+use std::process::Command;
+
+use crate::support::{BINARY, SMALL, folder, pipe, piped, run, run_in};
+
+#[test]
+fn wrong_usage_is_status_2() {
+    for (arguments, complaint) in [
+        ("check", "PATH"),
+        ("frobnicate", "frobnicate"),
+        ("check missing.nir", "cannot read missing.nir"),
+        ("compile examples", "cannot read examples"),
+        ("compile --target gfx1 examples/loop.nir", "unknown target"),
+        ("compile --wave 48 examples/loop.nir", "32, 64"),
+        ("compile --shader 1 examples/loop.nir", "there is no shader 1"),
+        ("explain nonsense", "there is no code `nonsense`"),
+    ] {
+        let finished = run(arguments);
+        assert_eq!((finished.status, finished.stdout.as_str()), (2, ""), "{arguments}");
+        assert!(finished.stderr.contains(complaint), "{arguments}: {}", finished.stderr);
+    }
+}
+
+#[test]
+fn every_listed_code_has_an_explanation() {
+    let listed = run("explain").stdout;
+    let codes: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(codes.contains(&"saturate"), "{listed}");
+    for code in codes {
+        let finished = run(&format!("explain {code}"));
+        assert!(finished.status == 0 && finished.stdout.contains("Mended:"), "{code}");
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(run(&format!("completions {shell}")).stdout.contains("wave"), "{shell}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly_with_the_status_so_far() {
+    let mut child = piped(Command::new(BINARY).args(["check", "-"]));
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(SMALL.replace("%2, %2", "%2, %9").as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused_unread() {
+    let folder = folder(&[]);
+    std::fs::File::create(folder.path().join("huge")).unwrap().set_len((2 << 30) + 1).unwrap();
+    let finished = run_in(folder.path(), "check huge", b"");
+    assert_eq!(finished.status, 2);
+    assert_eq!(
+        finished.stderr,
+        "error: cannot read huge: it is larger than the limit of 2 GiB; split the log\n"
+    );
+}
+
+#[test]
+fn control_characters_are_shown_and_not_sent() {
+    let text = SMALL.replace("%2, %2", "%2, %9 // \x1b]0;title\x07 \u{9b}2J \u{202e}");
+    for command in ["check -", "compile -"] {
+        let finished = pipe(command, &text);
+        let shown = finished.stdout + &finished.stderr;
+        assert!(shown.contains("␛]0;title␇"), "{shown}");
+        assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{shown:?}");
+    }
+}
+
+#[test]
+fn the_deepest_nesting_fits_the_stack() {
+    let nested = |depth: usize| {
+        let opening = (0..depth).map(|n| format!("block b{n}:\nloop {{\n"));
+        let closing = (0..=depth)
+            .map(|n| format!("block b{}:\n{}}}\n", depth + n, if n < depth { "break\n" } else { "" }));
+        format!("impl main {{\n{}", opening.chain(closing).collect::<String>())
+    };
+    let deepest = pipe("check -", nested(1000).repeat(2));
+    assert_eq!(deepest.status, 0, "{}{}", deepest.stdout, deepest.stderr);
+    assert_eq!(pipe("check -", nested(100_000)).status, 1);
+}

@@ -1,0 +1,53 @@
+//! Real editors, set up as docs/editors.md says.
+
+mod helix;
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{BINARY, folder, repository};
+
+/// A command that finds our binary on PATH and keeps its files in `home`.
+fn isolated(program: impl AsRef<std::ffi::OsStr>, home: &Path) -> Command {
+    let ours = Path::new(BINARY).parent().unwrap().to_owned();
+    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
+    let mut command = Command::new(program);
+    command.current_dir(home).env("PATH", path.unwrap());
+    for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"] {
+        command.env(variable, home);
+    }
+    command
+}
+
+/// Runs one scenario of neovim.lua.
+fn neovim(scenario: &str) {
+    let home = folder(&[]);
+    let output = isolated(env::var_os("NVIM").unwrap_or("nvim".into()), home.path())
+        .args([
+            "--headless",
+            "--clean",
+            "-n",
+            "--cmd",
+            "lua vim.opt.rtp:append(vim.env.REPOSITORY .. '/editors/nvim')",
+        ])
+        .args(["-c", "lua dofile(vim.env.REPOSITORY .. '/tests/editors/neovim.lua')", "-c", "cquit"])
+        .env("REPOSITORY", repository())
+        .env("SCENARIO", scenario)
+        .output()
+        .expect("Neovim is neither in NVIM nor on PATH");
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && said.contains("scenario passed"), "{said}");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_recognises_and_colours_dumps() {
+    neovim("recognition");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_shows_and_mends_mistakes() {
+    neovim("mending");
+}

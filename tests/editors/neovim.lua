@@ -1,0 +1,174 @@
+--- Scenarios for a headless Neovim with the plugin loaded; SCENARIO names the one to run.
+local scenarios = {}
+
+local function eventually(what, condition)
+  local result
+  vim.wait(60000, function()
+    result = condition()
+    return result and true or false
+  end, 20)
+  return result or error('never happened: ' .. what, 2)
+end
+
+local function equal(found, expected)
+  assert(vim.deep_equal(found, expected), vim.inspect(found) .. ' is not ' .. vim.inspect(expected))
+end
+
+local function example(name)
+  return vim.fn.readfile(vim.env.REPOSITORY .. '/examples/' .. name)
+end
+
+local function open(name, lines)
+  vim.fn.writefile(lines, name)
+  vim.cmd.edit(name)
+  return vim.api.nvim_get_current_buf()
+end
+
+local function open_attached(name)
+  local buffer = open(name, example(name))
+  eventually('the server attaches', function()
+    return vim.lsp.get_clients({ bufnr = buffer })[1]
+  end)
+  return buffer
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
+end
+
+--- Returns the line, from 0. A script has to raise the event that a key would.
+local function move_to(text)
+  local line = vim.fn.search('\\V' .. text, 'cw')
+  assert(line > 0, 'not found: ' .. text)
+  vim.api.nvim_exec_autocmds('CursorMoved', { buffer = 0 })
+  return line - 1
+end
+
+local function diagnostics_on(line)
+  return vim.diagnostic.get(0, { lnum = line, severity = { min = vim.diagnostic.severity.WARN } })
+end
+
+local function marks(buffer, namespace)
+  return vim.api.nvim_buf_get_extmarks(buffer, vim.api.nvim_create_namespace(namespace), 0, -1, { details = true })
+end
+
+function scenarios.recognition()
+  local dump = vim.list_extend({ 'WARNING: radv is not a conformant Vulkan implementation' }, example('loop.nir'))
+  for name, filetype in pairs({ ['a.nir'] = 'nir', ['a.log'] = 'nir', ['a.txt'] = 'nir', dump = 'nir', ['a.c'] = 'c' }) do
+    open(name, dump)
+    equal({ name, vim.bo.filetype }, { name, filetype })
+  end
+  open('notes.txt', { 'no shader here' })
+  equal(vim.bo.filetype, 'text')
+
+  local colours = {
+    ['loop.nir'] = { ['32x4'] = 'nirType', ['%18'] = 'nirValue', ishl = 'nirOpcode', ['@load_ssbo'] = 'nirIntrinsic' },
+    ['registers.nir'] = { ssa_29 = 'nirValue', store_deref = 'nirIntrinsic', ['fmul.sat'] = 'nirOpcode' },
+  }
+  for name, groups in pairs(colours) do
+    open(name, example(name))
+    for text, group in pairs(groups) do
+      move_to(text)
+      equal({ text, vim.fn.synIDattr(vim.fn.synID(vim.fn.line('.'), vim.fn.col('.'), 1), 'name') }, { text, group })
+    end
+  end
+
+  vim.cmd.checkhealth('nir-analyzer')
+  eventually('the health report names the server', function()
+    return text_of(0):find('OK nir%-analyzer %d')
+  end)
+  vim.fn.mkdir('help/doc', 'p')
+  vim.fn.filecopy(vim.env.REPOSITORY .. '/editors/nvim/doc/nir-analyzer.txt', 'help/doc/nir-analyzer.txt')
+  vim.cmd.helptags('help/doc')
+  vim.opt.runtimepath:append('help')
+  vim.cmd.help(':Nir-peak')
+  assert(vim.api.nvim_get_current_line():find(':Nir peak'))
+end
+
+function scenarios.mending()
+  open_attached('mistakes.nir')
+  local line = move_to('fsqtr')
+  eventually('the misspelt opcode is underlined', function()
+    return diagnostics_on(line)[1]
+  end)
+  vim.ui.select = function(choices, _, choose)
+    choose(choices[1], 1)
+  end
+  vim.lsp.buf.code_action()
+  eventually('the fix is applied and its diagnostic goes', function()
+    return text_of(0):find('= fsqrt %%6') and not diagnostics_on(line)[1]
+  end)
+  vim.cmd('Nir fix')
+  eventually('the safe fixes are applied', function()
+    return text_of(0):find('= fsat ') and not text_of(0):find('.sat', 1, true)
+  end)
+end
+
+function scenarios.machine_code()
+  local source = open_attached('loop.nir')
+  local line = move_to('imul %19')
+  vim.lsp.buf.hover()
+  local hover = eventually('the hover opens', function()
+    return vim.b[source].lsp_floating_preview
+  end)
+  local shown = text_of(vim.api.nvim_win_get_buf(hover))
+  assert(shown:find('gfx1030') and shown:find('v_%l'), shown)
+  vim.api.nvim_win_close(hover, true)
+
+  eventually('hints appear', function()
+    return #vim.lsp.inlay_hint.get({ bufnr = source }) > 20
+  end)
+  vim.cmd('Nir hints peak')
+  eventually('only the peak has a hint', function()
+    return #vim.lsp.inlay_hint.get({ bufnr = source }) == 1
+  end)
+
+  vim.cmd('Nir code')
+  local split = vim.fn.bufnr('nir-analyzer://machine-code')
+  eventually('the split highlights the code of the line', function()
+    return marks(split, 'nir-analyzer.link')[1]
+  end)
+  vim.api.nvim_buf_set_lines(source, line, line + 1, true, { '32 %27 = umin %19, %15' })
+  vim.api.nvim_exec_autocmds('TextChanged', { buffer = source })
+  eventually('the split follows the edit', function()
+    return text_of(split):find('v_min_u32')
+  end)
+  move_to('impl main')
+  vim.api.nvim_set_current_win(vim.fn.bufwinid(split))
+  move_to('v_min_u32')
+  equal(marks(source, 'nir-analyzer.link')[1][2], line)
+
+  assert(vim.list_contains(vim.fn.getcompletion('Nir target gfx9', 'cmdline'), 'gfx900'))
+  vim.cmd('Nir target gfx900')
+  eventually('the split follows the target', function()
+    return text_of(split):find('gfx900')
+  end)
+  vim.cmd('Nir code')
+  equal({ vim.api.nvim_buf_is_valid(split), marks(source, 'nir-analyzer.link') }, { false, {} })
+end
+
+function scenarios.pressure()
+  local source = open_attached('shadow.nir')
+  for style, detail in pairs({ text = 'virt_text', signs = 'sign_text' }) do
+    vim.cmd('Nir pressure ' .. style)
+    eventually('pressure is shown as ' .. style, function()
+      local shown = marks(source, 'nir-analyzer.pressure')
+      return #shown > 20 and shown[1][4][detail]
+    end)
+  end
+  vim.cmd('Nir peak')
+  eventually('the live values are listed', function()
+    return vim.fn.getloclist(0)[2]
+  end)
+  local peak = vim.iter(marks(source, 'nir-analyzer.pressure')):find(function(mark)
+    return (mark[4].sign_hl_group or mark[4].virt_text[1][2]) == 'NirPressurePeak'
+  end)
+  equal(vim.fn.line('.') - 1, peak[2])
+  vim.cmd('Nir pressure off')
+  equal(marks(source, 'nir-analyzer.pressure'), {})
+end
+
+scenarios[vim.env.SCENARIO]()
+equal(vim.v.errmsg, '')
+io.stderr:write('scenario passed\n')
+vim.cmd('qall!')

@@ -1,0 +1,5 @@
+//! The language server, as a client sees it.
+
+mod documents;
+mod features;
+mod robustness;
