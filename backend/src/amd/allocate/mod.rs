@@ -8,6 +8,8 @@ mod affinity;
 mod edges;
 mod registers;
 mod room;
+#[cfg(test)]
+mod tests;
 
 use smallvec::SmallVec;
 

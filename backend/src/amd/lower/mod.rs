@@ -6,6 +6,8 @@ mod graph;
 mod scalar;
 mod shorten;
 mod spills;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use shorten::accumulating_form;
 
@@ -33,30 +35,7 @@ struct Lowering<'a> {
 
 /// Also returns how many registers the code takes, not counting `vcc`.
 pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand), Error> {
-    let mut lowering = Lowering {
-        program,
-        machine: program.machine,
-        spare_sgpr: Reg::sgpr(0),
-        whole_wave: Reg::vgpr(0),
-        origin: Origin::NONE,
-        items: Vec::new(),
-        moves: Vec::new(),
-    };
-    for &operand in program
-        .instrs()
-        .flat_map(|instr| &instr.defs)
-        .filter(|def| !matches!(def.place, Place::WholeWave(..)))
-    {
-        match lowering.register(operand) {
-            Some(reg) if reg.is_vgpr() => {
-                lowering.whole_wave = lowering.whole_wave.max(reg.offset(operand.dwords().into()))
-            }
-            Some(reg) if reg < Reg::VCC => {
-                lowering.spare_sgpr = lowering.spare_sgpr.max(reg.offset(operand.dwords().into()))
-            }
-            _ => {}
-        }
-    }
+    let mut lowering = Lowering::new(program);
     let mut nodes = Vec::with_capacity(program.blocks.len());
     for block in &program.blocks {
         lowering.items.reserve(block.instrs.len());
@@ -94,6 +73,34 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
 }
 
 impl Lowering<'_> {
+    fn new(program: &Program) -> Lowering<'_> {
+        let mut lowering = Lowering {
+            program,
+            machine: program.machine,
+            spare_sgpr: Reg::sgpr(0),
+            whole_wave: Reg::vgpr(0),
+            origin: Origin::NONE,
+            items: Vec::new(),
+            moves: Vec::new(),
+        };
+        for &operand in program
+            .instrs()
+            .flat_map(|instr| &instr.defs)
+            .filter(|def| !matches!(def.place, Place::WholeWave(..)))
+        {
+            match lowering.register(operand) {
+                Some(reg) if reg.is_vgpr() => {
+                    lowering.whole_wave = lowering.whole_wave.max(reg.offset(operand.dwords().into()))
+                }
+                Some(reg) if reg < Reg::VCC => {
+                    lowering.spare_sgpr = lowering.spare_sgpr.max(reg.offset(operand.dwords().into()))
+                }
+                _ => {}
+            }
+        }
+        lowering
+    }
+
     fn instr(&mut self, instr: &Instr) -> Result<(), Error> {
         self.origin = instr.origin;
         match instr.opcode {

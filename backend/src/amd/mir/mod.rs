@@ -79,6 +79,14 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// A program without blocks, for one wave.
+    #[cfg(test)]
+    pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
+        let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
+        let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
+        Program { machine, stage, blocks, sequences, classes, inputs, whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes, constant_data, homes }
+    }
+
     pub(crate) fn new_temp(&mut self, class: Class) -> Temp {
         self.classes.push(class);
         Temp { id: self.classes.len() as u32 - 1, class }
