@@ -255,3 +255,29 @@ impl Machine {
 
 /// The SIMDs that share LDS: those of a compute unit, or from GFX10 of a workgroup processor.
 const SIMDS: u32 = 4;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::amd::isa::tests::machine;
+
+    #[test]
+    fn occupancy_follows_the_scarcest_resource() {
+        assert_eq!(machine("vega10", 64).waves_per_simd(25, 16, 0, 64), 9);
+        assert_eq!(machine("vega10", 64).waves_per_simd(8, 95, 0, 64), 7);
+        assert_eq!(machine("navi21", 64).waves_per_simd(65, 16, 0, 64), 7);
+        assert_eq!(machine("navi31", 32).waves_per_simd(97, 16, 0, 64), 12);
+        assert_eq!(machine("navi21", 64).waves_per_simd(8, 16, 32 << 10, 256), 4);
+    }
+
+    #[test]
+    fn register_limits_give_their_occupancy() {
+        for machine in Chip::all().map(|chip| Machine { chip, wave: 64 }) {
+            for waves in 1..=8 {
+                let reached =
+                    machine.waves_per_simd(machine.max_vgprs(waves), machine.max_sgprs(waves), 0, 64);
+                assert!(reached >= waves, "{} with {waves} waves", machine.chip.name);
+            }
+        }
+    }
+}

@@ -200,7 +200,7 @@ impl Waits {
         let first = &rest[0].inst;
         let continues =
             |last: &Placed| clauses::belong_together(&last.inst, first) && !feeds(&last.inst, first);
-        if out.insts.last().is_some_and(continues) {
+        if first.op.unit() == Unit::Lds || out.insts.last().is_some_and(continues) {
             return &rest[..1];
         }
         let mut results = RegSet::of(&first.defs);

@@ -25,6 +25,7 @@ mod arg;
 #[cfg(test)]
 pub(crate) mod corpus;
 mod decode;
+mod describe;
 mod encode;
 mod fields;
 mod immediate;

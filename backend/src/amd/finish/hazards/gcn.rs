@@ -111,7 +111,10 @@ impl Hazards {
             Unit::Salu if matches!(inst.op, Op::s_setreg_b32 | Op::s_setreg_imm32_b32) => {
                 state.scalar_writes.mark([MODE]);
             }
-            Unit::Salu => state.scalar_writes.mark(regs(&writes)),
+            Unit::Salu => {
+                state.vector_writes.forget(regs(&inst.defs).filter(|&reg| reg < Reg::EXEC));
+                state.scalar_writes.mark(regs(&writes));
+            }
             Unit::Smem if self.machine.chip.xnack => {
                 state.replayed.extend(regs(&inst.srcs).chain(regs(&writes)))
             }
