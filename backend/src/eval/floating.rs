@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use ir_syntax::ops::AluOp;
 
 use super::float::{self, Rounding};
-use super::{Alu, signed};
+use super::{Alu, mask, signed};
 
 impl Alu {
     pub(super) fn floating(self, [a, b, c, _]: [u64; 4]) -> Option<u64> {
@@ -19,11 +19,14 @@ impl Alu {
             fneg => a ^ float::sign_bit(size),
             fabs => a & !float::sign_bit(size),
             fadd => float::add(x, y, size, rounding),
+            fadd_rtne => float::add(x, y, size, Rounding::NearestEven),
+            fmul_rtz => float::multiply(x, y, size, Rounding::TowardZero),
             fsub => float::add(x, -y, size, rounding),
             fmulz if has_zero => 0,
             fmul | fmulz => float::multiply(x, y, size, rounding),
-            ffmaz if has_zero => self.encode(z + 0.0),
-            ffma | ffmaz => float::fused(x, y, z, size, rounding),
+            ffmaz | fmadz if has_zero => self.encode(z + 0.0),
+            fmad | fmadz => float::add(self.round(x * y), z, size, rounding),
+            ffma | ffmaz | ffma_weak => float::fused(x, y, z, size, rounding),
             fcsel => choose(x != 0.0),
             fcsel_gt => choose(x > 0.0),
             fcsel_ge => choose(x >= 0.0),
@@ -31,6 +34,14 @@ impl Alu {
             f2f16_rtz => float::encode(x, 16, Rounding::TowardZero),
             f2i1 | f2i8 | f2i16 | f2i32 | f2imp => x as i32 as u64,
             f2u1 | f2u8 | f2u16 | f2u32 | f2ump => u64::from(x as u32),
+            f2f16_ru => float::encode(x, 16, Rounding::Up),
+            f2f16_rd => float::encode(x, 16, Rounding::Down),
+            f2i32_rtne => x.round_ties_even() as i32 as u64,
+            f2u32_rtne => u64::from(x.round_ties_even() as u32),
+            f2i8_sat | f2i16_sat | f2i32_sat => {
+                (x as i64).clamp(!(mask(size - 1) as i64), mask(size - 1) as i64) as u64
+            }
+            f2u8_sat | f2u16_sat | f2u32_sat => (x as u64).min(mask(size)),
             f2i64 => x as i64 as u64,
             f2u64 => x as u64,
             i2f16 | i2f32 | i2f64 | i2fmp => {
@@ -57,7 +68,7 @@ impl Alu {
     fn real(self, x: f64, y: f64, z: f64) -> Option<f64> {
         use AluOp::*;
         Some(match self.op {
-            f2f16 | f2f32 | f2f64 | f2fmp => x,
+            f2f16 | f2f32 | f2f64 | f2fmp | fcanonicalize => x,
             fsign if x.is_nan() => 0.0,
             fsign if x == 0.0 => x,
             fsign => x.signum(),
@@ -84,6 +95,7 @@ impl Alu {
             frexp_sig => float::split(x).0,
             fquantize2f16 if x.abs() < float::smallest_normal(16) => 0f64.copysign(x),
             fquantize2f16 => float::decode(float::encode(x, 16, Rounding::NearestEven), 16),
+            ftanh => x.tanh(),
             fsin => x.sin(),
             fcos => x.cos(),
             fsin_amd | fsin_r600 | fsin_normalized_2_pi => (x.fract() * TAU).sin(),

@@ -20,6 +20,7 @@ impl Alu {
             let clamped = float::least(float::greatest(self.decode(part), least), 1.0);
             (clamped as f32 * steps as f32).round_ties_even() as i64 as u64
         };
+        let word = |wide: u128| wide.wrapping_shr(channel as u32 * u32::from(self.dest_bits)) as u64;
         let from_unorm = |bits| self.encode(field(bits) as f64 / mask(bits) as f64);
         let from_snorm =
             |bits| self.encode((signed(field(bits), bits) as f64 / mask(bits - 1) as f64).max(-1.0));
@@ -63,7 +64,14 @@ impl Alu {
             | cube_face_index_amd => {
                 self.encode(self.cube(float::cube_face(real(0), real(1), real(2)), channel)?)
             }
-            _ => self.truth(self.compare_vectors(srcs)?),
+            uadd64_32 => word(u128::from(first[0] | srcs[1][0] << 32) + u128::from(srcs[2][0])),
+            umad64_32 => word(
+                u128::from(first[0]) * u128::from(srcs[1][0]) + u128::from(srcs[2][0] | srcs[3][0] << 32),
+            ),
+            uadd_with_carry_out => word(u128::from(first[0]) + u128::from(srcs[1][0])),
+            usub_with_borrow_out if channel == 0 => first[0].wrapping_sub(srcs[1][0]),
+            usub_with_borrow_out => (first[0] < srcs[1][0]).into(),
+            _ => self.narrow_dot(srcs).or_else(|| Some(self.truth(self.compare_vectors(srcs)?)))?,
         })
     }
 

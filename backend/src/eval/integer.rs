@@ -24,6 +24,10 @@ impl Alu {
             pairs.map(|(left, right)| left * right).sum()
         };
         let byte_pairs = || fields(a, 8, false).zip(fields(b, 8, false));
+        let bytewise = |combine: fn(i128, i128) -> i128| {
+            let bytes = byte_pairs().map(|(left, right)| combine(left, right).clamp(0, 255));
+            bytes.enumerate().map(|(index, byte)| byte << (index * 8)).sum()
+        };
         Some(match self.op {
             i2i1 | i2i8 | i2i16 | i2i32 | i2i64 | i2imp => i,
             b2i1 | b2i8 | b2i16 | b2i32 | b2i64 => (a != 0).into(),
@@ -51,7 +55,7 @@ impl Alu {
             umax => u.max(v),
             imul | amul | imul_2x32_64 | imul24_relaxed | umul24_relaxed => i * j,
             imad | umad24_relaxed => i * j + w,
-            umul_2x32_64 => u.wrapping_mul(v),
+            umul_2x32_64 | umad_2x32_64 => u.wrapping_mul(v).wrapping_add(w),
             imul_high => (i * j) >> size,
             umul_high => u.wrapping_mul(v) >> size,
             umul_low | umul_16x16 => (u & 0xffff) * (v & 0xffff),
@@ -65,6 +69,13 @@ impl Alu {
             irem => i.checked_rem(j).unwrap_or(0),
             umod => u.checked_rem(v).unwrap_or(0),
             imod => i.checked_rem(j).map_or(0, |rest| (rest + j) % j),
+            udiv_aligned_4 => u / 4,
+            icsel_eqz => (if a == 0 { b } else { c }).into(),
+            umin_4x8 | umin_4x8_vc4 => bytewise(Ord::min),
+            umax_4x8 | umax_4x8_vc4 => bytewise(Ord::max),
+            usadd_4x8 | usadd_4x8_vc4 => bytewise(|left, right| left + right),
+            ussub_4x8 | ussub_4x8_vc4 => bytewise(|left, right| left - right),
+            umul_unorm_4x8 | umul_unorm_4x8_vc4 => bytewise(|left, right| left * right / 255),
             i32csel_gt => (if i > 0 { b } else { c }).into(),
             i32csel_ge => (if i >= 0 { b } else { c }).into(),
             sdot_4x8_iadd => dot(8, true, true) + w,
@@ -112,6 +123,12 @@ impl Alu {
             uror => a >> shift | a << (shift.wrapping_neg() & top),
             shfr => (a << 32 | b) >> (c & 31),
             alignbyte_amd => (a << 32 | b) >> ((c & 3) * 8),
+            byte_perm_amd => {
+                (0..32).step_by(8).map(|shift| selected_byte(a << 32 | b, (c >> shift) as u8) << shift).sum()
+            }
+            interleave | interleave_agx => {
+                (0..16).map(|bit| (a >> bit & 1 | (b >> bit & 1) << 1) << (2 * bit)).sum()
+            }
             bit_count => a.count_ones().into(),
             bitfield_reverse => a.reverse_bits() >> (64 - size),
             find_lsb if a == 0 => NOT_FOUND,
@@ -146,6 +163,16 @@ impl Alu {
             unpack_64_2x32_split_y => a >> 32,
             _ => return None,
         })
+    }
+}
+
+fn selected_byte(bytes: u64, selector: u8) -> u64 {
+    let bytes = bytes.to_le_bytes();
+    match usize::from(selector) {
+        index @ ..8 => bytes[index].into(),
+        half @ 8..12 if bytes[half * 2 - 15] < 0x80 => 0,
+        12 => 0,
+        _ => 0xff,
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod float;
 mod floating;
 mod horizontal;
 mod integer;
+mod narrow;
 #[cfg(test)]
 mod tests;
 
@@ -40,7 +41,7 @@ impl Alu {
             return None;
         }
         let srcs = std::array::from_fn(|index| srcs.get(index).copied().unwrap_or(0));
-        let result = self.integer(srcs).or_else(|| self.floating(srcs));
+        let result = self.integer(srcs).or_else(|| self.floating(srcs)).or_else(|| self.narrow(srcs));
         Some(result.or_else(|| self.test(srcs).map(|holds| self.truth(holds)))? & mask(self.dest_bits))
     }
 

@@ -49,7 +49,11 @@ impl Workgroup<'_, '_> {
             let piece = (value >> (start * 8)) as u64;
             match locate(start) {
                 Target::Global(address) => self.memory.store(address, bytes, piece),
-                Target::Lds(address) => Ok(write(&mut self.lds, address, bytes, piece).unwrap_or_default()),
+                Target::Lds(address) => {
+                    // Past the end of LDS, nothing is written.
+                    write(&mut self.lds, address, bytes, piece);
+                    Ok(())
+                }
                 Target::Nowhere => Ok(()),
                 Target::PastScratch(offset) => {
                     Err(Error::new(format!("offset {offset:#x} is outside scratch memory")))

@@ -124,7 +124,7 @@ impl Subgroup<'_> {
             let Role::Tex(role) = src.role else { continue };
             let (vector, bits) = (sources.vector(source, 0), sources.shape(source).bits);
             let numbers = match role {
-                TexSource::texture_deref => {
+                TexSource::texture_deref | TexSource::texture_deref_intrinsic => {
                     fetch.texture = workgroup.binding(self.shader, component(vector, 0))?;
                     continue;
                 }
@@ -132,7 +132,10 @@ impl Subgroup<'_> {
                     fetch.texture = fetch.texture.wrapping_add(component(vector, 0) as u32);
                     continue;
                 }
-                TexSource::sampler_deref | TexSource::sampler_offset | TexSource::sampler_handle => continue,
+                TexSource::sampler_deref
+                | TexSource::sampler_deref_intrinsic
+                | TexSource::sampler_offset
+                | TexSource::sampler_handle => continue,
                 _ if is_integer(tex.op, role) => {
                     vector.iter().map(|&part| signed(part, bits) as f64).collect()
                 }

@@ -27,7 +27,7 @@ use operands::{Lanes, RegisterKey, Sources, Vector};
 
 /// Instructions that the subgroups of a workgroup may take between them.
 const STEP_LIMIT: u32 = 4_000_000;
-const INVOCATION_STEP_LIMIT: u32 = 500_000;
+const INVOCATION_STEP_LIMIT: u32 = 100_000;
 
 type Result<T> = std::result::Result<T, Error>;
 

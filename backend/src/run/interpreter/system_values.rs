@@ -21,6 +21,7 @@ impl Subgroup<'_> {
             optimization_barrier_vgpr_amd
             | optimization_barrier_sgpr_amd
             | load_vulkan_descriptor
+            | deref_texture_src
             | strict_wqm_coord_amd => self.define(id, |lane| Ok(sources.vector(0, lane).into())),
             vulkan_resource_index | vulkan_resource_reindex => self.define(id, |_| Ok(smallvec![])),
             load_ssbo_address => self.define_scalar(id, |lane| STORAGE.wrapping_add(sources.scalar(1, lane))),

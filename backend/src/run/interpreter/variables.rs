@@ -1,7 +1,9 @@
 //! Variables and derefs. A dump does not list the members of a struct, so a variable is kept as the paths
 //! into it that the shader has named, and the value of a deref is the number of a path.
 
-use ir_syntax::ir::{Deref, DerefKind, InstrId, Shader, Shape as TypeShape, Symbol, TypeId, VariableId};
+use ir_syntax::ir::{
+    Deref, DerefKind, InstrId, InstrKind, Shader, Shape as TypeShape, Symbol, TypeId, VariableId,
+};
 use ir_syntax::ops::{AluType, BaseType, Intrinsic};
 use rustc_hash::FxHashMap;
 
@@ -318,7 +320,9 @@ impl Workgroup<'_, '_> {
                 Step::Memory(..) => return Err(no_layout()),
                 _ => Step::Field(parent as usize, field),
             },
-            _ => return Err(Error::new("the interpreter cannot follow this deref")),
+            // A copy of every element is a copy of the array.
+            DerefKind::ArrayWildcard => return self.variables.path(parent).map(|_| parent as usize),
+            _ => return Err(Error::new("the variable is not declared")),
         };
         self.variables.intern(shader, step, ty)
     }
@@ -340,6 +344,12 @@ impl Subgroup<'_> {
         workgroup: &mut Workgroup,
     ) -> Result<()> {
         let shader = self.shader;
+        let parent =
+            shader.srcs(id).first().and_then(|src| shader[src.value()?].def).map(|def| &shader[def].kind);
+        let is_wildcard = |deref: &Deref| deref.kind == DerefKind::ArrayWildcard;
+        if matches!(parent, Some(InstrKind::Deref(parent)) if is_wildcard(parent) && !is_wildcard(deref)) {
+            return Err(Error::new("the interpreter cannot copy one member of every element"));
+        }
         self.define_each(id, |lane, _| Ok(workgroup.follow(shader, deref, sources, lane)? as u64))
     }
 
