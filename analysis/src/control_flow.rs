@@ -153,11 +153,33 @@ mod tests {
 
     #[test]
     fn a_loop_that_lanes_leave_one_by_one() {
-        check(LOOP, expect![""]);
+        check(
+            LOOP,
+            expect![[r#"
+            b0 (depth 0) -> b1 Next
+            b1 (depth 1) -> b2 Then divergent
+            b1 (depth 1) -> b3 Else divergent
+            b2 (depth 1) -> b5 Exit
+            b3 (depth 1) -> b4 Next
+            b4 (depth 1) -> b1 Back
+            b5 (depth 0) -> b6 Next
+        "#]],
+        );
     }
 
     #[test]
     fn a_loop_that_all_lanes_leave_together() {
-        check(&LOOP.replace("ige %3, %1", "ige %3, %0"), expect![""]);
+        check(
+            &LOOP.replace("ige %3, %1", "ige %3, %0"),
+            expect![[r#"
+            b0 (depth 0) -> b1 Next
+            b1 (depth 1) -> b2 Then
+            b1 (depth 1) -> b3 Else
+            b2 (depth 1) -> b5 Exit
+            b3 (depth 1) -> b4 Next
+            b4 (depth 1) -> b1 Back
+            b5 (depth 0) -> b6 Next
+        "#]],
+        );
     }
 }

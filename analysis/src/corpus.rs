@@ -46,7 +46,7 @@ fn corpus_answers_every_query() {
 #[ignore = "needs NIR_CORPUS"]
 fn corpus_disassembly_is_described() {
     let (mut lines, mut missing) = (0, std::collections::BTreeSet::new());
-    for (_, text) in logs(7) {
+    for (_, text) in logs(41) {
         for line in log::driver_code(&text) {
             lines += 1;
             if backend::describe::instruction(backend::Target::default(), &line.text, &line.words).is_none() {

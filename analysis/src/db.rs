@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use ir_syntax::ir::Span;
+
 use crate::diagnostics::{self, Diagnostic};
+use crate::folding;
 use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
 use crate::parsed::Parsed;
@@ -60,6 +63,18 @@ pub(crate) fn checked(db: &dyn salsa::Database, source: Source) -> Checked {
     let diagnostics =
         diagnostics::validate(&parsed.shader, &parsed.text, diagnostics::Options { max_advice });
     Checked { diagnostics, overview: outline::overview(&parsed) }
+}
+
+/// Editors ask for this after each edit, for the whole file. Large documents use the overview instead.
+#[salsa::tracked(returns(clone), no_eq)]
+pub(crate) fn full_outline(db: &dyn salsa::Database, source: Source) -> OutlineItem {
+    outline::full(&parsed(db, source))
+}
+
+/// Asked for as often as [`full_outline`].
+#[salsa::tracked(no_eq)]
+pub(crate) fn inner_folds(db: &dyn salsa::Database, source: Source) -> Vec<Span> {
+    folding::inner(&parsed(db, source))
 }
 
 /// Machine code is larger still than a tree. Spans in the error are relative to the section.

@@ -4,7 +4,7 @@ use ir_syntax::ir::{CfNode, Shader, Span};
 
 use crate::parsed::Parsed;
 use crate::text::shifted;
-use crate::{Cancellable, Snapshot};
+use crate::{Cancellable, Snapshot, db};
 
 impl Snapshot {
     /// Spans of two lines or more, outermost first. A large document folds by shader and function only.
@@ -16,7 +16,7 @@ impl Snapshot {
                 let mut spans: Vec<_> =
                     shader.children.iter().chain([shader]).map(|item| item.span).collect();
                 if !self.is_large() {
-                    spans.extend(inner_folds(&self.placed(section)));
+                    spans.extend(db::inner_folds(&self.db, section.source));
                 }
                 folds.extend(spans.into_iter().map(|span| shifted(span, section.span.start)));
             }
@@ -29,7 +29,7 @@ impl Snapshot {
     }
 }
 
-fn inner_folds(parsed: &Parsed) -> Vec<Span> {
+pub(crate) fn inner(parsed: &Parsed) -> Vec<Span> {
     let shader = &parsed.shader;
     let fields = shader.header.fields.iter().map(|field| field.span);
     let header = fields.filter(|&span| shader.header.span.is_none_or(|title| span.start > title.end));

@@ -6,7 +6,7 @@ use ir_syntax::log;
 use crate::markdown::{count, printable};
 use crate::parsed::Parsed;
 use crate::text::shifted;
-use crate::{Cancellable, Snapshot};
+use crate::{Cancellable, Snapshot, db};
 
 /// Clients parse the outline recursively, and some give up after a hundred levels of JSON.
 const MAX_DEPTH: usize = 32;
@@ -51,8 +51,11 @@ impl Snapshot {
     pub fn outline(&self) -> Cancellable<Vec<OutlineItem>> {
         self.query(|| {
             let items = self.checked_shaders().map(|(section, checked)| {
-                let item =
-                    if self.is_large() { checked.overview.clone() } else { full(&self.placed(section)) };
+                let item = if self.is_large() {
+                    checked.overview.clone()
+                } else {
+                    db::full_outline(&self.db, section.source)
+                };
                 let title =
                     self.title(section.span.start).map_or(String::new(), |title| format!("{title} · "));
                 OutlineItem { detail: title + &item.detail, ..item }.shifted(section.span.start)

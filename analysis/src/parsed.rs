@@ -41,8 +41,7 @@ impl Parsed {
 
     /// Why a value is divergent, if it is.
     pub(crate) fn divergence(&self, value: ValueId) -> Option<Divergent> {
-        self.divergence.get_or_init(|| vec![Some(Divergent::Assumed); self.shader.values.len()])
-            [value.index()]
+        self.divergence.get_or_init(|| backend::divergence(&self.shader))[value.index()]
     }
 
     pub(crate) fn value_name(&self, value: ValueId) -> &str {

@@ -126,6 +126,16 @@ mod tests {
                 format!("{:?}{divergence}{}", token.kind, if token.constant { " constant" } else { "" }),
             )
         });
-        expect![""].assert_eq(&fixture.underline(marks));
+        expect![[r#"
+            71 @store_shared (%9, %0 (0x0)) (base=0, wrmask=x, align_mul=4, align_offset=0)
+                ^^^^^^^^^^^^ Intrinsic
+                              ^^ Value divergent
+                                  ^^ Value uniform constant
+                                             ^^^^ Index
+                                                     ^^^^^^ Index
+                                                               ^^^^^^^^^ Index
+                                                                            ^^^^^^^^^^^^ Index
+        "#]]
+        .assert_eq(&fixture.underline(marks));
     }
 }

@@ -34,6 +34,8 @@ fn editing_one_shader_reruns_nothing_for_the_others() {
     let (mut document, queries) = observed(&format!("nir_opt_dce\n{LOOP}").repeat(12));
     let ask = |document: &Document| {
         document.snapshot().diagnostics().unwrap();
+        document.snapshot().outline().unwrap();
+        document.snapshot().folds().unwrap();
         document.snapshot().inlay_hints(document.text().span()).unwrap();
     };
     ask(&document);
@@ -41,7 +43,10 @@ fn editing_one_shader_reruns_nothing_for_the_others() {
     for nth in [0, 5, 11] {
         document.edit(nth_span(&document, "fmul", nth), "fmul ").unwrap();
         ask(&document);
-        assert_eq!(ran(&queries), ["checked", "compiled", "parsed", "pressure_lines"]);
+        assert_eq!(
+            ran(&queries),
+            ["checked", "compiled", "full_outline", "inner_folds", "parsed", "pressure_lines"]
+        );
     }
 }
 

@@ -26,7 +26,8 @@ impl Page<'_> {
         if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. })) {
             facts.push(match placed.is_divergent_branch(instr) {
                 true => {
-                    "A **divergent** branch: a wave runs both sides, each with some lanes off.".to_owned()
+                    "A **divergent** branch: a wave may have to run both sides, each with some lanes off."
+                        .to_owned()
                 }
                 false => "A **uniform** branch: all lanes of a wave go the same way.".to_owned(),
             });

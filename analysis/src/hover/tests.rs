@@ -19,18 +19,57 @@ fn with_error() -> String {
 
 #[test]
 fn a_shader_with_errors_says_why_it_has_no_code_and_what_is_known() {
-    check(Fixture::at(&with_error(), "u2f$032 %1"), expect![""]);
+    check(
+        Fixture::at(&with_error(), "u2f$032 %1"),
+        expect![[r#"
+        No machine code: the shader has 1 error, on line 33.
+
+        - `%2` is **divergent**: it comes from `%1` (line 10), where `load_local_invocation_index` gives each lane its own result.
+        - Never used.
+
+        ---
+
+        ```nir
+        u2f32 a: uint -> float32
+        ```
+
+        Converts an unsigned integer to a 32-bit float."#]],
+    );
 }
 
 #[test]
 fn a_use_shows_the_definition_and_where_its_divergence_starts() {
-    check(Fixture::at(&with_error(), "fmul $0%8"), expect![""]);
+    check(
+        Fixture::at(&with_error(), "fmul $0%8"),
+        expect![[r#"
+        ```nir
+        32 %8 = fneg %7
+        ```
+
+        - Defined on line 32.
+        - `%8` is **divergent**: it comes from `%7` (line 31), where lanes arrive by different paths, because of the `break` on line 20.
+        - Used on line 33."#]],
+    );
 }
 
 #[test]
 fn a_constant_in_every_reading() {
     let text = with_error().replace("0x00000001", "0xbf800000");
-    check(Fixture::at(&text, "iadd %3, $0%5"), expect![""]);
+    check(
+        Fixture::at(&text, "iadd %3, $0%5"),
+        expect![[r#"
+        ```nir
+        32 %5 = load_const (0xbf800000)
+        ```
+
+        - Defined on line 26.
+        - `%5` is **uniform**: the same in every lane.
+        - Used on line 27.
+
+        | Hex | Float | Signed | Unsigned | Inline on gfx1030 |
+        |---|---|---|---|---|
+        | 0xbf800000 | -1.0 | -1082130432 | 3212836864 | yes |"#]],
+    );
 }
 
 #[test]
@@ -50,16 +89,57 @@ fn a_stale_mark_is_pointed_out() {
 
 #[test]
 fn an_index_and_the_role_of_a_texture_source() {
-    check(Fixture::at(LOOP, "align_$0mul"), expect![""]);
-    check(Fixture::new("32x4 %2 = (float32)txl %0 (coord), %1 (l$0od), 0 (texture)\n"), expect![""]);
+    check(
+        Fixture::at(LOOP, "align_$0mul"),
+        expect!["`align_mul`: A power of two: dividing the address by it always leaves `align_offset`."],
+    );
+    check(
+        Fixture::new("32x4 %2 = (float32)txl %0 (coord), %1 (l$0od), 0 (texture)\n"),
+        expect!["`lod`: The level of detail."],
+    );
 }
 
 #[test]
 fn blocks_variables_functions_and_registers() {
-    check(Fixture::at(LOOP, "block $0b1"), expect![""]);
-    check(Fixture::at(WITH_CALL, "&$0weights"), expect![""]);
-    check(Fixture::at(WITH_CALL, "call $0scale"), expect![""]);
-    check(Fixture::at(WITH_REGISTERS, "fadd $0r0"), expect![""]);
+    check(
+        Fixture::at(LOOP, "block $0b1"),
+        expect![[r#"
+        Block `b1` on line 14, with 2 instructions.
+
+        - Predecessors: `b0`, `b4`.
+        - Successors: `b2`, `b3`.
+        - Immediate dominator: `b0`.
+        - Inside 1 loop."#]],
+    );
+    check(
+        Fixture::at(WITH_CALL, "&$0weights"),
+        expect![[r#"
+        ```nir
+        decl_var uniform INTERP_MODE_NONE none float[4] weights (0, 0, 0)
+        ```
+
+        - Used on line 16."#]],
+    );
+    check(
+        Fixture::at(WITH_CALL, "call $0scale"),
+        expect![[r#"
+        ```nir
+        decl_function scale (32)
+        ```
+
+        - 1 instruction in 2 blocks.
+        - Called on line 19."#]],
+    );
+    check(
+        Fixture::at(WITH_REGISTERS, "fadd $0r0"),
+        expect![[r#"
+        ```nir
+        decl_reg vec2 32 r0
+        ```
+
+        - Written on line 9.
+        - Read on line 10."#]],
+    );
 }
 
 #[test]
@@ -67,7 +147,21 @@ fn the_drivers_disassembly_field_by_field() {
     let log = format!(
         "{LOOP}disasm:\nBB0:\n\tv_add_$0f32_e32 v0, v1, v2    ; 06000501\n\ts_endpgm    ; bf810000\n"
     );
-    check(Fixture::new(&log), expect![""]);
+    check(
+        Fixture::new(&log),
+        expect![[r#"
+        `v_add_f32`: a + b. On 32-bit floats.
+
+        The driver's instruction, decoded as on **gfx1030**:
+
+        | Bits | Field | Value |
+        |---|---|---|
+        | 31 | `VOP2` | 0 |
+        | 30:25 | `op` | 3 |
+        | 24:17 | `dst` | 0 |
+        | 16:9 | `src1` | 2 |
+        | 8:0 | `src0` | 257 (0x101) |"#]],
+    );
 }
 
 #[test]
@@ -78,5 +172,13 @@ fn chatter_has_no_hover() {
 #[test]
 fn the_users_text_stays_text() {
     let text = WITH_CALL.replace("weights (0", "```![x](y) (0");
-    check(Fixture::at(&text, "$0```"), expect![""]);
+    check(
+        Fixture::at(&text, "$0```"),
+        expect![[r#"
+        ````nir
+        decl_var uniform INTERP_MODE_NONE none float[4] ```![x](y) (0, 0, 0)
+        ````
+
+        - Never used."#]],
+    );
 }
