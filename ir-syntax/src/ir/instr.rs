@@ -182,6 +182,8 @@ pub struct BlockRef {
 
 /// Up to 16 component numbers. An empty swizzle was not written, and reads each component in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Packed, since every operand holds one.
+#[repr(Rust, packed)]
 pub struct Swizzle {
     nibbles: u64,
     len: u8,

@@ -1,7 +1,7 @@
 //! `decl_var`, `decl_reg` and `decl_function` lines.
 
 use super::error::{Parsed, error, expect, expect_end, expected};
-use super::{Parser, constant, evidence, glsl, operand};
+use super::{Parser, constant, evidence, glsl, header, operand};
 use crate::ir::{Function, FunctionId, Shape, Symbol, TypeId, Variable, VariableId};
 use crate::scan::{Cursor, PrintedType};
 use smallvec::SmallVec;
@@ -30,10 +30,9 @@ impl Parser<'_> {
         let start = line.token_start();
         line = line.until(self.end_of_code(line));
         let span = line.rest_span();
-        self.subject = Some(span);
         line.eat("decl_var");
-        let head_end = [" (", " = "].iter().filter_map(|mark| line.rest().find(mark)).min();
-        let head = line.until(head_end.map_or(line.text.len(), |length| line.pos + length));
+        let head_end = [" (", " = "].iter().filter_map(|mark| line.find(mark)).min();
+        let head = line.until(head_end.unwrap_or(line.text.len()));
         let mut words = words(head);
         // An empty name shows as a second space before the location.
         if head_end.is_some()
@@ -47,8 +46,12 @@ impl Parser<'_> {
         else {
             return Err(error(line.at(start).rest_span(), "a variable needs a type and a name"));
         };
-        let type_at =
-            before_name.iter().position(|&word| glsl::is_builtin(text(word))).unwrap_or(words.len() - 2);
+        let type_at = before_name
+            .iter()
+            .position(|&word| {
+                !is_interpolation(head, word) && !MODES.contains(&text(word)) && glsl::is_builtin(text(word))
+            })
+            .unwrap_or(words.len() - 2);
         let name_start = words[type_at + 1].0;
         let (mode, qualifiers) = self.qualifiers(head, &words[..type_at]);
         let mut variable = Variable {
@@ -73,11 +76,14 @@ impl Parser<'_> {
 
     /// Where a comment or Mesa's verdict starts, if the line has one.
     fn end_of_code(&mut self, line: Cursor) -> usize {
-        let code = line.rest().split("//").next().unwrap_or_default();
-        let Some(length) = code.find(" error: ") else { return line.pos + code.trim_ascii_end().len() };
-        self.subject = Some(line.until(line.pos + length).rest_span());
-        self.mesa_error(line.at(line.pos + length));
-        line.pos + length
+        let verdict = header::verdict(&line);
+        let end = line.find("//").into_iter().chain(verdict).min().unwrap_or(line.text.len());
+        let end = line.text[..end].trim_ascii_end().len().max(line.pos);
+        self.subject = Some(line.until(end).rest_span());
+        if let Some(verdict) = verdict {
+            self.mesa_error(line.at(verdict));
+        }
+        end
     }
 
     fn qualifiers(&mut self, line: Cursor, words: &[(usize, usize)]) -> (Symbol, Vec<Symbol>) {
@@ -89,7 +95,7 @@ impl Parser<'_> {
         let temporary = if self.body.is_some() { "function_temp" } else { "shader_temp" };
         let mode = self.intern(mode_at.map_or(temporary, |at| text(&words[at])));
         if words.windows(2).any(|pair| is_interpolation(line, pair[0]) && text(&pair[1]) == "none")
-            && !line.text.contains("image")
+            && line.find("image").is_none()
         {
             self.witness(evidence::NAMED_ACCESS);
         }
@@ -181,7 +187,7 @@ impl Parser<'_> {
             name: Some(self.intern(name)),
             declaration: Some(line.span_from(start)),
             span: line.span_from(start),
-            is_entrypoint: line.rest().contains("(entrypoint)"),
+            is_entrypoint: line.find("(entrypoint)").is_some(),
             ..Function::default()
         };
         let outcome = if line.eat("(") { self.parameters(line, &mut function.params) } else { Ok(()) };

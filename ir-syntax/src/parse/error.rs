@@ -43,13 +43,15 @@ pub(super) fn missing(line: &Cursor, token: &str) -> Box<SyntaxError> {
     expected(line, &format!("`{}`", token.trim())).repaired(line.span_from(line.pos), token)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn expect(line: &mut Cursor, token: &str) -> Parsed<()> {
-    if line.eat(token.trim_ascii()) {
-        return Ok(());
-    }
+    if line.eat(token.strip_prefix(' ').unwrap_or(token)) { Ok(()) } else { Err(absent(line, token)) }
+}
+
+#[cold]
+fn absent(line: &Cursor, token: &str) -> Box<SyntaxError> {
     let is_left_out = line.is_done() || line.peek() == b'(' || line.starts_operand();
-    Err(if is_left_out { missing(line, token) } else { expected(line, &format!("`{}`", token.trim())) })
+    if is_left_out { missing(line, token) } else { expected(line, &format!("`{}`", token.trim())) }
 }
 
 pub(super) fn expect_end(line: &Cursor) -> Parsed<()> {
@@ -67,6 +69,7 @@ impl Parser<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn over_limit(&mut self, span: Span, subject: &str, limit: usize, unit: &str) {
         if !self.is_over_limit {
             let message =

@@ -69,6 +69,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn open_function(&mut self, name: Option<(Symbol, Span)>, line: Cursor) {
+        if self.shader.instrs.capacity() == 0 {
+            self.reserve();
+        }
         let functions = &mut self.shader.functions;
         let id = name.and_then(|(name, _)| self.declared.remove(&name)).unwrap_or_else(|| {
             functions.push(Function { name: name.map(|(name, _)| name), ..Function::default() });
@@ -94,6 +97,16 @@ impl Parser<'_> {
             last_line: function.span,
             first_instr: self.shader.instrs.len(),
         });
+    }
+
+    /// Makes room for the rest of the text being terse instructions. Growing a vector copies it, whereas room
+    /// that is never touched costs next to nothing.
+    fn reserve(&mut self) {
+        const MAX_RESERVED: usize = 1 << 17;
+        let lines = ((self.text.len() - self.next_line) / 28).min(MAX_RESERVED);
+        self.shader.instrs.reserve(lines);
+        self.shader.values.reserve(lines);
+        self.shader.srcs.reserve(2 * lines);
     }
 
     pub(super) fn distrust_flow(&mut self) {

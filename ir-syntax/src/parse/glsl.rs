@@ -93,8 +93,8 @@ fn numeric(name: &str) -> Option<Shape> {
 
 fn resource(name: &str) -> Option<Shape> {
     let (class, rest) = ["sampler", "texture", "image", "subpassInput"].into_iter().find_map(|class| {
-        let (prefix, rest) = name.split_once(class)?;
-        matches!(prefix, "" | "i" | "u" | "v" | "i64" | "u64").then_some((class, rest))
+        let mut prefixes = ["", "i", "u", "v", "i64", "u64"].into_iter();
+        Some((class, prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(class))?))
     })?;
     let (rest, shadow) = rest.strip_suffix("Shadow").map_or((rest, false), |rest| (rest, true));
     let (rest, arrayed) = rest.strip_suffix("Array").map_or((rest, false), |rest| (rest, true));

@@ -86,6 +86,12 @@ impl Parser<'_> {
     }
 }
 
+/// Where an `error:` starts that Mesa's validator appended to the line, as recent releases do.
+pub(super) fn verdict(line: &Cursor) -> Option<usize> {
+    let may_have_one = line.rest().trim_ascii_end().ends_with(')') && line.find("nir_validate.c").is_some();
+    may_have_one.then(|| line.find("error: ")).flatten()
+}
+
 fn split_field(mut line: Cursor<'_>) -> Option<(&str, Cursor<'_>)> {
     let name = line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-');
     (name.starts_with(|first: char| first.is_ascii_lowercase()) && line.eat(":")).then_some((name, line))

@@ -1,7 +1,7 @@
 //! An instruction's line: its destination, and the operations that have no module of their own.
 
 use super::error::{Parsed, error, expect, expected, missing};
-use super::{Parser, evidence, operand};
+use super::{Parser, evidence, header, operand};
 use crate::ir::{
     Alu, AluFlags, BlockId, Dest, Instr, InstrKind, Jump, RegisterDest, Role, Run, Span, Src, UnknownClass,
 };
@@ -277,10 +277,9 @@ impl Parser<'_> {
                 line.group_end(open).filter(|&end| line.at(open).until(end).value_names().next().is_none());
             line.pos = end.ok_or_else(|| expected(line, "the end of the line"))?;
         }
-        let verdict = line.rest().contains("nir_validate.c").then(|| line.rest().find("error: ")).flatten();
-        if let Some(length) = verdict {
-            self.mesa_error(line.at(line.pos + length));
-            *line = line.until(line.pos + length);
+        if let Some(verdict) = header::verdict(line) {
+            self.mesa_error(line.at(verdict));
+            *line = line.until(verdict);
         }
         if !line.is_done() {
             let mistake = expected(line, "the end of the line");
@@ -326,7 +325,7 @@ fn suffixes(line: &mut Cursor) -> (AluFlags, Option<Span>) {
 }
 
 /// Adds the flags of a comment such as `exact, preserve:sz,inf`; `None` for any other comment.
-fn float_controls(mut comment: Cursor, mut flags: AluFlags) -> Option<AluFlags> {
+pub(super) fn float_controls(mut comment: Cursor, mut flags: AluFlags) -> Option<AluFlags> {
     loop {
         match comment.take(|byte| is_word_byte(byte) || byte == b'-') {
             "preserve" if comment.eat(":") => continue,

@@ -16,6 +16,7 @@ mod index;
 mod instr;
 mod names;
 mod operand;
+mod plain;
 mod recovery;
 mod structure;
 mod texture;
@@ -146,7 +147,14 @@ impl<'a> Parser<'a> {
             && let Some(head) = Head::scan(content)
         {
             self.begin_body_line(Kind::Definition, content);
-            return self.instruction(content, Some(head), false);
+            if !self.plain_alu(&content, &head) {
+                self.instruction(content, Some(head), false);
+            }
+            return;
+        }
+        // Most of a driver's log is disassembly, which can be told by its first word.
+        if self.is_past_dump && stripped.is_some_and(|content| !may_resume(content)) {
+            return;
         }
         let kind = stripped.map_or(Kind::Other, classify);
         match stripped {
@@ -242,7 +250,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_body_line(&mut self, kind: Kind, line: Cursor) {
         let span = line.rest_span();
         if let Some(body) = &mut self.body {
@@ -270,15 +278,9 @@ impl<'a> Parser<'a> {
         let (belongs, goes_on) = match self.passage {
             Passage::None => (false, false),
             Passage::Header => {
-                let is_field = classify(line) == Kind::Other && self.header_field(line);
-                (
-                    is_field,
-                    is_field
-                        || matches!(
-                            classify(line),
-                            Kind::Other | Kind::Blank | Kind::Comment | Kind::Elision
-                        ),
-                )
+                let kind = classify(line);
+                let is_field = kind == Kind::Other && self.header_field(line);
+                (is_field, matches!(kind, Kind::Other | Kind::Blank | Kind::Comment | Kind::Elision))
             }
             Passage::Comment => (true, !line.rest().contains("*/")),
             Passage::Struct => {
@@ -320,6 +322,12 @@ impl<'a> Parser<'a> {
         }
         None
     }
+}
+
+/// Whether a line behind a dump could start another function, or be one that belongs to the dump.
+fn may_resume(line: Cursor) -> bool {
+    let start = line.after_blanks(line.pos);
+    ["decl_", "impl", "shader", "error", "/*"].iter().any(|word| line.has(start, word))
 }
 
 struct Following {

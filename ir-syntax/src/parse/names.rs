@@ -50,7 +50,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_value(&self, number: u32) -> Option<ValueId> {
         let names = &self.names;
         let id = *names.dense_values.get(number as usize).or_else(|| names.sparse_values.get(&number))?;
@@ -88,13 +88,13 @@ impl Parser<'_> {
         ValueId(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn use_value(&mut self, number: u32, span: Span) -> ValueId {
         self.find_value(number).unwrap_or_else(|| self.push_value(number, span, None))
     }
 
     /// Defines the value as the result of the instruction that will be pushed next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, number: u32, span: Span) -> ValueId {
         let id = match self.find_value(number) {
             Some(used) if self.shader[used].def.is_none() => used,

@@ -48,6 +48,13 @@ struct Formatter<'a> {
 impl<'a> Formatter<'a> {
     fn new(shader: &'a Shader, function: &'a Function, text: &'a str, lines: &'a [BodyLine]) -> Option<Self> {
         let depths = depths(lines)?;
+        let has_prefix = |line: &BodyLine| {
+            !(line.margin == 0 || text[..line.margin as usize].ends_with(['\n', '\r', '\u{feff}']))
+        };
+        let is_damaged = function.impl_name.is_some() && !function.is_whole && function.elisions.is_empty();
+        if is_damaged || lines.windows(2).any(|pair| has_prefix(&pair[0]) != has_prefix(&pair[1])) {
+            return None;
+        }
         let is_flush =
             |kind| matches!(kind, Kind::Impl | Kind::Definition | Kind::Label | Kind::If | Kind::Loop);
         let outermost = lines.iter().zip(&depths).filter(|&(line, &depth)| depth == 0 && is_flush(line.kind));

@@ -1,4 +1,6 @@
 //! Reads the tokens of one line. The position always stands just behind the last token taken.
+//!
+//! The small methods must be inlined, so that comparing with a literal token costs no call.
 
 use crate::ir::Span;
 
@@ -31,7 +33,7 @@ impl<'a> Cursor<'a> {
         Cursor { text, pos: 0, base, origins }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(self, pos: usize) -> Self {
         Cursor { pos, ..self }
     }
@@ -42,43 +44,50 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where a range of this line lies in the shader's text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn span(&self, start: usize, end: usize) -> Span {
         if self.origins.is_empty() {
-            return Span::new(self.base + start, self.base + end);
+            Span::new(self.base + start, self.base + end)
+        } else {
+            self.original_span(start, end)
         }
+    }
+
+    #[cold]
+    fn original_span(&self, start: usize, end: usize) -> Span {
         let last = end.checked_sub(1).map_or(self.origins[0].0, |last| self.origins[last].1);
         Span { start: if start < end { self.origins[start].0 } else { last }, end: last }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn span_from(&self, start: usize) -> Span {
         self.span(start, self.pos)
     }
 
     /// The rest of the line, without the spaces around it.
+    #[inline]
     pub(crate) fn rest_span(&self) -> Span {
         let start = self.after_blanks(self.pos);
         self.span(start, self.text.trim_ascii_end().len().max(start))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rest(&self) -> &'a str {
         &self.text[self.pos..]
     }
 
     /// 0 past the end of the line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn byte(&self, pos: usize) -> u8 {
         self.text.as_bytes().get(pos).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has(&self, pos: usize, text: &str) -> bool {
         self.text.as_bytes().get(pos..).is_some_and(|rest| rest.starts_with(text.as_bytes()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn after(&self, mut pos: usize, skip: impl Fn(u8) -> bool) -> usize {
         let bytes = self.text.as_bytes();
         while pos < bytes.len() && skip(bytes[pos]) {
@@ -87,13 +96,13 @@ impl<'a> Cursor<'a> {
         pos
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn after_blanks(&self, pos: usize) -> usize {
         self.after(pos, |byte| byte == b' ' || byte == b'\t')
     }
 
     /// Where the next token starts, past spaces and `/* */` comments.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn token_start(&self) -> usize {
         let pos = self.after_blanks(self.pos);
         if self.byte(pos) == b'/' { self.after_comments(pos) } else { pos }
@@ -116,19 +125,19 @@ impl<'a> Cursor<'a> {
         Some((self.until(close).at(pos + 2), close + 2))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn peek(&self) -> u8 {
         self.byte(self.token_start())
     }
 
     /// Whether nothing but comments is left.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_done(&self) -> bool {
         let pos = self.token_start();
         pos >= self.text.len() || self.has(pos, "//")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eat(&mut self, text: &str) -> bool {
         let pos = self.token_start();
         let found = self.has(pos, text);
@@ -138,7 +147,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eat_word(&mut self, word: &str) -> bool {
         let pos = self.token_start();
         let found = self.has(pos, word) && !is_word_byte(self.byte(pos + word.len()));
@@ -149,7 +158,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the next run of bytes that `accept`, which must treat all bytes beyond ASCII alike.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&mut self, accept: impl Fn(u8) -> bool) -> &'a str {
         let start = self.token_start();
         let end = self.after(start, accept);
@@ -159,20 +168,24 @@ impl<'a> Cursor<'a> {
         &self.text[start..end]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self) -> &'a str {
         self.take(is_word_byte)
     }
 
     /// The decimal number at `pos`, at most `u64::MAX`, and its end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn digits(&self, pos: usize) -> Option<(u64, usize)> {
         let (mut number, mut end) = (0u64, pos);
         while let digit @ b'0'..=b'9' = self.byte(end) {
-            number = number.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+            number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
             end += 1;
         }
-        (end > pos).then_some((number, end))
+        match end - pos {
+            0 => None,
+            1..20 => Some((number, end)),
+            _ => Some((u64::MAX, end)),
+        }
     }
 
     /// A decimal or hexadecimal integer with an optional sign.
@@ -200,7 +213,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a name made of `sigil` and a number; returns the number and where the name starts.
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, start: usize, sigil: &str) -> Option<(u32, usize)> {
         if !self.has(start, sigil) {
             return None;
@@ -211,19 +224,27 @@ impl<'a> Cursor<'a> {
         Some((number, start))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_name(&mut self) -> Option<(u32, usize)> {
         let start = self.token_start();
-        self.numbered(start, "%").or_else(|| self.numbered(start, "ssa_"))
+        if self.byte(start) == b'%' { self.numbered(start, "%") } else { self.numbered(start, "ssa_") }
     }
 
+    #[inline]
     pub(crate) fn register_name(&mut self) -> Option<(u32, usize)> {
         self.numbered(self.token_start(), "r")
     }
 
     pub(crate) fn block_name(&mut self) -> Option<(u32, usize)> {
         let start = self.token_start();
-        self.numbered(start, "b").or_else(|| self.numbered(start, "block_"))
+        if self.byte(start + 1) == b'l' { self.numbered(start, "block_") } else { self.numbered(start, "b") }
+    }
+
+    /// Where `needle` next stands. On a line's few bytes, this beats setting up a proper search.
+    #[inline]
+    pub(crate) fn find(&self, needle: &str) -> Option<usize> {
+        let first = *needle.as_bytes().first()?;
+        (self.pos..self.text.len()).find(|&pos| self.byte(pos) == first && self.has(pos, needle))
     }
 
     /// Every value name in the rest of the line, whatever surrounds it: its number, start and end.
@@ -252,7 +273,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes `con` or `div`; true for `div`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn divergence(&mut self) -> Option<bool> {
         match self.peek() {
             b'c' => self.eat_word("con").then_some(false),

@@ -23,7 +23,7 @@ pub(crate) struct PrintedType {
 }
 
 impl Head {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn scan(mut line: Cursor) -> Option<Head> {
         let leading = line.divergence();
         let ty = PrintedType::scan(&mut line)?;
@@ -34,7 +34,7 @@ impl Head {
 }
 
 impl PrintedType {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn scan(line: &mut Cursor) -> Option<PrintedType> {
         let start = line.token_start();
         let (bits, components, end) = if let Some((bits, end)) = line.digits(start) {

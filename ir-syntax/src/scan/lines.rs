@@ -32,6 +32,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line without its line end, and the offset of the line after it.
+    #[inline]
     pub(crate) fn next(&mut self) -> Option<(Cursor<'_>, usize)> {
         let bytes = self.text.as_bytes();
         let mut start = self.offset;
@@ -53,6 +54,7 @@ impl<'a> Lines<'a> {
         Some((Cursor::new(&self.cleaned, start, &self.origins), self.offset))
     }
 
+    #[cold]
     fn clean(&mut self, line: Range<usize>) {
         self.cleaned.clear();
         self.origins.clear();

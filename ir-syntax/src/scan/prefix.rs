@@ -23,9 +23,10 @@ impl Prefix {
     /// The line behind its prefix, if that has the sample's shape: numbers and padding may differ.
     #[inline]
     pub(crate) fn strip<'a>(&self, line: Cursor<'a>) -> Option<Cursor<'a>> {
-        if self.sample.is_empty() {
-            return Some(line);
-        }
+        if self.sample.is_empty() { Some(line) } else { self.strip_sample(line) }
+    }
+
+    fn strip_sample<'a>(&self, line: Cursor<'a>) -> Option<Cursor<'a>> {
         let ends_in_word = self.sample.ends_with(|last: char| last.is_ascii_alphanumeric());
         let end = match line.text.starts_with(&self.sample) && !ends_in_word {
             true => self.sample.len(),

@@ -38,6 +38,21 @@ fn printing_and_parsing_again_gives_the_same_ir() {
     }
 }
 
+/// A space at the end of each line keeps the parser off its shortcut for plain instructions.
+#[test]
+fn the_shortcut_changes_nothing() {
+    for mut rng in seeds(200) {
+        let text = if rng.u8(..4) == 0 { generate::shader(&mut rng) } else { damaged(&mut rng, 1) };
+        let text = text.replace('\r', "");
+        let (short, general) = (parse(&text.replace('\n', "\r\n")), parse(&text.replace('\n', " \n")));
+        assert_eq!(
+            (short.instrs, short.srcs, short.values),
+            (general.instrs, general.srcs, general.values),
+            "{text}"
+        );
+    }
+}
+
 #[test]
 fn no_edit_breaks_the_invariants() {
     for mut rng in seeds(600) {
