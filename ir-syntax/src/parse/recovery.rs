@@ -3,7 +3,7 @@
 use super::error::{error, expected};
 use super::function::Stray;
 use super::{Parser, Passage, flow, operand};
-use crate::ir::{Dest, Instr, InstrKind, Operand, SyntaxError, ValueId};
+use crate::ir::{Dest, Instr, InstrKind, Operand, Span, SyntaxError, ValueId};
 use crate::ops::{AluOp, Intrinsic};
 use crate::scan::{Cursor, Kind, is_word_byte};
 
@@ -50,6 +50,9 @@ impl Parser<'_> {
         }
         instr.kind = InstrKind::Broken;
         instr.span = line.rest_span();
+        if instr.op_span.is_empty() {
+            instr.op_span = Span { start: instr.span.end, end: instr.span.end };
+        }
         self.subject = Some(instr.span);
         let own = if let Dest::Value(value) = instr.dest { Some(value) } else { None };
         self.known_operands(line, own);
