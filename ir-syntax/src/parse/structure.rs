@@ -140,14 +140,14 @@ impl Builder<'_> {
             Step::Else if awaits(true) => self.begin_second_list(span),
             Step::Continue if awaits(false) => self.begin_second_list(span),
             Step::Close if innermost.is_some() => self.close(span),
-            Step::Else => self.unmatched(error(span, "this `else` has no `if`")),
-            Step::Continue => self.unmatched(error(span, "this `continue` construct has no `loop`")),
-            Step::Close => self.unmatched(error(span, "this `}` closes nothing").repaired(span, "")),
+            Step::Else => self.unmatched(*error(span, "this `else` has no `if`")),
+            Step::Continue => self.unmatched(*error(span, "this `continue` construct has no `loop`")),
+            Step::Close => self.unmatched(*error(span, "this `}` closes nothing").repaired(span, "")),
         }
     }
 
-    fn unmatched(&mut self, mistake: Box<SyntaxError>) {
-        self.mistake.get_or_insert(*mistake);
+    fn unmatched(&mut self, mistake: SyntaxError) {
+        self.mistake.get_or_insert(mistake);
         self.block = None;
     }
 

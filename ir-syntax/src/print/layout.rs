@@ -47,7 +47,7 @@ impl Columns {
         let (pads_one_bit, pads_eight_bits) = if dialect.vec_types {
             let is_tight = |value: &Value| !text[value.type_span.range()].contains("  ");
             let may_be_tight = shader.dialect.at_least.is_none() && shader.header.span.is_some();
-            let is_padded = !is_until(22, 1) && !(may_be_tight && most(small(1).chain(small(8)), is_tight));
+            let is_padded = !(is_until(22, 1) || may_be_tight && most(small(1).chain(small(8)), is_tight));
             (is_padded, is_padded)
         } else {
             (true, !(is_until(24, 2) && most(small(8), |value| shown(value) + 1 == TYPE_COLUMNS + digits)))
