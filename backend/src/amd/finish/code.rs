@@ -1,7 +1,5 @@
 //! A program with real registers, as the register allocator hands it over.
 
-use smallvec::SmallVec;
-
 use crate::amd::isa::{Inst, Op};
 use crate::amd::target::Machine;
 use crate::origin::Origin;
@@ -99,11 +97,5 @@ impl CodeBlock {
 impl Code {
     pub(crate) fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts).map(|placed| &placed.inst)
-    }
-
-    pub(crate) fn successors(&self, index: usize) -> SmallVec<[usize; 2]> {
-        let block = &self.blocks[index];
-        let next = (block.falls_through() && index + 1 < self.blocks.len()).then_some(index + 1);
-        block.insts.iter().filter_map(Placed::target).chain(next).collect()
     }
 }

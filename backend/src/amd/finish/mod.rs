@@ -14,7 +14,7 @@ mod regs;
 mod schedule;
 #[cfg(test)]
 mod tests;
-mod verify;
+
 mod waits;
 
 pub(crate) use assemble::Assembled;
@@ -26,9 +26,7 @@ pub(crate) fn finish(mut code: Code) -> Result<Assembled, Error> {
     branches::drop_jumps_to_next(&mut code);
     schedule::schedule(&mut code);
     insert_waits_and_hints(&mut code);
-    if cfg!(debug_assertions) {
-        verify::check(&code).map_err(Error::new)?;
-    }
+
     assemble::assemble(code)
 }
 

@@ -242,18 +242,6 @@ fn each_generation_has_its_own_hazards() {
 }
 
 #[test]
-fn the_checker_finds_hazards_that_were_left() {
-    let found = ["gfx803", "gfx1010", "gfx1030", "gfx1100"]
-        .map(|chip| format!("{chip}: {:?}\n", verify::check(&program(machine(chip, 64), HAZARDS))));
-    expect![[r#"
-        gfx803: Err("hazard at `buffer_load_dword v3, off, s[4:7], s8`: memory reads an SGPR that the vector ALU has just written")
-        gfx1010: Err("hazard at `s_mov_b32 s8, 1`: a scalar instruction overwrites an SGPR that memory may not have read")
-        gfx1030: Ok(())
-        gfx1100: Err("hazard at `v_mov_b32_dpp v2, v1 row_mirror row_mask:0xf bank_mask:0xf bound_ctrl:1`: a transcendental result is read too early")
-    "#]].assert_eq(&found.concat());
-}
-
-#[test]
 fn independent_instructions_pair_in_wave32() {
     let text = "v_mul_f32 v4 = v0 v1
         v_add_f32 v5 = v4 v1

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::layout::{self, ADDRESSES, Field, Kind, Layout, SEGMENTS, SOURCES, Values};
-use super::{Arg, Dpp, Form, Format, Inst, Op, Reg, Sdwa};
+use super::{Arg, Dpp, Format, Inst, Op, Reg, Sdwa};
 use crate::amd::target::{Gfx, Machine};
 
 pub(crate) type Words = SmallVec<[u32; 5]>;

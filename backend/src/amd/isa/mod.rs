@@ -48,6 +48,6 @@ pub(crate) use decode::{decode, fields_of};
 pub(crate) use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
 pub(crate) use immediate::{Depctr, Waitcnt};
 pub(crate) use inst::{Form, Inst};
-pub(crate) use legal::{Unencodable, max_nsa_operands, offset_range};
+pub(crate) use legal::{max_nsa_operands, offset_range};
 pub(crate) use op::{Format, Op, Rate, Unit};
 pub(crate) use print::Syntax;

@@ -63,7 +63,6 @@ pub(crate) enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rate {
     Full,
-    Convert,
     /// 64-bit integer shifts and comparisons.
     Wide,
     Quarter,

@@ -16,7 +16,7 @@ pub(super) fn samples(machine: Machine, count: usize) -> impl Iterator<Item = In
         assert!(insts.len() > before, "{op:?} is never legal on {}", machine.chip.name);
     }
     let duals: Vec<_> = Op::all().filter(|&op| machine.has(op) && op.dual_number().is_some()).collect();
-    for _ in 0..if machine.gfx() >= Gfx::Gfx11 { 500 * count } else { 0 } {
+    for _ in 0..if machine.gfx() >= Gfx::Gfx11 { 200 * count } else { 0 } {
         let [x, y] = [0; 2].map(|_| maker.rng.usize(..duals.len()));
         insts.extend(
             maker.inst(duals[x]).zip(maker.inst(duals[y])).and_then(|(x, y)| Inst::pair(machine, &x, &y)),

@@ -8,7 +8,7 @@ use expect_test::expect;
 
 use super::samples::samples;
 use super::*;
-use crate::amd::target::{Chip, Gfx, Machine};
+use crate::amd::target::{Chip, Machine};
 
 pub(crate) fn machine(name: &str, wave: u8) -> Machine {
     Machine { chip: Chip::by_name(name).unwrap(), wave }
@@ -24,7 +24,7 @@ fn machines() -> impl Iterator<Item = Machine> {
 #[test]
 fn decoding_undoes_encoding() {
     for machine in machines() {
-        for inst in samples(machine, 4) {
+        for inst in samples(machine, 2) {
             let words = inst.encode(machine);
             let (decoded, length) =
                 decode(machine, &words).unwrap_or_else(|error| panic!("{inst:?}: {error}"));

@@ -11,7 +11,7 @@ impl Op {
             return match self.rate() {
                 Fma if !machine.chip.fast_fma32 => 16,
                 Wide => 8,
-                Convert | Quarter | Trans | DoubleConvert | Export => 16,
+                Quarter | Trans | DoubleConvert | Export => 16,
                 DoubleAdd => 32,
                 Double | DoubleTrans => 64,
                 _ => 4,
@@ -39,7 +39,7 @@ impl Op {
             _ if machine.gfx() < Gfx::Gfx10 => self.pass_cycles(machine),
             (_, Scalar) => 2,
             (_, ScalarFloat) => 4,
-            (_, Full | Convert | Fma) => 5,
+            (_, Full | Fma) => 5,
             (_, Wide) => 6,
             (_, ScalarTrans) => 7,
             (_, Quarter) => 8,
