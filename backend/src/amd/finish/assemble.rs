@@ -16,8 +16,11 @@ pub(crate) struct Assembled {
     pub(crate) binary: Vec<u8>,
 }
 
-/// From GFX10 the code ends in `s_code_end`s, since the hardware fetches ahead.
-const PADDING: usize = 5;
+/// From GFX10 the hardware fetches 48 words ahead, by whole cache lines, so the code ends in `s_code_end`s.
+fn padding(gfx: Gfx, words: usize) -> usize {
+    let line = if gfx >= Gfx::Gfx11 { 32 } else { 16 };
+    if gfx >= Gfx::Gfx10 { (words + 48).next_multiple_of(line) - words } else { 0 }
+}
 
 pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     let (machine, data) = (code.machine, std::mem::take(&mut code.constant_data));
@@ -25,8 +28,9 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
         add_to_constant_offset(placed, 0);
     }
     let mut line = branches::lay_out(code)?;
-    let padding = if machine.gfx() >= Gfx::Gfx10 { PADDING } else { 0 };
-    locate_constant_data(&mut line, padding);
+    let words = line.items.iter().map(Item::words).sum();
+    let padding = padding(machine.gfx(), words);
+    locate_constant_data(&mut line, words + padding);
     let names = label_names(&line);
     let mut out = Assembled { assembly: "\t.text\n".into(), ..Assembled::default() };
     let mut label = None;
@@ -37,9 +41,10 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
         }
     }
     out.assembly.extend(label.map(|label| label + ":\n"));
-    let end = Inst::sopp(Op::s_code_end, 0);
-    for _ in 0..padding {
-        out.write(machine, &end, &end.text(machine));
+    if padding > 0 {
+        let end = Inst::sopp(Op::s_code_end, 0).encode(machine)[0];
+        out.assembly += &format!("\t.fill {padding}, 4, {end:#x} ; s_code_end\n");
+        out.binary.extend(end.to_le_bytes().repeat(padding));
     }
     out.data(&data);
     Ok(out)
@@ -56,12 +61,10 @@ fn add_to_constant_offset(placed: &mut Placed, distance: u32) {
     }
 }
 
-fn locate_constant_data(line: &mut Line, padding: usize) {
-    let words = |item: &Item| if let Item::Inst(_, words) = item { *words } else { 0 };
-    let mut to_data = line.items.iter().map(words).sum::<usize>() + padding;
+fn locate_constant_data(line: &mut Line, mut to_data: usize) {
     let mut from_pc = 0;
     for item in &mut line.items {
-        to_data -= words(item);
+        to_data -= item.words();
         match item {
             Item::Inst(placed, _) if placed.inst.op == Op::s_getpc_b64 => from_pc = 4 * to_data as u32,
             Item::Inst(placed, _) => add_to_constant_offset(placed, from_pc),

@@ -27,6 +27,12 @@ pub(super) enum Item {
     Inst(Placed, usize),
 }
 
+impl Item {
+    pub(super) fn words(&self) -> usize {
+        if let Item::Inst(_, words) = self { *words } else { 0 }
+    }
+}
+
 pub(super) struct Line {
     machine: Machine,
     /// Instructions come with their size in words.
@@ -73,7 +79,7 @@ impl Line {
     pub(super) fn offsets(&self) -> impl Iterator<Item = (usize, &Item)> {
         self.items.iter().scan(0, |offset, item| {
             let start = *offset;
-            *offset += if let Item::Inst(_, words) = item { *words } else { 0 };
+            *offset += item.words();
             Some((start, item))
         })
     }
