@@ -55,7 +55,7 @@ fn read(path: &Path, chip: Chip) -> Vec<Shader> {
 fn lines(listing: &str) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut starts_block = true;
-    for line in listing.lines().skip(1).take_while(|line| line.starts_with(['\t', 'B'])) {
+    for line in listing.lines().skip(1).take_while(|line| line.starts_with(['\t', 'B', '('])) {
         let Some((text, hex)) = line.split_once(';') else {
             starts_block |= line.starts_with("BB");
             let repeats = line.split(' ').find_map(|word| word.parse().ok()).unwrap_or(0);

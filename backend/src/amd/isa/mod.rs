@@ -25,7 +25,6 @@ mod arg;
 #[cfg(test)]
 pub(crate) mod corpus;
 mod decode;
-mod describe;
 mod encode;
 mod fields;
 mod immediate;

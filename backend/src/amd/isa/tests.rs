@@ -193,10 +193,3 @@ fn is_unused(inst: &Inst, field: &str) -> bool {
         _ => false,
     }
 }
-
-#[test]
-fn every_opcode_is_described() {
-    let missing: Vec<_> = Op::all().filter(|op| op.describe().is_empty()).collect();
-    assert_eq!(missing, []);
-    assert_eq!(Op::v_pk_add_f16.describe(), "Adds.");
-}
