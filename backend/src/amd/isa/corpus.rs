@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::decode::{DecodeError, decode};
 use crate::amd::target::{Chip, Gfx, Machine};
 
 pub(crate) struct Shader {
@@ -43,7 +44,8 @@ fn chip_of(path: &Path) -> Option<Chip> {
 
 fn read(path: &Path, chip: Chip) -> Vec<Shader> {
     let log = std::fs::read_to_string(path).unwrap();
-    let listings = log.split("\nBB0:").skip(1).map(lines).filter(|lines| !lines.is_empty());
+    let listings =
+        log.split("\nBB0:").skip(1).map(|text| lines(text, chip)).filter(|lines| !lines.is_empty());
     let shader = |lines: Vec<Line>| {
         let is_wide = |line: &Line| line.text.split([' ', ',']).any(|word| word == "vcc" || word == "exec");
         let wave = if chip.gfx < Gfx::Gfx10 || lines.iter().any(is_wide) { 64 } else { 32 };
@@ -52,7 +54,7 @@ fn read(path: &Path, chip: Chip) -> Vec<Shader> {
     listings.map(shader).collect()
 }
 
-fn lines(listing: &str) -> Vec<Line> {
+fn lines(listing: &str, chip: Chip) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut starts_block = true;
     for line in listing.lines().skip(1).take_while(|line| line.starts_with(['\t', 'B', '('])) {
@@ -66,6 +68,15 @@ fn lines(listing: &str) -> Vec<Line> {
             continue;
         };
         let words = hex.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
+        // After an encoding that it does not know, Mesa's disassembler goes on with the very next word.
+        let is_cut = |last: &&mut Line| {
+            last.text.starts_with('(')
+                && decode(Machine { chip, wave: 64 }, &last.words) == Err(DecodeError::Truncated)
+        };
+        if let Some(last) = lines.last_mut().filter(is_cut) {
+            last.words.extend(words);
+            continue;
+        }
         lines.push(Line { text: text.trim().into(), words, starts_block: std::mem::take(&mut starts_block) });
     }
     lines
