@@ -141,3 +141,46 @@ impl Liveness<'_, '_> {
         Fix::new(format!("Remove `{}`{rest}", cx.name(value)), edits)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check_down_to;
+    use crate::Severity;
+
+    #[test]
+    fn removal_takes_what_only_the_value_used() {
+        check_down_to(
+            Severity::Hint,
+            "
+            impl main {
+                block b0:
+                32 %0 = load_const (0x00000000)
+                32 %1 = fneg %0
+                32 %2 = fmul %1, %1
+                32 %3 = @shared_atomic (%0, %0) (base=0, atomic_op=iadd)
+                block b1:
+            }
+            ",
+            expect![[r#"
+                hint[unused-value]: `%2` is never used
+                        32 %2 = fmul %1, %1
+                           ^^
+                  fix: Remove `%2` and what only it uses
+                  -     32 %1 = fneg %0
+                  -     32 %2 = fmul %1, %1
+            "#]],
+        );
+    }
+
+    #[test]
+    fn advice_is_capped_and_errors_are_not() {
+        let lines: String = (0..10).map(|number| format!("    32 %{number} = undefined\n")).collect();
+        let text = format!("impl main {{\n    block b0:\n{lines}    16 %10 = fneg %0\n    block b1:\n}}\n");
+        let found =
+            super::super::validate(&ir_syntax::parse(&text), &text, super::super::Options { max_advice: 2 });
+        let levels: Vec<_> = found.iter().map(|diagnostic| diagnostic.severity).collect();
+        assert_eq!(levels, [Severity::Hint, Severity::Hint, Severity::Error]);
+    }
+}

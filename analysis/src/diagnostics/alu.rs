@@ -5,7 +5,7 @@ use ir_syntax::ops::{AluInfo, AluInput, AluOp, BaseType};
 
 use super::checker::{Checker, Verdict, counted};
 use super::code::rules;
-use super::edit::letters;
+use super::edit::{Edit, letters};
 use super::instruction::wrong_count;
 use super::sizes::{Size, agree, bit_sizes_text};
 use super::{Diagnostic, Fix};
@@ -36,6 +36,15 @@ pub(super) fn check(cx: &Checker, instr: InstrId, op: AluOp) -> Verdict {
     fits(newest).or_else(|fault| older.iter().any(|info| cx.passes(|| fits(info))).then_some(()).ok_or(fault))
 }
 
+/// How many components an instruction writes, or 0 if the text does not say.
+pub(super) fn channels(cx: &Checker, instr: InstrId) -> u8 {
+    let mask = match &cx.shader[instr].dest {
+        Dest::Register(dest) => dest.write_mask,
+        _ => None,
+    };
+    mask.map_or(cx.dest_size(instr).components, |(mask, _)| mask.count_ones() as u8)
+}
+
 struct Alu<'a, 'shader> {
     cx: &'a Checker<'shader>,
     instr: InstrId,
@@ -60,6 +69,10 @@ impl Alu<'_, '_> {
     fn wrong_count(&self) -> Diagnostic {
         let mut diagnostic =
             wrong_count(self.cx, self.instr, self.op.name(), self.info.inputs.len(), "operand");
+        let kept = self.srcs.get(..self.info.inputs.len());
+        if !kept.is_some_and(|srcs| self.cx.passes(|| Alu { srcs, ..*self }.check())) {
+            diagnostic.fixes.clear();
+        }
         // The number in a name such as `vec3` may be the mistake.
         let stem = self.op.name().trim_end_matches(|c: char| c.is_ascii_digit());
         if let Some(fix) = self.rename(&format!("{stem}{}", self.srcs.len())) {
@@ -124,7 +137,9 @@ impl Alu<'_, '_> {
     fn wrong_bits(&self, src: &Src, input: &AluInput, bits: u8, reason: &str) -> Diagnostic {
         // `mov`, `vec2` and `bcsel` say `uint` for "any type", so there the operand's own type decides.
         let base = Some(input.ty.base).filter(|&base| base != BaseType::Uint);
-        let fix = self.cx.adapt(self.instr, src, Size::bits(bits), base);
+        // With the wrong width too, it is rather the wrong value than one that needs converting.
+        let is_only_fault = self.cx.passes(|| self.check_widths());
+        let fix = is_only_fault.then(|| self.cx.adapt(self.instr, src, Size::bits(bits), base)).flatten();
         self.cx.operand_fault(src, Size::bits(bits), reason).with_fix(fix)
     }
 
@@ -141,7 +156,9 @@ impl Alu<'_, '_> {
         let result = self.cx.dest_size(self.instr).bits;
         let wanted = if self.info.output.bits == 0 && result & allowed != 0 { result } else { 32 };
         let reason = format!("`{}` takes {}", self.op, bit_sizes_text(allowed));
-        self.wrong_bits(src, input, wanted, &reason).raise()
+        let mut diagnostic = self.wrong_bits(src, input, wanted, &reason);
+        diagnostic.fixes.retain(|_| self.open_operands().all(|(other, ..)| other.operand == src.operand));
+        diagnostic.raise()
     }
 
     fn check_result_bits(&self, shared: u8) -> Verdict {
@@ -176,12 +193,7 @@ impl Alu<'_, '_> {
     }
 
     fn check_widths(&self) -> Verdict {
-        let (cx, op) = (self.cx, self.op);
-        let channels = match &cx.shader[self.instr].dest {
-            Dest::Register(dest) => dest.write_mask.map(|(mask, _)| mask.count_ones() as u8),
-            _ => None,
-        };
-        let channels = channels.unwrap_or(cx.dest_size(self.instr).components);
+        let (cx, op, channels) = (self.cx, self.op, channels(self.cx, self.instr));
         let defines_value = matches!(cx.shader[self.instr].dest, Dest::Value(_));
         let output = self.info.output_size;
         // A replicated result is the same in each component, so drivers keep only those that they need.
@@ -219,37 +231,235 @@ impl Alu<'_, '_> {
 
     #[cold]
     fn wrong_width(&self, src: &Src, needed: u8) -> Diagnostic {
-        let (operand, supplied) = (self.cx.slice(src.span), self.supplied(src));
-        let message = format!(
-            "`{operand}` supplies {}, but `{}` reads {needed} here",
-            counted(supplied, "component"),
-            self.op
-        );
-        let components = (0..needed).map(|channel| src.swizzle.get(channel.min(supplied - 1).into()));
-        self.swizzle_fault(src, message, components)
+        let (operand, supplied) = (self.cx.slice(src.span), counted(self.supplied(src), "component"));
+        self.swizzle_fault(
+            src,
+            format!("`{operand}` supplies {supplied}, but `{}` reads {needed} here", self.op),
+        )
     }
 
     #[cold]
     fn out_of_range(&self, src: &Src, missing: u8, width: u8) -> Diagnostic {
         let (name, letter) = (self.cx.slice(src.name_span), letters([missing], width));
-        let message = format!("`{name}` has {}, so there is no `.{letter}`", counted(width, "component"));
-        self.swizzle_fault(src, message, src.swizzle.iter())
+        self.swizzle_fault(
+            src,
+            format!("`{name}` has {}, so there is no `.{letter}`", counted(width, "component")),
+        )
     }
 
-    fn swizzle_fault(&self, src: &Src, message: String, components: impl Iterator<Item = u8>) -> Diagnostic {
-        let width = self.cx.size(src).components;
-        let last = width.checked_sub(1).unwrap_or(15);
-        let components: Vec<_> = components.take(16).map(|component| component.min(last)).collect();
-        let alphabet =
-            if width == 0 { components.iter().max().map_or(0, |highest| highest + 1) } else { width };
-        let (title, swizzle) = match components.iter().copied().eq(0..width) {
-            true => ("Read the whole value".into(), String::new()),
-            false => {
-                let swizzle = format!(".{}", letters(components, alphabet));
-                (format!("Read `{swizzle}`"), swizzle)
-            }
+    /// The fix mends the swizzle of each operand, since one change of width upsets them all.
+    fn swizzle_fault(&self, src: &Src, message: String) -> Diagnostic {
+        let edits: Vec<_> =
+            self.operands().filter_map(|(src, input)| self.mended_swizzle(src, input)).collect();
+        let fix = match &edits[..] {
+            [] => None,
+            [(_, swizzle)] if swizzle.is_empty() => Some("Read the whole value".into()),
+            [(_, swizzle)] => Some(format!("Read `{swizzle}`")),
+            _ => Some("Adjust the swizzles".into()),
         };
-        let fix = self.cx.swizzle_span(src).map(|span| Fix::new(title, [(span, swizzle)]));
+        let fix = fix.map(|title| Fix::new(title, edits));
         Diagnostic::new(SWIZZLE, src.span, message).with_note(self.cx.defined_here(src)).with_fix(fix)
+    }
+
+    /// Repeats the last component where letters are missing, and takes it for one that does not exist.
+    fn mended_swizzle(&self, src: &Src, input: &AluInput) -> Option<Edit> {
+        let (width, supplied) = (self.cx.size(src).components, self.supplied(src));
+        let needed = [input.size, channels(self.cx, self.instr), supplied]
+            .into_iter()
+            .find(|&count| count != 0)?
+            .min(16);
+        let (last_supplied, last) = (supplied.checked_sub(1)?, width.checked_sub(1).unwrap_or(15));
+        let components =
+            (0..needed).map(|channel| src.swizzle.get(channel.min(last_supplied).into()).min(last));
+        if components.clone().eq((0..supplied).map(|channel| src.swizzle.get(channel.into()))) {
+            return None;
+        }
+        let alphabet = if width == 0 { components.clone().max()? + 1 } else { width };
+        let is_whole = components.clone().eq(0..width);
+        let swizzle = if is_whole { String::new() } else { format!(".{}", letters(components, alphabet)) };
+        Some((self.cx.swizzle_span(src)?, swizzle))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, check_clean};
+
+    #[test]
+    fn a_wrong_result_is_not_held_against_its_uses() {
+        check(
+            "
+            32    %0 = undefined
+            16    %1 = fmul %0, %0
+            32    %2 = fneg %1
+            32    %3 = fadd %1, %0
+            ",
+            expect![[r#"
+                error[result-size]: `%1` has 16 bits, but `fmul` gives the size of its operands: 32 bits
+                    16    %1 = fmul %0, %0
+                    ^^^^^^^^
+                  line 1: `%0` is defined here
+                  safe fix: Change the destination to `32`
+                  - 16    %1 = fmul %0, %0
+                  + 32    %1 = fmul %0, %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn uses_that_need_the_written_size_get_a_conversion() {
+        check(
+            "
+            vec2 32 ssa_0 = undefined
+            vec2 16 ssa_1 = fneg ssa_0
+            vec2 16 ssa_2 = fabs ssa_1
+            ",
+            expect![[r#"
+                error[result-size]: `ssa_1` has 16 bits, but `fneg` gives the size of its operands: 32 bits
+                    vec2 16 ssa_1 = fneg ssa_0
+                    ^^^^^^^^^^^^^
+                  line 1: `ssa_0` is defined here
+                  fix: Convert with `f2f16` afterwards
+                  - vec2 16 ssa_1 = fneg ssa_0
+                  + vec2 32 ssa_3 = fneg ssa_0
+                  + vec2 16 ssa_1 = f2f16 ssa_3
+            "#]],
+        );
+    }
+
+    #[test]
+    fn the_odd_operand_is_converted() {
+        check(
+            "
+            16    %0 = load_const (0x3c00 = 1.000000)
+            32x2  %1 = undefined
+            32x2  %2 = ffma %0 (1.000000).xx, %1, %0 (1.000000).xx
+            ",
+            expect![[r#"
+                error[operand-size]: `%0` has 16 bits, but `%1` has 32, and `ffma` needs them equal
+                    32x2  %2 = ffma %0 (1.000000).xx, %1, %0 (1.000000).xx
+                                    ^^
+                  line 1: `%0` is defined here
+                  line 3: this operand has 32 bits
+                  fix: Convert with `f2f32`
+                  - 32x2  %2 = ffma %0 (1.000000).xx, %1, %0 (1.000000).xx
+                  + 32    %3 = f2f32 %0 (1.000000)
+                  + 32x2  %2 = ffma %3.xx, %1, %3.xx
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_sized_result_may_mean_another_opcode() {
+        check(
+            "32 %1 = f2f16 %0",
+            expect![[r#"
+            error[result-size]: `%1` has 32 bits, but `f2f16` gives 16 bits
+                32 %1 = f2f16 %0
+                ^^^^^
+              fix: Change the destination to `16`
+              - 32 %1 = f2f16 %0
+              + 16 %1 = f2f16 %0
+              fix: Use `f2f32`
+              - 32 %1 = f2f16 %0
+              + 32 %1 = f2f32 %0
+        "#]],
+        );
+    }
+
+    #[test]
+    fn operand_counts() {
+        check(
+            "
+            32   %3 = fneg %0, %1, %2
+            32x3 %4 = vec2 %0, %1, %2
+            32   %5 = fadd %0
+            ",
+            expect![[r#"
+                error[operand-count]: `fneg` takes 1 operand, but has 3
+                    32   %3 = fneg %0, %1, %2
+                                       ^^^^^^
+                  fix: Remove `%1, %2`
+                  - 32   %3 = fneg %0, %1, %2
+                  + 32   %3 = fneg %0
+                error[operand-count]: `vec2` takes 2 operands, but has 3
+                    32x3 %4 = vec2 %0, %1, %2
+                                           ^^
+                  fix: Use `vec3`
+                  - 32x3 %4 = vec2 %0, %1, %2
+                  + 32x3 %4 = vec3 %0, %1, %2
+                error[operand-count]: `fadd` takes 2 operands, but has 1
+                    32   %5 = fadd %0
+                              ^^^^^^^
+            "#]],
+        );
+    }
+
+    #[test]
+    fn swizzles_and_widths() {
+        check(
+            "
+            32x2 %0 = undefined
+            32   %1 = fneg %0.z
+            32x8 %2 = undefined
+            32x2 %3 = fadd %2.h, %0
+            32x3 %4 = fabs %0
+            ",
+            expect![[r#"
+                error[swizzle]: `%0` has 2 components, so there is no `.z`
+                    32   %1 = fneg %0.z
+                                   ^^^^
+                  line 1: `%0` is defined here
+                  fix: Read `.y`
+                  - 32   %1 = fneg %0.z
+                  + 32   %1 = fneg %0.y
+                error[swizzle]: `%2.h` supplies 1 component, but `fadd` reads 2 here
+                    32x2 %3 = fadd %2.h, %0
+                                   ^^^^
+                  line 3: `%2` is defined here
+                  fix: Read `.hh`
+                  - 32x2 %3 = fadd %2.h, %0
+                  + 32x2 %3 = fadd %2.hh, %0
+                error[result-size]: `%4` has 3 components, but the operands supply 2 components
+                    32x3 %4 = fabs %0
+                    ^^^^^^^
+                  fix: Change the destination to `32x2`
+                  - 32x3 %4 = fabs %0
+                  + 32x2 %4 = fabs %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_boolean_is_no_float() {
+        check(
+            "
+            1  %0 = undefined
+            32 %1 = fsqrt %0
+            ",
+            expect![[r#"
+                error[operand-size]: `%0` has 1 bit, but `fsqrt` takes 16, 32 or 64 bits
+                    32 %1 = fsqrt %0
+                                  ^^
+                  line 1: `%0` is defined here
+                  fix: Convert with `b2f32`
+                  - 32 %1 = fsqrt %0
+                  + 32 %2 = b2f32 %0
+                  + 32 %1 = fsqrt %2
+            "#]],
+        );
+    }
+
+    #[test]
+    fn replicated_results_and_masked_registers_may_be_narrow() {
+        check_clean(
+            "
+            decl_reg vec4 32 r0
+            vec1 32 ssa_1 = fdot3_replicated r0.xyz, -abs(ssa_0.xxx)
+            r0.yw = fadd r0.xz, ssa_1.xx
+            ",
+        );
     }
 }

@@ -104,10 +104,18 @@ impl<'a> Checker<'a> {
         self.shader.dialect.at_least.is_some_and(|oldest| oldest >= Version::new(major, minor))
     }
 
+    /// Whether the text has a header as full as Mesa's, and so was not written by hand.
+    pub(super) fn looks_printed(&self) -> bool {
+        self.shader.header.span.is_some() && self.shader.header.fields.len() >= 4
+    }
+
     /// For a rule that Mesa has enforced only since some release. In what may be an older dump it is advice.
     pub(super) fn raise_since(&self, major: u8, minor: u8, build: impl FnOnce() -> Diagnostic) -> Verdict {
         if self.is_at_least(major, minor) {
             return build().raise();
+        }
+        if self.shader.dialect.at_most.is_some_and(|newest| newest < Version::new(major, minor)) {
+            return Ok(());
         }
         self.advise(|| {
             let mut diagnostic = build();

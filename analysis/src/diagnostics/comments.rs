@@ -87,3 +87,60 @@ impl Stale<'_> {
         (Span::new(before, before + spaces), format!(" {}", self.names(cx)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_removed_break_is_one_mistake() {
+        check(
+            "
+            impl main {
+                block b0:  // preds: , succs: b1
+                loop {
+                    block b1:  // preds: b0, succs: b2
+                }
+                block b2:  // preds: b1, succs: b3
+                block b3:
+            }
+            ",
+            expect![[r#"
+                warning[stale-comment]: by the control flow, the `preds` of this block are `b0 b1`
+                            block b1:  // preds: b0, succs: b2
+                                                ^^^
+                  line 4: by the control flow, the `succs` of this block are `b1`
+                  line 6: by the control flow, this block has no `preds`
+                  safe fix: Refresh the `preds` and `succs` comments
+                  -         block b1:  // preds: b0, succs: b2
+                  +         block b1:  // preds: b0 b1, succs: b1
+                  -     block b2:  // preds: b1, succs: b3
+                  +     block b2:  // preds: , succs: b3
+            "#]],
+        );
+    }
+
+    #[test]
+    fn old_comments_are_filled_in() {
+        check(
+            "
+            impl main {
+                block block_0:
+                /* preds: */
+                /* succs: */
+                block block_1:
+            }
+            ",
+            expect![[r#"
+                warning[stale-comment]: by the control flow, the `succs` of this block are `block_1`
+                        /* succs: */
+                                 ^
+                  safe fix: Refresh the `preds` and `succs` comments
+                  -     /* succs: */
+                  +     /* succs: block_1 */
+            "#]],
+        );
+    }
+}

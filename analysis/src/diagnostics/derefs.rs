@@ -1,9 +1,9 @@
 //! Derefs against their variables and parents, and the loads and stores through them.
 
-use ir_syntax::ir::{Deref, DerefKind, InstrId, InstrKind, Shape, Span, Src, Symbol, Type, Variable};
-use ir_syntax::ops::{AluType, BaseType, Intrinsic};
+use ir_syntax::ir::{Deref, DerefKind, InstrId, InstrKind, Role, Shape, Span, Src, Symbol, Type, Variable};
+use ir_syntax::ops::{AluType, BaseType, Intrinsic, TexSource};
 
-use super::checker::{Checker, Scope, Verdict};
+use super::checker::{Checker, Scope, Use, Verdict};
 use super::code::rules;
 use super::indices::{ALIGNMENT, alignment_problem};
 use super::sizes::Size;
@@ -80,6 +80,16 @@ impl<'a> Checker<'a> {
             .and_then(|deref| deref.modes)
             .into_iter()
             .flat_map(|(modes, _)| shader[modes].split('|'))
+    }
+}
+
+pub(super) fn needs_deref(cx: &Checker, used: &Use) -> bool {
+    let is_first = cx.shader.srcs(used.instr).first() == Some(used.src);
+    match cx.shader[used.instr].kind {
+        InstrKind::Deref(deref) => is_first && !matches!(deref.kind, DerefKind::Cast { .. }),
+        InstrKind::Intrinsic(Intrinsic::load_deref | Intrinsic::store_deref, _) => is_first,
+        InstrKind::Intrinsic(Intrinsic::copy_deref, _) => true,
+        _ => matches!(used.src.role, Role::Tex(TexSource::texture_deref | TexSource::sampler_deref)),
     }
 }
 
@@ -259,4 +269,79 @@ fn held(scalar: AluType, components: u8, found: Size) -> Size {
     let bits =
         if scalar.base == BaseType::Bool { if found.bits == 32 { 32 } else { 1 } } else { scalar.bits };
     Size { bits, components }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, check_clean};
+
+    #[test]
+    fn a_wrong_link_is_not_held_against_the_chain() {
+        check(
+            "
+            decl_var uniform INTERP_MODE_NONE none mat4[2] bones (~0, 0, 0)
+            32   %1 = deref_var &bones (uniform mat3[2])
+            32   %2 = deref_array &(*%1)[%0] (uniform mat4)
+            32   %3 = deref_array &(*%2)[1] (uniform vec4)
+            32x4 %4 = @load_deref (%3) (access=none)
+            ",
+            expect![[r#"
+                error[deref-type]: the type is `mat3[2]`, but `bones` is `mat4[2]`
+                    32   %1 = deref_var &bones (uniform mat3[2])
+                                                        ^^^^^^^
+                  line 1: `bones` is declared here
+                  fix: Change the type to `mat4[2]`
+                  - 32   %1 = deref_var &bones (uniform mat3[2])
+                  + 32   %1 = deref_var &bones (uniform mat4[2])
+            "#]],
+        );
+    }
+
+    #[test]
+    fn accesses() {
+        check(
+            "
+            32   %1 = deref_var &color (shader_in vec4)
+            32x3 %2 = @load_deref (%1) (access=none)
+            @store_deref (%1, %9) (wrmask=xyzw, access=none)
+            32   %3 = deref_var &weights (function_temp float[4])
+            @copy_deref (%3, %1) (dst_access=none, src_access=none)
+            32   %4 = deref_struct &%3->first (function_temp float)
+            ",
+            expect![[r#"
+                error[result-size]: `%2` has 3 components, but a `vec4` has 4 components
+                    32x3 %2 = @load_deref (%1) (access=none)
+                    ^^^^^^^
+                  fix: Change the destination to `32x4`
+                  - 32x3 %2 = @load_deref (%1) (access=none)
+                  + 32x4 %2 = @load_deref (%1) (access=none)
+                error[deref-mode]: memory of mode `shader_in` cannot be written
+                    @store_deref (%1, %9) (wrmask=xyzw, access=none)
+                                  ^^
+                  line 1: `%1` is defined here
+                error[deref-type]: a `vec4` cannot be copied to a `float[4]`
+                    @copy_deref (%3, %1) (dst_access=none, src_access=none)
+                                 ^^
+                  line 4: `%3` is defined here
+                  line 1: `%1` is defined here
+                error[deref-type]: `%3` points to a `float[4]`, which has no members
+                    32   %4 = deref_struct &%3->first (function_temp float)
+                                            ^^
+                  line 4: `%3` is defined here
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_boolean_may_have_32_bits() {
+        check_clean(
+            "
+            32 %1 = deref_var &flag (function_temp bool)
+            32 %2 = @load_deref (%1) (access=none)
+            1  %3 = @load_deref (%1) (access=none)
+            ",
+        );
+    }
 }

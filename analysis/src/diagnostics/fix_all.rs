@@ -55,3 +55,42 @@ impl Claimed {
         accepted
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::problems;
+    use super::fix_all;
+
+    #[test]
+    fn keeps_prefixes_line_ends_and_stray_bytes() {
+        let before = "\u{feff}MESA: info: 32 %1 = fneg.sat %0 // \u{fffd}\r\nchatter \u{fffd}\r\nMESA: info: 32 %2 = fabs.sat %1";
+        let after = [
+            "\u{feff}MESA: info: 32 %3 = fneg %0 // \u{fffd}",
+            "MESA: info: 32 %1 = fsat %3",
+            "chatter \u{fffd}",
+            "MESA: info: 32 %4 = fabs %1",
+            "MESA: info: 32 %2 = fsat %4",
+        ];
+        assert_eq!(fix_all(before), Some(after.join("\r\n")));
+    }
+
+    #[test]
+    fn leaves_guesses_alone() {
+        assert_eq!(fix_all("32 %2 = iadd.sat %0, %1\n32 %3 = fmull %2, %2\n"), None);
+    }
+
+    #[test]
+    fn fixes_that_touch_the_same_text_take_turns() {
+        let before = "32 %0 = undefined\n32 %2 = fabs %1\n16 %1 = fneg.sat %0\n";
+        let after = fix_all(before).unwrap();
+        assert_eq!(problems(&after), [], "{after}");
+        assert_eq!(fix_all(&after), None);
+    }
+
+    #[test]
+    fn thousands_of_fixes_get_distinct_numbers() {
+        let lines: String = (1..3000).map(|n| format!("32 %{n} = fneg.sat %{}\n", n - 1)).collect();
+        let after = fix_all(&format!("32 %4294967295 = undefined\n{lines}")).unwrap();
+        assert_eq!((after.matches("= fsat").count(), problems(&after)), (2999, vec![]));
+    }
+}

@@ -1,7 +1,7 @@
 //! The shape of control flow: jumps, conditions and block labels.
 
-use ir_syntax::ir::{BlockId, BlockRef, CfNode, InstrId, InstrKind, Jump};
-use rustc_hash::FxHashMap;
+use ir_syntax::ir::{BlockId, CfNode, InstrId, InstrKind, Jump};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::{Checker, Scope, Verdict};
 use super::code::rules;
@@ -57,17 +57,22 @@ enum Within {
 
 /// Notes in `scope` when a fault makes the graph meaningless, so that phis and comments are not blamed for it.
 pub(super) fn check(cx: &Checker, scope: &mut Scope) {
-    let reported = cx.found.borrow().len();
     let is_goto = |instr: InstrId| {
         matches!(cx.shader[instr].kind, InstrKind::Jump(Jump::Goto(_) | Jump::GotoIf { .. }))
     };
     let is_flat = scope.function.body.iter().all(|node| matches!(node, CfNode::Block(_)));
     scope.is_structured = !(is_flat && scope.function.instr_ids().any(is_goto));
+    let mut is_sound = check_labels(cx, scope);
     let mut lists = vec![(&scope.function.body, Within::Function)];
     while let Some((list, within)) = lists.pop() {
         for node in list {
             match node {
-                CfNode::Block(block) => check_block(cx, scope, *block, within),
+                CfNode::Block(block) => {
+                    if let Some(diagnostic) = check_block(cx, scope, *block, within) {
+                        is_sound &= has_printed_successors(cx, scope, *block);
+                        cx.report(diagnostic);
+                    }
+                }
                 CfNode::If(branch) => {
                     lists.extend([(&branch.then_body, within), (&branch.else_body, within)])
                 }
@@ -77,59 +82,56 @@ pub(super) fn check(cx: &Checker, scope: &mut Scope) {
             }
         }
     }
-    check_labels(cx, scope);
-    scope.knows_dominance &= cx.found.borrow().len() == reported;
+    scope.knows_dominance &= is_sound;
 }
 
-fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) {
+/// Whether a block's `succs` comment confirms the graph, and so the jump in it.
+fn has_printed_successors(cx: &Checker, scope: &Scope, block: BlockId) -> bool {
+    cx.shader[block].printed_succs.as_ref().is_some_and(|printed| {
+        cx.shader[printed.blocks].iter().map(|it| it.id).eq(scope.cfg.succs(block).iter().copied().map(Some))
+    })
+}
+
+fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> Option<Diagnostic> {
     let first_jump = cx.shader[block].instr_ids().find_map(|instr| match cx.shader[instr].kind {
         InstrKind::Jump(jump) => Some((instr, jump)),
         _ => None,
     });
     let Some((instr, jump)) = first_jump else {
-        if let Some((_, label)) =
-            cx.shader[block].label.filter(|_| !scope.is_structured && scope.knows_edges())
-        {
-            cx.report(Diagnostic::new(
-                JUMP,
-                label,
-                "in a function that uses `goto`, every block ends in a jump",
-            ));
-        }
-        return;
+        let (_, label) = cx.shader[block].label.filter(|_| !scope.is_structured && scope.knows_edges())?;
+        return Some(Diagnostic::new(
+            JUMP,
+            label,
+            "in a function that uses `goto`, every block ends in a jump",
+        ));
     };
     let (span, name) = (cx.shader[instr].span, cx.opcode(instr));
     let removal = || Fix::new(format!("Remove `{name}`"), [cx.delete_line(span)]);
     if let Some(problem) = misplacement(scope, jump, within) {
-        return cx.report(Diagnostic::new(JUMP, span, format!("`{name}` {problem}")).with_fix([removal()]));
+        return Some(Diagnostic::new(JUMP, span, format!("`{name}` {problem}")).with_fix([removal()]));
     }
-    let last = InstrId(cx.shader[block].instrs.end - 1);
-    let next = InstrId(instr.0 + 1);
+    let (next, last) = (InstrId(instr.0 + 1), InstrId(cx.shader[block].instrs.end - 1));
     if instr != last && scope.lost_lines == 0 && !is_cut_between(cx, scope, instr, next) {
-        let fix = match cx.shader[last].kind {
-            InstrKind::Jump(_) => removal(),
-            _ => Fix::new(
+        let is_stray = matches!(cx.shader[last].kind, InstrKind::Jump(_))
+            || cx.shader[block].printed_succs.is_some() && !has_printed_successors(cx, scope, block);
+        let fix = match is_stray {
+            true => removal(),
+            false => Fix::new(
                 format!("Move `{name}` to the end of the block"),
                 cx.move_line(instr, &cx.after(last)).0,
             ),
         };
         let note = (cx.shader[next].span, "this follows it".to_string());
         let message = format!("`{name}` must be the last instruction of its block");
-        return cx.report(Diagnostic::new(JUMP, span, message).with_note([note]).with_fix([fix]));
+        return Some(Diagnostic::new(JUMP, span, message).with_note([note]).with_fix([fix]));
     }
     let targets = match jump {
-        Jump::Goto(target) => [Some(target), None],
-        Jump::GotoIf { then, otherwise } => [Some(then), Some(otherwise)],
-        _ => [None, None],
+        Jump::Goto(target) => [target, target],
+        Jump::GotoIf { then, otherwise } => [then, otherwise],
+        _ => return None,
     };
-    let is_missing = |target: &BlockRef| target.id.is_none() && scope.knows_edges();
-    for target in targets.into_iter().flatten().filter(is_missing) {
-        cx.report(Diagnostic::new(
-            JUMP,
-            target.span,
-            format!("there is no block `{}`", cx.slice(target.span)),
-        ));
-    }
+    let missing = targets.into_iter().find(|target| target.id.is_none() && scope.knows_edges())?;
+    Some(Diagnostic::new(JUMP, missing.span, format!("there is no block `{}`", cx.slice(missing.span))))
 }
 
 /// Whether lines are missing between two instructions, which then need not be in the same block.
@@ -155,27 +157,29 @@ fn misplacement(scope: &Scope, jump: Jump, within: Within) -> Option<&'static st
     }
 }
 
-fn check_labels(cx: &Checker, scope: &Scope) {
+/// Returns whether the labels tell the blocks apart.
+fn check_labels(cx: &Checker, scope: &Scope) -> bool {
     let labels = || cx.shader.blocks[scope.function.blocks.range()].iter().filter_map(|block| block.label);
     if scope.function.impl_name.is_none() || labels().is_sorted_by(|a, b| a.0 < b.0) {
-        return;
+        return true;
     }
+    let taken: FxHashSet<_> = labels().map(|(number, _)| number).collect();
+    let mut unused = (0..u32::MAX).filter(|number| !taken.contains(number));
     let mut first_with = FxHashMap::default();
-    for (number, span) in labels() {
-        first_with.entry(number).or_insert(span);
-    }
-    // The numbers that are missing are likely those that phis and comments still use.
-    let mut unused = (0..u32::MAX).filter(|number| !first_with.contains_key(number));
-    for (first, span) in labels().map(|(number, span)| (first_with[&number], span)).filter(|(a, b)| a != b) {
+    for ((number, span), position) in labels().zip(0..) {
+        let first = *first_with.entry(number).or_insert(span);
+        if first == span {
+            continue;
+        }
+        // Mesa numbers blocks in order, so the one that is out of step is the mistake.
+        let (odd, other) = if number == position { (first, span) } else { (span, first) };
         let fix = unused.next().map(|number| cx.block_name(number));
-        let fix = fix.map(|name| Fix::new(format!("Rename to `{name}`"), [(span, name)]));
-        let message = format!("there is already a block `{}`", cx.slice(span));
-        cx.report(
-            Diagnostic::new(BLOCK_LABEL, span, message)
-                .with_note([(first, "the first one".into())])
-                .with_fix(fix),
-        );
+        let fix = fix.map(|name| Fix::new(format!("Rename to `{name}`"), [(odd, name)]));
+        let diagnostic =
+            Diagnostic::new(BLOCK_LABEL, odd, format!("two blocks are called `{}`", cx.slice(odd)));
+        cx.report(diagnostic.with_note([(other, "the other one".into())]).with_fix(fix));
     }
+    taken.len() == labels().count()
 }
 
 pub(super) fn check_condition(cx: &Checker, instr: InstrId) -> Verdict {
@@ -187,4 +191,114 @@ pub(super) fn check_condition(cx: &Checker, instr: InstrId) -> Verdict {
             .raise();
     }
     cx.expect_operand(instr, condition, Size::width(1), || "a condition has".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, check_clean};
+
+    #[test]
+    fn code_after_a_jump() {
+        check(
+            "
+            loop {
+                block b1:
+                break
+                32 %1 = fneg %0
+            }
+            ",
+            expect![[r#"
+                error[jump]: `break` must be the last instruction of its block
+                        break
+                        ^^^^^
+                  line 4: this follows it
+                  fix: Move `break` to the end of the block
+                  +     32 %1 = fneg %0
+                  -     32 %1 = fneg %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_fragment_may_be_inside_a_loop() {
+        check_clean(
+            "
+            block b4:
+            break
+            ",
+        );
+    }
+
+    #[test]
+    fn a_continue_construct_cannot_return() {
+        check(
+            "
+            impl main {
+                block b0:
+                loop {
+                    block b1:
+                } continue {
+                    block b2:
+                    return
+                }
+                block b3:
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[jump]: `return` cannot stand in a loop's `continue` construct
+                            return
+                            ^^^^^^
+                  fix: Remove `return`
+                  -         return
+            "#]],
+        );
+    }
+
+    #[test]
+    fn gotos_need_targets_and_blocks_need_gotos() {
+        check(
+            "
+            impl main {
+                block b0:
+                goto b7
+                block b1:
+                32 %0 = undefined
+                block b2:
+                goto b3
+                block b3:
+            }
+            ",
+            expect![[r#"
+                error[jump]: there is no block `b7`
+                        goto b7
+                             ^^
+                error[jump]: in a function that uses `goto`, every block ends in a jump
+                        block b1:
+                              ^^
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_vector_condition() {
+        check(
+            "
+            1x2 %0 = undefined
+            if %0 {
+            ",
+            expect![[r#"
+                error[operand-size]: `%0` has 2 components, but a condition has 1 component
+                    if %0 {
+                       ^^
+                  line 1: `%0` is defined here
+                  fix: Take `.x` with a `mov`
+                  - if %0 {
+                  + 1   %1 = mov %0.x
+                  + if %1 {
+            "#]],
+        );
+    }
 }

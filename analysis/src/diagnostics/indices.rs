@@ -387,3 +387,97 @@ pub(super) fn alignment_problem(multiple: i64, offset: i64) -> Option<String> {
     }
     (offset >= multiple).then(|| format!("`align_offset` must be less than `align_mul`, which is {multiple}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn the_raw_mask_counts_and_is_mended_too() {
+        check(
+            "
+            vec3 32 ssa_1 = undefined
+            intrinsic store_shared (ssa_1, ssa_0) (base=0, wrmask=xyz /*15*/, align_mul=4, align_offset=0)
+            intrinsic store_deref (ssa_2, ssa_1) (15, 0) /* wrmask=xyz */ /* access=0 */
+            ",
+            expect![[r#"
+                error[write-mask]: the write mask is `xyzw`, but `ssa_1` has 3 components
+                    intrinsic store_shared (ssa_1, ssa_0) (base=0, wrmask=xyz /*15*/, align_mul=4, align_offset=0)
+                                                                   ^^^^^^^^^^^^^^^^^
+                  line 1: `ssa_1` is defined here
+                  safe fix: Trim the write mask to `xyz`
+                  - intrinsic store_shared (ssa_1, ssa_0) (base=0, wrmask=xyz /*15*/, align_mul=4, align_offset=0)
+                  + intrinsic store_shared (ssa_1, ssa_0) (base=0, wrmask=xyz /*7*/, align_mul=4, align_offset=0)
+                error[write-mask]: the write mask is `xyzw`, but `ssa_1` has 3 components
+                    intrinsic store_deref (ssa_2, ssa_1) (15, 0) /* wrmask=xyz */ /* access=0 */
+                                                                    ^^^^^^^^^^
+                  line 1: `ssa_1` is defined here
+                  safe fix: Trim the write mask to `xyz`
+                  - intrinsic store_deref (ssa_2, ssa_1) (15, 0) /* wrmask=xyz */ /* access=0 */
+                  + intrinsic store_deref (ssa_2, ssa_1) (7, 0) /* wrmask=xyz */ /* access=0 */
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_load_may_differ_from_its_type_but_an_output_may_not() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            16 %1 = @load_input (%0) (base=0, dest_type=float32)
+            @store_output (%1, %0) (base=0, wrmask=x, src_type=float32)
+            ",
+            expect![[r#"
+                info[declared-type]: the type is `float32`, but the result has 16 bits
+                    16 %1 = @load_input (%0) (base=0, dest_type=float32)
+                                                      ^^^^^^^^^^^^^^^^^
+                  fix: Change the type to `float16`
+                  - 16 %1 = @load_input (%0) (base=0, dest_type=float32)
+                  + 16 %1 = @load_input (%0) (base=0, dest_type=float16)
+                error[declared-type]: the type is `float32`, but `%1` has 16 bits
+                    @store_output (%1, %0) (base=0, wrmask=x, src_type=float32)
+                                                              ^^^^^^^^^^^^^^^^
+                  line 6: `%1` is defined here
+                  fix: Change the type to `float16`
+                  - @store_output (%1, %0) (base=0, wrmask=x, src_type=float32)
+                  + @store_output (%1, %0) (base=0, wrmask=x, src_type=float16)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn limits() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            32 %1 = @load_ubo (%0, %0) (align_mul=4, align_offset=6, range=4)
+            32 %2 = @image_atomic (%0, %9, %0, %0) (format=r32_uint, atomic_op=fadd)
+            32x2 %3 = @load_barycentric_pixel (interp_mode=INTERP_MODE_FLAT)
+            ",
+            expect![[r#"
+                error[alignment]: `align_offset` must be less than `align_mul`, which is 4
+                    32 %1 = @load_ubo (%0, %0) (align_mul=4, align_offset=6, range=4)
+                                                             ^^^^^^^^^^^^^^
+                  fix: Use `align_mul=4, align_offset=2`
+                  - 32 %1 = @load_ubo (%0, %0) (align_mul=4, align_offset=6, range=4)
+                  + 32 %1 = @load_ubo (%0, %0) (align_mul=4, align_offset=2, range=4)
+                error[intrinsic-index]: an image of format `r32_uint` has no atomic `fadd`
+                    32 %2 = @image_atomic (%0, %9, %0, %0) (format=r32_uint, atomic_op=fadd)
+                                                                             ^^^^^^^^^^^^^^
+                error[intrinsic-index]: an input that is not interpolated has no barycentrics
+                    32x2 %3 = @load_barycentric_pixel (interp_mode=INTERP_MODE_FLAT)
+                                                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+            "#]],
+        );
+    }
+}

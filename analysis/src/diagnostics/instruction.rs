@@ -59,7 +59,7 @@ pub(super) fn check_all(cx: &mut Checker, scope: &Scope) {
     }
 }
 
-fn check(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
+pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
     if !cx.misnamed.is_empty() && cx.misnamed.contains(&instr) {
         return Ok(());
     }
@@ -151,17 +151,17 @@ fn settle(cx: &mut Checker, scope: &Scope, instr: InstrId, fault: Fault, examine
 }
 
 /// Whether `instr` passes its checks when `value` has `size`.
-fn accepts(cx: &Checker, scope: &Scope, instr: InstrId, value: ValueId, size: Size) -> bool {
+pub(super) fn accepts(cx: &Checker, scope: &Scope, instr: InstrId, value: ValueId, size: Size) -> bool {
     cx.assumed.set(Some((value, size)));
-    let passes = cx.passes(|| check(cx, scope, instr));
+    // A phi can have any number of sources, and checking it once for each would be quadratic.
+    let passes = cx.shader[instr].srcs.len() > MAX_PROBES || cx.passes(|| check(cx, scope, instr));
     cx.assumed.set(None);
     passes
 }
 
 fn users(cx: &Checker, value: ValueId) -> Vec<InstrId> {
     let by_instr = cx.uses(value).chunk_by(|a, b| a.instr == b.instr).map(|uses| uses[0].instr);
-    // A phi can have any number of sources, and checking it once for each would be quadratic.
-    by_instr.take(MAX_PROBES).filter(|&user| cx.shader[user].srcs.len() <= MAX_PROBES).collect()
+    by_instr.take(MAX_PROBES).collect()
 }
 
 /// Faults a definition that could have any size, if several uses reject it and one other size suits them all.
@@ -173,13 +173,19 @@ fn blame(cx: &Checker, scope: &Scope, value: ValueId, faulty: InstrId) -> Option
     if unhappy.len() < 2 || !unhappy.contains(&faulty) {
         return None;
     }
-    let other_widths = WIDTHS.map(|components| Size { components, ..found });
-    let mut candidates = BIT_SIZES.map(|bits| Size { bits, ..found }).into_iter().chain(other_widths);
-    let suits_all = |&size: &Size| users.iter().chain([&def]).all(|&it| accepts(cx, scope, it, value, size));
-    let wanted = candidates.find(suits_all)?;
+    let wanted = agreeable_size(cx, scope, def, value, found)?;
     let fault = cx.result_fault(def, wanted, &format!("its uses need {}", wanted.unlike(found)));
     let notes = unhappy.iter().map(|&user| (cx.shader[user].span, "used here".into()));
     Some(fault.diagnostic.with_note(notes).with_fix([retype(cx, value, wanted)]))
+}
+
+/// A size that suits a value's definition and its uses, and differs from `near` in at most one respect.
+fn agreeable_size(cx: &Checker, scope: &Scope, def: InstrId, value: ValueId, near: Size) -> Option<Size> {
+    let users = users(cx, value);
+    let other_bits = BIT_SIZES.map(|bits| Size { bits, ..near });
+    let other_widths = WIDTHS.map(|components| Size { components, ..near });
+    let mut candidates = [near].into_iter().chain(other_bits).chain(other_widths);
+    candidates.find(|&size| [def].iter().chain(&users).all(|&instr| accepts(cx, scope, instr, value, size)))
 }
 
 fn retype(cx: &Checker, value: ValueId, size: Size) -> Fix {
@@ -195,18 +201,20 @@ fn mend_result(
     value: ValueId,
     size: Size,
 ) {
+    let size = agreeable_size(cx, scope, instr, value, size).unwrap_or(size);
     let (written, users) = (cx.declared_size(value), users(cx, value));
     let votes: Vec<_> = users
         .iter()
         .map(|&user| (accepts(cx, scope, user, value, written), accepts(cx, scope, user, value, size)))
         .collect();
     let (wants_written, wants_corrected) = (votes.contains(&(true, false)), votes.contains(&(false, true)));
+    let is_mended = size.is_valid() && accepts(cx, scope, instr, value, size);
     if wants_corrected {
         diagnostic.fixes.clear();
     }
     if wants_written && !wants_corrected {
-        diagnostic.fixes.extend(convert_result(cx, instr, value, size));
-    } else if size.is_valid() && accepts(cx, scope, instr, value, size) {
+        diagnostic.fixes.extend(convert_result(cx, instr, value, size).filter(|_| is_mended));
+    } else if is_mended {
         let is_confirmed = wants_corrected && votes.iter().all(|&(_, corrected)| corrected);
         diagnostic.fixes.insert(0, retype(cx, value, size).safe_if(is_confirmed));
     }
@@ -223,4 +231,72 @@ fn convert_result(cx: &Checker, instr: InstrId, value: ValueId, size: Size) -> O
     let line = format!("{} = {computation}", cx.slice(cx.head_span(instr, value)));
     let edits = [cx.redefine(instr, value, size, &name), cx.after_definition(value)?.insert(&line)];
     Some(Fix::new(format!("{title} afterwards"), edits))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_load_that_all_its_uses_reject_is_the_cause() {
+        check(
+            "
+            16    %1 = @load_shared (%0) (base=0)
+            32    %2 = fneg %1
+            32    %3 = fadd %1, %2
+            ",
+            expect![[r#"
+                error[result-size]: `%1` has 16 bits, but its uses need 32 bits
+                    16    %1 = @load_shared (%0) (base=0)
+                    ^^^^^^^^
+                  line 2: used here
+                  line 3: used here
+                  fix: Change the destination to `32`
+                  - 16    %1 = @load_shared (%0) (base=0)
+                  + 32    %1 = @load_shared (%0) (base=0)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn constants() {
+        check(
+            "
+            32x2 %0 = load_const (0x00000001, 0x00000002, 0x00000003)
+            1    %1 = load_const (true)
+            ",
+            expect![[r#"
+                error[result-size]: `%0` has 2 components, but the constant has 3 components
+                    32x2 %0 = load_const (0x00000001, 0x00000002, 0x00000003)
+                    ^^^^^^^
+                  fix: Change the destination to `32x3`
+                  - 32x2 %0 = load_const (0x00000001, 0x00000002, 0x00000003)
+                  + 32x3 %0 = load_const (0x00000001, 0x00000002, 0x00000003)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn calls_match_the_declaration() {
+        check(
+            "
+            decl_function scale (2 params)
+            decl_function main (0 params)
+            impl main {
+                block b0:
+                32 %0 = undefined
+                call scale %0
+                block b1:
+            }
+            ",
+            expect![[r#"
+                error[operand-count]: `scale` takes 2 arguments, but has 1
+                        call scale %0
+                        ^^^^^^^^^^^^^
+                  line 1: `scale` is declared here
+            "#]],
+        );
+    }
 }

@@ -40,13 +40,13 @@ pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId, intrinsic: Intr
 
 /// Whether a mismatch is better explained by a release that the tables lack than by a mistake.
 fn may_have_changed(cx: &Checker, intrinsic: Intrinsic) -> bool {
-    if cx.assumed.get().is_some() {
+    if cx.assumed.get().is_some() || !cx.looks_printed() {
         return false;
     }
     let novelty = cx.novelty();
     let (count, ever_fits) = novelty.intrinsics.get(&intrinsic).copied().unwrap_or_default();
     let is_a_drivers = intrinsic.name().rsplit('_').next().is_some_and(|word| DRIVERS.contains(&word));
-    novelty.is_dump && !ever_fits && (is_a_drivers || count > 1 || novelty.seems_newer)
+    !ever_fits && (is_a_drivers || count > 1 || novelty.seems_newer)
 }
 
 pub(super) fn census(cx: &Checker) -> FxHashMap<Intrinsic, (usize, bool)> {
@@ -87,15 +87,24 @@ fn signature(
 
 fn check_signature(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &IntrinsicInfo) -> Verdict {
     let srcs = cx.shader.srcs(instr);
-    if srcs.len() != info.sources.len() {
-        return wrong_count(cx, instr, intrinsic.name(), info.sources.len(), "source").raise();
+    if srcs.len() == info.sources.len() {
+        return check_sizes(cx, instr, intrinsic, info);
     }
+    let mut diagnostic = wrong_count(cx, instr, intrinsic.name(), info.sources.len(), "source");
+    diagnostic.fixes.retain(|_| cx.passes(|| check_sizes(cx, instr, intrinsic, info)));
+    diagnostic.raise()
+}
+
+fn check_sizes(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &IntrinsicInfo) -> Verdict {
+    let srcs = cx.shader.srcs(instr);
     if info.dest.is_some() == (cx.shader[instr].dest == Dest::None) {
         return wrong_destination(cx, instr, intrinsic).raise();
     }
     let mut shared_width = 0;
     for (src, source) in srcs.iter().zip(info.sources) {
         let width = match source.components {
+            // Whatever is no register is reported as that.
+            _ if source.name == "register" => continue,
             Components::Fixed(width) => width,
             Components::Variable if shared_width != 0 => shared_width,
             Components::Variable => {
@@ -165,5 +174,92 @@ fn check_parameter(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
             let note = (declaration, "declared here".to_string());
             Diagnostic::new(indices::INTRINSIC_INDEX, span, message).with_note([note]).raise()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn sources_and_results() {
+        check(
+            "
+            32x2 %0 = undefined
+            32   %1 = @load_shared (%0) (base=0)
+            32x2 %2 = @load_local_invocation_id
+            1    %3 = @load_ssbo (%1, %1) (access=none)
+            32   %4 = @load_ssbo (%1)
+            ",
+            expect![[r#"
+                error[operand-size]: `%0` has 2 components, but the `offset` of `load_shared` has 1 component
+                    32   %1 = @load_shared (%0) (base=0)
+                                            ^^
+                  line 1: `%0` is defined here
+                  fix: Take `.x` with a `mov`
+                  - 32   %1 = @load_shared (%0) (base=0)
+                  + 32   %5 = mov %0.x
+                  + 32   %1 = @load_shared (%5) (base=0)
+                error[result-size]: `%2` has 2 components, but `load_local_invocation_id` gives 3 components
+                    32x2 %2 = @load_local_invocation_id
+                    ^^^^^^^
+                  fix: Change the destination to `32x3`
+                  - 32x2 %2 = @load_local_invocation_id
+                  + 32x3 %2 = @load_local_invocation_id
+                error[result-size]: `%3` has 1 bit, but `load_ssbo` gives 8, 16, 32 or 64 bits
+                    1    %3 = @load_ssbo (%1, %1) (access=none)
+                    ^^^^^^^
+                  fix: Change the destination to `32`
+                  - 1    %3 = @load_ssbo (%1, %1) (access=none)
+                  + 32   %3 = @load_ssbo (%1, %1) (access=none)
+                error[operand-count]: `load_ssbo` takes 2 sources, but has 1
+                    32   %4 = @load_ssbo (%1)
+                               ^^^^^^^^^^^^^^
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_drivers_intrinsic_may_have_changed() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            @export_amd (%0, %1) (target=0, novel=1)
+            ",
+            expect![[r#"
+                info[operand-count]: `export_amd` takes 1 source, but has 2; the Mesa that printed this may define it differently
+                    @export_amd (%0, %1) (target=0, novel=1)
+                                     ^^
+            "#]],
+        );
+    }
+
+    #[test]
+    fn one_that_fits_elsewhere_in_the_dump_has_not() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            @export_amd (%0) (target=0)
+            @export_amd (%0, %1) (target=0)
+            ",
+            expect![[r#"
+                error[operand-count]: `export_amd` takes 1 source, but has 2
+                    @export_amd (%0, %1) (target=0)
+                                     ^^
+                  fix: Remove `%1`
+                  - @export_amd (%0, %1) (target=0)
+                  + @export_amd (%0) (target=0)
+            "#]],
+        );
     }
 }

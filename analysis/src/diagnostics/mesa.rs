@@ -170,3 +170,58 @@ impl Ours {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn mesas_lines_join_our_diagnostic_for_the_cause() {
+        check(
+            "
+            32    %0 = undefined
+            16    %1 = fmul %0, %0
+            error: dest_bit_size == instr_bit_size (../src/compiler/nir/nir_validate.c:288)
+            32    %2 = fneg %1
+            error: dest_bit_size == instr_bit_size (../src/compiler/nir/nir_validate.c:288)
+            ",
+            expect![[r#"
+                error[result-size]: `%1` has 16 bits, but `fmul` gives the size of its operands: 32 bits
+                    16    %1 = fmul %0, %0
+                    ^^^^^^^^
+                  line 1: `%0` is defined here
+                  line 3: Mesa agrees: the result's bit size does not suit the opcode or the operands
+                  line 5: Mesa agrees: the result's bit size does not suit the opcode or the operands
+                  fix: Change the destination to `32`
+                  - 16    %1 = fmul %0, %0
+                  - error: dest_bit_size == instr_bit_size (../src/compiler/nir/nir_validate.c:288)
+                  + 32    %1 = fmul %0, %0
+                  - error: dest_bit_size == instr_bit_size (../src/compiler/nir/nir_validate.c:288)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn what_the_text_does_not_show_is_put_in_words() {
+        check(
+            "
+            32    %1 = fneg %0
+            error: src->_parent & SRC_TAG_SEEN (../src/compiler/nir/nir_validate.c:168)
+            32    %2 = fabs %1
+            error: instr->novel == 0 (../src/compiler/nir/nir_validate.c:9)
+            ",
+            expect![[r#"
+                error[mesa-error]: Mesa rejected this: an operand's definition was removed, comes later, or does not list this use
+                    32    %1 = fneg %0
+                    ^^^^^^^^^^^^^^^^^^
+                  line 2: Mesa's assertion
+                error[mesa-error]: Mesa rejected this: `instr->novel == 0` does not hold
+                    32    %2 = fabs %1
+                    ^^^^^^^^^^^^^^^^^^
+                  line 4: Mesa's assertion
+            "#]],
+        );
+    }
+}

@@ -72,8 +72,9 @@ pub(crate) fn validate(shader: &Shader, text: &str, options: Options) -> Vec<Dia
         let mut scope = Scope::new(&cx, function, FunctionId(id));
         flow::check(&cx, &mut scope);
         values::check(&mut cx, &scope);
-        order::check(&cx, &scope);
+        order::check(&mut cx, &scope);
         instruction::check_all(&mut cx, &scope);
+        values::check_outside_values(&cx, &scope);
         phis::check(&cx, &scope);
         comments::check(&cx, &scope);
     }

@@ -134,7 +134,7 @@ fn source_modifier(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src: &
 
 fn separate_modifiers(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src: &Src) -> Option<Fix> {
     let input = op.info().inputs.get(index)?;
-    let result = cx.dest_size(instr);
+    let result = Size { components: super::alu::channels(cx, instr), ..cx.dest_size(instr) };
     let expected = Size { bits: input.ty.bits, components: input.size }
         .or(Size { bits: if op.info().output.bits == 0 { result.bits } else { 0 }, ..result });
     let size = Size::width(src.swizzle.len() as u8).or(cx.size(src)).or(expected);
@@ -155,4 +155,105 @@ fn separate_modifiers(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src
     }
     edits.push((src.span, operand));
     Some(Fix::new(format!("Use `{}`", opcodes.join("` and `")), edits).safe_if(!only_moves(op)))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn the_old_name_goes_to_the_fsat() {
+        check(
+            "
+            vec2 32 ssa_2 = fmul!.sat ssa_0, -ssa_1
+            vec2 32 ssa_3 = fneg ssa_2
+            ",
+            expect![[r#"
+                warning[saturate]: `.sat` was removed in Mesa 23.3; NIR now uses a separate `fsat`
+                    vec2 32 ssa_2 = fmul!.sat ssa_0, -ssa_1
+                                         ^^^^
+                  safe fix: Replace .sat with fsat
+                  - vec2 32 ssa_2 = fmul!.sat ssa_0, -ssa_1
+                  + vec2 32 ssa_4 = fmul! ssa_0, -ssa_1
+                  + vec2 32 ssa_2 = fsat! ssa_4
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_register_is_clamped_in_place() {
+        check(
+            "r0[1 + ssa_2].yw = fadd.sat r1.xx, ssa_1.zw",
+            expect![[r#"
+            warning[saturate]: `.sat` was removed in Mesa 23.3; NIR now uses a separate `fsat`
+                r0[1 + ssa_2].yw = fadd.sat r1.xx, ssa_1.zw
+                                       ^^^^
+              safe fix: Replace .sat with fsat
+              - r0[1 + ssa_2].yw = fadd.sat r1.xx, ssa_1.zw
+              + r0[1 + ssa_2].yw = fadd r1.xx, ssa_1.zw
+              + r0[1 + ssa_2].yw = fsat r0[1 + ssa_2].yw
+        "#]],
+        );
+    }
+
+    #[test]
+    fn integers_and_moves_never_allowed_it() {
+        check(
+            "
+            32     %2 = iadd.sat %0, %1
+            32     %3 = mov.sat %2
+            ",
+            expect![[r#"
+                error[saturate]: `.sat` clamps a float, but `iadd` does not give one
+                    32     %2 = iadd.sat %0, %1
+                                    ^^^^
+                  fix: Replace .sat with fsat
+                  - 32     %2 = iadd.sat %0, %1
+                  + 32     %4 = iadd %0, %1
+                  + 32     %2 = fsat %4
+                  fix: Use `iadd_sat`
+                  - 32     %2 = iadd.sat %0, %1
+                  + 32     %2 = iadd_sat %0, %1
+                  fix: Remove .sat
+                  - 32     %2 = iadd.sat %0, %1
+                  + 32     %2 = iadd %0, %1
+                error[saturate]: `mov` cannot have `.sat`; use `fsat`
+                    32     %3 = mov.sat %2
+                                   ^^^^
+                  safe fix: Replace .sat with fsat
+                  - 32     %3 = mov.sat %2
+                  + 32     %3 = fsat %2
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_newer_dump_has_no_modifiers() {
+        check(
+            "
+            div 32   %1 = @load_shared (%0) (base=0, access=none)
+            div 32   %2 = fadd.sat %1, %1
+            div 32x2 %3 = fmul -abs(%1.xx), %2.xx
+            ",
+            expect![[r#"
+                error[saturate]: `.sat` was removed in Mesa 23.3, and this dump is newer; use a separate `fsat`
+                    div 32   %2 = fadd.sat %1, %1
+                                      ^^^^
+                  safe fix: Replace .sat with fsat
+                  - div 32   %2 = fadd.sat %1, %1
+                  + div 32   %4 = fadd %1, %1
+                  + div 32   %2 = fsat %4
+                error[source-modifier]: `abs()` on an operand was removed in Mesa 23.3, and this dump is newer
+                    div 32x2 %3 = fmul -abs(%1.xx), %2.xx
+                                       ^^^^^^^^^^^
+                  safe fix: Use `fabs` and `fneg`
+                  - div 32x2 %3 = fmul -abs(%1.xx), %2.xx
+                  + div 32x2 %5 = fabs %1.xx
+                  + div 32x2 %6 = fneg %5
+                  + div 32x2 %3 = fmul %6, %2.xx
+            "#]],
+        );
+    }
 }

@@ -29,8 +29,6 @@ const KEYWORDS: [&str; 2] = ["load_const", "undefined"];
 
 /// What a shader has that the tables do not.
 pub(super) struct Novelty {
-    /// The text has a header as Mesa prints it, so it was not written by hand.
-    pub(super) is_dump: bool,
     /// It has something unknown that no slip of the finger explains.
     pub(super) seems_newer: bool,
     names: FxHashMap<(Symbol, bool), Unknown>,
@@ -85,8 +83,7 @@ impl Checker<'_> {
             let seems_newer = names.values().any(|unknown| unknown.similar.is_empty())
                 || shader.indices.iter().any(|index| index.kind.is_none())
                 || shader.srcs.iter().any(|src| matches!(src.role, Role::UnknownTex(_)));
-            let is_dump = shader.header.span.is_some() && shader.header.fields.len() >= 4;
-            Novelty { is_dump, seems_newer, names, intrinsics: intrinsics::census(self) }
+            Novelty { seems_newer, names, intrinsics: intrinsics::census(self) }
         })
     }
 }
@@ -95,9 +92,12 @@ pub(super) fn check(cx: &Checker) {
     for (instr, name, class) in unknown_operations(cx.shader) {
         let novelty = cx.novelty();
         let unknown = &novelty.names[&(name, class == UnknownClass::Intrinsic)];
-        let fitting: Vec<_> =
-            unknown.similar.iter().filter(|known| fits(cx, instr, known, class)).take(3).collect();
-        let is_new = novelty.is_dump && (novelty.seems_newer || unknown.count > 1 || fitting.is_empty());
+        let fitting = unknown.similar.iter().filter(|known| fits(cx, instr, known, class));
+        let mut fitting: Vec<_> = fitting.take(3).collect();
+        let edits = |known: &str| strsim::osa_distance(&cx.shader[name], known);
+        let fewest = fitting.first().map(|known| edits(known));
+        fitting.retain(|known| Some(edits(known)) == fewest);
+        let is_new = cx.looks_printed() && (novelty.seems_newer || unknown.count > 1 || fitting.is_empty());
         let suggestion = fitting.first().copied().or(unknown.similar.first());
         let build = || {
             let kind = match class {
@@ -113,6 +113,7 @@ pub(super) fn check(cx: &Checker) {
             let span = cx.shader[instr].op_span;
             let fixes = fitting
                 .iter()
+                .filter(|_| !is_new)
                 .map(|known| Fix::new(format!("Change to `{known}`"), [(span, known.to_string())]));
             Diagnostic::new(UNKNOWN_OPCODE, span, format!("unknown {kind} `{}`; {remark}", &cx.shader[name]))
                 .with_fix(fixes)
@@ -132,5 +133,125 @@ fn fits(cx: &Checker, instr: InstrId, known: &str, class: UnknownClass) -> bool 
             Some(op) => cx.passes(|| alu::check(cx, instr, op)),
             None => cx.shader.srcs(instr).is_empty(),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_slip_gets_the_names_that_fit() {
+        check(
+            "
+            32 %2 = fmaxx %0, %1
+            32 %3 = @load_shard (%2) (base=0)
+            32x4 %4 = (float32)txll %3 (coord), %2 (lod)
+            ",
+            expect![[r#"
+                warning[unknown-opcode]: unknown opcode `fmaxx`; did you mean `fmax`?
+                    32 %2 = fmaxx %0, %1
+                            ^^^^^
+                  fix: Change to `fmax`
+                  - 32 %2 = fmaxx %0, %1
+                  + 32 %2 = fmax %0, %1
+                warning[unknown-opcode]: unknown intrinsic `load_shard`; did you mean `load_shared`?
+                    32 %3 = @load_shard (%2) (base=0)
+                             ^^^^^^^^^^
+                  fix: Change to `load_shared`
+                  - 32 %3 = @load_shard (%2) (base=0)
+                  + 32 %3 = @load_shared (%2) (base=0)
+                warning[unknown-opcode]: unknown texture operation `txll`; did you mean `txl`?
+                    32x4 %4 = (float32)txll %3 (coord), %2 (lod)
+                                       ^^^^
+                  fix: Change to `txl`
+                  - 32x4 %4 = (float32)txll %3 (coord), %2 (lod)
+                  + 32x4 %4 = (float32)txl %3 (coord), %2 (lod)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_strange_name_still_defines_its_value() {
+        check(
+            "
+            16 %1 = frobnicate %0
+            32 %2 = fneg %1
+            ",
+            expect![[r#"
+                info[unknown-opcode]: unknown opcode `frobnicate`; it may be from a newer Mesa, and is not checked
+                    16 %1 = frobnicate %0
+                            ^^^^^^^^^^
+                error[result-size]: `%2` has 32 bits, but `fneg` gives the size of its operands: 16 bits
+                    32 %2 = fneg %1
+                    ^^^^^
+                  line 1: `%1` is defined here
+                  fix: Change the destination to `16`
+                  - 32 %2 = fneg %1
+                  + 16 %2 = fneg %1
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_name_that_recurs_in_a_dump_is_taken_to_be_new() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            32 %2 = fmulq %0, %1
+            32 %3 = fmulq %2, %1
+            ",
+            expect![[r#"
+                info[unknown-opcode]: unknown opcode `fmulq`; it may be from a newer Mesa, or be meant as `fmul`
+                    32 %2 = fmulq %0, %1
+                            ^^^^^
+                  fix: Change to `fmul`
+                  - 32 %2 = fmulq %0, %1
+                  + 32 %2 = fmul %0, %1
+                  fix: Change to `fmulz`
+                  - 32 %2 = fmulq %0, %1
+                  + 32 %2 = fmulz %0, %1
+                info[unknown-opcode]: unknown opcode `fmulq`; it may be from a newer Mesa, or be meant as `fmul`
+                    32 %3 = fmulq %2, %1
+                            ^^^^^
+                  fix: Change to `fmul`
+                  - 32 %3 = fmulq %2, %1
+                  + 32 %3 = fmul %2, %1
+                  fix: Change to `fmulz`
+                  - 32 %3 = fmulq %2, %1
+                  + 32 %3 = fmulz %2, %1
+            "#]],
+        );
+    }
+
+    #[test]
+    fn one_slip_in_a_dump_is_still_a_slip() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            32 %2 = fmulq %0, %1
+            ",
+            expect![[r#"
+                warning[unknown-opcode]: unknown opcode `fmulq`; did you mean `fmul`?
+                    32 %2 = fmulq %0, %1
+                            ^^^^^
+                  fix: Change to `fmul`
+                  - 32 %2 = fmulq %0, %1
+                  + 32 %2 = fmul %0, %1
+                  fix: Change to `fmulz`
+                  - 32 %2 = fmulq %0, %1
+                  + 32 %2 = fmulz %0, %1
+            "#]],
+        );
     }
 }

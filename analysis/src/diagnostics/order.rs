@@ -3,15 +3,15 @@
 use ir_syntax::ir::{BlockId, InstrId, InstrKind, Role, Src, ValueId};
 use rustc_hash::FxHashSet;
 
-use super::checker::{Checker, Scope, Use, register_of};
+use super::checker::{Checker, Scope, Use};
 use super::code::rules;
-use super::{Diagnostic, Fix};
+use super::{Diagnostic, Fix, instruction};
 
 rules! {
     USE_BEFORE_DEFINITION = "use-before-definition", Error, "A value is used before it is defined",
     "
-    Only a phi may name a value that is defined further down, or by itself. The fix moves the definition up; it is
-    safe for an instruction that depends on nothing but its operands.
+    Only a phi may name a value that is defined further down, or by itself. The fixes move the definition up or the use
+    down; they are safe for an instruction that depends on nothing but its operands.
     ",
     wrong: "
         32 %2 = fabs %1
@@ -64,8 +64,9 @@ rules! {
 /// How far up the dominator tree a fix looks for a new place.
 const MAX_CLIMB: usize = 64;
 
-pub(super) fn check(cx: &Checker, scope: &Scope) {
+pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     let mut reported = FxHashSet::default();
+    let mut early = Vec::new();
     for instr in scope.function.instr_ids() {
         cx.each_operand(instr, |src| {
             let Some((value, def)) = src.value().and_then(|value| Some((value, cx.shader[value].def?)))
@@ -77,9 +78,34 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
                 && cx.shader[instr].kind != InstrKind::Broken
                 && reported.insert(value)
             {
-                cx.report(unavailable(cx, scope, value, def, Use { value, instr, src }));
+                early.push((def, Use { value, instr, src }));
             }
         });
+        if !early.is_empty() {
+            report(cx, scope, instr, &early);
+            cx.misnamed.insert(instr);
+            early.clear();
+        }
+    }
+}
+
+/// If moving the user down serves all its operands at once, they have one cause.
+#[cold]
+fn report(cx: &Checker, scope: &Scope, user: InstrId, early: &[(InstrId, Use)]) {
+    // An operand that does not even fit is the wrong value, and moving lines would not help.
+    let fits = cx.passes(|| instruction::check(cx, scope, user));
+    match (early, move_down(cx, user, early).filter(|_| fits)) {
+        ([(def, first), rest @ ..], Some(down)) => {
+            let up = move_up(cx, scope, first.value, *def).filter(|_| rest.is_empty());
+            let notes = rest.iter().filter_map(|(_, other)| cx.defined_here(other.src));
+            cx.report(unavailable(cx, scope, *def, *first).with_note(notes).with_fix(up).with_fix([down]));
+        }
+        _ => {
+            for &(def, used) in early {
+                let fix = move_up(cx, scope, used.value, def).filter(|_| fits);
+                cx.report(unavailable(cx, scope, def, used).with_fix(fix));
+            }
+        }
     }
 }
 
@@ -102,8 +128,8 @@ pub(super) fn is_available(cx: &Checker, scope: &Scope, def: InstrId, user: Inst
 }
 
 #[cold]
-fn unavailable(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId, first: Use) -> Diagnostic {
-    let name = cx.name(value);
+fn unavailable(cx: &Checker, scope: &Scope, def: InstrId, first: Use) -> Diagnostic {
+    let (value, name) = (first.value, cx.name(first.value));
     let (code, message) = match first.src.role {
         Role::Pred(pred) => (
             DOMINANCE,
@@ -120,7 +146,6 @@ fn unavailable(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId, first:
     Diagnostic::new(code, first.src.name_span, message)
         .with_note(cx.defined_here(first.src).filter(|_| def != first.instr))
         .with_note(others)
-        .with_fix(move_up(cx, scope, value, def))
 }
 
 /// The block in which a use reads its value.
@@ -146,17 +171,166 @@ fn move_up(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId) -> Option<
     let first_use = first_use.map(|used| used.instr).find(in_block);
     let limit = first_use.unwrap_or(InstrId(shader[block].instrs.end));
     let mut can_move = shader[def].kind != InstrKind::Phi && limit != def;
-    let mut reads_register = false;
     cx.each_operand(def, |src| {
-        reads_register |= register_of(src).is_some();
         let source = src.value().and_then(|value| shader[value].def);
         can_move &= source.is_none_or(|it| it < limit && scope.cfg.dominates(shader[it].block, block));
     });
     let place = first_use.map(|user| cx.before(user)).or_else(|| cx.block_end(block)).filter(|_| can_move)?;
     let (edits, is_lossless) = cx.move_line(def, &place);
-    let is_pure = matches!(shader[def].kind, InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_))
-        || matches!(shader[def].kind, InstrKind::Alu(alu) if !alu.op.name().starts_with("fdd"));
     // Out of a branch, the intent may rather have been a phi.
-    let is_safe = is_pure && is_lossless && !reads_register && block == shader[def].block;
+    let is_safe = is_pure(cx, def) && is_lossless && block == shader[def].block;
     Some(Fix::new(format!("Move the definition of `{}` up", cx.name(value)), edits).safe_if(is_safe))
+}
+
+/// Moves an instruction below the definitions of its operands, if nothing up to there needs its result or theirs.
+fn move_down(cx: &Checker, user: InstrId, early: &[(InstrId, Use)]) -> Option<Fix> {
+    let shader = cx.shader;
+    let last = early.iter().map(|(def, _)| *def).max()?;
+    let is_free_until = |value, end: InstrId| {
+        let mut readers = cx.uses(value).iter().map(|used| used.instr).take_while(|&reader| reader <= end);
+        readers.all(|reader| reader == user || shader[reader].kind == InstrKind::Phi)
+    };
+    let can_move = shader[user].kind != InstrKind::Phi
+        && early.iter().all(|&(def, used)| {
+            def > user && shader[def].block == shader[user].block && is_free_until(used.value, def)
+        })
+        && shader.dest_value(user).is_none_or(|result| is_free_until(result, last));
+    can_move.then(|| {
+        let (edits, is_lossless) = cx.move_line(user, &cx.after(last));
+        Fix::new("Move this instruction down", edits).safe_if(is_lossless && is_pure(cx, user))
+    })
+}
+
+/// Whether an instruction gives the same result wherever in its block it stands.
+fn is_pure(cx: &Checker, instr: InstrId) -> bool {
+    let is_computation = match cx.shader[instr].kind {
+        InstrKind::Alu(alu) => !alu.op.name().starts_with("fdd"),
+        InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_) => true,
+        _ => false,
+    };
+    is_computation && cx.registers(instr).next().is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, check_clean};
+
+    #[test]
+    fn own_operand() {
+        check(
+            "32 %1 = fadd %1, %1",
+            expect![[r#"
+            error[use-before-definition]: `%1` is used in its own definition
+                32 %1 = fadd %1, %1
+                             ^^
+        "#]],
+        );
+    }
+
+    #[test]
+    fn a_use_above_two_definitions_is_one_mistake() {
+        check(
+            "
+            32 %3 = fadd %1, %2
+            32 %1 = fneg %0
+            32 %2 = fabs %0
+            ",
+            expect![[r#"
+                error[use-before-definition]: `%1` is used before it is defined
+                    32 %3 = fadd %1, %2
+                                 ^^
+                  line 2: `%1` is defined here
+                  line 3: `%2` is defined here
+                  safe fix: Move this instruction down
+                  - 32 %3 = fadd %1, %2
+                  + 32 %3 = fadd %1, %2
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_value_from_one_branch() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                }
+                block b3:
+                32 %2 = fneg %1
+                32 %3 = fabs %1
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[dominance]: `%1` is not defined on every path to this use
+                        32 %2 = fneg %1
+                                     ^^
+                  line 6: `%1` is defined here
+                  line 12: also used here
+                  fix: Move the definition of `%1` up
+                  +     32 %1 = b2f32 %0
+                  -         32 %1 = b2f32 %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_phi_source_from_the_other_branch() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                }
+                block b3:
+                32 %2 = phi b1: %1, b2: %1
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[dominance]: `%1` is not defined on every path to the end of `b2`
+                        32 %2 = phi b1: %1, b2: %1
+                                                ^^
+                  line 6: `%1` is defined here
+                  fix: Move the definition of `%1` up
+                  +     32 %1 = b2f32 %0
+                  -         32 %1 = b2f32 %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_branch_dominates_when_the_other_jumps_away() {
+        check_clean(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                    return
+                }
+                block b3:
+                32 %2 = fneg %1
+                block b4:
+            }
+            ",
+        );
+    }
 }

@@ -78,10 +78,10 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
                 (InstrKind::Phi, Some(other))
                     if !is_cut_between(cx, scope, other, instr) && scope.lost_lines == 0 =>
                 {
-                    cx.report(misplaced(cx, instr, other));
+                    cx.report(misplaced(cx, scope, instr, other));
                 }
-                // A line that could not be understood may have been meant as a phi.
-                (InstrKind::Phi | InstrKind::Broken | InstrKind::Unknown { .. }, _) => {}
+                // These are reported themselves, and a line that is not understood may be meant as a phi.
+                (InstrKind::Phi | InstrKind::Broken | InstrKind::Jump(_) | InstrKind::Unknown { .. }, _) => {}
                 _ => first_other = first_other.or(Some(instr)),
             }
         }
@@ -92,7 +92,10 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
     }
 }
 
-fn misplaced(cx: &Checker, phi: InstrId, other: InstrId) -> Diagnostic {
+fn misplaced(cx: &Checker, scope: &Scope, phi: InstrId, other: InstrId) -> Diagnostic {
+    // A phi that names other predecessors belongs to another block.
+    let named = sorted(sources(cx, phi).map(|(pred, _)| pred.number));
+    let belongs = predecessors(cx, scope, cx.shader[phi].block, phi).is_none_or(|preds| preds == named);
     let (edits, is_lossless) = cx.move_line(phi, &cx.before(other));
     Diagnostic::new(
         PHI_POSITION,
@@ -100,7 +103,7 @@ fn misplaced(cx: &Checker, phi: InstrId, other: InstrId) -> Diagnostic {
         "a phi must come before the other instructions of its block",
     )
     .with_note([(cx.shader[other].span, "this comes before it".into())])
-    .with_fix([Fix::new("Move the phi up", edits).safe_if(is_lossless)])
+    .with_fix(belongs.then(|| Fix::new("Move the phi up", edits).safe_if(is_lossless)))
 }
 
 fn predecessors(cx: &Checker, scope: &Scope, block: BlockId, first_phi: InstrId) -> Option<Numbers> {
@@ -240,4 +243,160 @@ fn add_undefined(
     };
     let definition = place.insert(&format!("{} = undefined", cx.head(phi, size, &name)));
     Some([definition, (Span { start: end, end }, format!("{separator}{}", added.join(", ")))])
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn phis_with_the_same_missing_source() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                }
+                block b3:
+                32 %2 = phi b1: %1
+                1  %3 = phi b1: %0
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[phi-predecessor]: this phi has no source for `b2`
+                        32 %2 = phi b1: %1
+                                ^^^
+                  line 10: the phi's block
+                  line 12: this phi has the same mistake
+                  fix: Add an undefined source
+                  +     32 %4 = undefined
+                  +     1  %5 = undefined
+                  -     32 %2 = phi b1: %1
+                  -     1  %3 = phi b1: %0
+                  +     32 %2 = phi b1: %1, b2: %4
+                  +     1  %3 = phi b1: %0, b2: %5
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_source_for_a_block_that_jumps_away() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                    halt
+                }
+                block b3:
+                1  %2 = phi b1: %0, b2: %0
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[phi-predecessor]: `b2` is not a predecessor of this block, which follows `b1`
+                        1  %2 = phi b1: %0, b2: %0
+                                            ^^
+                  line 11: the phi's block
+                  fix: Drop the source for `b2`
+                  -     1  %2 = phi b1: %0, b2: %0
+                  +     1  %2 = phi b1: %0
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_fragment_is_held_to_its_comment() {
+        check(
+            "
+            block block_3:
+            /* preds: block_1 block_2 */
+            vec1 32 ssa_3 = phi block_1: ssa_1, block_1: ssa_2
+            ",
+            expect![[r#"
+                error[phi-predecessor]: this phi has two sources for `block_1`
+                    vec1 32 ssa_3 = phi block_1: ssa_1, block_1: ssa_2
+                                                        ^^^^^^^
+                  line 1: the phi's block
+                  fix: Change `block_1` to `block_2`
+                  - vec1 32 ssa_3 = phi block_1: ssa_1, block_1: ssa_2
+                  + vec1 32 ssa_3 = phi block_1: ssa_1, block_2: ssa_2
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_source_of_another_size() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                }
+                block b3:
+                32 %2 = phi b1: %1, b2: %0
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[operand-size]: `%0` has 1 bit, but the phi has 32 bits
+                        32 %2 = phi b1: %1, b2: %0
+                                                ^^
+                  line 3: `%0` is defined here
+                  fix: Convert with `b2i32`
+                  +     32 %4 = b2i32 %0
+                  -     32 %2 = phi b1: %1, b2: %0
+                  +     32 %2 = phi b1: %1, b2: %4
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_phi_below_its_use_is_one_mistake() {
+        check(
+            "
+            impl main {
+                block b0:
+                1  %0 = @load_front_face
+                if %0 {
+                    block b1:
+                    32 %1 = b2f32 %0
+                } else {
+                    block b2:
+                }
+                block b3:
+                1  %3 = inot %2
+                1  %2 = phi b1: %0, b2: %0
+                block b4:
+            }
+            ",
+            expect![[r#"
+                error[phi-position]: a phi must come before the other instructions of its block
+                        1  %2 = phi b1: %0, b2: %0
+                                ^^^
+                  line 11: this comes before it
+                  safe fix: Move the phi up
+                  +     1  %2 = phi b1: %0, b2: %0
+                  -     1  %2 = phi b1: %0, b2: %0
+            "#]],
+        );
+    }
 }

@@ -55,3 +55,33 @@ pub(super) fn check(cx: &Checker) {
         cx.report(Diagnostic::new(SYNTAX, error.span, &error.message).with_fix(fix));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_broken_line_costs_one_diagnostic() {
+        check(
+            "
+            impl main {
+                block b0:
+                32 %0 = undefined
+                32 %1 = fadd %0 %0
+                32 %2 = fneg %1
+                block b1:
+            }
+            ",
+            expect![[r#"
+                error[syntax]: expected `,`, found `%0`
+                        32 %1 = fadd %0 %0
+                                        ^^
+                  fix: Insert `,`
+                  -     32 %1 = fadd %0 %0
+                  +     32 %1 = fadd %0, %0
+            "#]],
+        );
+    }
+}

@@ -142,3 +142,73 @@ fn size_behind(cx: &Checker, handle: &Src) -> Size {
         components: index(IndexKind::num_components).unwrap_or(0),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_mask_is_trimmed_with_the_swizzles() {
+        check(
+            "
+            decl_reg vec2 32 r3
+            r3.xyw = fadd ssa_7.xyw, -ssa_8.zzx
+            ",
+            expect![[r#"
+                error[write-mask]: `r3` has 2 components, so there is no `.w` to write
+                    r3.xyw = fadd ssa_7.xyw, -ssa_8.zzx
+                       ^^^
+                  line 1: `r3` is declared here
+                  fix: Trim the write mask to `xy`
+                  - r3.xyw = fadd ssa_7.xyw, -ssa_8.zzx
+                  + r3.xy = fadd ssa_7.xy, -ssa_8.zz
+            "#]],
+        );
+    }
+
+    #[test]
+    fn an_undeclared_register_is_reported_once() {
+        check(
+            "
+            impl main {
+                block block_0:
+                vec1 32 ssa_0 = undefined
+                r1 = mov ssa_0
+                r1 = fneg r1
+                block block_1:
+            }
+            ",
+            expect![[r#"
+                error[register]: `r1` is not declared in this function
+                        r1 = mov ssa_0
+                        ^^
+            "#]],
+        );
+    }
+
+    #[test]
+    fn handles() {
+        check(
+            "
+            32   %0 = @decl_reg () (num_components=2, num_array_elems=0, bit_size=32, divergent=1)
+            32   %1 = @load_reg (%0) (base=0)
+            32   %2 = fneg %5
+            @store_reg (%1, %2) (base=0, wrmask=x)
+            ",
+            expect![[r#"
+                error[result-size]: `%1` has 1 component, but the register has 2 components
+                    32   %1 = @load_reg (%0) (base=0)
+                    ^^^^^^^
+                  fix: Change the destination to `32x2`
+                  - 32   %1 = @load_reg (%0) (base=0)
+                  + 32x2 %1 = @load_reg (%0) (base=0)
+                error[register]: `%2` is not a register; those come from `decl_reg`
+                    @store_reg (%1, %2) (base=0, wrmask=x)
+                                    ^^
+                  line 3: `%2` is defined here
+            "#]],
+        );
+    }
+}

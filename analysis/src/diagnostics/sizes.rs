@@ -32,12 +32,16 @@ rules! {
     NIR converts nothing implicitly. Operands whose size an opcode leaves open must all have the same bit size,
     floats have 16, 32 or 64 bits, and a condition is one component. Only ALU instructions have swizzles, so any
     other instruction needs a value of exactly the right width. The fix inserts a conversion or a `mov`.
+
+    In a fragment, it is a warning when the uses of a value from elsewhere need different bit sizes.
     ",
     wrong: "
+        32 %0 = undefined
         16 %1 = f2f16 %0
         32 %2 = fadd %0, %1
     ",
     mended: "
+        32 %0 = undefined
         16 %1 = f2f16 %0
         32 %3 = f2f32 %1
         32 %2 = fadd %0, %3
@@ -251,7 +255,8 @@ impl Checker<'_> {
         if def.is_some_and(|def| matches!(self.shader[def].kind, InstrKind::Deref(_))) {
             return None;
         }
-        let base = base.or_else(|| self.result_type(def?)).unwrap_or(BaseType::Uint);
+        let defined_as = || self.result_type(def?).filter(|&base| base != BaseType::Bool);
+        let base = base.or_else(defined_as).unwrap_or(BaseType::Uint);
         let operand = self.name_and_constant(src);
         let (computation, title) = self.resized(self.slice(operand), found, wanted.or(found), base)?;
         let (place, model) = match self.shader[instr].kind {
@@ -261,8 +266,10 @@ impl Checker<'_> {
         let name = self.fresh_name();
         let line = format!("{} = {computation}", self.head(model, wanted.or(found), &name));
         // Another operand may name the same value, with the same fault.
-        let is_twin = |other: &&Src| other.operand == src.operand && self.wants_the_same(instr, src, other);
-        let renames = self.shader.srcs(instr).iter().filter(is_twin);
+        let is_twin = |other: &&Src| {
+            other.span != src.span && other.operand == src.operand && self.wants_the_same(instr, src, other)
+        };
+        let renames = self.shader.srcs(instr).iter().filter(is_twin).chain([src]);
         let renames = renames.map(|twin| -> Edit { (self.name_and_constant(twin), name.clone()) });
         Some(Fix::new(title, renames.chain([place.insert(&line)])))
     }
@@ -276,7 +283,7 @@ impl Checker<'_> {
                 bits(a.span) == bits(b.span)
             }
             InstrKind::Phi => true,
-            _ => a.span == b.span,
+            _ => false,
         }
     }
 }

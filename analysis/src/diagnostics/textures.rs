@@ -61,8 +61,8 @@ pub(super) fn check(cx: &Checker, instr: InstrId, tex: &Tex) -> Verdict {
         lookup.check_width(src, kind)?;
     }
     lookup.check_options()?;
-    lookup.check_result_type()?;
     lookup.check_result_width()?;
+    lookup.check_result_type()?;
     lookup.advise_missing();
     Ok(())
 }
@@ -148,8 +148,10 @@ impl Lookup<'_, '_> {
     }
 
     fn duplicate(&self, first: &Src, second: &Src, kind: TexSource) -> Diagnostic {
-        // A deref under another label is the odd one, whichever comes first.
-        let is_stray = self.cx.deref_behind(first).is_some() && !kind.name().contains("deref");
+        // The one that does not suit its label is the odd one, whichever comes first.
+        let is_deref = self.cx.deref_behind(first).is_some();
+        let is_stray =
+            is_deref && !kind.name().contains("deref") || !self.cx.passes(|| self.check_width(first, kind));
         let (odd, other) = if is_stray { (first, second) } else { (second, first) };
         self.unwanted(odd, format!("this instruction has two `{kind}` sources"))
             .with_note([(self.labelled(other), "the other one".into())])
@@ -158,13 +160,16 @@ impl Lookup<'_, '_> {
     fn check_role(&self, src: &Src, kind: TexSource) -> Verdict {
         let (cx, op) = (self.cx, self.tex.op);
         if !allows(op, kind) {
-            let mut diagnostic = self.unwanted(src, format!("`{op}` takes no `{kind}`"));
-            let mut others = [TexOp::txb, TexOp::txl, TexOp::txd].into_iter();
-            let other = others.find(|other| op != TexOp::lod && takes_sources(cx, self.instr, other.name()));
-            if let Some(other) = other {
-                diagnostic.fixes = vec![self.use_instead(other)];
-            }
-            return diagnostic.raise();
+            cx.raise_since(21, 3, || {
+                let mut diagnostic = self.unwanted(src, format!("`{op}` takes no `{kind}`"));
+                let mut others = [TexOp::txb, TexOp::txl, TexOp::txd].into_iter();
+                let other =
+                    others.find(|other| op != TexOp::lod && takes_sources(cx, self.instr, other.name()));
+                if let Some(other) = other {
+                    diagnostic.fixes = vec![self.use_instead(other)];
+                }
+                diagnostic
+            })?;
         }
         if !matches!(kind, TexSource::texture_deref | TexSource::sampler_deref) {
             return Ok(());
@@ -289,7 +294,7 @@ impl Lookup<'_, '_> {
         };
         cx.raise_since(22, 3, || {
             let message =
-                format!("the result type is `{ty}`, but here `{}` gives {}s", self.tex.op, base.name());
+                format!("the result type is `{ty}`, but here `{}` gives `{}`", self.tex.op, base.name());
             let texture = self.source(TexSource::texture_deref).and_then(|src| cx.defined_here(src));
             Diagnostic::new(TEXTURE_RESULT, span, message)
                 .with_note(texture)
@@ -354,5 +359,123 @@ impl Lookup<'_, '_> {
                 )
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::{check, check_clean};
+
+    #[test]
+    fn the_uses_decide_between_type_and_destination() {
+        check(
+            "
+            32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+            32   %2 = fneg %1.x
+            32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+            16   %4 = fneg %3.x
+            ",
+            expect![[r#"
+                error[texture-result]: the result type is `float16`, but the destination has 32 bits
+                    32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                               ^^^^^^^
+                  line 1: the destination
+                  fix: Change the type to `float32`
+                  - 32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                  + 32x4 %1 = (float32)tex %0 (coord), 0 (texture), 0 (sampler)
+                  fix: Convert with `f2f32` afterwards
+                  - 32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                  + 16x4 %5 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                  + 32x4 %1 = f2f32 %5
+                error[texture-result]: the result type is `float16`, but the destination has 32 bits
+                    32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                               ^^^^^^^
+                  line 3: the destination
+                  safe fix: Change the destination to `16x4`
+                  - 32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+                  + 16x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn sources() {
+        check(
+            "
+            32x2 %0 = undefined
+            32x4 %1 = (float32)txl %0 (coord), %9 (0.000000) (lod), %9 (0.000000) (lod)
+            32x4 %2 = (float32)txb %0 (coord), %0 (bias)
+            32x4 %3 = (float32)txd %0 (coord), %0 (ddx), %1 (ddy)
+            ",
+            expect![[r#"
+                error[texture-source]: this instruction has two `lod` sources
+                    32x4 %1 = (float32)txl %0 (coord), %9 (0.000000) (lod), %9 (0.000000) (lod)
+                                                                            ^^^^^^^^^^^^^^^^^^^
+                  line 2: the other one
+                  fix: Remove `%9 (0.000000) (lod)`
+                  - 32x4 %1 = (float32)txl %0 (coord), %9 (0.000000) (lod), %9 (0.000000) (lod)
+                  + 32x4 %1 = (float32)txl %0 (coord), %9 (0.000000) (lod)
+                error[operand-size]: `%0` has 2 components, but a `bias` has 1 component
+                    32x4 %2 = (float32)txb %0 (coord), %0 (bias)
+                                                       ^^
+                  line 1: `%0` is defined here
+                  fix: Take `.x` with a `mov`
+                  - 32x4 %2 = (float32)txb %0 (coord), %0 (bias)
+                  + 32  %10 = mov %0.x
+                  + 32x4 %2 = (float32)txb %0 (coord), %10 (bias)
+                error[texture-coordinate]: `%1` has 4 components, but the coordinate has 2; `ddy` has as many, or one fewer in an array
+                    32x4 %3 = (float32)txd %0 (coord), %0 (ddx), %1 (ddy)
+                                                                 ^^
+                  line 2: `%1` is defined here
+                  line 4: the coordinate
+                  fix: Take `.xy` with a `mov`
+                  - 32x4 %3 = (float32)txd %0 (coord), %0 (ddx), %1 (ddy)
+                  + 32x2 %11 = mov %1.xy
+                  + 32x4 %3 = (float32)txd %0 (coord), %0 (ddx), %11 (ddy)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn results_follow_the_texture() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            32   %0 = deref_var &ids (uniform usampler2D)
+            32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
+            32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
+            ",
+            expect![[r#"
+                error[texture-result]: the result type is `float32`, but here `tex` gives `uint`
+                    32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
+                               ^^^^^^^
+                  line 6: `%0` is defined here
+                  fix: Change the type to `uint32`
+                  - 32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
+                  + 32x4 %1 = (uint32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
+                error[result-size]: `%2` has 1 component, but here `txs` gives 2 components
+                    32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
+                    ^^^^^^^
+                  fix: Change the destination to `32x2`
+                  - 32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
+                  + 32x2 %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
+            "#]],
+        );
+    }
+
+    #[test]
+    fn shadow_and_sparse_results_have_other_widths() {
+        check_clean(
+            "
+            32   %1 = (float32)tex %0 (coord), %9 (comparator), 0 (texture), 0 (sampler)
+            32x5 %2 = (float32)tex %0 (coord), 0 (texture), 0 (sampler), sparse
+            ",
+        );
     }
 }

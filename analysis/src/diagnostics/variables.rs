@@ -11,7 +11,8 @@ rules! {
     UNDEFINED_VARIABLE = "undefined-variable", Error, "A deref names a variable that is not declared",
     "
     In a whole shader, with its `shader:` line, every variable has a `decl_var`, and a `function_temp` one is
-    visible only in its own function. A pass that removes a variable must remove its derefs too.
+    visible only in its own function. A pass that removes a variable must remove its derefs too. Newer
+    releases do not print an input or output that has no location yet, so in their dumps those pass.
     ",
     wrong: "
         shader: MESA_SHADER_FRAGMENT
@@ -119,6 +120,11 @@ pub(super) fn resolve<'a>(
     if !scope.function.is_whole || !shader.errors.is_empty() || cx.is_header_cut(header) {
         return Ok(None);
     }
+    // Mesa prints inputs and outputs by their location, and so leaves out those that have none yet.
+    let is_io = deref.modes.is_some_and(|(mode, _)| matches!(&shader[mode], "shader_in" | "shader_out"));
+    if is_io && cx.looks_printed() && cx.is_at_least(23, 3) {
+        return Ok(None);
+    }
     let name = &shader[name];
     let suits = |it: &&Variable| {
         deref.ty.is_none_or(|ty| ty.0 == it.ty) && deref.modes.is_none_or(|modes| modes.0 == it.mode)
@@ -140,5 +146,63 @@ impl Checker<'_> {
             let declarations = self.slice(Span { start: header.end, end });
             declarations.contains("...") || declarations.contains('…')
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::super::testing::check;
+
+    #[test]
+    fn a_dump_may_leave_out_inputs_but_not_uniforms() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            decl_var uniform INTERP_MODE_NONE none vec4 tint (~0, 0, 0)
+            impl main {
+                block b0:
+                32 %0 = deref_var &uv (shader_in vec2)
+                32 %1 = deref_var &tin (uniform vec4)
+                block b1:
+            }
+            ",
+            expect![[r#"
+                error[undefined-variable]: there is no variable `tin` here
+                        32 %1 = deref_var &tin (uniform vec4)
+                                           ^^^
+                  fix: Change to `tint`
+                  -     32 %1 = deref_var &tin (uniform vec4)
+                  +     32 %1 = deref_var &tint (uniform vec4)
+            "#]],
+        );
+    }
+
+    #[test]
+    fn declarations() {
+        check(
+            "
+            shader: MESA_SHADER_FRAGMENT
+            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
+            prev_stage: MESA_SHADER_VERTEX
+            api_subgroup_size: 64
+            num_textures: 1
+            decl_var shader_in INTERP_MODE_NONE none vec4 clip (VARYING_SLOT_CLIP_DIST0.xyzw, 0, 0) compact
+            decl_var task_payload INTERP_MODE_NONE none uint count
+            ",
+            expect![[r#"
+                error[variable]: `clip` is `compact`, but no array of scalars
+                    decl_var shader_in INTERP_MODE_NONE none vec4 clip (VARYING_SLOT_CLIP_DIST0.xyzw, 0, 0) compact
+                                                                  ^^^^
+                error[variable]: `count` has a mode that this stage does not
+                    decl_var task_payload INTERP_MODE_NONE none uint count
+                                                                     ^^^^^
+            "#]],
+        );
     }
 }
