@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn fixes_that_touch_the_same_text_take_turns() {
-        let before = "32 %0 = undefined\n32 %2 = fabs %1\n16 %1 = fneg.sat %0\n";
+        let before = "32 %0 = undefined\n32 %2 = fabs %1\n32 %1 = fneg.sat %0\n";
         let after = fix_all(before).unwrap();
         assert_eq!(problems(&after), [], "{after}");
         assert_eq!(fix_all(&after), None);

@@ -211,21 +211,9 @@ mod tests {
                 info[unknown-opcode]: unknown opcode `fmulq`; it may be from a newer Mesa, or be meant as `fmul`
                     32 %2 = fmulq %0, %1
                             ^^^^^
-                  fix: Change to `fmul`
-                  - 32 %2 = fmulq %0, %1
-                  + 32 %2 = fmul %0, %1
-                  fix: Change to `fmulz`
-                  - 32 %2 = fmulq %0, %1
-                  + 32 %2 = fmulz %0, %1
                 info[unknown-opcode]: unknown opcode `fmulq`; it may be from a newer Mesa, or be meant as `fmul`
                     32 %3 = fmulq %2, %1
                             ^^^^^
-                  fix: Change to `fmul`
-                  - 32 %3 = fmulq %2, %1
-                  + 32 %3 = fmul %2, %1
-                  fix: Change to `fmulz`
-                  - 32 %3 = fmulq %2, %1
-                  + 32 %3 = fmulz %2, %1
             "#]],
         );
     }

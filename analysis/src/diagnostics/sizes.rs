@@ -49,7 +49,7 @@ rules! {
 
     INVALID_SIZE = "invalid-size", Error, "NIR has no values of this size",
     "A value has 1, 8, 16, 32 or 64 bits, and 1 to 5, 8 or 16 components.",
-    wrong: "24x6 %1 = undefined",
+    wrong: "32x6 %1 = undefined",
     mended: "32x8 %1 = undefined";
 }
 

@@ -191,7 +191,9 @@ fn define(cx: &Checker, scope: &Scope, value: ValueId) -> Option<Fix> {
     let needs = || uses.iter().map(|used| needed_size(cx, used));
     let size =
         Size { bits: needs().map(|it| it.bits).max()?, components: needs().map(|it| it.components).max()? };
-    if !size.is_valid() || needs().any(|it| it.bits == 0) {
+    // A fix looks at the lines around it, which for each operand of an endless line would be quadratic.
+    let is_endless = cx.shader[uses[0].instr].srcs.len() > MAX_CLUES;
+    if !size.is_valid() || is_endless || needs().any(|it| it.bits == 0) {
         return None;
     }
     let place = match uses {
@@ -284,7 +286,15 @@ mod tests {
 
     #[test]
     fn the_uses_of_a_value_from_elsewhere_must_agree() {
-        check("32 %1 = fneg %0\n16 %2 = fabs %0", expect![[r#""#]]);
+        check(
+            "32 %1 = fneg %0\n16 %2 = fabs %0",
+            expect![[r#"
+            warning[operand-size]: `%0` needs 16 bits here, but 32 above
+                16 %2 = fabs %0
+                             ^^
+              line 1: this use needs 32 bits
+        "#]],
+        );
     }
 
     #[test]
@@ -319,7 +329,7 @@ mod tests {
                              ^^
                   line 3: the first definition
                   line 5: `%1` is used here and defined nowhere
-                  fix: Rename to `%1`
+                  fix: Rename this one to `%1`
                   -     32   %0 = fneg %0.x
                   +     32   %1 = fneg %0.x
             "#]],
@@ -339,7 +349,7 @@ mod tests {
                     32 %1 = fabs %1
                        ^^
                   line 1: the first definition
-                  fix: Rename to `%3`, with the uses below
+                  fix: Rename this one to `%3`, with the uses below
                   - 32 %1 = fabs %1
                   - 32 %2 = fsqrt %1
                   + 32 %3 = fabs %1
