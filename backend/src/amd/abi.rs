@@ -3,7 +3,6 @@
 //! A dump does not say which registers the driver chose, so the inputs that a shader uses are packed
 //! from s0 and v0 upward in the order of [`Input`].
 
-use ir_syntax::ir::ValueId;
 use ir_syntax::ops::Intrinsic;
 
 /// The bytes that each binding takes in the table behind [`Input::Descriptors`].
@@ -35,10 +34,16 @@ pub(crate) enum Input {
     LocalId(u8),
     /// The two weights of a `load_barycentric_*`, and whether they are linear in screen space.
     Barycentric(Intrinsic, bool),
+    /// Where the patch's data starts in its ring buffer.
+    PatchOffset,
+    /// Where the vertices of the input primitive start in LDS.
+    PrimitiveOffset,
+    /// A slot and first component that the vertex shader left in VGPRs for the control shader.
+    Handover(u32, u8),
     /// One component of a system value that the hardware or the driver provides.
     SystemValue(Intrinsic, u8),
     /// A value that a fragment of a dump uses but does not define.
-    Outside(Option<ValueId>),
+    Outside(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

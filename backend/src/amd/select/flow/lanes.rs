@@ -1,0 +1,212 @@
+//! Helper lanes and lanes that end early: whole-quad mode, demote and terminate.
+//!
+//! A fragment shader runs in whole-quad mode from its start to the last operation that needs helper lanes.
+
+use ir_syntax::ir::Stage;
+use ir_syntax::ops::{Intrinsic, TexOp};
+
+use super::edges::Variable;
+use crate::amd::isa::Op;
+use crate::amd::mir::{File, Opcode, Operand};
+use crate::amd::select::Selector;
+use crate::amd::select::values::Part;
+use crate::amd::target::Gfx;
+use crate::nir::{self, BlockRef, Instr, Node, Operation, Value, first_block};
+
+/// The lanes that are not helpers.
+const REAL: Variable = Variable(0);
+/// The lanes that have not ended.
+const PRESENT: Variable = Variable(1);
+
+#[derive(Default)]
+pub(super) struct Lanes {
+    /// Counts the places where lanes can end.
+    pub(super) kills: u32,
+    in_quad_mode: bool,
+    /// The position in a top-level block where the helper lanes are dropped.
+    quad_mode_end: Option<(BlockRef, usize)>,
+    /// By value: whether helper lanes have to compute it.
+    needed_by_helpers: Vec<bool>,
+}
+
+impl Lanes {
+    pub(super) fn variables(&self) -> [Variable; 2] {
+        [REAL, PRESENT]
+    }
+}
+
+fn ends_lanes(instr: &Instr) -> bool {
+    use Intrinsic::*;
+    matches!(instr.op, Operation::Halt | Operation::Intrinsic(demote | demote_if | terminate | terminate_if, _))
+}
+
+/// Whether it reads its sources in the other lanes of the quad.
+fn reads_quad(instr: &Instr) -> bool {
+    use Intrinsic::*;
+    match &instr.op {
+        Operation::Tex(tex) => matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod),
+        Operation::Intrinsic(intrinsic, _) => {
+            matches!(intrinsic, ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse)
+                || matches!(intrinsic, load_barycentric_at_offset | load_barycentric_at_sample | strict_wqm_coord_amd)
+                || intrinsic.name().starts_with("quad_")
+        }
+        _ => false,
+    }
+}
+
+/// Whether helper lanes would be noticed if they ran it.
+fn needs_real_lanes(instr: &Instr) -> bool {
+    let Operation::Intrinsic(intrinsic, _) = instr.op else { return ends_lanes(instr) };
+    let name = intrinsic.name();
+    let is_private = matches!(intrinsic, Intrinsic::store_output | Intrinsic::store_scratch);
+    ends_lanes(instr) || name.contains("atomic") || name.contains("helper") || (name.contains("store") && !is_private)
+}
+
+impl Selector<'_> {
+    fn contains(&self, list: &[Node], wanted: impl Fn(&Instr) -> bool) -> bool {
+        let mut found = false;
+        nir::visit_nodes(list, &mut |node| {
+            if let Node::Block(block) = node {
+                found = found || self.nir[*block].instrs.iter().any(|&instr| wanted(&self.nir[instr]));
+            }
+        });
+        found
+    }
+
+    pub(super) fn ends_lanes(&self, list: &[Node]) -> bool {
+        self.contains(list, ends_lanes)
+    }
+
+    pub(super) fn start_lanes(&mut self) {
+        let real = self.copy(File::Sgpr, self.exec());
+        self.declare(real);
+        self.declare(self.lanes(u64::MAX));
+        let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment) else { return };
+        self.emit(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[self.exec()], &[self.exec()]);
+        self.flow.lanes.in_quad_mode = true;
+        self.flow.lanes.needed_by_helpers = self.values_that_helpers_need();
+        let drops_helpers = |instr: &Instr| needs_real_lanes(instr) || self.skips_helpers(instr);
+        self.flow.lanes.quad_mode_end = self.contains(&self.nir.body, drops_helpers).then_some(end);
+    }
+
+    fn last_use_of_helpers(&self) -> Option<(BlockRef, usize)> {
+        // From GFX11 the lanes of a quad share the work of loading an attribute.
+        let needs_helpers = |instr: &Instr| {
+            use Intrinsic::*;
+            let loads_attribute = matches!(instr.op, Operation::Intrinsic(load_interpolated_input | load_input | load_input_vertex, _));
+            reads_quad(instr) || (loads_attribute && self.gfx >= Gfx::Gfx11)
+        };
+        let body = &self.nir.body;
+        body.iter().enumerate().rev().find_map(|(index, node)| match node {
+            Node::Block(block) => {
+                Some((*block, 1 + self.nir[*block].instrs.iter().rposition(|&instr| needs_helpers(&self.nir[instr]))?))
+            }
+            _ => self.contains(&body[index..=index], needs_helpers).then(|| (first_block(&body[index + 1..]), 0)),
+        })
+    }
+
+    fn values_that_helpers_need(&self) -> Vec<bool> {
+        let nir = self.nir;
+        let sources = |instr: &'_ Instr| instr.srcs.iter().map(|src| src.value).collect::<Vec<_>>();
+        let crosses_lanes = |instr: &&Instr| reads_quad(instr) || ends_lanes(instr) || crate::amd::select::subgroup::reads_other_lanes(instr);
+        let mut pending: Vec<Value> = nir.instr_order().map(|instr| &nir[instr]).filter(crosses_lanes).flat_map(sources).collect();
+        nir::visit_nodes(&nir.body, &mut |node| {
+            if let Node::If(branch) = node {
+                pending.push(branch.condition);
+            }
+        });
+        let mut needed = vec![false; nir.values.len()];
+        while let Some(value) = pending.pop() {
+            if !std::mem::replace(&mut needed[value.index()], true) {
+                pending.extend(sources(nir.def(value)));
+            }
+        }
+        needed
+    }
+
+    /// A texture operation whose result no helper lane needs saves bandwidth by running without them.
+    pub(in crate::amd::select) fn skips_helpers(&self, instr: &Instr) -> bool {
+        let is_needless = |dest: Value| self.nir[dest].divergent && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false);
+        matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
+    }
+
+    pub(in crate::amd::select) fn in_quad_mode(&self) -> bool {
+        self.flow.lanes.in_quad_mode
+    }
+
+    pub(super) fn leave_quad_mode_at(&mut self, block: BlockRef, position: usize) {
+        if self.flow.lanes.quad_mode_end == Some((block, position)) {
+            self.flow.lanes.in_quad_mode = false;
+            self.set_exec(self.variable(REAL));
+        }
+    }
+
+    /// Makes the last instruction run without the helper lanes.
+    pub(in crate::amd::select) fn without_helpers(&mut self) {
+        if !self.in_quad_mode() {
+            return;
+        }
+        let mut instr = self.block().instrs.pop().expect("an instruction was just added");
+        let real = self.real_lanes();
+        instr.operands.extend([real, self.copy(File::Sgpr, self.exec())]);
+        instr.traits.masked = true;
+        self.block().instrs.push(instr);
+    }
+
+    /// The active lanes that are not helpers.
+    pub(in crate::amd::select) fn real_lanes(&mut self) -> Operand {
+        match (self.in_quad_mode(), self.is_top_level()) {
+            (true, true) => self.variable(REAL),
+            (true, false) => self.mask_and(self.variable(REAL), self.exec()),
+            (false, _) => self.copy(File::Sgpr, self.exec()),
+        }
+    }
+
+    pub(super) fn set_exec(&mut self, lanes: Operand) {
+        self.pseudo(Opcode::Copy, &[self.exec()], &[lanes]);
+    }
+
+    /// Brings lanes back, except those that have ended since the mask was saved.
+    pub(super) fn restore_exec(&mut self, lanes: Operand, some_may_have_ended: bool) {
+        if some_may_have_ended {
+            self.emit(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[self.exec()], &[lanes, self.variable(PRESENT)]);
+        } else {
+            self.set_exec(lanes);
+        }
+    }
+
+    pub(super) fn halt(&mut self) {
+        if self.is_top_level() {
+            return;
+        }
+        self.end_lanes(self.exec(), false);
+        self.flow.logical_tail = None;
+    }
+
+    /// Ends the lanes in which the condition holds, or with `demote` makes helpers of them.
+    pub(in crate::amd::select) fn discard(&mut self, condition: Option<Part>, demote: bool) {
+        let lanes = match condition {
+            None => self.exec(),
+            Some(condition) if self.is_top_level() => self.mask_of(condition),
+            Some(condition) => self.active_and(condition),
+        };
+        self.end_lanes(lanes, demote);
+        self.skip_rest_if_empty();
+    }
+
+    fn end_lanes(&mut self, lanes: Operand, demote: bool) {
+        self.flow.lanes.kills += 1;
+        let real = self.mask_without(self.variable(REAL), lanes).0;
+        self.assign(REAL, real);
+        if demote && self.in_quad_mode() {
+            let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[real]);
+            let present = self.mask_and(self.variable(PRESENT), quads);
+            self.assign(PRESENT, present);
+            self.restore_exec(self.exec(), true);
+        } else {
+            let present = self.mask_without(self.variable(PRESENT), lanes).0;
+            self.assign(PRESENT, present);
+            self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[self.exec(), lanes]);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! NIR's phis: logical phis for VGPRs, and scalar variables for uniform values and lane masks.
+
+use rustc_hash::FxHashMap;
+
+use super::Successor;
+use super::edges::Variable;
+use crate::amd::isa::Op;
+use crate::amd::mir::{BlockIndex, Class, Opcode, Operand};
+use crate::amd::select::Selector;
+use crate::nir::{BlockRef, Instr, Operation, Program, Value};
+
+#[derive(Default)]
+pub(super) struct Phis {
+    variables: FxHashMap<Value, Variable>,
+    /// What each logical predecessor gives a phi in VGPRs.
+    incoming: FxHashMap<(Value, BlockIndex), Operand>,
+    /// The logical phis, by block and position, which get their operands once every loop is closed.
+    open: Vec<(BlockIndex, usize, Value)>,
+}
+
+fn phis_of(nir: &Program, block: BlockRef) -> impl Iterator<Item = (Value, &[BlockRef], &Instr)> {
+    nir[block].instrs.iter().map_while(|&instr| match &nir[instr] {
+        instr @ Instr { op: Operation::Phi(preds), dest: Some(dest), .. } => Some((*dest, &preds[..], instr)),
+        _ => None,
+    })
+}
+
+impl<'a> Selector<'a> {
+    /// Each phi of `to`, and the value that it takes when coming from `from`.
+    pub(super) fn phi_sources(&self, from: BlockRef, to: BlockRef) -> impl Iterator<Item = (Value, Value)> + use<'a> {
+        phis_of(self.nir, to).filter_map(move |(dest, preds, instr)| {
+            Some((dest, instr.srcs[preds.iter().position(|&pred| pred == from)?].value))
+        })
+    }
+
+    fn is_mask_phi(&self, dest: Value) -> bool {
+        self.nir[dest].bits == 1 && self.nir[dest].divergent
+    }
+
+    pub(super) fn declare_phis(&mut self, block: BlockRef) {
+        for (dest, ..) in phis_of(self.nir, block) {
+            if !self.survey.in_vgprs(dest) {
+                let variable = self.declare(Operand::undef(self.class_of(dest, self.is_mask_phi(dest))));
+                self.flow.phis.variables.insert(dest, variable);
+            }
+        }
+    }
+
+    pub(super) fn feed_phis(&mut self, from: BlockRef, to: Successor) {
+        for (dest, source) in self.phi_sources(from, to.block) {
+            if self.held[source.index()].is_empty() {
+                continue;
+            }
+            self.origin = self.nir.def(dest).origin;
+            let Some(&variable) = self.flow.phis.variables.get(&dest) else {
+                let operand = self.whole(source);
+                self.flow.phis.incoming.insert((dest, self.current()), operand);
+                continue;
+            };
+            let part = self.component(source, 0);
+            let value = if self.is_mask_phi(dest) {
+                let mask = self.mask_of(part);
+                if to.is_divergent { self.blend(self.variable(variable), mask) } else { mask }
+            } else if self.nir[dest].bits == 1 {
+                self.flag_of(part)
+            } else {
+                let whole = self.whole(source);
+                self.uniform(whole)
+            };
+            self.assign(variable, value);
+        }
+    }
+
+    /// `new` in the active lanes and `old` in the others.
+    fn blend(&mut self, old: Operand, new: Operand) -> Operand {
+        let (none, all, exec) = (self.lanes(0), self.lanes(u64::MAX), self.exec());
+        match () {
+            _ if old.is_undef() || old == new => new,
+            _ if new.is_undef() => old,
+            _ if old == none => self.mask_and(new, exec),
+            _ if old == all => self.op(self.by_wave(Op::s_orn2_b32, Op::s_orn2_b64), &[new, exec]),
+            _ if new == none => self.mask_without(old, exec).0,
+            _ if new == all => self.mask_or(old, exec),
+            _ => {
+                let (kept, added) = (self.mask_without(old, exec).0, self.mask_and(new, exec));
+                self.mask_or(kept, added)
+            }
+        }
+    }
+
+    /// Defines the phis of a block that was just opened.
+    pub(super) fn define_phis(&mut self, block: BlockRef) {
+        let mut results = Vec::new();
+        for (dest, _, instr) in phis_of(self.nir, block) {
+            self.origin = instr.origin;
+            results.push(match self.flow.phis.variables.get(&dest) {
+                Some(&variable) => self.variable(variable),
+                None => {
+                    let (result, position) = (self.temp(self.class_of(dest, true)), self.block().instrs.len());
+                    self.flow.phis.open.push((self.current(), position, dest));
+                    self.pseudo(Opcode::Phi, &[result], &[]).defs[0]
+                }
+            });
+        }
+        for ((dest, _, instr), result) in phis_of(self.nir, block).zip(results) {
+            self.origin = instr.origin;
+            self.define_whole(dest, result, self.is_mask_phi(dest));
+        }
+    }
+
+    pub(super) fn complete_phis(&mut self) {
+        let Phis { incoming, open, .. } = std::mem::take(&mut self.flow.phis);
+        for (block, position, dest) in open {
+            let block = &mut self.program.blocks[block as usize];
+            let undefined = Operand::undef(Class::vgprs(block.instrs[position].defs[0].dwords()));
+            let operands = block.logical_preds.iter().map(|&pred| incoming.get(&(dest, pred)).copied().unwrap_or(undefined));
+            block.instrs[position].operands = operands.collect();
+        }
+    }
+}

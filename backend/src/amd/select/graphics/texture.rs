@@ -1,0 +1,276 @@
+//! Texture operations.
+
+use ir_syntax::ops::{BaseType, SamplerDim, TexOp, TexSource};
+
+use super::mimg::{Access, shape};
+use crate::amd::abi::{Input, SAMPLER_OFFSET, Table};
+use crate::amd::isa::{Dim, Fields, Op};
+use crate::amd::mir::{Class, Opcode, Operand, Place};
+use crate::amd::select::emit::{Operands, float, int};
+use crate::amd::select::values::Part;
+use crate::amd::select::{Selected, Selector};
+use crate::amd::target::Gfx;
+use crate::nir::{self, Instr, Tex, Value};
+
+#[derive(Clone, Copy)]
+struct Lookup<'a> {
+    tex: &'a Tex,
+    instr: &'a Instr,
+    dest: Value,
+    descriptor: Operand,
+}
+
+impl Lookup<'_> {
+    fn source(self, role: TexSource) -> Option<Value> {
+        Some(self.instr.srcs[self.tex.position(role)?].value)
+    }
+}
+
+impl Selector<'_> {
+    pub(in crate::amd::select) fn texture(&mut self, tex: &Tex, instr: &Instr, dest: Value) -> Selected {
+        use TexOp::*;
+        let lookup = Lookup { tex, instr, dest, descriptor: Operand::OFF };
+        let dwords = if tex.dim == SamplerDim::Buf { 4 } else { 8 };
+        let descriptor = self.resource(lookup, [TexSource::texture_handle, TexSource::texture_offset], tex.texture_index, 0, dwords);
+        let lookup = Lookup { descriptor, ..lookup };
+        let parts = match tex.op {
+            txs => {
+                let level = lookup.source(TexSource::lod).map_or(int(0), |level| self.scalar(level.into()));
+                return self.query_size(descriptor, tex.dim, level, dest);
+            }
+            texture_samples => return Ok(self.query_samples(descriptor, dest)),
+            descriptor_amd => return Ok(self.define_whole(dest, descriptor, false)),
+            sampler_descriptor_amd => {
+                let sampler = self.sampler(lookup);
+                return Ok(self.define_whole(dest, sampler, false));
+            }
+            txf if tex.dim == SamplerDim::Buf => {
+                let index = self.scalar(lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?.into());
+                return self.access_element(descriptor, index, nir::Access::REORDERABLE, dest, false);
+            }
+            query_levels => self.resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?.split_off(3),
+            txf | txf_ms | fragment_fetch_amd | fragment_mask_fetch_amd => self.load_texel(lookup)?,
+            tg4 if tex.gather_offsets.is_some() => self.gather_separately(lookup)?,
+            TexOp::tex | txb | txl | txd | tg4 | lod => {
+                let offset = self.texel_offset(lookup);
+                self.sample(lookup, offset)?
+            }
+            _ => return Err(format!("`{}` is not supported", tex.op.name())),
+        };
+        self.define_texel(dest, parts, tex.sparse);
+        Ok(())
+    }
+
+    /// A descriptor from its handle, or from its index and the source that adds to it.
+    fn resource(&mut self, lookup: Lookup, [handle, added]: [TexSource; 2], index: u32, offset: u32, dwords: u8) -> Operand {
+        let table = Input::Table(Table::Textures);
+        if let Some(handle) = lookup.source(handle) {
+            return self.descriptor(handle, table, offset, dwords);
+        }
+        let added = lookup.source(added).map_or(int(0), |added| self.scalar(added.into()));
+        self.binding(table, index, added, offset, dwords)
+    }
+
+    fn sampler(&mut self, lookup: Lookup) -> Operand {
+        self.resource(lookup, [TexSource::sampler_handle, TexSource::sampler_offset], lookup.tex.sampler_index, SAMPLER_OFFSET, 4)
+    }
+
+    /// The level of detail, unless it is absent or zero.
+    fn level(&self, lookup: Lookup) -> Option<Part> {
+        lookup.source(TexSource::lod).map(|level| self.part(level.into())).filter(|level| level.operand != int(0))
+    }
+
+    /// The coordinates that the hardware wants, their size in bits, and the shape that goes with them.
+    fn coordinates(&mut self, lookup: Lookup, filler: f32) -> Selected<(Vec<Part>, u8, Fields)> {
+        let coord = lookup.source(TexSource::coord).or(lookup.source(TexSource::backend1)).ok_or("the lookup has no coordinate")?;
+        let (mut parts, bits, dim) = (self.parts_of(coord), self.nir[coord].bits, lookup.tex.dim);
+        let mut plain = usize::from(dim.coordinate_components());
+        // GFX9 keeps one-dimensional textures as two-dimensional ones.
+        if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
+            plain = 2;
+            if !self.survey.is_driver_lowered {
+                let filler = if bits == 16 { half::f16::from_f32(filler).to_bits().into() } else { filler.to_bits() };
+                parts.insert(1, int(filler).into());
+            }
+        }
+        if bits == 16 && self.gfx < Gfx::Gfx9 {
+            return Err("16-bit coordinates need GFX9".into());
+        }
+        let fields = Fields { a16: bits == 16, tfe: lookup.tex.sparse, ..shape(dim, parts.len() > plain) };
+        let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
+        if self.gfx != Gfx::Gfx9 {
+            parts.resize(usize::from(fields.dim.coordinates() - u8::from(is_multisampled)), int(0).into());
+        }
+        Ok((parts, bits, fields))
+    }
+
+    fn load_texel(&mut self, lookup: Lookup) -> Selected<Vec<Part>> {
+        let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.0)?;
+        if let Some(offset) = lookup.source(TexSource::offset) {
+            for (part, step) in parts.iter_mut().zip(self.components(offset)) {
+                let coordinate = self.low(*part, bits);
+                *part = self.add(coordinate, step).into();
+            }
+        }
+        let (is_mask, sample) = (lookup.tex.op == TexOp::fragment_mask_fetch_amd, lookup.source(TexSource::ms_index));
+        let dim = if sample.is_some() { SamplerDim::Ms } else { SamplerDim::Dim2D };
+        if is_mask || sample.is_some() || matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray) {
+            parts.resize(parts.len().max(2), int(0).into());
+            fields.dim = shape(dim, parts.len() > 2).dim;
+        }
+        let level = self.level(lookup).filter(|_| sample.is_none());
+        parts.extend(sample.map(|sample| self.part(sample.into())).or(level));
+        let dmask = self.channel_mask(lookup.dest, fields.tfe);
+        let access = Access {
+            op: if level.is_some() { Op::image_load_mip } else { Op::image_load },
+            descriptor: lookup.descriptor,
+            sampler: Operand::OFF,
+            data: Operand::OFF,
+            address: self.address_dwords(&parts, bits),
+            fields: Fields { dmask, unrm: true, ..fields },
+        };
+        let mut texel = self.run_lookup(lookup, access, dmask)?;
+        if is_mask {
+            // Without an FMASK each sample is its own fragment.
+            let word = self.dwords(lookup.descriptor)[1];
+            let has_mask = self.compare("lg", "u32", word, int(0));
+            texel[0] = self.choose(has_mask, texel[0].operand, int(0x7654_3210)).into();
+        }
+        Ok(texel)
+    }
+
+    fn run_lookup(&mut self, lookup: Lookup, access: Access, mask: u8) -> Selected<Vec<Part>> {
+        self.fetch(access, mask, self.nir[lookup.dest].bits, |this| {
+            if this.skips_helpers(lookup.instr) {
+                this.without_helpers();
+            }
+        })
+    }
+
+    /// The offset as the hardware takes it: six bits in each byte.
+    fn texel_offset(&mut self, lookup: Lookup) -> Option<Operand> {
+        let steps = self.components(lookup.source(TexSource::offset).or(lookup.source(TexSource::backend2))?);
+        Some(self.pack_offset(&steps))
+    }
+
+    fn pack_offset(&mut self, steps: &[Operand]) -> Operand {
+        steps.iter().zip(0..).fold(int(0), |packed, (&step, axis)| {
+            let field = self.and(step, int(0x3f));
+            let field = self.shift_left(field, int(8 * axis));
+            self.or(field, packed)
+        })
+    }
+
+    /// With an offset for each texel, each comes from its own gather, as the texel at the offset itself.
+    fn gather_separately(&mut self, lookup: Lookup) -> Selected<Vec<Part>> {
+        let mut texels = Vec::new();
+        let mut residency = None;
+        for steps in lookup.tex.gather_offsets.into_iter().flatten() {
+            let offset = self.pack_offset(&steps.map(|step| int(step as u32)));
+            let gathered = self.sample(lookup, Some(offset))?;
+            texels.push(gathered[3]);
+            residency = gathered.get(4).map(|code| self.or(residency.unwrap_or(int(0)), code.operand));
+        }
+        texels.extend(residency.map(Part::from));
+        Ok(texels)
+    }
+
+    fn sample(&mut self, lookup: Lookup, offset: Option<Operand>) -> Selected<Vec<Part>> {
+        let tex = lookup.tex;
+        let sampler = self.sampler(lookup);
+        let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.5)?;
+        let is_gather = tex.op == TexOp::tg4;
+        if is_gather && tex.dest_type.base != BaseType::Float && self.gfx <= Gfx::Gfx8 && tex.dim != SamplerDim::Cube {
+            self.centre_integer_gather(lookup, fields, &mut parts)?;
+        }
+        let [bias, comparator, min_level] =
+            [TexSource::bias, TexSource::comparator, TexSource::min_lod].map(|role| lookup.source(role).map(|value| self.scalar(value.into())));
+        let (level, (gradients, gradient_bits)) = (self.level(lookup), self.gradients(lookup, fields.dim));
+        let is_level_zero = level.is_none() && bias.is_none() && (is_gather || tex.op == TexOp::txl);
+        let suffixes = [
+            (comparator.is_some(), "_c"),
+            (!gradients.is_empty(), "_d"),
+            (bias.is_some(), "_b"),
+            (level.is_some(), "_l"),
+            (is_level_zero, "_lz"),
+            (min_level.is_some(), "_cl"),
+            (offset.is_some(), "_o"),
+            (gradient_bits == 16 && self.gfx >= Gfx::Gfx10, "_g16"),
+        ];
+        let stem = if is_gather { "image_gather4" } else { "image_sample" };
+        let name: String = suffixes.into_iter().filter_map(|(wanted, suffix)| wanted.then_some(suffix)).fold(stem.into(), |name, suffix| name + suffix);
+        let op = if tex.op == TexOp::lod { Op::image_get_lod } else { self.named(&name)? };
+
+        let mut address: Operands = [offset, bias, comparator].into_iter().flatten().collect();
+        address.extend(gradients);
+        if let Some(Place::WholeWave(first, _)) = parts.first().map(|part| part.operand.place) {
+            address = self.prepend_in_place(&address, first, parts.len() as u8)?;
+        } else {
+            parts.extend(level.or(min_level.map(Part::from)));
+            address.extend(self.address_dwords(&parts, bits));
+        }
+        let mask = if is_gather { 0xf } else { self.channel_mask(lookup.dest, tex.sparse) };
+        fields.dmask = if is_gather { 1 << if comparator.is_some() { 0 } else { tex.component & 3 } } else { mask };
+        fields.unrm = tex.dim == SamplerDim::Rect;
+        self.run_lookup(lookup, Access { op, descriptor: lookup.descriptor, sampler, data: Operand::OFF, address, fields }, mask)
+    }
+
+    fn gradients(&mut self, lookup: Lookup, dim: Dim) -> (Operands, u8) {
+        let (mut dwords, mut bits) = (Operands::new(), 0);
+        for gradient in [TexSource::ddx, TexSource::ddy].into_iter().filter_map(|role| lookup.source(role)) {
+            let mut parts = self.parts_of(gradient);
+            parts.resize(dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(), int(0).into());
+            bits = self.nir[gradient].bits;
+            dwords.extend(self.address_dwords(&parts, bits));
+        }
+        (dwords, bits)
+    }
+
+    /// Up to GFX8 an integer gather picks its texels as a nearest filter would, half a texel off.
+    fn centre_integer_gather(&mut self, lookup: Lookup, shape: Fields, coordinates: &mut [Part]) -> Selected {
+        let size = match lookup.tex.dim {
+            SamplerDim::Rect => None,
+            _ => Some(self.resource_info(lookup.descriptor, Fields { tfe: false, ..shape }, int(0), 0b11)?),
+        };
+        for (axis, coordinate) in coordinates.iter_mut().take(2).enumerate() {
+            let texel = size.as_ref().map_or(float(1.0), |size| {
+                let texels = self.op(Op::v_cvt_f32_i32, &[size[axis].operand]);
+                self.op(Op::v_rcp_iflag_f32, &[texels])
+            });
+            let step = self.op(Op::v_mul_f32, &[float(-0.5), texel]);
+            *coordinate = self.op(Op::v_add_f32, &[coordinate.operand, step]).into();
+        }
+        Ok(())
+    }
+
+    /// `strict_wqm_coord_amd`: coordinates that stay valid in the quad's inactive lanes, behind room for `base` bytes.
+    pub(super) fn hold_coordinates(&mut self, source: Value, base: i32, dest: Value) -> Selected {
+        let (room, components) = ((base / 4).clamp(0, 4) as u8, self.components(source));
+        let first = self.reserve_whole_wave(room + components.len() as u8)? + room;
+        let held: Operands = (first..).take(components.len()).map(|index| Operand::new(Place::WholeWave(index, 1))).collect();
+        self.pseudo(Opcode::Copy, &held, &components);
+        self.define_parts(dest, held.into_iter().map(Part::from).collect());
+        Ok(())
+    }
+
+    fn prepend_in_place(&mut self, leading: &[Operand], coordinates: u8, count: u8) -> Selected<Operands> {
+        let first = coordinates.checked_sub(leading.len() as u8).ok_or("the held coordinates leave no room for the other sources")?;
+        for (&source, index) in leading.iter().zip(first..) {
+            self.pseudo(Opcode::Copy, &[Operand::new(Place::WholeWave(index, 1))], &[source]);
+        }
+        Ok([Operand::new(Place::WholeWave(first, coordinates - first + count))].into_iter().collect())
+    }
+
+    /// Reads the pixel that this fragment is about to replace.
+    pub(super) fn fetch_framebuffer(&mut self, attachment: u32, first_channel: u8, dest: Value) -> Selected {
+        let descriptor = self.binding(Input::Table(Table::Images), attachment, int(0), 0, 8);
+        let position = self.input(Input::SystemValue(ir_syntax::ops::Intrinsic::load_pixel_coord, 0), Class::V1);
+        let address = [0, 16].map(|offset| self.bit_field(position, offset, 16, false)).into_iter().collect();
+        let dmask = (self.channel_mask(dest, false) << first_channel & 0xf).max(1);
+        let fields = Fields { dmask, unrm: true, ..shape(SamplerDim::Dim2D, false) };
+        let access = Access { op: Op::image_load, descriptor, sampler: Operand::OFF, data: Operand::OFF, address, fields };
+        let parts = self.fetch(access, dmask, self.nir[dest].bits, |_| {})?.split_off(usize::from(first_channel & 3));
+        self.define_texel(dest, parts, false);
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! Instruction selection: lowered NIR to the machine IR, with the `exec` masks of divergent control flow.
+//!
+//! An operation goes to the scalar unit when it has a scalar form and no operand is in a VGPR. Vector
+//! instructions take any mix of registers and constants here; the optimiser makes them legal.
+
+mod alu;
+mod arithmetic;
+mod bytes;
+mod emit;
+mod flow;
+mod graphics;
+mod inputs;
+mod intrinsic;
+mod memory;
+mod subgroup;
+mod survey;
+mod values;
+
+use std::collections::BTreeMap;
+
+use ir_syntax::ir::Stage;
+
+use super::abi::Input;
+use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
+use super::target::{Gfx, Machine};
+use crate::nir::{self, Operation};
+use crate::origin::Origin;
+
+/// Why a line cannot be compiled.
+type Refusal = String;
+type Selected<T = ()> = Result<T, Refusal>;
+
+struct Selector<'a> {
+    nir: &'a nir::Program,
+    machine: Machine,
+    gfx: Gfx,
+    poll: &'a dyn Fn(),
+    survey: survey::Survey,
+    program: mir::Program,
+    /// Where each NIR value is.
+    held: Vec<values::Held>,
+    inputs: BTreeMap<(Input, Class), Temp>,
+    /// Runs before everything but [`Opcode::Start`].
+    prologue: Vec<mir::Instr>,
+    /// The first and the count of the whole-wave VGPRs that sequences work in.
+    whole_wave_scratch: (u8, u8),
+    flow: flow::Flow,
+    outputs: graphics::Outputs,
+    /// What new instructions answer for, and the flags that they inherit from it.
+    origin: Origin,
+    traits: Traits,
+    /// An opcode that the current line asked for and the target lacks.
+    missing: Option<super::isa::Op>,
+    unsupported: Vec<(Origin, Refusal)>,
+}
+
+/// Returns the program and the lines that could not be compiled.
+pub(crate) fn select(nir: &nir::Program, machine: Machine, poll: &dyn Fn()) -> (mir::Program, Vec<(Origin, String)>) {
+    let workgroup_size = match nir.stage {
+        Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => {
+            nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul).clamp(1, 1024))
+        }
+        _ => machine.wave.into(),
+    };
+    let program = mir::Program {
+        machine,
+        stage: nir.stage,
+        blocks: Vec::new(),
+        sequences: Vec::new(),
+        classes: Vec::new(),
+        inputs: Vec::new(),
+        whole_wave_vgprs: 0,
+        workgroup_size,
+        shared_bytes: nir.shared_size,
+        scratch_bytes: nir.scratch_size,
+        constant_data: nir.constant_data.clone(),
+        homes: Vec::new(),
+    };
+    let mut selector = Selector {
+        nir,
+        machine,
+        gfx: machine.gfx(),
+        poll,
+        survey: survey::Survey::new(nir, machine),
+        program,
+        held: vec![Default::default(); nir.values.len()],
+        inputs: BTreeMap::new(),
+        prologue: Vec::new(),
+        whole_wave_scratch: (0, 0),
+        flow: Default::default(),
+        outputs: Default::default(),
+        origin: Origin::NONE,
+        traits: Traits::default(),
+        missing: None,
+        unsupported: Vec::new(),
+    };
+    selector.shader();
+    selector.place_inputs();
+    flow::repair_dominance(&mut selector.program);
+    (selector.program, selector.unsupported)
+}
+
+impl Selector<'_> {
+    fn instr(&mut self, instr: &nir::Instr) {
+        self.origin = instr.origin;
+        let (block, length) = (self.program.blocks.len(), self.block().instrs.len());
+        let mut result = self.operation(instr);
+        self.traits = Traits::default();
+        if let Some(op) = self.missing.take() {
+            result = result.and(Err(format!("it needs {}, which {} lacks", op.name(), self.machine.chip.name)));
+        }
+        if let Err(reason) = result {
+            debug_assert_eq!(block, self.program.blocks.len(), "an operation that branches is never refused");
+            self.block().instrs.truncate(length);
+            self.unsupported.push((instr.origin, reason));
+            self.opaque(instr);
+        }
+    }
+
+    fn operation(&mut self, instr: &nir::Instr) -> Selected {
+        match (&instr.op, instr.dest) {
+            (Operation::Alu(op, flags), Some(dest)) => return self.alu(*op, *flags, instr, dest),
+            (Operation::Intrinsic(intrinsic, indices), _) => return self.intrinsic(*intrinsic, indices, instr),
+            (Operation::Tex(tex), Some(dest)) => return self.texture(tex, instr, dest),
+            (Operation::Const(bits), Some(dest)) => self.define_constant(dest, bits),
+            (Operation::Undef, Some(dest)) => self.define_undefined(dest),
+            (Operation::Argument, Some(dest)) => self.outside_value(dest),
+            (Operation::Opaque, _) => self.opaque(instr),
+            _ => return Err("lowering left an operation that has no machine code".into()),
+        }
+        Ok(())
+    }
+
+    /// Keeps the sources alive and gives the result registers, so that the pressure around the line still holds.
+    fn opaque(&mut self, instr: &nir::Instr) {
+        let parts = instr.srcs.iter().flat_map(|src| self.held[src.value.index()].clone());
+        let sources: Vec<Operand> = parts.map(|part| part.operand).filter(|operand| operand.temp().is_some()).collect();
+        let Some(dest) = instr.dest else {
+            self.pseudo(Opcode::Opaque, &[], &sources).traits.effect = true;
+            return;
+        };
+        let result = self.temp(self.class_of(dest, self.nir[dest].divergent));
+        self.pseudo(Opcode::Opaque, &[result], &sources).traits.effect = true;
+        self.define_whole(dest, result, self.nir[dest].divergent);
+    }
+}
