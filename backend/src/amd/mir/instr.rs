@@ -100,7 +100,10 @@ pub(crate) struct Traits {
     pub(crate) exact: bool,
     pub(crate) keeps_signed_zero: bool,
     pub(crate) keeps_inf_and_nan: bool,
-    pub(crate) no_unsigned_wrap: bool,
+    /// Its result is a boolean, so that its bits for inactive lanes do not matter.
+    pub(crate) is_mask_logic: bool,
+    /// The value that it shifts fits in 24 bits.
+    pub(crate) has_24bit_source: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

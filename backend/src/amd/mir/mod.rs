@@ -74,6 +74,8 @@ pub(crate) struct Program {
     /// For each lane.
     pub(crate) scratch_bytes: u32,
     pub(crate) constant_data: Vec<u8>,
+    /// Whether 32-bit denormals are kept, which rules out `v_mad_f32` and output modifiers.
+    pub(crate) keeps_denormals: bool,
     /// The temporaries that hold each NIR value, or its components.
     pub(crate) homes: Vec<(ValueId, Temp)>,
 }

@@ -74,6 +74,7 @@ pub(crate) fn select(nir: &nir::Program, machine: Machine, poll: &dyn Fn()) -> (
         shared_bytes: nir.shared_size,
         scratch_bytes: nir.scratch_size,
         constant_data: nir.constant_data.clone(),
+        keeps_denormals: nir.float_controls.preserve_denorms & 32 != 0,
         homes: Vec::new(),
     };
     let mut selector = Selector {

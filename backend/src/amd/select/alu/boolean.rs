@@ -85,6 +85,7 @@ impl Selector<'_> {
             return Some(self.select_boolean(alu, parts[0], parts[1], parts[2]));
         }
         let by_lane = parts.iter().any(|part| part.is_mask);
+        self.traits.is_mask_logic = by_lane;
         let (narrow, wide) = match alu.op {
             b2b1 | i2i1 | u2u1 => return Some(parts[0]),
             inot if by_lane => return Some(Part::mask(self.op(self.by_wave(Op::s_not_b32, Op::s_not_b64), &[parts[0].operand]))),

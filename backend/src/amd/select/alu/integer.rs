@@ -28,10 +28,7 @@ impl Selector<'_> {
             operation(this, sources[0], sources[1])
         };
         Some(match alu.op {
-            iadd => {
-                self.traits.no_unsigned_wrap |= self.source_bound(alu, 0).checked_add(self.source_bound(alu, 1)).is_some() && alu.bits == 32;
-                binary(self, Self::add)
-            }
+            iadd => binary(self, Self::add),
             isub => binary(self, Self::sub),
             iand => binary(self, Self::and),
             ior => binary(self, Self::or),
@@ -109,7 +106,7 @@ impl Selector<'_> {
         let amount = self.shift_amount(alu, false);
         if alu.op == ishl {
             let value = self.source(alu, 0);
-            self.traits.no_unsigned_wrap |= amount.bits().is_some_and(|amount| u64::from(self.source_bound(alu, 0)) << amount <= MAX_U24.into());
+            self.traits.has_24bit_source = self.source_bound(alu, 0) <= MAX_U24;
             return self.shift_left(value, amount);
         }
         let value = self.extended(alu, 0, alu.op == ishr);

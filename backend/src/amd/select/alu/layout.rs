@@ -32,7 +32,7 @@ impl Selector<'_> {
             _ if self.nir[dest].components > 1 => return None,
             unpack_64_2x32_split_x | unpack_32_2x16_split_x => self.slice(alu, dest, 0),
             unpack_64_2x32_split_y | unpack_32_2x16_split_y => self.slice(alu, dest, u32::from(alu.bits / 8)),
-            u2u8 | u2u16 | u2u32 | u2u64 | i2i8 | i2i16 | i2i32 | i2i64 | u2ump | i2imp if alu.bits <= alu.source_bits => {
+            u2u8 | u2u16 | u2u32 | u2u64 | i2i8 | i2i16 | i2i32 | i2i64 | i2imp if alu.bits <= alu.source_bits => {
                 self.slice(alu, dest, 0);
             }
             _ => return None,

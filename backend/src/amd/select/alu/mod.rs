@@ -39,7 +39,6 @@ impl Selector<'_> {
             exact: flags.exact,
             keeps_signed_zero: flags.exact || flags.preserve_signed_zero || keeps_special_values,
             keeps_inf_and_nan: flags.exact || flags.preserve_inf || flags.preserve_nan || keeps_special_values,
-            no_unsigned_wrap: flags.no_unsigned_wrap,
             ..Traits::default()
         };
         let alu = Alu { op, srcs: &instr.srcs, bits: info.bits, source_bits, is_divergent: info.divergent };

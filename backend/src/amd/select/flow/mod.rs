@@ -215,18 +215,9 @@ impl Selector<'_> {
         self.flow.divergent_ifs += 1;
         let mut logical = Vec::new();
         logical.extend(self.side(&branch.then_body, &head, successor, branch.origin));
-        if self.does_nothing(&branch.else_body, successor) {
-            // The lanes' path needs a block, though the wave has nothing to do in it.
-            let edge = self.leave();
-            self.open(edge.into_iter().collect(), Some(&head));
-            self.basic_block(first_block(&branch.else_body), Some(successor));
-            logical.extend(self.flow.logical_tail.take());
-            self.open_scalar_block();
-        } else {
-            let done = if self.departures() == before { self.exec() } else { condition };
-            self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[saved, done]);
-            logical.extend(self.side(&branch.else_body, &head, successor, branch.origin));
-        }
+        let done = if self.departures() == before { self.exec() } else { condition };
+        self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[saved, done]);
+        logical.extend(self.side(&branch.else_body, &head, successor, branch.origin));
         self.flow.divergent_ifs -= 1;
         self.origin = branch.origin;
         let after = self.departures();
@@ -250,14 +241,6 @@ impl Selector<'_> {
         let edges = self.leave().into_iter().chain([skip]).collect();
         self.open(edges, None);
         tail
-    }
-
-    /// Whether a list has no instruction, and gives the phis behind it nothing that needs one.
-    fn does_nothing(&self, list: &[Node], successor: Successor) -> bool {
-        let [Node::Block(block)] = list else { return false };
-        let is_undefined = |instr: &nir::Instr| instr.op == Operation::Undef;
-        self.nir[*block].instrs.iter().all(|&instr| is_undefined(&self.nir[instr]))
-            && self.phi_sources(*block, successor.block).all(|(_, source)| is_undefined(self.nir.def(source)))
     }
 
     fn repeat(&mut self, repeat: &nir::Loop, before: BlockRef, exit: BlockRef) {

@@ -28,7 +28,8 @@ impl Lookup<'_> {
 
 impl Selector<'_> {
     pub(in crate::amd::select) fn texture(&mut self, tex: &Tex, instr: &Instr, dest: Value) -> Selected {
-        use TexOp::*;
+        use TexOp::{descriptor_amd, fragment_fetch_amd, fragment_mask_fetch_amd, sampler_descriptor_amd};
+        use TexOp::{lod, query_levels, texture_samples, tg4, txb, txd, txf, txf_ms, txl, txs};
         let lookup = Lookup { tex, instr, dest, descriptor: Operand::OFF };
         let dwords = if tex.dim == SamplerDim::Buf { 4 } else { 8 };
         let descriptor = self.resource(lookup, [TexSource::texture_handle, TexSource::texture_offset], tex.texture_index, 0, dwords);

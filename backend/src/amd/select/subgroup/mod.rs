@@ -168,7 +168,7 @@ impl Selector<'_> {
 
     /// Each component as a float or an unsigned integer of at least 32 bits.
     fn widened_components(&mut self, value: Value, as_float: bool) -> Operands {
-        let bits = self.nir[value].bits;
+        let (bits, components) = (self.nir[value].bits, self.nir[value].components);
         let widen = |component: u8| match (self.part(value.channel(component)), bits) {
             (part, 1) => self.choose(part, int(1), int(0)),
             (part, 16) if as_float => {
@@ -177,7 +177,7 @@ impl Selector<'_> {
             }
             (part, _) => self.extend(part, bits, false),
         };
-        (0..self.nir[value].components).map(widen).collect()
+        (0..components).map(widen).collect()
     }
 
     fn quad_vote(&mut self, condition: Part, all: bool) -> Part {
