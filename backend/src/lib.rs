@@ -4,6 +4,7 @@ mod amd;
 mod compiled;
 pub mod describe;
 mod error;
+mod eval;
 mod nir;
 mod origin;
 pub mod run;
@@ -26,10 +27,21 @@ pub struct Options {
     pub force_spilling: bool,
 }
 
+impl Options {
+    fn machine(&self, shader: &Shader) -> Result<amd::target::Machine, Error> {
+        let target::Family::Gcn(chip) = self.target.0;
+        let runs = |wave: &u8| self.target.wave_sizes().contains(wave);
+        let from_header = shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
+        match self.wave.or(from_header).unwrap_or(64) {
+            wave if runs(&wave) => Ok(amd::target::Machine { chip, wave }),
+            wave => Err(Error::new(format!("{} has no waves of {wave}", self.target))),
+        }
+    }
+}
+
 /// Compiles the entry point of a shader that has no errors.
 ///
 /// `poll` is called often, and may unwind to cancel the work.
 pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
     amd::compile(shader, options, poll)
 }
-mod eval;

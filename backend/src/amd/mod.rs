@@ -9,14 +9,16 @@ pub(crate) mod isa;
 mod liveness;
 mod lower;
 pub(crate) mod mir;
+mod optimize;
 mod report;
 mod schedule;
+mod select;
 mod spill;
 pub(crate) mod target;
 
 use ir_syntax::ir::Shader;
 
-use crate::{Compiled, Error, Options};
+use crate::{Compiled, Error, Options, nir};
 use liveness::{Demand, Liveness};
 use mir::Program;
 use report::{Lives, Remarks};
@@ -65,8 +67,13 @@ pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runn
     Ok(Runnable { binary: assembled.binary, inputs: inputs.collect(), shared_bytes, scratch_bytes })
 }
 
-fn select_and_optimize(_: &Shader, _: &Options, _: &dyn Fn()) -> Result<(Program, Remarks), Error> {
-    Err(Error::new("instruction selection is not connected"))
+fn select_and_optimize(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<(Program, Remarks), Error> {
+    let machine = options.machine(shader)?;
+    let mut lowered = nir::lower(shader, &nir::Lowering::gcn(machine.chip), poll)?;
+    let (mut program, refused) = select::select(&lowered, machine, poll);
+    lowered.unsupported.extend(refused);
+    let same_as = optimize::optimize(&mut program, poll).same_as;
+    Ok((program, Remarks { unsupported: lowered.unsupported, same_as }))
 }
 
 fn generate(
