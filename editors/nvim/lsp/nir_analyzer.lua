@@ -4,7 +4,8 @@ return {
   filetypes = { 'nir' },
   commands = {
     ['nir-analyzer.showMachineCode'] = function(command)
-      require('nir-analyzer.machine_code').open(command.arguments[1].position.line)
+      local at = command.arguments[1] --[[@as lsp.TextDocumentPositionParams]]
+      require('nir-analyzer.machine_code').open(at.position.line)
     end,
   },
 }

@@ -67,7 +67,9 @@ local function run(name, choice)
   subcommand.choices(function(choices)
     if not choice then
       return vim.ui.select(choices, { prompt = 'NIR ' .. name }, function(picked)
-        return picked and subcommand.run(picked)
+        if picked then
+          subcommand.run(picked)
+        end
       end)
     end
     -- Targets have aliases, which the server checks.

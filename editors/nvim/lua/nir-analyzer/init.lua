@@ -24,6 +24,7 @@ local function show_lenses(buffer)
   end
   -- Neovim 0.11 asks for lenses only when told to.
   local function refresh()
+    ---@diagnostic disable-next-line: deprecated
     vim.lsp.codelens.refresh({ bufnr = buffer })
   end
   local group = vim.api.nvim_create_augroup('nir-analyzer.lens.' .. buffer, {})

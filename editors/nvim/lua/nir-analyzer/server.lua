@@ -3,6 +3,7 @@ local M = {}
 
 M.NAME = 'nir_analyzer'
 
+local PREFIX = 'nir-analyzer/'
 local CONTENT_MODIFIED = vim.lsp.protocol.ErrorCodes.ContentModified
 
 ---@class nir.Settings
@@ -60,7 +61,7 @@ function M.ask(buffer, method, line, on_answer)
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = { line = line, character = 0 },
   }
-  client:request('nir-analyzer/' .. method, params, function(err, result)
+  client:request(PREFIX .. method, params, function(err, result)
     local current = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
     if not current or (err and err.code == CONTENT_MODIFIED) then
       return
@@ -76,7 +77,7 @@ function M.targets(on_names)
   if not client then
     return on_names({})
   end
-  client:request('nir-analyzer/targets', nil, function(_, result)
+  client:request(PREFIX .. 'targets', nil, function(_, result)
     on_names(vim.tbl_map(function(target)
       return target.name
     end, result and result.targets or {}))

@@ -231,25 +231,4 @@ impl LanguageServer for Service {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_panic_fails_its_request_alone() {
-        let (service, _socket) = build();
-        let service = service.inner();
-        let uri = Url::parse("untitled:a").unwrap();
-        service.0.open(TextDocumentItem::new(uri.clone(), "nir".into(), 0, "32 %1 = fneg %0\n".into()));
-
-        let error =
-            service.ask::<(), ()>(uri.clone(), READING, |_, _| panic!("a bug"), ()).await.unwrap_err();
-        assert_eq!(error.code, ErrorCode::InternalError);
-        assert!(error.message.contains("a bug"), "{}", error.message);
-
-        // An edit would wait for ever on a snapshot that the panic had leaked.
-        let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "new".into() };
-        let text_document = VersionedTextDocumentIdentifier::new(uri.clone(), 1);
-        service.0.change(DidChangeTextDocumentParams { text_document, content_changes: vec![change] });
-        assert_eq!(service.ask(uri, READING, |view, _| Ok(Some(view.version)), ()).await, Ok(Some(1)));
-    }
-}
+mod tests;
