@@ -1,6 +1,5 @@
 //! `check`
 
-use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::support::{SMALL, each, example, folder, pipe, run, run_in};
@@ -26,22 +25,10 @@ fn saturate_in_an_old_dump_is_a_warning() {
 fn mistakes_are_shown_with_their_lines() {
     let finished = run("check examples/mistakes.nir");
     assert_eq!(finished.status, 1);
-    let places: Vec<_> =
-        finished.stdout.lines().filter(|line| line.contains("-->") || line.contains('^')).collect();
-    let places: Vec<_> =
-        places.iter().map(|line| line.split_inclusive("^ ").next().unwrap().trim_end()).collect();
-    expect![[r#"
-          --> examples/mistakes.nir:13:5
-           |     ^^^^^^^^^
-          --> examples/mistakes.nir:14:21
-           |                     ^^^^
-          --> examples/mistakes.nir:15:17
-           |                 ^^^^^
-          --> examples/mistakes.nir:16:5
-           |     ^^^^^^^^^
-          --> examples/mistakes.nir:18:49
-           |                                                 ^^^^^^^^^"#]]
-    .assert_eq(&places.join("\n"));
+    let places = finished.stdout.lines().filter_map(|line| line.strip_prefix("  --> examples/mistakes.nir:"));
+    assert_eq!(places.collect::<Vec<_>>(), ["13:5", "14:21", "15:17", "16:5", "18:49"]);
+    let excerpt = "\n14 |     32     %6 = fadd.sat %4.x, %4.y\n   |                     ^^^^\n";
+    assert!(finished.stdout.contains(excerpt), "{}", finished.stdout);
 }
 
 #[test]

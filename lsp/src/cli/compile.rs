@@ -121,9 +121,7 @@ pub(super) fn refusal(reason: &NoCode, index: usize, file: &File, messages: &Mes
             let errors: String = errors.iter().map(|error| messages.diagnostic(error)).collect();
             format!("{errors}error: shader {index} has errors, so it is not compiled\n")
         }
-        NoCode::Failed { message, span } => {
-            messages.error(message, Option::from(*span).unwrap_or(whole_shader))
-        }
+        NoCode::Failed { message, span } => messages.error(message, span.unwrap_or(whole_shader)),
         other => messages.error(&other.to_string(), whole_shader),
     }
 }

@@ -115,7 +115,7 @@ impl Session {
             return;
         }
         for mut open in self.documents.iter_mut() {
-            open.document.set_settings(settings.analysis.clone());
+            open.document.set_settings(settings.analysis);
         }
         if self.client().refreshes_hints {
             self.peer.prompt::<InlayHintRefreshRequest>();
@@ -126,7 +126,7 @@ impl Session {
     }
 
     pub(super) fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
-        let settings = self.configuration().current.analysis.clone();
+        let settings = self.configuration().current.analysis;
         let opened = Document::open(&item.text, settings).map(|document| {
             let open = Open { document, version: item.version, revision: self.next_revision() };
             self.documents.insert(item.uri.clone(), open);

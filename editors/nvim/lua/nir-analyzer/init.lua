@@ -24,8 +24,10 @@ local function show_lenses(buffer)
   end
   -- Neovim 0.11 asks for lenses only when told to.
   local function refresh()
-    ---@diagnostic disable-next-line: deprecated
-    vim.lsp.codelens.refresh({ bufnr = buffer })
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      ---@diagnostic disable-next-line: deprecated
+      vim.lsp.codelens.refresh({ bufnr = buffer })
+    end
   end
   local group = vim.api.nvim_create_augroup('nir-analyzer.lens.' .. buffer, {})
   vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave' }, { group = group, buffer = buffer, callback = refresh })

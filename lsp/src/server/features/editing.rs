@@ -51,7 +51,7 @@ pub(in crate::server) fn signature_help(view: &View, at: &lsp::Position) -> Answ
     let information = lsp::SignatureInformation {
         parameters: Some(parameters.collect()),
         label: signature.label,
-        documentation: Option::from(signature.documentation).map(documentation),
+        documentation: Some(documentation(signature.documentation)),
         active_parameter,
     };
     Ok(Some(lsp::SignatureHelp {

@@ -191,10 +191,9 @@ pub(in crate::server) fn compare_targets(view: &View, params: &CompareParams) ->
     shader.answer(view, |code| {
         let comparison = code.compare(&other);
         let rows = comparison.rows.iter().map(|(name, values)| json!({ "name": name, "values": values }));
-        let lines = comparison.lines.iter().map(|line| {
-            let number = Option::<analysis::Span>::from(line.span).map(|span| view.line(span.start));
-            json!({ "line": number, "source": line.source, "code": line.code })
-        });
+        let lines = comparison.lines.iter().map(
+            |line| json!({ "line": view.line(line.span.start), "source": line.source, "code": line.code }),
+        );
         json!({
             "names": comparison.names,
             "rows": rows.collect::<Value>(),
