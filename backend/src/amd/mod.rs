@@ -70,7 +70,7 @@ pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runn
 fn select_and_optimize(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<(Program, Remarks), Error> {
     let machine = options.machine(shader)?;
     let mut lowered = nir::lower(shader, &nir::Lowering::gcn(machine.chip), poll)?;
-    let (mut program, refused) = select::select(&lowered, machine, poll);
+    let (mut program, refused) = select::select(&lowered, machine, shader.dialect, poll);
     lowered.unsupported.extend(refused);
     let same_as = optimize::optimize(&mut program, poll).same_as;
     Ok((program, Remarks { unsupported: lowered.unsupported, same_as }))

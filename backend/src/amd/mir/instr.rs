@@ -102,6 +102,8 @@ pub(crate) struct Traits {
     pub(crate) keeps_inf_and_nan: bool,
     /// Its result is a boolean, so that its bits for inactive lanes do not matter.
     pub(crate) is_mask_logic: bool,
+    /// It changes the sign of a float, rather than just any top bit.
+    pub(crate) is_float_sign: bool,
     /// The value that it shifts fits in 24 bits.
     pub(crate) has_24bit_source: bool,
 }

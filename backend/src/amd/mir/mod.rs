@@ -76,6 +76,8 @@ pub(crate) struct Program {
     pub(crate) constant_data: Vec<u8>,
     /// Whether 32-bit denormals are kept, which rules out `v_mad_f32` and output modifiers.
     pub(crate) keeps_denormals: bool,
+    /// Whether the wave starts in the mode that rounds 16 and 64-bit floats toward zero.
+    pub(crate) rounds_halves_to_zero: bool,
     /// The temporaries that hold each NIR value, or its components.
     pub(crate) homes: Vec<(ValueId, Temp)>,
 }

@@ -6,7 +6,7 @@ mod legalize;
 mod number;
 mod operands;
 
-use super::mir::{BlockIndex, Program};
+use super::mir::{BlockIndex, Operand, Place, Program};
 use crate::origin::Origin;
 
 /// What became of lines that lost their instructions, where their uses do not tell.
@@ -46,6 +46,11 @@ fn loop_ends(program: &Program) -> Vec<BlockIndex> {
         open.last().copied().unwrap_or(BlockIndex::MAX)
     };
     program.blocks.iter().zip(0..).map(end_of).collect()
+}
+
+/// Whether an operand reads the same wherever it is moved to.
+fn is_stable(operand: Operand) -> bool {
+    !operand.is_exec() && !matches!(operand.place, Place::WholeWave(..))
 }
 
 /// Where an instruction is: its block and its position in it.

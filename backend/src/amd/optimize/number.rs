@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Folds, Site, loop_ends};
+use super::{Folds, Site, is_stable, loop_ends};
 use crate::amd::isa::Unit;
 use crate::amd::mir::{BlockIndex, Dominators, File, Instr, Opcode, Operand, Place, Program, Storage, Temp};
 
@@ -133,9 +133,8 @@ impl Numbering<'_> {
     /// What a `Split` of a `Vector` comes to: a copy or a smaller split of each operand.
     fn pieces_of_vector(&self, block: BlockIndex, instr: &Instr) -> Option<Vec<Instr>> {
         let ((home, _), vector) = self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Split)?)?;
-        let is_stable = |operand: &Operand| matches!(operand.place, Place::Temp(_) | Place::Const(..) | Place::Undef(_));
         let is_reachable = matches!(vector.opcode, Opcode::Vector | Opcode::Copy) && block <= self.loop_ends[home as usize];
-        if !is_reachable || !vector.operands.iter().all(is_stable) || vector.defs.len() != 1 {
+        if !is_reachable || !vector.operands.iter().all(|&operand| is_stable(operand)) || vector.defs.len() != 1 {
             return None;
         }
         let mut rest = &instr.defs[..];
@@ -175,10 +174,12 @@ impl Numbering<'_> {
         let earlier = self.at(site);
         let classes = |instr: &Instr| instr.defined_temps().map(|temp| temp.class).collect::<smallvec::SmallVec<[_; 4]>>();
         let is_by_lane = instr.defs[0].is_vgpr() || instr.op().is_some_and(|op| !matches!(op.unit(), Unit::Salu | Unit::Smem));
+        // One move does not justify holding a VGPR across blocks.
+        let is_cheap = instr.opcode == Opcode::Copy && instr.defs[0].is_vgpr() && instr.operands[0].bits().is_some();
         let has_scalar_result = instr.defs.iter().any(|def| !def.is_vgpr());
         (earlier.opcode, &earlier.operands, earlier.fields) == (instr.opcode, &instr.operands, instr.fields)
             && classes(earlier) == classes(instr)
-            && block <= self.loop_ends[site.0 as usize]
+            && block <= if is_cheap { site.0 } else { self.loop_ends[site.0 as usize] }
             && (!is_by_lane || self.logical.dominates(site.0, block))
             && (!has_scalar_result || self.linear.dominates(site.0, block))
     }
@@ -186,6 +187,7 @@ impl Numbering<'_> {
     fn reuse(&mut self, (block, position): Site, instr: &Instr) {
         let earlier = &mut self.program.blocks[block as usize].instrs[position as usize];
         earlier.traits.is_mask_logic &= instr.traits.is_mask_logic;
+        earlier.traits.is_float_sign &= instr.traits.is_float_sign;
         earlier.traits.exact |= instr.traits.exact;
         earlier.traits.keeps_signed_zero |= instr.traits.keeps_signed_zero;
         earlier.traits.keeps_inf_and_nan |= instr.traits.keeps_inf_and_nan;

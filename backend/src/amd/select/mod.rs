@@ -18,7 +18,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use ir_syntax::ir::Stage;
+use ir_syntax::ir::{Dialect, Stage};
 
 use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
@@ -35,6 +35,8 @@ struct Selector<'a> {
     machine: Machine,
     gfx: Gfx,
     poll: &'a dyn Fn(),
+    /// Whether texture operations leave out the helper lanes that do not need their results.
+    masks_helpers: bool,
     survey: survey::Survey,
     program: mir::Program,
     /// Where each NIR value is.
@@ -55,7 +57,7 @@ struct Selector<'a> {
 }
 
 /// Returns the program and the lines that could not be compiled.
-pub(crate) fn select(nir: &nir::Program, machine: Machine, poll: &dyn Fn()) -> (mir::Program, Vec<(Origin, String)>) {
+pub(crate) fn select(nir: &nir::Program, machine: Machine, dialect: Dialect, poll: &dyn Fn()) -> (mir::Program, Vec<(Origin, String)>) {
     let workgroup_size = match nir.stage {
         Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => {
             nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul).clamp(1, 1024))
@@ -75,6 +77,7 @@ pub(crate) fn select(nir: &nir::Program, machine: Machine, poll: &dyn Fn()) -> (
         scratch_bytes: nir.scratch_size,
         constant_data: nir.constant_data.clone(),
         keeps_denormals: nir.float_controls.preserve_denorms & 32 != 0,
+        rounds_halves_to_zero: nir.float_controls.round_to_zero & 16 != 0,
         homes: Vec::new(),
     };
     let mut selector = Selector {
@@ -82,6 +85,8 @@ pub(crate) fn select(nir: &nir::Program, machine: Machine, poll: &dyn Fn()) -> (
         machine,
         gfx: machine.gfx(),
         poll,
+        // ACO does since Mesa 25.3.
+        masks_helpers: dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (25, 3)),
         survey: survey::Survey::new(nir, machine),
         program,
         held: vec![Default::default(); nir.values.len()],

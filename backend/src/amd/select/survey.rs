@@ -73,6 +73,7 @@ impl Survey {
             let from_sources = instr.srcs.iter().any(|src| self.in_vgprs(src.value));
             let in_vgprs = nir[dest].divergent
                 || match &instr.op {
+                    Operation::Alu(AluOp::f2i32 | AluOp::f2u32, _) => false,
                     Operation::Alu(op, _) => from_sources || !has_scalar_form(*op, nir[dest].bits, machine.gfx()),
                     Operation::Phi(_) => from_sources,
                     _ => false,

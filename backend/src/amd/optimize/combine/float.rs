@@ -135,7 +135,7 @@ pub(super) fn clamp_between(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
 }
 
 /// The instruction as `v_fma_mix_f32`, with every source still read as 32 bits.
-fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
+pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
     let source = |position: usize| Signed::of(instr, position);
     let (one, negative_zero) = (Signed::plain(1f32.to_bits().into()), Signed::plain(0.into()).negated(true));
     // Early GFX9 rounds twice and flushes 16-bit denormals.

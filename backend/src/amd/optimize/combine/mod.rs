@@ -4,6 +4,7 @@
 //! The replacement keeps the origin of the consumer, so the producer's line reads as folded into it.
 
 mod float;
+mod halves;
 mod integer;
 mod lanes;
 mod modifiers;
@@ -11,9 +12,9 @@ mod scalar;
 mod subdword;
 
 use super::operands::copies_needed;
-use super::{Site, definition_sites, loop_ends};
+use super::{Site, definition_sites, is_stable, loop_ends};
 use crate::amd::isa::{Fields, Format, Op, OperandType, Unit};
-use crate::amd::mir::{BlockIndex, Class, Instr, Opcode, Operand, Place, Program};
+use crate::amd::mir::{BlockIndex, Class, Instr, Opcode, Operand, Program};
 use crate::amd::target::{Gfx, Machine};
 
 type Rule = fn(&Combiner, &Instr, Op) -> Option<Instr>;
@@ -40,17 +41,19 @@ pub(super) fn combine(program: &mut Program) {
     let mut combiner = Combiner { program, machine, gfx: machine.gfx(), sites, uses, additions: Vec::new(), loop_ends, here: (0, 0), same_exec_from: 0 };
     combiner.sweep(|combiner| {
         combiner.forward_operands();
-        combiner.apply(&[modifiers::fold_signs, modifiers::negate_product, scalar::simplify, subdword::drop_needless_extract]);
+        combiner.apply(&[modifiers::fold_signs, scalar::simplify, subdword::drop_needless_extract]);
     });
     combiner.additions = float::count_additions(combiner.program, &combiner.uses);
     combiner.sweep(|combiner| {
-        combiner.apply(&[float::fuse, float::clamp_between, integer::three_operands, integer::carry_in, scalar::fuse]);
+        combiner.apply(&[float::fuse, modifiers::negate_result, float::clamp_between, integer::three_operands, integer::carry_in, scalar::fuse]);
         combiner.fold_into_producer();
     });
     combiner.sweep(|combiner| {
         combiner.apply(&[float::mix_precisions, subdword::select_sources, lanes::fold_permutation]);
         combiner.fold_into_producer();
     });
+    halves::choose_rounding(combiner.program);
+    combiner.sweep(Combiner::write_halves_in_place);
 }
 
 /// The instruction with another opcode and other sources. Its flags stay and its modifiers go.
@@ -196,7 +199,7 @@ impl Combiner<'_> {
         let producer = self.producer(operand)?;
         let source = *producer.operands.first()?;
         match producer.opcode {
-            Opcode::Copy if producer.defs.len() == 1 && matches!(source.place, Place::Temp(_) | Place::Const(..) | Place::Undef(_)) => Some(source),
+            Opcode::Copy if producer.defs.len() == 1 && is_stable(source) => Some(source),
             Opcode::Vector if takes_vgprs && !operand.is_vgpr() => {
                 // A uniform 64-bit value that was read out of a VGPR pair.
                 let pieces = producer.operands.iter().map(|&piece| self.source_of(piece, true).map(|piece| piece.place));

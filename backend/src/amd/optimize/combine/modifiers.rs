@@ -1,7 +1,7 @@
 //! Source and output modifiers: `neg`, `abs`, `clamp` and `omod`.
 
 use super::{Combiner, is_plain, is_vector_alu, rewritten};
-use crate::amd::isa::{Fields, Op, OperandType};
+use crate::amd::isa::{Fields, Format, Op, OperandType};
 use crate::amd::mir::{Instr, Operand};
 
 /// An operand with the modifiers that apply to it.
@@ -87,13 +87,20 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
     new
 }
 
-/// A negated product is a product with one factor negated.
-pub(super) fn negate_product(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
-    let outer = (op == Op::v_xor_b32).then(|| sign_change(instr, OperandType::F32))??;
-    let product = combiner.sole_producer(outer.operand).filter(|product| product.op() == Some(Op::v_mul_f32) && has_only_signs(product))?;
-    let mut new = with_signed(instr, Op::v_mul_f32, &[Signed::of(product, 0).negated(true), Signed::of(product, 1)]);
-    new.traits = product.traits;
-    combiner.affordable(new, &[product])
+/// A negated product or sum is one of negated terms. A sum of zero changes its sign that way.
+pub(super) fn negate_result(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
+    let outer = (op == Op::v_xor_b32 && instr.traits.is_float_sign).then(|| sign_change(instr, OperandType::F32))??;
+    let inner = combiner.sole_producer(outer.operand).filter(|inner| has_only_signs(inner))?;
+    let terms = match inner.op()? {
+        Op::v_mul_f32 => 0b001,
+        _ if instr.traits.keeps_signed_zero || inner.traits.keeps_signed_zero => return None,
+        Op::v_add_f32 | Op::v_sub_f32 => 0b011,
+        Op::v_fma_f32 | Op::v_mad_f32 => 0b101,
+        _ => return None,
+    };
+    let mut new = Instr { defs: instr.defs.clone(), origin: instr.origin, ..inner.clone() };
+    new.fields.neg ^= terms;
+    combiner.affordable(new, &[inner])
 }
 
 /// A multiplication by one that clamps, or by 2, 4 or 0.5, becomes a modifier of the instruction before it.
@@ -102,12 +109,15 @@ pub(super) fn scale_or_clamp_result(combiner: &Combiner, instr: &Instr, op: Op) 
         Op::v_mul_f16 => (OperandType::F16, 0x3c00),
         Op::v_mul_f32 => (OperandType::F32, 1f32.to_bits().into()),
         Op::v_mul_f64 => (OperandType::F64, 1f64.to_bits()),
+        Op::v_pk_mul_f16 => (OperandType::PkF16, 0x3c00),
         _ => return None,
     };
     let (operand, factor) = (0..2).find_map(|n| Some((instr.operands[1 - n], instr.operands[n].bits()?)))?;
-    let producer = combiner.sole_producer(operand).filter(|_| Fields { clamp: false, ..instr.fields } == Fields::default())?;
-    let takes_clamp = producer.op().is_some_and(|op| (op.has_output_modifiers() || op.is_mix()) && op.def_types() == [ty]);
-    if !takes_clamp || !is_vector_alu(producer) || producer.fields.dpp.is_some() || producer.fields.sdwa.is_some() {
+    let plain = Fields { opsel_hi: ty.is_packed().into(), ..Fields::default() };
+    let producer = combiner.sole_producer(operand).filter(|_| Fields { clamp: false, ..instr.fields } == plain)?;
+    let is_packed_or_mixed = |op: Op| op.family() == Format::Vop3p && op != Op::v_fma_mixhi_f16;
+    let takes_clamp = producer.op().is_some_and(|op| (op.has_output_modifiers() || is_packed_or_mixed(op)) && op.def_types() == [ty]);
+    if !takes_clamp || producer.traits.tied.is_some() || !is_vector_alu(producer) || producer.fields.dpp.is_some() || producer.fields.sdwa.is_some() {
         return None;
     }
     let mut merged = producer.clone();

@@ -104,8 +104,8 @@ pub(super) fn select_sources(combiner: &Combiner, instr: &Instr, op: Op) -> Opti
         let mut new = instr.clone();
         new.operands[position] = extract.source;
         let is_whole = instr.fields.sdwa.is_none_or(|sdwa| sdwa.src.get(position) == Some(&Sel::Dword));
-        let new = is_whole.then(|| by_opcode(&new, op, position, extract).or_else(|| by_modifier(combiner, new, op, position, extract)))??;
-        combiner.affordable(new, &[instr])
+        let by_opcode = is_whole.then(|| by_opcode(&new, op, position, extract))?.and_then(|new| combiner.affordable(new, &[instr]));
+        by_opcode.or_else(|| combiner.affordable(by_modifier(combiner, new, op, position, extract)?, &[instr]))
     })
 }
 
@@ -126,6 +126,11 @@ fn by_opcode(instr: &Instr, op: Op, position: usize, extract: Extract) -> Option
                 _ => (!signed).then_some(0xc),
             });
             new.operands[2] = u32::from_le_bytes([selector[0]?, selector[1]?, selector[2]?, selector[3]?]).into();
+        }
+        v_mul_u32_u24 | v_mad_u32_u24 if bytes == 2 && !signed && position < 2 && instr.operands[1 - position].bits()? <= 0xffff => {
+            let addend = instr.operands.get(2).copied().unwrap_or(0.into());
+            new = rewritten(instr, v_mad_u32_u16, &[instr.operands[0], instr.operands[1], addend]);
+            new.fields.opsel = (offset / 2) << position;
         }
         _ if op.src_types()[position].is_16bit() && (offset, bytes) == (0, 2) && instr.fields.opsel >> position & 1 == 0 => {}
         _ => return None,
@@ -148,7 +153,7 @@ fn by_modifier(combiner: &Combiner, mut instr: Instr, op: Op, position: usize, e
     Some(instr)
 }
 
-fn as_sdwa(instr: &Instr, op: Op, gfx: Gfx) -> Option<Sdwa> {
+pub(super) fn as_sdwa(instr: &Instr, op: Op, gfx: Gfx) -> Option<Sdwa> {
     let fields = &instr.fields;
     // Its mask would be tied to `vcc`, which only pays where every addition writes one.
     let has_mask = op.src_types().contains(&OperandType::Mask) || (op.def_types().len() == 2 && gfx > Gfx::Gfx8);

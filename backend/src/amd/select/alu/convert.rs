@@ -14,18 +14,23 @@ impl Selector<'_> {
     pub(super) fn convert(&mut self, alu: Alu) -> Option<Operand> {
         Some(match alu.op {
             _ if alu.source_bits == 1 => return None,
+            f2f16_rtne if self.program.rounds_halves_to_zero => return None,
             u2u16 | u2u32 | u2u64 | i2i16 | i2i32 | i2i64 => {
                 let signed = matches!(alu.op, i2i16 | i2i32 | i2i64);
                 let dword = self.extended(alu, 0, signed);
                 if alu.bits == 64 { self.widen(dword, signed) } else { dword }
             }
             f2f16 | f2f16_rtne | f2f16_rtz | f2fmp | f2f32 | f2f64 => {
-                let toward_zero = alu.op == f2f16_rtz || (alu.op == f2f16 && self.nir.float_controls.round_to_zero & 16 != 0);
+                let toward_zero = alu.op == f2f16_rtz && !self.program.rounds_halves_to_zero;
                 let source = self.source(alu, 0);
                 self.resize_float(source, alu.source_bits, alu.bits, toward_zero)
             }
             i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp if alu.source_bits < 64 => self.integer_to_float(alu),
-            f2i8 | f2i16 | f2i32 | f2imp | f2u8 | f2u16 | f2u32 | f2ump => self.float_to_integer(alu),
+            f2i8 | f2i16 | f2i32 | f2imp | f2u8 | f2u16 | f2u32 | f2ump => {
+                // Integer code is cheaper on the scalar unit.
+                let integer = self.float_to_integer(alu);
+                if alu.is_divergent { integer } else { self.uniform(integer) }
+            }
             unpack_half_2x16_split_x | unpack_half_2x16_split_y => {
                 let part = Part { byte: if alu.op == unpack_half_2x16_split_y { 2 } else { 0 }, ..self.part(alu.srcs[0]) };
                 let half = self.low(part, 16);

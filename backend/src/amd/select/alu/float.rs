@@ -98,6 +98,7 @@ impl Selector<'_> {
             return self.op_with(Op::v_mul_f64, &[one(64), x], fields);
         }
         let sign = 1 << (bits - 1);
+        self.traits.is_float_sign = true;
         if clear { self.and(x, int(sign - 1)) } else { self.xor(x, int(sign)) }
     }
 

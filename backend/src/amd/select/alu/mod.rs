@@ -52,6 +52,10 @@ impl Selector<'_> {
             return Ok(());
         }
         let part = self.scalar_result(alu).ok_or_else(refusal)?;
+        if info.bits == 1 {
+            // Made now, a lane mask needs no saved copy of `scc`. It is dropped if no vector code asks for it.
+            self.mask_of(part);
+        }
         self.define(dest, part);
         Ok(())
     }

@@ -78,6 +78,11 @@ impl Selector<'_> {
     }
 
     pub(super) fn start_lanes(&mut self) {
+        // Where two stages share a wave it starts with no useful mask, and each part picks its own lanes.
+        let picks_lanes = |instr: &Instr| matches!(instr.op, Operation::Intrinsic(Intrinsic::is_subgroup_invocation_lt_amd, _));
+        if self.gfx >= Gfx::Gfx9 && self.nir.stage != Stage::Compute && self.contains(&self.nir.body, picks_lanes) {
+            self.set_exec(self.lanes(u64::MAX));
+        }
         let real = self.copy(File::Sgpr, self.exec());
         self.declare(real);
         self.declare(self.lanes(u64::MAX));
@@ -86,7 +91,11 @@ impl Selector<'_> {
         self.flow.lanes.in_quad_mode = true;
         self.flow.lanes.needed_by_helpers = self.values_that_helpers_need();
         let drops_helpers = |instr: &Instr| needs_real_lanes(instr) || self.skips_helpers(instr);
-        self.flow.lanes.quad_mode_end = self.contains(&self.nir.body, drops_helpers).then_some(end);
+        let (block, earliest) = end;
+        let is_noticed = |instr: &Instr| needs_real_lanes(instr) || matches!(instr.op, Operation::Intrinsic(Intrinsic::export_amd, _));
+        // Changing `exec` pins the code on either side, so it waits for what needs it.
+        let can_wait = self.nir[block].instrs[earliest..].iter().take_while(|&&instr| !is_noticed(&self.nir[instr])).count();
+        self.flow.lanes.quad_mode_end = self.contains(&self.nir.body, drops_helpers).then_some((block, earliest + can_wait));
     }
 
     fn last_use_of_helpers(&self) -> Option<(BlockRef, usize)> {
@@ -127,7 +136,7 @@ impl Selector<'_> {
     /// A texture operation whose result no helper lane needs saves bandwidth by running without them.
     pub(in crate::amd::select) fn skips_helpers(&self, instr: &Instr) -> bool {
         let is_needless = |dest: Value| self.nir[dest].divergent && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false);
-        matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
+        self.masks_helpers && matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
     }
 
     pub(in crate::amd::select) fn in_quad_mode(&self) -> bool {
@@ -202,7 +211,7 @@ impl Selector<'_> {
             let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[real]);
             let present = self.mask_and(self.variable(PRESENT), quads);
             self.assign(PRESENT, present);
-            self.restore_exec(self.exec(), true);
+            if self.is_top_level() { self.set_exec(present) } else { self.restore_exec(self.exec(), true) }
         } else {
             let present = self.mask_without(self.variable(PRESENT), lanes).0;
             self.assign(PRESENT, present);

@@ -208,7 +208,8 @@ impl Selector<'_> {
     }
 
     fn divergent_branch(&mut self, branch: &nir::If, condition: Part, successor: Successor) -> Arrivals {
-        let (head, condition, before) = ([self.current()], self.mask_of(condition), self.departures());
+        let (head, condition, before) = ([self.current()], condition.operand, self.departures());
+        self.seed_phis(nir::last_block(&branch.else_body), successor.block);
         self.open_scalar_block();
         let save = self.by_wave(Op::s_and_saveexec_b32, Op::s_and_saveexec_b64);
         let saved = self.op(save, &[condition, self.exec()]);

@@ -1,6 +1,6 @@
 //! NIR's phis: logical phis for VGPRs, and scalar variables for uniform values and lane masks.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Successor;
 use super::edges::Variable;
@@ -12,6 +12,8 @@ use crate::nir::{BlockRef, Instr, Operation, Program, Value};
 #[derive(Default)]
 pub(super) struct Phis {
     variables: FxHashMap<Value, Variable>,
+    /// The phis that already have what a block would give them.
+    seeded: FxHashSet<(Value, BlockRef)>,
     /// What each logical predecessor gives a phi in VGPRs.
     incoming: FxHashMap<(Value, BlockIndex), Operand>,
     /// The logical phis, by block and position, which get their operands once every loop is closed.
@@ -46,9 +48,20 @@ impl<'a> Selector<'a> {
         }
     }
 
+    /// Starts each lane mask behind an `if` as what the else side gives it, where that is known already.
+    pub(super) fn seed_phis(&mut self, else_end: BlockRef, merge: BlockRef) {
+        for (dest, source) in self.phi_sources(else_end, merge) {
+            if self.is_mask_phi(dest) && !self.held[source.index()].is_empty() {
+                let mask = self.mask_of(self.component(source, 0));
+                self.assign(self.flow.phis.variables[&dest], mask);
+                self.flow.phis.seeded.insert((dest, else_end));
+            }
+        }
+    }
+
     pub(super) fn feed_phis(&mut self, from: BlockRef, to: Successor) {
         for (dest, source) in self.phi_sources(from, to.block) {
-            if self.held[source.index()].is_empty() {
+            if self.held[source.index()].is_empty() || self.flow.phis.seeded.contains(&(dest, from)) {
                 continue;
             }
             self.origin = self.nir.def(dest).origin;

@@ -23,7 +23,8 @@ impl Selector<'_> {
             load_ubo => (self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE), 2),
             load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2),
             load_shared | store_shared | shared_atomic | shared_atomic_swap => {
-                let offset = self.split_offset(srcs[0], indices.base, if self.gfx == Gfx::Gfx6 { 0 } else { 0xffff }, false);
+                // GFX6 checks the bounds before it adds the offset.
+                let offset = self.split_offset(srcs[0], indices.base, 0xffff, self.gfx == Gfx::Gfx6);
                 (at.location(Space::Shared, offset), 1)
             }
             load_scratch | store_scratch => (at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)), 1),

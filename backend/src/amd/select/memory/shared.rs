@@ -35,8 +35,7 @@ impl Selector<'_> {
     /// Adds an LDS instruction that moves `size` bytes.
     pub(super) fn emit_shared(&mut self, op: Op, at: Location, size: u32, defs: &[Operand], data: &[Operand]) -> &mut Instr {
         let element = if op.has_two_offsets() { size / 2 } else { 1 };
-        // GFX6 checks the bounds before it adds the offset.
-        let limit = if self.gfx == Gfx::Gfx6 { 0 } else { (self.offset_limit(op) - u32::from(op.has_two_offsets())) * element };
+        let limit = (self.offset_limit(op) - u32::from(op.has_two_offsets())) * element;
         let kept = if at.constant <= limit { at.constant } else { 0 };
         let address = self.add(at.offset, int(at.constant - kept));
         let offset = kept / element;
