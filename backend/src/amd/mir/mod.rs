@@ -70,6 +70,8 @@ pub(crate) struct Program {
     /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or receive.
     pub(crate) whole_wave_vgprs: u8,
     pub(crate) workgroup_size: u32,
+    /// Every wave starts with all its lanes active.
+    pub(crate) starts_full: bool,
     pub(crate) shared_bytes: u32,
     /// For each lane.
     pub(crate) scratch_bytes: u32,
@@ -88,7 +90,7 @@ impl Program {
     pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
         let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
         let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
-        Program { machine, stage, blocks, sequences, classes, inputs, whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes, constant_data, homes }
+        Program { starts_full: false, machine, stage, blocks, sequences, classes, inputs, whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes, constant_data, homes }
     }
 
     pub(crate) fn new_temp(&mut self, class: Class) -> Temp {

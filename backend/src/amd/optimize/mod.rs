@@ -5,6 +5,7 @@ mod dead_code;
 mod legalize;
 mod number;
 mod operands;
+mod saved_masks;
 
 use super::mir::{BlockIndex, Operand, Place, Program};
 use crate::origin::Origin;
@@ -31,6 +32,7 @@ pub(crate) fn optimize(program: &mut Program, poll: &dyn Fn()) -> Folds {
     }
     // Legalising adds a copy for each use of a constant, and this shares them.
     number::number_values(program, &mut Folds::default());
+    saved_masks::reuse_saved_masks(program);
     dead_code::remove(program);
     folds
 }

@@ -73,6 +73,9 @@ pub(crate) fn select(nir: &nir::Program, machine: Machine, dialect: Dialect, pol
         inputs: Vec::new(),
         whole_wave_vgprs: 0,
         workgroup_size,
+        starts_full: nir.stage == Stage::Compute
+            && nir.workgroup_size.is_some_and(|size| !size.contains(&0))
+            && workgroup_size.is_multiple_of(machine.wave.into()),
         shared_bytes: nir.shared_size,
         scratch_bytes: nir.scratch_size,
         constant_data: nir.constant_data.clone(),
