@@ -43,8 +43,10 @@ impl Signature {
 
     pub(crate) fn of_alu(op: AluOp, dialect: Dialect) -> Self {
         let info = alu_info(op, dialect);
-        let properties =
-            [(info.commutative, "Its first two operands commute."), (info.associative, "It is associative.")];
+        let properties = [
+            (info.commutative, "Its first two operands commute."),
+            (info.associative, "Mesa treats it as associative."),
+        ];
         let mut signature =
             Signature::new(op.name().to_owned(), op.description(), &properties, op.versions());
         let inputs = info

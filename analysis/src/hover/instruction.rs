@@ -5,7 +5,7 @@ use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
 use crate::inlay_hints::next_wave_advice;
-use crate::machine_code::{MachineCode, NoCode, fate_note, registers};
+use crate::machine_code::{MachineCode, NoCode, fate_note};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
@@ -118,7 +118,8 @@ impl Page<'_> {
 
 fn pressure(code: &MachineCode, instr: InstrId) -> Option<String> {
     let facts = &code.compiled().lines[instr.index()];
-    let (here, (peak, at_peak)) = (registers(facts.pressure?), code.peak()?);
+    let (live, (peak, at_peak)) = (facts.pressure?, code.peak()?);
+    let here = format!("{}, {}", count(live.vgprs, "VGPR"), count(live.sgprs, "SGPR"));
     let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
     Some(match peak == instr {
         true => format!("Live here: {here}. This is the **peak**.{spills}"),

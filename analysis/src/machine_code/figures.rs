@@ -31,7 +31,8 @@ impl MachineCode {
             self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
         let mut parts = vec![self.target_name(), count(compiled.instructions.len(), "instruction") + &driver];
         if let Some(figures) = gcn(compiled) {
-            parts.push(registers(figures.allocated));
+            parts.push(format!("at most {} live", registers(figures.demand)));
+            parts.push(format!("{} allocated", count(figures.allocated.vgprs, "VGPR")));
             let spills = figures.spilled != Pressure::default();
             parts.push(if spills {
                 format!("spills {}", registers(figures.spilled))

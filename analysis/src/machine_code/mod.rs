@@ -164,3 +164,6 @@ impl MachineCode {
 fn origins(machine: &MachineInstr) -> impl Iterator<Item = InstrId> {
     machine.origin.into_iter().chain(machine.second_origin.filter(|&second| Some(second) != machine.origin))
 }
+
+#[cfg(test)]
+mod tests;

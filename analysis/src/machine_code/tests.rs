@@ -1,0 +1,151 @@
+//! The views of compiled code. They are checked against the backend's result, so better code breaks none.
+
+use super::*;
+use crate::fixture::{Fixture, LOOP};
+use crate::{File, HintAmount, InlayHint, Settings};
+
+fn code(fixture: &Fixture, target: &str) -> MachineCode {
+    let choice = TargetChoice { target: target.parse().ok(), wave: None };
+    fixture.snapshot().machine_code(fixture.cursor, choice).unwrap().unwrap()
+}
+
+/// The loop as the second shader of a log, with the cursor as in `marked`.
+fn second_shader(marked: &str) -> Fixture {
+    Fixture::new(&format!("{LOOP}nir_opt_dce\n{}", LOOP.replace(&marked.replace("$0", ""), marked)))
+}
+
+fn hover(fixture: &Fixture) -> String {
+    fixture.snapshot().hover(fixture.cursor).unwrap().unwrap().markdown
+}
+
+fn hints(fixture: &mut Fixture, hints: HintAmount) -> Vec<InlayHint> {
+    fixture.document.set_settings(Settings { hints, ..Settings::default() });
+    fixture.snapshot().inlay_hints(fixture.document.text().span()).unwrap()
+}
+
+/// A compute shader that loads `count` values per lane, and only then stores each.
+fn with_live_values(count: usize) -> String {
+    let access = |index: usize| format!("base={}, align_mul=4, align_offset=0", 1024 * (index % 8));
+    let loads = (0..count).map(|n| format!("32 %{} = @load_shared (%{n}) ({})\n", n + 1, access(n)));
+    let stores =
+        (0..count).map(|n| format!("@store_shared (%{}, %{count}) (wrmask=x, {})\n", n + 1, access(n)));
+    let header =
+        "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 256, 1, 1\nshared_size: 8192\nimpl main {\nblock b0:\n";
+    let body: String = loads.chain(stores).collect();
+    format!("{header}32 %0 = @load_local_invocation_index\n{body}block b1:\n}}\n")
+}
+
+#[test]
+fn hover_shows_the_lines_instructions_for_a_named_target() {
+    let fixture = second_shader("fm$0ul");
+    let (code, hover) = (code(&fixture, ""), hover(&fixture));
+    let multiply =
+        code.compiled().instructions.iter().find(|machine| machine.text.starts_with("v_mul_f32")).unwrap();
+    assert!(hover.starts_with("nir-analyzer's code for **gfx1030 wave64**, an estimated "), "{hover}");
+    for part in
+        [&code.with_encoding(multiply, 0), "`%9` is **divergent**", "In `v", "Live here: ", "fmul a: float"]
+    {
+        assert!(hover.contains(part), "no `{part}` in {hover}");
+    }
+}
+
+#[test]
+fn a_folded_line_says_where_it_went_and_shows_that_code() {
+    let hover = hover(&second_shader("fn$0eg"));
+    assert!(hover.contains("folded into line 71.") && hover.contains("v_mul_f32"), "{hover}");
+}
+
+#[test]
+fn a_listing_maps_each_of_its_lines_to_the_document() {
+    let fixture = second_shader("fm$0ul");
+    let code = code(&fixture, "");
+    for style in [ListingStyle::Machine, ListingStyle::Interleaved] {
+        let listing = code.listing(style);
+        assert_eq!(listing.text.lines().count(), listing.sources.len());
+        assert!(code.compiled().instructions.iter().all(|machine| listing.text.contains(&machine.text)));
+        let multiply = listing.text.lines().position(|line| line.contains("v_mul_f32")).unwrap();
+        assert!(listing.sources[multiply].unwrap().touches(fixture.cursor));
+    }
+}
+
+#[test]
+fn a_file_compiles_as_a_document_does() {
+    let fixture = second_shader("fm$0ul");
+    let text = fixture.document.text().to_string();
+    let from_file = File::new(&text).unwrap().machine_code(1, TargetChoice::default()).unwrap();
+    assert_eq!(
+        from_file.listing(ListingStyle::Interleaved),
+        code(&fixture, "").listing(ListingStyle::Interleaved)
+    );
+}
+
+#[test]
+fn hints_come_in_the_amount_asked_for() {
+    let mut fixture = Fixture::new(&LOOP.replace('\n', "\r\n"));
+    let chart = code(&fixture, "").pressure();
+    let [all, changes, peak, off] = [HintAmount::All, HintAmount::Changes, HintAmount::Peak, HintAmount::Off]
+        .map(|amount| hints(&mut fixture, amount));
+    assert_eq!((all.len(), peak.len(), off.len()), (chart.lines.len(), 1, 0));
+    assert!(1 < changes.len() && changes.len() < all.len());
+    let most = chart.peak.unwrap();
+    assert_eq!(peak[0].label, format!("{} VGPR · {} SGPR ◀ peak", most.vgprs, most.sgprs));
+    assert!(chart.lines.iter().all(|line| line.vgprs <= most.vgprs));
+    assert!(all.iter().all(|hint| fixture.source(Span { start: hint.offset, end: hint.offset + 1 }) == "\r"));
+}
+
+#[test]
+fn the_peak_lists_what_is_live_and_what_another_wave_takes() {
+    let chart_of = |count| code(&Fixture::new(&with_live_values(count as usize)), "").pressure();
+    let chart = chart_of(70);
+    let (peak, next) = (chart.peak.unwrap(), chart.next_wave.unwrap());
+    assert!(peak.live.len() >= 69 && peak.live.is_sorted_by_key(|value| std::cmp::Reverse(value.lines)));
+    assert!(chart_of(70 - next.shed_vgprs).waves_per_simd >= next.waves);
+    assert_eq!(chart_of(71 - next.shed_vgprs).waves_per_simd, chart.waves_per_simd);
+    assert_eq!(chart_of(2).next_wave, None);
+}
+
+#[test]
+fn spills_are_marked() {
+    let mut fixture = Fixture::new(&with_live_values(300));
+    assert!(hints(&mut fixture, HintAmount::Peak).iter().any(|hint| hint.label.contains("spills")));
+    assert!(!code(&fixture, "").summary().contains("no spills"));
+}
+
+#[test]
+fn an_unsupported_line_is_marked_and_the_rest_still_compiles() {
+    let mut fixture = Fixture::edited(LOOP, "u2f32 %1", "@load_from_$0the_future (%1)");
+    let line_end = fixture.document.text().line_span(10).end;
+    let hints = hints(&mut fixture, HintAmount::Peak);
+    assert!(hints.iter().any(|hint| hint.label == "unsupported" && hint.offset == line_end));
+    assert!(hover(&fixture).starts_with("Unsupported on **gfx1030 wave64**"));
+    assert!(code(&fixture, "").summary().contains("incomplete"));
+}
+
+#[test]
+fn the_lens_counts_the_drivers_code_without_its_padding() {
+    let driver = "disasm:\n\ts_nop 0 ; bf800000\n\t(then repeated 2 times)\n\ts_endpgm ; bf810000\n\ts_code_end ; bf9f0000\n";
+    let fixture = Fixture::new(&format!("{LOOP}{driver}"));
+    let ours = code(&fixture, "").compiled().instructions.len();
+    let title = fixture.snapshot().lens_title(0).unwrap().unwrap();
+    assert!(title.starts_with(&format!("gfx1030 wave64 · {ours} instructions (driver: 4) · ")), "{title}");
+}
+
+#[test]
+fn two_targets_are_compared_line_by_line() {
+    let fixture = second_shader("@store$0_shared");
+    let comparison = code(&fixture, "gfx1030").compare(&code(&fixture, "gfx1100"));
+    assert_eq!(comparison.names, ["gfx1030 wave64", "gfx1100 wave64"]);
+    let store = comparison.lines.iter().find(|line| line.span.touches(fixture.cursor)).unwrap();
+    let has = |side: usize, mnemonic: &str| store.code[side].iter().any(|text| text.starts_with(mnemonic));
+    assert!(has(0, "ds_write_b32") && has(1, "ds_store_b32"));
+    assert!(comparison.to_text().contains("| ds_store_b32"));
+}
+
+#[test]
+fn a_panic_in_the_backend_is_a_failure_but_a_cancellation_passes_through() {
+    let (parsed, options) = (Parsed::new(LOOP.to_owned()), backend::Options::default());
+    let failure = compile(&parsed, &[], &options, &|| panic!("out of registers")).unwrap_err();
+    assert_eq!(failure.to_string(), "a bug in nir-analyzer stopped the backend: out of registers");
+    let cancel = || panic::resume_unwind(Box::new(salsa::Cancelled::PendingWrite));
+    assert!(salsa::Cancelled::catch(AssertUnwindSafe(|| compile(&parsed, &[], &options, &cancel))).is_err());
+}
