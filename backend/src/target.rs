@@ -53,7 +53,10 @@ impl FromStr for Target {
             Some(chip) => Ok(Target(Family::Gcn(chip))),
             None => {
                 let known: Vec<_> = Target::all().map(Target::name).collect();
-                Err(crate::Error::new(format!("unknown target `{name}`; the targets are {}", known.join(", "))))
+                Err(crate::Error::new(format!(
+                    "unknown target `{name}`; the targets are {}",
+                    known.join(", ")
+                )))
             }
         }
     }

@@ -25,12 +25,15 @@ impl Dominators {
             parents.push(parent.unwrap_or(index));
         }
         let mut sizes = vec![1; parents.len()];
-        for (index, &parent) in parents.iter().enumerate().rev().filter(|&(index, &parent)| parent as usize != index) {
+        for (index, &parent) in
+            parents.iter().enumerate().rev().filter(|&(index, &parent)| parent as usize != index)
+        {
             sizes[parent as usize] += sizes[index];
         }
         let (mut subtrees, mut next_free, mut next_root) = (Vec::new(), vec![0; parents.len()], 0);
         for (index, &parent) in parents.iter().enumerate() {
-            let next = if parent as usize == index { &mut next_root } else { &mut next_free[parent as usize] };
+            let next =
+                if parent as usize == index { &mut next_root } else { &mut next_free[parent as usize] };
             let start = std::mem::replace(next, *next + sizes[index]);
             next_free[index] = start + 1;
             subtrees.push(start..start + sizes[index]);
@@ -44,6 +47,8 @@ impl Dominators {
 
     /// The block itself, then its dominators from the nearest.
     pub(crate) fn chain(&self, block: BlockIndex) -> impl Iterator<Item = BlockIndex> + '_ {
-        std::iter::successors(Some(block), |&child| Some(self.parents[child as usize]).filter(|&parent| parent != child))
+        std::iter::successors(Some(block), |&child| {
+            Some(self.parents[child as usize]).filter(|&parent| parent != child)
+        })
     }
 }

@@ -95,6 +95,8 @@ pub(crate) struct Traits {
     pub(crate) as_uniform: bool,
     /// It runs without helper lanes: its last two operands are the `exec` to run under and the one to go back to.
     pub(crate) masked: bool,
+    /// A fence that only the waves of the workgroup depend on.
+    pub(crate) within_workgroup: bool,
     /// The spiller added it.
     pub(crate) spill: bool,
     pub(crate) exact: bool,

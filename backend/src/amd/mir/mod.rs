@@ -90,7 +90,21 @@ impl Program {
     pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
         let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
         let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
-        Program { starts_full: false, machine, stage, blocks, sequences, classes, inputs, whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes, constant_data, homes }
+        Program {
+            starts_full: false,
+            machine,
+            stage,
+            blocks,
+            sequences,
+            classes,
+            inputs,
+            whole_wave_vgprs,
+            workgroup_size,
+            shared_bytes,
+            scratch_bytes,
+            constant_data,
+            homes,
+        }
     }
 
     pub(crate) fn new_temp(&mut self, class: Class) -> Temp {

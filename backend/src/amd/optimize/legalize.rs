@@ -11,15 +11,26 @@ pub(super) fn legalize(program: &mut Program) {
         let instrs = std::mem::take(&mut program.blocks[block].instrs);
         let mut legal = Vec::with_capacity(instrs.len());
         for mut instr in instrs {
-            if let Some(op) = instr.op().filter(|op| matches!(op.unit(), Unit::Salu | Unit::Valu) && op.family() != Format::Vinterp) {
-                for operand in instr.operands.iter_mut().filter(|operand| operand.is_undef() && !operand.is_vgpr()) {
+            if let Some(op) = instr
+                .op()
+                .filter(|op| matches!(op.unit(), Unit::Salu | Unit::Valu) && op.family() != Format::Vinterp)
+            {
+                for operand in
+                    instr.operands.iter_mut().filter(|operand| operand.is_undef() && !operand.is_vgpr())
+                {
                     operand.place = Place::Const(0, operand.dwords());
                 }
                 embed_constant(machine, &mut instr, op);
                 for (position, file) in copies_needed(machine, &instr) {
                     let source = instr.operands[position];
-                    instr.operands[position] = program.new_temp(Class { file, dwords: source.dwords() }).into();
-                    legal.push(Instr::new(Opcode::Copy, &[instr.operands[position]], &[Operand::new(source.place)], instr.origin));
+                    instr.operands[position] =
+                        program.new_temp(Class { file, dwords: source.dwords() }).into();
+                    legal.push(Instr::new(
+                        Opcode::Copy,
+                        &[instr.operands[position]],
+                        &[Operand::new(source.place)],
+                        instr.origin,
+                    ));
                 }
                 pin_masks(machine, &mut instr);
             }
@@ -58,11 +69,13 @@ fn embed_constant(machine: Machine, instr: &mut Instr, op: Op) {
 fn pin_masks(machine: Machine, instr: &mut Instr) {
     let Some(op) = instr.op().filter(|op| op.unit() == Unit::Valu) else { return };
     let gfx = machine.gfx();
-    let has_literal = (0..op.src_types().len()).any(|position| instr.traits.tied != Some(position as u8) && is_literal(instr, op, position, gfx));
+    let has_literal = (0..op.src_types().len())
+        .any(|position| instr.traits.tied != Some(position as u8) && is_literal(instr, op, position, gfx));
     let needs_short_form = (has_literal && gfx < Gfx::Gfx10)
         || (instr.fields.dpp.is_some() && gfx < Gfx::Gfx11)
         || (instr.fields.sdwa.is_some() && (op.family() != Format::Vopc || gfx == Gfx::Gfx8));
-    let typed = instr.defs.iter_mut().zip(op.def_types()).chain(instr.operands.iter_mut().zip(op.src_types()));
+    let typed =
+        instr.defs.iter_mut().zip(op.def_types()).chain(instr.operands.iter_mut().zip(op.src_types()));
     for (mask, _) in typed.filter(|(_, ty)| needs_short_form && **ty == OperandType::Mask) {
         mask.reg = Some(Reg::VCC);
     }

@@ -24,7 +24,9 @@ pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
     for block in 0..numbering.program.blocks.len() {
         numbering.exec_version += 1;
         let capacity = numbering.program.blocks[block].instrs.len();
-        for instr in std::mem::replace(&mut numbering.program.blocks[block].instrs, Vec::with_capacity(capacity)) {
+        for instr in
+            std::mem::replace(&mut numbering.program.blocks[block].instrs, Vec::with_capacity(capacity))
+        {
             numbering.visit(block as BlockIndex, instr);
         }
     }
@@ -74,7 +76,8 @@ fn renamed_source(instr: &Instr) -> Option<(Temp, Temp)> {
     let [def] = instr.defs[..] else { return None };
     let mut sources = instr.operands.iter().filter(|operand| operand.place != def.place);
     let (source, def) = (sources.next()?.temp()?, def.temp()?);
-    let is_renaming = (instr.is_phi() || matches!(instr.opcode, Opcode::Copy | Opcode::Vector)) && source.class == def.class;
+    let is_renaming = (instr.is_phi() || matches!(instr.opcode, Opcode::Copy | Opcode::Vector))
+        && source.class == def.class;
     (is_renaming && sources.all(|other| other.temp() == Some(source))).then_some((def, source))
 }
 
@@ -83,7 +86,13 @@ impl Numbering<'_> {
     fn remove_trivial_phis(&mut self) {
         for _ in 0..4 {
             let mut changed = false;
-            for block in self.program.blocks.iter_mut().rev().filter(|block| block.instrs.first().is_some_and(Instr::is_phi)) {
+            for block in self
+                .program
+                .blocks
+                .iter_mut()
+                .rev()
+                .filter(|block| block.instrs.first().is_some_and(Instr::is_phi))
+            {
                 block.instrs.retain_mut(|instr| {
                     let trivial = instr.is_phi().then(|| {
                         rename(&mut self.replacements, instr);
@@ -123,29 +132,48 @@ impl Numbering<'_> {
 
     /// The vector whose pieces a `Vector` puts back together.
     fn rejoined(&self, instr: &Instr) -> Option<(Temp, Temp)> {
-        let (_, split) = self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Vector)?)?;
+        let (_, split) =
+            self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Vector)?)?;
         let (def, source) = (instr.defs[0].temp()?, split.operands.first()?.temp()?);
-        let is_in_order = split.defs.iter().zip(&instr.operands).all(|(piece, operand)| operand.is_undef() || piece.place == operand.place);
-        let fits = split.opcode == Opcode::Split && def.class == source.class && split.defs.len() == instr.operands.len();
+        let is_in_order = split
+            .defs
+            .iter()
+            .zip(&instr.operands)
+            .all(|(piece, operand)| operand.is_undef() || piece.place == operand.place);
+        let fits = split.opcode == Opcode::Split
+            && def.class == source.class
+            && split.defs.len() == instr.operands.len();
         (fits && is_in_order).then_some((def, source))
     }
 
     /// What a `Split` of a `Vector` comes to: a copy or a smaller split of each operand.
     fn pieces_of_vector(&self, block: BlockIndex, instr: &Instr) -> Option<Vec<Instr>> {
-        let ((home, _), vector) = self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Split)?)?;
-        let is_reachable = matches!(vector.opcode, Opcode::Vector | Opcode::Copy) && block <= self.loop_ends[home as usize];
-        if !is_reachable || !vector.operands.iter().all(|&operand| is_stable(operand)) || vector.defs.len() != 1 {
+        let ((home, _), vector) =
+            self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Split)?)?;
+        let is_reachable =
+            matches!(vector.opcode, Opcode::Vector | Opcode::Copy) && block <= self.loop_ends[home as usize];
+        if !is_reachable
+            || !vector.operands.iter().all(|&operand| is_stable(operand))
+            || vector.defs.len() != 1
+        {
             return None;
         }
         let mut rest = &instr.defs[..];
         let mut pieces = Vec::new();
         for &operand in &vector.operands {
             let defs = rest.split_off(..usize::from(operand.dwords()))?;
-            let copy = |def: &Operand, source: Operand| Instr::new(Opcode::Copy, &[*def], &[source], instr.origin);
+            let copy =
+                |def: &Operand, source: Operand| Instr::new(Opcode::Copy, &[*def], &[source], instr.origin);
             match (defs, operand.place) {
                 ([def], _) => pieces.push(copy(def, operand)),
-                (_, Place::Const(bits, _)) => pieces.extend(defs.iter().zip([bits as u32, (bits >> 32) as u32]).map(|(def, half)| copy(def, half.into()))),
-                _ if operand.is_vgpr() == defs[0].is_vgpr() => pieces.push(Instr::new(Opcode::Split, defs, &[operand], instr.origin)),
+                (_, Place::Const(bits, _)) => pieces.extend(
+                    defs.iter()
+                        .zip([bits as u32, (bits >> 32) as u32])
+                        .map(|(def, half)| copy(def, half.into())),
+                ),
+                _ if operand.is_vgpr() == defs[0].is_vgpr() => {
+                    pieces.push(Instr::new(Opcode::Split, defs, &[operand], instr.origin))
+                }
                 _ => return None,
             }
         }
@@ -154,12 +182,23 @@ impl Numbering<'_> {
 
     fn keep_unless_known(&mut self, block: BlockIndex, instr: Instr) {
         let site = (block, self.program.blocks[block as usize].instrs.len() as u32);
-        let is_pure = !instr.is_needed() && !instr.is_phi() && instr.traits.storage == Storage::NONE && !instr.uses_whole_wave();
+        let is_pure = !instr.is_needed()
+            && !instr.is_phi()
+            && instr.traits.storage == Storage::NONE
+            && !instr.uses_whole_wave();
         if is_pure && instr.opcode != Opcode::Opaque {
             let sees_exec = instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
-            let hash = FxBuildHasher.hash_one((instr.opcode, &instr.operands, instr.fields, instr.defs[0].is_vgpr(), sees_exec.then_some(self.exec_version)));
+            let hash = FxBuildHasher.hash_one((
+                instr.opcode,
+                &instr.operands,
+                instr.fields,
+                instr.defs[0].is_vgpr(),
+                sees_exec.then_some(self.exec_version),
+            ));
             match self.known.get(&hash) {
-                Some(&earlier) if self.can_stand_in(earlier, block, &instr) && (!sees_exec || earlier.0 == block) => {
+                Some(&earlier)
+                    if self.can_stand_in(earlier, block, &instr) && (!sees_exec || earlier.0 == block) =>
+                {
                     return self.reuse(earlier, &instr);
                 }
                 _ => self.known.insert(hash, site),
@@ -172,10 +211,14 @@ impl Numbering<'_> {
 
     fn can_stand_in(&self, site: Site, block: BlockIndex, instr: &Instr) -> bool {
         let earlier = self.at(site);
-        let classes = |instr: &Instr| instr.defined_temps().map(|temp| temp.class).collect::<smallvec::SmallVec<[_; 4]>>();
-        let is_by_lane = instr.defs[0].is_vgpr() || instr.op().is_some_and(|op| !matches!(op.unit(), Unit::Salu | Unit::Smem));
+        let classes = |instr: &Instr| {
+            instr.defined_temps().map(|temp| temp.class).collect::<smallvec::SmallVec<[_; 4]>>()
+        };
+        let is_by_lane = instr.defs[0].is_vgpr()
+            || instr.op().is_some_and(|op| !matches!(op.unit(), Unit::Salu | Unit::Smem));
         // One move does not justify holding a VGPR across blocks.
-        let is_cheap = instr.opcode == Opcode::Copy && instr.defs[0].is_vgpr() && instr.operands[0].bits().is_some();
+        let is_cheap =
+            instr.opcode == Opcode::Copy && instr.defs[0].is_vgpr() && instr.operands[0].bits().is_some();
         let has_scalar_result = instr.defs.iter().any(|def| !def.is_vgpr());
         (earlier.opcode, &earlier.operands, earlier.fields) == (instr.opcode, &instr.operands, instr.fields)
             && classes(earlier) == classes(instr)

@@ -10,7 +10,9 @@ use crate::amd::target::{Gfx, Machine};
 pub(super) type Copies = SmallVec<[(usize, File); 3]>;
 
 pub(super) fn is_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
-    instr.operands[position].bits().is_some_and(|bits| Arg::inline(bits, op.src_types()[position], gfx).is_none())
+    instr.operands[position]
+        .bits()
+        .is_some_and(|bits| Arg::inline(bits, op.src_types()[position], gfx).is_none())
 }
 
 /// Whether it has an encoding other than VOP3, given that its masks are in `vcc` and its second source in a VGPR.
@@ -18,7 +20,9 @@ pub(super) fn has_short_form(instr: &Instr, op: Op, gfx: Gfx) -> bool {
     let fields = &instr.fields;
     let takes_signs = fields.sdwa.is_some() || fields.dpp.is_some();
     let is_plain = fields.opsel == 0 && (fields.sdwa.is_some() || (!fields.clamp && fields.omod == 0));
-    matches!(op.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc) && is_plain && (takes_signs || fields.neg | fields.abs == 0)
+    matches!(op.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
+        && is_plain
+        && (takes_signs || fields.neg | fields.abs == 0)
 }
 
 pub(super) fn copies_needed(machine: Machine, instr: &Instr) -> Copies {
@@ -36,14 +40,18 @@ fn encoded(instr: &Instr, op: Op) -> impl DoubleEndedIterator<Item = usize> {
 
 fn scalar_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
     let mut literal = None;
-    let mut is_in_the_way = |&position: &usize| {
-        match instr.operands[position].bits().map(|bits| Arg::constant(bits, op.src_types()[position], machine.gfx())) {
-            Some(None) => true,
-            Some(Some(Arg::Literal(bits))) => *literal.get_or_insert(bits) != bits,
-            _ => false,
-        }
+    let mut is_in_the_way = |&position: &usize| match instr.operands[position]
+        .bits()
+        .map(|bits| Arg::constant(bits, op.src_types()[position], machine.gfx()))
+    {
+        Some(None) => true,
+        Some(Some(Arg::Literal(bits))) => *literal.get_or_insert(bits) != bits,
+        _ => false,
     };
-    encoded(instr, op).filter(|position| is_in_the_way(position)).map(|position| (position, File::Sgpr)).collect()
+    encoded(instr, op)
+        .filter(|position| is_in_the_way(position))
+        .map(|position| (position, File::Sgpr))
+        .collect()
 }
 
 fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
@@ -54,7 +62,11 @@ fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
         1 if matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32) => false,
         _ if gfx >= Gfx::Gfx10 => true,
         0 => has_short_form(instr, op, gfx) && is_reachable(1),
-        1 => has_short_form(instr, op, gfx) && is_reachable(0) && op.swapped().is_some_and(|op| op.format(gfx) != Format::Gone),
+        1 => {
+            has_short_form(instr, op, gfx)
+                && is_reachable(0)
+                && op.swapped().is_some_and(|op| op.format(gfx) != Format::Gone)
+        }
         _ => false,
     }
 }
@@ -68,8 +80,11 @@ fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
     };
     let (mut copies, mut bus, mut literal) = (Copies::new(), SmallVec::<[Place; 3]>::new(), None);
     // A lane mask has nowhere else to go and neither has a literal that the opcode asks for, so they come first.
-    let must_stay = |position: usize| op.src_types()[position] == OperandType::Mask || op.literal_source() == Some(position);
-    let mut order: SmallVec<[usize; 4]> = encoded(instr, op).filter(|&position| !instr.operands[position].is_vgpr()).collect();
+    let must_stay = |position: usize| {
+        op.src_types()[position] == OperandType::Mask || op.literal_source() == Some(position)
+    };
+    let mut order: SmallVec<[usize; 4]> =
+        encoded(instr, op).filter(|&position| !instr.operands[position].is_vgpr()).collect();
     order.sort_by_key(|&position| (!must_stay(position), instr.operands[position].bits().is_some()));
     for position in order {
         let (operand, ty) = (instr.operands[position], op.src_types()[position]);
@@ -78,7 +93,9 @@ fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
             Some(Some(Arg::Inline(128))) if ty != OperandType::Mask => Some(Some(Arg::ZERO)),
             Some(Some(Arg::Inline(_))) if reads_high_half || ty == OperandType::Mask => Some(None),
             Some(_) if ty == OperandType::Mask => Some(None),
-            Some(Some(Arg::Inline(_))) if op.literal_source() == Some(position) => Some(Some(Arg::Literal(0))),
+            Some(Some(Arg::Inline(_))) if op.literal_source() == Some(position) => {
+                Some(Some(Arg::Literal(0)))
+            }
             constant => constant,
         };
         let is_lane_in_m0 = op == Op::v_writelane_b32 && operand.reg.is_some();
@@ -90,7 +107,9 @@ fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
             copies.push((position, File::Vgpr));
         } else {
             let stays = match constant {
-                Some(Some(Arg::Literal(bits))) => takes_literal(instr, op, position, gfx) && *literal.get_or_insert(bits) == bits,
+                Some(Some(Arg::Literal(bits))) => {
+                    takes_literal(instr, op, position, gfx) && *literal.get_or_insert(bits) == bits
+                }
                 constant => constant.is_none(),
             };
             copies.extend((!stays).then_some((position, File::Sgpr)));

@@ -19,7 +19,9 @@ fn skip(a: Operand, b: Operand, neutral: u32) -> Option<Operand> {
 impl Selector<'_> {
     pub(super) fn add(&mut self, a: Operand, b: Operand) -> Operand {
         let vector = if self.gfx >= Gfx::Gfx9 { Op::v_add_u32 } else { Op::v_add_co_u32 };
-        fold(a, b, u32::wrapping_add).or(skip(a, b, 0)).unwrap_or_else(|| self.either(Op::s_add_u32, vector, &[a, b]))
+        fold(a, b, u32::wrapping_add)
+            .or(skip(a, b, 0))
+            .unwrap_or_else(|| self.either(Op::s_add_u32, vector, &[a, b]))
     }
 
     pub(super) fn sub(&mut self, a: Operand, b: Operand) -> Operand {
@@ -33,11 +35,15 @@ impl Selector<'_> {
     }
 
     pub(super) fn or(&mut self, a: Operand, b: Operand) -> Operand {
-        fold(a, b, |a, b| a | b).or(skip(a, b, 0)).unwrap_or_else(|| self.either(Op::s_or_b32, Op::v_or_b32, &[a, b]))
+        fold(a, b, |a, b| a | b)
+            .or(skip(a, b, 0))
+            .unwrap_or_else(|| self.either(Op::s_or_b32, Op::v_or_b32, &[a, b]))
     }
 
     pub(super) fn xor(&mut self, a: Operand, b: Operand) -> Operand {
-        fold(a, b, |a, b| a ^ b).or(skip(a, b, 0)).unwrap_or_else(|| self.either(Op::s_xor_b32, Op::v_xor_b32, &[a, b]))
+        fold(a, b, |a, b| a ^ b)
+            .or(skip(a, b, 0))
+            .unwrap_or_else(|| self.either(Op::s_xor_b32, Op::v_xor_b32, &[a, b]))
     }
 
     fn shift(&mut self, scalar: Op, vector: Op, value: Operand, amount: Operand) -> Operand {
@@ -49,14 +55,16 @@ impl Selector<'_> {
     }
 
     pub(super) fn shift_left(&mut self, value: Operand, amount: Operand) -> Operand {
-        fold(value, amount, u32::wrapping_shl).unwrap_or_else(|| self.shift(Op::s_lshl_b32, Op::v_lshlrev_b32, value, amount))
+        fold(value, amount, u32::wrapping_shl)
+            .unwrap_or_else(|| self.shift(Op::s_lshl_b32, Op::v_lshlrev_b32, value, amount))
     }
 
     pub(super) fn shift_right(&mut self, value: Operand, amount: Operand, signed: bool) -> Operand {
         if signed {
             return self.shift(Op::s_ashr_i32, Op::v_ashrrev_i32, value, amount);
         }
-        fold(value, amount, u32::wrapping_shr).unwrap_or_else(|| self.shift(Op::s_lshr_b32, Op::v_lshrrev_b32, value, amount))
+        fold(value, amount, u32::wrapping_shr)
+            .unwrap_or_else(|| self.shift(Op::s_lshr_b32, Op::v_lshrrev_b32, value, amount))
     }
 
     /// `value * factor` for a value below 2^24, as in an address.
@@ -69,7 +77,13 @@ impl Selector<'_> {
     }
 
     /// Adds or subtracts 32 bits, and returns the carry or borrow too.
-    pub(super) fn with_carry(&mut self, subtract: bool, a: Operand, b: Operand, by_lane: bool) -> (Operand, Part) {
+    pub(super) fn with_carry(
+        &mut self,
+        subtract: bool,
+        a: Operand,
+        b: Operand,
+        by_lane: bool,
+    ) -> (Operand, Part) {
         let by_lane = by_lane || any_vgpr(&[a, b]);
         let op = [[Op::s_add_u32, Op::s_sub_u32], [Op::v_add_co_u32, Op::v_sub_co_u32]];
         let (result, carry) = self.op_with_flag(op[usize::from(by_lane)][usize::from(subtract)], &[a, b]);
@@ -112,6 +126,8 @@ impl Selector<'_> {
         }
         let mask = self.mask_of(condition);
         let mut others = self.dwords(otherwise).into_iter();
-        self.each_dword(then, |this, then| this.op(Op::v_cndmask_b32, &[others.next().unwrap_or(int(0)), then, mask]))
+        self.each_dword(then, |this, then| {
+            this.op(Op::v_cndmask_b32, &[others.next().unwrap_or(int(0)), then, mask])
+        })
     }
 }

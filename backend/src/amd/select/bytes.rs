@@ -29,7 +29,9 @@ impl Bytes {
     pub(super) fn push(&mut self, part: Part, count: u8) {
         let run = Run { dword: part.operand, first: part.byte, count };
         match self.0.last_mut() {
-            Some(last) if last.dword == run.dword && last.first + last.count == run.first => last.count += count,
+            Some(last) if last.dword == run.dword && last.first + last.count == run.first => {
+                last.count += count
+            }
             _ => self.0.push(run),
         }
     }
@@ -58,7 +60,13 @@ impl Selector<'_> {
     /// The first `count` bytes of an operand.
     pub(super) fn bytes_in(&mut self, operand: Operand, count: u32) -> Bytes {
         let sizes = (0..count).step_by(4).map(|at| (count - at).min(4) as u8);
-        Bytes(self.dwords(operand).into_iter().zip(sizes).map(|(dword, count)| Run { dword, first: 0, count }).collect())
+        Bytes(
+            self.dwords(operand)
+                .into_iter()
+                .zip(sizes)
+                .map(|(dword, count)| Run { dword, first: 0, count })
+                .collect(),
+        )
     }
 
     pub(super) fn push_part(&mut self, bytes: &mut Bytes, part: Part, bits: u8) {
@@ -112,8 +120,10 @@ impl Selector<'_> {
             (0, _, false, _) => self.and(source, int(low_bits(width))),
             (0, 8, true, false) => self.op(Op::s_sext_i32_i8, &[source]),
             (0, 16, true, false) => self.op(Op::s_sext_i32_i16, &[source]),
-            (.., false) => self.op(if signed { Op::s_bfe_i32 } else { Op::s_bfe_u32 }, &[source, int(width << 16 | offset)]),
-            _ => self.op(if signed { Op::v_bfe_i32 } else { Op::v_bfe_u32 }, &[source, int(offset), int(width)]),
+            (.., false) => self
+                .op(if signed { Op::s_bfe_i32 } else { Op::s_bfe_u32 }, &[source, int(width << 16 | offset)]),
+            _ => self
+                .op(if signed { Op::v_bfe_i32 } else { Op::v_bfe_u32 }, &[source, int(offset), int(width)]),
         }
     }
 
@@ -142,7 +152,8 @@ impl Selector<'_> {
         if low.dword.is_undef() && high.first >= low.count {
             return Run { first: high.first - low.count, count, ..high };
         }
-        let [low, high] = [low, high].map(|run| if run.dword.is_undef() { Run { dword: int(0), ..run } } else { run });
+        let [low, high] =
+            [low, high].map(|run| if run.dword.is_undef() { Run { dword: int(0), ..run } } else { run });
         Run { dword: self.merge(low, high), first: 0, count }
     }
 
@@ -150,15 +161,17 @@ impl Selector<'_> {
         let both = [low.dword, high.dword];
         let constants = both.iter().filter(|dword| dword.bits().is_some()).count();
         let are_halves = (low.count, high.count, low.first % 2, high.first % 2) == (2, 2, 0, 0);
-        let scalar = [[Op::s_pack_ll_b32_b16, Op::s_pack_lh_b32_b16], [Op::s_pack_hl_b32_b16, Op::s_pack_hh_b32_b16]]
-            [usize::from(low.first / 2)][usize::from(high.first / 2)];
+        let scalar =
+            [[Op::s_pack_ll_b32_b16, Op::s_pack_lh_b32_b16], [Op::s_pack_hl_b32_b16, Op::s_pack_hh_b32_b16]]
+                [usize::from(low.first / 2)][usize::from(high.first / 2)];
         if constants < 2 && are_halves && self.fits_scalar(scalar, &both) {
             return self.op(scalar, &both);
         }
         if super::emit::any_vgpr(&both) && self.machine.has(Op::v_perm_b32) && constants == 0 {
             let from_low = (0..low.count).map(|n| low.first + n);
             let chosen = from_low.chain((0..high.count).map(|n| 4 + high.first + n)).chain([0xc; 4]);
-            let selector = chosen.zip(0..4).fold(0, |selector, (byte, n)| selector | u32::from(byte) << (8 * n));
+            let selector =
+                chosen.zip(0..4).fold(0, |selector, (byte, n)| selector | u32::from(byte) << (8 * n));
             return self.op(Op::v_perm_b32, &[high.dword, low.dword, int(selector)]);
         }
         let width = 8 * u32::from(low.count);

@@ -183,7 +183,9 @@ impl Selector<'_> {
             _ if count == 1 => [source].into_iter().collect(),
             Place::Const(bits, _) => [int(bits as u32), int((bits >> 32) as u32)].into_iter().collect(),
             Place::Undef(class) => (0..count).map(|_| Operand::undef(Class { dwords: 1, ..class })).collect(),
-            Place::Special(reg, _) => (0..count).map(|n| Operand::new(Place::Special(reg.offset(n.into()), 1))).collect(),
+            Place::Special(reg, _) => {
+                (0..count).map(|n| Operand::new(Place::Special(reg.offset(n.into()), 1))).collect()
+            }
             _ => {
                 let file = if source.is_vgpr() { File::Vgpr } else { File::Sgpr };
                 let pieces: Operands = (0..count).map(|_| self.temp(Class { file, dwords: 1 })).collect();
@@ -198,7 +200,11 @@ impl Selector<'_> {
         [dwords[0], dwords.get(1).copied().unwrap_or(int(0))]
     }
 
-    pub(super) fn each_dword(&mut self, source: Operand, mut map: impl FnMut(&mut Self, Operand) -> Operand) -> Operand {
+    pub(super) fn each_dword(
+        &mut self,
+        source: Operand,
+        mut map: impl FnMut(&mut Self, Operand) -> Operand,
+    ) -> Operand {
         let mapped: Operands = self.dwords(source).into_iter().map(|dword| map(self, dword)).collect();
         self.join(&mapped)
     }

@@ -28,7 +28,14 @@ impl Selector<'_> {
     }
 
     /// Loads `dwords` of the binding `first + index` in a table, from `offset` within it.
-    pub(super) fn binding(&mut self, table: Input, first: u32, index: Operand, offset: u32, dwords: u8) -> Operand {
+    pub(super) fn binding(
+        &mut self,
+        table: Input,
+        first: u32,
+        index: Operand,
+        offset: u32,
+        dwords: u8,
+    ) -> Operand {
         let table = self.input(table, Class::S2);
         let index = self.uniform(index);
         let position = self.scale(index, BINDING_BYTES);
@@ -77,7 +84,8 @@ impl Selector<'_> {
             *next += dwords;
         }
         if overflows {
-            self.unsupported.push((Origin::NONE, "the shader has more inputs than a wave can start with".into()));
+            self.unsupported
+                .push((Origin::NONE, "the shader has more inputs than a wave can start with".into()));
         }
         self.program.blocks[0].instrs.splice(1..1, self.prologue.drain(..));
     }

@@ -14,8 +14,8 @@ use crate::nir::{Indices, Instr, Value};
 
 /// The words by which other vendors' intrinsics are known.
 const VENDORS: [&str; 22] = [
-    "agx", "intel", "ir3", "nv", "pan", "v3d", "vc4", "r600", "dxil", "zink", "lvp", "pco", "poly", "mali", "etna", "kk",
-    "brw", "img", "arm", "qcom", "lima", "tlb",
+    "agx", "intel", "ir3", "nv", "pan", "v3d", "vc4", "r600", "dxil", "zink", "lvp", "pco", "poly", "mali",
+    "etna", "kk", "brw", "img", "arm", "qcom", "lima", "tlb",
 ];
 
 impl Selector<'_> {
@@ -25,12 +25,15 @@ impl Selector<'_> {
             return Err(format!("`@{}` lacks a source", intrinsic.name()));
         }
         let families = [Self::memory, Self::stage_interface, Self::image, Self::subgroup, Self::control];
-        if let Some(result) = families.into_iter().find_map(|family| family(self, intrinsic, indices, instr)) {
+        if let Some(result) = families.into_iter().find_map(|family| family(self, intrinsic, indices, instr))
+        {
             return result;
         }
         let name = intrinsic.name();
         match instr.dest {
-            _ if name.split('_').any(|word| VENDORS.contains(&word)) => Err(format!("`@{name}` is for another kind of GPU")),
+            _ if name.split('_').any(|word| VENDORS.contains(&word)) => {
+                Err(format!("`@{name}` is for another kind of GPU"))
+            }
             Some(dest) if instr.srcs.is_empty() && name.starts_with("load_") => {
                 self.system_value(intrinsic, indices, dest);
                 Ok(())
@@ -94,7 +97,10 @@ impl Selector<'_> {
             load_scalar_arg_amd => self.define_input(dest, Input::ScalarArg(indices.base as u32), false),
             load_vector_arg_amd => self.define_input(dest, Input::VectorArg(indices.base as u32), true),
             load_ttmp_register_amd => {
-                let value = self.copy(File::Sgpr, Operand::new(Place::Special(Reg::TTMP0.offset(indices.base as u16 & 15), 1)));
+                let value = self.copy(
+                    File::Sgpr,
+                    Operand::new(Place::Special(Reg::TTMP0.offset(indices.base as u16 & 15), 1)),
+                );
                 self.define(dest, value);
             }
             load_front_face => {
@@ -125,7 +131,8 @@ impl Selector<'_> {
             Some(dword) if info.bits == 64 => self.join(&[dword, int(0)]),
             Some(dword) => dword,
             None if info.bits == 64 => {
-                let halves = [0, 1].map(|half| self.system_dword(intrinsic, 2 * component + half, info.divergent));
+                let halves =
+                    [0, 1].map(|half| self.system_dword(intrinsic, 2 * component + half, info.divergent));
                 self.join(&halves)
             }
             None => self.system_dword(intrinsic, component, info.divergent),
@@ -134,7 +141,9 @@ impl Selector<'_> {
 
     pub(super) fn system_dword(&mut self, intrinsic: Intrinsic, component: u8, by_lane: bool) -> Operand {
         let replaced = self.outputs.replaced_arguments.get(&(intrinsic, component)).copied();
-        replaced.unwrap_or_else(|| self.input(Input::SystemValue(intrinsic, component), if by_lane { Class::V1 } else { Class::S1 }))
+        replaced.unwrap_or_else(|| {
+            self.input(Input::SystemValue(intrinsic, component), if by_lane { Class::V1 } else { Class::S1 })
+        })
     }
 
     /// A system value that has an input of its own or follows from others.
@@ -152,12 +161,16 @@ impl Selector<'_> {
                 *self.dwords(counts).get(usize::from(axis))?
             }
             load_global_invocation_id => {
-                let [group, size, local] = self.derived_values([load_workgroup_id, load_workgroup_size, load_local_invocation_id], axis)?;
+                let [group, size, local] = self.derived_values(
+                    [load_workgroup_id, load_workgroup_size, load_local_invocation_id],
+                    axis,
+                )?;
                 let first = self.op(Op::s_mul_i32, &[group, size]);
                 self.add(first, local)
             }
             load_local_invocation_index if is_compute => (0..3).rev().try_fold(int(0), |index, axis| {
-                let [size, local] = self.derived_values([load_workgroup_size, load_local_invocation_id], axis)?;
+                let [size, local] =
+                    self.derived_values([load_workgroup_size, load_local_invocation_id], axis)?;
                 let rows = if index == int(0) { index } else { self.op(Op::v_mul_u32_u24, &[index, size]) };
                 Some(self.add(rows, local))
             })?,
@@ -180,7 +193,10 @@ impl Selector<'_> {
                 self.bit_field(info, offset, width, false)
             }
             load_vertex_id => {
-                let (index, first) = (self.system_dword(load_vertex_id_zero_base, 0, true), self.system_dword(load_first_vertex, 0, false));
+                let (index, first) = (
+                    self.system_dword(load_vertex_id_zero_base, 0, true),
+                    self.system_dword(load_first_vertex, 0, false),
+                );
                 self.add(index, first)
             }
             // The hardware gives the reciprocal of w, and two of the three tessellation coordinates.
@@ -192,8 +208,13 @@ impl Selector<'_> {
         })
     }
 
-    fn derived_values<const N: usize>(&mut self, intrinsics: [Intrinsic; N], axis: u8) -> Option<[Operand; N]> {
-        let values: Option<Operands> = intrinsics.into_iter().map(|intrinsic| self.derived_value(intrinsic, axis)).collect();
+    fn derived_values<const N: usize>(
+        &mut self,
+        intrinsics: [Intrinsic; N],
+        axis: u8,
+    ) -> Option<[Operand; N]> {
+        let values: Option<Operands> =
+            intrinsics.into_iter().map(|intrinsic| self.derived_value(intrinsic, axis)).collect();
         values?[..].try_into().ok()
     }
 }

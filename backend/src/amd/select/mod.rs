@@ -57,11 +57,16 @@ struct Selector<'a> {
 }
 
 /// Returns the program and the lines that could not be compiled.
-pub(crate) fn select(nir: &nir::Program, machine: Machine, dialect: Dialect, poll: &dyn Fn()) -> (mir::Program, Vec<(Origin, String)>) {
+pub(crate) fn select(
+    nir: &nir::Program,
+    machine: Machine,
+    dialect: Dialect,
+    poll: &dyn Fn(),
+) -> (mir::Program, Vec<(Origin, String)>) {
     let workgroup_size = match nir.stage {
-        Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => {
-            nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul).clamp(1, 1024))
-        }
+        Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => nir
+            .workgroup_size
+            .map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul).clamp(1, 1024)),
         _ => machine.wave.into(),
     };
     let program = mir::Program {
@@ -88,8 +93,8 @@ pub(crate) fn select(nir: &nir::Program, machine: Machine, dialect: Dialect, pol
         machine,
         gfx: machine.gfx(),
         poll,
-        // ACO does since Mesa 25.3.
-        masks_helpers: dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (25, 3)),
+        // ACO does in Mesa 26.1, and did not in 25.0.
+        masks_helpers: dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (26, 1)),
         survey: survey::Survey::new(nir, machine),
         program,
         held: vec![Default::default(); nir.values.len()],
@@ -116,7 +121,8 @@ impl Selector<'_> {
         let mut result = self.operation(instr);
         self.traits = Traits::default();
         if let Some(op) = self.missing.take() {
-            result = result.and(Err(format!("it needs {}, which {} lacks", op.name(), self.machine.chip.name)));
+            result =
+                result.and(Err(format!("it needs {}, which {} lacks", op.name(), self.machine.chip.name)));
         }
         if let Err(reason) = result {
             debug_assert_eq!(block, self.program.blocks.len(), "an operation that branches is never refused");
@@ -129,7 +135,9 @@ impl Selector<'_> {
     fn operation(&mut self, instr: &nir::Instr) -> Selected {
         match (&instr.op, instr.dest) {
             (Operation::Alu(op, flags), Some(dest)) => return self.alu(*op, *flags, instr, dest),
-            (Operation::Intrinsic(intrinsic, indices), _) => return self.intrinsic(*intrinsic, indices, instr),
+            (Operation::Intrinsic(intrinsic, indices), _) => {
+                return self.intrinsic(*intrinsic, indices, instr);
+            }
             (Operation::Tex(tex), Some(dest)) => return self.texture(tex, instr, dest),
             (Operation::Const(bits), Some(dest)) => self.define_constant(dest, bits),
             (Operation::Undef, Some(dest)) => self.define_undefined(dest),
@@ -143,7 +151,8 @@ impl Selector<'_> {
     /// Keeps the sources alive and gives the result registers, so that the pressure around the line still holds.
     fn opaque(&mut self, instr: &nir::Instr) {
         let parts = instr.srcs.iter().flat_map(|src| self.held[src.value.index()].clone());
-        let sources: Vec<Operand> = parts.map(|part| part.operand).filter(|operand| operand.temp().is_some()).collect();
+        let sources: Vec<Operand> =
+            parts.map(|part| part.operand).filter(|operand| operand.temp().is_some()).collect();
         let Some(dest) = instr.dest else {
             self.pseudo(Opcode::Opaque, &[], &sources).traits.effect = true;
             return;

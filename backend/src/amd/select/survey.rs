@@ -19,15 +19,23 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn new(nir: &Program, machine: Machine) -> Survey {
         let count = nir.values.len();
-        let mut survey =
-            Survey { in_vgprs: vec![false; count], read: vec![0; count], bounds: vec![u32::MAX; count], is_driver_lowered: false };
+        let mut survey = Survey {
+            in_vgprs: vec![false; count],
+            read: vec![0; count],
+            bounds: vec![u32::MAX; count],
+            is_driver_lowered: false,
+        };
         let order: Vec<InstrRef> = nir.instr_order().collect();
         for instr in order.iter().map(|&instr| &nir[instr]) {
             survey.note_reads(nir, instr);
-            survey.is_driver_lowered |= matches!(instr.op, Operation::Intrinsic(Intrinsic::load_scalar_arg_amd, _));
+            survey.is_driver_lowered |=
+                matches!(instr.op, Operation::Intrinsic(Intrinsic::load_scalar_arg_amd, _));
             if let Some(dest) = instr.dest.filter(|&dest| nir[dest].bits <= 32) {
                 let all_ones = u32::MAX >> (32 - nir[dest].bits.max(1));
-                survey.bounds[dest.index()] = survey.bound_of(nir, machine, instr).filter(|&bound| bound < all_ones).unwrap_or(all_ones);
+                survey.bounds[dest.index()] = survey
+                    .bound_of(nir, machine, instr)
+                    .filter(|&bound| bound < all_ones)
+                    .unwrap_or(all_ones);
             }
         }
         // A loop's phi learns from its back edge in the next round; chains longer than this are left to copies.
@@ -48,19 +56,23 @@ impl Survey {
     }
 
     pub(super) fn bound(&self, nir: &Program, src: Src) -> u32 {
-        nir.constant(src.value, src.component()).map_or(self.bounds[src.value.index()], |bits| bits.try_into().unwrap_or(u32::MAX))
+        nir.constant(src.value, src.component())
+            .map_or(self.bounds[src.value.index()], |bits| bits.try_into().unwrap_or(u32::MAX))
     }
 
     fn note_reads(&mut self, nir: &Program, instr: &Instr) {
         for (position, src) in instr.srcs.iter().enumerate() {
             let channels = match (&instr.op, instr.dest) {
-                (Operation::Alu(op, _), Some(dest)) => match op.info().inputs.get(position).map_or(0, |input| input.size) {
-                    0 => nir[dest].components,
-                    size => size,
-                },
+                (Operation::Alu(op, _), Some(dest)) => {
+                    match op.info().inputs.get(position).map_or(0, |input| input.size) {
+                        0 => nir[dest].components,
+                        size => size,
+                    }
+                }
                 _ => nir[src.value].components,
             };
-            self.read[src.value.index()] |= (0..channels).fold(0, |mask, n| mask | 1 << (src.swizzle.get(n.into()) & 15));
+            self.read[src.value.index()] |=
+                (0..channels).fold(0, |mask, n| mask | 1 << (src.swizzle.get(n.into()) & 15));
         }
     }
 
@@ -74,7 +86,9 @@ impl Survey {
             let in_vgprs = nir[dest].divergent
                 || match &instr.op {
                     Operation::Alu(AluOp::f2i32 | AluOp::f2u32, _) => false,
-                    Operation::Alu(op, _) => from_sources || !has_scalar_form(*op, nir[dest].bits, machine.gfx()),
+                    Operation::Alu(op, _) => {
+                        from_sources || !has_scalar_form(*op, nir[dest].bits, machine.gfx())
+                    }
                     Operation::Phi(_) => from_sources,
                     _ => false,
                 };
@@ -86,13 +100,17 @@ impl Survey {
 
     fn bound_of(&self, nir: &Program, machine: Machine, instr: &Instr) -> Option<u32> {
         let bound = |position: usize| instr.srcs.get(position).map_or(u32::MAX, |&src| self.bound(nir, src));
-        let constant = |position: usize| instr.srcs.get(position).and_then(|src| nir.constant(src.value, src.component()));
+        let constant = |position: usize| {
+            instr.srcs.get(position).and_then(|src| nir.constant(src.value, src.component()))
+        };
         let filled = |bound: u32| u32::MAX.checked_shr(bound.leading_zeros()).unwrap_or(0);
         let largest = |from: usize| (from..instr.srcs.len()).map(bound).max();
         let bits = u32::from(nir[instr.dest?].bits);
         let op = match &instr.op {
             Operation::Alu(op, _) if nir[instr.dest?].components == 1 => *op,
-            Operation::Intrinsic(intrinsic, indices) => return intrinsic_bound(nir, machine, *intrinsic, indices, bound),
+            Operation::Intrinsic(intrinsic, indices) => {
+                return intrinsic_bound(nir, machine, *intrinsic, indices, bound);
+            }
             Operation::Phi(_) => return largest(0),
             _ => return None,
         };
@@ -106,10 +124,14 @@ impl Survey {
             AluOp::bcsel => largest(1),
             AluOp::iadd => bound(0).checked_add(bound(1)),
             AluOp::imul => bound(0).checked_mul(bound(1)),
-            AluOp::umul_high if bits == 32 => Some(((u64::from(bound(0)) * u64::from(bound(1))) >> 32) as u32),
+            AluOp::umul_high if bits == 32 => {
+                Some(((u64::from(bound(0)) * u64::from(bound(1))) >> 32) as u32)
+            }
             AluOp::ishl => bound(0).checked_mul(1 << bound(1).min(bits - 1)),
             AluOp::ushr => Some(bound(0) >> (constant(1).unwrap_or(0) as u32 % bits)),
-            AluOp::ishr if bound(0) < 1 << (bits - 1) => Some(bound(0) >> (constant(1).unwrap_or(0) as u32 % bits)),
+            AluOp::ishr if bound(0) < 1 << (bits - 1) => {
+                Some(bound(0) >> (constant(1).unwrap_or(0) as u32 % bits))
+            }
             AluOp::ubfe => Some((1 << bound(2).min(31)) - 1),
             AluOp::extract_u8 => Some(0xff),
             AluOp::extract_u16 => Some(0xffff),
@@ -119,12 +141,19 @@ impl Survey {
     }
 }
 
-fn intrinsic_bound(nir: &Program, machine: Machine, intrinsic: Intrinsic, indices: &Indices, source: impl Fn(usize) -> u32) -> Option<u32> {
+fn intrinsic_bound(
+    nir: &Program,
+    machine: Machine,
+    intrinsic: Intrinsic,
+    indices: &Indices,
+    source: impl Fn(usize) -> u32,
+) -> Option<u32> {
     use Intrinsic::*;
     match intrinsic {
-        load_scalar_arg_amd | load_vector_arg_amd | load_ttmp_register_amd => {
-            indices.number(IndexKind::arg_upper_bound_u32_amd).map(|bound| bound as u32).filter(|&bound| bound != 0)
-        }
+        load_scalar_arg_amd | load_vector_arg_amd | load_ttmp_register_amd => indices
+            .number(IndexKind::arg_upper_bound_u32_amd)
+            .map(|bound| bound as u32)
+            .filter(|&bound| bound != 0),
         load_local_invocation_id | load_local_invocation_index | load_subgroup_id | load_num_subgroups => {
             Some(nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul)))
         }
@@ -137,10 +166,13 @@ fn intrinsic_bound(nir: &Program, machine: Machine, intrinsic: Intrinsic, indice
 
 fn has_scalar_form(op: AluOp, bits: u8, gfx: Gfx) -> bool {
     let info = op.info();
-    let is_float = info.output.base == BaseType::Float || info.inputs.iter().any(|input| input.ty.base == BaseType::Float);
+    let is_float = info.output.base == BaseType::Float
+        || info.inputs.iter().any(|input| input.ty.base == BaseType::Float);
     match op {
         AluOp::b2f16 | AluOp::b2f32 | AluOp::b2f64 | AluOp::fneg | AluOp::fabs => true,
-        AluOp::frcp | AluOp::frsq | AluOp::fsqrt | AluOp::fexp2 | AluOp::flog2 => gfx >= Gfx::Gfx12 && bits < 64,
+        AluOp::frcp | AluOp::frsq | AluOp::fsqrt | AluOp::fexp2 | AluOp::flog2 => {
+            gfx >= Gfx::Gfx12 && bits < 64
+        }
         _ => !is_float || (gfx >= Gfx::Gfx11_5 && bits < 64),
     }
 }

@@ -78,13 +78,18 @@ impl Selector<'_> {
     pub(super) fn define_bytes(&mut self, dest: Value, bytes: &Bytes) {
         let info = self.nir[dest];
         let size = u32::from(info.bits / 8).max(1);
-        let parts = (0..u32::from(info.components)).map(|component| self.gather(bytes, component * size, size)).collect();
+        let parts = (0..u32::from(info.components))
+            .map(|component| self.gather(bytes, component * size, size))
+            .collect();
         self.define_parts(dest, parts);
     }
 
     pub(super) fn define_constant(&mut self, dest: Value, components: &[u64]) {
         let dwords = dwords_of(self.nir[dest].bits);
-        self.define_parts(dest, components.iter().map(|&bits| Operand::constant(bits, dwords).into()).collect());
+        self.define_parts(
+            dest,
+            components.iter().map(|&bits| Operand::constant(bits, dwords).into()).collect(),
+        );
     }
 
     pub(super) fn define_undefined(&mut self, dest: Value) {
@@ -162,7 +167,9 @@ impl Selector<'_> {
             _ if part.operand.is_undef() => Operand::undef(Class::S1),
             _ if !part.is_mask => part.operand,
             Some(bits) => int((bits != 0).into()),
-            None => self.op_with_flag(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[part.operand, self.exec()]).1,
+            None => {
+                self.op_with_flag(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[part.operand, self.exec()]).1
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::modifiers::{Signed, has_only_signs, with_signed};
 use super::{Combiner, rewritten};
-use crate::amd::isa::{Fields, Op};
+use crate::amd::isa::{Dpp, Fields, Op};
 use crate::amd::mir::{Instr, Operand, Program};
 use crate::amd::target::Gfx;
 
@@ -21,8 +21,14 @@ fn addition(op: Op) -> Option<(Op, bool)> {
 /// For each temporary, how many of its uses are additions.
 pub(super) fn count_additions(program: &Program, uses: &[u32]) -> Vec<u32> {
     let mut counts = vec![0; uses.len()];
-    let is_addition = |instr: &&Instr| instr.op().and_then(addition).is_some() && instr.defined_temps().any(|temp| uses[temp.index()] > 0);
-    program.instrs().filter(is_addition).flat_map(Instr::used_temps).for_each(|temp| counts[temp.index()] += 1);
+    let is_addition = |instr: &&Instr| {
+        instr.op().and_then(addition).is_some() && instr.defined_temps().any(|temp| uses[temp.index()] > 0)
+    };
+    program
+        .instrs()
+        .filter(is_addition)
+        .flat_map(Instr::used_temps)
+        .for_each(|temp| counts[temp.index()] += 1);
     counts
 }
 
@@ -50,7 +56,9 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
     let candidate = |position: usize| {
         let temp = instr.operands[position].temp()?;
         let product = combiner.producer(temp.into())?;
-        let found = product.op().filter(|&found| found == multiply || (multiply, found) == (Op::v_mul_f32, Op::v_mul_legacy_f32))?;
+        let found = product.op().filter(|&found| {
+            found == multiply || (multiply, found) == (Op::v_mul_f32, Op::v_mul_legacy_f32)
+        })?;
         let (fused, rounds_once) = combiner.multiply_add(found)?;
         let is_allowed = !rounds_once || !(instr.traits.exact || product.traits.exact);
         let dies = combiner.uses[temp.index()] <= combiner.additions[temp.index()];
@@ -61,11 +69,18 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
             _ => {
                 let term = Signed::of(instr, position).negated(subtracts && position == 1);
                 let addend = Signed::of(instr, 1 - position).negated(subtracts && position == 0);
-                let factors = [Signed::of(product, 0).under(term), Signed::of(product, 1).under(Signed { neg: false, ..term })];
+                let factors = [
+                    Signed::of(product, 0).under(term),
+                    Signed::of(product, 1).under(Signed { neg: false, ..term }),
+                ];
                 with_signed(instr, fused, &[factors[0], factors[1], addend])
             }
         };
-        Some((combiner.uses[temp.index()], std::cmp::Reverse(temp.id), combiner.affordable(new, &[instr, product])?))
+        Some((
+            combiner.uses[temp.index()],
+            std::cmp::Reverse(temp.id),
+            combiner.affordable_with_constant(new, &[instr, product])?,
+        ))
     };
     [0, 1].into_iter().filter_map(candidate).min_by_key(|&(uses, age, _)| (uses, age)).map(|(.., new)| new)
 }
@@ -76,7 +91,11 @@ fn fuse_packed(instr: &Instr, product: &Instr, position: usize) -> Option<Instr>
     if inner.clamp || (bit(outer.opsel, position), bit(outer.opsel_hi, position)) != (0, 1) {
         return None;
     }
-    let mut new = rewritten(instr, Op::v_pk_fma_f16, &[product.operands[0], product.operands[1], instr.operands[1 - position]]);
+    let mut new = rewritten(
+        instr,
+        Op::v_pk_fma_f16,
+        &[product.operands[0], product.operands[1], instr.operands[1 - position]],
+    );
     let joined = |inner: u8, outer: u8| inner & 3 | bit(outer, 1 - position) << 2;
     new.fields = Fields {
         neg: joined(inner.neg, outer.neg) ^ bit(outer.neg, position),
@@ -115,7 +134,8 @@ pub(super) fn clamp_between(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
     let is_max = op == ops[1];
     (0..2).find_map(|position| {
         let (used, other) = (Signed::of(instr, position), Signed::of(instr, 1 - position));
-        let inner = combiner.sole_producer(used.operand).filter(|inner| has_only_signs(inner) && !used.abs)?;
+        let inner =
+            combiner.sole_producer(used.operand).filter(|inner| has_only_signs(inner) && !used.abs)?;
         // Negation turns a minimum into a maximum.
         let is_inner_max = (inner.op().filter(|op| ops[..2].contains(op))? == ops[1]) != used.neg;
         let [a, b] = [0, 1].map(|n| Signed::of(inner, n).negated(used.neg));
@@ -124,7 +144,8 @@ pub(super) fn clamp_between(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
             if is_max { is_at_most(family, outer, inner) } else { is_at_most(family, inner, outer) }
         });
         // For NaN the median is the lower bound, as it is when the maximum comes first.
-        let is_median = is_ordered && (family > 1 || !is_max || !(instr.traits.keeps_inf_and_nan || inner.traits.keeps_inf_and_nan));
+        let is_median = is_ordered
+            && (family > 1 || !is_max || !(instr.traits.keeps_inf_and_nan || inner.traits.keeps_inf_and_nan));
         let merged = match () {
             _ if is_inner_max == is_max => ops[2 + usize::from(is_max)],
             _ if is_median => ops[4],
@@ -143,6 +164,19 @@ pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
     let sources = match instr.op().filter(|_| is_usable)? {
         Op::v_fma_mix_f32 => return Some(instr.clone()),
         _ if (Fields { neg: 0, abs: 0, clamp: false, ..instr.fields }) != Fields::default() => return None,
+        Op::v_interp_p2_f32_inreg => {
+            // The second step of interpolation is a multiply-add whose first source is in the quad's third lane.
+            let mut mixed = with_signed(instr, Op::v_fma_mix_f32, &[source(0), source(1), source(2)]);
+            let ctrl = Dpp::quad_perm([2; 4]);
+            mixed.fields.dpp = Some(Dpp::Row {
+                ctrl,
+                row_mask: 0xf,
+                bank_mask: 0xf,
+                bound_ctrl: true,
+                fetch_inactive: true,
+            });
+            return Some(mixed);
+        }
         Op::v_mul_f32 => [source(0), source(1), negative_zero],
         Op::v_add_f32 => [one, source(0), source(1)],
         Op::v_sub_f32 => [one, source(0), source(1).negated(true)],
@@ -155,11 +189,14 @@ pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
 
 /// Reads a half-precision source directly, in the place of its conversion.
 pub(super) fn mix_precisions(combiner: &Combiner, instr: &Instr, _: Op) -> Option<Instr> {
-    let conversion = |operand: Operand| combiner.producer(operand).filter(|conversion| conversion.op() == Some(Op::v_cvt_f32_f16));
-    instr.operands.iter().find_map(|&operand| conversion(operand))?;
+    let conversion = |operand: Operand| {
+        combiner.producer(operand).filter(|conversion| conversion.op() == Some(Op::v_cvt_f32_f16))
+    };
+    instr.operands.iter().filter(|_| !instr.traits.cross_lane).find_map(|&operand| conversion(operand))?;
     let mixed = as_mix(combiner, instr)?;
     (0..3).find_map(|position| {
-        let conversion = conversion(mixed.operands[position]).filter(|_| mixed.fields.opsel_hi >> position & 1 == 0)?;
+        let conversion =
+            conversion(mixed.operands[position]).filter(|_| mixed.fields.opsel_hi >> position & 1 == 0)?;
         let is_high = super::subdword::half_read_by(conversion, 0)?;
         let mut new = mixed.clone();
         Signed::of(conversion, 0).under(Signed::of(&mixed, position)).write(&mut new, position);
@@ -171,8 +208,11 @@ pub(super) fn mix_precisions(combiner: &Combiner, instr: &Instr, _: Op) -> Optio
 
 /// Lets a multiplication or an addition round its result to half precision itself.
 pub(super) fn round_result_to_half(combiner: &Combiner, instr: &Instr, op: Op) -> Option<(Operand, Instr)> {
-    let operand = *instr.operands.first().filter(|_| op == Op::v_cvt_f16_f32 && super::is_plain(instr) && !instr.traits.exact)?;
-    let producer = combiner.sole_producer(operand).filter(|producer| !producer.traits.exact)?;
+    let operand = *instr
+        .operands
+        .first()
+        .filter(|_| op == Op::v_cvt_f16_f32 && super::is_plain(instr) && !instr.traits.exact)?;
+    let producer = combiner.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
     let mut merged = as_mix(combiner, producer)?;
     merged.opcode = crate::amd::mir::Opcode::Machine(Op::v_fma_mixlo_f16);
     Some((operand, combiner.affordable(merged, &[producer])?))

@@ -15,7 +15,8 @@ const LOW_HALVES: u64 = 0x0504_0100;
 /// A fragment shader that only rounds to half precision for its exports is started in the mode that they want.
 pub(super) fn choose_rounding(program: &mut Program) {
     let depends_on_mode = |op: Op| {
-        let is_rounded = matches!(op.def_types().first(), Some(OperandType::F16 | OperandType::PkF16 | OperandType::F64));
+        let is_rounded =
+            matches!(op.def_types().first(), Some(OperandType::F16 | OperandType::PkF16 | OperandType::F64));
         is_rounded && !matches!(op, Op::v_cvt_pkrtz_f16_f32 | Op::s_cvt_pk_rtz_f16_f32)
     };
     let mut ops = program.instrs().chain(program.sequences.iter().flatten()).filter_map(Instr::op);
@@ -37,12 +38,21 @@ impl Combiner<'_> {
         match instr.op().filter(|_| is_plain(instr)) {
             Some(Op::v_cvt_pkrtz_f16_f32) if self.program.rounds_halves_to_zero && !instr.traits.exact => {
                 let (low, high) = (instr.operands[0], instr.operands[1]);
-                let Some((first, second)) = self.rounding(low, Op::v_fma_mixlo_f16).zip(self.rounding(high, Op::v_fma_mixhi_f16)) else { return };
-                let (second, site) = (into_high_half(second, low, instr), low.temp().map_or(self.here, |temp| self.sites[temp.index()]));
+                let Some((first, second)) =
+                    self.rounding(low, Op::v_fma_mixlo_f16).zip(self.rounding(high, Op::v_fma_mixhi_f16))
+                else {
+                    return;
+                };
+                let (second, site) = (
+                    into_high_half(second, low, instr),
+                    low.temp().map_or(self.here, |temp| self.sites[temp.index()]),
+                );
                 self.replace(site, first);
                 self.replace(self.here, second);
             }
-            Some(Op::v_perm_b32) if instr.operands[2].bits() == Some(LOW_HALVES) && instr.operands[1].is_vgpr() => {
+            Some(Op::v_perm_b32)
+                if instr.operands[2].bits() == Some(LOW_HALVES) && instr.operands[1].is_vgpr() =>
+            {
                 if let Some(new) = self.converted_pair(instr).or_else(|| self.high_half(instr)) {
                     self.replace(self.here, new);
                 }
@@ -53,13 +63,15 @@ impl Combiner<'_> {
 
     /// The producer of a float as a mixed-precision instruction that rounds it to a half.
     fn rounding(&self, operand: Operand, op: Op) -> Option<Instr> {
-        let producer = self.sole_producer(operand).filter(|producer| !producer.traits.exact)?;
+        let producer = self.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
         self.affordable(Instr { opcode: Opcode::Machine(op), ..as_mix(self, producer)? }, &[producer])
     }
 
     fn converted_pair(&self, packing: &Instr) -> Option<Instr> {
         let source = |position: usize| {
-            let conversion = self.sole_producer(packing.operands[position]).filter(|conversion| conversion.op() == Some(Op::v_cvt_f16_f32))?;
+            let conversion = self
+                .sole_producer(packing.operands[position])
+                .filter(|conversion| conversion.op() == Some(Op::v_cvt_f16_f32))?;
             super::modifiers::has_only_signs(conversion).then(|| Signed::of(conversion, 0))
         };
         let pair = self.program.rounds_halves_to_zero.then(|| source(1).zip(source(0)))??;
@@ -67,17 +79,29 @@ impl Combiner<'_> {
     }
 
     fn high_half(&self, packing: &Instr) -> Option<Instr> {
-        let producer = self.sole_producer(packing.operands[0]).filter(|producer| is_vector_alu(producer) && producer.traits.tied.is_none())?;
-        let (op, mut new) = (producer.op().filter(|op| op.def_types().len() == 1 && op.family() != Format::Vopc)?, producer.clone());
+        let producer = self.sole_producer_across_lanes(packing.operands[0]).filter(|producer| {
+            (is_vector_alu(producer) || producer.op() == Some(Op::v_fma_mixlo_f16))
+                && producer.traits.tied.is_none()
+        })?;
+        let (op, mut new) = (
+            producer.op().filter(|op| op.def_types().len() == 1 && op.family() != Format::Vopc)?,
+            producer.clone(),
+        );
         let opsel = producer.fields.opsel | 0b1000;
         if op == Op::v_fma_mixlo_f16 {
             new.opcode = Opcode::Machine(Op::v_fma_mixhi_f16);
-        } else if op.family() != Format::Vop3p && producer.fields.sdwa.is_none() && op.takes_opsel(self.gfx, opsel) {
+        } else if op.family() != Format::Vop3p
+            && producer.fields.sdwa.is_none()
+            && op.takes_opsel(self.gfx, opsel)
+        {
             new.fields.opsel = opsel;
         } else {
             let fits = op.def_types()[0].is_16bit() || op.def_types()[0] == OperandType::B32;
             let sdwa = as_sdwa(producer, op, self.gfx).filter(|sdwa| fits && sdwa.dst == Sel::Dword)?;
-            new.fields = Fields { sdwa: Some(Sdwa { dst: Sel::Word1, unused: Unused::Preserve, ..sdwa }), ..new.fields };
+            new.fields = Fields {
+                sdwa: Some(Sdwa { dst: Sel::Word1, unused: Unused::Preserve, ..sdwa }),
+                ..new.fields
+            };
         }
         self.affordable(into_high_half(new, packing.operands[1], packing), &[producer, packing])
     }

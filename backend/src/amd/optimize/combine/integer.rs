@@ -32,7 +32,10 @@ const PAIRS: [(Op, Op, Op, [usize; 3]); 21] = [
 ];
 
 pub(super) fn three_operands(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
-    let is_candidate = matches!(op, v_add_u32 | v_add_co_u32 | v_add_u16 | v_or_b32 | v_xor_b32 | v_and_b32 | v_not_b32 | v_lshlrev_b32);
+    let is_candidate = matches!(
+        op,
+        v_add_u32 | v_add_co_u32 | v_add_u16 | v_or_b32 | v_xor_b32 | v_and_b32 | v_not_b32 | v_lshlrev_b32
+    );
     if !is_candidate || !is_plain(instr) || !combiner.only_first_result_is_used(instr) {
         return None;
     }
@@ -41,19 +44,30 @@ pub(super) fn three_operands(combiner: &Combiner, instr: &Instr, op: Op) -> Opti
         let other = instr.operands[instr.operands.len() - 1 - position];
         let listed = PAIRS.iter().position(|&(outer, wanted, ..)| outer == op && inner.op() == Some(wanted));
         let new = match listed.map(|index| PAIRS[index]) {
-            Some((_, _, both, order)) => rewritten(instr, both, &order.map(|index| [inner.operands[0], inner.operands[1], other][index])),
+            Some((_, _, both, order)) => rewritten(
+                instr,
+                both,
+                &order.map(|index| [inner.operands[0], inner.operands[1], other][index]),
+            ),
             None => unlisted(combiner, instr, inner, other)?,
         };
         Some((listed, combiner.affordable(new, &[instr, inner])?))
     };
-    (usize::from(op == v_lshlrev_b32)..instr.operands.len()).filter_map(candidate).min_by_key(|(rank, _)| *rank).map(|(_, new)| new)
+    (usize::from(op == v_lshlrev_b32)..instr.operands.len())
+        .filter_map(candidate)
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, new)| new)
 }
 
 fn unlisted(combiner: &Combiner, instr: &Instr, inner: &Instr, other: Operand) -> Option<Instr> {
     let (zero, ones) = (Operand::from(0), Operand::from(u32::MAX));
     let source = *inner.operands.first()?;
     Some(match (instr.op()?, inner.op()?) {
-        (v_add_u32 | v_add_co_u32, counts @ (v_bcnt_u32_b32 | v_mbcnt_lo_u32_b32)) if inner.operands[1] == zero => rewritten(instr, counts, &[source, other]),
+        (v_add_u32 | v_add_co_u32, counts @ (v_bcnt_u32_b32 | v_mbcnt_lo_u32_b32))
+            if inner.operands[1] == zero =>
+        {
+            rewritten(instr, counts, &[source, other])
+        }
         (v_add_co_u32, v_lshlrev_b32) if inner.traits.has_24bit_source && combiner.gfx < Gfx::Gfx9 => {
             let factor = 1u32 << source.bits().filter(|&amount| amount < 24)?;
             rewritten(instr, v_mad_u32_u24, &[inner.operands[1], factor.into(), other])
@@ -74,7 +88,9 @@ pub(super) fn carry_in(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Ins
         _ => return None,
     };
     (first..2).filter(|_| is_plain(instr) && combiner.only_first_result_is_used(instr)).find_map(|position| {
-        let select = combiner.sole_producer(instr.operands[position]).filter(|select| select.op() == Some(v_cndmask_b32) && is_plain(select))?;
+        let select = combiner
+            .sole_producer(instr.operands[position])
+            .filter(|select| select.op() == Some(v_cndmask_b32) && is_plain(select))?;
         let new = rewritten(instr, with_carry, &[instr.operands[1 - position], 0.into(), select.operands[2]]);
         combiner.affordable(new, &[instr]).filter(|_| select.operands[..2] == [0.into(), 1.into()])
     })

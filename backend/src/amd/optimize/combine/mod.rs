@@ -38,14 +38,31 @@ pub(super) fn combine(program: &mut Program) {
     let mut uses = vec![0; program.classes.len()];
     program.instrs().flat_map(Instr::used_temps).for_each(|temp| uses[temp.index()] += 1);
     let (machine, sites, loop_ends) = (program.machine, definition_sites(program), loop_ends(program));
-    let mut combiner = Combiner { program, machine, gfx: machine.gfx(), sites, uses, additions: Vec::new(), loop_ends, here: (0, 0), same_exec_from: 0 };
+    let mut combiner = Combiner {
+        program,
+        machine,
+        gfx: machine.gfx(),
+        sites,
+        uses,
+        additions: Vec::new(),
+        loop_ends,
+        here: (0, 0),
+        same_exec_from: 0,
+    };
     combiner.sweep(|combiner| {
         combiner.forward_operands();
         combiner.apply(&[modifiers::fold_signs, scalar::simplify, subdword::drop_needless_extract]);
     });
     combiner.additions = float::count_additions(combiner.program, &combiner.uses);
     combiner.sweep(|combiner| {
-        combiner.apply(&[float::fuse, modifiers::negate_result, float::clamp_between, integer::three_operands, integer::carry_in, scalar::fuse]);
+        combiner.apply(&[
+            float::fuse,
+            modifiers::negate_result,
+            float::clamp_between,
+            integer::three_operands,
+            integer::carry_in,
+            scalar::fuse,
+        ]);
         combiner.fold_into_producer();
     });
     combiner.sweep(|combiner| {
@@ -58,7 +75,12 @@ pub(super) fn combine(program: &mut Program) {
 
 /// The instruction with another opcode and other sources. Its flags stay and its modifiers go.
 fn rewritten(instr: &Instr, op: Op, operands: &[Operand]) -> Instr {
-    let mut new = Instr { opcode: Opcode::Machine(op), operands: operands.into(), fields: Fields::default(), ..instr.clone() };
+    let mut new = Instr {
+        opcode: Opcode::Machine(op),
+        operands: operands.into(),
+        fields: Fields::default(),
+        ..instr.clone()
+    };
     new.defs.truncate(op.def_types().len() + usize::from(op.writes_scc()));
     new.traits.tied = op.is_tied().then_some(op.src_types().len() as u8 - 1);
     new
@@ -69,7 +91,9 @@ fn is_plain(instr: &Instr) -> bool {
 }
 
 fn is_vector_alu(instr: &Instr) -> bool {
-    instr.op().is_some_and(|op| op.unit() == Unit::Valu && op.family() != Format::Vinterp) && !instr.traits.cross_lane && !instr.traits.as_uniform
+    instr.op().is_some_and(|op| op.unit() == Unit::Valu && op.family() != Format::Vinterp)
+        && !instr.traits.cross_lane
+        && !instr.traits.as_uniform
 }
 
 impl Combiner<'_> {
@@ -105,17 +129,29 @@ impl Combiner<'_> {
         let site = self.sites[operand.temp()?.index()];
         let instr = self.at(site);
         let sees_exec = instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
-        let is_valid = if sees_exec { self.has_same_exec(operand) } else { self.here.0 <= self.loop_ends[site.0 as usize] };
+        let is_valid = if sees_exec {
+            self.has_same_exec(operand)
+        } else {
+            self.here.0 <= self.loop_ends[site.0 as usize]
+        };
         (is_valid && !instr.uses_whole_wave() && !instr.writes_exec()).then_some(instr)
     }
 
     fn has_same_exec(&self, operand: Operand) -> bool {
-        operand.temp().map(|temp| self.sites[temp.index()]).is_some_and(|(block, position)| block == self.here.0 && position >= self.same_exec_from)
+        operand
+            .temp()
+            .map(|temp| self.sites[temp.index()])
+            .is_some_and(|(block, position)| block == self.here.0 && position >= self.same_exec_from)
     }
 
     /// The producer, if this use of its first result is the only reason to keep it.
     fn sole_producer(&self, operand: Operand) -> Option<&Instr> {
-        let is_sole = |instr: &&Instr| instr.defs[0].place == operand.place && self.only_first_result_is_used(instr) && !instr.traits.cross_lane;
+        self.sole_producer_across_lanes(operand).filter(|instr| !instr.traits.cross_lane)
+    }
+
+    fn sole_producer_across_lanes(&self, operand: Operand) -> Option<&Instr> {
+        let is_sole =
+            |instr: &&Instr| instr.defs[0].place == operand.place && self.only_first_result_is_used(instr);
         self.producer(operand).filter(is_sole).filter(|_| self.use_count(operand) == 1)
     }
 
@@ -145,7 +181,20 @@ impl Combiner<'_> {
     fn affordable(&self, candidate: Instr, replaced: &[&Instr]) -> Option<Instr> {
         let copies = |instr: &Instr| copies_needed(self.machine, instr).len();
         let exists = candidate.op().is_none_or(|op| self.machine.has(op));
-        (exists && copies(&candidate) <= replaced.iter().map(|instr| copies(instr)).sum()).then_some(candidate)
+        (exists && copies(&candidate) <= replaced.iter().map(|instr| copies(instr)).sum())
+            .then_some(candidate)
+    }
+
+    /// The same, but one more constant may go to a register, where other instructions can share it.
+    fn affordable_with_constant(&self, candidate: Instr, replaced: &[&Instr]) -> Option<Instr> {
+        match copies_needed(self.machine, &candidate)[..] {
+            [(position, _)]
+                if candidate.operands[position].bits().is_some() && self.machine.has(candidate.op()?) =>
+            {
+                Some(candidate)
+            }
+            _ => self.affordable(candidate, replaced),
+        }
     }
 
     fn replace(&mut self, (block, position): Site, new: Instr) {
@@ -156,7 +205,10 @@ impl Combiner<'_> {
         while let Some(temp) = released.pop() {
             self.uses[temp.index()] -= 1;
             let producer = self.at(self.sites[temp.index()]);
-            if self.uses[temp.index()] == 0 && self.is_dead(producer) && producer.defined_temps().any(|def| def == temp) {
+            if self.uses[temp.index()] == 0
+                && self.is_dead(producer)
+                && producer.defined_temps().any(|def| def == temp)
+            {
                 released.extend(producer.used_temps());
             }
         }
@@ -166,7 +218,11 @@ impl Combiner<'_> {
     fn fold_into_producer(&mut self) {
         let instr = self.at(self.here);
         let rules = [modifiers::scale_or_clamp_result, subdword::narrow_result, float::round_result_to_half];
-        let Some((operand, mut merged)) = instr.op().and_then(|op| rules.iter().find_map(|rule| rule(self, instr, op))) else { return };
+        let Some((operand, mut merged)) =
+            instr.op().and_then(|op| rules.iter().find_map(|rule| rule(self, instr, op)))
+        else {
+            return;
+        };
         let Some(site) = operand.temp().map(|temp| self.sites[temp.index()]) else { return };
         (merged.defs[0], merged.origin) = (instr.defs[0], instr.origin);
         let nothing = Instr::new(Opcode::Opaque, &[], &[], instr.origin);
@@ -182,11 +238,14 @@ impl Combiner<'_> {
         if !is_vector_alu(instr) && !is_scalar_alu && !is_move {
             return;
         }
-        let takes_vgprs = !is_scalar_alu && (instr.defs[0].is_vgpr() || instr.op().is_some_and(|op| !op.has_scalar_result()));
+        let takes_vgprs = !is_scalar_alu
+            && (instr.defs[0].is_vgpr() || instr.op().is_some_and(|op| !op.has_scalar_result()));
         let mut new = None;
         for (position, &operand) in instr.operands.iter().enumerate() {
             let is_mask = instr.op().and_then(|op| op.src_types().get(position)) == Some(&OperandType::Mask);
-            if let Some(source) = self.source_of(operand, takes_vgprs && !is_mask).filter(|_| operand.reg.is_none()) {
+            if let Some(source) =
+                self.source_of(operand, takes_vgprs && !is_mask).filter(|_| operand.reg.is_none())
+            {
                 new.get_or_insert_with(|| instr.clone()).operands[position] = source;
             }
         }
@@ -202,9 +261,17 @@ impl Combiner<'_> {
             Opcode::Copy if producer.defs.len() == 1 && is_stable(source) => Some(source),
             Opcode::Vector if takes_vgprs && !operand.is_vgpr() => {
                 // A uniform 64-bit value that was read out of a VGPR pair.
-                let pieces = producer.operands.iter().map(|&piece| self.source_of(piece, true).map(|piece| piece.place));
-                let split = self.producer(self.source_of(source, true)?).filter(|split| split.opcode == Opcode::Split)?;
-                pieces.eq(split.defs.iter().map(|def| Some(def.place))).then_some(split.operands[0]).filter(|whole| whole.is_vgpr())
+                let pieces = producer
+                    .operands
+                    .iter()
+                    .map(|&piece| self.source_of(piece, true).map(|piece| piece.place));
+                let split = self
+                    .producer(self.source_of(source, true)?)
+                    .filter(|split| split.opcode == Opcode::Split)?;
+                pieces
+                    .eq(split.defs.iter().map(|def| Some(def.place)))
+                    .then_some(split.operands[0])
+                    .filter(|whole| whole.is_vgpr())
             }
             _ => (takes_vgprs && producer.traits.as_uniform).then_some(source),
         }

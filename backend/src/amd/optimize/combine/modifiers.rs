@@ -58,15 +58,23 @@ fn sign_change(instr: &Instr, ty: OperandType) -> Option<Signed> {
     let sign = match ty {
         OperandType::F16 => 0x8000,
         OperandType::F32 => 0x8000_0000,
-        OperandType::F64 if instr.op() == Some(Op::v_mul_f64) && has_only_signs(instr) && instr.operands[0].bits() == Some(1f64.to_bits()) => {
+        OperandType::F64
+            if instr.op() == Some(Op::v_mul_f64)
+                && has_only_signs(instr)
+                && instr.operands[0].bits() == Some(1f64.to_bits()) =>
+        {
             return Some(Signed::of(instr, 1).negated(instr.fields.neg & 1 != 0));
         }
         _ => return None,
     };
     let [operand, mask] = instr.operands[..] else { return None };
     match instr.op().filter(|_| is_plain(instr))? {
-        Op::v_xor_b32 | Op::s_xor_b32 if mask.bits() == Some(sign) => Some(Signed { operand, neg: true, abs: false }),
-        Op::v_and_b32 | Op::s_and_b32 if mask.bits() == Some(sign - 1) => Some(Signed { operand, neg: false, abs: true }),
+        Op::v_xor_b32 | Op::s_xor_b32 if mask.bits() == Some(sign) => {
+            Some(Signed { operand, neg: true, abs: false })
+        }
+        Op::v_and_b32 | Op::s_and_b32 if mask.bits() == Some(sign - 1) => {
+            Some(Signed { operand, neg: false, abs: true })
+        }
         _ => None,
     }
 }
@@ -76,12 +84,16 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
         return None;
     }
     let mut new = None;
-    for (position, &ty) in op.src_types().iter().enumerate().filter(|&(position, _)| instr.traits.tied != Some(position as u8)) {
+    for (position, &ty) in
+        op.src_types().iter().enumerate().filter(|&(position, _)| instr.traits.tied != Some(position as u8))
+    {
         let ty = if op == Op::v_cndmask_b32 && position < 2 { OperandType::F32 } else { ty };
         let operand = instr.operands[position];
         let producer = combiner.producer(operand).filter(|producer| producer.defs[0].place == operand.place);
         if let Some(inner) = producer.and_then(|producer| sign_change(producer, ty)) {
-            inner.under(Signed::of(instr, position)).write(new.get_or_insert_with(|| instr.clone()), position);
+            inner
+                .under(Signed::of(instr, position))
+                .write(new.get_or_insert_with(|| instr.clone()), position);
         }
     }
     new
@@ -89,7 +101,8 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
 
 /// A negated product or sum is one of negated terms. A sum of zero changes its sign that way.
 pub(super) fn negate_result(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
-    let outer = (op == Op::v_xor_b32 && instr.traits.is_float_sign).then(|| sign_change(instr, OperandType::F32))??;
+    let outer = (op == Op::v_xor_b32 && instr.traits.is_float_sign)
+        .then(|| sign_change(instr, OperandType::F32))??;
     let inner = combiner.sole_producer(outer.operand).filter(|inner| has_only_signs(inner))?;
     let terms = match inner.op()? {
         Op::v_mul_f32 => 0b001,
@@ -114,18 +127,32 @@ pub(super) fn scale_or_clamp_result(combiner: &Combiner, instr: &Instr, op: Op) 
     };
     let (operand, factor) = (0..2).find_map(|n| Some((instr.operands[1 - n], instr.operands[n].bits()?)))?;
     let plain = Fields { opsel_hi: ty.is_packed().into(), ..Fields::default() };
-    let producer = combiner.sole_producer(operand).filter(|_| Fields { clamp: false, ..instr.fields } == plain)?;
+    let producer =
+        combiner.sole_producer(operand).filter(|_| Fields { clamp: false, ..instr.fields } == plain)?;
     let is_packed_or_mixed = |op: Op| op.family() == Format::Vop3p && op != Op::v_fma_mixhi_f16;
-    let takes_clamp = producer.op().is_some_and(|op| (op.has_output_modifiers() || is_packed_or_mixed(op)) && op.def_types() == [ty]);
-    if !takes_clamp || producer.traits.tied.is_some() || !is_vector_alu(producer) || producer.fields.dpp.is_some() || producer.fields.sdwa.is_some() {
+    let takes_clamp = producer
+        .op()
+        .is_some_and(|op| (op.has_output_modifiers() || is_packed_or_mixed(op)) && op.def_types() == [ty]);
+    if !takes_clamp
+        || producer.traits.tied.is_some()
+        || !is_vector_alu(producer)
+        || producer.fields.dpp.is_some()
+        || producer.fields.sdwa.is_some()
+    {
         return None;
     }
     let mut merged = producer.clone();
     if factor != one {
         // An output modifier flushes denormals and turns -0 into +0.
-        let is_allowed = ty == OperandType::F32 && !combiner.program.keeps_denormals && !instr.traits.keeps_signed_zero;
-        let is_free = !merged.fields.clamp && merged.fields.omod == 0 && merged.op().is_some_and(Op::has_output_modifiers);
-        let omod = [2f32, 4.0, 0.5].iter().position(|scale| u64::from(scale.to_bits()) == factor).filter(|_| is_allowed && is_free)?;
+        let is_allowed =
+            ty == OperandType::F32 && !combiner.program.keeps_denormals && !instr.traits.keeps_signed_zero;
+        let is_free = !merged.fields.clamp
+            && merged.fields.omod == 0
+            && merged.op().is_some_and(Op::has_output_modifiers);
+        let omod = [2f32, 4.0, 0.5]
+            .iter()
+            .position(|scale| u64::from(scale.to_bits()) == factor)
+            .filter(|_| is_allowed && is_free)?;
         merged.fields.omod = omod as u8 + 1;
     } else if !instr.fields.clamp {
         return None;

@@ -18,7 +18,11 @@ struct Extract {
 impl Extract {
     fn of(instr: &Instr) -> Option<Extract> {
         let constant = |position: usize| instr.operands[position].bits();
-        let low_mask = |position: usize| constant(position).filter(|mask| matches!(mask, 0xff | 0xffff)).map(|mask| u64::from(mask.count_ones()));
+        let low_mask = |position: usize| {
+            constant(position)
+                .filter(|mask| matches!(mask, 0xff | 0xffff))
+                .map(|mask| u64::from(mask.count_ones()))
+        };
         let op = instr.op().filter(|_| is_plain(instr))?;
         let (source, offset, width) = match op {
             v_and_b32 | s_and_b32 => (0..2).find_map(|n| Some((1 - n, 0, low_mask(n)?)))?,
@@ -30,9 +34,11 @@ impl Extract {
             s_sext_i32_i16 => (0, 0, 16),
             _ => return None,
         };
-        let signed = matches!(op, v_ashrrev_i32 | s_ashr_i32 | v_bfe_i32 | s_bfe_i32 | s_sext_i32_i8 | s_sext_i32_i16);
+        let signed =
+            matches!(op, v_ashrrev_i32 | s_ashr_i32 | v_bfe_i32 | s_bfe_i32 | s_sext_i32_i8 | s_sext_i32_i16);
         let source = instr.operands[source];
-        let is_aligned = matches!(width, 8 | 16) && offset % width == 0 && offset < 32 && source.temp().is_some();
+        let is_aligned =
+            matches!(width, 8 | 16) && offset % width == 0 && offset < 32 && source.temp().is_some();
         is_aligned.then_some(Extract { source, offset: offset as u8 / 8, bytes: width as u8 / 8, signed })
     }
 
@@ -43,7 +49,9 @@ impl Extract {
 
 impl Combiner<'_> {
     fn extract(&self, operand: Operand) -> Option<Extract> {
-        self.producer(operand).filter(|producer| producer.defs[0].place == operand.place).and_then(Extract::of)
+        self.producer(operand)
+            .filter(|producer| producer.defs[0].place == operand.place)
+            .and_then(Extract::of)
     }
 }
 
@@ -73,14 +81,24 @@ fn narrow_load(instr: &Instr) -> Option<(u8, Op)> {
 pub(super) fn drop_needless_extract(combiner: &Combiner, instr: &Instr, _: Op) -> Option<Instr> {
     let outer = Extract::of(instr).filter(|_| combiner.only_first_result_is_used(instr))?;
     let inner = combiner.extract(outer.source);
-    let known = inner.map(|inner| (inner.bytes, inner.signed)).or(combiner.producer(outer.source).and_then(narrow_load).map(|(bytes, _)| (bytes, false)));
-    let is_needless = known.is_some_and(|(bytes, signed)| outer.offset == 0 && if signed == outer.signed { bytes <= outer.bytes } else { !signed && bytes < outer.bytes });
+    let known = inner
+        .map(|inner| (inner.bytes, inner.signed))
+        .or(combiner.producer(outer.source).and_then(narrow_load).map(|(bytes, _)| (bytes, false)));
+    let is_needless = known.is_some_and(|(bytes, signed)| {
+        outer.offset == 0
+            && if signed == outer.signed { bytes <= outer.bytes } else { !signed && bytes < outer.bytes }
+    });
     if is_needless {
         return Some(Instr::new(Opcode::Copy, &instr.defs[..1], &[outer.source], instr.origin));
     }
     let inner = inner.filter(|inner| outer.offset + outer.bytes <= inner.bytes && instr.defs[0].is_vgpr())?;
-    let field = [8 * (inner.offset + outer.offset), 8 * outer.bytes].map(|bits| Operand::from(u32::from(bits)));
-    Some(rewritten(instr, if outer.signed { v_bfe_i32 } else { v_bfe_u32 }, &[inner.source, field[0], field[1]]))
+    let field =
+        [8 * (inner.offset + outer.offset), 8 * outer.bytes].map(|bits| Operand::from(u32::from(bits)));
+    Some(rewritten(
+        instr,
+        if outer.signed { v_bfe_i32 } else { v_bfe_u32 },
+        &[inner.source, field[0], field[1]],
+    ))
 }
 
 /// Whether an instruction reads the high half of a 16-bit source. `None` if it does more to it than that and its sign.
@@ -98,15 +116,22 @@ pub(super) fn select_sources(combiner: &Combiner, instr: &Instr, op: Op) -> Opti
     if !is_vector_alu(instr) {
         return None;
     }
-    (0..op.src_types().len()).filter(|&position| instr.traits.tied != Some(position as u8)).find_map(|position| {
-        // The extraction stays for its other uses, and many uses in the longer encoding cost more than it does.
-        let extract = combiner.extract(instr.operands[position]).filter(|_| combiner.use_count(instr.operands[position]) <= 4)?;
-        let mut new = instr.clone();
-        new.operands[position] = extract.source;
-        let is_whole = instr.fields.sdwa.is_none_or(|sdwa| sdwa.src.get(position) == Some(&Sel::Dword));
-        let by_opcode = is_whole.then(|| by_opcode(&new, op, position, extract))?.and_then(|new| combiner.affordable(new, &[instr]));
-        by_opcode.or_else(|| combiner.affordable(by_modifier(combiner, new, op, position, extract)?, &[instr]))
-    })
+    (0..op.src_types().len()).filter(|&position| instr.traits.tied != Some(position as u8)).find_map(
+        |position| {
+            // The extraction stays for its other uses, and many uses in the longer encoding cost more than it does.
+            let extract = combiner
+                .extract(instr.operands[position])
+                .filter(|_| combiner.use_count(instr.operands[position]) <= 4)?;
+            let mut new = instr.clone();
+            new.operands[position] = extract.source;
+            let is_whole = instr.fields.sdwa.is_none_or(|sdwa| sdwa.src.get(position) == Some(&Sel::Dword));
+            let by_opcode = is_whole
+                .then(|| by_opcode(&new, op, position, extract))?
+                .and_then(|new| combiner.affordable(new, &[instr]));
+            by_opcode
+                .or_else(|| combiner.affordable(by_modifier(combiner, new, op, position, extract)?, &[instr]))
+        },
+    )
 }
 
 /// Where the instruction ignores the other bytes anyway, or has a twin that does.
@@ -116,33 +141,55 @@ fn by_opcode(instr: &Instr, op: Op, position: usize, extract: Extract) -> Option
     match op {
         _ if instr.fields.sdwa.is_some() => return None,
         v_cvt_f32_u32 | v_cvt_f32_i32 if bytes == 1 && !signed => {
-            new.opcode = Opcode::Machine([v_cvt_f32_ubyte0, v_cvt_f32_ubyte1, v_cvt_f32_ubyte2, v_cvt_f32_ubyte3][usize::from(offset)]);
+            new.opcode = Opcode::Machine(
+                [v_cvt_f32_ubyte0, v_cvt_f32_ubyte1, v_cvt_f32_ubyte2, v_cvt_f32_ubyte3][usize::from(offset)],
+            );
         }
-        v_lshlrev_b32 if position == 1 && offset == 0 && instr.operands[0].bits()? % 32 + 8 * u64::from(bytes) >= 32 => {}
+        v_lshlrev_b32
+            if position == 1
+                && offset == 0
+                && instr.operands[0].bits()? % 32 + 8 * u64::from(bytes) >= 32 => {}
         v_perm_b32 if position < 2 => {
             let selector = (instr.operands[2].bits()? as u32).to_le_bytes().map(|byte| match byte {
-                _ if usize::from(byte / 4) != 1 - position => Some(byte).filter(|byte| !(8..12).contains(byte)),
+                _ if usize::from(byte / 4) != 1 - position => {
+                    Some(byte).filter(|byte| !(8..12).contains(byte))
+                }
                 _ if byte % 4 < bytes => Some(byte + offset),
                 _ => (!signed).then_some(0xc),
             });
-            new.operands[2] = u32::from_le_bytes([selector[0]?, selector[1]?, selector[2]?, selector[3]?]).into();
+            new.operands[2] =
+                u32::from_le_bytes([selector[0]?, selector[1]?, selector[2]?, selector[3]?]).into();
         }
-        v_mul_u32_u24 | v_mad_u32_u24 if bytes == 2 && !signed && position < 2 && instr.operands[1 - position].bits()? <= 0xffff => {
+        v_mul_u32_u24 | v_mad_u32_u24
+            if bytes == 2 && !signed && position < 2 && instr.operands[1 - position].bits()? <= 0xffff =>
+        {
             let addend = instr.operands.get(2).copied().unwrap_or(0.into());
             new = rewritten(instr, v_mad_u32_u16, &[instr.operands[0], instr.operands[1], addend]);
             new.fields.opsel = (offset / 2) << position;
         }
-        _ if op.src_types()[position].is_16bit() && (offset, bytes) == (0, 2) && instr.fields.opsel >> position & 1 == 0 => {}
+        _ if op.src_types()[position].is_16bit()
+            && (offset, bytes) == (0, 2)
+            && instr.fields.opsel >> position & 1 == 0 => {}
         _ => return None,
     }
     Some(new)
 }
 
-fn by_modifier(combiner: &Combiner, mut instr: Instr, op: Op, position: usize, extract: Extract) -> Option<Instr> {
+fn by_modifier(
+    combiner: &Combiner,
+    mut instr: Instr,
+    op: Op,
+    position: usize,
+    extract: Extract,
+) -> Option<Instr> {
     let (ty, gfx, bit) = (op.src_types()[position], combiner.gfx, 1 << position);
     let is_mixed_half = op.is_mix() && instr.fields.opsel_hi & bit != 0;
     let takes_opsel = is_mixed_half || (ty.is_16bit() && op.takes_opsel(gfx, instr.fields.opsel | bit));
-    if takes_opsel && (extract.offset, extract.bytes) == (2, 2) && instr.fields.opsel & bit == 0 && instr.fields.sdwa.is_none() {
+    if takes_opsel
+        && (extract.offset, extract.bytes) == (2, 2)
+        && instr.fields.opsel & bit == 0
+        && instr.fields.sdwa.is_none()
+    {
         instr.fields.opsel |= bit;
         return Some(instr);
     }
@@ -156,8 +203,10 @@ fn by_modifier(combiner: &Combiner, mut instr: Instr, op: Op, position: usize, e
 pub(super) fn as_sdwa(instr: &Instr, op: Op, gfx: Gfx) -> Option<Sdwa> {
     let fields = &instr.fields;
     // Its mask would be tied to `vcc`, which only pays where every addition writes one.
-    let has_mask = op.src_types().contains(&OperandType::Mask) || (op.def_types().len() == 2 && gfx > Gfx::Gfx8);
-    let has_room = fields.opsel == 0 && fields.dpp.is_none() && (fields.omod == 0 || gfx > Gfx::Gfx8) && !op.is_tied();
+    let has_mask =
+        op.src_types().contains(&OperandType::Mask) || (op.def_types().len() == 2 && gfx > Gfx::Gfx8);
+    let has_room =
+        fields.opsel == 0 && fields.dpp.is_none() && (fields.omod == 0 || gfx > Gfx::Gfx8) && !op.is_tied();
     let has_integer_signs = fields.neg | fields.abs != 0 && !op.src_types()[0].is_float();
     (op.has_sdwa(gfx) && has_room && !has_mask && !has_integer_signs).then(|| fields.sdwa.unwrap_or_default())
 }
@@ -172,7 +221,9 @@ pub(super) fn narrow_result(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
         }
         None => return None,
     };
-    let producer = combiner.sole_producer(operand).filter(|_| combiner.only_first_result_is_used(instr) && operand.is_vgpr() == instr.defs[0].is_vgpr())?;
+    let producer = combiner.sole_producer(operand).filter(|_| {
+        combiner.only_first_result_is_used(instr) && operand.is_vgpr() == instr.defs[0].is_vgpr()
+    })?;
     let (mut merged, inner) = (producer.clone(), producer.op()?);
     if let Some((bytes, signed_load)) = narrow_load(producer) {
         merged.opcode = Opcode::Machine(signed_load);
@@ -181,7 +232,8 @@ pub(super) fn narrow_result(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
     let is_alu = is_vector_alu(producer) && inner.unit() == Unit::Valu && inner.family() != Format::Vopc;
     let sdwa = is_alu.then(|| as_sdwa(producer, inner, combiner.gfx))??;
     // A float result keeps its value only in a part of its own size.
-    let fits = sdwa.dst == Sel::Dword && (!inner.def_types()[0].is_float() || (inner.def_types()[0].is_16bit() && dst.span().1 == 2));
+    let fits = sdwa.dst == Sel::Dword
+        && (!inner.def_types()[0].is_float() || (inner.def_types()[0].is_16bit() && dst.span().1 == 2));
     merged.fields.sdwa = Some(Sdwa { dst, unused: if signed { Unused::Sext } else { Unused::Pad }, ..sdwa });
     Some((operand, combiner.affordable(merged, &[producer]).filter(|_| fits)?))
 }

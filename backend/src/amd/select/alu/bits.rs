@@ -20,7 +20,8 @@ impl Selector<'_> {
             extract_u8 | extract_i8 | extract_u16 | extract_i16 => self.extract(alu)?,
             bitfield_reverse if alu.bits == 64 => {
                 let source = self.source(alu, 0);
-                let [low, high] = self.halves(source).map(|half| self.either(Op::s_brev_b32, Op::v_bfrev_b32, &[half]));
+                let [low, high] =
+                    self.halves(source).map(|half| self.either(Op::s_brev_b32, Op::v_bfrev_b32, &[half]));
                 self.join(&[high, low])
             }
             _ if alu.bits == 64 => return None,
@@ -30,8 +31,13 @@ impl Selector<'_> {
             }
             insert_u8 | insert_u16 => {
                 let width = if alu.op == insert_u8 { 8 } else { 16 };
-                let (source, offset) = (self.source(alu, 0), width * self.constant_of(alu.srcs[1])? as u32 % 32);
-                let field = if offset + width >= alu.bits.into() { source } else { self.bit_field(source, 0, width, false) };
+                let (source, offset) =
+                    (self.source(alu, 0), width * self.constant_of(alu.srcs[1])? as u32 % 32);
+                let field = if offset + width >= alu.bits.into() {
+                    source
+                } else {
+                    self.bit_field(source, 0, width, false)
+                };
                 self.shift_left(field, int(offset))
             }
             bfm => simple(self, Op::s_bfm_b32, Op::v_bfm_b32),
@@ -40,7 +46,10 @@ impl Selector<'_> {
             shfr | alignbyte_amd => {
                 let sources = self.sources(alu);
                 if alu.op == alignbyte_amd || any_vgpr(&sources) {
-                    return Some(self.op(if alu.op == shfr { Op::v_alignbit_b32 } else { Op::v_alignbyte_b32 }, &sources));
+                    return Some(self.op(
+                        if alu.op == shfr { Op::v_alignbit_b32 } else { Op::v_alignbyte_b32 },
+                        &sources,
+                    ));
                 }
                 let (both, amount) = (self.join(&[sources[1], sources[0]]), self.and(sources[2], int(31)));
                 let shifted = self.shift64(ushr, both, amount);
@@ -57,7 +66,8 @@ impl Selector<'_> {
     fn extract(&mut self, alu: Alu) -> Option<Operand> {
         let width = if matches!(alu.op, extract_u8 | extract_i8) { 8 } else { 16 };
         let (part, signed) = (self.part(alu.srcs[0]), matches!(alu.op, extract_i8 | extract_i16));
-        let offset = 8 * u32::from(part.byte) + (self.constant_of(alu.srcs[1])? as u32).wrapping_mul(width) % u32::from(alu.bits);
+        let offset = 8 * u32::from(part.byte)
+            + (self.constant_of(alu.srcs[1])? as u32).wrapping_mul(width) % u32::from(alu.bits);
         let dword = self.dwords(part.operand)[offset as usize / 32];
         let field = self.bit_field(dword, offset % 32, width.min(alu.bits.into()), signed);
         Some(if alu.bits == 64 { self.widen(field, signed) } else { field })
@@ -69,7 +79,9 @@ impl Selector<'_> {
             return self.op(if signed { Op::v_bfe_i32 } else { Op::v_bfe_u32 }, &sources);
         }
         // The scalar form has the offset in bits 0-4 and a width of seven bits from bit 16.
-        let mut five_bits = |n: usize| if self.source_bound(alu, n) < 32 { sources[n] } else { self.and(sources[n], int(31)) };
+        let mut five_bits = |n: usize| {
+            if self.source_bound(alu, n) < 32 { sources[n] } else { self.and(sources[n], int(31)) }
+        };
         let (offset, width) = (five_bits(1), five_bits(2));
         let width = self.shift_left(width, int(16));
         let field = self.or(offset, width);
@@ -81,14 +93,18 @@ impl Selector<'_> {
         if any_vgpr(&sources) {
             return self.op(Op::v_bfi_b32, &sources);
         }
-        let (inserted, kept) = (self.and(sources[0], sources[1]), self.op(Op::s_andn2_b32, &[sources[2], sources[0]]));
+        let (inserted, kept) =
+            (self.and(sources[0], sources[1]), self.op(Op::s_andn2_b32, &[sources[2], sources[0]]));
         self.or(inserted, kept)
     }
 
     fn count_bits(&mut self, alu: Alu) -> Operand {
         let source = self.extended(alu, 0, false);
         if !source.is_vgpr() {
-            return self.op(if alu.source_bits == 64 { Op::s_bcnt1_i32_b64 } else { Op::s_bcnt1_i32_b32 }, &[source]);
+            return self.op(
+                if alu.source_bits == 64 { Op::s_bcnt1_i32_b64 } else { Op::s_bcnt1_i32_b32 },
+                &[source],
+            );
         }
         self.dwords(source).into_iter().fold(int(0), |sum, dword| self.op(Op::v_bcnt_u32_b32, &[dword, sum]))
     }
@@ -123,7 +139,8 @@ impl Selector<'_> {
             let sign = self.shift_right(halves[1], int(31), true);
             halves = halves.map(|half| self.xor(half, sign));
         }
-        let [low, high] = halves.map(|half| self.op(if from_bottom { vector } else { Op::v_ffbh_u32 }, &[half]));
+        let [low, high] =
+            halves.map(|half| self.op(if from_bottom { vector } else { Op::v_ffbh_u32 }, &[half]));
         let (near, far) = if from_bottom { (low, high) } else { (high, low) };
         let far = self.or(far, int(32));
         self.op(Op::v_min_u32, &[near, far])

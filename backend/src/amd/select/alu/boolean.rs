@@ -50,9 +50,12 @@ impl Selector<'_> {
     }
 
     fn compare_integers(&mut self, alu: Alu, condition: &str, signed: bool) -> Part {
-        let is_native = alu.source_bits >= 32 || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
-        let [a, b] = [0, 1].map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
-        let ty = format!("{}{}", if signed { 'i' } else { 'u' }, if is_native { alu.source_bits } else { 32 });
+        let is_native =
+            alu.source_bits >= 32 || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
+        let [a, b] =
+            [0, 1].map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
+        let ty =
+            format!("{}{}", if signed { 'i' } else { 'u' }, if is_native { alu.source_bits } else { 32 });
         self.compare(condition, &ty, a, b)
     }
 
@@ -61,10 +64,14 @@ impl Selector<'_> {
         let is_set = alu.op == bitnz;
         if !self.in_vgprs(alu) {
             let ops = [[Op::s_bitcmp0_b32, Op::s_bitcmp1_b32], [Op::s_bitcmp0_b64, Op::s_bitcmp1_b64]];
-            return self.op(ops[usize::from(alu.source_bits == 64)][usize::from(is_set)], &[value, position]).into();
+            return self
+                .op(ops[usize::from(alu.source_bits == 64)][usize::from(is_set)], &[value, position])
+                .into();
         }
         let bit = match position.bits() {
-            Some(31) if alu.source_bits == 32 => return self.compare(if is_set { "lt" } else { "ge" }, "i32", value, int(0)),
+            Some(31) if alu.source_bits == 32 => {
+                return self.compare(if is_set { "lt" } else { "ge" }, "i32", value, int(0));
+            }
             Some(position) => {
                 let dword = self.dwords(value)[position as usize / 32];
                 self.and(dword, int(1 << (position % 32)))
@@ -88,7 +95,11 @@ impl Selector<'_> {
         self.traits.is_mask_logic = by_lane;
         let (narrow, wide) = match alu.op {
             b2b1 | i2i1 | u2u1 => return Some(parts[0]),
-            inot if by_lane => return Some(Part::mask(self.op(self.by_wave(Op::s_not_b32, Op::s_not_b64), &[parts[0].operand]))),
+            inot if by_lane => {
+                return Some(Part::mask(
+                    self.op(self.by_wave(Op::s_not_b32, Op::s_not_b64), &[parts[0].operand]),
+                ));
+            }
             inot => return Some(self.xor(parts[0].operand, int(1)).into()),
             ieq if !by_lane => return Some(self.compare("eq", "u32", parts[0].operand, parts[1].operand)),
             iand | imul | umin | imax => (Op::s_and_b32, Op::s_and_b64),
@@ -114,7 +125,8 @@ impl Selector<'_> {
         if !condition.is_mask {
             return Part::mask(self.choose(condition, then, otherwise));
         }
-        let (taken, others) = (self.mask_and(condition.operand, then), self.mask_without(otherwise, condition.operand).0);
+        let (taken, others) =
+            (self.mask_and(condition.operand, then), self.mask_without(otherwise, condition.operand).0);
         Part::mask(self.mask_or(taken, others))
     }
 
@@ -122,7 +134,6 @@ impl Selector<'_> {
     pub(super) fn selection(&mut self, alu: Alu) -> Option<Operand> {
         let constant = |bits: u64| Operand::constant(bits, alu.bits.div_ceil(32));
         let (then, otherwise) = match alu.op {
-            _ if alu.source_bits != 1 => return None,
             bcsel => (self.source(alu, 1), self.source(alu, 2)),
             b2i8 | b2i16 | b2i32 | b2i64 => (constant(1), constant(0)),
             b2b8 | b2b16 | b2b32 => (constant(u64::MAX >> (64 - alu.bits)), constant(0)),
@@ -132,6 +143,10 @@ impl Selector<'_> {
             _ => return None,
         };
         let mut condition = self.part(alu.srcs[0]);
+        if alu.source_bits > 1 {
+            let wide = self.extended(alu, 0, false);
+            condition = self.compare("lg", "u32", wide, int(0));
+        }
         if !alu.is_divergent && !then.is_vgpr() && !otherwise.is_vgpr() {
             condition = self.flag_of(condition).into();
         }

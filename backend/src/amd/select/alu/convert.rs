@@ -25,14 +25,19 @@ impl Selector<'_> {
                 let source = self.source(alu, 0);
                 self.resize_float(source, alu.source_bits, alu.bits, toward_zero)
             }
-            i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp if alu.source_bits < 64 => self.integer_to_float(alu),
+            i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp if alu.source_bits < 64 => {
+                self.integer_to_float(alu)
+            }
             f2i8 | f2i16 | f2i32 | f2imp | f2u8 | f2u16 | f2u32 | f2ump => {
                 // Integer code is cheaper on the scalar unit.
                 let integer = self.float_to_integer(alu);
                 if alu.is_divergent { integer } else { self.uniform(integer) }
             }
             unpack_half_2x16_split_x | unpack_half_2x16_split_y => {
-                let part = Part { byte: if alu.op == unpack_half_2x16_split_y { 2 } else { 0 }, ..self.part(alu.srcs[0]) };
+                let part = Part {
+                    byte: if alu.op == unpack_half_2x16_split_y { 2 } else { 0 },
+                    ..self.part(alu.srcs[0])
+                };
                 let half = self.low(part, 16);
                 self.resize_float(half, 16, 32, false)
             }
@@ -61,7 +66,13 @@ impl Selector<'_> {
         self.join(&[dword, high])
     }
 
-    pub(in crate::amd::select) fn resize_float(&mut self, source: Operand, from: u8, to: u8, toward_zero: bool) -> Operand {
+    pub(in crate::amd::select) fn resize_float(
+        &mut self,
+        source: Operand,
+        from: u8,
+        to: u8,
+        toward_zero: bool,
+    ) -> Operand {
         let single = match from {
             _ if from == to => return source,
             16 => self.either(Op::s_cvt_f32_f16, Op::v_cvt_f32_f16, &[source]),
@@ -69,7 +80,9 @@ impl Selector<'_> {
             _ => source,
         };
         match to {
-            16 if toward_zero => self.either(Op::s_cvt_pk_rtz_f16_f32, Op::v_cvt_pkrtz_f16_f32, &[single, int(0)]),
+            16 if toward_zero => {
+                self.either(Op::s_cvt_pk_rtz_f16_f32, Op::v_cvt_pkrtz_f16_f32, &[single, int(0)])
+            }
             16 => self.either(Op::s_cvt_f16_f32, Op::v_cvt_f16_f32, &[single]),
             64 => self.op(Op::v_cvt_f64_f32, &[single]),
             _ => single,
@@ -81,14 +94,19 @@ impl Selector<'_> {
         let pick = |signed_op: Op, unsigned_op: Op| if signed { signed_op } else { unsigned_op };
         let short = pick(Op::v_cvt_f16_i16, Op::v_cvt_f16_u16);
         if alu.bits == 16 && alu.source_bits <= 16 && self.machine.has(short) && self.in_vgprs(alu) {
-            let source = if alu.source_bits == 16 { self.source(alu, 0) } else { self.extended(alu, 0, signed) };
+            let source =
+                if alu.source_bits == 16 { self.source(alu, 0) } else { self.extended(alu, 0, signed) };
             return self.op(short, &[source]);
         }
         let source = self.extended(alu, 0, signed);
         if alu.bits == 64 {
             return self.op(pick(Op::v_cvt_f64_i32, Op::v_cvt_f64_u32), &[source]);
         }
-        let single = self.either(pick(Op::s_cvt_f32_i32, Op::s_cvt_f32_u32), pick(Op::v_cvt_f32_i32, Op::v_cvt_f32_u32), &[source]);
+        let single = self.either(
+            pick(Op::s_cvt_f32_i32, Op::s_cvt_f32_u32),
+            pick(Op::v_cvt_f32_i32, Op::v_cvt_f32_u32),
+            &[source],
+        );
         self.resize_float(single, 32, alu.bits, false)
     }
 
@@ -101,7 +119,11 @@ impl Selector<'_> {
             64 => self.op(pick(Op::v_cvt_i32_f64, Op::v_cvt_u32_f64), &[source]),
             bits => {
                 let single = self.resize_float(source, bits, 32, false);
-                self.either(pick(Op::s_cvt_i32_f32, Op::s_cvt_u32_f32), pick(Op::v_cvt_i32_f32, Op::v_cvt_u32_f32), &[single])
+                self.either(
+                    pick(Op::s_cvt_i32_f32, Op::s_cvt_u32_f32),
+                    pick(Op::v_cvt_i32_f32, Op::v_cvt_u32_f32),
+                    &[single],
+                )
             }
         }
     }

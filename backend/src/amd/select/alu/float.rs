@@ -56,7 +56,9 @@ fn one(bits: u8) -> Operand {
 impl Selector<'_> {
     pub(super) fn float(&mut self, alu: Alu) -> Option<Operand> {
         let bits = alu.source_bits;
-        if !matches!(bits, 16 | 32 | 64) || (forms(alu.op).is_none() && !matches!(alu.op, fneg | fabs | fsat | fsign | fcanonicalize)) {
+        if !matches!(bits, 16 | 32 | 64)
+            || (forms(alu.op).is_none() && !matches!(alu.op, fneg | fabs | fsat | fsign | fcanonicalize))
+        {
             return None;
         }
         let mut sources = self.sources(alu);
@@ -67,9 +69,15 @@ impl Selector<'_> {
             fsat => return self.saturate(x, bits),
             fsign => return self.sign(x, bits),
             fcanonicalize => return self.float_operation(fmul, bits, &[one(bits), x]),
-            fsub if bits == 64 => return Some(self.op_with(Op::v_add_f64, &sources, Fields { neg: 0b10, ..Fields::default() })),
-            ffma if bits == 16 && self.gfx == Gfx::Gfx8 => return Some(self.op(Op::v_fma_legacy_f16, &sources)),
-            ffmaz if !self.machine.has(Op::v_fma_legacy_f32) => return Some(self.op(Op::v_mad_legacy_f32, &sources)),
+            fsub if bits == 64 => {
+                return Some(self.op_with(Op::v_add_f64, &sources, Fields { neg: 0b10, ..Fields::default() }));
+            }
+            ffma if bits == 16 && self.gfx == Gfx::Gfx8 => {
+                return Some(self.op(Op::v_fma_legacy_f16, &sources));
+            }
+            ffmaz if !self.machine.has(Op::v_fma_legacy_f32) => {
+                return Some(self.op(Op::v_mad_legacy_f32, &sources));
+            }
             ffloor | fceil | ftrunc | fround_even | ffract if bits == 64 && self.gfx == Gfx::Gfx6 => {
                 return Some(self.round_double(alu.op, x));
             }
@@ -78,23 +86,33 @@ impl Selector<'_> {
             fsin_normalized_2_pi | fcos_normalized_2_pi | fsin_amd | fcos_amd if self.gfx < Gfx::Gfx9 => {
                 sources[0] = self.float_operation(ffract, bits, &[x])?;
             }
-            ldexp if bits == 16 => sources[1] = self.op(Op::v_med3_i32, &[int(-0x40i32 as u32), sources[1], int(0x40)]),
+            ldexp if bits == 16 => {
+                sources[1] = self.op(Op::v_med3_i32, &[int(-0x40i32 as u32), sources[1], int(0x40)])
+            }
             _ => {}
         }
         let result = self.float_operation(alu.op, bits, &sources)?;
         Some(if alu.op == frexp_exp && bits == 16 { self.bit_field(result, 0, 16, true) } else { result })
     }
 
-    pub(in crate::amd::select) fn float_operation(&mut self, op: AluOp, bits: u8, sources: &[Operand]) -> Option<Operand> {
+    pub(in crate::amd::select) fn float_operation(
+        &mut self,
+        op: AluOp,
+        bits: u8,
+        sources: &[Operand],
+    ) -> Option<Operand> {
         let (size, (vector, scalar)) = (usize::from(bits / 32), forms(op)?);
-        let scalar = scalar.and_then(|scalar| scalar.get(size).copied()).filter(|&scalar| self.fits_scalar(scalar, sources));
+        let scalar = scalar
+            .and_then(|scalar| scalar.get(size).copied())
+            .filter(|&scalar| self.fits_scalar(scalar, sources));
         Some(self.op(scalar.or(vector[size])?, sources))
     }
 
     /// The optimiser turns these into source modifiers wherever it can.
     fn change_sign(&mut self, x: Operand, bits: u8, clear: bool) -> Operand {
         if bits == 64 {
-            let fields = Fields { neg: u8::from(!clear) << 1, abs: u8::from(clear) << 1, ..Fields::default() };
+            let fields =
+                Fields { neg: u8::from(!clear) << 1, abs: u8::from(clear) << 1, ..Fields::default() };
             return self.op_with(Op::v_mul_f64, &[one(64), x], fields);
         }
         let sign = 1 << (bits - 1);
@@ -128,7 +146,8 @@ impl Selector<'_> {
     /// The transcendental unit flushes denormal inputs, so they go through it scaled by 2^24.
     fn with_denormal_input(&mut self, op: AluOp, x: Operand) -> Option<Operand> {
         const DENORMAL_CLASSES: u32 = 1 << 4 | 1 << 7;
-        let is_denormal = crate::amd::select::values::Part::mask(self.op(Op::v_cmp_class_f32, &[x, int(DENORMAL_CLASSES)]));
+        let is_denormal =
+            crate::amd::select::values::Part::mask(self.op(Op::v_cmp_class_f32, &[x, int(DENORMAL_CLASSES)]));
         let scaled = self.float_operation(fmul, 32, &[x, float(16_777_216.0)])?;
         let input = self.choose(is_denormal, scaled, x);
         let result = self.float_operation(op, 32, &[input])?;
@@ -162,7 +181,8 @@ impl Selector<'_> {
             let correction = self.choose(went_past, double(step), double(0.0));
             rounded = self.op(Op::v_add_f64, &[rounded, correction]);
         }
-        let (rounded, has_fraction) = (self.with_sign_of(rounded, high), self.compare("lt", "f64", magnitude, two_to_52));
+        let (rounded, has_fraction) =
+            (self.with_sign_of(rounded, high), self.compare("lt", "f64", magnitude, two_to_52));
         self.choose(has_fraction, rounded, x)
     }
 

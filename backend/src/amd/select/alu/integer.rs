@@ -20,7 +20,10 @@ impl Selector<'_> {
         if alu.bits == 64 {
             return self.wide_integer(alu);
         }
-        if alu.bits == 16 && self.in_vgprs(alu) && let Some(result) = self.short_integer(alu) {
+        if alu.bits == 16
+            && self.in_vgprs(alu)
+            && let Some(result) = self.short_integer(alu)
+        {
             return Some(result);
         }
         let binary = |this: &mut Self, operation: fn(&mut Self, Operand, Operand) -> Operand| {
@@ -150,8 +153,13 @@ impl Selector<'_> {
         }
         let by_constant = [(0, 1), (1, 0)].into_iter().find_map(|(value, factor)| {
             let factor = sources[factor].bits()? as u32;
-            let fits_i24 = self.source_bound(alu, value) < 1 << 23 && (factor as i32).unsigned_abs() < 1 << 23;
-            if fits_i24 { Some(self.op(Op::v_mul_i32_i24, &sources)) } else { self.multiply_by_shifts(sources[value], factor) }
+            let fits_i24 =
+                self.source_bound(alu, value) < 1 << 23 && (factor as i32).unsigned_abs() < 1 << 23;
+            if fits_i24 {
+                Some(self.op(Op::v_mul_i32_i24, &sources))
+            } else {
+                self.multiply_by_shifts(sources[value], factor)
+            }
         });
         by_constant.unwrap_or_else(|| self.op(Op::v_mul_lo_u32, &sources))
     }
@@ -178,13 +186,21 @@ impl Selector<'_> {
         let signed = alu.op == imul_high;
         let sources = [0, 1].map(|n| self.extended(alu, n, signed));
         if alu.bits < 32 {
-            let product = self.either(Op::s_mul_i32, if signed { Op::v_mul_i32_i24 } else { Op::v_mul_u32_u24 }, &sources);
+            let product = self.either(
+                Op::s_mul_i32,
+                if signed { Op::v_mul_i32_i24 } else { Op::v_mul_u32_u24 },
+                &sources,
+            );
             return self.shift_right(product, int(alu.bits.into()), false);
         }
         let fits_u24 = self.source_bound(alu, 0).max(self.source_bound(alu, 1)) <= MAX_U24;
         let result = match signed {
             true => self.either(Op::s_mul_hi_i32, Op::v_mul_hi_i32, &sources),
-            false => self.either(Op::s_mul_hi_u32, if fits_u24 { Op::v_mul_hi_u32_u24 } else { Op::v_mul_hi_u32 }, &sources),
+            false => self.either(
+                Op::s_mul_hi_u32,
+                if fits_u24 { Op::v_mul_hi_u32_u24 } else { Op::v_mul_hi_u32 },
+                &sources,
+            ),
         };
         if any_vgpr(&sources) { result } else { self.uniform(result) }
     }
@@ -211,7 +227,8 @@ impl Selector<'_> {
         let sign = self.shift_right(a, int(31), true);
         let limit = self.xor(sign, int(i32::MAX as u32));
         if !by_lane {
-            let (result, overflow) = self.op_with_flag(if subtract { Op::s_sub_i32 } else { Op::s_add_i32 }, &[a, b]);
+            let (result, overflow) =
+                self.op_with_flag(if subtract { Op::s_sub_i32 } else { Op::s_add_i32 }, &[a, b]);
             return self.choose(overflow.into(), limit, result);
         }
         let result = if subtract { self.sub(a, b) } else { self.add(a, b) };
@@ -220,7 +237,13 @@ impl Selector<'_> {
     }
 
     /// From the dwords that hold the signs of the operands and of the result.
-    pub(super) fn signed_overflow(&mut self, subtract: bool, a: Operand, b: Operand, result: Operand) -> crate::amd::select::values::Part {
+    pub(super) fn signed_overflow(
+        &mut self,
+        subtract: bool,
+        a: Operand,
+        b: Operand,
+        result: Operand,
+    ) -> crate::amd::select::values::Part {
         let (flipped, other) = (self.xor(a, result), self.xor(b, if subtract { a } else { result }));
         let both = self.and(flipped, other);
         self.compare("lt", "i32", both, int(0))
@@ -251,7 +274,11 @@ impl Selector<'_> {
         if !self.machine.has(op) {
             return Some(self.dot_product_by_parts(alu.op, &sources));
         }
-        Some(self.op_with(op, &sources, Fields { neg, clamp: alu.op.name().ends_with("_sat"), ..Fields::packed() }))
+        Some(self.op_with(
+            op,
+            &sources,
+            Fields { neg, clamp: alu.op.name().ends_with("_sat"), ..Fields::packed() },
+        ))
     }
 
     fn dot_product_by_parts(&mut self, op: AluOp, sources: &[Operand]) -> Operand {
@@ -259,10 +286,17 @@ impl Selector<'_> {
         let (width, saturates) = (if name.contains("4x8") { 8 } else { 16 }, name.ends_with("_sat"));
         let signed = [name.starts_with('s'), name.starts_with("sdot")];
         let multiply_add = if signed[0] { Op::v_mad_i32_i24 } else { Op::v_mad_u32_u24 };
-        let sum = (0..32).step_by(width as usize).fold(if saturates { int(0) } else { sources[2] }, |sum, offset| {
-            let [a, b] = [0, 1].map(|n| self.bit_field(sources[n], offset, width, signed[n]));
-            self.op(multiply_add, &[a, b, sum])
-        });
-        if saturates { self.saturating(if signed[0] { iadd_sat } else { uadd_sat }, sum, sources[2]) } else { sum }
+        let sum = (0..32).step_by(width as usize).fold(
+            if saturates { int(0) } else { sources[2] },
+            |sum, offset| {
+                let [a, b] = [0, 1].map(|n| self.bit_field(sources[n], offset, width, signed[n]));
+                self.op(multiply_add, &[a, b, sum])
+            },
+        );
+        if saturates {
+            self.saturating(if signed[0] { iadd_sat } else { uadd_sat }, sum, sources[2])
+        } else {
+            sum
+        }
     }
 }

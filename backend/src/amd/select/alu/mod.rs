@@ -34,11 +34,15 @@ impl Selector<'_> {
     pub(super) fn alu(&mut self, op: AluOp, flags: AluFlags, instr: &Instr, dest: Value) -> Selected {
         let info = self.nir[dest];
         let source_bits = instr.srcs.first().map_or(0, |src| self.nir[src.value].bits);
-        let keeps_special_values = self.nir.float_controls.preserve_signed_zero_inf_nan & (info.bits | source_bits) != 0;
+        let keeps_special_values =
+            self.nir.float_controls.preserve_signed_zero_inf_nan & (info.bits | source_bits) != 0;
         self.traits = Traits {
             exact: flags.exact,
             keeps_signed_zero: flags.exact || flags.preserve_signed_zero || keeps_special_values,
-            keeps_inf_and_nan: flags.exact || flags.preserve_inf || flags.preserve_nan || keeps_special_values,
+            keeps_inf_and_nan: flags.exact
+                || flags.preserve_inf
+                || flags.preserve_nan
+                || keeps_special_values,
             ..Traits::default()
         };
         let alu = Alu { op, srcs: &instr.srcs, bits: info.bits, source_bits, is_divergent: info.divergent };

@@ -14,10 +14,13 @@ impl Selector<'_> {
     pub(super) fn vector_result(&mut self, alu: Alu, components: u8) -> Option<Operand> {
         if alu.op == cube_amd {
             let direction = [0, 1, 2].map(|channel| self.scalar(alu.srcs[0].channel(channel)));
-            let results = [Op::v_cubetc_f32, Op::v_cubesc_f32, Op::v_cubema_f32, Op::v_cubeid_f32].map(|op| self.op(op, &direction));
+            let results = [Op::v_cubetc_f32, Op::v_cubesc_f32, Op::v_cubema_f32, Op::v_cubeid_f32]
+                .map(|op| self.op(op, &direction));
             return Some(self.join(&results));
         }
-        if (alu.bits, alu.source_bits, components) == (16, 16, 2) && let Some(result) = self.packed(alu) {
+        if (alu.bits, alu.source_bits, components) == (16, 16, 2)
+            && let Some(result) = self.packed(alu)
+        {
             return Some(result);
         }
         let mut bytes = Bytes::default();
@@ -80,7 +83,11 @@ impl Selector<'_> {
     /// A register with both channels of a source, and the half that each is in.
     fn packed_source(&mut self, src: Src) -> (Operand, [u8; 2]) {
         let [low, high] = [0, 1].map(|channel| self.part(src.channel(channel)));
-        if low.operand == high.operand { (low.operand, [low.byte / 2, high.byte / 2]) } else { (self.in_order(src), [0, 1]) }
+        if low.operand == high.operand {
+            (low.operand, [low.byte / 2, high.byte / 2])
+        } else {
+            (self.in_order(src), [0, 1])
+        }
     }
 
     fn in_order(&mut self, src: Src) -> Operand {

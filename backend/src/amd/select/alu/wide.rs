@@ -38,7 +38,8 @@ impl Selector<'_> {
             umul_2x32_64 | imul_2x32_64 => self.widening_multiply(alu.op == imul_2x32_64, a, b),
             imin | imax | umin | umax => {
                 let condition = if matches!(alu.op, imin | umin) { "lt" } else { "gt" };
-                let first_wins = self.compare(condition, if matches!(alu.op, imin | imax) { "i64" } else { "u64" }, a, b);
+                let first_wins =
+                    self.compare(condition, if matches!(alu.op, imin | imax) { "i64" } else { "u64" }, a, b);
                 self.choose(first_wins, a, b)
             }
             iabs => {
@@ -69,7 +70,13 @@ impl Selector<'_> {
         self.shift_right(high, int(31), true)
     }
 
-    fn bitwise64(&mut self, scalar: Op, by_dword: fn(&mut Self, Operand, Operand) -> Operand, a: Operand, b: Operand) -> Operand {
+    fn bitwise64(
+        &mut self,
+        scalar: Op,
+        by_dword: fn(&mut Self, Operand, Operand) -> Operand,
+        a: Operand,
+        b: Operand,
+    ) -> Operand {
         if !any_vgpr(&[a, b]) {
             return self.op(scalar, &[a, b]);
         }
@@ -98,7 +105,8 @@ impl Selector<'_> {
         if any_vgpr(&[a, b]) && self.machine.has(fused) {
             return self.op(fused, &[a, b, wide(0)]);
         }
-        let halves = [self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[a, b]), self.either(scalar_high, high, &[a, b])];
+        let halves =
+            [self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[a, b]), self.either(scalar_high, high, &[a, b])];
         self.join(&halves)
     }
 
@@ -109,7 +117,9 @@ impl Selector<'_> {
         let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
         let product = self.widening_multiply(false, a_low, b_low);
         let [low, mut high] = self.halves(product);
-        for factors in [[a_low, b_high], [a_high, b_low]].into_iter().filter(|factors| !factors.contains(&int(0))) {
+        for factors in
+            [[a_low, b_high], [a_high, b_low]].into_iter().filter(|factors| !factors.contains(&int(0)))
+        {
             let cross = self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &factors);
             high = self.add(high, cross);
         }
@@ -119,7 +129,8 @@ impl Selector<'_> {
     fn signed_saturating64(&mut self, subtract: bool, a: Operand, b: Operand) -> Operand {
         let result = self.with_carry64(subtract, a, b).0;
         let [a_high, b_high, result_high] = [a, b, result].map(|value| self.halves(value)[1]);
-        let (overflow, sign) = (self.signed_overflow(subtract, a_high, b_high, result_high), self.sign_dword(a));
+        let (overflow, sign) =
+            (self.signed_overflow(subtract, a_high, b_high, result_high), self.sign_dword(a));
         let limit = [self.xor(sign, int(u32::MAX)), self.xor(sign, int(i32::MAX as u32))];
         let limit = self.join(&limit);
         self.choose(overflow, limit, result)
@@ -127,7 +138,20 @@ impl Selector<'_> {
 }
 
 fn is_integer_operation(op: AluOp) -> bool {
-    matches!(op, iadd | isub | ineg | iand | ior | ixor | inot | ishl | ishr | ushr | imul | umul_2x32_64 | imul_2x32_64)
-        || matches!(op, imin | imax | umin | umax | iabs | isign)
+    matches!(
+        op,
+        iadd | isub
+            | ineg
+            | iand
+            | ior
+            | ixor
+            | inot
+            | ishl
+            | ishr
+            | ushr
+            | imul
+            | umul_2x32_64
+            | imul_2x32_64
+    ) || matches!(op, imin | imax | umin | umax | iabs | isign)
         || matches!(op, uadd_carry | usub_borrow | uadd_sat | usub_sat | iadd_sat | isub_sat)
 }

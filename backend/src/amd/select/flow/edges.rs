@@ -68,7 +68,11 @@ impl Selector<'_> {
             edges = edges.into_iter().map(|edge| self.split_if_critical(edge)).collect();
         }
         let loop_depth = self.flow.loops.len() as u16;
-        self.program.blocks.push(Block { is_logical: logical_preds.is_some(), loop_depth, ..Block::default() });
+        self.program.blocks.push(Block {
+            is_logical: logical_preds.is_some(),
+            loop_depth,
+            ..Block::default()
+        });
         let block = self.current();
         self.flow.reachable = true;
         if let Some(preds) = logical_preds {
@@ -128,7 +132,13 @@ impl Selector<'_> {
         self.current()
     }
 
-    pub(super) fn close_header(&mut self, header: BlockIndex, carried: &[Variable], back: Option<Edge>, logical: &[BlockIndex]) {
+    pub(super) fn close_header(
+        &mut self,
+        header: BlockIndex,
+        carried: &[Variable],
+        back: Option<Edge>,
+        logical: &[BlockIndex],
+    ) {
         self.link_logical(logical, header);
         let Some(back) = back else { return };
         self.link_linear(&back, header);

@@ -37,7 +37,10 @@ impl Lanes {
 
 fn ends_lanes(instr: &Instr) -> bool {
     use Intrinsic::*;
-    matches!(instr.op, Operation::Halt | Operation::Intrinsic(demote | demote_if | terminate | terminate_if, _))
+    matches!(
+        instr.op,
+        Operation::Halt | Operation::Intrinsic(demote | demote_if | terminate | terminate_if, _)
+    )
 }
 
 /// Whether it reads its sources in the other lanes of the quad.
@@ -47,7 +50,10 @@ fn reads_quad(instr: &Instr) -> bool {
         Operation::Tex(tex) => matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod),
         Operation::Intrinsic(intrinsic, _) => {
             matches!(intrinsic, ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse)
-                || matches!(intrinsic, load_barycentric_at_offset | load_barycentric_at_sample | strict_wqm_coord_amd)
+                || matches!(
+                    intrinsic,
+                    load_barycentric_at_offset | load_barycentric_at_sample | strict_wqm_coord_amd
+                )
                 || intrinsic.name().starts_with("quad_")
         }
         _ => false,
@@ -59,7 +65,10 @@ fn needs_real_lanes(instr: &Instr) -> bool {
     let Operation::Intrinsic(intrinsic, _) = instr.op else { return ends_lanes(instr) };
     let name = intrinsic.name();
     let is_private = matches!(intrinsic, Intrinsic::store_output | Intrinsic::store_scratch);
-    ends_lanes(instr) || name.contains("atomic") || name.contains("helper") || (name.contains("store") && !is_private)
+    ends_lanes(instr)
+        || name.contains("atomic")
+        || name.contains("helper")
+        || (name.contains("store") && !is_private)
 }
 
 impl Selector<'_> {
@@ -79,46 +88,68 @@ impl Selector<'_> {
 
     pub(super) fn start_lanes(&mut self) {
         // Where two stages share a wave it starts with no useful mask, and each part picks its own lanes.
-        let picks_lanes = |instr: &Instr| matches!(instr.op, Operation::Intrinsic(Intrinsic::is_subgroup_invocation_lt_amd, _));
-        if self.gfx >= Gfx::Gfx9 && self.nir.stage != Stage::Compute && self.contains(&self.nir.body, picks_lanes) {
+        let picks_lanes = |instr: &Instr| {
+            matches!(instr.op, Operation::Intrinsic(Intrinsic::is_subgroup_invocation_lt_amd, _))
+        };
+        if self.gfx >= Gfx::Gfx9
+            && self.nir.stage != Stage::Compute
+            && self.contains(&self.nir.body, picks_lanes)
+        {
             self.set_exec(self.lanes(u64::MAX));
         }
         let real = self.copy(File::Sgpr, self.exec());
         self.declare(real);
         self.declare(self.lanes(u64::MAX));
-        let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment) else { return };
+        let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment) else {
+            return;
+        };
         self.emit(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[self.exec()], &[self.exec()]);
         self.flow.lanes.in_quad_mode = true;
         self.flow.lanes.needed_by_helpers = self.values_that_helpers_need();
         let drops_helpers = |instr: &Instr| needs_real_lanes(instr) || self.skips_helpers(instr);
         let (block, earliest) = end;
-        let is_noticed = |instr: &Instr| needs_real_lanes(instr) || matches!(instr.op, Operation::Intrinsic(Intrinsic::export_amd, _));
+        let is_noticed = |instr: &Instr| {
+            needs_real_lanes(instr) || matches!(instr.op, Operation::Intrinsic(Intrinsic::export_amd, _))
+        };
         // Changing `exec` pins the code on either side, so it waits for what needs it.
-        let can_wait = self.nir[block].instrs[earliest..].iter().take_while(|&&instr| !is_noticed(&self.nir[instr])).count();
-        self.flow.lanes.quad_mode_end = self.contains(&self.nir.body, drops_helpers).then_some((block, earliest + can_wait));
+        let can_wait = self.nir[block].instrs[earliest..]
+            .iter()
+            .take_while(|&&instr| !is_noticed(&self.nir[instr]))
+            .count();
+        self.flow.lanes.quad_mode_end =
+            self.contains(&self.nir.body, drops_helpers).then_some((block, earliest + can_wait));
     }
 
     fn last_use_of_helpers(&self) -> Option<(BlockRef, usize)> {
         // From GFX11 the lanes of a quad share the work of loading an attribute.
         let needs_helpers = |instr: &Instr| {
             use Intrinsic::*;
-            let loads_attribute = matches!(instr.op, Operation::Intrinsic(load_interpolated_input | load_input | load_input_vertex, _));
+            let loads_attribute = matches!(
+                instr.op,
+                Operation::Intrinsic(load_interpolated_input | load_input | load_input_vertex, _)
+            );
             reads_quad(instr) || (loads_attribute && self.gfx >= Gfx::Gfx11)
         };
         let body = &self.nir.body;
         body.iter().enumerate().rev().find_map(|(index, node)| match node {
-            Node::Block(block) => {
-                Some((*block, 1 + self.nir[*block].instrs.iter().rposition(|&instr| needs_helpers(&self.nir[instr]))?))
-            }
-            _ => self.contains(&body[index..=index], needs_helpers).then(|| (first_block(&body[index + 1..]), 0)),
+            Node::Block(block) => Some((
+                *block,
+                1 + self.nir[*block].instrs.iter().rposition(|&instr| needs_helpers(&self.nir[instr]))?,
+            )),
+            _ => self
+                .contains(&body[index..=index], needs_helpers)
+                .then(|| (first_block(&body[index + 1..]), 0)),
         })
     }
 
     fn values_that_helpers_need(&self) -> Vec<bool> {
         let nir = self.nir;
         let sources = |instr: &'_ Instr| instr.srcs.iter().map(|src| src.value).collect::<Vec<_>>();
-        let crosses_lanes = |instr: &&Instr| reads_quad(instr) || ends_lanes(instr) || crate::amd::select::subgroup::reads_other_lanes(instr);
-        let mut pending: Vec<Value> = nir.instr_order().map(|instr| &nir[instr]).filter(crosses_lanes).flat_map(sources).collect();
+        let crosses_lanes = |instr: &&Instr| {
+            reads_quad(instr) || ends_lanes(instr) || crate::amd::select::subgroup::reads_other_lanes(instr)
+        };
+        let mut pending: Vec<Value> =
+            nir.instr_order().map(|instr| &nir[instr]).filter(crosses_lanes).flat_map(sources).collect();
         nir::visit_nodes(&nir.body, &mut |node| {
             if let Node::If(branch) = node {
                 pending.push(branch.condition);
@@ -135,7 +166,9 @@ impl Selector<'_> {
 
     /// A texture operation whose result no helper lane needs saves bandwidth by running without them.
     pub(in crate::amd::select) fn skips_helpers(&self, instr: &Instr) -> bool {
-        let is_needless = |dest: Value| self.nir[dest].divergent && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false);
+        let is_needless = |dest: Value| {
+            self.nir[dest].divergent && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false)
+        };
         self.masks_helpers && matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
     }
 
@@ -178,7 +211,11 @@ impl Selector<'_> {
     /// Brings lanes back, except those that have ended since the mask was saved.
     pub(super) fn restore_exec(&mut self, lanes: Operand, some_may_have_ended: bool) {
         if some_may_have_ended {
-            self.emit(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[self.exec()], &[lanes, self.variable(PRESENT)]);
+            self.emit(
+                self.by_wave(Op::s_and_b32, Op::s_and_b64),
+                &[self.exec()],
+                &[lanes, self.variable(PRESENT)],
+            );
         } else {
             self.set_exec(lanes);
         }

@@ -116,7 +116,9 @@ impl Selector<'_> {
             match node {
                 Node::Block(block) => self.basic_block(*block, successor.filter(|_| rest.is_empty())),
                 Node::If(branch) => self.branch(branch, first_block(rest)),
-                Node::Loop(repeat) => self.repeat(repeat, first_block(&list[position - 1..]), first_block(rest)),
+                Node::Loop(repeat) => {
+                    self.repeat(repeat, first_block(&list[position - 1..]), first_block(rest))
+                }
             }
         }
     }
@@ -132,7 +134,9 @@ impl Selector<'_> {
             self.origin = instr.origin;
             match instr.op {
                 Operation::Phi(_) => {}
-                Operation::Break | Operation::Continue => return self.jump(block, instr.op == Operation::Break),
+                Operation::Break | Operation::Continue => {
+                    return self.jump(block, instr.op == Operation::Break);
+                }
                 Operation::Halt => return self.halt(),
                 _ => self.instr(instr),
             }
@@ -194,7 +198,9 @@ impl Selector<'_> {
         let flag = self.flag_of(condition);
         let head = [self.current()];
         let mut arrivals = Arrivals::default();
-        for (edge, list) in self.fork(Test::SccClear, Some(flag)).into_iter().zip([&branch.then_body, &branch.else_body]) {
+        for (edge, list) in
+            self.fork(Test::SccClear, Some(flag)).into_iter().zip([&branch.then_body, &branch.else_body])
+        {
             self.open(vec![edge], Some(&head));
             self.nested_list(list, successor);
             self.origin = branch.origin;
@@ -233,7 +239,13 @@ impl Selector<'_> {
     }
 
     /// One side of a divergent `if`, with a branch around it. Returns the block that its lanes end in.
-    fn side(&mut self, list: &[Node], head: &[BlockIndex], successor: Successor, origin: Origin) -> Option<BlockIndex> {
+    fn side(
+        &mut self,
+        list: &[Node],
+        head: &[BlockIndex],
+        successor: Successor,
+        origin: Origin,
+    ) -> Option<BlockIndex> {
         let [enter, skip] = self.fork(Test::ExecEmpty, None);
         self.open(vec![enter], Some(head));
         self.nested_list(list, successor);
@@ -260,7 +272,17 @@ impl Selector<'_> {
 
         let (breaks, continues) = Default::default();
         let (divergent_break, divergent_continue) = (repeat.divergent_break, repeat.divergent_continue);
-        self.flow.loops.push(LoopFrame { header, exit, divergent_break, divergent_continue, kills, looping, running, breaks, continues });
+        self.flow.loops.push(LoopFrame {
+            header,
+            exit,
+            divergent_break,
+            divergent_continue,
+            kills,
+            looping,
+            running,
+            breaks,
+            continues,
+        });
         let outer = (std::mem::take(&mut self.flow.divergent_ifs), std::mem::take(&mut self.flow.jumps));
         self.flow.depth += 1;
         let first = self.open_header(&carried);
@@ -315,7 +337,8 @@ impl Selector<'_> {
 
     fn jump(&mut self, block: BlockRef, is_break: bool) {
         let origin = self.origin;
-        let &mut LoopFrame { header, exit, divergent_break, divergent_continue, looping, running, .. } = self.frame();
+        let &mut LoopFrame { header, exit, divergent_break, divergent_continue, looping, running, .. } =
+            self.frame();
         let is_divergent = self.flow.divergent_ifs > 0 || (is_break && divergent_continue);
         let (target, merges) = if is_break { (exit, divergent_break) } else { (header, divergent_continue) };
         self.feed_phis(block, Successor { block: target, is_divergent: merges });

@@ -29,7 +29,11 @@ fn phis_of(nir: &Program, block: BlockRef) -> impl Iterator<Item = (Value, &[Blo
 
 impl<'a> Selector<'a> {
     /// Each phi of `to`, and the value that it takes when coming from `from`.
-    pub(super) fn phi_sources(&self, from: BlockRef, to: BlockRef) -> impl Iterator<Item = (Value, Value)> + use<'a> {
+    pub(super) fn phi_sources(
+        &self,
+        from: BlockRef,
+        to: BlockRef,
+    ) -> impl Iterator<Item = (Value, Value)> + use<'a> {
         phis_of(self.nir, to).filter_map(move |(dest, preds, instr)| {
             Some((dest, instr.srcs[preds.iter().position(|&pred| pred == from)?].value))
         })
@@ -109,7 +113,8 @@ impl<'a> Selector<'a> {
             results.push(match self.flow.phis.variables.get(&dest) {
                 Some(&variable) => self.variable(variable),
                 None => {
-                    let (result, position) = (self.temp(self.class_of(dest, true)), self.block().instrs.len());
+                    let (result, position) =
+                        (self.temp(self.class_of(dest, true)), self.block().instrs.len());
                     self.flow.phis.open.push((self.current(), position, dest));
                     self.pseudo(Opcode::Phi, &[result], &[]).defs[0]
                 }
@@ -126,7 +131,10 @@ impl<'a> Selector<'a> {
         for (block, position, dest) in open {
             let block = &mut self.program.blocks[block as usize];
             let undefined = Operand::undef(Class::vgprs(block.instrs[position].defs[0].dwords()));
-            let operands = block.logical_preds.iter().map(|&pred| incoming.get(&(dest, pred)).copied().unwrap_or(undefined));
+            let operands = block
+                .logical_preds
+                .iter()
+                .map(|&pred| incoming.get(&(dest, pred)).copied().unwrap_or(undefined));
             block.instrs[position].operands = operands.collect();
         }
     }

@@ -37,14 +37,27 @@ pub(in crate::amd::select) fn repair_dominance(program: &mut Program) {
     let mut phis = Vec::new();
     for uses in stranded.chunk_by(|a, b| a.0 == b.0) {
         let (temp, home) = (uses[0].0, defined_in[uses[0].0.index()]);
-        let mut carrier = Carrier { temp, home, dominators: &dominators, earliest: home, at: FxHashMap::default(), open: Vec::new() };
-        carrier.earliest = uses.iter().map(|&(_, block, _)| carrier.first_block_to_carry(program, block)).min().unwrap_or(home);
+        let mut carrier = Carrier {
+            temp,
+            home,
+            dominators: &dominators,
+            earliest: home,
+            at: FxHashMap::default(),
+            open: Vec::new(),
+        };
+        carrier.earliest = uses
+            .iter()
+            .map(|&(_, block, _)| carrier.first_block_to_carry(program, block))
+            .min()
+            .unwrap_or(home);
         for &(_, needed_in, [block, position, slot]) in uses {
-            program.blocks[block].instrs[position].operands[slot].place = carrier.value_in(program, needed_in).place;
+            program.blocks[block].instrs[position].operands[slot].place =
+                carrier.value_in(program, needed_in).place;
         }
         while let Some((block, phi)) = carrier.open.pop() {
             let preds = program.blocks[block as usize].linear_preds.clone();
-            let operands: Vec<Operand> = preds.into_iter().map(|pred| carrier.value_in(program, pred)).collect();
+            let operands: Vec<Operand> =
+                preds.into_iter().map(|pred| carrier.value_in(program, pred)).collect();
             phis.push((block, Instr::new(Opcode::LinearPhi, &[phi], &operands, Origin::NONE)));
         }
     }
@@ -68,7 +81,9 @@ struct Carrier<'a> {
 impl Carrier<'_> {
     /// Lanes that left a loop earlier still need the value, so it goes round every loop that the use is outside of.
     fn first_block_to_carry(&self, program: &Program, user: BlockIndex) -> BlockIndex {
-        let is_left = |&header: &BlockIndex| program.blocks[header as usize].loop_end.is_some_and(|end| (self.home..user).contains(&end));
+        let is_left = |&header: &BlockIndex| {
+            program.blocks[header as usize].loop_end.is_some_and(|end| (self.home..user).contains(&end))
+        };
         self.dominators.chain(self.home).filter(is_left).last().unwrap_or(self.home)
     }
 

@@ -15,7 +15,8 @@ impl Selector<'_> {
 
         let first = self.op(self.by_wave(Op::s_ff1_i32_b32, Op::s_ff1_i32_b64), &[self.variable(waiting)]);
         let wanted = self.read_lane(index, Some(first));
-        let (fetched, served) = (self.read_lane(value, Some(wanted)), self.compare("eq", "u32", wanted, index));
+        let (fetched, served) =
+            (self.read_lane(value, Some(wanted)), self.compare("eq", "u32", wanted, index));
         let result = self.choose(served, fetched, so_far);
         let (rest, any_left) = self.mask_without(self.variable(waiting), served.operand);
         self.assign(waiting, rest);

@@ -42,7 +42,12 @@ type Channels = [Option<Operand>; 4];
 
 impl Selector<'_> {
     /// `None` for an intrinsic that is not an output.
-    pub(super) fn output(&mut self, intrinsic: Intrinsic, indices: &Indices, srcs: &[Src]) -> Option<Selected> {
+    pub(super) fn output(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        srcs: &[Src],
+    ) -> Option<Selected> {
         use Intrinsic::*;
         const ALLOCATE: u16 = 9;
         let stream = indices.number(IndexKind::stream_id).unwrap_or(0) as u16 & 3;
@@ -60,11 +65,23 @@ impl Selector<'_> {
                 let counts = self.or(primitives, vertices);
                 self.send_message(ALLOCATE, counts);
             }
-            overwrite_vs_arguments_amd => self.replace_arguments(&[(load_vertex_id_zero_base, 0), (load_instance_id, 0)], srcs),
-            overwrite_tes_arguments_amd => {
-                self.replace_arguments(&[(load_tess_coord, 0), (load_tess_coord, 1), (load_tess_rel_patch_id_amd, 0), (load_primitive_id, 0)], srcs);
+            overwrite_vs_arguments_amd => {
+                self.replace_arguments(&[(load_vertex_id_zero_base, 0), (load_instance_id, 0)], srcs)
             }
-            emit_vertex | emit_vertex_with_counter => return Some(self.emit_vertex(srcs.first().copied(), stream)),
+            overwrite_tes_arguments_amd => {
+                self.replace_arguments(
+                    &[
+                        (load_tess_coord, 0),
+                        (load_tess_coord, 1),
+                        (load_tess_rel_patch_id_amd, 0),
+                        (load_primitive_id, 0),
+                    ],
+                    srcs,
+                );
+            }
+            emit_vertex | emit_vertex_with_counter => {
+                return Some(self.emit_vertex(srcs.first().copied(), stream));
+            }
             end_primitive | end_primitive_with_counter => self.geometry_message(1, stream),
             set_vertex_and_primitive_count => {}
             _ => return None,
@@ -88,9 +105,14 @@ impl Selector<'_> {
                 continue;
             }
             let part = if bits == 1 { self.choose(part, int(u32::MAX), int(0)).into() } else { part };
-            for (dword, position) in self.dwords(part.operand).into_iter().zip(u32::from(indices.component) + component * u32::from(bits.div_ceil(32))..) {
+            for (dword, position) in self
+                .dwords(part.operand)
+                .into_iter()
+                .zip(u32::from(indices.component) + component * u32::from(bits.div_ceil(32))..)
+            {
                 let slot = self.outputs.slots.entry(location.wrapping_add(position / 4)).or_default();
-                slot.channels[position as usize % 4][usize::from(indices.high_16bits)] = Some(Part { operand: dword, ..part });
+                slot.channels[position as usize % 4][usize::from(indices.high_16bits)] =
+                    Some(Part { operand: dword, ..part });
                 (slot.is_16bit, slot.no_varying, slot.origin) = (bits == 16, indices.no_varying, self.origin);
             }
         }
@@ -105,15 +127,20 @@ impl Selector<'_> {
 
     fn channels(&mut self, slot: &Slot) -> Channels {
         self.origin = slot.origin;
-        slot.channels.map(|halves| if slot.is_16bit { self.join_halves(halves) } else { halves[0].map(|part| part.operand) })
+        slot.channels.map(|halves| {
+            if slot.is_16bit { self.join_halves(halves) } else { halves[0].map(|part| part.operand) }
+        })
     }
 
     fn export(&mut self, target: u8, channels: Channels) -> &mut Fields {
-        let operands = channels.map(|channel| channel.filter(|value| !value.is_undef()).map_or(Operand::OFF, |value| self.vgpr(value)));
+        let operands = channels.map(|channel| {
+            channel.filter(|value| !value.is_undef()).map_or(Operand::OFF, |value| self.vgpr(value))
+        });
         self.outputs.has_exported = true;
         let instr: &mut Instr = self.effect(Op::exp, &operands);
         instr.traits.storage = Storage::OUTPUT;
-        let enable = operands.iter().rev().fold(0, |mask, &operand| mask << 1 | u8::from(operand != Operand::OFF));
+        let enable =
+            operands.iter().rev().fold(0, |mask, &operand| mask << 1 | u8::from(operand != Operand::OFF));
         instr.fields = Fields { target, enable, ..Fields::default() };
         &mut instr.fields
     }
@@ -139,7 +166,10 @@ impl Selector<'_> {
             target => target,
         };
         if target >= export::PARAM0 {
-            return self.export_parameter(target - export::PARAM0, [0, 1, 2, 3].map(|index| channel(index, 1 << index)));
+            return self.export_parameter(
+                target - export::PARAM0,
+                [0, 1, 2, 3].map(|index| channel(index, 1 << index)),
+            );
         }
         let fields = match indices.flags & COMPRESSED {
             0 => self.export(target, [0, 1, 2, 3].map(|index| channel(index, 1 << index))),
@@ -155,17 +185,21 @@ impl Selector<'_> {
     }
 
     pub(in crate::amd::select) fn finish_outputs(&mut self) {
-        let hands_over = self.survey.is_driver_lowered && (self.outputs.has_exported || !self.outputs.slots.contains_key(&slots::POS));
+        let hands_over = self.survey.is_driver_lowered
+            && (self.outputs.has_exported || !self.outputs.slots.contains_key(&slots::POS));
         match self.nir.stage {
             Stage::Fragment => self.export_fragment(),
             Stage::Geometry if !self.survey.is_driver_lowered => {
                 self.origin = Origin::NONE;
                 self.geometry_message(0, 0);
             }
-            Stage::Vertex | Stage::TessEval if !hands_over && !self.outputs.slots.is_empty() => self.export_vertex(),
+            Stage::Vertex | Stage::TessEval if !hands_over && !self.outputs.slots.is_empty() => {
+                self.export_vertex()
+            }
             _ => {
                 for slot in std::mem::take(&mut self.outputs.slots).into_values() {
-                    let values: Operands = self.channels(&slot).into_iter().flatten().map(|value| self.vgpr(value)).collect();
+                    let values: Operands =
+                        self.channels(&slot).into_iter().flatten().map(|value| self.vgpr(value)).collect();
                     self.pseudo(Opcode::Opaque, &[], &values).traits.effect = true;
                 }
             }
@@ -175,7 +209,8 @@ impl Selector<'_> {
     fn export_fragment(&mut self) {
         let mut slots = std::mem::take(&mut self.outputs.slots);
         let mut last = None;
-        let depth = [slots::FRAG_DEPTH, slots::FRAG_STENCIL, slots::FRAG_SAMPLE_MASK].map(|slot| self.channels(&slots.remove(&slot)?)[0]);
+        let depth = [slots::FRAG_DEPTH, slots::FRAG_STENCIL, slots::FRAG_SAMPLE_MASK]
+            .map(|slot| self.channels(&slots.remove(&slot)?)[0]);
         if depth.iter().any(Option::is_some) {
             last = Some(self.export(export::MRTZ, [depth[0], depth[1], depth[2], None]));
         }
@@ -183,7 +218,8 @@ impl Selector<'_> {
             let target = export::MRT0 + (location.saturating_sub(slots::FRAG_DATA0) % 8) as u8;
             self.origin = slot.origin;
             last = Some(if slot.is_16bit {
-                let [low, high] = [0, 2].map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
+                let [low, high] = [0, 2]
+                    .map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
                 self.export_packed(target, low, high)
             } else {
                 let channels = self.channels(&slot);
@@ -200,17 +236,22 @@ impl Selector<'_> {
 
     fn export_vertex(&mut self) {
         let slots = std::mem::take(&mut self.outputs.slots);
-        let mut channels_of = |location: u32| slots.get(&location).map(|slot| (self.channels(slot), slot.origin));
+        let mut channels_of =
+            |location: u32| slots.get(&location).map(|slot| (self.channels(slot), slot.origin));
         let extras = [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT].map(&mut channels_of);
-        let miscellany = extras.iter().flatten().next().map(|&(_, origin)| (extras.map(|extra| extra?.0[0]), origin));
+        let miscellany =
+            extras.iter().flatten().next().map(|&(_, origin)| (extras.map(|extra| extra?.0[0]), origin));
         let position = channels_of(slots::POS).unwrap_or(([Some(int(0)); 4], Origin::NONE));
-        let positions = [Some(position), miscellany, channels_of(slots::CLIP_DIST0), channels_of(slots::CLIP_DIST1)];
+        let positions =
+            [Some(position), miscellany, channels_of(slots::CLIP_DIST0), channels_of(slots::CLIP_DIST1)];
         let count = positions.iter().flatten().count() as u8;
         for ((channels, origin), index) in positions.into_iter().flatten().zip(0..) {
             self.origin = origin;
             self.export(export::POS0 + index, channels).done = index + 1 == count;
         }
-        let is_varying = |(location, slot): &(&u32, &Slot)| !slot.no_varying && ![slots::POS, slots::PSIZ, slots::EDGE, slots::CLIP_VERTEX].contains(location);
+        let is_varying = |(location, slot): &(&u32, &Slot)| {
+            !slot.no_varying && ![slots::POS, slots::PSIZ, slots::EDGE, slots::CLIP_VERTEX].contains(location)
+        };
         for ((_, slot), index) in slots.iter().filter(is_varying).zip(0..) {
             let channels = self.channels(slot);
             self.export_parameter(index % 32, channels);
@@ -229,8 +270,10 @@ impl Selector<'_> {
 
     /// Writes a slot into the element of a ring that belongs to a vertex.
     fn store_slot(&mut self, ring: u32, vertex: Operand, slot: u32, channels: Channels) {
-        let (descriptor, vertex) = (self.binding(Input::Table(Table::Rings), ring, int(0), 0, 4), self.vgpr(vertex));
-        let data = self.join_in(File::Vgpr, &channels.map(|channel| channel.unwrap_or(Operand::undef(Class::V1))));
+        let (descriptor, vertex) =
+            (self.binding(Input::Table(Table::Rings), ring, int(0), 0, 4), self.vgpr(vertex));
+        let data =
+            self.join_in(File::Vgpr, &channels.map(|channel| channel.unwrap_or(Operand::undef(Class::V1))));
         let store = self.effect(Op::buffer_store_dwordx4, &[descriptor, vertex, int(0), data]);
         store.fields = Fields { idxen: true, offset: 16 * (slot % 256) as i32, ..Fields::default() };
         store.traits.storage = Storage::GLOBAL;

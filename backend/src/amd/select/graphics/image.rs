@@ -14,11 +14,21 @@ use crate::nir::{self, Indices, Instr, Src, Value};
 
 impl Selector<'_> {
     /// `None` for an intrinsic that is not an image operation.
-    pub(in crate::amd::select) fn image(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr) -> Option<Selected> {
+    pub(in crate::amd::select) fn image(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+    ) -> Option<Selected> {
         let operation = intrinsic.name().trim_start_matches("bindless_").strip_prefix("image_")?;
         let (srcs, dim) = (&instr.srcs[..], indices.image_dim.unwrap_or(SamplerDim::Dim2D));
         let is_buffer = dim == SamplerDim::Buf;
-        let descriptor = self.descriptor(srcs.first()?.value, Input::Table(Table::Images), 0, if is_buffer { 4 } else { 8 });
+        let descriptor = self.descriptor(
+            srcs.first()?.value,
+            Input::Table(Table::Images),
+            0,
+            if is_buffer { 4 } else { 8 },
+        );
         let index = srcs.get(1).filter(|_| is_buffer).map(|&coordinate| self.scalar(coordinate));
         Some(match (operation, instr.dest, index) {
             ("size", Some(dest), _) => {
@@ -27,10 +37,18 @@ impl Selector<'_> {
             }
             ("samples", Some(dest), _) => Ok(self.query_samples(descriptor, dest)),
             ("descriptor_amd", Some(dest), _) => Ok(self.define_whole(dest, descriptor, false)),
-            ("load", Some(dest), Some(index)) => self.access_element(descriptor, index, indices.access, dest, false),
-            ("store", _, Some(index)) => self.access_element(descriptor, index, indices.access, srcs[3].value, true),
-            ("atomic" | "atomic_swap", dest, Some(index)) => self.element_atomic(descriptor, index, indices, &srcs[3..], dest),
-            ("load" | "sparse_load" | "fragment_mask_load_amd", Some(dest), None) => self.load_image(descriptor, indices, srcs, dest, operation),
+            ("load", Some(dest), Some(index)) => {
+                self.access_element(descriptor, index, indices.access, dest, false)
+            }
+            ("store", _, Some(index)) => {
+                self.access_element(descriptor, index, indices.access, srcs[3].value, true)
+            }
+            ("atomic" | "atomic_swap", dest, Some(index)) => {
+                self.element_atomic(descriptor, index, indices, &srcs[3..], dest)
+            }
+            ("load" | "sparse_load" | "fragment_mask_load_amd", Some(dest), None) => {
+                self.load_image(descriptor, indices, srcs, dest, operation)
+            }
             ("store", _, None) => self.store_image(descriptor, indices, srcs),
             ("atomic" | "atomic_swap", dest, None) => self.image_atomic(descriptor, indices, srcs, dest),
             _ => return None,
@@ -38,35 +56,68 @@ impl Selector<'_> {
     }
 
     /// `ops` are the opcodes without and with a level. The sources are the image, the coordinates and the sample.
-    fn image_access(&mut self, ops: [Op; 2], descriptor: Operand, indices: &Indices, srcs: &[Src], level: Option<&Src>) -> Access {
+    fn image_access(
+        &mut self,
+        ops: [Op; 2],
+        descriptor: Operand,
+        indices: &Indices,
+        srcs: &[Src],
+        level: Option<&Src>,
+    ) -> Access {
         let mut dim = indices.image_dim.unwrap_or(SamplerDim::Dim2D);
         if srcs.len() < 3 {
             dim = SamplerDim::Dim2D;
         }
         // To a storage image a cube is an array of faces.
-        let mut fields = if dim == SamplerDim::Cube { shape(SamplerDim::Dim2D, true) } else { shape(dim, indices.image_array) };
+        let mut fields = if dim == SamplerDim::Cube {
+            shape(SamplerDim::Dim2D, true)
+        } else {
+            shape(dim, indices.image_array)
+        };
         let (mut parts, bits) = (self.parts_of(srcs[1].value), self.nir[srcs[1].value].bits);
         let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
         parts.resize(usize::from(fields.dim.coordinates() - u8::from(is_multisampled)), int(0).into());
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             parts.insert(1, int(0).into());
         }
-        let level = level.map(|&level| self.part(level)).filter(|level| level.operand != int(0) && !is_multisampled);
+        let level =
+            level.map(|&level| self.part(level)).filter(|level| level.operand != int(0) && !is_multisampled);
         parts.extend(if is_multisampled { Some(self.part(srcs[2])) } else { level });
         fields.da |= fields.dim == Dim::D3 && self.gfx <= Gfx::Gfx8;
-        fields = Fields { unrm: true, a16: bits == 16, cache: cache_policy(self.gfx, indices.access, ops[0] != Op::image_load), ..fields };
+        fields = Fields {
+            unrm: true,
+            a16: bits == 16,
+            cache: cache_policy(self.gfx, indices.access, ops[0] != Op::image_load),
+            ..fields
+        };
         let address = self.address_dwords(&parts, bits);
-        Access { op: ops[usize::from(level.is_some())], descriptor, sampler: Operand::OFF, data: Operand::OFF, address, fields }
+        Access {
+            op: ops[usize::from(level.is_some())],
+            descriptor,
+            sampler: Operand::OFF,
+            data: Operand::OFF,
+            address,
+            fields,
+        }
     }
 
-    fn load_image(&mut self, descriptor: Operand, indices: &Indices, srcs: &[Src], dest: Value, operation: &str) -> Selected {
-        let mut access = self.image_access([Op::image_load, Op::image_load_mip], descriptor, indices, srcs, srcs.get(3));
+    fn load_image(
+        &mut self,
+        descriptor: Operand,
+        indices: &Indices,
+        srcs: &[Src],
+        dest: Value,
+        operation: &str,
+    ) -> Selected {
+        let mut access =
+            self.image_access([Op::image_load, Op::image_load_mip], descriptor, indices, srcs, srcs.get(3));
         let sparse = operation == "sparse_load";
         let dmask = self.channel_mask(dest, sparse);
         (access.fields.dmask, access.fields.tfe) = (dmask, sparse);
         let parts = self.fetch(access, dmask, self.nir[dest].bits, |this| {
             let traits = &mut this.last().traits;
-            traits.storage = if indices.access.has(nir::Access::REORDERABLE) { Storage::NONE } else { Storage::GLOBAL };
+            traits.storage =
+                if indices.access.has(nir::Access::REORDERABLE) { Storage::NONE } else { Storage::GLOBAL };
             traits.effect = indices.access.has(nir::Access::VOLATILE);
         })?;
         self.define_texel(dest, parts, sparse);
@@ -74,7 +125,8 @@ impl Selector<'_> {
     }
 
     fn store_image(&mut self, descriptor: Operand, indices: &Indices, srcs: &[Src]) -> Selected {
-        let mut access = self.image_access([Op::image_store, Op::image_store_mip], descriptor, indices, srcs, srcs.get(4));
+        let mut access =
+            self.image_access([Op::image_store, Op::image_store_mip], descriptor, indices, srcs, srcs.get(4));
         let (mut parts, bits) = (self.parts_of(srcs[3].value), self.nir[srcs[3].value].bits);
         if bits == 64 || (bits == 16 && self.gfx < Gfx::Gfx9) {
             return Err(format!("{bits}-bit image data is not supported on this target"));
@@ -94,7 +146,13 @@ impl Selector<'_> {
         self.without_helpers();
     }
 
-    fn image_atomic(&mut self, descriptor: Operand, indices: &Indices, srcs: &[Src], dest: Option<Value>) -> Selected {
+    fn image_atomic(
+        &mut self,
+        descriptor: Operand,
+        indices: &Indices,
+        srcs: &[Src],
+        dest: Option<Value>,
+    ) -> Selected {
         let op = self.named(&format!("image_atomic_{}", atomic_name(indices)?.replace("_f32", "_flt")))?;
         let mut access = self.image_access([op; 2], descriptor, indices, srcs, None);
         access.data = self.atomic_data(&srcs[3..]);

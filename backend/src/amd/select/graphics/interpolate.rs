@@ -17,7 +17,8 @@ const SAMPLE_POSITIONS: u32 = 3;
 impl Selector<'_> {
     /// Where dword `dword` of an input is among the attributes.
     fn attribute(&self, indices: &Indices, offset: Src, dword: u8) -> Selected<Fields> {
-        let slot = self.constant_of(offset).ok_or("a fragment shader cannot index its inputs by a variable")?;
+        let slot =
+            self.constant_of(offset).ok_or("a fragment shader cannot index its inputs by a variable")?;
         let position = u32::from(indices.component) + u32::from(dword);
         let attribute = (indices.base as u32).wrapping_add(slot as u32).wrapping_add(position / 4);
         // Where the driver has not numbered the inputs yet, the location stands in.
@@ -67,13 +68,20 @@ impl Selector<'_> {
         if is_native_half { result } else { self.resize_float(result, 32, bits, false) }
     }
 
-    fn interpolate_in_registers(&mut self, at: Fields, [i, j]: [Operand; 2], bits: u8, high: bool) -> Selected<Operand> {
+    fn interpolate_in_registers(
+        &mut self,
+        at: Fields,
+        [i, j]: [Operand; 2],
+        bits: u8,
+        high: bool,
+    ) -> Selected<Operand> {
         let vertices = self.load_attribute(at)?;
         let (first, second) = match bits {
             16 => (Op::v_interp_p10_f16_f32_inreg, Op::v_interp_p2_f16_f32_inreg),
             _ => (Op::v_interp_p10_f32_inreg, Op::v_interp_p2_f32_inreg),
         };
-        let halves = |opsel: u8| Fields { opsel: if high && bits == 16 { opsel } else { 0 }, ..Fields::default() };
+        let halves =
+            |opsel: u8| Fields { opsel: if high && bits == 16 { opsel } else { 0 }, ..Fields::default() };
         let partial = self.op_with(first, &[vertices, i, vertices], halves(0b101));
         self.last().traits.cross_lane = true;
         let result = self.op_with(second, &[vertices, j, partial], halves(0b001));
@@ -98,13 +106,22 @@ impl Selector<'_> {
                     self.op_with(Op::v_interp_mov_f32, &[int((u32::from(vertex) + 2) % 3), mask], at)
                 });
             }
-            parts.push(Part { byte: if indices.high_16bits && info.bits == 16 { 2 } else { 0 }, ..self.join(&dwords).into() });
+            parts.push(Part {
+                byte: if indices.high_16bits && info.bits == 16 { 2 } else { 0 },
+                ..self.join(&dwords).into()
+            });
         }
         self.define_parts(dest, parts);
         Ok(())
     }
 
-    pub(super) fn barycentric(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr, dest: Value) -> Selected {
+    pub(super) fn barycentric(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+        dest: Value,
+    ) -> Selected {
         let is_linear = indices.interp_mode == InterpMode::NoPerspective;
         let Some(source) = instr.srcs.first() else {
             return Ok(self.define_input(dest, Input::Barycentric(intrinsic, is_linear), true));
@@ -131,7 +148,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn sample_position(&mut self, sample: Src) -> Selected<Operand> {
-        let (table, sample) = (self.binding(Input::Table(Table::Rings), SAMPLE_POSITIONS, int(0), 0, 4), self.scalar(sample));
+        let (table, sample) =
+            (self.binding(Input::Table(Table::Rings), SAMPLE_POSITIONS, int(0), 0, 4), self.scalar(sample));
         self.fetch_element(table, sample, 2)
     }
 

@@ -31,7 +31,11 @@ pub(super) fn shape(dim: SamplerDim, is_array: bool) -> Fields {
         (_, false) => Dim::D2,
         (_, true) => Dim::D2Array,
     };
-    Fields { dim, da: matches!(dim, Dim::Cube | Dim::D1Array | Dim::D2Array | Dim::D2MsaaArray), ..Fields::default() }
+    Fields {
+        dim,
+        da: matches!(dim, Dim::Cube | Dim::D1Array | Dim::D2Array | Dim::D2MsaaArray),
+        ..Fields::default()
+    }
 }
 
 impl Selector<'_> {
@@ -75,7 +79,13 @@ impl Selector<'_> {
     }
 
     /// Runs a load or a sample, and returns the channels in `mask`, the others undefined, then any residency code.
-    pub(super) fn fetch(&mut self, mut access: Access, mask: u8, bits: u8, finish: impl FnOnce(&mut Self)) -> Selected<Vec<Part>> {
+    pub(super) fn fetch(
+        &mut self,
+        mut access: Access,
+        mask: u8,
+        bits: u8,
+        finish: impl FnOnce(&mut Self),
+    ) -> Selected<Vec<Part>> {
         if bits == 64 || (bits == 16 && self.gfx < Gfx::Gfx9) {
             return Err(format!("{bits}-bit image data is not supported on this target"));
         }
@@ -113,7 +123,13 @@ impl Selector<'_> {
     }
 
     /// The size of one level of an image, or of a texel buffer.
-    pub(super) fn query_size(&mut self, descriptor: Operand, dim: SamplerDim, level: Operand, dest: Value) -> Selected {
+    pub(super) fn query_size(
+        &mut self,
+        descriptor: Operand,
+        dim: SamplerDim,
+        level: Operand,
+        dest: Value,
+    ) -> Selected {
         if dim == SamplerDim::Buf {
             let elements = self.dwords(descriptor)[2];
             self.define(dest, elements);
@@ -136,16 +152,33 @@ impl Selector<'_> {
     }
 
     /// Width, height, depth and the number of levels.
-    pub(super) fn resource_info(&mut self, descriptor: Operand, shape: Fields, level: Operand, dmask: u8) -> Selected<Vec<Part>> {
+    pub(super) fn resource_info(
+        &mut self,
+        descriptor: Operand,
+        shape: Fields,
+        level: Operand,
+        dmask: u8,
+    ) -> Selected<Vec<Part>> {
         let (fields, address) = (Fields { dmask, ..shape }, [level].into_iter().collect());
-        let access = Access { op: Op::image_get_resinfo, descriptor, sampler: Operand::OFF, data: Operand::OFF, address, fields };
+        let access = Access {
+            op: Op::image_get_resinfo,
+            descriptor,
+            sampler: Operand::OFF,
+            data: Operand::OFF,
+            address,
+            fields,
+        };
         self.fetch(access, dmask, 32, |_| {})
     }
 
     /// A multisampled image keeps the logarithm of its sample count in the place of its last level.
     pub(super) fn query_samples(&mut self, descriptor: Operand, dest: Value) {
         let word = self.dwords(descriptor)[3];
-        let logarithm = if self.gfx >= Gfx::Gfx12 { self.bit_field(word, 15, 5, false) } else { self.bit_field(word, 16, 4, false) };
+        let logarithm = if self.gfx >= Gfx::Gfx12 {
+            self.bit_field(word, 15, 5, false)
+        } else {
+            self.bit_field(word, 16, 4, false)
+        };
         let samples = self.shift_left(int(1), logarithm);
         self.define(dest, samples);
     }

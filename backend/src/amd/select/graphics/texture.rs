@@ -32,7 +32,13 @@ impl Selector<'_> {
         use TexOp::{lod, query_levels, texture_samples, tg4, txb, txd, txf, txf_ms, txl, txs};
         let lookup = Lookup { tex, instr, dest, descriptor: Operand::OFF };
         let dwords = if tex.dim == SamplerDim::Buf { 4 } else { 8 };
-        let descriptor = self.resource(lookup, [TexSource::texture_handle, TexSource::texture_offset], tex.texture_index, 0, dwords);
+        let descriptor = self.resource(
+            lookup,
+            [TexSource::texture_handle, TexSource::texture_offset],
+            tex.texture_index,
+            0,
+            dwords,
+        );
         let lookup = Lookup { descriptor, ..lookup };
         let parts = match tex.op {
             txs => {
@@ -46,10 +52,13 @@ impl Selector<'_> {
                 return Ok(self.define_whole(dest, sampler, false));
             }
             txf if tex.dim == SamplerDim::Buf => {
-                let index = self.scalar(lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?.into());
+                let index =
+                    self.scalar(lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?.into());
                 return self.access_element(descriptor, index, nir::Access::REORDERABLE, dest, false);
             }
-            query_levels => self.resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?.split_off(3),
+            query_levels => {
+                self.resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?.split_off(3)
+            }
             txf | txf_ms | fragment_fetch_amd | fragment_mask_fetch_amd => self.load_texel(lookup)?,
             tg4 if tex.gather_offsets.is_some() => self.gather_separately(lookup)?,
             TexOp::tex | txb | txl | txd | tg4 | lod => {
@@ -63,7 +72,14 @@ impl Selector<'_> {
     }
 
     /// A descriptor from its handle, or from its index and the source that adds to it.
-    fn resource(&mut self, lookup: Lookup, [handle, added]: [TexSource; 2], index: u32, offset: u32, dwords: u8) -> Operand {
+    fn resource(
+        &mut self,
+        lookup: Lookup,
+        [handle, added]: [TexSource; 2],
+        index: u32,
+        offset: u32,
+        dwords: u8,
+    ) -> Operand {
         let table = Input::Table(Table::Textures);
         if let Some(handle) = lookup.source(handle) {
             return self.descriptor(handle, table, offset, dwords);
@@ -73,24 +89,37 @@ impl Selector<'_> {
     }
 
     fn sampler(&mut self, lookup: Lookup) -> Operand {
-        self.resource(lookup, [TexSource::sampler_handle, TexSource::sampler_offset], lookup.tex.sampler_index, SAMPLER_OFFSET, 4)
+        self.resource(
+            lookup,
+            [TexSource::sampler_handle, TexSource::sampler_offset],
+            lookup.tex.sampler_index,
+            SAMPLER_OFFSET,
+            4,
+        )
     }
 
     /// The level of detail, unless it is absent or zero.
     fn level(&self, lookup: Lookup) -> Option<Part> {
-        lookup.source(TexSource::lod).map(|level| self.part(level.into())).filter(|level| level.operand != int(0))
+        lookup
+            .source(TexSource::lod)
+            .map(|level| self.part(level.into()))
+            .filter(|level| level.operand != int(0))
     }
 
     /// The coordinates that the hardware wants, their size in bits, and the shape that goes with them.
     fn coordinates(&mut self, lookup: Lookup, filler: f32) -> Selected<(Vec<Part>, u8, Fields)> {
-        let coord = lookup.source(TexSource::coord).or(lookup.source(TexSource::backend1)).ok_or("the lookup has no coordinate")?;
+        let coord = lookup
+            .source(TexSource::coord)
+            .or(lookup.source(TexSource::backend1))
+            .ok_or("the lookup has no coordinate")?;
         let (mut parts, bits, dim) = (self.parts_of(coord), self.nir[coord].bits, lookup.tex.dim);
         let mut plain = usize::from(dim.coordinate_components());
         // GFX9 keeps one-dimensional textures as two-dimensional ones.
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             plain = 2;
             if !self.survey.is_driver_lowered {
-                let filler = if bits == 16 { half::f16::from_f32(filler).to_bits().into() } else { filler.to_bits() };
+                let filler =
+                    if bits == 16 { half::f16::from_f32(filler).to_bits().into() } else { filler.to_bits() };
                 parts.insert(1, int(filler).into());
             }
         }
@@ -113,7 +142,8 @@ impl Selector<'_> {
                 *part = self.add(coordinate, step).into();
             }
         }
-        let (is_mask, sample) = (lookup.tex.op == TexOp::fragment_mask_fetch_amd, lookup.source(TexSource::ms_index));
+        let (is_mask, sample) =
+            (lookup.tex.op == TexOp::fragment_mask_fetch_amd, lookup.source(TexSource::ms_index));
         let dim = if sample.is_some() { SamplerDim::Ms } else { SamplerDim::Dim2D };
         if is_mask || sample.is_some() || matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray) {
             parts.resize(parts.len().max(2), int(0).into());
@@ -181,11 +211,15 @@ impl Selector<'_> {
         let sampler = self.sampler(lookup);
         let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.5)?;
         let is_gather = tex.op == TexOp::tg4;
-        if is_gather && tex.dest_type.base != BaseType::Float && self.gfx <= Gfx::Gfx8 && tex.dim != SamplerDim::Cube {
-            self.centre_integer_gather(lookup, fields, &mut parts)?;
+        if is_gather
+            && tex.dest_type.base != BaseType::Float
+            && self.gfx <= Gfx::Gfx8
+            && tex.dim != SamplerDim::Cube
+        {
+            self.centre_integer_gather(lookup, sampler, fields, &mut parts)?;
         }
-        let [bias, comparator, min_level] =
-            [TexSource::bias, TexSource::comparator, TexSource::min_lod].map(|role| lookup.source(role).map(|value| self.scalar(value.into())));
+        let [bias, comparator, min_level] = [TexSource::bias, TexSource::comparator, TexSource::min_lod]
+            .map(|role| lookup.source(role).map(|value| self.scalar(value.into())));
         let (level, (gradients, gradient_bits)) = (self.level(lookup), self.gradients(lookup, fields.dim));
         let is_level_zero = level.is_none() && bias.is_none() && (is_gather || tex.op == TexOp::txl);
         let suffixes = [
@@ -199,7 +233,10 @@ impl Selector<'_> {
             (gradient_bits == 16 && self.gfx >= Gfx::Gfx10, "_g16"),
         ];
         let stem = if is_gather { "image_gather4" } else { "image_sample" };
-        let name: String = suffixes.into_iter().filter_map(|(wanted, suffix)| wanted.then_some(suffix)).fold(stem.into(), |name, suffix| name + suffix);
+        let name: String = suffixes
+            .into_iter()
+            .filter_map(|(wanted, suffix)| wanted.then_some(suffix))
+            .fold(stem.into(), |name, suffix| name + suffix);
         let op = if tex.op == TexOp::lod { Op::image_get_lod } else { self.named(&name)? };
 
         let mut address: Operands = [offset, bias, comparator].into_iter().flatten().collect();
@@ -211,16 +248,22 @@ impl Selector<'_> {
             address.extend(self.address_dwords(&parts, bits));
         }
         let mask = if is_gather { 0xf } else { self.channel_mask(lookup.dest, tex.sparse) };
-        fields.dmask = if is_gather { 1 << if comparator.is_some() { 0 } else { tex.component & 3 } } else { mask };
+        fields.dmask =
+            if is_gather { 1 << if comparator.is_some() { 0 } else { tex.component & 3 } } else { mask };
         fields.unrm = tex.dim == SamplerDim::Rect;
-        self.run_lookup(lookup, Access { op, descriptor: lookup.descriptor, sampler, data: Operand::OFF, address, fields }, mask)
+        self.run_lookup(
+            lookup,
+            Access { op, descriptor: lookup.descriptor, sampler, data: Operand::OFF, address, fields },
+            mask,
+        )
     }
 
     fn gradients(&mut self, lookup: Lookup, dim: Dim) -> (Operands, u8) {
         let (mut dwords, mut bits) = (Operands::new(), 0);
         for gradient in [TexSource::ddx, TexSource::ddy].into_iter().filter_map(|role| lookup.source(role)) {
             let mut parts = self.parts_of(gradient);
-            parts.resize(dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(), int(0).into());
+            parts
+                .resize(dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(), int(0).into());
             bits = self.nir[gradient].bits;
             dwords.extend(self.address_dwords(&parts, bits));
         }
@@ -228,17 +271,28 @@ impl Selector<'_> {
     }
 
     /// Up to GFX8 an integer gather picks its texels as a nearest filter would, half a texel off.
-    fn centre_integer_gather(&mut self, lookup: Lookup, shape: Fields, coordinates: &mut [Part]) -> Selected {
+    fn centre_integer_gather(
+        &mut self,
+        lookup: Lookup,
+        sampler: Operand,
+        shape: Fields,
+        coordinates: &mut [Part],
+    ) -> Selected {
         let size = match lookup.tex.dim {
             SamplerDim::Rect => None,
             _ => Some(self.resource_info(lookup.descriptor, Fields { tfe: false, ..shape }, int(0), 0b11)?),
         };
+        // A Vulkan sampler can ask for coordinates in texels.
+        const UNNORMALIZED_BIT: u32 = 15;
+        let flags = self.dwords(sampler)[0];
+        let is_normalized = self.op(Op::s_bitcmp0_b32, &[flags, int(UNNORMALIZED_BIT)]);
         for (axis, coordinate) in coordinates.iter_mut().take(2).enumerate() {
             let texel = size.as_ref().map_or(float(1.0), |size| {
                 let texels = self.op(Op::v_cvt_f32_i32, &[size[axis].operand]);
                 self.op(Op::v_rcp_iflag_f32, &[texels])
             });
             let step = self.op(Op::v_mul_f32, &[float(-0.5), texel]);
+            let step = self.choose(is_normalized.into(), step, float(-0.5));
             *coordinate = self.op(Op::v_add_f32, &[coordinate.operand, step]).into();
         }
         Ok(())
@@ -248,14 +302,17 @@ impl Selector<'_> {
     pub(super) fn hold_coordinates(&mut self, source: Value, base: i32, dest: Value) -> Selected {
         let (room, components) = ((base / 4).clamp(0, 4) as u8, self.components(source));
         let first = self.reserve_whole_wave(room + components.len() as u8)? + room;
-        let held: Operands = (first..).take(components.len()).map(|index| Operand::new(Place::WholeWave(index, 1))).collect();
+        let held: Operands =
+            (first..).take(components.len()).map(|index| Operand::new(Place::WholeWave(index, 1))).collect();
         self.pseudo(Opcode::Copy, &held, &components);
         self.define_parts(dest, held.into_iter().map(Part::from).collect());
         Ok(())
     }
 
     fn prepend_in_place(&mut self, leading: &[Operand], coordinates: u8, count: u8) -> Selected<Operands> {
-        let first = coordinates.checked_sub(leading.len() as u8).ok_or("the held coordinates leave no room for the other sources")?;
+        let first = coordinates
+            .checked_sub(leading.len() as u8)
+            .ok_or("the held coordinates leave no room for the other sources")?;
         for (&source, index) in leading.iter().zip(first..) {
             self.pseudo(Opcode::Copy, &[Operand::new(Place::WholeWave(index, 1))], &[source]);
         }
@@ -265,12 +322,21 @@ impl Selector<'_> {
     /// Reads the pixel that this fragment is about to replace.
     pub(super) fn fetch_framebuffer(&mut self, attachment: u32, first_channel: u8, dest: Value) -> Selected {
         let descriptor = self.binding(Input::Table(Table::Images), attachment, int(0), 0, 8);
-        let position = self.input(Input::SystemValue(ir_syntax::ops::Intrinsic::load_pixel_coord, 0), Class::V1);
+        let position =
+            self.input(Input::SystemValue(ir_syntax::ops::Intrinsic::load_pixel_coord, 0), Class::V1);
         let address = [0, 16].map(|offset| self.bit_field(position, offset, 16, false)).into_iter().collect();
         let dmask = (self.channel_mask(dest, false) << first_channel & 0xf).max(1);
         let fields = Fields { dmask, unrm: true, ..shape(SamplerDim::Dim2D, false) };
-        let access = Access { op: Op::image_load, descriptor, sampler: Operand::OFF, data: Operand::OFF, address, fields };
-        let parts = self.fetch(access, dmask, self.nir[dest].bits, |_| {})?.split_off(usize::from(first_channel & 3));
+        let access = Access {
+            op: Op::image_load,
+            descriptor,
+            sampler: Operand::OFF,
+            data: Operand::OFF,
+            address,
+            fields,
+        };
+        let parts =
+            self.fetch(access, dmask, self.nir[dest].bits, |_| {})?.split_off(usize::from(first_channel & 3));
         self.define_texel(dest, parts, false);
         Ok(())
     }

@@ -11,7 +11,13 @@ use crate::nir::{Operation, Src};
 impl Selector<'_> {
     /// An offset as a register and a constant of at most `limit`. With `exact`, the hardware adds the two
     /// without wrapping, so only additions that cannot wrap are taken apart.
-    pub(super) fn split_offset(&mut self, mut offset: Src, base: i32, limit: u32, exact: bool) -> (Operand, u32) {
+    pub(super) fn split_offset(
+        &mut self,
+        mut offset: Src,
+        base: i32,
+        limit: u32,
+        exact: bool,
+    ) -> (Operand, u32) {
         let mut constant = base as u32;
         loop {
             if let Some(bits) = self.constant_of(offset) {
@@ -20,10 +26,17 @@ impl Selector<'_> {
             let definition = self.nir.def(offset.value);
             let channel = |position: usize| definition.srcs[position].channel(offset.component().into());
             let Operation::Alu(AluOp::iadd, flags) = definition.op else { break };
-            let Some((rest, addend)) = (0..2).find_map(|n| Some((channel(1 - n), self.constant_of(channel(n))?))) else { break };
-            let cannot_wrap = flags.no_unsigned_wrap || self.survey.bound(self.nir, rest).checked_add(addend as u32).is_some();
+            let Some((rest, addend)) =
+                (0..2).find_map(|n| Some((channel(1 - n), self.constant_of(channel(n))?)))
+            else {
+                break;
+            };
+            let cannot_wrap = flags.no_unsigned_wrap
+                || self.survey.bound(self.nir, rest).checked_add(addend as u32).is_some();
             match constant.checked_add(addend as u32) {
-                Some(sum) if sum <= limit && (cannot_wrap || !exact) && self.nir[rest.value].bits == 32 => (offset, constant) = (rest, sum),
+                Some(sum) if sum <= limit && (cannot_wrap || !exact) && self.nir[rest.value].bits == 32 => {
+                    (offset, constant) = (rest, sum)
+                }
                 _ => break,
             }
         }

@@ -71,7 +71,13 @@ impl Selector<'_> {
         self.define(dest, old);
     }
 
-    pub(super) fn atomic(&mut self, at: Location, indices: &Indices, data: &[Src], dest: Option<Value>) -> Selected {
+    pub(super) fn atomic(
+        &mut self,
+        at: Location,
+        indices: &Indices,
+        data: &[Src],
+        dest: Option<Value>,
+    ) -> Selected {
         let bits = self.nir[data[0].value].bits;
         if bits < 32 {
             return Err(format!("the hardware has no {bits}-bit atomics"));
@@ -81,8 +87,10 @@ impl Selector<'_> {
             return self.shared_atomic(at, indices, data, dest);
         }
         let operation = format!("atomic_{}{}", atomic_name(indices)?, if bits == 64 { "_x2" } else { "" });
-        let (data, is_in_place) = (self.atomic_data(data), matches!(at.space, Space::Buffer { .. }) || self.gfx == Gfx::Gfx6);
-        let result = dest.map(|_| self.temp(Class::vgprs(if is_in_place { data.dwords() } else { bits / 32 })));
+        let (data, is_in_place) =
+            (self.atomic_data(data), matches!(at.space, Space::Buffer { .. }) || self.gfx == Gfx::Gfx6);
+        let result =
+            dest.map(|_| self.temp(Class::vgprs(if is_in_place { data.dwords() } else { bits / 32 })));
         let instr = self.emit_vector(&operation, at, result.as_slice(), Some(data))?;
         instr.traits.tied = (is_in_place && dest.is_some()).then_some(3);
         instr.fields.cache.scope = 2;
@@ -93,7 +101,13 @@ impl Selector<'_> {
         Ok(())
     }
 
-    fn shared_atomic(&mut self, at: Location, indices: &Indices, data: &[Src], dest: Option<Value>) -> Selected {
+    fn shared_atomic(
+        &mut self,
+        at: Location,
+        indices: &Indices,
+        data: &[Src],
+        dest: Option<Value>,
+    ) -> Selected {
         let operation = indices.atomic_op.ok_or("the atomic operation is not known")?;
         let (bits, (name, ty)) = (self.nir[data[0].value].bits, shared_name(operation));
         let returns = dest.is_some() || operation == AtomicOp::Xchg;
@@ -114,13 +128,18 @@ impl Selector<'_> {
     /// `gds_atomic_add_amd`: the value, the address, and `m0` with the bounds.
     pub(super) fn global_share_add(&mut self, instr: &nir::Instr, indices: &Indices) -> Selected {
         let [value, address, bounds] = [0, 1, 2].map(|n| self.scalar(instr.srcs[n]));
-        let operands = [self.vgpr(address), self.vgpr(value), self.sgpr(bounds).fixed(crate::amd::isa::Reg::M0)];
+        let operands =
+            [self.vgpr(address), self.vgpr(value), self.sgpr(bounds).fixed(crate::amd::isa::Reg::M0)];
         let dest = instr.dest.filter(|&dest| self.survey.components_read(dest) != 0);
         if self.gfx >= Gfx::Gfx12 {
             return Err("GFX12 has no global data share".into());
         }
         let result = dest.map(|_| self.temp(Class::V1));
-        let add = self.emit(self.named(if dest.is_some() { "ds_add_rtn_u32" } else { "ds_add_u32" })?, result.as_slice(), &operands);
+        let add = self.emit(
+            self.named(if dest.is_some() { "ds_add_rtn_u32" } else { "ds_add_u32" })?,
+            result.as_slice(),
+            &operands,
+        );
         add.fields = Fields { gds: true, offset: indices.base & 0xffff, ..Fields::default() };
         (add.traits.effect, add.traits.storage) = (true, Storage::SHARED);
         if let Some((dest, result)) = dest.zip(result) {

@@ -17,15 +17,22 @@ impl Selector<'_> {
             _ => is_compute && self.program.workgroup_size <= self.machine.wave.into(),
         };
         // A wave sees its own accesses in order.
-        let spans_waves = |scope: Scope| scope > Scope::Workgroup || (scope == Scope::Workgroup && !is_one_wave);
+        let spans_waves =
+            |scope: Scope| scope > Scope::Workgroup || (scope == Scope::Workgroup && !is_one_wave);
         let modes = indices.memory_modes;
         let shares = !is_one_wave && modes.has(Modes::SHARED | Modes::SHADER_OUT | Modes::SHADER_IN);
-        let is_global = modes.has(Modes::SSBO | Modes::GLOBAL | Modes::IMAGE | Modes::SHADER_OUT | Modes::TASK_PAYLOAD);
+        let is_global =
+            modes.has(Modes::SSBO | Modes::GLOBAL | Modes::IMAGE | Modes::SHADER_OUT | Modes::TASK_PAYLOAD);
         let mut waits = Storage::NONE;
         if spans_waves(indices.memory_scope) {
-            waits = [(shares, Storage::SHARED), (is_global, Storage::GLOBAL)].into_iter().filter(|kind| kind.0).fold(waits, |all, kind| all | kind.1);
+            waits = [(shares, Storage::SHARED), (is_global, Storage::GLOBAL)]
+                .into_iter()
+                .filter(|kind| kind.0)
+                .fold(waits, |all, kind| all | kind.1);
         }
-        self.pseudo(Opcode::Fence(waits), &[], &[]).traits.storage = Storage::ALL;
+        let within_workgroup = indices.memory_scope <= Scope::Workgroup;
+        let fence = &mut self.pseudo(Opcode::Fence(waits), &[], &[]).traits;
+        (fence.storage, fence.within_workgroup) = (Storage::ALL, within_workgroup);
         if spans_waves(indices.execution_scope) {
             if self.gfx >= Gfx::Gfx12 {
                 self.ordered(Op::s_barrier_signal, &[int(u32::MAX)]);
@@ -34,8 +41,9 @@ impl Selector<'_> {
                 self.ordered(Op::s_barrier, &[]);
             }
         }
-        if waits.overlaps(Storage::GLOBAL) && indices.memory_semantics.has(Semantics::ACQUIRE) {
-            self.invalidate_caches(indices.memory_scope);
+        // The waves of a workgroup share their first cache.
+        if !within_workgroup && is_global && indices.memory_semantics.has(Semantics::ACQUIRE) {
+            self.invalidate_caches();
         }
     }
 
@@ -45,17 +53,13 @@ impl Selector<'_> {
         instr
     }
 
-    /// The waves of a workgroup share their first cache, except that RDNA may spread them over two.
-    fn invalidate_caches(&mut self, scope: Scope) {
-        let is_device = scope > Scope::Workgroup;
+    fn invalidate_caches(&mut self) {
         if self.gfx >= Gfx::Gfx12 {
-            self.ordered(Op::global_inv, &[]).fields.cache.scope = if is_device { 2 } else { 1 };
+            self.ordered(Op::global_inv, &[]).fields.cache.scope = 2;
         } else if self.gfx >= Gfx::Gfx10 {
-            if is_device {
-                self.ordered(Op::buffer_gl1_inv, &[]);
-            }
+            self.ordered(Op::buffer_gl1_inv, &[]);
             self.ordered(Op::buffer_gl0_inv, &[]);
-        } else if is_device {
+        } else {
             self.ordered(Op::buffer_wbinvl1, &[]);
         }
     }

@@ -13,21 +13,36 @@ use crate::nir::{Access, Indices, Instr, Src, Value};
 
 impl Selector<'_> {
     /// `None` for an intrinsic that does not access memory by address.
-    pub(in crate::amd::select) fn memory(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr) -> Option<Selected> {
+    pub(in crate::amd::select) fn memory(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+    ) -> Option<Selected> {
         use Intrinsic::*;
         let is_store = instr.dest.is_none();
         let srcs = instr.srcs.get(usize::from(is_store)..)?;
         let value = instr.dest.or(instr.srcs.first().map(|src| src.value))?;
-        let at = Site { indices, bits: self.nir[value].bits, is_uniform: instr.dest.is_some() && !self.nir[value].divergent };
+        let at = Site {
+            indices,
+            bits: self.nir[value].bits,
+            is_uniform: instr.dest.is_some() && !self.nir[value].divergent,
+        };
         let (location, operands) = match intrinsic {
-            load_ubo => (self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE), 2),
-            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2),
+            load_ubo => {
+                (self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE), 2)
+            }
+            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => {
+                (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2)
+            }
             load_shared | store_shared | shared_atomic | shared_atomic_swap => {
                 // GFX6 checks the bounds before it adds the offset.
                 let offset = self.split_offset(srcs[0], indices.base, 0xffff, self.gfx == Gfx::Gfx6);
                 (at.location(Space::Shared, offset), 1)
             }
-            load_scratch | store_scratch => (at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)), 1),
+            load_scratch | store_scratch => {
+                (at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)), 1)
+            }
             load_global | load_global_constant | store_global | global_atomic | global_atomic_swap => {
                 let mut location = self.in_global(srcs[0], None, at);
                 if intrinsic == load_global_constant {
@@ -35,7 +50,11 @@ impl Selector<'_> {
                 }
                 (location, 1)
             }
-            load_global_amd | store_global_amd | load_smem_amd | global_atomic_amd | global_atomic_swap_amd => {
+            load_global_amd
+            | store_global_amd
+            | load_smem_amd
+            | global_atomic_amd
+            | global_atomic_swap_amd => {
                 let mut location = self.in_global(srcs[0], srcs.last().copied(), at);
                 if intrinsic == load_smem_amd {
                     location.access = location.access | Access::REORDERABLE;
@@ -46,14 +65,19 @@ impl Selector<'_> {
             load_constant => (self.in_constant_data(srcs[0], at), 1),
             load_push_constant | load_uniform | load_kernel_input => {
                 let table = Space::Global(self.input(Input::Table(Table::PushConstants), Class::S2));
-                let offset = self.split_offset(srcs[0], indices.base, self.offset_limit(Op::s_load_dword), true);
+                let offset =
+                    self.split_offset(srcs[0], indices.base, self.offset_limit(Op::s_load_dword), true);
                 (Location { access: Access::REORDERABLE, ..at.location(table, offset) }, 1)
             }
             load_buffer_amd | store_buffer_amd => (self.in_driver_buffer(srcs, at), 4),
             load_shared2_amd | store_shared2_amd => return Some(self.shared_pair(instr, indices)),
             gds_atomic_add_amd => return Some(self.global_share_add(instr, indices)),
             shared_append_amd | shared_consume_amd => {
-                self.shared_counter(if intrinsic == shared_append_amd { Op::ds_append } else { Op::ds_consume }, indices, value);
+                self.shared_counter(
+                    if intrinsic == shared_append_amd { Op::ds_append } else { Op::ds_consume },
+                    indices,
+                    value,
+                );
                 return Some(Ok(()));
             }
             _ => return None,
@@ -73,7 +97,8 @@ impl Selector<'_> {
         let descriptor = self.descriptor(srcs[0].value, table, 0, 4);
         let access = at.indices.access | access;
         let is_scalar = at.is_uniform && access.has(Access::SMEM | Access::REORDERABLE);
-        let limit = self.offset_limit(if is_scalar { Op::s_buffer_load_dword } else { Op::buffer_load_dword });
+        let limit =
+            self.offset_limit(if is_scalar { Op::s_buffer_load_dword } else { Op::buffer_load_dword });
         let offset = match at.indices.number(IndexKind::offset_shift).unwrap_or(0) {
             0 => self.split_offset(srcs[1], at.indices.base, limit, is_scalar),
             shift => {
@@ -88,7 +113,9 @@ impl Selector<'_> {
         let address = self.whole(address.value);
         let address = if address.dwords() == 1 { self.join(&[address, int(0)]) } else { address };
         let limit = self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
-        let offset = offset.map_or((int(0), at.indices.base as u32), |offset| self.split_offset(offset, at.indices.base, limit, true));
+        let offset = offset.map_or((int(0), at.indices.base as u32), |offset| {
+            self.split_offset(offset, at.indices.base, limit, true)
+        });
         at.location(Space::Global(address), offset)
     }
 
@@ -97,16 +124,27 @@ impl Selector<'_> {
         self.pseudo(Opcode::ConstantAddress, &[address, scc], &[]);
         let end = (at.indices.base as u32).saturating_add(at.indices.range);
         let descriptor = self.join_in(File::Sgpr, &[address, int(end), self.raw_buffer_format()]);
-        let offset = self.split_offset(offset, at.indices.base, self.offset_limit(Op::buffer_load_dword), at.is_uniform);
+        let offset = self.split_offset(
+            offset,
+            at.indices.base,
+            self.offset_limit(Op::buffer_load_dword),
+            at.is_uniform,
+        );
         Location { access: Access::REORDERABLE, ..at.location(Space::buffer(descriptor), offset) }
     }
 
     /// The sources are the descriptor, a vector offset, a scalar offset and, in later releases, an index.
     fn in_driver_buffer(&mut self, srcs: &[Src], at: Site) -> Location {
         let is_swizzled = at.indices.access.has(Access::SWIZZLED);
-        let (descriptor, scalar_offset) = (self.descriptor(srcs[0].value, Input::Table(Table::Rings), 0, 4), self.scalar(srcs[2]));
+        let (descriptor, scalar_offset) =
+            (self.descriptor(srcs[0].value, Input::Table(Table::Rings), 0, 4), self.scalar(srcs[2]));
         let index = srcs.get(3).map_or(int(0), |&index| self.scalar(index));
-        let offset = self.split_offset(srcs[1], at.indices.base, self.offset_limit(Op::buffer_load_dword), is_swizzled);
+        let offset = self.split_offset(
+            srcs[1],
+            at.indices.base,
+            self.offset_limit(Op::buffer_load_dword),
+            is_swizzled,
+        );
         at.location(Space::Buffer { descriptor, index, scalar_offset, is_swizzled }, offset)
     }
 
@@ -122,27 +160,68 @@ impl Selector<'_> {
 
     fn element(descriptor: Operand, index: Operand, access: Access) -> Location {
         let space = Space::Buffer { descriptor, index, scalar_offset: int(0), is_swizzled: false };
-        Location { space, offset: int(0), constant: 0, align_mul: 4, align_offset: 0, access: access | Access::USES_FORMAT }
+        Location {
+            space,
+            offset: int(0),
+            constant: 0,
+            align_mul: 4,
+            align_offset: 0,
+            access: access | Access::USES_FORMAT,
+        }
     }
 
     /// Reads or writes one element of a texel buffer or a vertex buffer.
-    pub(in crate::amd::select) fn access_element(&mut self, descriptor: Operand, index: Operand, access: Access, value: Value, is_store: bool) -> Selected {
+    pub(in crate::amd::select) fn access_element(
+        &mut self,
+        descriptor: Operand,
+        index: Operand,
+        access: Access,
+        value: Value,
+        is_store: bool,
+    ) -> Selected {
         self.formatted(Self::element(descriptor, index, access), value, is_store)
     }
 
     /// The first `channels` dwords of an element that nothing writes.
-    pub(in crate::amd::select) fn fetch_element(&mut self, descriptor: Operand, index: Operand, channels: u8) -> Selected<Operand> {
+    pub(in crate::amd::select) fn fetch_element(
+        &mut self,
+        descriptor: Operand,
+        index: Operand,
+        channels: u8,
+    ) -> Selected<Operand> {
         self.load_formatted(Self::element(descriptor, index, Access::REORDERABLE), channels, 32)
     }
 
-    pub(in crate::amd::select) fn element_atomic(&mut self, descriptor: Operand, index: Operand, indices: &Indices, data: &[Src], dest: Option<Value>) -> Selected {
+    pub(in crate::amd::select) fn element_atomic(
+        &mut self,
+        descriptor: Operand,
+        index: Operand,
+        indices: &Indices,
+        data: &[Src],
+        dest: Option<Value>,
+    ) -> Selected {
         self.atomic(Self::element(descriptor, index, indices.access), indices, data, dest)
     }
 
     /// Reads or writes data that passes between stages: in a ring buffer, or without one in LDS.
-    pub(in crate::amd::select) fn access_ring(&mut self, ring: Option<u32>, offset: (Operand, u32), value: Value, write_mask: Option<u16>) -> Selected {
-        let space = ring.map_or(Space::Shared, |ring| Space::buffer(self.binding(Input::Table(Table::Rings), ring, int(0), 0, 4)));
-        let location = Location { space, offset: offset.0, constant: offset.1, align_mul: 16, align_offset: offset.1, access: Access::COHERENT };
+    pub(in crate::amd::select) fn access_ring(
+        &mut self,
+        ring: Option<u32>,
+        offset: (Operand, u32),
+        value: Value,
+        write_mask: Option<u16>,
+    ) -> Selected {
+        let space = ring.map_or(Space::Shared, |ring| {
+            Space::buffer(self.binding(Input::Table(Table::Rings), ring, int(0), 0, 4))
+        });
+        let location = Location {
+            space,
+            offset: offset.0,
+            constant: offset.1,
+            align_mul: 16,
+            align_offset: offset.1,
+            access: Access::COHERENT,
+        };
         match write_mask {
             Some(mask) => self.store(location, value, mask),
             None => self.load(location, value),

@@ -21,7 +21,12 @@ use crate::nir::{Access, Indices, Value};
 #[derive(Clone, Copy, Debug)]
 enum Space {
     /// Behind a buffer descriptor. `index` and `scalar_offset` are zero in a plain buffer.
-    Buffer { descriptor: Operand, index: Operand, scalar_offset: Operand, is_swizzled: bool },
+    Buffer {
+        descriptor: Operand,
+        index: Operand,
+        scalar_offset: Operand,
+        is_swizzled: bool,
+    },
     /// Behind a 64-bit address.
     Global(Operand),
     Shared,
@@ -47,13 +52,30 @@ struct Location {
 }
 
 impl Location {
-    fn new(space: Space, (offset, constant): (Operand, u32), indices: &Indices, element_bits: u8) -> Location {
-        let align_mul = if indices.align_mul == 0 { u32::from(element_bits / 8).max(1) } else { indices.align_mul };
-        Location { space, offset, constant, align_mul, align_offset: indices.align_offset, access: indices.access }
+    fn new(
+        space: Space,
+        (offset, constant): (Operand, u32),
+        indices: &Indices,
+        element_bits: u8,
+    ) -> Location {
+        let align_mul =
+            if indices.align_mul == 0 { u32::from(element_bits / 8).max(1) } else { indices.align_mul };
+        Location {
+            space,
+            offset,
+            constant,
+            align_mul,
+            align_offset: indices.align_offset,
+            access: indices.access,
+        }
     }
 
     fn advanced(self, bytes: u32) -> Location {
-        Location { constant: self.constant.wrapping_add(bytes), align_offset: self.align_offset.wrapping_add(bytes), ..self }
+        Location {
+            constant: self.constant.wrapping_add(bytes),
+            align_offset: self.align_offset.wrapping_add(bytes),
+            ..self
+        }
     }
 
     fn alignment(self) -> u32 {
@@ -72,7 +94,8 @@ impl Location {
 
 /// How an access treats the caches.
 pub(super) fn cache_policy(gfx: Gfx, access: Access, writes: bool) -> Cache {
-    let (coherent, streaming) = (access.has(Access::COHERENT | Access::VOLATILE), access.has(Access::NON_TEMPORAL));
+    let (coherent, streaming) =
+        (access.has(Access::COHERENT | Access::VOLATILE), access.has(Access::NON_TEMPORAL));
     Cache {
         glc: coherent && (!writes || gfx < Gfx::Gfx11),
         slc: streaming,

@@ -24,11 +24,14 @@ impl Selector<'_> {
     /// The scalar cache does not see vector stores, so it only serves memory that nothing writes.
     pub(super) fn suits_scalar_load(&self, location: Location, bytes: u32) -> bool {
         let is_plain = match location.space {
-            Space::Buffer { index, scalar_offset, is_swizzled, .. } => index == int(0) && scalar_offset == int(0) && !is_swizzled,
+            Space::Buffer { index, scalar_offset, is_swizzled, .. } => {
+                index == int(0) && scalar_offset == int(0) && !is_swizzled
+            }
             Space::Global(_) => true,
             Space::Shared | Space::Scratch => false,
         };
-        let is_aligned = location.alignment() >= 4 || (self.gfx >= Gfx::Gfx12 && bytes <= location.alignment());
+        let is_aligned =
+            location.alignment() >= 4 || (self.gfx >= Gfx::Gfx12 && bytes <= location.alignment());
         is_plain && is_aligned && location.access.has(Access::SMEM | Access::REORDERABLE)
     }
 
@@ -41,19 +44,38 @@ impl Selector<'_> {
         };
         let is_subdword = at.alignment() < 4;
         let machine = self.machine;
-        let loads = || LOADS.into_iter().filter(|&(size, op, _)| machine.has(op) && (size < 4) == is_subdword);
+        let loads =
+            || LOADS.into_iter().filter(|&(size, op, _)| machine.has(op) && (size < 4) == is_subdword);
         // Reading past the end is harmless in a buffer, and within the same aligned block.
-        let covering = loads().find(|&(size, ..)| size >= left).filter(|&(size, ..)| is_buffer || size - left < 4 || at.alignment() >= size);
-        let (size, from_address, from_buffer) = covering.or(loads().rfind(|&(size, ..)| size <= left)).unwrap_or(LOADS[2]);
+        let covering = loads()
+            .find(|&(size, ..)| size >= left)
+            .filter(|&(size, ..)| is_buffer || size - left < 4 || at.alignment() >= size);
+        let (size, from_address, from_buffer) =
+            covering.or(loads().rfind(|&(size, ..)| size <= left)).unwrap_or(LOADS[2]);
         let offset = self.uniform(at.offset);
-        let result = self.emit_scalar_load(if is_buffer { from_buffer } else { from_address }, base, offset, at.constant);
-        self.last().fields.cache = crate::amd::isa::Cache { th: 0, ..cache_policy(self.gfx, at.access, false) };
+        let result = self.emit_scalar_load(
+            if is_buffer { from_buffer } else { from_address },
+            base,
+            offset,
+            at.constant,
+        );
+        self.last().fields.cache =
+            crate::amd::isa::Cache { th: 0, ..cache_policy(self.gfx, at.access, false) };
         (result, size)
     }
 
     /// Loads a descriptor or other constant dwords from an address.
-    pub(in crate::amd::select) fn scalar_load(&mut self, address: Operand, offset: Operand, constant: u32, dwords: u8) -> Operand {
-        let (_, op, _) = LOADS.into_iter().find(|&(size, ..)| size == 4 * u32::from(dwords)).expect("a descriptor has a size that loads");
+    pub(in crate::amd::select) fn scalar_load(
+        &mut self,
+        address: Operand,
+        offset: Operand,
+        constant: u32,
+        dwords: u8,
+    ) -> Operand {
+        let (_, op, _) = LOADS
+            .into_iter()
+            .find(|&(size, ..)| size == 4 * u32::from(dwords))
+            .expect("a descriptor has a size that loads");
         self.emit_scalar_load(op, address, offset, constant)
     }
 

@@ -25,7 +25,8 @@ const ACCESSES: [(u32, u32, Op, Op); 8] = [
 impl Selector<'_> {
     fn shared_access(&self, at: Location, left: u32) -> (u32, Op, Op) {
         let fits = |&(size, alignment, read, _): &(u32, u32, Op, Op)| {
-            let takes_offsets = !read.has_two_offsets() || (self.gfx > Gfx::Gfx6 && at.constant.is_multiple_of(alignment));
+            let takes_offsets =
+                !read.has_two_offsets() || (self.gfx > Gfx::Gfx6 && at.constant.is_multiple_of(alignment));
             size <= left && alignment <= at.alignment() && self.machine.has(read) && takes_offsets
         };
         let (size, _, read, write) = ACCESSES.into_iter().find(fits).unwrap_or(ACCESSES[7]);
@@ -33,7 +34,14 @@ impl Selector<'_> {
     }
 
     /// Adds an LDS instruction that moves `size` bytes.
-    pub(super) fn emit_shared(&mut self, op: Op, at: Location, size: u32, defs: &[Operand], data: &[Operand]) -> &mut Instr {
+    pub(super) fn emit_shared(
+        &mut self,
+        op: Op,
+        at: Location,
+        size: u32,
+        defs: &[Operand],
+        data: &[Operand],
+    ) -> &mut Instr {
         let element = if op.has_two_offsets() { size / 2 } else { 1 };
         let limit = (self.offset_limit(op) - u32::from(op.has_two_offsets())) * element;
         let kept = if at.constant <= limit { at.constant } else { 0 };
@@ -43,7 +51,14 @@ impl Selector<'_> {
         self.emit_ds(op, defs, address, data, Fields { offset: offset as i32, offset1, ..Fields::default() })
     }
 
-    fn emit_ds(&mut self, op: Op, defs: &[Operand], address: Operand, data: &[Operand], fields: Fields) -> &mut Instr {
+    fn emit_ds(
+        &mut self,
+        op: Op,
+        defs: &[Operand],
+        address: Operand,
+        data: &[Operand],
+        fields: Fields,
+    ) -> &mut Instr {
         let mut operands: Operands = [self.vgpr(address)].into_iter().chain(data.iter().copied()).collect();
         if op.reads_m0_on(self.gfx) {
             operands.push(self.sgpr(int(u32::MAX)));
@@ -81,10 +96,15 @@ impl Selector<'_> {
         let verb = if instr.dest.is_some() { "read" } else { "write" };
         let op = self.named(&format!("ds_{verb}2{}_b{bits}", if strided { "st64" } else { "" }))?;
         let address = self.scalar(instr.srcs[instr.srcs.len() - 1]);
-        let fields = Fields { offset: number(IndexKind::offset0) as u8 as i32, offset1: number(IndexKind::offset1) as u8, ..Fields::default() };
+        let fields = Fields {
+            offset: number(IndexKind::offset0) as u8 as i32,
+            offset1: number(IndexKind::offset1) as u8,
+            ..Fields::default()
+        };
         let location = Location::new(super::Space::Shared, (address, 0), indices, bits);
         let Some(dest) = instr.dest else {
-            let data: Operands = self.components(value).into_iter().map(|component| self.vgpr(component)).collect();
+            let data: Operands =
+                self.components(value).into_iter().map(|component| self.vgpr(component)).collect();
             self.emit_ds(op, &[], address, &data, fields);
             self.mark_write(location);
             return Ok(());

@@ -38,7 +38,8 @@ impl Selector<'_> {
     }
 
     fn piece_size(&self, at: Location, left: u32) -> u32 {
-        let interleaves_dwords = self.gfx < Gfx::Gfx9 && matches!(at.space, Space::Scratch | Space::Buffer { is_swizzled: true, .. });
+        let interleaves_dwords = self.gfx < Gfx::Gfx9
+            && matches!(at.space, Space::Scratch | Space::Buffer { is_swizzled: true, .. });
         match left.min(16) & !3 {
             _ if at.alignment() == 1 || left == 1 => 1,
             _ if at.alignment() == 2 || left < 4 => 2,
@@ -49,7 +50,13 @@ impl Selector<'_> {
     }
 
     /// Adds the instruction of the space's family whose name ends in `operation`.
-    pub(super) fn emit_vector(&mut self, operation: &str, at: Location, defs: &[Operand], data: Option<Operand>) -> Selected<&mut Instr> {
+    pub(super) fn emit_vector(
+        &mut self,
+        operation: &str,
+        at: Location,
+        defs: &[Operand],
+        data: Option<Operand>,
+    ) -> Selected<&mut Instr> {
         let op = self.named(&format!("{}_{operation}", self.family(at.space)))?;
         let Addressing { mut operands, mut fields } = self.addressing(op, at);
         operands.extend(data);
@@ -66,8 +73,16 @@ impl Selector<'_> {
         };
         let mut addressing = match at.space {
             Space::Buffer { descriptor, index, scalar_offset, is_swizzled } => {
-                let is_indexed = index != int(0) || at.access.has(crate::nir::Access::USES_FORMAT) || (is_swizzled && self.gfx >= Gfx::Gfx11);
-                self.buffer_addressing(descriptor, is_indexed.then_some(index), offset, scalar_offset, is_swizzled)
+                let is_indexed = index != int(0)
+                    || at.access.has(crate::nir::Access::USES_FORMAT)
+                    || (is_swizzled && self.gfx >= Gfx::Gfx11);
+                self.buffer_addressing(
+                    descriptor,
+                    is_indexed.then_some(index),
+                    offset,
+                    scalar_offset,
+                    is_swizzled,
+                )
             }
             Space::Global(address) => self.global_addressing(address, offset),
             Space::Scratch if self.gfx < Gfx::Gfx9 => {
@@ -88,7 +103,14 @@ impl Selector<'_> {
         addressing
     }
 
-    fn buffer_addressing(&mut self, descriptor: Operand, index: Option<Operand>, mut offset: Operand, mut scalar_offset: Operand, is_swizzled: bool) -> Addressing {
+    fn buffer_addressing(
+        &mut self,
+        descriptor: Operand,
+        index: Option<Operand>,
+        mut offset: Operand,
+        mut scalar_offset: Operand,
+        is_swizzled: bool,
+    ) -> Addressing {
         // The scalar offset is not swizzled, and before GFX8 not checked against the bounds.
         if !offset.is_vgpr() && scalar_offset == int(0) && !is_swizzled && self.gfx >= Gfx::Gfx8 {
             std::mem::swap(&mut offset, &mut scalar_offset);
@@ -104,7 +126,10 @@ impl Selector<'_> {
     fn global_addressing(&mut self, address: Operand, offset: Operand) -> Addressing {
         let mut fields = Fields::default();
         if self.gfx >= Gfx::Gfx9 && !address.is_vgpr() {
-            return Addressing { operands: [self.vgpr(offset), self.sgpr(address)].into_iter().collect(), fields };
+            return Addressing {
+                operands: [self.vgpr(offset), self.sgpr(address)].into_iter().collect(),
+                fields,
+            };
         }
         let address = self.add64(address, offset);
         let address = self.vgpr(address);
@@ -119,18 +144,33 @@ impl Selector<'_> {
 
     pub(super) fn load_vector_piece(&mut self, at: Location, left: u32) -> Selected<(Operand, u32)> {
         let size = self.piece_size(at, left);
-        let operation = ["load_ubyte", "load_ushort", "load_dword", "load_dwordx2", "load_dwordx3", "load_dwordx4"][size_class(size)];
+        let operation =
+            ["load_ubyte", "load_ushort", "load_dword", "load_dwordx2", "load_dwordx3", "load_dwordx4"]
+                [size_class(size)];
         let result = self.temp(Class::vgprs(size.div_ceil(4) as u8));
         self.emit_vector(operation, at, &[result], None)?;
         Ok((result, size))
     }
 
-    pub(super) fn store_vector_piece(&mut self, at: Location, bytes: &Bytes, start: u32, left: u32) -> Selected<u32> {
+    pub(super) fn store_vector_piece(
+        &mut self,
+        at: Location,
+        bytes: &Bytes,
+        start: u32,
+        left: u32,
+    ) -> Selected<u32> {
         let size = self.piece_size(at, left);
         let (data, is_high) = self.store_data(bytes, start, size);
         let operation = match is_high {
             true => ["store_byte_d16_hi", "store_short_d16_hi"][size_class(size)],
-            false => ["store_byte", "store_short", "store_dword", "store_dwordx2", "store_dwordx3", "store_dwordx4"][size_class(size)],
+            false => [
+                "store_byte",
+                "store_short",
+                "store_dword",
+                "store_dwordx2",
+                "store_dwordx3",
+                "store_dwordx4",
+            ][size_class(size)],
         };
         self.emit_vector(operation, at, &[], Some(data))?;
         Ok(size)
@@ -149,7 +189,10 @@ impl Selector<'_> {
         let info = self.nir[value];
         let channels = "xyzw".get(..info.components.into()).ok_or("a format has at most four channels")?;
         let data = self.whole(value);
-        let (data, operation) = (self.vgpr(data), format!("store_format_{}{channels}", if info.bits == 16 { "d16_" } else { "" }));
+        let (data, operation) = (
+            self.vgpr(data),
+            format!("store_format_{}{channels}", if info.bits == 16 { "d16_" } else { "" }),
+        );
         self.emit_vector(&operation, at, &[], Some(data))?;
         self.mark_write(at);
         Ok(())

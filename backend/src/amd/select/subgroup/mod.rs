@@ -23,7 +23,12 @@ pub(super) fn reads_other_lanes(instr: &Instr) -> bool {
 
 impl Selector<'_> {
     /// `None` for an intrinsic that is not a subgroup operation.
-    pub(super) fn subgroup(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr) -> Option<Selected> {
+    pub(super) fn subgroup(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+    ) -> Option<Selected> {
         let (dest, srcs) = (instr.dest?, &instr.srcs[..]);
         let part = match intrinsic {
             vote_any | vote_all => self.vote(self.part(srcs[0]), intrinsic == vote_all),
@@ -33,7 +38,11 @@ impl Selector<'_> {
                 let lanes = self.active_and(self.part(srcs[0]));
                 return Some(Ok(self.define_ballot(dest, lanes)));
             }
-            load_subgroup_eq_mask | load_subgroup_ge_mask | load_subgroup_gt_mask | load_subgroup_le_mask | load_subgroup_lt_mask => {
+            load_subgroup_eq_mask
+            | load_subgroup_ge_mask
+            | load_subgroup_gt_mask
+            | load_subgroup_le_mask
+            | load_subgroup_lt_mask => {
                 let lanes = self.lanes_around(intrinsic);
                 return Some(Ok(self.define_ballot(dest, lanes)));
             }
@@ -47,7 +56,8 @@ impl Selector<'_> {
             }
             first_invocation => self.first_lane().into(),
             last_invocation => {
-                let from_top = self.op(self.by_wave(Op::s_flbit_i32_b32, Op::s_flbit_i32_b64), &[self.exec()]);
+                let from_top =
+                    self.op(self.by_wave(Op::s_flbit_i32_b32, Op::s_flbit_i32_b64), &[self.exec()]);
                 self.sub(int(u32::from(self.machine.wave) - 1), from_top).into()
             }
             is_subgroup_invocation_lt_amd => {
@@ -55,7 +65,10 @@ impl Selector<'_> {
                 Part::mask(self.first_lanes(count, indices.base as u32 % 32))
             }
             mbcnt_amd => {
-                let (lanes, start) = (self.ballot_lanes(srcs[0].value), srcs.get(1).map_or(int(0), |&start| self.scalar(start)));
+                let (lanes, start) = (
+                    self.ballot_lanes(srcs[0].value),
+                    srcs.get(1).map_or(int(0), |&start| self.scalar(start)),
+                );
                 self.lanes_below(lanes, start).into()
             }
             write_invocation_amd => {
@@ -64,7 +77,11 @@ impl Selector<'_> {
                 let mut values = self.dwords(value).into_iter();
                 let write = |this: &mut Self, old: Operand| {
                     let old = this.vgpr(old);
-                    this.across_lanes(Op::v_writelane_b32, &[values.next().unwrap_or(int(0)), lane, old], Fields::default())
+                    this.across_lanes(
+                        Op::v_writelane_b32,
+                        &[values.next().unwrap_or(int(0)), lane, old],
+                        Fields::default(),
+                    )
                 };
                 self.each_dword(old, write).into()
             }
@@ -73,7 +90,9 @@ impl Selector<'_> {
                 let operands = [self.vgpr(value), self.uniform(low), self.uniform(high)];
                 self.across_lanes(Op::v_permlane16_b32, &operands, Fields::default()).into()
             }
-            reduce | inclusive_scan | exclusive_scan => return Some(self.reduction(intrinsic, indices, srcs[0].value, dest)),
+            reduce | inclusive_scan | exclusive_scan => {
+                return Some(self.reduction(intrinsic, indices, srcs[0].value, dest));
+            }
             _ => return self.exchange(intrinsic, indices, instr, dest),
         };
         self.define(dest, part);
@@ -100,10 +119,12 @@ impl Selector<'_> {
     fn first_lanes(&mut self, count: Operand, shift: u32) -> Operand {
         let count = self.uniform(count);
         if let Some(count) = count.bits() {
-            return self.lanes(u64::MAX.checked_shr(64 - (count as u32 >> shift & 0x7f).min(64)).unwrap_or(0));
+            return self
+                .lanes(u64::MAX.checked_shr(64 - (count as u32 >> shift & 0x7f).min(64)).unwrap_or(0));
         }
         // As the width of a bit field whose offset, in the low six bits, is zero.
-        let (count, shift) = if shift <= 10 { (count, shift) } else { (self.shift_right(count, int(shift), false), 0) };
+        let (count, shift) =
+            if shift <= 10 { (count, shift) } else { (self.shift_right(count, int(shift), false), 0) };
         let field = self.shift_left(count, int(16 - shift));
         let lanes = self.op(Op::s_bfe_u64, &[Operand::constant(u64::MAX, 2), field]);
         if self.machine.wave == 32 { self.halves(lanes)[0] } else { lanes }
@@ -182,23 +203,40 @@ impl Selector<'_> {
 
     fn quad_vote(&mut self, condition: Part, all: bool) -> Part {
         let mask = self.mask_of(condition);
-        let voters = if all { self.mask_without(self.exec(), mask).0 } else { self.mask_and(mask, self.exec()) };
+        let voters =
+            if all { self.mask_without(self.exec(), mask).0 } else { self.mask_and(mask, self.exec()) };
         let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[voters]);
         Part::mask(if all { self.mask_without(self.exec(), quads).0 } else { quads })
     }
 
     /// The operations that give each lane the value of another.
-    fn exchange(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr, dest: Value) -> Option<Selected> {
+    fn exchange(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+        dest: Value,
+    ) -> Option<Selected> {
         let argument = instr.srcs.get(1).map(|&argument| self.scalar(argument));
-        let is_uniform_argument = instr.srcs.get(1).is_some_and(|argument| !self.nir[argument.value].divergent);
-        let cluster = indices.number(IndexKind::cluster_size).map_or(indices.cluster_size, |size| size as u32);
+        let is_uniform_argument =
+            instr.srcs.get(1).is_some_and(|argument| !self.nir[argument.value].divergent);
+        let cluster =
+            indices.number(IndexKind::cluster_size).map_or(indices.cluster_size, |size| size as u32);
         let route = self.route(intrinsic, argument, is_uniform_argument, indices.swizzle_mask, cluster)?;
         let (source, mut parts) = (instr.srcs[0].value, Held::new());
         for component in 0..self.nir[source].components {
             let part = self.part(source.channel(component));
             let value = if part.is_mask { self.choose(part, int(1), int(0)) } else { part.operand };
-            let moved = self.each_dword(value, |this, dword| if dword.is_vgpr() { this.follow(route, dword) } else { dword });
-            parts.push(if part.is_mask { self.compare("lg", "u32", moved, int(0)) } else { Part { operand: moved, ..part } });
+            let moved =
+                self.each_dword(
+                    value,
+                    |this, dword| if dword.is_vgpr() { this.follow(route, dword) } else { dword },
+                );
+            parts.push(if part.is_mask {
+                self.compare("lg", "u32", moved, int(0))
+            } else {
+                Part { operand: moved, ..part }
+            });
         }
         self.define_parts(dest, parts);
         Some(Ok(()))

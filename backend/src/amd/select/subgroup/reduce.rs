@@ -5,8 +5,8 @@ use ir_syntax::ops::Intrinsic;
 
 use super::sequence::{Sequence, whole_wave};
 use super::shuffle::{as_dpp, swizzle_pattern};
-use crate::amd::isa::{Dpp, Fields, Format, Op, OperandType, Reg};
 use crate::amd::isa::Arg;
+use crate::amd::isa::{Dpp, Fields, Format, Op, OperandType, Reg};
 use crate::amd::mir::{Class, Operand};
 use crate::amd::select::emit::{Operands, int};
 use crate::amd::select::values::{Held, Part};
@@ -75,11 +75,25 @@ struct Reducer {
 }
 
 impl Selector<'_> {
-    pub(super) fn reduction(&mut self, kind: Intrinsic, indices: &Indices, source: Value, dest: Value) -> Selected {
-        let (op, bits) = (indices.reduction_op.ok_or("the operation of the reduction is not known")?, self.nir[source].bits);
-        let identity = identity(op, bits).ok_or_else(|| format!("`{}` cannot be used to reduce", op.name()))?;
+    pub(super) fn reduction(
+        &mut self,
+        kind: Intrinsic,
+        indices: &Indices,
+        source: Value,
+        dest: Value,
+    ) -> Selected {
+        let (op, bits) = (
+            indices.reduction_op.ok_or("the operation of the reduction is not known")?,
+            self.nir[source].bits,
+        );
+        let identity =
+            identity(op, bits).ok_or_else(|| format!("`{}` cannot be used to reduce", op.name()))?;
         let wave = u32::from(self.machine.wave);
-        let cluster = if kind == Intrinsic::reduce && indices.cluster_size != 0 { indices.cluster_size.min(wave) } else { wave };
+        let cluster = if kind == Intrinsic::reduce && indices.cluster_size != 0 {
+            indices.cluster_size.min(wave)
+        } else {
+            wave
+        };
         let mut parts = Held::new();
         for component in 0..self.nir[source].components {
             let part = self.part(source.channel(component));
@@ -88,11 +102,13 @@ impl Selector<'_> {
                 imin | imax | umin | umax => self.extend(part, bits, matches!(op, imin | imax)),
                 _ => self.low(part, bits),
             };
-            let is_idempotent = matches!(op, iand | ior | imin | imax | umin | umax | fmin | fmax) && kind != Intrinsic::exclusive_scan;
+            let is_idempotent = matches!(op, iand | ior | imin | imax | umin | umax | fmin | fmax)
+                && kind != Intrinsic::exclusive_scan;
             let result = match kind {
                 _ if is_idempotent && !self.nir[source].divergent => value,
                 Intrinsic::exclusive_scan if matches!(op, iadd | ixor) && bits <= 32 => {
-                    let inclusive = self.reduce_value(Intrinsic::inclusive_scan, op, bits, identity, cluster, value);
+                    let inclusive =
+                        self.reduce_value(Intrinsic::inclusive_scan, op, bits, identity, cluster, value);
                     if op == iadd { self.sub(inclusive, value) } else { self.xor(inclusive, value) }
                 }
                 _ => self.reduce_value(kind, op, bits, narrowed(identity, op, bits), cluster, value),
@@ -108,7 +124,15 @@ impl Selector<'_> {
         self.compare("lg", "u32", bit, int(0))
     }
 
-    fn reduce_value(&mut self, kind: Intrinsic, op: AluOp, bits: u8, identity: u64, cluster: u32, value: Operand) -> Operand {
+    fn reduce_value(
+        &mut self,
+        kind: Intrinsic,
+        op: AluOp,
+        bits: u8,
+        identity: u64,
+        cluster: u32,
+        value: Operand,
+    ) -> Operand {
         let (dwords, combiner) = (value.dwords(), combiner(op, bits, self.gfx));
         if !self.machine.has(combiner) {
             self.missing = Some(combiner);
@@ -119,10 +143,15 @@ impl Selector<'_> {
         let value = self.vgpr(value);
         let (sources, mut code) = (self.dwords(value), self.with_all_lanes());
         let needs_carry = combiner.def_types().contains(&OperandType::Mask) || (op == imul && dwords == 2);
-        let carry = if needs_carry { code.writes(self.temp(self.mask_class()).fixed(Reg::VCC)) } else { Operand::OFF };
+        let carry = if needs_carry {
+            code.writes(self.temp(self.mask_class()).fixed(Reg::VCC))
+        } else {
+            Operand::OFF
+        };
         let scalar = code.writes(self.temp(Class::S1));
         let (machine, other, spare) = (self.machine, total + dwords, total + registers);
-        let mut reducer = Reducer { code, machine, combiner, identity, dwords, total, other, spare, carry, scalar };
+        let mut reducer =
+            Reducer { code, machine, combiner, identity, dwords, total, other, spare, carry, scalar };
         reducer.load(&sources);
         let result = if is_exclusive { other + dwords } else { total };
         match kind {
@@ -131,7 +160,8 @@ impl Selector<'_> {
         }
         reducer.code.restore_exec();
         let is_uniform = kind == Intrinsic::reduce && cluster == machine.wave.into();
-        let results: Operands = (0..dwords).map(|_| self.temp(if is_uniform { Class::S1 } else { Class::V1 })).collect();
+        let results: Operands =
+            (0..dwords).map(|_| self.temp(if is_uniform { Class::S1 } else { Class::V1 })).collect();
         for (&def, register) in results.iter().zip(result..) {
             let (def, register) = (reducer.code.writes(def), whole_wave(register, 1));
             match is_uniform {
@@ -146,7 +176,11 @@ impl Selector<'_> {
 
 /// The identity of a narrow signed minimum or maximum, which an exclusive scan hands out.
 fn narrowed(identity: u64, op: AluOp, bits: u8) -> u64 {
-    if matches!(op, imin | imax) && bits < 32 { u64::from((identity as i32 >> (32 - bits)) as u32) } else { identity }
+    if matches!(op, imin | imax) && bits < 32 {
+        u64::from((identity as i32 >> (32 - bits)) as u32)
+    } else {
+        identity
+    }
 }
 
 impl Reducer {
@@ -166,14 +200,20 @@ impl Reducer {
     }
 
     fn load(&mut self, sources: &[Operand]) {
-        let is_inline = |dword| self.identity_dword(dword).bits().and_then(|bits| Arg::inline(bits, OperandType::B32, self.machine.gfx())).is_some();
+        let is_inline = |dword| {
+            self.identity_dword(dword)
+                .bits()
+                .and_then(|bits| Arg::inline(bits, OperandType::B32, self.machine.gfx()))
+                .is_some()
+        };
         let takes_constant = self.machine.gfx() >= Gfx::Gfx10 || (0..self.dwords).all(is_inline);
         if !takes_constant {
             self.fill_with_identity(self.total);
         }
         for (&source, dword) in sources.iter().zip(0..) {
             let (source, total) = (self.code.reads(source), whole_wave(self.total + dword, 1));
-            let operands = [if takes_constant { self.identity_dword(dword) } else { total }, source, self.code.saved];
+            let operands =
+                [if takes_constant { self.identity_dword(dword) } else { total }, source, self.code.saved];
             self.code.add(Op::v_cndmask_b32, &[total], &operands);
         }
     }
@@ -187,7 +227,10 @@ impl Reducer {
 
     /// `into = other op into`.
     fn combine(&mut self, into: u8) {
-        let ([low, high], [other_low, other_high]) = ([into, into + 1].map(|n| whole_wave(n, 1)), [self.other, self.other + 1].map(|n| whole_wave(n, 1)));
+        let ([low, high], [other_low, other_high]) = (
+            [into, into + 1].map(|n| whole_wave(n, 1)),
+            [self.other, self.other + 1].map(|n| whole_wave(n, 1)),
+        );
         let (op, pair, other_pair) = (self.combiner, whole_wave(into, 2), whole_wave(self.other, 2));
         match op {
             _ if self.dwords == 1 => _ = self.combine_dword(op, low, other_low),
@@ -209,7 +252,11 @@ impl Reducer {
             }
             _ => {
                 self.combine_dword(op, low, other_low);
-                self.combine_dword(if op == Op::v_add_co_u32 { Op::v_addc_co_u32 } else { op }, high, other_high);
+                self.combine_dword(
+                    if op == Op::v_add_co_u32 { Op::v_addc_co_u32 } else { op },
+                    high,
+                    other_high,
+                );
             }
         }
     }
@@ -217,14 +264,21 @@ impl Reducer {
     /// Fills `other` from `total`, a dword at a time.
     fn fetch(&mut self, op: Op, arguments: &[Operand], fields: Fields) {
         for dword in 0..self.dwords {
-            let operands: Operands = [whole_wave(self.total + dword, 1)].into_iter().chain(arguments.iter().copied()).collect();
+            let operands: Operands =
+                [whole_wave(self.total + dword, 1)].into_iter().chain(arguments.iter().copied()).collect();
             *self.code.add(op, &[whole_wave(self.other + dword, 1)], &operands) = fields;
         }
     }
 
     /// Takes in the lane that a DPP control picks; a lane for which it picks none keeps its total.
     fn combine_by_dpp(&mut self, ctrl: u16, picks_all: bool) {
-        let dpp = Some(Dpp::Row { ctrl, row_mask: 0xf, bank_mask: 0xf, bound_ctrl: picks_all, fetch_inactive: false });
+        let dpp = Some(Dpp::Row {
+            ctrl,
+            row_mask: 0xf,
+            bank_mask: 0xf,
+            bound_ctrl: picks_all,
+            fetch_inactive: false,
+        });
         if self.dwords == 1 && self.combiner.format(self.machine.gfx()) == Format::Vop2 {
             let total = whole_wave(self.total, 1);
             self.combine_dword(self.combiner, total, total).dpp = dpp;
@@ -289,11 +343,17 @@ impl Reducer {
                 self.code.set_exec(self.lanes(u64::MAX));
             }
             self.fetch_swizzled(swizzle_pattern(!(2 * half - 1), half - 1, 0));
-            self.code.set_exec(self.lanes((0..64).filter(|lane| lane & half != 0).fold(0, |lanes, lane| lanes | 1 << lane)));
+            self.code.set_exec(
+                self.lanes((0..64).filter(|lane| lane & half != 0).fold(0, |lanes, lane| lanes | 1 << lane)),
+            );
             targets.iter().for_each(|&target| self.combine(target));
         }
         if self.machine.wave == 64 {
-            self.code.add(Op::s_bfm_b64, &[Operand::new(crate::amd::mir::Place::Special(Reg::EXEC, 2))], &[int(32), int(32)]);
+            self.code.add(
+                Op::s_bfm_b64,
+                &[Operand::new(crate::amd::mir::Place::Special(Reg::EXEC, 2))],
+                &[int(32), int(32)],
+            );
             self.combine_first_half(&targets);
         }
     }

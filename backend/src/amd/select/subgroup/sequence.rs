@@ -81,7 +81,8 @@ impl Selector<'_> {
 
     fn sequence(&mut self) -> Sequence {
         let (body, operands, defs) = Default::default();
-        let mut sequence = Sequence { body, operands, defs, origin: self.origin, exec: self.exec(), saved: Operand::OFF };
+        let mut sequence =
+            Sequence { body, operands, defs, origin: self.origin, exec: self.exec(), saved: Operand::OFF };
         sequence.saved = sequence.writes(self.temp(self.mask_class()));
         sequence.writes(self.temp(Class::S1).fixed(Reg::SCC));
         sequence
@@ -90,13 +91,21 @@ impl Selector<'_> {
     /// Starts a sequence in which every lane is active.
     pub(super) fn with_all_lanes(&mut self) -> Sequence {
         let mut sequence = self.sequence();
-        sequence.add(self.by_wave(Op::s_or_saveexec_b32, Op::s_or_saveexec_b64), &[sequence.saved], &[self.lanes(u64::MAX)]);
+        sequence.add(
+            self.by_wave(Op::s_or_saveexec_b32, Op::s_or_saveexec_b64),
+            &[sequence.saved],
+            &[self.lanes(u64::MAX)],
+        );
         sequence
     }
 
     pub(super) fn finish_sequence(&mut self, sequence: Sequence) -> &mut Instr {
         self.program.sequences.push(sequence.body);
-        let instr = self.pseudo(Opcode::Sequence(self.program.sequences.len() as u32 - 1), &sequence.defs, &sequence.operands);
+        let instr = self.pseudo(
+            Opcode::Sequence(self.program.sequences.len() as u32 - 1),
+            &sequence.defs,
+            &sequence.operands,
+        );
         (instr.traits.cross_lane, instr.traits.early_clobber) = (true, true);
         instr
     }
@@ -115,7 +124,11 @@ impl Selector<'_> {
     }
 
     /// An attribute has to reach the inactive lanes of a quad too. It is valid until the next NIR instruction.
-    pub(in crate::amd::select) fn load_attribute_for_whole_quads(&mut self, primitive_mask: Operand, at: Fields) -> Selected<Operand> {
+    pub(in crate::amd::select) fn load_attribute_for_whole_quads(
+        &mut self,
+        primitive_mask: Operand,
+        at: Fields,
+    ) -> Selected<Operand> {
         let scratch = whole_wave(self.scratch_whole_wave(1), 1);
         let mut code = self.sequence();
         code.reads(primitive_mask.fixed(Reg::M0));

@@ -42,7 +42,14 @@ pub(super) fn as_dpp(machine: Machine, pattern: u16) -> Option<u16> {
 }
 
 impl Selector<'_> {
-    pub(super) fn route(&mut self, intrinsic: Intrinsic, argument: Option<Operand>, is_uniform: bool, pattern: u32, cluster: u32) -> Option<Route> {
+    pub(super) fn route(
+        &mut self,
+        intrinsic: Intrinsic,
+        argument: Option<Operand>,
+        is_uniform: bool,
+        pattern: u32,
+        cluster: u32,
+    ) -> Option<Route> {
         let constant = argument.and_then(Operand::bits);
         let lane = |this: &mut Self| this.lanes_below(this.lanes(u64::MAX), int(0));
         Some(match (intrinsic, constant) {
@@ -70,7 +77,10 @@ impl Selector<'_> {
                 let own = lane(self);
                 let (group, within) = match intrinsic {
                     quad_broadcast => (4, argument?),
-                    _ => (if cluster == 0 { self.machine.wave.into() } else { cluster }, self.add(own, argument?)),
+                    _ => (
+                        if cluster == 0 { self.machine.wave.into() } else { cluster },
+                        self.add(own, argument?),
+                    ),
                 };
                 Route::Indexed(self.op(Op::v_bfi_b32, &[int(group - 1), within, own]))
             }
@@ -106,12 +116,22 @@ impl Selector<'_> {
         if self.gfx < Gfx::Gfx8 {
             return self.swizzle(value, 0x8000 | ctrl);
         }
-        let dpp = Dpp::Row { ctrl, row_mask: 0xf, bank_mask: 0xf, bound_ctrl: true, fetch_inactive: self.gfx >= Gfx::Gfx10 };
+        let dpp = Dpp::Row {
+            ctrl,
+            row_mask: 0xf,
+            bank_mask: 0xf,
+            bound_ctrl: true,
+            fetch_inactive: self.gfx >= Gfx::Gfx10,
+        };
         self.across_lanes(Op::v_mov_b32, &[value], Fields { dpp: Some(dpp), ..Fields::default() })
     }
 
     fn swizzle(&mut self, value: Operand, pattern: u16) -> Operand {
-        self.across_lanes(Op::ds_swizzle_b32, &[value], Fields { offset: pattern.into(), ..Fields::default() })
+        self.across_lanes(
+            Op::ds_swizzle_b32,
+            &[value],
+            Fields { offset: pattern.into(), ..Fields::default() },
+        )
     }
 
     /// On RDNA `ds_bpermute_b32` stays within each half of a wave of 64.
@@ -127,7 +147,8 @@ impl Selector<'_> {
         if spans_wave {
             return near;
         }
-        let (far, own) = (self.permute_other_half(address, value), self.lanes_below(self.lanes(u64::MAX), int(0)));
+        let (far, own) =
+            (self.permute_other_half(address, value), self.lanes_below(self.lanes(u64::MAX), int(0)));
         let distance = self.xor(own, lane);
         let half = self.and(distance, int(32));
         let is_near = self.compare("eq", "u32", half, int(0));
