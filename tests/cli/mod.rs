@@ -1,6 +1,7 @@
 //! The command line, and what all its commands share.
 
 mod check;
+mod compile;
 mod rewriting;
 
 use std::io::Write;

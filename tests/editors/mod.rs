@@ -51,3 +51,15 @@ fn neovim_recognises_and_colours_dumps() {
 fn neovim_shows_and_mends_mistakes() {
     neovim("mending");
 }
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_shows_machine_code_in_hovers_hints_and_the_split() {
+    neovim("machine_code");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_shows_pressure_and_jumps_to_its_peak() {
+    neovim("pressure");
+}

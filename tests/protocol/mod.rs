@@ -2,4 +2,5 @@
 
 mod documents;
 mod features;
+mod machine_code;
 mod robustness;

@@ -46,6 +46,21 @@ function M.client(buffer)
   return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
 end
 
+--- Neovim 0.12 decodes `null` as `vim.NIL`, where 0.11 has `nil`.
+---@generic T
+---@param value T
+---@return T?
+local function without_nulls(value)
+  if type(value) == 'table' then
+    for key, member in pairs(value) do
+      value[key] = without_nulls(member)
+    end
+  end
+  if value ~= vim.NIL then
+    return value
+  end
+end
+
 --- Asks about the shader around a line. An answer that an edit has overtaken is dropped.
 ---@param buffer integer
 ---@param method string
@@ -66,6 +81,7 @@ function M.ask(buffer, method, line, on_answer)
     if not current or (err and err.code == CONTENT_MODIFIED) then
       return
     end
+    result = without_nulls(result)
     on_answer(result, err and err.message or (not result and 'There is no shader here' or nil))
   end, buffer)
 end

@@ -1,0 +1,80 @@
+//! `compile`
+
+use serde_json::{Value, json};
+
+use crate::support::{SMALL, each, example, list, pipe, run};
+
+fn record(flags: &str, text: &str) -> Value {
+    let finished = pipe(&format!("compile --emit json {flags} -"), text);
+    assert_eq!(finished.status, 0, "{}", finished.stderr);
+    finished.records().remove(0)
+}
+
+#[test]
+fn the_listing_sets_instructions_under_their_lines() {
+    let listing = pipe("compile -", SMALL).stdout;
+    let places =
+        ["gfx1030", "u2f32", "v_cvt_f32_u32", "fmul", "v_mul_f32", "@store_ssbo", "buffer_store_dword"]
+            .map(|word| listing.find(word).unwrap_or_else(|| panic!("no {word} in {listing}")));
+    assert!(places.is_sorted(), "{listing}");
+}
+
+#[test]
+fn json_asm_and_bin_agree_on_the_examples() {
+    for (name, stage) in [("loop.nir", "compute"), ("shadow.nir", "fragment")] {
+        let record = record("", &example(name));
+        assert_eq!((&record["stage"], &record["unsupported"]), (&json!(stage), &json!([])));
+        assert!((1..=record["vgprs"].as_u64().unwrap()).contains(&record["vgpr_demand"].as_u64().unwrap()));
+
+        let strings =
+            |pointer| serde_json::from_value::<Vec<String>>(each(&record["instructions"], pointer)).unwrap();
+        let assembly = run(&format!("compile --emit asm examples/{name}")).stdout;
+        let mut lines = assembly.lines();
+        assert!(strings("/text").iter().all(|text| lines.any(|line| line.contains(text))), "{assembly}");
+        let binary = run(&format!("compile --emit bin examples/{name}")).bytes;
+        let hex: String = binary.iter().map(|byte| format!("{byte:02x}")).collect();
+        assert!(hex.len() > 100 && hex.starts_with(&strings("/bytes").concat()));
+    }
+}
+
+#[test]
+fn flags_beat_the_comment_which_beats_the_defaults() {
+    let commented = format!("// nir-analyzer: target=gfx1100 wave=32\n{SMALL}");
+    for (flags, text, expected) in [
+        ("", SMALL, json!(["gfx1030", 64])),
+        ("", &commented, json!(["gfx1100", 32])),
+        ("--target navi21 --wave 64", &commented, json!(["gfx1030", 64])),
+    ] {
+        let record = record(flags, text);
+        assert_eq!(json!([record["target"], record["wave"]]), expected);
+    }
+    assert_eq!(pipe("compile --target gfx900 --wave 32 -", SMALL).status, 2);
+}
+
+#[test]
+fn an_invalid_shader_spares_the_others_of_its_log() {
+    let log = format!("{SMALL}{}{SMALL}", SMALL.replace("%2, %2", "%2, %9"));
+    let finished = pipe("compile --emit json -", &log);
+    assert_eq!(finished.status, 1);
+    assert!(finished.stderr.contains("-:19:22") && finished.stderr.contains("shader 1 has errors"));
+    assert_eq!(each(&json!(finished.records()), "/shader"), json!([0, 2]));
+
+    let third = record("--shader 2", &log);
+    let is_product = |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
+    assert_eq!(list(&third["instructions"]).iter().find(is_product).unwrap()["line"], 30);
+    let several = pipe("compile --emit bin -", &log);
+    assert!(several.status == 2 && several.stderr.contains("`--shader` takes 0 to 2"), "{}", several.stderr);
+}
+
+#[test]
+fn an_unsupported_line_is_reported_and_the_rest_compiles() {
+    let finished = pipe("compile --emit json -", SMALL.replace("u2f32 %1", "@frobnicate_widget (%1)"));
+    assert_eq!(finished.status, 1);
+    assert!(
+        finished.stderr.contains("not compiled") && finished.stderr.contains("-:7:"),
+        "{}",
+        finished.stderr
+    );
+    assert_eq!(each(&finished.records()[0]["unsupported"], "/line"), json!([7]));
+    assert!(finished.stdout.contains("buffer_store_dword"));
+}
