@@ -15,6 +15,8 @@ mod schedule;
 mod select;
 mod spill;
 pub(crate) mod target;
+#[cfg(test)]
+mod tests;
 
 use ir_syntax::ir::Shader;
 

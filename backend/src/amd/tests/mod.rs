@@ -1,0 +1,34 @@
+//! The whole compiler, with NIR text in and machine code out.
+
+mod combining;
+mod control_flow;
+mod graphics;
+mod intrinsics;
+
+use expect_test::Expect;
+
+use crate::{Compiled, Options};
+
+fn compile(target: &str, text: &str) -> Result<Compiled, crate::Error> {
+    let shader = ir_syntax::parse(text);
+    assert_eq!(shader.errors, [], "{text}");
+    crate::compile(&shader, &Options { target: target.parse().unwrap(), ..Options::default() }, &|| ())
+}
+
+fn shader(stage: &str, body: &str) -> String {
+    format!("shader: MESA_SHADER_{stage}\nworkgroup_size: 64, 1, 1\nimpl main {{\nblock b0:\n{body}\nblock b99:\n}}\n")
+}
+
+/// The code without waits and hints, which have their own tests.
+#[track_caller]
+fn check(target: &str, stage: &str, body: &str, expected: Expect) {
+    let compiled = compile(target, &shader(stage, body)).unwrap();
+    assert_eq!(compiled.unsupported, []);
+    let is_hint = |text: &str| ["s_wait", "s_clause", "s_delay", "s_nop", "s_inst_pre"].iter().any(|hint| text.starts_with(hint));
+    let mut listing = String::new();
+    for instruction in &compiled.instructions {
+        listing.extend(instruction.label.iter().map(|label| format!("{label}:\n")));
+        listing.extend((!is_hint(&instruction.text)).then(|| format!("  {}\n", instruction.text)));
+    }
+    expected.assert_eq(&listing);
+}
