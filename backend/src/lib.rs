@@ -34,7 +34,7 @@ impl Options {
         let from_header = shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
         match self.wave.or(from_header).unwrap_or(64) {
             wave if runs(&wave) => Ok(amd::target::Machine { chip, wave }),
-            wave => Err(Error::new(format!("{} has no waves of {wave}", self.target))),
+            wave => Err(Error::new(format!("{} has no waves of {wave} lanes", self.target))),
         }
     }
 }

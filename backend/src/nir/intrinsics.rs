@@ -53,7 +53,8 @@ pub(super) fn modernize(b: &mut Builder, instr: InstrRef) -> Rewrite {
             load_halves
         }
         store_output | store_per_vertex_output if stored_bits() == 64 => store_halves,
-        terminate_if | demote_if | vote_all | vote_any | ballot | quad_vote_all | quad_vote_any
+        terminate_if | demote_if | vote_all | vote_any | ballot | ballot_relaxed | quad_vote_all
+        | quad_vote_any
             if stored_bits() != 1 =>
         {
             narrow_condition
@@ -64,6 +65,8 @@ pub(super) fn modernize(b: &mut Builder, instr: InstrRef) -> Rewrite {
         | elect
         | vote_all
         | vote_any
+        | quad_vote_all
+        | quad_vote_any
         | vote_ieq
         | vote_feq
         | inverse_ballot

@@ -71,15 +71,7 @@ impl Grid {
         if !(1..=MAX_WORKGROUP_SIZE).contains(&workgroup_size.into_iter().fold(1, u32::saturating_mul)) {
             return Err(Error::new(format!("a workgroup must have 1 to {MAX_WORKGROUP_SIZE} invocations")));
         }
-        let Options { target, wave, .. } = dispatch.options;
-        let chip = Chip::by_name(target.name())
-            .ok_or_else(|| Error::new(format!("shaders cannot be run as on {target}")))?;
-        let is_possible = |size: &u8| target.wave_sizes().contains(size);
-        let printed = shader.header.subgroup_size.and_then(|size| u8::try_from(size).ok());
-        let wave = wave.or(printed.filter(is_possible)).unwrap_or(64);
-        if !is_possible(&wave) {
-            return Err(Error::new(format!("{target} has no waves of {wave} lanes")));
-        }
+        let Machine { chip, wave } = dispatch.options.machine(shader)?;
         let (groups, arguments) = (dispatch.groups, dispatch.arguments.clone());
         Ok(Grid { chip, lanes: wave.into(), groups, workgroup_size, arguments })
     }

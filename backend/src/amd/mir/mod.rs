@@ -103,6 +103,8 @@ impl Program {
             shared_bytes,
             scratch_bytes,
             constant_data,
+            keeps_denormals: false,
+            rounds_halves_to_zero: false,
             homes,
         }
     }

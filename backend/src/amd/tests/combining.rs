@@ -8,7 +8,12 @@ use crate::Fate;
 /// Three divergent values and a uniform one, and a store of `%20`.
 fn with_inputs(lines: &str) -> String {
     let inputs: String = (1..=3).map(|n| format!("32 %{n} = @load_vector_arg_amd (base={n})\n")).collect();
-    shader("COMPUTE", &format!("{inputs}32 %4 = @load_scalar_arg_amd (base=4)\n{lines}\n@store_shared (%20, %1) (base=0, wrmask=x)"))
+    shader(
+        "COMPUTE",
+        &format!(
+            "{inputs}32 %4 = @load_scalar_arg_amd (base=4)\n{lines}\n@store_shared (%20, %1) (base=0, wrmask=x)"
+        ),
+    )
 }
 
 #[track_caller]
@@ -56,7 +61,9 @@ fn signs_and_saturation_become_modifiers() {
 
 #[test]
 fn an_output_modifier_would_lose_the_sign_of_zero() {
-    let doubled = |flags: &str| format!("32 %10 = fmax %2, %3\n32 %11 = load_const (0x40000000)\n32 %20 = fmul %10, %11{flags}");
+    let doubled = |flags: &str| {
+        format!("32 %10 = fmax %2, %3\n32 %11 = load_const (0x40000000)\n32 %20 = fmul %10, %11{flags}")
+    };
     assert_selects("gfx1030", &doubled(""), &["v_max_f32_e64"]);
     assert_selects("gfx1030", &doubled(" // preserve:sz"), &["v_max_f32_e32", "v_mul_f32_e32"]);
 }
@@ -91,6 +98,8 @@ fn a_second_scalar_needs_a_copy_before_gfx10() {
 
 #[test]
 fn a_repeated_line_names_the_first() {
-    let compiled = compile("gfx1030", &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11")).unwrap();
+    let compiled =
+        compile("gfx1030", &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11"))
+            .unwrap();
     assert_eq!(compiled.lines[5].fate, Fate::SameAs(InstrId(4)));
 }

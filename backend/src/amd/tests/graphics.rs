@@ -8,13 +8,34 @@ use crate::{Options, Target};
 
 /// What an image, interpolation or export instruction does, apart from its registers and its waits.
 fn meaning(inst: &Inst) -> Option<String> {
-    let Fields { dmask, dim, da, unrm, a16, d16, tfe, target, enable, compr, done, vm, attribute, channel, high, .. } = inst.fields;
+    let Fields {
+        dmask,
+        dim,
+        da,
+        unrm,
+        a16,
+        d16,
+        tfe,
+        target,
+        enable,
+        compr,
+        done,
+        vm,
+        attribute,
+        channel,
+        high,
+        ..
+    } = inst.fields;
     let op = inst.op;
     Some(match op.family() {
-        Format::Mimg => format!("{op:?} {dmask:#x} {dim:?} da={da} unrm={unrm} a16={a16} d16={d16} tfe={tfe}"),
+        Format::Mimg => {
+            format!("{op:?} {dmask:#x} {dim:?} da={da} unrm={unrm} a16={a16} d16={d16} tfe={tfe}")
+        }
         Format::Exp => format!("exp {target} {enable:#x} compr={compr} done={done} vm={vm}"),
         Format::Vintrp | Format::Ldsdir => format!("{op:?} {attribute}.{channel} high={high}"),
-        _ if op.name().starts_with("v_cube") || op.name().contains("_format_") || op == Op::s_sendmsg => format!("{op:?} {}", inst.fields.imm),
+        _ if op.name().starts_with("v_cube") || op.name().contains("_format_") || op == Op::s_sendmsg => {
+            format!("{op:?} {}", inst.fields.imm)
+        }
         _ => return None,
     })
 }
@@ -37,8 +58,14 @@ fn corpus_graphics_instructions_are_those_of_aco() {
         let shader = ir_syntax::parse(&std::fs::read_to_string(path).unwrap());
         let target: Target = theirs.machine.chip.name.parse().unwrap();
         let ours = crate::compile(&shader, &Options { target, ..Options::default() }, &|| ()).unwrap();
-        let words = |range: std::ops::Range<usize>| ours.binary[range].chunks(4).map(|word: &[u8]| u32::from_le_bytes(word.try_into().unwrap())).collect();
-        let encodings: Vec<Vec<u32>> = ours.instructions.iter().map(|instruction| words(instruction.bytes.clone())).collect();
+        let words = |range: std::ops::Range<usize>| {
+            ours.binary[range]
+                .chunks(4)
+                .map(|word: &[u8]| u32::from_le_bytes(word.try_into().unwrap()))
+                .collect()
+        };
+        let encodings: Vec<Vec<u32>> =
+            ours.instructions.iter().map(|instruction| words(instruction.bytes.clone())).collect();
         let machine = Machine { wave: ours.wave, ..theirs.machine };
         let ours = meanings(machine, encodings.iter().map(Vec::as_slice));
         let aco = meanings(machine, theirs.lines.iter().map(|line| &line.words[..]));

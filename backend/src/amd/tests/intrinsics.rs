@@ -28,8 +28,12 @@ fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &s
         _ => 32,
     };
     let as_number = if bits == 1 { "b2i32" } else { "u2u32" };
-    let swizzle = ["", ".x", ".a"][usize::from(count(dest.components) > 1) + usize::from(count(dest.components) > 4)];
-    format!("{text}{} %91 = {call}\n32 %92 = {as_number} %91{swizzle}\n@store_shared (%92, %90) (base=0, wrmask=x)", ty(bits, count(dest.components)))
+    let swizzle =
+        ["", ".x", ".a"][usize::from(count(dest.components) > 1) + usize::from(count(dest.components) > 4)];
+    format!(
+        "{text}{} %91 = {call}\n32 %92 = {as_number} %91{swizzle}\n@store_shared (%92, %90) (base=0, wrmask=x)",
+        ty(bits, count(dest.components))
+    )
 }
 
 #[test]
@@ -45,8 +49,15 @@ fn no_intrinsic_fails_its_shader() {
         for signature in intrinsic.signatures() {
             for (target, stage, width, source) in SETTINGS {
                 let text = shader(stage, &use_of(intrinsic, signature, width, source));
-                let outcome = std::panic::catch_unwind(|| compile(target, &text).map(drop).map_err(|error| error.message));
-                failures.extend(outcome.unwrap_or(Err("panic".into())).err().map(|why| format!("{} on {target}: {why}", intrinsic.name())));
+                let outcome = std::panic::catch_unwind(|| {
+                    compile(target, &text).map(drop).map_err(|error| error.message)
+                });
+                failures.extend(
+                    outcome
+                        .unwrap_or(Err("panic".into()))
+                        .err()
+                        .map(|why| format!("{} on {target}: {why}", intrinsic.name())),
+                );
             }
         }
     }

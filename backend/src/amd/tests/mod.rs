@@ -16,7 +16,9 @@ fn compile(target: &str, text: &str) -> Result<Compiled, crate::Error> {
 }
 
 fn shader(stage: &str, body: &str) -> String {
-    format!("shader: MESA_SHADER_{stage}\nworkgroup_size: 64, 1, 1\nimpl main {{\nblock b0:\n{body}\nblock b99:\n}}\n")
+    format!(
+        "shader: MESA_SHADER_{stage}\nworkgroup_size: 64, 1, 1\nimpl main {{\nblock b0:\n{body}\nblock b99:\n}}\n"
+    )
 }
 
 /// The code without waits and hints, which have their own tests.
@@ -24,7 +26,9 @@ fn shader(stage: &str, body: &str) -> String {
 fn check(target: &str, stage: &str, body: &str, expected: Expect) {
     let compiled = compile(target, &shader(stage, body)).unwrap();
     assert_eq!(compiled.unsupported, []);
-    let is_hint = |text: &str| ["s_wait", "s_clause", "s_delay", "s_nop", "s_inst_pre"].iter().any(|hint| text.starts_with(hint));
+    let is_hint = |text: &str| {
+        ["s_wait", "s_clause", "s_delay", "s_nop", "s_inst_pre"].iter().any(|hint| text.starts_with(hint))
+    };
     let mut listing = String::new();
     for instruction in &compiled.instructions {
         listing.extend(instruction.label.iter().map(|label| format!("{label}:\n")));

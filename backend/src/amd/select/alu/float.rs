@@ -70,7 +70,11 @@ impl Selector<'_> {
             fsign => return self.sign(x, bits),
             fcanonicalize => return self.float_operation(fmul, bits, &[one(bits), x]),
             fsub if bits == 64 => {
-                return Some(self.op_with(Op::v_add_f64, &sources, Fields { neg: 0b10, ..Fields::default() }));
+                return Some(self.op_with(
+                    Op::v_add_f64,
+                    &sources,
+                    Fields { neg: 0b10, ..Fields::default() },
+                ));
             }
             ffma if bits == 16 && self.gfx == Gfx::Gfx8 => {
                 return Some(self.op(Op::v_fma_legacy_f16, &sources));

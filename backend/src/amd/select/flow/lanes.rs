@@ -82,7 +82,7 @@ impl Selector<'_> {
         found
     }
 
-    pub(super) fn ends_lanes(&self, list: &[Node]) -> bool {
+    pub(in crate::amd::select) fn ends_lanes(&self, list: &[Node]) -> bool {
         self.contains(list, ends_lanes)
     }
 

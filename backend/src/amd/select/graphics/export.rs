@@ -178,7 +178,7 @@ impl Selector<'_> {
         (fields.done, fields.vm) = (indices.flags & DONE != 0, indices.flags & VALID_MASK != 0);
     }
 
-    /// A fragment shader has to export something, even if it writes nothing.
+    /// A fragment shader that writes nothing still has to export, before GFX10 or to say which lanes are left.
     pub(in crate::amd::select) fn null_export(&mut self) {
         let fields = self.export(if self.gfx >= Gfx::Gfx11 { export::MRT0 } else { export::NULL }, [None; 4]);
         (fields.done, fields.vm) = (true, true);
@@ -228,7 +228,10 @@ impl Selector<'_> {
         }
         if let Some(fields) = last {
             (fields.done, fields.vm) = (true, true);
-        } else if !self.outputs.has_exported && !self.survey.is_driver_lowered {
+        } else if !self.outputs.has_exported
+            && !self.survey.is_driver_lowered
+            && (self.gfx < Gfx::Gfx10 || self.ends_lanes(&self.nir.body))
+        {
             self.origin = Origin::NONE;
             self.null_export();
         }
