@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod rewriting;
+mod run;
 
 use std::io::Write;
 use std::process::Command;

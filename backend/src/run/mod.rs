@@ -15,6 +15,8 @@ pub(crate) mod invocation;
 mod memory;
 mod program;
 #[cfg(test)]
+mod random;
+#[cfg(test)]
 mod sketch;
 
 pub use dispatch::{Argument, Dispatch};

@@ -20,6 +20,7 @@ pub(super) fn legalize(program: &mut Program) {
                 {
                     operand.place = Place::Const(0, operand.dwords());
                 }
+                sign_double_literals(machine, &mut instr, op);
                 embed_constant(machine, &mut instr, op);
                 for (position, file) in copies_needed(machine, &instr) {
                     let source = instr.operands[position];
@@ -37,6 +38,20 @@ pub(super) fn legalize(program: &mut Program) {
             legal.push(instr);
         }
         program.blocks[block].instrs = legal;
+    }
+}
+
+/// The assembler has no syntax for a modifier on a double literal.
+fn sign_double_literals(machine: Machine, instr: &mut Instr, op: Op) {
+    for (position, _) in op.src_types().iter().enumerate().filter(|(_, ty)| **ty == OperandType::F64) {
+        let literal =
+            instr.operands[position].bits().filter(|_| is_literal(instr, op, position, machine.gfx()));
+        let Some(bits) = literal else { continue };
+        let sign = |modifier: u8| u64::from(modifier >> position & 1) << 63;
+        instr.operands[position].place =
+            Place::Const(bits & !sign(instr.fields.abs) ^ sign(instr.fields.neg), 2);
+        instr.fields.abs &= !(1 << position);
+        instr.fields.neg &= !(1 << position);
     }
 }
 
