@@ -92,6 +92,7 @@ impl Program {
         let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
         Program {
             starts_full: false,
+            rounds_halves_to_zero: false,
             keeps_denormals: false,
             machine,
             stage,

@@ -134,9 +134,9 @@ impl Selector<'_> {
         )
     }
 
-    /// On RDNA `ds_bpermute_b32` stays within each half of a wave of 64.
+    /// On GFX10 and GFX11 `ds_bpermute_b32` stays within each half of a wave of 64.
     fn read_indexed(&mut self, value: Operand, lane: Operand) -> Operand {
-        let spans_wave = self.gfx < Gfx::Gfx10 || self.machine.wave == 32;
+        let spans_wave = !(Gfx::Gfx10..Gfx::Gfx12).contains(&self.gfx) || self.machine.wave == 32;
         if self.gfx < Gfx::Gfx8 || (!spans_wave && self.gfx < Gfx::Gfx11) {
             let lane = self.vgpr(lane);
             return self.read_lane_by_lane(value, lane);
