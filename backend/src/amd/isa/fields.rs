@@ -180,8 +180,8 @@ impl Dpp {
     pub(crate) const ROW_XMASK: u16 = 0x160;
 
     /// DPP16 that writes every lane.
-    pub(crate) fn row(ctrl: u16) -> Dpp {
-        Dpp::Row { ctrl, row_mask: 0xf, bank_mask: 0xf, bound_ctrl: true, fetch_inactive: false }
+    pub(crate) fn row(ctrl: u16, fetch_inactive: bool) -> Dpp {
+        Dpp::Row { ctrl, row_mask: 0xf, bank_mask: 0xf, bound_ctrl: true, fetch_inactive }
     }
 
     /// The control that permutes each quad.

@@ -35,8 +35,14 @@ impl Selector<'_> {
                 let level = srcs.get(1).map_or(int(0), |&level| self.scalar(level));
                 self.query_size(descriptor, dim, level, dest)
             }
-            ("samples", Some(dest), _) => Ok(self.query_samples(descriptor, dest)),
-            ("descriptor_amd", Some(dest), _) => Ok(self.define_whole(dest, descriptor, false)),
+            ("samples", Some(dest), _) => {
+                self.query_samples(descriptor, dest);
+                Ok(())
+            }
+            ("descriptor_amd", Some(dest), _) => {
+                self.define_whole(dest, descriptor, false);
+                Ok(())
+            }
             ("load", Some(dest), Some(index)) => {
                 self.access_element(descriptor, index, indices.access, dest, false)
             }

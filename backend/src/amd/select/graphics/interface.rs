@@ -79,12 +79,14 @@ impl Selector<'_> {
                     .into_iter()
                     .map(|value| self.derivative(intrinsic, value, bits).into())
                     .collect();
-                Ok(self.define_parts(dest, parts))
+                self.define_parts(dest, parts);
+                Ok(())
             }
             (load_helper_invocation | is_helper_invocation, _) => {
                 let real = self.real_lanes();
                 let helpers = self.mask_without(self.exec(), real).0;
-                Ok(self.define(dest, Part::mask(helpers)))
+                self.define(dest, Part::mask(helpers));
+                Ok(())
             }
             _ => return None,
         })
@@ -171,7 +173,8 @@ impl Selector<'_> {
         // A driver leaves this intrinsic only for what the vertex shader hands over in VGPRs.
         if self.survey.is_driver_lowered {
             let slot = indices.location.wrapping_add(self.constant_of(offset).unwrap_or(0) as u32);
-            return Ok(self.define_input(dest, Input::Handover(slot, indices.component), true));
+            self.define_input(dest, Input::Handover(slot, indices.component), true);
+            return Ok(());
         }
         let start = self.input(Input::PrimitiveOffset, Class::V1);
         let offset = self.slot_offset(start, indices, Some(vertex), offset);

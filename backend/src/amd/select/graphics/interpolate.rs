@@ -124,7 +124,8 @@ impl Selector<'_> {
     ) -> Selected {
         let is_linear = indices.interp_mode == InterpMode::NoPerspective;
         let Some(source) = instr.srcs.first() else {
-            return Ok(self.define_input(dest, Input::Barycentric(intrinsic, is_linear), true));
+            self.define_input(dest, Input::Barycentric(intrinsic, is_linear), true);
+            return Ok(());
         };
         let offset = match intrinsic {
             Intrinsic::load_barycentric_at_sample => {

@@ -45,11 +45,18 @@ impl Selector<'_> {
                 let level = lookup.source(TexSource::lod).map_or(int(0), |level| self.scalar(level.into()));
                 return self.query_size(descriptor, tex.dim, level, dest);
             }
-            texture_samples => return Ok(self.query_samples(descriptor, dest)),
-            descriptor_amd => return Ok(self.define_whole(dest, descriptor, false)),
+            texture_samples => {
+                self.query_samples(descriptor, dest);
+                return Ok(());
+            }
+            descriptor_amd => {
+                self.define_whole(dest, descriptor, false);
+                return Ok(());
+            }
             sampler_descriptor_amd => {
                 let sampler = self.sampler(lookup);
-                return Ok(self.define_whole(dest, sampler, false));
+                self.define_whole(dest, sampler, false);
+                return Ok(());
             }
             txf if tex.dim == SamplerDim::Buf => {
                 let index =

@@ -36,7 +36,8 @@ impl Selector<'_> {
             quad_vote_any | quad_vote_all => self.quad_vote(self.part(srcs[0]), intrinsic == quad_vote_all),
             ballot | ballot_relaxed => {
                 let lanes = self.active_and(self.part(srcs[0]));
-                return Some(Ok(self.define_ballot(dest, lanes)));
+                self.define_ballot(dest, lanes);
+                return Some(Ok(()));
             }
             load_subgroup_eq_mask
             | load_subgroup_ge_mask
@@ -44,7 +45,8 @@ impl Selector<'_> {
             | load_subgroup_le_mask
             | load_subgroup_lt_mask => {
                 let lanes = self.lanes_around(intrinsic);
-                return Some(Ok(self.define_ballot(dest, lanes)));
+                self.define_ballot(dest, lanes);
+                return Some(Ok(()));
             }
             inverse_ballot => {
                 let lanes = self.ballot_lanes(srcs[0].value);

@@ -116,13 +116,7 @@ impl Selector<'_> {
         if self.gfx < Gfx::Gfx8 {
             return self.swizzle(value, 0x8000 | ctrl);
         }
-        let dpp = Dpp::Row {
-            ctrl,
-            row_mask: 0xf,
-            bank_mask: 0xf,
-            bound_ctrl: true,
-            fetch_inactive: self.gfx >= Gfx::Gfx10,
-        };
+        let dpp = Dpp::row(ctrl, self.gfx >= Gfx::Gfx10);
         self.across_lanes(Op::v_mov_b32, &[value], Fields { dpp: Some(dpp), ..Fields::default() })
     }
 
