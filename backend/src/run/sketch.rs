@@ -57,7 +57,7 @@ fn set(fields: &mut Fields, name: &str, value: i64) {
         "opsel" => fields.opsel = value as u8,
         "opsel_hi" => fields.opsel_hi = value as u8,
         "format" => fields.format = value as u8,
-        "dpp" => fields.dpp = Some(Dpp::row(value as u16)),
+        "dpp" => fields.dpp = Some(Dpp::row(value as u16, false)),
         "into_byte" => {
             let dst = Sel::ALL[value as usize];
             fields.sdwa = Some(Sdwa { dst, unused: Unused::Preserve, ..Sdwa::default() });

@@ -33,7 +33,7 @@ fn program(machine: Machine, text: &str) -> Code {
         if op.name().contains("branch") {
             return Placed::branch(op, words[0].parse().unwrap(), Origin::NONE);
         }
-        let dpp = words.pop_if(|word| *word == "dpp").map(|_| Dpp::row(Dpp::ROW_MIRROR));
+        let dpp = words.pop_if(|word| *word == "dpp").map(|_| Dpp::row(Dpp::ROW_MIRROR, false));
         let mark = words.pop_if(|word| *word == "data").map_or(Mark::None, |_| Mark::ConstantData);
         let mut sides =
             words.split(|&word| word == "=").map(|side| side.iter().map(|word| operand(machine, word)));

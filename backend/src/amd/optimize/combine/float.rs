@@ -167,14 +167,7 @@ pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
         Op::v_interp_p2_f32_inreg => {
             // The second step of interpolation is a multiply-add whose first source is in the quad's third lane.
             let mut mixed = with_signed(instr, Op::v_fma_mix_f32, &[source(0), source(1), source(2)]);
-            let ctrl = Dpp::quad_perm([2; 4]);
-            mixed.fields.dpp = Some(Dpp::Row {
-                ctrl,
-                row_mask: 0xf,
-                bank_mask: 0xf,
-                bound_ctrl: true,
-                fetch_inactive: true,
-            });
+            mixed.fields.dpp = Some(Dpp::row(Dpp::quad_perm([2; 4]), true));
             return Some(mixed);
         }
         Op::v_mul_f32 => [source(0), source(1), negative_zero],
