@@ -106,7 +106,7 @@ pub(crate) struct Traits {
     pub(crate) is_mask_logic: bool,
     /// It changes the sign of a float, rather than just any top bit.
     pub(crate) is_float_sign: bool,
-    /// The value that it shifts fits in 24 bits.
+    /// The value that it shifts fits in 24 bits, signed or not.
     pub(crate) has_24bit_source: bool,
 }
 

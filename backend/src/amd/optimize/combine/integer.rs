@@ -34,7 +34,16 @@ const PAIRS: [(Op, Op, Op, [usize; 3]); 21] = [
 pub(super) fn three_operands(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
     let is_candidate = matches!(
         op,
-        v_add_u32 | v_add_co_u32 | v_add_u16 | v_or_b32 | v_xor_b32 | v_and_b32 | v_not_b32 | v_lshlrev_b32
+        v_add_u32
+            | v_add_co_u32
+            | v_sub_u32
+            | v_sub_co_u32
+            | v_add_u16
+            | v_or_b32
+            | v_xor_b32
+            | v_and_b32
+            | v_not_b32
+            | v_lshlrev_b32
     );
     if !is_candidate || !is_plain(instr) || !combiner.only_first_result_is_used(instr) {
         return None;
@@ -53,7 +62,7 @@ pub(super) fn three_operands(combiner: &Combiner, instr: &Instr, op: Op) -> Opti
         };
         Some((listed, combiner.affordable(new, &[instr, inner])?))
     };
-    (usize::from(op == v_lshlrev_b32)..instr.operands.len())
+    (usize::from(matches!(op, v_lshlrev_b32 | v_sub_u32 | v_sub_co_u32))..instr.operands.len())
         .filter_map(candidate)
         .min_by_key(|(rank, _)| *rank)
         .map(|(_, new)| new)
@@ -71,6 +80,10 @@ fn unlisted(combiner: &Combiner, instr: &Instr, inner: &Instr, other: Operand) -
         (v_add_co_u32, v_lshlrev_b32) if inner.traits.has_24bit_source && combiner.gfx < Gfx::Gfx9 => {
             let factor = 1u32 << source.bits().filter(|&amount| amount < 24)?;
             rewritten(instr, v_mad_u32_u24, &[inner.operands[1], factor.into(), other])
+        }
+        (v_sub_u32 | v_sub_co_u32, v_lshlrev_b32) if inner.traits.has_24bit_source => {
+            let factor = -1i32 << source.bits().filter(|&amount| amount < 24)?;
+            rewritten(instr, v_mad_i32_i24, &[inner.operands[1], (factor as u32).into(), other])
         }
         (v_and_b32, v_not_b32 | s_not_b32) => rewritten(instr, v_bfi_b32, &[source, zero, other]),
         (v_or_b32, v_not_b32 | s_not_b32) => rewritten(instr, v_bfi_b32, &[source, other, ones]),

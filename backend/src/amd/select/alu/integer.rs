@@ -109,7 +109,7 @@ impl Selector<'_> {
         let amount = self.shift_amount(alu, false);
         if alu.op == ishl {
             let value = self.source(alu, 0);
-            self.traits.has_24bit_source = self.source_bound(alu, 0) <= MAX_U24;
+            self.traits.has_24bit_source = self.source_bound(alu, 0) <= MAX_U24 / 2;
             return self.shift_left(value, amount);
         }
         let value = self.extended(alu, 0, alu.op == ishr);

@@ -23,6 +23,7 @@ pub(super) struct Lanes {
     /// Counts the places where lanes can end.
     pub(super) kills: u32,
     in_quad_mode: bool,
+    has_broken_quads: bool,
     /// The position in a top-level block where the helper lanes are dropped.
     quad_mode_end: Option<(BlockRef, usize)>,
     /// By value: whether helper lanes have to compute it.
@@ -172,8 +173,13 @@ impl Selector<'_> {
         self.masks_helpers && matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
     }
 
-    pub(in crate::amd::select) fn in_quad_mode(&self) -> bool {
+    fn in_quad_mode(&self) -> bool {
         self.flow.lanes.in_quad_mode
+    }
+
+    /// Whether each quad is either active or inactive as a whole.
+    pub(in crate::amd::select) fn has_whole_quads(&self) -> bool {
+        self.in_quad_mode() && self.has_all_lanes() && !self.flow.lanes.has_broken_quads
     }
 
     pub(super) fn leave_quad_mode_at(&mut self, block: BlockRef, position: usize) {
@@ -197,7 +203,7 @@ impl Selector<'_> {
 
     /// The active lanes that are not helpers.
     pub(in crate::amd::select) fn real_lanes(&mut self) -> Operand {
-        match (self.in_quad_mode(), self.is_top_level()) {
+        match (self.in_quad_mode(), self.has_all_lanes()) {
             (true, true) => self.variable(REAL),
             (true, false) => self.mask_and(self.variable(REAL), self.exec()),
             (false, _) => self.copy(File::Sgpr, self.exec()),
@@ -222,7 +228,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn halt(&mut self) {
-        if self.is_top_level() {
+        if self.flow.depth == 0 {
             return;
         }
         self.end_lanes(self.exec(), false);
@@ -233,7 +239,7 @@ impl Selector<'_> {
     pub(in crate::amd::select) fn discard(&mut self, condition: Option<Part>, demote: bool) {
         let lanes = match condition {
             None => self.exec(),
-            Some(condition) if self.is_top_level() => self.mask_of(condition),
+            Some(condition) if self.has_all_lanes() => self.mask_of(condition),
             Some(condition) => self.active_and(condition),
         };
         self.end_lanes(lanes, demote);
@@ -248,8 +254,9 @@ impl Selector<'_> {
             let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[real]);
             let present = self.mask_and(self.variable(PRESENT), quads);
             self.assign(PRESENT, present);
-            if self.is_top_level() { self.set_exec(present) } else { self.restore_exec(self.exec(), true) }
+            if self.has_all_lanes() { self.set_exec(present) } else { self.restore_exec(self.exec(), true) }
         } else {
+            self.flow.lanes.has_broken_quads = true;
             let present = self.mask_without(self.variable(PRESENT), lanes).0;
             self.assign(PRESENT, present);
             self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[self.exec(), lanes]);

@@ -29,6 +29,8 @@ pub(super) struct Flow {
     loops: Vec<LoopFrame>,
     /// The divergent `if`s around this point, within the innermost loop.
     divergent_ifs: u32,
+    /// The constructs around this point that leave some lanes out.
+    divergent_depth: u32,
     /// The `if`s and loops around this point.
     depth: u32,
     /// Branches past the rest of the current list, for when no lane is left to run it.
@@ -65,8 +67,24 @@ struct Arrivals {
 #[derive(Clone, Copy)]
 struct Successor {
     block: BlockRef,
-    /// Other lanes get there at another time, so that lane masks have to be merged.
-    is_divergent: bool,
+    masks: Masks,
+}
+
+/// How the lane masks among a block's phis get their values.
+#[derive(Clone, Copy, PartialEq)]
+enum Masks {
+    /// All lanes arrive at once.
+    Assigned,
+    /// Other lanes arrive at another time.
+    Blended,
+    /// Likewise, but behind the branch around the list, so that the path without lanes needs no code of its own.
+    BlendedLater,
+}
+
+impl Successor {
+    fn of_jump(block: BlockRef, is_divergent: bool) -> Successor {
+        Successor { block, masks: if is_divergent { Masks::Blended } else { Masks::Assigned } }
+    }
 }
 
 impl Selector<'_> {
@@ -93,8 +111,8 @@ impl Selector<'_> {
     }
 
     /// Whether every lane that was active at the start, and has not ended, is active here.
-    pub(super) fn is_top_level(&self) -> bool {
-        self.flow.depth == 0
+    fn has_all_lanes(&self) -> bool {
+        self.flow.divergent_depth == 0
     }
 
     fn nested_list(&mut self, list: &[Node], successor: Successor) {
@@ -159,7 +177,10 @@ impl Selector<'_> {
         let (variables, departures) = (self.flow.variables.len(), self.departures());
         self.declare_phis(merge);
         self.flow.depth += 1;
-        let successor = Successor { block: merge, is_divergent };
+        let successor = Successor {
+            block: merge,
+            masks: if is_divergent { Masks::BlendedLater } else { Masks::Assigned },
+        };
         let arrivals = match is_divergent {
             true => self.divergent_branch(branch, condition, successor),
             false => self.uniform_branch(branch, condition, successor),
@@ -220,12 +241,14 @@ impl Selector<'_> {
         let save = self.by_wave(Op::s_and_saveexec_b32, Op::s_and_saveexec_b64);
         let saved = self.op(save, &[condition, self.exec()]);
         self.flow.divergent_ifs += 1;
+        self.flow.divergent_depth += 1;
         let mut logical = Vec::new();
         logical.extend(self.side(&branch.then_body, &head, successor, branch.origin));
         let done = if self.departures() == before { self.exec() } else { condition };
         self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[saved, done]);
         logical.extend(self.side(&branch.else_body, &head, successor, branch.origin));
         self.flow.divergent_ifs -= 1;
+        self.flow.divergent_depth -= 1;
         self.origin = branch.origin;
         let after = self.departures();
         let lanes = match self.flow.loops.last().map(|frame| frame.running) {
@@ -253,6 +276,10 @@ impl Selector<'_> {
         let tail = self.flow.logical_tail.take();
         let edges = self.leave().into_iter().chain([skip]).collect();
         self.open(edges, None);
+        if tail.is_some() {
+            self.feed_masks(nir::last_block(list), successor.block, true);
+            self.origin = origin;
+        }
         tail
     }
 
@@ -262,7 +289,7 @@ impl Selector<'_> {
         self.declare_phis(exit);
         let first_carried = if repeat.divergent_break { variables } else { self.flow.variables.len() };
         self.declare_phis(header);
-        self.feed_phis(before, Successor { block: header, is_divergent: false });
+        self.feed_phis(before, Successor::of_jump(header, false));
         self.origin = repeat.origin;
         let entering = self.copy(File::Sgpr, self.exec());
         let looping = self.declare(entering);
@@ -285,12 +312,15 @@ impl Selector<'_> {
         });
         let outer = (std::mem::take(&mut self.flow.divergent_ifs), std::mem::take(&mut self.flow.jumps));
         self.flow.depth += 1;
+        let diverges = u32::from(divergent_break || divergent_continue || kills);
+        self.flow.divergent_depth += diverges;
         let first = self.open_header(&carried);
         self.define_phis(header);
-        self.nested_list(&repeat.body, Successor { block: header, is_divergent: divergent_continue });
+        self.nested_list(&repeat.body, Successor::of_jump(header, divergent_continue));
         self.origin = repeat.origin;
         let breaks = self.latch(first, &carried);
         let lanes_left = self.flow.jumps > 0 || kills;
+        self.flow.divergent_depth -= diverges;
         self.flow.depth -= 1;
         (self.flow.divergent_ifs, self.flow.jumps) = outer;
 
@@ -341,7 +371,7 @@ impl Selector<'_> {
             self.frame();
         let is_divergent = self.flow.divergent_ifs > 0 || (is_break && divergent_continue);
         let (target, merges) = if is_break { (exit, divergent_break) } else { (header, divergent_continue) };
-        self.feed_phis(block, Successor { block: target, is_divergent: merges });
+        self.feed_phis(block, Successor::of_jump(target, merges));
         self.origin = origin;
         let tail = self.flow.logical_tail.take();
         let edge = if is_divergent { Some(self.drop_out(looping, running, is_break)) } else { self.leave() };

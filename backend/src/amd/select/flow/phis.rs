@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Successor;
 use super::edges::Variable;
+use super::{Masks, Successor};
 use crate::amd::isa::Op;
 use crate::amd::mir::{BlockIndex, Class, Opcode, Operand};
 use crate::amd::select::Selector;
@@ -64,27 +64,36 @@ impl<'a> Selector<'a> {
     }
 
     pub(super) fn feed_phis(&mut self, from: BlockRef, to: Successor) {
+        if to.masks != Masks::BlendedLater {
+            self.feed_masks(from, to.block, to.masks == Masks::Blended);
+        }
         for (dest, source) in self.phi_sources(from, to.block) {
-            if self.held[source.index()].is_empty() || self.flow.phis.seeded.contains(&(dest, from)) {
+            if self.held[source.index()].is_empty() || self.is_mask_phi(dest) {
                 continue;
             }
             self.origin = self.nir.def(dest).origin;
-            let Some(&variable) = self.flow.phis.variables.get(&dest) else {
-                let operand = self.whole(source);
-                self.flow.phis.incoming.insert((dest, self.current()), operand);
-                continue;
-            };
-            let part = self.component(source, 0);
-            let value = if self.is_mask_phi(dest) {
-                let mask = self.mask_of(part);
-                if to.is_divergent { self.blend(self.variable(variable), mask) } else { mask }
-            } else if self.nir[dest].bits == 1 {
-                self.flag_of(part)
+            let is_flag = self.nir[dest].bits == 1;
+            let value = if is_flag { self.flag_of(self.component(source, 0)) } else { self.whole(source) };
+            if let Some(&variable) = self.flow.phis.variables.get(&dest) {
+                let value = self.uniform(value);
+                self.assign(variable, value);
             } else {
-                let whole = self.whole(source);
-                self.uniform(whole)
-            };
-            self.assign(variable, value);
+                self.flow.phis.incoming.insert((dest, self.current()), value);
+            }
+        }
+    }
+
+    pub(super) fn feed_masks(&mut self, from: BlockRef, to: BlockRef, blends: bool) {
+        for (dest, source) in self.phi_sources(from, to) {
+            let is_settled =
+                self.held[source.index()].is_empty() || self.flow.phis.seeded.contains(&(dest, from));
+            if self.is_mask_phi(dest) && !is_settled {
+                self.origin = self.nir.def(dest).origin;
+                let (variable, mask) =
+                    (self.flow.phis.variables[&dest], self.mask_of(self.component(source, 0)));
+                let value = if blends { self.blend(self.variable(variable), mask) } else { mask };
+                self.assign(variable, value);
+            }
         }
     }
 

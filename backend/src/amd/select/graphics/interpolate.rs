@@ -32,7 +32,7 @@ impl Selector<'_> {
     /// From GFX11 an attribute is loaded into the lanes of each quad, one vertex to a lane.
     fn load_attribute(&mut self, at: Fields) -> Selected<Operand> {
         let mask = self.primitive_mask();
-        if self.in_quad_mode() && self.is_top_level() {
+        if self.has_whole_quads() {
             return Ok(self.op_with(Op::lds_param_load, &[mask], at));
         }
         self.load_attribute_for_whole_quads(mask, at)
