@@ -42,6 +42,9 @@ rules! {
     ";
 }
 
+/// Fixes are drafted on every edit, and a whole function may hang on one unused value.
+const MAX_REMOVED_LINES: usize = 32;
+
 pub(super) fn check(cx: &Checker) {
     if !cx.wants_advice() {
         return;
@@ -126,7 +129,7 @@ impl Liveness<'_, '_> {
         let cx = self.cx;
         let (mut pending, mut edits) = (vec![def], Vec::new());
         let mut removed_uses = FxHashMap::default();
-        while let Some(instr) = pending.pop() {
+        while let Some(instr) = pending.pop().filter(|_| edits.len() < MAX_REMOVED_LINES) {
             edits.push(cx.delete_line(cx.shader[instr].span));
             cx.each_operand(instr, |src| {
                 let Some(operand) = src.value() else { return };

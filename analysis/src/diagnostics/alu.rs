@@ -32,8 +32,34 @@ const FLOAT_BITS: u8 = 16 | 32 | 64;
 /// Passes if any signature that the opcode has had does.
 pub(super) fn check(cx: &Checker, instr: InstrId, op: AluOp) -> Verdict {
     let [newest, older @ ..] = op.signatures() else { return Ok(()) };
+    if is_plainly_valid(cx, instr, newest) {
+        return Ok(());
+    }
     let fits = |info| Alu { cx, instr, op, info, srcs: cx.shader.srcs(instr) }.check();
     fits(newest).or_else(|fault| older.iter().any(|info| cx.passes(|| fits(info))).then_some(()).ok_or(fault))
+}
+
+/// One pass that accepts nearly every real instruction: all sizes known, and the open ones 32 or 64 bits.
+#[inline]
+fn is_plainly_valid(cx: &Checker, instr: InstrId, info: &AluInfo) -> bool {
+    let (Some(value), srcs) = (cx.shader.dest_value(instr), cx.shader.srcs(instr)) else { return false };
+    let result = cx.declared_size(value);
+    let open = if info.output.bits == 0 { result.bits } else { 32 };
+    let suits = |(src, input): (&Src, &AluInput)| {
+        let (found, wanted) = (cx.size(src), Size { bits: input.ty.bits, components: input.size });
+        let wanted = wanted.or(Size { bits: open, ..result });
+        let is_in_range = src.swizzle.iter().all(|component| component < found.components);
+        found.bits == wanted.bits && is_in_range && supplied(src, found) == wanted.components
+    };
+    matches!(open, 32 | 64)
+        && result.agrees_with(Size { bits: info.output.bits, components: info.output_size })
+        && srcs.len() == info.inputs.len()
+        && srcs.iter().zip(info.inputs).all(suits)
+}
+
+/// How many components an operand of this size supplies, or 0 if the text does not say.
+fn supplied(src: &Src, size: Size) -> u8 {
+    if src.swizzle.is_empty() { size.components } else { src.swizzle.len() as u8 }
 }
 
 /// How many components an instruction writes, or 0 if the text does not say.
@@ -187,9 +213,8 @@ impl Alu<'_, '_> {
         Ok(())
     }
 
-    /// How many components an operand supplies, or 0 if the text does not say.
     fn supplied(&self, src: &Src) -> u8 {
-        if src.swizzle.is_empty() { self.cx.size(src).components } else { src.swizzle.len() as u8 }
+        supplied(src, self.cx.size(src))
     }
 
     fn check_widths(&self) -> Verdict {

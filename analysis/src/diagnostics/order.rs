@@ -215,7 +215,7 @@ fn is_pure(cx: &Checker, instr: InstrId) -> bool {
 mod tests {
     use expect_test::expect;
 
-    use super::super::testing::{check, check_clean};
+    use super::super::testing::{branch, check, check_clean};
 
     #[test]
     fn own_operand() {
@@ -253,22 +253,7 @@ mod tests {
     #[test]
     fn a_value_from_one_branch() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                }
-                block b3:
-                32 %2 = fneg %1
-                32 %3 = fabs %1
-                block b4:
-            }
-            ",
+            &branch(&[], &["32 %2 = fneg %1", "32 %3 = fabs %1"]),
             expect![[r#"
                 error[dominance]: `%1` is not defined on every path to this use
                         32 %2 = fneg %1
@@ -285,21 +270,7 @@ mod tests {
     #[test]
     fn a_phi_source_from_the_other_branch() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                }
-                block b3:
-                32 %2 = phi b1: %1, b2: %1
-                block b4:
-            }
-            ",
+            &branch(&[], &["32 %2 = phi b1: %1, b2: %1"]),
             expect![[r#"
                 error[dominance]: `%1` is not defined on every path to the end of `b2`
                         32 %2 = phi b1: %1, b2: %1
@@ -314,23 +285,6 @@ mod tests {
 
     #[test]
     fn a_branch_dominates_when_the_other_jumps_away() {
-        check_clean(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                    return
-                }
-                block b3:
-                32 %2 = fneg %1
-                block b4:
-            }
-            ",
-        );
+        check_clean(&branch(&["return"], &["32 %2 = fneg %1"]));
     }
 }

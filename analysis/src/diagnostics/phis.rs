@@ -249,27 +249,12 @@ fn add_undefined(
 mod tests {
     use expect_test::expect;
 
-    use super::super::testing::check;
+    use super::super::testing::{branch, check};
 
     #[test]
     fn phis_with_the_same_missing_source() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                }
-                block b3:
-                32 %2 = phi b1: %1
-                1  %3 = phi b1: %0
-                block b4:
-            }
-            ",
+            &branch(&[], &["32 %2 = phi b1: %1", "1  %3 = phi b1: %0"]),
             expect![[r#"
                 error[phi-predecessor]: this phi has no source for `b2`
                         32 %2 = phi b1: %1
@@ -290,22 +275,7 @@ mod tests {
     #[test]
     fn a_source_for_a_block_that_jumps_away() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                    halt
-                }
-                block b3:
-                1  %2 = phi b1: %0, b2: %0
-                block b4:
-            }
-            ",
+            &branch(&["halt"], &["1  %2 = phi b1: %0, b2: %0"]),
             expect![[r#"
                 error[phi-predecessor]: `b2` is not a predecessor of this block, which follows `b1`
                         1  %2 = phi b1: %0, b2: %0
@@ -341,21 +311,7 @@ mod tests {
     #[test]
     fn a_source_of_another_size() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                }
-                block b3:
-                32 %2 = phi b1: %1, b2: %0
-                block b4:
-            }
-            ",
+            &branch(&[], &["32 %2 = phi b1: %1, b2: %0"]),
             expect![[r#"
                 error[operand-size]: `%0` has 1 bit, but the phi has 32 bits
                         32 %2 = phi b1: %1, b2: %0
@@ -372,22 +328,7 @@ mod tests {
     #[test]
     fn a_phi_below_its_use_is_one_mistake() {
         check(
-            "
-            impl main {
-                block b0:
-                1  %0 = @load_front_face
-                if %0 {
-                    block b1:
-                    32 %1 = b2f32 %0
-                } else {
-                    block b2:
-                }
-                block b3:
-                1  %3 = inot %2
-                1  %2 = phi b1: %0, b2: %0
-                block b4:
-            }
-            ",
+            &branch(&[], &["1  %3 = inot %2", "1  %2 = phi b1: %0, b2: %0"]),
             expect![[r#"
                 error[phi-position]: a phi must come before the other instructions of its block
                         1  %2 = phi b1: %0, b2: %0

@@ -145,6 +145,7 @@ impl Checker<'_> {
     }
 
     /// The size of what an operand names, before its swizzle.
+    #[inline]
     pub(super) fn size(&self, src: &Src) -> Size {
         match src.operand {
             Operand::Value(value) if !self.is_doubted(value) => self.declared_size(value),

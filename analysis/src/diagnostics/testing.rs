@@ -19,6 +19,22 @@ pub(super) fn problems(text: &str) -> Vec<Diagnostic> {
     diagnose(text).into_iter().filter(|diagnostic| !diagnostic.severity.is_advice()).collect()
 }
 
+/// A function whose `if` defines `%1` on one side, with lines for the other side and for the block after it.
+pub(super) fn branch(otherwise: &[&str], after: &[&str]) -> String {
+    let indented = |lines: &[&str], margin: &str| {
+        lines.iter().flat_map(|&line| [margin, line, "\n"]).collect::<String>()
+    };
+    [
+        "impl main {\n    block b0:\n    1  %0 = @load_front_face\n    if %0 {\n",
+        "        block b1:\n        32 %1 = b2f32 %0\n    } else {\n        block b2:\n",
+        &indented(otherwise, "        "),
+        "    }\n    block b3:\n",
+        &indented(after, "    "),
+        "    block b4:\n}\n",
+    ]
+    .concat()
+}
+
 /// Compares everything but hints, and holds each fix to its promise.
 #[track_caller]
 pub(super) fn check(fixture: &str, expected: Expect) {
