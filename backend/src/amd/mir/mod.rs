@@ -86,14 +86,11 @@ pub(crate) struct Program {
 
 impl Program {
     /// A program without blocks, for one wave.
-    #[cfg(test)]
     pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
         let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
         let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
         Program {
             starts_full: false,
-            rounds_halves_to_zero: false,
-            keeps_denormals: false,
             machine,
             stage,
             blocks,

@@ -70,13 +70,6 @@ pub(crate) fn select(
         _ => machine.wave.into(),
     };
     let program = mir::Program {
-        machine,
-        stage: nir.stage,
-        blocks: Vec::new(),
-        sequences: Vec::new(),
-        classes: Vec::new(),
-        inputs: Vec::new(),
-        whole_wave_vgprs: 0,
         workgroup_size,
         starts_full: nir.stage == Stage::Compute
             && nir.workgroup_size.is_some_and(|size| !size.contains(&0))
@@ -86,7 +79,7 @@ pub(crate) fn select(
         constant_data: nir.constant_data.clone(),
         keeps_denormals: nir.float_controls.preserve_denorms & 32 != 0,
         rounds_halves_to_zero: nir.float_controls.round_to_zero & 16 != 0,
-        homes: Vec::new(),
+        ..mir::Program::new(machine, nir.stage)
     };
     let mut selector = Selector {
         nir,
