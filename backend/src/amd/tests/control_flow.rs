@@ -19,23 +19,23 @@ fn a_demoted_lane_still_helps_with_derivatives() {
         "FRAGMENT",
         &format!("{INPUT}\n@demote_if (%3)\n32 %9 = @ddx (%2)\n{OUTPUT}"),
         expect![[r#"
-          s_mov_b64 s[0:1], exec
-          s_wqm_b64 exec, exec
-          s_mov_b32 m0, s2
-          v_interp_p1_f32_e32 v0, v0, attr0.x
-          v_interp_p2_f32_e32 v0, v1, attr0.x
-          v_cmp_gt_f32_e32 vcc, 0, v0
-          s_andn2_b64 s[0:1], s[0:1], vcc
-          s_wqm_b64 exec, s[0:1]
-          s_cbranch_execz BB1
-          v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-          v_mov_b32_dpp v0, v0 quad_perm:[1,1,1,1] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-          s_mov_b64 exec, s[0:1]
-          exp mrt0 v0, off, off, off done vm
-          s_endpgm
+        s_mov_b64 s[0:1], exec
+        s_wqm_b64 exec, exec
+        s_mov_b32 m0, s2
+        v_interp_p1_f32_e32 v0, v0, attr0.x
+        v_interp_p2_f32_e32 v0, v1, attr0.x
+        v_cmp_gt_f32_e32 vcc, 0, v0
+        s_andn2_b64 s[0:1], s[0:1], vcc
+        s_wqm_b64 exec, s[0:1]
+        s_cbranch_execz BB1
+        v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+        v_mov_b32_dpp v0, v0 quad_perm:[1,1,1,1] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+        s_mov_b64 exec, s[0:1]
+        exp mrt0 v0, off, off, off done vm
+        s_endpgm
         BB1:
-          exp null off, off, off, off done vm
-          s_endpgm
+        exp null off, off, off, off done vm
+        s_endpgm
     "#]],
     );
 }
@@ -48,21 +48,21 @@ fn helper_lanes_do_not_store() {
         "FRAGMENT",
         &format!("{INPUT}\n{store}\n32 %9 = @ddy (%2)\n{OUTPUT}"),
         expect![[r#"
-          s_load_dwordx4 s[8:11], s[2:3], 0x0
-          s_mov_b64 s[0:1], exec
-          s_wqm_b64 exec, exec
-          s_mov_b32 m0, s4
-          v_interp_p1_f32_e32 v0, v0, attr0.x
-          v_interp_p2_f32_e32 v0, v1, attr0.x
-          s_mov_b64 s[2:3], exec
-          s_mov_b64 exec, s[0:1]
-          buffer_store_dword v0, off, s[8:11], 0
-          s_mov_b64 exec, s[2:3]
-          v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1
-          v_mov_b32_dpp v0, v0 quad_perm:[2,2,2,2] row_mask:0xf bank_mask:0xf bound_ctrl:1
-          s_mov_b64 exec, s[0:1]
-          exp mrt0 v0, off, off, off done vm
-          s_endpgm
+        s_load_dwordx4 s[8:11], s[2:3], 0x0
+        s_mov_b64 s[0:1], exec
+        s_wqm_b64 exec, exec
+        s_mov_b32 m0, s4
+        v_interp_p1_f32_e32 v0, v0, attr0.x
+        v_interp_p2_f32_e32 v0, v1, attr0.x
+        s_mov_b64 s[2:3], exec
+        s_mov_b64 exec, s[0:1]
+        buffer_store_dword v0, off, s[8:11], 0
+        s_mov_b64 exec, s[2:3]
+        v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1
+        v_mov_b32_dpp v0, v0 quad_perm:[2,2,2,2] row_mask:0xf bank_mask:0xf bound_ctrl:1
+        s_mov_b64 exec, s[0:1]
+        exp mrt0 v0, off, off, off done vm
+        s_endpgm
     "#]],
     );
 }
@@ -75,25 +75,25 @@ fn a_terminated_lane_does_not_come_back_after_its_branch() {
         "FRAGMENT",
         &format!("{INPUT}\n{branch}\n{OUTPUT}"),
         expect![[r#"
-          s_mov_b32 m0, s2
-          s_mov_b64 s[0:1], exec
-          v_interp_p1_f32_e32 v0, v0, attr0.x
-          v_interp_p2_f32_e32 v0, v1, attr0.x
-          v_cmpx_gt_f32_e32 0, v0
-          s_cbranch_execz BB1
-          s_andn2_b64 s[2:3], -1, exec
-          s_branch BB2
+        s_mov_b32 m0, s2
+        s_mov_b64 s[0:1], exec
+        v_interp_p1_f32_e32 v0, v0, attr0.x
+        v_interp_p2_f32_e32 v0, v1, attr0.x
+        v_cmpx_gt_f32_e32 0, v0
+        s_cbranch_execz BB1
+        s_andn2_b64 s[2:3], -1, exec
+        s_branch BB2
         BB1:
-          s_mov_b64 s[2:3], -1
+        s_mov_b64 s[2:3], -1
         BB2:
-          s_and_b64 exec, s[0:1], s[2:3]
-          s_cbranch_execz BB3
-          v_rcp_f32_e32 v0, v0
-          exp mrt0 v0, off, off, off done vm
-          s_endpgm
+        s_and_b64 exec, s[0:1], s[2:3]
+        s_cbranch_execz BB3
+        v_rcp_f32_e32 v0, v0
+        exp mrt0 v0, off, off, off done vm
+        s_endpgm
         BB3:
-          exp null off, off, off, off done vm
-          s_endpgm
+        exp null off, off, off, off done vm
+        s_endpgm
     "#]],
     );
 }
@@ -107,33 +107,33 @@ if %6 {\nblock b2:\nbreak\n} else {\nblock b3:\n}\nblock b4:\n32 %5 = flog2 %9\n
         "FRAGMENT",
         &format!("{INPUT}\n{body}\n{OUTPUT}"),
         expect![[r#"
-          s_mov_b64 s[0:1], exec
-          s_mov_b32 m0, s2
-          s_mov_b64 s[2:3], s[0:1]
-          v_interp_p1_f32_e32 v0, v0, attr0.x
-          s_mov_b64 s[4:5], -1
-          v_interp_p2_f32_e32 v0, v1, attr0.x
+        s_mov_b64 s[0:1], exec
+        s_mov_b32 m0, s2
+        s_mov_b64 s[2:3], s[0:1]
+        v_interp_p1_f32_e32 v0, v0, attr0.x
+        s_mov_b64 s[4:5], -1
+        v_interp_p2_f32_e32 v0, v1, attr0.x
         BB1:
-          v_cmp_gt_f32_e32 vcc, 0, v0
-          s_andn2_b64 s[4:5], s[4:5], vcc
-          s_andn2_b64 exec, exec, vcc
-          s_cbranch_execz BB2
-          v_cmpx_eq_f32_e32 0, v0
-          s_andn2_b64 s[2:3], s[2:3], exec
-          s_cbranch_scc0 BB3
-          s_and_b64 exec, s[2:3], s[4:5]
-          v_log_f32_e32 v0, v0
+        v_cmp_gt_f32_e32 vcc, 0, v0
+        s_andn2_b64 s[4:5], s[4:5], vcc
+        s_andn2_b64 exec, exec, vcc
+        s_cbranch_execz BB2
+        v_cmpx_eq_f32_e32 0, v0
+        s_andn2_b64 s[2:3], s[2:3], exec
+        s_cbranch_scc0 BB3
+        s_and_b64 exec, s[2:3], s[4:5]
+        v_log_f32_e32 v0, v0
         BB2:
-          s_and_b64 exec, s[2:3], s[4:5]
-          s_cbranch_execnz BB1
+        s_and_b64 exec, s[2:3], s[4:5]
+        s_cbranch_execnz BB1
         BB3:
-          s_and_b64 exec, s[0:1], s[4:5]
-          s_cbranch_execz BB4
-          exp mrt0 v0, off, off, off done vm
-          s_endpgm
+        s_and_b64 exec, s[0:1], s[4:5]
+        s_cbranch_execz BB4
+        exp mrt0 v0, off, off, off done vm
+        s_endpgm
         BB4:
-          exp null off, off, off, off done vm
-          s_endpgm
+        exp null off, off, off, off done vm
+        s_endpgm
     "#]],
     );
 }
@@ -149,12 +149,12 @@ fn a_vertex_exports_its_position_before_its_varyings() {
         "VERTEX",
         body,
         expect![[r#"
-          s_load_dwordx4 s[0:3], s[2:3], 0x0
-          v_add_u32_e32 v0, s4, v0
-          buffer_load_format_xyzw v[0:3], v0, s[0:3], 0 idxen
-          exp pos0 v0, v1, v2, v3 done
-          exp param0 v0, v1, off, off
-          s_endpgm
+        s_load_dwordx4 s[0:3], s[2:3], 0x0
+        v_add_u32_e32 v0, s4, v0
+        buffer_load_format_xyzw v[0:3], v0, s[0:3], 0 idxen
+        exp pos0 v0, v1, v2, v3 done
+        exp param0 v0, v1, off, off
+        s_endpgm
     "#]],
     );
 }

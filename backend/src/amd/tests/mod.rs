@@ -32,7 +32,7 @@ fn check(target: &str, stage: &str, body: &str, expected: Expect) {
     let mut listing = String::new();
     for instruction in &compiled.instructions {
         listing.extend(instruction.label.iter().map(|label| format!("{label}:\n")));
-        listing.extend((!is_hint(&instruction.text)).then(|| format!("  {}\n", instruction.text)));
+        listing.extend((!is_hint(&instruction.text)).then(|| format!("{}\n", instruction.text)));
     }
     expected.assert_eq(&listing);
 }
