@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use ir_syntax::ops::Intrinsic::{self, *};
-use ir_syntax::ops::{AluOp, AluType, IndexKind};
+use ir_syntax::ops::{AluType, BaseType, IndexKind};
 
+use super::expand::resize;
 use super::outputs::slots_at;
 use super::{
     Access, AtomicOp, Builder, Indices, InstrRef, Modes, Operation, Rewrite, Scope, Semantics, Src, Value,
@@ -29,6 +30,17 @@ pub(super) fn modernize(b: &mut Builder, instr: InstrRef) -> Rewrite {
     let stored_bits = || b.bits(line.srcs[0]);
     let expand: fn(&mut Builder, Call) -> Rewrite = match intrinsic {
         load_ubo_vec4 => ubo_in_bytes,
+        ballot_bit_count_reduce
+        | ballot_bit_count_inclusive
+        | ballot_bit_count_exclusive
+        | ballot_find_lsb
+        | ballot_find_msb
+            if size == (32, 1) =>
+        {
+            read_ballot
+        }
+        ballot_bitfield_extract if size.1 == 1 => read_ballot,
+        load_workgroup_index | load_global_invocation_index if size == (32, 1) => flat_index,
         vulkan_resource_index | vulkan_resource_reindex | load_vulkan_descriptor => vulkan_resource,
         load_ubo | load_ssbo | ssbo_atomic | ssbo_atomic_swap | get_ssbo_size
             if is_index_vector(b, line.srcs[0]) =>
@@ -295,6 +307,47 @@ fn store_halves(b: &mut Builder, mut call: Call) -> Rewrite {
     Rewrite::Remove
 }
 
+fn read_ballot(b: &mut Builder, call: Call) -> Rewrite {
+    let words = call.srcs[0];
+    let lanes = match (b.bits(words), b.components(words)) {
+        (32, 2..) => alu!(b, (pack_64_2x32_split {words.channel(0)} {words.channel(1)})),
+        _ => alu!(b, (u2u64 words)),
+    };
+    let mut system_value = |intrinsic| Src::from(b.load(intrinsic, &[], Indices::default(), (32, 1)));
+    let (lane, size) = (system_value(load_subgroup_invocation), system_value(load_subgroup_size));
+    let ones = b.constant(u64::MAX, 64);
+    let counted = match call.intrinsic {
+        ballot_bit_count_exclusive => alu!(b, (inot (ishl ones lane))),
+        ballot_bit_count_inclusive => alu!(b, (ushr ones (isub 63 lane))),
+        _ => alu!(b, (ushr ones (ineg size))),
+    };
+    let result = match call.intrinsic {
+        ballot_bitfield_extract => {
+            let bit = alu!(b, (u2u1 (ushr lanes (u2u32 {call.srcs[1]}))));
+            resize(b, bit, BaseType::Int, call.size.0)
+        }
+        ballot_find_lsb => alu!(b, (find_lsb (iand lanes counted))),
+        ballot_find_msb => alu!(b, (ufind_msb (iand lanes counted))),
+        _ => alu!(b, (bit_count (iand lanes counted))),
+    };
+    Rewrite::Replace(result.value)
+}
+
+fn flat_index(b: &mut Builder, call: Call) -> Rewrite {
+    let mut vector = |intrinsic| {
+        let value = b.load(intrinsic, &[], Indices::default(), (32, 3));
+        [0, 1, 2].map(|axis| value.channel(axis))
+    };
+    let [mut width, mut height, _] = vector(load_num_workgroups);
+    let is_global = call.intrinsic == load_global_invocation_index;
+    let [x, y, z] = vector(if is_global { load_global_invocation_id } else { load_workgroup_id });
+    if is_global {
+        let size = vector(load_workgroup_size);
+        (width, height) = (alu!(b, (imul width {size[0]})), alu!(b, (imul height {size[1]})));
+    }
+    Rewrite::Replace(alu!(b, (iadd (imul (iadd (imul z height) y) width) x)).value)
+}
+
 fn narrow_condition(b: &mut Builder, mut call: Call) -> Rewrite {
     call.srcs[0] = alu!(b, (ine {call.srcs[0]} 0)).value;
     call.emit(b)
@@ -302,8 +355,9 @@ fn narrow_condition(b: &mut Builder, mut call: Call) -> Rewrite {
 
 fn widen_truth(b: &mut Builder, call: Call) -> Rewrite {
     let truth = b.load(call.intrinsic, &call.srcs, call.indices, (1, call.size.1));
-    let ops = [AluOp::i2i8, AluOp::i2i16, AluOp::i2i32, AluOp::i2i64];
-    Rewrite::Replace(b.map(ops[(call.size.0 / 8).ilog2() as usize], truth))
+    let parts: Vec<_> =
+        b.channels(truth).into_iter().map(|bit| resize(b, bit, BaseType::Int, call.size.0)).collect();
+    Rewrite::Replace(b.vec(&parts))
 }
 
 fn by_component(b: &mut Builder, mut call: Call) -> Rewrite {

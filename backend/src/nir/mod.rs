@@ -19,6 +19,8 @@ mod program;
 mod repair;
 mod simplify;
 pub(crate) mod slots;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod validate;
 

@@ -65,8 +65,8 @@ fn gcn_takes(options: &Lowering, shape: AluShape) -> bool {
     match op {
         f2f16 | f2f16_rtne | f2f16_rtz | f2f32 => true,
         _ if !options.float16 && shape.has_float16() => false,
-        iand | ior | ixor | inot | ieq | ine | bcsel | b2i8 | b2i16 | b2i32 | b2i64 | b2f16 | b2f32
-        | b2f64 => true,
+        b2i8 | b2i16 | b2i32 | b2i64 | b2f16 | b2f32 | b2f64 => source_bits == 1,
+        iand | ior | ixor | inot | ieq | ine | bcsel => true,
         _ if source_bits == 1 => false,
         fadd | fsub | fmul | ffma | fmin | fmax | fneg | fabs | fsat | fsign | ffloor | fceil | ftrunc
         | fround_even | ffract | ldexp | frexp_sig | frexp_exp | flt | fge | feq | fneu | fltu | fgeu

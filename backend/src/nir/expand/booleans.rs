@@ -28,6 +28,9 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
             let narrow = AluOp::from_name(alu.op.name().trim_end_matches(|c: char| c.is_ascii_digit()))?;
             alu!(b, ([narrow] x y))
         }
+        b2i8 | b2i16 | b2i32 | b2i64 | b2f16 | b2f32 | b2f64 if alu.source_bits > 1 => {
+            return Some(alu!(b, ([alu.op] (ine x 0))));
+        }
         _ if alu.source_bits == 1 => return one_bit_number(b, alu),
         _ => return None,
     };

@@ -1,18 +1,24 @@
 //! Float opcodes that are short formulas in others.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{LOG2_E, TAU};
 
 use ir_syntax::ops::AluOp::*;
 use ir_syntax::ops::{BaseType, Intrinsic};
 
 use super::{Scalar, at_32_bits, resize};
 use crate::eval::float::{sign_bit, smallest_normal};
+use crate::eval::mask;
 use crate::nir::{Builder, Indices, Src, alu};
 
 pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
     let [x, y, z, _] = alu.srcs;
     Some(match alu.op {
         fsub => alu!(b, (fadd x (fneg y))),
+        ffma_weak => alu!(b, (ffma x y z)),
+        fmad => alu!(b, (fadd (fmul x y) z)),
+        fmadz => alu!(b, (fadd (fmulz x y) z)),
+        fadd_rtne if b.program.float_controls.round_to_zero & alu.bits == 0 => alu!(b, (fadd x y)),
+        ftanh => alu!(b, (fsub 1.0 (fdiv 2.0 (fadd (fexp2 (fmul x {2.0 * LOG2_E})) 1.0)))),
         fdiv => alu!(b, (fmul x (frcp y))),
         fmod => alu!(b, (fsub x (fmul y (ffloor (fdiv x y))))),
         frem => alu!(b, (fsub x (fmul y (ftrunc (fdiv x y))))),
@@ -43,6 +49,22 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         fmax_agx => alu!(b, (fmax x y)),
         fisfinite => alu!(b, (flt (fabs x) {f64::INFINITY})),
         fisnormal => alu!(b, (iand (fisfinite x) (fge (fabs x) {smallest_normal(alu.source_bits)}))),
+        // The hardware's conversions to 32 bits clamp.
+        f2i32_sat => alu!(b, (f2i32 x)),
+        f2u32_sat => alu!(b, (f2u32 x)),
+        f2i8_sat | f2i16_sat => {
+            let largest = mask(alu.bits - 1) as i64;
+            let clamped = alu!(b, (imin (imax (f2i32 x) {-largest - 1}) largest));
+            resize(b, clamped, BaseType::Int, alu.bits)
+        }
+        f2u8_sat | f2u16_sat => {
+            let clamped = alu!(b, (umin (f2u32 x) {mask(alu.bits)}));
+            resize(b, clamped, BaseType::Uint, alu.bits)
+        }
+        f2i32_rtne => alu!(b, (f2i32 (fround_even x))),
+        f2u32_rtne => alu!(b, (f2u32 (fround_even x))),
+        f2f16_ru | f2f16_rd => round_outward(b, x, alu.op == f2f16_ru),
+        bf2f => alu!(b, (ishl (u2u32 x) 16)),
         f2fmp => alu!(b, (f2f16 x)),
         i2fmp => alu!(b, (i2f16 x)),
         u2fmp => alu!(b, (u2f16 x)),
@@ -75,6 +97,14 @@ fn power(b: &mut Builder, x: Src, y: Src) -> Src {
     }
 }
 
+/// Rounds towards zero, and goes one step further from it if that was the wrong way.
+fn round_outward(b: &mut Builder, x: Src, upward: bool) -> Src {
+    let truncated = alu!(b, (f2f16_rtz x));
+    let back = resize(b, truncated, BaseType::Float, b.bits(x));
+    let (low, high) = if upward { (back, x) } else { (x, back) };
+    alu!(b, (iadd truncated (b2i16 (flt low high))))
+}
+
 fn flushed_half(b: &mut Builder, x: Src) -> Src {
     alu!(b, (unpack_half_2x16_split_x (bcsel (ieq (iand x 0x7c00) 0) (iand x 0x8000) x)))
 }
@@ -92,7 +122,7 @@ pub(super) fn widen_float16(b: &mut Builder, alu: Scalar) -> Option<Src> {
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
-        f2fmp | i2fmp | u2fmp => return None,
+        f2fmp | i2fmp | u2fmp | fmad => return None,
         _ if alu.op.info().output.bits == 0 => at_32_bits(b, alu),
         _ => {
             let [x, y] = [x, alu.srcs[1]].map(|src| resize(b, src, BaseType::Float, 32));

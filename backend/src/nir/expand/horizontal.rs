@@ -53,6 +53,10 @@ fn combine(b: &mut Builder, AluShape { op, bits, .. }: AluShape, xs: &[Src], ys:
             alu!(b, (pack_64_2x32_split (pack_32_2x16_split x y) (pack_32_2x16_split z w)))
         }
         (pack_half_2x16, &[x, y]) => alu!(b, (pack_half_2x16_split x y)),
+        (pack_unorm_2x16 | pack_snorm_2x16, &[x, y]) if b.bits(x) != 32 => {
+            let pair = [x, y].map(|part| resize(b, part, BaseType::Float, 32));
+            alu!(b, ([op] {b.vec(&pair)}))
+        }
         (pack_uvec2_to_uint, &[x, y]) => alu!(b, (ior (iand x 0xffff) (ishl y 16))),
         (pack_uvec4_to_uint, _) => bytes(b, &|_, x| x)?,
         (pack_unorm_4x8, _) => bytes(b, &|b, x| alu!(b, (f2u32 (fround_even (fmul (fsat x) 255.0)))))?,
@@ -83,6 +87,17 @@ fn produce(b: &mut Builder, AluShape { op, bits, .. }: AluShape, srcs: &[Src], c
         unpack_unorm_4x8 => alu!(b, (fmul (u2f32 (extract_u8 x channel)) {step(8)})),
         unpack_snorm_2x16 => alu!(b, (fmax (fmul (i2f32 (extract_i16 x channel)) {step(15)}) {-1.0})),
         unpack_snorm_4x8 => alu!(b, (fmax (fmul (i2f32 (extract_i8 x channel)) {step(7)}) {-1.0})),
+        uadd_with_carry_out => alu!(b, ([by_channel([iadd, uadd_carry])] x {srcs[1]})),
+        usub_with_borrow_out => alu!(b, ([by_channel([isub, usub_borrow])] x {srcs[1]})),
+        f16dot2_fadd => {
+            let mut sum = resize(b, srcs[2], BaseType::Float, bits.max(32));
+            for nth in 0..2 {
+                let [x, y] =
+                    [whole, srcs[1]].map(|src| resize(b, src.channel(nth), BaseType::Float, bits.max(32)));
+                sum = alu!(b, (ffma x y sum));
+            }
+            resize(b, sum, BaseType::Float, bits)
+        }
         mqsad_4x8 => {
             let window = alu!(b, (shfr {srcs[1].channel(1)} {srcs[1].channel(0)} {8 * channel}));
             alu!(b, (msad_4x8 x window {srcs[2].channel(channel.into())}))

@@ -20,6 +20,8 @@ fn arithmetic(b: &mut Builder, alu: Scalar) -> Option<Src> {
     Some(match alu.op {
         amul => alu!(b, (imul x y)),
         imad => alu!(b, (iadd (imul x y) z)),
+        umad_2x32_64 => alu!(b, (iadd (umul_2x32_64 x y) z)),
+        udiv_aligned_4 => alu!(b, (ushr x 2)),
         iadd3 => alu!(b, (iadd (iadd x y) z)),
         uhadd => alu!(b, (iadd (iand x y) (ushr (ixor x y) 1))),
         ihadd => alu!(b, (iadd (iand x y) (ishr (ixor x y) 1))),
@@ -99,6 +101,7 @@ fn bit_fields(b: &mut Builder, alu: Scalar) -> Option<Src> {
 fn fields_summed(b: &mut Builder, alu: Scalar) -> Option<Src> {
     let [x, y, z, _] = alu.srcs;
     let (left, right, count): (AluOp, AluOp, u8) = match alu.op {
+        _ if alu.bits != 32 => return None,
         udot_4x8_uadd | udot_4x8_uadd_sat | sad_u8x4 => (extract_u8, extract_u8, 4),
         sdot_4x8_iadd | sdot_4x8_iadd_sat => (extract_i8, extract_i8, 4),
         sudot_4x8_iadd | sudot_4x8_iadd_sat => (extract_i8, extract_u8, 4),
@@ -134,6 +137,10 @@ fn fused(b: &mut Builder, alu: Scalar) -> Option<Src> {
         shlm_ir3 => alu!(b, (iand (ishl x (u2u32 y)) z)),
         shrg_ir3 => alu!(b, (ior (ushr x (u2u32 y)) z)),
         shrm_ir3 => alu!(b, (iand (ushr x (u2u32 y)) z)),
+        extr_agx => {
+            let shifted = alu!(b, (u2u32 (ushr (pack_64_2x32_split x y) z)));
+            alu!(b, (bcsel (ieq w 0) shifted (ubitfield_extract shifted 0 w)))
+        }
         imadshl_agx => alu!(b, (iadd (imul x y) (ishl z (u2u32 w)))),
         imsubshl_agx => alu!(b, (isub (imul x y) (ishl z (u2u32 w)))),
         _ => return None,

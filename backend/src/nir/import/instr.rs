@@ -129,6 +129,7 @@ impl Importer<'_> {
         let components = if write_mask.is_some() { info.output_size } else { written };
         let mut srcs = Srcs::new();
         for (src, input) in printed.iter().zip(info.inputs) {
+            let src = &self.in_place(id, src, input);
             srcs.push(self.alu_src(src, input, if input.size == 0 { components } else { input.size })?);
         }
         if printed.len() != info.inputs.len() || !alu_fits(self.b.program, alu.op, &srcs, (bits, components))
@@ -142,6 +143,21 @@ impl Importer<'_> {
             result = self.modify(AluOp::mov, Src { value: result, swizzle }, written)?;
         }
         if alu.saturate.is_some() { self.modify(AluOp::fsat, result.into(), written) } else { Ok(result) }
+    }
+
+    /// A source without a swizzle reads the channels that a register's write mask names, if it has them.
+    fn in_place(&self, id: InstrId, src: &ir::Src, input: &AluInput) -> ir::Src {
+        let mut src = *src;
+        if let (Dest::Register(dest), 0, true) = (&self.shader[id].dest, input.size, src.swizzle.is_empty()) {
+            let available = match src.operand {
+                Operand::Value(value) => self.outside.size(self.shader, value).1,
+                Operand::Register(register) => self.register_size(register.id).1,
+                _ => 1,
+            };
+            let mask = dest.write_mask.map(|(mask, _)| u32::from(mask)).filter(|mask| mask >> available == 0);
+            src.swizzle = (0..16).filter(|channel| mask.unwrap_or(0) >> channel & 1 != 0).collect();
+        }
+        src
     }
 
     fn alu_src(&mut self, printed: &ir::Src, input: &AluInput, channels: u8) -> Result<Src, Refusal> {
