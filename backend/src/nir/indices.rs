@@ -258,11 +258,6 @@ impl Indices {
         indices
     }
 
-    /// The largest power of two that divides the address; `None` when the text does not say.
-    pub(crate) fn alignment(&self) -> Option<u32> {
-        (self.align_mul != 0).then(|| 1 << (self.align_mul | self.align_offset).trailing_zeros())
-    }
-
     pub(super) fn decode(shader: &Shader, printed: &[Index]) -> Self {
         let mut indices = Indices::default();
         for index in printed {

@@ -5,7 +5,6 @@
 use std::cell::RefCell;
 
 use ir_syntax::ir::{DerefKind, InstrKind, Shader, Shape, Symbol, TypeId};
-use ir_syntax::ops::BaseType;
 use rustc_hash::FxHashMap;
 
 use super::Refusal;
@@ -40,7 +39,6 @@ pub(super) struct Extent {
 #[derive(Clone, Copy)]
 pub(super) struct Leaf {
     pub offset: u32,
-    pub base: BaseType,
     pub bits: u8,
     pub components: u8,
 }
@@ -204,12 +202,7 @@ impl<'a> Layouts<'a> {
             match self.shader[ty].shape {
                 Shape::Numeric { scalar, rows, columns } => {
                     let bits = if scalar.bits == 0 { 32 } else { scalar.bits };
-                    let leaf = |column| Leaf {
-                        offset: at(column),
-                        base: scalar.base,
-                        bits,
-                        components: rows.max(1),
-                    };
+                    let leaf = |column| Leaf { offset: at(column), bits, components: rows.max(1) };
                     leaves.extend((0..columns.max(1).into()).map(leaf));
                 }
                 Shape::Array { element, length } => {
@@ -218,7 +211,7 @@ impl<'a> Layouts<'a> {
                 Shape::Opaque => pending.extend(members.iter().rev().map(|&(name, member)| {
                     (member, offset.wrapping_add(self.member_offset(ty, name, packing).unwrap_or(0)))
                 })),
-                _ => leaves.push(Leaf { offset, base: BaseType::Uint, bits: 32, components: 1 }),
+                _ => leaves.push(Leaf { offset, bits: 32, components: 1 }),
             }
         }
         Ok(leaves)

@@ -1,6 +1,6 @@
 //! Shaders that must leave the same buffer behind before and after lowering.
 
-use super::{for_chip, lowered, parse, reparse, run, shader_text};
+use super::{for_chip, lowered, parse, reparse, run, run_compiled, shader_text};
 use crate::nir::{Lowering, lower};
 
 /// `%4` is the invocation's index, and `%5` where in the buffer it may write four words.
@@ -12,6 +12,9 @@ fn check_text(text: &str) {
     let shader = parse(text);
     let expected = run(&shader, &[0; 256]).unwrap();
     assert!(expected.iter().any(|&byte| byte != 0), "the shader writes nothing");
+    for chip in ["gfx601", "gfx1030"] {
+        assert_eq!(run_compiled(&shader, chip, &[0; 256]).unwrap(), expected, "on {chip}");
+    }
     let in_memory = Lowering { largest_selected_array: 0, largest_selected_table: 0, ..for_chip("gfx601") };
     let in_registers = Lowering { largest_selected_table: 256, ..for_chip("gfx1030") };
     for options in [in_registers, in_memory] {

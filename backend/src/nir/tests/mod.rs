@@ -13,7 +13,7 @@ use ir_syntax::ir::Shader;
 use super::{Lowering, Program, lower};
 use crate::Options;
 use crate::amd::target::Chip;
-use crate::run::{Dispatch, interpret};
+use crate::run::{Dispatch, emulate, interpret};
 
 fn for_chip(name: &str) -> Lowering {
     Lowering::gcn(Chip::by_name(name).unwrap())
@@ -38,6 +38,12 @@ fn reparse(program: &Program) -> Shader {
 fn run(shader: &Shader, buffer: &[u8]) -> Result<Vec<u8>, crate::Error> {
     let mut buffer = buffer.to_vec();
     interpret(shader, &Dispatch::new(Options::default(), 1), &mut buffer).map(|()| buffer)
+}
+
+/// The same, from the machine code for a chip.
+fn run_compiled(shader: &Shader, chip: &str, buffer: &[u8]) -> Result<Vec<u8>, crate::Error> {
+    let (mut buffer, options) = (buffer.to_vec(), Options { target: chip.parse()?, ..Options::default() });
+    emulate(shader, &Dispatch::new(options, 1), &mut buffer).map(|()| buffer)
 }
 
 #[track_caller]
