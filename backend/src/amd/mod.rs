@@ -17,6 +17,7 @@ mod spill;
 pub(crate) mod target;
 #[cfg(test)]
 mod tests;
+mod views;
 
 use ir_syntax::ir::Shader;
 
@@ -69,7 +70,11 @@ pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runn
     Ok(Runnable { binary: assembled.binary, inputs: inputs.collect(), shared_bytes, scratch_bytes })
 }
 
-fn select_and_optimize(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<(Program, Remarks), Error> {
+fn select_and_optimize(
+    shader: &Shader,
+    options: &Options,
+    poll: &dyn Fn(),
+) -> Result<(Program, Remarks), Error> {
     let machine = options.machine(shader)?;
     let mut lowered = nir::lower(shader, &nir::Lowering::gcn(machine.chip), poll)?;
     let (mut program, refused) = select::select(&lowered, machine, shader.dialect, poll);
@@ -85,6 +90,9 @@ fn generate(
     poll: &dyn Fn(),
 ) -> Result<Generated, Error> {
     checked(&program, "optimization")?;
+    if views::read_in_place(&mut program, &liveness) {
+        liveness = liveness::analyze(&mut program, poll)?;
+    }
     let has_room = !options.force_spilling && !liveness.peak.exceeds(spill::limit(&program));
     if has_room && schedule::schedule(&mut program, &liveness, poll) {
         checked(&program, "scheduling")?;

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::budget;
-use super::isa::{Reg, Unit};
+use super::isa::{Format, Reg, Unit};
 use super::liveness::{Demand, Liveness, Usage};
 use super::mir::{File, Instr, Opcode, Program, Storage, Temp};
 
@@ -20,6 +20,7 @@ enum Load {
     Scalar,
     Vector,
     Shared,
+    Attribute,
 }
 
 impl Load {
@@ -32,6 +33,7 @@ impl Load {
             Unit::Smem => Some(Load::Scalar),
             Unit::Vmem | Unit::Flat => Some(Load::Vector),
             Unit::Lds => Some(Load::Shared),
+            Unit::Interp if instr.op()?.family() == Format::Ldsdir => Some(Load::Attribute),
             _ => None,
         }
     }
@@ -41,7 +43,7 @@ impl Load {
         match self {
             Load::Scalar => 48,
             Load::Vector => 128,
-            Load::Shared => 16,
+            Load::Shared | Load::Attribute => 16,
         }
     }
 }
@@ -119,7 +121,7 @@ struct Scheduler<'a> {
 }
 
 /// A load and the instructions that go up with it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Group {
     /// The last first.
     members: SmallVec<[Slot; MAX_COMPANIONS + 1]>,
@@ -129,11 +131,16 @@ struct Group {
     /// How many more registers are live behind it than before it.
     growth: Demand,
     writes_scc: bool,
+    /// Not all its members are scalar instructions that ignore `exec`.
+    sees_exec: bool,
 }
 
 impl Group {
     fn add(&mut self, slot: Slot, instr: &Instr, last_users: &[u32]) {
         self.members.push(slot);
+        self.sees_exec |= instr.defs.iter().any(|def| def.is_vgpr())
+            || instr.operands.iter().any(|operand| operand.is_exec())
+            || instr.op().is_some_and(|op| op.reads_exec());
         self.growth = instr
             .defs
             .iter()
@@ -163,37 +170,45 @@ impl Group {
     }
 }
 
+/// A group on its way up.
+#[derive(Clone, Default)]
+struct Climb {
+    group: Group,
+    /// What is now behind it, the last first.
+    passed: Vec<Slot>,
+    /// Temporaries that died in the group, and the instruction behind it that now uses them last.
+    kept_alive: SmallVec<[(Temp, u32); 4]>,
+    /// The position that it has reached.
+    top: usize,
+}
+
+impl Climb {
+    /// Returns whether the registers allow it.
+    fn pass(&mut self, slot: Slot, instr: &Instr, budget: Demand) -> bool {
+        let growth = self.group.growth_above(instr);
+        if [File::Sgpr, File::Vgpr]
+            .into_iter()
+            .any(|file| growth[file] > 0 && slot.during[file] + growth[file] > budget[file])
+        {
+            return false;
+        }
+        for temp in instr.used_temps() {
+            if let Some(index) = self.group.ends.iter().position(|&end| end == temp) {
+                self.kept_alive.push((self.group.ends.swap_remove(index), slot.id));
+            }
+        }
+        self.group.growth = growth;
+        self.passed.push(Slot { during: slot.during + growth, ..slot });
+        true
+    }
+}
+
 impl<'a> Scheduler<'a> {
     fn hoist(&mut self, position: usize, kind: Load) {
         let load = &self.instrs[position];
-        let (mut group, mut passed, mut top) = (Group::default(), Vec::new(), position);
-        group.add(self.order[position], load, self.last_users);
-        while top > 0 && passed.len() < kind.reach() {
-            let (slot, instr) = self.at(top - 1);
-            if blocks(instr, load) || Load::of(instr) == Some(kind) {
-                break;
-            }
-            if group.depends_on(instr) {
-                if group.members.len() > MAX_COMPANIONS || !can_accompany(instr) {
-                    break;
-                }
-                group.add(slot, instr, self.last_users);
-            } else {
-                let (growth, during) = (group.growth_above(instr), slot.during + group.growth);
-                let grows = |file| growth[file] > 0 && slot.during[file] + growth[file] > self.budget[file];
-                if [File::Sgpr, File::Vgpr].into_iter().any(grows) || self.splits_scc(&group, top - 1) {
-                    break;
-                }
-                for temp in instr.used_temps() {
-                    if let Some(index) = group.ends.iter().position(|&end| end == temp) {
-                        group.ends.swap_remove(index);
-                        self.last_users[temp.index()] = slot.id;
-                    }
-                }
-                group.growth = growth;
-                passed.push(Slot { during: during.max(slot.during + growth), ..slot });
-            }
-            top -= 1;
+        let Climb { group, passed, kept_alive, top } = self.climb(position, kind);
+        for (temp, user) in kept_alive {
+            self.last_users[temp.index()] = user;
         }
         let clause = self.clause_above(top, kind, &group, load);
         let during = self.order[top].during.max(self.order[top].during + group.growth);
@@ -202,6 +217,46 @@ impl<'a> Scheduler<'a> {
         new.extend(self.order[top - clause..top].iter().map(moved));
         new.extend(group.members[..1].iter().map(moved).chain(passed.into_iter().rev()));
         self.order[top - clause..=position].copy_from_slice(&new);
+    }
+
+    /// Finds how far the load at `position` goes.
+    fn climb(&self, position: usize, kind: Load) -> Climb {
+        let load = &self.instrs[position];
+        let mut climb = Climb { top: position, ..Climb::default() };
+        climb.group.add(self.order[position], load, self.last_users);
+        let (start, mut behind_like) = (climb.clone(), None);
+        while climb.top > 0 && climb.passed.len() < kind.reach() {
+            let (slot, instr) = self.at(climb.top - 1);
+            if Load::of(instr) == Some(kind) {
+                // Scalar loads return in any order, so one may pass others to join an earlier run.
+                if kind != Load::Scalar {
+                    return climb;
+                }
+                if climb.top == position || Load::of(self.at(climb.top).1) != Some(kind) {
+                    behind_like = Some(climb.clone());
+                }
+            }
+            if blocks(instr, load) || (instr.writes_exec() && climb.group.sees_exec) {
+                break;
+            }
+            if climb.group.depends_on(instr) {
+                if climb.group.members.len() > MAX_COMPANIONS || !can_accompany(instr) {
+                    break;
+                }
+                climb.group.add(slot, instr, self.last_users);
+            } else if self.splits_scc(&climb.group, climb.top - 1) {
+                break;
+            } else if !climb.pass(slot, instr, self.budget) {
+                // Short of the last run, it does better to stay and start a new one.
+                let is_near = (0..climb.top)
+                    .rev()
+                    .take(MAX_CLAUSE)
+                    .any(|above| Load::of(self.at(above).1) == Some(kind));
+                return behind_like.unwrap_or(if is_near { start } else { climb });
+            }
+            climb.top -= 1;
+        }
+        behind_like.unwrap_or(climb)
     }
 
     fn at(&self, position: usize) -> (Slot, &'a Instr) {
@@ -237,8 +292,8 @@ fn blocks(instr: &Instr, load: &Instr) -> bool {
     let storage = load.traits.storage;
     match instr.opcode {
         Opcode::Start | Opcode::Phi | Opcode::LinearPhi | Opcode::Opaque => true,
-        Opcode::Fence(fenced) => fenced.overlaps(storage),
-        _ if instr.writes_exec() => true,
+        Opcode::Fence(_) => storage != Storage::NONE,
+        _ if instr.writes_exec() => Load::of(load) != Some(Load::Scalar),
         // A barrier or a wait names no memory, yet orders what other waves write.
         _ if instr.traits.effect && instr.traits.storage == Storage::NONE => storage != Storage::NONE,
         _ => instr.traits.effect && instr.traits.storage.overlaps(storage),

@@ -66,7 +66,9 @@ impl Affinities {
     }
 
     fn link_operands(&mut self, program: &Program, instr: &Instr) {
-        let dying = |position: usize| instr.operands.get(position).filter(|operand| operand.kill)?.temp();
+        let dying = |position: usize| {
+            instr.operands.get(position).filter(|operand| operand.kill && operand.view.is_none())?.temp()
+        };
         let Some(def) = instr.defs.first().and_then(|def| def.temp()) else { return };
         match instr.opcode {
             Opcode::Vector => {

@@ -323,13 +323,17 @@ impl Allocator<'_> {
         self.registers.is_free(class, reg).then_some(reg)
     }
 
-    /// An accumulator's register allows a shorter instruction.
-    fn hints(&self, instr: &Instr) -> SmallVec<[Reg; 1]> {
-        let accumulator = instr
-            .op()
-            .and_then(|op| super::lower::accumulating_form(self.machine, op))
-            .and_then(|_| instr.operands[2].temp());
-        accumulator.map(|temp| self.registers.home(temp)).into_iter().collect()
+    /// The registers of an ALU instruction's operands. Writing one adds no order between instructions that was
+    /// not there, and the last may be an accumulator, which allows a shorter form.
+    fn hints(&self, instr: &Instr) -> SmallVec<[Reg; 4]> {
+        let is_alu = instr.op().is_some_and(|op| matches!(op.unit(), Unit::Salu | Unit::Valu));
+        let dying = instr.operands.iter().rev().filter(|operand| is_alu && operand.kill);
+        dying
+            .filter_map(|operand| {
+                Some(self.registers.home(operand.temp()?).offset(operand.first_dword().into()))
+            })
+            .filter(|&reg| reg != Reg::VCC)
+            .collect()
     }
 
     /// Finds registers of `class` for `temp`, moving others if need be.
@@ -356,14 +360,13 @@ impl Allocator<'_> {
             }
         }
         let vcc = self.affinities.likes_vcc(temp).then_some(Reg::VCC);
-        let hint = hints
-            .iter()
-            .copied()
-            .chain(vcc)
+        let hint = vcc
+            .into_iter()
+            .chain(hints.iter().copied())
             .filter(is_free)
             .find(|&reg| self.affinities.is_open_to(temp, reg));
         match hint
-            .or_else(|| self.registers.gap(class, avoided))
+            .or_else(|| self.registers.next_in_turn(class, avoided))
             .or_else(|| self.registers.gap(class, self.registers.taken))
         {
             Some(reg) => Ok(reg),
@@ -395,7 +398,7 @@ impl Allocator<'_> {
         }
         for operand in instr.operands.iter_mut().filter(|operand| operand.reg.is_none()) {
             operand.reg = match operand.place {
-                Place::Temp(temp) => Some(self.registers.home(temp)),
+                Place::Temp(temp) => Some(self.registers.home(temp).offset(operand.first_dword().into())),
                 Place::Undef(class) => Some(first_of(class.file)),
                 _ => None,
             };

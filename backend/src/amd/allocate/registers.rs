@@ -68,6 +68,8 @@ pub(super) fn first_of(file: File) -> Reg {
     if file == File::Vgpr { Reg::vgpr(0) } else { Reg::sgpr(0) }
 }
 
+const FILES: [File; 2] = [File::Sgpr, File::Vgpr];
+
 pub(super) struct Registers {
     owners: [Option<Temp>; Reg::COUNT],
     pub(super) taken: RegSet,
@@ -75,11 +77,14 @@ pub(super) struct Registers {
     homes: Vec<Reg>,
     /// How many registers of each file are open to any temporary. `vcc` is beyond them.
     pub(super) bound: Demand,
+    /// For each file: where the search for a free register goes on.
+    turns: [Reg; 2],
 }
 
 impl Registers {
     pub(super) fn new(temps: usize, bound: Demand) -> Registers {
         Registers {
+            turns: FILES.map(first_of),
             owners: [None; Reg::COUNT],
             taken: RegSet::default(),
             homes: vec![Reg::NULL; temps],
@@ -88,6 +93,7 @@ impl Registers {
     }
 
     pub(super) fn clear(&mut self) {
+        self.turns = FILES.map(first_of);
         for (word, bits) in std::mem::take(&mut self.taken).0.into_iter().enumerate() {
             self.owners[64 * word..][..64 - bits.leading_zeros() as usize].fill(None);
         }
@@ -144,6 +150,14 @@ impl Registers {
 
     pub(super) fn is_free(&self, class: Class, reg: Reg) -> bool {
         self.admits(class, reg) && !self.taken.touches(reg, class.dwords)
+    }
+
+    /// Goes round the file, since a register that was just freed ties its next writer to its last reader.
+    pub(super) fn next_in_turn(&mut self, class: Class, blocked: RegSet) -> Option<Reg> {
+        let ahead = blocked.gap(class, self.turns[class.file as usize], self.end(class.file));
+        let reg = ahead.or_else(|| self.gap(class, blocked))?;
+        self.turns[class.file as usize] = reg.offset(class.dwords.into());
+        Some(reg)
     }
 
     pub(super) fn gap(&self, class: Class, blocked: RegSet) -> Option<Reg> {

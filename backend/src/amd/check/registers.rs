@@ -80,7 +80,7 @@ fn registers(operand: Operand) -> std::ops::Range<usize> {
 
 fn content_of(operand: Operand, dword: usize) -> Content {
     match operand.place {
-        Place::Temp(temp) => Content::Part(temp.id, dword as u8),
+        Place::Temp(temp) => Content::Part(temp.id, operand.first_dword() + dword as u8),
         Place::Const(bits, _) => Content::Bits(bits.checked_shr(32 * dword as u32).unwrap_or(0) as u32),
         _ => Content::Unknown,
     }

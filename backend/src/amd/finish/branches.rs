@@ -34,10 +34,10 @@ impl Item {
 }
 
 pub(super) struct Line {
-    machine: Machine,
+    pub(super) machine: Machine,
     /// Instructions come with their size in words.
     pub(super) items: Vec<Item>,
-    labels: usize,
+    pub(super) labels: usize,
 }
 
 /// The program in address order, with the distance filled into each branch.
@@ -48,6 +48,9 @@ pub(super) fn lay_out(code: Code) -> Result<Line, Error> {
         for placed in block.insts {
             line.push(placed);
         }
+    }
+    if code.machine.gfx() >= Gfx::Gfx10 {
+        line.align_loops();
     }
     // The margin is for the `s_nop`s that may follow.
     if line.distances().any(|(_, distance)| distance.abs() > 28_000) {
@@ -70,7 +73,7 @@ pub(super) fn lay_out(code: Code) -> Result<Line, Error> {
 const STRETCH: usize = 12_000;
 
 impl Line {
-    fn push(&mut self, placed: Placed) {
+    pub(super) fn push(&mut self, placed: Placed) {
         let words = placed.inst.encode(self.machine).len();
         self.items.push(Item::Inst(placed, words));
     }

@@ -16,7 +16,6 @@ pub(crate) struct Code {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CodeBlock {
     pub(crate) insts: Vec<Placed>,
-    pub(crate) loop_depth: u16,
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ mod counters;
 mod delays;
 mod flow;
 mod hazards;
+mod loops;
 mod regs;
 mod schedule;
 #[cfg(test)]

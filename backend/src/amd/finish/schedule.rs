@@ -4,7 +4,7 @@
 use super::regs::{RegSet, regs};
 use super::{Code, Mark, Placed, clauses};
 use crate::amd::isa::{Inst, Op, Reg, Unit};
-use crate::amd::target::Machine;
+use crate::amd::target::{Gfx, Machine};
 
 const WINDOW: usize = 16;
 
@@ -110,9 +110,15 @@ impl Scheduler {
             .map(|reg| self.ready[usize::from(reg.0)])
             .fold(self.now, u32::max);
         for reg in regs(&inst.writes(self.machine)) {
-            self.ready[usize::from(reg.0)] = start.saturating_add(inst.op.latency(self.machine));
+            self.ready[usize::from(reg.0)] = start.saturating_add(self.distance(inst.op));
         }
         self.now = start.saturating_add(inst.op.pass_cycles(self.machine));
+    }
+
+    /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before some readers.
+    fn distance(&self, op: Op) -> u32 {
+        let is_hazard = self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp);
+        op.latency(self.machine).max(if is_hazard { 3 * Op::v_mov_b32.pass_cycles(self.machine) } else { 0 })
     }
 
     fn stall(&self, node: &Node) -> u32 {

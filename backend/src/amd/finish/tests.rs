@@ -41,7 +41,7 @@ fn program(machine: Machine, text: &str) -> Code {
         let inst = Inst::new(machine, op, &defs, &srcs, Fields { dpp, ..Fields::default() }).unwrap();
         Placed { mark, ..Placed::new(inst, Origin::NONE) }
     };
-    let block = |text: &str| CodeBlock { insts: text.lines().map(line).collect(), loop_depth: 0 };
+    let block = |text: &str| CodeBlock { insts: text.lines().map(line).collect() };
     Code { machine, blocks: text.trim().split("\n\n").map(block).collect(), constant_data: Vec::new() }
 }
 

@@ -116,10 +116,7 @@ pub(super) fn lay_out(nodes: Vec<Node>) -> Vec<CodeBlock> {
         let jump = next.filter(|&next| next != index + 1).map(|next| (Op::s_branch, next));
         let branches =
             branch.into_iter().chain(jump).map(|(op, target)| Placed::branch(op, target, node.origin));
-        CodeBlock {
-            insts: node.items.into_iter().map(|item| item.placed).chain(branches).collect(),
-            loop_depth: node.loop_depth,
-        }
+        CodeBlock { insts: node.items.into_iter().map(|item| item.placed).chain(branches).collect() }
     };
     nodes.into_iter().enumerate().map(block).collect()
 }

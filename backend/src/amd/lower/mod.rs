@@ -127,7 +127,8 @@ impl Lowering<'_> {
                 let global = storage.overlaps(Storage::GLOBAL);
                 let (lds, exports) = (storage.overlaps(Storage::SHARED), storage.overlaps(Storage::OUTPUT));
                 let pending = Pending { lds, loads: global, stores: global, scalar_loads: global, exports };
-                let wait = if instr.traits.within_workgroup { Placed::order_in_workgroup } else { Placed::wait_for };
+                let wait =
+                    if instr.traits.within_workgroup { Placed::order_in_workgroup } else { Placed::wait_for };
                 self.push(wait(pending, instr.origin));
             }
         }

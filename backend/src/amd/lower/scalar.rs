@@ -100,8 +100,7 @@ impl Walk<'_> {
         let (branch, target) =
             self.node.branch.filter(|_| self.node.branch_reads() == SCC && self.live & SCC == 0)?;
         let test = self.producer(self.node.items.len(), SCC).filter(|test| test.read_since & SCC == 0)?;
-        if matches!(self.inst(test.position).op, Op::s_cmp_eq_u32 | Op::s_cmp_eq_i32 | Op::s_cmp_eq_u64) {
-            self.scc_already_tells_nonzero(test.position)?;
+        if self.inverse_of_earlier_scc(self.node.items.len()).is_some() {
             self.node.branch = Some((opposite(branch), target));
         } else {
             let vcc = Arg::reg(Reg::VCC, self.exec.dwords());
@@ -166,12 +165,29 @@ impl Walk<'_> {
                 }
                 s_and_saveexec_b32 | s_and_saveexec_b64 => self.narrow_exec_and_save(position),
                 s_and_b32 | s_and_b64 => self.narrow_exec(position),
-                s_mov_b32 | s_mov_b64 => self.make_in_place(position),
+                s_mov_b32 | s_mov_b64 => self.narrow_exec(position).or_else(|| self.make_in_place(position)),
+                s_cselect_b32 | s_cselect_b64 => self.select_on_earlier_scc(position),
                 _ => None,
             };
         }
         let item = &self.node.items[position];
         self.live = self.live & !item.writes | item.reads;
+    }
+
+    /// Drops the `x == 0` before a select, whose sources change places.
+    fn select_on_earlier_scc(&mut self, position: usize) -> Option<()> {
+        let test = self.inverse_of_earlier_scc(position).filter(|_| self.live & SCC == 0)?;
+        self.node.items[position].placed.inst.srcs.swap(0, 1);
+        self.remove(test);
+        Some(())
+    }
+
+    /// The comparison that gives its one reader at `position` the opposite of what `scc` already held.
+    fn inverse_of_earlier_scc(&self, position: usize) -> Option<usize> {
+        let test = self.producer(position, SCC).filter(|test| test.read_since & SCC == 0)?.position;
+        let is_equality =
+            matches!(self.inst(test).op, Op::s_cmp_eq_u32 | Op::s_cmp_eq_i32 | Op::s_cmp_eq_u64);
+        is_equality.then(|| self.scc_already_tells_nonzero(test))?.map(|()| test)
     }
 
     fn narrow_exec_and_save(&mut self, position: usize) -> Option<()> {
@@ -197,7 +213,9 @@ impl Walk<'_> {
     }
 
     fn narrow_exec(&mut self, position: usize) -> Option<()> {
-        let mask = self.masked_by_exec(position).filter(|_| self.inst(position).defs[0] == self.exec)?;
+        // A comparison leaves the bits of inactive lanes clear, so a plain move narrows as well.
+        let inst = Some(self.inst(position)).filter(|inst| inst.defs[0] == self.exec)?;
+        let mask = if let [moved] = inst.srcs[..] { moved } else { self.masked_by_exec(position)? };
         let (comparison, narrowing) = self.comparing_into_exec(position, mask, 0)?;
         self.node.items[position] = narrowing;
         self.remove(comparison.position);
@@ -218,8 +236,8 @@ impl Walk<'_> {
         let mut writes = between.iter().flat_map(|other| &other.inst().defs);
         let sources_hold = item.reads & producer.written_since == 0
             && !writes.any(|def| inst.srcs.iter().any(|source| source.overlaps(*def)));
-        let is_unread =
-            (scalars(mask) | SCC) & self.live & !overwritten == 0 && scalars(mask) & producer.read_since == 0;
+        let lost = scalars(mask) | self.node.items[position].writes & SCC;
+        let is_unread = lost & self.live & !overwritten == 0 && scalars(mask) & producer.read_since == 0;
         let def = if self.machine.gfx() >= Gfx::Gfx10 { self.exec } else { mask };
         let op = inst.op.cmpx().filter(|_| sources_hold && is_unread && inst.fields.dpp.is_none())?;
         let narrowing = self.build(producer.position, op, &[def], &inst.srcs, inst.fields)?;

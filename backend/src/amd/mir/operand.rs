@@ -73,13 +73,15 @@ pub(crate) struct Operand {
     pub(crate) reg: Option<Reg>,
     /// Set by liveness: the temporary is dead after this instruction.
     pub(crate) kill: bool,
+    /// The first and the count of the dwords that are read, if not all. Set just before scheduling.
+    pub(crate) view: Option<(u8, u8)>,
 }
 
 impl Operand {
     pub(crate) const OFF: Operand = Operand::new(Place::Off);
 
     pub(crate) const fn new(place: Place) -> Self {
-        Operand { place, reg: None, kill: false }
+        Operand { place, reg: None, kill: false, view: None }
     }
 
     pub(crate) const fn constant(bits: u64, dwords: u8) -> Self {
@@ -124,7 +126,14 @@ impl Operand {
         matches!(self.place, Place::Special(Reg::EXEC | Reg::EXEC_HI, _))
     }
 
+    pub(crate) fn first_dword(self) -> u8 {
+        self.view.map_or(0, |(first, _)| first)
+    }
+
     pub(crate) fn dwords(self) -> u8 {
+        if let Some((_, dwords)) = self.view {
+            return dwords;
+        }
         match self.place {
             Place::Temp(Temp { class, .. }) | Place::Undef(class) => class.dwords,
             Place::Const(_, dwords) | Place::Special(_, dwords) | Place::WholeWave(_, dwords) => dwords,

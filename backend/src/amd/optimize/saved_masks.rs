@@ -26,6 +26,10 @@ pub(super) fn reuse_saved_masks(program: &mut Program) {
             let copy = Instr::new(Opcode::Copy, &[saved.into()], &[Operand::new(twin)], instr.origin);
             if instr.opcode == Opcode::Copy {
                 *instr = copy;
+            } else if let Some(lanes) = whole_condition(instr, twin) {
+                *instr =
+                    Instr::new(Opcode::Copy, &instr.defs[instr.defs.len() - 1..], &[lanes], instr.origin);
+                copies.push((position, copy));
             } else {
                 instr.opcode =
                     Opcode::Machine(if saved.class.dwords == 1 { Op::s_and_b32 } else { Op::s_and_b64 });
@@ -40,6 +44,11 @@ pub(super) fn reuse_saved_masks(program: &mut Program) {
             *temp = twin;
         }
     }
+}
+
+/// What `exec` becomes at a `saveexec` that starts from all lanes. Selection never reads its `scc`.
+fn whole_condition(instr: &Instr, exec: Place) -> Option<Operand> {
+    Some(instr.operands[0]).filter(|_| matches!(exec, Place::Const(..)))
 }
 
 /// The scalar that an instruction copies `exec` to.

@@ -127,6 +127,14 @@ fn values(shader: &Shader, program: &Program, lives: &Lives) -> Vec<ValueFacts> 
     for def in program.instrs().flat_map(|instr| &instr.defs) {
         def.temp().into_iter().for_each(|temp| registers[temp.index()] = def.reg);
     }
+    // A piece that is only read within its vector has no register of its own.
+    for split in program.instrs().filter(|instr| instr.opcode == Opcode::Split) {
+        let mut within = split.operands[0].reg;
+        for piece in split.defined_temps() {
+            registers[piece.index()] = registers[piece.index()].or(within);
+            within = within.map(|reg| reg.offset(piece.class.dwords.into()));
+        }
+    }
     let mut homes = program.homes.clone();
     homes.sort_by_key(|&(value, _)| value);
     let mut values = vec![ValueFacts::default(); shader.values.len()];
