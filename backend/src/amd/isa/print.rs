@@ -4,6 +4,8 @@ mod memory;
 mod scalar;
 mod vector;
 
+use std::sync::LazyLock;
+
 use super::{Arg, Format, Inst, Op, OperandType, Reg};
 use crate::amd::target::{Gfx, Machine};
 
@@ -20,8 +22,11 @@ pub(crate) enum Syntax {
 impl Inst {
     /// A branch shows its distance in words.
     pub(crate) fn text(&self, machine: Machine) -> String {
-        let halves: Vec<_> = self.halves().map(|half| Printer::print(machine, half)).collect();
-        halves.join(" :: ")
+        let first = Printer::print(machine, self);
+        match &self.dual {
+            Some(second) => format!("{first} :: {}", Printer::print(machine, second)),
+            None => first,
+        }
     }
 
     pub(crate) fn syntax(&self, gfx: Gfx) -> Syntax {
@@ -44,6 +49,10 @@ impl Inst {
     }
 }
 
+/// Formatting each register anew would take a tenth of a compilation.
+static NAMES: LazyLock<Vec<String>> =
+    LazyLock::new(|| (0..Reg::COUNT as u16).map(|n| format!("{:?}", Reg(n))).collect());
+
 impl Arg {
     /// A register operand as the assembler writes it: `v4`, `s[2:3]`, `vcc`.
     pub(crate) fn register_text(self, gfx: Gfx) -> String {
@@ -61,7 +70,7 @@ impl Arg {
             }
             (Reg::VCC, 2) => "vcc".into(),
             (Reg::EXEC, 2) => "exec".into(),
-            (Reg::NULL, _) | (_, 0 | 1) => format!("{reg:?}"),
+            (Reg::NULL, _) | (_, 0 | 1) => NAMES[usize::from(reg.0)].clone(),
             (Reg(n @ 108..=123), _) => range("ttmp", n - 108),
             _ => range(if reg.is_vgpr() { "v" } else { "s" }, reg.index()),
         }
@@ -80,7 +89,8 @@ impl<'a> Printer<'a> {
     fn print(machine: Machine, inst: &'a Inst) -> String {
         let gfx = machine.gfx();
         let mut printer =
-            Printer { machine, gfx, inst, text: inst.op.mnemonic(gfx).into(), has_operands: false };
+            Printer { machine, gfx, inst, text: String::with_capacity(48), has_operands: false };
+        printer.text.push_str(inst.op.mnemonic(gfx));
         match inst.op.family() {
             Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc => printer.scalar(),
             Format::Sopp => printer.control(),

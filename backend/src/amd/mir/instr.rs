@@ -123,7 +123,8 @@ pub(crate) struct Instr {
 impl Instr {
     pub(crate) fn new(opcode: Opcode, defs: &[Operand], operands: &[Operand], origin: Origin) -> Self {
         let (fields, traits) = Default::default();
-        Instr { opcode, defs: defs.into(), operands: operands.into(), fields, traits, origin }
+        let (defs, operands) = (SmallVec::from_slice(defs), SmallVec::from_slice(operands));
+        Instr { opcode, defs, operands, fields, traits, origin }
     }
 
     pub(crate) fn op(&self) -> Option<Op> {

@@ -35,7 +35,10 @@ fn into_high_half(mut instr: Instr, low: Operand, packing: &Instr) -> Instr {
 impl Combiner<'_> {
     pub(super) fn write_halves_in_place(&mut self) {
         let instr = self.at(self.here);
-        match instr.op().filter(|_| is_plain(instr)) {
+        match instr
+            .op()
+            .filter(|op| matches!(op, Op::v_cvt_pkrtz_f16_f32 | Op::v_perm_b32) && is_plain(instr))
+        {
             Some(Op::v_cvt_pkrtz_f16_f32) if self.program.rounds_halves_to_zero && !instr.traits.exact => {
                 let (low, high) = (instr.operands[0], instr.operands[1]);
                 let Some((first, second)) =

@@ -76,10 +76,8 @@ pub(super) fn combine(program: &mut Program) {
 /// The instruction with another opcode and other sources. Its flags stay and its modifiers go.
 fn rewritten(instr: &Instr, op: Op, operands: &[Operand]) -> Instr {
     let mut new = Instr {
-        opcode: Opcode::Machine(op),
-        operands: operands.into(),
-        fields: Fields::default(),
-        ..instr.clone()
+        traits: instr.traits,
+        ..Instr::new(Opcode::Machine(op), &instr.defs, operands, instr.origin)
     };
     new.defs.truncate(op.def_types().len() + usize::from(op.writes_scc()));
     new.traits.tied = op.is_tied().then_some(op.src_types().len() as u8 - 1);

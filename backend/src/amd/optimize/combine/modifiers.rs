@@ -68,7 +68,7 @@ fn sign_change(instr: &Instr, ty: OperandType) -> Option<Signed> {
         _ => return None,
     };
     let [operand, mask] = instr.operands[..] else { return None };
-    match instr.op().filter(|_| is_plain(instr))? {
+    match instr.op().filter(|_| mask.bits().is_some() && is_plain(instr))? {
         Op::v_xor_b32 | Op::s_xor_b32 if mask.bits() == Some(sign) => {
             Some(Signed { operand, neg: true, abs: false })
         }

@@ -23,7 +23,7 @@ impl Extract {
                 .filter(|mask| matches!(mask, 0xff | 0xffff))
                 .map(|mask| u64::from(mask.count_ones()))
         };
-        let op = instr.op().filter(|_| is_plain(instr))?;
+        let op = instr.op()?;
         let (source, offset, width) = match op {
             v_and_b32 | s_and_b32 => (0..2).find_map(|n| Some((1 - n, 0, low_mask(n)?)))?,
             v_lshrrev_b32 | v_ashrrev_i32 => (1, constant(0)?, 32u64.checked_sub(constant(0)?)?),
@@ -39,7 +39,12 @@ impl Extract {
         let source = instr.operands[source];
         let is_aligned =
             matches!(width, 8 | 16) && offset % width == 0 && offset < 32 && source.temp().is_some();
-        is_aligned.then_some(Extract { source, offset: offset as u8 / 8, bytes: width as u8 / 8, signed })
+        (is_aligned && is_plain(instr)).then_some(Extract {
+            source,
+            offset: offset as u8 / 8,
+            bytes: width as u8 / 8,
+            signed,
+        })
     }
 
     fn sel(self) -> Sel {
