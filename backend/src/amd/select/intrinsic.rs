@@ -57,6 +57,21 @@ impl Selector<'_> {
                 let result = self.vgpr(source);
                 self.define_whole(instr.dest?, result, false);
             }
+            optimization_barrier_sgpr_amd => {
+                let result = self.whole_in_sgprs(instr.srcs[0].value);
+                self.define_whole(instr.dest?, result, false);
+            }
+            // What the next part of the shader starts with stays in its registers.
+            store_scalar_arg_amd | store_vector_arg_amd => self.opaque(instr),
+            byte_permute_amd => {
+                let sources: Operands = instr.srcs.iter().map(|&src| self.scalar(src)).collect();
+                let result = self.op(Op::v_perm_b32, &sources);
+                self.define(instr.dest?, result);
+            }
+            ssbo_descriptor_amd => {
+                let descriptor = self.descriptor(instr.srcs[0].value, Input::Descriptors, 0, 4);
+                self.define_whole(instr.dest?, descriptor, false);
+            }
             shader_clock => {
                 let time = self.clock();
                 self.define_whole(instr.dest?, time, false);
@@ -94,9 +109,11 @@ impl Selector<'_> {
     fn system_value(&mut self, intrinsic: Intrinsic, indices: &Indices, dest: Value) {
         let info = self.nir[dest];
         match intrinsic {
-            load_scalar_arg_amd => self.define_input(dest, Input::ScalarArg(indices.base as u32), false),
+            load_scalar_arg_amd | load_scalar_arg_wg_div_amd => {
+                self.define_input(dest, Input::ScalarArg(indices.base as u32), false)
+            }
             load_vector_arg_amd => self.define_input(dest, Input::VectorArg(indices.base as u32), true),
-            load_ttmp_register_amd => {
+            load_ttmp_register_amd | load_ttmp_register_wg_div_amd => {
                 let value = self.copy(
                     File::Sgpr,
                     Operand::new(Place::Special(Reg::TTMP0.offset(indices.base as u16 & 15), 1)),

@@ -28,8 +28,13 @@ impl Survey {
         let order: Vec<InstrRef> = nir.instr_order().collect();
         for instr in order.iter().map(|&instr| &nir[instr]) {
             survey.note_reads(nir, instr);
-            survey.is_driver_lowered |=
-                matches!(instr.op, Operation::Intrinsic(Intrinsic::load_scalar_arg_amd, _));
+            survey.is_driver_lowered |= matches!(
+                instr.op,
+                Operation::Intrinsic(
+                    Intrinsic::load_scalar_arg_amd | Intrinsic::load_scalar_arg_wg_div_amd,
+                    _
+                )
+            );
             if let Some(dest) = instr.dest.filter(|&dest| nir[dest].bits <= 32) {
                 let all_ones = u32::MAX >> (32 - nir[dest].bits.max(1));
                 survey.bounds[dest.index()] = survey
@@ -150,7 +155,11 @@ fn intrinsic_bound(
 ) -> Option<u32> {
     use Intrinsic::*;
     match intrinsic {
-        load_scalar_arg_amd | load_vector_arg_amd | load_ttmp_register_amd => indices
+        load_scalar_arg_amd
+        | load_scalar_arg_wg_div_amd
+        | load_vector_arg_amd
+        | load_ttmp_register_amd
+        | load_ttmp_register_wg_div_amd => indices
             .number(IndexKind::arg_upper_bound_u32_amd)
             .map(|bound| bound as u32)
             .filter(|&bound| bound != 0),

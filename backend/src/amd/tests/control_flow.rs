@@ -48,22 +48,22 @@ fn helper_lanes_do_not_store() {
         "FRAGMENT",
         &format!("{INPUT}\n{store}\n32 %9 = @ddy (%2)\n{OUTPUT}"),
         expect![[r#"
-        s_load_dwordx4 s[8:11], s[2:3], 0x0
-        s_mov_b64 s[0:1], exec
-        s_wqm_b64 exec, exec
-        s_mov_b32 m0, s4
-        v_interp_p1_f32_e32 v0, v0, attr0.x
-        v_interp_p2_f32_e32 v0, v1, attr0.x
-        s_mov_b64 s[2:3], exec
-        s_mov_b64 exec, s[0:1]
-        buffer_store_dword v0, off, s[8:11], 0
-        s_mov_b64 exec, s[2:3]
-        v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1
-        v_mov_b32_dpp v0, v0 quad_perm:[2,2,2,2] row_mask:0xf bank_mask:0xf bound_ctrl:1
-        s_mov_b64 exec, s[0:1]
-        exp mrt0 v0, off, off, off done vm
-        s_endpgm
-    "#]],
+            s_load_dwordx4 s[0:3], s[2:3], 0x0
+            s_mov_b64 s[6:7], exec
+            s_wqm_b64 exec, exec
+            s_mov_b32 m0, s4
+            v_interp_p1_f32_e32 v0, v0, attr0.x
+            s_mov_b64 s[8:9], exec
+            v_interp_p2_f32_e32 v0, v1, attr0.x
+            s_mov_b64 exec, s[6:7]
+            buffer_store_dword v0, off, s[0:3], 0
+            s_mov_b64 exec, s[8:9]
+            v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1
+            v_mov_b32_dpp v0, v0 quad_perm:[2,2,2,2] row_mask:0xf bank_mask:0xf bound_ctrl:1
+            s_mov_b64 exec, s[6:7]
+            exp mrt0 v0, off, off, off done vm
+            s_endpgm
+        "#]],
     );
 }
 

@@ -1,8 +1,9 @@
 //! Every intrinsic of the tables either compiles or is reported on its line.
 
+use expect_test::expect;
 use ir_syntax::ops::{BitSizes, Components, IndexKind, Intrinsic, IntrinsicInfo};
 
-use super::{compile, shader};
+use super::{check, compile, shader};
 
 /// A use of the intrinsic on sources that are all divergent or all uniform, whose result is stored.
 fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &str) -> String {
@@ -18,6 +19,8 @@ fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &s
         IndexKind::atomic_op => Some("atomic_op=iadd"),
         IndexKind::reduction_op => Some("reduction_op=umin"),
         IndexKind::image_dim => Some("image_dim=2D"),
+        IndexKind::format => Some("format=r8g8b8_unorm"),
+        IndexKind::enabled_channels => Some("enabled_channels=1"),
         _ => None,
     };
     let indices: Vec<_> = signature.indices.iter().filter_map(index).collect();
@@ -38,8 +41,9 @@ fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &s
 
 #[test]
 fn no_intrinsic_fails_its_shader() {
-    const SETTINGS: [(&str, &str, u8, &str); 4] = [
+    const SETTINGS: [(&str, &str, u8, &str); 5] = [
         ("gfx1030", "FRAGMENT", 1, "load_vector_arg_amd"),
+        ("gfx1100", "GEOMETRY", 4, "load_vector_arg_amd"),
         ("gfx601", "VERTEX", 4, "load_vector_arg_amd"),
         ("gfx1201", "COMPUTE", 2, "load_scalar_arg_amd"),
         ("gfx900", "TESS_CTRL", 3, "load_scalar_arg_amd"),
@@ -71,4 +75,59 @@ fn another_vendors_intrinsic_is_reported_and_the_rest_compiles() {
     let lines: Vec<_> = compiled.unsupported.iter().map(|line| line.instr.unwrap().0).collect();
     assert_eq!(lines, [1]);
     assert!(compiled.assembly.contains("v_rcp_f32"), "{}", compiled.assembly);
+}
+
+const DESCRIPTOR: &str = "32x4 %0 = @load_scalar_arg_amd (base=0)\n32 %1 = @load_vector_arg_amd (base=1)\n32 %2 = load_const (0x00000000)";
+
+#[test]
+fn a_format_without_three_channels_is_fetched_in_two_parts() {
+    let body = format!(
+        "{DESCRIPTOR}\n32x3 %3 = @load_typed_buffer_amd (%0, %2, %2, %1) (base=4, format=r16g16b16_snorm, align_mul=4, align_offset=0)
+@store_shared (%3, %1) (base=0, wrmask=xyz, align_mul=16, align_offset=0)"
+    );
+    check("gfx1030", "VERTEX", &body, expect![[r#"
+        tbuffer_load_format_xy v[1:2], v0, s[4:7], 0 format:[BUF_FMT_16_16_SNORM] idxen offset:4
+        tbuffer_load_format_x v3, v0, s[4:7], 0 format:[BUF_FMT_16_SNORM] idxen offset:8
+        ds_write_b96 v0, v[1:3]
+        s_endpgm
+    "#]]);
+}
+
+#[test]
+fn stream_offsets_advance_within_the_ordered_section() {
+    let body = format!(
+        "{DESCRIPTOR}\n32x4 %3 = vec4 %1, %2, %1, %2\n32 %4 = mov %0.x\n32x4 %5 = @ordered_xfb_counter_add_gfx11_amd (%4, %3) (wrmask=xz)
+32 %6 = iadd %5.x, %5.z\n@store_shared (%6, %1) (base=0, wrmask=x)"
+    );
+    check("gfx1100", "VERTEX", &body, expect![[r#"
+        v_mov_b32_e32 v1, 0
+        s_mov_b32 m0, s4
+        ds_ordered_count v2, v1 gds
+        ds_add_gs_reg_rtn v[3:4], v0 gds
+        ds_add_gs_reg_rtn v[5:6], v0 offset:8 gds
+        ds_ordered_count v7, v1 offset:768 gds
+        v_add_nc_u32_e32 v5, v3, v5
+        ds_store_b32 v0, v5
+        s_endpgm
+    "#]]);
+}
+
+#[test]
+fn two_blend_sources_are_interleaved_from_gfx11() {
+    let body = "32x4 %0 = @load_vector_arg_amd (base=0)\n32x4 %1 = @load_vector_arg_amd (base=1)
+@export_dual_src_blend_amd (%0, %1) (enabled_channels=1)";
+    check("gfx1100", "FRAGMENT", body, expect![[r#"
+        s_mov_b32 s0, 0x55555555
+        s_mov_b32 s1, 0x55555555
+        s_mov_b32 s2, 0xaaaaaaaa
+        s_mov_b32 s3, 0xaaaaaaaa
+        s_mov_b64 s[4:5], exec
+        s_wqm_b64 exec, exec
+        v_cndmask_b32_e64_dpp v8, v4, v0, s[0:1] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+        v_cndmask_b32_e64_dpp v9, v0, v4, s[2:3] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+        s_mov_b64 exec, s[4:5]
+        exp dual_src_blend0 v8, off, off, off
+        exp dual_src_blend1 v9, off, off, off done
+        s_endpgm
+    "#]]);
 }

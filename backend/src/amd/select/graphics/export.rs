@@ -83,6 +83,10 @@ impl Selector<'_> {
                 return Some(self.emit_vertex(srcs.first().copied(), stream));
             }
             end_primitive | end_primitive_with_counter => self.geometry_message(1, stream),
+            xfb_counter_sub_amd | xfb_counter_sub_gfx11_amd => {
+                self.update_stream_offsets(Op::ds_sub_gs_reg_rtn, srcs[0].value, indices.write_mask);
+            }
+            export_dual_src_blend_amd if self.gfx >= Gfx::Gfx11 => self.export_dual_source(indices, srcs),
             set_vertex_and_primitive_count => {}
             _ => return None,
         }
@@ -176,6 +180,20 @@ impl Selector<'_> {
             _ => self.export_packed(target, channel(0, 0b11), channel(1, 0b1100)),
         };
         (fields.done, fields.vm) = (indices.flags & DONE != 0, indices.flags & VALID_MASK != 0);
+    }
+
+    fn export_dual_source(&mut self, indices: &Indices, srcs: &[Src]) {
+        let enabled = indices.enabled_channels | indices.write_mask as u8;
+        let pairs = [0, 1, 2, 3].map(|channel| {
+            (enabled >> channel & 1 != 0).then(|| {
+                [0, 1].map(|colour| self.vgpr(self.part(srcs[colour].value.channel(channel)).operand))
+            })
+        });
+        let interleaved = self.interleave_lane_pairs(pairs);
+        for half in 0..2 {
+            self.export(export::DUAL_SRC0 + half as u8, interleaved.map(|pair| Some(pair?[half]))).done =
+                half == 1;
+        }
     }
 
     /// A fragment shader that writes nothing still has to export, before GFX10 or to say which lanes are left.

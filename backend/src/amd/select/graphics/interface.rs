@@ -68,7 +68,11 @@ impl Selector<'_> {
             | (load_barycentric_at_offset | load_barycentric_at_sample, _) => {
                 self.barycentric(intrinsic, indices, instr, dest)
             }
-            (load_sample_pos_from_id, _) => {
+            (ordered_xfb_counter_add_amd | ordered_xfb_counter_add_gfx11_amd, _) => {
+                self.advance_stream_offsets(srcs[0], srcs[1].value, indices.write_mask, dest);
+                Ok(())
+            }
+            (load_sample_pos_from_id | load_sample_positions_amd, _) => {
                 self.sample_position(srcs[0]).map(|position| self.define_whole(dest, position, false))
             }
             (strict_wqm_coord_amd, _) => self.hold_coordinates(srcs[0].value, indices.base, dest),

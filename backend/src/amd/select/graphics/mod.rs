@@ -5,6 +5,7 @@ mod image;
 mod interface;
 mod interpolate;
 mod mimg;
+mod streamout;
 mod texture;
 
 pub(super) use export::Outputs;

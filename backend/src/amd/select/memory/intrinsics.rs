@@ -29,7 +29,7 @@ impl Selector<'_> {
             is_uniform: instr.dest.is_some() && !self.nir[value].divergent,
         };
         let (location, operands) = match intrinsic {
-            load_ubo => {
+            load_ubo | load_smem_buffer_amd => {
                 (self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE), 2)
             }
             load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => {
@@ -70,6 +70,11 @@ impl Selector<'_> {
                 (Location { access: Access::REORDERABLE, ..at.location(table, offset) }, 1)
             }
             load_buffer_amd | store_buffer_amd => (self.in_driver_buffer(srcs, at), 4),
+            load_typed_buffer_amd => {
+                let location = self.in_driver_buffer(srcs, at);
+                let location = Location { access: location.access | Access::USES_FORMAT, ..location };
+                return Some(self.load_typed(location, indices.format.as_deref(), value));
+            }
             load_shared2_amd | store_shared2_amd => return Some(self.shared_pair(instr, indices)),
             gds_atomic_add_amd => return Some(self.global_share_add(instr, indices)),
             shared_append_amd | shared_consume_amd => {

@@ -6,6 +6,7 @@ mod barrier;
 mod intrinsics;
 mod scalar;
 mod shared;
+mod typed;
 mod vector;
 
 pub(super) use atomic::atomic_name;

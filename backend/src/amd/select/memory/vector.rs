@@ -58,12 +58,22 @@ impl Selector<'_> {
         data: Option<Operand>,
     ) -> Selected<&mut Instr> {
         let op = self.named(&format!("{}_{operation}", self.family(at.space)))?;
+        Ok(self.emit_at(op, at, defs, data))
+    }
+
+    pub(super) fn emit_at(
+        &mut self,
+        op: Op,
+        at: Location,
+        defs: &[Operand],
+        data: Option<Operand>,
+    ) -> &mut Instr {
         let Addressing { mut operands, mut fields } = self.addressing(op, at);
         operands.extend(data);
         fields.cache = cache_policy(self.gfx, at.access, data.is_some());
         let instr = self.emit(op, defs, &operands);
         instr.fields = fields;
-        Ok(instr)
+        instr
     }
 
     fn addressing(&mut self, op: Op, at: Location) -> Addressing {

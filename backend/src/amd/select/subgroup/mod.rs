@@ -10,8 +10,9 @@ use ir_syntax::ops::{AluOp, IndexKind};
 use super::emit::{Operands, int};
 use super::values::{Held, Part};
 use super::{Selected, Selector};
-use crate::amd::isa::{Fields, Op};
+use crate::amd::isa::{Dpp, Fields, Op};
 use crate::amd::mir::Operand;
+use crate::amd::target::Gfx;
 use crate::nir::{Indices, Instr, Operation, Value};
 
 /// Whether it moves data between lanes, so that helper lanes may be asked for theirs.
@@ -91,6 +92,15 @@ impl Selector<'_> {
                 let [value, low, high] = [0, 1, 2].map(|n| self.scalar(srcs[n]));
                 let operands = [self.vgpr(value), self.uniform(low), self.uniform(high)];
                 self.across_lanes(Op::v_permlane16_b32, &operands, Fields::default()).into()
+            }
+            dpp16_shift_amd if self.gfx >= Gfx::Gfx8 && (1..16).contains(&indices.base.unsigned_abs()) => {
+                let direction = if indices.base < 0 { Dpp::ROW_SHR } else { Dpp::ROW_SHL };
+                let value = self.scalar(srcs[0]);
+                let value = self.vgpr(value);
+                self.each_dword(value, |this, dword| {
+                    this.permute(dword, direction + indices.base.unsigned_abs() as u16)
+                })
+                .into()
             }
             reduce | inclusive_scan | exclusive_scan => {
                 return Some(self.reduction(intrinsic, indices, srcs[0].value, dest));

@@ -1,6 +1,6 @@
 //! Code that runs with more lanes than are active, and so may only write whole-wave VGPRs.
 
-use crate::amd::isa::{Fields, Op, Reg};
+use crate::amd::isa::{Dpp, Fields, Op, Reg};
 use crate::amd::mir::{Class, Instr, Opcode, Operand, Place};
 use crate::amd::select::emit::Operands;
 use crate::amd::select::{Selected, Selector};
@@ -99,6 +99,14 @@ impl Selector<'_> {
         sequence
     }
 
+    /// Starts a sequence in which every quad with an active lane is active.
+    fn with_whole_quads(&mut self) -> Sequence {
+        let mut code = self.sequence();
+        code.add(self.by_wave(Op::s_mov_b32, Op::s_mov_b64), &[code.saved], &[self.exec()]);
+        code.add(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[self.exec()], &[self.exec()]);
+        code
+    }
+
     pub(super) fn finish_sequence(&mut self, sequence: Sequence) -> &mut Instr {
         self.program.sequences.push(sequence.body);
         let instr = self.pseudo(
@@ -123,6 +131,33 @@ impl Selector<'_> {
         result
     }
 
+    /// Regroups pairs of values so that the first register has both values of the even lane, in it and in its
+    /// neighbour, and the second those of the odd lane. They are valid until the next NIR instruction.
+    pub(in crate::amd::select) fn interleave_lane_pairs(
+        &mut self,
+        pairs: [Option<[Operand; 2]>; 4],
+    ) -> [Option<[Operand; 2]>; 4] {
+        const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
+        let own_lanes = [EVEN_LANES, !EVEN_LANES].map(|lanes| self.sgpr(self.lanes(lanes)));
+        let (mut next, mut code) = (self.scratch_whole_wave(8), self.with_whole_quads());
+        let own_lanes = own_lanes.map(|lanes| code.reads(lanes));
+        let results = pairs.map(|pair| {
+            let pair = pair?.map(|value| code.reads(value));
+            Some([0, 1].map(|half| {
+                let result = whole_wave(next, 1);
+                next += 1;
+                code.writes(result);
+                let operands = [pair[1 - half], pair[half], own_lanes[half]];
+                code.add(Op::v_cndmask_b32, &[result], &operands).dpp =
+                    Some(Dpp::row(Dpp::ROW_XMASK + 1, true));
+                result
+            }))
+        });
+        code.restore_exec();
+        self.finish_sequence(code);
+        results
+    }
+
     /// An attribute has to reach the inactive lanes of a quad too. It is valid until the next NIR instruction.
     pub(in crate::amd::select) fn load_attribute_for_whole_quads(
         &mut self,
@@ -130,11 +165,9 @@ impl Selector<'_> {
         at: Fields,
     ) -> Selected<Operand> {
         let scratch = whole_wave(self.scratch_whole_wave(1), 1);
-        let mut code = self.sequence();
+        let mut code = self.with_whole_quads();
         code.reads(primitive_mask.fixed(Reg::M0));
         code.writes(scratch);
-        code.add(self.by_wave(Op::s_mov_b32, Op::s_mov_b64), &[code.saved], &[self.exec()]);
-        code.add(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[self.exec()], &[self.exec()]);
         *code.add(Op::lds_param_load, &[scratch], &[]) = at;
         code.restore_exec();
         self.finish_sequence(code);
