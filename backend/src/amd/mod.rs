@@ -77,7 +77,7 @@ fn select_and_optimize(
 ) -> Result<(Program, Remarks), Error> {
     let machine = options.machine(shader)?;
     let mut lowered = nir::lower(shader, &nir::Lowering::gcn(machine.chip), poll)?;
-    let (mut program, refused) = select::select(&lowered, machine, shader.dialect, poll);
+    let (mut program, refused) = select::select(&lowered, machine, shader, poll);
     lowered.unsupported.extend(refused);
     let same_as = optimize::optimize(&mut program, poll).same_as;
     Ok((program, Remarks { unsupported: lowered.unsupported, same_as }))

@@ -32,6 +32,8 @@ pub struct Shader {
     pub block_refs: Vec<BlockRef>,
     /// The bytes behind `load_constant`, where the log has them.
     pub constant_data: Vec<u8>,
+    /// The `if`s that Mesa marked `divergent always taken`: some lane enters their first side. Ascending.
+    pub always_taken: Vec<InstrId>,
     pub errors: Vec<SyntaxError>,
     pub mesa_errors: Vec<MesaError>,
     pub(crate) names: Vec<Box<str>>,

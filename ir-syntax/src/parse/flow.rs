@@ -57,6 +57,9 @@ impl Parser<'_> {
         instr.span = if outcome.is_ok() { line.span_from(start) } else { whole.rest_span() };
         self.subject = Some(instr.span);
         self.push_step(Step::Open, instr.span, indent(whole));
+        if kind == Kind::If && whole.rest().contains("divergent always taken") {
+            self.shader.always_taken.push(crate::ir::InstrId(self.shader.instrs.len() as u32));
+        }
         self.push_instr(instr);
         if let Some(body) = &mut self.body {
             body.depth += 1;

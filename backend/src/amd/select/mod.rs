@@ -18,7 +18,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use ir_syntax::ir::{Dialect, Stage};
+use ir_syntax::ir::{Shader, Stage};
 
 use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
@@ -31,6 +31,8 @@ type Refusal = String;
 type Selected<T = ()> = Result<T, Refusal>;
 
 struct Selector<'a> {
+    /// Only for the hints that lowering does not carry.
+    shader: &'a Shader,
     nir: &'a nir::Program,
     machine: Machine,
     gfx: Gfx,
@@ -60,7 +62,7 @@ struct Selector<'a> {
 pub(crate) fn select(
     nir: &nir::Program,
     machine: Machine,
-    dialect: Dialect,
+    shader: &Shader,
     poll: &dyn Fn(),
 ) -> (mir::Program, Vec<(Origin, String)>) {
     let workgroup_size = match nir.stage {
@@ -82,12 +84,13 @@ pub(crate) fn select(
         ..mir::Program::new(machine, nir.stage)
     };
     let mut selector = Selector {
+        shader,
         nir,
         machine,
         gfx: machine.gfx(),
         poll,
         // ACO does in Mesa 26.1, and did not in 25.0.
-        masks_helpers: dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (26, 1)),
+        masks_helpers: shader.dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (26, 1)),
         survey: survey::Survey::new(nir, machine),
         program,
         held: vec![Default::default(); nir.values.len()],

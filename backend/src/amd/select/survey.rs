@@ -94,7 +94,7 @@ impl Survey {
                     Operation::Alu(op, _) => {
                         from_sources || !has_scalar_form(*op, nir[dest].bits, machine.gfx())
                     }
-                    Operation::Phi(_) => from_sources,
+                    Operation::Phi(_) => from_sources || only_passes_on_a_load(nir, instr),
                     _ => false,
                 };
             has_loop_phi |= matches!(instr.op, Operation::Phi(_)) && !in_vgprs;
@@ -171,6 +171,14 @@ fn intrinsic_bound(
         read_first_invocation | read_invocation => Some(source(0)),
         _ => None,
     }
+}
+
+/// Reading a uniform value out of LDS just to carry it past a branch would wait for the load early.
+fn only_passes_on_a_load(nir: &Program, phi: &Instr) -> bool {
+    let is_load =
+        |src: &Src| matches!(nir.def(src.value).op, Operation::Intrinsic(Intrinsic::load_shared, _));
+    phi.srcs.iter().any(is_load)
+        && phi.srcs.iter().all(|src| is_load(src) || nir.def(src.value).op == Operation::Undef)
 }
 
 fn has_scalar_form(op: AluOp, bits: u8, gfx: Gfx) -> bool {

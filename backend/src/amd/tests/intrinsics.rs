@@ -85,12 +85,17 @@ fn a_format_without_three_channels_is_fetched_in_two_parts() {
         "{DESCRIPTOR}\n32x3 %3 = @load_typed_buffer_amd (%0, %2, %2, %1) (base=4, format=r16g16b16_snorm, align_mul=4, align_offset=0)
 @store_shared (%3, %1) (base=0, wrmask=xyz, align_mul=16, align_offset=0)"
     );
-    check("gfx1030", "VERTEX", &body, expect![[r#"
+    check(
+        "gfx1030",
+        "VERTEX",
+        &body,
+        expect![[r#"
         tbuffer_load_format_xy v[1:2], v0, s[4:7], 0 format:[BUF_FMT_16_16_SNORM] idxen offset:4
         tbuffer_load_format_x v3, v0, s[4:7], 0 format:[BUF_FMT_16_SNORM] idxen offset:8
         ds_write_b96 v0, v[1:3]
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -99,7 +104,11 @@ fn stream_offsets_advance_within_the_ordered_section() {
         "{DESCRIPTOR}\n32x4 %3 = vec4 %1, %2, %1, %2\n32 %4 = mov %0.x\n32x4 %5 = @ordered_xfb_counter_add_gfx11_amd (%4, %3) (wrmask=xz)
 32 %6 = iadd %5.x, %5.z\n@store_shared (%6, %1) (base=0, wrmask=x)"
     );
-    check("gfx1100", "VERTEX", &body, expect![[r#"
+    check(
+        "gfx1100",
+        "VERTEX",
+        &body,
+        expect![[r#"
         v_mov_b32_e32 v1, 0
         s_mov_b32 m0, s4
         ds_ordered_count v2, v1 gds
@@ -109,14 +118,19 @@ fn stream_offsets_advance_within_the_ordered_section() {
         v_add_nc_u32_e32 v5, v3, v5
         ds_store_b32 v0, v5
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn two_blend_sources_are_interleaved_from_gfx11() {
     let body = "32x4 %0 = @load_vector_arg_amd (base=0)\n32x4 %1 = @load_vector_arg_amd (base=1)
 @export_dual_src_blend_amd (%0, %1) (enabled_channels=1)";
-    check("gfx1100", "FRAGMENT", body, expect![[r#"
+    check(
+        "gfx1100",
+        "FRAGMENT",
+        body,
+        expect![[r#"
         s_mov_b32 s0, 0x55555555
         s_mov_b32 s1, 0x55555555
         s_mov_b32 s2, 0xaaaaaaaa
@@ -129,5 +143,6 @@ fn two_blend_sources_are_interleaved_from_gfx11() {
         exp dual_src_blend0 v8, off, off, off
         exp dual_src_blend1 v9, off, off, off done
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }

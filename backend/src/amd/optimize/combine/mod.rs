@@ -232,7 +232,7 @@ impl Combiner<'_> {
     fn forward_operands(&mut self) {
         let instr = self.at(self.here);
         let is_scalar_alu = instr.op().is_some_and(|op| op.unit() == Unit::Salu);
-        let is_move = matches!(instr.opcode, Opcode::Copy | Opcode::Vector);
+        let is_move = matches!(instr.opcode, Opcode::Copy | Opcode::Vector | Opcode::Phi);
         if !is_vector_alu(instr) && !is_scalar_alu && !is_move {
             return;
         }
@@ -241,8 +241,9 @@ impl Combiner<'_> {
         let mut new = None;
         for (position, &operand) in instr.operands.iter().enumerate() {
             let is_mask = instr.op().and_then(|op| op.src_types().get(position)) == Some(&OperandType::Mask);
-            if let Some(source) =
-                self.source_of(operand, takes_vgprs && !is_mask).filter(|_| operand.reg.is_none())
+            if let Some(source) = self
+                .source_of(operand, takes_vgprs && !is_mask)
+                .filter(|source| operand.reg.is_none() && (!instr.is_phi() || source.is_vgpr()))
             {
                 new.get_or_insert_with(|| instr.clone()).operands[position] = source;
             }

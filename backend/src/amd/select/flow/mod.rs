@@ -243,10 +243,11 @@ impl Selector<'_> {
         self.flow.divergent_ifs += 1;
         self.flow.divergent_depth += 1;
         let mut logical = Vec::new();
-        logical.extend(self.side(&branch.then_body, &head, successor, branch.origin));
+        let can_be_empty = !self.is_always_taken(branch);
+        logical.extend(self.side(&branch.then_body, &head, successor, branch.origin, can_be_empty));
         let done = if self.departures() == before { self.exec() } else { condition };
         self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[saved, done]);
-        logical.extend(self.side(&branch.else_body, &head, successor, branch.origin));
+        logical.extend(self.side(&branch.else_body, &head, successor, branch.origin, true));
         self.flow.divergent_ifs -= 1;
         self.flow.divergent_depth -= 1;
         self.origin = branch.origin;
@@ -261,20 +262,30 @@ impl Selector<'_> {
         Arrivals { logical, linear: self.leave().into_iter().collect() }
     }
 
-    /// One side of a divergent `if`, with a branch around it. Returns the block that its lanes end in.
+    fn is_always_taken(&self, branch: &nir::If) -> bool {
+        // An `if` that lowering added may answer for the same line, but has another condition.
+        let marked =
+            branch.origin.instr().filter(|line| self.shader.always_taken.binary_search(line).is_ok());
+        marked.is_some_and(|line| self.shader.srcs(line)[0].value() == self.nir[branch.condition].source)
+    }
+
+    /// One side of a divergent `if`, with a branch around it where it can be without lanes. Returns the block that its lanes end in.
     fn side(
         &mut self,
         list: &[Node],
         head: &[BlockIndex],
         successor: Successor,
         origin: Origin,
+        can_be_empty: bool,
     ) -> Option<BlockIndex> {
-        let [enter, skip] = self.fork(Test::ExecEmpty, None);
-        self.open(vec![enter], Some(head));
+        let mut edges =
+            if can_be_empty { self.fork(Test::ExecEmpty, None).into() } else { Vec::from_iter(self.leave()) };
+        let skip = edges.split_off(1);
+        self.open(edges, Some(head));
         self.nested_list(list, successor);
         self.origin = origin;
         let tail = self.flow.logical_tail.take();
-        let edges = self.leave().into_iter().chain([skip]).collect();
+        let edges = self.leave().into_iter().chain(skip).collect();
         self.open(edges, None);
         if tail.is_some() {
             self.feed_masks(nir::last_block(list), successor.block, true);
