@@ -29,6 +29,7 @@ pub(crate) struct AluShape {
     pub bits: u8,
     /// Of the first source.
     pub source_bits: u8,
+    pub last_source_is_constant: bool,
 }
 
 impl AluShape {
@@ -61,7 +62,7 @@ impl Lowering {
 
 fn gcn_takes(options: &Lowering, shape: AluShape) -> bool {
     use AluOp::*;
-    let AluShape { op, bits, source_bits } = shape;
+    let AluShape { op, bits, source_bits, .. } = shape;
     match op {
         f2f16 | f2f16_rtne | f2f16_rtz | f2f32 => true,
         _ if !options.float16 && shape.has_float16() => false,
@@ -77,9 +78,9 @@ fn gcn_takes(options: &Lowering, shape: AluShape) -> bool {
         iadd | isub | ineg | iabs | isign | imul | imin | imax | umin | umax | ishl | ishr | ushr
         | uadd_sat | usub_sat | ilt | ige | ult | uge | bitz | bitnz | u2u8 | u2u16 | u2u32 | u2u64
         | i2i8 | i2i16 | i2i32 | i2i64 => true,
-        iadd_sat | isub_sat | extract_u8 | extract_i8 | extract_u16 | extract_i16 | insert_u8
-        | insert_u16 => {
-            matches!(bits, 16 | 32)
+        iadd_sat | isub_sat => matches!(bits, 16 | 32),
+        extract_u8 | extract_i8 | extract_u16 | extract_i16 | insert_u8 | insert_u16 => {
+            matches!(bits, 16 | 32) && shape.last_source_is_constant
         }
         bit_count | find_lsb | ufind_msb | ifind_msb | uadd_carry | usub_borrow => source_bits >= 32,
         umul_high | imul_high | bitfield_reverse | bitfield_select | ufind_msb_rev | ifind_msb_rev | uclz

@@ -60,6 +60,9 @@ pub(super) fn lower(b: &mut Builder, instr: InstrRef, options: &Lowering, is_old
         return Rewrite::Keep;
     };
     let mut sample = Sample { tex: (**tex).clone(), srcs: b.program[instr].srcs.clone() };
+    if sample.tex.op == TexOp::lod && sample.get(TexSource::bias).is_some() {
+        return b.give_up(instr, "`lod` with a bias is not supported".into());
+    }
     let has_descriptor =
         sample.get(TexSource::texture_handle).is_some_and(|handle| b.components(handle) >= 4);
     let Some(coord) = sample.get(TexSource::coord).filter(|_| !has_descriptor || is_old_dialect) else {

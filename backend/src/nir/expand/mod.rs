@@ -98,14 +98,21 @@ pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
         let (&Operation::Alu(op, _), Some(dest)) = (&b.program[instr].op, b.program[instr].dest) else {
             return Rewrite::Keep;
         };
-        let shape = AluShape { op, bits: b.bits(dest), source_bits: b.bits(b.program[instr].srcs[0]) };
+        let srcs = &b.program[instr].srcs;
+        let last_source_is_constant = srcs.last().is_some_and(|&last| b.as_constant(last).is_some());
+        let shape =
+            AluShape { op, bits: b.bits(dest), source_bits: b.bits(srcs[0]), last_source_is_constant };
         if is_move(op) || (options.takes)(options, shape) {
             return Rewrite::Keep;
         }
         let (srcs, components) = (b.program[instr].srcs.clone(), b.components(dest));
         let channel = |b: &mut Builder, channel: u8| {
             let srcs = std::array::from_fn(|nth| srcs.get(nth).unwrap_or(&srcs[0]).channel(channel.into()));
-            scalar(b, Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs }, options)
+            scalar(
+                b,
+                Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs },
+                !options.float16 && shape.has_float16(),
+            )
         };
         let parts = if op.info().output_size > 1 || op.info().inputs.iter().any(|input| input.size > 1) {
             horizontal::expand(b, shape, &srcs, components)
@@ -122,10 +129,9 @@ pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
     })
 }
 
-fn scalar(b: &mut Builder, alu: Scalar, options: &Lowering) -> Option<Src> {
-    let shape = AluShape { op: alu.op, bits: alu.bits, source_bits: alu.source_bits };
+fn scalar(b: &mut Builder, alu: Scalar, lacks_float16: bool) -> Option<Src> {
     booleans::expand(b, alu)
-        .or_else(|| (!options.float16 && shape.has_float16()).then(|| float::widen_float16(b, alu))?)
+        .or_else(|| lacks_float16.then(|| float::widen_float16(b, alu))?)
         .or_else(|| wide::expand(b, alu))
         .or_else(|| division::expand(b, alu))
         .or_else(|| float::expand(b, alu))

@@ -221,6 +221,7 @@ fn expansions_compute_what_their_opcodes_do() {
             op: case.op,
             bits: case.output().0.bits,
             source_bits: case.inputs().next().unwrap().0.bits,
+            last_source_is_constant: false,
         };
         let chips = if shape.has_float16() { &[old, new][..] } else { &[old] };
         for options in chips.iter().filter(|options| !(options.takes)(options, shape)) {
