@@ -1,0 +1,104 @@
+// The server's own requests, as docs/protocol.md describes them.
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+export interface TargetChoice {
+  target?: string;
+  wave?: number;
+}
+
+export interface ShaderParams extends TargetChoice {
+  textDocument: { uri: string };
+  position?: Position;
+}
+
+export interface Targets {
+  default: string;
+  targets: { name: string; waveSizes: number[] }[];
+}
+
+export interface Compiled {
+  version: number;
+  shader: { range: Range; stage: string };
+  target: string;
+  wave: number;
+  summary: string;
+}
+
+export interface MachineCode extends Compiled {
+  instructions: { label: string | null; text: string; bytes: string; lines: number[] }[];
+  unsupported: { line: number | null; reason: string }[];
+}
+
+export interface LinePressure {
+  line: number;
+  vgprs: number;
+  sgprs: number;
+  spills: boolean;
+}
+
+export interface LiveValue {
+  name: string;
+  range: Range;
+  register: string | null;
+  vgprs: number;
+  sgprs: number;
+  length: number;
+}
+
+export interface OccupancyStep {
+  waves: number;
+  maxVgprs: number;
+}
+
+export interface Pressure extends Compiled {
+  lines: LinePressure[];
+  peak: { line: number; vgprs: number; sgprs: number; live: LiveValue[] } | null;
+  occupancySteps: OccupancyStep[];
+  nextWave: { waves: number; vgprsToFree: number } | null;
+}
+
+export interface Block {
+  name: string;
+  range: Range;
+  instructions: number;
+  loopDepth: number;
+  divergentBranch: boolean;
+}
+
+export interface Edge {
+  from: number;
+  to: number;
+  kind: 'next' | 'then' | 'else' | 'back' | 'exit';
+  divergent: boolean;
+}
+
+export interface ControlFlow {
+  version: number;
+  function: string;
+  blocks: Block[];
+  edges: Edge[];
+}
+
+export interface Comparison extends Compiled {
+  text: string;
+}
+
+/** The results of the requests about one shader, by the name that follows `nir-analyzer/`. */
+export interface ShaderResults {
+  shader: Compiled;
+  machineCode: MachineCode;
+  pressure: Pressure;
+  controlFlow: ControlFlow;
+  compareTargets: Comparison;
+}
+
+export type ShaderMethod = keyof ShaderResults;

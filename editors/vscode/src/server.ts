@@ -1,0 +1,131 @@
+// Runs the language server, keeps its settings current, and sends it requests.
+
+import * as vscode from 'vscode';
+import {
+  CancellationToken,
+  LanguageClient,
+  MessageType,
+  ShowMessageNotification,
+  State,
+} from 'vscode-languageclient/node';
+import { locateServer } from './locate-server';
+import type { ShaderMethod, ShaderParams, ShaderResults, TargetChoice, Targets } from './protocol';
+import { messageOf, withoutLinks } from './text/plain';
+
+export const SECTION = 'nir-analyzer';
+
+export function settings(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration(SECTION);
+}
+
+function serverSettings(): Record<string, unknown> {
+  const all = settings();
+  return Object.fromEntries(['target', 'wave', 'hints', 'lens'].map((name) => [name, all.get(name)]));
+}
+
+export class Server {
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when earlier answers no longer hold, although no document has changed. */
+  readonly onDidChange = this.changed.event;
+  private readonly output = vscode.window.createOutputChannel(SECTION);
+  private client: Promise<LanguageClient> | undefined;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    context.subscriptions.push(
+      this.changed,
+      this.output,
+      vscode.workspace.onDidChangeConfiguration(async (event) => {
+        if (this.client && event.affectsConfiguration(`${SECTION}.server.path`)) {
+          await this.restart();
+        } else if (event.affectsConfiguration(SECTION)) {
+          await this.sendSettings();
+        }
+      }),
+    );
+  }
+
+  /** Does nothing the second time, so that a missing server is reported once. */
+  start(): void {
+    void this.connected();
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    this.start();
+  }
+
+  async stop(): Promise<void> {
+    const stopping = this.running();
+    this.client = undefined;
+    // A server that does not answer is killed, and the client reports that in the output.
+    await (await stopping)?.dispose().catch(() => undefined);
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.running();
+    await client?.sendNotification('workspace/didChangeConfiguration', { settings: serverSettings() });
+    this.changed.fire();
+  }
+
+  async targets(): Promise<Targets> {
+    return (await this.connected()).sendRequest(`${SECTION}/targets`);
+  }
+
+  async request<M extends ShaderMethod>(
+    method: M,
+    params: ShaderParams & { other?: TargetChoice },
+    token = CancellationToken.None,
+  ): Promise<ShaderResults[M]> {
+    const client = await this.connected();
+    const result = await client.sendRequest<ShaderResults[M] | null>(`${SECTION}/${method}`, params, token);
+    if (result === null) {
+      throw new Error('There is no shader here.');
+    }
+    return result;
+  }
+
+  private async running(): Promise<LanguageClient | undefined> {
+    const client = await this.client?.catch(() => undefined);
+    return client?.isRunning() ? client : undefined;
+  }
+
+  private connected(): Promise<LanguageClient> {
+    if (!this.client) {
+      this.client = this.launch();
+      this.client.catch((error: unknown) => this.offerHelp(error));
+    }
+    return this.client;
+  }
+
+  private async launch(): Promise<LanguageClient> {
+    // The manifest restricts this setting, so VS Code leaves out the value of a workspace that is not trusted.
+    const configured = settings().get('server.path', '');
+    const command = locateServer(configured, this.context.extensionPath, process.env.PATH ?? '');
+    const client = new LanguageClient(
+      SECTION,
+      SECTION,
+      { command },
+      { documentSelector: [{ language: 'nir' }], initializationOptions: serverSettings, outputChannel: this.output },
+    );
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.changed.fire();
+      }
+    });
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      const show = type <= MessageType.Warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+      void show(withoutLinks(message));
+    });
+    await client.start();
+    return client;
+  }
+
+  private async offerHelp(error: unknown): Promise<void> {
+    const choice = await vscode.window.showErrorMessage(withoutLinks(messageOf(error)), 'Try Again', 'Open Settings');
+    if (choice === 'Try Again') {
+      await this.restart();
+    } else if (choice === 'Open Settings') {
+      await vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.server.path`);
+    }
+  }
+}

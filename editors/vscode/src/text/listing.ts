@@ -1,0 +1,61 @@
+// Lays machine code out as text, and links its rows with the lines of the source.
+
+import type { Compiled, MachineCode } from '../protocol';
+import { oneLine } from './plain';
+
+const WIDEST_ALIGNED = 48;
+
+export function describeTarget({ target, wave }: Pick<Compiled, 'target' | 'wave'>): string {
+  return `${target} wave${wave}`;
+}
+
+export class Listing {
+  private readonly rows: string[] = [];
+  private readonly linesByRow = new Map<number, number[]>();
+  private readonly rowsByLine = new Map<number, number[]>();
+
+  constructor(code: MachineCode) {
+    this.add(`; ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}, ${describeTarget(code)}`);
+    this.add(`; ${code.summary}`);
+    for (const { line, reason } of code.unsupported) {
+      this.add(`; Not compiled${line === null ? '' : `, line ${line + 1}`}: ${reason}`, line === null ? [] : [line]);
+    }
+    this.add('');
+    const widest = code.instructions.reduce((width, { text }) => Math.max(width, text.length), 0);
+    for (const { label, text, bytes, lines } of code.instructions) {
+      if (label !== null) {
+        this.add(`${label}:`);
+      }
+      const encoding = bytes === '' ? '' : ` ; ${asWords(bytes)}`;
+      this.add(`  ${text.padEnd(Math.min(widest, WIDEST_ALIGNED))}${encoding}`.trimEnd(), lines);
+    }
+  }
+
+  get text(): string {
+    return this.rows.join('\n') + '\n';
+  }
+
+  linesOf(row: number): number[] {
+    return this.linesByRow.get(row) ?? [];
+  }
+
+  rowsOf(line: number): number[] {
+    return this.rowsByLine.get(line) ?? [];
+  }
+
+  private add(text: string, lines: number[] = []): void {
+    const row = this.rows.push(oneLine(text)) - 1;
+    this.linesByRow.set(row, lines);
+    for (const line of lines) {
+      const rows = this.rowsOf(line);
+      rows.push(row);
+      this.rowsByLine.set(line, rows);
+    }
+  }
+}
+
+/** Little-endian words, as the drivers' disassembly shows them. */
+function asWords(bytes: string): string {
+  const words = bytes.replaceAll(' ', '').match(/.{1,8}/g) ?? [];
+  return words.map((word) => (word.match(/../g) ?? []).reverse().join('')).join(' ');
+}

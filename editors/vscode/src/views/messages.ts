@@ -1,0 +1,11 @@
+// What the extension and its web views say to each other.
+
+/** With a problem, the result is the last good one for the same shader. */
+export interface Answer<Result> {
+  result?: Result | undefined;
+  problem?: string;
+}
+
+export type ToPage<Result> = { kind: 'answer'; answer: Answer<Result> } | { kind: 'cursor'; line: number };
+
+export type FromPage = { kind: 'ready' } | { kind: 'jump'; line: number };

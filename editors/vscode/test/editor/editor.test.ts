@@ -1,0 +1,176 @@
+// Drives the packaged extension in code-server. The steps build on each other, so the first failure ends the run.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { type Cleanup, launch } from './launch';
+import { BRIEFLY, eventually, Workbench } from './workbench';
+import { createWorkspace, MARKER } from './workspace';
+
+const SCREENSHOTS = process.env.SCREENSHOTS ?? 'build/screenshots';
+
+const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void>> = {
+  async 'shows a diagnostic and applies its fix'(code) {
+    const editor = await code.open('mistakes.nir');
+    await editor.locator('.squiggly-error').first().waitFor({ state: 'attached' });
+    await code.goTo(15, 18);
+    const fix = code.page.locator('.action-widget .monaco-list-row', { hasText: /\bfsqrt\b/ }).first();
+    await eventually(async () => {
+      await code.run('Quick Fix...');
+      await fix.waitFor(BRIEFLY);
+    });
+    await code.page.keyboard.press('Enter');
+    await code.line(editor, /=\sfsqrt\s%6/).waitFor();
+  },
+
+  async 'recognises a log, and any other file on command'(code) {
+    await code.open('driver.log');
+    await code.status(/^\s*NIR\s*$/).waitFor();
+    await code.open('late.txt');
+    await code.status('Plain Text').waitFor();
+    await code.run('NIR: Treat This File as NIR');
+    await code.status(/^\s*NIR\s*$/).waitFor();
+    await code.run('View: Close Editor');
+  },
+
+  async 'shows hints and a hover'(code) {
+    await code.run('View: Toggle Primary Side Bar Visibility');
+    const editor = await code.open('loop.nir');
+    await code.line(editor, /ishl\s%0.*\d+\sVGPR/).waitFor();
+    await code.goTo(22, 18);
+    await eventually(async () => {
+      await code.run('Show or Focus Hover');
+      await code.page.locator('.monaco-hover', { hasText: 'v_lshl_add_u32' }).first().waitFor(BRIEFLY);
+    });
+  },
+
+  async 'opens the machine code from the lens, and links the cursors'(code) {
+    const [source, listing] = [code.editor('loop.nir'), code.editor('NIR machine code')];
+    await code.page.keyboard.press('Escape');
+    await code.goTo(1);
+    await source.locator('.codelens-decoration a', { hasText: 'instructions' }).click();
+    await code.line(listing, /v_lshl_add_u32/).click({ position: { x: 40, y: 5 } });
+    await eventually(async () => {
+      assert.match((await code.linkedLines(source)).join('\n'), /%4 = iadd/);
+    });
+    await code.line(source, /%17\s=\siand/).click({ position: { x: 40, y: 5 } });
+    await eventually(async () => {
+      assert.match((await code.linkedLines(listing)).join('\n'), /^ ?v_and_b32/);
+    });
+  },
+
+  async 'follows an edit, and keeps the code while the text is broken'(code) {
+    const listing = code.editor('NIR machine code');
+    await code.goTo(35, 17);
+    await code.page.keyboard.press('Control+Delete');
+    await code.line(listing, /Out\sof\sdate/).waitFor();
+    await code.line(listing, /v_and_b32.*31/).waitFor();
+    await code.page.keyboard.insertText('ixor');
+    await code.line(listing, /v_xor_b32.*31/).waitFor();
+    await code.run('File: Revert File');
+    await code.line(listing, /v_xor_b32.*31/).waitFor({ state: 'detached' });
+  },
+
+  async 'changes the target and the wave size'(code) {
+    await code.status('gfx1030').click();
+    await code.pick('The chip to compile for', 'gfx1100');
+    await code.status('gfx1100').waitFor();
+    await code.status('wave64').click();
+    await code.pick('The wave size', 'wave32');
+    await code.status('wave32').waitFor();
+    await code.line(code.editor('NIR machine code'), /gfx1100\swave32/).waitFor();
+  },
+
+  async 'compares two targets'(code) {
+    await code.run('NIR: Compare with Another Target');
+    await code.pick('The target to compare with', 'gfx900 wave64');
+    await code.line(code.editor('NIR target comparison'), /gfx1100.*gfx900/).waitFor();
+  },
+
+  async 'charts the pressure, and jumps from the chart and to the peak'(code) {
+    await code.run('NIR: Show Register Pressure');
+    const view = await code.webview('.chart .step text');
+    const peak = /at line (\d+)/.exec(await view.locator('#peak').innerText())?.[1];
+    assert.ok(peak);
+    await view.locator('circle.peak').click({ force: true });
+    await code.status(`Ln ${peak},`).waitFor();
+    await code.goTo(20);
+    await code.run('NIR: Jump to Peak Pressure');
+    await code.status(`Ln ${peak},`).waitFor();
+  },
+
+  async 'draws the control flow'(code) {
+    await code.run('NIR: Show Control-Flow Graph');
+    const view = await code.webview('.graph');
+    assert.deepEqual(await view.locator('.block.divergent .name').allTextContents(), ['b1', 'b4', 'b5']);
+    await view.locator('.block', { hasText: 'b4' }).click();
+    await code.status('Ln 50,').waitFor();
+    await view.locator('.block.current', { hasText: 'b4' }).waitFor();
+  },
+
+  async 'follows the theme'(code) {
+    const name = (await code.webview('.graph')).locator('.name').first();
+    const colour = () => name.evaluate((element) => getComputedStyle(element).fill);
+    const before = await colour();
+    await code.run('Preferences: Toggle between Light/Dark Themes');
+    await eventually(async () => {
+      assert.notEqual(await colour(), before);
+    });
+  },
+
+  async 'draws a shader of 10,000 lines'(code) {
+    await code.open('long.nir');
+    const graph = await code.webview('text=300 with a divergent branch');
+    await code.goTo(9000);
+    await graph.locator('.block.current', { hasText: /b7\d\d/ }).waitFor();
+    await code.run('NIR: Show Register Pressure');
+    const chart = await code.webview('text=/Free \\d+ VGPR/');
+    await chart.locator('td button').first().click();
+    await code.status('Ln 4,').waitFor();
+  },
+
+  async 'lets the workspace choose the server only once it is trusted'(code, workspace) {
+    const marker = path.join(workspace, MARKER);
+    assert.ok(!existsSync(marker));
+    await code.status('Restricted Mode').click();
+    await code.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await eventually(() => {
+      assert.ok(existsSync(marker));
+    });
+  },
+};
+
+async function runSteps(code: Workbench, workspace: string): Promise<void> {
+  await code.page.locator('.explorer-item', { hasText: 'loop.nir' }).waitFor();
+  for (const [index, [name, step]] of Object.entries(STEPS).entries()) {
+    console.log(`${index + 1}. ${name}`);
+    try {
+      await step(code, workspace);
+    } finally {
+      await code.page.screenshot({ path: path.join(SCREENSHOTS, `${index + 1}.png`) });
+    }
+  }
+  console.log('All steps passed.');
+}
+
+async function main(): Promise<void> {
+  const root = await mkdtemp(path.join(tmpdir(), 'nir-vscode-'));
+  const cleanups: Cleanup[] = [() => rm(root, { recursive: true, maxRetries: 5 })];
+  try {
+    const workspace = path.join(root, 'shaders');
+    await createWorkspace(workspace);
+    const page = await launch(root, workspace, path.resolve('nir-analyzer.vsix'), cleanups);
+    await runSteps(new Workbench(page), workspace);
+  } finally {
+    for (const cleanup of cleanups.reverse()) {
+      await cleanup();
+    }
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,101 @@
+// Works VS Code as a user does: with the keyboard, the mouse and what is on the screen.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame, Locator, Page } from 'playwright-core';
+import { PATIENCE_MS } from './launch';
+
+/** Repeats an attempt until it succeeds. For actions that VS Code drops when it is not ready for them. */
+export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await sleep(300);
+    }
+  }
+}
+
+/** The limit for one attempt. */
+export const BRIEFLY = { timeout: 10_000 };
+
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  async open(file: string): Promise<Locator> {
+    await this.quickOpen(file, file);
+    const editor = this.editor(file);
+    await editor.locator('.view-line').first().waitFor();
+    return editor;
+  }
+
+  async run(command: string): Promise<void> {
+    await this.quickOpen(`>${command}`, command);
+  }
+
+  async goTo(line: number, column = 1): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.status(`Ln ${line},`).waitFor();
+  }
+
+  /** Chooses from a list that is open or about to open. */
+  async pick(prompt: string, label: string): Promise<void> {
+    await this.page.getByPlaceholder(prompt).fill(label);
+    await this.row(label).click();
+  }
+
+  editor(name: string): Locator {
+    return this.page.locator(`.monaco-editor[data-uri$="${encodeURI(name)}"]`);
+  }
+
+  /** The editor shows spaces as no-break spaces, which `\s` matches. */
+  line(editor: Locator, text: RegExp): Locator {
+    return editor.locator('.view-line').filter({ hasText: text }).first();
+  }
+
+  /** The text of the lines that are highlighted as linked with the cursor. */
+  linkedLines(editor: Locator): Promise<string[]> {
+    return editor.evaluate((element) => {
+      const marks = [...element.querySelectorAll('.view-overlays [class*="TextEditorDecorationType"]')];
+      const tops = marks.map((mark) => mark.parentElement?.style.top);
+      const lines = [...element.querySelectorAll<HTMLElement>('.view-line')];
+      return lines.filter((line) => tops.includes(line.style.top)).map((line) => line.innerText.replace(/\s+/g, ' '));
+    });
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator('.statusbar-item').filter({ hasText: text }).first();
+  }
+
+  notification(text: string): Locator {
+    return this.page.locator('.notification-list-item').filter({ hasText: text }).first();
+  }
+
+  /** The web view that shows an element. */
+  webview(selector: string): Promise<Frame> {
+    return eventually(async () => {
+      for (const frame of this.page.frames().slice(1)) {
+        if (await frame.locator(selector).first().isVisible()) {
+          return frame;
+        }
+      }
+      throw new Error(`No web view shows ${selector}.`);
+    });
+  }
+
+  private row(label: string): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first();
+  }
+
+  private async quickOpen(input: string, label: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(input, BRIEFLY);
+      await this.row(label).click(BRIEFLY);
+    });
+  }
+}

@@ -1,0 +1,50 @@
+// The folder that the editor opens.
+
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+
+const EXAMPLES = '../../examples';
+
+/** The workspace's own choice of server leaves this file behind if it is ever run. */
+export const MARKER = 'workspace-server-ran';
+
+export async function createWorkspace(folder: string): Promise<void> {
+  await cp(EXAMPLES, folder, { recursive: true });
+  const loop = await readFile(path.join(EXAMPLES, 'loop.nir'), 'utf8');
+  const server = path.join(folder, 'server.sh');
+  await mkdir(path.join(folder, '.vscode'));
+  await writeFile(server, `#!/bin/sh\ntouch '${path.join(folder, MARKER)}'\n`, { mode: 0o755 });
+  const files = {
+    '.vscode/settings.json': JSON.stringify({ 'nir-analyzer.server.path': server }),
+    'driver.log': `Starting up\n${loop}`,
+    'late.txt': 'chatter\n'.repeat(300) + loop,
+    'long.nir': longShader(),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    await writeFile(path.join(folder, name), text);
+  }
+}
+
+/** Over 10,000 lines, with 300 divergent branches and one hill of pressure. */
+function longShader(): string {
+  const lines = ['shader: MESA_SHADER_COMPUTE', 'workgroup_size: 64, 1, 1', 'impl main {'];
+  let next = 0;
+  const define = (operation: string, bits = 32) => {
+    lines.push(`${bits} %${next} = ${operation}`);
+    return `%${next++}`;
+  };
+  const index = define('@load_local_invocation_index');
+  const held: string[] = [];
+  let value = index;
+  for (let branch = 0; branch < 300; branch++) {
+    for (let step = 0; step < 30; step++) {
+      value = define(`${step % 2 ? 'ixor' : 'imul'} ${value}, ${(branch >= 200 ? step === 0 && held.pop() : '') || index}`);
+    }
+    if (branch >= 120 && branch < 200) {
+      held.push(value);
+    }
+    const condition = define(`ult ${value}, ${index}`, 1);
+    lines.push(`if ${condition} {`, `@store_shared (${value}, ${index}) (base=0, wrmask=x, align_mul=4, align_offset=0)`, '}');
+  }
+  return [...lines, '}', ''].join('\n');
+}

@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import type { MachineCode } from '../../src/protocol';
+import { looksLikeDump } from '../../src/text/dump';
+import { Listing } from '../../src/text/listing';
+import { withoutLinks } from '../../src/text/plain';
+import { page } from '../../src/views/page';
+
+const start = { line: 0, character: 0 };
+const CODE: MachineCode = {
+  version: 1,
+  shader: { range: { start, end: start }, stage: 'compute' },
+  target: 'gfx900',
+  wave: 64,
+  summary: '2 instructions',
+  instructions: [
+    { label: null, text: 'v_mov_b32 v0, 0x100', bytes: 'ff02007e00010000', lines: [7, 5] },
+    { label: 'BB1', text: 's_endpgm', bytes: '000081bf', lines: [7] },
+  ],
+  unsupported: [{ line: 3, reason: 'two\nlines' }],
+};
+
+test('a listing has a row for each thing', () => {
+  assert.deepEqual(new Listing(CODE).text.split('\n'), [
+    '; compute shader at line 1, gfx900 wave64',
+    '; 2 instructions',
+    '; Not compiled, line 4: two lines',
+    '',
+    '  v_mov_b32 v0, 0x100 ; 7e0002ff 00000100',
+    'BB1:',
+    '  s_endpgm            ; bf810000',
+    '',
+  ]);
+});
+
+test('rows and lines are linked both ways', () => {
+  const listing = new Listing(CODE);
+  assert.deepEqual([7, 5, 3, 0].map((line) => listing.rowsOf(line)), [[4, 6], [4], [2], []]);
+  assert.deepEqual([4, 5].map((row) => listing.linesOf(row)), [[7, 5], []]);
+});
+
+test('a notification gets no link', () => {
+  assert.equal(withoutLinks('no target [x](command:quit)'), 'no target [x] (command:quit)');
+});
+
+test('a page allows only its own script and style', () => {
+  const load = () => page('https://styles', 'a.css', 'a.js');
+  const html = load();
+  const nonce = /<script nonce="(.+?)"/.exec(html)?.[1] ?? '';
+  const policy = `default-src 'none'; base-uri 'none'; style-src https://styles; script-src 'nonce-${nonce}'`;
+  assert.ok(html.includes(`content="${policy}"`));
+  assert.ok(!load().includes(nonce));
+});
+
+test('dumps are told from other text', () => {
+  const dumps = ['hello\r\nMESA: info: shader: MESA_SHADER_VERTEX\r\n', '\tblock block_0:', 'NIR validation failed after x'];
+  assert.deepEqual(dumps.filter(looksLikeDump), dumps);
+  assert.deepEqual(['case MESA_SHADER_VERTEX:', 'a shader: it failed', 'bad block b01'].filter(looksLikeDump), []);
+});
