@@ -23,6 +23,14 @@ function serverSettings(): Record<string, unknown> {
   return Object.fromEntries(['target', 'wave', 'hints', 'lens'].map((name) => [name, all.get(name)]));
 }
 
+/** VS Code pads a hint so thinly that `%1` followed by `2 VGPR` reads as `%12`. */
+function setApart(hint: vscode.InlayHint): vscode.InlayHint {
+  if (typeof hint.label === 'string') {
+    hint.label = `  ${hint.label}`;
+  }
+  return hint;
+}
+
 export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when earlier answers no longer hold, although no document has changed. */
@@ -105,7 +113,14 @@ export class Server {
       SECTION,
       SECTION,
       { command },
-      { documentSelector: [{ language: 'nir' }], initializationOptions: serverSettings, outputChannel: this.output },
+      {
+        documentSelector: [{ language: 'nir' }],
+        initializationOptions: serverSettings,
+        outputChannel: this.output,
+        middleware: {
+          provideInlayHints: async (document, range, token, next) => (await next(document, range, token))?.map(setApart),
+        },
+      },
     );
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) {

@@ -1,7 +1,6 @@
 // The pressure page: the chart, what it takes to gain a wave, and the values live at the peak.
 
 import type { LiveValue, Pressure } from '../src/protocol';
-import { describeTarget } from '../src/text/listing';
 import { Chart } from './chart';
 import { count, html } from './dom';
 import { connect, jumpTo } from './host';
@@ -13,7 +12,7 @@ connect<Pressure>({
   draw(pressure, main) {
     const chart = new Chart(pressure, main.clientWidth);
     main.replaceChildren(
-      html('p', {}, html('strong', {}, describeTarget(pressure)), ' ', html('span', { class: 'quiet' }, pressure.summary)),
+      html('p', { class: 'quiet' }, pressure.summary),
       chart.element,
       ...describePeak(pressure),
     );

@@ -3,7 +3,8 @@
 import type { Compiled, MachineCode } from '../protocol';
 import { oneLine } from './plain';
 
-const WIDEST_ALIGNED = 48;
+const WIDEST_ALIGNED = 52;
+const FIGURES_PER_ROW = 2;
 
 export function describeTarget({ target, wave }: Pick<Compiled, 'target' | 'wave'>): string {
   return `${target} wave${wave}`;
@@ -15,8 +16,11 @@ export class Listing {
   private readonly rowsByLine = new Map<number, number[]>();
 
   constructor(code: MachineCode) {
-    this.add(`; ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}, ${describeTarget(code)}`);
-    this.add(`; ${code.summary}`);
+    this.add(`; nir-analyzer's code for the ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}`);
+    const figures = code.summary.split(' · ');
+    for (let first = 0; first < figures.length; first += FIGURES_PER_ROW) {
+      this.add(`; ${figures.slice(first, first + FIGURES_PER_ROW).join(', ')}`);
+    }
     for (const { line, reason } of code.unsupported) {
       this.add(`; Not compiled${line === null ? '' : `, line ${line + 1}`}: ${reason}`, line === null ? [] : [line]);
     }

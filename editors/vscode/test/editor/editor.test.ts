@@ -57,7 +57,7 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     });
     await code.line(source, /%17\s=\siand/).click({ position: { x: 40, y: 5 } });
     await eventually(async () => {
-      assert.match((await code.linkedLines(listing)).join('\n'), /^ ?v_and_b32/);
+      assert.match((await code.linkedLines(listing)).join('\n'), /v_and_b32.*31/);
     });
   },
 
@@ -149,7 +149,7 @@ async function runSteps(code: Workbench, workspace: string): Promise<void> {
     try {
       await step(code, workspace);
     } finally {
-      await code.page.screenshot({ path: path.join(SCREENSHOTS, `${index + 1}.png`) });
+      await code.page.screenshot({ path: path.join(SCREENSHOTS, `${index + 1}.png`), animations: 'disabled' });
     }
   }
   console.log('All steps passed.');

@@ -12,7 +12,7 @@ const CODE: MachineCode = {
   shader: { range: { start, end: start }, stage: 'compute' },
   target: 'gfx900',
   wave: 64,
-  summary: '2 instructions',
+  summary: 'gfx900 wave64 · 2 instructions · no spills',
   instructions: [
     { label: null, text: 'v_mov_b32 v0, 0x100', bytes: 'ff02007e00010000', lines: [7, 5] },
     { label: 'BB1', text: 's_endpgm', bytes: '000081bf', lines: [7] },
@@ -22,8 +22,9 @@ const CODE: MachineCode = {
 
 test('a listing has a row for each thing', () => {
   assert.deepEqual(new Listing(CODE).text.split('\n'), [
-    '; compute shader at line 1, gfx900 wave64',
-    '; 2 instructions',
+    "; nir-analyzer's code for the compute shader at line 1",
+    '; gfx900 wave64, 2 instructions',
+    '; no spills',
     '; Not compiled, line 4: two lines',
     '',
     '  v_mov_b32 v0, 0x100 ; 7e0002ff 00000100',
@@ -35,8 +36,8 @@ test('a listing has a row for each thing', () => {
 
 test('rows and lines are linked both ways', () => {
   const listing = new Listing(CODE);
-  assert.deepEqual([7, 5, 3, 0].map((line) => listing.rowsOf(line)), [[4, 6], [4], [2], []]);
-  assert.deepEqual([4, 5].map((row) => listing.linesOf(row)), [[7, 5], []]);
+  assert.deepEqual([7, 5, 3, 0].map((line) => listing.rowsOf(line)), [[5, 7], [5], [3], []]);
+  assert.deepEqual([5, 6].map((row) => listing.linesOf(row)), [[7, 5], []]);
 });
 
 test('a notification gets no link', () => {
