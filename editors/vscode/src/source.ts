@@ -55,8 +55,8 @@ export class Source {
     return vscode.window.visibleTextEditors.filter(({ document }) => document === this.place?.document);
   }
 
-  get columnBeside(): vscode.ViewColumn {
-    return Math.min(this.column + 1, vscode.ViewColumn.Nine);
+  get columnBeside(): number {
+    return this.column + 1;
   }
 
   require(): Place {

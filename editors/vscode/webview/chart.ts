@@ -7,6 +7,8 @@ import { jumpTo } from './host';
 
 const LEFT = 34;
 const RIGHT = 62;
+const TOP = 22;
+const AXIS_BREAK = 34;
 const LABEL_HEIGHT = 13;
 const HINT = 'Click the chart to go to a line.';
 
@@ -36,17 +38,23 @@ export class Chart {
     this.columns = toColumns(pressure.lines, Math.floor((this.right - LEFT) / 2));
     const most = (figure: 'vgprs' | 'sgprs') => Math.max(0, ...this.columns.map((column) => column[figure]));
     const steps = stepsInView(pressure.occupancySteps, most('vgprs'));
-    const vector = { top: 22, height: 120, most: Math.max(most('vgprs'), steps.at(-1)?.maxVgprs ?? 0) };
+    const ceiling = steps.at(-1)?.maxVgprs ?? 0;
+    // Drawn to scale, a step far above would flatten the shader to nothing.
+    const vector =
+      ceiling > 2 * most('vgprs')
+        ? { top: TOP + AXIS_BREAK, height: 120 - AXIS_BREAK, most: most('vgprs') }
+        : { top: TOP, height: 120, most: Math.max(most('vgprs'), ceiling) };
     const scalar = { top: vector.top + vector.height + 26, height: 32, most: most('sgprs') };
     const last = scalar.most > 0 ? scalar : vector;
     const bottom = last.top + last.height;
 
-    this.cursor = svg('line', { class: 'cursor', y1: vector.top, y2: bottom, visibility: 'hidden' });
+    this.cursor = svg('line', { class: 'cursor', y1: TOP, y2: bottom, visibility: 'hidden' });
     const drawing = svg(
       'svg',
       { class: 'chart', width, height: bottom + 18, role: 'img', 'aria-label': 'Live registers along the shader' },
+      svg('text', { x: LEFT, y: TOP - 8 }, 'VGPRs'),
       this.area('vgprs', vector),
-      scalar.most > 0 ? this.area('sgprs', scalar) : '',
+      ...(last === scalar ? [svg('text', { x: LEFT, y: scalar.top - 8 }, 'SGPRs'), this.area('sgprs', scalar)] : []),
       ...this.steps(steps, vector),
       ...this.marks(vector),
       ...this.lineNumbers(bottom + 14),
@@ -73,7 +81,6 @@ export class Chart {
       'g',
       {},
       svg('path', { class: figure, d: `M${LEFT} ${floor}${outline.join('')}V${floor}Z` }),
-      svg('text', { x: LEFT, y: band.top - 8 }, figure === 'vgprs' ? 'VGPRs' : 'SGPRs'),
       svg('text', { class: 'end', x: LEFT - 6, y: band.top + 4 }, String(band.most)),
       svg('text', { class: 'end', x: LEFT - 6, y: floor }, '0'),
     );
@@ -83,14 +90,18 @@ export class Chart {
     const room = (LABEL_HEIGHT * band.most) / band.height;
     const labelled = labelledSteps(steps, room);
     return steps.map((step) => {
-      const y = heightOf(step.maxVgprs, band);
+      const offScale = step.maxVgprs > band.most;
+      const y = offScale ? TOP : heightOf(step.maxVgprs, band);
       const kind = step.waves === this.pressure.nextWave?.waves ? 'step goal' : 'step';
       const group = svg('g', { class: kind }, svg('line', { x1: LEFT, x2: this.right + 3, y1: y, y2: y }));
       if (labelled.has(step)) {
         group.append(svg('text', { x: this.right + 6, y: y + 4 }, count(step.waves, 'wave')));
-        if (Math.min(step.maxVgprs, band.most - step.maxVgprs) >= room) {
+        if (offScale || Math.min(step.maxVgprs, band.most - step.maxVgprs) >= room) {
           group.append(svg('text', { class: 'end', x: LEFT - 6, y: y + 4 }, String(step.maxVgprs)));
         }
+      }
+      if (offScale) {
+        group.append(svg('text', { class: 'end', x: LEFT - 7, y: TOP + AXIS_BREAK / 2 + 4 }, '⋮'));
       }
       return group;
     });

@@ -6,6 +6,8 @@ import { BOX, layOut, type Point } from './graph-layout';
 import { connect, jumpTo } from './host';
 
 const ORIGIN = { x: 0, y: 0 };
+/** The server's name for a block without a `block` line. */
+const UNNAMED = '(unnamed)';
 
 connect<ControlFlow>({
   draw(graph, main) {
@@ -44,12 +46,13 @@ function heading(graph: ControlFlow): HTMLElement {
 
 function drawBlock({ name, range, instructions, loopDepth, divergentBranch }: Block, { x, y }: Point): SVGElement {
   const kinds = ['block', divergentBranch && 'divergent', loopDepth > 0 && 'in-loop'].filter(Boolean).join(' ');
+  const line = `line ${range.start.line + 1}`;
   const node = svg(
     'g',
     { class: kinds, transform: `translate(${x} ${y})`, tabindex: 0, role: 'link' },
-    svg('title', {}, `${name} at line ${range.start.line + 1}, loop depth ${loopDepth}`),
+    svg('title', {}, `${line}, loop depth ${loopDepth}`),
     svg('rect', { ...BOX, rx: 4 }),
-    svg('text', { class: 'name', x: 8, y: 15 }, name),
+    svg('text', { class: 'name', x: 8, y: 15 }, name === UNNAMED ? line : name),
     svg('text', { x: 8, y: 29 }, count(instructions, 'instruction')),
     divergentBranch ? svg('text', { class: 'end divergent', x: BOX.width - 8, y: 15 }, 'div') : '',
   );

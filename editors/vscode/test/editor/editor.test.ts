@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type Cleanup, launch } from './launch';
@@ -120,11 +120,17 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     });
   },
 
+  async "keeps the file's text as text"(code) {
+    await code.open('markup.nir');
+    const view = await code.webview('text=<b>bold</b>');
+    assert.equal(await view.locator('b').count(), 0);
+  },
+
   async 'draws a shader of 10,000 lines'(code) {
     await code.open('long.nir');
     const graph = await code.webview('text=300 with a divergent branch');
     await code.goTo(9000);
-    await graph.locator('.block.current', { hasText: /b7\d\d/ }).waitFor();
+    await graph.locator('.block.current', { hasText: /^line 89\d\d/ }).waitFor();
     await code.run('NIR: Show Register Pressure');
     const chart = await code.webview('text=/Free \\d+ VGPR/');
     await chart.locator('td button').first().click();
@@ -139,6 +145,15 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     await eventually(() => {
       assert.ok(existsSync(marker));
     });
+  },
+
+  async 'says when the server is missing, and recovers'(code, workspace) {
+    const file = path.join(workspace, '.vscode', 'settings.json');
+    await writeFile(file, JSON.stringify({ 'nir-analyzer.server.path': path.join(workspace, 'missing') }));
+    await code.notification('is not the absolute path of a program').waitFor();
+    await writeFile(file, '{}');
+    const editor = await code.open('shadow.nir');
+    await editor.locator('.codelens-decoration a', { hasText: 'instructions' }).waitFor();
   },
 };
 

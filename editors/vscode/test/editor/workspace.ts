@@ -18,6 +18,7 @@ export async function createWorkspace(folder: string): Promise<void> {
     '.vscode/settings.json': JSON.stringify({ 'nir-analyzer.server.path': server }),
     'driver.log': `Starting up\n${loop}`,
     'late.txt': 'chatter\n'.repeat(300) + loop,
+    'markup.nir': 'impl <b>bold</b> {\n32 %0 = load_const (0)\n}\n',
     'long.nir': longShader(),
   };
   for (const [name, text] of Object.entries(files)) {
@@ -38,9 +39,11 @@ function longShader(): string {
   let value = index;
   for (let branch = 0; branch < 300; branch++) {
     for (let step = 0; step < 30; step++) {
-      value = define(`${step % 2 ? 'ixor' : 'imul'} ${value}, ${(branch >= 200 ? step === 0 && held.pop() : '') || index}`);
+      value = define(`${step % 2 ? 'ixor' : 'imul'} ${value}, ${index}`);
     }
-    if (branch >= 120 && branch < 200) {
+    if (branch >= 180) {
+      value = define(`ixor ${value}, ${held.pop() ?? index}`);
+    } else if (branch >= 70) {
       held.push(value);
     }
     const condition = define(`ult ${value}, ${index}`, 1);
