@@ -8,6 +8,7 @@ use crate::amd::isa::{Arg, Fields, Format, Inst, Op, Reg, Unit};
 use crate::amd::target::Chip;
 use crate::run::dispatch::Grid;
 use crate::run::memory::Memory;
+use crate::run::program::Program;
 use crate::run::sketch::program;
 
 /// Runs one wave of 64 with the buffer's descriptor in `s0x4` and the lane in `v0`, and gives each lane's `v1`.
@@ -16,7 +17,10 @@ fn run(chip: &str, code: &str) -> Result<Vec<u32>, String> {
         "s_load_dwordx4 s0x4 = s0x2 off; s_waitcnt; v_lshlrev_b32 v9 = 2 v0; {code}
          buffer_store_dword s0x4 v9 0 v1 offen:1"
     );
-    let program = program(chip, 64, &text);
+    execute(&program(chip, 64, &text))
+}
+
+fn execute(program: &Program) -> Result<Vec<u32>, String> {
     let grid = Grid {
         chip: program.machine.chip,
         lanes: 64,
@@ -35,7 +39,7 @@ fn run(chip: &str, code: &str) -> Result<Vec<u32>, String> {
         float_controls: Default::default(),
     };
     let mut buffer: Vec<u8> = (0..=255).collect();
-    dispatch(&program, &launch, &grid, &mut Memory::new(&mut buffer)).map_err(|error| error.message)?;
+    dispatch(program, &launch, &grid, &mut Memory::new(&mut buffer)).map_err(|error| error.message)?;
     Ok(buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }
 
@@ -140,6 +144,27 @@ fn a_load_has_to_be_waited_for() {
     assert!(
         run("gfx900", &format!("{scalar}; v_mov_b32 v1 = s8")).unwrap_err().contains("s8 is used before")
     );
+}
+
+#[test]
+fn no_instruction_in_a_log_causes_a_panic() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for chip in ["gfx601", "gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1201"] {
+        let (machine, mut tried) = (program(chip, 64, "").machine, std::collections::HashSet::new());
+        for _ in 0..30_000 {
+            // Sparse words are the likelier to decode.
+            let words =
+                [rng.u32(..) & (rng.u32(..) | 0xffff_0000), rng.u32(..) & rng.u32(..), rng.u8(..).into()];
+            let mut program =
+                Program::decode(words.into_iter().flat_map(u32::to_le_bytes).collect(), machine);
+            program.steps.truncate(1);
+            let op = program.steps.first().map(|step| step.inst.op).filter(|op| op.unit() != Unit::Branch);
+            if op.is_some_and(|op| tried.insert(op)) {
+                assert_eq!(execute(&program).is_ok(), op == Some(Op::s_endpgm), "{op:?}");
+            }
+        }
+        assert!(tried.len() > 200, "{chip}: {}", tried.len());
+    }
 }
 
 #[test]
