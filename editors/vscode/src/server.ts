@@ -118,7 +118,8 @@ export class Server {
         initializationOptions: serverSettings,
         outputChannel: this.output,
         middleware: {
-          provideInlayHints: async (document, range, token, next) => (await next(document, range, token))?.map(setApart),
+          provideInlayHints: async (document, range, token, next) =>
+            (await next(document, range, token))?.map(setApart),
         },
       },
     );
@@ -128,7 +129,8 @@ export class Server {
       }
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
-      const show = type <= MessageType.Warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+      const show =
+        type <= MessageType.Warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
       void show(withoutLinks(message));
     });
     await client.start();

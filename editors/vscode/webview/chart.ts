@@ -109,7 +109,9 @@ export class Chart {
 
   private marks(band: Band): SVGElement[] {
     const y = heightOf(0, band) + 3;
-    const spills = this.columns.map(({ spills }, index) => (spills ? `M${this.x(index)} ${y}H${this.x(index + 1)}` : ''));
+    const spills = this.columns.map(({ spills }, index) =>
+      spills ? `M${this.x(index)} ${y}H${this.x(index + 1)}` : '',
+    );
     const marks = [svg('path', { class: 'spills', d: spills.join('') })];
     const { peak } = this.pressure;
     if (peak) {

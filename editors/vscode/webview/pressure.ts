@@ -11,11 +11,7 @@ connect<Pressure>({
   fitsWidth: true,
   draw(pressure, main) {
     const chart = new Chart(pressure, main.clientWidth);
-    main.replaceChildren(
-      html('p', { class: 'quiet' }, pressure.summary),
-      chart.element,
-      ...describePeak(pressure),
-    );
+    main.replaceChildren(html('p', { class: 'quiet' }, pressure.summary), chart.element, ...describePeak(pressure));
     return chart.markCursor.bind(chart);
   },
 });
@@ -24,7 +20,9 @@ function describePeak({ peak, nextWave }: Pressure): HTMLElement[] {
   if (!peak) {
     return [];
   }
-  const advice = nextWave ? ` Free ${count(nextWave.vgprsToFree, 'VGPR')} to reach ${count(nextWave.waves, 'wave')}.` : '';
+  const advice = nextWave
+    ? ` Free ${count(nextWave.vgprsToFree, 'VGPR')} to reach ${count(nextWave.waves, 'wave')}.`
+    : '';
   const headings = ['Live at the peak', 'Register', 'Size', 'Live range'].map((text) => html('th', {}, text));
   const leftOut = peak.live.length - MOST_VALUES;
   return [

@@ -141,7 +141,10 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     const marker = path.join(workspace, MARKER);
     assert.ok(!existsSync(marker));
     await code.status('Restricted Mode').click();
-    await code.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await code.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
     await eventually(() => {
       assert.ok(existsSync(marker));
     });

@@ -47,7 +47,11 @@ function longShader(): string {
       held.push(value);
     }
     const condition = define(`ult ${value}, ${index}`, 1);
-    lines.push(`if ${condition} {`, `@store_shared (${value}, ${index}) (base=0, wrmask=x, align_mul=4, align_offset=0)`, '}');
+    lines.push(
+      `if ${condition} {`,
+      `@store_shared (${value}, ${index}) (base=0, wrmask=x, align_mul=4, align_offset=0)`,
+      '}',
+    );
   }
   return [...lines, '}', ''].join('\n');
 }

@@ -42,7 +42,10 @@ const CASES: Record<string, [string, string]> = {
     '32 %3 = @load_shared (%2) (base=0)',
     '<type 32> <value %3> = <intrinsic @load_shared> (<value %2>) (<attribute-name base>=<numeric 0>)',
   ],
-  'a texture': ['16x4 %1 = (float16)tg4 %5', '<type 16x4> <value %1> <assignment => (<type float16>)<opcode tg4> <value %5>'],
+  'a texture': [
+    '16x4 %1 = (float16)tg4 %5',
+    '<type 16x4> <value %1> <assignment => (<type float16>)<opcode tg4> <value %5>',
+  ],
   'an old intrinsic': [
     'vec1 32 div ssa_3 = intrinsic load_ubo (ssa_2) /* base=0 */',
     '<type vec1 32> <modifier div> <value ssa_3> = <other intrinsic> <intrinsic load_ubo> (<value ssa_2>) <block /* base=0 */>',

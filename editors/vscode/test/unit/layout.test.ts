@@ -13,16 +13,28 @@ test('a long shader keeps its one spike and its one spill', () => {
   }));
   const columns = toColumns(lines, 300);
   assert.equal(columns.length, 300);
-  assert.deepEqual(columns.filter(({ vgprs }) => vgprs === 90).map(({ line }) => line), [7001]);
+  assert.deepEqual(
+    columns.filter(({ vgprs }) => vgprs === 90).map(({ line }) => line),
+    [7001],
+  );
   assert.equal(columns[columnOf(columns, 7001)]?.vgprs, 90);
-  assert.deepEqual(columns.filter(({ spills }) => spills), [columns[columnOf(columns, 33)]]);
+  assert.deepEqual(
+    columns.filter(({ spills }) => spills),
+    [columns[columnOf(columns, 33)]],
+  );
   assert.equal(toColumns(lines.slice(0, 20), 300).length, 20);
 });
 
 test('the chart shows the steps up to the one that fits, and labels those with room', () => {
   const steps = [24, 28, 32, 64, 128].map((maxVgprs, index) => ({ maxVgprs, waves: 10 - index }));
-  assert.deepEqual([3, 28, 33, 500].map((peak) => stepsInView(steps, peak).length), [1, 2, 4, 5]);
-  assert.deepEqual([...labelledSteps(steps, 8)].map(({ maxVgprs }) => maxVgprs), [128, 64, 32, 24]);
+  assert.deepEqual(
+    [3, 28, 33, 500].map((peak) => stepsInView(steps, peak).length),
+    [1, 2, 4, 5],
+  );
+  assert.deepEqual(
+    [...labelledSteps(steps, 8)].map(({ maxVgprs }) => maxVgprs),
+    [128, 64, 32, 24],
+  );
 });
 
 /** Builds the graph of structured control flow, as NIR has it. */

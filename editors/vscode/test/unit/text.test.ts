@@ -36,8 +36,14 @@ test('a listing has a row for each thing', () => {
 
 test('rows and lines are linked both ways', () => {
   const listing = new Listing(CODE);
-  assert.deepEqual([7, 5, 3, 0].map((line) => listing.rowsOf(line)), [[5, 7], [5], [3], []]);
-  assert.deepEqual([5, 6].map((row) => listing.linesOf(row)), [[7, 5], []]);
+  assert.deepEqual(
+    [7, 5, 3, 0].map((line) => listing.rowsOf(line)),
+    [[5, 7], [5], [3], []],
+  );
+  assert.deepEqual(
+    [5, 6].map((row) => listing.linesOf(row)),
+    [[7, 5], []],
+  );
 });
 
 test('a notification gets no link', () => {
@@ -54,7 +60,11 @@ test('a page allows only its own script and style', () => {
 });
 
 test('dumps are told from other text', () => {
-  const dumps = ['hello\r\nMESA: info: shader: MESA_SHADER_VERTEX\r\n', '\tblock block_0:', 'NIR validation failed after x'];
+  const dumps = [
+    'hello\r\nMESA: info: shader: MESA_SHADER_VERTEX\r\n',
+    '\tblock block_0:',
+    'NIR validation failed after x',
+  ];
   assert.deepEqual(dumps.filter(looksLikeDump), dumps);
   assert.deepEqual(['case MESA_SHADER_VERTEX:', 'a shader: it failed', 'bad block b01'].filter(looksLikeDump), []);
 });
