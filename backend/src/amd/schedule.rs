@@ -88,7 +88,9 @@ fn target(program: &Program, demand: Demand) -> Demand {
     let fewer = with(demand.vgprs.max(24) + spare.min(18)).max(with(64));
     let target = budget::for_waves(program, waves.min(fewer));
     let limit = super::spill::limit(program);
-    Demand { sgprs: target.sgprs.min(limit.sgprs) - 4, vgprs: target.vgprs.min(limit.vgprs) - 2 }
+    // The rest is for the holes that vectors leave between them.
+ let vgprs = target.vgprs.min(limit.vgprs);
+ Demand { sgprs: target.sgprs.min(limit.sgprs) - 4, vgprs: vgprs - 2 - vgprs / 32 }
 }
 
 /// Puts the item at `sources[i]` at `i`.

@@ -96,13 +96,17 @@ impl Affinities {
         }
     }
 
-    /// A vector that is cut up goes where its pieces are wanted, if it fits there whole.
+    /// A vector that is cut up goes where its pieces are wanted if it fits there, or else brings their groups
+    /// side by side.
     fn link_through_split(&mut self, whole: Temp, split: &Instr) {
         let mut start = 0;
         for piece in split.defined_temps() {
             let (root, offset) = self.root(piece.id);
-            if let Some(offset) = offset.checked_sub(start).filter(|_| root != piece.id) {
-                self.link(whole, Temp { id: root, class: self.classes[root as usize] }, offset);
+            let group = Temp { id: root, class: self.classes[root as usize] };
+            if root != piece.id && group.class == piece.class && group.class != whole.class {
+                self.link(group, whole, start);
+            } else if let Some(offset) = offset.checked_sub(start).filter(|_| root != piece.id) {
+                self.link(whole, group, offset);
             }
             start += piece.class.dwords;
         }

@@ -76,7 +76,7 @@ pub(crate) fn allocate(
         machine: program.machine,
         liveness,
         poll,
-        registers: Registers::new(program.classes.len() + 1, bound.max(input_registers(program))),
+        registers: Registers::new(program.classes.len() + 1, liveness.peak, bound.max(input_registers(program))),
         affinities: Affinities::new(program, liveness),
         limit,
         scc: None,
@@ -176,7 +176,10 @@ impl Allocator<'_> {
                 step.dying.push(temp);
             }
         }
-        self.place_results(instr, &mut step)?;
+        if instr.opcode == Opcode::Vector && instr.defs[0].reg.is_none() {
+ self.clear_for_vector(instr, &step);
+}
+self.place_results(instr, &mut step)?;
         self.write_registers(instr, &step);
         Ok(())
     }
@@ -301,26 +304,27 @@ impl Allocator<'_> {
             Opcode::Split => home(&instr.operands[0])?
                 .offset(instr.defs[..position].iter().map(|def| u16::from(def.dwords())).sum()),
             Opcode::Vector => {
-                let mut offset = 0;
-                let bases: SmallVec<[(Reg, u8); 8]> = (instr.operands.iter())
-                    .filter_map(|operand| {
-                        offset += u16::from(operand.dwords());
-                        let end = home(operand)?.0 + u16::from(operand.dwords());
-                        Some((Reg(end.checked_sub(offset)?), operand.dwords()))
-                    })
-                    .collect();
-                let saved = |base: &Reg| {
-                    bases.iter().filter(|(other, _)| other == base).map(|&(_, dwords)| dwords).sum::<u8>()
-                };
-                bases
-                    .iter()
-                    .map(|&(base, _)| base)
-                    .filter(|&base| self.registers.is_free(class, base))
-                    .max_by_key(saved)?
+                let free = self.vector_bases(instr).into_iter().filter(|&(base, _)| self.registers.is_free(class, base));
+                free.max_by_key(|&(_, saved)| saved)?.0
             }
             _ => return None,
         };
         self.registers.is_free(class, reg).then_some(reg)
+    }
+
+    /// The places for a vector that leave some of its operands where they are, and how many dwords of them.
+    fn vector_bases(&self, vector: &Instr) -> SmallVec<[(Reg, u32); 4]> {
+        let (mut bases, mut offset) = (SmallVec::<[(Reg, u32); 4]>::new(), 0);
+        for operand in &vector.operands {
+            if let Some(base) = operand.temp().and_then(|temp| self.registers.home(temp).0.checked_sub(offset)).map(Reg) {
+                match bases.iter_mut().find(|(other, _)| *other == base) {
+                    Some((_, saved)) => *saved += u32::from(operand.dwords()),
+                    None => bases.push((base, operand.dwords().into())),
+                }
+            }
+            offset += u16::from(operand.dwords());
+        }
+        bases
     }
 
     /// The registers of an ALU instruction's operands. Writing one adds no order between instructions that was

@@ -77,14 +77,16 @@ pub(super) struct Registers {
     homes: Vec<Reg>,
     /// How many registers of each file are open to any temporary. `vcc` is beyond them.
     pub(super) bound: Demand,
+    peak: Demand,
     /// For each file: where the search for a free register goes on.
     turns: [Reg; 2],
 }
 
 impl Registers {
-    pub(super) fn new(temps: usize, bound: Demand) -> Registers {
+    pub(super) fn new(temps: usize, peak: Demand, bound: Demand) -> Registers {
         Registers {
             turns: FILES.map(first_of),
+peak,
             owners: [None; Reg::COUNT],
             taken: RegSet::default(),
             homes: vec![Reg::NULL; temps],
@@ -152,9 +154,15 @@ impl Registers {
         self.admits(class, reg) && !self.taken.touches(reg, class.dwords)
     }
 
+    fn is_tight(&self, file: File) -> bool {
+        8 * self.peak[file] > 7 * self.bound[file]
+    }
+
     /// Goes round the file, since a register that was just freed ties its next writer to its last reader.
     pub(super) fn next_in_turn(&mut self, class: Class, blocked: RegSet) -> Option<Reg> {
+        // Vectors that start in the middle of a gap soon leave only holes that are too small.
         let ahead = blocked.gap(class, self.turns[class.file as usize], self.end(class.file));
+        let ahead = ahead.filter(|_| class.dwords == 1 || !self.is_tight(class.file));
         let reg = ahead.or_else(|| self.gap(class, blocked))?;
         self.turns[class.file as usize] = reg.offset(class.dwords.into());
         Some(reg)

@@ -8,12 +8,16 @@ use super::registers::{RegSet, alignment, first_of};
 use super::{Allocator, Step};
 use crate::Error;
 use crate::amd::isa::Reg;
-use crate::amd::mir::{Class, File, Temp};
+use crate::amd::mir::{Class, File, Instr, Temp};
 
 /// How many of the cheapest places are tried before the whole file is packed.
 const ATTEMPTS: usize = 12;
 
 type Plan = SmallVec<[(Temp, Reg); 8]>;
+
+fn moved(plan: &Plan) -> u32 {
+    plan.iter().map(|(temp, _)| u32::from(temp.class.dwords)).sum()
+}
 
 impl Allocator<'_> {
     /// Frees registers for `class`, and returns the first.
@@ -33,13 +37,13 @@ impl Allocator<'_> {
             .into_iter()
             .take(ATTEMPTS)
             .filter_map(|(_, reg)| Some((reg, self.plan(reg, class.dwords, step)?)));
-        let moved = |plan: &Plan| plan.iter().map(|(temp, _)| u32::from(temp.class.dwords)).sum::<u32>();
+        
         match plans.min_by_key(|(_, plan)| moved(plan)) {
             Some((reg, plan)) => {
                 self.carry_out(&plan, step);
                 Ok(reg)
             }
-            None => self.pack(class, step),
+            None => self.slide(class, step).map_or_else(|| self.pack(class, step), Ok),
         }
     }
 
@@ -98,6 +102,46 @@ impl Allocator<'_> {
             plan.push((temp, reg));
         }
         Some(plan)
+    }
+
+    /// Closes up the shortest stretch of VGPRs that has enough free ones.
+    fn slide(&mut self, class: Class, step: &Step) -> Option<Reg> {
+        let mut fixed = self.pinned(step);
+        step.dying.iter().for_each(|&temp| fixed.set(self.registers.home(temp), temp.class.dwords, true));
+        let blocked = self.registers.taken | fixed;
+        let vgprs = (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0).map(Reg).filter(|_| class.file == File::Vgpr);
+        let free: Vec<Reg> = vgprs.filter(|&reg| !blocked.touches(reg, 1)).collect();
+        let stretches = free.windows(class.dwords.into()).filter_map(|run| Some((run[0], u8::try_from(run[run.len() - 1].0 - run[0].0).ok()?)));
+        let (first, length) = stretches.filter(|&(first, length)| !fixed.touches(first, length)).min_by_key(|&(_, length)| length)?;
+        let (mut next, mut plan) = (first, Plan::new());
+        for temp in self.registers.owners(first, length) {
+            plan.push((temp, next));
+            next = next.offset(temp.class.dwords.into());
+        }
+        self.carry_out(&plan, step);
+        Some(next)
+    }
+
+    /// Builds a vector on top of its operands by moving others away, where that saves copies.
+    /// An operand that is moved away is still read where it was.
+    pub(super) fn clear_for_vector(&mut self, instr: &mut Instr, step: &Step) {
+        let Some(class) = instr.defined_temps().next().map(|temp| temp.class) else { return };
+        let bases = self.vector_bases(instr);
+        let without_moves = bases.iter().filter(|&&(base, _)| self.registers.is_free(class, base)).map(|&(_, saved)| saved).max();
+        let is_open = |base: Reg| base != Reg::VCC && self.registers.admits(class, base) && !self.registers.is_free(class, base);
+        let plans = bases.iter().filter(|&&(base, saved)| is_open(base) && saved > 1).filter_map(|&(base, saved)| {
+            let plan = self.plan(base, class.dwords, step).filter(|plan| !plan.iter().any(|(temp, _)| step.dying.contains(temp)))?;
+            Some((saved.checked_sub(moved(&plan))?, base, plan))
+        });
+        let best = plans.max_by_key(|&(gain, ..)| gain).filter(|&(gain, ..)| gain > without_moves.unwrap_or(0));
+        if let Some((_, base, plan)) = best {
+            for operand in &mut instr.operands {
+                let is_inside = |home: &Reg| base <= *home && home.offset(operand.dwords().into()) <= base.offset(class.dwords.into());
+ operand.reg = operand.temp().map(|temp| self.registers.home(temp)).filter(is_inside);
+            }
+            self.carry_out(&plan, step);
+            instr.defs[0].reg = Some(base);
+        }
     }
 
     /// Lays the whole file out anew. The operands that die and the results share its start.

@@ -117,7 +117,7 @@ impl Scheduler {
 
     /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before some readers.
     fn distance(&self, op: Op) -> u32 {
-        let is_hazard = self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp);
+        let is_hazard = self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
         op.latency(self.machine).max(if is_hazard { 3 * Op::v_mov_b32.pass_cycles(self.machine) } else { 0 })
     }
 

@@ -2,6 +2,8 @@
 
 mod fates;
 mod lives;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use lives::Lives;
 

@@ -1,0 +1,77 @@
+//! Each line of a shader beside what the report says of it.
+
+use std::fmt::Write;
+
+use expect_test::expect;
+use ir_syntax::ir::InstrId;
+
+use crate::{Compiled, Fate, Figures, Options};
+
+const BRANCH: &str = "\
+shader: MESA_SHADER_COMPUTE
+workgroup_size: 64, 1, 1
+decl_function main (0 params)
+impl main {
+    block b0:
+    32 %0 = load_const (0x00000000)
+    32x3 %1 = @load_local_invocation_id
+    32 %2 = mov %1.x
+    32x2 %3 = @load_ssbo (%0, %2) (access=none, align_mul=8, align_offset=0)
+    32 %4 = fneg %3.x
+    32 %5 = fmul %4, %3.y
+    32 %6 = fmul %4, %3.y
+    32 %7 = fsqrt %3.x
+    1 %8 = flt %5, %3.y
+    if %8 {
+        block b1:
+        32 %9 = fexp2 %3.x
+    } else {
+        block b2:
+        32 %10 = flog2 %6
+    }
+    block b3:
+    32 %11 = phi b1: %9, b2: %10
+    @store_ssbo (%11, %0, %2) (wrmask=x, access=none, align_mul=4, align_offset=0)
+    block b4:
+}
+";
+
+fn compile(text: &str, force_spilling: bool) -> Compiled {
+    let shader = ir_syntax::parse(text);
+    assert_eq!(shader.errors, []);
+    crate::compile(&shader, &Options { force_spilling, ..Options::default() }, &|| ()).unwrap()
+}
+
+#[test]
+fn lines_and_values_are_accounted_for() {
+    let (shader, compiled, mut table) = (ir_syntax::parse(BRANCH), compile(BRANCH, false), String::new());
+    for (line, facts) in (0..).map(InstrId).zip(&compiled.lines) {
+        let fate = match &facts.fate {
+            Fate::FoldedInto(hosts) => format!("into {:?}", hosts.iter().map(|host| host.0).collect::<Vec<_>>()),
+            Fate::SameAs(earlier) => format!("as {}", earlier.0),
+            other => format!("{other:?}"),
+        };
+        write!(table, "{} {}: {fate}, {} VGPRs", line.0, &BRANCH[shader[line].op_span.range()], facts.pressure.unwrap().vgprs).unwrap();
+        if let Some(value) = shader.dest_value(line).map(|value| &compiled.values[value.index()]) {
+            value.register.iter().for_each(|register| write!(table, ", in {register}").unwrap());
+            value.live.iter().for_each(|(first, last)| write!(table, " {}-{}", first.0, last.0).unwrap());
+        }
+        table.push('\n');
+    }
+    expect![[""]].assert_eq(&table);
+}
+
+#[test]
+fn spills_are_counted_and_marked_but_leave_the_demand_alone() {
+    let loads = (0..8).map(|n| format!("32 %{} = @load_shared (%0) (base={}, align_mul=4, align_offset=0)\n", n + 1, 1024 * n));
+    let stores = (0..8).map(|n| format!("@store_shared (%{}, %0) (base={}, wrmask=x, align_mul=4, align_offset=0)\n", n + 1, 2048 * n));
+    let text = format!("32 %0 = @load_local_invocation_index\n{}", loads.chain(stores).collect::<String>());
+    let [(roomy, no_marks), (tight, marks)] = [false, true].map(|force_spilling| {
+        let compiled = compile(&text, force_spilling);
+        let Figures::Gcn(figures) = compiled.figures;
+        (figures, compiled.lines.iter().filter(|line| line.spills).count())
+    });
+    assert_eq!((roomy.demand.vgprs, roomy.spilled.vgprs, no_marks), (9, 0, 0));
+    // Each spilled value marks the line that defines it and the one that reloads it.
+    assert_eq!((tight.demand.vgprs, tight.spilled.vgprs, marks), (9, 4, 8));
+}
