@@ -89,8 +89,8 @@ fn target(program: &Program, demand: Demand) -> Demand {
     let target = budget::for_waves(program, waves.min(fewer));
     let limit = super::spill::limit(program);
     // The rest is for the holes that vectors leave between them.
- let vgprs = target.vgprs.min(limit.vgprs);
- Demand { sgprs: target.sgprs.min(limit.sgprs) - 4, vgprs: vgprs - 2 - vgprs / 32 }
+    let vgprs = target.vgprs.min(limit.vgprs);
+    Demand { sgprs: target.sgprs.min(limit.sgprs) - 4, vgprs: vgprs - 2 - vgprs / 32 }
 }
 
 /// Puts the item at `sources[i]` at `i`.

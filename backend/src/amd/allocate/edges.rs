@@ -67,7 +67,7 @@ impl Allocator<'_> {
             self.define(def, reg, true);
         }
         // Whatever had to move for the phis does so on the edges.
-        self.output.clear();
+        self.copies.clear();
         for def in phis.iter_mut().map(|phi| &mut phi.defs[0]).filter(|def| !def.kill) {
             def.reg = def.temp().map(|temp| self.registers.home(temp));
         }

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::isa::{Format, Reg, Unit};
 use super::liveness::{Demand, Liveness, gives_up_register, is_late, late_operands, phi_count};
-use super::mir::{Class, File, Instr, Opcode, Operand, Place, Program, Temp};
+use super::mir::{Class, File, Instr, Opcode, Operand, Place, Program, Temp, insert_before};
 use super::target::Machine;
 use crate::Error;
 use crate::origin::Origin;
@@ -38,7 +38,8 @@ struct Allocator<'a> {
     /// The id for a value that is copied into place for one instruction.
     stand_in: u32,
     boundaries: Vec<edges::Boundaries>,
-    output: Vec<Instr>,
+    /// What has to run before the current instruction.
+    copies: Vec<Instr>,
 }
 
 /// How far the allocation of one instruction has got.
@@ -76,7 +77,11 @@ pub(crate) fn allocate(
         machine: program.machine,
         liveness,
         poll,
-        registers: Registers::new(program.classes.len() + 1, liveness.peak, bound.max(input_registers(program))),
+        registers: Registers::new(
+            program.classes.len() + 1,
+            liveness.peak,
+            bound.max(input_registers(program)),
+        ),
         affinities: Affinities::new(program, liveness),
         limit,
         scc: None,
@@ -84,7 +89,7 @@ pub(crate) fn allocate(
         m0_is_constant,
         stand_in: program.classes.len() as u32,
         boundaries: vec![Default::default(); program.blocks.len()],
-        output: Vec::new(),
+        copies: Vec::new(),
     };
     for index in 0..program.blocks.len() {
         let phis = phi_count(&program.blocks[index]);
@@ -141,22 +146,20 @@ impl Moves {
 }
 
 impl Allocator<'_> {
-    fn block(&mut self, index: usize, instrs: Vec<Instr>) -> Result<Vec<Instr>, Error> {
-        self.output.reserve(instrs.len() + instrs.len() / 8);
-        for (position, mut instr) in instrs.into_iter().enumerate() {
+    fn block(&mut self, index: usize, mut instrs: Vec<Instr>) -> Result<Vec<Instr>, Error> {
+        let mut copies = Vec::new();
+        for (position, instr) in instrs.iter_mut().enumerate().filter(|(_, instr)| !instr.is_phi()) {
             if position % 256 == 0 {
                 (self.poll)();
             }
             if matches!(instr.opcode, Opcode::Branch(_)) {
                 self.prepare_exit(index, instr.origin)?;
             }
-            if !instr.is_phi() {
-                self.instr(&mut instr)?;
-            }
-            self.output.push(instr);
+            self.instr(instr)?;
+            copies.extend(self.copies.drain(..).map(|copy| (position, copy)));
         }
         self.record_exit(index);
-        Ok(std::mem::take(&mut self.output))
+        Ok(insert_before(instrs, copies))
     }
 
     fn instr(&mut self, instr: &mut Instr) -> Result<(), Error> {
@@ -177,9 +180,9 @@ impl Allocator<'_> {
             }
         }
         if instr.opcode == Opcode::Vector && instr.defs[0].reg.is_none() {
- self.clear_for_vector(instr, &step);
-}
-self.place_results(instr, &mut step)?;
+            self.clear_for_vector(instr, &step);
+        }
+        self.place_results(instr, &mut step)?;
         self.write_registers(instr, &step);
         Ok(())
     }
@@ -213,7 +216,7 @@ self.place_results(instr, &mut step)?;
     fn copy(&mut self, to: Reg, from: Operand, step: &Step) {
         let mut copy = Moves::new(step.origin);
         copy.add(to, from.temp().map_or(from, |temp| at(self.registers.home(temp), temp.class.dwords)));
-        self.output.extend(copy.finish());
+        self.copies.extend(copy.finish());
     }
 
     fn note_content(&mut self, reg: Reg, content: Option<Place>) {
@@ -304,7 +307,10 @@ self.place_results(instr, &mut step)?;
             Opcode::Split => home(&instr.operands[0])?
                 .offset(instr.defs[..position].iter().map(|def| u16::from(def.dwords())).sum()),
             Opcode::Vector => {
-                let free = self.vector_bases(instr).into_iter().filter(|&(base, _)| self.registers.is_free(class, base));
+                let free = self
+                    .vector_bases(instr)
+                    .into_iter()
+                    .filter(|&(base, _)| self.registers.is_free(class, base));
                 free.max_by_key(|&(_, saved)| saved)?.0
             }
             _ => return None,
@@ -316,7 +322,9 @@ self.place_results(instr, &mut step)?;
     fn vector_bases(&self, vector: &Instr) -> SmallVec<[(Reg, u32); 4]> {
         let (mut bases, mut offset) = (SmallVec::<[(Reg, u32); 4]>::new(), 0);
         for operand in &vector.operands {
-            if let Some(base) = operand.temp().and_then(|temp| self.registers.home(temp).0.checked_sub(offset)).map(Reg) {
+            if let Some(base) =
+                operand.temp().and_then(|temp| self.registers.home(temp).0.checked_sub(offset)).map(Reg)
+            {
                 match bases.iter_mut().find(|(other, _)| *other == base) {
                     Some((_, saved)) => *saved += u32::from(operand.dwords()),
                     None => bases.push((base, operand.dwords().into())),

@@ -86,7 +86,7 @@ impl Registers {
     pub(super) fn new(temps: usize, peak: Demand, bound: Demand) -> Registers {
         Registers {
             turns: FILES.map(first_of),
-peak,
+            peak,
             owners: [None; Reg::COUNT],
             taken: RegSet::default(),
             homes: vec![Reg::NULL; temps],
@@ -160,9 +160,16 @@ peak,
 
     /// Goes round the file, since a register that was just freed ties its next writer to its last reader.
     pub(super) fn next_in_turn(&mut self, class: Class, blocked: RegSet) -> Option<Reg> {
-        // Vectors that start in the middle of a gap soon leave only holes that are too small.
+        if self.is_tight(class.file) {
+            // Single registers among vectors leave holes that are too small, so they fill the file from its end.
+            let mut from_end = (first_of(class.file).0..self.end(class.file).0).rev().map(Reg);
+            return if class.dwords == 1 {
+                from_end.find(|&reg| !blocked.touches(reg, 1))
+            } else {
+                self.gap(class, blocked)
+            };
+        }
         let ahead = blocked.gap(class, self.turns[class.file as usize], self.end(class.file));
-        let ahead = ahead.filter(|_| class.dwords == 1 || !self.is_tight(class.file));
         let reg = ahead.or_else(|| self.gap(class, blocked))?;
         self.turns[class.file as usize] = reg.offset(class.dwords.into());
         Some(reg)

@@ -37,7 +37,7 @@ impl Allocator<'_> {
             .into_iter()
             .take(ATTEMPTS)
             .filter_map(|(_, reg)| Some((reg, self.plan(reg, class.dwords, step)?)));
-        
+
         match plans.min_by_key(|(_, plan)| moved(plan)) {
             Some((reg, plan)) => {
                 self.carry_out(&plan, step);
@@ -109,10 +109,15 @@ impl Allocator<'_> {
         let mut fixed = self.pinned(step);
         step.dying.iter().for_each(|&temp| fixed.set(self.registers.home(temp), temp.class.dwords, true));
         let blocked = self.registers.taken | fixed;
-        let vgprs = (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0).map(Reg).filter(|_| class.file == File::Vgpr);
+        let vgprs =
+            (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0).map(Reg).filter(|_| class.file == File::Vgpr);
         let free: Vec<Reg> = vgprs.filter(|&reg| !blocked.touches(reg, 1)).collect();
-        let stretches = free.windows(class.dwords.into()).filter_map(|run| Some((run[0], u8::try_from(run[run.len() - 1].0 - run[0].0).ok()?)));
-        let (first, length) = stretches.filter(|&(first, length)| !fixed.touches(first, length)).min_by_key(|&(_, length)| length)?;
+        let stretches = free
+            .windows(class.dwords.into())
+            .filter_map(|run| Some((run[0], u8::try_from(run[run.len() - 1].0 - run[0].0).ok()?)));
+        let (first, length) = stretches
+            .filter(|&(first, length)| !fixed.touches(first, length))
+            .min_by_key(|&(_, length)| length)?;
         let (mut next, mut plan) = (first, Plan::new());
         for temp in self.registers.owners(first, length) {
             plan.push((temp, next));
@@ -127,17 +132,29 @@ impl Allocator<'_> {
     pub(super) fn clear_for_vector(&mut self, instr: &mut Instr, step: &Step) {
         let Some(class) = instr.defined_temps().next().map(|temp| temp.class) else { return };
         let bases = self.vector_bases(instr);
-        let without_moves = bases.iter().filter(|&&(base, _)| self.registers.is_free(class, base)).map(|&(_, saved)| saved).max();
-        let is_open = |base: Reg| base != Reg::VCC && self.registers.admits(class, base) && !self.registers.is_free(class, base);
-        let plans = bases.iter().filter(|&&(base, saved)| is_open(base) && saved > 1).filter_map(|&(base, saved)| {
-            let plan = self.plan(base, class.dwords, step).filter(|plan| !plan.iter().any(|(temp, _)| step.dying.contains(temp)))?;
-            Some((saved.checked_sub(moved(&plan))?, base, plan))
-        });
-        let best = plans.max_by_key(|&(gain, ..)| gain).filter(|&(gain, ..)| gain > without_moves.unwrap_or(0));
+        let without_moves = bases
+            .iter()
+            .filter(|&&(base, _)| self.registers.is_free(class, base))
+            .map(|&(_, saved)| saved)
+            .max();
+        let is_open = |base: Reg| {
+            base != Reg::VCC && self.registers.admits(class, base) && !self.registers.is_free(class, base)
+        };
+        let plans =
+            bases.iter().filter(|&&(base, saved)| is_open(base) && saved > 1).filter_map(|&(base, saved)| {
+                let plan = self
+                    .plan(base, class.dwords, step)
+                    .filter(|plan| !plan.iter().any(|(temp, _)| step.dying.contains(temp)))?;
+                Some((saved.checked_sub(moved(&plan))?, base, plan))
+            });
+        let best =
+            plans.max_by_key(|&(gain, ..)| gain).filter(|&(gain, ..)| gain > without_moves.unwrap_or(0));
         if let Some((_, base, plan)) = best {
             for operand in &mut instr.operands {
-                let is_inside = |home: &Reg| base <= *home && home.offset(operand.dwords().into()) <= base.offset(class.dwords.into());
- operand.reg = operand.temp().map(|temp| self.registers.home(temp)).filter(is_inside);
+                let is_inside = |home: &Reg| {
+                    base <= *home && home.offset(operand.dwords().into()) <= base.offset(class.dwords.into())
+                };
+                operand.reg = operand.temp().map(|temp| self.registers.home(temp)).filter(is_inside);
             }
             self.carry_out(&plan, step);
             instr.defs[0].reg = Some(base);
@@ -203,6 +220,6 @@ impl Allocator<'_> {
                 false => self.registers.occupy(temp, reg),
             }
         }
-        self.output.extend(copy.finish());
+        self.copies.extend(copy.finish());
     }
 }

@@ -73,7 +73,7 @@ pub(super) fn lay_out(code: Code) -> Result<Line, Error> {
 const STRETCH: usize = 12_000;
 
 impl Line {
-    pub(super) fn push(&mut self, placed: Placed) {
+    fn push(&mut self, placed: Placed) {
         let words = placed.inst.encode(self.machine).len();
         self.items.push(Item::Inst(placed, words));
     }

@@ -29,7 +29,7 @@ pub(super) fn form(code: &mut Code) {
     // Longer clauses are unreliable from GFX11.
     let longest = if gfx >= Gfx::Gfx11 { 32 } else { LONGEST };
     for block in &mut code.blocks {
-        let old = std::mem::take(&mut block.insts);
+        let old = block.take();
         let runs = old.chunk_by(|a, b| share_clause(gfx, &a.inst, &b.inst));
         for clause in runs.flat_map(|run| run.chunks(longest)) {
             if clause.len() > 1 {

@@ -85,6 +85,12 @@ impl Placed {
 }
 
 impl CodeBlock {
+    /// Empties the block, leaving room for a pass to put the instructions back with some more.
+    pub(super) fn take(&mut self) -> Vec<Placed> {
+        let room = Vec::with_capacity(self.insts.len() + self.insts.len() / 4);
+        std::mem::replace(&mut self.insts, room)
+    }
+
     pub(crate) fn falls_through(&self) -> bool {
         !self
             .insts

@@ -13,7 +13,7 @@ pub(super) fn insert(code: &mut Code) {
     }
     let mut pipeline = Pipeline { machine: code.machine, now: 0, issued: [0; 2], results: Vec::new() };
     for block in &mut code.blocks {
-        for placed in std::mem::take(&mut block.insts) {
+        for placed in block.take() {
             if let Some(imm) = pipeline.wait_for_sources(&placed.inst) {
                 block.insts.push(Placed::new(Inst::sopp(Op::s_delay_alu, imm), placed.origin));
             }
@@ -30,7 +30,7 @@ pub(super) fn insert(code: &mut Code) {
 pub(super) fn merge(code: &mut Code) {
     for block in &mut code.blocks {
         let mut open: Option<usize> = None;
-        for placed in std::mem::take(&mut block.insts) {
+        for placed in block.take() {
             let imm = placed.inst.fields.imm;
             if placed.inst.op == Op::s_delay_alu && imm >> SECOND == 0 {
                 let here = block.insts.len();

@@ -3,6 +3,7 @@
 use super::Placed;
 use super::branches::{Item, Line};
 use crate::amd::isa::{Inst, Op};
+use crate::amd::mir::insert_before;
 use crate::amd::target::Gfx;
 use crate::origin::Origin;
 
@@ -49,13 +50,10 @@ impl Line {
             }
             offset += item.words();
         }
-        let mut additions = additions.into_iter().peekable();
-        for (position, item) in items.into_iter().enumerate() {
-            while let Some((_, inst)) = additions.next_if(|&(before, _)| before == position) {
-                self.push(Placed::new(inst, Origin::NONE));
-            }
-            self.items.push(item);
-        }
+        let additions = additions
+            .into_iter()
+            .map(|(position, inst)| (position, Item::Inst(Placed::new(inst, Origin::NONE), 1)));
+        self.items = insert_before(items, additions.collect());
     }
 
     fn innermost_loops(&self) -> Vec<Loop> {

@@ -1,6 +1,10 @@
 //! Reorders instructions within a small window, now that their registers are known: memory accesses go early
 //! and together, independent work fills the latency of results, and on GFX11 and later pairs become VOPD.
 
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
 use super::regs::{RegSet, regs};
 use super::{Code, Mark, Placed, clauses};
 use crate::amd::isa::{Inst, Op, Reg, Unit};
@@ -13,9 +17,9 @@ type Nodes = u32;
 
 pub(super) fn schedule(code: &mut Code) {
     let mut scheduler =
-        Scheduler { machine: code.machine, window: Vec::new(), now: 0, ready: vec![0; Reg::COUNT] };
+        Scheduler { machine: code.machine, window: VecDeque::new(), now: 0, ready: vec![0; Reg::COUNT] };
     for block in &mut code.blocks {
-        let mut waiting = std::mem::take(&mut block.insts).into_iter();
+        let mut waiting = block.take().into_iter();
         loop {
             for placed in waiting.by_ref().take(WINDOW - scheduler.window.len()) {
                 scheduler.admit(placed);
@@ -59,7 +63,7 @@ fn freedom(placed: &Placed) -> Freedom {
 struct Node {
     placed: Placed,
     freedom: Freedom,
-    sources: Vec<Reg>,
+    sources: SmallVec<[Reg; 8]>,
     reads: RegSet,
     writes: RegSet,
     /// The nodes that have to go first, directly or not.
@@ -69,7 +73,7 @@ struct Node {
 struct Scheduler {
     machine: Machine,
     /// In the original order.
-    window: Vec<Node>,
+    window: VecDeque<Node>,
     now: u32,
     /// When each register's value is expected.
     ready: Vec<u32>,
@@ -77,7 +81,7 @@ struct Scheduler {
 
 impl Scheduler {
     fn admit(&mut self, placed: Placed) {
-        let sources: Vec<Reg> = regs(&placed.inst.reads(self.machine)).collect();
+        let sources: SmallVec<[Reg; 8]> = regs(&placed.inst.reads(self.machine)).collect();
         let (reads, writes) =
             (sources.iter().copied().collect(), RegSet::of(&placed.inst.writes(self.machine)));
         let mut node = Node { freedom: freedom(&placed), placed, sources, reads, writes, after: 0 };
@@ -94,7 +98,7 @@ impl Scheduler {
                 node.after |= 1 << position | earlier.after;
             }
         }
-        self.window.push(node);
+        self.window.push_back(node);
     }
 
     fn take(&mut self, position: usize) -> Placed {
@@ -102,7 +106,7 @@ impl Scheduler {
         for node in &mut self.window {
             node.after = node.after & below | node.after >> 1 & !below;
         }
-        self.window.remove(position).placed
+        self.window.remove(position).expect("it is in the window").placed
     }
 
     fn issue(&mut self, inst: &Inst) {
@@ -117,7 +121,8 @@ impl Scheduler {
 
     /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before some readers.
     fn distance(&self, op: Op) -> u32 {
-        let is_hazard = self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
+        let is_hazard =
+            self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
         op.latency(self.machine).max(if is_hazard { 3 * Op::v_mov_b32.pass_cycles(self.machine) } else { 0 })
     }
 

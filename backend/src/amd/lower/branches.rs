@@ -1,6 +1,8 @@
 //! Fewer blocks and branches: jumps are threaded, and skips over cheap and harmless code are dropped.
 
-use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, scalars};
+use smallvec::SmallVec;
+
+use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, members, scalars};
 use crate::amd::finish::Mark;
 use crate::amd::isa::{Arg, Format, Op, OperandType, Reg, Unit};
 use crate::amd::target::{Gfx, Machine};
@@ -77,6 +79,7 @@ enum Known {
 struct EmptyRun {
     machine: Machine,
     registers: [Known; 128],
+    written: Scalars,
     /// `scc` says whether a loop has lanes left, and none have gone.
     lanes_remain: bool,
     cycles: u32,
@@ -88,6 +91,7 @@ impl EmptyRun {
         EmptyRun {
             machine,
             registers: std::array::from_fn(initial),
+            written: 0,
             lanes_remain: false,
             cycles: 0,
             blocks: 0,
@@ -99,8 +103,9 @@ impl EmptyRun {
     }
 
     fn changed(&self) -> Scalars {
-        let changed = self.registers.iter().enumerate().filter(|&(reg, &known)| known != initial(reg));
-        changed.fold(0, |set, (reg, _)| set | 1 << reg)
+        members(self.written)
+            .filter(|&reg| self.registers[reg] != initial(reg))
+            .fold(0, |set, reg| set | 1 << reg)
     }
 
     fn to(
@@ -146,16 +151,14 @@ impl EmptyRun {
             Unit::Salu | Unit::Valu | Unit::Interp => 4,
             _ => return None,
         };
-        let results: Vec<Known> = (0..inst.defs.first().map_or(0, |def| def.dwords()))
+        let results: SmallVec<[Known; 2]> = (0..inst.defs.first().map_or(0, |def| def.dwords()))
             .map(|dword| self.result(item, dword))
             .collect();
         let keeps_exec_empty = has_no_lanes
             && (matches!(inst.op, s_and_saveexec_b32 | s_and_saveexec_b64) || inst.op.unit() == Unit::Valu);
-        for reg in
-            (0..128).filter(|reg| item.writes >> reg & 1 != 0 && !(keeps_exec_empty && EXEC >> reg & 1 != 0))
-        {
-            self.registers[reg] = Known::Nothing;
-        }
+        self.written |= item.writes;
+        members(item.writes & !if keeps_exec_empty { EXEC } else { 0 })
+            .for_each(|reg| self.registers[reg] = Known::Nothing);
         if let Some(first) = inst.defs.first().and_then(|def| def.first()).filter(|reg| reg.0 < 128) {
             self.registers[first.0.into()..][..results.len()].copy_from_slice(&results);
         }

@@ -19,6 +19,13 @@ pub(super) fn scalars(arg: Arg) -> Scalars {
     }
 }
 
+pub(super) fn members(set: Scalars) -> impl Iterator<Item = usize> {
+    let without_lowest = |&rest: &Scalars| Some(rest & rest.wrapping_sub(1));
+    std::iter::successors(Some(set), without_lowest)
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros() as usize)
+}
+
 pub(super) struct Item {
     pub(super) placed: Placed,
     pub(super) reads: Scalars,

@@ -121,3 +121,19 @@ impl Program {
         self.blocks.iter_mut().flat_map(|block| &mut block.instrs)
     }
 }
+
+/// Puts each addition before the item at its position. The positions ascend.
+pub(crate) fn insert_before<T>(items: Vec<T>, additions: Vec<(usize, T)>) -> Vec<T> {
+    if additions.is_empty() {
+        return items;
+    }
+    let mut merged = Vec::with_capacity(items.len() + additions.len());
+    let (mut items, mut taken) = (items.into_iter(), 0);
+    for (position, addition) in additions {
+        merged.extend(items.by_ref().take(position - taken));
+        merged.push(addition);
+        taken = position;
+    }
+    merged.extend(items);
+    merged
+}

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::amd::isa::{Format, Op};
-use crate::amd::mir::{Instr, Opcode, Operand, Place, Program, Temp};
+use crate::amd::mir::{Instr, Opcode, Operand, Place, Program, Temp, insert_before};
 
 /// How often it is assumed anew that loops come back with the `exec` that they were entered with.
 const ATTEMPTS: usize = 3;
@@ -37,7 +37,7 @@ pub(super) fn reuse_saved_masks(program: &mut Program) {
                 copies.push((position, copy));
             }
         }
-        copies.into_iter().rev().for_each(|(position, copy)| block.instrs.insert(position, copy));
+        block.instrs = insert_before(std::mem::take(&mut block.instrs), copies);
     }
     for (_, temp) in &mut program.homes {
         if let Some(&Place::Temp(twin)) = twins.get(temp) {

@@ -1,6 +1,6 @@
 //! Pressure and live ranges by line, taken from the program before it is scheduled.
 
-use ir_syntax::ir::{InstrId, Shader};
+use ir_syntax::ir::{InstrId, InstrKind, Shader};
 
 use crate::amd::liveness::{Demand, Liveness};
 use crate::amd::mir::{Program, Temp};
@@ -37,7 +37,12 @@ impl Lives {
                 if let Some(line) = instr.origin.instr() {
                     let most: &mut Option<Demand> = &mut pressure[line.index()];
                     *most = Some(most.unwrap_or_default().max(usage.during + waiting));
-                    candidates.push(Anchor { position, line, before, after });
+                    candidates.extend((!is_construct(shader, line)).then_some(Anchor {
+                        position,
+                        line,
+                        before,
+                        after,
+                    }));
                 }
                 (position, before, vgprs) = (position + 1, after, after.vgprs - whole_wave.vgprs);
             }
@@ -52,6 +57,11 @@ impl Lives {
     pub(super) fn runs(&self, temp: Temp) -> &[(InstrId, InstrId)] {
         &self.runs[temp.index()]
     }
+}
+
+/// An `if` or a `loop` has code after its body as well as before.
+fn is_construct(shader: &Shader, line: InstrId) -> bool {
+    matches!(shader[line].kind, InstrKind::If | InstrKind::Loop)
 }
 
 fn longest_ascending(candidates: &[Anchor]) -> Vec<Anchor> {
@@ -115,7 +125,8 @@ fn runs(
         for instr in &block.instrs {
             passed += usize::from(anchors.get(passed).is_some_and(|anchor| anchor.position == position));
             position += 1;
-            let line = line_so_far(passed);
+            let construct = instr.origin.instr().filter(|&line| is_construct(shader, line));
+            let line = line_so_far(passed).max(construct.unwrap_or(first_line));
             instr.used_temps().filter(|_| !instr.is_phi()).for_each(|temp| extend(&mut runs, temp, line));
             instr
                 .defined_temps()

@@ -47,24 +47,53 @@ fn lines_and_values_are_accounted_for() {
     let (shader, compiled, mut table) = (ir_syntax::parse(BRANCH), compile(BRANCH, false), String::new());
     for (line, facts) in (0..).map(InstrId).zip(&compiled.lines) {
         let fate = match &facts.fate {
-            Fate::FoldedInto(hosts) => format!("into {:?}", hosts.iter().map(|host| host.0).collect::<Vec<_>>()),
+            Fate::FoldedInto(hosts) => {
+                format!("into {:?}", hosts.iter().map(|host| host.0).collect::<Vec<_>>())
+            }
             Fate::SameAs(earlier) => format!("as {}", earlier.0),
             other => format!("{other:?}"),
         };
-        write!(table, "{} {}: {fate}, {} VGPRs", line.0, &BRANCH[shader[line].op_span.range()], facts.pressure.unwrap().vgprs).unwrap();
+        write!(
+            table,
+            "{} {}: {fate}, {} VGPRs",
+            line.0,
+            &BRANCH[shader[line].op_span.range()],
+            facts.pressure.unwrap().vgprs
+        )
+        .unwrap();
         if let Some(value) = shader.dest_value(line).map(|value| &compiled.values[value.index()]) {
             value.register.iter().for_each(|register| write!(table, ", in {register}").unwrap());
             value.live.iter().for_each(|(first, last)| write!(table, " {}-{}", first.0, last.0).unwrap());
         }
         table.push('\n');
     }
-    expect![[""]].assert_eq(&table);
+    expect![[r#"
+        0 load_const: into [3, 13], 1 VGPRs
+        1 load_local_invocation_id: Free, 1 VGPRs, in v0 0-13
+        2 mov: into [3, 13], 1 VGPRs, in v0 0-13
+        3 load_ssbo: Emitted, 3 VGPRs, in v[1:2] 3-9
+        4 fneg: into [5], 3 VGPRs
+        5 fmul: Emitted, 4 VGPRs, in v3 0-9
+        6 fmul: as 5, 4 VGPRs, in v3 0-9
+        7 fsqrt: Unused, 4 VGPRs
+        8 flt: Emitted, 4 VGPRs, in vcc 8-9
+        9 if: Emitted, 3 VGPRs
+        10 fexp2: Emitted, 2 VGPRs, in v1 9-9
+        11 flog2: Emitted, 2 VGPRs, in v1 9-9
+        12 phi: Free, 2 VGPRs, in v1 12-13
+        13 store_ssbo: Emitted, 2 VGPRs
+    "#]]
+    .assert_eq(&table);
 }
 
 #[test]
 fn spills_are_counted_and_marked_but_leave_the_demand_alone() {
-    let loads = (0..8).map(|n| format!("32 %{} = @load_shared (%0) (base={}, align_mul=4, align_offset=0)\n", n + 1, 1024 * n));
-    let stores = (0..8).map(|n| format!("@store_shared (%{}, %0) (base={}, wrmask=x, align_mul=4, align_offset=0)\n", n + 1, 2048 * n));
+    let loads = (0..8).map(|n| {
+        format!("32 %{} = @load_shared (%0) (base={}, align_mul=4, align_offset=0)\n", n + 1, 1024 * n)
+    });
+    let stores = (0..8).map(|n| {
+        format!("@store_shared (%{}, %0) (base={}, wrmask=x, align_mul=4, align_offset=0)\n", n + 1, 2048 * n)
+    });
     let text = format!("32 %0 = @load_local_invocation_index\n{}", loads.chain(stores).collect::<String>());
     let [(roomy, no_marks), (tight, marks)] = [false, true].map(|force_spilling| {
         let compiled = compile(&text, force_spilling);

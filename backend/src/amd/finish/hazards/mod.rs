@@ -29,7 +29,7 @@ pub(super) fn mitigate(code: &mut Code) {
 fn yield_after_exports(code: &mut Code) {
     let priority = |level| Inst::sopp(Op::s_setprio, level);
     for block in &mut code.blocks {
-        let mut old = std::mem::take(&mut block.insts).into_iter().peekable();
+        let mut old = block.take().into_iter().peekable();
         while let Some(mut placed) = old.next() {
             let (op, origin, next) = (placed.inst.op, placed.origin, old.peek().map(|next| next.inst.op));
             if op == Op::s_setprio {
