@@ -102,7 +102,7 @@ fn generate(
     checked(&program, "spilling")?;
 
     let limit = budget::limit(&program);
-    let bound = match options.force_spilling {
+    let bound = match options.force_spilling && !liveness.peak.exceeds(limit) {
         true => liveness.peak,
         false => budget::for_waves(&program, budget::waves(&program, liveness.peak)),
     };

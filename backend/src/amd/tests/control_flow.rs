@@ -52,8 +52,8 @@ fn helper_lanes_do_not_store() {
             s_mov_b64 s[6:7], exec
             s_wqm_b64 exec, exec
             s_mov_b32 m0, s4
-            v_interp_p1_f32_e32 v0, v0, attr0.x
             s_mov_b64 s[8:9], exec
+            v_interp_p1_f32_e32 v0, v0, attr0.x
             v_interp_p2_f32_e32 v0, v1, attr0.x
             s_mov_b64 exec, s[6:7]
             buffer_store_dword v0, off, s[0:3], 0
