@@ -37,9 +37,9 @@ pub fn line_prefix(text: &str, offset: usize) -> &str {
 /// How the line that holds `offset` ends; for a last line without an end, how the one before it does.
 pub fn line_end(text: &str, offset: usize) -> &'static str {
     let range = line_range(text, offset);
-    let is_crlf = match &text[range.end..] {
-        "" => text[..range.start].ends_with("\r\n"),
-        rest => rest.starts_with("\r\n"),
+    let is_used = |end: &&str| match &text[range.end..] {
+        "" => text[..range.start].ends_with(end),
+        rest => rest.starts_with(end),
     };
-    if is_crlf { "\r\n" } else { "\n" }
+    ["\r\n", "\r"].into_iter().find(is_used).unwrap_or("\n")
 }

@@ -2,9 +2,9 @@
 
 use super::declaration::function_name;
 use super::error::{Parsed, expect_end, expected, missing};
-use super::structure::{self, Event};
+use super::structure::{self, Event, Step};
 use super::{Parser, flow};
-use crate::ir::{Function, FunctionId, InstrKind, Run, Span, Symbol, SyntaxError};
+use crate::ir::{Dest, Function, FunctionId, Instr, InstrKind, Operand, Run, Span, Src, Symbol, SyntaxError};
 use crate::scan::{Cursor, Kind};
 
 /// What is known of the function that is being read.
@@ -121,13 +121,14 @@ impl Parser<'_> {
         body.last_line = brace;
         self.finish_function(body, true);
         self.is_past_dump = self.shader.header.span.is_some();
+        self.is_next_to_dump = true;
     }
 
     /// Ends the function, if there is one, without its closing brace.
     pub(super) fn abandon_function(&mut self) {
         let Some(mut body) = self.body.take() else { return };
         if body.impl_indent.is_some() && !self.is_over_limit {
-            self.forgive_cut(&body);
+            self.forgive_cut(&mut body);
         }
         let last = body.last_line;
         let inside =
@@ -137,16 +138,71 @@ impl Parser<'_> {
     }
 
     /// The last line of a dump that was cut short may have lost its end, with or without a trace of that.
-    fn forgive_cut(&mut self, body: &Body) {
-        let (shader, last) = (&mut self.shader, body.last_line);
-        shader.errors.pop_if(|error| error.span.start >= last.start);
+    fn forgive_cut(&mut self, body: &mut Body) {
+        let last = body.last_line;
+        let instr = self.shader.instrs[body.first_instr..].last();
+        // Mesa labels every block, so instructions without any label were typed.
+        let has_labels = body.events.iter().any(|event| matches!(event.step, Step::Label(_) | Step::Gap));
+        if instr.is_some() && !has_labels {
+            return;
+        }
         let has_line_end = self.text[last.end as usize..].contains(['\n', '\r']);
-        if let Some(instr) =
-            shader.instrs[body.first_instr..].last_mut().filter(|instr| instr.span.start >= last.start)
-            && !has_line_end
-            && !matches!(instr.kind, InstrKind::If | InstrKind::Loop)
-        {
+        let is_cut = !has_line_end
+            && instr.is_some_and(|instr| instr.span.start >= last.start && !self.is_plainly_complete(instr));
+        let is_broken = self.shader.errors.pop_if(|error| error.span.start >= last.start).is_some();
+        if is_cut || is_broken {
+            self.forget_last_name(body);
+        }
+        if let Some(instr) = self.shader.instrs.last_mut().filter(|_| is_cut) {
             instr.kind = InstrKind::Broken;
+        }
+    }
+
+    /// A name that ends a cut line may have lost digits, and so say nothing about the value or block it spells.
+    fn forget_last_name(&mut self, body: &mut Body) {
+        let end = body.last_line.end;
+        if let Some(value) = self.shader.values.last_mut().filter(|value| value.span.end == end) {
+            value.redefines = None;
+        }
+        if let Some(src) = self.shader.srcs.last_mut().filter(|src| src.name_span.end == end) {
+            src.operand = Operand::Literal(0);
+        }
+        if let Some(Event { step: Step::Label(label), .. }) = body.events.last_mut() {
+            label.take_if(|(_, name)| name.end == end);
+        }
+    }
+
+    /// Whether nothing that could have followed the instruction's text would make a fault in it go away.
+    fn is_plainly_complete(&self, instr: &Instr) -> bool {
+        match &instr.kind {
+            InstrKind::If | InstrKind::Loop => true,
+            InstrKind::Const(_) | InstrKind::Intrinsic(..) => self.text[instr.span.range()].ends_with(')'),
+            InstrKind::Alu(alu) => {
+                let (srcs, inputs) = (&self.shader[instr.srcs], alu.op.info().inputs);
+                let (Some((src, input)), Dest::Value(dest)) = (srcs.last().zip(inputs.last()), &instr.dest)
+                else {
+                    return false;
+                };
+                let width = if input.size == 0 { self.shader[*dest].components } else { input.size };
+                srcs.len() >= inputs.len()
+                    && !self.spelling.has_debug_names
+                    && self.is_whole_operand(src, width)
+            }
+            _ => false,
+        }
+    }
+
+    /// `%1` may be what is left of `%12`, and `%1.x` of `%1.xy`.
+    fn is_whole_operand(&self, src: &Src, width: u8) -> bool {
+        let Some(value) = src.value().map(|value| &self.shader[value]) else { return false };
+        let extends = |number: u32| {
+            std::iter::successors(Some(number / 10), |rest| Some(rest / 10))
+                .take_while(|&rest| rest > 0)
+                .any(|rest| rest == value.number)
+        };
+        match src.swizzle.len() {
+            0 => value.components == width && !self.shader.values.iter().any(|other| extends(other.number)),
+            letters => letters == usize::from(width),
         }
     }
 

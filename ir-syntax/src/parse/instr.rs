@@ -254,7 +254,7 @@ impl Parser<'_> {
         if !line.is_done() && line.peek() != b'(' {
             self.operand_list(line, |parser, line| {
                 let mut behind_name = *line;
-                behind_name.take(|byte| byte != b' ' && byte != b',');
+                behind_name.take(|byte| byte != b'%' && byte != b',');
                 if line.peek() != b'%' && behind_name.starts_operand() {
                     *line = behind_name;
                 }

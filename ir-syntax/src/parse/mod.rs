@@ -69,6 +69,8 @@ struct Parser<'a> {
     body: Option<Body>,
     /// Set behind the last function of a dump. Instructions there are quoted by a message or a disassembly.
     is_past_dump: bool,
+    /// Whether only blank lines and comments have followed that function.
+    is_next_to_dump: bool,
     /// Whether lines were left out before the functions.
     declarations_elided: bool,
     /// What a following `error:` line would be about.
@@ -94,6 +96,7 @@ impl<'a> Parser<'a> {
             passage: Passage::None,
             body: None,
             is_past_dump: false,
+            is_next_to_dump: false,
             declarations_elided: false,
             subject: None,
             nir_lines: 0,
@@ -153,7 +156,10 @@ impl<'a> Parser<'a> {
             return;
         }
         // Most of a driver's log is disassembly, which can be told by its first word.
-        if self.is_past_dump && stripped.is_some_and(|content| !may_resume(content)) {
+        if self.is_past_dump
+            && !self.starts_fragment(stripped.unwrap_or(line))
+            && stripped.is_some_and(|content| !may_resume(content))
+        {
             return;
         }
         let kind = stripped.map_or(Kind::Other, classify);
@@ -161,6 +167,18 @@ impl<'a> Parser<'a> {
             Some(content) if self.is_nir(kind, content) => self.nir_line(kind, content, false),
             _ => self.unexpected_line(line, stripped),
         }
+    }
+
+    /// Ends the dump's hold on the text at a Markdown fence, or at an instruction that no message introduces.
+    fn starts_fragment(&mut self, line: Cursor) -> bool {
+        let mut starts = recovery::is_fence(line);
+        if self.is_next_to_dump {
+            let kind = classify(line);
+            starts |= kind.is_body() && kind.is_certain(line);
+            self.is_next_to_dump = matches!(kind, Kind::Blank | Kind::Comment | Kind::Elision);
+        }
+        self.is_past_dump = !starts;
+        starts
     }
 
     /// Whether a line that begins like NIR is to be read as NIR here.

@@ -5,7 +5,7 @@ use super::function::Stray;
 use super::{Parser, Passage, flow, operand};
 use crate::ir::{Dest, Instr, InstrKind, Operand, Span, SyntaxError, ValueId};
 use crate::ops::{AluOp, Intrinsic};
-use crate::scan::{Cursor, Kind, is_word_byte};
+use crate::scan::{Cursor, Kind, classify, is_word_byte};
 
 /// After this many lines in a row that are not NIR, a function is taken to have been cut short.
 const MAX_STRAY_RUN: usize = 24;
@@ -77,15 +77,30 @@ impl Parser<'_> {
         };
         let is_indented = flow::indent(line) > impl_indent;
         let names_value = line.value_names().next().is_some();
-        if text.starts_with("```") || text.starts_with("~~~") {
+        if is_fence(line) {
             self.abandon_function();
+        } else if is_changed_in_diff(line) {
+            self.elision(line.rest_span());
         } else if text.starts_with("struct ") && text.ends_with('{') {
             self.passage = Passage::Struct;
-        } else if text.is_empty() || !has_prefix && !names_value || !is_indented && is_tagged_message(line) {
+        } else if text.is_empty() || text.starts_with('^') {
+            // Someone underlined the line above.
+        } else if !has_prefix && !names_value || !is_indented && self.is_message(line) {
             // Another part of the program wrote to the same stream.
         } else if !self.broken_definition(line) {
             self.stray(line, is_indented);
         }
+    }
+
+    /// Whether an unindented line is chatter. Mesa indents all that it prints inside a function.
+    fn is_message(&self, line: Cursor) -> bool {
+        let text = line.rest().trim_ascii();
+        is_tagged_message(line)
+            || self.shader.header.fields.len() > 1
+                && text.contains(' ')
+                && !text.contains(['{', '}', '%'])
+                && line.value_names().next().is_none()
+                && self.diagnose(line).repair.is_none()
     }
 
     fn foreign_line_outside(&mut self, line: Cursor) {
@@ -151,6 +166,9 @@ impl Parser<'_> {
         if Intrinsic::from_name(word).is_some() {
             return self.unmarked_intrinsic(span);
         }
+        if line.rest().split_once('=').is_some_and(|(head, _)| head.contains('%')) {
+            return error(line.rest_span(), "a definition has a type and a numbered value, as in `32 %1 =`");
+        }
         let keywords: &[&str] = match rest.is_done() {
             true => &["break", "continue", "return", "halt"],
             false => &["block", "loop", "intrinsic", "decl_var", "decl_reg"],
@@ -171,6 +189,16 @@ fn is_one_slip_from(word: &str, keyword: &str) -> bool {
         ([a, b], [c, d]) => (a, b) == (d, c),
         (word, keyword) => word.len() <= 1 && keyword.len() <= 1,
     }
+}
+
+pub(super) fn is_fence(line: Cursor) -> bool {
+    let start = line.after_blanks(line.pos);
+    line.has(start, "```") || line.has(start, "~~~")
+}
+
+/// A line that a patch adds or removes belongs to only one of two versions of the function.
+fn is_changed_in_diff(line: Cursor) -> bool {
+    line.pos == 0 && matches!(line.byte(0), b'+' | b'-') && classify(line.at(1)) != Kind::Other
 }
 
 /// `DRM_SHIM: unhandled ioctl` or `[render] device lost`.

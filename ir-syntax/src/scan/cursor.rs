@@ -130,11 +130,14 @@ impl<'a> Cursor<'a> {
         self.byte(self.token_start())
     }
 
-    /// Whether nothing but comments is left.
+    /// Whether nothing but comments is left. A report's `<-- here` counts as one.
     #[inline(always)]
     pub(crate) fn is_done(&self) -> bool {
         let pos = self.token_start();
-        pos >= self.text.len() || self.has(pos, "//")
+        matches!(
+            self.text.as_bytes().get(pos..).unwrap_or_default(),
+            [] | [b'/', b'/', ..] | [b'<', b'-' | b'<' | b'=', ..]
+        )
     }
 
     #[inline(always)]

@@ -109,6 +109,7 @@ pub(crate) fn classify(line: Cursor) -> Kind {
     }
     let mut rest = line.at(line.token_start());
     match rest.peek() {
+        b'@' if rest.has(rest.pos, "@@ ") => Kind::Elision,
         b'@' => Kind::Statement,
         b'*' if rest.eat("*") && rest.value_name().is_some() && rest.eat("=") => Kind::Statement,
         b'}' => closer(rest),
@@ -150,10 +151,17 @@ fn keyword(mut line: Cursor) -> Kind {
     }
 }
 
-/// `...`, `[...]`, `<snip>`, `[... 200 lines ...]` and the like.
+/// `...`, `[...]`, `<snip>`, `(200 lines omitted)` and the like.
 fn is_elision(text: &str) -> bool {
     let text = text.trim_ascii_end();
     let inside =
         text.trim_start_matches(['[', '(', '<', '-', ' ']).trim_end_matches([']', ')', '>', '-', ' ']);
-    inside.starts_with("...") || inside.starts_with(['…', '⋮']) || inside.eq_ignore_ascii_case("snip")
+    let tells_of_a_gap = |word: &str| {
+        ["snip", "snipped", "omitted", "skipped", "truncated"].iter().any(|it| word.eq_ignore_ascii_case(it))
+    };
+    let is_bracketed = !text.starts_with(inside) && !text.ends_with(inside);
+    inside.starts_with("..")
+        || inside.starts_with(['…', '⋮'])
+        || tells_of_a_gap(inside)
+        || is_bracketed && inside.split(' ').any(tells_of_a_gap)
 }

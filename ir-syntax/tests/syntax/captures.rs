@@ -140,3 +140,50 @@ fn constant_data_follows_the_disassembly() {
         [3, 0, 0, 0, 0xd0, 0xc0, 0xb0, 0xa0, 1, 0, 0, 0]
     );
 }
+
+/// The newest sample with a line put into its first block.
+fn with_line(line: &str) -> String {
+    SAMPLES[2].replacen("    32     %1 =", &format!("{line}\n    32     %1 ="), 1)
+}
+
+#[test]
+fn chatter_and_underlining_inside_a_function_are_passed_over() {
+    for line in
+        ["Fossilize INFO: done", "0024:fixme:ntdll:NtQuery stub", "Compiling shader 12", "     ^^^^ here"]
+    {
+        assert_eq!(without_spans(&parse(&with_line(line))), without_spans(&parse(SAMPLES[2])), "{line}");
+    }
+    for slip in ["brek", "blok b7:", "fneg %0", "    some words"] {
+        assert_eq!(parse(&with_line(slip)).errors.len(), 1, "{slip}");
+    }
+}
+
+#[test]
+fn an_arrow_starts_a_remark() {
+    let text = SAMPLES[2].replace("u2f32 %6", "u2f32 %6   <-- this one").replace("break", "break <<< taken");
+    assert_eq!(without_spans(&parse(&text)), without_spans(&parse(SAMPLES[2])));
+}
+
+#[test]
+fn remarks_on_a_gap_and_the_lines_of_a_patch_make_a_fragment() {
+    let patch = "-    32 %90 = fneg %0\n+    32 %90 = fabs %0";
+    for gap in ["    ..", "    (snipped 200 lines)", "[12 lines omitted]", "@@ -10,7 +10,7 @@", patch] {
+        let shader = parse(&with_line(gap));
+        assert_eq!((&shader.errors[..], shader.functions[0].is_whole), (&[][..], false), "{gap}");
+    }
+}
+
+#[test]
+fn instructions_right_behind_a_dump_or_in_a_fence_are_a_fragment() {
+    for between in ["\n// mine\n", "```\nAfter my pass:\n```\n"] {
+        let shader = parse(&format!("{}{between}32 %8 = fadd %6 %6\n", SAMPLES[2]));
+        assert_eq!((shader.functions.len(), shader.errors.len()), (2, 1), "{between}");
+        assert!(shader.functions[0].is_whole);
+    }
+}
+
+#[test]
+fn the_name_of_a_parameter_may_have_spaces() {
+    let shader = parse("impl main {\n    32 %0 = undefined\n    call shade base colour %0, %0\n}\n");
+    assert_eq!((shader.errors.len(), shader.srcs.len()), (0, 2));
+}

@@ -60,6 +60,7 @@ fn prefixes_and_line_ends() {
         }
     }
     assert_eq!(log::line_end("a\r\nb\n", 3), "\n");
+    assert_eq!([0, 2].map(|offset| log::line_end("a\rb", offset)), ["\r"; 2]);
 }
 
 #[test]
