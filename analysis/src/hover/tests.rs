@@ -150,17 +150,37 @@ fn the_drivers_disassembly_field_by_field() {
     check(
         Fixture::new(&log),
         expect![[r#"
-        `v_add_f32`: a + b. On 32-bit floats.
+            `v_add_f32`: a + b. On 32-bit floats.
 
-        The driver's instruction, decoded as on **gfx1030**:
+            The driver's instruction, decoded as on **gfx1030**:
 
-        | Bits | Field | Value |
-        |---|---|---|
-        | 31 | `VOP2` | 0 |
-        | 30:25 | `op` | 3 |
-        | 24:17 | `dst` | 0 |
-        | 16:9 | `src1` | 2 |
-        | 8:0 | `src0` | 257 (0x101) |"#]],
+            | Bits | Field | Value | Operand |
+            |---|---|---|---|
+            | 31 | `VOP2` | 0 |  |
+            | 30:25 | `op` | 3 |  |
+            | 24:17 | `dst` | 0 | `v0` |
+            | 16:9 | `src1` | 2 | `v2` |
+            | 8:0 | `src0` | 257 (0x101) | `v1` |"#]],
+    );
+}
+
+#[test]
+fn fields_name_their_operands() {
+    let operands = |line: &str| {
+        let page =
+            hover(&Fixture::new(&format!("{LOOP}disasm:\nBB0:\n\t$0{line}\n\ts_endpgm    ; bf810000\n")));
+        let cells =
+            page.lines().filter(|row| row.ends_with("` |")).map(|row| row.split('`').collect::<Vec<_>>());
+        cells.map(|cells| format!("{}={}", cells[1], cells[3])).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(operands("v_fma_f32 v0, v9, v12, -v0 ; d54b0000 84021909"), "dst=v0 src2=v0 src1=v12 src0=v9");
+    assert_eq!(operands("s_mov_b64 s[2:3], -1 ; be8204c1"), "dst=s[2:3] src0=-1");
+    assert_eq!(operands("s_andn2_b64 s[2:3], s[2:3], exec ; 8a827e02"), "dst=s[2:3] src1=exec src0=s[2:3]");
+    assert_eq!(
+        operands(
+            "image_sample v[8:11], v[6:7], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D ; f0800f08 00820806"
+        ),
+        "sampler=s[16:19] rsrc=s[8:15] data=v[8:11] vaddr=v[6:7]"
     );
 }
 

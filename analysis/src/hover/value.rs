@@ -81,7 +81,7 @@ impl Page<'_> {
                     placed.line_of(branch)
                 )
             }
-            _ => "we assume so, as the text does not show that all lanes agree".to_owned(),
+            _ => "the text does not show that all lanes agree".to_owned(),
         }
     }
 
