@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ir_syntax::ir::Span;
 
-use crate::diagnostics::{self, Diagnostic};
+use crate::diagnostics::Diagnostic;
 use crate::folding;
 use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
@@ -60,9 +60,7 @@ pub(crate) fn checked(db: &dyn salsa::Database, source: Source) -> Checked {
     } else {
         (parsed(db, source), MAX_ADVICE_PER_SHADER)
     };
-    let diagnostics =
-        diagnostics::validate(&parsed.shader, &parsed.text, diagnostics::Options { max_advice });
-    Checked { diagnostics, overview: outline::overview(&parsed) }
+    Checked { diagnostics: parsed.validate(max_advice), overview: outline::overview(&parsed) }
 }
 
 /// Editors ask for this after each edit, for the whole file. Large documents use the overview instead.

@@ -19,7 +19,7 @@ pub(crate) fn between(old: &str, new: &str, start: u32) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut replace = |old_range: std::ops::Range<usize>, new: &str| {
         let (from, to) = (offset(old_range.start), offset(old_range.end));
-        edits.extend(trimmed(&old[from..to], new, start as usize + from));
+        edits.extend(around_stray_bytes(&old[from..to], new, start as usize + from));
     };
     for change in changes(&old_lines, &new_lines) {
         match change.as_tag_tuple() {
@@ -43,6 +43,16 @@ fn changes(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
 
 fn lines(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
+}
+
+/// A replacement character stands for bytes of the file that are not UTF-8, which no edit could write back.
+fn around_stray_bytes(old: &str, new: &str, start: usize) -> Vec<Edit> {
+    const STRAY: char = char::REPLACEMENT_CHARACTER;
+    if old.matches(STRAY).count() != new.matches(STRAY).count() {
+        return Vec::from_iter(trimmed(old, new, start));
+    }
+    let start_of = |part: &str| start + (part.as_ptr().addr() - old.as_ptr().addr());
+    old.split(STRAY).zip(new.split(STRAY)).filter_map(|(old, new)| trimmed(old, new, start_of(old))).collect()
 }
 
 /// One edit without what both texts start and end with. It never ends between a CR and its LF.
@@ -81,5 +91,11 @@ mod tests {
             assert!(edits.iter().all(|(span, _)| !splits_line_end(span.start) && !splits_line_end(span.end)));
             assert_eq!(Fixture::new(&old).applied(&edits), new);
         }
+    }
+
+    #[test]
+    fn stray_bytes_on_a_changed_line_are_not_replaced() {
+        let edits = between("a.sat // \u{fffd}\nz\n", "a // \u{fffd}\nb\nz\n", 0);
+        assert_eq!(edits, [(Span::new(1, 5), String::new()), (Span::new(13, 13), "b\n".to_owned())]);
     }
 }

@@ -106,7 +106,7 @@ impl<'a> File<'a> {
     pub fn machine_code(&self, index: usize, choice: TargetChoice) -> Result<MachineCode, NoCode> {
         let (span, text) = self.shader_text(index).ok_or(NoCode::NoShader)?;
         let parsed = Arc::new(Parsed::new(text.to_owned()));
-        let found = diagnostics::validate(&parsed.shader, text, diagnostics::Options { max_advice: 0 });
+        let found = parsed.validate(0);
         let options = self.backend_options(choice);
         let compiled = machine_code::compile(&parsed, &found, &options, &|| ());
         MachineCode::new(Placed { parsed, start: span.start, document: self.text().clone() }, compiled)
@@ -118,7 +118,12 @@ impl<'a> File<'a> {
 }
 
 fn check_shader(text: &str, start: u32) -> Report {
-    let shader = ir_syntax::parse(text);
+    let shader = match diagnostics::contained(|| ir_syntax::parse(text)) {
+        Ok(shader) => shader,
+        Err(failure) => {
+            return Report { shaders: 1, diagnostics: vec![moved(*failure, start)], ..Report::default() };
+        }
+    };
     let found = diagnostics::validate(&shader, text, diagnostics::Options { max_advice: usize::MAX });
     Report {
         shaders: 1,

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use backend::Divergent;
 use ir_syntax::ir::{BlockId, Function, FunctionId, InstrId, Shader, Span, ValueId};
 
+use crate::diagnostics::{self, Diagnostic};
 use crate::markdown::{join, printable};
 use crate::mentions::{self, Mention};
 use crate::text::{Text, line_around, shifted};
@@ -15,14 +16,26 @@ use crate::text::{Text, line_around, shifted};
 pub(crate) struct Parsed {
     pub(crate) text: String,
     pub(crate) shader: Shader,
+    /// Why the shader is empty, if the parser panicked.
+    failure: Option<Box<Diagnostic>>,
     mentions: OnceLock<Vec<Mention>>,
     divergence: OnceLock<Vec<Option<Divergent>>>,
 }
 
 impl Parsed {
     pub(crate) fn new(text: String) -> Self {
-        let shader = ir_syntax::parse(&text);
-        Parsed { text, shader, mentions: OnceLock::new(), divergence: OnceLock::new() }
+        let (shader, failure) = match diagnostics::contained(|| ir_syntax::parse(&text)) {
+            Ok(shader) => (shader, None),
+            Err(failure) => (Shader::default(), Some(failure)),
+        };
+        Parsed { text, shader, failure, mentions: OnceLock::new(), divergence: OnceLock::new() }
+    }
+
+    pub(crate) fn validate(&self, max_advice: usize) -> Vec<Diagnostic> {
+        match &self.failure {
+            Some(failure) => vec![Diagnostic::clone(failure)],
+            None => diagnostics::validate(&self.shader, &self.text, diagnostics::Options { max_advice }),
+        }
     }
 
     pub(crate) fn source(&self, span: Span) -> &str {

@@ -66,14 +66,13 @@ impl Code {
 
     /// What the rule means and how to satisfy it, with a wrong and a mended example, in Markdown.
     pub fn explain(self) -> String {
-        format!(
-            "{} ({}).\n\n{}\nWrong:\n\n```nir\n{}```\n\nMended:\n\n```nir\n{}```\n",
-            self.summary(),
-            self.severity().name(),
-            dedent(self.0.details),
-            dedent(self.0.wrong),
-            dedent(self.0.mended),
-        )
+        let meaning =
+            format!("{} ({}).\n\n{}", self.summary(), self.severity().name(), dedent(self.0.details));
+        if self.0.wrong.is_empty() {
+            return meaning;
+        }
+        let (wrong, mended) = (dedent(self.0.wrong), dedent(self.0.mended));
+        format!("{meaning}\nWrong:\n\n```nir\n{wrong}```\n\nMended:\n\n```nir\n{mended}```\n")
     }
 }
 

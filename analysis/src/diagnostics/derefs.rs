@@ -139,6 +139,12 @@ fn check_variable(cx: &Checker, deref: &Deref, variable: &Variable) -> Verdict {
         return noted(diagnostic).raise();
     }
     match deref.ty {
+        // A declaration shows only the last word of a struct's name for certain.
+        Some((_, span))
+            if cx.slice(span).contains(' ') && cx.slice(variable.span).contains(cx.slice(span)) =>
+        {
+            Ok(())
+        }
         Some((ty, span)) if ty != variable.ty => {
             let (found, wanted) = (&cx.shader[cx.shader[ty].name], &cx.shader[cx.shader[variable.ty].name]);
             noted(wrong_type(span, found, wanted, &format!("`{name}` is"))).raise()
@@ -247,7 +253,10 @@ pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -
     match (ty.shape, rest) {
         (_, [from]) if intrinsic == Intrinsic::copy_deref => {
             expect_deref(cx, from)?;
-            let Some(other) = cx.type_behind(from).filter(|other| *other != ty) else { return Ok(()) };
+            let Some(other) = cx.type_behind(from).filter(|other| !differ_in_layout_only(cx, ty, other))
+            else {
+                return Ok(());
+            };
             let message = format!("a `{}` cannot be copied to a `{name}`", &cx.shader[other.name]);
             fault(DEREF_TYPE, message).with_note(cx.defined_here(from)).raise()
         }
@@ -261,6 +270,21 @@ pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -
             fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`")).raise()
         }
         _ => Ok(()),
+    }
+}
+
+/// Strides and row-major marks show in a type's name, as in `mat4x16a0BRM`, and a copy may change them.
+fn differ_in_layout_only<'a>(cx: &Checker<'a>, mut a: &'a Type, mut b: &'a Type) -> bool {
+    loop {
+        match (a.shape, b.shape) {
+            (Shape::Array { element, length }, Shape::Array { element: other, length: as_long })
+                if length == as_long =>
+            {
+                (a, b) = (&cx.shader[element], &cx.shader[other]);
+            }
+            (Shape::Numeric { .. }, _) => return a.shape == b.shape,
+            _ => return a == b,
+        }
     }
 }
 
@@ -343,5 +367,16 @@ mod tests {
             1  %3 = @load_deref (%1) (access=none)
             ",
         );
+    }
+
+    #[test]
+    fn a_copy_may_change_the_layout_but_not_the_type() {
+        let faults = |from: &str| {
+            let text = format!(
+                "32 %0 = deref_var &a (function_temp mat4[2])\n32 %1 = deref_var &b (ubo {from})\n@copy_deref (%0, %1)\n"
+            );
+            super::super::testing::problems(&text).len()
+        };
+        assert_eq!(["mat4x16a0BRM[2]", "mat3x16a0B[2]", "mat4[3]"].map(faults), [0, 1, 1]);
     }
 }

@@ -54,9 +54,9 @@ fn each_code_is_found_by_its_own_kebab_case_name() {
     }
 }
 
-/// These two are about a whole document, so the validator of one shader does not raise them.
+/// The others are about a whole document or about us, so no shader raises them.
 fn shader_rules() -> impl Iterator<Item = Code> {
-    Code::all().filter(|code| ![Code::NO_NIR, Code::SETTING].contains(code))
+    Code::all().filter(|code| ![Code::NO_NIR, Code::SETTING, super::reading::INTERNAL].contains(code))
 }
 
 fn findings(code: Code, text: &str) -> Vec<super::Diagnostic> {

@@ -43,6 +43,7 @@ use checker::{Checker, Scope};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub(crate) use fix_all::fix_all;
+pub(crate) use reading::contained;
 
 /// The rules of each file, under their heading in the manual.
 const FAMILIES: &[(&str, &[&[Code]])] = &[
@@ -64,6 +65,10 @@ pub(crate) struct Options {
 
 /// Everything to say about a shader that was parsed from `text`, in the order of the text.
 pub(crate) fn validate(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
+    contained(|| run_rules(shader, text, options)).unwrap_or_else(|failure| vec![*failure])
+}
+
+fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
     let mut cx = Checker::new(shader, text, options.max_advice);
     reading::check(&cx);
     variables::check(&cx);
@@ -80,7 +85,7 @@ pub(crate) fn validate(shader: &Shader, text: &str, options: Options) -> Vec<Dia
     }
     advice::check(&cx);
     mesa::merge(&cx);
-    let mut diagnostics = cx.found.into_inner();
+    let mut diagnostics = cx.found.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    diagnostics
+    reading::interleaving(&cx, &diagnostics).map_or(diagnostics, |cause| vec![cause])
 }

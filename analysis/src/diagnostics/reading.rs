@@ -1,14 +1,21 @@
 //! What reading the text found: no NIR, or lines that are not NIR.
 
+use std::panic::{self, AssertUnwindSafe};
+
+use ir_syntax::ir::Span;
+use rustc_hash::FxHashSet;
+
 use super::checker::Checker;
 use super::code::rules;
-use super::{Diagnostic, Fix};
+use super::{Diagnostic, Fix, Severity};
+use crate::machine_code::panic_message;
 
 rules! {
     NO_NIR = "no-nir", Error, "The file has no NIR",
     "
     Mesa prints NIR to standard error when a driver's debug variable asks for it. Add
-    `MESA_SHADER_CACHE_DISABLE=true`, or shaders that were compiled before are not printed.
+    `MESA_SHADER_CACHE_DISABLE=true`, or shaders that were compiled before are not printed. The file has to be UTF-8:
+    Windows PowerShell's `>` writes UTF-16, so use `Out-File -Encoding utf8` there.
 
     | Driver | Variable |
     | --- | --- |
@@ -30,6 +37,37 @@ rules! {
     wrong: "32 %2 = fadd %0 %1",
     mended: "32 %2 = fadd %0, %1";
 
+    INTERLEAVED = "interleaved", Error, "Other output is mixed into a dump",
+    "
+    Two threads wrote at once, and no reader can part their text again. Nothing else is reported for the shader,
+    since all of it would be guesswork. Dump it again on one thread: `radeonsi_sync_compile=true` for radeonsi,
+    `FD_MESA_DEBUG=serialc` for freedreno, or `taskset -c 0`, which makes collisions rarer with any driver.
+    ",
+    wrong: "
+        shader: MESA_SHADER_VERTEX
+        inputs: 1
+        inputs: 2
+        impl main {
+            block b0:block b0:
+            32 %0 = undefined32 %0 = undefined
+            32 %1 = fneg 32 %1 = fneg %0%0
+        }
+    ",
+    mended: "
+        shader: MESA_SHADER_VERTEX
+        inputs: 1
+        impl main {
+            block b0:
+            32 %0 = undefined
+            32 %1 = fneg %0
+        }
+    ";
+
+    INTERNAL = "internal-error", Error, "A bug in nir-analyzer kept a shader from being checked",
+    "The other shaders of the file are still checked. Please report it, with the text of this one.",
+    wrong: "",
+    mended: "";
+
     SETTING = "setting", Warning, "A `nir-analyzer:` comment cannot be understood",
     "The comment takes `target=` with a target or a chip, and `wave=` with 32 or 64. Anything else is ignored.",
     wrong: "
@@ -40,6 +78,52 @@ rules! {
         // nir-analyzer: target=gfx1100 wave=32
         32 %1 = fneg %0
     ";
+}
+
+/// Fewer errors than this are reported one by one, whatever their cause.
+const MIN_GARBLED: usize = 3;
+
+/// The one diagnostic that stands for all of `found`, if other output was written into the dump.
+pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnostic> {
+    let mut errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+    let first = errors.next()?;
+    errors.nth(MIN_GARBLED - 2)?;
+    let mut names = FxHashSet::default();
+    let is_printed = cx.looks_printed() || cx.shader.blocks.iter().any(|block| block.printed_preds.is_some());
+    let has_two_headers = !cx.shader.header.fields.iter().all(|field| names.insert(field.name));
+    let message =
+        "other output is mixed into this dump, as when two threads print at once, so it is not checked";
+    (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
+        .then(|| Diagnostic::new(INTERLEAVED, first.span, message))
+}
+
+/// People copy blocks while they edit, but hardly a function's first.
+fn has_two_starts(cx: &Checker) -> bool {
+    cx.shader.functions.iter().any(|function| {
+        let blocks = &cx.shader.blocks[function.blocks.range()];
+        blocks.iter().filter(|block| matches!(block.label, Some((0, _)))).nth(1).is_some()
+    })
+}
+
+/// Whether neighbouring lines are broken beyond what a slip of the finger explains.
+fn has_garbled_passage(cx: &Checker) -> bool {
+    let beyond_repair = cx.shader.errors.iter().filter(|error| error.repair.is_none());
+    let starts: Vec<_> = beyond_repair.map(|error| error.span.start).collect();
+    starts.windows(MIN_GARBLED).any(|run| {
+        let passage = cx.slice(Span { start: run[0], end: run[MIN_GARBLED - 1] });
+        passage.matches('\n').nth(MIN_GARBLED).is_none()
+    })
+}
+
+/// Turns a panic while reading or checking one shader into a diagnostic, so that the others keep theirs.
+pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let message = format!(
+            "a bug in nir-analyzer kept this shader from being checked: {}",
+            panic_message(&*payload)
+        );
+        Box::new(Diagnostic::new(INTERNAL, Span::default(), message))
+    })
 }
 
 pub(super) fn check(cx: &Checker) {
@@ -60,7 +144,8 @@ pub(super) fn check(cx: &Checker) {
 mod tests {
     use expect_test::expect;
 
-    use super::super::testing::check;
+    use super::super::testing::{check, problems};
+    use super::*;
 
     #[test]
     fn a_broken_line_costs_one_diagnostic() {
@@ -83,5 +168,54 @@ mod tests {
                   +     32 %1 = fadd %0, %0
             "#]],
         );
+    }
+
+    const PRINTED: &str = include_str!("../../../examples/loop.nir");
+
+    fn codes(text: &str) -> Vec<&'static str> {
+        problems(text).iter().map(|diagnostic| diagnostic.code.name()).collect()
+    }
+
+    #[test]
+    fn a_garbled_passage_costs_one_diagnostic() {
+        let garbled = "%3, SHADER KEY\n   %1 source = {%2, 0x9e}\n    , 0xac32x4 %10 = (, float32\n";
+        assert_eq!(codes(&PRINTED.replacen("%3, %1\n", garbled, 1)), ["interleaved"]);
+        assert_eq!(codes(&PRINTED.replacen("%3, %1\n", "%3, SHADER KEY\n", 1)), ["syntax"]);
+    }
+
+    #[test]
+    fn two_dumps_mixed_line_by_line_cost_one_diagnostic() {
+        let (head, body) = PRINTED.split_once("impl main {\n").unwrap();
+        let mixed: String = body.split_inclusive('\n').flat_map(|line| [line, line]).collect();
+        assert_eq!(codes(&format!("{head}impl main {{\n{mixed}")), ["interleaved"]);
+    }
+
+    #[test]
+    fn the_last_line_is_checked_unless_a_cut_explains_its_fault() {
+        let ending = |label: &str, line: &str| {
+            codes(&format!("impl main {{\n{label}  16 %1 = undefined\n  32 %12 = undefined\n  {line}"))
+        };
+        assert_eq!(ending("", "32 %13 = fadd %12"), ["operand-count"]);
+        assert_eq!(ending("", "32 %13 = fadd %12 %12\n"), ["syntax"]);
+        assert_eq!(ending("block b0:\n", "16 %13 = fadd %12, %12"), ["result-size"]);
+        assert_eq!(ending("block b0:\n", "@store_shared (%12, %12) (wrmask=xy)"), ["write-mask"]);
+        assert_eq!(ending("block b0:\n", "32 %13 = fadd %12, %1"), [""; 0]);
+        assert_eq!(ending("", "32 %13 = undefined\n  block b0:\n  32 %1"), [""; 0]);
+        assert_eq!(codes("impl main {\n  decl_var  INTERP_MODE_NONE none vec2 bias = { 0.5"), [""; 0]);
+    }
+
+    #[test]
+    fn a_dump_cut_anywhere_has_no_problem() {
+        let body = PRINTED.find("impl main").unwrap();
+        for cut in (body..PRINTED.len()).step_by(11) {
+            assert_eq!(codes(&PRINTED[..cut]), [""; 0], "{}", &PRINTED[..cut]);
+        }
+    }
+
+    #[test]
+    fn a_panic_becomes_a_diagnostic() {
+        let failure = contained(|| panic::resume_unwind(Box::new("out of bounds"))).map(|()| ()).unwrap_err();
+        assert_eq!(failure.code, INTERNAL);
+        assert!(failure.message.ends_with("out of bounds"));
     }
 }

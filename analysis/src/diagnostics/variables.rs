@@ -1,6 +1,7 @@
 //! The declarations of variables, and the derefs that name them.
 
 use ir_syntax::ir::{Deref, Shape, Span, Stage, Symbol, Type, Variable, VariableId};
+use ir_syntax::ops::BaseType;
 
 use super::checker::{Checker, Fault, Scope};
 use super::code::rules;
@@ -69,8 +70,12 @@ fn problem(cx: &Checker, variable: &Variable) -> Option<&'static str> {
     let is_image = innermost.shape == Shape::Opaque
         || ["image", "ubpass"].iter().any(|it| shader[innermost.name].contains(it));
     let has_wrong_initializer = match (ty.shape, &variable.initializer) {
-        (Shape::Numeric { rows, columns, .. }, Some(numbers)) => {
-            !numbers.is_empty() && numbers.len() != usize::from(rows) * usize::from(columns)
+        (Shape::Numeric { scalar, rows, columns }, Some(numbers))
+            if cx.slice(variable.span).ends_with('}') =>
+        {
+            // Of a vector of 64-bit integers, Mesa prints only the first component.
+            let is_abridged = scalar.bits == 64 && scalar.base != BaseType::Float && numbers.len() == 1;
+            !is_abridged && !numbers.is_empty() && numbers.len() != usize::from(rows) * usize::from(columns)
         }
         _ => false,
     };
@@ -126,6 +131,10 @@ pub(super) fn resolve<'a>(
         return Ok(None);
     }
     let name = &shader[name];
+    // In a declaration, a name with spaces cannot be told from the name of a struct before it.
+    if name.contains(' ') {
+        return Ok(None);
+    }
     let suits = |it: &&Variable| {
         deref.ty.is_none_or(|ty| ty.0 == it.ty) && deref.modes.is_none_or(|modes| modes.0 == it.mode)
     };
@@ -203,6 +212,22 @@ mod tests {
                     decl_var task_payload INTERP_MODE_NONE none uint count
                                                                      ^^^^^
             "#]],
+        );
+    }
+
+    #[test]
+    fn declarations_that_only_look_wrong() {
+        super::super::testing::check_clean(
+            "
+            shader: MESA_SHADER_COMPUTE
+            decl_var  INTERP_MODE_NONE none u64vec2 pair = { 0x00000001 }
+            decl_var shared INTERP_MODE_NONE none Light key light
+            decl_var shared INTERP_MODE_NONE none anon struct fill
+            impl main {
+                32 %0 = deref_var &key light (shared Light)
+                32 %1 = deref_var &fill (shared anon struct)
+            }
+            ",
         );
     }
 }

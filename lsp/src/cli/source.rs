@@ -36,8 +36,7 @@ impl Source {
 
     /// What all spans refer to.
     pub(super) fn text(&self) -> Cow<'_, str> {
-        // Validating is many times faster than the lossy conversion.
-        str::from_utf8(&self.bytes).map_or_else(|_| String::from_utf8_lossy(&self.bytes), Cow::Borrowed)
+        String::from_utf8_lossy(&self.bytes)
     }
 
     /// Finds the shaders in [`Source::text`].
