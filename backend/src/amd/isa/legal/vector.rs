@@ -117,7 +117,10 @@ impl Inst {
 
         // These use `neg` to say which sources are signed.
         let marks_signed = if op.name().contains("_iu") { fields.neg & 0b11 } else { 0 };
-        require(signs & !(op.signed_sources() | marks_signed) == 0, "a modifier on a source that takes none")?;
+        require(
+            signs & !(op.signed_sources() | marks_signed) == 0,
+            "a modifier on a source that takes none",
+        )?;
         let is_double_literal = |i: usize| self.srcs[i].is_literal() && op.src_types()[i] == OperandType::F64;
         let changes_literal = (0..self.srcs.len()).any(|i| signs >> i & 1 != 0 && is_double_literal(i));
         let halves_scalar =
