@@ -55,8 +55,9 @@ export class Source {
     return vscode.window.visibleTextEditors.filter(({ document }) => document === this.place?.document);
   }
 
-  get columnBeside(): number {
-    return this.column + 1;
+  get columnBeside(): vscode.ViewColumn {
+    const next = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn > this.column);
+    return next?.viewColumn ?? vscode.ViewColumn.Beside;
   }
 
   require(): Place {

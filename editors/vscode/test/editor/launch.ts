@@ -27,6 +27,7 @@ const USER_SETTINGS = {
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
   'chat.disableAIFeatures': true,
+  'remote.autoForwardPorts': false,
   'git.enabled': false,
   'files.autoSave': 'off',
   'breadcrumbs.enabled': false,
