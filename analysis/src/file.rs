@@ -16,7 +16,7 @@ use crate::{code_actions, formatting};
 
 /// Works on its shaders in parallel, and keeps none of their trees.
 pub struct File<'a> {
-    source: &'a str,
+    pub(crate) source: &'a str,
     shaders: Vec<Span>,
     directive: Directive,
     text: OnceLock<Text>,

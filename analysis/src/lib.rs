@@ -27,6 +27,7 @@ mod mentions;
 mod navigation;
 mod outline;
 mod parsed;
+mod passes;
 mod rename;
 mod selection;
 mod settings;
@@ -51,6 +52,7 @@ pub use machine_code::{
 pub use mentions::Access;
 pub use navigation::{Definition, Reference};
 pub use outline::{NamedSymbol, OutlineItem, OutlineKind};
+pub use passes::{Diff, History, Pass, PassLog, ShaderFacts, Sighting, Timeline};
 pub use rename::RenameError;
 pub use settings::{HintAmount, Settings, TargetChoice};
 pub use signatures::Signature;

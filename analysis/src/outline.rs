@@ -47,7 +47,7 @@ pub struct NamedSymbol {
 }
 
 impl Snapshot {
-    /// One item for each shader. In a large document, the outline stops at functions.
+    /// One item for each shader; in a pass log its passes are below it. In a large document, the outline stops at functions.
     pub fn outline(&self) -> Cancellable<Vec<OutlineItem>> {
         self.query(|| {
             let items = self.checked_shaders().map(|(section, checked)| {
@@ -60,16 +60,20 @@ impl Snapshot {
                     self.title(section.span.start).map_or(String::new(), |title| format!("{title} · "));
                 OutlineItem { detail: title + &item.detail, ..item }.shifted(section.span.start)
             });
-            items.collect()
+            self.grouped_by_timeline(items.collect())
         })
     }
 
     /// What the log says about the shader at `start`, such as the pass that it follows.
     fn title(&self, start: u32) -> Option<String> {
+        let title = self.log_title(start)?;
+        Some(printable(&if title.is_pass { format!("after {}", title.text) } else { title.text }))
+    }
+
+    pub(crate) fn log_title(&self, start: u32) -> Option<log::Title> {
         let (text, line) = (self.text(), self.text().line(start));
         let around = text.line_span(line.saturating_sub(TITLE_LINES)).cover(text.line_span(line));
-        let title = log::title(&text.slice(around), (start - around.start) as usize)?;
-        Some(printable(&if title.is_pass { format!("after {}", title.text) } else { title.text }))
+        log::title(&text.slice(around), (start - around.start) as usize)
     }
 
     /// The shaders, functions and variables whose names have the letters of `query` in order.
@@ -95,12 +99,12 @@ fn collect_symbols(items: &[OutlineItem], container: &str, query: &str, found: &
 }
 
 impl OutlineItem {
-    fn new(kind: OutlineKind, name: &str, detail: String, span: Span, name_span: Span) -> Self {
+    pub(crate) fn new(kind: OutlineKind, name: &str, detail: String, span: Span, name_span: Span) -> Self {
         let name = if name.trim().is_empty() { "(unnamed)".to_owned() } else { printable(name) };
         OutlineItem { name, detail, kind, span: span.cover(name_span), name_span, children: Vec::new() }
     }
 
-    fn with(mut self, children: impl IntoIterator<Item = OutlineItem>) -> Self {
+    pub(crate) fn with(mut self, children: impl IntoIterator<Item = OutlineItem>) -> Self {
         self.children.extend(children);
         self.children.sort_by_key(|child| child.span.start);
         self.span = self.children.iter().map(|child| child.span).fold(self.span, Span::cover);
@@ -160,7 +164,7 @@ fn shader_item(parsed: &Parsed) -> OutlineItem {
     OutlineItem::new(OutlineKind::Shader, &name, detail, parsed.extent(), parsed.title_span())
 }
 
-fn stage_name(stage: Stage) -> &'static str {
+pub(crate) fn stage_name(stage: Stage) -> &'static str {
     match stage {
         Stage::Vertex => "vertex",
         Stage::TessControl => "tessellation control",

@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod passes;
 mod rewriting;
 mod run;
 

@@ -63,3 +63,9 @@ fn neovim_shows_machine_code_in_hovers_hints_and_the_split() {
 fn neovim_shows_pressure_and_jumps_to_its_peak() {
     neovim("pressure");
 }
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_lists_passes_jumps_between_them_and_shows_diffs() {
+    neovim("passes");
+}

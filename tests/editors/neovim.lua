@@ -168,6 +168,57 @@ function scenarios.pressure()
   equal(marks(source, 'nir-analyzer.pressure'), {})
 end
 
+function scenarios.passes()
+  local source = open('passes.log', vim.fn.readfile(vim.env.REPOSITORY .. '/tests/logs/passes.log'))
+  local client = eventually('the server attaches', function()
+    return vim.lsp.get_clients({ bufnr = source })[1]
+  end)
+  local function arrives_at(line)
+    eventually('the cursor is on line ' .. line, function()
+      return vim.fn.line('.') == line
+    end)
+  end
+  local function diff_marks_line(text)
+    eventually('the diff opens', function()
+      return vim.wo.diff
+    end)
+    equal(#vim.api.nvim_tabpage_list_wins(0), 2)
+    assert(vim.fn.diff_hlID(move_to(text) + 1, 1) ~= 0)
+    equal(vim.fn.diff_hlID(move_to('@store_ssbo') + 1, 1), 0)
+    vim.cmd('normal q')
+    equal({ vim.api.nvim_get_current_buf(), vim.wo.diff }, { source, false })
+  end
+
+  vim.cmd('Nir passes')
+  local listed = eventually('the passes are listed', function()
+    return vim.fn.getloclist(0)[1] and vim.fn.getloclist(0)
+  end)
+  equal({ #listed, listed[3].lnum, listed[5].type }, { 5, 29, 'E' })
+  vim.cmd.lclose()
+
+  move_to('fsqrt')
+  vim.cmd('Nir diff')
+  diff_marks_line('fsqrt')
+  vim.cmd('Nir pass removed')
+  arrives_at(49)
+  vim.cmd('Nir pass invalid')
+  arrives_at(63)
+  vim.cmd('Nir pass previous')
+  arrives_at(43)
+
+  vim.cmd.split()
+  move_to('fsqrt')
+  vim.cmd('Nir compare')
+  diff_marks_line('fsqrt')
+
+  local params = { textDocument = vim.lsp.util.make_text_document_params(source) }
+  local lenses = client:request_sync('textDocument/codeLens', params, 60000, source).result
+  client:exec_cmd(lenses[1].command, { bufnr = source })
+  arrives_at(29)
+  client:exec_cmd(lenses[6].command, { bufnr = source })
+  diff_marks_line('fsqrt')
+end
+
 scenarios[vim.env.SCENARIO]()
 equal(vim.v.errmsg, '')
 io.stderr:write('scenario passed\n')

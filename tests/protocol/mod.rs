@@ -3,4 +3,5 @@
 mod documents;
 mod features;
 mod machine_code;
+mod passes;
 mod robustness;

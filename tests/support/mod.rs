@@ -35,6 +35,11 @@ pub(crate) fn example(name: &str) -> String {
     std::fs::read_to_string(repository().join("examples").join(name)).unwrap()
 }
 
+/// Five dumps of [`SMALL`]: the first, an equal one, one with an `fsqrt`, one without it again, an invalid one.
+pub(crate) fn pass_log() -> String {
+    include_str!("../logs/passes.log").to_owned()
+}
+
 pub(crate) struct Finished {
     pub(crate) status: i32,
     pub(crate) bytes: Vec<u8>,

@@ -30,6 +30,13 @@ fn nth_span(document: &Document, needle: &str, nth: usize) -> Span {
 }
 
 #[test]
+fn diagnostics_build_no_timelines() {
+    let (document, queries) = observed(&format!("nir_opt_dce\n{LOOP}").repeat(2));
+    document.snapshot().diagnostics().unwrap();
+    assert_eq!(ran(&queries), ["checked", "checked", "parsed", "parsed"]);
+}
+
+#[test]
 fn editing_one_shader_reruns_nothing_for_the_others() {
     let (mut document, queries) = observed(&format!("nir_opt_dce\n{LOOP}").repeat(12));
     let ask = |document: &Document| {
@@ -45,7 +52,15 @@ fn editing_one_shader_reruns_nothing_for_the_others() {
         ask(&document);
         assert_eq!(
             ran(&queries),
-            ["checked", "compiled", "full_outline", "inner_folds", "parsed", "pressure_lines"]
+            [
+                "checked",
+                "compiled",
+                "dump_summary",
+                "full_outline",
+                "inner_folds",
+                "parsed",
+                "pressure_lines"
+            ]
         );
     }
 }

@@ -101,6 +101,11 @@ impl<'a> Printer<'a> {
         Printer { value_numbers, ..self }
     }
 
+    /// Gives each block the number at its id.
+    pub fn with_block_numbers(self, block_numbers: Vec<u32>) -> Self {
+        Printer { block_numbers, ..self }
+    }
+
     fn value_number(&self, value: ValueId) -> u32 {
         self.value_numbers.get(value.index()).copied().unwrap_or(self.shader[value].number)
     }

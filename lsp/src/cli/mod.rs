@@ -3,12 +3,16 @@
 mod batch;
 mod check;
 mod compile;
+mod diff;
 mod explain;
 mod fmt;
 mod messages;
 mod output;
+mod passes;
 mod run;
 mod source;
+mod stats;
+mod table;
 mod target;
 
 use std::io::{self, IsTerminal};
@@ -41,6 +45,12 @@ enum Command {
     Check(check::Arguments),
     /// Print machine code and register pressure
     Compile(compile::Arguments),
+    /// Print figures for each shader, or how they changed
+    Stats(stats::Arguments),
+    /// List what each pass of a log did to each shader
+    Passes(passes::Arguments),
+    /// Show what changed, ignoring the numbering of values and blocks
+    Diff(diff::Arguments),
     /// Execute a compute shader over one storage buffer
     Run(run::Arguments),
     /// Lay NIR out as Mesa prints it
@@ -90,6 +100,9 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
+        Command::Stats(arguments) => stats::run(&arguments),
+        Command::Passes(arguments) => passes::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),

@@ -3,7 +3,7 @@
 use analysis::Encoding;
 use serde_json::Value;
 
-use super::features::annotations;
+use super::features::{annotations, passes};
 use super::rpc::lsp::{self, OneOf};
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,7 @@ pub(super) struct Abilities {
     pub(super) definition_links: bool,
     pub(super) nested_symbols: bool,
     pub(super) snippets: bool,
+    pub(super) runs_pass_commands: bool,
 }
 
 impl Abilities {
@@ -26,6 +27,8 @@ impl Abilities {
         let has = |path| declared.pointer(path) == Some(&Value::Bool(true));
         let encodings = client.general.iter().flat_map(|general| general.position_encodings.iter().flatten());
         let has_utf8 = encodings.into_iter().any(|encoding| *encoding == lsp::PositionEncodingKind::UTF8);
+        let commands = declared.pointer("/experimental/commands/commands").and_then(Value::as_array);
+        let runs = |command: &&str| commands.is_some_and(|all| all.iter().any(|name| name == command));
         Abilities {
             encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: declared.pointer("/textDocument/diagnostic").is_some(),
@@ -37,6 +40,7 @@ impl Abilities {
             definition_links: has("/textDocument/definition/linkSupport"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            runs_pass_commands: passes::LENS_COMMANDS.iter().all(runs),
         }
     }
 

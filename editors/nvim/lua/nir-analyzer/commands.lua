@@ -1,4 +1,5 @@
 --- The `:Nir` command.
+local passes = require('nir-analyzer.passes')
 local pressure = require('nir-analyzer.pressure')
 local server = require('nir-analyzer.server')
 
@@ -36,6 +37,10 @@ local subcommands = {
   code = { run = require('nir-analyzer.machine_code').toggle },
   peak = { run = pressure.jump_to_peak },
   fix = { run = fix_all },
+  passes = { run = passes.list },
+  pass = { run = passes.go_to, choices = one_of({ 'previous', 'next', 'invalid', 'introduced', 'removed' }) },
+  diff = { run = passes.diff },
+  compare = { run = passes.compare },
   target = { run = set('target'), choices = server.targets },
   wave = { run = set('wave', tonumber), choices = one_of({ '32', '64', 'auto' }) },
   hints = { run = set('hints'), choices = one_of({ 'off', 'peak', 'changes', 'all' }) },
@@ -102,7 +107,7 @@ end
 function M.register()
   vim.api.nvim_create_user_command('Nir', function(command)
     run(command.fargs[1], command.fargs[2])
-  end, { nargs = '+', complete = complete, desc = 'Machine code, pressure and targets for NIR' })
+  end, { nargs = '+', complete = complete, desc = 'Machine code, pressure, targets and passes for NIR' })
 end
 
 return M

@@ -66,7 +66,8 @@ end
 ---@param method string
 ---@param line integer From 0.
 ---@param on_answer fun(result: any, problem: string?) Gets one of the two.
-function M.ask(buffer, method, line, on_answer)
+---@param more? table Further parameters.
+function M.ask(buffer, method, line, on_answer, more)
   local client = M.client(buffer)
   if not client then
     return on_answer(nil, 'nir-analyzer is not attached to this buffer; see :checkhealth nir-analyzer')
@@ -76,7 +77,7 @@ function M.ask(buffer, method, line, on_answer)
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = { line = line, character = 0 },
   }
-  client:request(PREFIX .. method, params, function(err, result)
+  client:request(PREFIX .. method, vim.tbl_extend('error', params, more or {}), function(err, result)
     local current = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
     if not current or (err and err.code == CONTENT_MODIFIED) then
       return

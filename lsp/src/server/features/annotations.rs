@@ -4,6 +4,7 @@ use analysis::{Token, TokenKind};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::passes;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View, markdown};
 
@@ -45,13 +46,15 @@ impl LensOrigin {
 }
 
 pub(in crate::server) fn lenses(view: &View, _: &()) -> Answer<Vec<lsp::CodeLens>> {
-    let spans = if view.wants_lenses { view.snapshot.lenses()? } else { Vec::new() };
-    let lenses = spans.into_iter().map(|span| {
+    if !view.wants_lenses {
+        return Ok(Some(Vec::new()));
+    }
+    let lenses = view.snapshot.lenses()?.into_iter().map(|span| {
         let position = view.position(span.start);
         let origin = LensOrigin { uri: view.uri.clone(), version: view.version, position };
         lsp::CodeLens { range: lsp::Range::new(position, position), command: None, data: Some(json!(origin)) }
     });
-    Ok(Some(lenses.collect()))
+    Ok(Some(passes::lenses(view)?.into_iter().chain(lenses).collect()))
 }
 
 /// `None` if the lens is of an older text.

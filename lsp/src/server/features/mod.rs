@@ -4,5 +4,6 @@ pub(super) mod annotations;
 pub(super) mod diagnostics;
 pub(super) mod editing;
 pub(super) mod navigation;
+pub(super) mod passes;
 pub(super) mod shader;
 pub(super) mod structure;

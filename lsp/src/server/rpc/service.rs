@@ -8,6 +8,7 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::Peer;
 use super::lsp::*;
+use crate::server::features::passes::{self, DiffParams, FindParams, Place};
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
 use crate::server::features::{annotations, diagnostics, editing, navigation, structure};
 use crate::server::session::Session;
@@ -30,6 +31,9 @@ pub(super) fn build() -> (LspService<Service>, ClientSocket) {
         .custom_method("nir-analyzer/pressure", Service::pressure)
         .custom_method("nir-analyzer/controlFlow", Service::control_flow)
         .custom_method("nir-analyzer/compareTargets", Service::compare_targets)
+        .custom_method("nir-analyzer/passes", Service::passes)
+        .custom_method("nir-analyzer/findPass", Service::find_pass)
+        .custom_method("nir-analyzer/diff", Service::diff)
         .finish()
 }
 
@@ -78,6 +82,25 @@ impl Service {
 
     async fn compare_targets(&self, params: CompareParams) -> Result<Option<Value>> {
         self.ask(params.shader.text_document.uri.clone(), COMPILING, shader::compare_targets, params).await
+    }
+
+    async fn passes(&self, place: Place) -> Result<Option<Value>> {
+        self.ask(place.text_document.uri, READING, passes::timelines, ()).await
+    }
+
+    async fn find_pass(&self, params: FindParams) -> Result<Option<Value>> {
+        self.ask(params.place.text_document.uri.clone(), READING, passes::find, params).await
+    }
+
+    async fn diff(&self, DiffParams { place, against }: DiffParams) -> Result<Option<Value>> {
+        let mut other = None;
+        if let Some(against) = against {
+            other = self.ask(against.text_document.uri.clone(), READING, passes::shader_at, against).await?;
+            if other.is_none() {
+                return Ok(None);
+            }
+        }
+        self.ask(place.text_document.uri.clone(), READING, passes::diff, (place, other)).await
     }
 }
 
@@ -209,6 +232,9 @@ impl LanguageServer for Service {
     }
 
     async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        if lens.command.is_some() && lens.data.is_none() {
+            return Ok(lens);
+        }
         let origin = annotations::LensOrigin::of(&lens)?;
         let command = self.ask(origin.uri.clone(), COMPILING, annotations::lens_command, origin).await?;
         Ok(CodeLens { command: Some(command.ok_or(Failure::Outdated)?), ..lens })

@@ -1,0 +1,78 @@
+//! Pass logs in an open document. Diagnostics never come here.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::history::History;
+use super::summary::Summary;
+use super::timeline::{self, Dump, PassLog};
+use crate::db::{self, Source};
+use crate::outline::{OutlineItem, OutlineKind};
+use crate::{Cancellable, Snapshot};
+
+/// Small, and kept for every dump, so that an edit parses one of them again.
+#[salsa::tracked(returns(clone), no_eq)]
+fn dump_summary(db: &dyn salsa::Database, source: Source) -> Arc<Summary> {
+    Arc::new(Summary::new(&db::parse_uncached(db, source), &db::checked(db, source).diagnostics))
+}
+
+impl Snapshot {
+    /// `None` unless some shader is printed again after a pass.
+    pub fn passes(&self) -> Cancellable<Option<PassLog>> {
+        self.query(|| self.pass_log())
+    }
+
+    /// The index of the shader at or before `offset`. The name of a pass belongs to the dump below it.
+    pub fn shader_index(&self, offset: u32) -> usize {
+        let below = self.text().line_span(self.text().line(offset) + 1).start.max(offset);
+        let is_title = |start| start <= below && self.log_title(start).is_some();
+        let started = self.shaders().take_while(|it| it.span.start <= offset || is_title(it.span.start));
+        started.count().saturating_sub(1)
+    }
+
+    /// The section that has a shader, with the log behind it.
+    pub fn shader_text(&self, index: usize) -> Option<String> {
+        Some(self.text().slice(self.shaders().nth(index)?.span).into_owned())
+    }
+
+    /// Of the instruction on the line of `offset`. `log` is this snapshot's.
+    pub fn history(&self, log: &PassLog, offset: u32) -> Cancellable<Option<History>> {
+        self.query(|| {
+            let sections: Vec<_> = self.shaders().collect();
+            let pass = sections.iter().rposition(|section| section.span.start <= offset)?;
+            let load =
+                |at: usize| (sections[at].span.start, db::parse_uncached(&self.db, sections[at].source));
+            (sections.len() == log.passes.len()).then(|| log.history(pass, offset, &load))?
+        })
+    }
+
+    fn pass_log(&self) -> Option<PassLog> {
+        let titles: Vec<_> =
+            self.shaders().map(|it| (it.span.start, self.log_title(it.span.start))).collect();
+        titles.iter().skip(1).find_map(|(_, title)| timeline::pass_name(title.as_ref()?))?;
+        let sources: Vec<_> = self.shaders().map(|section| section.source).collect();
+        let summaries: Vec<_> = sources
+            .into_par_iter()
+            .map_with(self.db.clone(), |db, source| dump_summary(db, source))
+            .collect();
+        let dumps = titles.into_iter().zip(summaries);
+        let dumps: Vec<_> = dumps.map(|((start, title), summary)| Dump { start, title, summary }).collect();
+        Some(PassLog::new(&dumps)).filter(|log| log.timelines.len() < log.passes.len())
+    }
+
+    /// Turns the outline of a pass log, with one item for each dump, into its timelines.
+    pub(crate) fn grouped_by_timeline(&self, dumps: Vec<OutlineItem>) -> Vec<OutlineItem> {
+        let Some(log) = self.pass_log() else { return dumps };
+        let mut dumps: Vec<_> = dumps.into_iter().map(Some).collect();
+        let timelines = log.timelines.iter().map(|timeline| {
+            let passes = log.progress(timeline).filter_map(|(index, pass)| {
+                Some(OutlineItem { name: pass.name.clone(), detail: pass.summary(), ..dumps[index].take()? })
+            });
+            let first = log.passes[timeline.passes[0]].span;
+            OutlineItem::new(OutlineKind::Shader, &timeline.title, log.summary(timeline), first, first)
+                .with(passes)
+        });
+        timelines.collect()
+    }
+}

@@ -1,0 +1,23 @@
+//! Pass logs: which dumps are of one shader, what each pass changed, and where an instruction came from.
+//!
+//! Each dump is reduced to a small summary, which is cached. Timelines are put together from the summaries alone;
+//! only a diff or the history of an instruction parses dumps again.
+
+mod diff;
+mod editor;
+mod file;
+mod history;
+mod labels;
+mod lineage;
+mod liveness;
+mod matching;
+mod names;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+pub use diff::Diff;
+pub use history::{History, Sighting};
+pub use summary::ShaderFacts;
+pub use timeline::{Pass, PassLog, Timeline};

@@ -1,0 +1,109 @@
+--- Pass logs: the list of passes, jumps between dumps, and diffs in Neovim's own diff mode.
+local server = require('nir-analyzer.server')
+
+local M = {}
+
+---@alias nir.Which 'previous'|'next'|'invalid'|'introduced'|'removed'
+
+---@class nir.Timeline
+---@field title string
+---@field summary string
+---@field passes { name: string, summary: string, range: lsp.Range, error?: table }[]
+
+---@class nir.Version
+---@field title string
+---@field text string
+
+--- Asks about a line of the current buffer, and answers in the window that asked.
+---@param method string
+---@param line integer? From 0; the cursor's by default.
+---@param more table? Further parameters.
+---@param on_answer fun(result: any)
+local function ask(method, line, more, on_answer)
+  local buffer, window = vim.api.nvim_get_current_buf(), vim.api.nvim_get_current_win()
+  server.ask(buffer, method, line or vim.fn.line('.') - 1, function(result, problem)
+    if problem then
+      return vim.notify(problem, vim.log.levels.WARN)
+    end
+    if vim.api.nvim_win_is_valid(window) and vim.api.nvim_win_get_buf(window) == buffer then
+      vim.api.nvim_set_current_win(window)
+      on_answer(result)
+    end
+  end, more)
+end
+
+--- Fills the location list with the passes of each shader.
+function M.list()
+  ask('passes', nil, nil, function(result)
+    local buffer, items = vim.api.nvim_get_current_buf(), {}
+    for _, timeline in ipairs(result.timelines --[[@as nir.Timeline[] ]]) do
+      table.insert(items, { text = timeline.title .. ': ' .. timeline.summary })
+      for _, pass in ipairs(timeline.passes) do
+        local line, text = pass.range.start.line + 1, pass.name .. ': ' .. pass.summary
+        table.insert(items, { bufnr = buffer, lnum = line, text = text, type = pass.error and 'E' })
+      end
+    end
+    if #items == 0 then
+      return vim.notify('This is not a pass log. Mesa prints one with NIR_DEBUG=print.', vim.log.levels.WARN)
+    end
+    vim.fn.setloclist(0, {}, ' ', { title = 'NIR passes', items = items })
+    vim.cmd.lopen()
+  end)
+end
+
+---@param which nir.Which
+---@param line integer? From 0.
+function M.go_to(which, line)
+  ask('findPass', line, { which = which }, function(found)
+    vim.cmd("normal! m'")
+    vim.api.nvim_win_set_cursor(0, { found.range.start.line + 1, 0 })
+    vim.cmd('normal! ^zv')
+    vim.notify(found.message)
+  end)
+end
+
+---@param command string Opens a window with the buffer whose number follows.
+---@param version nir.Version
+local function show(command, version)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(version.text, '\n', { trimempty = true }))
+  vim.api.nvim_buf_set_name(buffer, ('nir-analyzer://diff/%d/%s'):format(buffer, version.title))
+  -- The syntax alone: with the file type, the server would attach.
+  vim.bo[buffer].syntax = 'nir'
+  vim.bo[buffer].modifiable = false
+  vim.bo[buffer].bufhidden = 'wipe'
+  vim.keymap.set('n', 'q', '<Cmd>tabclose<CR>', { buffer = buffer, desc = 'Close the diff' })
+  vim.cmd(command .. ' ' .. buffer)
+  vim.cmd.diffthis()
+end
+
+---@param diff { before: nir.Version, after: nir.Version }
+local function show_diff(diff)
+  if diff.before.text == diff.after.text then
+    return vim.notify('Nothing differs but the numbering')
+  end
+  show('tab sbuffer', diff.before)
+  show('rightbelow vertical sbuffer', diff.after)
+end
+
+--- Shows what the pass before a dump changed.
+---@param line integer? From 0.
+function M.diff(line)
+  ask('diff', line, nil, show_diff)
+end
+
+--- Compares the shader under the cursor with the one under the cursor of the previous window.
+function M.compare()
+  local other = vim.fn.win_getid(vim.fn.winnr('#'))
+  local buffer = other ~= 0 and other ~= vim.api.nvim_get_current_win() and vim.api.nvim_win_get_buf(other)
+  if not buffer or not server.client(buffer) then
+    return vim.notify('Show the older shader in another window, and come here from there', vim.log.levels.WARN)
+  end
+  local against = {
+    textDocument = vim.lsp.util.make_text_document_params(buffer),
+    position = { line = vim.fn.line('.', other) - 1, character = 0 },
+  }
+  ask('diff', nil, { against = against }, show_diff)
+end
+
+return M

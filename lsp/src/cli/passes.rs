@@ -1,0 +1,168 @@
+//! `passes`: the timelines of a pass log, and the history of one instruction.
+
+use std::path::PathBuf;
+
+use analysis::{Encoding, File, LineCol, Pass, PassLog, Sighting, Span, Timeline};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::source::Source;
+use super::table::{Cell, Table};
+use super::{Status, output};
+use crate::figures;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Also list the passes after which the shader was printed unchanged
+    #[arg(long)]
+    all: bool,
+    /// Name the passes that introduced and removed the instruction on this line
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "all")]
+    line: Option<u32>,
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// What a driver printed with NIR_DEBUG=print, or - for standard input
+    file: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A table for each shader
+    Human,
+    /// One line for each shader
+    Json,
+}
+
+pub(super) const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa prints \
+    such a log to standard output with NIR_DEBUG=print";
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let source = Source::read(&arguments.file)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    let Some(log) = file.passes() else {
+        output::note(&format!("error: {NO_PASSES}\n"));
+        return Ok(Status::Faulty);
+    };
+    let status = Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()));
+    let report = Report { file: &file, log: &log, arguments };
+    let shown = match arguments.line {
+        Some(line) => report.history(line)?,
+        None if arguments.format == Format::Json => log.timelines.iter().map(|it| report.json(it)).collect(),
+        None => log.timelines.iter().map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
+    };
+    let shown = if arguments.format == Format::Json { shown } else { output::printable(&shown) };
+    output::data(shown.as_bytes()).context(output::Interrupted(status))?;
+    Ok(status)
+}
+
+struct Report<'a> {
+    file: &'a File<'a>,
+    log: &'a PassLog,
+    arguments: &'a Arguments,
+}
+
+impl Report<'_> {
+    fn line(&self, span: Span) -> u32 {
+        self.file.text().line(span.start) + 1
+    }
+
+    fn listed<'a>(&'a self, timeline: &'a Timeline) -> Vec<(usize, &'a Pass)> {
+        match self.arguments.all {
+            true => timeline.passes.iter().map(|&index| (index, &self.log.passes[index])).collect(),
+            false => self.log.progress(timeline).collect(),
+        }
+    }
+
+    fn table(&self, timeline: &Timeline) -> String {
+        let rows = self.listed(timeline).into_iter().map(|(index, pass)| self.row(index, pass));
+        let heading = vec!["dump", "line", "pass", "instructions", "", "live", "", ""];
+        let table = Table { heading, rows: rows.collect() }.aligned();
+        let error = timeline.first_invalid.map(|index| &self.log.passes[index]).and_then(|pass| {
+            let (span, message) = pass.error.as_ref()?;
+            Some(format!("First invalid after {}, at line {}: {message}\n", pass.name, self.line(*span)))
+        });
+        format!("{}: {}\n{table}{}", timeline.title, self.log.summary(timeline), error.unwrap_or_default())
+    }
+
+    fn row(&self, index: usize, pass: &Pass) -> Vec<Cell> {
+        let change = |by: Option<i64>| by.filter(|&by| by != 0).map_or(String::new(), |by| format!("{by:+}"));
+        let notes = [
+            (pass.error.is_some(), "invalid"),
+            (!pass.is_whole, "incomplete"),
+            (!pass.made_progress, "unchanged"),
+        ];
+        let notes: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+        vec![
+            Cell::number(index),
+            Cell::number(self.line(pass.span)),
+            Cell::text(&pass.name),
+            Cell::number(pass.instructions),
+            Cell::number(change(pass.instruction_change)),
+            Cell::number(pass.live_values),
+            Cell::number(change(pass.live_value_change)),
+            Cell::text(notes.join(", ")),
+        ]
+    }
+
+    fn json(&self, timeline: &Timeline) -> String {
+        let passes = self.listed(timeline).into_iter().map(|(index, pass)| {
+            let error = pass
+                .error
+                .as_ref()
+                .map(|(span, message)| json!({ "line": self.line(*span), "message": message }));
+            json!({
+                "dump": index,
+                "line": self.line(pass.span),
+                "pass": pass.name,
+                "progress": pass.made_progress,
+                "complete": pass.is_whole,
+                "instructions": pass.instructions,
+                "instruction_change": pass.instruction_change,
+                "live_values": pass.live_values,
+                "live_value_change": pass.live_value_change,
+                "error": error,
+            })
+        });
+        let record = json!({
+            "title": timeline.title,
+            "stage": timeline.stage.map(figures::stage_name),
+            "cloned_from": timeline.cloned_from,
+            "first_invalid": timeline.first_invalid,
+            "passes": passes.collect::<Value>(),
+        });
+        format!("{record}\n")
+    }
+
+    fn history(&self, line: u32) -> Result<String> {
+        let text = self.file.text();
+        let offset = text.offset(LineCol { line: line - 1, column: 0 }, Encoding::Utf8);
+        let history = self.file.history(self.log, offset).filter(|_| text.line(offset) == line - 1);
+        let history = history.with_context(|| format!("there is no instruction on line {line}"))?;
+        let name = |seen: Sighting| &self.log.passes[seen.pass].name;
+        let is_original = self.log.passes[history.first.pass].previous.is_none();
+        if self.arguments.format == Format::Json {
+            let place = |seen: Sighting| json!({ "dump": seen.pass, "pass": name(seen), "line": self.line(seen.span) });
+            let (first, last, removed) =
+                (place(history.first), place(history.last), history.removed.map(place));
+            return Ok(format!(
+                "{}\n",
+                json!({ "first": first, "original": is_original, "last": last, "removed": removed })
+            ));
+        }
+        let mention = |what: &str, seen: Sighting| {
+            format!("{what} {} (dump {}, line {})\n", name(seen), seen.pass, self.line(seen.span))
+        };
+        let quote = |what: &str, seen: Sighting| {
+            let code = text.slice(seen.span).split_whitespace().collect::<Vec<_>>().join(" ");
+            format!("{}    {code}\n", mention(what, seen))
+        };
+        let first = quote(if is_original { "Already there after" } else { "Introduced by" }, history.first);
+        Ok(match history.removed {
+            Some(removed) => {
+                first + &quote("Last seen after", history.last) + &mention("Removed by", removed)
+            }
+            None => first + &quote("Still there after", history.last),
+        })
+    }
+}

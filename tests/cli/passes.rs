@@ -1,0 +1,136 @@
+//! `passes`, `diff` and `stats`.
+
+use expect_test::expect;
+use serde_json::json;
+
+use crate::support::{SMALL, folder, pass_log, pipe, run_in};
+
+fn longer() -> String {
+    SMALL.replace("32 %3 = fmul %2, %2", "32 %7 = fsqrt %2\n    32 %3 = fmul %7, %2")
+}
+
+#[test]
+fn a_timeline_ends_with_the_first_invalid_pass() {
+    let finished = pipe("passes -", pass_log());
+    assert_eq!(finished.status, 1);
+    expect![[r#"
+        compute shader: 4 passes, invalid after nir_opt_cse
+        dump  line  pass               instructions      live
+           0     2  glsl_to_nir                   5         2
+           2    29  nir_lower_alu                 6  +1     3  +1
+           3    43  nir_opt_algebraic             5  -1     2  -1
+           4    56  nir_opt_cse                   5         2      invalid
+        First invalid after nir_opt_cse, at line 63: `%9` is not defined in this function
+    "#]]
+    .assert_eq(&finished.stdout);
+    assert!(pipe("passes --all -", pass_log()).stdout.contains("unchanged"));
+    let record = &pipe("passes --format json -", pass_log()).records()[0];
+    assert_eq!(
+        (&record["first_invalid"], &record["passes"][1]["instruction_change"]),
+        (&json!(4), &json!(1))
+    );
+}
+
+#[test]
+fn a_log_reads_the_same_with_prefixes_and_crlf() {
+    let pasted: String = pass_log().lines().map(|line| format!("MESA: info: {line}\r\n")).collect();
+    for command in ["passes -", "diff --pass 2 -", "passes --line 36 -"] {
+        assert_eq!(pipe(command, &pasted).stdout, pipe(command, pass_log()).stdout, "{command}");
+    }
+}
+
+#[test]
+fn a_line_has_a_history() {
+    expect![[r#"
+        Introduced by nir_lower_alu (dump 2, line 36)
+            32 %3 = fsqrt %2
+        Last seen after nir_lower_alu (dump 2, line 36)
+            32 %3 = fsqrt %2
+        Removed by nir_opt_algebraic (dump 3, line 49)
+    "#]]
+    .assert_eq(&pipe("passes --line 36 -", pass_log()).stdout);
+}
+
+#[test]
+fn the_diff_of_a_pass_shares_its_names() {
+    let finished = pipe("diff --pass 2 -U 1 -", pass_log());
+    assert_eq!(finished.status, 0);
+    expect![[r#"
+        --- -:2 (dump 0, after glsl_to_nir)
+        +++ -:29 (dump 2, after nir_lower_alu)
+        @@ -7,3 +7,4 @@
+             32 %2 = u2f32 %1
+        -    32 %4 = fmul %2, %2
+        +    32 %3 = fsqrt %2
+        +    32 %4 = fmul %3, %2
+             @store_ssbo (%4, %0 (0x0), %1) (wrmask=x, access=none, align_mul=4, align_offset=0)
+    "#]]
+    .assert_eq(&finished.stdout);
+    assert_eq!(pipe("diff --pass 3 --since 0 -", pass_log()).stdout, "");
+}
+
+#[test]
+fn files_are_compared_shader_by_shader() {
+    let (old, new) = (SMALL.repeat(2), [SMALL, &longer(), &SMALL.replace("%2", "%20")].concat());
+    let folder = folder(&[("old", old.as_bytes()), ("new", new.as_bytes())]);
+    let finished = run_in(folder.path(), "diff old new", b"");
+    let titles: Vec<_> =
+        finished.stdout.lines().filter(|line| line.starts_with("---") || line.starts_with("+++")).collect();
+    assert_eq!((finished.status, titles), (0, vec!["--- old (no such shader)", "+++ new:12 (shader 1)"]));
+}
+
+#[test]
+fn what_cannot_be_answered_is_explained() {
+    for (command, input, status, complaint) in [
+        ("passes -", SMALL, 1, "NIR_DEBUG=print"),
+        ("passes --line 1 -", &pass_log(), 2, "no instruction on line 1"),
+        ("diff --pass 0 -", &pass_log(), 2, "first of its shader"),
+        ("diff --pass 9 -", &pass_log(), 2, "there is no dump 9"),
+        ("diff - -", SMALL, 2, "only one"),
+        ("diff - examples/loop.nir", "hello", 1, "no NIR"),
+        ("stats -", "hello", 1, "no NIR"),
+        ("stats missing", "", 2, "cannot read missing"),
+    ] {
+        let finished = pipe(command, input);
+        assert_eq!((finished.status, &*finished.stdout), (status, ""), "{command}");
+        assert!(finished.stderr.contains(complaint), "{command}: {}", finished.stderr);
+    }
+}
+
+#[test]
+fn stats_agree_with_compile_and_go_on_after_an_invalid_shader() {
+    let finished = pipe("stats --format json -", SMALL.replace("%2, %2", "%2, %9") + SMALL);
+    assert!(
+        finished.status == 1 && finished.stderr.contains("-:1: shader 0 is left out"),
+        "{}",
+        finished.stderr
+    );
+    let (stats, compiled) = (&finished.records()[0], &pipe("compile --emit json -", SMALL).records()[0]);
+    assert_eq!((&stats["shader"], &stats["nir_instructions"]), (&json!(1), &json!(5)));
+    assert_eq!(stats["instructions"], compiled["instructions"].as_array().unwrap().len());
+    assert_eq!(stats["vgpr_demand"], compiled["vgpr_demand"]);
+}
+
+#[test]
+fn names_stay_text_in_csv() {
+    let named = SMALL.replace("decl_function", "name: =SUM(1,2);\"x\"\ndecl_function");
+    let folder = folder(&[("@a", named.as_bytes())]);
+    let shown = run_in(folder.path(), "stats --format csv @a", b"").stdout;
+    assert!(shown.contains("\n\"'@a\",0,\"compute\",\"'=SUM(1,2);\"\"x\"\"\",\"gfx1030\",64,5,"), "{shown}");
+}
+
+#[test]
+fn a_report_counts_helped_and_hurt_shaders() {
+    let (short, long) = (SMALL.as_bytes(), longer().into_bytes());
+    let old = [("old/a", short), ("old/b", &long), ("old/c", &long), ("old/d", short), ("old/gone", short)];
+    let new =
+        [("new/a", &*long), ("new/b", short), ("new/c", short), ("new/d", short), ("new/notes", b"no NIR")];
+    let folder = folder(&[old, new].concat());
+    let shown = run_in(folder.path(), "stats new --against old", b"").stdout;
+    let expected = "4 shaders compared, 3 affected\n1 shader left out: only before\n\n\
+        total nir_instructions: 22 -> 21 (-4.55%)\nnir_instructions in affected shaders: 17 -> 16 (-5.88%)\n\
+        helped: 2\nhurt: 1\n";
+    assert!(shown.starts_with(expected), "{shown}");
+    let report = &run_in(folder.path(), "stats new/a --against old/d --format json", b"").records()[0];
+    assert_eq!((&report["shaders"], &report["figures"][1]["hurt"]), (&json!(1), &json!(1)));
+}
