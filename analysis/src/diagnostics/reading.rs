@@ -89,7 +89,12 @@ pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnos
     let first = errors.next()?;
     errors.nth(MIN_GARBLED - 2)?;
     let mut names = FxHashSet::default();
-    let is_printed = cx.looks_printed() || cx.shader.blocks.iter().any(|block| block.printed_preds.is_some());
+    let is_printed = cx.looks_printed()
+        || cx
+            .shader
+            .blocks
+            .iter()
+            .any(|block| block.printed_preds.is_some() || block.printed_succs.is_some());
     let has_two_headers = !cx.shader.header.fields.iter().all(|field| names.insert(field.name));
     let message =
         "other output is mixed into this dump, as when two threads print at once, so it is not checked";
@@ -214,7 +219,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_diagnostic() {
-        let failure = contained(|| panic::resume_unwind(Box::new("out of bounds"))).map(|()| ()).unwrap_err();
+        let failure = contained::<()>(|| panic::resume_unwind(Box::new("out of bounds"))).unwrap_err();
         assert_eq!(failure.code, INTERNAL);
         assert!(failure.message.ends_with("out of bounds"));
     }
