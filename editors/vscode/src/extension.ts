@@ -2,6 +2,7 @@
 
 import * as vscode from 'vscode';
 import type { Services } from './follower';
+import { passCommands } from './passes/commands';
 import { selectTarget, selectWave } from './pickers';
 import type { ShaderParams } from './protocol';
 import { recogniseDumps, treatAsNir } from './recognition';
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
     jumpToPeak: () => jumpToPeak(services),
     selectTarget: () => selectTarget(services),
     selectWave: () => selectWave(services),
+    ...passCommands(services),
     treatAsNir,
     restartServer: () => server.restart(),
   });

@@ -92,6 +92,34 @@ export interface Comparison extends Compiled {
   text: string;
 }
 
+export interface Pass {
+  name: string;
+  range: Range;
+  summary: string;
+  instructionChange: number | null;
+  previous: number | null;
+  error: { range: Range; message: string } | null;
+}
+
+export interface Timeline {
+  title: string;
+  summary: string;
+  firstInvalid: number | null;
+  passes: Pass[];
+}
+
+export type WhichPass = 'previous' | 'next' | 'invalid' | 'introduced' | 'removed';
+
+export interface Version {
+  title: string;
+  text: string;
+}
+
+export interface Diff {
+  before: Version;
+  after: Version;
+}
+
 /** The results of the requests about one shader, by the name that follows `nir-analyzer/`. */
 export interface ShaderResults {
   shader: Compiled;
@@ -102,3 +130,10 @@ export interface ShaderResults {
 }
 
 export type ShaderMethod = keyof ShaderResults;
+
+/** The same for all requests about a document. */
+export interface Results extends ShaderResults {
+  passes: { timelines: Timeline[] };
+  findPass: { range: Range; message: string };
+  diff: Diff;
+}

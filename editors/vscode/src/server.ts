@@ -7,12 +7,23 @@ import {
   MessageType,
   ShowMessageNotification,
   State,
+  type StaticFeature,
 } from 'vscode-languageclient/node';
 import { locateServer } from './locate-server';
-import type { ShaderMethod, ShaderParams, ShaderResults, TargetChoice, Targets } from './protocol';
+import type { Results, ShaderParams, TargetChoice, Targets, WhichPass } from './protocol';
 import { messageOf, withoutLinks } from './text/plain';
 
 export const SECTION = 'nir-analyzer';
+
+/** Tells the server that we have the commands of these lenses. */
+const PASS_LENSES: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { commands: { commands: [`${SECTION}.goToPass`, `${SECTION}.showPassDiff`] } };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: 'static' }),
+  clear: () => undefined,
+};
 
 export function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration(SECTION);
@@ -79,13 +90,13 @@ export class Server {
     return (await this.connected()).sendRequest(`${SECTION}/targets`);
   }
 
-  async request<M extends ShaderMethod>(
+  async request<M extends keyof Results>(
     method: M,
-    params: ShaderParams & { other?: TargetChoice },
+    params: ShaderParams & { other?: TargetChoice; which?: WhichPass; against?: ShaderParams },
     token = CancellationToken.None,
-  ): Promise<ShaderResults[M]> {
+  ): Promise<Results[M]> {
     const client = await this.connected();
-    const result = await client.sendRequest<ShaderResults[M] | null>(`${SECTION}/${method}`, params, token);
+    const result = await client.sendRequest<Results[M] | null>(`${SECTION}/${method}`, params, token);
     if (result === null) {
       throw new Error('There is no shader here.');
     }
@@ -123,6 +134,7 @@ export class Server {
         },
       },
     );
+    client.registerFeature(PASS_LENSES);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) {
         this.changed.fire();

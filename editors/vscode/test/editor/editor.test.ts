@@ -137,6 +137,24 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     await code.status('Ln 4,').waitFor();
   },
 
+  async 'lists the passes of a log, goes between them and shows a diff'(code) {
+    await code.run('View: Close All Editor Groups');
+    const editor = await code.open('passes.log');
+    await editor.locator('.codelens-decoration a', { hasText: /Next:\snir_lower_alu/ }).first().click();
+    await code.status('Ln 29,').waitFor();
+    await code.goTo(36);
+    await code.run('NIR: Go to Pass That Removed This');
+    await code.status('Removed by nir_opt_algebraic').waitFor();
+    await code.run('NIR: Show Passes');
+    const row = code.page.getByRole('treeitem', { name: /nir_lower_alu/ }).first();
+    await row.click();
+    await code.status('Ln 29,').waitFor();
+    await row.getByRole('button', { name: /What This Pass Changed/ }).click();
+    const diff = code.page.locator('.monaco-diff-editor');
+    await code.line(diff, /%3\s=\sfsqrt/).waitFor();
+    await diff.locator('.line-insert').first().waitFor({ state: 'attached' });
+  },
+
   async 'lets the workspace choose the server only once it is trusted'(code, workspace) {
     const marker = path.join(workspace, MARKER);
     assert.ok(!existsSync(marker));

@@ -19,6 +19,7 @@ export async function createWorkspace(folder: string): Promise<void> {
     'driver.log': `Starting up\n${loop}`,
     'late.txt': 'chatter\n'.repeat(300) + loop,
     'markup.nir': 'impl <b>bold</b> {\n32 %0 = load_const (0)\n}\n',
+    'passes.log': await readFile('../../tests/logs/passes.log', 'utf8'),
     'long.nir': longShader(),
   };
   for (const [name, text] of Object.entries(files)) {
