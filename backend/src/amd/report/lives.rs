@@ -122,11 +122,12 @@ fn runs(
         let extend = |runs: &mut Vec<Vec<(InstrId, InstrId)>>, temp: Temp, line: InstrId| {
             runs[temp.index()].last_mut().into_iter().for_each(|run| run.1 = run.1.max(line));
         };
+        let mut line = line_so_far(passed);
         for instr in &block.instrs {
             passed += usize::from(anchors.get(passed).is_some_and(|anchor| anchor.position == position));
             position += 1;
             let construct = instr.origin.instr().filter(|&line| is_construct(shader, line));
-            let line = line_so_far(passed).max(construct.unwrap_or(first_line));
+            line = line_so_far(passed).max(construct.unwrap_or(first_line));
             instr.used_temps().filter(|_| !instr.is_phi()).for_each(|temp| extend(&mut runs, temp, line));
             instr
                 .defined_temps()
@@ -134,7 +135,7 @@ fn runs(
                 .for_each(|temp| runs[temp.index()].push((line, line)));
         }
         for &temp in &sets.live_out {
-            extend(&mut runs, temp, line_so_far(passed));
+            extend(&mut runs, temp, line);
             left[temp.index()] = index;
         }
         last_logical = if block.is_logical { index } else { last_logical };

@@ -73,8 +73,8 @@ fn lines_and_values_are_accounted_for() {
         2 mov: into [3, 13], 1 VGPRs, in v0 0-13
         3 load_ssbo: Emitted, 3 VGPRs, in v[1:2] 3-10
         4 fneg: into [5], 3 VGPRs
-        5 fmul: Emitted, 4 VGPRs, in v3 5-8 11-11
-        6 fmul: as 5, 4 VGPRs, in v3 5-8 11-11
+        5 fmul: Emitted, 4 VGPRs, in v3 5-9 11-11
+        6 fmul: as 5, 4 VGPRs, in v3 5-9 11-11
         7 fsqrt: Unused, 4 VGPRs
         8 flt: Emitted, 4 VGPRs, in vcc 8-9
         9 if: Emitted, 3 VGPRs
