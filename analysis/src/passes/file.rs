@@ -9,12 +9,12 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::history::History;
 use super::summary::{ShaderFacts, Summary};
 use super::timeline::{self, Dump, PassLog};
+use crate::File;
 use crate::parsed::Parsed;
-use crate::{File, diagnostics};
 
 impl File<'_> {
     pub fn shader_facts(&self, index: usize) -> Option<ShaderFacts> {
-        Some(ShaderFacts::of(&ir_syntax::parse(self.shader_text(index)?.1)))
+        Some(ShaderFacts::of(&Parsed::new(self.shader_text(index)?.1.to_owned()).shader))
     }
 
     /// `None` if no dump follows the name of a pass.
@@ -50,8 +50,7 @@ impl File<'_> {
     fn summaries(&self) -> Vec<Summary> {
         let summary = |index| {
             let (_, parsed) = self.parsed_dump(index);
-            let options = diagnostics::Options { max_advice: 0 };
-            Summary::new(&parsed, &diagnostics::validate(&parsed.shader, &parsed.text, options))
+            Summary::new(&parsed, &parsed.validate(0))
         };
         (0..self.shader_count()).into_par_iter().map(summary).collect()
     }

@@ -16,6 +16,8 @@ const MAX_OPEN: usize = 16;
 const MARGIN: f32 = 0.25;
 /// Without a hash of the source, a dump that is less alike than this to all others is a new shader.
 const UNRELATED: f32 = 0.1;
+/// The share of a dump that is still there after a pass has multiplied it.
+const KEPT_BY_GROWTH: f32 = 0.5;
 /// A clone is at least this alike to its original, one pass later.
 const CLONED: f32 = 0.5;
 /// A return to one of the last few states is a pass undoing another, and not a clone.
@@ -96,8 +98,15 @@ impl Lineage<'_> {
             let original = if is_sibling { self.parents[original].dump() } else { Some(original) };
             return original.map_or(Parent::None, Parent::ClonedFrom);
         }
-        let is_same_source = self.dumps[last].summary.source_hash.is_some();
-        if is_same_source || likeness >= UNRELATED { Parent::Continues(last) } else { Parent::None }
+        if self.may_become(last, dump, likeness) { Parent::Continues(last) } else { Parent::None }
+    }
+
+    /// Inlining and unrolling multiply the code, so little of the result is in the dump before.
+    fn may_become(&self, last: usize, dump: &Dump, likeness: f32) -> bool {
+        let (old, new) = (&self.dumps[last].summary, &dump.summary);
+        let growth = new.facts.instructions.max(1) as f32 / old.facts.instructions.max(1) as f32;
+        let is_inlined = old.has_calls && !new.has_calls && likeness > 0.0;
+        old.source_hash.is_some() || is_inlined || likeness >= UNRELATED.min(KEPT_BY_GROWTH / growth)
     }
 
     /// The dump before `last` that `dump` was cloned from, if one is more alike than `least`.

@@ -43,6 +43,7 @@ pub(super) struct Summary {
     /// Of the source text, once Mesa has filled it in.
     pub(super) source_hash: Option<u64>,
     pub(super) first_line: Span,
+    pub(super) has_calls: bool,
     /// False if the dump is cut off or garbled, which is no fault of the pass.
     pub(super) is_whole: bool,
     pub(super) error: Option<(Span, String)>,
@@ -67,6 +68,7 @@ impl Summary {
             facts: ShaderFacts::of(shader),
             source_hash: source_hash.filter(is_filled_in).map(hash),
             first_line: parsed.title_span(),
+            has_calls: shader.instrs.iter().any(|instr| matches!(instr.kind, InstrKind::Call(_))),
             is_whole,
             error: error.map(|(span, message)| (span, printable(message))),
             fingerprint: hash((declarations(parsed), code(shader, &labels))),

@@ -133,6 +133,16 @@ fn a_shader_keeps_its_timeline_when_it_gets_a_name_and_a_hash() {
 }
 
 #[test]
+fn a_shader_without_a_hash_keeps_its_timeline_when_it_is_multiplied() {
+    let (unrolled, other) = (chain("", &["fsin"; 100]), chain("", &["inot"; 100]));
+    let text =
+        log(&[("nir_a", &chain("", &["fsin"; 4])), ("nir_opt_loop_unroll", &unrolled), ("nir_a", &other)]);
+    assert_eq!(timelines(&text), [vec![0, 1], vec![2]]);
+    let text = log(&[("nir_a", WITH_CALL), ("nir_inline_functions", &chain("", &["fsin"; 30]))]);
+    assert_eq!(timelines(&text), [[0, 1]]);
+}
+
+#[test]
 fn a_variant_branches_from_the_dump_that_it_was_cloned_from() {
     let lowered = |count: usize| [vec!["inot"; count], vec!["fsin"; 20 - count]].concat();
     let mut dumps =
