@@ -80,7 +80,7 @@ pub(crate) struct Program {
     pub(crate) keeps_denormals: bool,
     /// Whether the wave starts in the mode that rounds 16 and 64-bit floats toward zero.
     pub(crate) rounds_halves_to_zero: bool,
-    /// The temporaries that hold each NIR value, or its components.
+    /// The temporaries that hold each NIR value: the whole of it, its components, or both in that order.
     pub(crate) homes: Vec<(ValueId, Temp)>,
 }
 

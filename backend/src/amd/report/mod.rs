@@ -146,19 +146,27 @@ fn values(shader: &Shader, program: &Program, lives: &Lives) -> Vec<ValueFacts> 
         for &(_, temp) in homes.iter().take(MAX_PIECES).filter(|(_, temp)| !lives.runs(*temp).is_empty()) {
             temps.extend((!temps.contains(&temp)).then_some(temp));
         }
+        let live = merged(temps.iter().flat_map(|&temp| lives.runs(temp)).copied().collect());
+        // A whole vector comes before its pieces, and stands for them.
+        if temps
+            .first()
+            .is_some_and(|whole| temps[1..].iter().all(|piece| piece.class.dwords < whole.class.dwords))
+        {
+            temps.truncate(1);
+        }
         values[homes[0].0.index()] = ValueFacts {
             register: register_names(
                 temps.iter().filter_map(|temp| Some((registers[temp.index()]?, temp.class.dwords))),
             ),
             size: temps.iter().fold(Demand::default(), |size, &temp| size + temp.into()).into(),
-            live: merged(temps.iter().flat_map(|&temp| lives.runs(temp)).copied().collect()),
+            live,
         };
     }
     values
 }
 
-/// A vector has no more components, though a function that is inlined many times has a home for each call.
-const MAX_PIECES: usize = 16;
+/// A vector and its components, though a function that is inlined many times has a home for each call.
+const MAX_PIECES: usize = 17;
 
 fn merged(mut runs: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
     runs.sort_unstable();

@@ -104,3 +104,15 @@ fn spills_are_counted_and_marked_but_leave_the_demand_alone() {
     // Each spilled value marks the line that defines it and the one that reloads it.
     assert_eq!((tight.demand.vgprs, tight.spilled.vgprs, marks), (9, 4, 8));
 }
+
+#[test]
+fn a_descriptor_that_is_only_used_whole_has_its_registers() {
+    let text = "impl main {\nblock b0:\n64 %0 = @load_scalar_arg_amd (base=0)\n32 %1 = @load_vector_arg_amd (base=1)
+32 %2 = load_const (0x00000000)\n32x4 %3 = @load_global_amd (%0, %2) (base=0, access=smem-amd, align_mul=16, align_offset=0)
+@store_ssbo (%1, %3, %1) (wrmask=x, access=none, align_mul=4, align_offset=0)\nblock b1:\n}\n";
+    let compiled = compile(text, false);
+    let descriptor = &compiled.values[3];
+    let register = descriptor.register.as_deref().unwrap();
+    assert!(compiled.assembly.contains(&format!("s_load_dwordx4 {register},")), "{}", compiled.assembly);
+    assert_eq!((descriptor.size.sgprs, &descriptor.live[..]), (4, &[(InstrId(3), InstrId(4))][..]));
+}

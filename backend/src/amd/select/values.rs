@@ -6,7 +6,7 @@ use super::Selector;
 use super::bytes::Bytes;
 use super::emit::{Operands, int};
 use crate::amd::isa::Op;
-use crate::amd::mir::{Class, File, Operand};
+use crate::amd::mir::{Class, File, Opcode, Operand, Temp};
 use crate::nir::{Src, Value};
 
 /// One component of a value.
@@ -51,9 +51,18 @@ impl Selector<'_> {
 
     pub(super) fn define_parts(&mut self, dest: Value, parts: Held) {
         if let Some(source) = self.nir[dest].source {
+            let whole = self.just_split_into(&parts);
+            self.program.homes.extend(whole.map(|whole| (source, whole)));
             self.program.homes.extend(parts.iter().filter_map(|part| Some((source, part.operand.temp()?))));
         }
         self.held[dest.index()] = parts;
+    }
+
+    /// The vector that the last instruction cut into exactly these parts. It may be all that is left of them.
+    fn just_split_into(&mut self, parts: &Held) -> Option<Temp> {
+        let split = self.block().instrs.last().filter(|last| last.opcode == Opcode::Split)?;
+        let is_part = |def: &Operand| parts.iter().any(|part| part.operand == *def);
+        split.defs.iter().all(is_part).then(|| split.operands[0].temp())?
     }
 
     /// Defines a value of one component.
