@@ -29,9 +29,8 @@ fn table<const N: usize>(path: &Path, names: [&str; N]) -> Vec<[String; N]> {
     .collect()
 }
 
-#[test]
-#[ignore = "needs NIR_CORPUS"]
-fn corpus_binaries_have_no_hazards() {
+/// Each log of one shader, with its target and wave size.
+fn logs() -> Vec<(PathBuf, String, String)> {
     let mut logs = Vec::new();
     for folder in children(&root().join("radv")).iter().flat_map(|version| children(version)) {
         let target = folder.file_name().unwrap().to_string_lossy().into_owned();
@@ -41,8 +40,31 @@ fn corpus_binaries_have_no_hazards() {
     for [case, target, wave] in table(&root().join("run/cases.tsv"), ["case", "target", "wave"]) {
         logs.push((root().join(format!("run/{case}/{target}.log")), target, wave));
     }
+    logs
+}
+
+#[test]
+#[ignore = "needs NIR_CORPUS"]
+fn corpus_shaders_compile_to_code_without_hazards() {
+    let hazard = |(path, target, wave): &(PathBuf, String, String)| {
+        let shader = ir_syntax::parse(&String::from_utf8_lossy(&fs::read(path).unwrap()));
+        let options =
+            Options { target: target.parse().unwrap(), wave: wave.parse().ok(), ..Options::default() };
+        let binary = crate::amd::compile_for_run(&shader, &options).unwrap().binary;
+        let verdict = hazards::check(&Program::decode(binary, options.machine(&shader).unwrap()));
+        verdict.err().map(|error| format!("{}: {error}", path.display()))
+    };
+    let logs = logs();
+    let failures: Vec<String> = logs.iter().filter_map(hazard).collect();
+    println!("{} shaders", logs.len());
+    assert!(!logs.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs NIR_CORPUS"]
+fn corpus_binaries_have_no_hazards() {
     let (mut checked, mut failures) = (0, Vec::new());
-    for (path, target, wave) in logs {
+    for (path, target, wave) in logs() {
         let machine = Machine { chip: Chip::by_name(&target).unwrap(), wave: wave.parse().unwrap() };
         let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
         let sections =
