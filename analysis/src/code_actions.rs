@@ -17,6 +17,8 @@ pub enum ActionKind {
     QuickFix,
     /// Every safe fix in the shader.
     FixAll,
+    /// A transformation of a valid shader.
+    Rewrite,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

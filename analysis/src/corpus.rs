@@ -8,7 +8,7 @@ use crate::fixture::ask_everything;
 use crate::{Document, Settings};
 
 /// Every `step`th uncompressed log, with its text.
-fn logs(step: usize) -> impl Iterator<Item = (PathBuf, String)> {
+pub(crate) fn logs(step: usize) -> impl Iterator<Item = (PathBuf, String)> {
     let mut pending =
         vec![PathBuf::from(std::env::var_os("NIR_CORPUS").expect("NIR_CORPUS names the corpus"))];
     let mut paths = Vec::new();

@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod passes;
+mod rewrite;
 mod rewriting;
 mod run;
 

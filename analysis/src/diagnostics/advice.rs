@@ -1,6 +1,7 @@
 //! Remarks on valid shaders: values that nothing uses, and divergence marks that cannot be right.
 
 use ir_syntax::ir::{Function, InstrId, InstrKind, Operand, ValueId};
+use ir_syntax::ops::IndexKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::Checker;
@@ -87,6 +88,26 @@ fn check_divergence(cx: &Checker, instr: InstrId) {
     }
 }
 
+impl Checker<'_> {
+    /// Whether an instruction does nothing but define a value.
+    pub(crate) fn only_defines(&self, instr: InstrId) -> bool {
+        /// In the number that old dumps print for `access`.
+        const VOLATILE: i64 = 1 << 2;
+        let is_pure = match &self.shader[instr].kind {
+            InstrKind::Intrinsic(intrinsic, _) => {
+                let access = self.shader.intrinsic_index(instr, IndexKind::access).and_then(|it| it.number);
+                intrinsic.info().can_eliminate
+                    && access.unwrap_or(0) & VOLATILE == 0
+                    && !self.slice(self.shader[instr].span).contains("volatile")
+            }
+            InstrKind::Alu(_) | InstrKind::Const(_) | InstrKind::Undef | InstrKind::Phi => true,
+            InstrKind::Tex(_) | InstrKind::Deref(_) => true,
+            _ => false,
+        };
+        is_pure && self.shader.dest_value(instr).is_some()
+    }
+}
+
 struct Liveness<'a, 'shader> {
     cx: &'a Checker<'shader>,
     use_counts: Vec<u32>,
@@ -113,15 +134,7 @@ impl Liveness<'_, '_> {
             InstrKind::Const(bits) => {
                 !matches!(shader[*bits], [index] if self.literals.contains(&(index as u32)))
             }
-            InstrKind::Intrinsic(intrinsic, _) => {
-                intrinsic.info().can_eliminate && !self.cx.slice(shader[def].span).contains("volatile")
-            }
-            InstrKind::Alu(_)
-            | InstrKind::Undef
-            | InstrKind::Tex(_)
-            | InstrKind::Deref(_)
-            | InstrKind::Phi => true,
-            _ => false,
+            _ => self.cx.only_defines(def),
         })
     }
 

@@ -30,16 +30,16 @@ impl Diagnostic {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Use<'a> {
+pub(crate) struct Use<'a> {
     pub(super) value: ValueId,
-    pub(super) instr: InstrId,
+    pub(crate) instr: InstrId,
     pub(super) src: &'a Src,
 }
 
 /// The cells are filled only once something is wrong, so that a valid shader pays for none of them.
-pub(super) struct Checker<'a> {
-    pub(super) shader: &'a Shader,
-    pub(super) text: &'a str,
+pub(crate) struct Checker<'a> {
+    pub(crate) shader: &'a Shader,
+    pub(crate) text: &'a str,
     pub(super) found: RefCell<Vec<Diagnostic>>,
     /// Values whose definition has been faulted, so that their size proves nothing.
     pub(super) doubted: FxHashSet<ValueId>,
@@ -56,7 +56,7 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(shader: &'a Shader, text: &'a str, max_advice: usize) -> Self {
+    pub(crate) fn new(shader: &'a Shader, text: &'a str, max_advice: usize) -> Self {
         Checker {
             shader,
             text,
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn slice(&self, span: Span) -> &'a str {
+    pub(crate) fn slice(&self, span: Span) -> &'a str {
         self.text.get(span.range()).unwrap_or("")
     }
 
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
         self.slice(self.shader[instr].op_span)
     }
 
-    pub(super) fn name(&self, value: ValueId) -> &'a str {
+    pub(crate) fn name(&self, value: ValueId) -> &'a str {
         self.slice(self.shader[value].span)
     }
 
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Visits an instruction's sources, and those that index its registers.
-    pub(super) fn each_operand(&self, instr: InstrId, mut visit: impl FnMut(&'a Src)) {
+    pub(crate) fn each_operand(&self, instr: InstrId, mut visit: impl FnMut(&'a Src)) {
         let srcs = self.shader.srcs(instr);
         srcs.iter().for_each(&mut visit);
         if self.shader.indirects.is_empty() {
@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The registers that an instruction writes or reads as a source.
-    pub(super) fn registers(&self, instr: InstrId) -> impl Iterator<Item = (RegisterRef, Span)> + use<'a> {
+    pub(crate) fn registers(&self, instr: InstrId) -> impl Iterator<Item = (RegisterRef, Span)> + use<'a> {
         let written = match &self.shader[instr].dest {
             Dest::Register(dest) => Some((dest.register, dest.span)),
             _ => None,
@@ -172,12 +172,12 @@ impl<'a> Checker<'a> {
         written.into_iter().chain(read)
     }
 
-    pub(super) fn index_of(&self, register: RegisterRef) -> Option<&'a Src> {
+    pub(crate) fn index_of(&self, register: RegisterRef) -> Option<&'a Src> {
         self.shader.indirects.get(register.indirect? as usize)
     }
 
     /// The uses of a value, in the order of the text.
-    pub(super) fn uses(&self, value: ValueId) -> &[Use<'a>] {
+    pub(crate) fn uses(&self, value: ValueId) -> &[Use<'a>] {
         let uses = self.uses.get_or_init(|| {
             let mut uses = Vec::with_capacity(self.shader.srcs.len());
             for instr in (0..self.shader.instrs.len() as u32).map(InstrId) {

@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn type_behind(&self, src: &Src) -> Option<&'a Type> {
+    pub(crate) fn type_behind(&self, src: &Src) -> Option<&'a Type> {
         Some(&self.shader[self.deref_behind(src)?.ty?.0])
     }
 

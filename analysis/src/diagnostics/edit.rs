@@ -19,14 +19,14 @@ pub(super) struct FreshNumbers {
 }
 
 /// Where a new line can go.
-pub(super) struct Place {
+pub(crate) struct Place {
     at: usize,
     before: String,
     after: String,
 }
 
 impl Place {
-    pub(super) fn insert(&self, line: &str) -> Edit {
+    pub(crate) fn insert(&self, line: &str) -> Edit {
         (Span::new(self.at, self.at), format!("{}{line}{}", self.before, self.after))
     }
 }
@@ -42,7 +42,7 @@ pub(super) fn mask_letters(mask: u16, width: u8) -> String {
 }
 
 impl Checker<'_> {
-    pub(super) fn fresh_name(&self) -> String {
+    pub(crate) fn fresh_name(&self) -> String {
         let (taken, highest) = self.fresh.taken.get_or_init(|| {
             let numbers = || self.shader.values.iter().map(|value| value.number);
             // Past this, counting on could overflow; the gaps between low numbers serve instead.
@@ -70,7 +70,7 @@ impl Checker<'_> {
     }
 
     /// Changes the type in a definition and keeps the name in its column.
-    pub(super) fn retype(&self, value: ValueId, size: Size) -> Edit {
+    pub(crate) fn retype(&self, value: ValueId, size: Size) -> Edit {
         let (old, new) = (self.shader[value].type_span, self.type_text(size));
         if self.shader.dialect.vec_types {
             return (old, new);
@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// What stands before the `=` of a new definition, with the marks and the width of `model`'s.
-    pub(super) fn head(&self, model: InstrId, size: Size, name: &str) -> String {
+    pub(crate) fn head(&self, model: InstrId, size: Size, name: &str) -> String {
         let ty = self.type_text(size);
         let Some(value) = self.shader.dest_value(self.aligned_like(model)).map(|value| &self.shader[value])
         else {
@@ -107,7 +107,7 @@ impl Checker<'_> {
         (self.head_span(instr, value), self.head(instr, size, name))
     }
 
-    pub(super) fn head_span(&self, instr: InstrId, value: ValueId) -> Span {
+    pub(crate) fn head_span(&self, instr: InstrId, value: ValueId) -> Span {
         let source_name = self.shader[value].name.map_or(0, |name| 1 + self.shader[name].len() as u32);
         Span { start: self.shader[instr].span.start, end: self.shader[value].span.end + source_name }
     }
@@ -142,7 +142,7 @@ impl Checker<'_> {
         self.margin(self.shader[self.aligned_like(instr)].span.start)
     }
 
-    pub(super) fn before(&self, instr: InstrId) -> Place {
+    pub(crate) fn before(&self, instr: InstrId) -> Place {
         let start = self.shader[instr].span.start;
         Place {
             at: self.line_start(start),
@@ -151,7 +151,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn after(&self, instr: InstrId) -> Place {
+    pub(crate) fn after(&self, instr: InstrId) -> Place {
         self.after_line(self.shader[instr].span.end, &self.instr_margin(instr))
     }
 
@@ -171,7 +171,7 @@ impl Checker<'_> {
         Some(self.after((def.0..end).map(InstrId).take_while(is_phi).last().unwrap_or(def)))
     }
 
-    pub(super) fn block_start(&self, block: BlockId) -> Option<Place> {
+    pub(crate) fn block_start(&self, block: BlockId) -> Option<Place> {
         match self.shader[block].instr_ids().next() {
             Some(first) => Some(self.before(first)),
             None => self.inside_empty(block),
@@ -179,7 +179,7 @@ impl Checker<'_> {
     }
 
     /// The last place in a block, before its jump.
-    pub(super) fn block_end(&self, block: BlockId) -> Option<Place> {
+    pub(crate) fn block_end(&self, block: BlockId) -> Option<Place> {
         match self.shader[block].instr_ids().next_back() {
             Some(last) if matches!(self.shader[last].kind, InstrKind::Jump(_)) => Some(self.before(last)),
             Some(last) => Some(self.after(last)),
@@ -195,7 +195,7 @@ impl Checker<'_> {
         Some(self.after_line(block.printed_preds.as_ref().map_or(label.end, |preds| preds.span.end), margin))
     }
 
-    pub(super) fn delete_line(&self, span: Span) -> Edit {
+    pub(crate) fn delete_line(&self, span: Span) -> Edit {
         let end = self.line_end(span.end);
         let break_len = self.text[end..].find('\n').map_or(0, |newline| newline + 1);
         (Span::new(self.line_start(span.start), end + break_len), String::new())
@@ -210,7 +210,7 @@ impl Checker<'_> {
     }
 
     /// An operand without its modifiers and swizzle, but with the constant that Mesa prints behind its name.
-    pub(super) fn name_and_constant(&self, src: &Src) -> Span {
+    pub(crate) fn name_and_constant(&self, src: &Src) -> Span {
         Span {
             end: self.swizzle_span(src).map_or(src.name_span.end, |swizzle| swizzle.start),
             ..src.name_span
@@ -239,7 +239,7 @@ impl Checker<'_> {
     }
 
     /// Where a diagnostic about an instruction's result goes.
-    pub(super) fn dest_span(&self, instr: InstrId) -> Span {
+    pub(crate) fn dest_span(&self, instr: InstrId) -> Span {
         match &self.shader[instr].dest {
             Dest::Value(value) => self.shader[*value].type_span.cover(self.shader[*value].span),
             Dest::Register(dest) => dest.span,

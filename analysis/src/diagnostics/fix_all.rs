@@ -26,7 +26,7 @@ fn fix_once(text: &str) -> Option<String> {
 }
 
 /// `edits` are in the order of the text and do not overlap.
-pub(super) fn apply<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+pub(crate) fn apply<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for (span, replacement) in edits {

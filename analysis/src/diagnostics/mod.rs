@@ -16,6 +16,7 @@ mod diagnostic;
 mod edit;
 mod fix_all;
 mod flow;
+mod folds;
 mod indices;
 mod instruction;
 mod intrinsics;
@@ -39,11 +40,15 @@ mod variables;
 
 use ir_syntax::ir::{FunctionId, Shader};
 
-use checker::{Checker, Scope};
+pub(crate) use checker::Checker;
+use checker::Scope;
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Fix, Severity};
-pub(crate) use fix_all::fix_all;
+pub(crate) use edit::Place;
+pub(crate) use fix_all::{apply, fix_all};
+pub(crate) use modifiers::without_modifiers;
 pub(crate) use reading::contained;
+pub(crate) use sizes::Size;
 
 /// The rules of each file, under their heading in the manual.
 const FAMILIES: &[(&str, &[&[Code]])] = &[
@@ -54,7 +59,7 @@ const FAMILIES: &[(&str, &[&[Code]])] = &[
     ("Textures", &[textures::RULES]),
     ("Variables and derefs", &[variables::RULES, derefs::RULES]),
     ("Control flow", &[flow::RULES, phis::RULES, comments::RULES]),
-    ("Advice", &[advice::RULES]),
+    ("Advice", &[advice::RULES, folds::RULES]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +89,7 @@ fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
         comments::check(&cx, &scope);
     }
     advice::check(&cx);
+    folds::check(&cx);
     mesa::merge(&cx);
     let mut diagnostics = cx.found.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);

@@ -56,6 +56,19 @@ pub(super) fn check(cx: &Checker, instr: InstrId) {
     }
 }
 
+/// The edits that give each modifier of an instruction its own line, or `None` if a size is not known.
+pub(crate) fn without_modifiers(cx: &Checker, instr: InstrId) -> Option<Vec<Edit>> {
+    let mut edits = Vec::new();
+    let InstrKind::Alu(alu) = &cx.shader[instr].kind else { return Some(edits) };
+    for (index, src) in cx.shader.srcs(instr).iter().enumerate().filter(|(_, src)| src.negate || src.abs) {
+        edits.extend(separate_modifiers(cx, instr, alu.op, index, src)?.edits);
+    }
+    if let Some(span) = alu.saturate {
+        edits.extend(separate_fsat(cx, instr, alu, span)?.0);
+    }
+    Some(edits)
+}
+
 /// Whether an opcode passes its operands on untouched, whatever their type.
 fn only_moves(op: AluOp) -> bool {
     op == AluOp::mov || op.name().starts_with("vec") || op.name().ends_with("csel")

@@ -58,9 +58,9 @@ pub(super) const WIDTHS: [u8; 7] = [1, 2, 3, 4, 5, 8, 16];
 
 /// Either part is 0 where it is unknown, or where any will do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Size {
-    pub(super) bits: u8,
-    pub(super) components: u8,
+pub(crate) struct Size {
+    pub(crate) bits: u8,
+    pub(crate) components: u8,
 }
 
 impl Size {
@@ -146,7 +146,7 @@ impl Checker<'_> {
 
     /// The size of what an operand names, before its swizzle.
     #[inline]
-    pub(super) fn size(&self, src: &Src) -> Size {
+    pub(crate) fn size(&self, src: &Src) -> Size {
         match src.operand {
             Operand::Value(value) if !self.is_doubted(value) => self.declared_size(value),
             Operand::Register(register) => self.register_size(register.id),
@@ -154,7 +154,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn dest_size(&self, instr: InstrId) -> Size {
+    pub(crate) fn dest_size(&self, instr: InstrId) -> Size {
         match &self.shader[instr].dest {
             Dest::Value(value) => self.declared_size(*value),
             Dest::Register(dest) => self.register_size(dest.register.id),

@@ -9,6 +9,7 @@ mod fmt;
 mod messages;
 mod output;
 mod passes;
+mod rewrite;
 mod run;
 mod source;
 mod stats;
@@ -53,6 +54,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Execute a compute shader over one storage buffer
     Run(run::Arguments),
+    /// Print a file after one transformation
+    Rewrite(rewrite::Arguments),
     /// Lay NIR out as Mesa prints it
     Fmt(fmt::Arguments),
     /// Say what a diagnostic means and how to mend it
@@ -104,6 +107,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Passes(arguments) => passes::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Rewrite(arguments) => rewrite::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),

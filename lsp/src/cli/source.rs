@@ -44,6 +44,11 @@ impl Source {
         File::new(text).with_context(|| format!("cannot read {}", self.name()))
     }
 
+    /// The bytes after edits of [`Source::text`].
+    pub(super) fn edited(&self, edits: &[Edit]) -> Result<Vec<u8>> {
+        apply(&self.bytes, edits)
+    }
+
     /// Applies edits of [`Source::text`], and saves the result unless it came from standard input.
     pub(super) fn rewrite(&mut self, edits: &[Edit]) -> Result<()> {
         if edits.is_empty() {

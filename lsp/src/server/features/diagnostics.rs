@@ -52,6 +52,11 @@ pub(in crate::server) fn code_actions(
             view.snapshot.code_actions(view.span(params.range))?.into_iter().map(|a| action(view, a)),
         );
     }
+    if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
+        // The savings take the backend, which a quick fix in the same answer must not wait for.
+        let rewrites = view.snapshot.rewrite_actions(view.span(params.range), actions.is_empty())?;
+        actions.extend(rewrites.into_iter().map(|rewrite| action(view, rewrite)));
+    }
     // Editors ask for this kind by name, on saving or on a command, wherever the cursor is.
     if only.is_some() && is_wanted(&CodeActionKind::SOURCE_FIX_ALL) {
         actions.extend(fix_all(view)?);

@@ -1,0 +1,331 @@
+//! Folds conversions from and to 16 bits into the texture and image instructions beside them.
+
+use backend::Target;
+use half::f16;
+use ir_syntax::ir::{InstrId, InstrKind, Role, Shader, Shape, Src, Tex, ValueId};
+use ir_syntax::ops::{AluOp, AluType, BaseType, IndexKind, SamplerDim, TexOp, TexSource, Version};
+use ir_syntax::print::{component_letters, constant};
+
+use super::Rounding;
+use super::editor::{Editor, index_type};
+use super::samplers::{Sampler, numeric_sources};
+use crate::diagnostics::{Checker, Size};
+
+/// How many copies a component is followed through. It keeps a long chain from being quadratic.
+const MAX_COPIES: usize = 32;
+
+/// What 16 bits have to mean for a source to keep its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Exactly(BaseType),
+    /// A texel coordinate with bit 15 set is out of range whichever way it is extended.
+    AnyInteger,
+}
+
+/// One component of a source, in 16 bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Half {
+    Undefined,
+    Constant(u16),
+    Of(ValueId, u8),
+}
+
+struct Source<'a> {
+    src: &'a Src,
+    halves: Vec<Half>,
+}
+
+/// What can be folded into one instruction.
+struct Fold<'a> {
+    instr: InstrId,
+    addresses: Vec<Source<'a>>,
+    data: Option<Source<'a>>,
+    result: Option<ValueId>,
+}
+
+pub(super) fn run(editor: &Editor, sampler: Sampler) {
+    for fold in folds(editor, sampler) {
+        let instr = fold.instr;
+        for source in fold.addresses.iter().chain(&fold.data) {
+            editor.replace(source.src.span, gather(editor, instr, source));
+        }
+        if fold.data.is_some() {
+            editor.narrow_type(instr, IndexKind::src_type);
+        }
+        if let Some(result) = fold.result {
+            narrow_result(editor, instr, result);
+        }
+    }
+}
+
+/// The instructions where the default target would be spared a conversion, each with the parts concerned.
+pub(crate) fn foldable_parts(cx: &Checker) -> Vec<(InstrId, Vec<&'static str>)> {
+    if cx.shader.values.iter().all(|value| value.bits != 16) {
+        return Vec::new();
+    }
+    let is_converted = |source: &Source| source.halves.iter().any(|half| matches!(half, Half::Of(..)));
+    let parts = folds(cx, Sampler::new(Target::default(), None)).into_iter().map(|fold| {
+        let parts = [
+            (fold.addresses.iter().any(is_converted), "sources"),
+            (fold.data.as_ref().is_some_and(is_converted), "data"),
+            (fold.result.is_some(), "result"),
+        ];
+        (fold.instr, parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>())
+    });
+    parts.filter(|(_, parts)| !parts.is_empty()).collect()
+}
+
+fn folds<'a>(cx: &Checker<'a>, sampler: Sampler) -> Vec<Fold<'a>> {
+    let mut folds = Vec::new();
+    let (declared_dims, rounding) = (declared_dims(cx.shader), required_rounding(cx.shader));
+    for function in cx.shader.functions.iter().filter(|_| sampler.has_16_bits) {
+        let finder =
+            Finder { cx, sampler, rounding, declared_dims: &declared_dims, sees_all_uses: function.is_whole };
+        folds.extend(function.instr_ids().filter_map(|instr| match &cx.shader[instr].kind {
+            InstrKind::Tex(tex) => finder.texture(instr, tex),
+            InstrKind::Intrinsic(intrinsic, _) => finder.image(instr, intrinsic.name()),
+            _ => None,
+        }));
+    }
+    folds
+}
+
+fn declared_dims(shader: &Shader) -> Vec<SamplerDim> {
+    let is_declared = |dim: &SamplerDim| {
+        shader.types.iter().any(|ty| matches!(ty.shape, Shape::Resource { dim: Some(it), .. } if it == *dim))
+    };
+    SamplerDim::ALL.iter().copied().filter(is_declared).collect()
+}
+
+/// How the header says that plain `f2f16` rounds. The bits for that have moved between releases.
+fn required_rounding(shader: &Shader) -> Option<Rounding> {
+    let digits = shader.header_field("float_controls_execution_mode")?.trim_start_matches("0x");
+    let mode = u32::from_str_radix(digits, 16).ok()?;
+    let nearest_even = match digits.len() {
+        ..8 => 9,
+        _ if shader.dialect.at_least >= Some(Version::new(26, 0)) && mode < 1 << 12 => 6,
+        _ => 15,
+    };
+    let modes = [(nearest_even + 3, Rounding::TowardZero), (nearest_even, Rounding::NearestEven)];
+    modes.into_iter().find(|(bit, _)| mode >> bit & 1 != 0).map(|(_, rounding)| rounding)
+}
+
+struct Finder<'f, 'a> {
+    cx: &'f Checker<'a>,
+    sampler: Sampler,
+    rounding: Option<Rounding>,
+    declared_dims: &'f [SamplerDim],
+    sees_all_uses: bool,
+}
+
+impl<'a> Finder<'_, 'a> {
+    fn texture(&self, instr: InstrId, tex: &Tex) -> Option<Fold<'a>> {
+        use TexOp::{
+            fragment_fetch_amd, fragment_mask_fetch_amd, tex_prefetch, tg4, txb, txd, txf, txf_ms, txl,
+        };
+        let gives_texels = matches!(
+            tex.op,
+            TexOp::tex | txb | txl | txd | txf | txf_ms | tg4 | tex_prefetch | fragment_fetch_amd
+        );
+        if !gives_texels && tex.op != fragment_mask_fetch_amd {
+            return None;
+        }
+        let group = |leader| {
+            let sources = numeric_sources(self.cx, instr, tex.op);
+            let members = sources.filter(|&(_, role, _)| self.sampler.leader(role) == Some(leader));
+            let reading =
+                |base| if base == BaseType::Float { Reading::Exactly(base) } else { Reading::AnyInteger };
+            members.map(|(src, _, base)| self.source(src, reading(base))).collect::<Option<Vec<_>>>()
+        };
+        let leaders = [TexSource::coord, TexSource::ddx].into_iter();
+        let groups = leaders.filter(|_| self.has_plain_address(instr, tex)).filter_map(group);
+        let ty = tex.dest_type.filter(|_| gives_texels && !tex.sparse);
+        let result = ty.and_then(|(ty, _)| self.result(instr, ty.base));
+        Some(Fold { instr, addresses: groups.flatten().collect(), data: None, result })
+    }
+
+    /// A buffer has more texels than 16 bits count, and a cube's face is chosen in 32 bits. Where the dump does
+    /// not show the dimension, the width of the coordinate and the declarations have to rule both out.
+    fn has_plain_address(&self, instr: InstrId, tex: &Tex) -> bool {
+        let shader = self.cx.shader;
+        let source = |role| shader.srcs(instr).iter().find(|src| src.role == Role::Tex(role));
+        let Some(coord) = source(TexSource::coord).filter(|_| source(TexSource::backend1).is_none()) else {
+            return false;
+        };
+        let declared = || match self.cx.type_behind(source(TexSource::texture_deref)?)?.shape {
+            Shape::Resource { dim, .. } => dim,
+            _ => None,
+        };
+        if let Some(dim) = tex.dim.or_else(declared) {
+            return !matches!(dim, SamplerDim::Cube | SamplerDim::Buf);
+        }
+        let suspect = match (tex.op, self.cx.size(coord).components) {
+            (TexOp::txf, 1) => SamplerDim::Buf,
+            (TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::tg4, 3..) => SamplerDim::Cube,
+            _ => return true,
+        };
+        !self.declared_dims.is_empty() && !self.declared_dims.contains(&suspect)
+    }
+
+    fn image(&self, instr: InstrId, name: &str) -> Option<Fold<'a>> {
+        let cx = self.cx;
+        let operation =
+            name.trim_start_matches("bindless_").strip_prefix("image_")?.trim_start_matches("deref_");
+        let lod = match operation {
+            "load" | "sparse_load" => Some(3),
+            "store" => Some(4),
+            _ if operation.starts_with("atomic") => None,
+            _ => return None,
+        };
+        let srcs = cx.shader.srcs(instr);
+        let base = |kind| index_type(cx, instr, kind).map(|ty| ty.base);
+        let data = || self.source(srcs.get(3)?, Reading::Exactly(base(IndexKind::src_type)?));
+        let result = || self.result(instr, base(IndexKind::dest_type)?);
+        Some(Fold {
+            instr,
+            addresses: self.image_address(instr, lod).unwrap_or_default(),
+            data: (operation == "store").then(data).flatten(),
+            result: (operation == "load").then(result).flatten(),
+        })
+    }
+
+    /// The coordinate, the sample and the level, which share one size.
+    fn image_address(&self, instr: InstrId, lod: Option<usize>) -> Option<Vec<Source<'a>>> {
+        let shader = self.cx.shader;
+        let dim = &shader[shader.intrinsic_index(instr, IndexKind::image_dim)?.words?];
+        let dim = SamplerDim::from_name(dim).filter(|&dim| dim != SamplerDim::Buf)?;
+        let sample = matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs).then_some(2);
+        let srcs = [Some(1), sample, lod].into_iter().filter_map(|at| shader.srcs(instr).get(at?));
+        srcs.map(|src| self.source(src, Reading::AnyInteger)).collect()
+    }
+
+    fn source(&self, src: &'a Src, reading: Reading) -> Option<Source<'a>> {
+        let size = Some(self.cx.size(src)).filter(|size| size.bits == 32)?;
+        let halves = (0..size.components).map(|component| self.half(src.value()?, component, reading));
+        Some(Source { src, halves: halves.collect::<Option<_>>()? })
+    }
+
+    fn half(&self, mut value: ValueId, mut component: u8, reading: Reading) -> Option<Half> {
+        let shader = self.cx.shader;
+        for _ in 0..MAX_COPIES {
+            let def = shader[value].def?;
+            let op = match &shader[def].kind {
+                InstrKind::Undef => return Some(Half::Undefined),
+                InstrKind::Const(bits) => {
+                    return narrowed(*shader[*bits].get(usize::from(component))? as u32, reading)
+                        .map(Half::Constant);
+                }
+                _ => plain_opcode(shader, def)?,
+            };
+            let is_vector = op.name().starts_with("vec");
+            let (operand, channel) = if is_vector { (component, 0) } else { (0, component) };
+            let src = shader.srcs(def).get(usize::from(operand))?;
+            (value, component) = (src.value()?, src.swizzle.get(channel.into()));
+            if !is_vector && op != AluOp::mov {
+                return (shader[value].bits == 16 && widens(op, reading))
+                    .then_some(Half::Of(value, component));
+            }
+        }
+        None
+    }
+
+    /// The result, if all that happens to it is a conversion that the texture unit can do as well.
+    fn result(&self, instr: InstrId, base: BaseType) -> Option<ValueId> {
+        let shader = self.cx.shader;
+        let value =
+            shader.dest_value(instr).filter(|&value| self.sees_all_uses && shader[value].bits == 32)?;
+        let narrows = |op| match (base, op) {
+            (BaseType::Float, AluOp::f2f16 | AluOp::f2fmp) => {
+                self.rounding.is_none() || self.rounding == self.sampler.rounding
+            }
+            (BaseType::Float, AluOp::f2f16_rtz) => self.sampler.rounding == Some(Rounding::TowardZero),
+            (BaseType::Float, AluOp::f2f16_rtne) => self.sampler.rounding == Some(Rounding::NearestEven),
+            (BaseType::Int | BaseType::Uint, AluOp::i2i16 | AluOp::u2u16 | AluOp::i2imp) => true,
+            _ => false,
+        };
+        let uses = self.cx.uses(value);
+        let is_foldable = uses.iter().all(|used| plain_opcode(shader, used.instr).is_some_and(narrows));
+        (is_foldable && !uses.is_empty()).then_some(value)
+    }
+}
+
+/// The opcode of an ALU instruction without modifiers.
+fn plain_opcode(shader: &Shader, instr: InstrId) -> Option<AluOp> {
+    let InstrKind::Alu(alu) = shader[instr].kind else { return None };
+    (alu.saturate.is_none() && shader.srcs(instr).iter().all(|src| !src.negate && !src.abs)).then_some(alu.op)
+}
+
+fn widens(op: AluOp, reading: Reading) -> bool {
+    matches!(
+        (op, reading),
+        (AluOp::f2f32, Reading::Exactly(BaseType::Float))
+            | (AluOp::i2i32, Reading::Exactly(BaseType::Int) | Reading::AnyInteger)
+            | (AluOp::u2u32, Reading::Exactly(BaseType::Uint) | Reading::AnyInteger)
+    )
+}
+
+/// A constant in 16 bits, if they hold it.
+fn narrowed(bits: u32, reading: Reading) -> Option<u16> {
+    let (signed, unsigned) = (i16::try_from(bits as i32).ok().map(|it| it as u16), u16::try_from(bits).ok());
+    match reading {
+        Reading::Exactly(BaseType::Float) => {
+            let number = f32::from_bits(bits);
+            Some(f16::from_f32(number)).filter(|half| half.to_f32() == number).map(f16::to_bits)
+        }
+        Reading::Exactly(BaseType::Int) => signed,
+        Reading::Exactly(BaseType::Uint) => unsigned,
+        Reading::Exactly(BaseType::Bool) => None,
+        Reading::AnyInteger => signed.or(unsigned),
+    }
+}
+
+/// Names a 16-bit value with the components of a source, and defines one if there is none yet.
+fn gather(editor: &Editor, instr: InstrId, source: &Source) -> String {
+    let (shader, place, halves) = (editor.shader, editor.before(instr), &source.halves[..]);
+    let define = |components: usize, divergent, operation: &str| {
+        editor.define(&place, instr, Size { bits: 16, components: components as u8 }, divergent, operation)
+    };
+    let name = |value: ValueId| {
+        let source_name = shader[value].name.map_or(String::new(), |name| format!(".{}", &shader[name]));
+        format!("{}{source_name}", editor.name(value))
+    };
+    if let Some(&Half::Of(value, _)) = halves.first()
+        && halves.iter().copied().eq((0..shader[value].components).map(|it| Half::Of(value, it)))
+    {
+        return name(value);
+    }
+    let operand = |half: &Half| match *half {
+        Half::Undefined => define(1, false, "undefined"),
+        Half::Constant(bits) => {
+            define(1, false, &format!("load_const {}", constant(shader.dialect, &[bits.into()], 16)))
+        }
+        Half::Of(value, _) if shader[value].components == 1 => name(value),
+        Half::Of(value, it) => {
+            format!("{}.{}", name(value), component_letters([it], shader[value].components))
+        }
+    };
+    let operands = halves.iter().map(operand).collect::<Vec<_>>().join(", ");
+    let opcode = match halves {
+        [Half::Of(..)] => "mov".to_owned(),
+        [_] => return operands,
+        _ => format!("vec{}", halves.len()),
+    };
+    define(halves.len(), editor.may_diverge(source.src), &format!("{opcode} {operands}"))
+}
+
+/// The conversions become copies, which keeps their names and swizzles.
+fn narrow_result(editor: &Editor, instr: InstrId, result: ValueId) {
+    editor.push(editor.retype(result, Size { bits: 16, ..editor.dest_size(instr) }));
+    match &editor.shader[instr].kind {
+        InstrKind::Tex(tex) => {
+            // Mesa 20.3 prints the type without a size.
+            if let Some((ty, span)) = tex.dest_type.filter(|(ty, _)| ty.bits != 0) {
+                editor.replace(span, AluType { bits: 16, ..ty }.to_string());
+            }
+        }
+        _ => editor.narrow_type(instr, IndexKind::dest_type),
+    }
+    for used in editor.uses(result) {
+        editor.replace(editor.shader[used.instr].op_span, "mov");
+    }
+}

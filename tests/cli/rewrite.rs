@@ -1,0 +1,84 @@
+//! `rewrite`. What each pass does is tested in `analysis`; here, files, flags and refusals.
+
+use serde_json::json;
+
+use crate::support::{Client, SMALL, URI, each, pipe};
+
+const DEAD_LINE: &str = "    32 %4 = fneg %2\n";
+
+fn with_dead_code() -> String {
+    SMALL.replace("    @store", &format!("{DEAD_LINE}    @store"))
+}
+
+#[test]
+fn every_other_byte_is_kept() {
+    let around = |text: &str| {
+        let text = text.replace('\n', "\r\n");
+        [b"\xef\xbb\xbfcaf\xe9\r\n", text.as_bytes(), b"\xff\r\n", text.as_bytes(), b"\xc3"].concat()
+    };
+    let finished = pipe("rewrite dce -", around(&with_dead_code()));
+    assert_eq!((finished.status, finished.stderr.as_str()), (0, ""));
+    assert_eq!(finished.bytes, around(SMALL));
+}
+
+#[test]
+fn an_invalid_shader_is_refused_with_its_errors() {
+    let invalid = with_dead_code().replace("%2, %2", "%2, %9");
+    let alone = pipe("rewrite dce -", &invalid);
+    assert_eq!((alone.status, alone.stdout.as_str()), (1, ""));
+    assert!(
+        alone.stderr.contains("`%9`") && alone.stderr.contains("shader 0 has errors"),
+        "{}",
+        alone.stderr
+    );
+
+    let log = invalid.clone() + &with_dead_code();
+    for (command, status) in [("rewrite dce -", 1), ("rewrite dce --shader 1 -", 0)] {
+        let finished = pipe(command, &log);
+        assert_eq!((finished.status, finished.stdout), (status, invalid.clone() + SMALL));
+    }
+    assert_eq!(pipe("rewrite dce -", "hello").status, 1);
+}
+
+#[test]
+fn varyings_can_be_chosen_and_packed() {
+    let load = |n: u32| {
+        format!(
+            "32 %{n} = @load_input (%9) (base={n}, dest_type=float32, io location=VARYING_SLOT_VAR{n} slots=1 mediump)\n"
+        )
+    };
+    let lowered = pipe("rewrite mediump-io --pack --varyings VARYING_SLOT_VAR1 -", load(0) + &load(1)).stdout;
+    assert!(lowered.starts_with(&load(0)), "{lowered}");
+    assert!(
+        lowered.contains("float16, io location=VARYING_SLOT_VAR0_16BIT slots=1 mediump high_16bits"),
+        "{lowered}"
+    );
+}
+
+#[test]
+fn wrong_usage_is_named() {
+    for (arguments, complaint) in [
+        ("frobnicate", "fold-16bit-tex-image"),
+        ("dce --pack", "`dce` takes no --pack"),
+        ("mediump-io --varyings VAR32", "`VAR32` is no varying slot"),
+        ("dce --shader 1", "there is no shader 1"),
+    ] {
+        let finished = pipe(&format!("rewrite {arguments} -"), SMALL);
+        assert_eq!((finished.status, finished.stdout.as_str()), (2, ""), "{arguments}");
+        assert!(finished.stderr.contains(complaint), "{arguments}: {}", finished.stderr);
+    }
+}
+
+#[test]
+fn an_editor_gets_the_savings_unless_a_quick_fix_would_wait_for_them() {
+    let mut client = Client::with(&with_dead_code());
+    let mut params = json!({ "range": Client::range((8, 8), (8, 8)), "context": { "diagnostics": [] } });
+    let mixed = client.ask("textDocument/codeAction", params.clone());
+    assert_eq!(each(&mixed, "/title"), json!(["Remove `%4`", "Remove dead code"]));
+
+    params["context"]["only"] = json!(["refactor"]);
+    let actions = client.ask("textDocument/codeAction", params);
+    assert_eq!(each(&actions, "/kind"), json!(["refactor.rewrite"]));
+    assert_eq!(actions[0]["title"], "Remove dead code (gfx1030: as many instructions and registers)");
+    assert_eq!(each(&actions[0]["edit"]["changes"][URI], "/range"), json!([Client::range((8, 0), (9, 0))]));
+}
