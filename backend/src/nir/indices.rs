@@ -45,7 +45,7 @@ pub(crate) struct Indices {
     /// Of an export, also where it is spelt `wrmask`.
     pub enabled_channels: u8,
     pub flags: u32,
-    numbers: SmallVec<[(IndexKind, i64); 2]>,
+    pub(super) numbers: SmallVec<[(IndexKind, i64); 2]>,
 }
 
 macro_rules! flag_set {

@@ -8,6 +8,7 @@ mod cfg;
 mod dead_code;
 mod divergence;
 mod expand;
+mod float_controls;
 mod import;
 mod indices;
 mod intrinsics;
@@ -17,6 +18,7 @@ mod outputs;
 mod phis;
 mod program;
 mod repair;
+mod retry;
 mod simplify;
 pub(crate) mod slots;
 #[cfg(test)]
@@ -26,6 +28,7 @@ mod validate;
 
 pub(crate) use builder::{Builder, Operand, Rewrite, alu, rewrite};
 pub use divergence::divergence;
+pub(crate) use float_controls::FloatControls;
 pub(crate) use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
 pub(crate) use options::{AluShape, Lowering};
 pub(crate) use program::*;
@@ -55,6 +58,7 @@ pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Res
             _ => Rewrite::Keep,
         })
     })?;
+    lowered |= passes.run("non-uniform resources", retry::lower)?;
     lowered |= passes.run("vector phis", |program| phis::split_vectors(program, options))?;
     if lowered {
         passes.tidy()?;

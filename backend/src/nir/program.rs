@@ -4,6 +4,7 @@ use ir_syntax::ir::{self, AluFlags, Stage, Swizzle};
 use ir_syntax::ops::{AluOp, AluType, Intrinsic, SamplerDim, TexOp, TexSource};
 use smallvec::SmallVec;
 
+use super::FloatControls;
 use super::indices::Indices;
 use crate::origin::Origin;
 
@@ -26,16 +27,6 @@ pub(crate) struct Program {
     pub unsupported: Vec<(Origin, String)>,
     /// How many [`Local`]s there are.
     locals: u32,
-}
-
-/// What the shader asks of floats. Each field holds the bit sizes that it applies to, ORed together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FloatControls {
-    pub preserve_denorms: u8,
-    pub flush_denorms: u8,
-    pub round_to_even: u8,
-    pub round_to_zero: u8,
-    pub preserve_signed_zero_inf_nan: u8,
 }
 
 #[derive(Clone, Copy, Debug)]

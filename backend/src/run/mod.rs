@@ -7,7 +7,7 @@
 mod corpus;
 mod dispatch;
 mod emulator;
-mod float_controls;
+
 mod hazards;
 mod inputs;
 mod interpreter;
@@ -26,10 +26,10 @@ use ir_syntax::ir::Shader;
 use ir_syntax::log::DriverLine;
 
 use crate::amd::{Runnable, compile_for_run};
+use crate::nir::FloatControls;
 use crate::{Error, Options};
 use dispatch::Grid;
 use emulator::Launch;
-use float_controls::FloatControls;
 use memory::{MAX_SCRATCH_BYTES_PER_LANE, Memory, SHARED_BYTES};
 use program::Program;
 

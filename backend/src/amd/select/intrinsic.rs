@@ -72,6 +72,18 @@ impl Selector<'_> {
                 let descriptor = self.descriptor(instr.srcs[0].value, Input::Descriptors, 0, 4);
                 self.define_whole(instr.dest?, descriptor, false);
             }
+            // A residency code is zero when every texel was there.
+            is_sparse_texels_resident => {
+                let code = self.extend(first?, self.nir[instr.srcs[0].value].bits.min(32), false);
+                let code = self.dwords(code)[0];
+                let is_resident = self.compare("eq", "u32", code, int(0));
+                self.define(instr.dest?, is_resident);
+            }
+            sparse_residency_code_and if self.nir[instr.dest?].bits <= 32 => {
+                let [a, b] = [0, 1].map(|n| self.scalar(instr.srcs[n]));
+                let misses = self.or(a, b);
+                self.define(instr.dest?, misses);
+            }
             shader_clock => {
                 let time = self.clock();
                 self.define_whole(instr.dest?, time, false);

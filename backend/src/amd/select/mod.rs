@@ -74,13 +74,13 @@ pub(crate) fn select(
     let program = mir::Program {
         workgroup_size,
         starts_full: nir.stage == Stage::Compute
-            && nir.workgroup_size.is_some_and(|size| !size.contains(&0))
+            && nir.workgroup_size.is_some()
             && workgroup_size.is_multiple_of(machine.wave.into()),
         shared_bytes: nir.shared_size,
         scratch_bytes: nir.scratch_size,
         constant_data: nir.constant_data.clone(),
         keeps_denormals: nir.float_controls.preserve_denorms & 32 != 0,
-        rounds_halves_to_zero: nir.float_controls.round_to_zero & 16 != 0,
+        rounds_halves_to_zero: nir.float_controls.truncates_halves(),
         ..mir::Program::new(machine, nir.stage)
     };
     let mut selector = Selector {

@@ -1,5 +1,6 @@
 //! What selection has to know about values before it reaches their uses.
 
+use ir_syntax::ir::Stage;
 use ir_syntax::ops::{AluOp, BaseType, IndexKind, Intrinsic};
 
 use crate::amd::target::{Gfx, Machine};
@@ -14,6 +15,8 @@ pub(super) struct Survey {
     bounds: Vec<u32>,
     /// The driver has put its own arguments in the place of system values and descriptors.
     pub(super) is_driver_lowered: bool,
+    /// Outputs are stored that only leave when the shader ends.
+    pub(super) exports_at_end: bool,
 }
 
 impl Survey {
@@ -24,10 +27,18 @@ impl Survey {
             read: vec![0; count],
             bounds: vec![u32::MAX; count],
             is_driver_lowered: false,
+            exports_at_end: false,
         };
         let order: Vec<InstrRef> = nir.instr_order().collect();
         for instr in order.iter().map(|&instr| &nir[instr]) {
             survey.note_reads(nir, instr);
+            survey.exports_at_end |= matches!(
+                (&instr.op, nir.stage),
+                (
+                    Operation::Intrinsic(Intrinsic::store_output, _),
+                    Stage::Vertex | Stage::TessEval | Stage::Fragment
+                )
+            );
             survey.is_driver_lowered |= matches!(
                 instr.op,
                 Operation::Intrinsic(
@@ -113,10 +124,12 @@ impl Survey {
         let bits = u32::from(nir[instr.dest?].bits);
         let op = match &instr.op {
             Operation::Alu(op, _) if nir[instr.dest?].components == 1 => *op,
-            Operation::Intrinsic(intrinsic, indices) => {
+            Operation::Intrinsic(intrinsic, indices)
+                if instr.srcs.is_empty() || nir[instr.dest?].components == 1 =>
+            {
                 return intrinsic_bound(nir, machine, *intrinsic, indices, bound);
             }
-            Operation::Phi(_) => return largest(0),
+            Operation::Phi(_) if nir[instr.dest?].components == 1 => return largest(0),
             _ => return None,
         };
         match op {

@@ -2,8 +2,11 @@
 
 mod combining;
 mod control_flow;
+mod floats;
 mod graphics;
 mod intrinsics;
+mod outputs;
+mod resources;
 
 use expect_test::Expect;
 

@@ -15,8 +15,11 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
     Some(match alu.op {
         fsub => alu!(b, (fadd x (fneg y))),
         ffma_weak => alu!(b, (ffma x y z)),
-        fmad => alu!(b, (fadd (fmul x y) z)),
-        fmadz => alu!(b, (fadd (fmulz x y) z)),
+        fmad | fmadz => {
+            // The product is rounded, so the two must not be fused again.
+            b.flags.exact = true;
+            alu!(b, (fadd ([if alu.op == fmad { fmul } else { fmulz }] x y) z))
+        }
         fadd_rtne if b.program.float_controls.round_to_zero & alu.bits == 0 => alu!(b, (fadd x y)),
         ftanh => alu!(b, (fsub 1.0 (fdiv 2.0 (fadd (fexp2 (fmul x {2.0 * LOG2_E})) 1.0)))),
         fdiv => alu!(b, (fmul x (frcp y))),

@@ -1,17 +1,17 @@
 //! What a shader says about itself, and what its names and operations imply where it says nothing.
 
-use ir_syntax::ir::{Dialect, InstrKind, Shader, Stage, Variable};
-use ir_syntax::ops::{Intrinsic, TexOp, Version};
+use ir_syntax::ir::{InstrKind, Shader, Stage, Variable};
+use ir_syntax::ops::{Intrinsic, TexOp};
 
 use crate::nir::{FloatControls, Program};
 
 pub(super) fn empty_program(shader: &Shader) -> Program {
     let mut program = Program::new(stage(shader));
-    program.workgroup_size = shader.header.workgroup_size;
+    program.workgroup_size = shader.header.workgroup_size.filter(|size| !size.contains(&0));
     program.shared_size = shader.header.shared_size;
     program.scratch_size = shader.header.scratch_size;
     program.constant_data = shader.constant_data.clone();
-    program.float_controls = float_controls(shader);
+    program.float_controls = FloatControls::of(shader);
     program
 }
 
@@ -70,30 +70,6 @@ fn stage_of_instr(shader: &Shader, kind: &InstrKind) -> Option<Stage> {
         "store_per_vertex_output" => Some(Stage::TessControl),
         "load_vertex_id" | "load_vertex_id_zero_base" | "load_instance_id" => Some(Stage::Vertex),
         _ => FRAGMENT_NAMES.iter().any(|start| name.starts_with(start)).then_some(Stage::Fragment),
-    }
-}
-
-/// Releases from 23.1 on print the mode as a number, whose bits have moved several times.
-fn float_controls(shader: &Shader) -> FloatControls {
-    let printed = shader.header_field("float_controls_execution_mode").unwrap_or("0");
-    let mode = u32::from_str_radix(printed.trim_start_matches("0x"), 16).unwrap_or(0);
-    // Three bits in a row stand for 16, 32 and 64 bits.
-    let sizes = |first: u32| (mode >> first & 7) as u8 * 16;
-    let special = |first| sizes(first) | sizes(first + 3) | sizes(first + 6);
-    let (denorms, rounding, preserve_signed_zero_inf_nan) = match shader.dialect {
-        _ if printed.len() < "0x00000000".len() => (0, 9, sizes(6)),
-        Dialect { at_most: Some(newest), .. } if newest < Version::new(24, 1) => (0, 15, special(6)),
-        Dialect { at_least: Some(oldest), .. } if oldest >= Version::new(26, 0) && mode < 1 << 12 => {
-            (0, 6, 0)
-        }
-        _ => (9, 15, special(0)),
-    };
-    FloatControls {
-        preserve_denorms: sizes(denorms),
-        flush_denorms: sizes(denorms + 3),
-        round_to_even: sizes(rounding),
-        round_to_zero: sizes(rounding + 3),
-        preserve_signed_zero_inf_nan,
     }
 }
 

@@ -17,12 +17,12 @@ mod vector;
 mod wave;
 
 use super::dispatch::{Grid, Position, lanes_of};
-use super::float_controls::FloatControls;
 use super::memory::{CODE, Memory, SCRATCH};
 use super::program::Program;
 use crate::Error;
 use crate::amd::abi::Input;
 use crate::amd::isa::{Arg, Inst, Op, Reg};
+use crate::nir::FloatControls;
 use alu::Mode;
 use effect::Effect;
 use wave::{Wave, garbage};

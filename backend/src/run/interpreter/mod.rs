@@ -18,10 +18,10 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::dispatch::{Grid, Position};
-use super::float_controls::FloatControls;
 use super::invocation::{Inputs, Outputs};
 use super::memory::{Memory, SHARED_BYTES};
 use crate::Error;
+use crate::nir::FloatControls;
 use control::{Frame, Pause};
 use operands::{Lanes, RegisterKey, Sources, Vector};
 

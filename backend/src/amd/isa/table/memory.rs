@@ -414,6 +414,7 @@ macro_rules! memory_rows {
         global_atomic_inc_x2 (B64; B64) Memory ATOMIC [Gfx9 Global 0x6b, Gfx10 Global 0x5c, Gfx11 Global 0x4c "global_atomic_inc_u64"]
         global_atomic_or (B32; B32) Memory ATOMIC [Gfx9 Global 0x49, Gfx10 Global 0x3a, Gfx11 Global 0x3d "global_atomic_or_b32"]
         global_atomic_or_x2 (B64; B64) Memory ATOMIC [Gfx9 Global 0x69, Gfx10 Global 0x5a, Gfx11 Global 0x4a "global_atomic_or_b64"]
+        global_atomic_ordered_add_x2 (B64; B64) Memory ATOMIC [Gfx12 Global 0x73 "global_atomic_ordered_add_b64"]
         global_atomic_smax (B32; B32) Memory ATOMIC [Gfx9 Global 0x46, Gfx10 Global 0x37, Gfx11 Global 0x3a "global_atomic_max_i32"]
         global_atomic_smax_x2 (B64; B64) Memory ATOMIC [Gfx9 Global 0x66, Gfx10 Global 0x57, Gfx11 Global 0x47 "global_atomic_max_i64"]
         global_atomic_smin (B32; B32) Memory ATOMIC [Gfx9 Global 0x44, Gfx10 Global 0x35, Gfx11 Global 0x38 "global_atomic_min_i32"]

@@ -62,7 +62,7 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
         let (fused, rounds_once) = combiner.multiply_add(found)?;
         let is_allowed = !rounds_once || !(instr.traits.exact || product.traits.exact);
         let dies = combiner.uses[temp.index()] <= combiner.additions[temp.index()];
-        let new = match fused {
+        let mut new = match fused {
             _ if !is_allowed || !dies || instr.fields.dpp.is_some() => return None,
             Op::v_pk_fma_f16 => fuse_packed(instr, product, position)?,
             _ if !has_only_signs(product) => return None,
@@ -76,6 +76,7 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
                 with_signed(instr, fused, &[factors[0], factors[1], addend])
             }
         };
+        new.traits.exact |= product.traits.exact;
         Some((
             combiner.uses[temp.index()],
             std::cmp::Reverse(temp.id),

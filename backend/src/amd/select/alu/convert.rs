@@ -14,16 +14,22 @@ impl Selector<'_> {
     pub(super) fn convert(&mut self, alu: Alu) -> Option<Operand> {
         Some(match alu.op {
             _ if alu.source_bits == 1 => return None,
-            f2f16_rtne if self.program.rounds_halves_to_zero => return None,
+            f2f16_rtne | f2f16_rtz if alu.source_bits > 16 => {
+                let source = self.source(alu, 0);
+                let single = if alu.source_bits == 64 { self.narrow_to_odd(source) } else { source };
+                match (alu.op == f2f16_rtz, self.program.rounds_halves_to_zero) {
+                    (false, true) => self.nearest_half_by_truncating(single),
+                    (wanted, is_mode) => self.resize_float(single, 32, 16, wanted && !is_mode),
+                }
+            }
             u2u16 | u2u32 | u2u64 | i2i16 | i2i32 | i2i64 => {
                 let signed = matches!(alu.op, i2i16 | i2i32 | i2i64);
                 let dword = self.extended(alu, 0, signed);
                 if alu.bits == 64 { self.widen(dword, signed) } else { dword }
             }
             f2f16 | f2f16_rtne | f2f16_rtz | f2fmp | f2f32 | f2f64 => {
-                let toward_zero = alu.op == f2f16_rtz && !self.program.rounds_halves_to_zero;
                 let source = self.source(alu, 0);
-                self.resize_float(source, alu.source_bits, alu.bits, toward_zero)
+                self.resize_float(source, alu.source_bits, alu.bits, false)
             }
             i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp if alu.source_bits < 64 => {
                 self.integer_to_float(alu)
@@ -87,6 +93,38 @@ impl Selector<'_> {
             64 => self.op(Op::v_cvt_f64_f32, &[single]),
             _ => single,
         }
+    }
+
+    /// A double as a float whose last bit tells whether any was lost, so that it can be rounded a second time.
+    fn narrow_to_odd(&mut self, double: Operand) -> Operand {
+        const LOST_BITS: u32 = (1 << 29) - 1;
+        let [low, high] = self.halves(double);
+        let lost = self.and(low, int(LOST_BITS));
+        let sticky = self.add(lost, int(LOST_BITS));
+        let low = self.or(low, sticky);
+        let low = self.and(low, int(!LOST_BITS));
+        let exact = self.join(&[low, high]);
+        self.resize_float(exact, 64, 32, false)
+    }
+
+    /// Rounds to the nearest half where conversions round toward zero: the next one is right beyond the midpoint.
+    fn nearest_half_by_truncating(&mut self, single: Operand) -> Operand {
+        let (below, magnitude) =
+            (self.resize_float(single, 32, 16, false), self.and(single, int(0x7fff_ffff)));
+        let above = self.add(below, int(1));
+        let [low, high] = [below, above].map(|half| {
+            let half = self.and(half, int(0x7fff));
+            self.resize_float(half, 16, 32, false)
+        });
+        // For rounding, infinity is one step past the largest half.
+        let high = self.op(Op::v_min_f32, &[float(65536.0), high]);
+        let sum = self.op(Op::v_add_f32, &[low, high]);
+        let midpoint = self.op(Op::v_mul_f32, &[float(0.5), sum]);
+        // A tie goes up from an odd half, so for those the limit is the float just before the midpoint.
+        let is_odd = self.and(below, int(1));
+        let limit = self.sub(midpoint, is_odd);
+        let rounds_up = self.compare("gt", "f32", magnitude, limit);
+        self.choose(rounds_up, above, below)
     }
 
     fn integer_to_float(&mut self, alu: Alu) -> Operand {

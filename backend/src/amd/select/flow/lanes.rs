@@ -3,7 +3,7 @@
 //! A fragment shader runs in whole-quad mode from its start to the last operation that needs helper lanes.
 
 use ir_syntax::ir::Stage;
-use ir_syntax::ops::{Intrinsic, TexOp};
+use ir_syntax::ops::{Intrinsic, TexOp, TexSource};
 
 use super::edges::Variable;
 use crate::amd::isa::Op;
@@ -48,7 +48,9 @@ fn ends_lanes(instr: &Instr) -> bool {
 fn reads_quad(instr: &Instr) -> bool {
     use Intrinsic::*;
     match &instr.op {
-        Operation::Tex(tex) => matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod),
+        Operation::Tex(tex) => {
+            matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod) || tex.position(TexSource::bias).is_some()
+        }
         Operation::Intrinsic(intrinsic, _) => {
             matches!(intrinsic, ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse)
                 || matches!(
@@ -227,9 +229,15 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn halt(&mut self) {
+    pub(super) fn halt(&mut self, block: BlockRef) {
         if self.flow.depth == 0 {
             return;
+        }
+        let is_discarded =
+            self.nir[block].instrs.iter().filter(|&&instr| ends_lanes(&self.nir[instr])).count() > 1;
+        if self.survey.exports_at_end && !is_discarded {
+            self.unsupported
+                .push((self.origin, "lanes that halt here would not export their outputs".into()));
         }
         self.end_lanes(self.exec(), false);
         self.flow.logical_tail = None;

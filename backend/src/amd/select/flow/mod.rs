@@ -155,7 +155,7 @@ impl Selector<'_> {
                 Operation::Break | Operation::Continue => {
                     return self.jump(block, instr.op == Operation::Break);
                 }
-                Operation::Halt => return self.halt(),
+                Operation::Halt => return self.halt(block),
                 _ => self.instr(instr),
             }
             self.leave_quad_mode_at(block, position + 1);

@@ -23,6 +23,8 @@ const ATTRIBUTE_RING: u32 = 2;
 pub(in crate::amd::select) struct Outputs {
     slots: BTreeMap<u32, Slot>,
     has_exported: bool,
+    /// The first two colours are the two sources of one blend.
+    blends_two_sources: bool,
     /// The whole-wave VGPR that counts a geometry shader's vertices.
     vertex_counter: Option<Operand>,
     /// System values that the shader has given new contents, by component.
@@ -104,6 +106,7 @@ impl Selector<'_> {
         let offset = self.constant_of(srcs[1]).ok_or("this stage cannot index its outputs by a variable")?;
         let location = indices.location.wrapping_add(offset as u32).wrapping_add(indices.dual_source.into());
         let bits = self.nir[srcs[0].value].bits;
+        self.outputs.blends_two_sources |= indices.dual_source;
         for (part, component) in self.parts_of(srcs[0].value).into_iter().zip(0..) {
             if indices.write_mask >> component & 1 == 0 || part.operand.is_undef() {
                 continue;
@@ -184,10 +187,18 @@ impl Selector<'_> {
 
     fn export_dual_source(&mut self, indices: &Indices, srcs: &[Src]) {
         let enabled = indices.enabled_channels | indices.write_mask as u8;
-        let pairs = [0, 1, 2, 3].map(|channel| {
-            (enabled >> channel & 1 != 0).then(|| {
-                [0, 1].map(|colour| self.vgpr(self.part(srcs[colour].value.channel(channel)).operand))
+        self.export_two_sources([0, 1].map(|colour| {
+            [0, 1, 2, 3].map(|channel| {
+                (enabled >> channel & 1 != 0).then(|| self.part(srcs[colour].value.channel(channel)).operand)
             })
+        }));
+    }
+
+    /// From GFX11 each of the two exports carries both colours of every other lane.
+    fn export_two_sources(&mut self, [first, second]: [Channels; 2]) {
+        let pairs = [0, 1, 2, 3].map(|channel| {
+            let pair = [first[channel], second[channel]];
+            pair[0].or(pair[1]).map(|_| pair.map(|value| self.vgpr(value.unwrap_or(int(0)))))
         });
         let interleaved = self.interleave_lane_pairs(pairs);
         for half in 0..2 {
@@ -226,25 +237,27 @@ impl Selector<'_> {
 
     fn export_fragment(&mut self) {
         let mut slots = std::mem::take(&mut self.outputs.slots);
-        let mut last = None;
         let depth = [slots::FRAG_DEPTH, slots::FRAG_STENCIL, slots::FRAG_SAMPLE_MASK]
             .map(|slot| self.channels(&slots.remove(&slot)?)[0]);
-        if depth.iter().any(Option::is_some) {
-            last = Some(self.export(export::MRTZ, [depth[0], depth[1], depth[2], None]));
+        let has_depth = depth.iter().any(Option::is_some);
+        if has_depth {
+            self.export(export::MRTZ, [depth[0], depth[1], depth[2], None]);
         }
-        for (location, slot) in slots {
-            let target = export::MRT0 + (location.saturating_sub(slots::FRAG_DATA0) % 8) as u8;
-            self.origin = slot.origin;
-            last = Some(if slot.is_16bit {
-                let [low, high] = [0, 2]
-                    .map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
-                self.export_packed(target, low, high)
-            } else {
-                let channels = self.channels(&slot);
-                self.export(target, channels)
-            });
+        if self.outputs.blends_two_sources && self.gfx >= Gfx::Gfx11 {
+            let mut colours = slots.values().map(|slot| self.colour(slot));
+            let colours = [(); 2].map(|()| colours.next().unwrap_or_default());
+            return self.export_two_sources(colours);
         }
-        if let Some(fields) = last {
+        for (location, slot) in &slots {
+            let (target, channels) =
+                (export::MRT0 + (location.saturating_sub(slots::FRAG_DATA0) % 8) as u8, self.colour(slot));
+            match slot.is_16bit {
+                true => self.export_packed(target, channels[0], channels[1]),
+                false => self.export(target, channels),
+            };
+        }
+        if has_depth || !slots.is_empty() {
+            let fields = &mut self.last().fields;
             (fields.done, fields.vm) = (true, true);
         } else if !self.outputs.has_exported
             && !self.survey.is_driver_lowered
@@ -255,16 +268,30 @@ impl Selector<'_> {
         }
     }
 
+    /// 16-bit channels go two to a register.
+    fn colour(&mut self, slot: &Slot) -> Channels {
+        if !slot.is_16bit {
+            return self.channels(slot);
+        }
+        self.origin = slot.origin;
+        let [low, high] =
+            [0, 2].map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
+        [low, high, None, None]
+    }
+
     fn export_vertex(&mut self) {
         let slots = std::mem::take(&mut self.outputs.slots);
         let mut channels_of =
             |location: u32| slots.get(&location).map(|slot| (self.channels(slot), slot.origin));
-        let extras = [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT].map(&mut channels_of);
-        let miscellany =
-            extras.iter().flatten().next().map(|&(_, origin)| (extras.map(|extra| extra?.0[0]), origin));
-        let position = channels_of(slots::POS).unwrap_or(([Some(int(0)); 4], Origin::NONE));
+        let [position, clip0, clip1] =
+            [slots::POS, slots::CLIP_DIST0, slots::CLIP_DIST1].map(&mut channels_of);
+        let extras = [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT].map(channels_of);
+        let miscellany = extras.iter().flatten().next().map(|&(_, origin)| {
+            self.origin = origin;
+            (self.miscellany(extras.map(|extra| extra?.0[0])), origin)
+        });
         let positions =
-            [Some(position), miscellany, channels_of(slots::CLIP_DIST0), channels_of(slots::CLIP_DIST1)];
+            [Some(position.unwrap_or(([Some(int(0)); 4], Origin::NONE))), miscellany, clip0, clip1];
         let count = positions.iter().flatten().count() as u8;
         for ((channels, origin), index) in positions.into_iter().flatten().zip(0..) {
             self.origin = origin;
@@ -277,6 +304,16 @@ impl Selector<'_> {
             let channels = self.channels(slot);
             self.export_parameter(index % 32, channels);
         }
+    }
+
+    /// The second position. From GFX9 the viewport shares a channel with the layer.
+    fn miscellany(&mut self, [size, edge, layer, viewport]: Channels) -> Channels {
+        let edge = edge.map(|flag| self.either(Op::s_min_u32, Op::v_min_u32, &[flag, int(1)]));
+        let Some(viewport) = viewport.filter(|_| self.gfx >= Gfx::Gfx9) else {
+            return [size, edge, layer, viewport];
+        };
+        let viewport = self.shift_left(viewport, int(16));
+        [size, edge, Some(self.or(viewport, layer.unwrap_or(int(0)))), None]
     }
 
     /// From GFX11 parameters go through memory.
@@ -306,9 +343,9 @@ impl Selector<'_> {
             Some(counter) => self.scalar(counter),
             None => self.count_vertex()?,
         };
-        for (slot, index) in std::mem::take(&mut self.outputs.slots).into_values().zip(0..) {
+        for (location, slot) in std::mem::take(&mut self.outputs.slots) {
             let channels = self.channels(&slot);
-            self.store_slot(GEOMETRY_RING, vertex, index, channels);
+            self.store_slot(GEOMETRY_RING, vertex, location, channels);
         }
         self.origin = origin;
         self.geometry_message(2, stream);

@@ -29,11 +29,13 @@ impl Selector<'_> {
             0,
             if is_buffer { 4 } else { 8 },
         );
-        let index = srcs.get(1).filter(|_| is_buffer).map(|&coordinate| self.scalar(coordinate));
+        let index = srcs
+            .get(1)
+            .filter(|_| is_buffer)
+            .map(|coordinate| self.address_parts(coordinate.value, 32, false)[0].operand);
         Some(match (operation, instr.dest, index) {
             ("size", Some(dest), _) => {
-                let level = srcs.get(1).map_or(int(0), |&level| self.scalar(level));
-                self.query_size(descriptor, dim, level, dest)
+                self.query_size(descriptor, dim, srcs.get(1).map(|level| level.value), dest)
             }
             ("samples", Some(dest), _) => {
                 self.query_samples(descriptor, dest);
@@ -80,15 +82,18 @@ impl Selector<'_> {
         } else {
             shape(dim, indices.image_array)
         };
-        let (mut parts, bits) = (self.parts_of(srcs[1].value), self.nir[srcs[1].value].bits);
         let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
+        let last = if is_multisampled { srcs.get(2) } else { level }.map(|src| src.value);
+        let bits = self.address_bits([srcs[1].value].into_iter().chain(last));
+        let mut parts = self.address_parts(srcs[1].value, bits, false);
         parts.resize(usize::from(fields.dim.coordinates() - u8::from(is_multisampled)), int(0).into());
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             parts.insert(1, int(0).into());
         }
+        let last = last.map(|last| self.address_parts(last, bits, false)[0]);
         let level =
-            level.map(|&level| self.part(level)).filter(|level| level.operand != int(0) && !is_multisampled);
-        parts.extend(if is_multisampled { Some(self.part(srcs[2])) } else { level });
+            last.filter(|level| !is_multisampled && level.operand != int(0) && !level.operand.is_undef());
+        parts.extend(if is_multisampled { last } else { level });
         fields.da |= fields.dim == Dim::D3 && self.gfx <= Gfx::Gfx8;
         fields = Fields {
             unrm: true,
@@ -134,8 +139,9 @@ impl Selector<'_> {
         let mut access =
             self.image_access([Op::image_store, Op::image_store_mip], descriptor, indices, srcs, srcs.get(4));
         let (mut parts, bits) = (self.parts_of(srcs[3].value), self.nir[srcs[3].value].bits);
-        if bits == 64 || (bits == 16 && self.gfx < Gfx::Gfx9) {
-            return Err(format!("{bits}-bit image data is not supported on this target"));
+        self.check_image_data(bits)?;
+        if bits == 64 {
+            parts = self.dwords(parts[0].operand).into_iter().map(Into::into).collect();
         }
         parts.truncate(4);
         while parts.len() > 1 && parts.pop_if(|part| part.operand.is_undef()).is_some() {}

@@ -139,7 +139,10 @@ impl Selector<'_> {
         } else {
             indices.location
         };
-        let (mut register, mut constant) = (start, slot * SLOT_BYTES + 4 * u32::from(indices.component));
+        let (mut register, mut constant) = (
+            start,
+            slot * SLOT_BYTES + 4 * u32::from(indices.component) + 2 * u32::from(indices.high_16bits),
+        );
         for (index, stride) in
             vertex.map(|vertex| (vertex, VERTEX_BYTES)).into_iter().chain([(offset, SLOT_BYTES)])
         {

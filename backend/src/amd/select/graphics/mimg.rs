@@ -68,6 +68,29 @@ impl Selector<'_> {
         self.pack_dwords(&bytes, 0, bytes.len())
     }
 
+    /// The size of an address's components: 16 bits only if the target can take that and all sources have it.
+    pub(super) fn address_bits(&self, sources: impl IntoIterator<Item = Value>) -> u8 {
+        let mut sources = sources.into_iter().filter(|&source| {
+            let first = self.component(source, 0).operand;
+            self.nir[source].components > 1 || !(first.is_undef() || first == int(0))
+        });
+        if self.gfx >= Gfx::Gfx9 && sources.all(|source| self.nir[source].bits == 16) { 16 } else { 32 }
+    }
+
+    /// The components of a source, widened if the address has `bits` bits and they have fewer.
+    pub(super) fn address_parts(&mut self, source: Value, bits: u8, is_float: bool) -> Vec<Part> {
+        let (own_bits, parts) = (self.nir[source].bits, self.parts_of(source));
+        let widen = |part: Part| match () {
+            _ if own_bits >= bits || part.operand.is_undef() || part.operand == int(0) => part,
+            _ if is_float => {
+                let half = self.low(part, own_bits);
+                self.resize_float(half, own_bits, bits, false).into()
+            }
+            _ => self.extend(part, own_bits, true).into(),
+        };
+        parts.into_iter().map(widen).collect()
+    }
+
     pub(super) fn parts_of(&self, value: Value) -> Vec<Part> {
         (0..self.nir[value].components).map(|component| self.component(value, component)).collect()
     }
@@ -86,9 +109,15 @@ impl Selector<'_> {
         bits: u8,
         finish: impl FnOnce(&mut Self),
     ) -> Selected<Vec<Part>> {
-        if bits == 64 || (bits == 16 && self.gfx < Gfx::Gfx9) {
-            return Err(format!("{bits}-bit image data is not supported on this target"));
+        if bits == 64 {
+            access.fields.dmask = if mask & 0b1000 == 0 { 0b11 } else { 0b1111 };
+            let mask = access.fields.dmask;
+            let channels = self.fetch(access, mask, 32, finish)?;
+            let mut texel = self.wide_texel(&channels);
+            texel.extend(channels.get(4).map(|code| Part::from(self.join(&[code.operand, int(0)]))));
+            return Ok(texel);
         }
+        self.check_image_data(bits)?;
         let (size, sparse) = (u32::from(bits / 8), access.fields.tfe);
         let data_dwords = (mask.count_ones() * size).div_ceil(4) as u8;
         let result = self.temp(Class::vgprs(data_dwords + u8::from(sparse)));
@@ -111,7 +140,23 @@ impl Selector<'_> {
         Ok(parts)
     }
 
-    pub(super) fn define_texel(&mut self, dest: Value, mut parts: Vec<Part>, sparse: bool) {
+    pub(super) fn check_image_data(&self, bits: u8) -> Selected {
+        match bits >= 32 || (bits == 16 && self.gfx >= Gfx::Gfx9) {
+            true => Ok(()),
+            false => Err(format!("{bits}-bit image data is not supported on this target")),
+        }
+    }
+
+    /// A 64-bit format has one channel. The hardware returns it as x and y, and the fourth as z and w.
+    pub(in crate::amd::select) fn wide_texel(&mut self, channels: &[Part]) -> Vec<Part> {
+        let [first, last] = [0, 2].map(|start| match channels.get(start..start + 2) {
+            Some([low, high]) if !low.operand.is_undef() => self.join(&[low.operand, high.operand]),
+            _ => Operand::undef(Class::V2),
+        });
+        [first, Operand::constant(0, 2), Operand::constant(0, 2), last].map(Part::from).into()
+    }
+
+    pub(in crate::amd::select) fn define_texel(&mut self, dest: Value, mut parts: Vec<Part>, sparse: bool) {
         let info = self.nir[dest];
         let residency = parts.pop_if(|_| sparse);
         parts.truncate(usize::from(info.components) - residency.iter().len());
@@ -127,14 +172,15 @@ impl Selector<'_> {
         &mut self,
         descriptor: Operand,
         dim: SamplerDim,
-        level: Operand,
+        level: Option<Value>,
         dest: Value,
     ) -> Selected {
         if dim == SamplerDim::Buf {
-            let elements = self.dwords(descriptor)[2];
+            let elements = self.element_count(descriptor);
             self.define(dest, elements);
             return Ok(());
         }
+        let level = level.map_or(int(0), |level| self.address_parts(level, 32, false)[0].operand);
         let count = self.nir[dest].components.min(3);
         let is_array = count > if dim == SamplerDim::Cube { 2 } else { dim.coordinate_components() };
         let has_layers_in_z = dim == SamplerDim::Dim1D && is_array && self.gfx == Gfx::Gfx9;
@@ -149,6 +195,21 @@ impl Selector<'_> {
         }
         self.define_texel(dest, parts, false);
         Ok(())
+    }
+
+    /// GFX8 alone counts a texel buffer in bytes. An element takes a power of two of them, or twelve.
+    fn element_count(&mut self, descriptor: Operand) -> Operand {
+        let words = self.dwords(descriptor);
+        if self.gfx != Gfx::Gfx8 {
+            return words[2];
+        }
+        let stride = self.bit_field(words[1], 16, 14, false);
+        let twos = self.op(Op::s_ff1_i32_b32, &[stride]);
+        let (count, has_three) =
+            (self.shift_right(words[2], twos, false), self.compare("eq", "u32", stride, int(12)));
+        // A multiple of three times the inverse of three, modulo 2^32.
+        let third = self.op(Op::s_mul_i32, &[count, int(0xaaaa_aaab)]);
+        self.choose(has_three, third, count)
     }
 
     /// Width, height, depth and the number of levels.

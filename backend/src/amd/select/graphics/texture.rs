@@ -21,6 +21,14 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
+    /// Whether its coordinates are floats.
+    fn is_filtered(self) -> bool {
+        !matches!(
+            self.tex.op,
+            TexOp::txf | TexOp::txf_ms | TexOp::fragment_fetch_amd | TexOp::fragment_mask_fetch_amd
+        )
+    }
+
     fn source(self, role: TexSource) -> Option<Value> {
         Some(self.instr.srcs[self.tex.position(role)?].value)
     }
@@ -41,10 +49,7 @@ impl Selector<'_> {
         );
         let lookup = Lookup { descriptor, ..lookup };
         let parts = match tex.op {
-            txs => {
-                let level = lookup.source(TexSource::lod).map_or(int(0), |level| self.scalar(level.into()));
-                return self.query_size(descriptor, tex.dim, level, dest);
-            }
+            txs => return self.query_size(descriptor, tex.dim, lookup.source(TexSource::lod), dest),
             texture_samples => {
                 self.query_samples(descriptor, dest);
                 return Ok(());
@@ -59,8 +64,8 @@ impl Selector<'_> {
                 return Ok(());
             }
             txf if tex.dim == SamplerDim::Buf => {
-                let index =
-                    self.scalar(lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?.into());
+                let coord = lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?;
+                let index = self.address_parts(coord, 32, false)[0].operand;
                 return self.access_element(descriptor, index, nir::Access::REORDERABLE, dest, false);
             }
             query_levels => {
@@ -105,12 +110,15 @@ impl Selector<'_> {
         )
     }
 
+    /// A source of one component, at the size of the address.
+    fn address_source(&mut self, lookup: Lookup, role: TexSource, bits: u8) -> Option<Part> {
+        Some(self.address_parts(lookup.source(role)?, bits, lookup.is_filtered())[0])
+    }
+
     /// The level of detail, unless it is absent or zero.
-    fn level(&self, lookup: Lookup) -> Option<Part> {
-        lookup
-            .source(TexSource::lod)
-            .map(|level| self.part(level.into()))
-            .filter(|level| level.operand != int(0))
+    fn level(&mut self, lookup: Lookup, bits: u8) -> Option<Part> {
+        self.address_source(lookup, TexSource::lod, bits)
+            .filter(|level| level.operand != int(0) && !level.operand.is_undef())
     }
 
     /// The coordinates that the hardware wants, their size in bits, and the shape that goes with them.
@@ -119,20 +127,26 @@ impl Selector<'_> {
             .source(TexSource::coord)
             .or(lookup.source(TexSource::backend1))
             .ok_or("the lookup has no coordinate")?;
-        let (mut parts, bits, dim) = (self.parts_of(coord), self.nir[coord].bits, lookup.tex.dim);
+        // Gradients have a size of their own from GFX10.
+        let gradients = [TexSource::ddx, TexSource::ddy].into_iter().filter(|_| self.gfx < Gfx::Gfx10);
+        let roles = [TexSource::lod, TexSource::bias, TexSource::min_lod, TexSource::ms_index]
+            .into_iter()
+            .chain(gradients);
+        let bits = self
+            .address_bits(roles.filter_map(|role| lookup.source(role)).chain([coord]))
+            .max(self.nir[coord].bits.min(32));
+        let (mut parts, dim) = (self.address_parts(coord, bits, lookup.is_filtered()), lookup.tex.dim);
         let mut plain = usize::from(dim.coordinate_components());
         // GFX9 keeps one-dimensional textures as two-dimensional ones.
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             plain = 2;
-            if !self.survey.is_driver_lowered {
+            if !self.survey.is_driver_lowered || parts.len() < 2 + usize::from(lookup.tex.is_array) {
                 let filler =
                     if bits == 16 { half::f16::from_f32(filler).to_bits().into() } else { filler.to_bits() };
                 parts.insert(1, int(filler).into());
             }
         }
-        if bits == 16 && self.gfx < Gfx::Gfx9 {
-            return Err("16-bit coordinates need GFX9".into());
-        }
+
         let fields = Fields { a16: bits == 16, tfe: lookup.tex.sparse, ..shape(dim, parts.len() > plain) };
         let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
         if self.gfx != Gfx::Gfx9 {
@@ -144,8 +158,8 @@ impl Selector<'_> {
     fn load_texel(&mut self, lookup: Lookup) -> Selected<Vec<Part>> {
         let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.0)?;
         if let Some(offset) = lookup.source(TexSource::offset) {
-            for (part, step) in parts.iter_mut().zip(self.components(offset)) {
-                let coordinate = self.low(*part, bits);
+            for (part, step) in parts.iter_mut().zip(self.address_parts(offset, bits, false)) {
+                let (coordinate, step) = (self.low(*part, bits), self.low(step, bits));
                 *part = self.add(coordinate, step).into();
             }
         }
@@ -156,8 +170,8 @@ impl Selector<'_> {
             parts.resize(parts.len().max(2), int(0).into());
             fields.dim = shape(dim, parts.len() > 2).dim;
         }
-        let level = self.level(lookup).filter(|_| sample.is_none());
-        parts.extend(sample.map(|sample| self.part(sample.into())).or(level));
+        let level = self.level(lookup, bits).filter(|_| sample.is_none());
+        parts.extend(self.address_source(lookup, TexSource::ms_index, bits).or(level));
         let dmask = self.channel_mask(lookup.dest, fields.tfe);
         let access = Access {
             op: if level.is_some() { Op::image_load_mip } else { Op::image_load },
@@ -225,9 +239,11 @@ impl Selector<'_> {
         {
             self.centre_integer_gather(lookup, sampler, fields, &mut parts)?;
         }
-        let [bias, comparator, min_level] = [TexSource::bias, TexSource::comparator, TexSource::min_lod]
-            .map(|role| lookup.source(role).map(|value| self.scalar(value.into())));
-        let (level, (gradients, gradient_bits)) = (self.level(lookup), self.gradients(lookup, fields.dim));
+        let [bias, comparator, min_level] =
+            [(TexSource::bias, bits), (TexSource::comparator, 32), (TexSource::min_lod, bits)]
+                .map(|(role, bits)| self.address_source(lookup, role, bits).map(|part| self.low(part, bits)));
+        let (level, (gradients, gradient_bits)) =
+            (self.level(lookup, bits), self.gradients(lookup, fields.dim, bits));
         let is_level_zero = level.is_none() && bias.is_none() && (is_gather || tex.op == TexOp::txl);
         let suffixes = [
             (comparator.is_some(), "_c"),
@@ -265,13 +281,19 @@ impl Selector<'_> {
         )
     }
 
-    fn gradients(&mut self, lookup: Lookup, dim: Dim) -> (Operands, u8) {
-        let (mut dwords, mut bits) = (Operands::new(), 0);
-        for gradient in [TexSource::ddx, TexSource::ddy].into_iter().filter_map(|role| lookup.source(role)) {
-            let mut parts = self.parts_of(gradient);
+    fn gradients(&mut self, lookup: Lookup, dim: Dim, coordinate_bits: u8) -> (Operands, u8) {
+        let sources = [TexSource::ddx, TexSource::ddy].map(|role| lookup.source(role));
+        let bits = match sources {
+            [Some(x), Some(y)] if self.gfx >= Gfx::Gfx10 => self.nir[x].bits.max(self.nir[y].bits),
+            [None, None] => 0,
+            _ => coordinate_bits,
+        };
+        let mut dwords = Operands::new();
+        for gradient in sources.into_iter().flatten() {
+            let mut parts = self.address_parts(gradient, bits, true);
             parts
                 .resize(dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(), int(0).into());
-            bits = self.nir[gradient].bits;
+
             dwords.extend(self.address_dwords(&parts, bits));
         }
         (dwords, bits)

@@ -29,7 +29,7 @@ pub(in crate::amd::select) fn atomic_name(indices: &Indices) -> Selected<&'stati
         Fcmpxchg => "fcmpswap",
         IncWrap => "inc",
         DecWrap => "dec",
-        OrderedAdd => return Err("ordered atomic additions are not supported".into()),
+        OrderedAdd => "ordered_add",
     })
 }
 

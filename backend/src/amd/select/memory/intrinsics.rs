@@ -6,7 +6,9 @@ use super::{Location, Space};
 use crate::amd::abi::{Input, Table};
 use crate::amd::isa::{Op, Reg};
 use crate::amd::mir::{Class, File, Opcode, Operand};
+use crate::amd::select::bytes::Bytes;
 use crate::amd::select::emit::int;
+use crate::amd::select::values::Part;
 use crate::amd::select::{Selected, Selector};
 use crate::amd::target::Gfx;
 use crate::nir::{Access, Indices, Instr, Src, Value};
@@ -105,13 +107,23 @@ impl Selector<'_> {
         let limit =
             self.offset_limit(if is_scalar { Op::s_buffer_load_dword } else { Op::buffer_load_dword });
         let offset = match at.indices.number(IndexKind::offset_shift).unwrap_or(0) {
-            0 => self.split_offset(srcs[1], at.indices.base, limit, is_scalar),
+            0 => self.split_offset(
+                srcs[1],
+                at.indices.base,
+                limit,
+                is_scalar || !self.wraps_in_buffer(srcs[1]),
+            ),
             shift => {
                 let units = self.scalar(srcs[1]);
                 (self.shift_left(units, int(shift as u32)), 0)
             }
         };
         Location { access, ..at.location(Space::buffer(descriptor), offset) }
+    }
+
+    /// An instruction's constant is added to an offset in a VGPR modulo 2^32, but not to one in an SGPR.
+    fn wraps_in_buffer(&self, offset: Src) -> bool {
+        self.nir[offset.value].divergent && self.part(offset).operand.is_vgpr()
     }
 
     fn in_global(&mut self, address: Src, offset: Option<Src>, at: Site) -> Location {
@@ -133,7 +145,7 @@ impl Selector<'_> {
             offset,
             at.indices.base,
             self.offset_limit(Op::buffer_load_dword),
-            at.is_uniform,
+            at.is_uniform || !self.wraps_in_buffer(offset),
         );
         Location { access: Access::REORDERABLE, ..at.location(Space::buffer(descriptor), offset) }
     }
@@ -148,7 +160,7 @@ impl Selector<'_> {
             srcs[1],
             at.indices.base,
             self.offset_limit(Op::buffer_load_dword),
-            is_swizzled,
+            is_swizzled || !self.wraps_in_buffer(srcs[1]),
         );
         at.location(Space::Buffer { descriptor, index, scalar_offset, is_swizzled }, offset)
     }
@@ -158,6 +170,13 @@ impl Selector<'_> {
             return self.store_formatted(location, value);
         }
         let read = (16 - self.survey.components_read(value).leading_zeros()).max(1) as u8;
+        if self.nir[value].bits == 64 {
+            let channels = self.load_formatted(location, if read < 4 { 2 } else { 4 }, 32)?;
+            let channels: Vec<_> = self.dwords(channels).into_iter().map(Part::from).collect();
+            let texel = self.wide_texel(&channels);
+            self.define_texel(value, texel, false);
+            return Ok(());
+        }
         let result = self.load_formatted(location, read, self.nir[value].bits)?;
         self.define_loaded(value, result);
         Ok(())
@@ -227,9 +246,23 @@ impl Selector<'_> {
             align_offset: offset.1,
             access: Access::COHERENT,
         };
+        let info = self.nir[value];
+        // A narrow component has a dword to itself, as it has in a slot.
+        let (size, components) = (u32::from(info.bits / 8), 0..u32::from(info.components));
         match write_mask {
-            Some(mask) => self.store(location, value, mask),
-            None => self.load(location, value),
+            Some(mask) if size >= 4 => self.store(location, value, mask),
+            Some(mask) => components
+                .into_iter()
+                .try_for_each(|n| self.store(location.advanced(n * (4 - size)), value, mask & 1 << n)),
+            None if size >= 4 || size == 0 => self.load(location, value),
+            None => {
+                let mut bytes = Bytes::default();
+                for n in components {
+                    bytes.append(self.load_bytes(location.advanced(4 * n), size, info.divergent)?);
+                }
+                self.define_bytes(value, &bytes);
+                Ok(())
+            }
         }
     }
 }

@@ -116,7 +116,14 @@ impl Selector<'_> {
         let is_volatile = location.access.has(Access::VOLATILE);
         let used = 16 - self.survey.components_read(dest).leading_zeros();
         let total = element * if is_volatile { info.components.into() } else { used.max(1) };
-        let is_scalar = !info.divergent && self.suits_scalar_load(location, total);
+        let bytes = self.load_bytes(location, total, info.divergent)?;
+        self.define_bytes(dest, &bytes);
+        Ok(())
+    }
+
+    fn load_bytes(&mut self, location: Location, total: u32, is_divergent: bool) -> Selected<Bytes> {
+        let is_volatile = location.access.has(Access::VOLATILE);
+        let is_scalar = !is_divergent && self.suits_scalar_load(location, total);
         let mut bytes = Bytes::default();
         while bytes.len() < total {
             let (at, left) = (location.advanced(bytes.len()), total - bytes.len());
@@ -127,11 +134,10 @@ impl Selector<'_> {
             };
             let load = self.last();
             (load.traits.storage, load.traits.effect) = (location.storage(false), is_volatile);
-            let piece = if info.divergent { piece } else { self.uniform(piece) };
+            let piece = if is_divergent { piece } else { self.uniform(piece) };
             bytes.append(self.bytes_in(piece, size.min(left)));
         }
-        self.define_bytes(dest, &bytes);
-        Ok(())
+        Ok(bytes)
     }
 
     fn store(&mut self, location: Location, value: Value, write_mask: u16) -> Selected {

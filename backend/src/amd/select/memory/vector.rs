@@ -197,8 +197,13 @@ impl Selector<'_> {
 
     pub(super) fn store_formatted(&mut self, at: Location, value: crate::nir::Value) -> Selected {
         let info = self.nir[value];
-        let channels = "xyzw".get(..info.components.into()).ok_or("a format has at most four channels")?;
-        let data = self.whole(value);
+        // A 64-bit format has one channel, which the hardware takes as two.
+        let (count, data) = if info.bits == 64 {
+            (2, self.scalar(value.channel(0)))
+        } else {
+            (info.components, self.whole(value))
+        };
+        let channels = "xyzw".get(..count.into()).ok_or("a format has at most four channels")?;
         let (data, operation) = (
             self.vgpr(data),
             format!("store_format_{}{channels}", if info.bits == 16 { "d16_" } else { "" }),
