@@ -119,6 +119,7 @@ const ACCESSES: Glossary = &[
 
 const ATOMICS: Glossary = &[
     ("add", "adds to a value"),
+    ("ordered_add", "adds, if it is this workgroup's turn, to a value"),
     ("sub", "subtracts from a value"),
     ("rsub", "replaces a value by the data minus that value"),
     ("and or xor", "combines the data bit by bit with a value"),
