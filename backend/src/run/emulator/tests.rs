@@ -70,6 +70,7 @@ fn every_opcode_that_a_kernel_can_use_has_a_meaning() {
         ds_add_gs_reg_rtn
         ds_ordered_count
         ds_sub_gs_reg_rtn
+        global_atomic_ordered_add_x2
     "#]]
     .assert_eq(&unknown.map(|op| format!("{op:?}\n")).collect::<String>());
 }
