@@ -146,3 +146,11 @@ fn two_blend_sources_are_interleaved_from_gfx11() {
     "#]],
     );
 }
+
+#[test]
+fn a_large_base_carries_into_the_high_half_of_a_global_address() {
+    let body = "64 %0 = @load_scalar_arg_amd (base=0)\n32 %1 = @load_vector_arg_amd (base=1)
+@store_global_amd (%1, %0, %1) (base=1073741824, access=none, wrmask=x, align_mul=4, align_offset=0)";
+    let assembly = compile("gfx1030", &shader("COMPUTE", body)).unwrap().assembly;
+    assert!(assembly.contains("s_addc_u32") && !assembly.contains("v_add"), "{assembly}");
+}

@@ -130,9 +130,13 @@ impl Selector<'_> {
         let address = self.whole(address.value);
         let address = if address.dwords() == 1 { self.join(&[address, int(0)]) } else { address };
         let limit = self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
-        let offset = offset.map_or((int(0), at.indices.base as u32), |offset| {
-            self.split_offset(offset, at.indices.base, limit, true)
-        });
+        // The sum of the offset and the base does not wrap at 32 bits.
+        let (address, base) = match at.indices.base {
+            base if base as u32 <= limit.max(0xfff) => (address, base),
+            base => (self.add64(address, int(base as u32)), 0),
+        };
+        let offset =
+            offset.map_or((int(0), base as u32), |offset| self.split_offset(offset, base, limit, true));
         at.location(Space::Global(address), offset)
     }
 
