@@ -60,7 +60,7 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
             HintAmount::Changes => previous != Some((line.vgprs, line.sgprs)),
             HintAmount::Peak | HintAmount::Off => false,
         };
-        (is_wanted || is_peak || line.spills).then(|| pressure_hint(line, is_peak, shader.next_wave))
+        (is_wanted || is_peak || line.spills).then(|| pressure_hint(line, is_peak, shader))
     });
     pressure.chain(shader.unsupported.iter().map(|(span, reason)| InlayHint {
         offset: span.end,
@@ -72,13 +72,17 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
     }))
 }
 
-fn pressure_hint(line: &LinePressure, is_peak: bool, next_wave: Option<NextWave>) -> InlayHint {
+fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> InlayHint {
     let spills = if line.spills { " · spills" } else { "" };
-    let label =
-        format!("{} VGPR · {} SGPR{spills}{}", line.vgprs, line.sgprs, if is_peak { " ◀ peak" } else { "" });
+    let (kind, scalar) = if shader.has_only_gprs {
+        ("GPR", String::new())
+    } else {
+        ("VGPR", format!(" · {} SGPR", line.sgprs))
+    };
+    let label = format!("{} {kind}{scalar}{spills}{}", line.vgprs, if is_peak { " ◀ peak" } else { "" });
     let tooltip = is_peak.then(|| {
-        let advice = next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
-        format!("No line has more live VGPRs. Hover it to see which values hold them.{advice}")
+        let advice = shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
+        format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")
     });
     InlayHint { offset: line.span.end, label, tooltip }
 }

@@ -11,7 +11,7 @@ pub struct Compiled {
     pub wave: u8,
     /// From the header, or guessed from the operations when there is none.
     pub stage: Stage,
-    /// In address order, without end padding.
+    /// In address order, without end padding. On R600 each clause follows the instruction that starts it.
     pub instructions: Vec<MachineInstr>,
     pub figures: Figures,
     /// One for each instruction of the shader, by [`InstrId::index`].
@@ -38,12 +38,31 @@ pub struct MachineInstr {
     pub second_origin: Option<InstrId>,
     /// An estimate of the cycles that it takes to issue.
     pub cycles: u32,
+    /// On R600, the index of the control-flow instruction that starts its clause.
+    pub clause: Option<u32>,
+    /// On R600, the number of its ALU group, counted from 1.
+    pub group: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Figures {
     Gcn(GcnFigures),
+    R600(R600Figures),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct R600Figures {
+    pub alu_groups: u32,
+    /// The slots of those groups that hold an instruction.
+    pub used_slots: u32,
+    pub slots_per_group: u32,
+    /// Without the clause temporaries.
+    pub gprs: u32,
+    /// The entries of the control-flow stack.
+    pub stack: u32,
+    pub dwords: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,8 +5,10 @@ mod compiled;
 pub mod describe;
 mod error;
 mod eval;
+mod fates;
 mod nir;
 mod origin;
+mod r600;
 pub mod run;
 mod target;
 
@@ -21,7 +23,7 @@ use ir_syntax::ir::Shader;
 #[non_exhaustive]
 pub struct Options {
     pub target: Target,
-    /// The wave size; the shader's header decides without it, and then 64.
+    /// The wave size; the shader's header decides without it, and then 64. An R600 chip has only its own.
     pub wave: Option<u8>,
     /// Leaves the allocator so few registers that small shaders spill.
     pub force_spilling: bool,
@@ -29,7 +31,12 @@ pub struct Options {
 
 impl Options {
     fn machine(&self, shader: &Shader) -> Result<amd::target::Machine, Error> {
-        let target::Family::Gcn(chip) = self.target.0;
+        let target::Family::Gcn(chip) = self.target.0 else {
+            return Err(Error::new(format!(
+                "shaders can be run for GCN and RDNA targets, not for {}",
+                self.target
+            )));
+        };
         let runs = |wave: &u8| self.target.wave_sizes().contains(wave);
         let from_header = shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
         match self.wave.or(from_header).unwrap_or(64) {
@@ -43,5 +50,8 @@ impl Options {
 ///
 /// `poll` is called often, and may unwind to cancel the work.
 pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
-    amd::compile(shader, options, poll)
+    match options.target.0 {
+        target::Family::Gcn(_) => amd::compile(shader, options, poll),
+        target::Family::R600(chip) => r600::compile(shader, chip, poll),
+    }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::amd::target::Chip;
+use crate::r600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target(pub(crate) Family);
@@ -11,16 +12,18 @@ pub struct Target(pub(crate) Family);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Family {
     Gcn(Chip),
+    R600(r600::Chip),
 }
 
 impl Target {
     pub fn all() -> impl Iterator<Item = Target> {
-        Chip::all().map(|chip| Target(Family::Gcn(chip)))
+        Chip::all().map(Family::Gcn).chain(r600::Chip::all().map(Family::R600)).map(Target)
     }
 
     pub fn name(self) -> &'static str {
         match self.0 {
             Family::Gcn(chip) => chip.name,
+            Family::R600(chip) => chip.name,
         }
     }
 
@@ -29,6 +32,7 @@ impl Target {
         match self.0 {
             Family::Gcn(chip) if chip.gfx >= crate::amd::target::Gfx::Gfx10 => &[32, 64],
             Family::Gcn(_) => &[64],
+            Family::R600(chip) => chip.wave_sizes(),
         }
     }
 }
@@ -49,8 +53,8 @@ impl FromStr for Target {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> Result<Self, crate::Error> {
-        match Chip::by_name(name) {
-            Some(chip) => Ok(Target(Family::Gcn(chip))),
+        match Chip::by_name(name).map(Family::Gcn).or_else(|| r600::Chip::by_name(name).map(Family::R600)) {
+            Some(family) => Ok(Target(family)),
             None => {
                 let known: Vec<_> = Target::all().map(Target::name).collect();
                 Err(crate::Error::new(format!(

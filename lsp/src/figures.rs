@@ -15,6 +15,12 @@ pub(crate) fn named(compiled: &Compiled) -> Vec<(&'static str, u32)> {
             ("spilled_sgprs", gcn.spilled.sgprs),
             ("waves_per_simd", gcn.waves_per_simd),
         ],
+        Figures::R600(r600) => vec![
+            ("alu_groups", r600.alu_groups),
+            ("gprs", r600.gprs),
+            ("stack", r600.stack),
+            ("dwords", r600.dwords),
+        ],
         _ => Vec::new(),
     }
 }

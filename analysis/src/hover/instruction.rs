@@ -5,7 +5,7 @@ use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
 use crate::inlay_hints::next_wave_advice;
-use crate::machine_code::{MachineCode, NoCode, fate_note};
+use crate::machine_code::{MachineCode, NoCode, fate_note, r600};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
@@ -52,6 +52,9 @@ impl Page<'_> {
                 code.target_name(),
                 escape(reason)
             ));
+        } else if own.iter().any(|machine| machine.clause.is_some()) {
+            self.markdown.paragraph(format!("{heading}, with the line's own instructions marked `>`:"));
+            self.markdown.code_block("asm", &in_context(code, instr, &own));
         } else if !own.is_empty() {
             let cycles = count(own.iter().map(|machine| machine.cycles).sum::<u32>(), "cycle");
             self.markdown.paragraph(format!("{heading}, an estimated {cycles} to issue:"));
@@ -116,16 +119,40 @@ impl Page<'_> {
     }
 }
 
+/// A line's instructions among the other slots of their groups, under the instructions that start their clauses.
+fn in_context(code: &MachineCode, line: InstrId, own: &[&MachineInstr]) -> String {
+    let (shown, hidden) = own.split_at(own.len().min(MAX_INSTRUCTIONS));
+    let (mut rows, mut step) = (Vec::new(), 0);
+    for machine in &code.compiled().instructions {
+        let is_own = machine.origin == Some(line);
+        let is_related = |other: &&MachineInstr| match machine.clause {
+            None => other.clause == Some(step),
+            Some(_) => machine.group.is_some() && other.group == machine.group,
+        };
+        if shown.iter().any(|other| other.bytes == machine.bytes || is_related(other)) {
+            let indent = if machine.clause.is_some() { "  " } else { "" };
+            rows.push(format!("{} {indent}{}", if is_own { '>' } else { ' ' }, machine.text));
+        }
+        step += u32::from(machine.clause.is_none());
+    }
+    rows.extend((!hidden.is_empty()).then(|| format!("; and {} more", hidden.len())));
+    rows.join("\n")
+}
+
 fn pressure(code: &MachineCode, instr: InstrId) -> Option<String> {
     let facts = &code.compiled().lines[instr.index()];
     let (live, (peak, at_peak)) = (facts.pressure?, code.peak()?);
-    let here = format!("{}, {}", count(live.vgprs, "VGPR"), count(live.sgprs, "SGPR"));
+    let (kind, scalar) = match r600(code.compiled()) {
+        Some(_) => ("GPR", String::new()),
+        None => ("VGPR", format!(", {}", count(live.sgprs, "SGPR"))),
+    };
+    let here = count(live.vgprs, kind) + &scalar;
     let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
     Some(match peak == instr {
         true => format!("Live here: {here}. This is the **peak**.{spills}"),
         false => format!(
             "Live here: {here}. The peak is {} on line {}.{spills}",
-            count(at_peak.vgprs, "VGPR"),
+            count(at_peak.vgprs, kind),
             code.placed.line_of(peak)
         ),
     })

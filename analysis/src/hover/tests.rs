@@ -202,3 +202,14 @@ fn the_users_text_stays_text() {
         - Never used."#]],
     );
 }
+
+#[test]
+fn an_r600_line_shows_its_slots_in_their_group_and_clause() {
+    let text = "// nir-analyzer: target=cypress\n32 %2 = fadd %0, %1\n32 %3 = fmul %0, %1\n";
+    let markdown = hover(&Fixture::at(text, "fm$0ul"));
+    let rows: Vec<_> = markdown.lines().skip_while(|row| *row != "```asm").skip(1).take(3).collect();
+    assert!(markdown.contains("**cypress**") && rows[0].starts_with("  ALU "), "{markdown}");
+    assert!(rows[1..].iter().any(|row| row.starts_with('>') && row.contains("MUL_IEEE")), "{markdown}");
+    assert!(rows[1..].iter().any(|row| row.starts_with(' ') && row.contains("ADD")), "{markdown}");
+    assert!(!markdown.contains("VGPR"), "{markdown}");
+}

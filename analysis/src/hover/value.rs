@@ -96,7 +96,7 @@ impl Page<'_> {
         let size = if facts.size == Pressure::default() {
             String::new()
         } else {
-            format!(" ({})", registers(facts.size))
+            format!(" ({})", registers(machine.compiled(), facts.size))
         };
         let runs = facts.live.iter().map(|&(first, last)| {
             match (self.placed.line_of(first), self.placed.line_of(last)) {

@@ -1,6 +1,6 @@
 //! A compiled shader's totals, in words and as a table.
 
-use backend::{Compiled, Figures, GcnFigures, Pressure};
+use backend::{Compiled, Figures, GcnFigures, Pressure, R600Figures};
 use ir_syntax::log;
 
 use super::MachineCode;
@@ -14,9 +14,22 @@ pub(super) fn gcn(compiled: &Compiled) -> Option<&GcnFigures> {
     }
 }
 
-/// `3 VGPRs, 1 SGPR`, without a kind of which there are none.
-pub(crate) fn registers(pressure: Pressure) -> String {
+/// `None` for a family without groups of slots.
+pub(crate) fn r600(compiled: &Compiled) -> Option<&R600Figures> {
+    match &compiled.figures {
+        Figures::R600(figures) => Some(figures),
+        _ => None,
+    }
+}
+
+fn slot_percentage(figures: &R600Figures) -> u32 {
+    (100 * figures.used_slots).checked_div(figures.alu_groups * figures.slots_per_group).unwrap_or(0)
+}
+
+/// `3 VGPRs, 1 SGPR`, without a kind of which there are none; on R600, `3 GPRs`.
+pub(crate) fn registers(compiled: &Compiled, pressure: Pressure) -> String {
     match pressure {
+        Pressure { vgprs, .. } if r600(compiled).is_some() => count(vgprs, "GPR"),
         Pressure { vgprs, sgprs: 0 } => count(vgprs, "VGPR"),
         Pressure { vgprs: 0, sgprs } => count(sgprs, "SGPR"),
         Pressure { vgprs, sgprs } => format!("{}, {}", count(vgprs, "VGPR"), count(sgprs, "SGPR")),
@@ -31,15 +44,23 @@ impl MachineCode {
             self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
         let mut parts = vec![self.target_name(), count(compiled.instructions.len(), "instruction") + &driver];
         if let Some(figures) = gcn(compiled) {
-            parts.push(format!("at most {} live", registers(figures.demand)));
+            parts.push(format!("at most {} live", registers(compiled, figures.demand)));
             parts.push(format!("{} allocated", count(figures.allocated.vgprs, "VGPR")));
             let spills = figures.spilled != Pressure::default();
             parts.push(if spills {
-                format!("spills {}", registers(figures.spilled))
+                format!("spills {}", registers(compiled, figures.spilled))
             } else {
                 "no spills".to_owned()
             });
             parts.push(format!("{} per SIMD", count(figures.waves_per_simd, "wave")));
+        }
+        if let Some(figures) = r600(compiled) {
+            parts.extend([
+                count(figures.alu_groups, "ALU group"),
+                format!("{}% of slots used", slot_percentage(figures)),
+                count(figures.gprs, "GPR"),
+                format!("stack {}", figures.stack),
+            ]);
         }
         if !compiled.unsupported.is_empty() {
             parts.push(format!("incomplete: {} unsupported", count(compiled.unsupported.len(), "part")));
@@ -57,7 +78,10 @@ impl MachineCode {
         let compiled = self.compiled();
         let mut rows = vec![
             ("Instructions", compiled.instructions.len() as u32),
-            ("Code bytes", compiled.instructions.last().map_or(0, |last| last.bytes.end as u32)),
+            (
+                "Code bytes",
+                compiled.instructions.iter().map(|machine| machine.bytes.end as u32).max().unwrap_or(0),
+            ),
             ("Issue cycles (estimate)", compiled.instructions.iter().map(|machine| machine.cycles).sum()),
         ];
         if let Some(figures) = gcn(compiled) {
@@ -69,6 +93,14 @@ impl MachineCode {
                 ("Spilled VGPRs", figures.spilled.vgprs),
                 ("Spilled SGPRs", figures.spilled.sgprs),
                 ("Waves per SIMD", figures.waves_per_simd),
+            ]);
+        }
+        if let Some(figures) = r600(compiled) {
+            rows.extend([
+                ("ALU groups", figures.alu_groups),
+                ("Slots used (%)", slot_percentage(figures)),
+                ("GPRs", figures.gprs),
+                ("Stack entries", figures.stack),
             ]);
         }
         rows.push(("Unsupported parts", compiled.unsupported.len() as u32));

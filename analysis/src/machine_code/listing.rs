@@ -121,7 +121,8 @@ impl MachineCode {
                 );
             }
         };
-        listing.push("  line VGPRs SGPRs", None);
+        let has_only_gprs = super::r600(self.compiled()).is_some();
+        listing.push(if has_only_gprs { "  line  GPRs" } else { "  line VGPRs SGPRs" }, None);
         let peak = self.peak().map(|(line, _)| line);
         let function = self.shader().entrypoint().map(|function| self.shader()[function].instrs.range());
         for (facts, line) in self.compiled().lines.iter().zip((0..).map(InstrId)) {
@@ -129,8 +130,10 @@ impl MachineCode {
             if !is_in_entrypoint && facts.pressure.is_none() && !by_line.contains_key(&Some(line)) {
                 continue;
             }
-            let pressure =
-                facts.pressure.map_or(String::new(), |live| format!("{:5} {:5}", live.vgprs, live.sgprs));
+            let pressure = facts.pressure.map_or(String::new(), |live| match has_only_gprs {
+                true => format!("{:5}", live.vgprs),
+                false => format!("{:5} {:5}", live.vgprs, live.sgprs),
+            });
             let marks = [
                 (peak == Some(line), "peak"),
                 (facts.spills, "spills"),

@@ -14,7 +14,7 @@ use backend::{Compiled, MachineInstr};
 use ir_syntax::ir::{InstrId, Shader, Span};
 
 pub use comparison::{ComparedLine, Comparison};
-pub(crate) use figures::registers;
+pub(crate) use figures::{r600, registers};
 pub(crate) use listing::fate_note;
 pub use listing::{Listing, ListingStyle};
 pub(crate) use pressure::PressureLines;
@@ -146,9 +146,12 @@ impl MachineCode {
         self.placed.absolute(self.shader()[instr].span)
     }
 
-    /// Such as `gfx1030 wave64`.
+    /// Such as `gfx1030 wave64`, or `cypress`.
     pub fn target_name(&self) -> String {
-        format!("{} wave{}", self.compiled.target, self.compiled.wave)
+        match r600(&self.compiled) {
+            Some(_) => self.compiled.target.to_string(),
+            None => format!("{} wave{}", self.compiled.target, self.compiled.wave),
+        }
     }
 
     pub(crate) fn instructions_of(&self, line: InstrId) -> impl Iterator<Item = &MachineInstr> {

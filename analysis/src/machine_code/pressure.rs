@@ -6,7 +6,7 @@ use backend::{Compiled, Pressure};
 use ir_syntax::ir::{InstrId, Span, ValueId};
 
 use super::MachineCode;
-use super::figures::gcn;
+use super::figures::{gcn, r600};
 use crate::parsed::Parsed;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +71,8 @@ pub(crate) struct PressureLines {
     pub(crate) peak: Option<Span>,
     pub(crate) next_wave: Option<NextWave>,
     pub(crate) unsupported: Vec<(Span, String)>,
+    /// The target has one kind of register, which `vgprs` counts.
+    pub(crate) has_only_gprs: bool,
 }
 
 impl PressureLines {
@@ -89,6 +91,7 @@ impl PressureLines {
             peak: peak(compiled).map(|(instr, _)| span(instr)),
             next_wave: next_wave(compiled),
             unsupported: unsupported.collect(),
+            has_only_gprs: r600(compiled).is_some(),
         }
     }
 }

@@ -178,7 +178,7 @@ pub(crate) enum AtomicOp {
 
 impl AtomicOp {
     /// Reads `atomic_op=`, or the end of a name such as `ssbo_atomic_comp_swap`.
-    pub(super) fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Some(match name {
             "iadd" | "add" => Self::Iadd,
             "isub" => Self::Isub,

@@ -53,6 +53,7 @@ pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Res
     lowered |= passes.run("intrinsics, textures and vectors", |program| {
         rewrite(program, |b, instr| match b.program[instr].op {
             Operation::Alu(..) => expand::split_vector(b, instr, options),
+            Operation::Intrinsic(intrinsic, _) if (options.keeps)(intrinsic) => Rewrite::Keep,
             Operation::Intrinsic(..) => intrinsics::modernize(b, instr),
             Operation::Tex(_) => texture::lower(b, instr, options, shader.dialect.ssa_names),
             _ => Rewrite::Keep,

@@ -1,6 +1,6 @@
 //! What a back end asks of lowering.
 
-use ir_syntax::ops::{AluOp, BaseType};
+use ir_syntax::ops::{AluOp, BaseType, Intrinsic};
 
 use crate::amd::target::{Chip, Gfx};
 
@@ -8,6 +8,8 @@ use crate::amd::target::{Chip, Gfx};
 pub(crate) struct Lowering {
     /// Whether selection takes an ALU instruction. Any other is expanded, or else reported.
     pub takes: fn(&Lowering, AluShape) -> bool,
+    /// Whether selection takes an intrinsic that would otherwise become a more basic one.
+    pub keeps: fn(Intrinsic) -> bool,
     pub float16: bool,
     /// Two 16-bit lanes in one register.
     pub packed_16bit: bool,
@@ -19,6 +21,8 @@ pub(crate) struct Lowering {
     pub largest_selected_array: u32,
     /// In bytes. A larger constant array with a varying index goes to the constant data.
     pub largest_selected_table: u32,
+    /// In elements. A register array up to this long stays one, for relative addressing.
+    pub longest_register_array: u32,
 }
 
 /// An ALU instruction on one channel, or on as many as its opcode fixes.
@@ -44,12 +48,14 @@ impl Lowering {
     pub(crate) fn gcn(chip: Chip) -> Self {
         Lowering {
             takes: gcn_takes,
+            keeps: |_| false,
             float16: chip.gfx >= Gfx::Gfx8,
             packed_16bit: chip.gfx >= Gfx::Gfx9,
             dot_products: chip.dot_products,
             texture_coordinates: true,
             largest_selected_array: 256,
             largest_selected_table: 32,
+            longest_register_array: 0,
         }
     }
 

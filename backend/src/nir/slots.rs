@@ -28,7 +28,7 @@ pub(crate) const FRAG_DATA0: u32 = 4;
 pub(crate) const ATTRIB_GENERIC0: u32 = 15;
 
 /// Reads a location as it is printed, by name or by number.
-pub(super) fn by_name(name: &str) -> Option<u32> {
+pub(crate) fn by_name(name: &str) -> Option<u32> {
     if let Some(varying) = name.strip_prefix("VARYING_SLOT_") {
         return match varying.strip_suffix("_16BIT") {
             Some(narrow) => VAR0_16BIT.checked_add(split_number(narrow).1),

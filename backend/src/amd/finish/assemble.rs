@@ -108,6 +108,8 @@ impl Assembled {
         let start = self.binary.len();
         self.write(machine, &placed.inst, &text);
         self.instructions.push(MachineInstr {
+            clause: None,
+            group: None,
             label,
             text,
             bytes: start..self.binary.len(),

@@ -1,6 +1,5 @@
 //! What compiling found out, by line and by value of the shader.
 
-mod fates;
 mod lives;
 #[cfg(test)]
 mod tests;
@@ -13,6 +12,7 @@ use super::Generated;
 use super::isa::Reg;
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
+use crate::fates;
 use crate::origin::Origin;
 use crate::{Compiled, Fate, Figures, GcnFigures, LineFacts, Pressure, Target, Unsupported, ValueFacts};
 

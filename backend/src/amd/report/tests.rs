@@ -97,7 +97,7 @@ fn spills_are_counted_and_marked_but_leave_the_demand_alone() {
     let text = format!("32 %0 = @load_local_invocation_index\n{}", loads.chain(stores).collect::<String>());
     let [(roomy, no_marks), (tight, marks)] = [false, true].map(|force_spilling| {
         let compiled = compile(&text, force_spilling);
-        let Figures::Gcn(figures) = compiled.figures;
+        let Figures::Gcn(figures) = compiled.figures else { panic!("another family") };
         (figures, compiled.lines.iter().filter(|line| line.spills).count())
     });
     assert_eq!((roomy.demand.vgprs, roomy.spilled.vgprs, no_marks), (9, 0, 0));

@@ -125,7 +125,7 @@ pub(super) fn widen_float16(b: &mut Builder, alu: Scalar) -> Option<Src> {
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
-        f2fmp | i2fmp | u2fmp | fmad => return None,
+        f2f32 | f2fmp | i2fmp | u2fmp | fmad => return None,
         _ if alu.op.info().output.bits == 0 => at_32_bits(b, alu),
         _ => {
             let [x, y] = [x, alu.srcs[1]].map(|src| resize(b, src, BaseType::Float, 32));

@@ -116,6 +116,9 @@ impl Importer<'_> {
         (bits, components): Size,
     ) -> Result<Value, Refusal> {
         let storage = storage(pointer)?;
+        if let Some((row, indices)) = self.array_row(storage, pointer) {
+            return Ok(self.b.load(Intrinsic::load_reg_indirect, &[row, row], indices, (bits, components)));
+        }
         if let Some(spilled) = self.spilled(storage) {
             return Ok(self.read_widened((bits, components), |importer, size| {
                 importer.load_spilled(pointer, spilled, size)
@@ -139,6 +142,11 @@ impl Importer<'_> {
         write_mask: u16,
     ) -> Result<(), Refusal> {
         let storage = storage(pointer)?;
+        if let Some((row, mut indices)) = self.array_row(storage, pointer) {
+            indices.write_mask = write_mask;
+            self.b.store(Intrinsic::store_reg_indirect, &[value, row, row], indices);
+            return Ok(());
+        }
         if let Some(spilled) = self.spilled(storage) {
             let value = self.widened(value);
             self.store_spilled(pointer, spilled, value, write_mask);
@@ -168,6 +176,18 @@ impl Importer<'_> {
         let local = known.unwrap_or_else(|| self.new_local());
         self.temporaries.locals.insert((storage, offset, bits), local);
         local
+    }
+
+    /// The element of a register array that stays one. The row also stands in for the register's handle; the
+    /// indices name the array by `base`, and give its length as `range` and its components as `slots`.
+    fn array_row(&mut self, storage: Storage, pointer: &Pointer) -> Option<(Value, Indices)> {
+        let Storage::Named(id) = storage else { return None };
+        let &(components @ 1..=4, count, 32) = self.temporaries.declared.get(&id)? else { return None };
+        let fits = (1..=self.options.longest_register_array).contains(&count);
+        (fits && self.temporaries.indexed.contains(&storage)).then_some(())?;
+        let index = pointer.terms.first().and_then(|term| term.index);
+        let row = index.unwrap_or_else(|| self.b.constant((pointer.offset / components).into(), 32));
+        Some((row, Indices::with(|it| (it.base, it.range, it.slots) = (id.0 as i32, count, components))))
     }
 
     fn spilled(&mut self, storage: Storage) -> Option<Spilled> {

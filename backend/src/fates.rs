@@ -18,7 +18,7 @@ struct Need {
 }
 
 /// Settles the lines that are still `Unused`.
-pub(super) fn settle(shader: &Shader, fates: &mut [Fate]) {
+pub(crate) fn settle(shader: &Shader, fates: &mut [Fate]) {
     let mut needs = vec![Need::default(); shader.values.len()];
     let lines = || (0..shader.instrs.len() as u32).map(InstrId);
     // A phi can come before its sources, so it cannot wait for its turn.

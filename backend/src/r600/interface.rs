@@ -1,0 +1,104 @@
+//! Where the hardware leaves a shader's inputs, and where its outputs must go. The driver's layout is followed.
+
+use std::collections::BTreeSet;
+
+use ir_syntax::ir::Stage;
+use ir_syntax::ops::Intrinsic::{self, *};
+
+use super::Class;
+use crate::nir::{Indices, InterpMode, Operation, Program, slots};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Interface {
+    /// The bases of a fragment shader's varyings, in the order of their parameters.
+    pub varyings: Vec<i32>,
+    /// The kinds of barycentric coordinates in use, two to a register.
+    barycentrics: Vec<u32>,
+    pub position: u32,
+    /// The face is in x and the sample mask in z.
+    pub face: u32,
+    /// In w.
+    pub sample: u32,
+    pub registers: u32,
+    /// The bases of the outputs that the next stage reads.
+    pub params: Vec<i32>,
+    /// Whether point size, edge flag, layer or viewport is written.
+    pub has_misc_vector: bool,
+    pub colors: u32,
+}
+
+/// The channel that an output has in the vector of point size, edge flag, layer and viewport.
+pub(super) fn misc_channel(location: u32) -> Option<usize> {
+    [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT].iter().position(|&slot| slot == location)
+}
+
+pub(super) fn barycentric_kind(intrinsic: Intrinsic, indices: &Indices) -> Option<u32> {
+    let place = match intrinsic {
+        load_barycentric_sample => 0,
+        load_barycentric_pixel | load_barycentric_at_offset | load_barycentric_at_sample => 1,
+        load_barycentric_centroid => 2,
+        _ => return None,
+    };
+    Some(place + if indices.interp_mode == InterpMode::NoPerspective { 3 } else { 0 })
+}
+
+impl Interface {
+    pub(super) fn of(program: &Program, class: Class) -> Self {
+        let mut interface = Interface::default();
+        let (mut inputs, mut params, mut kinds) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let (mut has_position, mut has_face, mut has_sample) = (false, false, false);
+        let is_fragment = program.stage == Stage::Fragment;
+        for instr in program.instr_order().map(|instr| &program[instr]) {
+            let Operation::Intrinsic(intrinsic, indices) = &instr.op else { continue };
+            let offset = instr.srcs.last().and_then(|src| program.constant(src.value, 0)).unwrap_or(0);
+            let (base, location) =
+                (indices.base.wrapping_add(offset as i32), indices.location.wrapping_add(offset as u32));
+            kinds.extend(barycentric_kind(*intrinsic, indices));
+            match (intrinsic, location) {
+                (load_input | load_interpolated_input, slots::POS) if is_fragment => has_position = true,
+                (load_input | load_interpolated_input, slots::FACE) if is_fragment => has_face = true,
+                (load_input | load_interpolated_input, _) => _ = inputs.insert(base),
+                (load_frag_coord, _) => has_position = true,
+                (load_front_face, _) => has_face = true,
+                (load_sample_mask_in, _) => (has_face, has_sample) = (true, true),
+                (load_sample_id | load_sample_pos, _) => has_sample = true,
+                (store_output, _) if is_fragment => {
+                    interface.colors = interface.colors.max(location.saturating_sub(slots::FRAG_DATA0 - 1));
+                }
+                (store_output, _) => {
+                    interface.has_misc_vector |= misc_channel(location).is_some();
+                    let is_fixed =
+                        matches!(location, slots::POS | slots::PSIZ | slots::EDGE | slots::CLIP_VERTEX);
+                    if program.stage == Stage::Geometry || !is_fixed && !indices.no_varying {
+                        params.insert(base);
+                    }
+                }
+                _ => {}
+            }
+        }
+        interface.position =
+            if class < Class::Evergreen { inputs.len().min(32) } else { kinds.len().div_ceil(2) } as u32;
+        interface.face = interface.position + u32::from(has_position);
+        interface.sample = interface.face + u32::from(has_face);
+        interface.registers = match program.stage {
+            Stage::Fragment => interface.sample + u32::from(has_sample),
+            Stage::Vertex => inputs.last().map_or(1, |&last| last.clamp(0, 255) as u32 + 2),
+            Stage::TessControl | Stage::TessEval => 1,
+            _ => 2,
+        };
+        (interface.varyings, interface.params) = (Vec::from_iter(inputs), Vec::from_iter(params));
+        interface.barycentrics = Vec::from_iter(kinds);
+        interface
+    }
+
+    /// The register of a pair of barycentric coordinates, and the channel of j, which i follows.
+    pub(super) fn barycentric(&self, kind: u32) -> (u32, usize) {
+        let rank = self.barycentrics.partition_point(|&other| other < kind);
+        (rank as u32 / 2, rank % 2 * 2)
+    }
+
+    /// The position export that takes four clip distances.
+    pub(super) fn clip_export(&self, location: u32) -> u32 {
+        61 + u32::from(self.has_misc_vector) + (location - slots::CLIP_DIST0)
+    }
+}
