@@ -185,8 +185,10 @@ function scenarios.passes()
     equal(#vim.api.nvim_tabpage_list_wins(0), 2)
     assert(vim.fn.diff_hlID(move_to(text) + 1, 1) ~= 0)
     equal(vim.fn.diff_hlID(move_to('@store_ssbo') + 1, 1), 0)
+    assert(vim.o.diffopt:find('iwhite'))
     vim.cmd('normal q')
     equal({ vim.api.nvim_get_current_buf(), vim.wo.diff }, { source, false })
+    assert(not vim.o.diffopt:find('iwhite'))
   end
 
   vim.cmd('Nir passes')

@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::{BlockId, CfNode, Function, FunctionId, Span};
 use ir_syntax::print::Printer;
-use similar::TextDiff;
+use similar::{TextDiff, WhitespaceMode};
 
 use super::matching::Matching;
 use super::names;
@@ -35,9 +35,12 @@ impl Diff {
         Diff { before: Page::of(&old, before), after: Page::of(&new, after) }
     }
 
-    /// As `diff -u` prints it, under the two titles. It is empty if nothing differs.
+    /// As `diff -u -w` prints it, under the two titles: where a branch is flattened, its braces differ and its
+    /// body does not. It is empty if nothing differs.
     pub fn unified(&self, [before, after]: [&str; 2], context: usize) -> String {
-        let lines = TextDiff::from_lines(&self.before, &self.after);
+        let lines = TextDiff::configure()
+            .whitespace_mode(WhitespaceMode::IgnoreAll)
+            .diff_lines(&self.before, &self.after);
         let context = context.min(self.before.len() + self.after.len());
         lines.unified_diff().context_radius(context).header(before, after).to_string()
     }

@@ -65,7 +65,9 @@ impl PassLog {
     fn backwards(&self, mut trace: Trace, load: Load) -> Sighting {
         while let Some(pass) = self.whole(trace.pass, |pass| pass.previous) {
             let (start, parsed) = load(pass);
-            let Some(instr) = Matching::new(&parsed, &trace.parsed).in_old(trace.instr) else { break };
+            let Some(instr) = Matching::across_pass(&parsed, &trace.parsed).in_old(trace.instr) else {
+                break;
+            };
             trace = Trace { pass, start, parsed, instr };
         }
         trace.sighting()
@@ -74,7 +76,7 @@ impl PassLog {
     fn forwards(&self, mut trace: Trace, load: Load) -> (Sighting, Option<Sighting>) {
         while let Some(pass) = self.whole(trace.pass, |pass| pass.next) {
             let (start, parsed) = load(pass);
-            let matching = Matching::new(&trace.parsed, &parsed);
+            let matching = Matching::across_pass(&trace.parsed, &parsed);
             let Some(instr) = matching.in_new(trace.instr) else {
                 let heir = heir(&trace, &parsed, &matching).map(|instr| parsed.shader[instr].span);
                 let span = shifted(heir.unwrap_or(parsed.title_span()), start);

@@ -15,7 +15,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
     (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-pub(super) fn instr_ids(shader: &Shader) -> impl DoubleEndedIterator<Item = InstrId> + use<> {
+pub(super) fn instr_ids(shader: &Shader) -> impl DoubleEndedIterator<Item = InstrId> + Clone + use<> {
     (0..shader.instrs.len() as u32).map(InstrId)
 }
 

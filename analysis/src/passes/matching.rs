@@ -1,9 +1,10 @@
 //! Finds the instructions that two versions of a shader have in common.
 //!
 //! Evidence is used from the strongest down: an equal computation, the same place under a matched user, the
-//! same operation on matched operands, and last the same operation at the same place in the text.
+//! same operation on matched operands, and last the same operation at the same place in the text. Across one
+//! pass there is stronger evidence still, unless Mesa has renumbered the values: their numbers.
 
-use ir_syntax::ir::{InstrId, InstrKind, Shader, Src, ValueId};
+use ir_syntax::ir::{InstrId, InstrKind, Shader, Src, Value, ValueId};
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -13,6 +14,7 @@ use crate::parsed::Parsed;
 /// One version. The vectors are by instruction.
 struct Side<'a> {
     shader: &'a Shader,
+    functions: Vec<u64>,
     /// The function, and all of the instruction but its operands.
     labels: Vec<u64>,
     /// What stays when a pass edits an instruction in place.
@@ -46,11 +48,26 @@ impl<'a> Side<'a> {
             });
         }
         let (opcodes, partners) = (opcodes.collect(), vec![None; shader.instrs.len()]);
-        Side { shader, labels, opcodes, computations, partners }
+        Side { shader, functions, labels, opcodes, computations, partners }
     }
 
     fn is_free(&self, id: InstrId) -> bool {
         self.partners[id.index()].is_none()
+    }
+
+    fn result(&self, id: InstrId) -> Option<&Value> {
+        self.shader.dest_value(id).map(|value| &self.shader[value])
+    }
+
+    /// The number of the result, with its function.
+    fn number(&self, id: InstrId) -> Option<u64> {
+        self.result(id).map(|value| hash((self.functions[id.index()], value.number)))
+    }
+
+    /// Whether the values count up through each function, as they do after `nir_index_ssa_defs`.
+    fn is_freshly_numbered(&self) -> bool {
+        let numbers = instr_ids(self.shader).filter_map(|id| Some(self.result(id)?.number));
+        numbers.clone().zip(numbers.skip(1)).all(|(above, number)| number == 0 || number - 1 == above)
     }
 
     /// The free instructions by key; `None` where several have it.
@@ -73,30 +90,77 @@ impl<'a> Side<'a> {
     }
 }
 
+/// What makes a pair of two instructions that compute different things.
+#[derive(Clone, Copy)]
+enum Identity {
+    /// Any likeness, which keeps a diff short.
+    Likeness,
+    /// A likeness with the same width or number. Vectorising and scalarising make new instructions.
+    Width,
+    /// Only the same number.
+    Number,
+}
+
 pub(super) struct Matching<'a> {
     old: Side<'a>,
     new: Side<'a>,
+    identity: Identity,
 }
 
 impl<'a> Matching<'a> {
     pub(super) fn new(old: &'a Parsed, new: &'a Parsed) -> Self {
-        let mut matching = Matching { old: Side::new(old), new: Side::new(new) };
-        matching.pair_unique_computations();
-        matching.pair_operands(|side, id| side.computations[id.index()]);
-        matching.align(|side, id| side.computations[id.index()]);
-        matching.pair_users();
-        matching.pair_unique_effects();
-        matching.pair_operands(|side, id| side.labels[id.index()]);
-        matching.pair_users();
-        matching.align(|side, id| side.labels[id.index()]);
-        matching.pair_operands(|side, id| side.opcodes[id.index()]);
-        matching.pair_unique_computations();
+        Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Likeness }.completed()
+    }
+
+    /// For consecutive dumps of one shader. An instruction that the pass has built in place of another is new.
+    pub(super) fn across_pass(old: &'a Parsed, new: &'a Parsed) -> Self {
+        let mut matching = Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Width };
+        if matching.keeps_numbers() {
+            matching.identity = Identity::Number;
+            matching.pair_unique(|side, id| side.number(id));
+        }
+        matching.completed()
+    }
+
+    /// Renumbering would leave some number with another operation.
+    fn keeps_numbers(&self) -> bool {
+        let old = self.old.by_key(|id| self.old.number(id));
+        let agrees = |new: InstrId| match self.new.number(new).and_then(|number| old.get(&number)) {
+            Some(old) => {
+                old.is_some_and(|old| self.old.opcodes[old.index()] == self.new.opcodes[new.index()])
+            }
+            None => true,
+        };
+        !self.new.is_freshly_numbered() && instr_ids(self.new.shader).all(agrees)
+    }
+
+    fn may_be_same(&self, old: InstrId, new: InstrId) -> bool {
+        let Some((before, after)) = self.old.result(old).zip(self.new.result(new)) else { return true };
+        let is_equal = self.old.computations[old.index()] == self.new.computations[new.index()];
+        match self.identity {
+            Identity::Likeness => true,
+            Identity::Width => before.number == after.number || before.components == after.components,
+            Identity::Number => before.number == after.number || is_equal,
+        }
+    }
+
+    fn completed(mut self) -> Self {
+        self.pair_unique_computations();
+        self.pair_operands(|side, id| side.computations[id.index()]);
+        self.align(|side, id| side.computations[id.index()]);
+        self.pair_users();
+        self.pair_unique_effects();
+        self.pair_operands(|side, id| side.labels[id.index()]);
+        self.pair_users();
+        self.align(|side, id| side.labels[id.index()]);
+        self.pair_operands(|side, id| side.opcodes[id.index()]);
+        self.pair_unique_computations();
         // Arithmetic of another size at the same place is more often a replacement, as after scalarising.
-        matching.align(|side, id| match side.shader[id].kind {
+        self.align(|side, id| match side.shader[id].kind {
             InstrKind::Alu(_) if side.shader.dest_value(id).is_some() => side.labels[id.index()],
             _ => side.opcodes[id.index()],
         });
-        matching
+        self
     }
 
     pub(super) fn in_new(&self, old: InstrId) -> Option<InstrId> {
@@ -123,7 +187,7 @@ impl<'a> Matching<'a> {
     }
 
     fn pair(&mut self, old: InstrId, new: InstrId) {
-        if self.old.is_free(old) && self.new.is_free(new) {
+        if self.old.is_free(old) && self.new.is_free(new) && self.may_be_same(old, new) {
             self.old.partners[old.index()] = Some(new);
             self.new.partners[new.index()] = Some(old);
         }

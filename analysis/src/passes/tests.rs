@@ -111,6 +111,24 @@ fn a_new_branch_leaves_the_names_of_other_blocks_alone() {
 }
 
 #[test]
+fn the_body_of_a_flattened_branch_does_not_differ() {
+    let flat = chain("", &["fsin"]);
+    let store = flat.lines().find(|line| line.starts_with("@store")).unwrap();
+    let branch =
+        format!("1 %9 = ieq %1, %0\nif %9 {{\nblock b2:\n{store}\n}} else {{\nblock b3:\n}}\nblock b4:");
+    expect![[r#"
+        -    1 %9 = ieq %1, %0 (0x0)
+        -    if %9 {
+        -        block b2:
+        -    } else {
+        -        block b3:
+        -    }
+        -    block b4:
+    "#]]
+    .assert_eq(&changes(&flat.replace(store, &branch), &flat));
+}
+
+#[test]
 fn shaders_with_equal_names_are_told_apart() {
     let name = "name: twin\n";
     let [a, b] = [["fsin"; 12], ["inot"; 12]];
@@ -200,6 +218,29 @@ fn an_instruction_is_followed_through_changes_to_its_operands() {
     };
     assert_eq!(history("%4 = fabs"), ["1: 32 %3 = fabs %2", "2: 32 %4 = fabs %3", "3: 32 %4 = fneg %3"]);
     assert_eq!(history("%3 = fsin"), ["0: 32 %2 = fsin %1", "3: 32 %3 = fsin %2"]);
+}
+
+/// The pass that introduced the instruction at `marked`, which is in the second dump.
+fn origin(before: &str, after: &str, marked: &str) -> usize {
+    let text = log(&[("nir_a", before), ("nir_b", after)]);
+    let file = File::new(&text).unwrap();
+    file.history(&file.passes().unwrap(), text.rfind(marked).unwrap() as u32).unwrap().first.pass
+}
+
+#[test]
+fn numbers_that_a_pass_has_kept_say_what_it_built() {
+    let before = chain("", &["fsin", "fabs"]);
+    let rebuilt = before.replace("%3 = fabs %2", "%7 = fabs %1").replace("(%3", "(%7");
+    assert_eq!(origin(&before, &rebuilt, "fabs"), 1);
+    assert_eq!(origin(&before, &rebuilt.replace("%7 = fabs %1", "%3 = fabs %1\n32 %7 = fneg %3"), "fabs"), 0);
+    assert_eq!(origin(&before, &renumbered(&rebuilt, 1), "fabs"), 0);
+}
+
+#[test]
+fn a_vectorised_instruction_is_new() {
+    let before = renumbered(&chain("", &["fsin"]), 1);
+    let after = chain("", &["fsin"]).replace("32 %2 = fsin %1", "32x2 %2 = fsin %1.xx");
+    assert_eq!(origin(&before, &after, "fsin"), 1);
 }
 
 #[test]

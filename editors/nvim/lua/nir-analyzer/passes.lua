@@ -77,6 +77,21 @@ local function show(command, version)
   vim.cmd.diffthis()
 end
 
+--- A pass that flattens a branch changes the indentation of all its lines. The option is global, so it is set
+--- only while the current buffer exists.
+local function ignore_indentation()
+  if vim.list_contains(vim.opt.diffopt:get(), 'iwhite') then
+    return
+  end
+  vim.opt.diffopt:append('iwhite')
+  vim.api.nvim_create_autocmd('BufWipeout', {
+    buffer = 0,
+    callback = function()
+      vim.opt.diffopt:remove('iwhite')
+    end,
+  })
+end
+
 ---@param diff { before: nir.Version, after: nir.Version }
 local function show_diff(diff)
   if diff.before.text == diff.after.text then
@@ -84,6 +99,7 @@ local function show_diff(diff)
   end
   show('tab sbuffer', diff.before)
   show('rightbelow vertical sbuffer', diff.after)
+  ignore_indentation()
 end
 
 --- Shows what the pass before a dump changed.
