@@ -131,6 +131,8 @@ fn a_report_counts_helped_and_hurt_shaders() {
         total nir_instructions: 22 -> 21 (-4.55%)\nnir_instructions in affected shaders: 17 -> 16 (-5.88%)\n\
         helped: 2\nhurt: 1\n";
     assert!(shown.starts_with(expected), "{shown}");
+    let same = run_in(folder.path(), "stats new/d --against old/d", b"").stdout;
+    assert!(same.contains("\ntotal instructions: ") && same.ends_with("helped: 0\nhurt: 0\n"), "{same}");
     let report = &run_in(folder.path(), "stats new/a --against old/d --format json", b"").records()[0];
     assert_eq!((&report["shaders"], &report["figures"][1]["hurt"]), (&json!(1), &json!(1)));
 }

@@ -78,7 +78,8 @@ impl Report {
         for (count, reason) in left_out.into_iter().filter(|&(count, _)| count > 0) {
             text += &format!("{} left out: {reason}\n", counted(count, "shader"));
         }
-        for figure in self.figures.iter().filter(|figure| figure.helped + figure.hurt > 0) {
+        // That the instructions did not change is a result too.
+        for figure in self.figures.iter().filter(|it| it.helped + it.hurt > 0 || it.name == "instructions") {
             let Figure { name, helped, hurt, .. } = figure;
             text += &format!("\ntotal {name}: {}\n", change(figure.before, figure.after));
             text += &format!(
