@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Client, SMALL, URI, each, pipe};
+use crate::support::{Client, SMALL, URI, each, pipe, repository};
 
 const DEAD_LINE: &str = "    32 %4 = fneg %2\n";
 
@@ -53,6 +53,22 @@ fn varyings_can_be_chosen_and_packed() {
         lowered.contains("float16, io location=VARYING_SLOT_VAR0_16BIT slots=1 mediump high_16bits"),
         "{lowered}"
     );
+}
+
+/// Each log is Mesa's dump before `nir_lower_mediump_io` and its dump after.
+#[test]
+fn mediump_io_matches_panfrost_up_to_numbering() {
+    for version in ["23.1", "24.3"] {
+        let log = std::fs::read(repository().join(format!("tests/logs/panfrost-{version}.log"))).unwrap();
+        let difference = |flags: &str| {
+            let ours = pipe(&format!("rewrite mediump-io {flags} --shader 0 -"), &log);
+            let compared = pipe("diff --pass 1 --since 0 -", ours.stdout);
+            assert_eq!((ours.status, compared.status), (0, 0), "{version}");
+            compared.stdout
+        };
+        assert_eq!(difference("--varyings VAR0,VAR2"), "", "{version}");
+        assert!(difference("--varyings VAR0").contains("f2f32"), "{version}");
+    }
 }
 
 #[test]

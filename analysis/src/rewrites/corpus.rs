@@ -1,5 +1,6 @@
-//! Every rewrite on every shader in `NIR_CORPUS`.
+//! Every rewrite on the shaders in `NIR_CORPUS`: all of them in a release build, and a sample in a debug build.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,12 +9,14 @@ use ir_syntax::ir::{Instr, InstrKind, Shader, Stage};
 use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::{Rewrite, RewriteOptions, errors, respell, run};
+use super::{REWRITES, Rewrite, RewriteOptions, errors, respell, run};
 use crate::corpus::logs;
 use crate::parsed::Parsed;
 use crate::{File, diagnostics};
 
 const SEEDS: [u64; 2] = [1, 3];
+/// A debug build takes one shader in this many, and every one that samples or loads in 16 bits.
+const SAMPLE: usize = if cfg!(debug_assertions) { 7 } else { 1 };
 
 /// How many shaders a rewrite changed, and how many of those the interpreter compared.
 #[derive(Debug, Default)]
@@ -22,91 +25,117 @@ struct Tally {
     compared: AtomicUsize,
 }
 
-/// Each case is a list of rewrites, of which all but the last only prepare the shader.
-fn cases() -> Vec<(Vec<Rewrite>, Tally)> {
-    use Rewrite::{Fold16BitTexImage, ForceMediumpIo, MediumpIo, Unpack16BitVaryings};
-    let chains = [Unpack16BitVaryings, Fold16BitTexImage].map(|last| vec![ForceMediumpIo, MediumpIo, last]);
-    Rewrite::all().map(|rewrite| vec![rewrite]).chain(chains).map(|case| (case, Tally::default())).collect()
+#[derive(Default)]
+struct Survey {
+    shaders: AtomicUsize,
+    /// By rewrite.
+    tallies: [Tally; REWRITES.len()],
 }
 
 #[test]
 #[ignore = "needs NIR_CORPUS"]
 fn corpus_survives_every_rewrite() {
-    let cases = cases();
-    let (shaders, invalid) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let check_log = |(path, text): (std::path::PathBuf, String)| {
-        let file = File::new(&text).unwrap();
-        let mut failures = Vec::new();
-        for index in 0..file.shader_count() {
-            let parsed = Arc::new(Parsed::new(file.shader_text(index).unwrap().1.to_owned()));
-            shaders.fetch_add(1, Relaxed);
-            if !errors(&parsed).is_empty() {
-                invalid.fetch_add(1, Relaxed);
-                continue;
-            }
-            for (case, tally) in &cases {
-                let failure = check(&parsed, case, tally).err();
-                failures
-                    .extend(failure.map(|why| format!("{} shader {index} {case:?}: {why}", path.display())));
-            }
-        }
-        failures
-    };
-    let failures: Vec<_> = logs(1).par_bridge().flat_map_iter(check_log).collect();
-    println!("{shaders:?} shaders, {invalid:?} invalid");
-    cases.iter().for_each(|(case, tally)| println!("{case:?}: {tally:?}"));
-    assert!(shaders.into_inner() > 0 && failures.is_empty(), "{}", failures.join("\n"));
+    let survey = Survey::default();
+    let failures: Vec<_> =
+        logs(1).enumerate().par_bridge().flat_map_iter(|(at, log)| survey.log(at, log)).collect();
+    println!("{:?} valid shaders", survey.shaders);
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    for (rewrite, tally) in Rewrite::all().zip(survey.tallies) {
+        println!("{}: {tally:?}", rewrite.name());
+        // Only `mediump-io` gives up precision.
+        let exercised = if rewrite == Rewrite::MediumpIo { tally.changed } else { tally.compared };
+        assert_ne!(exercised.into_inner(), 0, "nothing checks {}", rewrite.name());
+    }
 }
 
-/// `None` if nothing applies.
+impl Survey {
+    /// What fails in the log, which is the corpus's `position`th.
+    fn log(&self, position: usize, (path, text): (PathBuf, String)) -> Vec<String> {
+        let file = File::new(&text).unwrap();
+        let failure = |index: usize| {
+            let text = file.shader_text(index)?.1;
+            let is_rare = ["_16BIT", "16)t"].iter().any(|mark| text.contains(mark));
+            let is_chosen = is_rare || (position + index).is_multiple_of(SAMPLE);
+            let parsed =
+                is_chosen.then(|| Parsed::new(text.to_owned())).filter(|it| errors(it).is_empty())?;
+            let why = self.shader(&Arc::new(parsed)).err()?;
+            Some(format!("{}, shader {index}: {why}", path.display()))
+        };
+        (0..file.shader_count()).filter_map(failure).collect()
+    }
+
+    /// Few real shaders have anything to fold, legalise or unpack, so the other rewrites also make some.
+    fn shader(&self, original: &Arc<Parsed>) -> Result<(), String> {
+        use Rewrite::{
+            Fold16BitTexImage, ForceMediumpIo, Legalize16BitSamplers, MediumpIo, Unpack16BitVaryings,
+        };
+        self.shaders.fetch_add(1, Relaxed);
+        let results = Rewrite::all().map(|rewrite| self.checked(original, rewrite, false));
+        let forced = results.collect::<Result<Vec<_>, _>>()?.swap_remove(ForceMediumpIo as usize);
+        let lowered = self.checked(&forced, MediumpIo, false)?;
+        if Arc::ptr_eq(&lowered, &forced) {
+            return Ok(());
+        }
+        self.checked(&self.checked(&lowered, Fold16BitTexImage, false)?, Legalize16BitSamplers, false)?;
+        let packed = self.checked(&forced, MediumpIo, true)?;
+        let unpacked = self.checked(&packed, Unpack16BitVaryings, false)?;
+        if Arc::ptr_eq(&unpacked, &packed) {
+            return Ok(());
+        }
+        let never_packed = rewritten(&lowered, Unpack16BitVaryings, false)?.unwrap_or(lowered);
+        self.compare(&never_packed, &unpacked, Unpack16BitVaryings)
+    }
+
+    /// The shader after the rewrite, which is `before` itself if nothing applies.
+    fn checked(&self, before: &Arc<Parsed>, rewrite: Rewrite, pack: bool) -> Result<Arc<Parsed>, String> {
+        let Some(after) = rewritten(before, rewrite, pack)? else { return Ok(before.clone()) };
+        let fail = |why: &str| Err(format!("{}: {why}", rewrite.name()));
+        self.tallies[rewrite as usize].changed.fetch_add(1, Relaxed);
+        if surroundings(before) != surroundings(&after) {
+            return fail("the text around the shader changed");
+        }
+        if rewritten(&after, rewrite, pack)?.is_some() {
+            return fail("a second run changes it again");
+        }
+        match rewrite {
+            Rewrite::MediumpIo | Rewrite::Unpack16BitVaryings => {}
+            Rewrite::Modernize if !is_modern(&after.shader) => return fail("old syntax is left"),
+            // The interpreter makes up inputs from the location as it is printed.
+            Rewrite::Modernize => {
+                let mut named = Draft::new(before);
+                named.step(respell::locations).unwrap();
+                self.compare(&named.parsed(), &after, rewrite)?;
+            }
+            _ => self.compare(before, &after, rewrite)?,
+        }
+        Ok(after)
+    }
+
+    fn compare(&self, before: &Parsed, after: &Parsed, rewrite: Rewrite) -> Result<(), String> {
+        for seed in SEEDS {
+            let Ok(expected) = results(&before.shader, seed) else { return Ok(()) };
+            if results(&after.shader, seed).ok() != Some(expected) {
+                return Err(format!("{}: the results differ with seed {seed}", rewrite.name()));
+            }
+        }
+        self.tallies[rewrite as usize].compared.fetch_add(1, Relaxed);
+        Ok(())
+    }
+}
+
+/// `None` if nothing applies. Sources are legalised for a target without 16 bits, which only widens them.
 fn rewritten(before: &Arc<Parsed>, rewrite: Rewrite, pack: bool) -> Result<Option<Arc<Parsed>>, String> {
     let options = RewriteOptions { pack, ..Default::default() };
-    let mut draft =
-        run(before, rewrite, &options, Default::default()).map_err(|refusal| refusal.to_string())?;
+    let target = if rewrite == Rewrite::Legalize16BitSamplers { "gfx803" } else { "gfx1030" };
+    let refused = |refusal| format!("{}: {refusal}", rewrite.name());
+    let mut draft = run(before, rewrite, &options, target.parse().unwrap()).map_err(refused)?;
     let edits = draft.edits(0);
     if edits.is_empty() {
         return Ok(None);
     }
-    draft.validate().map_err(|refusal| refusal.to_string())?;
+    draft.validate().map_err(refused)?;
     assert_eq!(diagnostics::apply(&before.text, &edits), draft.text());
     Ok(Some(draft.parsed()))
-}
-
-fn check(original: &Arc<Parsed>, case: &[Rewrite], tally: &Tally) -> Result<(), String> {
-    let (&rewrite, preparation) = case.split_last().unwrap();
-    let mut before = original.clone();
-    for &step in preparation {
-        before = rewritten(&before, step, true)?.unwrap_or(before);
-    }
-    let Some(after) = rewritten(&before, rewrite, false)? else { return Ok(()) };
-    tally.changed.fetch_add(1, Relaxed);
-    if surroundings(&before) != surroundings(&after) {
-        return Err("the text around the shader changed".into());
-    }
-    if rewritten(&after, rewrite, false)?.is_some() {
-        return Err("a second run changes it again".into());
-    }
-    match rewrite {
-        Rewrite::MediumpIo | Rewrite::Legalize16BitSamplers | Rewrite::Unpack16BitVaryings => return Ok(()),
-        Rewrite::Modernize if !is_modern(&after.shader) => return Err("old syntax is left".into()),
-        // The interpreter makes up inputs from the location as it is printed.
-        Rewrite::Modernize => {
-            let mut named = Draft::new(&before);
-            named.step(respell::locations).unwrap();
-            before = named.parsed();
-        }
-        _ => {}
-    }
-    let mut is_compared = false;
-    for seed in SEEDS {
-        let Ok(expected) = results(&before.shader, seed) else { break };
-        if results(&after.shader, seed).map_err(|error| error.to_string())? != expected {
-            return Err(format!("the results differ with seed {seed}"));
-        }
-        is_compared = true;
-    }
-    tally.compared.fetch_add(is_compared.into(), Relaxed);
-    Ok(())
 }
 
 /// What comes before the first line of NIR, and after the last.
@@ -139,29 +168,4 @@ fn results(shader: &Shader, seed: u64) -> Result<String, backend::Error> {
         .values
         .sort_by_key(|output| (output.location.clone(), output.offset, output.component, output.bits));
     Ok(format!("{outputs:?}"))
-}
-
-#[test]
-#[ignore = "needs NIR_CORPUS"]
-fn corpus_mediump_io_matches_panfrost() {
-    let options = RewriteOptions { varyings: "VAR0,VAR2".parse().unwrap(), ..Default::default() };
-    let body = |parsed: &Arc<Parsed>| {
-        let renumbered = rewritten(parsed, Rewrite::Renumber, false).unwrap().unwrap_or(parsed.clone());
-        renumbered.compact(renumbered.shader.functions[0].span)
-    };
-    let mut matched = 0;
-    for (_, text) in logs(1) {
-        let Some(pass) = text.find("\nnir_lower_mediump_io\n") else { continue };
-        let file = File::new(&text).unwrap();
-        let shaders: Vec<_> = (0..file.shader_count()).filter_map(|index| file.shader_text(index)).collect();
-        let parse = |index: usize| Arc::new(Parsed::new(shaders[index].1.to_owned()));
-        let after =
-            (0..shaders.len()).find(|&it| (shaders[it].0.start + parse(it).extent().start) as usize > pass);
-        let after = after.unwrap();
-        let mut ours = run(&parse(after - 1), Rewrite::MediumpIo, &options, Default::default()).unwrap();
-        assert!(ours.is_changed());
-        assert_eq!(body(&ours.parsed()), body(&parse(after)));
-        matched += 1;
-    }
-    assert_eq!(matched, 2);
 }

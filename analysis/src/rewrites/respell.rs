@@ -1,7 +1,7 @@
 //! Puts names, types, indices and comments into today's spelling.
 
-use ir_syntax::ir::{Block, BlockList, Dialect, InstrId, InstrKind, Span};
-use ir_syntax::ops::{AluType, Version};
+use ir_syntax::ir::{Block, BlockList, Dialect, InstrId, InstrKind, Role, Span};
+use ir_syntax::ops::{AluType, TexOp, TexSource, Version};
 use ir_syntax::print::Printer;
 
 use super::editor::Editor;
@@ -64,6 +64,12 @@ fn in_place(editor: &Editor, printer: &Printer, instr: InstrId) {
         InstrKind::Tex(tex) => {
             if let Some((ty, span)) = tex.dest_type.filter(|(ty, _)| ty.bits == 0) {
                 editor.replace(span, AluType { bits: editor.dest_size(instr).bits, ..ty }.to_string());
+            }
+            // Old releases gave a `tex` outside fragment shaders its level without renaming it.
+            if tex.op == TexOp::tex
+                && shader.srcs(instr).iter().any(|src| src.role == Role::Tex(TexSource::lod))
+            {
+                editor.replace(shader[instr].op_span, TexOp::txl.name());
             }
         }
         InstrKind::Intrinsic(..) => {

@@ -127,6 +127,13 @@ fn modernize_makes_registers_and_modifiers_explicit() {
 }
 
 #[test]
+fn an_old_tex_with_a_level_becomes_txl() {
+    let tex = "vec4 32 ssa_2 = (float)tex ssa_1 (coord), ssa_0 (lod), 0 (texture), 0 (sampler)\n\tr0 = mov";
+    let after = rewritten(&OLD.replace("r0 = mov", tex), Rewrite::Modernize, &RewriteOptions::default());
+    assert!(after.as_ref().is_ok_and(|text| text.contains("(float32)txl %1")), "{after:?}");
+}
+
+#[test]
 fn prefixes_and_line_ends_change_nothing() {
     let logged = |text: &str| text.lines().map(|line| format!("MESA: info: {line}\r\n")).collect::<String>();
     for rewrite in Rewrite::all() {
