@@ -100,17 +100,12 @@ impl Walk {
             }
             Clause::Fetch(_, fetches) => {
                 for (fetch, origin) in fetches {
-                    self.instruction(
-                        *origin,
-                        None,
-                        fetch.reads(),
-                        fetch.results.iter().map(|result| (result.0, false)),
-                    );
+                    self.instruction(*origin, None, fetch.reads(), fetch.writes().map(|temp| (temp, false)));
                     self.now += 2;
                 }
             }
             Clause::Control(transfer, origin) => {
-                self.instruction(*origin, None, transfer.reads(), std::iter::empty())
+                self.instruction(*origin, None, transfer.reads(), transfer.writes().map(|temp| (temp, true)))
             }
             Clause::Flow(Flow::Loop, _) => {
                 self.open_loops.push(self.loops.len());

@@ -52,8 +52,9 @@ pub(super) fn assemble(code: &Scheduled, allocation: &Allocation, chip: Chip, st
     };
     if stage == Stage::Vertex {
         assembler.step(Instr::new(Op::CALL_FS, &[]), Origin::NONE);
-        assembler.body.stack = 1;
     }
+    // The driver gives these stages an entry even without control flow.
+    assembler.body.stack = matches!(stage, Stage::Vertex | Stage::TessControl | Stage::TessEval).into();
     for (index, clause) in code.clauses.iter().enumerate() {
         match clause {
             Clause::Alu(clause) => assembler.alu_clause(clause),
@@ -208,16 +209,22 @@ impl Assembler<'_> {
                 (instr[Field::DstGpr], instr[Field::DST[self.storage.channel(temp)]]) = (gpr, component);
             }
         }
+        // A read by a control-flow instruction has one register for both directions.
+        if instr.op.format() == Format::Memory && !transfer.results.is_empty() {
+            instr[Field::SrcGpr] = instr[Field::DstGpr];
+        }
         instr
     }
 
     fn fetch_clause(&mut self, op: Op, fetches: &[(Transfer, Origin)]) {
         let start = self.body.words.len().next_multiple_of(4);
         self.body.words.resize(start, 0);
-        self.step(
-            Instr::new(op, &[(Field::Address, start as u32 / 2), (Field::Count, fetches.len() as u32 - 1)]),
-            Origin::NONE,
-        );
+        let fields = [
+            (Field::Address, start as u32 / 2),
+            (Field::Count, fetches.len() as u32 - 1),
+            (Field::ValidPixels, fetches[0].0.instr[Field::ValidPixels]),
+        ];
+        self.step(Instr::new(op, &fields), Origin::NONE);
         for (fetch, origin) in fetches {
             self.body.encode(self.chip.class, &self.transfer(fetch), *origin);
         }

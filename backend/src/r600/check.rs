@@ -1,8 +1,8 @@
 //! Checks decoded code against the hardware's rules, knowing nothing of how it was made.
 //!
 //! Groups: slots and their order, units, operations of several slots, one write to a channel, the read ports under
-//! the encoded bank swizzles, constants, literals, and what `PV` and `PS` hold. Clauses: their length, locked
-//! constants, clause temporaries, the address register, the LDS queue, and fetches that feed each other.
+//! the encoded bank swizzles, constants, literals, parameters, and what `PV` and `PS` hold. Clauses: their length,
+//! locked constants, clause temporaries, the address register, the LDS queue, and fetches that feed each other.
 
 use super::Class;
 use super::isa::{Field, Format, Group, Instr, Op, Step, T, Unit, sel, swizzle};
@@ -40,7 +40,7 @@ pub(super) fn problems(class: Class, steps: &[Step]) -> Vec<(usize, &'static str
 }
 
 /// The number and the channel of each source.
-fn sources(instr: &Instr) -> impl Iterator<Item = (u32, u32)> {
+fn sources(instr: &Instr) -> impl Iterator<Item = (u32, u32)> + Clone {
     (0..instr.op.sources()).map(|nth| (instr[Field::SEL[nth]], instr[Field::CHAN[nth]]))
 }
 
@@ -53,6 +53,9 @@ fn slots(class: Class, group: &Group) -> Verdict {
             let copies = group.slots.iter().filter(|(slot, other)| *slot < needed && other.op == instr.op);
             require(copies.count() == needed, "an operation lacks some of its slots")?;
         }
+        let has_partner = group.slots.iter().any(|other| other.0 == slot ^ 1 && other.1.op == instr.op);
+        let needs_partner = instr.op.is_double() && instr.op.unit(class) == Unit::Vector;
+        require(has_partner || !needs_partner, "an operation on doubles lacks its other slot")?;
         require(!instr.op.interpolates() || instr[Field::BankSwizzle] == 5, "interpolation needs VEC_210")?;
         let target = |instr: &Instr| [Field::DstGpr, Field::DstChan, Field::DstRel].map(|field| instr[field]);
         let writers = count(&|other| other.writes() && target(other) == target(instr));
@@ -62,7 +65,11 @@ fn slots(class: Class, group: &Group) -> Verdict {
         )?;
     }
     require(count(&|instr| instr.op.is_predicate()) <= 1, "two predicates are set")?;
-    require(count(&|instr| instr.op.format() == Format::Lds) <= 1, "two LDS operations share a group")
+    let uses_lds = count(&|instr| {
+        instr.op.format() == Format::Lds || sources(instr).any(|(number, _)| number == sel::LDS_POP)
+    });
+    require(uses_lds <= 1, "two LDS operations share a group")?;
+    require(uses_lds == 0 || group.slots.iter().all(|slot| slot.0 != T), "an LDS group uses the t slot")
 }
 
 /// In each of three cycles, each channel is read from one register.
@@ -98,6 +105,8 @@ fn ports(group: &Group) -> Verdict {
 fn constants(class: Class, group: &Group) -> Verdict {
     let (width, limit) = if class == Class::R600 { (1, 4) } else { (2, 2) };
     let all = group.slots.iter().flat_map(|(_, instr)| sources(instr));
+    let params: Vec<_> = all.clone().map(|source| source.0).filter(|&number| number >= sel::PARAM).collect();
+    require(params.iter().all(|&param| param == params[0]), "two parameters are read")?;
     let mut reads: Vec<_> = all
         .filter(|(number, _)| (sel::KCACHE..sel::KCACHE_END).contains(number))
         .map(|(number, channel)| (number, channel / width))

@@ -8,9 +8,12 @@ use ir_syntax::ops::Intrinsic::{self, *};
 use super::Class;
 use crate::nir::{Indices, InterpMode, Operation, Program, slots};
 
+/// The location of the first attribute that has no fixed meaning.
+const FIRST_GENERIC: i32 = 15;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Interface {
-    /// The bases of a fragment shader's varyings, in the order of their parameters.
+    /// The bases of the attributes, or of a fragment shader's varyings in the order of their parameters.
     pub varyings: Vec<i32>,
     /// The kinds of barycentric coordinates in use, two to a register.
     barycentrics: Vec<u32>,
@@ -19,7 +22,12 @@ pub(super) struct Interface {
     pub face: u32,
     /// In w.
     pub sample: u32,
+    /// The shader reads something that makes it run for each sample.
+    pub is_per_sample: bool,
     pub registers: u32,
+    /// The bases of the attributes are only their locations, with gaps that no driver would leave.
+    has_sparse_attributes: bool,
+    pub has_clip_distances: bool,
     /// The bases of the outputs that the next stage reads.
     pub params: Vec<i32>,
     /// Whether point size, edge flag, layer or viewport is written.
@@ -54,10 +62,15 @@ impl Interface {
             let (base, location) =
                 (indices.base.wrapping_add(offset as i32), indices.location.wrapping_add(offset as u32));
             kinds.extend(barycentric_kind(*intrinsic, indices));
+            interface.is_per_sample |=
+                matches!(intrinsic, load_sample_id | load_sample_pos | load_barycentric_sample);
             match (intrinsic, location) {
                 (load_input | load_interpolated_input, slots::POS) if is_fragment => has_position = true,
                 (load_input | load_interpolated_input, slots::FACE) if is_fragment => has_face = true,
-                (load_input | load_interpolated_input, _) => _ = inputs.insert(base),
+                (load_input | load_interpolated_input, _) => {
+                    inputs.insert(base);
+                    interface.has_sparse_attributes |= base == location as i32 && base >= FIRST_GENERIC;
+                }
                 (load_frag_coord, _) => has_position = true,
                 (load_front_face, _) => has_face = true,
                 (load_sample_mask_in, _) => (has_face, has_sample) = (true, true),
@@ -67,6 +80,7 @@ impl Interface {
                 }
                 (store_output, _) => {
                     interface.has_misc_vector |= misc_channel(location).is_some();
+                    interface.has_clip_distances |= matches!(location, slots::CLIP_DIST0 | slots::CLIP_DIST1);
                     let is_fixed =
                         matches!(location, slots::POS | slots::PSIZ | slots::EDGE | slots::CLIP_VERTEX);
                     if program.stage == Stage::Geometry || !is_fixed && !indices.no_varying {
@@ -80,15 +94,24 @@ impl Interface {
             if class < Class::Evergreen { inputs.len().min(32) } else { kinds.len().div_ceil(2) } as u32;
         interface.face = interface.position + u32::from(has_position);
         interface.sample = interface.face + u32::from(has_face);
+        (interface.varyings, interface.params) = (Vec::from_iter(inputs), Vec::from_iter(params));
         interface.registers = match program.stage {
             Stage::Fragment => interface.sample + u32::from(has_sample),
-            Stage::Vertex => inputs.last().map_or(1, |&last| last.clamp(0, 255) as u32 + 2),
+            Stage::Vertex => interface
+                .varyings
+                .last()
+                .map_or(1, |&last| interface.attribute(last.clamp(0, 255) as u32) + 1),
             Stage::TessControl | Stage::TessEval => 1,
             _ => 2,
         };
-        (interface.varyings, interface.params) = (Vec::from_iter(inputs), Vec::from_iter(params));
         interface.barycentrics = Vec::from_iter(kinds);
         interface
+    }
+
+    /// The register that the fetch shader fills with an attribute.
+    pub(super) fn attribute(&self, base: u32) -> u32 {
+        let rank = || self.varyings.partition_point(|&other| other < base as i32) as u32;
+        1 + if self.has_sparse_attributes { rank() } else { base }
     }
 
     /// The register of a pair of barycentric coordinates, and the channel of j, which i follows.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::isa::{Field, Instr, Op, sel};
+use super::isa::{Field, Format, Instr, Op, sel};
 use crate::origin::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,6 +46,18 @@ impl Storage {
     pub(super) fn vector(&mut self, input: Option<u32>) -> usize {
         self.vectors.push(Vector { members: SmallVec::new(), input });
         self.vectors.len() - 1
+    }
+
+    /// Finds room for an array, beside an earlier one if it can. Returns the registers' index and its first channel.
+    pub(super) fn array(&mut self, own: Array) -> (usize, usize) {
+        let has_room = |other: &Array| other.rows >= own.rows && other.channels + own.channels <= 4;
+        let index = self.arrays.iter().take(sel::CLAUSE_TEMPS as usize).position(has_room);
+        let index = index.unwrap_or_else(|| {
+            self.arrays.push(Array { channels: 0, ..own });
+            self.arrays.len() - 1
+        });
+        self.arrays[index].channels += own.channels;
+        (index, self.arrays[index].channels - own.channels)
     }
 
     pub(super) fn join(&mut self, vector: usize, temp: Temp) {
@@ -204,6 +216,16 @@ impl Alu {
         if self.op == Op::MBCNT_32LO_ACCUM_PREV_INT && lane == 1 { Op::MBCNT_32HI_INT } else { self.op }
     }
 
+    /// Whether it works on the local data share, or takes a result from its queue.
+    pub(super) fn uses_lds(&self) -> bool {
+        self.op.format() == Format::Lds
+            || self.operands().any(|operand| matches!(operand.source, Source::Special(sel::LDS_POP, _)))
+    }
+
+    pub(super) fn reads_array(&self) -> bool {
+        self.operands().any(|operand| matches!(operand.source, Source::Element(_)))
+    }
+
     pub(super) fn operands(&self) -> impl Iterator<Item = Operand> {
         self.lanes.iter().flat_map(|lane| lane.srcs.iter().copied())
     }
@@ -232,6 +254,10 @@ impl Transfer {
 
     pub(super) fn reads(&self) -> impl Iterator<Item = Temp> {
         self.data.into_iter().chain(self.index).flatten()
+    }
+
+    pub(super) fn writes(&self) -> impl Iterator<Item = Temp> {
+        self.results.iter().map(|result| result.0)
     }
 }
 
@@ -278,10 +304,8 @@ impl Task {
     pub(super) fn writes(&self) -> Temps {
         match &self.work {
             Work::Alu(alu) => alu.lanes.iter().filter_map(|lane| lane.dest).collect(),
-            Work::Fetch(_, fetches) => {
-                fetches.iter().flat_map(|fetch| &fetch.results).map(|result| result.0).collect()
-            }
-            Work::Control(_) => Temps::new(),
+            Work::Fetch(_, fetches) => fetches.iter().flat_map(Transfer::writes).collect(),
+            Work::Control(transfer) => transfer.writes().collect(),
         }
     }
 }

@@ -74,6 +74,8 @@ pub(super) mod sel {
     pub(crate) const KCACHE: u32 = 128;
     pub(crate) const KCACHE_END: u32 = 192;
     pub(crate) const LDS_POP: u32 = 221;
+    pub(crate) const TIME_HIGH: u32 = 227;
+    pub(crate) const TIME_LOW: u32 = 228;
     pub(crate) const WAVE_ID: u32 = 231;
     pub(crate) const ENGINE_ID: u32 = 233;
     pub(crate) const INLINE: u32 = 248;

@@ -201,9 +201,9 @@ operations! {
     MULHI_INT Alu2 2 0x74 0x90 b"ttt4" Integer;
     MULLO_UINT Alu2 2 0x75 0x91 b"ttt4" Integer;
     MULHI_UINT Alu2 2 0x76 0x92 b"ttt4" Integer;
-    RECIP_64 Alu2 2 0x00 0x95 b"--vv" FromFloat;
-    RECIPSQRT_64 Alu2 2 0x00 0x97 b"--vv" FromFloat;
-    SQRT_64 Alu2 2 0x00 0x99 b"--vv" FromFloat;
+    RECIP_64 Alu2 2 0x00 0x95 b"--33" FromFloat;
+    RECIPSQRT_64 Alu2 2 0x00 0x97 b"--33" FromFloat;
+    SQRT_64 Alu2 2 0x00 0x99 b"--33" FromFloat;
     FLT_TO_UINT Alu2 1 0x79 0x9a b"tttv" FromFloat;
     INT_TO_FLT Alu2 1 0x6c 0x9b b"tttv" ToFloat;
     UINT_TO_FLT Alu2 1 0x6d 0x9c b"tttv" ToFloat;

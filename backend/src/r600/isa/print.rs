@@ -21,7 +21,7 @@ pub(crate) fn lines(class: Class, steps: &[Step]) -> Vec<Line> {
         let mut push = |address: usize, dwords: usize, group: Option<u32>, text: String| {
             lines.push(Line { words: address..address + dwords, text, step: index, group });
         };
-        push(2 * index, 2, None, control(&step.instr));
+        push(2 * index, 2, None, control(class, &step.instr));
         step.fetches.iter().for_each(|(address, instr)| push(*address, 4, None, fetch(class, instr)));
         for group in &step.groups {
             number += 1;
@@ -81,7 +81,7 @@ impl Words<'_> {
     }
 }
 
-fn control(instr: &Instr) -> String {
+fn control(class: Class, instr: &Instr) -> String {
     let mut words = Words(instr, instr.op.name().to_owned());
     let address = format!("@{}", 2 * instr[Address]);
     let burst = |first: u32| match instr[Burst] {
@@ -113,10 +113,14 @@ fn control(instr: &Instr) -> String {
             words.add(format!("R{}.{selects}", burst(instr[SrcGpr]))).number(ElementSize, "ES");
         }
         format => {
-            words.add(["WRITE", "WRITE_IND", "WRITE_ACK", "WRITE_IND_ACK"][instr[Type] as usize]);
+            let upper =
+                if class == Class::R600 { ["READ", "READ_IND"] } else { ["WRITE_ACK", "WRITE_IND_ACK"] };
+            words.add([["WRITE", "WRITE_IND"], upper].as_flattened()[instr[Type] as usize]);
             if format == Format::Rat {
                 let name = RAT_OPS.get((instr[RatOp] % RAT_RETURNS) as usize).unwrap_or(&"?");
-                words.add(format!("RAT{}", instr[Resource])).index(ResourceIndex, "");
+                let index =
+                    instr[ResourceIndex].checked_sub(1).map_or(String::new(), |nth| format!("[IDX{nth}]"));
+                words.add(format!("RAT{}{index}", instr[Resource]));
                 words.add(format!("{name}{}", if instr[RatOp] >= RAT_RETURNS { "_RTN" } else { "" }));
             }
             let mask: String =
@@ -207,6 +211,8 @@ fn source(instr: &Instr, nth: usize, literals: &[u32]) -> String {
         ..sel::KCACHE => gpr_channel(number, instr.has(Field::REL[nth]), index),
         sel::KCACHE..sel::KCACHE_END => format!("KC{}[{}].{}", number / 32 - 4, number % 32, channel(index)),
         sel::LDS_POP => format!("LDS_OQ_A_POP.{}", channel(index)),
+        sel::TIME_HIGH => "TIME_HI".to_owned(),
+        sel::TIME_LOW => "TIME_LO".to_owned(),
         sel::WAVE_ID => "HW_WAVE_ID".to_owned(),
         sel::ENGINE_ID => "SE_ID".to_owned(),
         sel::INLINE..sel::LITERAL => {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::ports::{self, Reader, Swizzles};
 use crate::origin::Origin;
 use crate::r600::Class;
-use crate::r600::isa::{T, Unit};
+use crate::r600::isa::{T, Unit, sel};
 use crate::r600::mir::{Alu, Placing, Source, Storage, admit};
 
 /// The lines of a constant buffer that a clause locks: two at most, of sixteen vectors each.
@@ -41,10 +41,14 @@ pub(super) struct Supplies {
     pub locks: Locks,
     pub literals: SmallVec<[u32; 4]>,
     constants: SmallVec<[(u32, u32); 4]>,
+    param: Option<u32>,
 }
 
 impl Supplies {
     fn admit(&mut self, source: Source, class: Class) -> bool {
+        if let Source::Special(param @ sel::PARAM.., _) = source {
+            return *self.param.get_or_insert(param) == param;
+        }
         let Source::Constant { buffer, word } = source else {
             return source.literal().is_none_or(|bits| admit(&mut self.literals, bits, 4));
         };
@@ -100,7 +104,10 @@ impl Bundle {
             return false;
         }
         self.members.push((alu, origin));
-        let options: Vec<_> = self.members.iter().map(|(alu, _)| self.options(alu, storage)).collect();
+        let mut options: Vec<_> = self.members.iter().map(|(alu, _)| self.options(alu, storage)).collect();
+        if self.members.iter().any(|(alu, _)| alu.uses_lds()) {
+            options.iter_mut().for_each(|places| places.retain(|place| place.slots != 1 << T));
+        }
         let mut places = SmallVec::new();
         match self.assign(&options, &mut places, &mut Solved::default(), storage) {
             Some(swizzles) => (self.places, self.swizzles, self.supplies) = (places, swizzles, supplies),

@@ -22,6 +22,16 @@ struct Accesses {
     readers: Vec<usize>,
 }
 
+/// Moves to and from arrays can share a group, unless the later would read what the earlier writes.
+///
+/// Two writes to one element cannot meet, as they need the same slot.
+fn share_arrays(earlier: &Task, later: &Task) -> bool {
+    earlier.alu().zip(later.alu()).is_some_and(|(earlier, later)| match later.element {
+        Some(_) => earlier.element.is_some() || earlier.reads_array(),
+        None => earlier.reads_array() && later.reads_array(),
+    })
+}
+
 pub(super) fn build(tasks: &[Task]) -> Vec<Node> {
     let mut nodes = vec![Node::default(); tasks.len()];
     let mut edges = Vec::new();
@@ -30,7 +40,7 @@ pub(super) fn build(tasks: &[Task]) -> Vec<Node> {
     for (index, task) in tasks.iter().enumerate() {
         if task.order != Order::Free {
             if let Some(previous) = last_kept.replace(index) {
-                edges.push((previous, index, false));
+                edges.push((previous, index, share_arrays(&tasks[previous], task)));
                 nodes[previous].holds_clause = task.order == Order::Attached;
             }
             head = if task.order == Order::Kept { index } else { head };

@@ -11,7 +11,7 @@ pub(super) use bundle::{Locks, Slot};
 
 use self::bundle::Bundle;
 use super::Class;
-use super::isa::Op;
+use super::isa::{Field, Op};
 use super::mir::{Alu, Flow, Order, Placing, Program, Source, Storage, Task, Temp, Transfer, Work};
 use crate::Error;
 use crate::origin::Origin;
@@ -139,6 +139,7 @@ impl<'a> Queue<'a> {
         let key = self.key(index);
         self.alu.remove(&key);
         self.fetches.remove(&key);
+        self.attached.take_if(|attached| *attached == index);
         self.is_done[index] = true;
         self.release(index, true);
         self.slide();
@@ -223,7 +224,8 @@ impl Scheduler {
         for index in queue.fetches.iter().map(|ready| ready.1).take(CANDIDATES).collect::<Vec<_>>() {
             let task = &queue.tasks[index];
             let Work::Fetch(op, run) = &task.work else { continue };
-            if *kind.get_or_insert(*op) != *op || fetches.len() + run.len() > self.class.fetches_per_clause()
+            let own = (*op, run[0].instr[Field::ValidPixels]);
+            if *kind.get_or_insert(own) != own || fetches.len() + run.len() > self.class.fetches_per_clause()
             {
                 continue;
             }
@@ -237,7 +239,7 @@ impl Scheduler {
             queue.take(index);
             taken.push(index);
         }
-        self.clauses.extend(kind.map(|op| Clause::Fetch(op, fetches)));
+        self.clauses.extend(kind.map(|(op, _)| Clause::Fetch(op, fetches)));
         taken
     }
 
@@ -267,21 +269,21 @@ impl Scheduler {
         let (mut bundle, mut taken) = (self.bundle(), Vec::new());
         let is_cramped = self.open.size + ATTACHED_RESERVE > CLAUSE_SIZE;
         let mut refused = Vec::new();
-        let mut forced = queue.attached.take();
-        let is_held = forced.is_some();
+        let is_held = queue.attached.is_some();
         let is_full = self.open.size + LARGEST_GROUP > CLAUSE_SIZE;
         while bundle.room() > 0 && refused.len() < CANDIDATES {
             let is_open = !(is_full || is_held && is_cramped);
             let untried =
                 || queue.alu.iter().map(|ready| ready.1).find(|index| is_open && !refused.contains(index));
-            let Some(index) = forced.take().or_else(untried) else { break };
+            let attached = queue.attached.filter(|index| !refused.contains(index));
+            let Some(index) = attached.or_else(untried) else { break };
             let task = &queue.tasks[index];
             let has_room = !(is_cramped && task.order == Order::Kept && queue.nodes[index].holds_clause);
             let alu = task.alu().filter(|alu| has_room && alu.lanes.len() <= bundle.room());
             if alu.is_some_and(|alu| bundle.add(self.forwarded(alu), task.origin, &self.storage)) {
                 queue.take(index);
                 taken.push(index);
-            } else if task.order == Order::Attached {
+            } else if task.order == Order::Attached && bundle.is_empty() {
                 return Err(Error::at(task.origin, "internal error: an instruction does not fit its clause"));
             } else {
                 refused.push(index);

@@ -1,6 +1,6 @@
 //! Arithmetic, comparisons and selects on 32 bits and fewer.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use ir_syntax::ops::AluOp::{self, *};
 use ir_syntax::ops::Intrinsic;
@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::build::real;
 use super::{Selection, Selector, Test, Words, doubles};
-use crate::nir::{AluShape, Lowering, Src, Value};
+use crate::nir::{AluShape, Lowering, Operation, Src, Value};
 use crate::r600::isa::Op;
 use crate::r600::mir::{Operand, Work};
 use crate::r600::{Chip, Class};
@@ -30,8 +30,8 @@ pub(in crate::r600) fn lowering(chip: Chip) -> Lowering {
         texture_coordinates: true,
         largest_selected_array: 128,
         largest_selected_table: u32::MAX,
-        // The first class needs idle groups around relative accesses, which selects do without.
-        longest_register_array: if chip.class == Class::R600 { 0 } else { 32 },
+        // The driver sends longer ones to scratch memory.
+        longest_register_array: 64,
     }
 }
 
@@ -42,8 +42,8 @@ fn direct(op: AluOp) -> Option<(Op, &'static [usize])> {
         fadd => (Op::ADD, two),
         fmul => (Op::MUL_IEEE, two),
         fmulz => (Op::MUL, two),
-        ffma => (Op::MULADD_IEEE, three),
-        ffmaz => (Op::MULADD, three),
+        ffma | fmad => (Op::MULADD_IEEE, three),
+        ffmaz | fmadz => (Op::MULADD, three),
         fmin => (Op::MIN_DX10, two),
         fmax => (Op::MAX_DX10, two),
         ffract => (Op::FRACT, one),
@@ -147,7 +147,8 @@ fn takes(class: Class, AluShape { op, bits, source_bits, .. }: AluShape) -> bool
         fneg | fabs | fsat | fsub | fsign | ineg | iabs | isign | f2i32 | f2u32 | fdot2 | fdot3 | fdot4
         | fdph => true,
         fsin | fcos | fsin_amd | fcos_amd | fsin_normalized_2_pi | fcos_normalized_2_pi | cube_amd => true,
-        uadd_sat | usub_sat | fltu | fgeu => true,
+        uadd_sat | usub_sat | fltu | fgeu | fequ | fneo | ford | funord | bitz | bitnz => true,
+        fcanonicalize | ldexp => true,
         ufind_msb | ifind_msb | pack_half_2x16_split | unpack_half_2x16_split_y => is_new,
         _ => {
             direct(op).is_some_and(|(op, _)| op.exists(class)) || comparison(op, 0.into(), 0.into()).is_some()
@@ -184,6 +185,9 @@ impl Selector<'_> {
             unpack_64_2x32_split_x => x,
             unpack_64_2x32_split_y => words[0][1],
             _ if bits == 64 || source_bits == 64 => return self.double(op, &words),
+            fsin_amd | fcos_amd if self.class == Class::R600 && self.is_in_radians(srcs[0]) => {
+                self.op(if op == fsin_amd { Op::SIN } else { Op::COS }, &[x])
+            }
             fsat => self.saturate(srcs[0].value, x),
             fdot2 | fdot3 | fdot4 | fdph => self.dot(op, srcs),
             _ => self.scalar(op, [x, y, z])?,
@@ -214,6 +218,23 @@ impl Selector<'_> {
             fsub => self.op(Op::ADD, &[x, y.negated()]),
             fltu => self.then(Op::SETGE_DX10, &[x, y], Op::NOT_INT, &[]),
             fgeu => self.then(Op::SETGT_DX10, &[y, x], Op::NOT_INT, &[]),
+            fneo | fequ => {
+                let below = self.op(Op::SETGT_DX10, &[y, x]);
+                let differ = self.then(Op::SETGT_DX10, &[x, y], Op::OR_INT, &[below]);
+                if op == fneo { differ } else { self.op(Op::NOT_INT, &[differ]) }
+            }
+            ford | funord => {
+                let (test, join) =
+                    if op == ford { (Op::SETE_DX10, Op::AND_INT) } else { (Op::SETNE_DX10, Op::OR_INT) };
+                let first = self.op(test, &[x, x]);
+                self.then(test, &[y, y], join, &[first])
+            }
+            bitz | bitnz => {
+                let bit = self.then(Op::LSHR_INT, &[x, y], Op::AND_INT, &[1.into()]);
+                self.compare((if op == bitz { Op::SETE_INT } else { Op::SETNE_INT }, bit, zero))
+            }
+            fcanonicalize => self.op(Op::MUL_IEEE, &[x, real(1.0)]),
+            ldexp => self.scale(x, y),
             b2b32 | unpack_32_2x16_split_x => x,
             unpack_32_2x16_split_y => self.shift_right(x, 16),
             pack_32_2x16_split => {
@@ -269,6 +290,24 @@ impl Selector<'_> {
         self.op(second, &[&[result], others].concat())
     }
 
+    /// Multiplies by two powers of two, as one cannot span the range of a float.
+    fn scale(&mut self, number: Operand, exponent: Operand) -> Operand {
+        let exponent =
+            self.then(Op::MAX_INT, &[exponent, (-252i32 as u32).into()], Op::MIN_INT, &[254.into()]);
+        let half = self.op(Op::ASHR_INT, &[exponent, 1.into()]);
+        [half, self.op(Op::SUB_INT, &[exponent, half])].into_iter().fold(number, |product, step| {
+            let power = self.then(Op::ADD_INT, &[step, 127.into()], Op::LSHL_INT, &[23.into()]);
+            self.op(Op::MUL_IEEE, &[product, power])
+        })
+    }
+
+    /// For the first class, the driver gives `fsin_amd` and `fcos_amd` `turns * 2π - π` in place of turns.
+    fn is_in_radians(&self, angle: Src) -> bool {
+        let def = self.nir.def(angle.value);
+        let is = |nth: usize, number: f32| self.component(def.srcs[nth], 0)[0] == real(number);
+        matches!(def.op, Operation::Alu(ffma | fmad, _)) && is(1, TAU) && is(2, -PI)
+    }
+
     fn sinusoid(&mut self, op: Op, turns: Operand) -> Operand {
         if self.class == Class::R600 {
             self.then(Op::MUL_IEEE, &[turns, real(TAU)], op, &[])
@@ -297,11 +336,14 @@ impl Selector<'_> {
     fn saturate(&mut self, source: Value, operand: Operand) -> Operand {
         let producer = self.clampable.get(&source).copied().filter(|_| self.uses[source.index()].0 == 1);
         let result = if producer.is_some() { operand } else { self.op(Op::MOV, &[operand]) };
-        let position = producer.unwrap_or(self.block.tasks.len() - 1);
-        if let Work::Alu(alu) = &mut self.block.tasks[position].work {
+        self.clamp(producer.unwrap_or(self.block.tasks.len() - 1));
+        result
+    }
+
+    pub(super) fn clamp(&mut self, task: usize) {
+        if let Work::Alu(alu) = &mut self.block.tasks[task].work {
             alu.clamp = true;
         }
-        result
     }
 
     fn dot(&mut self, op: AluOp, srcs: &[Src]) -> Operand {
@@ -311,9 +353,12 @@ impl Selector<'_> {
             _ if op == fdph => [real(1.0), self.component(srcs[1], channel)[0]],
             _ => [0.into(); 2],
         };
-        let lanes = [0, 1, 2, 3].map(factors);
+        self.sum_of_products([0, 1, 2, 3].map(factors))
+    }
+
+    pub(super) fn sum_of_products(&mut self, factors: [[Operand; 2]; 4]) -> Operand {
         let dest = self.temp();
-        self.spread(dest, Op::DOT4_IEEE, &lanes.each_ref().map(|lane| &lane[..]));
+        self.spread(dest, Op::DOT4_IEEE, &factors.each_ref().map(|lane| &lane[..]));
         dest.into()
     }
 

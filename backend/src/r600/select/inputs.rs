@@ -1,19 +1,17 @@
-//! Attributes, varyings, system values and the rings and parameters of the geometry and tessellation stages.
+//! Attributes, varyings, derivatives, and the ring that a geometry shader reads.
 
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::*;
 use smallvec::smallvec;
 
-use super::build::{Binding, parts, real};
-use super::memory::{FOUR_FLOATS, FOUR_WORDS};
+use super::build::{Binding, parts};
+use super::memory::{DRIVER_CONSTANTS, FOUR_FLOATS};
 use super::{Call, Selection, Selector, Words};
 use crate::nir::slots;
 use crate::r600::interface::barycentric_kind;
 use crate::r600::isa::{Field, Op, sel};
 use crate::r600::mir::{Operand, Order, Source, Transfer};
 
-/// The layout of patches, followed by the first vertex of the draw.
-const DRAW_CONSTANTS: u32 = 16;
 const GEOMETRY_RING: u32 = 17;
 /// Where a geometry shader finds the ring offset of each vertex, as register and channel.
 const VERTEX_OFFSETS: [(u32, usize); 6] = [(0, 0), (0, 1), (0, 3), (1, 0), (1, 1), (1, 2)];
@@ -22,46 +20,21 @@ const PARAMS: usize = 32;
 
 impl Selector<'_> {
     pub(super) fn input(&mut self, call: &Call) -> Option<Selection> {
-        let (stage, count) = (self.nir.stage, call.wanted.len());
-        let is_compute = matches!(stage, Stage::Compute | Stage::Kernel);
-        let (gpr, first) = match (call.intrinsic, stage) {
-            (load_vertex_id | load_vertex_id_zero_base, Stage::Vertex)
-            | (load_primitive_id, Stage::TessControl) => (0, 0),
-            (load_tess_coord_xy, Stage::TessEval) => (0, 0),
-            (load_tcs_rel_patch_id_r600, Stage::TessControl | Stage::Vertex) => (0, 1),
-            (load_primitive_id, Stage::Vertex | Stage::Geometry) => (0, 2),
-            (load_invocation_id, Stage::TessControl) | (load_tcs_rel_patch_id_r600, Stage::TessEval) => {
-                (0, 2)
-            }
-            (load_instance_id, Stage::Vertex) | (load_primitive_id, Stage::TessEval) => (0, 3),
-            (load_tcs_tess_factor_base_r600, Stage::TessControl) => (0, 3),
-            (load_invocation_id, Stage::Geometry) => (1, 3),
-            (load_local_invocation_id, _) if is_compute => (0, 0),
-            (load_workgroup_id, _) if is_compute => (1, 0),
-            (load_sample_id, Stage::Fragment) => (self.interface.sample, 3),
-            _ => return self.computed_input(call),
-        };
-        Some(self.delivered_words(gpr, first, count))
-    }
-
-    fn computed_input(&mut self, call: &Call) -> Option<Selection> {
         let is_fragment = self.nir.stage == Stage::Fragment;
         Some(match call.intrinsic {
             load_input if self.nir.stage == Stage::Vertex => self.base(call).and_then(|base| {
-                self.delivered_words(base + 1, call.indices.component.into(), call.wanted.len())
+                self.delivered_words(
+                    self.interface.attribute(base),
+                    call.indices.component.into(),
+                    call.wanted.len(),
+                )
             }),
             load_input | load_interpolated_input if is_fragment => self.varying(call),
-            load_frag_coord if is_fragment => Ok(self.fragment_position(0, call.wanted.len())),
-            load_front_face if is_fragment => Ok(self.front_face()),
-            load_sample_mask_in if is_fragment => {
-                let (mask, sample) =
-                    (self.delivered(self.interface.face, 2), self.delivered(self.interface.sample, 3));
-                Ok(smallvec![self.then(Op::LSHL_INT, &[1.into(), sample], Op::AND_INT, &[mask])])
-            }
             load_barycentric_pixel
             | load_barycentric_centroid
             | load_barycentric_sample
             | load_barycentric_at_offset
+            | load_barycentric_at_sample
                 if is_fragment =>
             {
                 self.barycentric(call)
@@ -72,23 +45,20 @@ impl Selector<'_> {
             ddy | ddy_coarse | ddy_fine => {
                 Ok(self.derivative(call, Op::GET_GRADIENTS_V, call.intrinsic == ddy_fine))
             }
-            load_tcs_in_param_base_r600 | load_tcs_out_param_base_r600 | load_first_vertex => {
-                let mut read = self.buffer_read(Binding::fixed(DRAW_CONSTANTS), 0.into(), &FOUR_WORDS);
-                read.instr[Field::Offset] = match call.intrinsic {
-                    load_tcs_in_param_base_r600 => 0,
-                    load_tcs_out_param_base_r600 => 16,
-                    _ => 32,
-                };
-                Ok(self.fetch(read, 0, &call.wanted, Order::Free))
-            }
             r600_indirect_vertex_at_index => Ok(smallvec![self.vertex_offset(call.word(0, 0))]),
-            load_r600_per_vertex_input => {
+            load_r600_per_vertex_input | load_r600_indirect_per_vertex_input => {
                 Ok(self.ring_input(call, call.word(0, 0), call.indices.base as u32))
             }
-            load_per_vertex_input if self.nir.stage == Stage::Geometry => self.base(call).map(|base| {
-                let offset = self.vertex_offset(call.word(0, 0));
-                self.ring_input(call, offset, base)
-            }),
+            load_per_vertex_input if self.nir.stage == Stage::Geometry => {
+                let (vertex, slot) = (self.vertex_offset(call.word(0, 0)), call.word(1, 0));
+                // The ring is indexed in words.
+                let offset = match slot.bits() {
+                    Some(_) => vertex,
+                    None => self.then(Op::LSHL_INT, &[slot, 2.into()], Op::ADD_INT, &[vertex]),
+                };
+                let base = (call.indices.base as u32).wrapping_add(slot.bits().unwrap_or(0));
+                Ok(self.ring_input(call, offset, base))
+            }
             _ => return None,
         })
     }
@@ -102,7 +72,7 @@ impl Selector<'_> {
     }
 
     /// What the hardware leaves in a channel.
-    fn delivered(&mut self, gpr: u32, channel: usize) -> Operand {
+    pub(super) fn delivered(&mut self, gpr: u32, channel: usize) -> Operand {
         let storage = &mut self.program.storage;
         let vector = *self.input_vectors.entry(gpr).or_insert_with(|| storage.vector(Some(gpr)));
         let known =
@@ -112,28 +82,15 @@ impl Selector<'_> {
         temp.into()
     }
 
-    fn delivered_words(&mut self, gpr: u32, first: usize, count: usize) -> Selection {
+    pub(super) fn delivered_words(&mut self, gpr: u32, first: usize, count: usize) -> Selection {
         if first + count > 4 {
             return Err("the components do not fit one register".into());
         }
         Ok((first..first + count).map(|channel| self.delivered(gpr, channel)).collect())
     }
 
-    fn fragment_position(&mut self, first: usize, count: usize) -> Words {
-        let channel = |channel| {
-            let delivered = self.delivered(self.interface.position, channel);
-            if channel == 3 { self.op(Op::RECIP_IEEE, &[delivered]) } else { delivered }
-        };
-        (first..4).take(count).map(channel).collect()
-    }
-
-    fn front_face(&mut self) -> Words {
-        let face = self.delivered(self.interface.face, 0);
-        smallvec![self.compare((Op::SETGT_DX10, face, real(0.0)))]
-    }
-
     fn barycentric(&mut self, call: &Call) -> Selection {
-        let is_moved = call.intrinsic == load_barycentric_at_offset;
+        let is_moved = matches!(call.intrinsic, load_barycentric_at_offset | load_barycentric_at_sample);
         if !self.is_evergreen() && !is_moved {
             return Ok(smallvec![0.into(); 2]);
         }
@@ -143,13 +100,20 @@ impl Selector<'_> {
         let mut pair: Words = smallvec![self.delivered(gpr, j + 1), self.delivered(gpr, j)];
         if is_moved {
             let centre = parts(&pair);
+            // After each sample's position, the driver keeps its distance from the centre.
+            let offset = match call.intrinsic {
+                load_barycentric_at_sample => {
+                    self.constants(Binding::fixed(DRIVER_CONSTANTS), call.word(0, 0), 2, &[true; 2])
+                }
+                _ => smallvec![call.word(0, 0), call.word(0, 1)],
+            };
             for (axis, op) in [Op::GET_GRADIENTS_H, Op::GET_GRADIENTS_V].into_iter().enumerate() {
                 let mut gradient = Transfer::new(op, &[(Field::Modifier, 1)]);
                 self.swizzled(&mut gradient, centre);
                 for (slope, value) in
                     self.fetch(gradient, 0, &[true; 2], Order::Free).into_iter().zip(&mut pair)
                 {
-                    *value = self.op(Op::MULADD, &[slope, call.word(0, axis), *value]);
+                    *value = self.op(Op::MULADD, &[slope, offset[axis], *value]);
                 }
             }
         }

@@ -49,8 +49,16 @@ impl Selector<'_> {
     pub(super) fn memory(&mut self, call: &Call) -> Option<Selection> {
         Some(match call.intrinsic {
             load_ubo_vec4 => self.binding(call.word(0, 0), 0).map(|buffer| {
-                let index = self.add(call.word(1, 0), call.indices.base as u32);
-                self.constants(buffer, index, call.indices.component.into(), &call.wanted)
+                // Where the buffer varies, the driver adds `base` to it and not to the offset.
+                let base = call.indices.base as u32;
+                let (buffer, rows) = if buffer.index == 0 { (buffer, base) } else { (buffer.after(base), 0) };
+                let index = self.add(call.word(1, 0), rows);
+                self.constants(
+                    buffer,
+                    index,
+                    u32::from(call.indices.component) * call.width as u32,
+                    &call.wanted,
+                )
             }),
             load_ubo => self
                 .binding(call.word(0, 0), 0)
@@ -101,8 +109,8 @@ impl Selector<'_> {
         while words.len() < call.wanted.len() {
             let done = 4 * words.len() as u32;
             let address = self.add(offset, done);
-            let index = self.shift_right(address, 4);
             if let Some(first) = known.map(|known| known.wrapping_add(done) / 4 % 4) {
+                let index = self.shift_right(address, 4);
                 let rest = &call.wanted[words.len()..];
                 words.extend(self.constants(
                     buffer,
@@ -111,22 +119,29 @@ impl Selector<'_> {
                     &rest[..rest.len().min(4 - first as usize)],
                 ));
             } else {
-                let all = self.constants(buffer, index, 0, &[true; 4]);
-                let [odd, upper] = [4, 8].map(|bit| self.op(Op::AND_INT, &[address, bit.into()]));
-                let [low, high] = [0, 2].map(|half| self.choose(odd, all[half + 1], all[half]));
-                words.push(self.choose(upper, high, low));
+                words.push(self.constant_word(buffer, address));
             }
         }
         words
     }
 
+    /// The constant at an address in bytes.
+    pub(super) fn constant_word(&mut self, buffer: Binding, address: Operand) -> Operand {
+        let index = self.shift_right(address, 4);
+        if let Some(address) = address.bits() {
+            return self.constants(buffer, index, address / 4 % 4, &[true])[0];
+        }
+        let all = self.constants(buffer, index, 0, &[true; 4]);
+        let [odd, upper] = [4, 8].map(|bit| self.op(Op::AND_INT, &[address, bit.into()]));
+        let [low, high] = [0, 2].map(|half| self.choose(odd, all[half + 1], all[half]));
+        self.choose(upper, high, low)
+    }
+
     /// Lowering names the array by `base`, and gives its rows as `range` and its channels as `slots`.
     fn register_array(&mut self, call: &Call) -> Words {
-        let arrays = &mut self.program.storage.arrays;
-        let array = *self.arrays.entry(call.indices.base).or_insert_with(|| {
-            arrays.push(Array { rows: call.indices.range, channels: call.indices.slots as usize });
-            arrays.len() - 1
-        });
+        let own = Array { rows: call.indices.range, channels: call.indices.slots as usize };
+        let (array, first) =
+            *self.arrays.entry(call.indices.base).or_insert_with(|| self.program.storage.array(own));
         let is_store = call.intrinsic == store_reg_indirect;
         let moved: Vec<(usize, Operand)> = if is_store {
             call.stored(0)
@@ -145,18 +160,19 @@ impl Selector<'_> {
         }
         let order = if is_relative { Order::Attached } else { Order::Kept };
         let mut words = Words::from_elem(0.into(), call.wanted.len());
-        for (channel, word) in moved {
+        for (nth, word) in moved.into_iter().filter(|(nth, _)| *nth < own.channels) {
+            let channel = first + nth;
             let element = Element { array, row, channel, is_relative };
             if is_store {
                 let write = Alu::single(Op::MOV, Placing::From(channel), None, &[word]);
                 self.emit(Alu { element: Some(element), ..write }, order);
-                // The group after a relative write must not depend on it.
-                if is_relative && self.class == Class::R700 {
-                    self.emit(Alu::single(Op::ALU_NOP, Placing::From(0), None, &[]), order);
-                }
             } else {
-                words[channel] = self.ordered_copy(Source::Element(element), order);
+                words[nth] = self.ordered_copy(Source::Element(element), order);
             }
+        }
+        // The group after a relative write must not depend on it.
+        if is_store && is_relative && !self.is_evergreen() {
+            self.emit(Alu::single(Op::ALU_NOP, Placing::From(0), None, &[]), order);
         }
         words
     }
@@ -170,9 +186,6 @@ impl Selector<'_> {
     /// The driver counts scratch in vectors, and marks that by an alignment of 1. Other offsets are bytes,
     /// and each word then gets a vector of its own.
     fn scratch(&mut self, call: &Call) -> Selection {
-        if self.class == Class::R600 {
-            return Err(format!("scratch memory is not supported on {}", self.chip.name));
-        }
         let address = call.word(call.srcs.len().saturating_sub(1), 0);
         let mut stored = [None; 4];
         call.stored(0)
@@ -192,22 +205,38 @@ impl Selector<'_> {
 
     fn scratch_vector(&mut self, index: Operand, size: u32, stored: Parts, wanted: &[bool]) -> Words {
         let last = size.saturating_sub(1);
+        let is_acknowledged = self.class != Class::R600;
         if stored != [None; 4] {
             let mut write = self.memory_write(Op::MEM_SCRATCH, stored, Some(index));
-            (write.instr[Field::Type], write.instr[Field::Mark], write.instr[Field::ArraySize]) =
-                (3, 1, last);
+            write.instr[Field::Type] = if is_acknowledged { 3 } else { 1 };
+            (write.instr[Field::Mark], write.instr[Field::ArraySize]) = (1, last);
             self.control(write);
         }
         if !wanted.contains(&true) {
             return Words::from_elem(0.into(), wanted.len());
+        }
+        if !is_acknowledged {
+            return self.scratch_import(index, last)[..wanted.len()].into();
         }
         let format = [(Field::DataFormat, 34), (Field::NumberFormat, 1), (Field::ElementSize, 3)];
         let mut read = Transfer::new(Op::READ_SCRATCH, &format);
         (read.instr[Field::Uncached], read.instr[Field::Indexed], read.instr[Field::ArraySize]) =
             (1, 1, last);
         read.data[0] = Some(self.register(index));
-        self.control(Transfer::new(Op::WAIT_ACK, &[]));
+        self.wait_for_writes();
         self.fetch(read, 0, wanted, Order::Kept)
+    }
+
+    /// The first class has no fetch from scratch memory. It reads a whole register with the instruction that writes.
+    fn scratch_import(&mut self, index: Operand, last: u32) -> [Operand; 4] {
+        let mut read = self.memory_write(Op::MEM_SCRATCH, [None; 4], Some(index));
+        (read.instr[Field::Type], read.instr[Field::Mask], read.instr[Field::ArraySize]) = (3, 0xf, last);
+        let storage = &mut self.program.storage;
+        let (vector, temps) = (storage.vector(None), [0, 1, 2, 3].map(|channel| storage.temp(Some(channel))));
+        temps.into_iter().for_each(|temp| storage.join(vector, temp));
+        read.results = temps.into_iter().zip(0..).collect();
+        self.control(read);
+        temps.map(Operand::from)
     }
 
     fn local_share(&mut self, call: &Call) -> Selection {
@@ -218,7 +247,7 @@ impl Selector<'_> {
                 let address = |nth: usize| {
                     let is_vector = call.intrinsic == load_local_shared_r600;
                     let address = if is_vector {
-                        call.word(0, nth)
+                        self.add(call.word(0, nth / call.width), 4 * (nth % call.width) as u32)
                     } else {
                         self.add(call.word(0, 0), base.wrapping_add(4 * nth as u32))
                     };
@@ -271,7 +300,7 @@ impl Selector<'_> {
     fn barrier(&mut self, call: &Call) -> Words {
         let waits = call.indices.memory_modes.has(Modes::SSBO | Modes::GLOBAL | Modes::IMAGE);
         if self.is_evergreen() && waits && call.indices.memory_scope != Scope::None {
-            self.control(Transfer::new(Op::WAIT_ACK, &[]));
+            self.wait_for_writes();
         }
         if self.is_evergreen() && call.indices.execution_scope >= Scope::Workgroup {
             self.emit(Alu::single(Op::GROUP_BARRIER, Placing::From(0), None, &[]), Order::Kept);
@@ -293,7 +322,7 @@ impl Selector<'_> {
         let (op, returns) = share_op("GDS", name, call);
         let start = call.indices.number(IndexKind::range_base).unwrap_or(0) as u32;
         let start = start.wrapping_add(call.indices.base as u32);
-        let mut access = Transfer::new(op, &[]);
+        let mut access = Transfer::new(op, &[self.without_helpers()]);
         let address = match call.word(0, 0) {
             index if self.class != Class::Cayman => {
                 self.binding(index, 0)?.after(start).apply(&mut access);

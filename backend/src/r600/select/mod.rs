@@ -7,7 +7,10 @@ mod inputs;
 mod memory;
 mod outputs;
 mod surfaces;
+mod system;
 mod texture;
+
+use std::collections::BTreeMap;
 
 use ir_syntax::ir::{Shader, Stage, ValueId};
 use ir_syntax::ops::Intrinsic;
@@ -41,6 +44,8 @@ struct Call<'a> {
     srcs: SmallVec<[Words; 4]>,
     /// Whether each word of the result is read.
     wanted: SmallVec<[bool; 4]>,
+    /// The words in a component of what is loaded or stored.
+    width: usize,
 }
 
 impl Call<'_> {
@@ -51,7 +56,17 @@ impl Call<'_> {
     /// The words of a source that the write mask names.
     fn stored(&self, src: usize) -> impl Iterator<Item = (usize, Operand)> {
         let words = self.srcs.get(src).into_iter().flatten().copied().enumerate();
-        words.filter(|(nth, _)| *nth < 16 && self.indices.write_mask >> nth & 1 != 0)
+        words.filter(|(nth, _)| *nth < 16 && self.indices.write_mask >> (nth / self.width) & 1 != 0)
+    }
+}
+
+fn most_words_of_doubles(intrinsic: Intrinsic) -> usize {
+    use Intrinsic::*;
+    match intrinsic {
+        load_ubo | load_uniform => 8,
+        load_ubo_vec4 | load_ssbo | store_ssbo | load_scratch | store_scratch | shader_clock => 4,
+        load_shared | store_shared | load_local_shared_r600 => 4,
+        _ => 0,
     }
 }
 
@@ -79,7 +94,11 @@ struct Selector<'a> {
     /// The operands that this block has copied to a register.
     copies: FxHashMap<Operand, Temp>,
     input_vectors: FxHashMap<u32, usize>,
-    arrays: FxHashMap<i32, usize>,
+    /// The registers of each array, and its first channel in them.
+    arrays: FxHashMap<i32, (usize, usize)>,
+    /// This block has written to an image or a storage buffer, and has not waited for it.
+    has_open_writes: bool,
+    shadow_samplers: BTreeMap<u32, bool>,
     outputs: outputs::Outputs,
     depth: u32,
     unsupported: Vec<(Origin, String)>,
@@ -103,6 +122,8 @@ pub(super) fn select(shader: &Shader, nir: &nir::Program, chip: Chip) -> Selecte
         copies: FxHashMap::default(),
         input_vectors: FxHashMap::default(),
         arrays: FxHashMap::default(),
+        has_open_writes: false,
+        shadow_samplers: texture::shadow_samplers(shader),
         outputs: outputs::Outputs::default(),
         depth: 0,
         unsupported: nir.unsupported.clone(),
@@ -229,6 +250,9 @@ impl Selector<'_> {
             });
             instr.dest.into_iter().for_each(|dest| self.values[dest.index()] = selected.clone());
         }
+        if block != nir::last_block(&nir.body) {
+            self.finish_writes();
+        }
         self.feed_phis(block);
         match nir.jump(block) {
             Some(jump) if jump.op == Operation::Break => self.end_block(Some((Flow::Break, jump.origin))),
@@ -309,11 +333,9 @@ impl Selector<'_> {
         indices: &'i Indices,
     ) -> Selection<Call<'i>> {
         let values = || instr.srcs.iter().map(|src| src.value).chain(instr.dest);
+        let data = instr.dest.or(values().next());
         let is_whole_words = |value: Value| match self.nir[value].bits {
-            64 => {
-                Some(value) == instr.dest
-                    && matches!(intrinsic, Intrinsic::load_ubo | Intrinsic::load_uniform)
-            }
+            64 => Some(value) == data && self.word_count(value) <= most_words_of_doubles(intrinsic),
             bits => matches!(bits, 1 | 32) && self.nir[value].components <= 4,
         };
         if let Some(value) = values().find(|&value| !is_whole_words(value)) {
@@ -326,11 +348,12 @@ impl Selector<'_> {
             indices,
             srcs,
             wanted: instr.dest.map(|dest| self.wanted(dest)).unwrap_or_default(),
+            width: if data.is_some_and(|data| self.nir[data].bits == 64) { 2 } else { 1 },
         })
     }
 
     fn intrinsic(&mut self, call: &Call) -> Selection {
-        let families = [Self::input, Self::output, Self::memory, Self::surface];
+        let families = [Self::system_value, Self::input, Self::output, Self::memory, Self::surface];
         let selected = families.iter().find_map(|family| family(self, call));
         selected.unwrap_or_else(|| Err(format!("`{}` is not supported", call.intrinsic.name())))
     }

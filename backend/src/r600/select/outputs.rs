@@ -1,19 +1,20 @@
 //! Exports, stream output, the geometry ring, tessellation factors and kills.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ir_syntax::ir::Stage;
+use ir_syntax::ir::{InstrId, Stage};
 use ir_syntax::ops::IndexKind;
 use ir_syntax::ops::Intrinsic::*;
 
 use super::build::{Parts, parts};
+use super::memory::DRIVER_CONSTANTS;
 use super::{Call, Selection, Selector, Words};
 use crate::nir::slots;
 use crate::origin::Origin;
 use crate::r600::Class;
 use crate::r600::interface::misc_channel;
 use crate::r600::isa::{Field, Op, export};
-use crate::r600::mir::{Alu, Operand, Order, Placing, Temp, Transfer};
+use crate::r600::mir::{Alu, Operand, Order, Placing, Source, Temp, Transfer};
 
 const RINGS: [Op; 4] = [Op::MEM_RING, Op::MEM_RING1, Op::MEM_RING2, Op::MEM_RING3];
 const POSITION: u32 = 60;
@@ -24,6 +25,9 @@ const DEPTH: u32 = 61;
 pub(super) struct Outputs {
     /// By the type of export and its number.
     pending: BTreeMap<(u32, u32), Pending>,
+    /// What each base holds, for stream output.
+    by_base: BTreeMap<u32, Parts>,
+    clip_vertex: Option<Pending>,
     /// Where the next vertex of each stream goes.
     ring_offsets: Vec<Temp>,
 }
@@ -83,12 +87,10 @@ impl Selector<'_> {
             (_, slots::CLIP_DIST0 | slots::CLIP_DIST1) => {
                 Some((export::POSITION, self.interface.clip_export(location), first))
             }
-            (_, slots::CLIP_VERTEX) => return Err("a clip vertex must be lowered to clip distances".into()),
             _ => misc_channel(location).map(|channel| (export::POSITION, POSITION + 1, channel)),
         };
-        let mut stored = [None; 4];
         for (nth, mut word) in call.stored(0).filter(|(nth, _)| first + nth < 4) {
-            stored[first + nth] = Some(word);
+            self.outputs.by_base.entry(base).or_default()[first + nth] = Some(word);
             if location == slots::EDGE && self.nir.stage == Stage::Vertex {
                 let is_set = self.op(Op::SETGE_DX10, &[word, super::build::real(1.0)]);
                 word = self.op(Op::AND_INT, &[is_set, 1.into()]);
@@ -101,36 +103,74 @@ impl Selector<'_> {
                     (Some(word), self.origin, self.depth > 0);
             }
         }
-        // After a geometry shader, the driver's copy shader streams out.
-        if self.nir.stage == Stage::Geometry { Ok(()) } else { self.stream_out(stored) }
+        if location == slots::CLIP_VERTEX && self.nir.stage != Stage::Fragment {
+            let parts = self.outputs.by_base.get(&base).copied().unwrap_or_default();
+            self.outputs.clip_vertex = Some(Pending { parts, origin: self.origin, is_nested: false });
+        }
+        Ok(())
     }
 
-    /// Follows the `xfb` indices of the line, such as `components=0..1 buffer=0 offset=16`.
-    fn stream_out(&mut self, stored: Parts) -> Selection<()> {
-        let (shader, Some(line)) = (self.shader, self.origin.instr()) else { return Ok(()) };
-        let indices =
-            [IndexKind::io_xfb, IndexKind::io_xfb2].map(|kind| shader.intrinsic_index(line, kind)?.words);
-        for capture in
-            indices.into_iter().flatten().flat_map(|words| shader[words].split("component").skip(1))
-        {
-            let numbers: Vec<u32> =
-                capture.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
-            let (first, last, buffer, offset) = match numbers[..] {
-                [only, buffer, offset] => (only, only, buffer, offset),
-                [first, last, buffer, offset] => (first, last, buffer, offset),
-                _ => return Err("the `xfb` index cannot be read".into()),
+    /// The driver's first constants are the eight clip planes.
+    fn clip_against_planes(&mut self) {
+        let Some(vertex) = self.outputs.clip_vertex.filter(|_| !self.interface.has_clip_distances) else {
+            return;
+        };
+        self.origin = vertex.origin;
+        for half in 0..2 {
+            let distance = |plane: u32| {
+                let factor =
+                    |nth| Source::Constant { buffer: DRIVER_CONSTANTS, word: 4 * (4 * half + plane) + nth };
+                let lanes = [0, 1, 2, 3]
+                    .map(|nth| [vertex.parts[nth as usize].unwrap_or(0.into()), factor(nth).into()]);
+                Some(self.sum_of_products(lanes))
             };
-            let name = if self.is_evergreen() { "MEM_STREAM0_BUF" } else { "MEM_STREAM" };
-            let op =
-                Op::by_name(&format!("{name}{buffer}")).ok_or("there is no such stream-output buffer")?;
-            let captured = stored.get(first as usize..=last as usize).ok_or("`xfb` names no components")?;
-            // There are no elements of three words.
-            let size = if captured.len() == 3 { 3 } else { last.saturating_sub(first) };
-            let mut write =
-                self.memory_write(op, std::array::from_fn(|nth| captured.get(nth).copied().flatten()), None);
-            (write.instr[Field::ArrayBase], write.instr[Field::ElementSize]) = (offset / 4, size);
-            self.control(write);
+            let parts = [0, 1, 2, 3].map(distance);
+            let number = self.interface.clip_export(slots::CLIP_DIST0 + half);
+            self.outputs.pending.insert((export::POSITION, number), Pending { parts, ..vertex });
         }
+    }
+
+    /// Follows the `xfb` indices of the text's stores, which lowering may have merged.
+    fn stream_out(&mut self) {
+        let (shader, mut seen) = (self.shader, BTreeSet::new());
+        let lines = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
+        for line in lines.map(|line| InstrId(line as u32)) {
+            let indices =
+                [IndexKind::io_xfb, IndexKind::io_xfb2].map(|kind| shader.intrinsic_index(line, kind)?.words);
+            let base =
+                shader.intrinsic_index(line, IndexKind::base).and_then(|base| base.number).unwrap_or(0);
+            for capture in
+                indices.into_iter().flatten().flat_map(|words| shader[words].split("component").skip(1))
+            {
+                let numbers: Vec<u32> =
+                    capture.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+                self.origin = line.into();
+                if seen.insert((base, numbers.clone()))
+                    && let Err(reason) = self.capture(base as u32, &numbers)
+                {
+                    self.unsupported.push((self.origin, reason));
+                }
+            }
+        }
+    }
+
+    /// Takes the numbers of an index such as `components=0..1 buffer=0 offset=16`.
+    fn capture(&mut self, base: u32, numbers: &[u32]) -> Selection<()> {
+        let (first, last, buffer, offset) = match *numbers {
+            [only, buffer, offset] => (only, only, buffer, offset),
+            [first, last, buffer, offset] => (first, last, buffer, offset),
+            _ => return Err("the `xfb` index cannot be read".into()),
+        };
+        let name = if self.is_evergreen() { "MEM_STREAM0_BUF" } else { "MEM_STREAM" };
+        let op = Op::by_name(&format!("{name}{buffer}")).ok_or("there is no such stream-output buffer")?;
+        let stored = self.outputs.by_base.get(&base).copied().unwrap_or_default();
+        let captured = stored.get(first as usize..=last as usize).ok_or("`xfb` names no components")?;
+        // There are no elements of three words.
+        let size = if captured.len() == 3 { 3 } else { last.saturating_sub(first) };
+        let mut write =
+            self.memory_write(op, std::array::from_fn(|nth| captured.get(nth).copied().flatten()), None);
+        (write.instr[Field::ArrayBase], write.instr[Field::ElementSize]) = (offset / 4, size);
+        self.control(write);
         Ok(())
     }
 
@@ -149,8 +189,11 @@ impl Selector<'_> {
         let required: &[(u32, u32)] = match self.nir.stage {
             Stage::Vertex | Stage::TessEval => &[(export::POSITION, POSITION), (export::PARAM, 0)],
             Stage::Fragment => &[(export::PIXEL, 0)],
+            // After a geometry shader, the driver's copy shader streams out and exports.
             _ => return,
         };
+        self.clip_against_planes();
+        self.stream_out();
         let mut pending = std::mem::take(&mut self.outputs.pending);
         for &(kind, number) in required {
             if pending.range((kind, 0)..(kind, DEPTH)).next().is_none() {

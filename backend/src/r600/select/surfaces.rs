@@ -56,7 +56,9 @@ impl Selector<'_> {
     pub(super) fn surface(&mut self, call: &Call) -> Option<Selection> {
         let select = match call.intrinsic {
             load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap | get_ssbo_size => Self::storage_buffer,
-            image_load | image_store | image_atomic | image_atomic_swap | image_size => Self::image,
+            image_load | image_store | image_atomic | image_atomic_swap | image_size | image_samples => {
+                Self::image
+            }
             _ => return None,
         };
         Some(self.needs_evergreen("images or storage buffers").and_then(|()| select(self, call)))
@@ -64,9 +66,8 @@ impl Selector<'_> {
 
     /// Storage buffers are numbered after the images.
     fn storage_buffer(&mut self, call: &Call) -> Selection {
-        let images = self.shader.header_field("num_images").and_then(|count| count.parse().ok()).unwrap_or(0);
         let first = usize::from(call.intrinsic == store_ssbo);
-        let buffer = self.binding(call.word(first, 0), 1)?.after(images);
+        let buffer = self.binding(call.word(first, 0), 1)?.after(self.header_count("num_images"));
         if call.intrinsic == get_ssbo_size {
             return Ok(self.buffer_size(buffer.after(SURFACES)));
         }
@@ -78,6 +79,7 @@ impl Selector<'_> {
         };
         match call.intrinsic {
             load_ssbo => {
+                self.finish_writes();
                 let read = self.buffer_read(buffer.after(SURFACES), index, &words_format(call.wanted.len()));
                 Ok(self.fetch(read, 0, &call.wanted, Order::Kept))
             }
@@ -97,13 +99,19 @@ impl Selector<'_> {
         let image = self.binding(call.word(0, 0), 1)?.after(start);
         let (dim, is_array) = (call.indices.image_dim.unwrap_or(SamplerDim::Dim2D), call.indices.image_array);
         if call.intrinsic == image_size {
-            return self.texture_size(
+            // The driver's facts about images follow those about textures.
+            let number = self.add(call.word(0, 0), start.wrapping_add(self.header_count("num_textures")));
+            let (surface, level) = (image.after(SURFACES), call.word(1, 0));
+            return Ok(self.texture_size(surface, number, (dim, is_array), level, &call.wanted));
+        }
+        if call.intrinsic == image_samples {
+            return Ok(self.query(
+                Op::GET_NUMBER_OF_SAMPLES,
                 image.after(SURFACES),
-                image,
-                (dim, is_array),
-                call.word(1, 0),
+                0.into(),
+                3,
                 &call.wanted,
-            );
+            ));
         }
         if dim == SamplerDim::Ms {
             return Err("multisampled images are not supported".into());
@@ -131,6 +139,7 @@ impl Selector<'_> {
                     .and_then(texel_format)
                     .ok_or("the image has no known format")?;
                 let slot = self.return_slot();
+                self.finish_writes();
                 self.target_access(image, RAT_RETURNS, parts(&place), [None, Some(slot), None, None]);
                 Ok(self.returned(image, slot, &format, &call.wanted))
             }
@@ -148,14 +157,41 @@ impl Selector<'_> {
     }
 
     fn target_access(&mut self, surface: Binding, op: u32, place: Parts, data: Parts) {
-        let fields = [(Field::RatOp, op), (Field::Type, 3), (Field::Mask, 0xf), (Field::Mark, 1)];
+        let fields = [
+            (Field::RatOp, op),
+            (Field::Type, 3),
+            (Field::Mask, 0xf),
+            (Field::Mark, 1),
+            self.without_helpers(),
+        ];
         let mut access = Transfer::new(Op::MEM_RAT, &fields);
-        // The colour buffers are the first targets, and helper pixels must not write.
+        // The colour buffers are the first targets.
         let is_fragment = self.nir.stage == Stage::Fragment;
         surface.after(if is_fragment { self.interface.colors.max(1) } else { 0 }).apply(&mut access);
-        access.instr[Field::ValidPixels] = u32::from(is_fragment);
         (access.index, access.data) = (self.gather(place, true), self.gather(data, true));
         self.control(access);
+        self.has_open_writes = true;
+    }
+
+    /// Helper pixels must not write to memory.
+    pub(super) fn without_helpers(&self) -> (Field, u32) {
+        (Field::ValidPixels, u32::from(self.nir.stage == Stage::Fragment))
+    }
+
+    pub(super) fn wait_for_writes(&mut self) {
+        self.control(Transfer::new(Op::WAIT_ACK, &[]));
+        self.has_open_writes = false;
+    }
+
+    /// An invocation must see what it has written itself.
+    pub(super) fn finish_writes(&mut self) {
+        if self.has_open_writes {
+            self.wait_for_writes();
+        }
+    }
+
+    fn header_count(&self, name: &str) -> u32 {
+        self.shader.header_field(name).and_then(|count| count.parse().ok()).unwrap_or(0)
     }
 
     fn surface_atomic(&mut self, call: &Call, surface: Binding, place: Parts, first: usize) -> Selection {
@@ -167,6 +203,7 @@ impl Selector<'_> {
         if name == "CMPXCHG_INT" {
             data[if self.class == Class::Cayman { 2 } else { 3 }] = data[0].replace(call.word(first + 1, 0));
         }
+        self.finish_writes();
         self.target_access(surface, op + if slot.is_some() { RAT_RETURNS } else { 0 }, place, data);
         let slot = slot.filter(|_| call.wanted.contains(&true));
         Ok(slot.map(|slot| self.returned(surface, slot, &words_format(1), &call.wanted)).unwrap_or_default())
@@ -193,8 +230,9 @@ impl Selector<'_> {
         format: &[(Field, u32)],
         wanted: &[bool],
     ) -> Words {
-        self.control(Transfer::new(Op::WAIT_ACK, &[]));
-        let read = self.buffer_read(surface.after(RETURN_BUFFERS), slot, format);
+        self.wait_for_writes();
+        let fields = [format, &[self.without_helpers()]].concat();
+        let read = self.buffer_read(surface.after(RETURN_BUFFERS), slot, &fields);
         self.fetch(read, 0, wanted, Order::Kept)
     }
 }

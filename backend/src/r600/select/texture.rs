@@ -1,5 +1,8 @@
 //! Sampling, texel fetches, queries and derivatives.
 
+use std::collections::BTreeMap;
+
+use ir_syntax::ir::Shader;
 use ir_syntax::ops::{SamplerDim, TexOp, TexSource};
 
 use super::build::{Binding, Parts, parts};
@@ -18,6 +21,8 @@ const TEXTURE_FACTS: u32 = 32;
 struct Sample<'a> {
     tex: &'a Tex,
     srcs: Vec<Words>,
+    /// By its declaration, or without one by its single result.
+    has_shadow_sampler: bool,
 }
 
 impl Sample<'_> {
@@ -36,8 +41,18 @@ struct Request {
     /// The coordinates that count texels, as bits.
     unnormalized: u32,
     modifier: u32,
+    compares: bool,
     /// The sampler's component for each of the result.
     components: [u32; 4],
+}
+
+/// Whether each declared sampler, or array of them, compares. By its first binding.
+pub(super) fn shadow_samplers(shader: &Shader) -> BTreeMap<u32, bool> {
+    let samplers = shader.variables.iter().filter_map(|variable| {
+        let name = &shader[shader[variable.ty].name];
+        name.contains("sampler").then_some((variable.binding?, name.contains("Shadow")))
+    });
+    samplers.collect()
 }
 
 fn driver_fact(word: u32) -> Operand {
@@ -79,14 +94,21 @@ impl Selector<'_> {
         {
             return Err("textures take and give only plain 32-bit values".into());
         }
-        let sample =
-            Sample { tex, srcs: srcs.iter().map(|src| self.values[src.value.index()].clone()).collect() };
         let wanted = self.wanted(dest);
-        let number =
-            self.binding(sample.scalar(texture_offset).unwrap_or(0.into()), 0)?.after(tex.texture_index);
-        let (texture, level) = (number.after(TEXTURES), sample.scalar(lod).unwrap_or(0.into()));
+        let declared = self.shadow_samplers.range(..=tex.texture_index).next_back();
+        let sample = Sample {
+            tex,
+            srcs: srcs.iter().map(|src| self.values[src.value.index()].clone()).collect(),
+            has_shadow_sampler: declared.map_or(wanted.len() == 1, |(_, &is_shadow)| is_shadow),
+        };
+        let choice = sample.scalar(texture_offset).unwrap_or(0.into());
+        let texture = self.binding(choice, 0)?.after(tex.texture_index).after(TEXTURES);
         match tex.op {
-            TexOp::txs => self.texture_size(texture, number, (tex.dim, tex.is_array), level, &wanted),
+            TexOp::txs => {
+                let (number, level) =
+                    (self.add(choice, tex.texture_index), sample.scalar(lod).unwrap_or(0.into()));
+                Ok(self.texture_size(texture, number, (tex.dim, tex.is_array), level, &wanted))
+            }
             TexOp::query_levels => Ok(self.query(Op::GET_TEXTURE_RESINFO, texture, 0.into(), 3, &wanted)),
             TexOp::texture_samples => {
                 Ok(self.query(Op::GET_NUMBER_OF_SAMPLES, texture, 0.into(), 3, &wanted))
@@ -96,7 +118,14 @@ impl Selector<'_> {
         }
     }
 
-    fn query(&mut self, op: Op, texture: Binding, level: Operand, first: u32, wanted: &[bool]) -> Words {
+    pub(super) fn query(
+        &mut self,
+        op: Op,
+        texture: Binding,
+        level: Operand,
+        first: u32,
+        wanted: &[bool],
+    ) -> Words {
         let mut query = Transfer::new(op, &[(Field::Normalized, 0xf)]);
         texture.apply(&mut query);
         self.swizzled(&mut query, [Some(level); 4]);
@@ -107,23 +136,25 @@ impl Selector<'_> {
     pub(super) fn texture_size(
         &mut self,
         texture: Binding,
-        number: Binding,
+        number: Operand,
         shape: (SamplerDim, bool),
         level: Operand,
         wanted: &[bool],
-    ) -> Selection {
+    ) -> Words {
         match shape {
-            (SamplerDim::Buf, _) if self.is_evergreen() => Ok(self.buffer_size(texture)),
-            (SamplerDim::Buf, _) => Ok([driver_fact(number.number.saturating_mul(8) | 5)][..].into()),
-            (SamplerDim::Cube, true) if wanted.get(2) == Some(&true) => {
-                if number.index != 0 || texture.number >= super::surfaces::RETURN_BUFFERS {
-                    return Err("the layers of this cube array cannot be counted".into());
-                }
-                let mut size = self.query(Op::GET_TEXTURE_RESINFO, texture, level, 0, &wanted[..2]);
-                size.push(driver_fact(number.number));
-                Ok(size)
+            (SamplerDim::Buf, _) if self.is_evergreen() => self.buffer_size(texture),
+            (SamplerDim::Buf, _) => {
+                [driver_fact(number.bits().unwrap_or(0).saturating_mul(8) | 5)][..].into()
             }
-            _ => Ok(self.query(Op::GET_TEXTURE_RESINFO, texture, level, 0, wanted)),
+            (SamplerDim::Cube, true) if wanted.get(2) == Some(&true) => {
+                let mut size = self.query(Op::GET_TEXTURE_RESINFO, texture, level, 0, &wanted[..2]);
+                size.push(number.bits().map(driver_fact).unwrap_or_else(|| {
+                    let address = self.op(Op::MULADD_UINT24, &[number, 4.into(), (4 * TEXTURE_FACTS).into()]);
+                    self.constant_word(Binding::fixed(DRIVER_CONSTANTS), address)
+                }));
+                size
+            }
+            _ => self.query(Op::GET_TEXTURE_RESINFO, texture, level, 0, wanted),
         }
     }
 
@@ -149,7 +180,7 @@ impl Selector<'_> {
         let offsets = sample.get(TexSource::offset).cloned().unwrap_or_default();
         let has_varying_offsets =
             offsets.iter().any(|offset| offset.bits().is_none_or(|bits| bits.wrapping_add(8) > 15));
-        let op = sampling_op(tex, has_varying_offsets).filter(|op| op.exists(self.class));
+        let op = sampling_op(tex, request.compares, has_varying_offsets).filter(|op| op.exists(self.class));
         let op = op.ok_or_else(|| format!("this form of `{}` is not supported", tex.op.name()))?;
         let sampler = match sample.scalar(TexSource::sampler_offset) {
             same if same == sample.scalar(TexSource::texture_offset) && texture.index != 0 => {
@@ -169,7 +200,7 @@ impl Selector<'_> {
         let mut fetches = Vec::new();
         for (op, words) in preparations.into_iter().filter_map(|(op, words)| Some((op, words?))) {
             let mut preparation = blank.clone();
-            preparation.instr.op = op;
+            (preparation.instr.op, preparation.instr[Field::Normalized]) = (op, 0xf);
             self.swizzled(
                 &mut preparation,
                 [0, 1, 2, 3].map(|nth| Some(words.get(nth).copied().unwrap_or(0.into()))),
@@ -221,6 +252,7 @@ impl Selector<'_> {
             address,
             unnormalized,
             modifier: if tex.op == TexOp::tg4 { tex.component.into() } else { 0 },
+            compares: tex.is_shadow,
             components,
         })
     }
@@ -230,16 +262,23 @@ impl Selector<'_> {
 fn driver_request(sample: &Sample) -> Option<Request> {
     let (address, words) = (parts(sample.get(TexSource::backend1)?), sample.get(TexSource::backend2)?);
     let [mask, flags, modifier, order] = parts(words).map(|word| word.and_then(Operand::bits));
-    let (mask, order) = (mask?, order?);
+    let (mask, flags, order) = (mask?, flags?, order?);
+    // A comparison is not printed. Its reference is in w, or where w holds a level in z, like a volume's depth.
+    let compares = match sample.tex.op {
+        TexOp::tex | TexOp::txd | TexOp::tg4 => mask & 8 != 0,
+        TexOp::txl | TexOp::txb => mask & !flags & 4 != 0 && sample.has_shadow_sampler,
+        _ => false,
+    };
     Some(Request {
         address: std::array::from_fn(|nth| address[nth].filter(|_| mask >> nth & 1 != 0)),
-        unnormalized: flags?,
+        unnormalized: flags,
+        compares,
         modifier: modifier?,
         components: if order == 0 { [0, 1, 2, 3] } else { order.to_le_bytes().map(u32::from) },
     })
 }
 
-fn sampling_op(tex: &Tex, has_varying_offsets: bool) -> Option<Op> {
+fn sampling_op(tex: &Tex, compares: bool, has_varying_offsets: bool) -> Option<Op> {
     let [plain, comparing] = match tex.op {
         TexOp::tg4 if has_varying_offsets => [Op::GATHER4_O, Op::GATHER4_C_O],
         _ if has_varying_offsets => return None,
@@ -253,5 +292,5 @@ fn sampling_op(tex: &Tex, has_varying_offsets: bool) -> Option<Op> {
         TexOp::lod => [Op::GET_LOD; 2],
         _ => return None,
     };
-    Some(if tex.is_shadow { comparing } else { plain })
+    Some(if compares { comparing } else { plain })
 }

@@ -114,6 +114,32 @@ fn integer(op: Op, [a, b, c]: [u32; 3]) -> Option<u32> {
     })
 }
 
+/// From the sources of each slot. Slot x receives the low word of the result, and y the high one.
+pub(super) fn double(op: Op, slots: &[[u32; 3]; 5], clamps: bool) -> u64 {
+    let join = |high: u32, low: u32| f64::from_bits(u64::from(high) << 32 | u64::from(low));
+    let last = if matches!(op, MUL_64 | FMA_64) { 3 } else { 1 };
+    let [x, y, z] = [0, 1, 2].map(|nth| join(slots[0][nth], slots[last][nth]));
+    let alone = join(slots[0][0], slots[0][1]);
+    let result = match op {
+        ADD_64 => x + y,
+        MUL_64 => x * y,
+        FMA_64 => x.mul_add(y, z),
+        MIN_64 => x.min(y),
+        MAX_64 => x.max(y),
+        FRACT_64 => x - x.floor(),
+        RECIP_64 => alone.recip(),
+        RECIPSQRT_64 => alone.sqrt().recip(),
+        SQRT_64 => alone.sqrt(),
+        FLT32_TO_FLT64 => f32::from_bits(slots[0][0]).into(),
+        FLT64_TO_FLT32 => return (x as f32).to_bits().into(),
+        _ => {
+            let name = op.name().trim_start_matches("SET").trim_end_matches("_64");
+            return u64::from(relation(name, x, y).unwrap()).wrapping_neg();
+        }
+    };
+    if clamps { result.max(0.0).min(1.0) } else { result }.to_bits()
+}
+
 /// The face coordinates t and s, twice the major axis, and the face.
 pub(super) fn cube([x, y, z]: [f32; 3]) -> [f32; 4] {
     let sign = |axis: f32| if axis < 0.0 { -1.0 } else { 1.0 };

@@ -1,5 +1,6 @@
 //! Checks against the driver's logs in the folder that `NIR_CORPUS` names.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use ir_syntax::ops::AluOp;
 use super::emulator::OUT_OF_RANGE;
 use super::world::World;
 use super::{compiled, decoded};
-use crate::r600::isa::{Format, Op, Step, decode, print};
+use crate::r600::isa::{Field, Format, Op, Step, decode, print};
 use crate::r600::{Chip, Class, check};
 
 const SEEDS: u64 = 4;
@@ -89,7 +90,7 @@ fn essence(text: &str) -> String {
 
 /// Respells what the driver prints in a way of its own.
 fn respelt(text: &str) -> String {
-    let mut text = essence(text).replace("R0._RID", "R0.wRID").replace("xxRID:0UNCACHED", "xUNCACHED");
+    let mut text = essence(text).replace("R0._RID", "R0.wRID").replace("xRID:0UNCACHED", "UNCACHED");
     if text.starts_with("READ_SCRATCH") {
         text = text.replace("UCF:0", "");
     } else if text.starts_with("MEM_SCRATCH") {
@@ -151,7 +152,8 @@ fn corpus_words_decode_as_the_driver_prints_them_and_encode_back() {
                     (printed.next().map(|line| line.text).unwrap_or_default(), respelt(text));
                 // The driver leaves out a fetch's modifier, and writes PV or PS for a result that it sends to R123.
                 let forwarded = if theirs.starts_with("t:") { "PS." } else { "PV." };
-                if essence(ours.split("MOD:").next().unwrap()).replacen("R123.", forwarded, 1) != theirs {
+                let plain = essence(ours.split("MOD:").next().unwrap());
+                if plain != theirs && plain.replacen("R123.", forwarded, 1) != theirs {
                     failures.push(format!("{}: `{text}` decodes as `{ours}`", sample.name));
                 }
             }
@@ -177,6 +179,35 @@ fn corpus_code_obeys_the_rules() {
         }
     }
     println!("programs and groups: {:?} of the driver's, {:?} of ours", counts[0], counts[1]);
+    finish(&failures);
+}
+
+/// The operation and the fixed fields of each texture instruction, much of which the emulator's textures ignore.
+fn samplings(steps: &[Step]) -> BTreeSet<(&'static str, [u32; 8])> {
+    use Field::*;
+    let fields = [Resource, Sampler, Normalized, Modifier, LodBias, OffsetX, OffsetY, OffsetZ];
+    let fetches = steps.iter().flat_map(|step| &step.fetches).map(|fetch| &fetch.1);
+    let textures = fetches.filter(|instr| instr.op.format() == Format::Texture);
+    textures.map(|instr| (instr.op.name(), fields.map(|field| instr[field]))).collect()
+}
+
+#[test]
+#[ignore = "needs NIR_CORPUS"]
+fn corpus_code_samples_as_the_drivers_does() {
+    let (mut failures, mut count) = (Vec::new(), 0);
+    for sample in samples() {
+        let Some(nir) = sample.nir.as_ref() else { continue };
+        let theirs = samplings(&sample.steps());
+        if theirs.is_empty() {
+            continue;
+        }
+        let ours = samplings(&decoded(&compiled(&ir_syntax::parse(nir), sample.chip)));
+        count += theirs.len();
+        failures.extend(
+            ours.symmetric_difference(&theirs).map(|one| format!("{}: only one has {one:?}", sample.name)),
+        );
+    }
+    println!("{count} texture instructions");
     finish(&failures);
 }
 

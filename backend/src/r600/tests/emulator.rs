@@ -166,7 +166,7 @@ impl Machine<'_> {
             }
             sources[*slot] = [0, 1, 2].map(|nth| self.source(clause, group, instr, nth));
             own[*slot] = match instr.op {
-                Op::CUBE => 0,
+                op if op == Op::CUBE || op.is_double() => 0,
                 Op::INTERP_LOAD_P0 => sources[*slot][0],
                 op if op.interpolates() => sources[*slot][1],
                 op => arithmetic::compute(self.class, op, sources[*slot])
@@ -184,6 +184,11 @@ impl Machine<'_> {
                 Op::MAX4 => vector().fold(f32::NAN, f32::max).to_bits(),
                 Op::CUBE => {
                     arithmetic::cube([2, 3, 0].map(|slot| f32::from_bits(sources[slot][0])))[*slot].to_bits()
+                }
+                op if op.is_double() => {
+                    let result = arithmetic::double(op, &sources, instr.has(Field::Clamp));
+                    self.retire(*slot, instr, (result >> (32 * (slot % 2))) as u32);
+                    continue;
                 }
                 _ => own[*slot],
             };

@@ -3,6 +3,8 @@
 mod arithmetic;
 mod corpus;
 mod emulator;
+mod random;
+mod stages;
 mod world;
 
 use std::fmt::Write;
@@ -53,8 +55,12 @@ fn on(name: &str, body: &str) -> Compiled {
 }
 
 fn assert_runs(body: &str) {
+    assert_runs_on(&CHIPS, body);
+}
+
+fn assert_runs_on(chips: &[&str], body: &str) {
     let shader = vertex_shader(body);
-    for chip in CHIPS.map(|name| Chip::by_name(name).unwrap()) {
+    for chip in chips.iter().map(|name| Chip::by_name(name).unwrap()) {
         let (code, mut world) = (compiled(&shader, chip), World::new(&shader, chip));
         for seed in 0..3 {
             world.seed = seed;
@@ -99,6 +105,14 @@ fn modifiers_and_constants_fold_and_results_are_forwarded() {
     assert_eq!((figures.alu_groups, figures.gprs, figures.stack), (3, 3, 1));
     assert!(matches!(code.lines[5].fate, Fate::FoldedInto(_)) && code.lines[6].fate == Fate::Emitted);
     assert_eq!(code.values[2].register.as_deref(), Some("R2.xy"));
+}
+
+#[test]
+fn the_emulator_notices_a_wrong_operand() {
+    let (shader, chip) = (vertex_shader(LIGHTING), Chip::by_name("cypress").unwrap());
+    let (mut steps, world) = (decoded(&compiled(&shader, chip)), World::new(&shader, chip));
+    steps[1].groups[0].slots[4].1[Field::Chan0] = 0;
+    assert!(world.compare(&steps, &world.interpret(&shader).unwrap(), false).is_err());
 }
 
 #[test]
@@ -153,44 +167,45 @@ fn a_register_array_is_addressed_relatively() {
         @store_reg_indirect (%6, %3, %5) (base=0, wrmask=yz)
         32x4 %999 = @load_reg_indirect (%3, %5) (base=0)";
     assert_runs(body);
-    assert!(on("cypress", body).assembly.contains("+AR]"));
+    assert!(CHIPS.iter().all(|name| on(name, body).assembly.contains("+AR]")));
 }
 
 #[test]
-fn random_arithmetic_runs_as_the_interpreter_does() {
-    let unary = ["fneg", "fabs", "fsat", "ffract", "ffloor", "fsign", "fsin", "mov"];
-    let binary = ["fadd", "fmul", "fmin", "fmax", "slt", "fsub"];
-    for seed in 0..12 {
-        let (mut random, mut body) = (fastrand::Rng::with_seed(seed), String::new());
-        let mut pool: Vec<_> = ["%1.x", "%1.y", "%1.z", "%1.w", "%2.x", "%2.w"].map(String::from).into();
-        for number in (3..240).step_by(2) {
-            let [a, b, c, d] = [(); 4].map(|()| pool[random.usize(..pool.len())].clone());
-            let channel = random.choice(['x', 'y', 'z', 'w']).unwrap();
-            let (first, second) = match random.u8(..8) {
-                0 => (
-                    format!("32 %{number} = load_const ({:#010x})", random.u8(..80)),
-                    format!("32x4 # = @load_ubo_vec4 (%0, %{number}) (base=0, component=0)"),
-                ),
-                1 => (String::new(), format!("32 # = load_const ({:#010x})", random.f32().to_bits())),
-                2 => (
-                    format!("32x4 %{number} = vec4 {a}, {b}, {c}, {d}"),
-                    format!("32 # = fdot4 %{number}, %{number}.yzw{channel}"),
-                ),
-                3 => (format!("1 %{number} = fge {a}, {b}"), format!("32 # = bcsel %{number}, {c}, {d}")),
-                4 => (String::new(), format!("32 # = ffma {a}, {b}, {c}")),
-                5 => (String::new(), format!("32 # = {} {a}", random.choice(unary).unwrap())),
-                _ => (String::new(), format!("32 # = {} {a}, {b}", random.choice(binary).unwrap())),
-            };
-            let name = format!("%{}", number + 1);
-            writeln!(body, "{first}\n{}", second.replace('#', &name)).unwrap();
-            pool.push(if second.starts_with("32x4") { format!("{name}.{channel}") } else { name });
-        }
-        for (nth, value) in pool.iter().enumerate() {
-            let so_far = if nth < 4 { 0 } else { 296 + nth };
-            writeln!(body, "32 %{} = fadd %{so_far}, {value}", 300 + nth).unwrap();
-        }
-        assert_runs(&format!("{body}32x4 %999 = vec4 %421, %422, %423, %424"));
+fn narrow_arrays_share_their_registers() {
+    let mut body = "1 %3 = flt %1.x, %2.x\n32 %4 = b2i32 %3\n".to_owned();
+    for nth in 0..4 {
+        let lines = "32 %1# = @decl_reg (num_components=1, num_array_elems=40, bit_size=32, divergent=1)
+            32 %2# = fadd %1.x, %2.$
+            @store_reg_indirect (%2#, %1#, %4) (base=0, wrmask=x)\n";
+        body += &lines.replace('#', &nth.to_string()).replace('$', &"xyzw"[nth..=nth]);
     }
+    (0..4).for_each(|nth| writeln!(body, "32 %3{nth} = @load_reg_indirect (%1{nth}, %4) (base=0)").unwrap());
+    body += "32x4 %999 = vec4 %30, %31, %32, %33";
+    assert_runs(&body);
+    assert!(matches!(on("cypress", &body).figures, Figures::R600(figures) if figures.gprs == 43));
+}
+
+#[test]
+fn rarer_opcodes_run_as_the_interpreter_does() {
+    for test in ["fequ", "fneo", "ford", "funord", "bitz", "bitnz"] {
+        assert_runs(&format!(
+            "32 %3 = fsqrt %1.x\n1 %4 = {test} %3, %2.x\n1 %5 = {test} %1.y, %1.y\n32 %6 = b2f32 %4\n32 %7 = b2f32 %5
+            32 %8 = f2i32 %2.y\n32 %9 = ldexp %1.z, %8\n32 %10 = fcanonicalize %2.z\n32x4 %999 = vec4 %6, %7, %9, %10"
+        ));
+    }
+}
+
+#[test]
+fn an_unfused_multiply_add_is_one_instruction() {
+    assert_eq!(on("cypress", "32x4 %999 = fmad %1, %2, %1").assembly.matches("MULADD_IEEE").count(), 4);
+}
+
+#[test]
+fn the_drivers_radians_are_not_scaled_again() {
+    let body = "32x2 %3 = load_const (0x40c90fdb, 0xc0490fdb)\n32 %4 = ffma %1.x, %3.x, %3.y
+        32 %5 = fsin_amd %4\n32x4 %999 = vec4 %5, %5, %5, %5";
+    assert!(!on("rv670", body).assembly.contains("MUL_IEEE"));
+    assert!(on("rv670", &body.replace("%3.x,", "%3.y,")).assembly.contains("MUL_IEEE"));
 }
 
 #[test]
@@ -206,6 +221,12 @@ fn captured_outputs_are_streamed_out() {
         io location=VARYING_SLOT_VAR0 slots=1, xfb(components=0..1 buffer=2 offset=16), xfb2())";
     assert!(on("cypress", body).assembly.contains("MEM_STREAM0_BUF2 WRITE 4 R2.xy__"));
     assert!(on("rv770", body).assembly.contains("MEM_STREAM2 WRITE 4 R2.xy__"));
+    // A later store under control flow merges with the one that is captured.
+    let merged = format!(
+        "{body}\n1 %3 = flt %1.x, %1.y\nif %3 {{\nblock b1:\n@store_output (%1, %0) (base=1, wrmask=w, component=0, \
+        src_type=float32, io location=VARYING_SLOT_VAR0 slots=1)\n}} else {{\nblock b2:\n}}\nblock b3:"
+    );
+    assert_eq!(on("cypress", &merged).assembly.matches("MEM_STREAM0_BUF2 WRITE 4").count(), 1);
 }
 
 #[test]
@@ -218,6 +239,7 @@ fn the_checker_finds_broken_rules() {
     assert_eq!(problems(0, 0, Field::Sel0, sel::PV), ["PV holds no result"]);
     assert_eq!(problems(0, 0, Field::Sel0, sel::KCACHE + 1), ["too many constants are read"]);
     assert_eq!(problems(1, 0, Field::Sel0, sel::KCACHE + 16), ["a constant is not locked"]);
+    assert_eq!(problems(0, 0, Field::Sel0, sel::LDS_POP)[0], "an LDS group uses the t slot");
     assert_eq!(
         problems(1, 0, Field::Sel0, sel::CLAUSE_TEMPS + 3),
         ["a clause temporary is not written in this clause"]
@@ -227,6 +249,10 @@ fn the_checker_finds_broken_rules() {
         (instr[Field::Sel0], instr[Field::Chan0], instr[Field::BankSwizzle]) = (nth as u32, 0, 0);
     }
     assert_eq!(check::problems(Class::Evergreen, &steps)[0].1, "two registers need one read port");
+    for (nth, (_, instr)) in steps[1].groups[0].slots.iter_mut().enumerate() {
+        instr[Field::Sel0] = sel::PARAM + nth as u32;
+    }
+    assert!(check::problems(Class::Evergreen, &steps).contains(&(8, "two parameters are read")));
 }
 
 /// Lowering's rules lean on each other, and must not go round in circles on the opcodes that a class lacks.
@@ -258,6 +284,6 @@ fn every_opcode_compiles_or_is_reported() {
         let lowered = crate::nir::lower(&shader, &super::select::lowering(chip), &|| {}).unwrap();
         let selected = super::select::select(&shader, &lowered, chip);
         let is_reported = |op: &str| selected.unsupported.iter().any(|part| part.1.starts_with(op));
-        assert!(is_reported("`ldexp` on 32") && !is_reported("`frsq` on 32"));
+        assert!(is_reported("`frexp_sig` on 32") && !is_reported("`frsq` on 32"));
     }
 }

@@ -85,7 +85,8 @@ impl World {
             (gprs[0][0], gprs[0][3]) =
                 (system(Intrinsic::load_vertex_id, 0), system(Intrinsic::load_instance_id, 0));
             for &base in &self.interface.varyings {
-                gprs[base as usize + 1] = [0, 1, 2, 3].map(|channel| self.by_base(base as u32, channel));
+                gprs[self.interface.attribute(base as u32) as usize] =
+                    [0, 1, 2, 3].map(|channel| self.by_base(base as u32, channel));
             }
             return;
         }
