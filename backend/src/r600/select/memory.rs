@@ -321,7 +321,7 @@ impl Selector<'_> {
         };
         let (op, returns) = share_op("GDS", name, call);
         let start = call.indices.number(IndexKind::range_base).unwrap_or(0) as u32;
-        let start = start.wrapping_add(call.indices.base as u32);
+        let start = start.wrapping_add(self.declared.first_counter(call.indices.base as u32));
         let mut access = Transfer::new(op, &[self.without_helpers()]);
         let address = match call.word(0, 0) {
             index if self.class != Class::Cayman => {

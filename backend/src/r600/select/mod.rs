@@ -2,6 +2,7 @@
 
 mod alu;
 mod build;
+mod declared;
 mod doubles;
 mod inputs;
 mod memory;
@@ -9,8 +10,6 @@ mod outputs;
 mod surfaces;
 mod system;
 mod texture;
-
-use std::collections::BTreeMap;
 
 use ir_syntax::ir::{Shader, Stage, ValueId};
 use ir_syntax::ops::Intrinsic;
@@ -98,7 +97,7 @@ struct Selector<'a> {
     arrays: FxHashMap<i32, (usize, usize)>,
     /// This block has written to an image or a storage buffer, and has not waited for it.
     has_open_writes: bool,
-    shadow_samplers: BTreeMap<u32, bool>,
+    declared: declared::Declared,
     outputs: outputs::Outputs,
     depth: u32,
     unsupported: Vec<(Origin, String)>,
@@ -123,7 +122,7 @@ pub(super) fn select(shader: &Shader, nir: &nir::Program, chip: Chip) -> Selecte
         input_vectors: FxHashMap::default(),
         arrays: FxHashMap::default(),
         has_open_writes: false,
-        shadow_samplers: texture::shadow_samplers(shader),
+        declared: declared::Declared::of(shader),
         outputs: outputs::Outputs::default(),
         depth: 0,
         unsupported: nir.unsupported.clone(),

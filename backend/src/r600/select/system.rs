@@ -59,7 +59,7 @@ impl Selector<'_> {
         }
         match (call.intrinsic, self.nir.stage) {
             (shader_clock, _) => Some(self.clock()),
-            (load_tess_coord, Stage::TessEval) => Some(self.tessellation_coordinate()),
+            (load_tess_coord, Stage::TessEval) => Some(self.tessellation_coordinate(call)),
             (_, Stage::Fragment) => self.pixel_value(call).map(Ok),
             (_, Stage::Compute | Stage::Kernel) => self.grid_value(call.intrinsic).map(Ok),
             _ => None,
@@ -136,11 +136,13 @@ impl Selector<'_> {
     }
 
     /// The header counts triangles as 1.
-    fn tessellation_coordinate(&mut self) -> Selection {
-        let mode = self.shader.header_field("primitive_mode").ok_or("the header has no `primitive_mode`")?;
+    fn tessellation_coordinate(&mut self, call: &Call) -> Selection {
         let [u, v] = [0, 1].map(|channel| self.delivered(0, channel));
-        let w = match mode {
-            "1" => self.then(Op::ADD, &[real(1.0), u.negated()], Op::ADD, &[v.negated()]),
+        let w = match self.shader.header_field("primitive_mode") {
+            Some("1") => self.then(Op::ADD, &[real(1.0), u.negated()], Op::ADD, &[v.negated()]),
+            None if call.wanted.get(2) == Some(&true) => {
+                return Err("the third coordinate depends on `primitive_mode`, which the header lacks".into());
+            }
             _ => 0.into(),
         };
         Ok(smallvec![u, v, w])

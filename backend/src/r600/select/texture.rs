@@ -1,8 +1,5 @@
 //! Sampling, texel fetches, queries and derivatives.
 
-use std::collections::BTreeMap;
-
-use ir_syntax::ir::Shader;
 use ir_syntax::ops::{SamplerDim, TexOp, TexSource};
 
 use super::build::{Binding, Parts, parts};
@@ -46,15 +43,6 @@ struct Request {
     components: [u32; 4],
 }
 
-/// Whether each declared sampler, or array of them, compares. By its first binding.
-pub(super) fn shadow_samplers(shader: &Shader) -> BTreeMap<u32, bool> {
-    let samplers = shader.variables.iter().filter_map(|variable| {
-        let name = &shader[shader[variable.ty].name];
-        name.contains("sampler").then_some((variable.binding?, name.contains("Shadow")))
-    });
-    samplers.collect()
-}
-
 fn driver_fact(word: u32) -> Operand {
     Source::Constant { buffer: DRIVER_CONSTANTS, word: TEXTURE_FACTS + word.min(1024) }.into()
 }
@@ -95,11 +83,10 @@ impl Selector<'_> {
             return Err("textures take and give only plain 32-bit values".into());
         }
         let wanted = self.wanted(dest);
-        let declared = self.shadow_samplers.range(..=tex.texture_index).next_back();
         let sample = Sample {
             tex,
             srcs: srcs.iter().map(|src| self.values[src.value.index()].clone()).collect(),
-            has_shadow_sampler: declared.map_or(wanted.len() == 1, |(_, &is_shadow)| is_shadow),
+            has_shadow_sampler: self.declared.is_shadow(tex.texture_index).unwrap_or(wanted.len() == 1),
         };
         let choice = sample.scalar(texture_offset).unwrap_or(0.into());
         let texture = self.binding(choice, 0)?.after(tex.texture_index).after(TEXTURES);
@@ -190,8 +177,6 @@ impl Selector<'_> {
         };
         let mut blank = Transfer::new(op, &[(Field::Normalized, !request.unnormalized & 0xf)]);
         texture.apply(&mut blank);
-        blank.instr[Field::Sampler] = sampler.after(tex.sampler_index).number;
-        blank.instr[Field::SamplerIndex] = sampler.index;
         let preparations = [
             (Op::SET_GRADIENTS_H, sample.get(TexSource::ddx)),
             (Op::SET_GRADIENTS_V, sample.get(TexSource::ddy)),
@@ -208,7 +193,10 @@ impl Selector<'_> {
             fetches.push(preparation);
         }
         let mut fetch = blank;
-        fetch.instr[Field::Modifier] = request.modifier;
+        // The sampler of a texel fetch is not printed. OpenGL numbers it as the texture.
+        let first_sampler = if op == Op::LD { tex.texture_index % 32 } else { tex.sampler_index };
+        fetch.instr[Field::Sampler] = sampler.after(first_sampler).number;
+        (fetch.instr[Field::SamplerIndex], fetch.instr[Field::Modifier]) = (sampler.index, request.modifier);
         for (field, offset) in Field::OFFSETS.into_iter().zip(offsets).filter(|_| !has_varying_offsets) {
             // In halves of a texel.
             fetch.instr[field] = offset.bits().unwrap_or(0) << 1 & 0x1f;

@@ -76,7 +76,7 @@ fn integer(op: Op, [a, b, c]: [u32; 3]) -> Option<u32> {
     let (low24, width) = (|word: u32| word & 0xff_ffff, (c & 31).min(32 - (b & 31)));
     Some(match op {
         MOV | MOVA_INT => a,
-        ALU_NOP | SET_CF_IDX0 | SET_CF_IDX1 => 0,
+        ALU_NOP | SET_CF_IDX0 | SET_CF_IDX1 | GROUP_BARRIER | MBCNT_32LO_ACCUM_PREV_INT | MBCNT_32HI_INT => 0,
         AND_INT => a & b,
         OR_INT => a | b,
         XOR_INT => a ^ b,
@@ -137,7 +137,11 @@ pub(super) fn double(op: Op, slots: &[[u32; 3]; 5], clamps: bool) -> u64 {
             return u64::from(relation(name, x, y).unwrap()).wrapping_neg();
         }
     };
-    if clamps { result.max(0.0).min(1.0) } else { result }.to_bits()
+    match clamps {
+        true if result.is_nan() => 0,
+        true => result.clamp(0.0, 1.0).to_bits(),
+        false => result.to_bits(),
+    }
 }
 
 /// The face coordinates t and s, twice the major axis, and the face.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ir_syntax::ir::{Instr, InstrKind, Shader, Stage};
 use ir_syntax::ops::AluOp;
 
-use super::emulator::OUT_OF_RANGE;
+use super::emulator::{ENDLESS, OUT_OF_RANGE, emulate};
 use super::world::World;
 use super::{compiled, decoded};
 use crate::r600::isa::{Field, Format, Op, Step, decode, print};
@@ -203,9 +203,8 @@ fn corpus_code_samples_as_the_drivers_does() {
         }
         let ours = samplings(&decoded(&compiled(&ir_syntax::parse(nir), sample.chip)));
         count += theirs.len();
-        failures.extend(
-            ours.symmetric_difference(&theirs).map(|one| format!("{}: only one has {one:?}", sample.name)),
-        );
+        // Ours may have more, for the colours that the driver leaves out.
+        failures.extend(theirs.difference(&ours).map(|one| format!("{}: ours lacks {one:?}", sample.name)));
     }
     println!("{count} texture instructions");
     finish(&failures);
@@ -243,6 +242,38 @@ fn corpus_code_gives_what_the_interpreter_gives() {
     println!(
         "{shaders} shaders, {runs} runs; {undefined} seeds without a result; {with_memory} shaders use memory"
     );
+    finish(&failures);
+}
+
+/// The interpreter has neither these stages nor the driver's layout of memory.
+#[test]
+#[ignore = "needs NIR_CORPUS"]
+fn corpus_code_leaves_in_memory_what_the_drivers_does() {
+    let (mut failures, mut shaders, mut runs) = (Vec::new(), 0, 0);
+    for sample in samples() {
+        let Some(shader) = sample.nir.as_deref().map(ir_syntax::parse) else { continue };
+        let theirs = sample.steps();
+        if matches!(shader.header.stage, Some(Stage::Vertex | Stage::Fragment))
+            && !uses_memory(sample.chip.class, &theirs)
+        {
+            continue;
+        }
+        let (ours, mut world) = (decoded(&compiled(&shader, sample.chip)), World::new(&shader, sample.chip));
+        let before = runs;
+        for seed in 0..2 * SEEDS {
+            world.seed = seed;
+            let has_result = emulate(sample.chip.class, &theirs, &world, true)
+                .err()
+                .is_none_or(|why| why != ENDLESS && why != OUT_OF_RANGE);
+            if has_result {
+                runs += 1;
+                let verdict = world.compare_effects(&ours, &theirs);
+                failures.extend(verdict.err().map(|why| format!("{}, seed {seed}: {why}", sample.name)));
+            }
+        }
+        shaders += u32::from(runs > before);
+    }
+    println!("{shaders} shaders with memory, {runs} runs");
     finish(&failures);
 }
 

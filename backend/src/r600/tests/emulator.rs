@@ -1,14 +1,16 @@
-//! Runs one lane of a vertex or fragment shader from its decoded words.
+//! Runs one lane of a shader from its decoded words.
 
 use std::collections::BTreeMap;
 
 use super::arithmetic;
+use super::memory::{Memory, Space};
 use super::world::{Sampling, World};
 use crate::r600::Class;
 use crate::r600::isa::{Field, Format, Group, Instr, Op, Step, T, sel, swizzle};
 
 /// NIR leaves the result undefined, so there is nothing to compare.
 pub(super) const OUT_OF_RANGE: &str = "an index is beyond every array";
+pub(super) const ENDLESS: &str = "the shader does not end";
 const MAX_STEPS: usize = 200_000;
 /// What a register holds before it is written, and a clause temporary after its clause.
 const JUNK: u32 = 0x4b1d_f00d;
@@ -37,6 +39,7 @@ struct Machine<'a> {
     lane: Lane,
     stack: Vec<Lane>,
     exports: Exports,
+    memory: Memory,
 }
 
 /// With `is_alone` false, no `JUMP` or `ELSE` skips anything, as if other lanes went the other way.
@@ -45,7 +48,7 @@ pub(super) fn emulate(
     steps: &[Step],
     world: &World,
     is_alone: bool,
-) -> Result<Exports, String> {
+) -> Result<(Exports, Memory), String> {
     let mut machine = Machine {
         class,
         world,
@@ -57,6 +60,7 @@ pub(super) fn emulate(
         lane: Lane::Active,
         stack: Vec::new(),
         exports: Some(BTreeMap::new()),
+        memory: Memory::default(),
     };
     world.fill_registers(class, &mut machine.gprs);
     let mut next = 0;
@@ -67,10 +71,10 @@ pub(super) fn emulate(
                 next = if jumps { step.instr[Field::Address] as usize } else { next + 1 };
             }
             None if !machine.stack.is_empty() => return Err("the stack is not empty at the end".into()),
-            _ => return Ok(machine.exports),
+            _ => return Ok((machine.exports, machine.memory)),
         }
     }
-    Err("the shader does not end".into())
+    Err(ENDLESS.into())
 }
 
 impl Machine<'_> {
@@ -117,9 +121,25 @@ impl Machine<'_> {
                 self.lane = if instr.op == Op::LOOP_BREAK { Lane::Broken } else { Lane::Continued };
             }
             Op::EXPORT | Op::EXPORT_DONE if is_active => self.export(instr),
+            Op::EMIT_VERTEX | Op::CUT_VERTEX if is_active => self.memory.signal(instr),
+            op if is_active && matches!(op.format(), Format::Memory | Format::Rat) => self.write(instr),
             _ => {}
         }
         Ok(false)
+    }
+
+    fn resource(&self, instr: &Instr) -> u32 {
+        let index = instr[Field::ResourceIndex].checked_sub(1).map_or(0, |nth| self.indices[nth as usize]);
+        instr[Field::Resource].wrapping_add(index)
+    }
+
+    fn write(&mut self, instr: &Instr) {
+        let (target, index) = (self.resource(instr), self.gprs[instr[Field::IndexGpr] as usize][0]);
+        let data = &mut self.gprs[instr[Field::SrcGpr] as usize];
+        match instr.op {
+            Op::MEM_RAT => self.memory.surface(self.class, instr, target, index, *data),
+            _ => self.memory.transfer(self.class, instr, index, data),
+        }
     }
 
     fn export(&mut self, instr: &Instr) {
@@ -137,7 +157,7 @@ impl Machine<'_> {
         gpr.wrapping_add(if is_relative { self.address } else { 0 }) as usize % self.gprs.len()
     }
 
-    fn source(&self, clause: &Instr, group: &Group, instr: &Instr, nth: usize) -> u32 {
+    fn source(&mut self, clause: &Instr, group: &Group, instr: &Instr, nth: usize) -> u32 {
         let (number, channel) = (instr[Field::SEL[nth]], instr[Field::CHAN[nth]] as usize);
         let word = match number {
             _ if nth >= instr.op.sources() => return 0,
@@ -148,6 +168,7 @@ impl Machine<'_> {
             }
             sel::INLINE..sel::LITERAL => sel::INLINE_VALUES[(number - sel::INLINE) as usize],
             sel::LITERAL => group.literals[channel],
+            sel::LDS_POP => self.memory.queue.pop_front().unwrap_or(JUNK),
             sel::PV => self.previous[channel],
             sel::PS => self.previous[T],
             sel::PARAM.. => self.world.varying((number - sel::PARAM) as usize, channel),
@@ -167,6 +188,10 @@ impl Machine<'_> {
             sources[*slot] = [0, 1, 2].map(|nth| self.source(clause, group, instr, nth));
             own[*slot] = match instr.op {
                 op if op == Op::CUBE || op.is_double() => 0,
+                op if op.format() == Format::Lds => {
+                    self.memory.local(instr, sources[*slot]);
+                    JUNK
+                }
                 Op::INTERP_LOAD_P0 => sources[*slot][0],
                 op if op.interpolates() => sources[*slot][1],
                 op => arithmetic::compute(self.class, op, sources[*slot])
@@ -221,14 +246,20 @@ impl Machine<'_> {
     fn fetch(&mut self, instr: &Instr) -> Result<(), String> {
         let address = Field::SRC
             .map(|select| selected(self.gprs[instr[Field::SrcGpr] as usize], instr[select]).unwrap_or(0));
-        let index = instr[Field::ResourceIndex].checked_sub(1).map_or(0, |nth| self.indices[nth as usize]);
-        let resource = instr[Field::Resource].wrapping_add(index);
+        let resource = self.resource(instr);
         let result = match instr.op {
             Op::SET_GRADIENTS_H | Op::SET_GRADIENTS_V => {
                 self.gradients[usize::from(instr.op == Op::SET_GRADIENTS_V)] = address;
                 return Ok(());
             }
             Op::GET_GRADIENTS_H | Op::GET_GRADIENTS_V => [0; 4],
+            Op::GET_BUFFER_RESINFO => [256; 4],
+            Op::READ_SCRATCH => {
+                let row = (address[0] * instr[Field::Indexed]).wrapping_add(instr[Field::ArrayBase]);
+                [0, 1, 2, 3].map(|nth| self.memory.read(Space::Scratch, row << 2 | nth))
+            }
+            op if op.format() == Format::Gds => [self.memory.global(op, resource, address); 4],
+            Op::VFETCH if (160..168).contains(&instr[Field::Resource]) => [self.memory.returned; 4],
             Op::VFETCH => self.world.buffer(resource, address[0], instr[Field::Offset]),
             op if op.format() == Format::Texture => {
                 let offsets = Field::OFFSETS.map(|field| (instr[field] as i32) << 27 >> 28);

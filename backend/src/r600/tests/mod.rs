@@ -3,6 +3,7 @@
 mod arithmetic;
 mod corpus;
 mod emulator;
+mod memory;
 mod random;
 mod stages;
 mod world;
@@ -113,6 +114,17 @@ fn the_emulator_notices_a_wrong_operand() {
     let (mut steps, world) = (decoded(&compiled(&shader, chip)), World::new(&shader, chip));
     steps[1].groups[0].slots[4].1[Field::Chan0] = 0;
     assert!(world.compare(&steps, &world.interpret(&shader).unwrap(), false).is_err());
+}
+
+#[test]
+fn the_emulator_notices_a_wrong_address() {
+    let shader = vertex_shader("32x4 %999 = mov %1\n@store_shared (%2, %0) (base=0, wrmask=x)");
+    let chip = Chip::by_name("cypress").unwrap();
+    let ([right, mut wrong], world) =
+        ([(); 2].map(|()| decoded(&compiled(&shader, chip))), World::new(&shader, chip));
+    assert_eq!(world.compare_effects(&wrong, &right), Ok(()));
+    wrong[1].groups[0].slots[0].1[Field::Sel0] = sel::INLINE + 2;
+    assert!(world.compare_effects(&wrong, &right).is_err());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! System values and memory, which the emulator does not run: the instructions that they must become.
+//! System values and memory, which the interpreter cannot judge: the instructions that they must become.
 
 use expect_test::{Expect, expect};
 
@@ -220,4 +220,14 @@ fn the_first_class_reads_scratch_memory_without_a_fetch() {
         0006 EXPORT_DONE PIXEL 0 R0.xy__ ES:3 EOP
     "#]]
     .assert_eq(&assembly("rv610", "FRAGMENT\nscratch: 100", &body));
+}
+
+#[test]
+fn atomic_counters_are_numbered_as_they_are_declared() {
+    let header = "COMPUTE\ndecl_var uniform INTERP_MODE_NONE none atomic_uint[3] a (0, 0, 1)
+        decl_var uniform INTERP_MODE_NONE none atomic_uint b (1, 0, 2)";
+    assert!(
+        assembly("cypress", header, "32 %1 = @atomic_counter_inc (%0) (base=2, range_base=0)")
+            .contains("UAV:3")
+    );
 }

@@ -5,6 +5,7 @@ use ir_syntax::ops::{BaseType, Intrinsic, TexOp, TexSource};
 use rustc_hash::FxHashMap;
 
 use super::emulator::{Exports, emulate};
+use super::memory::Space;
 use crate::nir::{self, Operation, slots};
 use crate::r600::interface::{Interface, misc_channel};
 use crate::r600::isa::{Op, Step, export};
@@ -90,6 +91,10 @@ impl World {
             }
             return;
         }
+        if self.stage != Stage::Fragment {
+            let mut random = fastrand::Rng::with_seed(self.seed);
+            return gprs[..2].as_flattened_mut().fill_with(|| random.u32(..2 + 2 * self.seed as u32));
+        }
         for rank in (0..self.interface.varyings.len()).filter(|_| class < Class::Evergreen) {
             gprs[rank] = [0, 1, 2, 3].map(|channel| self.varying(rank, channel));
         }
@@ -102,7 +107,9 @@ impl World {
 
     pub(super) fn buffer(&self, resource: u32, index: u32, offset: u32) -> [u32; 4] {
         match resource {
-            16 => [self.system_value(Intrinsic::load_first_vertex, 0) + offset - 32; 4],
+            16 if offset == 32 => [self.system_value(Intrinsic::load_first_vertex, 0); 4],
+            // The sizes and offsets of patches.
+            16 => [0, 1, 2, 3].map(|nth| 16 * (3 + offset + 5 * nth)),
             TEXTURES.. => self.sample(&Sampling {
                 op: Op::LD,
                 resource,
@@ -143,12 +150,34 @@ impl World {
 
     /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every output.
     pub(super) fn compare(&self, steps: &[Step], expected: &Outputs, may_omit: bool) -> Result<(), String> {
-        [true, false].into_iter().try_for_each(|is_alone| match emulate(self.class, steps, self, is_alone)? {
-            exports if exports.is_none() != expected.discarded => Err("the kills differ".to_owned()),
-            exports => {
-                expected.values.iter().try_for_each(|output| self.compare_output(output, &exports, may_omit))
+        [true, false].into_iter().try_for_each(|is_alone| {
+            match emulate(self.class, steps, self, is_alone)?.0 {
+                exports if exports.is_none() != expected.discarded => Err("the kills differ".to_owned()),
+                exports => expected
+                    .values
+                    .iter()
+                    .try_for_each(|output| self.compare_output(output, &exports, may_omit)),
             }
         })
+    }
+
+    /// Whether two programs leave the same behind. The driver's may add words to a ring or an export.
+    pub(super) fn compare_effects(&self, ours: &[Step], theirs: &[Step]) -> Result<(), String> {
+        let (their_exports, their_memory) = emulate(self.class, theirs, self, true)?;
+        let (exports, memory) = emulate(self.class, ours, self, true)?;
+        let is_needed = |place: &&(Space, u32)| !matches!(place.0, Space::Ring(_));
+        for place in memory.words.keys().chain(their_memory.words.keys().filter(is_needed)) {
+            match (memory.words.get(place), their_memory.words.get(place)) {
+                (Some(&word), Some(&theirs)) if is_close(word, theirs) => {}
+                (word, theirs) => return Err(format!("{place:?} is {word:x?}, not {theirs:x?}")),
+            }
+        }
+        let differs = |(place, word): &(_, u32)| {
+            their_exports
+                .as_ref()
+                .is_none_or(|theirs| theirs.get(place).is_some_and(|&theirs| !is_close(*word, theirs)))
+        };
+        exports.into_iter().flatten().find(differs).map_or(Ok(()), |wrong| Err(format!("{wrong:x?} differs")))
     }
 
     fn compare_output(&self, output: &Output, exports: &Exports, may_omit: bool) -> Result<(), String> {
