@@ -60,6 +60,8 @@ export interface OccupancyStep {
 }
 
 export interface Pressure extends Compiled {
+  /** Only the R600 family counts `gprs`. It has one kind of register, which `vgprs` stands for. */
+  figures: { gprs?: number };
   lines: LinePressure[];
   peak: { line: number; vgprs: number; sgprs: number; live: LiveValue[] } | null;
   occupancySteps: OccupancyStep[];

@@ -52,7 +52,7 @@ export class Chart {
     const drawing = svg(
       'svg',
       { class: 'chart', width, height: bottom + 18, role: 'img', 'aria-label': 'Live registers along the shader' },
-      svg('text', { x: LEFT, y: TOP - 8 }, 'VGPRs'),
+      svg('text', { x: LEFT, y: TOP - 8 }, `${registerKind(pressure)}s`),
       this.area('vgprs', vector),
       ...(last === scalar ? [svg('text', { x: LEFT, y: scalar.top - 8 }, 'SGPRs'), this.area('sgprs', scalar)] : []),
       ...this.steps(steps, vector),
@@ -136,7 +136,7 @@ export class Chart {
     };
     drawing.addEventListener('mousemove', (event) => {
       const column = columnAt(event);
-      this.readout.textContent = column ? describe(column) : HINT;
+      this.readout.textContent = column ? describe(column, registerKind(this.pressure)) : HINT;
     });
     drawing.addEventListener('mouseleave', () => {
       this.readout.textContent = HINT;
@@ -150,6 +150,11 @@ export class Chart {
   }
 }
 
-function describe({ line, vgprs, sgprs, spills }: Column): string {
-  return `Line ${line + 1}: ${count(vgprs, 'VGPR')}, ${count(sgprs, 'SGPR')}${spills ? ', spills' : ''}`;
+export function registerKind({ figures }: Pressure): 'GPR' | 'VGPR' {
+  return figures.gprs === undefined ? 'VGPR' : 'GPR';
+}
+
+function describe({ line, vgprs, sgprs, spills }: Column, kind: string): string {
+  const scalar = kind === 'VGPR' ? `, ${count(sgprs, 'SGPR')}` : '';
+  return `Line ${line + 1}: ${count(vgprs, kind)}${scalar}${spills ? ', spills' : ''}`;
 }

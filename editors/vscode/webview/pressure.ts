@@ -1,7 +1,7 @@
 // The pressure page: the chart, what it takes to gain a wave, and the values live at the peak.
 
 import type { LiveValue, Pressure } from '../src/protocol';
-import { Chart } from './chart';
+import { Chart, registerKind } from './chart';
 import { count, html } from './dom';
 import { connect, jumpTo } from './host';
 
@@ -16,7 +16,8 @@ connect<Pressure>({
   },
 });
 
-function describePeak({ peak, nextWave }: Pressure): HTMLElement[] {
+function describePeak(pressure: Pressure): HTMLElement[] {
+  const { peak, nextWave } = pressure;
   if (!peak) {
     return [];
   }
@@ -24,23 +25,25 @@ function describePeak({ peak, nextWave }: Pressure): HTMLElement[] {
     ? ` Free ${count(nextWave.vgprsToFree, 'VGPR')} to reach ${count(nextWave.waves, 'wave')}.`
     : '';
   const headings = ['Live at the peak', 'Register', 'Size', 'Live range'].map((text) => html('th', {}, text));
+  const kind = registerKind(pressure);
+  const rows = peak.live.slice(0, MOST_VALUES).map((value) => valueRow(value, kind));
   const leftOut = peak.live.length - MOST_VALUES;
   return [
     html(
       'p',
       { id: 'peak' },
-      `The peak is ${count(peak.vgprs, 'VGPR')} at `,
+      `The peak is ${count(peak.vgprs, kind)} at `,
       link(`line ${peak.line + 1}`, peak.line),
       '.',
       html('strong', {}, advice),
     ),
-    html('table', {}, html('tr', {}, ...headings), ...peak.live.slice(0, MOST_VALUES).map(valueRow)),
+    html('table', {}, html('tr', {}, ...headings), ...rows),
     html('p', { class: 'quiet' }, leftOut > 0 ? `And ${leftOut} more with shorter ranges.` : ''),
   ];
 }
 
-function valueRow({ name, range, register, vgprs, sgprs, length }: LiveValue): HTMLElement {
-  const sizes = [vgprs > 0 && count(vgprs, 'VGPR'), sgprs > 0 && count(sgprs, 'SGPR')];
+function valueRow({ name, range, register, vgprs, sgprs, length }: LiveValue, kind: string): HTMLElement {
+  const sizes = [vgprs > 0 && count(vgprs, kind), sgprs > 0 && count(sgprs, 'SGPR')];
   return html(
     'tr',
     {},

@@ -15,16 +15,17 @@ local stops = {}
 
 ---@param style nir.PressureStyle
 ---@param at nir.LinePressure
----@param peak nir.Peak
+---@param pressure nir.Pressure
 ---@return vim.api.keyset.set_extmark
-local function mark(style, at, peak)
+local function mark(style, at, pressure)
+  local peak = assert(pressure.peak)
   local group = at.line == peak.line and 'NirPressurePeak' or 'NirPressure'
   local level = math.ceil(#BARS * at.vgprs / math.max(peak.vgprs, 1))
   local bar = BARS[math.min(math.max(level, 1), #BARS)]
   if style == 'signs' then
     return { sign_text = bar, sign_hl_group = group, priority = 5 }
   end
-  local text = ('%s %3dv %3ds'):format(bar, at.vgprs, at.sgprs)
+  local text = (pressure.figures.gprs and '%s %3d' or '%s %3dv %3ds'):format(bar, at.vgprs, at.sgprs)
   return { virt_text = { { text, group } }, virt_text_pos = 'right_align' }
 end
 
@@ -47,7 +48,7 @@ function M.display(buffer, style)
       vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
       if pressure and pressure.peak then
         for _, at in ipairs(pressure.lines) do
-          vim.api.nvim_buf_set_extmark(buffer, namespace, at.line, 0, mark(style, at, pressure.peak))
+          vim.api.nvim_buf_set_extmark(buffer, namespace, at.line, 0, mark(style, at, pressure))
         end
       end
     end,
@@ -55,23 +56,25 @@ function M.display(buffer, style)
 end
 
 ---@param buffer integer
----@param peak nir.Peak
+---@param pressure nir.Pressure
 ---@return vim.quickfix.entry[]
-local function live_values(buffer, peak)
+local function live_values(buffer, pressure)
+  local kind = pressure.figures.gprs and ' GPR' or ' VGPR'
   return vim.tbl_map(function(value)
-    local size = value.vgprs > 0 and (value.vgprs .. ' VGPR') or (value.sgprs .. ' SGPR')
+    local size = value.vgprs > 0 and (value.vgprs .. kind) or (value.sgprs .. ' SGPR')
     return {
       bufnr = buffer,
       lnum = value.range.start.line + 1,
       text = ('%s: %s, live for %d lines'):format(value.name, size, value.length),
     }
-  end, peak.live)
+  end, pressure.peak.live)
 end
 
 ---@param pressure nir.Pressure
 ---@return string
 local function summary(pressure)
-  local text = ('Peak: %d VGPRs, %d SGPRs'):format(pressure.peak.vgprs, pressure.peak.sgprs)
+  local form = pressure.figures.gprs and 'Peak: %d GPRs' or 'Peak: %d VGPRs, %d SGPRs'
+  local text = form:format(pressure.peak.vgprs, pressure.peak.sgprs)
   local next_wave = pressure.nextWave
   if next_wave then
     text = text .. ('; %d VGPRs fewer give %d waves'):format(next_wave.vgprsToFree, next_wave.waves)
@@ -89,7 +92,7 @@ function M.jump_to_peak()
     end
     if vim.api.nvim_get_current_win() == window and vim.api.nvim_get_current_buf() == buffer then
       vim.cmd.normal({ (pressure.peak.line + 1) .. 'G', bang = true })
-      vim.fn.setloclist(window, {}, ' ', { title = 'Live at the peak', items = live_values(buffer, pressure.peak) })
+      vim.fn.setloclist(window, {}, ' ', { title = 'Live at the peak', items = live_values(buffer, pressure) })
       vim.notify(summary(pressure))
     end
   end)

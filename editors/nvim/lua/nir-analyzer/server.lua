@@ -17,6 +17,7 @@ local CONTENT_MODIFIED = vim.lsp.protocol.ErrorCodes.ContentModified
 ---@field target string
 ---@field wave integer
 ---@field summary string
+---@field figures { gprs?: integer } Only the R600 family counts `gprs`.
 
 ---@class nir.Instruction
 ---@field text string
