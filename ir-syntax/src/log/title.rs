@@ -37,6 +37,8 @@ pub fn title(text: &str, start: usize) -> Option<Title> {
             Some(prefix) => prefix.strip(line).unwrap_or(line).rest(),
             None => [": ", "] "].iter().fold(line.text, |rest, end| rest.rsplit(end).next().unwrap_or(rest)),
         };
+        // A pass that has run others is named again, with this ending, above its own dump.
+        let content = content.trim_ascii_end().strip_suffix(" (finished)").unwrap_or(content);
         let words = content.trim_matches([' ', '\t', '-', '=', '*', ':']);
         if words.is_empty() || words == "8<" || words.ends_with(" errors") || words.ends_with(" error") {
             continue;

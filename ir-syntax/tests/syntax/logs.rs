@@ -36,6 +36,7 @@ fn titles() {
     };
     let some = |text: &str, is_pass| Some((text.to_owned(), is_pass));
     assert_eq!(title("}\n\nnir_opt_cse\nnir_opt_dce\n", ""), some("nir_opt_dce", true));
+    assert_eq!(title("nir_opt_dce\nnir_opt_varyings (finished)\n", ""), some("nir_opt_varyings", true));
     assert_eq!(title("[1.5] glsl_to_nir\r\n", "[10.25] "), some("glsl_to_nir", true));
     assert_eq!(
         title("NIR (SSA form) for vertex shader:\n", ""),
