@@ -55,7 +55,7 @@ pub(super) fn complete(
         Operation::DerefVar if list.current == "&" => return scope.variables(),
         Operation::Call if position == 0 && list.current.is_empty() => return functions(parsed),
         Operation::Goto if list.current.is_empty() || list.current.ends_with("else") => {
-            return scope.blocks(parsed.shader[scope.function].block_ids(), "");
+            return scope.blocks();
         }
         Operation::DerefPath if list.current.ends_with(['&', '[', '*', ')']) => {
             Wanted { components: 1, deref: list.current.ends_with(['&', '*']), ..Wanted::default() }
@@ -154,26 +154,44 @@ impl<'a> Scope<'a> {
         completions.collect()
     }
 
-    fn blocks(&self, blocks: impl Iterator<Item = BlockId>, suffix: &str) -> Vec<Completion> {
+    fn blocks(&self) -> Vec<Completion> {
+        let blocks = self.parsed.shader[self.function].block_ids();
         let labelled = blocks.filter(|&block| self.parsed.shader[block].label.is_some());
         labelled
-            .map(|block| {
-                Completion::new(CompletionKind::Block, self.parsed.block_name(block) + suffix, "block")
-            })
+            .map(|block| Completion::new(CompletionKind::Block, self.parsed.block_name(block), "block"))
             .collect()
+    }
+
+    /// The names of the block's predecessors, and the blocks where the text has them. In a fragment, only
+    /// Mesa's comment knows them all.
+    fn predecessors(&self) -> Vec<(String, Option<BlockId>)> {
+        let shader = &self.parsed.shader;
+        match shader[self.block].printed_preds.as_ref().filter(|_| !shader[self.function].is_whole) {
+            Some(printed) => {
+                let preds = shader[printed.blocks].iter();
+                preds.map(|pred| (self.parsed.source(pred.span).to_owned(), pred.id)).collect()
+            }
+            None => {
+                let labelled =
+                    self.cfg.preds(self.block).iter().filter(|&&pred| shader[pred].label.is_some());
+                labelled.map(|&pred| (self.parsed.block_name(pred), Some(pred))).collect()
+            }
+        }
     }
 
     /// A predecessor that the phi lacks, or after one the values that reach its end.
     fn phi_source(&self, context: &Context, list: &List) -> Vec<Completion> {
-        let names =
-            |piece: &str, block: BlockId| piece.split(':').next() == Some(&self.parsed.block_name(block));
-        let mut preds = self.cfg.preds(self.block).iter().copied();
+        let names = |piece: &str, name: &str| piece.split(':').next() == Some(name);
+        let mut preds = self.predecessors().into_iter();
         if list.current.is_empty() {
-            return self
-                .blocks(preds.filter(|&pred| !list.finished.iter().any(|piece| names(piece, pred))), ": ");
+            let lacking = preds.filter(|(name, _)| !list.finished.iter().any(|piece| names(piece, name)));
+            return lacking
+                .map(|(name, _)| Completion::new(CompletionKind::Block, name + ": ", "block"))
+                .collect();
         }
         let wanted = Wanted { bits: context.dest_bits.unwrap_or(0), ..Wanted::default() };
-        let pred = preds.find(|&pred| list.current.ends_with(':') && names(list.current, pred));
+        let named = preds.find(|(name, _)| list.current.ends_with(':') && names(list.current, name));
+        let pred = named.and_then(|(_, pred)| pred);
         pred.map_or_else(Vec::new, |pred| self.values(wanted, pred, self.parsed.shader[pred].span.end))
     }
 

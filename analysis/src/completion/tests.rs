@@ -87,6 +87,13 @@ fn a_phi_takes_its_predecessors_and_what_reaches_their_ends() {
 }
 
 #[test]
+fn in_a_fragment_a_phi_takes_the_predecessors_in_the_comment() {
+    let fragment = "block b7:  // preds: b2 b9\n32 %5 = phi b2: %1, b9: %8\n";
+    assert_eq!(labels(Fixture::edited(fragment, "b2: %1, b9: %8", "$0")), "b2:  b9: ");
+    assert_eq!(labels(Fixture::edited(fragment, "b9: %8", "b$0")), "b9: ");
+}
+
+#[test]
 fn variables_functions_and_registers() {
     assert_eq!(labels(Fixture::edited(WITH_CALL, "&weights (uniform float[4])", "&$0")), "weights");
     assert_eq!(labels(Fixture::edited(WITH_CALL, "call scale %3", "call $0")), "scale main");
