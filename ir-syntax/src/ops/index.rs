@@ -28,7 +28,7 @@ impl IndexKind {
         match self {
             Self::access | Self::src_access | Self::dst_access => ACCESS_FLAGS,
             Self::memory_scope | Self::execution_scope => SCOPES,
-            Self::memory_semantics => &["NONE", "ACQ", "REL", "AVAILABLE", "VISIBLE"],
+            Self::memory_semantics => &["NONE", "ACQ", "REL", "AVAILABLE", "VISIBLE", "ARRIVE", "WAIT"],
             Self::memory_modes => MODES,
             Self::atomic_op => ATOMIC_OPS,
             Self::reduction_op | Self::alu_op => REDUCTION_OPS,
@@ -68,7 +68,7 @@ words! {
     ACCESS_FLAGS = "none" "coherent" "volatile" "restrict" "readonly" "writeonly" "reorderable" "speculatable"
         "non-temporal" "non-uniform" "include-helpers" "skip-helpers" "atomic" "in-bounds" "keep-scalar" "sparse"
         "smem-amd" "is-swizzled-amd" "uses-format-amd" "fmask-lowered-amd" "cp-ge-coherent-amd"
-        "fused-eu-disable-intel" "istream-pan" "estream-pan";
+        "fused-eu-disable-intel" "istream-pan" "estream-pan" "is-speculated";
     SCOPES = "NONE" "INVOCATION" "SUBGROUP" "SHADER_CALL" "WORKGROUP" "QUEUE_FAMILY" "DEVICE";
     MODES = "shader_in" "shader_out" "uniform" "ubo" "ssbo" "shared" "global" "image" "push_const" "constant"
         "task_payload" "shader_temp" "function_temp" "shader_call_data" "ray_hit_attrib";
@@ -160,6 +160,7 @@ named_enum! {
     offset_shift_nv: "How far the per-invocation offset alone is shifted left to give bytes.";
     param_idx: "Which parameter to read.";
     preamble_class ["class"]: "Which kind of storage carries a value from the preamble.";
+    ps_input_info_amd: "Which fragment input: the slot in bits 0-4, the channel in 5-6, the upper half in 7, the vertex in 8-9.";
     range: "The size of the region that the access stays within.";
     range_base: "The start of the region that the access stays within. It is not added to the offset.";
     ray_query_value: "Which property of a ray query to read.";

@@ -218,14 +218,17 @@ fn words_end(line: &Cursor, kind: Option<IndexKind>) -> usize {
     line.pos + line.text[line.pos..end].trim_ascii_end().len()
 }
 
-/// The mask behind `1032` of a quad swizzle, or behind `((id & 31) | 0) ^ 1` of a masked one.
+/// The mask behind `1032` of a quad swizzle and its like for 8 lanes, or behind `((id & 31) | 0) ^ 1` of a masked one.
 fn lane_pattern(words: &str, intrinsic: Option<Intrinsic>) -> Option<i64> {
     let pack = |fields: &[i64], width: usize| {
         let fits = fields.iter().all(|field| field >> width == 0);
         fits.then(|| fields.iter().rev().fold(0, |mask, field| mask << width | field))
     };
-    if intrinsic == Some(Intrinsic::quad_swizzle_amd) && words.len() == 4 {
-        return pack(&words.bytes().map(|digit| i64::from(digit) - i64::from(b'0')).collect::<Vec<_>>(), 2);
+    let digits = || words.bytes().map(|digit| i64::from(digit) - i64::from(b'0')).collect::<Vec<_>>();
+    match (intrinsic, words.len()) {
+        (Some(Intrinsic::quad_swizzle_amd), 4) => return pack(&digits(), 2),
+        (Some(Intrinsic::dpp8_swizzle_amd), 8) => return pack(&digits(), 3),
+        _ => {}
     }
     let numbers: Vec<i64> =
         words.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok()).collect();

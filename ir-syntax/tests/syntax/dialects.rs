@@ -214,3 +214,9 @@ fn names_resolve_within_a_function() {
     assert_eq!([0, 1, 2, 3].map(used), [Some(InstrId(1)), Some(InstrId(0)), Some(InstrId(1)), None]);
     assert_eq!(shader[shader.dest_value(InstrId(2)).unwrap()].redefines, shader.dest_value(InstrId(1)));
 }
+
+#[test]
+fn eight_digits_of_a_swizzle_are_lanes() {
+    let shader = ir_syntax::parse("32 %1 = @dpp8_swizzle_amd (%0) (swizzle_mask=10325476)\n");
+    assert_eq!(shader.indices[0].number, Some(0o67452301));
+}

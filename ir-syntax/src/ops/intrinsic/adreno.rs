@@ -2,14 +2,19 @@
 
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
-        bindless_resource_ir3 FromSources "Adreno: names a descriptor by its set and its index in the set." (index 1) -> 1 [desc_set] PURE {..};
+        bindless_resource_ir3 FromSources "Adreno: names a descriptor by its set and its index in the set."
+            (index 1) -> 1 [desc_set access] PURE {26.2..}
+            (index 1) -> 1 [desc_set] PURE {..26.2};
         brcst_active_ir3 Divergent "Adreno: one step of a clustered scan, which broadcasts from an active lane." (fallback 1, value 1) -> 1 (like 0) [cluster_size] KEEP {24.1..};
         cond_end_ir3 Uniform "Adreno: ends a tessellation control invocation, as a condition decides." (condition 1) [] KEEP {..24.0};
         copy_global_to_uniform_ir3 Uniform "Adreno: copies memory to the constant file."
-            (address 1) [base range_base range] KEEP {25.1..}
+            (address 1) [access base range_base range] KEEP {26.2..}
+            (address 1) [base range_base range] KEEP {25.1..26.2}
             (address 2) [base range_base range] KEEP {24.1..25.1};
         copy_push_const_to_uniform_ir3 Uniform "Adreno: copies push constants to the constant file." (offset 1) [base range] KEEP {23.3..};
-        copy_ubo_to_uniform_ir3 Uniform "Adreno: copies part of a uniform buffer to the constant file." (buffer 1, offset 1) [base range] KEEP {22.1..};
+        copy_ubo_to_uniform_ir3 Uniform "Adreno: copies part of a uniform buffer to the constant file."
+            (buffer 1, offset 1) [access base range] KEEP {26.2..}
+            (buffer 1, offset 1) [base range] KEEP {22.1..26.2};
         elect_any_ir3 Divergent "Adreno: true in exactly one invocation, whichever is cheapest." () -> 1 [] DROP {24.2..};
         end_patch_ir3 Uniform "Adreno: marks the end of a tessellation control shader's patch." () [] KEEP {..24.0};
         exclusive_scan_clusters_ir3 Divergent "Adreno: finishes an exclusive scan across clusters." (inclusive 1, exclusive 1) -> 1 (like 0) [reduction_op] KEEP {24.1..};
@@ -28,6 +33,7 @@ macro_rules! rows {
         inclusive_scan_clusters_ir3 InclusiveScan "Adreno: finishes an inclusive scan across clusters." (value 1) -> 1 (like 0) [reduction_op] KEEP {24.1..};
         load_alpha_to_coverage_enable_ir3 Uniform "Adreno: whether alpha to coverage is on." () -> 1 (32) [] PURE {25.3..};
         load_const_ir3 FromSources "Adreno: reads the constant file." (offset 1) -> N [base] PURE {24.3..};
+        load_draw_id_offset_ir3 Uniform "Adreno: what is added to the draw's number." () -> 1 (32) [] PURE {26.2..};
         load_frag_coord_gmem_ir3 Divergent "Adreno: the fragment's position in tile memory." () -> 4 (32) [] PURE {25.3..};
         load_frag_coord_unscaled_ir3 Divergent "Adreno: the fragment's position before a density map's scaling." () -> 4 (32) [] PURE {23.2..};
         load_frag_offset_ir3 FromSources "Adreno: a view's offset of fragment positions under a density map." (view 1) -> 2 (32) [range] PURE {23.2..};
@@ -58,9 +64,15 @@ macro_rules! rows {
         load_vs_vertex_stride_ir3 Uniform "Adreno: the size of a vertex in the vertex shader's outputs." () -> 1 (32) [] PURE {..};
         preamble_end_ir3 Uniform "Adreno: marks the end of the preamble." () [] KEEP {22.1..};
         preamble_start_ir3 Uniform "Adreno: true in the wave that has to run the preamble." () -> 1 [] PURE {22.1..};
-        prefetch_sam_ir3 Uniform "Adreno: warms the cache with a texture's and a sampler's descriptors." (texture 1, sampler 1) [] MOVE {24.2..};
-        prefetch_tex_ir3 Uniform "Adreno: warms the cache with a texture's descriptor." (texture 1) [] MOVE {24.2..};
-        prefetch_ubo_ir3 Uniform "Adreno: warms the cache with a uniform buffer's descriptor." (buffer 1) [] MOVE {24.2..};
+        prefetch_sam_ir3 Uniform "Adreno: warms the cache with a texture's and a sampler's descriptors."
+            (texture 1, sampler 1) [access] MOVE {26.2..}
+            (texture 1, sampler 1) [] MOVE {24.2..26.2};
+        prefetch_tex_ir3 Uniform "Adreno: warms the cache with a texture's descriptor."
+            (texture 1) [access] MOVE {26.2..}
+            (texture 1) [] MOVE {24.2..26.2};
+        prefetch_ubo_ir3 Uniform "Adreno: warms the cache with a uniform buffer's descriptor."
+            (buffer 1) [access] MOVE {26.2..}
+            (buffer 1) [] MOVE {24.2..26.2};
         ray_intersection_ir3 FromSources "Adreno: tests a ray against one node of an acceleration structure." (bvh 2, node 1, ray 8, flags 1) -> 5 [] PURE {25.0..};
         read_getlast_ir3 Uniform "Adreno: the value in the last active lane of the first active group of eight." (value N) -> N (like 0) [] DROP {25.0..};
         read_invocation_cond_ir3 Uniform "Adreno: the value in the one lane whose condition is true." (value N, condition 1) -> N [] DROP {21.2..};

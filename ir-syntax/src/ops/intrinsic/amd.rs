@@ -19,6 +19,7 @@ macro_rules! rows {
             (a _, b _, c N) -> N (like 2) [saturate neg_lo_amd neg_hi_amd src_base_type src_base_type2] DROP {25.1..}
             (a 16, b 16, c N) -> N (like 2) [saturate cmat_signed_mask] DROP {23.3..25.1};
         dpp16_shift_amd Divergent "AMD: the value `base` lanes away within a row of 16, or 0 beyond the row's end." (value N) -> N (like 0) [base] DROP {24.2..};
+        dpp8_swizzle_amd FromSources "AMD: rearranges each group of 8 lanes. The digits of `swizzle_mask` name the lane that each reads." (value N) -> N (like 0) [swizzle_mask] DROP {26.2..};
         execute_closest_hit_amd Uniform "AMD: runs the closest-hit shader when traversal ends."
             (sbt_index 1, t_max 1, primitive_address 1, primitive 1, instance 1, geometry_and_flags 1, hit_kind 1) [] KEEP {25.3..}
             (sbt_index 1, t_max 1, primitive 1, instance 1, geometry_and_flags 1, hit_kind 1) [] KEEP {22.3..26.0};
@@ -37,7 +38,7 @@ macro_rules! rows {
         gds_atomic_add_amd Divergent "AMD: atomically adds to the global data share and returns the old value." (value 1, address 1, m0 1) -> 1 [base] KEEP {21.2..};
         global_atomic_add_amd Divergent "AMD: atomically adds an integer to the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
         global_atomic_amd Divergent "AMD: atomically applies `atomic_op` to the memory at an address plus an offset, and returns the old value."
-            (address 1, value _, offset _) -> N [base atomic_op] KEEP {26.2..}
+            (address 1, value _, offset _) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, value 1, offset 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         global_atomic_and_amd Divergent "AMD: atomically ANDs a value into the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
         global_atomic_comp_swap_amd Divergent "AMD: atomically compares and, if equal, replaces the memory at an address plus an offset, and returns the old value." (address 1, compare 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
@@ -50,7 +51,7 @@ macro_rules! rows {
         global_atomic_imin_amd Divergent "AMD: atomically takes the signed minimum with the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
         global_atomic_or_amd Divergent "AMD: atomically ORs a value into the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
         global_atomic_swap_amd Divergent "AMD: atomically compares and, if equal, replaces the memory at an address plus an offset, and returns the old value."
-            (address 1, compare _, value _, offset _) -> N [base atomic_op] KEEP {26.2..}
+            (address 1, compare _, value _, offset _) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, compare 1, value 1, offset 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         global_atomic_umax_amd Divergent "AMD: atomically takes the unsigned maximum with the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
         global_atomic_umin_amd Divergent "AMD: atomically takes the unsigned minimum with the memory at an address plus an offset, and returns the old value." (address 1, value 1, offset 1) -> 1 [base] KEEP {22.1..23.1};
@@ -74,6 +75,7 @@ macro_rules! rows {
         lane_permute_16_amd Divergent "AMD: rearranges each row of 16 lanes by four-bit selectors (`v_permlane16_b32`)."
             (value 1, select_low 1, select_high 1) -> 1 (like 0) [] DROP {25.3..}
             (value 1, select_low 1, select_high 1) -> 1 (32) [] DROP {21.2..26.0};
+        lane_permute_x16_amd Divergent "AMD: reads from the neighbouring row of 16 lanes by four-bit selectors (`v_permlanex16_b32`)." (value 1, select_low 1, select_high 1) -> 1 (like 0) [] DROP {26.2..};
         load_accel_struct_amd Divergent "AMD: the address of the acceleration structure being traversed." () -> 1 (64) [] PURE {22.3..};
         load_alpha_reference_amd Uniform "AMD: the alpha test's reference value." () -> 1 (32) [] PURE {23.1..};
         load_barycentric_optimize_amd Uniform "AMD: whether the wave's pixels are fully covered, so that the centre can stand in for the centroid." () -> 1 (1) [] PURE {23.2..};
@@ -89,9 +91,11 @@ macro_rules! rows {
         load_color0_amd Divergent "AMD: the interpolated primary colour, `gl_Color`." () -> 4 [] PURE {25.3..};
         load_color1_amd Divergent "AMD: the interpolated secondary colour, `gl_SecondaryColor`." () -> 4 [] PURE {25.3..};
         load_cull_any_enabled_amd Uniform "AMD: whether the shader culls primitives at all." () -> 1 (1) [] DROP {21.2..};
-        load_cull_back_face_enabled_amd Uniform "AMD: whether back faces are culled." () -> 1 (1) [] DROP {21.2..};
-        load_cull_ccw_amd Uniform "AMD: whether anticlockwise triangles count as front faces." () -> 1 (1) [] DROP {21.2..};
-        load_cull_front_face_enabled_amd Uniform "AMD: whether front faces are culled." () -> 1 (1) [] DROP {21.2..};
+        load_cull_back_face_enabled_amd Uniform "AMD: whether back faces are culled." () -> 1 (1) [] DROP {21.2..26.2};
+        load_cull_ccw_amd Uniform "AMD: whether anticlockwise triangles count as front faces." () -> 1 (1) [] DROP {21.2..26.2};
+        load_cull_face_negative_determinant_enabled_amd Uniform "AMD: whether triangles whose signed area is negative are culled." () -> 1 (1) [] DROP {26.2..};
+        load_cull_face_positive_determinant_enabled_amd Uniform "AMD: whether triangles whose signed area is positive are culled." () -> 1 (1) [] DROP {26.2..};
+        load_cull_front_face_enabled_amd Uniform "AMD: whether front faces are culled." () -> 1 (1) [] DROP {21.2..26.2};
         load_cull_line_viewport_xy_scale_and_offset_amd Uniform "AMD: the viewport transform used to cull lines." () -> 4 (32) [] PURE {24.3..};
         load_cull_mask_and_flags_amd Divergent "AMD: the ray's cull mask and flags in one word." () -> 1 (32) [] PURE {23.1..};
         load_cull_small_line_precision_amd Uniform "AMD: the rounding margin for culling small lines." () -> 1 (32) [] PURE {24.3..};
@@ -118,6 +122,8 @@ macro_rules! rows {
         load_incoming_ray_payload_amd Divergent "AMD: reads a word of the payload that this shader received." () -> 1 (32) [base] KEEP {25.3..};
         load_initial_edgeflag_amd Divergent "AMD: the edge flag of one vertex of the primitive." (vertex 1) -> 1 [] KEEP {21.2..21.2};
         load_initial_edgeflags_amd Divergent "AMD: the primitive's edge flags, placed as its export needs them." () -> 1 (32) [] KEEP {21.3..};
+        load_input_vertex_amd ByStage "AMD: one channel of a fragment input at one vertex of the primitive, not interpolated." (m0 1) -> 1 (32) [ps_input_info_amd] PURE {26.2..};
+        load_interpolated_input_amd Divergent "AMD: interpolates one channel of a fragment input." (barycentric 2, m0 1) -> 1 (16 32) [ps_input_info_amd] PURE {26.2..};
         load_intersection_opaque_amd Divergent "AMD: whether the geometry is opaque, so that no any-hit shader runs." () -> 1 (1) [] PURE {21.3..};
         load_lds_ngg_gs_out_vertex_base_amd Uniform "AMD: where in LDS an NGG geometry shader keeps its emitted vertices." () -> 1 (32) [] PURE {22.3..};
         load_lds_ngg_scratch_base_amd Uniform "AMD: where in LDS an NGG shader keeps its working data." () -> 1 (32) [] PURE {22.3..25.1};
@@ -162,6 +168,7 @@ macro_rules! rows {
         load_rt_dynamic_descriptors_amd Divergent "AMD: a ray-tracing shader's pointer to its dynamic descriptors." () -> 1 (32) [] PURE {25.3..};
         load_rt_heap_resource_amd Divergent "AMD: a ray-tracing shader's pointer to the resource heap." () -> 1 (32) [] PURE {25.3..};
         load_rt_heap_sampler_amd Divergent "AMD: a ray-tracing shader's pointer to the sampler heap." () -> 1 (32) [] PURE {25.3..};
+        load_rt_is_compute_queue_amd Divergent "AMD: whether the rays were launched on a compute queue." () -> 1 (32) [] PURE {26.2..};
         load_rt_push_constants_amd Divergent "AMD: a ray-tracing shader's pointer to its push constants." () -> 1 (32) [] PURE {25.3..};
         load_sample_positions_amd FromSources "AMD: the position of a sample in its pixel." (sample 1, sample_count 1) -> 2 [] PURE {22.3..};
         load_sbt_amd FromSources "AMD: the descriptor of a shader binding table."
@@ -199,7 +206,8 @@ macro_rules! rows {
         load_use_quad_pos_amd Uniform "AMD: whether the pixel's position is worked out from its place in the quad." () -> 1 (1) [] PURE {26.2..};
         load_use_sample_mask_in_amd Uniform "AMD: chooses at run time where the input sample mask comes from." () -> 1 (1) [] PURE {26.2..};
         load_user_data_amd Uniform "AMD: the user SGPRs of one of the driver's own compute shaders."
-            () -> 8 (32) [] PURE {24.1..}
+            () -> 16 (32) [] PURE {26.2..}
+            () -> 8 (32) [] PURE {24.1..26.2}
             () -> 4 (32) [] PURE {..24.0};
         load_vector_arg_amd Divergent "AMD: argument number `base` of the shader, which arrives in VGPRs."
             () -> N (32) [base arg_upper_bound_u32_amd arg_num_lsb_zero] PURE {26.2..}

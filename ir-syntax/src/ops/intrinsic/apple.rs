@@ -18,10 +18,10 @@ macro_rules! rows {
         fence_pbe_to_tex_agx Uniform "Apple: lets texture reads see earlier image writes." () [] KEEP {23.3..};
         fence_pbe_to_tex_pixel_agx Uniform "Apple: lets texture reads see earlier image writes to the same pixel." () [] KEEP {23.3..};
         global_atomic_agx Divergent "Apple: atomically applies `atomic_op` to the memory at an address plus an offset, and returns the old value."
-            (address 1, offset 1, value N) -> N [atomic_op sign_extend] KEEP {26.2..}
+            (address 1, offset 1, value N) -> N [access atomic_op sign_extend] KEEP {26.2..}
             (address 1, offset 1, value 1) -> 1 [atomic_op sign_extend] KEEP {23.2..26.2};
         global_atomic_swap_agx Divergent "Apple: atomically compares and, if equal, replaces the memory at an address plus an offset, and returns the old value."
-            (address 1, offset _, compare _, value _) -> N [atomic_op sign_extend] KEEP {26.2..}
+            (address 1, offset _, compare _, value _) -> N [access atomic_op sign_extend] KEEP {26.2..}
             (address 1, offset 1, compare 1, value 1) -> 1 [atomic_op sign_extend] KEEP {23.2..26.2};
         image_deref_fence_kk Uniform "Metal: lets later reads see earlier writes to an image variable." (image _) [image_dim image_array format access] KEEP {26.2..};
         image_deref_store_block_agx Uniform "Apple: copies a block of tile memory to an image variable." (image _, offset 1, coord _) [image_dim image_array format access explicit_coord] KEEP {24.3..};

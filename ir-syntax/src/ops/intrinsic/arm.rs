@@ -44,6 +44,7 @@ macro_rules! rows {
         load_raw_vertex_offset_pan Uniform "Mali: what turns the hardware's vertex ID into the API's." () -> 1 (32) [] PURE {25.0..};
         load_readonly_output_pan FromResourceAccess "Mali: reads a target in the tile buffer that the pass does not write." (target 1, sample 1, conversion 1) -> N [access dest_type io_semantics] DROP {25.1..26.0};
         load_rt_conversion_pan Divergent "Mali: the descriptor that converts to a render target's format." () -> 1 (32) [base src_type] PURE {23.1..};
+        load_sample_centroid_pan Divergent "Mali: the sample ID and the centroid's sample, in the upper two bytes of a word." () -> 1 (32) [] PURE {26.2..};
         load_sample_positions_pan Uniform "Mali: the address of the table of sample positions." () -> 1 (64) [] PURE {21.1..};
         load_sampler_lod_parameters_pan Divergent "Mali: a sampler's lowest and highest level of detail, and its bias." (sampler 1) -> N [] PURE {..25.1};
         load_shader_output_pan Uniform "Mali: the word that says which outputs this run of a vertex shader has to produce." () -> 1 (32) [] PURE {25.1..};

@@ -71,10 +71,10 @@ macro_rules! rows {
         deref_atomic_umin Divergent "Atomically takes the unsigned minimum with what a deref points to, and returns the old value." (deref _, value 1) -> 1 [access] KEEP {..23.1};
         deref_atomic_xor Divergent "Atomically XORs a value into what a deref points to, and returns the old value." (deref _, value 1) -> 1 [access] KEEP {..23.1};
         global_atomic Divergent "Atomically applies `atomic_op` to the memory at an address, and returns the old value."
-            (address 1, value N) -> N [atomic_op] KEEP {26.2..}
+            (address 1, value N) -> N [access atomic_op] KEEP {26.2..}
             (address 1, value 1) -> 1 [atomic_op] KEEP {23.2..26.2};
         global_atomic_2x32 Divergent "Atomically applies `atomic_op` to the memory at an address given as two halves, and returns the old value."
-            (address 2, value N) -> N [atomic_op] KEEP {26.2..}
+            (address 2, value N) -> N [access atomic_op] KEEP {26.2..}
             (address 2, value 1) -> 1 [atomic_op] KEEP {23.2..26.2};
         global_atomic_add Divergent "Atomically adds an integer to the memory at an address, and returns the old value."
             (address 1, value 1) -> 1 [] KEEP {22.1..23.1}
@@ -121,10 +121,10 @@ macro_rules! rows {
             (address 1, value 1) -> 1 [base] KEEP {..22.0};
         global_atomic_or_2x32 Divergent "Atomically ORs a value into the memory at an address given as two halves, and returns the old value." (address 2, value 1) -> 1 [] KEEP {22.2..23.1};
         global_atomic_swap Divergent "Atomically compares and, if equal, replaces the memory at an address, and returns the old value."
-            (address 1, compare N, value N) -> N [atomic_op] KEEP {26.2..}
+            (address 1, compare N, value N) -> N [access atomic_op] KEEP {26.2..}
             (address 1, compare 1, value 1) -> 1 [atomic_op] KEEP {23.2..26.2};
         global_atomic_swap_2x32 Divergent "Atomically compares and, if equal, replaces the memory at an address given as two halves, and returns the old value."
-            (address 2, compare N, value N) -> N [atomic_op] KEEP {26.2..}
+            (address 2, compare N, value N) -> N [access atomic_op] KEEP {26.2..}
             (address 2, compare 1, value 1) -> 1 [atomic_op] KEEP {23.2..26.2};
         global_atomic_umax Divergent "Atomically takes the unsigned maximum with the memory at an address, and returns the old value."
             (address 1, value 1) -> 1 [] KEEP {22.1..23.1}
@@ -139,7 +139,7 @@ macro_rules! rows {
             (address 1, value 1) -> 1 [base] KEEP {..22.0};
         global_atomic_xor_2x32 Divergent "Atomically XORs a value into the memory at an address given as two halves, and returns the old value." (address 2, value 1) -> 1 [] KEEP {22.2..23.1};
         shared_atomic Divergent "Atomically applies `atomic_op` to a place in shared memory, and returns the old value."
-            (offset 1, value N) -> N [base atomic_op] KEEP {26.2..}
+            (offset 1, value N) -> N [access base atomic_op] KEEP {26.2..}
             (offset 1, value 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         shared_atomic_add Divergent "Atomically adds an integer to a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
         shared_atomic_and Divergent "Atomically ANDs a value into a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
@@ -153,7 +153,7 @@ macro_rules! rows {
         shared_atomic_imin Divergent "Atomically takes the signed minimum with a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
         shared_atomic_or Divergent "Atomically ORs a value into a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
         shared_atomic_swap Divergent "Atomically compares and, if equal, replaces a place in shared memory, and returns the old value."
-            (offset 1, compare N, value N) -> N [base atomic_op] KEEP {26.2..}
+            (offset 1, compare N, value N) -> N [access base atomic_op] KEEP {26.2..}
             (offset 1, compare 1, value 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         shared_atomic_umax Divergent "Atomically takes the unsigned maximum with a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
         shared_atomic_umin Divergent "Atomically takes the unsigned minimum with a place in shared memory, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {..23.1};
@@ -181,7 +181,7 @@ macro_rules! rows {
         ssbo_atomic_umin Divergent "Atomically takes the unsigned minimum with a place in a storage buffer, and returns the old value." (buffer _, offset 1, value 1) -> 1 [access] KEEP {..23.1};
         ssbo_atomic_xor Divergent "Atomically XORs a value into a place in a storage buffer, and returns the old value." (buffer _, offset 1, value 1) -> 1 [access] KEEP {..23.1};
         task_payload_atomic Divergent "Atomically applies `atomic_op` to a place in the task payload, and returns the old value."
-            (offset 1, value N) -> N [base atomic_op] KEEP {26.2..}
+            (offset 1, value N) -> N [access base atomic_op] KEEP {26.2..}
             (offset 1, value 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         task_payload_atomic_add Divergent "Atomically adds an integer to a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};
         task_payload_atomic_and Divergent "Atomically ANDs a value into a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};
@@ -195,7 +195,7 @@ macro_rules! rows {
         task_payload_atomic_imin Divergent "Atomically takes the signed minimum with a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};
         task_payload_atomic_or Divergent "Atomically ORs a value into a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};
         task_payload_atomic_swap Divergent "Atomically compares and, if equal, replaces a place in the task payload, and returns the old value."
-            (offset 1, compare N, value N) -> N [base atomic_op] KEEP {26.2..}
+            (offset 1, compare N, value N) -> N [access base atomic_op] KEEP {26.2..}
             (offset 1, compare 1, value 1) -> 1 [base atomic_op] KEEP {23.2..26.2};
         task_payload_atomic_umax Divergent "Atomically takes the unsigned maximum with a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};
         task_payload_atomic_umin Divergent "Atomically takes the unsigned minimum with a place in the task payload, and returns the old value." (offset 1, value 1) -> 1 [base] KEEP {22.2..23.1};

@@ -73,6 +73,7 @@ macro_rules! rows {
         load_color0 Divergent "The interpolated primary colour, `gl_Color`." () -> 4 (32) [] PURE {..26.0};
         load_color1 Divergent "The interpolated secondary colour, `gl_SecondaryColor`." () -> 4 (32) [] PURE {..26.0};
         load_core_id Uniform "Which GPU core is running the invocation." () -> 1 (32) [] PURE {25.3..};
+        load_depth_input_attachment_coord Divergent "The position and layer at which this fragment reads the depth attachment." () -> 3 (32) [] PURE {26.2..};
         load_draw_id Uniform "Which draw of a multi-draw this is." () -> 1 (32) [] PURE {..};
         load_first_vertex Uniform "What an indexed draw adds to each index, or the first vertex of any other draw." () -> 1 (32) [] PURE {..};
         load_flat_mask Divergent "A bit for each varying that the fragment shader reads flat."
@@ -98,7 +99,9 @@ macro_rules! rows {
         load_input ByStage "Reads an input without interpolation: a vertex attribute, a patch input or a flat varying."
             (offset 1) -> N [base range component dest_type io_semantics] PURE {23.3..}
             (offset 1) -> N [base component dest_type io_semantics] PURE {..23.2};
-        load_input_attachment_coord Divergent "The position and layer at which this fragment reads an input attachment." (attachment 1) -> 3 (32) [] PURE {25.1..};
+        load_input_attachment_coord Divergent "The position and layer at which this fragment reads an input attachment."
+            (attachment 1) -> 3 (32) [base] PURE {26.2..}
+            (attachment 1) -> 3 (32) [] PURE {25.1..26.2};
         load_input_vertex ByStage "Reads a fragment input as one vertex of the primitive wrote it." (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {..};
         load_instance_id Divergent "The instance's number, not counting the draw's first instance." () -> 1 (32) [] PURE {..};
         load_interpolated_input Divergent "Interpolates a fragment input with the given barycentric weights."
@@ -149,6 +152,7 @@ macro_rules! rows {
         load_sample_pos_from_id FromSources "The position of a given sample in its pixel." (sample 1) -> 2 [] PURE {..};
         load_sample_pos_or_center Divergent "The sample's position in its pixel, or the centre if the shader runs once a pixel." () -> 2 (32) [] PURE {22.0..};
         load_shader_index Divergent "Which shader of a work graph's node array is running." () -> 1 (32) [] PURE {23.3..};
+        load_stencil_input_attachment_coord Divergent "The position and layer at which this fragment reads the stencil attachment." () -> 3 (32) [] PURE {26.2..};
         load_task_ib_addr Uniform "The address of the indirect buffer of a task shader's draw." () -> 2 (32) [] PURE {22.2..23.0};
         load_task_ib_stride Uniform "The stride of the indirect buffer of a task shader's draw." () -> 1 (32) [] PURE {22.2..23.0};
         load_tcs_mem_attrib_stride Uniform "The distance in memory between two tessellation control outputs, in units of 256 bytes." () -> 1 (32) [] PURE {25.1..};

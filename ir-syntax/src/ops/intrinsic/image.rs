@@ -53,9 +53,11 @@ macro_rules! rows {
         bindless_image_atomic_xor Divergent "Atomically XORs a value into a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
+        bindless_image_depth_input_attachment_load Divergent "Reads the depth attachment through an image given by handle." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         bindless_image_format Divergent "The OpenCL channel type of an image given by handle."
             (image _) -> 1 [image_dim image_array format access] PURE {22.1..}
             (image 1) -> 1 [image_dim image_array format access] PURE {..22.0};
+        bindless_image_input_attachment_load FromResourceAccess "Reads a colour input attachment through an image given by handle." (image _, coord 2, sample 1, attachment 1) -> N [image_dim image_array format access dest_type base range] PURE {26.2..};
         bindless_image_levels FromSources "The number of mipmap levels of an image given by handle." (image _) -> 1 [image_dim image_array format access] PURE {24.3..};
         bindless_image_load FromResourceAccess "Reads a texel of an image given by handle."
             (image _, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {22.1..}
@@ -73,6 +75,7 @@ macro_rules! rows {
         bindless_image_sparse_load FromResourceAccess "Reads a texel of an image given by handle, with a residency code as the last component."
             (image _, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {22.1..}
             (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {21.0..22.0};
+        bindless_image_stencil_input_attachment_load Divergent "Reads the stencil attachment through an image given by handle." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         bindless_image_store Uniform "Writes a texel of an image given by handle."
             (image _, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {22.1..}
             (image 1, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {..22.0};
@@ -128,6 +131,7 @@ macro_rules! rows {
         image_atomic_xor Divergent "Atomically XORs a value into a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
+        image_depth_input_attachment_load Divergent "Reads the depth attachment through an image given by index." (image 1, coord 2, sample 1) -> N [image_dim image_array format access range_base dest_type] PURE {26.2..};
         image_deref_atomic Divergent "Atomically applies `atomic_op` to a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {23.2..26.2};
@@ -179,9 +183,11 @@ macro_rules! rows {
         image_deref_atomic_xor Divergent "Atomically XORs a value into a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
+        image_deref_depth_input_attachment_load Divergent "Reads the depth attachment through an image variable." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         image_deref_format Divergent "The OpenCL channel type of an image variable."
             (image _) -> 1 [image_dim image_array format access] PURE {21.3..}
             (image 1) -> 1 [access] PURE {..21.2};
+        image_deref_input_attachment_load FromResourceAccess "Reads a colour input attachment through an image variable." (image _, coord 2, sample 1, attachment 1) -> N [image_dim image_array format access dest_type base range] PURE {26.2..};
         image_deref_levels FromSources "The number of mipmap levels of an image variable." (image _) -> 1 [image_dim image_array format access] PURE {24.3..};
         image_deref_load FromResourceAccess "Reads a texel of an image variable."
             (image _, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {21.3..}
@@ -199,6 +205,7 @@ macro_rules! rows {
         image_deref_sparse_load FromResourceAccess "Reads a texel of an image variable, with a residency code as the last component."
             (image _, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {21.3..}
             (image 1, coord 4, sample 1, lod 1) -> N [access dest_type] DROP {21.0..21.2};
+        image_deref_stencil_input_attachment_load Divergent "Reads the stencil attachment through an image variable." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         image_deref_store Uniform "Writes a texel of an image variable."
             (image _, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {21.3..}
             (image 1, coord 4, sample 1, value N, lod 1) [access src_type] KEEP {..21.2};
@@ -212,7 +219,9 @@ macro_rules! rows {
         image_heap_atomic_swap Divergent "Atomically compares and, if equal, replaces a texel of an image in the descriptor heap, and returns the old value."
             (image 1, coord 4, sample 1, compare N, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {25.3..26.2};
+        image_heap_depth_input_attachment_load Divergent "Reads the depth attachment through an image in the descriptor heap." (image 1, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         image_heap_format Divergent "The OpenCL channel type of an image in the descriptor heap." (image 1) -> 1 [image_dim image_array format access] PURE {25.3..};
+        image_heap_input_attachment_load FromResourceAccess "Reads a colour input attachment through an image in the descriptor heap." (image 1, coord 2, sample 1, attachment 1) -> N [image_dim image_array format access dest_type base range] PURE {26.2..};
         image_heap_levels FromSources "The number of mipmap levels of an image in the descriptor heap." (image 1) -> 1 [image_dim image_array format access] PURE {25.3..};
         image_heap_load FromResourceAccess "Reads a texel of an image in the descriptor heap." (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {25.3..};
         image_heap_order Divergent "The OpenCL channel order of an image in the descriptor heap." (image 1) -> 1 [image_dim image_array format access] PURE {25.3..};
@@ -220,8 +229,10 @@ macro_rules! rows {
         image_heap_samples_identical FromResourceAccess "True only if all samples are known to be equal in a texel of an image in the descriptor heap." (image 1, coord 4) -> 1 [image_dim image_array format access] DROP {25.3..};
         image_heap_size FromSources "The size of an image in the descriptor heap." (image 1, lod 1) -> N [image_dim image_array format access] PURE {25.3..};
         image_heap_sparse_load FromResourceAccess "Reads a texel of an image in the descriptor heap, with a residency code as the last component." (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {25.3..};
+        image_heap_stencil_input_attachment_load Divergent "Reads the stencil attachment through an image in the descriptor heap." (image 1, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
         image_heap_store Uniform "Writes a texel of an image in the descriptor heap." (image 1, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {25.3..};
         image_heap_texel_address FromResourceAccess "The address of a texel of an image in the descriptor heap." (image 1, coord 4, sample 1) -> 1 [image_dim image_array format access] PURE {25.3..};
+        image_input_attachment_load FromResourceAccess "Reads a colour input attachment through an image given by index." (image 1, coord 2, sample 1, attachment 1) -> N [image_dim image_array format access range_base dest_type base range] PURE {26.2..};
         image_levels FromSources "The number of mipmap levels of an image given by index." (image 1) -> 1 [image_dim image_array format access range_base] PURE {24.3..};
         image_load FromResourceAccess "Reads a texel of an image given by index."
             (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access range_base dest_type] DROP {23.1..}
@@ -241,6 +252,7 @@ macro_rules! rows {
         image_sparse_load FromResourceAccess "Reads a texel of an image given by index, with a residency code as the last component."
             (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access range_base dest_type] DROP {23.1..}
             (image 1, coord 4, sample 1, lod 1) -> N [image_dim image_array format access dest_type] DROP {21.0..23.0};
+        image_stencil_input_attachment_load Divergent "Reads the stencil attachment through an image given by index." (image 1, coord 2, sample 1) -> N [image_dim image_array format access range_base dest_type] PURE {26.2..};
         image_store Uniform "Writes a texel of an image given by index."
             (image 1, coord 4, sample 1, value N, lod 1) [image_dim image_array format access range_base src_type] KEEP {23.1..}
             (image 1, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {..23.0};

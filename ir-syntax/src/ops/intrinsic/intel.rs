@@ -124,7 +124,8 @@ macro_rules! rows {
         read_attribute_payload_intel FromSources "Intel: reads the attribute data delivered with the thread." (offset 1) -> 1 (32) [] PURE {25.1..26.0};
         read_handle_intel Divergent "Intel: reads some lanes of a subgroup-wide value as a vector." (handle 1) -> N (like 0) [base] PURE {26.2..};
         resource_intel FromSources "Intel: a surface handle that keeps its parts visible, so that loads can become push constants."
-            (set_offset 1, surface 1, array_index 1, bindless_base 1) -> 1 (32) [desc_set binding resource_access_intel resource_block_intel] PURE {24.1..}
+            (set_offset 1, surface _, array_index 1, bindless_base 1) -> N [desc_set binding resource_access_intel resource_block_intel] PURE {26.2..}
+            (set_offset 1, surface 1, array_index 1, bindless_base 1) -> 1 (32) [desc_set binding resource_access_intel resource_block_intel] PURE {24.1..26.2}
             (set_offset 1, surface 1, array_index 1) -> 1 (32) [desc_set binding resource_access_intel resource_block_intel] PURE {23.2..24.0};
         select_active_intel Divergent "Intel: a subgroup-wide copy of a value, with a constant in the inactive lanes." (value 1) -> 1 (like 0) [inactive_value] DROP {26.2..};
         shuffle_down_intel FromSources "Intel: the value `delta` lanes higher, taken from a second value past the last lane." (current N, next N, delta 1) -> N (like 0) [] DROP {25.3..};
@@ -139,7 +140,8 @@ macro_rules! rows {
         store_global_intel Uniform "Intel: writes memory at `base + address`." (value N, address 1) [base write_mask access align_mul align_offset] KEEP {26.2..};
         store_per_primitive_payload_intel Uniform "Intel: fills in the thread's per-primitive data." (value _) [base component] KEEP {25.1..};
         store_render_target_intel Uniform "Intel: writes a render target."
-            (color 4, second_color 4, alpha 1, sample_mask 1, depth 1, stencil 1) [target] KEEP {26.2..}
+            (surface 1, color 4, second_color 4, alpha 1, sample_mask 1, depth 1, stencil 1) [target] KEEP {26.2..}
+            (color 4, second_color 4, alpha 1, sample_mask 1, depth 1, stencil 1) [target] KEEP {26.2..26.3}
             (payload _, descriptor 2, predicate 1) [eot] KEEP {25.3..26.2};
         store_scratch_intel Uniform "Intel: writes scratch memory at an offset into the subgroup's area." (value N, offset 1) [] KEEP {25.3..};
         store_shared_block_intel Uniform "Intel: writes the subgroup's values as a contiguous block of shared memory."
@@ -161,7 +163,8 @@ macro_rules! rows {
         trace_ray_continue_intel Uniform "Intel: carries on with traversal without accepting the hit." () [] KEEP {21.0..22.0};
         trace_ray_initial_intel Uniform "Intel: starts the traversal of a ray." () [] KEEP {21.0..22.0};
         trace_ray_intel Uniform "Intel: hands a ray to the traversal unit."
-            (globals 1, payload 1) [synchronous] KEEP {26.2..}
+            (globals 1, payload 1) -> 1 (16 32) [synchronous] KEEP {26.2..}
+            (globals 1, payload 1) [synchronous] KEEP {26.2..26.3}
             (globals 1, level 1, control 1) [synchronous] KEEP {22.1..26.2};
     } };
 }

@@ -6,6 +6,7 @@ macro_rules! rows {
         control_barrier Uniform "Waits until every invocation of the workgroup or patch has arrived." () [] KEEP {..23.1};
         copy_deref Uniform "Copies a whole value, of any type, from one deref to another." (to _, from _) [dst_access src_access] KEEP {..};
         decl_reg Declared "Declares a register, which unlike a value can be written many times. The result is its handle." () -> 1 [num_components num_array_elems bit_size divergent] DROP {23.2..};
+        deref_buffer_address FromResourceAccess "The address of the buffer that a deref names." (deref _) -> N [access] PURE {26.2..};
         deref_buffer_array_length FromResourceAccess "The length of the runtime-sized array that ends a buffer."
             (deref _) -> 1 [access] PURE {21.1..}
             (deref _) -> 1 [] PURE {..21.0};
@@ -44,7 +45,8 @@ macro_rules! rows {
             () -> N [base] PURE {22.1..25.1};
         load_printf_buffer_size Uniform "The size of the buffer that `printf` writes to." () -> 1 (32) [] PURE {25.0..};
         load_push_constant Uniform "Reads the push constants at byte `base + offset`."
-            (offset 1) -> N [base range align_mul align_offset] PURE {23.1..}
+            (offset 1) -> N [base access range align_mul align_offset] PURE {26.2..}
+            (offset 1) -> N [base range align_mul align_offset] PURE {23.1..26.2}
             (offset 1) -> N [base range] PURE {..23.0};
         load_reg FromSources "Reads a register." (register 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
         load_reg_indirect FromSources "Reads element `base + offset` of a register array." (register 1, offset 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
@@ -60,7 +62,7 @@ macro_rules! rows {
             (buffer _, offset 1) -> N [access align_mul align_offset offset_shift] DROP {25.3..}
             (buffer _, offset 1) -> N [access align_mul align_offset] DROP {..26.0};
         load_ssbo_address FromSources "The address of a place in a storage buffer."
-            (buffer _, offset 1) -> N [] PURE {26.2..}
+            (buffer _, offset 1) -> N [access] PURE {26.2..}
             (buffer 1, offset 1) -> N [] PURE {24.3..26.2}
             (buffer 1) -> N [] PURE {..24.2};
         load_stack Divergent "Restores a value that was saved across a ray-tracing shader call." () -> N [base align_mul align_offset call_idx value_id] DROP {22.3..};

@@ -21,10 +21,10 @@ macro_rules! rows {
         final_primitive_nv Uniform "NVIDIA: ends a geometry shader's output." (handle 1) [] KEEP {23.3..};
         fs_out_nv Uniform "NVIDIA: sets a fragment output." (value 1) [base] KEEP {24.1..};
         global_atomic_nv Divergent "NVIDIA: atomically applies `atomic_op` to the memory at an address, and returns the old value."
-            (address 1, uniform_address 1, value N) -> N [base atomic_op] KEEP {26.2..}
+            (address 1, uniform_address 1, value N) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, value 1) -> 1 [base atomic_op] KEEP {25.3..26.2};
         global_atomic_swap_nv Divergent "NVIDIA: atomically compares and, if equal, replaces the memory at an address, and returns the old value."
-            (address 1, compare N, value N) -> N [base atomic_op] KEEP {26.2..}
+            (address 1, compare N, value N) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, compare 1, value 1) -> 1 [base atomic_op] KEEP {25.3..26.2};
         imadsp_nv Divergent "NVIDIA: a multiply-add on chosen parts of its operands, on Kepler." (a 1, b 1, c 1) -> 1 (32) [flags] PURE {25.1..};
         image_deref_load_info_nv Divergent "NVIDIA: reads the driver's description of an image, on Kepler." (image _) -> N (32) [base] PURE {25.1..};
@@ -63,10 +63,10 @@ macro_rules! rows {
         match_any_nv Divergent "NVIDIA: a mask of the active threads that hold the same value." (value N) -> 1 [] DROP {26.2..};
         pin_cx_handle_nv Uniform "NVIDIA: holds a constant buffer handle in uniform registers through divergent code." (handle 1) [] KEEP {24.2..};
         shared_atomic_nv Divergent "NVIDIA: atomically applies `atomic_op` to a place in shared memory, and returns the old value."
-            (offset 1, uniform_offset 1, value N) -> N [base atomic_op offset_shift_nv] KEEP {26.2..}
+            (offset 1, uniform_offset 1, value N) -> N [access base atomic_op offset_shift_nv] KEEP {26.2..}
             (offset 1, value 1) -> 1 [base atomic_op offset_shift_nv] KEEP {25.3..26.2};
         shared_atomic_swap_nv Divergent "NVIDIA: atomically compares and, if equal, replaces a place in shared memory, and returns the old value."
-            (offset 1, compare N, value N) -> N [base atomic_op offset_shift_nv] KEEP {26.2..}
+            (offset 1, compare N, value N) -> N [access base atomic_op offset_shift_nv] KEEP {26.2..}
             (offset 1, compare 1, value 1) -> 1 [base atomic_op offset_shift_nv] KEEP {25.3..26.2};
         ssa_bar_nv Uniform "NVIDIA: waits until a value has been computed." (value 1) [] KEEP {24.1..};
         store_global_nv Uniform "NVIDIA: writes memory with an immediate offset."

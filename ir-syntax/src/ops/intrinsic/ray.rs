@@ -25,7 +25,9 @@ macro_rules! rows {
         report_ray_intersection Divergent "Reports a hit from an intersection shader; true if it was accepted." (t 1, hit_kind 1) -> 1 [] KEEP {..};
         rq_confirm_intersection Uniform "Accepts a ray query's candidate triangle." (query _) [] KEEP {22.0..};
         rq_generate_intersection Uniform "Accepts a hit on a ray query's candidate box." (query _, t 1) [] KEEP {22.0..};
-        rq_initialize Uniform "Starts a ray query." (query _, accel_struct _, flags 1, cull_mask 1, origin 3, t_min 1, direction 3, t_max 1) [] KEEP {22.0..};
+        rq_initialize Uniform "Starts a ray query."
+            (query _, accel_struct _, flags 1, cull_mask 1, origin 3, t_min 1, direction 3, t_max 1) [access] KEEP {26.2..}
+            (query _, accel_struct _, flags 1, cull_mask 1, origin 3, t_min 1, direction 3, t_max 1) [] KEEP {22.0..26.2};
         rq_load Divergent "Reads a property of a ray query."
             (query _) -> N [ray_query_value committed column] KEEP {23.2..}
             (query _, committed 1) -> N [ray_query_value column] KEEP {23.0..23.1}

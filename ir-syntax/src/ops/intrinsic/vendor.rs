@@ -3,6 +3,7 @@
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
         alphatst_pco Divergent "PowerVR: a comparison chosen at run time, giving 1.0 or 0.0." (value 1, reference 1, comparison 1) -> 1 (32) [] PURE {25.3..};
+        dma_flush_pco Divergent "PowerVR: flushes the memory accesses at an address." (address 2) -> 1 (32) [] KEEP {26.2..};
         dma_ld_pco Divergent "PowerVR: reads memory." (address 2) -> N (32) [] DROP {25.3..};
         dma_ld_shregs_pco Uniform "PowerVR: copies memory to shared registers." (address 2, length 1, register 1) [] KEEP {25.3..};
         dma_st_pco Uniform "PowerVR: writes memory." (address_and_value N) [flags] KEEP {25.3..};
@@ -13,10 +14,10 @@ macro_rules! rows {
         flush_tile_buffer_pco Uniform "PowerVR: flushes writes to a tile buffer in memory." (address_low 1, address_high 1) [base range] KEEP {25.3..};
         frag_store_pco Uniform "PowerVR: writes a pixel output register." (value 1) [base] KEEP {25.3..};
         global_atomic_pco Divergent "PowerVR: atomically applies `atomic_op` to the memory at an address, and returns the old value."
-            (address_and_operands 3) -> N (32) [atomic_op] KEEP {26.2..}
+            (address_and_operands 3) -> N (32) [access atomic_op] KEEP {26.2..}
             (address_and_operands 3) -> 1 (32) [atomic_op] KEEP {25.3..26.2};
         global_atomic_swap_pco Divergent "PowerVR: atomically compares and, if equal, replaces the memory at an address, and returns the old value."
-            (address_and_operands 4) -> N (32) [atomic_op] KEEP {26.2..}
+            (address_and_operands 4) -> N (32) [access atomic_op] KEEP {26.2..}
             (address_and_operands 4) -> 1 (32) [atomic_op] KEEP {25.3..26.2};
         is_sparse_resident_zink FromSources "Zink: whether the result of a sparse access was in memory." (texel N) -> 1 (1) [] PURE {24.1..};
         isp_feedback_pco Uniform "PowerVR: reports a discard or a new depth to the visibility hardware." (discard 1, depth 1) [] KEEP {25.3..};
