@@ -11,7 +11,7 @@ use crate::{Cancellable, Snapshot, db};
 /// Clients parse the outline recursively, and some give up after a hundred levels of JSON.
 const MAX_DEPTH: usize = 32;
 /// How far above a shader its title can be.
-const TITLE_LINES: u32 = 4;
+const TITLE_LINES: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -40,6 +40,30 @@ fn a_log_reads_the_same_with_prefixes_and_crlf() {
 }
 
 #[test]
+fn a_log_with_blank_lines_between_its_own_has_the_same_timeline() {
+    let without_lines = |log: &str| {
+        let shown = pipe("passes -", log).stdout;
+        let rows = shown.lines().filter(|row| row.starts_with(' ')).map(|row| row.split_whitespace().skip(2));
+        rows.flatten().collect::<Vec<_>>().join(" ")
+    };
+    assert!(without_lines(&pass_log()).contains("nir_"));
+    for end in ["\n\n", "\r\r\n"] {
+        assert_eq!(without_lines(&pass_log().replace('\n', end)), without_lines(&pass_log()));
+    }
+}
+
+#[test]
+fn every_command_says_that_a_dump_is_utf8() {
+    let wide: String = SMALL.chars().flat_map(|letter| [letter, '\0']).collect();
+    for command in
+        ["passes -", "diff --pass 1 -", "diff - examples/loop.nir", "stats -", "compile -", "fmt -"]
+    {
+        let finished = pipe(command, &wide);
+        assert!(finished.status != 0 && finished.stderr.contains("UTF-8"), "{command}: {}", finished.stderr);
+    }
+}
+
+#[test]
 fn a_line_has_a_history() {
     expect![[r#"
         Introduced by nir_lower_alu (dump 2, line 36)
@@ -117,6 +141,9 @@ fn names_stay_text_in_csv() {
     let folder = folder(&[("@a", named.as_bytes())]);
     let shown = run_in(folder.path(), "stats --format csv @a", b"").stdout;
     assert!(shown.contains("\n\"'@a\",0,\"compute\",\"'=SUM(1,2);\"\"x\"\"\",\"gfx1030\",64,5,"), "{shown}");
+    let numbered = SMALL.replace("decl_function", "name: 007\ndecl_function");
+    let shown = pipe("stats --format csv -", &numbered).stdout;
+    assert!(shown.contains(",0,\"compute\",\"007\",\"gfx1030\",64,5,"), "{shown}");
 }
 
 #[test]

@@ -25,7 +25,10 @@ impl Snapshot {
 
     /// The index of the shader at or before `offset`. The name of a pass belongs to the dump below it.
     pub fn shader_index(&self, offset: u32) -> usize {
-        let below = self.text().line_span(self.text().line(offset) + 1).start.max(offset);
+        let text = self.text();
+        let next = text.line(offset) + 1;
+        let is_double_spaced = text.slice(text.line_span(next)).trim().is_empty();
+        let below = text.line_span(next + u32::from(is_double_spaced)).start.max(offset);
         let is_title = |start| start <= below && self.log_title(start).is_some();
         let started = self.shaders().take_while(|it| it.span.start <= offset || is_title(it.span.start));
         started.count().saturating_sub(1)

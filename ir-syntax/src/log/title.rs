@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::scan::{Lines, Prefix, find_nir, is_word_byte, line_range};
 
-/// How many rules and blank lines may stand between a title and its shader.
-const MAX_DISTANCE: usize = 4;
+/// How many rules and blank lines may stand between a title and its shader, in a log that is double-spaced.
+const MAX_DISTANCE: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,27 +27,46 @@ pub fn title(text: &str, start: usize) -> Option<Title> {
     let mut lines = Lines::new(text, start);
     let first = lines.next().and_then(|(line, _)| find_nir(line, |kind, content| kind.is_certain(content)));
     let prefix = first.map(|(_, content)| Prefix::before(content));
-    let mut at = start.min(text.len());
+    let mut above = lines_above(text, start, prefix.as_ref()).peekable();
+    let mut is_adjacent = true;
     for distance in 0..MAX_DISTANCE {
-        let range = line_range(text, at.checked_sub(if text[..at].ends_with("\r\n") { 2 } else { 1 })?);
-        at = range.start;
-        let mut lines = Lines::new(&text[..range.end], range.start);
-        let Some((line, _)) = lines.next() else { continue };
-        let content = match &prefix {
-            Some(prefix) => prefix.strip(line).unwrap_or(line).rest(),
-            None => [": ", "] "].iter().fold(line.text, |rest, end| rest.rsplit(end).next().unwrap_or(rest)),
-        };
+        let (range, content) = above.next()?;
         // A pass that has run others is named again, with this ending, above its own dump.
-        let content = content.trim_ascii_end().strip_suffix(" (finished)").unwrap_or(content);
+        let content = content.trim_ascii_end().strip_suffix(" (finished)").unwrap_or(&content);
         let words = content.trim_matches([' ', '\t', '-', '=', '*', ':']);
         if words.is_empty() || words == "8<" || words.ends_with(" errors") || words.ends_with(" error") {
+            is_adjacent &= content.trim_ascii().is_empty();
             continue;
         }
-        let is_pass = distance == 0 && words == content.trim_ascii() && is_pass_name(words);
+        // Double spacing and CR CR LF both put one blank line on each side of the name.
+        let is_spaced = distance == 1
+            && is_adjacent
+            && !content.starts_with('\t')
+            && above.peek().is_none_or(|(_, line)| line.trim_ascii().is_empty());
+        let is_pass = (distance == 0 || is_spaced) && words == content.trim_ascii() && is_pass_name(words);
         let is_title = is_pass || words.contains("NIR") || words.starts_with("dump nir");
         return is_title.then(|| Title { text: words.to_owned(), range, is_pass });
     }
     None
+}
+
+/// Each line before `start`, the nearest first: where it is, and what follows its prefix.
+fn lines_above(
+    text: &str,
+    start: usize,
+    prefix: Option<&Prefix>,
+) -> impl Iterator<Item = (Range<usize>, String)> {
+    let mut at = start.min(text.len());
+    std::iter::from_fn(move || {
+        let range = line_range(text, at.checked_sub(if text[..at].ends_with("\r\n") { 2 } else { 1 })?);
+        at = range.start;
+        let mut lines = Lines::new(&text[..range.end], range.start);
+        let content = lines.next().map_or("", |(line, _)| match prefix {
+            Some(prefix) => prefix.strip(line).unwrap_or(line).rest(),
+            None => [": ", "] "].iter().fold(line.text, |rest, end| rest.rsplit(end).next().unwrap_or(rest)),
+        });
+        Some((range, content.to_owned()))
+    })
 }
 
 /// Passes are C functions, and a driver's own may lack `nir` in their name.

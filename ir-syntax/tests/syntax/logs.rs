@@ -47,6 +47,12 @@ fn titles() {
         title("NIR validation failed after nir_opt_if\n2 errors:\n", ""),
         some("NIR validation failed after nir_opt_if", false)
     );
+    for end in ["\n\n", "\r\r\n", "\r\n\r\n"] {
+        assert_eq!(title(&format!("nir_opt_cse{end}nir_opt_dce{end}"), ""), some("nir_opt_dce", true));
+        assert_eq!(title(&format!("NIR shader:{end}---8<---{end}{end}"), ""), some("NIR shader", false));
+    }
+    assert_eq!(title("Compiling\nmy_shader\n\n", ""), None);
+    assert_eq!(title("my_shader\n---\n", ""), None);
     assert_eq!(title("\ts_endpgm\n\n", ""), None);
     assert_eq!(title("", ""), None);
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Status;
 use super::batch::{self, Outcome};
 use super::output::{self, counted};
-use super::passes::NO_PASSES;
+use super::passes::lacks_passes;
 use super::source::{self, Source};
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ fn files(arguments: &Arguments, after: &Path) -> Result<Status> {
     let texts = sources.each_ref().map(Source::text);
     let files = [sources[0].split(&texts[0])?, sources[1].split(&texts[1])?];
     if let Some((source, _)) = sources.iter().zip(&files).find(|(_, file)| file.shader_count() == 0) {
-        output::note(&output::printable(&format!("error: {} has no NIR in it\n", source.name())));
+        output::note(&output::describe(&source.lacks_nir()));
         return Ok(Status::Faulty);
     }
     batch::run(&files[0].differing_shaders(&files[1]), |pair| {
@@ -66,7 +66,7 @@ fn one_pass(arguments: &Arguments, index: usize) -> Result<Status> {
     let source = Source::read(&arguments.before)?;
     let text = source.text();
     let file = source.split(&text)?;
-    let log = file.passes().context(NO_PASSES)?;
+    let log = file.passes().ok_or_else(|| lacks_passes(&source, &file))?;
     let count = log.passes.len();
     if let Some(missing) = [Some(index), arguments.since].into_iter().flatten().find(|&dump| dump >= count) {
         bail!("there is no dump {missing}: the log has {}, counted from 0", counted(count, "dump"));

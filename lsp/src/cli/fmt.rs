@@ -28,7 +28,7 @@ fn format(input: &Input, check_only: bool) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     let (shaders, edits) = source.split(&source.text()).map(|file| (file.shader_count(), file.format()))?;
     if shaders == 0 && !input.found {
-        outcome.notes = format!("error: {name} has no NIR in it\n");
+        outcome.notes = output::describe(&source.lacks_nir());
         outcome.status = Status::Faulty;
     }
     if check_only {

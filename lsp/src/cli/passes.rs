@@ -33,15 +33,18 @@ enum Format {
     Json,
 }
 
-pub(super) const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa prints \
-    such a log to standard output with NIR_DEBUG=print";
+pub(super) fn lacks_passes(source: &Source, file: &File) -> anyhow::Error {
+    const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa prints such a \
+        log to standard output with NIR_DEBUG=print";
+    if file.shader_count() == 0 { source.lacks_nir() } else { anyhow::anyhow!(NO_PASSES) }
+}
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let source = Source::read(&arguments.file)?;
     let text = source.text();
     let file = source.split(&text)?;
     let Some(log) = file.passes() else {
-        output::note(&format!("error: {NO_PASSES}\n"));
+        output::note(&output::describe(&lacks_passes(&source, &file)));
         return Ok(Status::Faulty);
     };
     let status = Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()));

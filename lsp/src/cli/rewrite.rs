@@ -79,7 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let file = source.split(&text)?;
     let count = file.shader_count();
     if count == 0 {
-        output::note(&format!("error: {} has no NIR in it\n", output::printable(&source.name())));
+        output::note(&output::describe(&source.lacks_nir()));
         return Ok(Status::Faulty);
     }
     if let Some(index) = arguments.shader {

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use analysis::{Edit, File};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::limits::MAX_FILE_BYTES;
 
@@ -42,6 +42,12 @@ impl Source {
     /// Finds the shaders in [`Source::text`].
     pub(super) fn split<'a>(&self, text: &'a str) -> Result<File<'a>> {
         File::new(text).with_context(|| format!("cannot read {}", self.name()))
+    }
+
+    /// What to say when [`Source::split`] finds no shader.
+    pub(super) fn lacks_nir(&self) -> anyhow::Error {
+        let name = self.name();
+        anyhow!("{name} has no NIR in it; a dump has to be UTF-8, and Windows PowerShell's `>` writes UTF-16")
     }
 
     /// The bytes after edits of [`Source::text`].

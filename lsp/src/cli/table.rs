@@ -1,7 +1,5 @@
 //! Rows of cells, as aligned text or as CSV.
 
-use anyhow::Result;
-
 use super::output;
 
 /// A longer cell pushes the rest of its row to the right, and no other row.
@@ -29,12 +27,15 @@ impl Cell {
         output::printable(text).replace(['\n', '\t'], " ")
     }
 
-    /// A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe keeps it text.
-    fn for_spreadsheet(&self) -> String {
+    /// Text is always quoted, even if it looks like a number. A spreadsheet runs a cell that starts like a
+    /// formula in spite of that, unless an apostrophe comes first.
+    fn csv(&self) -> String {
         let shown = self.shown();
-        let is_formula =
-            matches!(self, Cell::Text(_)) && shown.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_formula { format!("'{shown}") } else { shown }
+        if matches!(self, Cell::Number(_)) {
+            return shown;
+        }
+        let guard = if shown.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        format!("\"{guard}{}\"", shown.replace('"', "\"\""))
     }
 }
 
@@ -61,14 +62,9 @@ impl Table {
         padded.map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 
-    /// Text is always quoted, so that no other separator that a spreadsheet knows can split it.
-    pub(super) fn csv(&self) -> Result<Vec<u8>> {
-        let mut writer =
-            csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-        writer.write_record(&self.heading)?;
-        for row in &self.rows {
-            writer.write_record(row.iter().map(Cell::for_spreadsheet))?;
-        }
-        Ok(writer.into_inner()?)
+    pub(super) fn csv(&self) -> Vec<u8> {
+        let heading = self.heading.iter().map(Cell::text).collect();
+        let line = |row: &Vec<Cell>| row.iter().map(Cell::csv).collect::<Vec<_>>().join(",") + "\n";
+        [&heading].into_iter().chain(&self.rows).map(line).collect::<String>().into_bytes()
     }
 }

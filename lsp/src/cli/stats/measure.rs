@@ -120,7 +120,7 @@ impl Job<'_> {
             (0..file.shader_count()).into_par_iter().map(|index| self.shader(&source, &file, index));
         let mut measured = shaders.reduce(Measured::default, Measured::and);
         if file.shader_count() == 0 && !self.input.found {
-            measured.complain(Status::Faulty, &anyhow::anyhow!("{} has no NIR in it", source.name()));
+            measured.complain(Status::Faulty, &source.lacks_nir());
         }
         Ok(measured)
     }

@@ -46,13 +46,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let status = after.status.max(before.status);
     if after.shaders.is_empty() || arguments.against.is_some() && before.shaders.is_empty() {
         if status == Status::Fine {
-            output::note("error: no file there has NIR in it\n");
+            output::note("error: no file there has NIR in it; a dump has to be UTF-8, not UTF-16\n");
         }
         return Ok(status.max(Status::Faulty));
     }
     let shown = match arguments.against {
         Some(_) => comparison(&before, &after, arguments.format)?,
-        None => listing(&after, arguments.format)?,
+        None => listing(&after, arguments.format),
     };
     output::data(&shown).context(output::Interrupted(status))?;
     Ok(status)
@@ -62,17 +62,17 @@ fn comparison(before: &Measured, after: &Measured, format: Format) -> Result<Vec
     let report = Report::new(before, after)?;
     Ok(match format {
         Format::Table => report.text().into_bytes(),
-        Format::Csv => report.table().csv()?,
+        Format::Csv => report.table().csv(),
         Format::Json => (serde_json::to_string(&report)? + "\n").into_bytes(),
     })
 }
 
-fn listing(measured: &Measured, format: Format) -> Result<Vec<u8>> {
-    Ok(match format {
+fn listing(measured: &Measured, format: Format) -> Vec<u8> {
+    match format {
         Format::Table => table(measured).aligned().into_bytes(),
-        Format::Csv => table(measured).csv()?,
+        Format::Csv => table(measured).csv(),
         Format::Json => measured.shaders.iter().filter_map(json).collect::<String>().into_bytes(),
-    })
+    }
 }
 
 fn table(measured: &Measured) -> Table {
