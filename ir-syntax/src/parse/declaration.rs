@@ -77,7 +77,9 @@ impl Parser<'_> {
     /// Where a comment or Mesa's verdict starts, if the line has one.
     fn end_of_code(&mut self, line: Cursor) -> usize {
         let verdict = header::verdict(&line);
-        let end = line.find("//").into_iter().chain(verdict).min().unwrap_or(line.text.len());
+        let mut pairs = line.rest().as_bytes().windows(2);
+        let comment = pairs.position(|pair| matches!(pair, b"//" | b"# ")).map(|at| line.pos + at);
+        let end = comment.into_iter().chain(verdict).min().unwrap_or(line.text.len());
         let end = line.text[..end].trim_ascii_end().len().max(line.pos);
         self.subject = Some(line.until(end).rest_span());
         if let Some(verdict) = verdict {

@@ -39,7 +39,9 @@ impl Parser<'_> {
         let start = line.pos;
         let name = until_modes(line);
         let name = self.intern(name);
-        Ok(DerefKind::Var { name, span: line.span_from(start), variable: self.variables.get(&name).copied() })
+        let variable = self.variables.get(&name).copied();
+        self.lacks_variable |= variable.is_none();
+        Ok(DerefKind::Var { name, span: line.span_from(start), variable })
     }
 
     fn deref_element(&mut self, line: &mut Cursor, kind: DerefKind) -> Parsed<DerefKind> {

@@ -25,7 +25,7 @@ pub(super) struct Body {
     pub(super) has_doubtful_flow: bool,
     pub(super) has_lines: bool,
     pub(super) last_line: Span,
-    first_instr: usize,
+    pub(super) first_instr: usize,
 }
 
 pub(super) struct Stray {
@@ -127,8 +127,10 @@ impl Parser<'_> {
     /// Ends the function, if there is one, without its closing brace.
     pub(super) fn abandon_function(&mut self) {
         let Some(mut body) = self.body.take() else { return };
-        if body.impl_indent.is_some() && !self.is_over_limit {
-            self.forgive_cut(&mut body);
+        match body.impl_indent {
+            _ if self.is_over_limit => {}
+            Some(_) => self.forgive_cut(&mut body),
+            None => self.explain_cut(&mut body),
         }
         let last = body.last_line;
         let inside =
@@ -159,7 +161,7 @@ impl Parser<'_> {
     }
 
     /// A name that ends a cut line may have lost digits, and so say nothing about the value or block it spells.
-    fn forget_last_name(&mut self, body: &mut Body) {
+    pub(super) fn forget_last_name(&mut self, body: &mut Body) {
         let end = body.last_line.end;
         if let Some(value) = self.shader.values.last_mut().filter(|value| value.span.end == end) {
             value.redefines = None;

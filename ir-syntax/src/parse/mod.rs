@@ -16,6 +16,7 @@ mod index;
 mod instr;
 mod names;
 mod operand;
+mod paste;
 mod plain;
 mod recovery;
 mod structure;
@@ -23,7 +24,7 @@ mod texture;
 
 use crate::ir::{FunctionId, Shader, Span, Symbol, TypeId, VariableId};
 use crate::limits;
-use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_nir};
+use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_nir, has_entity};
 use error::Parsed;
 use function::Body;
 use rustc_hash::FxHashMap;
@@ -32,12 +33,23 @@ use rustc_hash::FxHashMap;
 ///
 /// Any text gives a shader: what cannot be read is listed in [`Shader::errors`].
 pub fn parse(text: &str) -> Shader {
-    Parser::new(text, None).run().0
+    read(text, None).0
 }
 
 /// Also tells where each line of a function's body is.
 pub(crate) fn parse_with_lines(text: &str) -> (Shader, Vec<BodyLine>) {
-    Parser::new(text, Some(Vec::new())).run()
+    read(text, Some(Vec::new()))
+}
+
+/// HTML entities are looked for only in text that has gone wrong, so that they cost a clean dump nothing.
+fn read(text: &str, body_lines: Option<Vec<BodyLine>>) -> (Shader, Vec<BodyLine>) {
+    let mut parser = Parser::new(text, body_lines);
+    parser.read_lines();
+    if (parser.lacks_variable || !parser.shader.errors.is_empty()) && has_entity(text) {
+        parser = Parser { is_html: true, ..Parser::new(text, parser.body_lines.map(|_| Vec::new())) };
+        parser.read_lines();
+    }
+    parser.finish()
 }
 
 pub(crate) struct BodyLine {
@@ -77,6 +89,9 @@ struct Parser<'a> {
     subject: Option<Span>,
     nir_lines: usize,
     is_over_limit: bool,
+    is_html: bool,
+    /// Whether a deref names a variable that is not declared, as `&amp;colour` does.
+    lacks_variable: bool,
     names: names::Names,
     spelling: evidence::Spelling,
     types: FxHashMap<Symbol, TypeId>,
@@ -101,6 +116,8 @@ impl<'a> Parser<'a> {
             subject: None,
             nir_lines: 0,
             is_over_limit: false,
+            is_html: false,
+            lacks_variable: false,
             names: names::Names::new(text.len()),
             spelling: evidence::Spelling::default(),
             types: FxHashMap::default(),
@@ -110,11 +127,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn run(mut self) -> (Shader, Vec<BodyLine>) {
+    fn lines_from(&self, offset: usize) -> Lines<'a> {
+        Lines::new(self.text, offset).html(self.is_html)
+    }
+
+    fn read_lines(&mut self) {
         if self.text.len() > limits::MAX_SHADER_BYTES {
             self.over_limit(Span::default(), "this shader's text", limits::MAX_SHADER_BYTES, "bytes");
         }
-        let mut lines = Lines::new(self.text, 0);
+        let mut lines = self.lines_from(paste::cut_first_line(self.text).unwrap_or(0));
         while !self.is_over_limit
             && let Some((line, next_line)) = lines.next()
         {
@@ -122,10 +143,14 @@ impl<'a> Parser<'a> {
             self.line(line);
         }
         self.abandon_function();
+    }
+
+    fn finish(mut self) -> (Shader, Vec<BodyLine>) {
+        self.shader.errors.sort_by_key(|error| error.span.start);
+        self.explain_wrapping();
         self.settle_dialect();
         self.settle_header();
         let shader = &mut self.shader;
-        shader.errors.sort_by_key(|error| error.span.start);
         // A large log keeps thousands of shaders.
         shader.instrs.shrink_to_fit();
         shader.srcs.shrink_to_fit();
@@ -322,7 +347,7 @@ impl<'a> Parser<'a> {
 
     /// The next line that is neither blank nor a comment, if it is near. A broken line or two are passed over.
     fn following_line(&self) -> Option<Following> {
-        let mut lines = Lines::new(self.text, self.next_line);
+        let mut lines = self.lines_from(self.next_line);
         let mut others = 0;
         for _ in 0..32 {
             let line = lines.next()?.0;

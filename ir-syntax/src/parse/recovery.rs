@@ -83,8 +83,8 @@ impl Parser<'_> {
             self.elision(line.rest_span());
         } else if text.starts_with("struct ") && text.ends_with('{') {
             self.passage = Passage::Struct;
-        } else if text.is_empty() || text.starts_with('^') {
-            // Someone underlined the line above.
+        } else if text.is_empty() || text.starts_with(['^', '#']) {
+            // Someone underlined the line above, or remarked on it.
         } else if !has_prefix && !names_value || !is_indented && self.is_message(line) {
             // Another part of the program wrote to the same stream.
         } else if !self.broken_definition(line) {

@@ -8,7 +8,7 @@ use super::spacing::respace;
 use crate::ir::{BlockId, Dest, Function, Instr, InstrKind, Shader, Span};
 use crate::log;
 use crate::parse::{BodyLine, parse_with_lines};
-use crate::scan::{Cursor, Kind};
+use crate::scan::{Cursor, Kind, has_entity};
 
 /// Formats every shader in a document. Formatting the result again changes nothing.
 pub fn format(text: &str) -> String {
@@ -73,7 +73,8 @@ impl<'a> Formatter<'a> {
             let is_broken =
                 self.shader.errors.get(first_error).is_some_and(|error| error.span.start as usize <= end)
                     || instr.is_some_and(|instr| instr.kind == InstrKind::Broken);
-            if is_broken || self.text[line.margin as usize..end].contains(['\x1b', '\u{a0}']) {
+            let written = &self.text[line.margin as usize..end];
+            if is_broken || written.contains(['\x1b', '\u{a0}']) || has_entity(written) {
                 continue;
             }
             *out += &self.text[*copied..line.margin as usize];

@@ -130,13 +130,16 @@ impl<'a> Cursor<'a> {
         self.byte(self.token_start())
     }
 
-    /// Whether nothing but comments is left. A report's `<-- here` counts as one.
+    /// Whether nothing but comments is left. A report's `<-- here` or `# here` counts as one, but `#0` is a name.
     #[inline(always)]
     pub(crate) fn is_done(&self) -> bool {
         let pos = self.token_start();
         matches!(
             self.text.as_bytes().get(pos..).unwrap_or_default(),
-            [] | [b'/', b'/', ..] | [b'<', b'-' | b'<' | b'=', ..]
+            [] | [b'/', b'/', ..]
+                | [b'<', b'-' | b'<' | b'=', ..]
+                | [b'#']
+                | [b'#', b' ' | b'#' | b'A'..=b'z', ..]
         )
     }
 

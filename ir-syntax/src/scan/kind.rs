@@ -101,6 +101,10 @@ pub(crate) fn classify(line: Cursor) -> Kind {
         return Kind::Blank;
     }
     if line.is_done() || line.has(line.token_start(), "/*") {
+        // At the start of a line, `#` may be a prefix or a heading.
+        if line.byte(first) == b'#' {
+            return Kind::Other;
+        }
         let inside = line.text[first..].trim_matches(['/', '*', ' ', '\t']);
         return if is_elision(inside) { Kind::Elision } else { Kind::Comment };
     }

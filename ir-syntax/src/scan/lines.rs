@@ -8,6 +8,17 @@ const ESCAPE: u8 = 0x1b;
 const NO_BREAK_SPACE: char = '\u{a0}';
 const NO_BREAK_SPACE_LEAD: u8 = 0xc2;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const ENTITIES: [(&str, char); 6] =
+    [("&amp;", '&'), ("&gt;", '>'), ("&lt;", '<'), ("&quot;", '"'), ("&#39;", '\''), ("&nbsp;", ' ')];
+
+/// The HTML entity that the text starts with, and the character that it stands for.
+fn entity(text: &str) -> Option<(&'static str, char)> {
+    ENTITIES.into_iter().find(|(name, _)| text.starts_with(name))
+}
+
+pub(crate) fn has_entity(text: &str) -> bool {
+    memchr::memchr_iter(b'&', text.as_bytes()).any(|at| entity(&text[at..]).is_some())
+}
 
 /// The line that holds `offset`, without its line end.
 pub(crate) fn line_range(text: &str, offset: usize) -> Range<usize> {
@@ -21,6 +32,7 @@ pub(crate) struct Lines<'a> {
     offset: usize,
     /// Up to here the text is known to need no cleaning.
     plain_until: usize,
+    is_html: bool,
     cleaned: String,
     /// Where each byte of `cleaned` starts and ends in the text.
     origins: Vec<(u32, u32)>,
@@ -28,7 +40,19 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a str, offset: usize) -> Self {
-        Lines { text, offset, plain_until: offset, cleaned: String::new(), origins: Vec::new() }
+        Lines {
+            text,
+            offset,
+            plain_until: offset,
+            is_html: false,
+            cleaned: String::new(),
+            origins: Vec::new(),
+        }
+    }
+
+    /// Whether to read HTML entities as their characters, which is slow.
+    pub(crate) fn html(self, is_html: bool) -> Self {
+        Lines { is_html, ..self }
     }
 
     /// The next line without its line end, and the offset of the line after it.
@@ -45,7 +69,7 @@ impl<'a> Lines<'a> {
         if self.plain_until < end {
             let window = &bytes[start..bytes.len().min(end + 1024)];
             let plain = memchr::memchr2(ESCAPE, NO_BREAK_SPACE_LEAD, window).unwrap_or(window.len());
-            self.plain_until = start + plain;
+            self.plain_until = if self.is_html { start } else { start + plain };
         }
         if self.plain_until >= end || end - start > crate::limits::MAX_LINE_BYTES {
             return Some((Cursor::new(&self.text[start..end], start, &[]), self.offset));
@@ -64,7 +88,9 @@ impl<'a> Lines<'a> {
                 at += escape_length(&self.text.as_bytes()[at..line.end]);
                 continue;
             }
-            let end = at + character.len_utf8();
+            let entity = self.is_html.then(|| entity(&self.text[at..line.end])).flatten();
+            let end = at + entity.map_or(character.len_utf8(), |(name, _)| name.len());
+            let character = entity.map_or(character, |(_, meant)| meant);
             self.cleaned.push(if character == NO_BREAK_SPACE { ' ' } else { character });
             self.origins.resize(self.cleaned.len(), (at as u32, end as u32));
             at = end;

@@ -9,5 +9,5 @@ mod prefix;
 pub(crate) use cursor::{Cursor, is_word_byte};
 pub(crate) use head::{Head, PrintedType};
 pub(crate) use kind::{Kind, classify};
-pub(crate) use lines::{Lines, line_range};
+pub(crate) use lines::{Lines, has_entity, line_range};
 pub(crate) use prefix::{Prefix, find_nir};
