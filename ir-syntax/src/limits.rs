@@ -10,3 +10,5 @@ pub const MAX_DEPTH: usize = 1000;
 pub const MAX_VALUES: usize = 2_000_000;
 /// Lines of NIR in one shader.
 pub const MAX_LINES: usize = 4_000_000;
+/// Errors in one shader.
+pub const MAX_ERRORS: usize = 10_000;

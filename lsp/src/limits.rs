@@ -4,4 +4,4 @@
 pub(crate) const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// The stack of every thread that analyses NIR: enough for the deepest nesting that the parser accepts.
-pub(crate) const STACK_BYTES: usize = 64 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;

@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod limits;
 mod passes;
 mod rewrite;
 mod rewriting;
@@ -10,7 +11,7 @@ mod run;
 use std::io::Write;
 use std::process::Command;
 
-use crate::support::{BINARY, SMALL, folder, pipe, piped, run, run_in};
+use crate::support::{BINARY, SMALL, pipe, piped, run};
 
 #[test]
 fn wrong_usage_is_status_2() {
@@ -35,10 +36,16 @@ fn every_listed_code_has_an_explanation() {
     let listed = run("explain").stdout;
     let codes: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(codes.contains(&"saturate"), "{listed}");
+    let mut without_example = Vec::new();
     for code in codes {
         let finished = run(&format!("explain {code}"));
-        assert!(finished.status == 0 && finished.stdout.contains("Mended:"), "{code}");
+        assert!(finished.status == 0 && finished.stdout.lines().count() > 2, "{code}");
+        if !finished.stdout.contains("Mended:") {
+            without_example.push(code);
+        }
     }
+    // No short shader raises these.
+    assert_eq!(without_example, ["too-many-errors", "internal-error"]);
 }
 
 #[test]
@@ -58,18 +65,6 @@ fn a_closed_pipe_ends_a_command_quietly_with_the_status_so_far() {
 }
 
 #[test]
-fn a_file_over_the_limit_is_refused_unread() {
-    let folder = folder(&[]);
-    std::fs::File::create(folder.path().join("huge")).unwrap().set_len((2 << 30) + 1).unwrap();
-    let finished = run_in(folder.path(), "check huge", b"");
-    assert_eq!(finished.status, 2);
-    assert_eq!(
-        finished.stderr,
-        "error: cannot read huge: it is larger than the limit of 2 GiB; split the log\n"
-    );
-}
-
-#[test]
 fn control_characters_are_shown_and_not_sent() {
     let text = SMALL.replace("%2, %2", "%2, %9 // \x1b]0;title\x07 \u{9b}2J \u{202e}");
     for command in ["check -", "compile -"] {
@@ -78,17 +73,4 @@ fn control_characters_are_shown_and_not_sent() {
         assert!(shown.contains("␛]0;title␇"), "{shown}");
         assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{shown:?}");
     }
-}
-
-#[test]
-fn the_deepest_nesting_fits_the_stack() {
-    let nested = |depth: usize| {
-        let opening = (0..depth).map(|n| format!("block b{n}:\nloop {{\n"));
-        let closing = (0..=depth)
-            .map(|n| format!("block b{}:\n{}}}\n", depth + n, if n < depth { "break\n" } else { "" }));
-        format!("impl main {{\n{}", opening.chain(closing).collect::<String>())
-    };
-    let deepest = pipe("check -", nested(1000).repeat(2));
-    assert_eq!(deepest.status, 0, "{}{}", deepest.stdout, deepest.stderr);
-    assert_eq!(pipe("check -", nested(100_000)).status, 1);
 }

@@ -6,11 +6,13 @@ use ir_syntax::cfg::Cfg;
 use ir_syntax::ir::{
     Dest, Function, FunctionId, InstrId, InstrKind, Operand, RegisterRef, Shader, Span, Src, Symbol, ValueId,
 };
+use ir_syntax::limits::MAX_ERRORS;
 use ir_syntax::ops::Version;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::FreshNumbers;
 use super::opcodes::Novelty;
+use super::reading::TOO_MANY_ERRORS;
 use super::sizes::Size;
 use super::{Diagnostic, Severity};
 
@@ -50,6 +52,7 @@ pub(crate) struct Checker<'a> {
     pub(super) fresh: FreshNumbers,
     pub(super) novelty: OnceCell<Novelty>,
     pub(super) header_cut: OnceCell<bool>,
+    errors: Cell<usize>,
     advice_left: Cell<usize>,
     uses: OnceCell<Vec<Use<'a>>>,
     functions: OnceCell<FxHashMap<Symbol, &'a Function>>,
@@ -67,14 +70,28 @@ impl<'a> Checker<'a> {
             fresh: FreshNumbers::default(),
             novelty: OnceCell::new(),
             header_cut: OnceCell::new(),
+            errors: Cell::new(0),
             advice_left: Cell::new(max_advice),
             uses: OnceCell::new(),
             functions: OnceCell::new(),
         }
     }
 
-    pub(super) fn report(&self, diagnostic: Diagnostic) {
+    pub(super) fn report(&self, mut diagnostic: Diagnostic) {
+        if self.has_given_up() {
+            return;
+        }
+        self.errors.set(self.errors.get() + usize::from(diagnostic.severity == Severity::Error));
+        if self.has_given_up() {
+            let message =
+                format!("this shader is over the limit of {MAX_ERRORS} errors; no more are reported");
+            diagnostic = Diagnostic::new(TOO_MANY_ERRORS, diagnostic.span, message);
+        }
         self.found.borrow_mut().push(diagnostic);
+    }
+
+    pub(super) fn has_given_up(&self) -> bool {
+        self.errors.get() > MAX_ERRORS
     }
 
     /// Runs a check for its outcome alone. The fixes that it drafts must not use up value numbers.

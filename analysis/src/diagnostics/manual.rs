@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::code::dedent;
+use super::reading::{INTERNAL, TOO_MANY_ERRORS};
 use super::testing::{assert_mends, diagnose, render};
 use super::{Code, FAMILIES, Severity};
 
@@ -54,9 +55,9 @@ fn each_code_is_found_by_its_own_kebab_case_name() {
     }
 }
 
-/// The others are about a whole document or about us, so no shader raises them.
+/// The others are about a whole document or about us, so no short shader raises them.
 fn shader_rules() -> impl Iterator<Item = Code> {
-    Code::all().filter(|code| ![Code::NO_NIR, Code::SETTING, super::reading::INTERNAL].contains(code))
+    Code::all().filter(|code| ![Code::NO_NIR, Code::SETTING, TOO_MANY_ERRORS, INTERNAL].contains(code))
 }
 
 fn findings(code: Code, text: &str) -> Vec<super::Diagnostic> {

@@ -63,6 +63,11 @@ rules! {
         }
     ";
 
+    TOO_MANY_ERRORS = "too-many-errors", Error, "A shader has more errors than are reported",
+    "Checking a shader stops after 10,000 errors. So many nearly always have one cause, which the first of them shows.",
+    wrong: "",
+    mended: "";
+
     INTERNAL = "internal-error", Error, "A bug in nir-analyzer kept a shader from being checked",
     "The other shaders of the file are still checked. Please report it, with the text of this one.",
     wrong: "",
@@ -151,6 +156,17 @@ mod tests {
 
     use super::super::testing::{check, problems};
     use super::*;
+
+    #[test]
+    fn a_flood_of_errors_is_cut_off() {
+        let limit = ir_syntax::limits::MAX_ERRORS;
+        for operands in ["%0 %0", "%0"] {
+            let lines: String = (1..2 * limit).map(|n| format!("32 %{n} = fadd {operands}\n")).collect();
+            let mut found = super::super::testing::diagnose(&lines);
+            found.retain(|diagnostic| diagnostic.severity == Severity::Error);
+            assert_eq!((found.len(), found[limit].code), (limit + 1, TOO_MANY_ERRORS));
+        }
+    }
 
     #[test]
     fn a_broken_line_costs_one_diagnostic() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ir_syntax::ir::{InstrId, InstrKind, ValueId};
+use ir_syntax::limits::MAX_ERRORS;
 
 use super::alu::channels;
 use super::checker::{Checker, Scope, Use, counted};
@@ -79,7 +80,7 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
         }
         cx.doubted.extend([first, second]);
     }
-    for value in undefined.into_values().skip(scope.lost_lines) {
+    for value in undefined.into_values().skip(scope.lost_lines).take(MAX_ERRORS + 1) {
         cx.report(undefined_value(cx, scope, value));
         let users: Vec<_> = cx.uses(value).iter().map(|used| used.instr).collect();
         cx.misnamed.extend(users);

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::ir::{Span, SyntaxError};
+use crate::limits;
 use crate::scan::{Cursor, is_word_byte};
 
 /// The error is boxed to keep the common result small.
@@ -64,6 +65,9 @@ impl Parser<'_> {
         let code = line.rest().split("//").next().unwrap_or_default();
         if !code.contains("...") && !code.contains('…') {
             self.shader.errors.push(error);
+            if self.shader.errors.len() > limits::MAX_ERRORS {
+                self.over_limit(line.rest_span(), "this shader", limits::MAX_ERRORS, "errors");
+            }
         } else if let Some(body) = &mut self.body {
             body.elisions.push(line.rest_span());
         }

@@ -35,6 +35,9 @@ type Size = (u8, u8);
 /// A line's reason for being unsupported.
 type Refusal = String;
 
+/// Compiling takes over a kilobyte for each, and an editor asks for hints unbidden.
+const MAX_INSTRUCTIONS: usize = 500_000;
+
 pub(super) struct Imported {
     pub program: Program,
     /// The text is only part of a function.
@@ -45,6 +48,9 @@ pub(super) struct Imported {
 
 pub(super) fn import(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Imported, Error> {
     let entry = shader.entrypoint().ok_or_else(|| Error::new("the shader has no function with a body"))?;
+    if shader.instrs.len() > MAX_INSTRUCTIONS {
+        return Err(Error::new(format!("too many instructions to compile: the limit is {MAX_INSTRUCTIONS}")));
+    }
     let mut program = header::empty_program(shader);
     program.instrs.reserve(shader.instrs.len());
     program.values.reserve(shader.values.len());
