@@ -3,5 +3,7 @@
 mod documents;
 mod features;
 mod machine_code;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod passes;
 mod robustness;

@@ -175,6 +175,11 @@ impl Client {
         }
     }
 
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub(crate) fn process_id(&self) -> u32 {
+        self.server.id()
+    }
+
     pub(crate) fn close_input(&mut self) {
         self.server.stdin.take();
     }

@@ -5,6 +5,7 @@
 
 mod abilities;
 mod features;
+mod heap;
 mod rpc;
 mod session;
 mod settings;

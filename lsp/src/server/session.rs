@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use super::abilities::Abilities;
 use super::features::diagnostics;
+use super::heap::Sweeper;
 use super::rpc::Peer;
 use super::rpc::lsp::notification::PublishDiagnostics;
 use super::rpc::lsp::request::{CodeLensRefresh, InlayHintRefreshRequest};
@@ -27,6 +28,7 @@ pub(super) struct Session {
     documents: DashMap<Url, Open>,
     configuration: Mutex<Configuration>,
     revisions: AtomicU64,
+    sweeper: Sweeper,
 }
 
 struct Open {
@@ -61,7 +63,13 @@ impl Session {
             current: Settings::default(),
             generation: 0,
         };
-        Session { peer, documents: DashMap::new(), configuration: configuration.into(), revisions: 0.into() }
+        Session {
+            peer,
+            documents: DashMap::new(),
+            configuration: configuration.into(),
+            revisions: 0.into(),
+            sweeper: Sweeper::start(),
+        }
     }
 
     fn configuration(&self) -> MutexGuard<'_, Configuration> {
@@ -151,12 +159,14 @@ impl Session {
     pub(super) async fn close(&self, uri: Url) {
         let Some((uri, open)) = self.documents.remove(&uri) else { return };
         // Freeing a large log takes long enough to hold up other documents.
-        tokio::task::spawn_blocking(move || drop(open));
+        let freed = tokio::task::spawn_blocking(move || drop(open));
         if !self.client().pulls_diagnostics {
             self.peer
                 .notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, Vec::new(), None))
                 .await;
         }
+        let _ = freed.await;
+        self.sweeper.wake();
     }
 
     fn next_revision(&self) -> u64 {
@@ -213,6 +223,7 @@ impl Session {
             let _cancel = CancelOnDrop(view.snapshot.canceller());
             let feature = feature.clone();
             let answer = tokio::task::spawn_blocking(move || feature(&view)).await;
+            self.sweeper.wake();
             match answer {
                 _ if self.revision(uri) != revision => break,
                 Ok(Err(Failure::Outdated)) => {}
