@@ -282,11 +282,21 @@ impl<'a> Scheduler<'a> {
         let length = above
             .take(MAX_CLAUSE)
             .take_while(|instr| {
-                Load::of(instr) == Some(kind) && !blocks(instr, load) && !group.depends_on(instr)
+                Load::of(instr) == Some(kind)
+                    && reads_near(instr, load)
+                    && !blocks(instr, load)
+                    && !group.depends_on(instr)
             })
             .count();
         if (self.order[top].during + group.growth).exceeds(self.budget) { 0 } else { length }
     }
+}
+
+/// Lookups in different images share no cache lines, so nothing is gained by issuing them together.
+fn reads_near(earlier: &Instr, load: &Instr) -> bool {
+    let image =
+        |instr: &Instr| instr.op().filter(|op| op.family() == Format::Mimg).map(|_| instr.operands[0].place);
+    image(earlier) == image(load)
 }
 
 /// Whether `load` has to stay behind `instr`, whatever their operands.

@@ -11,6 +11,7 @@ mod tests;
 
 pub(crate) use shorten::accumulating_form;
 
+use ir_syntax::ir::Stage;
 use smallvec::SmallVec;
 
 use super::finish::{Code, Mark, Pending, Placed};
@@ -37,6 +38,10 @@ struct Lowering<'a> {
 pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand), Error> {
     let mut lowering = Lowering::new(program);
     let mut nodes = Vec::with_capacity(program.blocks.len());
+    // As in ACO, which lets these stages go first because all later ones wait for them.
+    if matches!(program.stage, Stage::Vertex | Stage::TessEval) {
+        lowering.push(Placed::new(Inst::sopp(Op::s_setprio, 3), Origin::NONE));
+    }
     for block in &program.blocks {
         lowering.items.reserve(block.instrs.len());
         for (position, instr) in block.instrs.iter().enumerate() {

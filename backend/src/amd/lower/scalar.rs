@@ -1,6 +1,7 @@
 //! Less scalar work around branches: unread results go, and masks and conditions are made where they are wanted.
 
 use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, opposite, scalars};
+use super::shorten::without_scc;
 use crate::amd::finish::{Mark, Placed};
 use crate::amd::isa::{Arg, Fields, Format, Inst, Op, Reg, Unit};
 use crate::amd::target::{Gfx, Machine};
@@ -169,6 +170,13 @@ impl Walk<'_> {
                 s_cselect_b32 | s_cselect_b64 => self.select_on_earlier_scc(position),
                 _ => None,
             };
+            if self.live & SCC == 0
+                && !self.is_removed[position]
+                && let Some(inst) = without_scc(self.machine, self.inst(position))
+            {
+                let item = &mut self.node.items[position];
+                *item = Item::new(self.machine, Placed { inst, ..item.placed.clone() });
+            }
         }
         let item = &self.node.items[position];
         self.live = self.live & !item.writes | item.reads;

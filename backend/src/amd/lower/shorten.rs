@@ -1,6 +1,6 @@
 //! Shorter opcodes that the chosen registers allow.
 
-use crate::amd::isa::{Arg, Fields, Form, Inst, Op};
+use crate::amd::isa::{Arg, Fields, Form, Inst, Op, OperandType};
 use crate::amd::target::Machine;
 
 /// The two-source form of a multiply-add, which adds to its own result.
@@ -52,4 +52,33 @@ fn with_short_constant(machine: Machine, inst: &Inst) -> Option<Inst> {
     };
     let is_addressable = other.first().is_some_and(|reg| reg.0 < 128);
     Inst::new(machine, op, &inst.defs, &[other], Fields::imm(bits as u16)).ok().filter(|_| is_addressable)
+}
+
+/// The same result without a literal, or without `scc`, for where nothing reads that.
+pub(super) fn without_scc(machine: Machine, inst: &Inst) -> Option<Inst> {
+    use Op::*;
+    let number = |number: u32| Arg::inline(number.into(), OperandType::B32, machine.gfx());
+    let (op, srcs) = match (inst.op, &inst.srcs[..]) {
+        (s_lshl_b32, &[value, amount]) if Some(amount) == number(16) => {
+            (s_pack_ll_b32_b16, [Arg::ZERO, value])
+        }
+        (s_lshr_b32, &[value, amount]) if Some(amount) == number(16) => {
+            (s_pack_hh_b32_b16, [value, Arg::ZERO])
+        }
+        (s_and_b32 | s_or_b32, &[value, Arg::Literal(mask)] | &[Arg::Literal(mask), value]) => {
+            let is_in_place = inst.defs[0] == value;
+            match (inst.op, mask) {
+                (s_and_b32, 0xffff) => (s_pack_ll_b32_b16, [value, Arg::ZERO]),
+                (s_and_b32, _) if is_in_place && mask.count_zeros() == 1 => {
+                    (s_bitset0_b32, [number(mask.trailing_ones())?, value])
+                }
+                (s_or_b32, _) if is_in_place && mask.is_power_of_two() => {
+                    (s_bitset1_b32, [number(mask.trailing_zeros())?, value])
+                }
+                _ => return None,
+            }
+        }
+        _ => return None,
+    };
+    Inst::new(machine, op, &inst.defs[..1], &srcs, Fields::default()).ok()
 }

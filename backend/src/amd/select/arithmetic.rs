@@ -26,7 +26,7 @@ impl Selector<'_> {
 
     pub(super) fn sub(&mut self, a: Operand, b: Operand) -> Operand {
         let vector = if self.gfx >= Gfx::Gfx9 { Op::v_sub_u32 } else { Op::v_sub_co_u32 };
-        fold(a, b, u32::wrapping_sub).unwrap_or_else(|| self.either(Op::s_sub_u32, vector, &[a, b]))
+        fold(a, b, u32::wrapping_sub).unwrap_or_else(|| self.either(Op::s_sub_i32, vector, &[a, b]))
     }
 
     pub(super) fn and(&mut self, a: Operand, b: Operand) -> Operand {

@@ -1,8 +1,10 @@
 //! What the optimiser merges, and what it must leave apart.
 
+use expect_test::expect;
+
 use ir_syntax::ir::InstrId;
 
-use super::{compile, shader};
+use super::{check, compile, shader};
 use crate::Fate;
 
 /// Three divergent values and a uniform one, and a store of `%20`.
@@ -104,4 +106,25 @@ fn a_repeated_line_names_the_first() {
         compile("gfx1030", &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11"))
             .unwrap();
     assert_eq!(compiled.lines[5].fate, Fate::SameAs(InstrId(4)));
+}
+
+#[test]
+fn scalar_masks_and_shifts_lose_their_literals_and_scc() {
+    check(
+        "gfx1030",
+        "COMPUTE",
+        "32 %0 = @load_scalar_arg_amd (base=1)\n32 %1 = load_const (0x00000010)\n32 %2 = ushr %0, %1
+        32 %3 = load_const (0x0000ffff)\n32 %4 = iand %0, %3\n32 %5 = imul %2, %4
+        32 %6 = load_const (0x00200000)\n32 %7 = ior %5, %6\n@store_shared (%7, %0)",
+        expect![[r#"
+            s_pack_hh_b32_b16 s0, s2, 0
+            s_pack_ll_b32_b16 s1, s2, 0
+            v_mov_b32_e32 v1, s2
+            s_mul_i32 s1, s0, s1
+            s_bitset1_b32 s1, 21
+            v_mov_b32_e32 v0, s1
+            ds_write_b32 v1, v0
+            s_endpgm
+        "#]],
+    );
 }

@@ -149,12 +149,13 @@ fn a_vertex_exports_its_position_before_its_varyings() {
         "VERTEX",
         body,
         expect![[r#"
-        s_load_dwordx4 s[0:3], s[2:3], 0x0
-        v_add_u32_e32 v0, s4, v0
-        buffer_load_format_xyzw v[0:3], v0, s[0:3], 0 idxen
-        exp pos0 v0, v1, v2, v3 done
-        exp param0 v0, v1, off, off
-        s_endpgm
-    "#]],
+            s_setprio 3
+            s_load_dwordx4 s[0:3], s[2:3], 0x0
+            v_add_u32_e32 v0, s4, v0
+            buffer_load_format_xyzw v[0:3], v0, s[0:3], 0 idxen
+            exp pos0 v0, v1, v2, v3 done
+            exp param0 v0, v1, off, off
+            s_endpgm
+        "#]],
     );
 }

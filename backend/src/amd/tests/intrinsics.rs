@@ -90,11 +90,12 @@ fn a_format_without_three_channels_is_fetched_in_two_parts() {
         "VERTEX",
         &body,
         expect![[r#"
-        tbuffer_load_format_xy v[1:2], v0, s[4:7], 0 format:[BUF_FMT_16_16_SNORM] idxen offset:4
-        tbuffer_load_format_x v3, v0, s[4:7], 0 format:[BUF_FMT_16_SNORM] idxen offset:8
-        ds_write_b96 v0, v[1:3]
-        s_endpgm
-    "#]],
+            s_setprio 3
+            tbuffer_load_format_xy v[1:2], v0, s[4:7], 0 format:[BUF_FMT_16_16_SNORM] idxen offset:4
+            tbuffer_load_format_x v3, v0, s[4:7], 0 format:[BUF_FMT_16_SNORM] idxen offset:8
+            ds_write_b96 v0, v[1:3]
+            s_endpgm
+        "#]],
     );
 }
 
@@ -109,16 +110,17 @@ fn stream_offsets_advance_within_the_ordered_section() {
         "VERTEX",
         &body,
         expect![[r#"
-        v_mov_b32_e32 v1, 0
-        s_mov_b32 m0, s4
-        ds_ordered_count v2, v1 gds
-        ds_add_gs_reg_rtn v[3:4], v0 gds
-        ds_add_gs_reg_rtn v[5:6], v0 offset:8 gds
-        ds_ordered_count v7, v1 offset:768 gds
-        v_add_nc_u32_e32 v5, v3, v5
-        ds_store_b32 v0, v5
-        s_endpgm
-    "#]],
+            s_setprio 3
+            v_mov_b32_e32 v1, 0
+            s_mov_b32 m0, s4
+            ds_ordered_count v2, v1 gds
+            ds_add_gs_reg_rtn v[3:4], v0 gds
+            ds_add_gs_reg_rtn v[5:6], v0 offset:8 gds
+            ds_ordered_count v7, v1 offset:768 gds
+            v_add_nc_u32_e32 v5, v3, v5
+            ds_store_b32 v0, v5
+            s_endpgm
+        "#]],
     );
 }
 

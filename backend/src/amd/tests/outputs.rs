@@ -21,27 +21,29 @@ fn the_viewport_joins_the_layer_from_gfx9() {
         "VERTEX",
         &body,
         expect![[r#"
-        v_mov_b32_e32 v2, 0
-        exp pos0 v2, v2, v2, v2
-        exp pos1 off, off, v0, v1 done
-        exp param0 v0, off, off, off
-        exp param1 v1, off, off, off
-        s_endpgm
-    "#]],
+            s_setprio 3
+            v_mov_b32_e32 v2, 0
+            exp pos0 v2, v2, v2, v2
+            exp pos1 off, off, v0, v1 done
+            exp param0 v0, off, off, off
+            exp param1 v1, off, off, off
+            s_endpgm
+        "#]],
     );
     check(
         "gfx900",
         "VERTEX",
         &body,
         expect![[r#"
-        v_lshl_or_b32 v2, v1, 16, v0
-        v_mov_b32_e32 v3, 0
-        exp pos0 v3, v3, v3, v3
-        exp pos1 off, off, v2, off done
-        exp param0 v0, off, off, off
-        exp param1 v1, off, off, off
-        s_endpgm
-    "#]],
+            s_setprio 3
+            v_lshl_or_b32 v2, v1, 16, v0
+            v_mov_b32_e32 v3, 0
+            exp pos0 v3, v3, v3, v3
+            exp pos1 off, off, v2, off done
+            exp param0 v0, off, off, off
+            exp param1 v1, off, off, off
+            s_endpgm
+        "#]],
     );
 }
 
@@ -105,4 +107,25 @@ fn a_halt_that_would_lose_outputs_is_reported() {
     let halt = "\n1 %3 = ieq %1, %0\nif %3 {\nblock b1:\nhalt\n} else {\nblock b2:\n}\nblock b3:";
     let body = [INPUTS, &store("%1", "VARYING_SLOT_POS slots=1"), halt].concat();
     assert_eq!(compile("gfx1030", &shader("VERTEX", &body)).unwrap().unsupported.len(), 1);
+}
+
+#[test]
+fn helpers_skip_a_lookup_that_decides_a_demotion_but_not_one_that_decides_their_end() {
+    let lanes_at_lookup = |discard: &str| {
+        let body = format!(
+            "32x2 %0 = @load_vector_arg_amd (base=0)\n32x4 %1 = (float32)tex %0 (coord), 0 (texture), 0 (sampler), 2D
+            1 %2 = flt %1.x, %1.y\n@{discard} (%2)"
+        );
+        let code = compile("gfx1030", &shader("FRAGMENT", &body)).unwrap().assembly;
+        let before = code.split_once("image_sample").unwrap().0;
+        before
+            .lines()
+            .rfind(|line| line.contains(" exec,"))
+            .unwrap()
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(["demote_if", "terminate_if"].map(lanes_at_lookup), ["s_mov_b64", "s_wqm_b64"]);
 }

@@ -20,47 +20,47 @@ fn a_non_uniform_resource_is_served_one_index_at_a_time() {
         "gfx1030",
         "32 %20 = @load_ssbo (%2, %0) (access=non-uniform)",
         expect![[r#"
-        s_mov_b64 s[0:1], -1
-        BB1:
-        v_readfirstlane_b32 s4, v0
-        v_cmpx_eq_u32_e32 s4, v0
-        s_cbranch_execz BB2
-        s_lshl_b32 s4, s4, 6
-        s_load_dwordx4 s[8:11], s[2:3], s4
-        buffer_load_dword v1, off, s[8:11], 0
-        s_andn2_b64 s[0:1], s[0:1], exec
-        v_readfirstlane_b32 s12, v1
-        v_mov_b32_e32 v1, s12
-        s_cbranch_scc0 BB3
-        BB2:
-        s_mov_b64 exec, s[0:1]
-        s_branch BB1
-        BB3:
-        s_mov_b64 exec, -1
-        ds_write_b32 v0, v1
-        s_endpgm
-    "#]],
+            s_mov_b64 s[0:1], -1
+            BB1:
+            v_readfirstlane_b32 s4, v0
+            v_cmpx_eq_i32_e32 s4, v0
+            s_cbranch_execz BB2
+            s_lshl_b32 s4, s4, 6
+            s_load_dwordx4 s[8:11], s[2:3], s4
+            buffer_load_dword v1, off, s[8:11], 0
+            s_andn2_b64 s[0:1], s[0:1], exec
+            v_readfirstlane_b32 s12, v1
+            v_mov_b32_e32 v1, s12
+            s_cbranch_scc0 BB3
+            BB2:
+            s_mov_b64 exec, s[0:1]
+            s_branch BB1
+            BB3:
+            s_mov_b64 exec, -1
+            ds_write_b32 v0, v1
+            s_endpgm
+        "#]],
     );
     check_access(
         "gfx1030",
         "@store_ssbo (%3, %2, %0) (access=non-uniform)",
         expect![[r#"
-        s_mov_b64 s[0:1], -1
-        BB1:
-        v_readfirstlane_b32 s4, v0
-        v_cmpx_eq_u32_e32 s4, v0
-        s_cbranch_execz BB2
-        s_lshl_b32 s4, s4, 6
-        s_load_dwordx4 s[8:11], s[2:3], s4
-        buffer_store_dwordx2 v[0:1], off, s[8:11], 0
-        s_andn2_b64 s[0:1], s[0:1], exec
-        s_cbranch_scc0 BB3
-        BB2:
-        s_mov_b64 exec, s[0:1]
-        s_branch BB1
-        BB3:
-        s_endpgm
-    "#]],
+            s_mov_b64 s[0:1], -1
+            BB1:
+            v_readfirstlane_b32 s4, v0
+            v_cmpx_eq_i32_e32 s4, v0
+            s_cbranch_execz BB2
+            s_lshl_b32 s4, s4, 6
+            s_load_dwordx4 s[8:11], s[2:3], s4
+            buffer_store_dwordx2 v[0:1], off, s[8:11], 0
+            s_andn2_b64 s[0:1], s[0:1], exec
+            s_cbranch_scc0 BB3
+            BB2:
+            s_mov_b64 exec, s[0:1]
+            s_branch BB1
+            BB3:
+            s_endpgm
+        "#]],
     );
     check_access(
         "gfx1030",
@@ -69,7 +69,7 @@ fn a_non_uniform_resource_is_served_one_index_at_a_time() {
             s_mov_b64 s[0:1], -1
             BB1:
             v_readfirstlane_b32 s4, v0
-            v_cmpx_eq_u32_e32 s4, v0
+            v_cmpx_eq_i32_e32 s4, v0
             s_cbranch_execz BB2
             s_lshl_b32 s4, s4, 6
             s_load_dwordx8 s[8:15], s[2:3], s4
@@ -230,7 +230,7 @@ fn an_ordered_addition_is_retried_until_its_turn() {
             v_mov_b32_e32 v2, v0
             BB1:
             global_atomic_ordered_add_b64 v[3:4], v2, v[0:1], s[2:3] th:TH_ATOMIC_RETURN scope:SCOPE_DEV
-            v_cmp_eq_u32_e32 vcc, s4, v3
+            v_cmp_eq_i32_e32 vcc, s4, v3
             s_cbranch_vccz BB1
             ds_store_b32 v2, v4
             s_endpgm
@@ -243,4 +243,19 @@ fn a_workgroup_size_of_zero_is_unknown() {
     let text = "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 0, 0, 0\nimpl main {\nblock b0:
         @barrier (execution_scope=WORKGROUP, memory_scope=NONE)\nblock b1:\n}";
     assert!(compile("gfx1030", text).unwrap().assembly.contains("s_barrier"));
+}
+
+#[test]
+fn a_lookup_that_no_instruction_does_is_reported_and_the_rest_compiles() {
+    for (lookup, reason) in [
+        ("txl %1 (coord), %2 (lod), 2D", "the texture unit takes a `lod` of 16 or 32 bits"),
+        ("tex %1 (coord), 2D-MSAA", "a multisampled texture cannot be filtered"),
+        ("tex %1 (coord), Buf", "a buffer texture can only be fetched from"),
+    ] {
+        let body = format!(
+            "32x2 %1 = @load_vector_arg_amd (base=0)\n64 %2 = u2f64 %1.x\n32x4 %3 = (float32){lookup}"
+        );
+        let compiled = compile("gfx1030", &body).unwrap();
+        assert_eq!(compiled.unsupported.iter().map(|line| &line.reason).collect::<Vec<_>>(), [reason]);
+    }
 }

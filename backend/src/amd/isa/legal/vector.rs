@@ -129,6 +129,7 @@ impl Inst {
         require(!needs_vgpr_halves || !halves_scalar, "op_sel on a scalar source")?;
         require(!changes_literal, "the sign of a double literal belongs in the literal")?;
         require(fields.neg_hi == 0 || (is_packed && !op.is_mix()), "neg_hi needs packed sources")?;
+        require(fields.neg_hi & marks_signed == 0, "a mark of signedness has no high half")?;
         require(!fields.clamp || op.takes_clamp(gfx), "it takes no clamp")?;
 
         require(fields.abs == 0 || !is_packed || op.is_mix(), "packed sources take no abs")?;

@@ -130,7 +130,7 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
                     &[inner.operands[0], other],
                 )
             }
-            (s_abs_i32, s_sub_u32) => rewritten(instr, s_absdiff_i32, &inner.operands),
+            (s_abs_i32, s_sub_i32) => rewritten(instr, s_absdiff_i32, &inner.operands),
             (_, inner_op) => LOGIC
                 .iter()
                 .flat_map(|(not, forms)| forms.map(|forms| (*not, forms)))

@@ -54,9 +54,10 @@ impl Selector<'_> {
             alu.source_bits >= 32 || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
         let [a, b] =
             [0, 1].map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
-        let ty =
-            format!("{}{}", if signed { 'i' } else { 'u' }, if is_native { alu.source_bits } else { 32 });
-        self.compare(condition, &ty, a, b)
+        let bits = if is_native { alu.source_bits } else { 32 };
+        // Either type tests equality. ACO takes the signed one, which the scalar unit lacks for 64 bits.
+        let is_signed = signed || (matches!(alu.op, ieq | ine) && bits < 64);
+        self.compare(condition, &format!("{}{bits}", if is_signed { 'i' } else { 'u' }), a, b)
     }
 
     fn test_bit(&mut self, alu: Alu) -> Part {

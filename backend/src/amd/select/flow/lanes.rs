@@ -149,7 +149,11 @@ impl Selector<'_> {
         let nir = self.nir;
         let sources = |instr: &'_ Instr| instr.srcs.iter().map(|src| src.value).collect::<Vec<_>>();
         let crosses_lanes = |instr: &&Instr| {
-            reads_quad(instr) || ends_lanes(instr) || crate::amd::select::subgroup::reads_other_lanes(instr)
+            // Demoting a helper changes nothing, so its condition may be anything there.
+            let demotes = matches!(instr.op, Operation::Intrinsic(Intrinsic::demote_if, _));
+            reads_quad(instr)
+                || (ends_lanes(instr) && !demotes)
+                || crate::amd::select::subgroup::reads_other_lanes(instr)
         };
         let mut pending: Vec<Value> =
             nir.instr_order().map(|instr| &nir[instr]).filter(crosses_lanes).flat_map(sources).collect();

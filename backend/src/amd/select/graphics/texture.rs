@@ -12,6 +12,11 @@ use crate::amd::select::{Selected, Selector};
 use crate::amd::target::Gfx;
 use crate::nir::{self, Instr, Tex, Value};
 
+const ADDRESS_SOURCES: [TexSource; 9] = {
+    use TexSource::{bias, comparator, coord, ddx, ddy, lod, min_lod, ms_index, offset};
+    [coord, comparator, offset, bias, lod, min_lod, ms_index, ddx, ddy]
+};
+
 #[derive(Clone, Copy)]
 struct Lookup<'a> {
     tex: &'a Tex,
@@ -39,6 +44,10 @@ impl Selector<'_> {
         use TexOp::{descriptor_amd, fragment_fetch_amd, fragment_mask_fetch_amd, sampler_descriptor_amd};
         use TexOp::{lod, query_levels, texture_samples, tg4, txb, txd, txf, txf_ms, txl, txs};
         let lookup = Lookup { tex, instr, dest, descriptor: Operand::OFF };
+        let has_odd_size = |role| lookup.source(role).is_some_and(|it| !matches!(self.nir[it].bits, 16 | 32));
+        if let Some(role) = ADDRESS_SOURCES.into_iter().find(|&role| has_odd_size(role)) {
+            return Err(format!("the texture unit takes a `{role}` of 16 or 32 bits"));
+        }
         let dwords = if tex.dim == SamplerDim::Buf { 4 } else { 8 };
         let descriptor = self.resource(
             lookup,
@@ -67,6 +76,12 @@ impl Selector<'_> {
                 let coord = lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?;
                 let index = self.address_parts(coord, 32, false)[0].operand;
                 return self.access_element(descriptor, index, nir::Access::REORDERABLE, dest, false);
+            }
+            _ if tex.dim == SamplerDim::Buf => return Err("a buffer texture can only be fetched from".into()),
+            TexOp::tex | txb | txl | txd | tg4 | lod
+                if matches!(tex.dim, SamplerDim::Ms | SamplerDim::SubpassMs) =>
+            {
+                return Err("a multisampled texture cannot be filtered".into());
             }
             query_levels => {
                 self.resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?.split_off(3)
