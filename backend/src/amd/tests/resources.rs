@@ -259,3 +259,9 @@ fn a_lookup_that_no_instruction_does_is_reported_and_the_rest_compiles() {
         assert_eq!(compiled.unsupported.iter().map(|line| &line.reason).collect::<Vec<_>>(), [reason]);
     }
 }
+
+#[test]
+fn a_fragments_ambiguous_address_is_cut_to_64_bits() {
+    let body = "32x8 %0 = @load_vector_arg_amd (base=0)\n...\n32 %0 = undefined\n32 %1 = @load_global (%0)";
+    assert!(compile("gfx803", body).unwrap().assembly.contains("flat_load_dword v"));
+}

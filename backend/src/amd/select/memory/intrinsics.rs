@@ -127,8 +127,12 @@ impl Selector<'_> {
     }
 
     fn in_global(&mut self, address: Src, offset: Option<Src>, at: Site) -> Location {
-        let address = self.whole(address.value);
-        let address = if address.dwords() == 1 { self.join(&[address, int(0)]) } else { address };
+        let mut address = self.whole(address.value);
+        if address.dwords() != 2 {
+            let mut halves = self.dwords(address);
+            halves.resize(2, int(0));
+            address = self.join(&halves);
+        }
         let limit = self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
         // The sum of the offset and the base does not wrap at 32 bits.
         let (address, base) = match at.indices.base {
