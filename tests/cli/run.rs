@@ -6,16 +6,17 @@ const FLAGS: &str = "--groups 2 --buffer tests/kernels/input.bin --out -";
 
 #[test]
 fn every_engine_gives_the_result_of_lavapipe() {
-    for (kernel, target, local_id) in [
-        ("subgroup-quad", "gfx1030 --wave 64", 4),
-        ("loop-swap", "gfx803", 4),
-        ("array-constant", "gfx1100 --wave 32", 3),
+    let usual = |local_id| format!("--arg 1=descriptor-set --arg 2=workgroup-id --arg {local_id}=local-id");
+    for (kernel, target, arguments) in [
+        ("subgroup-quad", "gfx1030 --wave 64", usual(4)),
+        ("loop-swap", "gfx803", usual(4)),
+        ("array-constant", "gfx1100 --wave 32", usual(3)),
+        ("subgroup-scan", "gfx1201", "--arg 0=descriptor-set --arg 2=local-id".to_owned()),
     ] {
         let expected = std::fs::read(repository().join(format!("tests/kernels/{kernel}.bin"))).unwrap();
         for engine in ["nir", "isa", "log"] {
             let finished = run(&format!(
-                "run --engine {engine} --target {target} {FLAGS} tests/kernels/{kernel}.log \
-                 --arg 1=descriptor-set --arg 2=workgroup-id --arg {local_id}=local-id"
+                "run --engine {engine} --target {target} {FLAGS} tests/kernels/{kernel}.log {arguments}"
             ));
             assert!(
                 finished.status == 0 && finished.bytes == expected,

@@ -124,6 +124,17 @@ impl Position<'_> {
         self.grid.wave_count() | self.wave << if self.grid.chip.gfx >= Gfx::Gfx10_3 { 20 } else { 6 }
     }
 
+    /// What GFX12 puts into a trap handler's register as the wave starts.
+    pub(super) fn trap_register(self, index: u16) -> Option<u32> {
+        match index {
+            // The workgroup's y and z.
+            7 => Some(0),
+            8 => Some(self.wave << 25),
+            9 => Some(self.workgroup),
+            _ => None,
+        }
+    }
+
     /// The components of a driver's argument.
     pub(super) fn argument(self, index: u32, lane: usize) -> Result<[u32; 3], Error> {
         let Some(&(_, kind)) = self.grid.arguments.iter().find(|(given, _)| *given == index) else {

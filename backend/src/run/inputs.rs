@@ -33,16 +33,21 @@ pub(super) fn value(input: Input, at: Position, lane: usize, scratch_offset: u64
 }
 
 /// RADV passes the scratch base, then the scalar arguments in the order of their indices, then the wave's
-/// scratch offset.
+/// scratch offset. The base is argument 0, and where that is something else, as in 26.2 from GFX11, there is none.
 pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
     let mut arguments = grid.arguments.clone();
     arguments.sort_by_key(|&(index, _)| index);
     let (vector, scalar): (Vec<_>, Vec<_>) =
         arguments.into_iter().partition(|&(_, kind)| kind == Argument::LocalId);
     let local_id = Arg::reg(Reg::vgpr(0), if grid.chip.gfx >= Gfx::Gfx11 { 1 } else { 3 });
-    let mut inputs = vec![(Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))];
+    let has_base = scalar.first().is_none_or(|&(index, _)| index > 0);
+    let mut inputs = Vec::from_iter(has_base.then(|| (Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))));
     let scalars = scalar.iter().map(|&(index, _)| Input::ScalarArg(index)).chain([Input::ScratchOffset]);
-    inputs.extend(scalars.zip(2..32).map(|(input, number)| (input, Arg::reg(Reg::sgpr(number), 1))));
+    inputs.extend(
+        scalars
+            .zip(2 * u16::from(has_base)..32)
+            .map(|(input, number)| (input, Arg::reg(Reg::sgpr(number), 1))),
+    );
     inputs.extend(vector.iter().map(|&(index, _)| (Input::VectorArg(index), local_id)));
     inputs
 }

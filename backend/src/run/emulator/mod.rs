@@ -22,6 +22,7 @@ use super::program::Program;
 use crate::Error;
 use crate::amd::abi::Input;
 use crate::amd::isa::{Arg, Inst, Op, Reg};
+use crate::amd::target::Gfx;
 use crate::nir::FloatControls;
 use alu::Mode;
 use effect::Effect;
@@ -53,6 +54,11 @@ impl Launch {
         let mut wave =
             Wave::new(program.machine, at.live_lanes(), mode, SCRATCH + offset..SCRATCH + offset + size);
         wave.first_shared_vgpr = self.first_shared_vgpr.unwrap_or(wave.first_shared_vgpr);
+        for index in (0..16).filter(|_| at.grid.chip.gfx >= Gfx::Gfx12) {
+            if let Some(value) = at.trap_register(index) {
+                wave.write(Arg::reg(Reg::TTMP0.offset(index), 1), 0, value.into());
+            }
+        }
         for &(input, registers) in &self.inputs {
             for lane in lanes_of(if registers.is_vgpr() { at.live_lanes() } else { 1 }) {
                 wave.write(registers, lane, super::inputs::value(input, at, lane, offset)?);

@@ -33,8 +33,12 @@ impl Subgroup<'_> {
             }
             load_param => (self.parameter(call.index(IndexKind::param_idx)))
                 .and_then(|argument| self.define(id, |lane| Ok(argument[lane].clone()))),
-            load_scalar_arg_amd | load_vector_arg_amd => {
+            load_scalar_arg_amd | load_scalar_arg_wg_div_amd | load_vector_arg_amd => {
                 self.define(id, |lane| at.argument(call.index(IndexKind::base) as u32, lane).map(widen))
+            }
+            load_ttmp_register_amd | load_ttmp_register_wg_div_amd => {
+                let value = at.trap_register(call.index(IndexKind::base) as u16)?;
+                self.define_scalar(id, |_| value.into())
             }
             load_subgroup_eq_mask => self.define_mask(id, |lane| 1 << lane),
             load_subgroup_lt_mask => self.define_mask(id, |lane| mask(lane as u8)),
