@@ -12,8 +12,8 @@ pub(crate) const SHAPES: [(&str, Shape); 5] = [
     ("many live values", many_live_values),
 ];
 
-/// Just under the backend's limit.
-const DEPTH: usize = 190;
+/// The deepest shader that we have seen has 17 levels.
+const DEPTH: usize = 100;
 
 fn long_block(values: usize) -> String {
     Shader::write(values, |shader, last| {
