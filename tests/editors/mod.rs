@@ -66,6 +66,18 @@ fn neovim_shows_pressure_and_jumps_to_its_peak() {
 
 #[test]
 #[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_counts_gprs_on_r600() {
+    neovim("r600");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_keeps_its_place_behind_a_progress_meter() {
+    neovim("progress_meter");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
 fn neovim_lists_passes_jumps_between_them_and_shows_diffs() {
     neovim("passes");
 }

@@ -168,6 +168,40 @@ function scenarios.pressure()
   equal(marks(source, 'nir-analyzer.pressure'), {})
 end
 
+function scenarios.r600()
+  local source = open_attached('registers.nir')
+  vim.cmd('Nir target cypress')
+  vim.cmd('Nir pressure text')
+  eventually('the pressure is one number', function()
+    local first = marks(source, 'nir-analyzer.pressure')[1]
+    return first and first[4].virt_text[1][1]:find('^%S+ +%d+$')
+  end)
+  local said
+  vim.notify = function(message)
+    said = message
+  end
+  vim.cmd('Nir peak')
+  local listed = eventually('the live values are listed', function()
+    return vim.fn.getloclist(0)[1] and vim.fn.getloclist(0)
+  end)
+  assert(said:find('^Peak: %d+ GPRs$'), said)
+  for _, value in ipairs(listed) do
+    assert(value.text:find(': %d+ GPR, '), value.text)
+  end
+end
+
+function scenarios.progress_meter()
+  open('a.nir', vim.list_extend({ '10%\r20%\r30%' }, example('mistakes.nir')))
+  local line = move_to('fsqtr')
+  eventually('the misspelt opcode is underlined', function()
+    return vim.tbl_get(diagnostics_on(line), 1, 'code') == 'unknown-opcode'
+  end)
+  vim.cmd.substitute('/fsqtr/fsqrt/')
+  eventually('only that underline goes', function()
+    return not diagnostics_on(line)[1] and diagnostics_on(line + 1)[1]
+  end)
+end
+
 function scenarios.passes()
   local source = open('passes.log', vim.fn.readfile(vim.env.REPOSITORY .. '/tests/logs/passes.log'))
   local client = eventually('the server attaches', function()

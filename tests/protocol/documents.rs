@@ -50,6 +50,32 @@ fn lines_break_only_where_the_protocol_says() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_no_line_for_editors_that_keep_it() {
+    let broken = SMALL.replace("%2, %2", "%2, %9");
+    for name in ["Neovim", "helix"] {
+        let mut client = Client::start(json!({ "capabilities": {}, "clientInfo": { "name": name } }));
+        client.open(&format!("10%\r20%\r\n{broken}"));
+        assert_eq!(each(&client.errors(), "/range/start/line"), json!([8]));
+        client.replace((0, 0), (0, 0), "0%\r");
+        client.replace((8, 22), (8, 23), "2");
+        assert_eq!(client.errors(), json!([]));
+
+        client.version += 1;
+        client.open(&broken.replace('\n', "\r"));
+        assert_eq!(each(&client.errors(), "/range/start/line"), json!([7]));
+    }
+}
+
+#[test]
+fn an_edit_with_positions_beyond_32_bits_is_not_lost() {
+    let mut client = Client::with(SMALL);
+    let range =
+        json!({ "start": { "line": 7, "character": -1 }, "end": { "line": 7, "character": 1u64 << 53 } });
+    client.change(json!([{ "range": range, "text": "32 %3 = fmul %2, %9" }]));
+    assert_eq!(each(&client.errors(), "/range"), json!([Client::range((7, 17), (7, 19))]));
+}
+
+#[test]
 fn quick_fixes_mend_the_example() {
     let mut client = Client::with(&example("mistakes.nir"));
     let mut applied = 0;

@@ -19,10 +19,14 @@ pub(super) struct Abilities {
     pub(super) nested_symbols: bool,
     pub(super) snippets: bool,
     pub(super) runs_pass_commands: bool,
+    /// Against the protocol, the client counts no new line at a carriage return that stands alone.
+    pub(super) keeps_returns_in_lines: bool,
 }
 
 impl Abilities {
-    pub(super) fn of(client: &lsp::ClientCapabilities) -> Self {
+    pub(super) fn of(params: &lsp::InitializeParams) -> Self {
+        let client = &params.capabilities;
+        let name = params.client_info.as_ref().map(|info| info.name.as_str());
         let declared = serde_json::to_value(client).unwrap_or_default();
         let has = |path| declared.pointer(path) == Some(&Value::Bool(true));
         let encodings = client.general.iter().flat_map(|general| general.position_encodings.iter().flatten());
@@ -41,6 +45,7 @@ impl Abilities {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             runs_pass_commands: passes::LENS_COMMANDS.iter().all(runs),
+            keeps_returns_in_lines: matches!(name, Some("Neovim" | "helix")),
         }
     }
 

@@ -36,6 +36,7 @@ struct Open {
     version: i32,
     /// Names the text. The client's version cannot: it may repeat, as when a document is opened again.
     revision: u64,
+    blanks_returns: bool,
 }
 
 struct Configuration {
@@ -86,7 +87,7 @@ impl Session {
         }
         let mut configuration = self.configuration();
         configuration.base = configuration.current.clone();
-        configuration.client = Abilities::of(&params.capabilities);
+        configuration.client = Abilities::of(&params);
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
         lsp::InitializeResult {
             capabilities: configuration.client.offer(),
@@ -135,8 +136,12 @@ impl Session {
 
     pub(super) fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
         let settings = self.configuration().current.analysis;
-        let opened = Document::open(&item.text, settings).map(|document| {
-            let open = Open { document, version: item.version, revision: self.next_revision() };
+        // With Neovim's `fileformat=mac` they do end the lines, the last one too.
+        let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
+        let text = if blanks_returns { blank_lone_returns(item.text) } else { item.text };
+        let opened = Document::open(&text, settings).map(|document| {
+            let open =
+                Open { document, version: item.version, revision: self.next_revision(), blanks_returns };
             self.documents.insert(item.uri.clone(), open);
         });
         self.text_changed(item.uri, opened);
@@ -150,7 +155,8 @@ impl Session {
         let edited = params.content_changes.into_iter().try_for_each(|change| {
             let text = open.document.text();
             let span = change.range.map_or(text.span(), |range| view::span(text, range, encoding));
-            open.document.edit(span, &change.text)
+            let new = if open.blanks_returns { blank_lone_returns(change.text) } else { change.text };
+            open.document.edit(span, &new)
         });
         drop(open);
         self.text_changed(params.text_document.uri, edited);
@@ -247,4 +253,16 @@ impl Session {
             wants_lenses: configuration.current.lens,
         })
     }
+}
+
+/// Progress meters leave these in logs. As spaces they keep our lines and columns the same as the client's.
+fn blank_lone_returns(mut text: String) -> String {
+    let mut rest = 0;
+    while let Some(at) = text[rest..].find('\r').map(|found| rest + found) {
+        rest = at + 1;
+        if !text[rest..].starts_with('\n') {
+            text.replace_range(at..rest, " ");
+        }
+    }
+    text
 }

@@ -105,8 +105,22 @@ fn with_params(call: RequestBuilder, method: &str, params: Option<Value>) -> Req
         "workspace/didChangeConfiguration" => call
             .params(json!({ "settings": params.as_ref().and_then(|params| params.get("settings")) }))
             .finish(),
+        "textDocument/didChange" => call.params(with_clamped_ranges(params.unwrap_or_default())).finish(),
         _ => call.params(params.unwrap_or_default()).finish(),
     }
+}
+
+/// tower-lsp drops an edit whose positions do not fit 32 bits, and every later answer would be for other text.
+fn with_clamped_ranges(mut params: Value) -> Value {
+    for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
+        for path in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"]
+        {
+            if let Some(number) = change.pointer_mut(path) {
+                *number = number.as_f64().map(|number| number as u32).into();
+            }
+        }
+    }
+    params
 }
 
 /// Runs a handler up to its first wait, so that edits and snapshots happen in the order of the messages.
