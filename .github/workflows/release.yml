@@ -16,6 +16,7 @@ defaults:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
           # The oldest Ubuntu on offer, since a binary needs the glibc that it was linked with.
@@ -46,7 +47,7 @@ jobs:
       - name: Pack
         run: |
           mkdir -p dist "$NAME/completions"
-          cp "$BINARY" LICENSE README.md "$NAME"
+          cp -R "$BINARY" LICENSE README.md docs examples "$NAME"
           "$BINARY" completions bash > "$NAME/completions/nir-analyzer.bash"
           "$BINARY" completions zsh > "$NAME/completions/_nir-analyzer"
           "$BINARY" completions fish > "$NAME/completions/nir-analyzer.fish"
