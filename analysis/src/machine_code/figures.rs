@@ -69,7 +69,9 @@ impl MachineCode {
     }
 
     /// How many instructions the driver's own disassembly in the log has, without the padding at its end.
+    /// That is GCN or RDNA code, so there is none to compare an R600 target with.
     pub fn driver_instructions(&self) -> Option<usize> {
+        gcn(self.compiled())?;
         let code = log::driver_code(&self.placed.text);
         code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)
     }

@@ -128,6 +128,7 @@ fn the_lens_counts_the_drivers_code_without_its_padding() {
     let ours = code(&fixture, "").compiled().instructions.len();
     let title = fixture.snapshot().lens_title(0).unwrap().unwrap();
     assert!(title.starts_with(&format!("gfx1030 wave64 · {ours} instructions (driver: 4) · ")), "{title}");
+    assert_eq!(code(&fixture, "cypress").driver_instructions(), None);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What holds for every input, tried on seeded random ones. `NIR_SEEDS` asks for more than the usual number.
+//! What holds for every input, tried on seeded random ones. `NIR_SYNTAX_CASES` asks for more than the usual number.
 
 use crate::generate;
 use crate::support::{SAMPLES, check_invariants, without_spans};
@@ -9,8 +9,8 @@ use ir_syntax::print::Printer;
 use ir_syntax::{format, log, parse};
 
 pub(crate) fn seeds(usual: u64) -> impl Iterator<Item = Rng> {
-    let count =
-        std::env::var("NIR_SEEDS").map_or(usual, |count| count.parse().expect("NIR_SEEDS is a number"));
+    let count = std::env::var("NIR_SYNTAX_CASES")
+        .map_or(usual, |count| count.parse().expect("NIR_SYNTAX_CASES is a number"));
     (0..count).map(Rng::with_seed)
 }
 
