@@ -51,3 +51,18 @@ pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
     inputs.extend(vector.iter().map(|&(index, _)| (Input::VectorArg(index), local_id)));
     inputs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_argument_at_index_zero_takes_the_place_of_the_scratch_base() {
+        let place = |index: u32| {
+            let arguments = vec![(index, Argument::DescriptorSet)];
+            let inputs = of_driver(&Grid { arguments, ..Grid::single_invocation().unwrap() });
+            inputs.into_iter().find(|&(input, _)| input == Input::ScalarArg(index)).unwrap().1.first()
+        };
+        assert_eq!([place(0), place(1)], [Some(Reg::sgpr(0)), Some(Reg::sgpr(2))]);
+    }
+}

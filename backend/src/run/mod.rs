@@ -81,3 +81,26 @@ pub fn emulate_driver_code(
     };
     emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gfx12_finds_its_workgroup_and_wave_in_trap_registers() {
+        let shader = ir_syntax::parse(
+            "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 128, 1, 1\nimpl main {\nblock b0:
+            32 %0 = load_const (0x00000000)
+            32 %1 = @load_ttmp_register_amd (base=8)
+            32 %2 = @load_ttmp_register_amd (base=9)
+            32 %3 = ior %1, %2
+            32 %4 = @ssbo_atomic (%0, %0, %3) (atomic_op=umax)\n}",
+        );
+        let dispatch = Dispatch::new(Options { target: "gfx1201".parse().unwrap(), ..Options::default() }, 4);
+        for engine in [interpret, emulate] {
+            let mut buffer = [0; 4];
+            engine(&shader, &dispatch, &mut buffer).unwrap();
+            assert_eq!(u32::from_le_bytes(buffer), 1 << 25 | 3);
+        }
+    }
+}

@@ -61,6 +61,13 @@ struct Claim {
     registers: Arg,
     lanes: u64,
     in_order: bool,
+    high_half: Option<bool>,
+}
+
+/// For a load into one half of a register, whether that is the upper one.
+fn high_half(inst: &Inst) -> Option<bool> {
+    let is_one_register = inst.defs.first().is_some_and(|def| def.dwords() == 1);
+    (inst.op.is_half_load() && is_one_register).then(|| inst.op.name().contains("_hi"))
 }
 
 #[derive(Default)]
@@ -92,10 +99,12 @@ impl Counters {
                 .filter(|claim| !stays_in_lane || claim.lanes & exec != 0 || queue == Queue::Scalar)
             {
                 let reads = inst.halves().flat_map(|half| &half.srcs).filter(|_| queue != Queue::StoreData);
+                let fills_other_half =
+                    own == Some(queue) && claim.high_half.is_some_and(|high| high_half(inst) == Some(!high));
                 let writes = inst
                     .halves()
                     .flat_map(|half| &half.defs)
-                    .filter(|_| !(writes_in_order && claim.in_order));
+                    .filter(|_| !((writes_in_order || fills_other_half) && claim.in_order));
                 if let Some(reg) = reads.chain(writes).find_map(|&arg| common_register(arg, claim.registers))
                 {
                     return Some(reg);
@@ -114,12 +123,13 @@ impl Counters {
             Queue::Lds if gfx < Gfx::Gfx10 => 15,
             _ => 63,
         };
-        self.push(queue, capacity, Claim { registers, lanes, in_order: queue != Queue::Scalar && !is_flat });
+        let in_order = queue != Queue::Scalar && !is_flat;
+        self.push(queue, capacity, Claim { registers, lanes, in_order, high_half: high_half(inst) });
         if is_flat {
-            self.push(Queue::Lds, capacity, Claim { registers, lanes, in_order: false });
+            self.push(Queue::Lds, capacity, Claim { registers, lanes, in_order: false, high_half: None });
         }
         if let (Gfx::Gfx6, Unit::Vmem, Some(&registers)) = (gfx, inst.op.unit(), inst.srcs.get(3)) {
-            self.push(Queue::StoreData, 7, Claim { registers, lanes, in_order: true });
+            self.push(Queue::StoreData, 7, Claim { registers, lanes, in_order: true, high_half: None });
         }
     }
 

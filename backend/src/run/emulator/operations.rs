@@ -270,7 +270,11 @@ fn conversion(stem: &str) -> Option<Operation> {
             _ => pack([l.x, l.y].into_iter().map(|part| saturate(part as i128, l.result)), 16),
         }),
         "cvt_pkrtz" | "cvt_pk_rtz" => Integer(|l| l.pack_floats(Rounding::TowardZero)),
-        "pack" => Integer(|l| l.pack_floats(Rounding::NearestEven)),
+        // It flushes denormals as the mode says, but leaves a NaN as it is: ACO copies integers with it.
+        "pack" => Integer(|l| {
+            let half = |raw: u64, real: f64| if real == 0.0 { raw & 0x8000 } else { raw };
+            halves(half(l.raw[0], l.x), half(l.raw[1], l.y))
+        }),
         "frexp_exp" => Integer(|l| float::split(l.x).1.into()),
         _ => return None,
     })

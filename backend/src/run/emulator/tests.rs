@@ -172,3 +172,21 @@ fn no_instruction_in_a_log_causes_a_panic() {
 fn an_endless_shader_is_stopped() {
     assert!(run("gfx900", "s_branch imm:-1").unwrap_err().contains("does not seem to end"));
 }
+
+#[test]
+fn packing_halves_keeps_the_bits_of_a_nan() {
+    assert_eq!(lane("gfx1030", "v_mov_b32 v2 = 0xfd23; v_pack_b32_f16 v1 = v2 v0", 1), 0x0001_fd23);
+}
+
+#[test]
+fn gfx12_loads_the_two_halves_of_a_register_without_a_wait() {
+    let second = |op: &str| {
+        let text = format!(
+            "s_load_dwordx4 s0x4 = s0x2 off; s_wait_kmcnt
+             buffer_load_short_d16 v1 = s0x4 off 0; {op} v1 = s0x4 off 0; s_wait_loadcnt"
+        );
+        execute(&program("gfx1201", 64, &text))
+    };
+    assert!(second("buffer_load_short_d16_hi").is_ok());
+    assert!(second("buffer_load_short_d16").unwrap_err().contains("waited for"));
+}
