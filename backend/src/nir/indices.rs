@@ -287,6 +287,10 @@ impl Indices {
             IndexKind::src_type => self.src_type = AluType::from_name(text),
             IndexKind::dest_type => self.dest_type = AluType::from_name(text),
             IndexKind::interp_mode => self.interp_mode = InterpMode::from_name(text).unwrap_or_default(),
+            IndexKind::cmat_signed_mask => {
+                let bit = |word| ["A", "B", "C", "Result"].iter().position(|&known| known == word);
+                self.set_number(kind, words.filter_map(bit).fold(0, |mask, bit| mask | 1 << bit));
+            }
             IndexKind::io_semantics => words.for_each(|word| self.read_io_word(word)),
             _ => return false,
         }

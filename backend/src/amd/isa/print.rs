@@ -30,7 +30,11 @@ impl Inst {
     }
 
     pub(crate) fn syntax(&self, gfx: Gfx) -> Syntax {
-        if self.op.is_mix() && self.literal().is_some_and(|bits| bits > 0xffff) {
+        let shares_vgpr =
+            |second: &Inst| self.srcs.iter().zip(&second.srcs).take(2).any(|(a, b)| a.is_vgpr() && a == b);
+        if (self.op.is_mix() && self.literal().is_some_and(|bits| bits > 0xffff))
+            || self.dual.as_deref().is_some_and(shares_vgpr)
+        {
             Syntax::Missing
         } else if gfx >= Gfx::Gfx12 && self.needs_named_halves(gfx) {
             Syntax::True16

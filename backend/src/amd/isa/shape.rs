@@ -103,7 +103,11 @@ impl Op {
         let saturates = words.any(|word| SATURATING.contains(&word)) && !self.name().contains("lshl")
             || matches!(
                 self,
-                Op::v_mul_u32_u24 | Op::v_mul_i32_i24 | Op::v_dot2_i32_i16 | Op::v_dot2_u32_u16
+                Op::v_mul_u32_u24
+                    | Op::v_mul_i32_i24
+                    | Op::v_dot2_i32_i16
+                    | Op::v_dot2_u32_u16
+                    | Op::v_wmma_i32_16x16x16_iu8
             );
         (self.has_output_modifiers() && (gfx >= Gfx::Gfx8 || self.def_types().len() == 1))
             || (gfx >= Gfx::Gfx8 && (is_packed_float || saturates))

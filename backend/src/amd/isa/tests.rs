@@ -193,3 +193,15 @@ fn is_unused(inst: &Inst, field: &str) -> bool {
         _ => false,
     }
 }
+
+#[test]
+fn a_pair_that_shares_a_source_has_no_syntax() {
+    let machine = Machine { chip: Chip::by_name("gfx1201").unwrap(), wave: 32 };
+    let v = |number| Arg::reg(Reg::vgpr(number), 1);
+    let negate =
+        |to, from| Inst::new(machine, Op::v_subrev_f32, &[v(to)], &[Arg::ZERO, v(from)], Fields::default());
+    let syntax = |from| {
+        Inst::pair(machine, &negate(0, 4).unwrap(), &negate(1, from).unwrap()).unwrap().syntax(machine.gfx())
+    };
+    assert!(syntax(4) == Syntax::Missing && syntax(5) == Syntax::Default);
+}

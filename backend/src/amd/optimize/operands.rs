@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::amd::isa::{Arg, Format, Op, OperandType, Unit};
+use crate::amd::isa::{Arg, Format, Op, OperandType, Rate, Unit};
 use crate::amd::mir::{File, Instr, Place};
 use crate::amd::target::{Gfx, Machine};
 
@@ -74,7 +74,7 @@ fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
 fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
     let (gfx, fields) = (machine.gfx(), &instr.fields);
     let vgprs_only = match () {
-        _ if fields.sdwa.is_some() && gfx == Gfx::Gfx8 => 2,
+        _ if op.rate() == Rate::Matrix || (fields.sdwa.is_some() && gfx == Gfx::Gfx8) => 2,
         _ if fields.dpp.is_some() => 2 - usize::from(gfx >= Gfx::Gfx11_5),
         _ => 0,
     };

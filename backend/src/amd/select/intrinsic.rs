@@ -10,7 +10,7 @@ use crate::amd::abi::Input;
 use crate::amd::isa::{Fields, Op, Reg};
 use crate::amd::mir::{Class, File, Operand, Place, Storage};
 use crate::amd::target::Gfx;
-use crate::nir::{Indices, Instr, Value};
+use crate::nir::{Indices, Instr, Scope, Value};
 
 /// The words by which other vendors' intrinsics are known.
 const VENDORS: [&str; 22] = [
@@ -52,6 +52,7 @@ impl Selector<'_> {
             sleep_amd => self.effect(Op::s_sleep, &[]).fields.imm = indices.base as u16,
             nop_amd => self.effect(Op::s_nop, &[]).fields.imm = indices.base as u16,
             nop => {}
+            cmat_muladd_amd => return Some(self.multiply_matrices(indices, &instr.srcs, instr.dest?)),
             optimization_barrier_vgpr_amd => {
                 let source = self.whole(instr.srcs[0].value);
                 let result = self.vgpr(source);
@@ -85,7 +86,7 @@ impl Selector<'_> {
                 self.define(instr.dest?, misses);
             }
             shader_clock => {
-                let time = self.clock();
+                let time = self.clock(indices.memory_scope > Scope::Subgroup);
                 self.define_whole(instr.dest?, time, false);
             }
             get_ssbo_size => {
@@ -104,17 +105,36 @@ impl Selector<'_> {
         (send.fields.imm, send.traits.storage) = (message, Storage::ALL);
     }
 
-    fn clock(&mut self) -> Operand {
+    fn clock(&mut self, is_device_wide: bool) -> Operand {
         const GET_REALTIME: u16 = 0x83;
-        let time = self.temp(Class::S2);
-        let read = match self.gfx >= Gfx::Gfx11 {
-            true => self.emit(Op::s_sendmsg_rtn_b64, &[time], &[]),
-            false => self.emit(Op::s_memtime, &[time], &[]),
-        };
-        if read.op() == Some(Op::s_sendmsg_rtn_b64) {
-            read.fields = Fields::imm(GET_REALTIME);
+        const CYCLES: u16 = 29;
+        const CYCLES_HIGH: u16 = 30;
+        let field = |register: u16, bits: u16| register | (bits - 1) << 11;
+        match (is_device_wide, self.gfx) {
+            (true, Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx12) => {
+                self.read_time(Op::s_sendmsg_rtn_b64, GET_REALTIME)
+            }
+            (true, gfx) if gfx >= Gfx::Gfx8 => self.read_time(Op::s_memrealtime, 0),
+            (false, Gfx::Gfx12) => {
+                let [before, low, high] = [CYCLES_HIGH, CYCLES, CYCLES_HIGH]
+                    .map(|register| self.read_time(Op::s_getreg_b32, field(register, 32)));
+                // If the low half wrapped between the reads, the moment when it did is as good as any.
+                let is_steady = self.compare("eq", "u32", before, high);
+                let low = self.choose(is_steady, low, int(0));
+                self.join(&[low, high])
+            }
+            (false, gfx) if gfx >= Gfx::Gfx10_3 => {
+                let cycles = self.read_time(Op::s_getreg_b32, field(CYCLES, 20));
+                self.join(&[cycles, int(0)])
+            }
+            _ => self.read_time(Op::s_memtime, 0),
         }
-        (read.traits.effect, read.traits.storage) = (true, Storage::ALL);
+    }
+
+    fn read_time(&mut self, op: Op, which: u16) -> Operand {
+        let time = self.temp(if op == Op::s_getreg_b32 { Class::S1 } else { Class::S2 });
+        let read = self.emit(op, &[time], &[]);
+        (read.fields, read.traits.effect, read.traits.storage) = (Fields::imm(which), true, Storage::ALL);
         time
     }
 

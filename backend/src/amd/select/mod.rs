@@ -11,6 +11,7 @@ mod flow;
 mod graphics;
 mod inputs;
 mod intrinsic;
+mod matrix;
 mod memory;
 mod subgroup;
 mod survey;

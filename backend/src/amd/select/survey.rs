@@ -31,7 +31,9 @@ impl Survey {
         };
         let order: Vec<InstrRef> = nir.instr_order().collect();
         for instr in order.iter().map(|&instr| &nir[instr]) {
-            survey.note_reads(nir, instr);
+            if !only_copies(nir, instr) {
+                survey.note_reads(nir, instr);
+            }
             survey.exports_at_end |= matches!(
                 (&instr.op, nir.stage),
                 (
@@ -53,6 +55,9 @@ impl Survey {
                     .filter(|&bound| bound < all_ones)
                     .unwrap_or(all_ones);
             }
+        }
+        for instr in order.iter().rev().map(|&instr| &nir[instr]).filter(|instr| only_copies(nir, instr)) {
+            survey.pass_reads_back(nir, instr);
         }
         // A loop's phi learns from its back edge in the next round; chains longer than this are left to copies.
         for _ in 0..4 {
@@ -89,6 +94,18 @@ impl Survey {
             };
             self.read[src.value.index()] |=
                 (0..channels).fold(0, |mask, n| mask | 1 << (src.swizzle.get(n.into()) & 15));
+        }
+    }
+
+    fn pass_reads_back(&mut self, nir: &Program, copy: &Instr) {
+        let Some((dest, first)) = copy.dest.zip(copy.srcs.first()) else { return };
+        let read = self.read[dest.index()];
+        for n in (0..usize::from(nir[dest].components)).filter(|n| read >> n & 1 != 0) {
+            let (src, channel) = match copy.op {
+                Operation::Alu(AluOp::mov, _) | Operation::Phi(_) => (first, n),
+                _ => (&copy.srcs[n], 0),
+            };
+            self.read[src.value.index()] |= 1 << (src.swizzle.get(channel) & 15);
         }
     }
 
@@ -157,6 +174,18 @@ impl Survey {
             _ => None,
         }
     }
+}
+
+/// Such as carry a vector out of a loop, whether or not all of it is wanted there.
+fn only_copies(nir: &Program, instr: &Instr) -> bool {
+    let copies = match instr.op {
+        Operation::Alu(op, _) => {
+            matches!(op, AluOp::mov | AluOp::vec2 | AluOp::vec3 | AluOp::vec4 | AluOp::vec5)
+        }
+        Operation::Phi(_) => instr.srcs.windows(2).all(|pair| pair[0].value == pair[1].value),
+        _ => false,
+    };
+    copies && instr.dest.is_some_and(|dest| nir[dest].bits > 1)
 }
 
 fn intrinsic_bound(

@@ -156,3 +156,92 @@ fn a_large_base_carries_into_the_high_half_of_a_global_address() {
     let assembly = compile("gfx1030", &shader("COMPUTE", body)).unwrap().assembly;
     assert!(assembly.contains("s_addc_u32") && !assembly.contains("v_add"), "{assembly}");
 }
+
+#[test]
+fn a_clock_is_that_of_its_scope() {
+    let reads = |target, scope: &str, word| {
+        let lines = format!(
+            "32x2 %3 = @shader_clock (memory_scope={scope})\n@store_shared (%3, %2) (align_mul=8, align_offset=0)"
+        );
+        super::lines_with(target, &lines, word).len()
+    };
+    assert_eq!(
+        [reads("gfx900", "SUBGROUP", "s_memtime"), reads("gfx900", "DEVICE", "s_memrealtime")],
+        [1, 1]
+    );
+    assert_eq!([reads("gfx1100", "SUBGROUP", "s_getreg"), reads("gfx1100", "DEVICE", "REALTIME")], [1, 1]);
+    assert_eq!(reads("gfx1201", "SUBGROUP", "s_getreg"), 3);
+}
+
+#[test]
+fn the_sum_of_a_uniform_value_is_a_product() {
+    let body = "32 %0 = @load_scalar_arg_amd (base=0)\n32 %1 = @load_vector_arg_amd (base=1)
+        32 %2 = @reduce (%0) (reduction_op=fadd, cluster_size=0)
+        32 %3 = @exclusive_scan (%0) (reduction_op=iadd)
+        @store_shared (%2, %3) (align_mul=4, align_offset=0)";
+    check(
+        "gfx900",
+        "COMPUTE",
+        body,
+        expect![[r#"
+        s_mov_b64 s[0:1], -1
+        s_bcnt1_i32_b64 s3, -1
+        v_mbcnt_lo_u32_b32 v1, s0, 0
+        v_cvt_f32_u32_e32 v0, s3
+        v_mbcnt_hi_u32_b32 v1, s1, v1
+        v_mul_f32_e32 v0, s2, v0
+        v_mul_lo_u32 v1, v1, s2
+        ds_write_b32 v1, v0
+        s_endpgm
+    "#]],
+    );
+}
+
+#[test]
+fn matrices_are_multiplied_into_their_addend() {
+    let multiply = |bits: u8, indices: &str| {
+        let lines = format!(
+            "{bits}x16 %3 = @load_shared (%2) (base=0, align_mul=16, align_offset=0)
+            32x4 %4 = @cmat_muladd_amd (%3, %3, %1) ({indices})
+            @store_shared (%4, %2) (align_mul=16, align_offset=0)"
+        );
+        super::lines_with("gfx1100", &lines, "wmma").concat()
+    };
+    let all = [
+        multiply(16, "saturate=0, src_base_type=3, src_base_type2=3"),
+        multiply(16, "saturate=0, src_base_type=4, src_base_type2=4"),
+        multiply(8, "saturate=1, src_base_type=8, src_base_type2=9"),
+        multiply(8, "saturate=0, cmat_signed=A|C|Result"),
+    ];
+    expect![[r#"
+        v_wmma_f32_16x16x16_f16 v[0:3], v[4:11], v[4:11], v[0:3]
+        v_wmma_f32_16x16x16_bf16 v[0:3], v[4:11], v[4:11], v[0:3]
+        v_wmma_i32_16x16x16_iu8 v[0:3], v[4:7], v[4:7], v[0:3] neg_lo:[0,1,0] clamp
+        v_wmma_i32_16x16x16_iu8 v[0:3], v[4:7], v[4:7], v[0:3] neg_lo:[1,0,0]"#]]
+    .assert_eq(&all.join("\n"));
+}
+
+#[test]
+fn an_attribute_is_loaded_in_a_branch_without_changing_exec() {
+    let body = "32 %0 = load_const (0x00000000)\n32 %1 = @load_vector_arg_amd (base=0)\n1 %2 = ieq %1, %0
+        if %2 {\nblock b1:\n32 %3 = @load_input (%0) (base=0, component=0)
+        @store_shared (%3, %1) (align_mul=4, align_offset=0)\n} else {\nblock b2:\n}\nblock b3:";
+    check(
+        "gfx1100",
+        "FRAGMENT",
+        body,
+        expect![[r#"
+        s_mov_b64 s[0:1], exec
+        s_wqm_b64 exec, exec
+        v_cmpx_eq_i32_e32 0, v0
+        s_cbranch_execz BB1
+        s_mov_b32 m0, s2
+        lds_param_load v2, attr0.x wait_vdst:15
+        v_mov_b32_dpp v1, v2 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+        s_and_b64 exec, s[0:1], exec
+        ds_store_b32 v0, v1
+        BB1:
+        s_endpgm
+    "#]],
+    );
+}

@@ -2,7 +2,7 @@
 
 use expect_test::{Expect, expect};
 
-use super::{check, compile};
+use super::{check, compile, lines_with};
 
 /// `%0` is zero, `%1` four divergent dwords, `%2` the first of them and `%3` the first two. `%20` is kept.
 #[track_caller]
@@ -264,4 +264,59 @@ fn a_lookup_that_no_instruction_does_is_reported_and_the_rest_compiles() {
 fn a_fragments_ambiguous_address_is_cut_to_64_bits() {
     let body = "32x8 %0 = @load_vector_arg_amd (base=0)\n...\n32 %0 = undefined\n32 %1 = @load_global (%0)";
     assert!(compile("gfx803", body).unwrap().assembly.contains("flat_load_dword v"));
+}
+
+#[test]
+fn a_store_leaves_out_the_channels_that_the_hardware_fills_in() {
+    let store = |target, dim: &str, texel: &str| {
+        let lines = format!("32x4 %3 = vec4 {texel}\n@image_store (%0, %1, %0, %3, %0) (image_dim={dim})");
+        lines_with(target, &lines, "_store").concat()
+    };
+    assert!(store("gfx1030", "2D", "%1.x, %1.y, %0, %1.w").contains("dmask:0xb"));
+    assert!(store("gfx1030", "2D", "%2, %2, %2, %2").contains("dmask:0xf"));
+    assert!(store("gfx1201", "2D", "%2, %2, %0, %2").contains("dmask:0x5"));
+    assert!(store("gfx1030", "Buf", "%0, %1.y, %0, %0").starts_with("buffer_store_format_xy "));
+}
+
+#[test]
+fn a_load_in_a_loop_fetches_only_what_is_read_after_it() {
+    let lines = "32x4 %3 = @image_load (%2, %1, %0, %0) (image_dim=2D, access=non-uniform)
+        32 %4 = fadd %3.y, %3.w\n@store_shared (%4, %2) (align_mul=4, align_offset=0)";
+    assert!(lines_with("gfx1030", lines, "image_load").concat().contains("dmask:0xa"));
+}
+
+#[test]
+fn a_typed_fetch_is_no_wider_than_its_alignment() {
+    let fetches = |target, align: u32| {
+        let lines = format!(
+            "32x4 %3 = @load_scalar_arg_amd (base=1)
+            32x4 %4 = @load_typed_buffer_amd (%3, %0, %0, %2) (format=r16g16b16a16_float, align_mul={align})
+            @store_shared (%4, %2) (align_mul=16, align_offset=0)"
+        );
+        lines_with(target, &lines, "tbuffer").len()
+    };
+    assert_eq!([fetches("gfx1030", 8), fetches("gfx1030", 4), fetches("gfx900", 4)], [1, 2, 1]);
+}
+
+#[test]
+fn three_bytes_are_fetched_with_the_format_of_four() {
+    let lines = "32x4 %3 = @load_scalar_arg_amd (base=1)
+        32x3 %4 = @load_typed_buffer_amd (%3, %0, %0, %2) (format=r8g8b8a8_snorm, align_mul=4)
+        @store_shared (%4, %2) (align_mul=16, align_offset=0)";
+    let fetches = lines_with("gfx1030", lines, "tbuffer");
+    assert!(
+        matches!(&fetches[..], [only] if only.contains("_xyz ") && only.contains("8_8_8_8")),
+        "{fetches:?}"
+    );
+}
+
+#[test]
+fn gfx8_gathers_the_bytes_of_a_cube_as_floats() {
+    let lines = "32x8 %3 = @load_scalar_arg_amd (base=1)\n32x4 %4 = @load_scalar_arg_amd (base=2)
+        32x3 %5 = mov %1.xyz
+        32x4 %6 = (int32)tg4 %3 (texture_handle), %4 (sampler_handle), %5 (coord), 0 (gather_component), 0 (texture), 0 (sampler), Cube
+        @store_shared (%6, %2) (align_mul=16, align_offset=0)";
+    let count = |target, word| lines_with(target, lines, word).len();
+    assert_eq!([count("gfx803", "image_get_resinfo"), count("gfx803", "v_cvt_i32_f32")], [1, 4]);
+    assert_eq!([count("gfx900", "image_get_resinfo"), count("gfx900", "v_cvt_i32_f32")], [0, 0]);
 }

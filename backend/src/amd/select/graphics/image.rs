@@ -8,6 +8,7 @@ use crate::amd::isa::{Dim, Fields, Op};
 use crate::amd::mir::{Class, File, Operand, Storage};
 use crate::amd::select::emit::int;
 use crate::amd::select::memory::{atomic_name, cache_policy};
+use crate::amd::select::values::Part;
 use crate::amd::select::{Selected, Selector};
 use crate::amd::target::Gfx;
 use crate::nir::{self, Indices, Instr, Src, Value};
@@ -143,13 +144,25 @@ impl Selector<'_> {
         if bits == 64 {
             parts = self.dwords(parts[0].operand).into_iter().map(Into::into).collect();
         }
-        parts.truncate(4);
-        while parts.len() > 1 && parts.pop_if(|part| part.operand.is_undef()).is_some() {}
+        let dmask = if bits == 64 { 0b11 } else { self.channels_to_store(srcs[3].value) };
+        let parts: Vec<_> =
+            parts.into_iter().zip(0..).filter(|(_, n)| dmask >> n & 1 != 0).map(|it| it.0).collect();
         let dwords = self.address_dwords(&parts, bits);
         access.data = self.join_in(File::Vgpr, &dwords);
-        (access.fields.dmask, access.fields.d16) = ((1 << parts.len()) - 1, bits == 16);
+        (access.fields.dmask, access.fields.d16) = (dmask, bits == 16);
         self.write_image(access, None);
         Ok(())
+    }
+
+    /// A channel that a store leaves out is written as zero, and from GFX12 as a copy of the first.
+    pub(in crate::amd::select) fn channels_to_store(&self, texel: Value) -> u8 {
+        let parts = self.parts_of(texel);
+        let filler = if self.gfx >= Gfx::Gfx12 { parts[0] } else { int(0).into() };
+        let is_implied = |part: Part| {
+            part.operand.is_undef() || (part.operand, part.byte) == (filler.operand, filler.byte)
+        };
+        let is_needed = |&n: &usize| (n == 0 && self.gfx >= Gfx::Gfx12) || !is_implied(parts[n]);
+        (0..parts.len().min(4)).filter(is_needed).fold(0, |mask, n| mask | 1 << n).max(1)
     }
 
     fn write_image(&mut self, access: Access, result: Option<Operand>) {

@@ -247,12 +247,12 @@ impl Selector<'_> {
         let sampler = self.sampler(lookup);
         let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.5)?;
         let is_gather = tex.op == TexOp::tg4;
-        if is_gather
-            && tex.dest_type.base != BaseType::Float
-            && self.gfx <= Gfx::Gfx8
-            && tex.dim != SamplerDim::Cube
-        {
-            self.centre_integer_gather(lookup, sampler, fields, &mut parts)?;
+        let (mut descriptor, mut as_floats) = (lookup.descriptor, None);
+        if is_gather && tex.dest_type.base != BaseType::Float && self.gfx <= Gfx::Gfx8 {
+            if tex.dim == SamplerDim::Cube {
+                as_floats = Some(self.view_bytes_as_floats(&mut descriptor, tex.dest_type.base));
+            }
+            self.centre_integer_gather(lookup, sampler, fields, as_floats, &mut parts)?;
         }
         let [bias, comparator, min_level] =
             [(TexSource::bias, bits), (TexSource::comparator, 32), (TexSource::min_lod, bits)]
@@ -289,11 +289,14 @@ impl Selector<'_> {
         fields.dmask =
             if is_gather { 1 << if comparator.is_some() { 0 } else { tex.component & 3 } } else { mask };
         fields.unrm = tex.dim == SamplerDim::Rect;
-        self.run_lookup(
-            lookup,
-            Access { op, descriptor: lookup.descriptor, sampler, data: Operand::OFF, address, fields },
-            mask,
-        )
+        let access = Access { op, descriptor, sampler, data: Operand::OFF, address, fields };
+        let mut texel = self.run_lookup(lookup, access, mask)?;
+        let convert = if tex.dest_type.base == BaseType::Int { Op::v_cvt_i32_f32 } else { Op::v_cvt_u32_f32 };
+        for (channel, as_floats) in texel.iter_mut().take(4).zip(as_floats.into_iter().cycle()) {
+            let integer = self.op(convert, &[channel.operand]);
+            *channel = self.choose(as_floats, integer, channel.operand).into();
+        }
+        Ok(texel)
     }
 
     fn gradients(&mut self, lookup: Lookup, dim: Dim, coordinate_bits: u8) -> (Operands, u8) {
@@ -314,12 +317,29 @@ impl Selector<'_> {
         (dwords, bits)
     }
 
+    /// Moving the coordinates goes wrong at the edges of a cube's faces, so a cube with four 8-bit channels
+    /// is gathered from as scaled floats. Returns whether this is one.
+    fn view_bytes_as_floats(&mut self, descriptor: &mut Operand, ty: BaseType) -> Part {
+        const FOUR_BYTES: u32 = 10;
+        const NUMBER_FORMAT: u32 = 26;
+        let mut words = self.dwords(*descriptor);
+        let layout = self.bit_field(words[1], 20, 6, false);
+        let has_bytes = self.compare("eq", "u32", layout, int(FOUR_BYTES));
+        let scaled = 2 + u32::from(ty == BaseType::Int);
+        let rest = self.and(words[1], int(!(0xf << NUMBER_FORMAT)));
+        let changed = self.or(rest, int(scaled << NUMBER_FORMAT));
+        words[1] = self.choose(has_bytes, changed, words[1]);
+        *descriptor = self.join(&words);
+        has_bytes
+    }
+
     /// Up to GFX8 an integer gather picks its texels as a nearest filter would, half a texel off.
     fn centre_integer_gather(
         &mut self,
         lookup: Lookup,
         sampler: Operand,
         shape: Fields,
+        unless: Option<Part>,
         coordinates: &mut [Part],
     ) -> Selected {
         let size = match lookup.tex.dim {
@@ -337,6 +357,7 @@ impl Selector<'_> {
             });
             let step = self.op(Op::v_mul_f32, &[float(-0.5), texel]);
             let step = self.choose(is_normalized.into(), step, float(-0.5));
+            let step = unless.map_or(step, |is_exempt| self.choose(is_exempt, int(0), step));
             *coordinate = self.op(Op::v_add_f32, &[coordinate.operand, step]).into();
         }
         Ok(())

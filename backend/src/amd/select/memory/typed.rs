@@ -51,13 +51,14 @@ impl Selector<'_> {
             let here = at.advanced(widths[..done].iter().sum::<u32>() / 8);
             let fits = |count: &usize| {
                 let bytes = widths[done..done + count].iter().sum::<u32>() / 8;
-                *count == 1 || !needs_alignment || here.alignment() >= bytes.next_power_of_two().min(4)
+                *count == 1 || !needs_alignment || here.alignment().is_multiple_of(bytes)
             };
-            let counts = if is_packed { widths.len()..=widths.len() } else { 1..=wanted - done };
-            let (count, data) = counts
-                .rev()
-                .filter(|count| is_packed || fits(count))
-                .find_map(|count| Some((count, data_format(&widths[done..done + count])?)))
+            // A format with channels to spare is better than a second fetch.
+            let missing = wanted - done;
+            let (count, data) = (missing..=widths.len() - done)
+                .chain((1..missing).rev())
+                .filter(|count| if is_packed { *count == widths.len() } else { fits(count) })
+                .find_map(|count| Some((count.min(missing), data_format(&widths[done..done + count])?)))
                 .ok_or_else(refusal)?;
             let result = self.temp(Class::vgprs(count as u8));
             let op = self.named(&format!("tbuffer_load_format_{}", &"xyzw"[..count]))?;
@@ -76,7 +77,6 @@ impl Selector<'_> {
                 );
             }
         }
-        parts.truncate(wanted);
         self.define_parts(dest, parts);
         Ok(())
     }

@@ -200,8 +200,13 @@ impl Selector<'_> {
         // A 64-bit format has one channel, which the hardware takes as two.
         let (count, data) = if info.bits == 64 {
             (2, self.scalar(value.channel(0)))
-        } else {
+        } else if info.components > 4 || info.bits < 16 {
             (info.components, self.whole(value))
+        } else {
+            let count = self.channels_to_store(value).ilog2() + 1;
+            let bytes = self.bytes_of(value);
+            let dwords = self.pack_dwords(&bytes, 0, count * u32::from(info.bits / 8));
+            (count as u8, self.join(&dwords))
         };
         let channels = "xyzw".get(..count.into()).ok_or("a format has at most four channels")?;
         let (data, operation) = (

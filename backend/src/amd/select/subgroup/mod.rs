@@ -138,8 +138,7 @@ impl Selector<'_> {
         let (count, shift) =
             if shift <= 10 { (count, shift) } else { (self.shift_right(count, int(shift), false), 0) };
         let field = self.shift_left(count, int(16 - shift));
-        let lanes = self.op(Op::s_bfe_u64, &[Operand::constant(u64::MAX, 2), field]);
-        if self.machine.wave == 32 { self.halves(lanes)[0] } else { lanes }
+        self.op(self.by_wave(Op::s_bfe_u32, Op::s_bfe_u64), &[self.lanes(u64::MAX), field])
     }
 
     fn lanes_around(&mut self, relation: Intrinsic) -> Operand {

@@ -7,7 +7,7 @@ use super::sequence::{Sequence, whole_wave};
 use super::shuffle::{as_dpp, swizzle_pattern};
 use crate::amd::isa::Arg;
 use crate::amd::isa::{Dpp, Fields, Format, Op, OperandType, Reg};
-use crate::amd::mir::{Class, Operand};
+use crate::amd::mir::{Class, File, Operand};
 use crate::amd::select::emit::{Operands, int};
 use crate::amd::select::values::{Held, Part};
 use crate::amd::select::{Selected, Selector};
@@ -104,8 +104,14 @@ impl Selector<'_> {
             };
             let is_idempotent = matches!(op, iand | ior | imin | imax | umin | umax | fmin | fmax)
                 && kind != Intrinsic::exclusive_scan;
+            let is_uniform = !self.nir[source].divergent;
+            // No lanes times an infinity would not be zero.
+            let is_sum = matches!(op, iadd | ixor) || (op == fadd && kind != Intrinsic::exclusive_scan);
             let result = match kind {
-                _ if is_idempotent && !self.nir[source].divergent => value,
+                _ if is_idempotent && is_uniform => value,
+                _ if is_sum && is_uniform && cluster == wave && (bits == 32 || (op != fadd && bits < 32)) => {
+                    self.times_lanes(kind, op, value)
+                }
                 Intrinsic::exclusive_scan if matches!(op, iadd | ixor) && bits <= 32 => {
                     let inclusive =
                         self.reduce_value(Intrinsic::inclusive_scan, op, bits, identity, cluster, value);
@@ -117,6 +123,23 @@ impl Selector<'_> {
         }
         self.define_parts(dest, parts);
         Ok(())
+    }
+
+    /// The sum of a value that is the same in every lane.
+    fn times_lanes(&mut self, kind: Intrinsic, op: AluOp, value: Operand) -> Operand {
+        let active = self.copy(File::Sgpr, self.exec());
+        let mut count = match kind {
+            Intrinsic::reduce => self.op(self.by_wave(Op::s_bcnt1_i32_b32, Op::s_bcnt1_i32_b64), &[active]),
+            _ => self.lanes_below(active, int((kind == Intrinsic::inclusive_scan).into())),
+        };
+        if op == fadd {
+            let count = self.either(Op::s_cvt_f32_u32, Op::v_cvt_f32_u32, &[count]);
+            return self.either(Op::s_mul_f32, Op::v_mul_f32, &[count, value]);
+        }
+        if op == ixor {
+            count = self.and(count, int(1));
+        }
+        if value == int(1) { count } else { self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[count, value]) }
     }
 
     fn is_odd(&mut self, value: Operand) -> Part {
@@ -138,7 +161,9 @@ impl Selector<'_> {
             self.missing = Some(combiner);
         }
         let is_exclusive = kind == Intrinsic::exclusive_scan;
-        let registers = dwords * (2 + u8::from(is_exclusive));
+        // With DPP an exclusive scan is an inclusive one, moved up by a lane.
+        let gathers_apart = is_exclusive && self.gfx < Gfx::Gfx8;
+        let registers = dwords * (2 + u8::from(gathers_apart));
         let total = self.scratch_whole_wave(registers + u8::from(op == imul && dwords == 2));
         let value = self.vgpr(value);
         let (sources, mut code) = (self.dwords(value), self.with_all_lanes());
@@ -153,10 +178,14 @@ impl Selector<'_> {
         let mut reducer =
             Reducer { code, machine, combiner, identity, dwords, total, other, spare, carry, scalar };
         reducer.load(&sources);
-        let result = if is_exclusive { other + dwords } else { total };
+        let mut result = if gathers_apart { other + dwords } else { total };
         match kind {
             Intrinsic::reduce => reducer.reduce(cluster),
-            _ => reducer.scan(is_exclusive.then_some(result)),
+            _ => reducer.scan(gathers_apart.then_some(result)),
+        }
+        if is_exclusive && !gathers_apart {
+            reducer.fetch_previous_lane();
+            result = other;
         }
         reducer.code.restore_exec();
         let is_uniform = kind == Intrinsic::reduce && cluster == machine.wave.into();
@@ -183,7 +212,45 @@ fn narrowed(identity: u64, op: AluOp, bits: u8) -> u64 {
     }
 }
 
+fn picking(ctrl: u16, picks_all: bool) -> Dpp {
+    let row_mask = match ctrl {
+        Dpp::ROW_BCAST15 => 0b1010,
+        Dpp::ROW_BCAST31 => 0b1100,
+        _ => 0b1111,
+    };
+    Dpp::Row { ctrl, row_mask, bank_mask: 0xf, bound_ctrl: picks_all, fetch_inactive: false }
+}
+
 impl Reducer {
+    /// Whether DPP reaches from one row of 16 lanes into the next.
+    fn crosses_rows(&self) -> bool {
+        matches!(self.machine.gfx(), Gfx::Gfx8 | Gfx::Gfx9)
+    }
+
+    /// Gives each row the last lanes of the rows before it.
+    fn combine_rows(&mut self) {
+        self.combine_by_dpp(Dpp::ROW_BCAST15, false);
+        self.combine_by_dpp(Dpp::ROW_BCAST31, false);
+    }
+
+    /// Fills `other` with the total of the lane before, or in the first lane with the identity.
+    fn fetch_previous_lane(&mut self) {
+        if !self.crosses_rows() {
+            self.code.set_exec(self.lanes(u64::MAX));
+        }
+        self.fill_with_identity(self.other);
+        let ctrl = if self.crosses_rows() { Dpp::WAVE_SHR1 } else { Dpp::ROW_SHR + 1 };
+        self.fetch(Op::v_mov_b32, &[], Fields { dpp: Some(picking(ctrl, false)), ..Fields::default() });
+        let end = if self.crosses_rows() { 0 } else { u32::from(self.machine.wave) };
+        for lane in (16..end).step_by(16) {
+            for dword in 0..self.dwords {
+                let [total, other] = [self.total, self.other].map(|first| whole_wave(first + dword, 1));
+                self.code.add(Op::v_readlane_b32, &[self.scalar], &[total, int(lane - 1)]);
+                self.code.add(Op::v_writelane_b32, &[other], &[self.scalar, int(lane), other]);
+            }
+        }
+    }
+
     fn lanes(&self, bits: u64) -> Operand {
         Operand::constant(bits & u64::MAX >> (64 - self.machine.wave), self.machine.lane_mask_dwords())
     }
@@ -272,13 +339,7 @@ impl Reducer {
 
     /// Takes in the lane that a DPP control picks; a lane for which it picks none keeps its total.
     fn combine_by_dpp(&mut self, ctrl: u16, picks_all: bool) {
-        let dpp = Some(Dpp::Row {
-            ctrl,
-            row_mask: 0xf,
-            bank_mask: 0xf,
-            bound_ctrl: picks_all,
-            fetch_inactive: false,
-        });
+        let dpp = Some(picking(ctrl, picks_all));
         if self.dwords == 1 && self.combiner.format(self.machine.gfx()) == Format::Vop2 {
             let total = whole_wave(self.total, 1);
             self.combine_dword(self.combiner, total, total).dpp = dpp;
@@ -316,6 +377,9 @@ impl Reducer {
     /// Each step mirrors a group of twice the size, whose halves already agree within themselves.
     fn reduce(&mut self, cluster: u32) {
         for size in [2, 4, 8, 16, 32].into_iter().take_while(|&size| u32::from(size) <= cluster) {
+            if size == 32 && cluster == 64 && self.crosses_rows() {
+                return self.combine_rows();
+            }
             let pattern = swizzle_pattern(31, 0, size - 1);
             if let Some(ctrl) = as_dpp(self.machine, pattern) {
                 self.combine_by_dpp(ctrl, true);
@@ -333,11 +397,14 @@ impl Reducer {
     fn scan(&mut self, exclusive: Option<u8>) {
         let targets: Vec<u8> = exclusive.into_iter().chain([self.total]).collect();
         exclusive.into_iter().for_each(|first| self.fill_with_identity(first));
-        let shifts_rows = exclusive.is_none() && self.machine.gfx() >= Gfx::Gfx8;
+        let shifts_rows = self.machine.gfx() >= Gfx::Gfx8;
         for half in [1u16, 2, 4, 8, 16] {
             if shifts_rows && half < 16 {
                 self.combine_by_dpp(Dpp::ROW_SHR + half, false);
                 continue;
+            }
+            if self.crosses_rows() {
+                return self.combine_rows();
             }
             if half > 1 && !shifts_rows {
                 self.code.set_exec(self.lanes(u64::MAX));

@@ -79,10 +79,14 @@ impl Selector<'_> {
         self.whole_wave_scratch.0
     }
 
-    fn sequence(&mut self) -> Sequence {
+    fn plain_sequence(&self) -> Sequence {
         let (body, operands, defs) = Default::default();
-        let mut sequence =
-            Sequence { body, operands, defs, origin: self.origin, exec: self.exec(), saved: Operand::OFF };
+        Sequence { body, operands, defs, origin: self.origin, exec: self.exec(), saved: Operand::OFF }
+    }
+
+    /// Starts a sequence that will change `exec`.
+    fn sequence(&mut self) -> Sequence {
+        let mut sequence = self.plain_sequence();
         sequence.saved = sequence.writes(self.temp(self.mask_class()));
         sequence.writes(self.temp(Class::S1).fixed(Reg::SCC));
         sequence
@@ -158,18 +162,17 @@ impl Selector<'_> {
         results
     }
 
-    /// An attribute has to reach the inactive lanes of a quad too. It is valid until the next NIR instruction.
+    /// An attribute load writes the inactive lanes of a quad too. Its result is valid until the next NIR instruction.
     pub(in crate::amd::select) fn load_attribute_for_whole_quads(
         &mut self,
         primitive_mask: Operand,
         at: Fields,
     ) -> Selected<Operand> {
         let scratch = whole_wave(self.scratch_whole_wave(1), 1);
-        let mut code = self.with_whole_quads();
+        let mut code = self.plain_sequence();
         code.reads(primitive_mask.fixed(Reg::M0));
         code.writes(scratch);
         *code.add(Op::lds_param_load, &[scratch], &[]) = at;
-        code.restore_exec();
         self.finish_sequence(code);
         Ok(scratch)
     }
