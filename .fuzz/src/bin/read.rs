@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use analysis::File;
+use analysis::{File, Report};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
@@ -16,7 +16,7 @@ fuzz_target!(|bytes: &[u8]| {
     assert_eq!(covered, text, "the sections do not tile the text");
 
     let file = File::new(&text).unwrap();
-    let diagnostics = file.check().diagnostics;
+    let Report { diagnostics, values, .. } = file.check();
     for diagnostic in &diagnostics {
         for span in diagnostic.related.iter().map(|(span, _)| span).chain([&diagnostic.span]) {
             assert!(text.get(span.range()).is_some(), "{diagnostic:?} points at no text");
@@ -25,7 +25,8 @@ fuzz_target!(|bytes: &[u8]| {
     for fix in diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes).take(4) {
         File::new(&fuzz::apply(&text, &fix.edits)).unwrap().check();
     }
-    fuzz::apply(&text, &file.fix_all());
+    let fixed = fuzz::apply(&text, &file.fix_all());
+    assert!(File::new(&fixed).unwrap().check().values >= values, "a safe fix lost a definition");
 
     let formatted = fuzz::apply(&text, &file.format());
     assert_eq!(File::new(&formatted).unwrap().format(), [], "formatting again changes the text");

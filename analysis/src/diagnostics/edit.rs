@@ -197,7 +197,9 @@ impl Checker<'_> {
 
     pub(crate) fn delete_line(&self, span: Span) -> Edit {
         let end = self.line_end(span.end);
-        let break_len = self.text[end..].find('\n').map_or(0, |newline| newline + 1);
+        let returns = self.text[end..].bytes().take_while(|&byte| byte == b'\r').count();
+        let break_len =
+            if self.text[end + returns..].starts_with('\n') { returns + 1 } else { returns.min(1) };
         (Span::new(self.line_start(span.start), end + break_len), String::new())
     }
 

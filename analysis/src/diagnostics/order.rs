@@ -170,7 +170,7 @@ fn move_up(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId) -> Option<
     let first_use = uses.iter().filter(|used| shader[used.instr].kind != InstrKind::Phi);
     let first_use = first_use.map(|used| used.instr).find(in_block);
     let limit = first_use.unwrap_or(InstrId(shader[block].instrs.end));
-    let mut can_move = shader[def].kind != InstrKind::Phi && limit != def;
+    let mut can_move = shader[def].kind != InstrKind::Phi && limit < def;
     cx.each_operand(def, |src| {
         let source = src.value().and_then(|value| shader[value].def);
         can_move &= source.is_none_or(|it| it < limit && scope.cfg.dominates(shader[it].block, block));
@@ -248,6 +248,19 @@ mod tests {
                   + 32 %3 = fadd %1, %2
             "#]],
         );
+    }
+
+    #[test]
+    fn a_definition_is_not_moved_behind_itself() {
+        let text = "impl main {\nloop ?{\nbreak\nblock b3:\n32 %2 = fneg %1\nblock b7:\n32 %1 = undefined\n";
+        assert_eq!(super::super::fix_all(text), None);
+    }
+
+    #[test]
+    fn a_moved_line_takes_no_other_along_when_lines_end_in_carriage_returns() {
+        let fixed = super::super::fix_all("32 %2 = fneg %1\r32 %1 = fabs %0\r32 %3 = fneg %2\r\n").unwrap();
+        let lines: Vec<_> = fixed.split(['\r', '\n']).filter(|line| !line.is_empty()).collect();
+        assert_eq!(lines, ["32 %1 = fabs %0", "32 %2 = fneg %1", "32 %3 = fneg %2"]);
     }
 
     #[test]
