@@ -12,15 +12,21 @@ pub struct Error {
     pub message: String,
     /// The line at fault, where there is one.
     pub instr: Option<InstrId>,
+    /// Only that line's instruction has no encoding, so the shader may compile without it.
+    pub(crate) is_unencodable: bool,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), instr: None }
+        Error { message: message.into(), instr: None, is_unencodable: false }
     }
 
     pub(crate) fn at(origin: Origin, message: impl Into<String>) -> Self {
-        Error { message: message.into(), instr: origin.instr() }
+        Error { instr: origin.instr(), ..Error::new(message) }
+    }
+
+    pub(crate) fn unencodable(origin: Origin, message: impl Into<String>) -> Self {
+        Error { is_unencodable: origin.instr().is_some(), ..Error::at(origin, message) }
     }
 }
 

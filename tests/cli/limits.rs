@@ -31,8 +31,8 @@ fn the_deepest_nesting_fits_the_stack() {
     }
     assert_eq!(pipe("check -", nested(100_000)).status, 1);
     for command in ["compile -", "compile --target cypress -"] {
-        assert_eq!(pipe(command, nested(199)).status, 0);
-        assert!(pipe(command, nested(1000)).stderr.contains("nested more than 200 deep"));
+        assert_eq!(pipe(command, nested(499)).status, 0);
+        assert!(pipe(command, nested(1000)).stderr.contains("nested more than 500 deep"));
     }
 }
 

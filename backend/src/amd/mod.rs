@@ -44,8 +44,30 @@ struct Generated {
     spilled: Demand,
 }
 
+/// Each line that the encoder refuses costs another compilation.
+const MAX_UNENCODABLE_LINES: usize = 8;
+
+/// NIR allows operands of sizes that no instruction takes, such as a 64-bit offset. Selection does not look for
+/// each of them: the encoder finds it, and its line is then left out as unsupported.
 pub(crate) fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
-    let (mut program, remarks) = select_and_optimize(shader, options, poll)?;
+    let mut left_out = Vec::new();
+    loop {
+        match compile_without(shader, options, &left_out, poll) {
+            Err(error) if error.is_unencodable && left_out.len() < MAX_UNENCODABLE_LINES => {
+                left_out.push(error)
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+fn compile_without(
+    shader: &Shader,
+    options: &Options,
+    left_out: &[Error],
+    poll: &dyn Fn(),
+) -> Result<Compiled, Error> {
+    let (mut program, remarks) = select_and_optimize(shader, options, left_out, poll)?;
     let liveness = liveness::analyze(&mut program, poll)?;
     let lives = Lives::new(shader, &program, &liveness);
     let generated = generate(program, liveness, options, poll)?;
@@ -54,7 +76,7 @@ pub(crate) fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Re
 
 /// Refuses a shader with an unsupported line, whose code would not do what it says.
 pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runnable, Error> {
-    let (mut program, remarks) = select_and_optimize(shader, options, &|| ())?;
+    let (mut program, remarks) = select_and_optimize(shader, options, &[], &|| ())?;
     if let Some((origin, reason)) = remarks.unsupported.into_iter().next() {
         return Err(Error::at(origin, reason));
     }
@@ -73,11 +95,12 @@ pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runn
 fn select_and_optimize(
     shader: &Shader,
     options: &Options,
+    left_out: &[Error],
     poll: &dyn Fn(),
 ) -> Result<(Program, Remarks), Error> {
     let machine = options.machine(shader)?;
     let mut lowered = nir::lower(shader, &nir::Lowering::gcn(machine.chip), poll)?;
-    let (mut program, refused) = select::select(&lowered, machine, shader, poll);
+    let (mut program, refused) = select::select(&lowered, machine, shader, left_out, poll);
     lowered.unsupported.extend(refused);
     let same_as = optimize::optimize(&mut program, poll).same_as;
     Ok((program, Remarks { unsupported: lowered.unsupported, same_as }))

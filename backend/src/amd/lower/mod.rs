@@ -210,7 +210,7 @@ impl Lowering<'_> {
                 (None, Some(bits)) => {
                     let ty = if is_memory { OperandType::B32 } else { inst.src_type(position) };
                     let refusal = || {
-                        Error::at(
+                        Error::unencodable(
                             self.origin,
                             format!("cannot encode {}: {bits:#x} is no constant for it", op.name()),
                         )
@@ -229,7 +229,7 @@ impl Lowering<'_> {
 
     fn emit_with(&mut self, op: Op, defs: &[Arg], srcs: &[Arg], fields: Fields) -> Result<(), Error> {
         let inst = Inst::new(self.machine, op, defs, srcs, fields)
-            .map_err(|refusal| Error::at(self.origin, refusal.to_string()))?;
+            .map_err(|refusal| Error::unencodable(self.origin, refusal.to_string()))?;
         self.push(Placed::new(shorten::shorten(self.machine, inst), self.origin));
         Ok(())
     }

@@ -54,7 +54,7 @@ fn with_short_constant(machine: Machine, inst: &Inst) -> Option<Inst> {
     Inst::new(machine, op, &inst.defs, &[other], Fields::imm(bits as u16)).ok().filter(|_| is_addressable)
 }
 
-/// The same result without a literal, or without `scc`, for where nothing reads that.
+/// The same result in fewer bytes or without `scc`, for where nothing reads that.
 pub(super) fn without_scc(machine: Machine, inst: &Inst) -> Option<Inst> {
     use Op::*;
     let number = |number: u32| Arg::inline(number.into(), OperandType::B32, machine.gfx());
@@ -65,6 +65,7 @@ pub(super) fn without_scc(machine: Machine, inst: &Inst) -> Option<Inst> {
         (s_lshr_b32, &[value, amount]) if Some(amount) == number(16) => {
             (s_pack_hh_b32_b16, [value, Arg::ZERO])
         }
+        (s_add_u32, _) => return with_short_constant(machine, &Inst { op: s_add_i32, ..inst.clone() }),
         (s_and_b32 | s_or_b32, &[value, Arg::Literal(mask)] | &[Arg::Literal(mask), value]) => {
             let is_in_place = inst.defs[0] == value;
             match (inst.op, mask) {

@@ -24,6 +24,7 @@ use ir_syntax::ir::{Shader, Stage};
 use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
 use super::target::{Gfx, Machine};
+use crate::Error;
 use crate::nir::{self, Operation};
 use crate::origin::Origin;
 
@@ -38,6 +39,8 @@ struct Selector<'a> {
     machine: Machine,
     gfx: Gfx,
     poll: &'a dyn Fn(),
+    /// The lines that an earlier attempt could not encode.
+    left_out: &'a [Error],
     /// Whether texture operations leave out the helper lanes that do not need their results.
     masks_helpers: bool,
     survey: survey::Survey,
@@ -64,6 +67,7 @@ pub(crate) fn select(
     nir: &nir::Program,
     machine: Machine,
     shader: &Shader,
+    left_out: &[Error],
     poll: &dyn Fn(),
 ) -> (mir::Program, Vec<(Origin, String)>) {
     let workgroup_size = match nir.stage {
@@ -90,6 +94,7 @@ pub(crate) fn select(
         machine,
         gfx: machine.gfx(),
         poll,
+        left_out,
         // ACO does in Mesa 26.1, and did not in 25.0.
         masks_helpers: shader.dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (26, 1)),
         survey: survey::Survey::new(nir, machine),
@@ -130,6 +135,12 @@ impl Selector<'_> {
     }
 
     fn operation(&mut self, instr: &nir::Instr) -> Selected {
+        // Other lines may share a constant.
+        if let Some(error) = self.left_out.iter().find(|error| error.instr == instr.origin.instr())
+            && !matches!(instr.op, Operation::Const(_) | Operation::Undef | Operation::Argument)
+        {
+            return Err(error.message.clone());
+        }
         match (&instr.op, instr.dest) {
             (Operation::Alu(op, flags), Some(dest)) => return self.alu(*op, *flags, instr, dest),
             (Operation::Intrinsic(intrinsic, indices), _) => {

@@ -320,3 +320,20 @@ fn gfx8_gathers_the_bytes_of_a_cube_as_floats() {
     assert_eq!([count("gfx803", "image_get_resinfo"), count("gfx803", "v_cvt_i32_f32")], [1, 4]);
     assert_eq!([count("gfx900", "image_get_resinfo"), count("gfx900", "v_cvt_i32_f32")], [0, 0]);
 }
+
+#[test]
+fn operands_that_no_instruction_takes_cost_their_line_alone() {
+    for (stage, line) in [
+        ("TESS_CTRL", "64 %3 = u2u64 %0\n@store_per_vertex_output (%0, %3, %0) (base=0, wrmask=x)"),
+        ("COMPUTE", "64 %1 = @shared_atomic_imin (%0, %0)\n64 %2 = fsub %1, %1\n@store_shared (%2, %0)"),
+        ("COMPUTE", "8 %2 = @load_ssbo (%0, %0) (access=uses-format-amd)\n@store_shared (%2, %0)"),
+        ("VERTEX", "32x4 %2 = @load_input (%0) (base=0, component=255)\n@store_shared (%2, %0)"),
+        ("FRAGMENT", "32x4 %2 = @load_output (%0) (base=0, component=16)\n@store_shared (%2, %0)"),
+    ] {
+        let body =
+            format!("32 %0 = @load_subgroup_invocation\n{line}\n32 %5 = frcp %0\n@store_shared (%5, %0)");
+        let compiled = compile("gfx1030", &super::shader(stage, &body)).unwrap();
+        assert_eq!(compiled.unsupported.len(), 1, "{line}");
+        assert!(compiled.assembly.contains("v_rcp_f32"), "{line}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::nir::{BlockRef, If, InstrRef, Local, Loop, Node, Operation, Srcs, Val
 use crate::origin::Origin;
 
 /// Of ifs, loops and calls together. Every pass may recurse this deep.
-const MAX_DEPTH: usize = 200;
+const MAX_DEPTH: usize = 500;
 /// How many instructions inlining and the unrolling of copies may add.
 const MAX_GROWTH: usize = 1 << 20;
 

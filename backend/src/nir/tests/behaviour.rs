@@ -276,8 +276,8 @@ fn runaway_inlining_and_nesting_are_errors() {
         )
     };
     let doubling: String = (0..40).map(function).collect();
-    let nested = format!("{}{}", "loop {\n".repeat(500), "}\n".repeat(500));
+    let nested = format!("{}{}", "loop {\n".repeat(600), "}\n".repeat(600));
     let message = |text: String| lower(&parse(&text), &for_chip("gfx1030"), &|| {}).unwrap_err().message;
-    assert_eq!(message(shader_text("COMPUTE", "", &nested)), "control flow is nested more than 200 deep");
+    assert_eq!(message(shader_text("COMPUTE", "", &nested)), "control flow is nested more than 500 deep");
     assert!(message(shader_text("COMPUTE", &doubling, "call f0")).starts_with("the shader grows too large"));
 }

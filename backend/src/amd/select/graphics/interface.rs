@@ -45,6 +45,9 @@ impl Selector<'_> {
             (load_input_vertex, _) => {
                 self.flat_input(indices, (self.constant_of(srcs[0])? % 3) as u8, srcs[1], dest)
             }
+            (load_input | load_output, _) if indices.component > 3 => {
+                Err("a slot has four components".into())
+            }
             (load_input, Stage::Vertex) => self.vertex_attribute(indices, srcs[0], dest),
             (load_input, Stage::TessEval) | (load_output, Stage::TessControl) => {
                 self.patch_data(indices, None, srcs[0], dest, false)

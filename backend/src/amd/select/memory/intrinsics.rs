@@ -174,6 +174,9 @@ impl Selector<'_> {
     }
 
     fn formatted(&mut self, location: Location, value: Value, is_store: bool) -> Selected {
+        if self.nir[value].bits < 16 {
+            return Err("a format converts to and from 16 bits or more".into());
+        }
         if is_store {
             return self.store_formatted(location, value);
         }
