@@ -245,3 +245,14 @@ fn an_attribute_is_loaded_in_a_branch_without_changing_exec() {
     "#]],
     );
 }
+
+#[test]
+fn a_byte_index_out_of_range_wraps() {
+    for op in ["insert_u8", "extract_u8"] {
+        let code = |index: &str| {
+            let body = format!("32 %1 = load_const ({index})\n32 %2 = {op} %0, %1");
+            compile("gfx1030", &body).unwrap().binary
+        };
+        assert_eq!(code("0xfffffffb"), code("0x00000003"), "{op}");
+    }
+}

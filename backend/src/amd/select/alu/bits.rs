@@ -32,7 +32,7 @@ impl Selector<'_> {
             insert_u8 | insert_u16 => {
                 let width = if alu.op == insert_u8 { 8 } else { 16 };
                 let (source, offset) =
-                    (self.source(alu, 0), width * self.constant_of(alu.srcs[1])? as u32 % 32);
+                    (self.source(alu, 0), width * (self.constant_of(alu.srcs[1])? % 4) as u32 % 32);
                 let field = if offset + width >= alu.bits.into() {
                     source
                 } else {
