@@ -170,7 +170,8 @@ impl Walk<'_> {
                 s_cselect_b32 | s_cselect_b64 => self.select_on_earlier_scc(position),
                 _ => None,
             };
-            if self.live & SCC == 0
+            if is_pure
+                && self.live & SCC == 0
                 && !self.is_removed[position]
                 && let Some(inst) = without_scc(self.machine, self.inst(position))
             {
