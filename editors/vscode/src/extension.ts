@@ -36,7 +36,9 @@ export function activate(context: vscode.ExtensionContext): void {
     selectWave: () => selectWave(services),
     ...passCommands(services),
     treatAsNir,
-    restartServer: () => server.restart(),
+    restartServer: () => {
+      server.restart();
+    },
   });
   showStatus(services);
   // Any log or text file activates the extension; only NIR starts the server.

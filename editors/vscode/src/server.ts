@@ -55,7 +55,7 @@ export class Server {
       this.output,
       vscode.workspace.onDidChangeConfiguration(async (event) => {
         if (this.client && event.affectsConfiguration(`${SECTION}.server.path`)) {
-          await this.restart();
+          this.restart();
         } else if (event.affectsConfiguration(SECTION)) {
           await this.sendSettings();
         }
@@ -68,8 +68,9 @@ export class Server {
     void this.connected();
   }
 
-  async restart(): Promise<void> {
-    await this.stop();
+  restart(): void {
+    // A program that is no language server never finishes starting, so waiting for it could take forever.
+    void this.stop();
     this.start();
   }
 
@@ -152,7 +153,7 @@ export class Server {
   private async offerHelp(error: unknown): Promise<void> {
     const choice = await vscode.window.showErrorMessage(withoutLinks(messageOf(error)), 'Try Again', 'Open Settings');
     if (choice === 'Try Again') {
-      await this.restart();
+      this.restart();
     } else if (choice === 'Open Settings') {
       await vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.server.path`);
     }

@@ -5,7 +5,7 @@ import path from 'node:path';
 
 const EXAMPLES = '../../examples';
 
-/** The workspace's own choice of server leaves this file behind if it is ever run. */
+/** The workspace's own choice of server leaves this file behind if it is ever run, and then never answers. */
 export const MARKER = 'workspace-server-ran';
 
 export async function createWorkspace(folder: string): Promise<void> {
@@ -13,7 +13,7 @@ export async function createWorkspace(folder: string): Promise<void> {
   const loop = await readFile(path.join(EXAMPLES, 'loop.nir'), 'utf8');
   const server = path.join(folder, 'server.sh');
   await mkdir(path.join(folder, '.vscode'));
-  await writeFile(server, `#!/bin/sh\ntouch '${path.join(folder, MARKER)}'\n`, { mode: 0o755 });
+  await writeFile(server, `#!/bin/sh\ntouch '${path.join(folder, MARKER)}'\ncat >/dev/null\n`, { mode: 0o755 });
   const files = {
     '.vscode/settings.json': JSON.stringify({ 'nir-analyzer.server.path': server }),
     'driver.log': `Starting up\n${loop}`,
