@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ir_syntax::ir::Span;
+use ir_syntax::ir::{Shader, Span};
 
 use super::edit::Edit;
 use super::{Fix, Options, validate};
@@ -13,16 +13,25 @@ const MAX_ROUNDS: usize = 32;
 
 /// One shader's text after every safe fix, or `None` if there is none to apply.
 pub(crate) fn fix_all(text: &str) -> Option<String> {
-    std::iter::successors(fix_once(text), |fixed| fix_once(fixed)).take(MAX_ROUNDS).last()
+    let first = fix_once(text, &ir_syntax::parse(text));
+    let rounds = std::iter::successors(first, |(text, shader)| fix_once(text, shader));
+    rounds.take(MAX_ROUNDS).last().map(|(text, _)| text)
 }
 
-fn fix_once(text: &str) -> Option<String> {
-    let diagnostics = validate(&ir_syntax::parse(text), text, Options { max_advice: 0 });
+fn fix_once(text: &str, shader: &Shader) -> Option<(String, Shader)> {
+    let diagnostics = validate(shader, text, Options { max_advice: 0 });
     let mut claimed = Claimed::default();
     let safe = diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe));
     let mut edits: Vec<_> = safe.filter(|fix| claimed.claim(fix)).flat_map(|fix| &fix.edits).collect();
     edits.sort_by_key(|(span, _)| *span);
-    (!edits.is_empty()).then(|| apply(text, edits))
+    let fixed = (!edits.is_empty()).then(|| apply(text, edits))?;
+    let reread = ir_syntax::parse(&fixed);
+    // A malformed line that is moved to the top of a fragment passes for chatter, which would hide its error.
+    (definitions(&reread) >= definitions(shader)).then_some((fixed, reread))
+}
+
+fn definitions(shader: &Shader) -> usize {
+    shader.values.iter().filter(|value| value.def.is_some()).count()
 }
 
 /// `edits` are in the order of the text and do not overlap.
@@ -60,6 +69,13 @@ impl Claimed {
 mod tests {
     use super::super::testing::problems;
     use super::fix_all;
+
+    #[test]
+    fn does_not_move_a_line_to_where_it_is_not_read() {
+        let fragment = |bits| format!("@store_reg (%25, %21)\n{bits} %25 = mov %19\n");
+        assert_eq!(fix_all(&fragment(32)).as_deref(), Some("32 %25 = mov %19\n@store_reg (%25, %21)\n"));
+        assert_eq!(fix_all(&fragment(3)), None);
+    }
 
     #[test]
     fn keeps_prefixes_line_ends_and_stray_bytes() {
