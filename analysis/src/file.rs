@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::check::moved;
 use crate::diagnostics::{self, Diagnostic};
 use crate::machine_code::{self, MachineCode, NoCode};
-use crate::parsed::{Parsed, Placed};
+use crate::parsed::{Parsed, Placed, definitions};
 use crate::settings::{self, Directive, TargetChoice};
 use crate::text::{Edit, Text, TooLarge, line_around};
 use crate::{code_actions, formatting};
@@ -128,7 +128,7 @@ fn check_shader(text: &str, start: u32) -> Report {
     Report {
         shaders: 1,
         functions: shader.functions.iter().filter(|function| function.impl_name.is_some()).count(),
-        values: shader.values.iter().filter(|value| value.def.is_some()).count(),
+        values: definitions(&shader),
         diagnostics: found.into_iter().map(|diagnostic| moved(diagnostic, start)).collect(),
     }
 }

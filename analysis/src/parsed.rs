@@ -159,3 +159,8 @@ impl Deref for Placed {
         &self.parsed
     }
 }
+
+/// How many values the text defines, as against those that it only uses.
+pub(crate) fn definitions(shader: &Shader) -> usize {
+    shader.values.iter().filter(|value| value.def.is_some()).count()
+}

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         self.found.borrow_mut().push(diagnostic);
     }
 
-    pub(super) fn has_given_up(&self) -> bool {
+    fn has_given_up(&self) -> bool {
         self.errors.get() > MAX_ERRORS
     }
 

@@ -6,6 +6,7 @@ use ir_syntax::ir::{Shader, Span};
 
 use super::edit::Edit;
 use super::{Fix, Options, validate};
+use crate::parsed::definitions;
 
 /// Each round applies all the fixes that do not touch each other, so a few rounds reach the fixed point of any
 /// real shader. The bound keeps a long chain of fixes that uncover each other from being quadratic.
@@ -28,10 +29,6 @@ fn fix_once(text: &str, shader: &Shader) -> Option<(String, Shader)> {
     let reread = ir_syntax::parse(&fixed);
     // A malformed line that is moved to the top of a fragment passes for chatter, which would hide its error.
     (definitions(&reread) >= definitions(shader)).then_some((fixed, reread))
-}
-
-fn definitions(shader: &Shader) -> usize {
-    shader.values.iter().filter(|value| value.def.is_some()).count()
 }
 
 /// `edits` are in the order of the text and do not overlap.
