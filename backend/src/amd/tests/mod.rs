@@ -40,11 +40,13 @@ fn check(target: &str, stage: &str, body: &str, expected: Expect) {
     expected.assert_eq(&listing);
 }
 
-/// The instructions that have `word` in them. `%0` is zero, `%1` four divergent dwords and `%2` the first.
+/// `%0` is zero, `%1` four divergent dwords and `%2` the first of them.
+const OPERANDS: &str =
+    "32 %0 = load_const (0x00000000)\n32x4 %1 = @load_vector_arg_amd (base=0)\n32 %2 = mov %1.x";
+
+/// The instructions that have `word` in them, for `lines` behind [`OPERANDS`].
 fn lines_with(target: &str, lines: &str, word: &str) -> Vec<String> {
-    let text = format!(
-        "32 %0 = load_const (0x00000000)\n32x4 %1 = @load_vector_arg_amd (base=0)\n32 %2 = mov %1.x\n{lines}"
-    );
+    let text = format!("{OPERANDS}\n{lines}");
     let compiled = compile(target, &shader("COMPUTE", &text)).unwrap();
     assert_eq!(compiled.unsupported, []);
     compiled.instructions.into_iter().map(|it| it.text).filter(|text| text.contains(word)).collect()

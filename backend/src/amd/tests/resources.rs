@@ -2,16 +2,14 @@
 
 use expect_test::{Expect, expect};
 
-use super::{check, compile, lines_with};
+use super::{OPERANDS, check, compile, lines_with};
 
-/// `%0` is zero, `%1` four divergent dwords, `%2` the first of them and `%3` the first two. `%20` is kept.
+/// Besides [`OPERANDS`], `%3` is the first two dwords. `%20` is kept.
 #[track_caller]
 fn check_access(target: &str, lines: &str, expected: Expect) {
-    let inputs = "32 %0 = load_const (0x00000000)\n32x4 %1 = @load_vector_arg_amd (base=0)
-        32 %2 = mov %1.x\n32x2 %3 = mov %1.xy";
     let keep =
         if lines.contains("%20") { "@store_shared (%20, %2) (align_mul=16, align_offset=0)" } else { "" };
-    check(target, "COMPUTE", &format!("{inputs}\n{lines}\n{keep}"), expected);
+    check(target, "COMPUTE", &format!("{OPERANDS}\n32x2 %3 = mov %1.xy\n{lines}\n{keep}"), expected);
 }
 
 #[test]

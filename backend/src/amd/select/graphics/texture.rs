@@ -291,8 +291,9 @@ impl Selector<'_> {
         fields.unrm = tex.dim == SamplerDim::Rect;
         let access = Access { op, descriptor, sampler, data: Operand::OFF, address, fields };
         let mut texel = self.run_lookup(lookup, access, mask)?;
+        let Some(as_floats) = as_floats else { return Ok(texel) };
         let convert = if tex.dest_type.base == BaseType::Int { Op::v_cvt_i32_f32 } else { Op::v_cvt_u32_f32 };
-        for (channel, as_floats) in texel.iter_mut().take(4).zip(as_floats.into_iter().cycle()) {
+        for channel in texel.iter_mut().take(4) {
             let integer = self.op(convert, &[channel.operand]);
             *channel = self.choose(as_floats, integer, channel.operand).into();
         }
