@@ -149,6 +149,21 @@ fn positions_outside_the_text_or_inside_a_character_do_no_harm() {
 }
 
 #[test]
+fn an_edit_without_a_version_or_with_half_a_character_is_not_lost() {
+    for (version, text) in [(json!(null), r"\n"), (json!(2), r"\ud83d\n")] {
+        let mut client = Client::with(SMALL);
+        let change = json!({ "range": Client::range((0, 0), (0, 0)), "text": "TEXT" });
+        let mut params = Client::about(json!({ "contentChanges": [change] }));
+        params["textDocument"]["version"] = version;
+        let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
+        // A `Value` cannot hold half of a surrogate pair.
+        client.send_body(&message.to_string().replace("TEXT", text));
+        let definition = client.request("textDocument/definition", Client::at(8, 22));
+        assert_eq!(definition["range"]["start"]["line"], 7, "{text}");
+    }
+}
+
+#[test]
 fn an_answer_is_for_the_text_at_its_request() {
     let mut client = Client::with(SMALL);
     let mut asked = Vec::new();

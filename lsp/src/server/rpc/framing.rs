@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json_lenient::Deserializer;
 
 /// Leaves room for a document of the largest size, with its line ends escaped.
 const MAX_BODY: u64 = crate::limits::MAX_FILE_BYTES * 5 / 4;
@@ -55,8 +56,15 @@ fn body_length(input: &mut impl BufRead) -> Option<u64> {
     }
 }
 
+/// Editors send stray bytes and halves of surrogate pairs as they find them, and serde_json would refuse the edit.
 fn parse(body: &[u8]) -> Result<Message, Malformed> {
-    serde_json::from_str(&String::from_utf8_lossy(body)).map_err(|error| match error.is_data() {
+    let replaces_invalid_characters = true;
+    let mut json =
+        Deserializer::from_slice_with_options(body, replaces_invalid_characters, false, false, false, false);
+    json.set_allow_comments(false);
+    json.set_ignore_trailing_commas(false);
+    let message = Message::deserialize(&mut json).and_then(|message| json.end().map(|()| message));
+    message.map_err(|error| match error.is_data() {
         true => Malformed::NotAMessage(error.to_string()),
         false => Malformed::NotJson(error.to_string()),
     })
@@ -87,6 +95,12 @@ mod tests {
         let input = b"noise\r\n\r\nContent-Length: x\r\n\r\n{}Content-Length: 1\r\n\r\n{\
             content-length: 1\r\nContent-Type: x\r\n\r\n7Content-Length: 14\r\n\r\n{\"method\":\"a\"}";
         assert_eq!(methods(input), ["not JSON", "not a message", "a"]);
+    }
+
+    #[test]
+    fn invalid_characters_are_replaced() {
+        let message = parse(b"{\"method\":\"\xff\\n\\udc00 \\ud83d\\ude00\"}").unwrap();
+        assert_eq!(message.method.unwrap(), "\u{fffd}\n\u{fffd} 😀");
     }
 
     #[test]

@@ -105,13 +105,17 @@ fn with_params(call: RequestBuilder, method: &str, params: Option<Value>) -> Req
         "workspace/didChangeConfiguration" => call
             .params(json!({ "settings": params.as_ref().and_then(|params| params.get("settings")) }))
             .finish(),
-        "textDocument/didChange" => call.params(with_clamped_ranges(params.unwrap_or_default())).finish(),
+        "textDocument/didChange" => call.params(with_clamped_numbers(params.unwrap_or_default())).finish(),
         _ => call.params(params.unwrap_or_default()).finish(),
     }
 }
 
-/// tower-lsp drops an edit whose positions do not fit 32 bits, and every later answer would be for other text.
-fn with_clamped_ranges(mut params: Value) -> Value {
+/// tower-lsp drops an edit whose numbers are not 32-bit integers, and every later answer would be for other text.
+fn with_clamped_numbers(mut params: Value) -> Value {
+    if let Some(document) = params.get_mut("textDocument").and_then(Value::as_object_mut) {
+        let version = document.get("version").and_then(Value::as_f64).unwrap_or_default();
+        document.insert("version".to_owned(), (version as i32).into());
+    }
     for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
         for path in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"]
         {
