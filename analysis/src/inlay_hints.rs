@@ -2,8 +2,8 @@
 
 use ir_syntax::ir::Span;
 
-use crate::machine_code::{LinePressure, NextWave, PressureLines};
-use crate::markdown::{count, printable};
+use crate::machine_code::{LinePressure, PressureLines, next_wave_advice};
+use crate::markdown::printable;
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
 
@@ -85,12 +85,4 @@ fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> 
         format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")
     });
     InlayHint { offset: line.span.end, label, tooltip }
-}
-
-pub(crate) fn next_wave_advice(next: NextWave) -> String {
-    format!(
-        "With {} fewer at the peak, registers would allow {} per SIMD.",
-        count(next.shed_vgprs, "VGPR"),
-        count(next.waves, "wave")
-    )
 }

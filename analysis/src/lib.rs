@@ -46,10 +46,7 @@ pub use file::{File, Report};
 pub use hover::Hover;
 pub use inlay_hints::InlayHint;
 pub use ir_syntax::ir::Span;
-pub use machine_code::{
-    ComparedLine, Comparison, LinePressure, Listing, ListingStyle, LiveValue, MachineCode, NextWave, NoCode,
-    Peak, PressureChart,
-};
+pub use machine_code::*;
 pub use mentions::Access;
 pub use navigation::{Definition, Reference};
 pub use outline::{NamedSymbol, OutlineItem, OutlineKind};

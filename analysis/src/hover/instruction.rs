@@ -4,8 +4,7 @@ use backend::{Fate, MachineInstr};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
-use crate::inlay_hints::next_wave_advice;
-use crate::machine_code::{MachineCode, NoCode, fate_note, r600};
+use crate::machine_code::{MachineCode, NoCode, fate_note, next_wave_advice, r600};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 

@@ -1,7 +1,6 @@
 //! A compiled shader's totals, in words and as a table.
 
 use backend::{Compiled, Figures, GcnFigures, Pressure, R600Figures};
-use ir_syntax::log;
 
 use super::MachineCode;
 use crate::markdown::count;
@@ -42,7 +41,8 @@ impl MachineCode {
         let compiled = self.compiled();
         let driver =
             self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
-        let mut parts = vec![self.target_name(), count(compiled.instructions.len(), "instruction") + &driver];
+        let mut parts =
+            vec![self.target_label(), count(compiled.instructions.len(), "instruction") + &driver];
         if let Some(figures) = gcn(compiled) {
             parts.push(format!("at most {} live", registers(compiled, figures.demand)));
             parts.push(format!("{} allocated", count(figures.allocated.vgprs, "VGPR")));
@@ -62,18 +62,8 @@ impl MachineCode {
                 format!("stack {}", figures.stack),
             ]);
         }
-        if !compiled.unsupported.is_empty() {
-            parts.push(format!("incomplete: {} unsupported", count(compiled.unsupported.len(), "part")));
-        }
+        parts.extend(self.caveats());
         parts.join(" · ")
-    }
-
-    /// How many instructions the driver's own disassembly in the log has, without the padding at its end.
-    /// That is GCN or RDNA code, so there is none to compare an R600 target with.
-    pub fn driver_instructions(&self) -> Option<usize> {
-        gcn(self.compiled())?;
-        let code = log::driver_code(&self.placed.text);
-        code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)
     }
 
     pub(crate) fn figures(&self) -> Vec<(&'static str, u32)> {

@@ -1,5 +1,6 @@
 //! A shader's machine code, tied to the lines of its document.
 
+mod caveats;
 mod comparison;
 mod figures;
 mod listing;
@@ -17,8 +18,7 @@ pub use comparison::{ComparedLine, Comparison};
 pub(crate) use figures::{r600, registers};
 pub(crate) use listing::fate_note;
 pub use listing::{Listing, ListingStyle};
-pub(crate) use pressure::PressureLines;
-pub use pressure::{LinePressure, LiveValue, NextWave, Peak, PressureChart};
+pub use pressure::*;
 
 use crate::check::moved;
 use crate::diagnostics::{Diagnostic, Severity};

@@ -7,6 +7,7 @@ use ir_syntax::ir::{InstrId, Span, ValueId};
 
 use super::MachineCode;
 use super::figures::{gcn, r600};
+use crate::markdown::count;
 use crate::parsed::Parsed;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,6 +110,14 @@ fn next_wave(compiled: &Compiled) -> Option<NextWave> {
         figures.occupancy_steps.iter().rfind(|(waves, _)| *waves > figures.waves_per_simd)?;
     let shed_vgprs = figures.demand.vgprs.checked_sub(most).filter(|&excess| excess > 0)?;
     Some(NextWave { waves, shed_vgprs })
+}
+
+pub(crate) fn next_wave_advice(next: NextWave) -> String {
+    format!(
+        "With {} fewer at the peak, registers would allow {} per SIMD.",
+        count(next.shed_vgprs, "VGPR"),
+        count(next.waves, "wave")
+    )
 }
 
 impl MachineCode {

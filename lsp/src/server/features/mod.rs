@@ -5,5 +5,6 @@ pub(super) mod diagnostics;
 pub(super) mod editing;
 pub(super) mod navigation;
 pub(super) mod passes;
+pub(super) mod pressure;
 pub(super) mod shader;
 pub(super) mod structure;

@@ -1,6 +1,6 @@
 //! The `nir-analyzer/` requests about one shader. docs/protocol.md describes their JSON.
 
-use analysis::{EdgeKind, MachineCode, NoCode, Peak};
+use analysis::{EdgeKind, MachineCode, NoCode};
 use backend::Target;
 use ir_syntax::ir::InstrId;
 use serde::Deserialize;
@@ -49,7 +49,7 @@ impl ShaderParams {
     }
 
     /// The members that every answer about compiled code has, and those that `more` gives.
-    fn answer(&self, view: &View, more: impl FnOnce(&MachineCode) -> Value) -> Answer<Value> {
+    pub(super) fn answer(&self, view: &View, more: impl FnOnce(&MachineCode) -> Value) -> Answer<Value> {
         Ok(self.compile(view, &self.chip)?.map(|code| {
             let mut answer = describe(view, &code);
             if let (Some(members), Value::Object(more)) = (answer.as_object_mut(), more(&code)) {
@@ -124,36 +124,6 @@ fn origins(compiled: &backend::Compiled) -> impl Iterator<Item = Vec<InstrId>> {
         let own = instruction.origin.into_iter().chain(instruction.second_origin);
         own.clone().chain(own.filter_map(|host| folded.get(host.index())).flatten().copied()).collect()
     })
-}
-
-pub(in crate::server) fn pressure(view: &View, params: &ShaderParams) -> Answer<Value> {
-    params.answer(view, |code| {
-        let chart = code.pressure();
-        let lines = chart.lines.iter().map(|at| {
-            json!({ "line": view.line(at.span.start), "vgprs": at.vgprs, "sgprs": at.sgprs, "spills": at.spills })
-        });
-        let steps = chart.occupancy_steps.iter().map(|(waves, vgprs)| json!({ "waves": waves, "maxVgprs": vgprs }));
-        json!({
-            "lines": lines.collect::<Value>(),
-            "peak": chart.peak.as_ref().map(|top| peak(view, top)),
-            "occupancySteps": steps.collect::<Value>(),
-            "nextWave": chart.next_wave.as_ref().map(|next| json!({ "waves": next.waves, "vgprsToFree": next.shed_vgprs })),
-        })
-    })
-}
-
-fn peak(view: &View, peak: &Peak) -> Value {
-    let live = peak.live.iter().map(|value| {
-        json!({
-            "name": value.name,
-            "range": view.range(value.span),
-            "register": value.register,
-            "vgprs": value.vgprs,
-            "sgprs": value.sgprs,
-            "length": value.lines,
-        })
-    });
-    json!({ "line": view.line(peak.span.start), "vgprs": peak.vgprs, "sgprs": peak.sgprs, "live": live.collect::<Value>() })
 }
 
 pub(in crate::server) fn control_flow(view: &View, params: &ShaderParams) -> Answer<Value> {

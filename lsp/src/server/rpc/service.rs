@@ -10,7 +10,7 @@ use super::Peer;
 use super::lsp::*;
 use crate::server::features::passes::{self, DiffParams, FindParams, Place};
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
-use crate::server::features::{annotations, diagnostics, editing, navigation, structure};
+use crate::server::features::{annotations, diagnostics, editing, navigation, pressure, structure};
 use crate::server::session::Session;
 use crate::server::view::{Answer, Failure, View};
 
@@ -73,7 +73,7 @@ impl Service {
     }
 
     async fn pressure(&self, params: ShaderParams) -> Result<Option<Value>> {
-        self.ask(params.text_document.uri.clone(), COMPILING, shader::pressure, params).await
+        self.ask(params.text_document.uri.clone(), COMPILING, pressure::pressure, params).await
     }
 
     async fn control_flow(&self, params: ShaderParams) -> Result<Option<Value>> {
