@@ -48,7 +48,11 @@ pub(crate) fn collect(parsed: &Parsed) -> Vec<Mention> {
     let shader = &parsed.shader;
     let named =
         shader.functions.iter().zip(0..).filter_map(|(function, id)| Some((function.name?, FunctionId(id))));
-    let mut collector = Collector { parsed, functions: named.collect(), found: Vec::new() };
+    let mut functions = FxHashMap::default();
+    for (name, id) in named {
+        functions.entry(name).and_modify(|only| *only = None).or_insert(Some(id));
+    }
+    let mut collector = Collector { parsed, functions, found: Vec::new() };
     collector.declarations(shader);
     shader.instrs.iter().for_each(|instr| collector.instr(instr));
     shader.srcs.iter().chain(&shader.indirects).for_each(|src| collector.src(src));
@@ -61,7 +65,8 @@ pub(crate) fn collect(parsed: &Parsed) -> Vec<Mention> {
 
 struct Collector<'a> {
     parsed: &'a Parsed,
-    functions: FxHashMap<Symbol, FunctionId>,
+    /// `None` for a name that several functions have.
+    functions: FxHashMap<Symbol, Option<FunctionId>>,
     found: Vec<Mention>,
 }
 
@@ -123,7 +128,7 @@ impl Collector<'_> {
     fn callee(&mut self, call: &Instr, name: Symbol) {
         let text = &self.parsed.shader[name];
         let after_keyword = Span { start: call.op_span.end, end: call.span.end };
-        if let (Some(&function), Some(at)) =
+        if let (Some(&Some(function)), Some(at)) =
             (self.functions.get(&name), self.parsed.source(after_keyword).find(text))
         {
             let start = after_keyword.start as usize + at;

@@ -1,26 +1,36 @@
 //! `decl_var`, `decl_reg` and `decl_function` lines.
 
 use super::error::{Parsed, error, expect, expect_end, expected};
-use super::{Parser, constant, evidence, glsl, header, operand};
+use super::{Parser, constant, evidence, glsl, header, operand, verbatim};
 use crate::ir::{Function, FunctionId, Shape, Symbol, TypeId, Variable, VariableId};
 use crate::scan::{Cursor, PrintedType};
 use smallvec::SmallVec;
 
-const MODES: &[&str] = &[
-    "shader_in",
-    "shader_out",
-    "uniform",
-    "ubo",
-    "ssbo",
-    "system",
+/// The modes whose variables Mesa prints with a location.
+const LOCATED_MODES: &[&str] = &["shader_in", "shader_out", "uniform", "ubo", "ssbo", "system", "image"];
+
+const OTHER_MODES: &[&str] = &[
     "shared",
     "global",
     "push_const",
     "constant",
-    "image",
     "shader_temp",
     "function_temp",
+    "generic",
+    "shader_call_data",
+    "shader_call_data_in",
+    "shader_call_data_out",
+    "ray_hit_attrib",
+    "task_payload",
+    "node_payload",
+    "node_payload_in",
+    "resource_heap",
+    "sampler_heap",
 ];
+
+pub(super) fn is_mode(word: &str) -> bool {
+    LOCATED_MODES.contains(&word) || OTHER_MODES.contains(&word)
+}
 
 /// The start and end of each word in a line.
 type Words = SmallVec<[(usize, usize); 12]>;
@@ -31,7 +41,7 @@ impl Parser<'_> {
         line = line.until(self.end_of_code(line));
         let span = line.rest_span();
         line.eat("decl_var");
-        let head_end = [" (", " = "].iter().filter_map(|mark| line.find(mark)).min();
+        let head_end = head_end(line);
         let head = line.until(head_end.unwrap_or(line.text.len()));
         let mut words = words(head);
         // An empty name shows as a second space before the location.
@@ -49,7 +59,7 @@ impl Parser<'_> {
         let type_at = before_name
             .iter()
             .position(|&word| {
-                !is_interpolation(head, word) && !MODES.contains(&text(word)) && glsl::is_builtin(text(word))
+                !is_interpolation(head, word) && !is_mode(text(word)) && glsl::is_builtin(text(word))
             })
             .unwrap_or(words.len() - 2);
         let name_start = words[type_at + 1].0;
@@ -69,7 +79,11 @@ impl Parser<'_> {
             name_span: line.span(name_start, name_end),
         };
         let outcome = self.variable_tail(line.at(name_end), &mut variable);
-        self.variables.insert(variable.name, VariableId(self.shader.variables.len() as u32));
+        let id = VariableId(self.shader.variables.len() as u32);
+        self.variables.insert(variable.name, id);
+        if type_at + 2 < words.len() {
+            self.spaced_variables.push(id);
+        }
         self.shader.variables.push(variable);
         outcome
     }
@@ -77,8 +91,9 @@ impl Parser<'_> {
     /// Where a comment or Mesa's verdict starts, if the line has one.
     fn end_of_code(&mut self, line: Cursor) -> usize {
         let verdict = header::verdict(&line);
-        let mut pairs = line.rest().as_bytes().windows(2);
-        let comment = pairs.position(|pair| matches!(pair, b"//" | b"# ")).map(|at| line.pos + at);
+        let mut triples = line.rest().as_bytes().windows(3);
+        let is_comment = |three: &[u8]| matches!(three, [b' ' | b'\t' | b')', b'/', b'/'] | [b' ' | b'\t', b'#', b' ']);
+        let comment = triples.position(is_comment).map(|at| line.pos + at + 1);
         let end = comment.into_iter().chain(verdict).min().unwrap_or(line.text.len());
         let end = line.text[..end].trim_ascii_end().len().max(line.pos);
         self.subject = Some(line.until(end).rest_span());
@@ -93,7 +108,7 @@ impl Parser<'_> {
         // Mesa prints the mode just before the interpolation, and leaves its place empty for a temporary.
         let by_place =
             words.windows(2).position(|pair| is_interpolation(line, pair[1]) && pair[0].1 + 1 == pair[1].0);
-        let mode_at = words.iter().position(|word| MODES.contains(&text(word))).or(by_place);
+        let mode_at = words.iter().position(|word| is_mode(text(word))).or(by_place);
         let temporary = if self.body.is_some() { "function_temp" } else { "shader_temp" };
         let mode = self.intern(mode_at.map_or(temporary, |at| text(&words[at])));
         if words.windows(2).any(|pair| is_interpolation(line, pair[0]) && text(&pair[1]) == "none")
@@ -115,7 +130,7 @@ impl Parser<'_> {
             }
             for number in [&mut variable.driver_location, &mut variable.binding] {
                 if line.eat(",") {
-                    *number = Some(line.integer().ok_or_else(|| expected(&line, "a number"))? as u32);
+                    *number = Some(line.integer().ok_or_else(|| expected(&line, "a number, as in `(location, driver location, binding)`"))? as u32);
                 }
             }
             line.take(|byte| byte != b')');
@@ -181,8 +196,16 @@ impl Parser<'_> {
         self.is_past_dump = false;
         line.eat("decl_function");
         let start = line.token_start();
-        let name = function_name(&mut line);
-        if name.is_empty() {
+        // An empty name shows as a second space.
+        let is_unnamed = line.has(line.pos, "  (") && line.parameter_list() == Some(line.pos + 1);
+        let name = match verbatim::declared_name(line).filter(|name| is_unnamed || !name.is_empty()) {
+            Some(name) => {
+                line.pos = start + name.len();
+                name
+            }
+            None => function_name(&mut line),
+        };
+        if name.is_empty() && !is_unnamed {
             return Err(expected(&line, "the function's name"));
         }
         let mut function = Function {
@@ -217,7 +240,7 @@ impl Parser<'_> {
             }
             let ty = PrintedType::scan(&mut line).ok_or_else(|| expected(&line, "a type such as `32x4`"))?;
             params.push((ty.components.try_into().unwrap_or(0), ty.bits.try_into().unwrap_or(0)));
-            line.take(|byte| byte != b',' && byte != b')');
+            line.pos = verbatim::parameter_end(line);
         }
         Ok(())
     }
@@ -231,11 +254,34 @@ pub(super) fn function_name<'a>(line: &mut Cursor<'a>) -> &'a str {
     bare
 }
 
+/// Where the location or the initializer starts. A name may hold what looks like the start of either.
+fn head_end(line: Cursor) -> Option<usize> {
+    let is_location = |&space: &usize| {
+        let mut list = line.at(space + 2);
+        !list.take(|byte| !b" ,()".contains(&byte)).is_empty()
+            && (0..2).all(|_| list.eat(",") && list.integer().is_some())
+    };
+    let is_initializer = |&sign: &usize| {
+        let mut value = line.at(sign + 2);
+        !value.peek().is_ascii_alphabetic() || matches!(value.word(), "null" | "true" | "false")
+    };
+    let initializer = verbatim::places(line, " = ").find(is_initializer);
+    let head = line.until(initializer.unwrap_or(line.text.len()));
+    let is_located = || {
+        let mut before = head.rest().split(' ').take_while(|word| !word.starts_with("INTERP_MODE_"));
+        before.any(|word| LOCATED_MODES.contains(&word))
+    };
+    verbatim::places(head, " (")
+        .find(is_location)
+        .or_else(|| verbatim::places(head, " (").next_back().filter(|_| is_located()))
+        .or(initializer)
+}
+
 fn is_interpolation(line: Cursor, (start, _): (usize, usize)) -> bool {
     line.has(start, "INTERP_MODE_")
 }
 
-/// Spaces inside `<>`, as in a cooperative matrix type, do not end a word.
+/// Spaces inside `<>`, as in a cooperative matrix or a template, do not end a word.
 fn words(mut line: Cursor) -> Words {
     let mut words = Words::new();
     loop {
@@ -244,9 +290,21 @@ fn words(mut line: Cursor) -> Words {
         if word.is_empty() {
             return words;
         }
-        if word.starts_with("coopmat<") && !word.contains('>') {
-            line.pos = line.after(line.after(line.pos, |byte| byte != b'>'), |byte| byte != b' ');
+        if word.contains('<')
+            && let Some(end) = angles_end(line.at(start)).filter(|&end| end > line.pos)
+        {
+            line.pos = line.after(end, |byte| byte != b' ');
         }
         words.push((start, line.pos));
     }
+}
+
+fn angles_end(line: Cursor) -> Option<usize> {
+    const MAX_TYPE_BYTES: usize = 1024;
+    let mut depth = 0usize;
+    let length = line.rest().bytes().take(MAX_TYPE_BYTES).position(|byte| {
+        depth = (depth + usize::from(byte == b'<')).saturating_sub(usize::from(byte == b'>'));
+        byte == b'>' && depth == 0
+    })?;
+    Some(line.pos + length + 1)
 }

@@ -1,6 +1,7 @@
 //! Deref instructions: `deref_array &(*%1)[%2] (ssbo uint)`.
 
 use super::error::{Parsed, expect, expected, missing};
+use super::verbatim::{modes_end, places, until_modes};
 use super::{Parser, operand};
 use crate::ir::{Deref, DerefKind, InstrKind, Operand};
 use crate::scan::{Cursor, is_word_byte};
@@ -20,6 +21,7 @@ impl Parser<'_> {
         if line.peek() == b'(' {
             self.modes_and_type(line, &mut deref)?;
         }
+        self.lacks_variable |= matches!(deref.kind, DerefKind::Var { variable: None, .. });
         if let DerefKind::Cast { stride, align_mul, align_offset } = &mut deref.kind {
             for (name, number) in
                 [("ptr_stride=", stride), ("align_mul=", align_mul), ("align_offset=", align_offset)]
@@ -40,7 +42,6 @@ impl Parser<'_> {
         let name = until_modes(line);
         let name = self.intern(name);
         let variable = self.variables.get(&name).copied();
-        self.lacks_variable |= variable.is_none();
         Ok(DerefKind::Var { name, span: line.span_from(start), variable })
     }
 
@@ -75,8 +76,9 @@ impl Parser<'_> {
     }
 
     fn deref_cast(&mut self, line: &mut Cursor) -> Parsed<DerefKind> {
-        let length = line.eat("(").then(|| line.rest().find("*)")).flatten();
-        line.pos += length.ok_or_else(|| expected(line, "a pointer type such as `(uint *)`"))? + 2;
+        let ends = line.eat("(").then(|| places(*line, "*)").map(|star| star + 2));
+        let end = ends.and_then(|ends| ends.min_by_key(|&end| !line.at(end).starts_operand()));
+        line.pos = end.ok_or_else(|| expected(line, "a pointer type such as `(uint *)`"))?;
         self.parent(line)?;
         Ok(DerefKind::Cast { stride: 0, align_mul: 0, align_offset: 0 })
     }
@@ -90,7 +92,7 @@ impl Parser<'_> {
     /// `(shader_in mediump vec4)`.
     fn modes_and_type(&mut self, line: &mut Cursor, deref: &mut Deref) -> Parsed<()> {
         let open = line.token_start();
-        let Some(end) = line.group_end(open) else {
+        let Some(end) = modes_end(*line, open) else {
             line.pos = open + 1;
             line.take(|byte| byte != b'/');
             line.pos = line.text[..line.pos].trim_ascii_end().len();
@@ -102,20 +104,19 @@ impl Parser<'_> {
             deref.modes = Some((self.intern(&line.text[open + 1..inside.pos]), inside.span_from(open + 1)));
         }
         let _ = ["highp", "mediump", "lowp"].iter().any(|precision| inside.eat_word(precision));
-        if inside.is_done() {
+        let printed = inside.rest().trim_ascii();
+        if printed.is_empty() {
             return Err(expected(&line.at(inside.pos), "a type behind the mode"));
         }
-        deref.ty = Some((self.glsl_type(inside.rest().trim_ascii()), inside.rest_span()));
+        let ty = self.glsl_type(printed);
+        deref.ty = Some((ty, inside.rest_span()));
+        if let DerefKind::Var { name, span, variable } = deref.kind
+            && variable.is_none_or(|variable| self.shader[variable].ty != ty)
+        {
+            let variable = self.divide_declaration(deref, printed).or(variable);
+            deref.kind = DerefKind::Var { name, span, variable };
+        }
         line.pos = end;
         Ok(())
     }
-}
-
-/// Takes a name, which can be empty or hold almost anything.
-fn until_modes<'a>(line: &mut Cursor<'a>) -> &'a str {
-    let rest = line.rest();
-    let is_end = |pair: &[u8]| matches!(pair, b" (" | b"//" | b"/*");
-    let name = rest[..rest.as_bytes().windows(2).position(is_end).unwrap_or(rest.len())].trim_ascii_end();
-    line.pos += name.len();
-    name
 }

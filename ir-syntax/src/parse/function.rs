@@ -48,10 +48,19 @@ impl Parser<'_> {
     /// Whether a line that starts with `impl` names a function that has to be NIR.
     pub(super) fn expects_impl(&self, mut line: Cursor) -> bool {
         line.eat("impl");
-        let name = function_name(&mut line);
-        let last = self.shader.functions.last().filter(|function| function.body.is_empty());
-        name == "main" && line.is_done()
-            || last.and_then(|last| last.name).is_some_and(|last| self.shader[last] == *name)
+        let is_awaited = self.awaited_name(&mut { line }).is_some();
+        is_awaited || function_name(&mut line) == "main" && line.is_done()
+    }
+
+    /// Takes the name of the function that was declared last, if that has no body yet.
+    fn awaited_name<'l>(&self, line: &mut Cursor<'l>) -> Option<&'l str> {
+        let name = &self.shader[self.shader.functions.last().filter(|last| last.body.is_empty())?.name?];
+        let start = line.after_blanks(line.pos);
+        let end = line.has(start, name).then_some(start + name.len())?;
+        (line.at(end).peek() == b'{' || line.at(end).is_done()).then(|| {
+            line.pos = end;
+            &line.text[start..end]
+        })
     }
 
     pub(super) fn impl_line(&mut self, whole: Cursor) -> Parsed<()> {
@@ -59,10 +68,11 @@ impl Parser<'_> {
         self.record_line(Kind::Impl, whole);
         let mut line = whole;
         line.word();
-        let name = function_name(&mut line);
+        let awaited = self.awaited_name(&mut line);
+        let name = awaited.unwrap_or_else(|| function_name(&mut line));
         let symbol = self.intern(name);
         self.open_function(Some((symbol, line.span_from(line.pos - name.len()))), whole);
-        if name.is_empty() {
+        if name.is_empty() && awaited.is_none() {
             return Err(expected(&line, "the function's name"));
         }
         if line.eat("{") { expect_end(&line) } else { Err(missing(&line, " {")) }

@@ -36,12 +36,20 @@ fn without_serial(name: &str) -> &str {
 
 /// The outermost dimension is written first: `int[3][2]` is three `int[2]`.
 fn split_array(name: &str) -> Option<(String, u32)> {
-    let (base, rest) = name.split_once('[')?;
+    // Brackets that other text follows are part of a struct's name.
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '[' || c == ']').len();
+    let (base, rest) = name.split_at(stem + name[stem..].find('[')?);
+    let rest = &rest[1..];
     let (length, inner) = rest.split_once(']')?;
     if inner.matches('[').count() >= MAX_DIMENSIONS || !length.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
     let length = if length.is_empty() { 0 } else { length.parse().unwrap_or(u32::MAX) };
+    if !(inner.is_empty() || inner.starts_with('[') && inner.ends_with(']')) {
+        return None;
+    }
+    // By itself, a struct without a name is printed as `type#N`.
+    let base = if base.is_empty() && inner.is_empty() { "type" } else { base };
     Some((format!("{base}{inner}"), length))
 }
 

@@ -1,7 +1,7 @@
 //! An instruction's line: its destination, and the operations that have no module of their own.
 
 use super::error::{Parsed, error, expect, expected, missing};
-use super::{Parser, evidence, header, operand};
+use super::{Parser, evidence, header, operand, verbatim};
 use crate::ir::{
     Alu, AluFlags, BlockId, Dest, Instr, InstrKind, Jump, RegisterDest, Role, Run, Span, Src, UnknownClass,
 };
@@ -66,7 +66,7 @@ impl Parser<'_> {
         instr.dest = Dest::Value(id);
         self.spelling.ssa_names.get_or_insert(line.byte(head.name_start) == b's');
         if line.byte(line.pos) == b'.' {
-            let name = line.rest()[1..].split('=').next().unwrap_or_default().trim_ascii_end();
+            let name = verbatim::defined_name(line.at(line.pos + 1));
             line.pos += 1 + name.len();
             self.shader.values[id.index()].name = Some(self.intern(name));
             self.spelling.has_debug_names = true;
@@ -195,7 +195,7 @@ impl Parser<'_> {
             self.operand_list(line, |parser, line| {
                 let pred = parser.block_ref(line)?;
                 expect(line, ":")?;
-                Ok(Src { role: Role::Pred(pred), ..parser.operand(line)? })
+                Ok(Src { role: Role::Pred(pred), ..parser.phi_operand(line)? })
             })?;
         }
         Ok(InstrKind::Phi)
@@ -242,7 +242,7 @@ impl Parser<'_> {
 
     /// `name (indirect %1) colour %2, %3`. The pointer of an indirect call becomes the last source.
     fn call(&mut self, line: &mut Cursor, name_start: usize) -> Parsed<InstrKind> {
-        if line.peek() != b'%' && !line.is_done() {
+        if !self.spaced_callee(line) && !matches!(line.peek(), b'%' | 0) && !line.has(line.token_start(), "//") {
             line.take(|byte| byte != b' ' && byte != b'\t');
         }
         let name = line.text.get(name_start..line.pos).unwrap_or_default();
@@ -251,12 +251,13 @@ impl Parser<'_> {
             pointer = Some(self.operand(line)?);
             expect(line, ")")?;
         }
-        if !line.is_done() && line.peek() != b'(' {
+        let code = line.until(line.find(" // ").unwrap_or(line.text.len()));
+        if code.value_names().next().is_some() || !line.is_done() && line.peek() != b'(' {
             self.operand_list(line, |parser, line| {
-                let mut behind_name = *line;
-                behind_name.take(|byte| byte != b'%' && byte != b',');
-                if line.peek() != b'%' && behind_name.starts_operand() {
-                    *line = behind_name;
+                if !line.starts_operand()
+                    && let Some((_, behind_name, _)) = line.value_names().next()
+                {
+                    line.pos = behind_name;
                 }
                 parser.operand(line)
             })?;

@@ -21,6 +21,7 @@ mod plain;
 mod recovery;
 mod structure;
 mod texture;
+mod verbatim;
 
 use crate::ir::{FunctionId, Shader, Span, Symbol, TypeId, VariableId};
 use crate::limits;
@@ -96,6 +97,10 @@ struct Parser<'a> {
     spelling: evidence::Spelling,
     types: FxHashMap<Symbol, TypeId>,
     variables: FxHashMap<Symbol, VariableId>,
+    /// Variables whose name seems to hold a space, which may as well belong to the type.
+    spaced_variables: Vec<VariableId>,
+    /// The functions whose name holds a space, once a call has asked.
+    spaced_functions: Option<Vec<&'a str>>,
     /// Functions that are declared and have no `impl` yet.
     declared: FxHashMap<Symbol, FunctionId>,
     body_lines: Option<Vec<BodyLine>>,
@@ -122,6 +127,8 @@ impl<'a> Parser<'a> {
             spelling: evidence::Spelling::default(),
             types: FxHashMap::default(),
             variables: FxHashMap::default(),
+            spaced_variables: Vec::new(),
+            spaced_functions: None,
             declared: FxHashMap::default(),
             body_lines,
         }

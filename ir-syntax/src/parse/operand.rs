@@ -1,7 +1,7 @@
 //! Operands: values and registers, with their modifiers, inline constants and swizzles.
 
 use super::error::{Parsed, error, expect, expected, missing};
-use super::{Parser, constant, evidence};
+use super::{Parser, constant, evidence, verbatim};
 use crate::ir::{BlockRef, Operand, RegisterRef, Role, Span, Src, Swizzle, ValueId};
 use crate::scan::{Cursor, is_word_byte};
 
@@ -58,6 +58,7 @@ pub(super) fn plain(operand: Operand, span: Span) -> Src {
 #[derive(Clone, Copy)]
 enum Suffix {
     Name,
+    NameInPhi,
     /// The instruction reads this many components, or with 0 a number that its opcode decides.
     NameOrSwizzle(u8),
 }
@@ -66,7 +67,16 @@ impl Parser<'_> {
     /// An operand of anything but an ALU instruction.
     #[inline]
     pub(super) fn operand(&mut self, line: &mut Cursor) -> Parsed<Src> {
-        let src = self.reference(line, Suffix::Name, 0)?;
+        self.unswizzled(line, Suffix::Name)
+    }
+
+    pub(super) fn phi_operand(&mut self, line: &mut Cursor) -> Parsed<Src> {
+        self.unswizzled(line, Suffix::NameInPhi)
+    }
+
+    #[inline]
+    fn unswizzled(&mut self, line: &mut Cursor, suffix: Suffix) -> Parsed<Src> {
+        let src = self.reference(line, suffix, 0)?;
         if line.byte(line.pos) == b'.' {
             let span = line.span(line.pos, line.after(line.pos + 1, is_word_byte));
             return Err(error(span, "only an ALU instruction can swizzle its operands; use a `mov` first"));
@@ -139,7 +149,13 @@ impl Parser<'_> {
             }
             return;
         }
-        let end = line.after(start, |byte| !b" \t,);".contains(&byte));
+        let end = match suffix {
+            Suffix::NameInPhi => verbatim::phi_name_end(line.at(start)),
+            _ => verbatim::unseen_name_end(line.at(start)),
+        };
+        // A sign behind a swizzle is a slip, not part of a name.
+        let letters_end = line.after(start, |byte| (b'w'..=b'z').contains(&byte));
+        let end = if letters_end > start && &line.text[letters_end.min(end)..end] == ";" { letters_end } else { end };
         let last = start + line.text[start..end].rfind('.').map_or(0, |dot| dot + 1);
         let letters = &line.text.as_bytes()[last..end];
         let all_in = |first, last| letters.iter().all(|letter| (first..=last).contains(letter));
@@ -151,7 +167,7 @@ impl Parser<'_> {
                 let fits = has_no_names || letters.len() == usize::from(channels.max(1));
                 all_in(b'w', b'z') || all_in(b'a', b'p') && fits
             }
-            Suffix::Name => false,
+            Suffix::Name | Suffix::NameInPhi => false,
         };
         line.pos = if is_swizzle { last - 1 } else { end };
     }

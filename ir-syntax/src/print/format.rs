@@ -8,7 +8,7 @@ use super::spacing::respace;
 use crate::ir::{BlockId, Dest, Function, Instr, InstrKind, Shader, Span};
 use crate::log;
 use crate::parse::{BodyLine, parse_with_lines};
-use crate::scan::{Cursor, Kind, has_entity};
+use crate::scan::{Cursor, Kind, has_entity, is_word_byte};
 
 /// Formats every shader in a document. Formatting the result again changes nothing.
 pub fn format(text: &str) -> String {
@@ -128,6 +128,9 @@ impl<'a> Formatter<'a> {
                 pad(out, self.operation_column());
                 *out += text;
             }
+            // A name may hold braces and runs of spaces.
+            (Kind::If, _) if text.contains('.') => *out += text,
+            (Kind::Impl, _) if self.function.name.is_some_and(|name| !is_word(&self.shader[name])) => *out += text,
             (Kind::Impl | Kind::If | Kind::Loop | Kind::Else | Kind::ContinueConstruct, _) => flow(out, text),
             _ => *out += text,
         }
@@ -157,7 +160,9 @@ impl<'a> Formatter<'a> {
             Dest::None => Span { end: line.start, ..line },
         };
         let lead = &text[line.start as usize..name.start as usize];
-        let sign = text[name.end as usize..line.end as usize].find('=').map(|at| name.end as usize + at);
+        let debug_name = if let Dest::Value(value) = instr.dest { shader[value].name } else { None };
+        let head_end = name.end as usize + debug_name.map_or(0, |name| 1 + shader[name].len());
+        let sign = text.get(head_end..line.end as usize).and_then(|rest| rest.find('=')).map(|at| head_end + at);
         match &instr.dest {
             _ if lead.contains("/*")
                 || text[name.end as usize..instr.op_span.start as usize].contains("/*") =>
@@ -213,6 +218,10 @@ fn flow(out: &mut String, text: &str) {
     let spread = code.replace('{', " {").replace('}', "} ");
     *out += &spread.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     *out += &text[code.len()..];
+}
+
+fn is_word(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(is_word_byte)
 }
 
 fn pad(out: &mut String, count: usize) {

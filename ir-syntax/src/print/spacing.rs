@@ -1,6 +1,6 @@
 //! Puts Mesa's spaces between the tokens of an operation, and changes nothing else.
 
-use crate::ir::{Instr, InstrKind, Shader};
+use crate::ir::{Instr, InstrKind, Shader, Src};
 
 /// Appends the text from `start` to the end of the instruction.
 pub(super) fn respace(out: &mut String, shader: &Shader, instr: &Instr, text: &str, start: usize) {
@@ -13,7 +13,11 @@ pub(super) fn respace(out: &mut String, shader: &Shader, instr: &Instr, text: &s
         InstrKind::Const(_) => operation.contains("0x "),
         _ => true,
     };
-    if is_free_form || srcs.iter().any(|src| src.value().is_some_and(|value| shader[value].name.is_some())) {
+    let has_name = |src: &Src| {
+        let suffix = &text[src.name_span.end as usize..src.span.end as usize];
+        suffix.starts_with('.') && suffix.len() > 1 + src.swizzle.len() + usize::from(src.abs)
+    };
+    if is_free_form || srcs.iter().any(has_name) {
         return out.push_str(operation);
     }
     let ends_name = |at: usize| {

@@ -2,6 +2,7 @@
 //!
 //! The small methods must be inlined, so that comparing with a literal token costs no call.
 
+use super::PrintedType;
 use crate::ir::Span;
 
 #[derive(Clone, Copy)]
@@ -276,6 +277,19 @@ impl<'a> Cursor<'a> {
             depth == 0
         })?;
         Some(open + length + 1)
+    }
+
+    /// Where the space before the parameters of a `decl_function` is, whatever the function's name holds.
+    pub(crate) fn parameter_list(&self) -> Option<usize> {
+        (self.pos..self.text.len()).filter(|&pos| self.has(pos, " (")).find(|&pos| {
+            let mut list = self.at(pos + 2);
+            let first = PrintedType::scan(&mut list);
+            list.eat("params)")
+                || match first {
+                    Some(ty) => ty.has_known_bit_size() && b" ,)".contains(&list.byte(list.pos)),
+                    None => list.eat(")"),
+                }
+        })
     }
 
     /// Takes `con` or `div`; true for `div`.

@@ -55,11 +55,13 @@ impl Kind {
             Kind::Stage => true,
             Kind::Variable => line.rest().contains("INTERP_MODE_"),
             Kind::Function => {
-                line.eat("decl_function") && !line.take(|byte| byte != b' ').is_empty() && line.eat("(")
+                line.eat("decl_function")
+                    && (line.parameter_list().is_some()
+                        || !line.take(|byte| byte != b' ').is_empty() && line.eat("("))
             }
             Kind::Register => line.rest().bytes().any(|byte| byte.is_ascii_digit()),
             Kind::Impl => {
-                let name = line.eat("impl").then(|| line.take(|byte| !b" {".contains(&byte)));
+                let name = (line.eat("impl ") || line.eat("impl\t")).then(|| line.take(|byte| !b" {".contains(&byte)));
                 name.is_some_and(|name| !name.starts_with(char::is_uppercase))
                     && line.eat("{")
                     && line.is_done()

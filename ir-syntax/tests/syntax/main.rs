@@ -7,6 +7,7 @@ mod formatting;
 mod generate;
 mod graphs;
 mod logs;
+mod names;
 mod pastes;
 mod properties;
 mod recovery;
