@@ -92,7 +92,8 @@ impl Parser<'_> {
     fn end_of_code(&mut self, line: Cursor) -> usize {
         let verdict = header::verdict(&line);
         let mut triples = line.rest().as_bytes().windows(3);
-        let is_comment = |three: &[u8]| matches!(three, [b' ' | b'\t' | b')', b'/', b'/'] | [b' ' | b'\t', b'#', b' ']);
+        let is_comment =
+            |three: &[u8]| matches!(three, [b' ' | b'\t' | b')', b'/', b'/'] | [b' ' | b'\t', b'#', b' ']);
         let comment = triples.position(is_comment).map(|at| line.pos + at + 1);
         let end = comment.into_iter().chain(verdict).min().unwrap_or(line.text.len());
         let end = line.text[..end].trim_ascii_end().len().max(line.pos);
@@ -130,7 +131,9 @@ impl Parser<'_> {
             }
             for number in [&mut variable.driver_location, &mut variable.binding] {
                 if line.eat(",") {
-                    *number = Some(line.integer().ok_or_else(|| expected(&line, "a number, as in `(location, driver location, binding)`"))? as u32);
+                    *number = Some(line.integer().ok_or_else(|| {
+                        expected(&line, "a number, as in `(location, driver location, binding)`")
+                    })? as u32);
                 }
             }
             line.take(|byte| byte != b')');

@@ -242,7 +242,10 @@ impl Parser<'_> {
 
     /// `name (indirect %1) colour %2, %3`. The pointer of an indirect call becomes the last source.
     fn call(&mut self, line: &mut Cursor, name_start: usize) -> Parsed<InstrKind> {
-        if !self.spaced_callee(line) && !matches!(line.peek(), b'%' | 0) && !line.has(line.token_start(), "//") {
+        if !self.spaced_callee(line)
+            && !matches!(line.peek(), b'%' | 0)
+            && !line.has(line.token_start(), "//")
+        {
             line.take(|byte| byte != b' ' && byte != b'\t');
         }
         let name = line.text.get(name_start..line.pos).unwrap_or_default();

@@ -155,7 +155,11 @@ impl Parser<'_> {
         };
         // A sign behind a swizzle is a slip, not part of a name.
         let letters_end = line.after(start, |byte| (b'w'..=b'z').contains(&byte));
-        let end = if letters_end > start && &line.text[letters_end.min(end)..end] == ";" { letters_end } else { end };
+        let end = if letters_end > start && &line.text[letters_end.min(end)..end] == ";" {
+            letters_end
+        } else {
+            end
+        };
         let last = start + line.text[start..end].rfind('.').map_or(0, |dot| dot + 1);
         let letters = &line.text.as_bytes()[last..end];
         let all_in = |first, last| letters.iter().all(|letter| (first..=last).contains(letter));

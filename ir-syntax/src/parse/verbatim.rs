@@ -26,7 +26,8 @@ pub(super) fn defined_name<'a>(line: Cursor<'a>) -> &'a str {
             || word.starts_with("deref_")
             || AluOp::from_name(word).is_some()
     };
-    let end = places(line, " = ").find(starts_operation).or_else(|| line.find(" = ")).or_else(|| line.find("="));
+    let end =
+        places(line, " = ").find(starts_operation).or_else(|| line.find(" = ")).or_else(|| line.find("="));
     line.text[line.pos..end.unwrap_or(line.text.len())].trim_ascii_end()
 }
 
@@ -76,9 +77,10 @@ pub(super) fn until_modes<'a>(line: &mut Cursor<'a>) -> &'a str {
         let end = whole.after(space + 2, is_word_byte);
         is_mode(&whole.text[space + 2..end]) && matches!(whole.byte(end), b' ' | b'|')
     };
-    let length = places(whole, " (").find(opens_modes).map(|end| end - whole.pos).or_else(|| {
-        rest.as_bytes().windows(2).position(|pair| matches!(pair, b" (" | b"//" | b"/*"))
-    });
+    let length = places(whole, " (")
+        .find(opens_modes)
+        .map(|end| end - whole.pos)
+        .or_else(|| rest.as_bytes().windows(2).position(|pair| matches!(pair, b" (" | b"//" | b"/*")));
     let name = rest[..length.unwrap_or(rest.len())].trim_ascii_end();
     line.pos += name.len();
     name
@@ -104,7 +106,8 @@ pub(super) fn parameter_end(line: Cursor) -> usize {
     let is_end = |&pos: &usize| {
         let mut next = line.at(pos + 1);
         match line.byte(pos) {
-            b',' => PrintedType::scan(&mut next).is_some() || next.is_done(),
+            b',' if pos == line.pos || next.is_done() => true,
+            b',' => PrintedType::scan(&mut next).is_some_and(PrintedType::has_known_bit_size),
             b')' => next.is_done() || next.has(next.pos, " ("),
             _ => false,
         }
@@ -141,8 +144,10 @@ impl Parser<'_> {
         let last_word = self.intern(spelt.rsplit(' ').next()?);
         let both = format!(" {printed_type} {spelt}");
         let spaced = self.spaced_variables.iter().rev().take(MAX_CANDIDATES).copied();
-        let mut candidates = variable.into_iter().chain(self.variables.get(&last_word).copied()).chain(spaced);
-        let id = candidates.find(|&id| self.text[..self.shader[id].name_span.end as usize].ends_with(&both))?;
+        let mut candidates =
+            variable.into_iter().chain(self.variables.get(&last_word).copied()).chain(spaced);
+        let id =
+            candidates.find(|&id| self.text[..self.shader[id].name_span.end as usize].ends_with(&both))?;
         let variable = &mut self.shader.variables[id.index()];
         let end = variable.name_span.end as usize;
         (variable.name, variable.ty, variable.name_span) = (name, ty, Span::new(end - spelt.len(), end));

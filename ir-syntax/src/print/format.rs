@@ -130,7 +130,9 @@ impl<'a> Formatter<'a> {
             }
             // A name may hold braces and runs of spaces.
             (Kind::If, _) if text.contains('.') => *out += text,
-            (Kind::Impl, _) if self.function.name.is_some_and(|name| !is_word(&self.shader[name])) => *out += text,
+            (Kind::Impl, _) if self.function.name.is_some_and(|name| !is_word(&self.shader[name])) => {
+                *out += text
+            }
             (Kind::Impl | Kind::If | Kind::Loop | Kind::Else | Kind::ContinueConstruct, _) => flow(out, text),
             _ => *out += text,
         }
@@ -162,7 +164,8 @@ impl<'a> Formatter<'a> {
         let lead = &text[line.start as usize..name.start as usize];
         let debug_name = if let Dest::Value(value) = instr.dest { shader[value].name } else { None };
         let head_end = name.end as usize + debug_name.map_or(0, |name| 1 + shader[name].len());
-        let sign = text.get(head_end..line.end as usize).and_then(|rest| rest.find('=')).map(|at| head_end + at);
+        let sign =
+            text.get(head_end..line.end as usize).and_then(|rest| rest.find('=')).map(|at| head_end + at);
         match &instr.dest {
             _ if lead.contains("/*")
                 || text[name.end as usize..instr.op_span.start as usize].contains("/*") =>

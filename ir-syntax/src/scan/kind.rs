@@ -61,7 +61,8 @@ impl Kind {
             }
             Kind::Register => line.rest().bytes().any(|byte| byte.is_ascii_digit()),
             Kind::Impl => {
-                let name = (line.eat("impl ") || line.eat("impl\t")).then(|| line.take(|byte| !b" {".contains(&byte)));
+                let name = (line.eat("impl ") || line.eat("impl\t"))
+                    .then(|| line.take(|byte| !b" {".contains(&byte)));
                 name.is_some_and(|name| !name.starts_with(char::is_uppercase))
                     && line.eat("{")
                     && line.is_done()

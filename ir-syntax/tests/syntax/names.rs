@@ -77,7 +77,8 @@ fn any_name_is_read_in_every_place() {
         assert_eq!(shader.errors, [], "{text}");
         let named = shader.values.iter().filter_map(|it| it.name).map(|name| &shader[name]);
         assert_eq!((named.collect::<Vec<_>>(), shader.values.len()), (vec![value; 5], 8), "{text}");
-        let declared = shader.variables.iter().map(|it| [&text[it.name_span.range()], &shader[shader[it.ty].name]]);
+        let declared =
+            shader.variables.iter().map(|it| [&text[it.name_span.range()], &shader[shader[it.ty].name]]);
         assert_eq!(declared.collect::<Vec<_>>(), [[variable, ty], [&format!("{variable}#1"), ty]], "{text}");
         for instr in &shader.instrs {
             match &instr.kind {
@@ -106,7 +107,11 @@ fn a_fragment_needs_no_definition_to_pass_a_name() {
 32 %7 = deref_array &(*%3.{name})[%4.{name}] (ssbo uint)\n32 %8 = deref_struct &%3.p->n (ssbo uint)\n"
         );
         let shader = parse(&text);
-        assert_eq!((&shader.errors[..], shader.srcs.len(), shader.srcs[0].swizzle.get(0)), (&[][..], 6, 1), "{text}");
+        assert_eq!(
+            (&shader.errors[..], shader.srcs.len(), shader.srcs[0].swizzle.get(0)),
+            (&[][..], 6, 1),
+            "{text}"
+        );
         assert!(format(&text).split_ascii_whitespace().eq(text.split_ascii_whitespace()), "{text}");
     }
 }
