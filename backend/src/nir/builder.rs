@@ -4,7 +4,9 @@ use ir_syntax::ir::AluFlags;
 use ir_syntax::ops::{AluOp, Intrinsic};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Indices, InstrRef, Local, Node, Operation, Program, Src, Srcs, Value, visit_nodes_mut};
+use super::{
+    Assumption, Indices, InstrRef, Local, Node, Operation, Program, Src, Srcs, Value, visit_nodes_mut,
+};
 use crate::eval::float::{self, Rounding};
 use crate::eval::mask;
 use crate::origin::Origin;
@@ -204,6 +206,16 @@ impl<'a> Builder<'a> {
         let parts: Vec<_> =
             self.channels(value).into_iter().map(|part| self.alu(op, &[part.into()])).collect();
         self.vec(&parts)
+    }
+
+    /// Notes a convention that the line's code follows.
+    pub(super) fn assume(&mut self, reason: String) {
+        self.program.assumed.push(Assumption { origin: self.origin, reason, decides_result: false });
+    }
+
+    /// Notes a choice that the line's result depends on.
+    pub(super) fn guess(&mut self, reason: String) {
+        self.program.assumed.push(Assumption { origin: self.origin, reason, decides_result: true });
     }
 
     /// Makes an instruction opaque, and says why.

@@ -3,7 +3,9 @@
 //! NIR that a driver has already lowered passes through as it is, so that our code can be compared with the
 //! driver's. Anything else is also simplified afterwards, as a driver would.
 
+pub(crate) mod bases;
 mod builder;
+mod callees;
 mod cfg;
 mod dead_code;
 mod divergence;
@@ -27,8 +29,10 @@ mod texture;
 mod validate;
 
 pub(crate) use builder::{Builder, Operand, Rewrite, alu, rewrite};
+pub(crate) use callees::Callees;
 pub use divergence::divergence;
 pub(crate) use float_controls::FloatControls;
+pub(crate) use import::explicit_stride;
 pub(crate) use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
 pub(crate) use options::{AluShape, Lowering};
 pub(crate) use program::*;
@@ -42,6 +46,7 @@ use crate::Error;
 /// What cannot be lowered is [`Operation::Opaque`], with a reason in [`Program::unsupported`].
 pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Program, Error> {
     let import::Imported { mut program, is_fragment, mut lowered } = import::import(shader, options, poll)?;
+    bases::separate(&mut program);
     lowered |= outputs::gather(&mut program);
     repair::repair(&mut program);
     if program.local_count() > 0 {
@@ -71,6 +76,11 @@ pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Res
         passes.run("vector phis after loops", |program| phis::split_vectors(program, options))?;
     }
     Ok(program)
+}
+
+/// The entry point as lowering starts with it, which is enough to know [`Program::assumed`].
+pub(crate) fn copy(shader: &Shader) -> Result<Program, Error> {
+    Ok(import::import(shader, &Lowering::NONE, &|| ())?.program)
 }
 
 struct Passes<'a> {

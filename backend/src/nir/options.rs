@@ -45,6 +45,19 @@ impl AluShape {
 }
 
 impl Lowering {
+    /// For a copy that no back end will take.
+    pub(super) const NONE: Lowering = Lowering {
+        takes: |_, _| true,
+        keeps: |_| true,
+        float16: true,
+        packed_16bit: false,
+        dot_products: true,
+        texture_coordinates: false,
+        largest_selected_array: 0,
+        largest_selected_table: 0,
+        longest_register_array: 0,
+    };
+
     pub(crate) fn gcn(chip: Chip) -> Self {
         Lowering {
             takes: gcn_takes,

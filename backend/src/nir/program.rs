@@ -25,8 +25,18 @@ pub(crate) struct Program {
     /// This list and each nested one starts and ends with a block, and has one between any two other nodes.
     pub body: Vec<Node>,
     pub unsupported: Vec<(Origin, String)>,
+    pub assumed: Vec<Assumption>,
     /// How many [`Local`]s there are.
     locals: u32,
+}
+
+/// Something that a line's code rests on and the text does not say.
+#[derive(Clone, Debug)]
+pub(crate) struct Assumption {
+    pub origin: Origin,
+    pub reason: String,
+    /// Another choice, as likely as ours, would change what a run leaves in its buffer.
+    pub decides_result: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -182,6 +192,7 @@ impl Program {
             blocks: Vec::new(),
             body: Vec::new(),
             unsupported: Vec::new(),
+            assumed: Vec::new(),
             locals: 0,
         }
     }

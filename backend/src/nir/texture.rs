@@ -206,3 +206,27 @@ pub(super) fn is_cube_projection(program: &Program, coord: Value) -> bool {
     }
     false
 }
+
+/// How many components come before a coordinate's last, if that alone is rounded, as drivers do to a layer.
+pub(super) fn axes_before_layer(program: &Program, coord: Value) -> Option<u8> {
+    const MAX_STEPS: usize = 8;
+    let is_rounded = |component: u8| {
+        let earlier = |src: &Src| {
+            let (def, channel) = (program.def(src.value), usize::from(src.component()));
+            match def.op {
+                Operation::Alu(AluOp::vec2 | AluOp::vec3 | AluOp::vec4, _) => {
+                    Some(def.srcs.get(channel)?.channel(0))
+                }
+                Operation::Alu(AluOp::mov, _) | Operation::Intrinsic(Intrinsic::strict_wqm_coord_amd, _) => {
+                    Some(def.srcs[0].channel(channel))
+                }
+                _ => None,
+            }
+        };
+        std::iter::successors(Some(coord.channel(component)), earlier)
+            .take(MAX_STEPS)
+            .any(|src| matches!(program.def(src.value).op, Operation::Alu(AluOp::fround_even, _)))
+    };
+    let axes = program[coord].components - 1;
+    (axes > 0 && is_rounded(axes) && !(0..axes).any(is_rounded)).then_some(axes)
+}

@@ -3,6 +3,7 @@
 //! The interpreter and the emulator are what the compiler is checked against. They take the decoder from
 //! it, and nothing that says what an instruction computes or has to wait for.
 
+mod assumptions;
 #[cfg(test)]
 mod corpus;
 mod dispatch;
@@ -19,6 +20,7 @@ mod random;
 #[cfg(test)]
 mod sketch;
 
+pub use assumptions::assumptions;
 pub use dispatch::{Argument, Dispatch};
 pub use invocation::{Output, Outputs, invocation};
 
@@ -39,12 +41,14 @@ const DRIVER_SPILL_BYTES: usize = 8 << 10;
 /// Interprets a compute shader that has no errors. Every binding refers to `buffer`.
 pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let grid = Grid::new(shader, dispatch)?;
+    assumptions::refuse_guesses(shader)?;
     interpreter::dispatch(shader, &grid, &mut Memory::new(buffer))
 }
 
 /// Compiles a compute shader that has no errors, checks the code for hazards, and emulates it.
 pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let grid = Grid::new(shader, dispatch)?;
+    assumptions::refuse_guesses(shader)?;
     let options = Options { wave: Some(grid.machine().wave), ..dispatch.options };
     let Runnable { binary, inputs, shared_bytes, scratch_bytes } = compile_for_run(shader, &options)?;
     let program = Program::decode(binary, grid.machine());

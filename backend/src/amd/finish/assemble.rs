@@ -22,6 +22,16 @@ fn padding(gfx: Gfx, words: usize) -> usize {
     if gfx >= Gfx::Gfx10 { (words + 48).next_multiple_of(line) - words } else { 0 }
 }
 
+/// The file cannot set the wave size itself, and lane masks are written differently in each.
+fn assembler_command(machine: Machine) -> String {
+    let wave = if machine.gfx() >= Gfx::Gfx10 {
+        format!(" -mattr=+wavefrontsize{}", machine.wave)
+    } else {
+        String::new()
+    };
+    format!("llvm-mc -triple=amdgcn-- -mcpu={}{wave} -filetype=obj -o shader.o shader.s", machine.chip.name)
+}
+
 pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     let (machine, data) = (code.machine, std::mem::take(&mut code.constant_data));
     for placed in code.blocks.iter_mut().flat_map(|block| &mut block.insts) {
@@ -32,7 +42,8 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     let padding = padding(machine.gfx(), words);
     locate_constant_data(&mut line, words + padding);
     let names = label_names(&line);
-    let mut out = Assembled { assembly: "\t.text\n".into(), ..Assembled::default() };
+    let assembly = format!("; {}\n\t.text\n", assembler_command(machine));
+    let mut out = Assembled { assembly, ..Assembled::default() };
     let mut label = None;
     for item in &line.items {
         match item {

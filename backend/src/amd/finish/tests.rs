@@ -276,6 +276,7 @@ fn with_constant_data(chip: &str) -> Assembled {
 #[test]
 fn constant_data_is_addressed_from_the_program_counter() {
     expect![[r#"
+        ; llvm-mc -triple=amdgcn-- -mcpu=gfx900 -filetype=obj -o shader.o shader.s
             .text
             s_getpc_b64 s[0:1]
             s_add_u32 s0, s0, lit(0x1c)

@@ -1,16 +1,14 @@
-//! Hands each intrinsic to the module that knows it, and reads system values.
+//! Hands each intrinsic to the module that knows it.
 
-use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::{self, *};
 
-use super::emit::{Operands, float, int};
-use super::values::Part;
+use super::emit::{Operands, int};
 use super::{Selected, Selector};
 use crate::amd::abi::Input;
-use crate::amd::isa::{Fields, Op, Reg};
-use crate::amd::mir::{Class, File, Operand, Place, Storage};
+use crate::amd::isa::{Fields, Op};
+use crate::amd::mir::{Class, Operand, Storage};
 use crate::amd::target::Gfx;
-use crate::nir::{Indices, Instr, Scope, Value};
+use crate::nir::{Indices, Instr, Scope};
 
 /// The words by which other vendors' intrinsics are known.
 const VENDORS: [&str; 22] = [
@@ -34,10 +32,7 @@ impl Selector<'_> {
             _ if name.split('_').any(|word| VENDORS.contains(&word)) => {
                 Err(format!("`@{name}` is for another kind of GPU"))
             }
-            Some(dest) if instr.srcs.is_empty() && name.starts_with("load_") => {
-                self.system_value(intrinsic, indices, dest);
-                Ok(())
-            }
+            Some(dest) if instr.srcs.is_empty() => self.system_value(intrinsic, indices, dest),
             _ => Err(format!("`@{name}` is not supported")),
         }
     }
@@ -52,6 +47,10 @@ impl Selector<'_> {
             sleep_amd => self.effect(Op::s_sleep, &[]).fields.imm = indices.base as u16,
             nop_amd => self.effect(Op::s_nop, &[]).fields.imm = indices.base as u16,
             nop => {}
+            unit_test_uniform_input
+            | unit_test_divergent_input
+            | unit_test_uniform_amd
+            | unit_test_divergent_amd => self.outside_value(instr.dest?),
             cmat_muladd_amd => return Some(self.multiply_matrices(indices, &instr.srcs, instr.dest?)),
             optimization_barrier_vgpr_amd => {
                 let source = self.whole(instr.srcs[0].value);
@@ -136,134 +135,5 @@ impl Selector<'_> {
         let read = self.emit(op, &[time], &[]);
         (read.fields, read.traits.effect, read.traits.storage) = (Fields::imm(which), true, Storage::ALL);
         time
-    }
-
-    fn system_value(&mut self, intrinsic: Intrinsic, indices: &Indices, dest: Value) {
-        let info = self.nir[dest];
-        match intrinsic {
-            load_scalar_arg_amd | load_scalar_arg_wg_div_amd => {
-                self.define_input(dest, Input::ScalarArg(indices.base as u32), false)
-            }
-            load_vector_arg_amd => self.define_input(dest, Input::VectorArg(indices.base as u32), true),
-            load_ttmp_register_amd | load_ttmp_register_wg_div_amd => {
-                let value = self.copy(
-                    File::Sgpr,
-                    Operand::new(Place::Special(Reg::TTMP0.offset(indices.base as u16 & 15), 1)),
-                );
-                self.define(dest, value);
-            }
-            load_front_face => {
-                let side = self.input(Input::SystemValue(load_front_face_fsign, 0), Class::V1);
-                let is_front = self.compare("gt", "f32", side, float(0.0));
-                self.define(dest, is_front);
-            }
-            _ if info.bits == 1 => {
-                let word = self.system_dword(intrinsic, 0, info.divergent);
-                let is_set = self.compare("lg", "u32", word, int(0));
-                self.define(dest, is_set);
-            }
-            _ => {
-                let read = self.survey.components_read(dest);
-                let component = |n: u8| match read >> n & 1 {
-                    0 => Part::from(Operand::undef(Class::sgprs(info.bits.div_ceil(32)))),
-                    _ => self.system_component(intrinsic, n, dest).into(),
-                };
-                let parts = (0..info.components).map(component).collect();
-                self.define_parts(dest, parts);
-            }
-        }
-    }
-
-    fn system_component(&mut self, intrinsic: Intrinsic, component: u8, dest: Value) -> Operand {
-        let info = self.nir[dest];
-        match self.derived_value(intrinsic, component) {
-            Some(dword) if info.bits == 64 => self.join(&[dword, int(0)]),
-            Some(dword) => dword,
-            None if info.bits == 64 => {
-                let halves =
-                    [0, 1].map(|half| self.system_dword(intrinsic, 2 * component + half, info.divergent));
-                self.join(&halves)
-            }
-            None => self.system_dword(intrinsic, component, info.divergent),
-        }
-    }
-
-    pub(super) fn system_dword(&mut self, intrinsic: Intrinsic, component: u8, by_lane: bool) -> Operand {
-        let replaced = self.outputs.replaced_arguments.get(&(intrinsic, component)).copied();
-        replaced.unwrap_or_else(|| {
-            self.input(Input::SystemValue(intrinsic, component), if by_lane { Class::V1 } else { Class::S1 })
-        })
-    }
-
-    /// A system value that has an input of its own or follows from others.
-    pub(super) fn derived_value(&mut self, intrinsic: Intrinsic, axis: u8) -> Option<Operand> {
-        let size = self.nir.workgroup_size.and_then(|size| size.get(usize::from(axis)).copied());
-        let is_compute = matches!(self.nir.stage, Stage::Compute | Stage::Kernel | Stage::Task);
-        Some(match intrinsic {
-            load_workgroup_id => self.input(Input::WorkgroupId(axis), Class::S1),
-            load_base_workgroup_id | load_base_global_invocation_id => int(0),
-            load_local_invocation_id if size == Some(1) => int(0),
-            load_local_invocation_id => self.input(Input::LocalId(axis), Class::V1),
-            load_workgroup_size => size.map_or_else(|| self.system_dword(intrinsic, axis, false), int),
-            load_num_workgroups => {
-                let counts = self.input(Input::NumWorkgroups, Class::sgprs(3));
-                *self.dwords(counts).get(usize::from(axis))?
-            }
-            load_global_invocation_id => {
-                let [group, size, local] = self.derived_values(
-                    [load_workgroup_id, load_workgroup_size, load_local_invocation_id],
-                    axis,
-                )?;
-                let first = self.op(Op::s_mul_i32, &[group, size]);
-                self.add(first, local)
-            }
-            load_local_invocation_index if is_compute => (0..3).rev().try_fold(int(0), |index, axis| {
-                let [size, local] =
-                    self.derived_values([load_workgroup_size, load_local_invocation_id], axis)?;
-                let rows = if index == int(0) { index } else { self.op(Op::v_mul_u32_u24, &[index, size]) };
-                Some(self.add(rows, local))
-            })?,
-            load_local_invocation_index => {
-                let wave = self.derived_value(load_subgroup_id, 0)?;
-                let first = self.scale(wave, self.machine.wave.into());
-                self.lanes_below(self.lanes(u64::MAX), first)
-            }
-            load_subgroup_invocation => self.lanes_below(self.lanes(u64::MAX), int(0)),
-            load_subgroup_size => int(self.machine.wave.into()),
-            load_subgroup_id | load_num_subgroups => {
-                let (offset, width) = match intrinsic {
-                    load_subgroup_id if !is_compute => (24, 4),
-                    load_subgroup_id if self.gfx >= Gfx::Gfx10_3 => (20, 5),
-                    load_subgroup_id => (6, 6),
-                    _ if !is_compute => (28, 4),
-                    _ => (0, 6),
-                };
-                let info = self.input(Input::WaveInfo, Class::S1);
-                self.bit_field(info, offset, width, false)
-            }
-            load_vertex_id => {
-                let (index, first) = (
-                    self.system_dword(load_vertex_id_zero_base, 0, true),
-                    self.system_dword(load_first_vertex, 0, false),
-                );
-                self.add(index, first)
-            }
-            // The hardware gives the reciprocal of w, and two of the three tessellation coordinates.
-            load_frag_coord if axis == 3 => {
-                let w = self.system_dword(intrinsic, axis, true);
-                self.op(Op::v_rcp_f32, &[w])
-            }
-            _ => return None,
-        })
-    }
-
-    fn derived_values<const N: usize>(
-        &mut self,
-        intrinsics: [Intrinsic; N],
-        axis: u8,
-    ) -> Option<[Operand; N]> {
-        let values: Option<Operands> =
-            intrinsics.into_iter().map(|intrinsic| self.derived_value(intrinsic, axis)).collect();
-        values?[..].try_into().ok()
     }
 }

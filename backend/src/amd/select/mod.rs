@@ -15,6 +15,7 @@ mod matrix;
 mod memory;
 mod subgroup;
 mod survey;
+mod system_values;
 mod values;
 
 use std::collections::BTreeMap;

@@ -1,10 +1,14 @@
 //! What selection has to know about values before it reaches their uses.
 
+use std::collections::BTreeSet;
+
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{AluOp, BaseType, IndexKind, Intrinsic};
 
 use crate::amd::target::{Gfx, Machine};
-use crate::nir::{Indices, Instr, InstrRef, Operation, Program, Src, Value};
+use crate::nir::{Indices, Instr, InstrRef, Operation, Program, Src, Value, bases};
+
+const MAX_ATTRIBUTES: u32 = 32;
 
 pub(super) struct Survey {
     /// Whether a value is expected in VGPRs. Only phis depend on it, and a wrong guess only costs a copy.
@@ -17,6 +21,8 @@ pub(super) struct Survey {
     pub(super) is_driver_lowered: bool,
     /// Outputs are stored that only leave when the shader ends.
     pub(super) exports_at_end: bool,
+    /// The bases that a fragment shader's inputs cover, ascending.
+    attributes: Vec<u32>,
 }
 
 impl Survey {
@@ -28,6 +34,7 @@ impl Survey {
             bounds: vec![u32::MAX; count],
             is_driver_lowered: false,
             exports_at_end: false,
+            attributes: attributes(nir),
         };
         let order: Vec<InstrRef> = nir.instr_order().collect();
         for instr in order.iter().map(|&instr| &nir[instr]) {
@@ -66,6 +73,13 @@ impl Survey {
             }
         }
         survey
+    }
+
+    /// An input's attribute is its base if a driver has numbered them, and else its rank.
+    pub(super) fn attribute(&self, base: u32) -> Option<u8> {
+        let is_numbered = self.attributes.last().is_none_or(|&last| last < MAX_ATTRIBUTES);
+        let number = if is_numbered { base } else { self.attributes.binary_search(&base).ok()? as u32 };
+        (number < MAX_ATTRIBUTES).then_some(number as u8)
     }
 
     pub(super) fn in_vgprs(&self, value: Value) -> bool {
@@ -174,6 +188,22 @@ impl Survey {
             _ => None,
         }
     }
+}
+
+fn attributes(nir: &Program) -> Vec<u32> {
+    let mut covered = BTreeSet::new();
+    for instr in nir.instr_order().map(|instr| &nir[instr]) {
+        if let (Operation::Intrinsic(intrinsic, indices), Some(dest)) = (&instr.op, instr.dest)
+            && bases::reads_attribute(*intrinsic)
+            && let Some(offset) = instr.srcs.last().and_then(|offset| nir.constant(offset.value, 0))
+        {
+            let first = (indices.base as u32).wrapping_add(offset as u32);
+            let dwords = u32::from(nir[dest].components) * u32::from(nir[dest].bits.div_ceil(32));
+            let channels = (0..dwords).map(|dword| u32::from(indices.component) + dword);
+            covered.extend(channels.map(|channel| first.wrapping_add(channel / 4)));
+        }
+    }
+    Vec::from_iter(covered)
 }
 
 /// Such as carry a vector out of a loop, whether or not all of it is wanted there.

@@ -4,6 +4,7 @@ mod combining;
 mod control_flow;
 mod floats;
 mod graphics;
+mod inputs;
 mod intrinsics;
 mod outputs;
 mod resources;

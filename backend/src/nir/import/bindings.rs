@@ -1,6 +1,6 @@
 //! Gives each variable its place: a binding, an offset or a location.
 
-use ir_syntax::ir::{FunctionId, Shader, Shape, Stage, Symbol, Variable, VariableId};
+use ir_syntax::ir::{FunctionId, Shader, Shape, Stage, Variable, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layouts, Packing, align_up};
@@ -32,13 +32,16 @@ pub(super) struct Binding {
     pub index: u32,
     /// In bytes.
     pub offset: u32,
+    /// The text does not give the index, or gives it to another variable too.
+    pub is_invented: bool,
 }
 
 pub(super) struct Bindings {
     variables: Vec<Binding>,
     pub shared_size: u32,
     pub textures: Vec<VariableId>,
-    pub functions: FxHashMap<Symbol, FunctionId>,
+    /// The location of the input or output that has each driver location.
+    locations: FxHashMap<(Class, u32), u32>,
     /// The variables that have an initializer, by the function that they belong to.
     pub initialized: FxHashMap<Option<FunctionId>, Vec<VariableId>>,
 }
@@ -129,11 +132,20 @@ impl Bindings {
             let filled = numbers.filled.entry((class, index)).or_default();
             let offset = align_up(*filled, extent.align);
             *filled = offset.saturating_add(extent.size);
-            Binding { class, index, offset }
+            let is_numbered = matches!(
+                class,
+                Class::Input | Class::Output | Class::Texture | Class::Image | Class::Ubo | Class::Ssbo
+            );
+            Binding { class, index, offset, is_invented: is_numbered && wanted != Some(index) }
         };
         let variables: Vec<Binding> = wishes.into_iter().map(place).collect();
         let textures = variables.iter().zip(0..).filter(|(binding, _)| binding.class == Class::Texture);
-        let with_body = shader.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty());
+        let located = shader.variables.iter().zip(&variables).filter(|(_, binding)| !binding.is_invented);
+        let locations = located
+            .filter_map(|(variable, binding)| {
+                Some(((binding.class, variable.driver_location?), binding.index))
+            })
+            .collect();
         let mut initialized: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (variable, id) in
             shader.variables.iter().zip(0..).filter(|(variable, _)| variable.initializer.is_some())
@@ -144,11 +156,13 @@ impl Bindings {
             textures: textures.map(|(_, id)| VariableId(id)).collect(),
             variables,
             shared_size: numbers.filled.get(&(Class::Shared, 0)).copied().unwrap_or(0),
-            functions: with_body
-                .filter_map(|(function, id)| Some((function.name?, FunctionId(id))))
-                .collect(),
+            locations,
             initialized,
         }
+    }
+
+    pub(super) fn location_at(&self, class: Class, base: u32) -> Option<u32> {
+        self.locations.get(&(class, base)).copied()
     }
 
     pub(super) fn of(&self, variable: VariableId) -> Binding {

@@ -171,7 +171,7 @@ impl Importer<'_> {
 
     /// Says whether the callee always halts.
     fn call(&mut self, id: InstrId, name: Symbol) -> Result<bool, Error> {
-        match self.callee(name).and_then(|callee| Ok((callee, self.params(id)?))) {
+        match self.callee(id, name).and_then(|callee| Ok((callee, self.params(id)?))) {
             Ok((callee, params)) => {
                 self.lowered = true;
                 // It counts towards the limit on growth even if the callee is empty.
@@ -183,10 +183,8 @@ impl Importer<'_> {
         Ok(self.has_jumped())
     }
 
-    fn callee(&self, name: Symbol) -> Result<FunctionId, Refusal> {
-        let Some(&callee) = self.bindings.functions.get(&name) else {
-            return Err(format!("the body of `{}` is not in the shader", &self.shader[name]));
-        };
+    fn callee(&self, call: InstrId, name: Symbol) -> Result<FunctionId, Refusal> {
+        let callee = self.callees.of(self.shader, call, name)?;
         if self.frames.iter().any(|frame| frame.function == callee) {
             return Err(format!("`{}` is recursive, and calls are compiled by inlining", &self.shader[name]));
         }

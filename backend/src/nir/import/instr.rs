@@ -240,7 +240,27 @@ impl Importer<'_> {
                 (indices.base, indices.range) =
                     (indices.base.wrapping_mul(16), indices.range.saturating_mul(16));
                 self.lowered = true;
+                self.b
+                    .guess("the dump does not say what a uniform's offset counts: taken to be vec4s".into());
                 self.copy_intrinsic(id, intrinsic, indices, &[offset])?
+            }
+            r#use | unit_test_output | unit_test_amd | unit_test_assert_eq => {
+                if intrinsic == unit_test_assert_eq {
+                    self.b.guess("the code does not check the assertion: taken to hold".into());
+                }
+                let srcs = self.shader.srcs(id).iter().map(|src| self.operand(src).map(Src::from));
+                let srcs = srcs.collect::<Result<_, _>>()?;
+                self.b.effect(Operation::Opaque, srcs);
+                None
+            }
+            vulkan_resource_index => {
+                let element = self.nth_operand(id, 0)?;
+                if self.b.as_constant(element) != Some(0) {
+                    self.b.assume(
+                        "the elements of a binding are taken to be the bindings that follow it".into(),
+                    );
+                }
+                self.copy_intrinsic(id, intrinsic, indices, &[])?
             }
             emit_vertex | emit_vertex_with_counter => {
                 self.flush_outputs();
@@ -248,6 +268,7 @@ impl Importer<'_> {
             }
             _ if self.takes_deref(id, intrinsic) => self.resource_intrinsic(id, intrinsic, indices)?,
             _ => {
+                self.locate(id, intrinsic, &mut indices);
                 let is_store = intrinsic.info().indices.contains(&IndexKind::write_mask);
                 if is_store && self.shader.intrinsic_index(id, IndexKind::write_mask).is_none() {
                     let value = self.nth_operand(id, 0)?;

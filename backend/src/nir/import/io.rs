@@ -9,7 +9,7 @@ use super::bindings::Class;
 use super::pointer::Pointer;
 use super::{Importer, Refusal, Size, system_value};
 use crate::eval::mask;
-use crate::nir::{Indices, InterpMode, Src, Value, alu, slots};
+use crate::nir::{Access, Indices, InterpMode, Src, Value, alu, slots};
 
 /// An `interp_deref_at_*` and its second source.
 type Interpolation = Option<(Intrinsic, Option<Value>)>;
@@ -146,11 +146,29 @@ impl Importer<'_> {
         fits.then(|| self.b.load(intrinsic, argument.as_slice(), indices, (32, 2)))
     }
 
-    pub(super) fn load_system_value(&mut self, pointer: &Pointer, size: Size) -> Result<Value, Refusal> {
+    pub(super) fn load_system_value(
+        &mut self,
+        pointer: &Pointer,
+        size: Size,
+        access: Access,
+    ) -> Result<Value, Refusal> {
         let variable = &self.shader[declared(pointer)?];
         let intrinsic = system_value(self.shader, variable)
             .ok_or_else(|| format!("`{}` is not a known system value", &self.shader[variable.name]))?;
-        self.load_builtin(pointer, intrinsic, size)
+        let name = &self.shader[variable.location.unwrap_or(variable.name)];
+        match intrinsic {
+            Intrinsic::load_helper_invocation if access.has(Access::VOLATILE) => {
+                self.load_builtin(pointer, Intrinsic::is_helper_invocation, size)
+            }
+            // Vulkan's index counts from the draw's first instance, and OpenGL's id from zero.
+            Intrinsic::load_instance_id if name.to_ascii_lowercase().contains("index") => {
+                let id = self.load_builtin(pointer, intrinsic, size)?;
+                let first = self.load_builtin(pointer, Intrinsic::load_base_instance, size)?;
+                let b = &mut self.b;
+                Ok(alu!(b, (iadd id first)).value)
+            }
+            _ => self.load_builtin(pointer, intrinsic, size),
+        }
     }
 
     /// Loads a whole system value, and takes from it what the pointer means.
@@ -160,7 +178,10 @@ impl Importer<'_> {
         intrinsic: Intrinsic,
         (bits, components): Size,
     ) -> Result<Value, Refusal> {
-        let is_boolean = matches!(intrinsic, Intrinsic::load_front_face | Intrinsic::load_helper_invocation);
+        let is_boolean = matches!(
+            intrinsic,
+            Intrinsic::load_front_face | Intrinsic::load_helper_invocation | Intrinsic::is_helper_invocation
+        );
         let count = match intrinsic.info().dest.map(|dest| dest.components) {
             Some(Components::Fixed(count)) => count,
             _ => components,

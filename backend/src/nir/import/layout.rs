@@ -86,6 +86,21 @@ pub(super) fn align_up(offset: u32, align: u32) -> u32 {
     offset.checked_next_multiple_of(align).unwrap_or(offset)
 }
 
+/// What a type's name says about its layout, as `mat4x16a0BRM` does.
+#[derive(Clone, Copy)]
+pub(crate) struct ExplicitStride {
+    pub bytes: u32,
+    /// It parts the components of a vector, as in a row-major matrix, and not the columns.
+    pub is_across: bool,
+}
+
+pub(crate) fn explicit_stride(shader: &Shader, ty: TypeId) -> Option<ExplicitStride> {
+    let Shape::Numeric { columns, .. } = shader[ty].shape else { return None };
+    let (layout, order) = shader[shader[ty].name].rsplit_once('x')?.1.split_once('B')?;
+    let bytes = layout.split_once('a')?.0.parse().ok().filter(|&bytes| bytes != 0)?;
+    Some(ExplicitStride { bytes, is_across: columns <= 1 || order.starts_with("RM") })
+}
+
 impl<'a> Layouts<'a> {
     pub(super) fn new(shader: &'a Shader) -> Self {
         let mut members: FxHashMap<TypeId, Vec<(Symbol, TypeId)>> = FxHashMap::default();
@@ -119,6 +134,13 @@ impl<'a> Layouts<'a> {
             let element = packing.padded(element);
             Extent { size: element.size.saturating_mul(count), ..element }
         };
+        if let (Shape::Numeric { scalar, rows, columns }, Some(stride)) =
+            (self.shader[ty].shape, self.explicit(ty, packing))
+        {
+            let count = if stride.is_across { rows } else { columns };
+            let size = stride.bytes.saturating_mul(count.into());
+            return Extent { size, ..packing.padded(packing.vector(scalar.bits, rows)) };
+        }
         match self.shader[ty].shape {
             Shape::Numeric { scalar, rows, columns: 0 | 1 } => packing.vector(scalar.bits, rows),
             Shape::Numeric { scalar, rows, columns } => {
@@ -162,12 +184,38 @@ impl<'a> Layouts<'a> {
 
     /// The stride and the count of the elements, columns or components that an index chooses from.
     pub(super) fn elements(&self, ty: TypeId, packing: Packing) -> Option<(u32, u32)> {
+        let explicit = self.explicit(ty, packing);
         match self.shader[ty].shape {
-            Shape::Numeric { scalar, rows, columns: 0 | 1 } => Some((packing.unit(scalar.bits), rows.into())),
+            Shape::Numeric { scalar, rows, columns: 0 | 1 } => {
+                Some((explicit.map_or(packing.unit(scalar.bits), |stride| stride.bytes), rows.into()))
+            }
             Shape::Numeric { scalar, rows, columns } => {
-                Some((packing.padded(packing.vector(scalar.bits, rows)).size, columns.into()))
+                let stride = match explicit {
+                    Some(stride) if stride.is_across => packing.unit(scalar.bits),
+                    Some(stride) => stride.bytes,
+                    None => packing.padded(packing.vector(scalar.bits, rows)).size,
+                };
+                Some((stride, columns.into()))
             }
             Shape::Array { element, length } => Some((self.stride(element, packing), length)),
+            _ => None,
+        }
+    }
+
+    /// A stride in bytes means nothing to a variable in registers.
+    pub(super) fn explicit(&self, ty: TypeId, packing: Packing) -> Option<ExplicitStride> {
+        explicit_stride(self.shader, ty).filter(|_| matches!(packing, Packing::Std140 | Packing::Std430))
+    }
+
+    /// The bytes of a type's numbers alone; `None` if it has a struct.
+    pub(super) fn unpadded_bytes(&self, ty: TypeId) -> Option<u32> {
+        let Shape::Numeric { scalar, .. } = self.shader[self.innermost(ty)].shape else { return None };
+        self.extent(ty, Packing::Scalars).size.checked_mul(u32::from(scalar.bits / 8))
+    }
+
+    pub(super) fn element(&self, ty: TypeId) -> Option<TypeId> {
+        match self.shader[ty].shape {
+            Shape::Array { element, .. } => Some(element),
             _ => None,
         }
     }
@@ -178,11 +226,10 @@ impl<'a> Layouts<'a> {
 
     /// What is left of a type without its array dimensions.
     pub(super) fn innermost(&self, ty: TypeId) -> TypeId {
-        let inner = |&ty: &TypeId| match self.shader[ty].shape {
-            Shape::Array { element, .. } => Some(element),
-            _ => None,
-        };
-        std::iter::successors(Some(ty), inner).take(MAX_NESTING as usize).last().unwrap_or(ty)
+        std::iter::successors(Some(ty), |&ty| self.element(ty))
+            .take(MAX_NESTING as usize)
+            .last()
+            .unwrap_or(ty)
     }
 
     /// The vectors of a type, in order.

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::bindings::Class;
 use super::pointer::{Pointer, Root};
 use super::{Importer, Refusal, Size};
-use crate::nir::{Access, Indices, Value, alu};
+use crate::nir::{Access, Indices, Src, Value, alu};
 
 /// The sources that say where an access goes, and its indices.
 struct Address {
@@ -30,6 +30,11 @@ impl Importer<'_> {
             Class::Global => Intrinsic::load_global,
             _ => return Err("variables of this mode cannot be compiled".into()),
         };
+        if let Some(components) = self.scattered(pointer, size.1) {
+            let load = |at: &Pointer| self.load_memory(at, (size.0, 1), access).map(Src::from);
+            let parts = components.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+            return Ok(self.b.vec(&parts));
+        }
         let Address { srcs, indices } = self.address(pointer, access);
         Ok(self.read_widened(size, |importer, size| importer.b.load(intrinsic, &srcs, indices, size)))
     }
@@ -47,11 +52,25 @@ impl Importer<'_> {
             Class::Global => Intrinsic::store_global,
             _ => return Err("variables of this mode cannot be written".into()),
         };
+        if let Some(components) = self.scattered(pointer, self.b.components(value)) {
+            for (at, nth) in components.iter().zip(0..).filter(|(_, nth)| write_mask >> nth & 1 != 0) {
+                let part = self.b.scalar(value.channel(nth));
+                self.store_memory(at, part, 1, access)?;
+            }
+            return Ok(());
+        }
         let Address { mut srcs, mut indices } = self.address(pointer, access);
         srcs.insert(0, self.widened(value));
         indices.write_mask = write_mask;
         self.b.store(intrinsic, &srcs, indices);
         Ok(())
+    }
+
+    /// A pointer to each component of a column of a row-major matrix.
+    fn scattered(&self, pointer: &Pointer, components: u8) -> Option<Vec<Pointer>> {
+        let stride = self.layouts.explicit(pointer.ty?, pointer.class.packing()).filter(|it| it.is_across)?;
+        let component = |nth: u32| Pointer { ty: None, ..pointer.at(nth.wrapping_mul(stride.bytes)) };
+        Some((0..components.into()).map(component).collect())
     }
 
     /// `operation` is the end of the name, such as `atomic_swap` or `atomic_add`.
@@ -102,6 +121,7 @@ impl Importer<'_> {
         else {
             return Err("the deref is not an array in a buffer".into());
         };
+        self.note_stride(pointer, pointer.ty.and_then(|ty| self.layouts.element(ty)), stride);
         let b = &mut self.b;
         let size = b.load(Intrinsic::get_ssbo_size, &[buffer], Indices::default(), (32, 1));
         Ok(alu!(b, (udiv (usub_sat size start) stride)).value)

@@ -11,6 +11,7 @@ mod io;
 mod layout;
 mod memory;
 mod outside;
+mod placement;
 mod pointer;
 mod resources;
 mod temporaries;
@@ -20,8 +21,9 @@ use std::rc::Rc;
 use ir_syntax::ir::{self, FunctionId, InstrId, Shader, ValueId};
 
 pub(super) use header::system_value;
+pub(crate) use layout::explicit_stride;
 
-use super::{BlockRef, Builder, InstrRef, Local, Lowering, Node, Operation, Program, Srcs, Value};
+use super::{BlockRef, Builder, Callees, InstrRef, Local, Lowering, Node, Operation, Program, Srcs, Value};
 use crate::Error;
 use crate::origin::Origin;
 use bindings::Bindings;
@@ -74,6 +76,7 @@ pub(super) fn import(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Re
         temporaries: Temporaries::new(shader),
         layouts,
         bindings,
+        callees: Callees::new(shader),
         lowered: false,
     };
     importer.entry_point(entry)?;
@@ -104,6 +107,7 @@ struct Importer<'a> {
     temporaries: Temporaries,
     layouts: Layouts<'a>,
     bindings: Bindings,
+    callees: Callees,
     lowered: bool,
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Pointer {
     pub terms: SmallVec<[Term; 2]>,
     /// For `ptr_as_array`; 0 where the type decides.
     pub cast_stride: u32,
+    /// A fragment does not show what it points to, which may be more than a private variable.
+    pub is_unseen: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,7 @@ impl Pointer {
             offset: 0,
             terms: SmallVec::new(),
             cast_stride: 0,
+            is_unseen: false,
         }
     }
 
@@ -80,7 +83,10 @@ impl Importer<'_> {
         let class = deref.modes.map_or(Class::Other, |(modes, _)| Class::of_mode(&self.shader[modes]));
         if let DerefKind::Var { variable, name, .. } = deref.kind {
             return match variable {
-                Some(variable) => Ok(self.variable_pointer(variable)),
+                Some(variable) => {
+                    self.note_variable(variable);
+                    Ok(self.variable_pointer(variable))
+                }
                 None => Ok(self.undeclared_pointer(class, name, ty)),
             };
         }
@@ -89,15 +95,20 @@ impl Importer<'_> {
         let mut pointer = match self.meaning(&src)? {
             Meaning::Pointer(parent) => Rc::unwrap_or_clone(parent),
             _ if is_from_outside && class.packing() != Packing::Std430 => {
-                Rc::unwrap_or_clone(self.pointer_operand(id, 0)?)
+                let parent = Rc::unwrap_or_clone(self.pointer_operand(id, 0)?);
+                Pointer { is_unseen: class != Class::Temporary, ..parent }
             }
             _ => Pointer::new(class, Root::Address(self.operand(&src)?), None),
         };
         let packing = pointer.class.packing();
         match deref.kind {
-            DerefKind::Cast { stride, .. } => pointer.cast_stride = stride,
+            DerefKind::Cast { stride, .. } => {
+                self.check_cast(&pointer, ty)?;
+                pointer.cast_stride = stride;
+            }
             DerefKind::Struct { field } => {
                 let offset = pointer.ty.and_then(|owner| self.layouts.member_offset(owner, field, packing));
+                self.note_member(&pointer, field, offset.unwrap_or(0));
                 pointer.offset = pointer.offset.wrapping_add(offset.unwrap_or(0));
             }
             DerefKind::Array if pointer.expects_outer => {
@@ -115,6 +126,10 @@ impl Importer<'_> {
                         .elements(&pointer)
                         .unwrap_or((ty.map_or(0, |ty| self.layouts.stride(ty, packing)), 0)),
                 };
+                let is_first = index.is_some_and(|index| self.b.as_constant(index) == Some(0));
+                if !is_first && (deref.kind != DerefKind::PtrAsArray || pointer.cast_stride == 0) {
+                    self.note_stride(&pointer, ty, stride);
+                }
                 self.add_term(&mut pointer, Term { index, stride, count })?;
             }
             _ => return Err("this kind of deref cannot be compiled".into()),
@@ -134,9 +149,14 @@ impl Importer<'_> {
     fn undeclared_pointer(&mut self, class: Class, name: ir::Symbol, ty: Option<TypeId>) -> Pointer {
         match class {
             Class::Shared | Class::Ubo | Class::Ssbo | Class::Image => {
+                let name = &self.shader[name];
+                self.b.guess(format!("`{name}` is not declared: taken to be the first of its mode"));
                 Pointer::new(class, Root::Address(self.b.constant(0, 32)), ty)
             }
-            _ => Pointer::new(Class::Temporary, Root::Storage(Storage::Undeclared(name)), ty),
+            _ => Pointer {
+                is_unseen: class != Class::Temporary,
+                ..Pointer::new(Class::Temporary, Root::Storage(Storage::Undeclared(name)), ty)
+            },
         }
     }
 
@@ -224,7 +244,8 @@ impl Importer<'_> {
         match (self.meaning(&src)?, src.value()) {
             (Meaning::Pointer(pointer), _) => Ok(pointer),
             (_, Some(value)) if self.shader[value].def.is_none() => {
-                Ok(Pointer::new(Class::Temporary, Root::Storage(Storage::Named(value)), None).into())
+                let root = Root::Storage(Storage::Named(value));
+                Ok(Pointer { is_unseen: true, ..Pointer::new(Class::Temporary, root, None) }.into())
             }
             _ => Err("the deref does not lead to a variable".into()),
         }
@@ -245,11 +266,15 @@ impl Importer<'_> {
     }
 
     pub(super) fn load(&mut self, pointer: &Pointer, size: Size, access: Access) -> Result<Value, Refusal> {
+        if pointer.is_unseen {
+            self.b
+                .assume("the text does not show the variable: its value is taken to be in registers".into());
+        }
         match pointer.class {
             Class::Input => self.load_input(pointer, size, None),
             Class::Output if self.outputs_are_shared() => self.load_shared_output(pointer, size),
             Class::Temporary | Class::Output => self.load_temporary(pointer, size),
-            Class::System => self.load_system_value(pointer, size),
+            Class::System => self.load_system_value(pointer, size, access),
             Class::Texture | Class::Image => {
                 let index = self.resource_index(pointer)?;
                 let b = &mut self.b;
@@ -274,6 +299,7 @@ impl Importer<'_> {
     ) -> Result<(), Refusal> {
         let write_mask = write_mask & mask(self.b.components(value)) as u16;
         match pointer.class {
+            _ if pointer.is_unseen => Err("the text does not show the variable that this writes to".into()),
             Class::Output if self.outputs_are_shared() => {
                 self.store_shared_output(pointer, value, write_mask)
             }
@@ -284,6 +310,7 @@ impl Importer<'_> {
 
     pub(super) fn copy_deref(&mut self, id: InstrId, indices: &Indices) -> Result<(), Refusal> {
         let (to, from) = (self.pointer_operand(id, 0)?, self.pointer_operand(id, 1)?);
+        self.check_copy(&to, &from)?;
         let (to, from) = (self.parts(&to)?, self.parts(&from)?);
         if to.len() != from.len() {
             return Err("the two sides of the copy have different types".into());

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::bindings::Class;
 use super::pointer::{Pointer, Root};
 use super::{Importer, Meaning, Refusal};
-use crate::nir::texture::is_cube_projection;
+use crate::nir::texture::{axes_before_layer, is_cube_projection};
 use crate::nir::{Access, Indices, Operation, Srcs, Tex, Value};
 
 /// A resource's dimension, and whether it has layers.
@@ -108,7 +108,12 @@ impl Importer<'_> {
             }
         }
         tex.is_shadow = tex.position(TexSource::comparator).is_some();
-        (tex.dim, tex.is_array) = self.infer_form(&tex, &srcs, components, printed.dim, declared);
+        let is_known;
+        ((tex.dim, tex.is_array), is_known) = self.infer_form(&tex, &srcs, components, printed.dim, declared);
+        if !is_known {
+            let (dim, array) = (tex.dim.name(), if tex.is_array { " array" } else { "" });
+            self.b.assume(format!("the dump does not give the texture's shape: taken to be {dim}{array}"));
+        }
         Ok(self.b.define(Operation::Tex(Box::new(tex)), srcs, bits, components))
     }
 
@@ -128,6 +133,7 @@ impl Importer<'_> {
         Ok((constant.is_none().then_some(binding), pointer.ty))
     }
 
+    /// Also says whether the text settles the form, as far as the instruction depends on it.
     fn infer_form(
         &self,
         tex: &Tex,
@@ -135,7 +141,7 @@ impl Importer<'_> {
         results: u8,
         printed: Option<SamplerDim>,
         declared: Option<Form>,
-    ) -> Form {
+    ) -> (Form, bool) {
         let source = |role| tex.position(role).map(|position| srcs[position].value);
         let width_of = |role| source(role).map(|value| self.b.components(value));
         let coord = source(TexSource::coord).or(source(TexSource::backend1));
@@ -156,30 +162,35 @@ impl Importer<'_> {
         };
         let with_layers = |dim| (dim, width.is_some_and(|width| width > needs(dim)));
         if let Some(dim) = printed {
-            return if width.is_some() {
-                with_layers(dim)
-            } else {
-                (dim, declared.is_some_and(|form| form.1))
-            };
+            let layered = || (dim, declared.is_some_and(|form| form.1));
+            return (if width.is_some() { with_layers(dim) } else { layered() }, true);
         }
         if coord.is_some_and(|coord| is_cube_projection(self.b.program, coord)) {
-            return (SamplerDim::Cube, false);
+            return ((SamplerDim::Cube, false), true);
         }
         let has_handle = source(TexSource::texture_handle).is_some();
         let declared =
             declared.or_else(|| self.declared_form((!has_handle).then_some(tex.texture_index), fits));
-        declared.filter(fits).unwrap_or_else(|| {
-            let descriptor = width_of(TexSource::texture_handle);
-            let is_fetch = tex.op == TexOp::txf && source(TexSource::lod).is_none();
-            with_layers(match spatial.or(width) {
-                _ if is_multisampled => SamplerDim::Ms,
-                Some(1) if descriptor == Some(4) || descriptor.is_none() && is_fetch => SamplerDim::Buf,
-                Some(1) => SamplerDim::Dim1D,
-                Some(3) if !tex.is_shadow && tex.op != TexOp::tg4 => SamplerDim::Dim3D,
-                Some(4) if source(TexSource::coord).is_some() => SamplerDim::Cube,
-                _ => SamplerDim::Dim2D,
-            })
-        })
+        if let Some(form) = declared.filter(fits) {
+            return (form, true);
+        }
+        let descriptor = width_of(TexSource::texture_handle);
+        let is_fetch = tex.op == TexOp::txf && source(TexSource::lod).is_none();
+        let unlayered = coord.and_then(|coord| axes_before_layer(self.b.program, coord));
+        let dim = match spatial.or(unlayered).or(width) {
+            _ if is_multisampled => SamplerDim::Ms,
+            Some(1) if descriptor == Some(4) || descriptor.is_none() && is_fetch => SamplerDim::Buf,
+            Some(1) => SamplerDim::Dim1D,
+            Some(3) if width == Some(4) && source(TexSource::coord).is_some() => SamplerDim::Cube,
+            Some(3) if !tex.is_shadow && tex.op != TexOp::tg4 => SamplerDim::Dim3D,
+            Some(4) if source(TexSource::coord).is_some() => SamplerDim::Cube,
+            _ => SamplerDim::Dim2D,
+        };
+        // R600's driver has already put the shape into the address and the flags.
+        let is_addressed = !has_handle && source(TexSource::backend1).is_some();
+        let is_buffer = dim == SamplerDim::Buf && descriptor.is_some();
+        let is_known = is_multisampled || is_buffer || matches!(spatial, Some(1 | 2));
+        (with_layers(dim), is_known || is_addressed || width.is_none())
     }
 
     /// The form of the texture with this binding, or else the only declared form that fits.

@@ -4,6 +4,7 @@ mod behaviour;
 mod corpus;
 mod damage;
 mod divergent;
+mod guesses;
 mod listings;
 mod opcodes;
 mod print;

@@ -298,6 +298,9 @@ impl Selector<'_> {
             }
             (Operation::Undef, Some(dest)) => Ok(Words::from_elem(0.into(), self.word_count(dest))),
             (Operation::Phi(_), Some(dest)) => Ok(self.values[dest.index()].clone()),
+            (Operation::Intrinsic(intrinsic, _), Some(_)) if intrinsic.name().starts_with("unit_test_") => {
+                Ok(self.opaque(instr))
+            }
             (Operation::Intrinsic(intrinsic, indices), _) => {
                 self.intrinsic(&self.call(instr, *intrinsic, indices)?)
             }

@@ -205,9 +205,7 @@ impl<'a> Subgroup<'a> {
 
     fn call(&mut self, id: InstrId, name: Symbol) -> Result<()> {
         let shader = self.shader;
-        let callee =
-            shader.functions.iter().find(|function| function.name == Some(name) && !function.body.is_empty());
-        let callee = callee.ok_or_else(|| Error::new(format!("`{}` has no body to run", &shader[name])))?;
+        let callee = &shader[self.callees.of(shader, id, name).map_err(Error::new)?];
         let arguments = shader.srcs(id).iter().map(|src| Ok(self.read(src)?.1)).collect::<Result<_>>()?;
         self.stack.push(Frame::Caller(shader[id].block));
         self.enter(callee, arguments)

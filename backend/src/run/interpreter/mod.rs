@@ -21,7 +21,7 @@ use super::dispatch::{Grid, Position};
 use super::invocation::{Inputs, Outputs};
 use super::memory::{Memory, SHARED_BYTES};
 use crate::Error;
-use crate::nir::FloatControls;
+use crate::nir::{Callees, FloatControls};
 use control::{Frame, Pause};
 use operands::{Lanes, RegisterKey, Sources, Vector};
 
@@ -85,6 +85,7 @@ struct Subgroup<'a> {
     shader: &'a Shader,
     position: Position<'a>,
     float_controls: FloatControls,
+    callees: Callees,
     active: u64,
     stack: Vec<Frame<'a>>,
     /// The block that each lane ran last, which picks the sources of phis.
@@ -101,6 +102,7 @@ impl<'a> Subgroup<'a> {
             shader,
             position,
             float_controls: FloatControls::of(shader),
+            callees: Callees::new(shader),
             active: position.live_lanes(),
             stack: Vec::new(),
             came_from: [None; 64],

@@ -18,6 +18,7 @@ impl Subgroup<'_> {
         let widen = |parts: [u32; 3]| parts.into_iter().map(u64::from).collect::<Vector>();
         Some(match call.op {
             nop | nop_amd | sleep_amd | begin_invocation_interlock | end_invocation_interlock => Ok(()),
+            r#use | unit_test_output | unit_test_amd => Ok(()),
             optimization_barrier_vgpr_amd
             | optimization_barrier_sgpr_amd
             | load_vulkan_descriptor

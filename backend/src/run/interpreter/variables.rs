@@ -12,6 +12,7 @@ use super::operands::{Shape, Sources, Vector, component, set_component};
 use super::{Call, Result, Subgroup, Workgroup, graphics};
 use crate::Error;
 use crate::eval::signed;
+use crate::nir::explicit_stride;
 use crate::run::invocation::{Output, Slot};
 
 const MAX_ENTRIES: usize = 1 << 22;
@@ -324,6 +325,9 @@ impl Workgroup<'_, '_> {
             DerefKind::ArrayWildcard => return self.variables.path(parent).map(|_| parent as usize),
             _ => return Err(Error::new("the variable is not declared")),
         };
+        if matches!(step, Step::Memory(..)) && ty.is_some_and(|ty| explicit_stride(shader, ty).is_some()) {
+            return Err(Error::new("the interpreter cannot follow a matrix's explicit stride"));
+        }
         self.variables.intern(shader, step, ty)
     }
 

@@ -22,6 +22,8 @@ const PRESENT: Variable = Variable(1);
 pub(super) struct Lanes {
     /// Counts the places where lanes can end.
     pub(super) kills: u32,
+    /// The lanes that were not helpers before any was demoted.
+    real_at_start: Option<Operand>,
     in_quad_mode: bool,
     has_broken_quads: bool,
     /// The position in a top-level block where the helper lanes are dropped.
@@ -101,6 +103,7 @@ impl Selector<'_> {
             self.set_exec(self.lanes(u64::MAX));
         }
         let real = self.copy(File::Sgpr, self.exec());
+        self.flow.lanes.real_at_start = Some(real);
         self.declare(real);
         self.declare(self.lanes(u64::MAX));
         let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment) else {
@@ -214,6 +217,10 @@ impl Selector<'_> {
             (true, false) => self.mask_and(self.variable(REAL), self.exec()),
             (false, _) => self.copy(File::Sgpr, self.exec()),
         }
+    }
+
+    pub(in crate::amd::select) fn real_lanes_at_start(&self) -> Operand {
+        self.flow.lanes.real_at_start.expect("lanes are set up before any instruction")
     }
 
     pub(super) fn set_exec(&mut self, lanes: Operand) {

@@ -18,6 +18,7 @@ use crate::origin::Origin;
 
 const GEOMETRY_RING: u32 = 1;
 const ATTRIBUTE_RING: u32 = 2;
+const MAX_PARAMETERS: u8 = 32;
 
 #[derive(Default)]
 pub(in crate::amd::select) struct Outputs {
@@ -302,7 +303,12 @@ impl Selector<'_> {
         };
         for ((_, slot), index) in slots.iter().filter(is_varying).zip(0..) {
             let channels = self.channels(slot);
-            self.export_parameter(index % 32, channels);
+            if index >= MAX_PARAMETERS {
+                self.unsupported
+                    .push((slot.origin, format!("a vertex has only {MAX_PARAMETERS} slots of varyings")));
+                break;
+            }
+            self.export_parameter(index, channels);
         }
     }
 

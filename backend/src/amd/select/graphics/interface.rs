@@ -90,7 +90,11 @@ impl Selector<'_> {
                 Ok(())
             }
             (load_helper_invocation | is_helper_invocation, _) => {
-                let real = self.real_lanes();
+                let real = if intrinsic == is_helper_invocation {
+                    self.real_lanes()
+                } else {
+                    self.real_lanes_at_start()
+                };
                 let helpers = self.mask_without(self.exec(), real).0;
                 self.define(dest, Part::mask(helpers));
                 Ok(())

@@ -20,9 +20,10 @@ impl Selector<'_> {
         let slot =
             self.constant_of(offset).ok_or("a fragment shader cannot index its inputs by a variable")?;
         let position = u32::from(indices.component) + u32::from(dword);
-        let attribute = (indices.base as u32).wrapping_add(slot as u32).wrapping_add(position / 4);
-        // Where the driver has not numbered the inputs yet, the location stands in.
-        Ok(Fields { attribute: (attribute % 64) as u8, channel: (position % 4) as u8, ..Fields::default() })
+        let base = (indices.base as u32).wrapping_add(slot as u32).wrapping_add(position / 4);
+        let attribute =
+            self.survey.attribute(base).ok_or("a fragment shader can read only 32 slots of inputs")?;
+        Ok(Fields { attribute, channel: (position % 4) as u8, ..Fields::default() })
     }
 
     fn primitive_mask(&mut self) -> Operand {

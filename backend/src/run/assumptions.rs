@@ -1,0 +1,65 @@
+//! The lines whose code is complete, but rests on something that the text does not say.
+
+use ir_syntax::ir::{InstrId, Shader};
+use ir_syntax::ops::{Intrinsic, SamplerDim, TexOp, TexSource};
+
+use crate::amd::abi::Supply;
+use crate::amd::target::{Chip, Gfx};
+use crate::nir::{self, Instr, Operation, Program};
+use crate::target::Family;
+use crate::{Error, Options};
+
+/// What compiling takes for granted, in the order of the lines. A line can have several entries.
+///
+/// This costs a copy of the shader, and no compilation. It is empty for a shader that cannot be compiled.
+pub fn assumptions(shader: &Shader, options: &Options) -> Vec<(InstrId, String)> {
+    let Ok(program) = nir::copy(shader) else { return Vec::new() };
+    let mut found: Vec<_> = program.assumed.iter().map(|it| (it.origin, it.reason.clone())).collect();
+    if let Family::Gcn(chip) = options.target.0 {
+        let of_instr = |instr: &Instr| Some((instr.origin, left_to_driver(shader, &program, instr, chip)?));
+        found.extend(program.instrs.iter().filter_map(of_instr));
+    }
+    found.sort();
+    found.dedup();
+    found.into_iter().filter_map(|(origin, reason)| Some((origin.instr()?, reason))).collect()
+}
+
+/// The work that a driver would add to an instruction that it has not lowered yet.
+fn left_to_driver(shader: &Shader, program: &Program, instr: &Instr, chip: Chip) -> Option<String> {
+    let is_multisampled = |dim| matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs);
+    let skips_fmask = match &instr.op {
+        Operation::Intrinsic(intrinsic, _) if Supply::of(*intrinsic) == Some(Supply::Driver) => {
+            return Some("taken to be in registers from the start: a driver adds code that gets it".into());
+        }
+        Operation::Intrinsic(Intrinsic::load_tess_coord, _)
+            if shader.header_field("primitive_mode").is_none() =>
+        {
+            return Some(
+                "the header lacks `primitive_mode`: a third coordinate is taken to be in a register".into(),
+            );
+        }
+        Operation::Intrinsic(Intrinsic::image_load | Intrinsic::bindless_image_load, indices) => {
+            let has_descriptor = program[instr.srcs[0].value].components >= 4;
+            indices.image_dim.is_some_and(is_multisampled) && !has_descriptor
+        }
+        Operation::Tex(tex) => {
+            let handle = tex.position(TexSource::texture_handle).map(|position| instr.srcs[position].value);
+            tex.op == TexOp::txf_ms && handle.is_none_or(|handle| program[handle].components < 4)
+        }
+        _ => false,
+    };
+    (skips_fmask && chip.gfx < Gfx::Gfx11)
+        .then(|| "the image is taken to be uncompressed: its samples are read without an FMASK".into())
+}
+
+/// Refuses a shader whose result would depend on a guess.
+pub(super) fn refuse_guesses(shader: &Shader) -> Result<(), Error> {
+    // The interpreter runs some shaders that cannot be compiled, and the compiler reports those itself.
+    let assumed = nir::copy(shader).map_or(Vec::new(), |program| program.assumed);
+    match assumed.into_iter().find(|it| it.decides_result) {
+        Some(guess) => {
+            Err(Error::at(guess.origin, format!("the result would be a guess, as {}", guess.reason)))
+        }
+        None => Ok(()),
+    }
+}
