@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use backend::evidence::Evidence;
 use ir_syntax::ir::Span;
 
 use crate::diagnostics::Diagnostic;
@@ -37,6 +38,8 @@ pub(crate) struct Source {
 pub(crate) struct Checked {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) overview: OutlineItem,
+    /// Taken while the tree is at hand, since other shaders ask for it.
+    evidence: Evidence,
 }
 
 /// A tree is several times the size of its text, so only those near the cursor are kept; the number is a guess
@@ -60,7 +63,19 @@ pub(crate) fn checked(db: &dyn salsa::Database, source: Source) -> Checked {
     } else {
         (parsed(db, source), MAX_ADVICE_PER_SHADER)
     };
-    Checked { diagnostics: parsed.validate(max_advice), overview: outline::overview(&parsed) }
+    Checked {
+        diagnostics: parsed.validate(max_advice),
+        overview: outline::overview(&parsed),
+        evidence: Evidence::in_nir(&parsed.shader),
+    }
+}
+
+/// Apart from [`checked`], so that diagnostics do not wait for the driver's code to be decoded.
+#[salsa::tracked(no_eq)]
+pub(crate) fn evidence(db: &dyn salsa::Database, source: Source, has_nir: bool) -> Evidence {
+    let text = source.text(db);
+    let in_log = Evidence::in_log(&text.slice(text.span()));
+    if has_nir { in_log.with(&checked(db, source).evidence) } else { in_log }
 }
 
 /// Editors ask for this after each edit, for the whole file. Large documents use the overview instead.

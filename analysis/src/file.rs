@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use backend::evidence::{self, Evidence};
 use ir_syntax::ir::Span;
 use ir_syntax::log;
 use rayon::prelude::*;
@@ -10,7 +11,8 @@ use crate::check::moved;
 use crate::diagnostics::{self, Diagnostic};
 use crate::machine_code::{self, MachineCode, NoCode};
 use crate::parsed::{Parsed, Placed, definitions};
-use crate::settings::{self, Directive, TargetChoice};
+use crate::settings::{Directive, TargetChoice};
+use crate::targeting::{self, Origin, Targeting};
 use crate::text::{Edit, Text, TooLarge, line_around};
 use crate::{code_actions, formatting};
 
@@ -18,6 +20,8 @@ use crate::{code_actions, formatting};
 pub struct File<'a> {
     pub(crate) source: &'a str,
     shaders: Vec<Span>,
+    /// Of the text before the first shader, and then of each shader.
+    evidence: Vec<OnceLock<Evidence>>,
     directive: Directive,
     text: OnceLock<Text>,
     force_spilling: bool,
@@ -39,9 +43,11 @@ impl<'a> File<'a> {
     pub fn new(source: &'a str) -> Result<Self, TooLarge> {
         TooLarge::check(source.len())?;
         let sections = log::split(source).into_iter().filter(|section| section.has_nir);
-        let shaders = sections.map(|section| Span::new(section.range.start, section.range.end)).collect();
+        let shaders: Vec<_> =
+            sections.map(|section| Span::new(section.range.start, section.range.end)).collect();
         Ok(File {
             source,
+            evidence: vec![OnceLock::new(); shaders.len() + 1],
             shaders,
             directive: Directive::find(source).unwrap_or_default(),
             text: OnceLock::new(),
@@ -95,21 +101,41 @@ impl<'a> File<'a> {
         self.force_spilling = true;
     }
 
-    /// What the backend is asked for. `choice` overrides the file's comment.
-    pub fn backend_options(&self, choice: TargetChoice) -> backend::Options {
-        let mut options = settings::backend_options([choice, self.directive.choice, TargetChoice::default()]);
+    /// The chip and the wave size for one shader. `flags` override the file's comment and the log.
+    pub fn targeting(&self, index: usize, flags: TargetChoice) -> Targeting {
+        let span = |section: usize| match section.checked_sub(1) {
+            Some(shader) => self.shaders[shader].range(),
+            None => 0..self.shaders.first().map_or(self.source.len(), |first| first.start as usize),
+        };
+        let evidence = |section: usize| {
+            self.evidence[section].get_or_init(|| {
+                let text = &self.source[span(section)];
+                let shader = (section > 0).then(|| Parsed::new(text.to_owned()).shader).unwrap_or_default();
+                Evidence::in_log(text).with(&Evidence::in_nir(&shader))
+            })
+        };
+        let own = self.shaders.len().min(index + 1);
+        let others = targeting::neighbours(own, self.evidence.len(), |section| span(section).len());
+        let log = evidence::infer(evidence(own), others.iter().map(|&section| evidence(section)));
+        Targeting::new(&[(Origin::Flag, flags), (Origin::Comment, self.directive.choice)], log)
+    }
+
+    /// What the backend is asked for.
+    pub fn backend_options(&self, targeting: &Targeting) -> backend::Options {
+        let mut options = targeting.options();
         options.force_spilling = self.force_spilling;
         options
     }
 
-    /// Compiles one shader. `choice` overrides the file's comment.
-    pub fn machine_code(&self, index: usize, choice: TargetChoice) -> Result<MachineCode, NoCode> {
+    /// Compiles one shader, around its errors where it can.
+    pub fn machine_code(&self, index: usize, flags: TargetChoice) -> Result<MachineCode, NoCode> {
         let (span, text) = self.shader_text(index).ok_or(NoCode::NoShader)?;
         let parsed = Arc::new(Parsed::new(text.to_owned()));
         let found = parsed.validate(0);
-        let options = self.backend_options(choice);
-        let compiled = machine_code::compile(&parsed, &found, &options, &|| ());
-        MachineCode::new(Placed { parsed, start: span.start, document: self.text().clone() }, compiled)
+        let targeting = self.targeting(index, flags);
+        let compiled = machine_code::compile(&parsed, &found, &self.backend_options(&targeting), &|| ());
+        let placed = Placed { parsed, start: span.start, document: self.text().clone() };
+        MachineCode::new(placed, targeting, &found, compiled)
     }
 
     fn each_shader<T: Send>(&self, work: impl Fn(&str, u32) -> T + Sync) -> Vec<T> {

@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::Span;
 
-use crate::machine_code::{LinePressure, PressureLines, next_wave_advice};
+use crate::machine_code::{LinePressure, PressureLines, is_error, next_wave_advice};
 use crate::markdown::printable;
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
@@ -21,17 +21,18 @@ pub struct InlayHint {
 }
 
 impl Snapshot {
-    /// Ascending. Runs the backend on the shaders in `range`; one with errors has no hints.
+    /// Ascending. Runs the backend on the shaders in `range`.
     pub fn inlay_hints(&self, range: Span) -> Cancellable<Vec<InlayHint>> {
         let amount = self.state.settings.hints;
         let mut sections: Vec<_> = self.shaders_in(range).filter(|_| amount != HintAmount::Off).collect();
         let focus = self.state.last_edit;
         sections.sort_by_key(|section| focus.abs_diff(focus.clamp(section.span.start, section.span.end)));
-        let (text, options) = (self.text(), self.backend_options(TargetChoice::default()));
+        let text = self.text();
         let visible = text.whole_lines(range);
         self.query(|| {
             let (mut hints, mut compiled_bytes) = (Vec::new(), 0);
             for section in sections {
+                let options = self.targeting(section, TargetChoice::default()).options();
                 if let Some(lines) = db::pressure_lines(&self.db, section.source, options) {
                     let placed = shader_hints(&lines, amount)
                         .map(|hint| InlayHint { offset: hint.offset + section.span.start, ..hint });
@@ -62,7 +63,9 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
         };
         (is_wanted || is_peak || line.spills).then(|| pressure_hint(line, is_peak, shader))
     });
-    pressure.chain(shader.unsupported.iter().map(|(span, reason)| InlayHint {
+    // An error has its underline, and a hint there would stand in the way of typing.
+    let unsupported = shader.unsupported.iter().filter(|(_, reason)| !is_error(reason));
+    pressure.chain(unsupported.map(|(span, reason)| InlayHint {
         offset: span.end,
         label: "unsupported".to_owned(),
         tooltip: Some(format!(
@@ -79,7 +82,12 @@ fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> 
     } else {
         ("VGPR", format!(" · {} SGPR", line.sgprs))
     };
-    let label = format!("{} {kind}{scalar}{spills}{}", line.vgprs, if is_peak { " ◀ peak" } else { "" });
+    let mark = match (is_peak, shader.unsupported.is_empty()) {
+        (true, true) => " ◀ peak",
+        (true, false) => " ◀ peak (incomplete)",
+        (false, _) => "",
+    };
+    let label = format!("{} {kind}{scalar}{spills}{mark}", line.vgprs);
     let tooltip = is_peak.then(|| {
         let advice = shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
         format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")

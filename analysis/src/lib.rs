@@ -34,6 +34,7 @@ mod selection;
 mod settings;
 mod signatures;
 mod snapshot;
+mod targeting;
 mod text;
 mod tokens;
 
@@ -56,5 +57,6 @@ pub use rewrites::{Refusal, Rewrite, RewriteOptions, Rounding, Varyings};
 pub use settings::{HintAmount, Settings, TargetChoice};
 pub use signatures::Signature;
 pub use snapshot::{Cancellable, Cancelled, Canceller, Snapshot};
+pub use targeting::{Origin, Targeting};
 pub use text::{Edit, Encoding, LineCol, Text, TooLarge};
 pub use tokens::{Token, TokenKind};

@@ -5,6 +5,7 @@ mod compiled;
 pub mod describe;
 mod error;
 mod eval;
+pub mod evidence;
 mod fates;
 mod nir;
 mod origin;

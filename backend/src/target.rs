@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::amd::target::Chip;
+use crate::amd::target::{Chip, Gfx};
 use crate::r600;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,10 +27,45 @@ impl Target {
         }
     }
 
+    /// GCN or RDNA.
+    pub fn is_gcn(self) -> bool {
+        self.gcn_chip().is_some()
+    }
+
+    pub(crate) fn gcn_chip(self) -> Option<Chip> {
+        match self.0 {
+            Family::Gcn(chip) => Some(chip),
+            Family::R600(_) => None,
+        }
+    }
+
+    /// Mesa's name for the chips that share its instruction set.
+    pub fn generation(self) -> &'static str {
+        match self.0 {
+            Family::Gcn(chip) => match chip.gfx {
+                Gfx::Gfx6 => "GFX6",
+                Gfx::Gfx7 => "GFX7",
+                Gfx::Gfx8 => "GFX8",
+                Gfx::Gfx9 => "GFX9",
+                Gfx::Gfx10 => "GFX10",
+                Gfx::Gfx10_3 => "GFX10.3",
+                Gfx::Gfx11 => "GFX11",
+                Gfx::Gfx11_5 => "GFX11.5",
+                Gfx::Gfx12 => "GFX12",
+            },
+            Family::R600(chip) => match chip.class {
+                r600::Class::R600 => "R600",
+                r600::Class::R700 => "R700",
+                r600::Class::Evergreen => "Evergreen",
+                r600::Class::Cayman => "Cayman",
+            },
+        }
+    }
+
     /// The wave sizes that the chip runs.
     pub fn wave_sizes(self) -> &'static [u8] {
         match self.0 {
-            Family::Gcn(chip) if chip.gfx >= crate::amd::target::Gfx::Gfx10 => &[32, 64],
+            Family::Gcn(chip) if chip.gfx >= Gfx::Gfx10 => &[32, 64],
             Family::Gcn(_) => &[64],
             Family::R600(chip) => chip.wave_sizes(),
         }

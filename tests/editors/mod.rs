@@ -72,6 +72,12 @@ fn neovim_counts_gprs_on_r600() {
 
 #[test]
 #[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_keeps_a_target_for_its_file() {
+    neovim("targets");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
 fn neovim_keeps_its_place_behind_a_progress_meter() {
     neovim("progress_meter");
 }

@@ -190,6 +190,37 @@ function scenarios.r600()
   end
 end
 
+function scenarios.targets()
+  local function target_of(buffer)
+    local used
+    require('nir-analyzer.server').ask(buffer, 'shader', 0, function(result)
+      used = { result.target, result.targetSource }
+    end)
+    return eventually('the server answers', function()
+      return used
+    end)
+  end
+  local other, picked = open_attached('loop.nir'), open_attached('registers.nir')
+  local said
+  vim.notify = function(message)
+    said = message
+  end
+  vim.cmd('Nir target gfx1')
+  assert(said:find('unknown target'), said)
+  vim.cmd('Nir target cypress')
+  equal({ target_of(picked), target_of(other)[1] }, { { 'cypress', 'file' }, 'gfx1030' })
+
+  local script = ("lua vim.wait(60000, function() return require('nir-analyzer.server').client(0) end)"
+    .. " require('nir-analyzer.server').ask(vim.fn.bufnr(), 'shader', 0, function(found)"
+    .. " io.write(found.target) vim.cmd('qall!') end)")
+  local plugin = 'set rtp+=' .. vim.env.REPOSITORY .. '/editors/nvim'
+  local restart = { vim.v.progpath, '--headless', '--clean', '-n', '--cmd', plugin, 'registers.nir', '-c', script }
+  equal(vim.system(restart):wait(60000).stdout, 'cypress')
+
+  vim.cmd('Nir target auto')
+  equal(target_of(picked), { 'gfx1030', 'default' })
+end
+
 function scenarios.progress_meter()
   open('a.nir', vim.list_extend({ '10%\r20%\r30%' }, example('mistakes.nir')))
   local line = move_to('fsqtr')

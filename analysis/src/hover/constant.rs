@@ -16,7 +16,7 @@ impl Page<'_> {
         let unused = 64 - u32::from(bits);
         let rows = components.iter().take(16).map(|&raw| {
             let (unsigned, signed) = (raw << unused >> unused, (raw << unused) as i64 >> unused);
-            let inline = match describe::inline_constant(self.target, unsigned, bits) {
+            let inline = match describe::inline_constant(self.targeting.target, unsigned, bits) {
                 Some(Inline::Always) => "yes",
                 Some(Inline::AsFloat) => "as a float",
                 Some(Inline::Never) => "no",
@@ -25,8 +25,10 @@ impl Page<'_> {
             let hex = format!("{unsigned:#0width$x}", width = 2 + usize::from(bits / 4));
             vec![hex, as_float(unsigned, bits), signed.to_string(), unsigned.to_string(), inline.to_owned()]
         });
-        self.markdown
-            .table(&["Hex", "Float", "Signed", "Unsigned", &format!("Inline on {}", self.target)], rows);
+        self.markdown.table(
+            &["Hex", "Float", "Signed", "Unsigned", &format!("Inline on {}", self.targeting.target)],
+            rows,
+        );
     }
 }
 

@@ -12,7 +12,12 @@ impl Page<'_> {
         let line = self.placed.line_around(offset);
         let printed =
             log::driver_code(&self.placed.text).into_iter().find(|found| line.touches(found.span.start))?;
-        let instruction = describe::instruction(self.target, &printed.text, &printed.words)?;
+        // Whatever the user compiles for, the listing is for the log's chip.
+        let target =
+            self.targeting.log.targets.map_or(self.targeting.target, |(targets, _)| targets.typical());
+        let is_chosen = self.targeting.log.possible.contains(self.targeting.target);
+        let target = if is_chosen { self.targeting.target } else { target };
+        let instruction = describe::instruction(target, &printed.text, &printed.words)?;
         for (mnemonic, meaning) in &instruction.operations {
             self.markdown.paragraph(format!("{}: {meaning}", code(mnemonic)));
         }

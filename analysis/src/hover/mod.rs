@@ -13,7 +13,7 @@ use crate::markdown::{Markdown, code, count, escape, join};
 use crate::mentions::{Access, Entity};
 use crate::parsed::Placed;
 use crate::settings::TargetChoice;
-use crate::{Cancellable, Snapshot};
+use crate::{Cancellable, Snapshot, Targeting};
 
 /// A longer list of lines ends with how many more there are.
 const MAX_LISTED_LINES: usize = 8;
@@ -32,8 +32,8 @@ impl Snapshot {
             let section = self.section_at(offset)?;
             let placed = self.placed(section);
             let code = || self.code_of(section, TargetChoice::default());
-            let target = self.backend_options(TargetChoice::default()).target;
-            let mut page = Page { placed: &placed, target, markdown: Markdown::default() };
+            let targeting = self.targeting(section, TargetChoice::default());
+            let mut page = Page { placed: &placed, targeting, markdown: Markdown::default() };
             let span = page.describe(placed.relative(offset), code)?;
             Some(Hover { span: placed.absolute(span), markdown: page.markdown.finish() })
         })
@@ -43,7 +43,7 @@ impl Snapshot {
 /// A hover that is being written.
 struct Page<'a> {
     placed: &'a Placed,
-    target: backend::Target,
+    targeting: Targeting,
     markdown: Markdown,
 }
 
@@ -54,7 +54,7 @@ impl Page<'_> {
         if let Some(mention) = placed.mention_at(offset) {
             match (mention.entity, placed.instr_on_line(offset)) {
                 (Entity::Value(_), Some(instr)) if mention.access == Access::Definition => {
-                    self.instruction(instr, &code())
+                    self.line(instr, &code())
                 }
                 (Entity::Value(value), _) => self.value(value, code().ok().as_ref()),
                 (entity, _) => self.declaration(entity),
@@ -63,7 +63,7 @@ impl Page<'_> {
         }
         if let Some(instr) = placed.instr_on_line(offset) {
             return self.index_or_role(instr, offset).or_else(|| {
-                self.instruction(instr, &code());
+                self.line(instr, &code());
                 let (name, whole) = (placed.shader[instr].op_span, placed.shader[instr].span);
                 Some(if name.touches(offset) { name } else { whole })
             });
@@ -73,6 +73,22 @@ impl Page<'_> {
             return Some(title);
         }
         self.disassembly(offset)
+    }
+
+    fn line(&mut self, instr: InstrId, code: &Result<MachineCode, NoCode>) {
+        self.instruction(instr, code);
+        if let Ok(code) = code {
+            self.markdown.rule();
+            self.caveats(code);
+        }
+    }
+
+    fn caveats(&mut self, code: &MachineCode) {
+        let conflict =
+            self.targeting.conflict().map_or(String::new(), |conflict| format!(", but **{conflict}**"));
+        let gaps =
+            code.gaps().map_or(String::new(), |gaps| format!(" The figures are **incomplete**: {gaps}."));
+        self.markdown.paragraph(format!("Target: {}{conflict}.{gaps}", code.target_label()));
     }
 
     fn index_or_role(&mut self, instr: InstrId, offset: u32) -> Option<Span> {
@@ -109,6 +125,7 @@ impl Page<'_> {
         let driver = code.driver_instructions().map(|theirs| ("Instructions in the driver's code", theirs));
         let rows = figures.chain(driver).map(|(name, figure)| vec![name.to_owned(), figure.to_string()]);
         self.markdown.table(&["nir-analyzer's code", &code.target_name()], rows);
+        self.caveats(code);
         if let Some((peak, _)) = code.peak() {
             self.markdown.paragraph(format!("Pressure peaks on line {}.", self.placed.line_of(peak)));
             self.live_at_peak(code, peak);

@@ -22,18 +22,34 @@ fn a_shader_with_errors_says_why_it_has_no_code_and_what_is_known() {
     check(
         Fixture::at(&with_error(), "u2f$032 %1"),
         expect![[r#"
-        No machine code: the shader has 1 error, on line 33.
+            nir-analyzer's code for **gfx1030 wave64**, an estimated 2 cycles to issue:
 
-        - `%2` is **divergent**: it comes from `%1` (line 10), where `load_local_invocation_index` gives each lane its own result.
-        - Never used.
+            ```asm
+            v_cvt_f32_u32_e32 v2, v0 ; 7e040d00
+            ```
 
-        ---
+            - `%2` is **divergent**: it comes from `%1` (line 10), where `load_local_invocation_index` gives each lane its own result.
+            - In `v2` (1 VGPR) on gfx1030, live on line 11.
+            - Never used.
+            - Live here: 3 VGPRs, 0 SGPRs. This is the **peak**.
 
-        ```nir
-        u2f32 a: uint -> float32
-        ```
+            | Live at the peak | In | From line | Live over |
+            |---|---|---|---|
+            | `%22` | `v1` | 33 | 13 instructions |
+            | `%1` | `v0` | 10 | 9 instructions |
+            | `%2` | `v2` | 11 | 1 instruction |
 
-        Converts an unsigned integer to a 32-bit float."#]],
+            ---
+
+            ```nir
+            u2f32 a: uint -> float32
+            ```
+
+            Converts an unsigned integer to a 32-bit float.
+
+            ---
+
+            Target: gfx1030 wave64 (by default). The figures are **incomplete**: 1 error."#]],
     );
 }
 
@@ -42,13 +58,14 @@ fn a_use_shows_the_definition_and_where_its_divergence_starts() {
     check(
         Fixture::at(&with_error(), "fmul $0%8"),
         expect![[r#"
-        ```nir
-        32 %8 = fneg %7
-        ```
+            ```nir
+            32 %8 = fneg %7
+            ```
 
-        - Defined on line 32.
-        - `%8` is **divergent**: it comes from `%7` (line 31), where lanes arrive by different paths, because of the `break` on line 20.
-        - Used on line 33."#]],
+            - Defined on line 32.
+            - `%8` is **divergent**: it comes from `%7` (line 31), where lanes arrive by different paths, because of the `break` on line 20.
+            - In `v0` (1 VGPR) on gfx1030, live on lines 32–33.
+            - Used on line 33."#]],
     );
 }
 

@@ -42,6 +42,9 @@ impl Page<'_> {
         };
         match cause {
             None => format!("{name} is **uniform**: the same in every lane.{stale}"),
+            Some(Divergent::Assumed) => format!(
+                "Whether {name} is divergent is **unknown**: it depends on something that the text does not show."
+            ),
             Some(Divergent::Source(source)) => {
                 let origin = self.origin_of_divergence(source);
                 let further = if origin == source {

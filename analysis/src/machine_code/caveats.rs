@@ -4,22 +4,32 @@ use ir_syntax::log;
 
 use super::MachineCode;
 use super::figures::gcn;
-use crate::markdown::count;
+use crate::markdown::{count, join};
 
 impl MachineCode {
-    pub(super) fn target_label(&self) -> String {
-        self.target_name()
+    /// The target, with where it comes from.
+    pub(crate) fn target_label(&self) -> String {
+        format!("{} ({})", self.target_name(), self.targeting.provenance())
     }
 
-    pub(super) fn caveats(&self) -> Option<String> {
-        let unsupported = self.compiled().unsupported.len();
-        (unsupported > 0).then(|| format!("incomplete: {} unsupported", count(unsupported, "part")))
+    pub(super) fn caveats(&self) -> impl Iterator<Item = String> {
+        let gaps = self.gaps().map(|gaps| format!("incomplete: {gaps}"));
+        self.targeting.conflict().into_iter().chain(gaps)
+    }
+
+    /// What the figures leave out, such as `1 error, 2 unsupported parts`.
+    pub(crate) fn gaps(&self) -> Option<String> {
+        let unsupported = self.compiled().unsupported.len() - self.errors.len();
+        let kinds = [(self.errors.len(), "error"), (unsupported, "unsupported part")];
+        let present = kinds.into_iter().filter(|&(number, _)| number > 0);
+        Some(join(present.map(|(number, kind)| count(number, kind)), ", ")).filter(|gaps| !gaps.is_empty())
     }
 
     /// How many instructions the driver's own disassembly in the log has, without the padding at its end.
-    /// That is GCN or RDNA code, so there is none to compare an R600 target with.
+    /// There is none to compare with if that code is for another chip or wave size, or for more than this shader.
     pub fn driver_instructions(&self) -> Option<usize> {
-        gcn(self.compiled())?;
+        let is_comparable = self.targeting.conflict().is_none() && log::has_one_listing(&self.placed.text);
+        gcn(self.compiled()).filter(|_| is_comparable)?;
         let code = log::driver_code(&self.placed.text);
         code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)
     }

@@ -1,5 +1,6 @@
 //! A shader's machine code, tied to the lines of its document.
 
+mod broken;
 mod caveats;
 mod comparison;
 mod figures;
@@ -11,9 +12,10 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use backend::{Compiled, MachineInstr};
+use backend::{Compiled, MachineInstr, evidence};
 use ir_syntax::ir::{InstrId, Shader, Span};
 
+pub use broken::is_error;
 pub use comparison::{ComparedLine, Comparison};
 pub(crate) use figures::{r600, registers};
 pub(crate) use listing::fate_note;
@@ -25,7 +27,8 @@ use crate::diagnostics::{Diagnostic, Severity};
 use crate::document::Section;
 use crate::markdown::count;
 use crate::parsed::{Parsed, Placed};
-use crate::settings::{self, TargetChoice};
+use crate::settings::TargetChoice;
+use crate::targeting::{self, Origin, Targeting};
 use crate::{Cancellable, Snapshot, db};
 
 /// Why there is no machine code.
@@ -33,7 +36,7 @@ use crate::{Cancellable, Snapshot, db};
 #[non_exhaustive]
 pub enum NoCode {
     NoShader,
-    /// The shader's errors.
+    /// The shader's errors, which leave too little to compile.
     Invalid(Vec<Diagnostic>),
     /// The backend gave up, on this line if there is one.
     Failed {
@@ -59,6 +62,9 @@ impl std::error::Error for NoCode {}
 pub struct MachineCode {
     pub(crate) placed: Placed,
     compiled: Arc<Compiled>,
+    targeting: Targeting,
+    /// Those that it was compiled around.
+    errors: Vec<Diagnostic>,
 }
 
 impl Snapshot {
@@ -72,34 +78,59 @@ impl Snapshot {
     }
 
     pub(crate) fn code_of(&self, section: &Section, choice: TargetChoice) -> Result<MachineCode, NoCode> {
-        let compiled = db::compiled(&self.db, section.source, self.backend_options(choice));
-        MachineCode::new(self.placed(section), compiled)
+        let targeting = self.targeting(section, choice);
+        let compiled = db::compiled(&self.db, section.source, targeting.options());
+        MachineCode::new(self.placed(section), targeting, &self.checked(section).diagnostics, compiled)
     }
 
-    pub(crate) fn backend_options(&self, choice: TargetChoice) -> backend::Options {
+    pub(crate) fn targeting(&self, section: &Section, choice: TargetChoice) -> Targeting {
+        let (sections, settings) = (&self.state.sections, self.state.settings);
+        let evidence = |index: usize| db::evidence(&self.db, sections[index].source, sections[index].has_nir);
+        let own = self.state.section_index(section.span.start);
+        let others = targeting::neighbours(own, sections.len(), |index| sections[index].span.range().len());
+        let others: Vec<_> = others.into_iter().map(evidence).collect();
         let comment = self.state.directive().map(|(_, directive)| directive.choice).unwrap_or_default();
-        settings::backend_options([choice, comment, self.state.settings.target])
+        let choices = [
+            (Origin::Request, choice),
+            (Origin::Comment, comment),
+            (Origin::File, settings.file_target),
+            (Origin::Setting, settings.target),
+        ];
+        Targeting::new(&choices, evidence::infer(evidence(own), others.into_iter()))
     }
 }
 
-/// Runs the backend on a shader without errors. A panic in it becomes [`NoCode::Failed`].
+/// Runs the backend, leaving out the lines that have errors.
 pub(crate) fn compile(
     parsed: &Parsed,
     diagnostics: &[Diagnostic],
     options: &backend::Options,
     poll: &dyn Fn(),
 ) -> Result<Arc<Compiled>, NoCode> {
-    let errors: Vec<_> =
-        diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned().collect();
-    if !errors.is_empty() {
-        return Err(NoCode::Invalid(errors));
+    let errors: Vec<_> = errors(diagnostics).cloned().collect();
+    if errors.is_empty() {
+        return contained_compile(&parsed.shader, options, poll).map(Arc::new);
     }
-    match panic::catch_unwind(AssertUnwindSafe(|| backend::compile(&parsed.shader, options, poll))) {
-        Ok(Ok(compiled)) => Ok(Arc::new(compiled)),
-        Ok(Err(error)) => Err(NoCode::Failed {
-            message: error.message,
-            span: error.instr.map(|instr| parsed.shader[instr].span),
-        }),
+    let compiled =
+        broken::compile_around(parsed, &errors, |rest| contained_compile(rest, options, poll).ok());
+    compiled.map(Arc::new).ok_or(NoCode::Invalid(errors))
+}
+
+fn errors(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
+    diagnostics.iter().filter(|found| found.severity == Severity::Error)
+}
+
+/// A panic in the backend becomes [`NoCode::Failed`].
+fn contained_compile(
+    shader: &Shader,
+    options: &backend::Options,
+    poll: &dyn Fn(),
+) -> Result<Compiled, NoCode> {
+    match panic::catch_unwind(AssertUnwindSafe(|| backend::compile(shader, options, poll))) {
+        Ok(Ok(compiled)) => Ok(compiled),
+        Ok(Err(error)) => {
+            Err(NoCode::Failed { message: error.message, span: error.instr.map(|instr| shader[instr].span) })
+        }
         Err(payload) if payload.is::<salsa::Cancelled>() => panic::resume_unwind(payload),
         Err(payload) => {
             let message = format!("a bug in nir-analyzer stopped the backend: {}", panic_message(&*payload));
@@ -115,9 +146,17 @@ pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> &str {
 
 impl MachineCode {
     /// Moves the result of [`compile`] into the document.
-    pub(crate) fn new(placed: Placed, compiled: Result<Arc<Compiled>, NoCode>) -> Result<Self, NoCode> {
+    pub(crate) fn new(
+        placed: Placed,
+        targeting: Targeting,
+        diagnostics: &[Diagnostic],
+        compiled: Result<Arc<Compiled>, NoCode>,
+    ) -> Result<Self, NoCode> {
         match compiled {
-            Ok(compiled) => Ok(MachineCode { placed, compiled }),
+            Ok(compiled) => {
+                let errors = errors(diagnostics).map(|error| moved(error.clone(), placed.start)).collect();
+                Ok(MachineCode { placed, compiled, targeting, errors })
+            }
             Err(NoCode::Invalid(errors)) => {
                 Err(NoCode::Invalid(errors.into_iter().map(|error| moved(error, placed.start)).collect()))
             }
@@ -148,10 +187,16 @@ impl MachineCode {
 
     /// Such as `gfx1030 wave64`, or `cypress`.
     pub fn target_name(&self) -> String {
-        match r600(&self.compiled) {
-            Some(_) => self.compiled.target.to_string(),
-            None => format!("{} wave{}", self.compiled.target, self.compiled.wave),
-        }
+        self.targeting.name()
+    }
+
+    pub fn targeting(&self) -> &Targeting {
+        &self.targeting
+    }
+
+    /// The errors that the code leaves out. Each is among the unsupported parts too.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
     }
 
     pub(crate) fn instructions_of(&self, line: InstrId) -> impl Iterator<Item = &MachineInstr> {

@@ -42,7 +42,7 @@ impl Snapshot {
             Rewrite::Modernize => is_heading || has_removed_syntax(placed, placed.relative_span(lines)),
             _ => true,
         };
-        let target = self.backend_options(TargetChoice::default()).target;
+        let target = self.targeting(section, TargetChoice::default()).target;
         let mut draft =
             is_wanted.then(|| run(&placed.parsed, rewrite, &RewriteOptions::default(), target))?.ok()?;
         let edits = draft.edits(placed.start);
@@ -64,8 +64,7 @@ impl Snapshot {
     /// `None` unless both forms compile, and with the same number of parts left out.
     fn savings(&self, section: &Section, rewritten: &Parsed) -> Option<String> {
         let code = self.code_of(section, TargetChoice::default()).ok()?;
-        let (options, poll) =
-            (self.backend_options(TargetChoice::default()), || self.db.unwind_if_revision_cancelled());
+        let (options, poll) = (code.targeting().options(), || self.db.unwind_if_revision_cancelled());
         let (before, after) = (code.compiled(), machine_code::compile(rewritten, &[], &options, &poll).ok()?);
         let is_comparable = before.unsupported.len() == after.unsupported.len();
         is_comparable.then(|| format!("{}: {}", before.target, difference(costs(before), costs(&after))))

@@ -160,7 +160,7 @@ impl File<'_> {
             if !errors.is_empty() {
                 return Err(Refusal::Invalid(errors));
             }
-            let mut draft = run(&parsed, rewrite, options, self.backend_options(options.target).target)?;
+            let mut draft = run(&parsed, rewrite, options, self.targeting(index, options.target).target)?;
             draft.validate()?;
             Ok(draft.edits(span.start))
         };

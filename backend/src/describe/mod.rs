@@ -31,22 +31,17 @@ pub struct Field {
 
 /// Decodes a line of a driver's disassembly.
 ///
-/// A log does not name its chip. So this takes the first on which `words` are what was `printed`, starting with
-/// `preferred`, and failing that the first on which they have its mnemonic.
-pub fn instruction(preferred: Target, printed: &str, words: &[u32]) -> Option<Instruction> {
-    let chips = Chip::by_name(preferred.name()).into_iter().chain(Chip::all());
+/// `target` is the chip of its listing. Any other is tried only if the line does not read so there.
+pub fn instruction(target: Target, printed: &str, words: &[u32]) -> Option<Instruction> {
+    let chips = target.gcn_chip().into_iter().chain(Chip::all());
     let machines = chips.flat_map(|chip| [64, 32].map(|wave| Machine { chip, wave }));
     let mut readings = machines.filter_map(|machine| {
         let (inst, _) = isa::decode(machine, words).ok().filter(|(_, length)| *length == words.len())?;
         let text = inst.text(machine);
-        let same_words = text.split_whitespace().eq(printed.split_whitespace());
         // Mesa prints a note in parentheses where its disassembler gave up.
-        let is_plausible = mnemonic(&text) == mnemonic(printed) || printed.starts_with('(');
-        is_plausible.then_some((same_words, machine, inst))
+        (mnemonic(&text) == mnemonic(printed) || printed.starts_with('(')).then_some((machine, inst))
     });
-    let first = readings.next()?;
-    let (_, machine, inst) =
-        if first.0 { first } else { readings.find(|reading| reading.0).unwrap_or(first) };
+    let (machine, inst) = readings.next()?;
     let fields = isa::fields_of(machine, words).ok()?.into_iter();
     let operation = |half: &Inst| (half.op.mnemonic(machine.gfx()), meaning::of(half.op));
     Some(Instruction {
@@ -59,7 +54,7 @@ pub fn instruction(preferred: Target, printed: &str, words: &[u32]) -> Option<In
 }
 
 /// Without the suffix for the form, which only some disassemblers print.
-fn mnemonic(text: &str) -> &str {
+pub(crate) fn mnemonic(text: &str) -> &str {
     let word = text.split_whitespace().next().unwrap_or("");
     word.trim_end_matches("_dpp").trim_end_matches("_e32").trim_end_matches("_e64")
 }
@@ -76,7 +71,7 @@ pub enum Inline {
 
 /// For a constant of 8, 16, 32 or 64 bits. `None` for a target whose rule we do not describe.
 pub fn inline_constant(target: Target, value: u64, bits: u8) -> Option<Inline> {
-    let gfx = Chip::by_name(target.name())?.gfx;
+    let gfx = target.gcn_chip()?.gfx;
     let (value, integer, float) = match bits {
         8 => (value as i8 as u64, OperandType::B32, OperandType::B32),
         16 => (value, OperandType::B16, OperandType::F16),

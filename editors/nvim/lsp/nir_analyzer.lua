@@ -2,6 +2,15 @@
 return {
   cmd = { 'nir-analyzer' },
   filetypes = { 'nir' },
+  before_init = function(params, config)
+    -- In the initialization options too, so that the first answers are for the right chip.
+    local own = vim.tbl_extend('force', config.settings['nir-analyzer'] or {}, {
+      files = require('nir-analyzer.choices').all(),
+    })
+    config.settings['nir-analyzer'] = own
+    params.initializationOptions = vim.tbl_extend('force', params.initializationOptions or {}, { files = own.files })
+  end,
+  settings = {},
   commands = {
     ['nir-analyzer.showMachineCode'] = function(command)
       local at = command.arguments[1] --[[@as lsp.TextDocumentPositionParams]]

@@ -1,39 +1,40 @@
-// Lets the user choose a target and a wave size.
+// Lets the user choose a target and a wave size for one file.
 
 import * as vscode from 'vscode';
 import type { Services } from './follower';
 import type { TargetChoice } from './protocol';
-import { type Server, settings } from './server';
-import { paramsAt } from './source';
+import type { Server } from './server';
+import { paramsAt, type Place } from './source';
 import { describeTarget } from './text/listing';
 
-export async function selectTarget(services: Services): Promise<void> {
-  const { targets } = await services.server.targets();
+const AUTO = { label: 'auto', description: 'as the setting or the log says', value: undefined };
+
+export async function selectTarget({ server, source }: Services): Promise<void> {
+  const place = source.require();
+  const { target, wave } = server.choices.of(place.document.uri);
+  const { targets } = await server.targets();
   const items = targets.map(({ name, waveSizes }) => ({
     label: name,
     description: waveSizes.map((size) => `wave${size}`).join(', '),
     value: name,
-    waveSizes,
   }));
-  const picked = await pickSetting('target', items, 'The chip to compile for');
+  const picked = await pick(target, [AUTO, ...items], 'The chip to compile for');
   if (picked) {
-    const wave = Number(settings().get('wave'));
-    if (!Number.isNaN(wave) && !picked.waveSizes.includes(wave)) {
-      await store('wave', 'auto');
-    }
-    await apply(services, 'target', picked.value);
+    const sizes = targets.find(({ name }) => name === picked.value)?.waveSizes;
+    await apply(server, place, { target: picked.value, wave: sizes?.find((size) => size === wave) });
   }
 }
 
-export async function selectWave(services: Services): Promise<void> {
-  const items = [
-    { label: 'auto', description: "as the shader's header says", value: 'auto' },
-    { label: 'wave32', value: '32' },
-    { label: 'wave64', value: '64' },
-  ];
-  const picked = await pickSetting('wave', items, 'The wave size');
+export async function selectWave({ server, source }: Services): Promise<void> {
+  const place = source.require();
+  const { target, wave } = server.choices.of(place.document.uri);
+  const used = await server.request('shader', paramsAt(place)).catch(() => undefined);
+  const { targets } = await server.targets();
+  const sizes = targets.find(({ name }) => name === used?.target)?.waveSizes ?? [32, 64];
+  const items = sizes.filter((size) => size >= 32).map((size) => ({ label: `wave${size}`, value: size }));
+  const picked = await pick(wave, [AUTO, ...items], 'The wave size');
   if (picked) {
-    await apply(services, 'wave', picked.value);
+    await apply(server, place, { target, wave: picked.value });
   }
 }
 
@@ -44,33 +45,26 @@ export async function pickOtherTarget(server: Server): Promise<TargetChoice | un
   return (await vscode.window.showQuickPick(items, { placeHolder: 'The target to compare with' }))?.choice;
 }
 
-function pickSetting<Item extends vscode.QuickPickItem & { value: string }>(
-  name: string,
-  items: Item[],
+function pick<Value>(
+  current: Value | undefined,
+  items: (vscode.QuickPickItem & { value: Value | undefined })[],
   placeHolder: string,
-): Thenable<Item | undefined> {
-  const current = String(settings().get(name));
-  const icon = (item: Item) => new vscode.ThemeIcon(item.value === current ? 'check' : 'blank');
+): Thenable<{ value: Value | undefined } | undefined> {
   return vscode.window.showQuickPick(
-    items.map((item) => ({ ...item, iconPath: icon(item) })),
+    items.map((item) => ({ ...item, iconPath: new vscode.ThemeIcon(item.value === current ? 'check' : 'blank') })),
     { placeHolder },
   );
 }
 
-/** Writes to the workspace's settings only if they would hide the user's. */
-async function store(name: string, value: string): Promise<void> {
-  const inWorkspace = settings().inspect(name)?.workspaceValue !== undefined;
-  await settings().update(name, value, !inWorkspace);
-}
-
-async function apply({ server, source }: Services, name: 'target' | 'wave', value: string): Promise<void> {
-  await store(name, value);
-  await server.sendSettings();
-  const used = source.place && (await server.request('shader', paramsAt(source.place)).catch(() => undefined));
-  if (used && value !== 'auto' && String(used[name]) !== value) {
-    const causes = name === 'wave' ? ', or the target has no other wave size' : '';
+async function apply(server: Server, place: Place, choice: TargetChoice): Promise<void> {
+  await server.choose(place.document.uri, choice);
+  const used = await server.request('shader', paramsAt(place)).catch(() => undefined);
+  const isOverridden =
+    (choice.target !== undefined && used?.targetSource === 'comment') ||
+    (choice.wave !== undefined && used?.waveSource === 'comment');
+  if (used && isOverridden) {
     void vscode.window.showInformationMessage(
-      `This file stays at ${describeTarget(used)}: a "// nir-analyzer:" comment in it overrides the setting${causes}.`,
+      `This file stays at ${describeTarget(used)}: a "// nir-analyzer:" comment in it overrides your choice.`,
     );
   }
 }

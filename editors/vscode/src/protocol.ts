@@ -30,6 +30,9 @@ export interface Compiled {
   shader: { range: Range; stage: string };
   target: string;
   wave: number;
+  targetSource: string;
+  waveSource: string;
+  targetConflict: string | null;
   summary: string;
 }
 

@@ -9,6 +9,7 @@ import {
   State,
   type StaticFeature,
 } from 'vscode-languageclient/node';
+import { Choices } from './choices';
 import { locateServer } from './locate-server';
 import type { Results, ShaderParams, TargetChoice, Targets, WhichPass } from './protocol';
 import { messageOf, withoutLinks } from './text/plain';
@@ -29,9 +30,10 @@ export function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration(SECTION);
 }
 
-function serverSettings(): Record<string, unknown> {
+function serverSettings(choices: Choices): Record<string, unknown> {
   const all = settings();
-  return Object.fromEntries(['target', 'wave', 'hints', 'lens'].map((name) => [name, all.get(name)]));
+  const own = Object.fromEntries(['target', 'wave', 'hints', 'lens'].map((name) => [name, all.get(name)]));
+  return { ...own, files: choices.all };
 }
 
 /** VS Code pads a hint so thinly that `%1` followed by `2 VGPR` reads as `%12`. */
@@ -48,11 +50,19 @@ export class Server {
   readonly onDidChange = this.changed.event;
   private readonly output = vscode.window.createOutputChannel(SECTION);
   private client: Promise<LanguageClient> | undefined;
+  readonly choices: Choices;
 
   constructor(private readonly context: vscode.ExtensionContext) {
+    this.choices = new Choices(context.globalState);
     context.subscriptions.push(
       this.changed,
       this.output,
+      // An untitled document's name goes to the next one.
+      vscode.workspace.onDidCloseTextDocument(async ({ uri, isClosed }) => {
+        if (uri.scheme === 'untitled' && isClosed) {
+          await this.choose(uri, {});
+        }
+      }),
       vscode.workspace.onDidChangeConfiguration(async (event) => {
         if (this.client && event.affectsConfiguration(`${SECTION}.server.path`)) {
           this.restart();
@@ -81,9 +91,14 @@ export class Server {
     await (await stopping)?.dispose().catch(() => undefined);
   }
 
-  async sendSettings(): Promise<void> {
+  async choose(uri: vscode.Uri, choice: TargetChoice): Promise<void> {
+    await this.choices.set(uri, choice);
+    await this.sendSettings();
+  }
+
+  private async sendSettings(): Promise<void> {
     const client = await this.running();
-    await client?.sendNotification('workspace/didChangeConfiguration', { settings: serverSettings() });
+    await client?.sendNotification('workspace/didChangeConfiguration', { settings: serverSettings(this.choices) });
     this.changed.fire();
   }
 
@@ -127,7 +142,7 @@ export class Server {
       { command },
       {
         documentSelector: [{ language: 'nir' }],
-        initializationOptions: serverSettings,
+        initializationOptions: () => serverSettings(this.choices),
         outputChannel: this.output,
         middleware: {
           provideInlayHints: async (document, range, token, next) =>

@@ -2,7 +2,6 @@
 
 import * as vscode from 'vscode';
 import { Follower, type Services } from './follower';
-import { settings } from './server';
 
 export function showStatus(services: Services): void {
   const target = createItem('target', 'NIR target', 'nir-analyzer.selectTarget', 101.2);
@@ -10,12 +9,12 @@ export function showStatus(services: Services): void {
   const follower = new Follower(services, 'shader', update);
 
   function update(): void {
-    const { problem } = follower.answer;
-    const compiled = problem === undefined ? follower.answer.result : undefined;
-    const size = String(compiled?.wave ?? settings().get('wave'));
-    target.text = `$(chip) ${compiled?.target ?? settings().get('target', '')}`;
-    target.tooltip = problem ?? compiled?.summary;
-    wave.text = size === 'auto' ? 'wave auto' : `wave${size}`;
+    const { problem, result } = follower.answer;
+    const isGuess = result?.targetSource === 'default';
+    const icon = result?.targetConflict ? '$(warning)' : '$(chip)';
+    target.text = `${icon} ${result?.target ?? 'target'}${isGuess ? ' (default)' : ''}`;
+    target.tooltip = problem ?? result?.summary;
+    wave.text = result?.wave ? `wave${result.wave}` : 'wave';
     wave.tooltip = 'Select the wave size';
 
     const visible = services.source.editors.length > 0;

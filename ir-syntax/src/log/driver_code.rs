@@ -1,7 +1,9 @@
 //! The AMD machine code that a driver printed behind a shader.
 
+use memchr::memmem;
+
 use crate::ir::Span;
-use crate::scan::{Cursor, Lines, Prefix, find_nir};
+use crate::scan::{Cursor, Lines, Prefix, find_nir, line_range};
 
 /// Repeats are expanded only up to this many lines in all.
 const MAX_LINES: usize = 1 << 20;
@@ -44,6 +46,20 @@ pub fn driver_code(section: &str) -> Vec<DriverLine> {
         }
     }
     code
+}
+
+/// Whether the disassembly in a section is that of its shader alone. Drivers merge stages, print prologs and
+/// epilogs as listings of their own, and in older releases print a pipeline's code behind all of its NIR.
+pub fn has_one_listing(section: &str) -> bool {
+    let headings = ["disasm:", " disassembly:"].into_iter();
+    let mut starts = headings.flat_map(|heading| memmem::find_iter(section.as_bytes(), heading));
+    match (starts.next(), starts.next()) {
+        (Some(only), None) => {
+            let above = section[..line_range(section, only).start].trim_ascii_end();
+            !above[line_range(above, above.len())].contains(" + ")
+        }
+        (first, _) => first.is_none(),
+    }
 }
 
 fn instruction(line: Cursor) -> Option<DriverLine> {

@@ -2,17 +2,21 @@
 
 mod directive;
 mod driver_code;
+mod marks;
 mod split;
 mod title;
+mod vendor;
 
 use std::ops::Range;
 
 use crate::scan::{self, Kind, Lines, find_nir};
 
 pub use directive::{Directive, directive};
-pub use driver_code::{DriverLine, driver_code};
+pub use driver_code::{DriverLine, driver_code, has_one_listing};
+pub use marks::{AcoLine, Marks, marks};
 pub use split::{Section, split};
 pub use title::{Title, title};
+pub use vendor::Vendor;
 
 /// The line that holds `offset`, without its line end.
 pub fn line_range(text: &str, offset: usize) -> Range<usize> {

@@ -14,7 +14,7 @@ use super::batch::{self, Outcome};
 use super::messages::Messages;
 use super::output::{self, counted};
 use super::source::Source;
-use super::target::TargetFlags;
+use super::target::{self, TargetFlags};
 use crate::figures;
 
 #[derive(clap::Args)]
@@ -65,11 +65,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         match file.machine_code(index, choice) {
             Ok(code) => {
                 outcome.notes = unsupported(&code, &messages);
+                outcome.status = Status::faulty_if(!outcome.notes.is_empty());
+                // The other forms have room to say it themselves.
+                if matches!(arguments.emit, Emit::Asm | Emit::Bin) {
+                    outcome.notes += &target::remark(code.targeting());
+                }
                 emit(&mut outcome, arguments.emit, index, &code, &file)?;
             }
-            Err(reason) => outcome.notes = refusal(&reason, index, &file, &messages),
+            Err(reason) => {
+                outcome.notes = refusal(&reason, index, &file, &messages);
+                outcome.status = Status::Faulty;
+            }
         }
-        outcome.status = Status::faulty_if(!outcome.notes.is_empty());
         Ok(outcome)
     })
 }
@@ -109,7 +116,9 @@ fn unsupported(code: &MachineCode, messages: &Messages) -> String {
         let span = part.instr.map_or(whole_shader, |instr| code.span_of(instr));
         messages.error(&format!("not compiled: {}", part.reason), span)
     };
-    code.compiled().unsupported.iter().map(message).collect()
+    let errors = code.errors().iter().map(|error| messages.diagnostic(error));
+    let parts = code.compiled().unsupported.iter().filter(|part| !analysis::is_error(&part.reason));
+    errors.chain(parts.map(message)).collect()
 }
 
 /// Why a shader has no machine code.
@@ -132,6 +141,9 @@ struct JsonShader<'a> {
     stage: &'a str,
     target: &'a str,
     wave: u8,
+    target_source: &'a str,
+    wave_source: &'a str,
+    target_conflict: Option<String>,
     instructions: Vec<JsonInstruction<'a>>,
     #[serde(flatten)]
     figures: BTreeMap<&'a str, u32>,
@@ -165,6 +177,9 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         stage: figures::stage_name(compiled.stage),
         target: compiled.target.name(),
         wave: compiled.wave,
+        target_source: code.targeting().target_origin.name(),
+        wave_source: code.targeting().wave_origin.name(),
+        target_conflict: code.targeting().conflict(),
         instructions: instructions.collect(),
         figures: figures::named(compiled).into_iter().collect(),
         unsupported: unsupported

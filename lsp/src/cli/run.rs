@@ -70,7 +70,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.force_spilling {
         file.force_spilling();
     }
-    let mut dispatch = Dispatch::new(file.backend_options(choice), arguments.groups);
+    let targeting = file.targeting(arguments.shader.unwrap_or(0), choice);
+    let mut dispatch = Dispatch::new(file.backend_options(&targeting), arguments.groups);
     dispatch.arguments.clone_from(&arguments.driver_arguments);
     let messages = Messages::new(&source.name(), file.text(), output::wants_colour(&io::stderr()));
     let index = chosen_shader(arguments.shader, file.shader_count())?;

@@ -1,16 +1,16 @@
 //! The flags that choose a chip.
 
-use analysis::TargetChoice;
+use analysis::{Origin, TargetChoice, Targeting};
 use anyhow::{Result, ensure};
 use backend::Target;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]
 pub(super) struct TargetFlags {
-    /// The chip, such as gfx1100 or navi21 [default: the file's comment, or gfx1030]
+    /// The chip, such as gfx1100 or navi21 [default: the file's comment, what the log shows, or gfx1030]
     #[arg(long)]
     target: Option<Target>,
-    /// The wave size [default: the file's comment, the shader's header, or 64]
+    /// The wave size [default: the file's comment, what the log shows, or 64]
     #[arg(long, value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|size| size.parse::<u8>()))]
     wave: Option<u8>,
 }
@@ -21,5 +21,15 @@ impl TargetFlags {
             ensure!(target.wave_sizes().contains(&wave), "{target} has no waves of {wave}");
         }
         Ok(TargetChoice { target: self.target, wave: self.wave })
+    }
+}
+
+/// For standard error, where the output itself cannot say it: a target that the flags did not give, or
+/// one that the log contradicts.
+pub(super) fn remark(targeting: &Targeting) -> String {
+    let conflict = targeting.conflict().map_or(String::new(), |conflict| format!(", but {conflict}"));
+    match targeting.target_origin == Origin::Flag && conflict.is_empty() {
+        true => String::new(),
+        false => format!("note: for {} ({}){conflict}\n", targeting.name(), targeting.provenance()),
     }
 }

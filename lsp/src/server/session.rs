@@ -124,7 +124,8 @@ impl Session {
             return;
         }
         for mut open in self.documents.iter_mut() {
-            open.document.set_settings(settings.analysis);
+            let own = settings.of_document(open.key());
+            open.document.set_settings(own);
         }
         if self.client().refreshes_hints {
             self.peer.prompt::<InlayHintRefreshRequest>();
@@ -135,7 +136,7 @@ impl Session {
     }
 
     pub(super) fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
-        let settings = self.configuration().current.analysis;
+        let settings = self.configuration().current.of_document(&item.uri);
         // With Neovim's `fileformat=mac` they do end the lines, the last one too.
         let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
         let text = if blanks_returns { blank_lone_returns(item.text) } else { item.text };

@@ -1,20 +1,25 @@
 //! The user's settings, from the JSON that clients send.
 
+use std::collections::BTreeMap;
+
 use analysis::{HintAmount, TargetChoice};
 use serde_json::{Map, Value};
 
+use super::rpc::lsp::Url;
+
 pub(super) const SECTION: &str = "nir-analyzer";
-const NAMES: [&str; 4] = ["target", "wave", "hints", "lens"];
+const NAMES: [&str; 5] = ["target", "wave", "files", "hints", "lens"];
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Settings {
-    pub(super) analysis: analysis::Settings,
+    analysis: analysis::Settings,
+    files: BTreeMap<Url, TargetChoice>,
     pub(super) lens: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { analysis: analysis::Settings::default(), lens: true }
+        Settings { analysis: analysis::Settings::default(), files: BTreeMap::new(), lens: true }
     }
 }
 
@@ -25,6 +30,12 @@ pub(super) fn section(value: &Value) -> Option<&Map<String, Value>> {
 }
 
 impl Settings {
+    pub(super) fn of_document(&self, uri: &Url) -> analysis::Settings {
+        let mut settings = self.analysis;
+        settings.file_target = self.files.get(uri).copied().unwrap_or_default();
+        settings
+    }
+
     /// These settings with those of a section on top, and a complaint for each value that is left out.
     pub(super) fn with(&self, section: &Map<String, Value>) -> (Settings, Vec<String>) {
         let mut settings = self.clone();
@@ -40,12 +51,27 @@ impl Settings {
         match name {
             "target" => self.analysis.target.target = target(value)?,
             "wave" => self.analysis.target.wave = wave(value)?,
+            "files" => return self.set_files(value),
             "hints" => self.analysis.hints = hints(value)?,
             "lens" => self.lens = value.as_bool().ok_or("it takes true or false")?,
             // The section also holds the settings of the editor's extension.
             _ => {}
         }
         Ok(())
+    }
+
+    /// One bad entry does not cost the other files their choices.
+    fn set_files(&mut self, files: &Value) -> Result<(), String> {
+        let mut problem = Ok(());
+        self.files.clear();
+        for (uri, picked) in files.as_object().ok_or("it maps the URIs of documents to their choices")? {
+            let url = uri.parse().map_err(|_| "it is no URI".to_owned());
+            match url.and_then(|url| Ok((url, choice(&picked["target"], &picked["wave"])?))) {
+                Ok((url, picked)) => drop(self.files.insert(url, picked)),
+                Err(reason) => problem = Err(format!("for {uri}, {reason}")),
+            }
+        }
+        problem
     }
 }
 
@@ -57,8 +83,9 @@ pub(super) fn choice(target_name: &Value, wave_size: &Value) -> Result<TargetCho
 fn target(value: &Value) -> Result<Option<backend::Target>, String> {
     match value {
         Value::Null => Ok(None),
+        Value::String(name) if name == "auto" => Ok(None),
         Value::String(name) => name.parse().map(Some).map_err(|error: backend::Error| error.to_string()),
-        _ => Err("a target is a name such as \"gfx1030\"".to_owned()),
+        _ => Err("a target is \"auto\" or a name such as \"gfx1030\"".to_owned()),
     }
 }
 

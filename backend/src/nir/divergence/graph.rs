@@ -254,15 +254,29 @@ impl Graph {
         for (value, phi, scope) in std::mem::take(&mut self.late_uses) {
             self.add_use(value, phi, scope);
         }
-        // Breadth first, so that each cause lies on a shortest way back to an inherently divergent value.
-        let mut queue = std::collections::VecDeque::from(std::mem::take(&mut self.seeds));
+        // What is certain goes first, so that only what nothing else makes divergent counts as assumed.
+        let is_assumed = |node: &Node| matches!(self.nodes[*node as usize].cause, Some(Cause::Assumed));
+        let (mut assumed, certain): (Vec<_>, Vec<_>) = self.seeds.iter().copied().partition(is_assumed);
+        assumed.iter().for_each(|&node| self.nodes[node as usize].cause = None);
+        self.spread(certain);
+        assumed.retain(|&node| {
+            let cause = &mut self.nodes[node as usize].cause;
+            cause.is_none() && cause.replace(Cause::Assumed).is_none()
+        });
+        self.spread(assumed);
+    }
+
+    /// Breadth first, so that each cause lies on a shortest way back to an inherently divergent value.
+    fn spread(&mut self, seeds: Vec<Node>) {
+        let mut queue = std::collections::VecDeque::from(seeds);
         while let Some(node) = queue.pop_front() {
             let State { cause, label, first_edge: mut edge, .. } = self.nodes[node as usize];
+            let passed_on = if matches!(cause, Some(Cause::Assumed)) { cause } else { label.or(cause) };
             while let Some(&(user, next)) = self.edges.get(edge as usize) {
                 let state = &mut self.nodes[user as usize];
                 state.waits_for = state.waits_for.saturating_sub(1);
                 if state.waits_for == 0 && state.cause.is_none() {
-                    state.cause = label.or(cause);
+                    state.cause = passed_on;
                     queue.push_back(user);
                 }
                 edge = next;

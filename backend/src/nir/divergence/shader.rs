@@ -42,6 +42,16 @@ pub fn divergence(shader: &Shader) -> Vec<Option<Divergent>> {
     (0..shader.values.len() as Node).map(|value| walker.graph.cause(value).map(public)).collect()
 }
 
+/// The line is still being written.
+fn lacks_sources(shader: &Shader, id: InstrId) -> bool {
+    let written = shader.srcs(id).len();
+    match &shader[id].kind {
+        InstrKind::Alu(alu) => written < alu.op.info().inputs.len(),
+        InstrKind::Intrinsic(op, _) => op.signatures().iter().all(|info| written < info.sources.len()),
+        _ => false,
+    }
+}
+
 /// Something that can be assigned more than once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Cell {
@@ -137,6 +147,7 @@ impl Walker<'_> {
                 return self.graph.jump(*jump == Jump::Break, id.into());
             }
             InstrKind::Const(_) | InstrKind::Undef => (Rule::Uniform, Invariance::All, Sources::new()),
+            _ if lacks_sources(shader, id) => (Rule::Unknown, Invariance::None, Sources::new()),
             InstrKind::Alu(_) | InstrKind::ParallelCopy { .. } => {
                 (Rule::AnySource, Invariance::Innermost, self.sources(id, all))
             }

@@ -1,4 +1,5 @@
 --- The `:Nir` command.
+local choices_by_file = require('nir-analyzer.choices')
 local passes = require('nir-analyzer.passes')
 local pressure = require('nir-analyzer.pressure')
 local server = require('nir-analyzer.server')
@@ -18,12 +19,27 @@ local function one_of(choices)
   end
 end
 
----@param name string
----@param parse? fun(choice: string): any
-local function set(name, parse)
-  return function(choice)
+---@param amount string
+local function set_hints(amount)
+  server.configure(function(settings)
+    settings.hints = amount --[[@as nir.HintAmount]]
+  end)
+end
+
+--- Changes the choice for the current file, or for the one that the current view shows, once the server takes it.
+---@param name 'target'|'wave'
+local function pick(name)
+  return function(word)
+    local buffer = vim.b.nir_source or vim.api.nvim_get_current_buf()
+    local value = word ~= 'auto' and (tonumber(word) or word) or nil
+    local problem = server.refusal(buffer, { [name] = value })
+    if problem then
+      return vim.notify(problem, vim.log.levels.ERROR)
+    end
     server.configure(function(settings)
-      settings[name] = (parse or tostring)(choice)
+      settings.files = choices_by_file.update(buffer, function(choice)
+        choice[name] = value
+      end)
     end)
   end
 end
@@ -41,9 +57,9 @@ local subcommands = {
   pass = { run = passes.go_to, choices = one_of({ 'previous', 'next', 'invalid', 'introduced', 'removed' }) },
   diff = { run = passes.diff },
   compare = { run = passes.compare },
-  target = { run = set('target'), choices = server.targets },
-  wave = { run = set('wave', tonumber), choices = one_of({ '32', '64', 'auto' }) },
-  hints = { run = set('hints'), choices = one_of({ 'off', 'peak', 'changes', 'all' }) },
+  target = { run = pick('target'), choices = server.targets },
+  wave = { run = pick('wave'), choices = one_of({ '32', '64', 'auto' }) },
+  hints = { run = set_hints, choices = one_of({ 'off', 'peak', 'changes', 'all' }) },
   pressure = {
     run = function(style)
       pressure.display(vim.api.nvim_get_current_buf(), style --[[@as nir.PressureStyle]])
@@ -69,6 +85,10 @@ local function run(name, choice)
   if not subcommand.choices then
     return subcommand.run()
   end
+  -- Targets have aliases, which the server checks.
+  if choice and name == 'target' then
+    return subcommand.run(choice)
+  end
   subcommand.choices(function(choices)
     if not choice then
       return vim.ui.select(choices, { prompt = 'NIR ' .. name }, function(picked)
@@ -77,8 +97,7 @@ local function run(name, choice)
         end
       end)
     end
-    -- Targets have aliases, which the server checks.
-    if name == 'target' or vim.list_contains(choices, choice) then
+    if vim.list_contains(choices, choice) then
       return subcommand.run(choice)
     end
     vim.notify((':Nir %s takes one of %s'):format(name, table.concat(choices, ', ')), vim.log.levels.ERROR)

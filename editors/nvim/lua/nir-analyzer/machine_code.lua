@@ -93,6 +93,7 @@ end
 local function create(source)
   local buffer = vim.api.nvim_create_buf(false, true)
   vim.api.nvim_buf_set_name(buffer, ('nir-analyzer://machine-code/%d'):format(source))
+  vim.b[buffer].nir_source = source
   vim.bo[buffer].bufhidden = 'wipe'
   vim.bo[buffer].filetype = 'nir-machine-code'
   vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, desc = 'Close the machine code' })

@@ -5,11 +5,16 @@ M.NAME = 'nir_analyzer'
 
 local PREFIX = 'nir-analyzer/'
 local CONTENT_MODIFIED = vim.lsp.protocol.ErrorCodes.ContentModified
+local INVALID_PARAMS = vim.lsp.protocol.ErrorCodes.InvalidParams
+local CHECK_TIMEOUT_MS = 2000
+
+---@alias nir.HintAmount 'off'|'peak'|'changes'|'all'
 
 ---@class nir.Settings
----@field target? string A name that `:Nir target` completes.
----@field wave? 32|64 The shader's header decides without it.
----@field hints? 'off'|'peak'|'changes'|'all' The lines that get a pressure hint.
+---@field target? string A name that `:Nir target` completes. The log decides without it.
+---@field wave? 32|64 The log decides without it.
+---@field files? table<string, nir.Choice> What `:Nir target` and `:Nir wave` have picked, by URI.
+---@field hints? nir.HintAmount The lines that get a pressure hint.
 ---@field lens? boolean Whether each shader gets a code lens with its figures.
 
 ---@class nir.Compiled
@@ -88,7 +93,18 @@ function M.ask(buffer, method, line, on_answer, more)
   end, buffer)
 end
 
---- Calls back with the names of the targets.
+--- Why the server does not take a choice, such as a misspelt target. It waits, so that the next command sees the choice.
+---@param buffer integer
+---@param choice nir.Choice
+---@return string?
+function M.refusal(buffer, choice)
+  local client = M.client(buffer)
+  local params = vim.tbl_extend('error', { textDocument = vim.lsp.util.make_text_document_params(buffer) }, choice)
+  local answer = client and client:request_sync(PREFIX .. 'shader', params, CHECK_TIMEOUT_MS, buffer)
+  return answer and answer.err and answer.err.code == INVALID_PARAMS and answer.err.message or nil
+end
+
+--- Calls back with `auto` and the names of the targets.
 ---@param on_names fun(names: string[])
 function M.targets(on_names)
   local client = M.client()
@@ -96,9 +112,10 @@ function M.targets(on_names)
     return on_names({})
   end
   client:request(PREFIX .. 'targets', nil, function(_, result)
-    on_names(vim.tbl_map(function(target)
+    local names = vim.tbl_map(function(target)
       return target.name
-    end, result and result.targets or {}))
+    end, result and result.targets or {})
+    on_names(vim.list_extend({ 'auto' }, names))
   end)
 end
 

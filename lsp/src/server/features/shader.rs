@@ -77,6 +77,9 @@ fn describe(view: &View, code: &MachineCode) -> Value {
         "shader": { "range": view.range(code.span()), "stage": figures::stage_name(compiled.stage) },
         "target": compiled.target.name(),
         "wave": compiled.wave,
+        "targetSource": code.targeting().target_origin.name(),
+        "waveSource": code.targeting().wave_origin.name(),
+        "targetConflict": code.targeting().conflict(),
         "summary": code.summary(),
         "figures": figures,
     })
