@@ -1,8 +1,11 @@
 //! What compiling a shader yields, whatever the target.
 
+pub(crate) mod peak;
+
 use ir_syntax::ir::{InstrId, Stage, ValueId};
 
 use crate::Target;
+pub use peak::{Holder, PeakFacts, PeakRow};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -18,6 +21,8 @@ pub struct Compiled {
     pub lines: Vec<LineFacts>,
     /// One for each value of the shader, by [`ValueId::index`].
     pub values: Vec<ValueFacts>,
+    /// `None` when no line is reached.
+    pub peak: Option<PeakFacts>,
     pub unsupported: Vec<Unsupported>,
     /// A file for an assembler.
     pub assembly: String,
@@ -73,9 +78,28 @@ pub struct GcnFigures {
     /// The registers that the hardware allocates to a wave.
     pub allocated: Pressure,
     pub spilled: Pressure,
+    /// In waves of the shader's own size.
     pub waves_per_simd: u32,
-    /// Pairs of a wave count and the most VGPRs that allow it, from the most waves down.
+    /// What has to give way for another wave. Empty when the SIMD is full.
+    pub limits: Vec<Limit>,
+    /// The lanes of a workgroup. Where the text does not settle them, `waves_per_simd` is an upper bound.
+    pub workgroup_lanes: Option<u32>,
+    /// The LDS of a workgroup. The same holds where that is not settled.
+    pub lds_bytes: Option<u32>,
+    /// A workgroup spreads over two compute units.
+    pub is_wgp_mode: bool,
+    /// Pairs of a wave count that this shader can reach and the most VGPRs that allow it, from the most waves down.
     pub occupancy_steps: Vec<(u32, u32)>,
+}
+
+/// What keeps a SIMD from holding more waves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Vgprs,
+    Sgprs,
+    Lds,
+    /// There is room for more waves, but not for a whole workgroup, or no barrier is left for one.
+    Workgroup,
 }
 
 /// A count of registers. R600 has vector registers only.
@@ -83,6 +107,15 @@ pub struct GcnFigures {
 pub struct Pressure {
     pub vgprs: u32,
     pub sgprs: u32,
+}
+
+impl std::iter::Sum for Pressure {
+    fn sum<I: Iterator<Item = Pressure>>(parts: I) -> Pressure {
+        parts.fold(Pressure::default(), |sum, part| Pressure {
+            vgprs: sum.vgprs + part.vgprs,
+            sgprs: sum.sgprs + part.sgprs,
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,10 +1,10 @@
 //! Hover on an instruction: its machine code, its result, the pressure there, and what the operation means.
 
-use backend::{Fate, MachineInstr};
+use backend::{Fate, Holder, MachineInstr};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
-use crate::machine_code::{MachineCode, NoCode, fate_note, next_wave_advice, r600};
+use crate::machine_code::{LiveValue, MachineCode, NoCode, fate_note, r600};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
@@ -37,7 +37,7 @@ impl Page<'_> {
             self.constant(value);
         }
         if let Some(code) = code.filter(|code| code.peak().is_some_and(|(peak, _)| peak == instr)) {
-            self.live_at_peak(code, instr);
+            self.live_at_peak(code);
         }
         self.operation(instr);
     }
@@ -80,22 +80,47 @@ impl Page<'_> {
         self.markdown.code_block("asm", &join(lines, "\n"));
     }
 
-    pub(super) fn live_at_peak(&mut self, code: &MachineCode, peak: InstrId) {
-        self.markdown.paragraph(code.next_wave().map(next_wave_advice).unwrap_or_default());
-        let live = code.live_at(peak);
-        let rows = live.iter().take(MAX_LIVE_VALUES).map(|value| {
-            let defined = self.placed.document.line(value.span.start) + 1;
+    pub(super) fn live_at_peak(&mut self, code: &MachineCode) {
+        let mut live = code.live_at_peak();
+        // The peak is one of VGPRs, and descriptors that live throughout would crowd those out.
+        live.sort_by_key(|value| value.vgprs == 0);
+        let has_only_gprs = r600(code.compiled()).is_some();
+        let row = |name: String, counted: &[LiveValue], details: [String; 3]| {
+            let sum = |size: fn(&LiveValue) -> u32| match counted.iter().map(size).sum::<u32>() {
+                0 => String::new(),
+                sum => sum.to_string(),
+            };
+            let sizes = [Some(sum(|value| value.vgprs)), (!has_only_gprs).then(|| sum(|value| value.sgprs))];
+            [name].into_iter().chain(sizes.into_iter().flatten()).chain(details).collect::<Vec<_>>()
+        };
+        let (shown, hidden) = live.split_at(live.len().min(MAX_LIVE_VALUES));
+        let listed = shown.iter().map(|value| {
+            let name = match value.holder {
+                Holder::Value(_) => markdown::code(&value.name).replace('|', "\\|"),
+                _ => escape(&value.name),
+            };
             let register = value.register.as_deref().map_or(String::new(), markdown::code);
-            let name = markdown::code(&value.name).replace('|', "\\|");
-            vec![name, register, defined.to_string(), count(value.lines, "instruction")]
+            let line = self.placed.document.line(value.span.start) + 1;
+            let details = [register, line.to_string(), count(value.instructions, "instruction")];
+            row(name, std::slice::from_ref(value), details)
         });
+        let rest =
+            (!hidden.is_empty()).then(|| row(format!("{} more", hidden.len()), hidden, Default::default()));
+        let rows: Vec<_> =
+            listed.chain(rest).chain([row("**Total**".to_owned(), &live, Default::default())]).collect();
+        let sizes: &[&str] = if has_only_gprs { &["GPRs"] } else { &["VGPRs", "SGPRs"] };
         if !live.is_empty() {
-            self.markdown.table(&["Live at the peak", "In", "From line", "Live over"], rows);
+            self.markdown.table(
+                &[&["Live at the peak"], sizes, &["Written to", "From line", "Live over"]].concat(),
+                rows,
+            );
         }
-        if live.len() > MAX_LIVE_VALUES {
-            self.markdown
-                .paragraph(format!("And {} more, with shorter ranges.", live.len() - MAX_LIVE_VALUES));
+        if has_only_gprs {
+            self.markdown.paragraph(
+                "A GPR has four channels. The table has the fullest one, which decides the count.",
+            );
         }
+        self.markdown.paragraph(code.occupancy().map(|occupancy| occupancy.explanation).unwrap_or_default());
     }
 
     fn operation(&mut self, instr: InstrId) {

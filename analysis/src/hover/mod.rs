@@ -128,7 +128,7 @@ impl Page<'_> {
         self.caveats(code);
         if let Some((peak, _)) = code.peak() {
             self.markdown.paragraph(format!("Pressure peaks on line {}.", self.placed.line_of(peak)));
-            self.live_at_peak(code, peak);
+            self.live_at_peak(code);
         }
     }
 

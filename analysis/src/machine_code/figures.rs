@@ -21,6 +21,10 @@ pub(crate) fn r600(compiled: &Compiled) -> Option<&R600Figures> {
     }
 }
 
+fn live_peak(compiled: &Compiled) -> Pressure {
+    compiled.peak.as_ref().map(|peak| peak.pressure).unwrap_or_default()
+}
+
 fn slot_percentage(figures: &R600Figures) -> u32 {
     (100 * figures.used_slots).checked_div(figures.alu_groups * figures.slots_per_group).unwrap_or(0)
 }
@@ -52,13 +56,14 @@ impl MachineCode {
             } else {
                 "no spills".to_owned()
             });
-            parts.push(format!("{} per SIMD", count(figures.waves_per_simd, "wave")));
+            parts.push(self.occupancy_summary(figures));
         }
         if let Some(figures) = r600(compiled) {
             parts.extend([
                 count(figures.alu_groups, "ALU group"),
                 format!("{}% of slots used", slot_percentage(figures)),
-                count(figures.gprs, "GPR"),
+                format!("at most {} live", registers(compiled, live_peak(compiled))),
+                format!("{} allocated", count(figures.gprs, "GPR")),
                 format!("stack {}", figures.stack),
             ]);
         }
@@ -91,6 +96,7 @@ impl MachineCode {
             rows.extend([
                 ("ALU groups", figures.alu_groups),
                 ("Slots used (%)", slot_percentage(figures)),
+                ("Live GPRs at the peak", live_peak(compiled).vgprs),
                 ("GPRs", figures.gprs),
                 ("Stack entries", figures.stack),
             ]);

@@ -5,6 +5,7 @@ mod caveats;
 mod comparison;
 mod figures;
 mod listing;
+mod occupancy;
 mod pressure;
 
 use std::any::Any;
@@ -20,6 +21,7 @@ pub use comparison::{ComparedLine, Comparison};
 pub(crate) use figures::{r600, registers};
 pub(crate) use listing::fate_note;
 pub use listing::{Listing, ListingStyle};
+pub use occupancy::Occupancy;
 pub use pressure::*;
 
 use crate::check::moved;

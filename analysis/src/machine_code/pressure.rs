@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use backend::{Compiled, Pressure};
-use ir_syntax::ir::{InstrId, Span, ValueId};
+use backend::{Compiled, Holder, PeakRow, Pressure};
+use ir_syntax::ir::{InstrId, Span};
 
-use super::MachineCode;
 use super::figures::{gcn, r600};
+use super::{MachineCode, Occupancy};
 use crate::markdown::count;
 use crate::parsed::Parsed;
 
@@ -16,8 +16,8 @@ pub struct PressureChart {
     /// The lines that are reached, in the order of the text.
     pub lines: Vec<LinePressure>,
     pub peak: Option<Peak>,
-    /// 0 for a target whose occupancy we do not model.
-    pub waves_per_simd: u32,
+    /// `None` for a target whose occupancy we do not model.
+    pub occupancy: Option<Occupancy>,
     /// Pairs of a wave count and the most VGPRs that allow it, from the most waves down.
     pub occupancy_steps: Vec<(u32, u32)>,
     /// `None` unless fewer VGPRs would allow more waves.
@@ -33,28 +33,30 @@ pub struct LinePressure {
     pub spills: bool,
 }
 
-/// The first line with the most live VGPRs, and among those the most SGPRs.
+/// The first line whose code has the most live VGPRs, and among those the most SGPRs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Peak {
     pub span: Span,
     pub vgprs: u32,
     pub sgprs: u32,
-    /// The longest range first.
+    /// The longest range first. Their registers add up to the peak's.
     pub live: Vec<LiveValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LiveValue {
+    /// A value's name, or words for what has none.
     pub name: String,
-    /// The instruction that defines it.
+    pub holder: Holder,
+    /// Where it starts to hold its registers: for a value, its definition.
     pub span: Span,
     pub register: Option<String>,
     pub vgprs: u32,
     pub sgprs: u32,
-    /// Over how many instructions it is live.
-    pub lines: u32,
+    /// Over how many NIR instructions it is live.
+    pub instructions: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +91,7 @@ impl PressureLines {
             .map(|part| (part.instr.map_or_else(|| parsed.title_span(), span), part.reason.clone()));
         PressureLines {
             lines: lines.collect(),
-            peak: peak(compiled).map(|(instr, _)| span(instr)),
+            peak: compiled.peak.as_ref().map(|peak| span(peak.line)),
             next_wave: next_wave(compiled),
             unsupported: unsupported.collect(),
             has_only_gprs: r600(compiled).is_some(),
@@ -97,14 +99,8 @@ impl PressureLines {
     }
 }
 
-fn peak(compiled: &Compiled) -> Option<(InstrId, Pressure)> {
-    let reached =
-        compiled.lines.iter().zip(0..).filter_map(|(facts, id)| Some((InstrId(id), facts.pressure?)));
-    reached.min_by_key(|(_, pressure)| Reverse((pressure.vgprs, pressure.sgprs)))
-}
-
-/// When the peak would already fit the next step, something else limits the waves, such as shared memory.
-fn next_wave(compiled: &Compiled) -> Option<NextWave> {
+/// The steps allow for SGPRs, LDS and the workgroup, so there is a higher one only if VGPRs alone are in the way.
+pub(super) fn next_wave(compiled: &Compiled) -> Option<NextWave> {
     let figures = gcn(compiled)?;
     let &(waves, most) =
         figures.occupancy_steps.iter().rfind(|(waves, _)| *waves > figures.waves_per_simd)?;
@@ -127,45 +123,50 @@ impl MachineCode {
         let figures = gcn(self.compiled());
         PressureChart {
             lines,
-            peak: self.peak().map(|(instr, Pressure { vgprs, sgprs })| Peak {
-                span: self.span_of(instr),
+            peak: self.peak().map(|(line, Pressure { vgprs, sgprs })| Peak {
+                span: self.span_of(line),
                 vgprs,
                 sgprs,
-                live: self.live_at(instr),
+                live: self.live_at_peak(),
             }),
-            waves_per_simd: figures.map_or(0, |figures| figures.waves_per_simd),
+            occupancy: self.occupancy(),
             occupancy_steps: figures.map_or_else(Vec::new, |figures| figures.occupancy_steps.clone()),
             next_wave,
         }
     }
 
     pub(crate) fn peak(&self) -> Option<(InstrId, Pressure)> {
-        peak(self.compiled())
+        self.compiled().peak.as_ref().map(|peak| (peak.line, peak.pressure))
     }
 
-    pub(crate) fn next_wave(&self) -> Option<NextWave> {
-        next_wave(self.compiled())
-    }
-
-    /// The values that hold registers on a line, the longest range first.
-    pub(crate) fn live_at(&self, line: InstrId) -> Vec<LiveValue> {
-        let values = self.compiled().values.iter().zip((0..).map(ValueId));
-        let live =
-            values.filter(|(facts, _)| facts.live.iter().any(|&(first, last)| first <= line && line <= last));
-        let mut live: Vec<_> = live
-            .map(|(facts, value)| LiveValue {
-                name: self.placed.value_name(value).to_owned(),
-                span: match self.shader()[value].def {
-                    Some(def) => self.span_of(def),
-                    None => self.placed.absolute(self.shader()[value].span),
-                },
-                register: facts.register.clone(),
-                vgprs: facts.size.vgprs,
-                sgprs: facts.size.sgprs,
-                lines: facts.live.iter().map(|(first, last)| last.0.abs_diff(first.0) + 1).sum(),
-            })
-            .collect();
-        live.sort_by_key(|value| Reverse(value.lines));
+    /// The longest range first.
+    pub(crate) fn live_at_peak(&self) -> Vec<LiveValue> {
+        let Some(peak) = &self.compiled().peak else { return Vec::new() };
+        let mut live: Vec<_> = peak.rows.iter().map(|row| self.live_value(row, peak.line)).collect();
+        live.sort_by_key(|value| Reverse(value.instructions));
         live
+    }
+
+    fn live_value(&self, row: &PeakRow, peak: InstrId) -> LiveValue {
+        let (shader, name) = (self.shader(), |value| self.placed.value_name(value));
+        let start = shader.entrypoint().and_then(|entry| shader[entry].instr_ids().next());
+        let (name, line) = match row.holder {
+            Holder::Value(value) => (name(value).to_owned(), shader[value].def),
+            Holder::Input(Some(value)) if shader[value].def.is_none() => (name(value).to_owned(), start),
+            Holder::Input(Some(value)) => (format!("input for {}", name(value)), start),
+            Holder::Input(None) => ("inputs of the wave".to_owned(), start),
+            Holder::Early(value) => (format!("{}, computed early", name(value)), None),
+            Holder::Temporary(line) => ("compiler's temporaries".to_owned(), line.or(start)),
+            Holder::Arrays => ("indexed arrays".to_owned(), start),
+        };
+        LiveValue {
+            name,
+            holder: row.holder,
+            span: self.span_of(line.unwrap_or(peak)),
+            register: row.register.clone(),
+            vgprs: row.size.vgprs,
+            sgprs: row.size.sgprs,
+            instructions: row.instructions,
+        }
     }
 }

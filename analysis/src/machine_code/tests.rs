@@ -96,12 +96,57 @@ fn hints_come_in_the_amount_asked_for() {
 #[test]
 fn the_peak_lists_what_is_live_and_what_another_wave_takes() {
     let chart_of = |count| code(&Fixture::new(&with_live_values(count as usize)), "").pressure();
+    let waves_of = |count| chart_of(count).occupancy.unwrap().waves;
     let chart = chart_of(70);
     let (peak, next) = (chart.peak.unwrap(), chart.next_wave.unwrap());
-    assert!(peak.live.len() >= 69 && peak.live.is_sorted_by_key(|value| std::cmp::Reverse(value.lines)));
-    assert!(chart_of(70 - next.shed_vgprs).waves_per_simd >= next.waves);
-    assert_eq!(chart_of(71 - next.shed_vgprs).waves_per_simd, chart.waves_per_simd);
+    assert!(
+        peak.live.len() >= 69 && peak.live.is_sorted_by_key(|value| std::cmp::Reverse(value.instructions))
+    );
+    assert!(waves_of(70 - next.shed_vgprs) >= next.waves);
+    assert_eq!(waves_of(71 - next.shed_vgprs), waves_of(70));
     assert_eq!(chart_of(2).next_wave, None);
+}
+
+#[test]
+fn the_hovers_table_adds_up_when_it_is_cut_short() {
+    let hover = hover(&Fixture::new(&with_live_values(70).replace("MESA_SHADER", "MESA$0_SHADER")));
+    let table = hover.lines().skip_while(|line| !line.starts_with("| Live at the peak")).skip(2);
+    let cells =
+        table.take_while(|line| line.starts_with('|')).map(|line| line.split('|').nth(2).unwrap().trim());
+    let vgprs: Vec<u32> = cells.map(|cell| cell.parse().unwrap()).collect();
+    assert_eq!(vgprs, [[1; 12].as_slice(), &[58, 70]].concat(), "{hover}");
+}
+
+#[test]
+fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
+    let with_lds = |bytes| code(&Fixture::new(&with_live_values(70).replace("8192", bytes)), "gfx1030");
+    let (roomy, tight) = (with_lds("8192"), with_lds("20000"));
+    assert!(
+        roomy.summary().contains("6 waves per SIMD, limited by VGPRs and workgroup size"),
+        "{}",
+        roomy.summary()
+    );
+    assert_eq!(roomy.pressure().next_wave.map(|next| (next.waves, next.shed_vgprs)), Some((8, 6)));
+    assert_eq!(tight.pressure().next_wave, None);
+    assert_eq!(
+        tight.occupancy().unwrap().explanation,
+        "Occupancy: 6 waves per SIMD, limited by VGPRs and LDS. Each workgroup of 256 lanes takes 20000 bytes of LDS on \
+         one compute unit. Freeing VGPRs alone would not add a wave. RADV's \"Subgroups per SIMD\" counts waves of 32 \
+         lanes; in that unit this is 12."
+    );
+}
+
+#[test]
+fn occupancy_is_a_bound_without_the_header_and_is_converted_beside_radvs_figure() {
+    let summary = |text: &str, target| code(&Fixture::new(text), target).summary();
+    let whole = with_live_values(2);
+    assert!(summary(&whole, "gfx1030").contains("· 16 waves per SIMD"));
+    assert!(
+        summary(&whole.replace("shared_size: 8192\n", ""), "gfx1030").contains("· up to 16 waves per SIMD")
+    );
+    let logged = format!("{whole}Compute Shader:\n*** SHADER STATS ***\nSubgroups per SIMD: 32\n");
+    assert!(summary(&logged, "gfx1030").contains("16 waves per SIMD (32 in RADV's wave32 units)"));
+    assert!(!summary(&logged, "gfx900").contains("RADV") && !summary(&whole, "gfx1030").contains("RADV"));
 }
 
 #[test]

@@ -6,9 +6,11 @@ mod budget;
 mod check;
 pub(crate) mod finish;
 pub(crate) mod isa;
+mod launch;
 mod liveness;
 mod lower;
 pub(crate) mod mir;
+mod occupancy;
 mod optimize;
 mod report;
 mod schedule;
@@ -22,6 +24,7 @@ mod views;
 use ir_syntax::ir::Shader;
 
 use crate::{Compiled, Error, Options, nir};
+use launch::Launch;
 use liveness::{Demand, Liveness};
 use mir::Program;
 use report::{Lives, Remarks};
@@ -103,6 +106,7 @@ fn select_and_optimize(
     let (mut program, refused) = select::select(&lowered, machine, shader, left_out, poll);
     lowered.unsupported.extend(refused);
     let same_as = optimize::optimize(&mut program, poll).same_as;
+    program.launch = Launch::of(shader, &program)?;
     Ok((program, Remarks { unsupported: lowered.unsupported, same_as }))
 }
 

@@ -1,4 +1,4 @@
-//! The chips, and what limits a program on each: instructions, register files and occupancy.
+//! The chips, and the instructions and registers that a program can use on each.
 
 use super::isa::Op;
 
@@ -39,8 +39,9 @@ pub(crate) struct Chip {
     /// Memory instructions may be replayed, which takes two more SGPRs.
     pub(crate) xnack: bool,
     /// Every wave has to allocate 96 SGPRs.
-    fixed_sgprs: bool,
-    max_waves: u8,
+    pub(super) fixed_sgprs: bool,
+    /// The wave slots of a SIMD.
+    pub(super) max_waves: u8,
 }
 
 const DOT: u8 = 1 << 0;
@@ -53,7 +54,9 @@ const SGPRS96: u8 = 1 << 6;
 const WAVES8: u8 = 1 << 7;
 
 /// Name, generation, features beyond the generation's own, and aliases.
-const CHIPS: &[(&str, Gfx, u8, &[&str])] = &[
+type Row = (&'static str, Gfx, u8, &'static [&'static str]);
+
+const CHIPS: &[Row] = &[
     ("gfx600", Gfx::Gfx6, FMA, &["tahiti"]),
     ("gfx601", Gfx::Gfx6, 0, &["pitcairn", "verde"]),
     ("gfx602", Gfx::Gfx6, 0, &["oland", "hainan"]),
@@ -65,7 +68,7 @@ const CHIPS: &[(&str, Gfx, u8, &[&str])] = &[
     ("gfx705", Gfx::Gfx7, BANKS16, &[]),
     ("gfx801", Gfx::Gfx8, FMA | XNACK, &["carrizo"]),
     ("gfx802", Gfx::Gfx8, SGPRS96, &["tonga", "iceland"]),
-    ("gfx803", Gfx::Gfx8, WAVES8, &["polaris10", "polaris11", "polaris12", "vegam", "fiji"]),
+    ("gfx803", Gfx::Gfx8, WAVES8, &["polaris10", "polaris11", "polaris12", "vegam"]),
     ("gfx805", Gfx::Gfx8, SGPRS96, &["tongapro"]),
     ("gfx810", Gfx::Gfx8, BANKS16 | XNACK, &["stoney"]),
     ("gfx900", Gfx::Gfx9, 0, &["vega10"]),
@@ -97,9 +100,17 @@ const CHIPS: &[(&str, Gfx, u8, &[&str])] = &[
     ("gfx1201", Gfx::Gfx12, LARGE, &["navi48"]),
 ];
 
+/// Chips that differ from the others of their name, and so are found by their alias alone.
+const VARIANTS: &[Row] = &[("gfx803", Gfx::Gfx8, 0, &["fiji"])];
+
 impl Chip {
+    /// One for each of LLVM's names.
     pub(crate) fn all() -> impl Iterator<Item = Chip> {
-        CHIPS.iter().map(|&(name, gfx, features, _)| Chip {
+        CHIPS.iter().map(Chip::new)
+    }
+
+    fn new(&(name, gfx, features, _): &Row) -> Chip {
+        Chip {
             name,
             gfx,
             dot_products: features & DOT != 0 || gfx >= Gfx::Gfx10_3,
@@ -115,14 +126,14 @@ impl Chip {
                 Gfx::Gfx10 => 20,
                 _ => 16,
             },
-        })
+        }
     }
 
     /// Finds a chip by LLVM's name or an alias, in either case.
     pub(crate) fn by_name(name: &str) -> Option<Chip> {
         let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
-        let index = CHIPS.iter().position(|(own, _, _, aliases)| is_it(own) || aliases.iter().any(is_it))?;
-        Chip::all().nth(index)
+        let mut rows = CHIPS.iter().chain(VARIANTS);
+        rows.find(|(own, _, _, aliases)| is_it(own) || aliases.iter().any(is_it)).map(Chip::new)
     }
 }
 
@@ -163,121 +174,5 @@ impl Machine {
 
     pub(crate) fn addressable_vgprs(self) -> u16 {
         256
-    }
-
-    pub(crate) fn sgpr_granule(self) -> u16 {
-        match self.gfx() {
-            _ if self.chip.fixed_sgprs => 96,
-            Gfx::Gfx6 | Gfx::Gfx7 => 8,
-            Gfx::Gfx8 | Gfx::Gfx9 => 16,
-            _ => 128,
-        }
-    }
-
-    pub(crate) fn vgpr_granule(self) -> u16 {
-        self.physical_vgprs() / if self.gfx() == Gfx::Gfx10 { 128 } else { 64 }
-    }
-
-    fn physical_sgprs(self) -> u16 {
-        match self.gfx() {
-            Gfx::Gfx6 | Gfx::Gfx7 => 512,
-            Gfx::Gfx8 | Gfx::Gfx9 => 800,
-            _ => 128 * self.max_waves(),
-        }
-    }
-
-    fn physical_vgprs(self) -> u16 {
-        match self.gfx() {
-            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => 256,
-            _ => (if self.chip.large_vgpr_file { 1536 } else { 1024 }) / u16::from(self.lane_mask_dwords()),
-        }
-    }
-
-    /// Before GFX10, `vcc` and the replay mask come out of a wave's allocation.
-    fn reserved_sgprs(self) -> u16 {
-        if self.gfx() >= Gfx::Gfx10 { 0 } else { 2 + 2 * u16::from(self.chip.xnack) }
-    }
-
-    /// What a wave that uses `sgprs` is given.
-    pub(crate) fn allocated_sgprs(self, sgprs: u16) -> u16 {
-        (sgprs + self.reserved_sgprs()).max(1).next_multiple_of(self.sgpr_granule())
-    }
-
-    /// What a wave that uses `vgprs` is given.
-    pub(crate) fn allocated_vgprs(self, vgprs: u16) -> u16 {
-        vgprs.max(1).next_multiple_of(self.vgpr_granule())
-    }
-
-    pub(crate) fn max_waves(self) -> u16 {
-        self.chip.max_waves.into()
-    }
-
-    /// The most VGPRs that leave room for `waves` waves on a SIMD.
-    pub(crate) fn max_vgprs(self, waves: u16) -> u16 {
-        let share = self.physical_vgprs() / waves.clamp(1, self.max_waves());
-        (share - share % self.vgpr_granule()).min(self.addressable_vgprs())
-    }
-
-    /// The most SGPRs, not counting `vcc`, that leave room for `waves` waves on a SIMD.
-    pub(crate) fn max_sgprs(self, waves: u16) -> u16 {
-        let share =
-            (self.physical_sgprs() / waves.clamp(1, self.max_waves())).clamp(self.sgpr_granule(), 128);
-        (share - share % self.sgpr_granule() - self.reserved_sgprs()).min(self.addressable_sgprs())
-    }
-
-    /// How many waves of one workgroup a SIMD has to hold, since a workgroup starts all at once.
-    pub(crate) fn min_waves(self, workgroup_size: u32) -> u16 {
-        workgroup_size.div_ceil(self.wave.into()).div_ceil(SIMDS).clamp(1, self.max_waves().into()) as u16
-    }
-
-    /// Occupancy, in waves of this machine's size.
-    pub(crate) fn waves_per_simd(self, vgprs: u16, sgprs: u16, lds_bytes: u32, workgroup_size: u32) -> u16 {
-        let by_registers = (self.physical_vgprs() / self.allocated_vgprs(vgprs))
-            .min(self.physical_sgprs() / self.allocated_sgprs(sgprs))
-            .min(self.max_waves());
-        let (lds_size, lds_granule, barriers) = match self.gfx() {
-            Gfx::Gfx6 => (64 << 10, 256, 16),
-            Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => (64 << 10, 512, 16),
-            Gfx::Gfx10 => (128 << 10, 512, 32),
-            _ => (128 << 10, 1024, 32),
-        };
-        let waves_per_group = workgroup_size.div_ceil(self.wave.into()).max(1);
-        let mut groups = u32::from(by_registers) * SIMDS / waves_per_group;
-        if lds_bytes > 0 {
-            groups = groups.min(lds_size / lds_granule / lds_bytes.div_ceil(lds_granule));
-        }
-        if waves_per_group > 1 {
-            groups = groups.min(barriers);
-        }
-        (groups * waves_per_group).div_ceil(SIMDS) as u16
-    }
-}
-
-/// The SIMDs that share LDS: those of a compute unit, or from GFX10 of a workgroup processor.
-const SIMDS: u32 = 4;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::amd::isa::tests::machine;
-
-    #[test]
-    fn occupancy_follows_the_scarcest_resource() {
-        assert_eq!(machine("vega10", 64).waves_per_simd(25, 16, 0, 64), 9);
-        assert_eq!(machine("vega10", 64).waves_per_simd(8, 95, 0, 64), 7);
-        assert_eq!(machine("navi21", 64).waves_per_simd(65, 16, 0, 64), 7);
-        assert_eq!(machine("navi31", 32).waves_per_simd(97, 16, 0, 64), 12);
-        assert_eq!(machine("navi21", 64).waves_per_simd(8, 16, 32 << 10, 256), 4);
-    }
-
-    #[test]
-    fn register_limits_give_their_occupancy() {
-        for machine in Chip::all().map(|chip| Machine { chip, wave: 64 }) {
-            for waves in 1..=8 {
-                let reached =
-                    machine.waves_per_simd(machine.max_vgprs(waves), machine.max_sgprs(waves), 0, 64);
-                assert!(reached >= waves, "{} with {waves} waves", machine.chip.name);
-            }
-        }
     }
 }

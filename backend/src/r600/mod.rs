@@ -57,6 +57,7 @@ pub(crate) fn compile(shader: &Shader, chip: Chip, poll: &dyn Fn()) -> Result<Co
         figures: Figures::R600(report::figures(chip.class, &steps, &assembled, &allocation)),
         lines: report::lines(shader, &selected, (&code.storage, &allocation), &instructions, &unsupported),
         values: report::values(shader, &selected, &code.storage, &allocation),
+        peak: report::peak(shader, &selected, &code.storage, &allocation),
         assembly: report::assembly(&instructions),
         binary: assembled.words.iter().flat_map(|word| word.to_le_bytes()).collect(),
         instructions,

@@ -1,15 +1,18 @@
 //! What compiling found out, by line and by value of the shader.
 
+mod pressure;
+
 use ir_syntax::ir::{InstrId, Shader, ValueId};
 
 use super::Class;
 use super::allocate::Allocation;
 use super::assemble::Assembled;
-use super::isa::{Step, print, sel};
+use super::isa::{Step, print};
 use super::mir::{Storage, Temp};
 use super::select::Selected;
 use crate::origin::Origin;
 use crate::{Fate, LineFacts, MachineInstr, Pressure, R600Figures, Unsupported, ValueFacts, fates};
+pub(super) use pressure::peak;
 
 /// In the order of the driver's disassembly: each control-flow instruction, then its clause.
 pub(super) fn instructions(class: Class, steps: &[Step], assembled: &Assembled) -> Vec<MachineInstr> {
@@ -65,26 +68,8 @@ fn gprs(count: u32) -> Pressure {
     Pressure { vgprs: count, sgprs: 0 }
 }
 
-/// At each moment, the live temporaries of the fullest channel, without those in clause temporaries.
-fn live_registers(storage: &Storage, allocation: &Allocation) -> Vec<u32> {
-    let lives =
-        || allocation.lives.iter().zip(0..).filter_map(|(life, temp)| Some((life.as_ref()?, Temp(temp))));
-    let last =
-        lives().map(|(life, _)| life.end).chain(allocation.moments.iter().map(|moment| moment.1)).max();
-    let mut changes = vec![[0i32; 4]; last.unwrap_or(0) as usize + 2];
-    for (life, temp) in lives().filter(|(_, temp)| allocation.registers[temp.0] < Some(sel::CLAUSE_TEMPS)) {
-        changes[life.start as usize][storage.channel(temp)] += 1;
-        changes[life.end as usize + 1][storage.channel(temp)] -= 1;
-    }
-    for array in &storage.arrays {
-        changes[0][..array.channels].iter_mut().for_each(|count| *count += array.rows as i32);
-    }
-    let mut live = [0; 4];
-    let fullest = |change: &[i32; 4]| {
-        live = std::array::from_fn(|channel| live[channel] + change[channel]);
-        live.into_iter().max().unwrap_or(0) as u32
-    };
-    changes.iter().map(fullest).collect()
+fn is_input(storage: &Storage, temp: Temp) -> bool {
+    storage.temps[temp.0].vector.is_some_and(|vector| storage.vectors[vector].input.is_some())
 }
 
 pub(super) fn lines(
@@ -95,13 +80,10 @@ pub(super) fn lines(
     unsupported: &[Unsupported],
 ) -> Vec<LineFacts> {
     let mut fates = vec![Fate::Unused; shader.instrs.len()];
-    let is_input = |temp: Temp| {
-        storage.temps[temp.0].vector.is_some_and(|vector| storage.vectors[vector].input.is_some())
-    };
     let inputs = selected
         .homes
         .iter()
-        .filter(|&&(_, temp)| is_input(temp))
+        .filter(|&&(_, temp)| is_input(storage, temp))
         .filter_map(|&(value, _)| shader[value].def);
     let is_load = |line: &InstrId| matches!(shader[*line].kind, ir_syntax::ir::InstrKind::Intrinsic(..));
     inputs.filter(is_load).for_each(|line| fates[line.index()] = Fate::Free);
@@ -109,25 +91,9 @@ pub(super) fn lines(
     unsupported.iter().filter_map(|part| part.instr).for_each(|line| fates[line.index()] = Fate::Unsupported);
     fates::settle(shader, &mut fates);
 
-    let live = live_registers(storage, allocation);
-    let mut own = vec![None; fates.len()];
-    for (line, moment) in
-        allocation.moments.iter().filter_map(|&(origin, moment)| Some((origin.instr()?, moment as usize)))
-    {
-        own[line.index()] = own[line.index()].max(Some(live[moment].max(live[moment + 1])));
-    }
-    // A line without code has what the line before it has.
-    let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
-    let mut current = live[1];
-    let facts = |(line, (fate, own)): (usize, (Fate, Option<u32>))| {
-        current = own.unwrap_or(current);
-        LineFacts {
-            fate,
-            pressure: (own.is_some() || entry.contains(&line)).then_some(gprs(current)),
-            spills: false,
-        }
-    };
-    fates.into_iter().zip(own).enumerate().map(facts).collect()
+    let facts =
+        |(fate, live): (Fate, Option<u32>)| LineFacts { fate, pressure: live.map(gprs), spills: false };
+    fates.into_iter().zip(pressure::by_line(shader, storage, allocation)).map(facts).collect()
 }
 
 pub(super) fn values(

@@ -1,4 +1,4 @@
-// The pressure page: the chart, what it takes to gain a wave, and the values live at the peak.
+// The pressure page: the chart, what limits occupancy, and the values live at the peak.
 
 import type { LiveValue, Pressure } from '../src/protocol';
 import { Chart, registerKind } from './chart';
@@ -6,8 +6,13 @@ import { count, html } from './dom';
 import { connect, jumpTo } from './host';
 
 const MOST_VALUES = 500;
+const FULLEST_CHANNEL = 'A GPR has four channels. The table has the fullest one, which decides the count.';
 
-connect<Pressure>({
+interface Explained extends Pressure {
+  occupancy: { explanation: string } | null;
+}
+
+connect<Explained>({
   fitsWidth: true,
   draw(pressure, main) {
     const chart = new Chart(pressure, main.clientWidth);
@@ -16,18 +21,34 @@ connect<Pressure>({
   },
 });
 
-function describePeak(pressure: Pressure): HTMLElement[] {
-  const { peak, nextWave } = pressure;
+function describePeak(pressure: Explained): HTMLElement[] {
+  const { peak, occupancy } = pressure;
   if (!peak) {
     return [];
   }
-  const advice = nextWave
-    ? ` Free ${count(nextWave.vgprsToFree, 'VGPR')} to reach ${count(nextWave.waves, 'wave')}.`
-    : '';
-  const headings = ['Live at the peak', 'Register', 'Size', 'Live range'].map((text) => html('th', {}, text));
   const kind = registerKind(pressure);
-  const rows = peak.live.slice(0, MOST_VALUES).map((value) => valueRow(value, kind));
-  const leftOut = peak.live.length - MOST_VALUES;
+  const sizes = (values: LiveValue[]) => {
+    const sum = (figure: 'vgprs' | 'sgprs') => values.reduce((total, value) => total + value[figure], 0);
+    const sums = kind === 'GPR' ? [sum('vgprs')] : [sum('vgprs'), sum('sgprs')];
+    return sums.map((registers) => html('td', {}, registers > 0 ? String(registers) : ''));
+  };
+  const valueRow = (value: LiveValue) =>
+    html(
+      'tr',
+      {},
+      html('td', { class: 'code' }, link(value.name, value.range.start.line)),
+      ...sizes([value]),
+      html('td', { class: 'code' }, value.register ?? ''),
+      html('td', {}, String(value.range.start.line + 1)),
+      html('td', {}, count(value.length, 'instruction')),
+    );
+  const sumRow = (name: string, values: LiveValue[]) => html('tr', {}, html('th', {}, name), ...sizes(values));
+
+  // The peak is one of VGPRs, and descriptors that live throughout would crowd those out.
+  const live = peak.live.toSorted((a, b) => Number(a.vgprs === 0) - Number(b.vgprs === 0));
+  const leftOut = live.slice(MOST_VALUES);
+  const files = kind === 'GPR' ? ['GPRs'] : ['VGPRs', 'SGPRs'];
+  const headings = ['Live at the peak', ...files, 'Written to', 'From line', 'Live over'];
   return [
     html(
       'p',
@@ -35,23 +56,17 @@ function describePeak(pressure: Pressure): HTMLElement[] {
       `The peak is ${count(peak.vgprs, kind)} at `,
       link(`line ${peak.line + 1}`, peak.line),
       '.',
-      html('strong', {}, advice),
     ),
-    html('table', {}, html('tr', {}, ...headings), ...rows),
-    html('p', { class: 'quiet' }, leftOut > 0 ? `And ${leftOut} more with shorter ranges.` : ''),
+    html('p', {}, occupancy?.explanation ?? FULLEST_CHANNEL),
+    html(
+      'table',
+      {},
+      html('tr', {}, ...headings.map((text) => html('th', {}, text))),
+      ...live.slice(0, MOST_VALUES).map(valueRow),
+      ...(leftOut.length > 0 ? [sumRow(`${leftOut.length} more`, leftOut)] : []),
+      sumRow('Total', live),
+    ),
   ];
-}
-
-function valueRow({ name, range, register, vgprs, sgprs, length }: LiveValue, kind: string): HTMLElement {
-  const sizes = [vgprs > 0 && count(vgprs, kind), sgprs > 0 && count(sgprs, 'SGPR')];
-  return html(
-    'tr',
-    {},
-    html('td', { class: 'code' }, link(name, range.start.line)),
-    html('td', { class: 'code' }, register ?? ''),
-    html('td', {}, sizes.filter(Boolean).join(', ')),
-    html('td', {}, count(length, 'line')),
-  );
 }
 
 function link(text: string, line: number): HTMLElement {

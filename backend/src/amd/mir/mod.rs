@@ -20,6 +20,7 @@ use ir_syntax::ir::{Stage, ValueId};
 use smallvec::SmallVec;
 
 use super::abi::Input;
+use super::launch::Launch;
 use super::target::Machine;
 
 /// A position in [`Program::blocks`].
@@ -69,7 +70,10 @@ pub(crate) struct Program {
     pub(crate) inputs: Vec<(Input, Temp)>,
     /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or receive.
     pub(crate) whole_wave_vgprs: u8,
+    /// The most lanes that the shader's own workgroup can have.
     pub(crate) workgroup_size: u32,
+    /// Known once selection is done.
+    pub(crate) launch: Launch,
     /// Every wave starts with all its lanes active.
     pub(crate) starts_full: bool,
     pub(crate) shared_bytes: u32,
@@ -99,6 +103,7 @@ impl Program {
             inputs,
             whole_wave_vgprs,
             workgroup_size,
+            launch: Launch::single_wave(machine),
             shared_bytes,
             scratch_bytes,
             constant_data,

@@ -1,16 +1,30 @@
 //! Pressure and live ranges by line, taken from the program before it is scheduled.
 
+use std::cmp::Reverse;
+
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
 
+use super::peak::Census;
 use crate::amd::liveness::{Demand, Liveness};
 use crate::amd::mir::{Program, Temp};
 
 pub(crate) struct Lives {
     pub(super) peak: Demand,
-    /// By line.
+    /// By line. Every instruction counts toward some line, so the most here is `peak`.
     pub(super) pressure: Vec<Option<Demand>>,
-    /// By temporary that is the home of a value: the runs of lines over which it is live.
+    pub(super) census: Option<Census>,
+    /// By temporary that is the home of a value or live at the peak: the runs of lines over which it is live.
     runs: Vec<Vec<(InstrId, InstrId)>>,
+}
+
+/// The registers in use at one instruction of the program.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub(super) block: usize,
+    pub(super) index: usize,
+    /// The line that they count toward.
+    pub(super) line: InstrId,
+    pub(super) during: Demand,
 }
 
 /// An instruction whose line is in step with its position. Copies for phis and inlined code are not.
@@ -24,38 +38,93 @@ struct Anchor {
 
 impl Lives {
     pub(crate) fn new(shader: &Shader, program: &Program, liveness: &Liveness) -> Lives {
-        let whole_wave = Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() };
-        let (mut pressure, mut candidates) = (vec![None; shader.instrs.len()], Vec::new());
-        let (mut position, mut vgprs) = (0, 0);
-        for (index, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
-            // The lanes' values wait in their registers while the wave runs scalar blocks.
-            let waiting = Demand { sgprs: 0, vgprs: if block.is_logical { 0 } else { vgprs } } + whole_wave;
-            let mut before =
-                liveness.blocks[index].live_in.iter().fold(waiting, |sum, &temp| sum + temp.into());
-            for (instr, usage) in block.instrs.iter().zip(&sets.usage) {
-                let after = usage.after + waiting;
-                if let Some(line) = instr.origin.instr() {
-                    let most: &mut Option<Demand> = &mut pressure[line.index()];
-                    *most = Some(most.unwrap_or_default().max(usage.during + waiting));
-                    candidates.extend((!is_construct(shader, line)).then_some(Anchor {
-                        position,
-                        line,
-                        before,
-                        after,
-                    }));
-                }
-                (position, before, vgprs) = (position + 1, after, after.vgprs - whole_wave.vgprs);
-            }
+        let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
+        let (mut moments, candidates) = measure(shader, program, liveness, InstrId(entry.start as u32));
+        let is_in_entry = |line: InstrId| entry.contains(&line.index());
+        let in_entry: Vec<_> = candidates.iter().copied().filter(|anchor| is_in_entry(anchor.line)).collect();
+        let anchors = longest_ascending(&in_entry);
+        keep_in_step(&mut moments, &anchors, InstrId(entry.start as u32), is_in_entry);
+        // A function without lines has nowhere to show its code.
+        moments.retain(|_| !entry.is_empty());
+
+        let mut pressure: Vec<Option<Demand>> = vec![None; shader.instrs.len()];
+        for moment in &moments {
+            let most = &mut pressure[moment.line.index()];
+            *most = Some(most.unwrap_or_default().max(moment.during));
         }
-        let anchors = longest_ascending(&candidates);
-        for line in shader.entrypoint().into_iter().flat_map(|entry| shader[entry].instr_ids()) {
-            pressure[line.index()].get_or_insert_with(|| pressure_at(shader, &anchors, line));
+        let measured = pressure.iter().zip(0..).filter_map(|(most, line)| Some((InstrId(line), (*most)?)));
+        let highest = measured.min_by_key(|(_, most)| Reverse((most.vgprs, most.sgprs)));
+        let census = highest.map(|(line, _)| Census::take(shader, program, liveness, &moments, line));
+        for line in entry {
+            pressure[line].get_or_insert_with(|| pressure_at(shader, &anchors, InstrId(line as u32)));
         }
-        Lives { peak: liveness.peak + whole_wave, pressure, runs: runs(shader, program, liveness, &anchors) }
+
+        let mut is_followed = vec![false; program.classes.len()];
+        let counted = census.iter().flat_map(Census::temps);
+        program
+            .homes
+            .iter()
+            .map(|&(_, temp)| temp)
+            .chain(counted)
+            .for_each(|temp| is_followed[temp.index()] = true);
+        let runs = runs(shader, program, liveness, &longest_ascending(&candidates), &is_followed);
+        Lives { peak: liveness.peak + whole_wave(program), pressure, census, runs }
     }
 
     pub(super) fn runs(&self, temp: Temp) -> &[(InstrId, InstrId)] {
         &self.runs[temp.index()]
+    }
+}
+
+fn whole_wave(program: &Program) -> Demand {
+    Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() }
+}
+
+/// A moment for each instruction, on the line that it came from, and the instructions that could be anchors.
+fn measure(
+    shader: &Shader,
+    program: &Program,
+    liveness: &Liveness,
+    first: InstrId,
+) -> (Vec<Moment>, Vec<Anchor>) {
+    let (whole_wave, mut vgprs) = (whole_wave(program), 0);
+    let (mut moments, mut candidates) = (Vec::new(), Vec::new());
+    for (at, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
+        // The lanes' values wait in their registers while the wave runs scalar blocks.
+        let waiting = Demand { sgprs: 0, vgprs: if block.is_logical { 0 } else { vgprs } } + whole_wave;
+        let mut before = sets.live_in.iter().fold(waiting, |sum, &temp| sum + temp.into());
+        for (index, (instr, usage)) in block.instrs.iter().zip(&sets.usage).enumerate() {
+            let (origin, after) = (instr.origin.instr(), usage.after + waiting);
+            if let Some(line) = origin.filter(|&line| !is_construct(shader, line)) {
+                candidates.push(Anchor { position: moments.len() as u32, line, before, after });
+            }
+            moments.push(Moment {
+                block: at,
+                index,
+                line: origin.unwrap_or(first),
+                during: usage.during + waiting,
+            });
+            (before, vgprs) = (after, after.vgprs - whole_wave.vgprs);
+        }
+    }
+    (moments, candidates)
+}
+
+/// Code that runs away from its own line, such as an export or the end of an `if`, counts toward the line where
+/// it runs. Inlined code stays with the callee's lines.
+fn keep_in_step(
+    moments: &mut [Moment],
+    anchors: &[Anchor],
+    first: InstrId,
+    is_in_entry: impl Fn(InstrId) -> bool,
+) {
+    let (mut so_far, mut anchors) = (first, anchors.iter().peekable());
+    for (moment, position) in moments.iter_mut().zip(0..).filter(|(moment, _)| is_in_entry(moment.line)) {
+        if anchors.peek().is_none_or(|next| moment.line <= next.line) {
+            so_far = so_far.max(moment.line);
+        }
+        anchors.next_if(|next| next.position == position);
+        moment.line = so_far;
     }
 }
 
@@ -98,9 +167,8 @@ fn runs(
     program: &Program,
     liveness: &Liveness,
     anchors: &[Anchor],
+    is_followed: &[bool],
 ) -> Vec<Vec<(InstrId, InstrId)>> {
-    let mut is_home = vec![false; program.classes.len()];
-    program.homes.iter().for_each(|(_, temp)| is_home[temp.index()] = true);
     let mut runs: Vec<Vec<(InstrId, InstrId)>> = vec![Vec::new(); program.classes.len()];
     // By temporary: the last block at whose end it was live.
     let mut left = vec![usize::MAX; program.classes.len()];
@@ -114,7 +182,7 @@ fn runs(
             .instrs
             .get(next.index())
             .map_or(next, |instr| InstrId(shader[instr.block].instrs.start).min(next));
-        for temp in sets.live_in.iter().filter(|temp| is_home[temp.index()]) {
+        for temp in sets.live_in.iter().filter(|temp| is_followed[temp.index()]) {
             if left[temp.index()] != if temp.is_vgpr() { last_logical } else { index - 1 } {
                 runs[temp.index()].push((start, start));
             }
@@ -131,7 +199,7 @@ fn runs(
             instr.used_temps().filter(|_| !instr.is_phi()).for_each(|temp| extend(&mut runs, temp, line));
             instr
                 .defined_temps()
-                .filter(|temp| is_home[temp.index()])
+                .filter(|temp| is_followed[temp.index()])
                 .for_each(|temp| runs[temp.index()].push((line, line)));
         }
         for &temp in &sets.live_out {

@@ -1,6 +1,7 @@
 //! What compiling found out, by line and by value of the shader.
 
 mod lives;
+mod peak;
 #[cfg(test)]
 mod tests;
 
@@ -8,10 +9,11 @@ pub(crate) use lives::Lives;
 
 use ir_syntax::ir::{InstrId, Shader};
 
-use super::Generated;
 use super::isa::Reg;
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
+use super::occupancy::Room;
+use super::{Generated, budget};
 use crate::fates;
 use crate::origin::Origin;
 use crate::{Compiled, Fate, Figures, GcnFigures, LineFacts, Pressure, Target, Unsupported, ValueFacts};
@@ -34,13 +36,15 @@ pub(super) fn report(
     unsupported.sort();
     unsupported.dedup();
     let remarks = Remarks { unsupported, ..remarks };
+    let registers = registers(&generated.program);
     Compiled {
         target,
         wave: generated.program.machine.wave,
         stage: generated.program.stage,
         figures: Figures::Gcn(figures(&generated, lives)),
         lines: lines(shader, &generated, lives, &remarks),
-        values: values(shader, &generated.program, lives),
+        values: values(shader, &generated.program, lives, &registers),
+        peak: lives.census.as_ref().map(|census| census.facts(lives, &registers)),
         unsupported: remarks
             .unsupported
             .into_iter()
@@ -61,22 +65,21 @@ impl From<Demand> for Pressure {
 fn figures(generated: &Generated, lives: &Lives) -> GcnFigures {
     let (program, machine) = (&generated.program, generated.program.machine);
     let (vgprs, sgprs) = (generated.used.vgprs as u16, generated.used.sgprs as u16);
-    let mut occupancy_steps: Vec<(u32, u32)> = (1..=machine.max_waves())
-        .rev()
-        .map(|waves| (waves.into(), machine.max_vgprs(waves).into()))
-        .collect();
-    occupancy_steps.dedup_by_key(|&mut (_, vgprs)| vgprs);
+    let room = Room::of(program);
     GcnFigures {
         demand: lives.peak.into(),
         allocated: Pressure {
             vgprs: machine.allocated_vgprs(vgprs).into(),
-            sgprs: machine.allocated_sgprs(sgprs).into(),
+            sgprs: room.allocated_sgprs(sgprs).into(),
         },
         spilled: generated.spilled.into(),
-        waves_per_simd: machine
-            .waves_per_simd(vgprs, sgprs, program.shared_bytes, program.workgroup_size)
-            .into(),
-        occupancy_steps,
+        waves_per_simd: room.waves(vgprs, sgprs).into(),
+        limits: room.limits(vgprs, sgprs),
+        workgroup_lanes: program.launch.lanes,
+        lds_bytes: program.launch.lds_bytes,
+        is_wgp_mode: program.launch.is_wgp_mode,
+        // Scheduling takes more SGPRs only where they cost no wave.
+        occupancy_steps: room.steps(sgprs.min(budget::sgprs_for(program, lives.peak.sgprs))),
     }
 }
 
@@ -124,7 +127,8 @@ fn lines(shader: &Shader, generated: &Generated, lives: &Lives, remarks: &Remark
     lines
 }
 
-fn values(shader: &Shader, program: &Program, lives: &Lives) -> Vec<ValueFacts> {
+/// By temporary: where it is when it is defined.
+fn registers(program: &Program) -> Vec<Option<Reg>> {
     let mut registers = vec![None; program.classes.len()];
     for def in program.instrs().flat_map(|instr| &instr.defs) {
         def.temp().into_iter().for_each(|temp| registers[temp.index()] = def.reg);
@@ -137,6 +141,10 @@ fn values(shader: &Shader, program: &Program, lives: &Lives) -> Vec<ValueFacts> 
             within = within.map(|reg| reg.offset(piece.class.dwords.into()));
         }
     }
+    registers
+}
+
+fn values(shader: &Shader, program: &Program, lives: &Lives, registers: &[Option<Reg>]) -> Vec<ValueFacts> {
     let mut homes = program.homes.clone();
     homes.sort_by_key(|&(value, _)| value);
     let mut values = vec![ValueFacts::default(); shader.values.len()];

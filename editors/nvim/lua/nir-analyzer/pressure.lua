@@ -6,6 +6,9 @@ local M = {}
 
 ---@alias nir.PressureStyle 'off'|'text'|'signs'
 
+---@class nir.Pressure
+---@field occupancy? { explanation: string }
+
 local namespace = vim.api.nvim_create_namespace('nir-analyzer.pressure')
 local BARS = { '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█' }
 
@@ -60,14 +63,20 @@ end
 ---@return vim.quickfix.entry[]
 local function live_values(buffer, pressure)
   local kind = pressure.figures.gprs and ' GPR' or ' VGPR'
-  return vim.tbl_map(function(value)
-    local size = value.vgprs > 0 and (value.vgprs .. kind) or (value.sgprs .. ' SGPR')
-    return {
+  local vector, scalar = {}, {}
+  for _, value in ipairs(pressure.peak.live) do
+    local sizes = value.vgprs > 0 and { value.vgprs .. kind } or {}
+    if value.sgprs > 0 then
+      table.insert(sizes, value.sgprs .. ' SGPR')
+    end
+    local length = value.length .. (value.length == 1 and ' instruction' or ' instructions')
+    table.insert(value.vgprs > 0 and vector or scalar, {
       bufnr = buffer,
       lnum = value.range.start.line + 1,
-      text = ('%s: %s, live for %d lines'):format(value.name, size, value.length),
-    }
-  end, pressure.peak.live)
+      text = ('%s: %s, live over %s'):format(value.name, table.concat(sizes, ' + '), length),
+    })
+  end
+  return vim.list_extend(vector, scalar)
 end
 
 ---@param pressure nir.Pressure
@@ -75,11 +84,7 @@ end
 local function summary(pressure)
   local form = pressure.figures.gprs and 'Peak: %d GPRs' or 'Peak: %d VGPRs, %d SGPRs'
   local text = form:format(pressure.peak.vgprs, pressure.peak.sgprs)
-  local next_wave = pressure.nextWave
-  if next_wave then
-    text = text .. ('; %d VGPRs fewer give %d waves'):format(next_wave.vgprsToFree, next_wave.waves)
-  end
-  return text
+  return pressure.occupancy and (text .. '. ' .. pressure.occupancy.explanation) or text
 end
 
 --- Moves to the peak, and fills the location list with the values that are live there.

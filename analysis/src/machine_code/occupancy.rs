@@ -1,0 +1,119 @@
+//! Waves per SIMD in words: what limits them, what would add one, and how drivers count them.
+
+use backend::{GcnFigures, Limit};
+
+use super::MachineCode;
+use super::figures::gcn;
+use super::pressure::{next_wave, next_wave_advice};
+use crate::markdown::count;
+
+/// The names under which RADV and radeonsi print their figure.
+const RADV_STATISTIC: &str = "Subgroups per SIMD";
+const RADEONSI_STATISTIC: &str = "Max Waves";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Occupancy {
+    pub waves: u32,
+    /// The text leaves out something that could lower `waves`.
+    pub is_upper_bound: bool,
+    pub limits: Vec<Limit>,
+    /// A few sentences of plain text.
+    pub explanation: String,
+}
+
+fn is_upper_bound(figures: &GcnFigures) -> bool {
+    figures.workgroup_lanes.is_none() || figures.lds_bytes.is_none()
+}
+
+/// Such as `4 waves per SIMD, limited by VGPRs and LDS`.
+fn headline(figures: &GcnFigures) -> String {
+    let name = |limit: &Limit| match limit {
+        Limit::Vgprs => "VGPRs",
+        Limit::Sgprs => "SGPRs",
+        Limit::Lds => "LDS",
+        Limit::Workgroup => "workgroup size",
+    };
+    let names: Vec<_> = figures.limits.iter().map(name).collect();
+    let cause = match names.split_last() {
+        None => String::new(),
+        Some((only, [])) => format!(", limited by {only}"),
+        Some((last, others)) => format!(", limited by {} and {last}", others.join(", ")),
+    };
+    let bound = if is_upper_bound(figures) { "up to " } else { "" };
+    format!("{bound}{} per SIMD{cause}", count(figures.waves_per_simd, "wave"))
+}
+
+fn launch_note(figures: &GcnFigures) -> Option<String> {
+    let place = if figures.is_wgp_mode { "a pair of compute units" } else { "one compute unit" };
+    let is_limit = |limit| figures.limits.contains(&limit);
+    Some(match (figures.workgroup_lanes, figures.lds_bytes) {
+        (None, None) => "The text does not give the size of a workgroup or of its LDS.".to_owned(),
+        (None, _) => "The text does not give the size of a workgroup.".to_owned(),
+        (_, None) => "The text does not say how much LDS the shader takes.".to_owned(),
+        (Some(lanes), Some(bytes)) if is_limit(Limit::Lds) => {
+            format!(
+                "Each workgroup of {} takes {} of LDS on {place}.",
+                count(lanes, "lane"),
+                count(bytes, "byte")
+            )
+        }
+        (Some(lanes), _) if is_limit(Limit::Workgroup) => format!(
+            "Only so many whole workgroups of {} fit on {place}, which RADV's statistics leave out.",
+            count(lanes, "lane")
+        ),
+        _ => return None,
+    })
+}
+
+impl MachineCode {
+    /// The summary's part. It converts to the driver's unit when the log has a figure in that unit.
+    pub(super) fn occupancy_summary(&self, figures: &GcnFigures) -> String {
+        let converted = self.in_radv_units(figures).filter(|_| self.placed.text.contains(RADV_STATISTIC));
+        headline(figures)
+            + &converted.map_or(String::new(), |waves| format!(" ({waves} in RADV's wave32 units)"))
+    }
+
+    pub(crate) fn occupancy(&self) -> Option<Occupancy> {
+        let figures = gcn(self.compiled())?;
+        let full = if figures.limits.is_empty() { ", the most that the chip holds" } else { "" };
+        let headline = format!("Occupancy: {}{full}.", headline(figures));
+        let sentences = [Some(headline), launch_note(figures), self.advice(figures), self.unit_note(figures)];
+        Some(Occupancy {
+            waves: figures.waves_per_simd,
+            is_upper_bound: is_upper_bound(figures),
+            limits: figures.limits.clone(),
+            explanation: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        })
+    }
+
+    fn advice(&self, figures: &GcnFigures) -> Option<String> {
+        let by_peak = figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
+        match (next_wave(self.compiled()), by_peak) {
+            (Some(next), _) => Some(next_wave_advice(next)),
+            (None, Some(&(waves, _))) if waves > figures.waves_per_simd => Some(format!(
+                "The peak alone would allow {}; scheduling and allocation take further registers.",
+                count(waves, "wave")
+            )),
+            _ if figures.limits.is_empty() => None,
+            _ => Some("Freeing VGPRs alone would not add a wave.".to_owned()),
+        }
+    }
+
+    /// `None` where RADV's unit is ours.
+    fn in_radv_units(&self, figures: &GcnFigures) -> Option<u32> {
+        let compiled = self.compiled();
+        (compiled.wave == 64 && compiled.target.wave_sizes().contains(&32))
+            .then_some(2 * figures.waves_per_simd)
+    }
+
+    fn unit_note(&self, figures: &GcnFigures) -> Option<String> {
+        if self.placed.text.contains(RADEONSI_STATISTIC) {
+            return (self.compiled().wave == 32).then(|| {
+                format!("radeonsi's \"{RADEONSI_STATISTIC}\" counts as if each wave had 64 lanes.")
+            });
+        }
+        let waves = self.in_radv_units(figures)?;
+        Some(format!("RADV's \"{RADV_STATISTIC}\" counts waves of 32 lanes; in that unit this is {waves}."))
+    }
+}
