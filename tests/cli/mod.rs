@@ -2,11 +2,14 @@
 
 mod check;
 mod compile;
+mod forms;
 mod limits;
 mod passes;
 mod rewrite;
 mod rewriting;
 mod run;
+mod safety;
+mod stats;
 
 use std::io::Write;
 use std::process::Command;

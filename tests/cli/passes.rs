@@ -1,11 +1,11 @@
-//! `passes`, `diff` and `stats`.
+//! `passes` and `diff`.
 
 use expect_test::expect;
 use serde_json::json;
 
 use crate::support::{SMALL, folder, pass_log, pipe, run_in};
 
-fn longer() -> String {
+pub(super) fn longer() -> String {
     SMALL.replace("32 %3 = fmul %2, %2", "32 %7 = fsqrt %2\n    32 %3 = fmul %7, %2")
 }
 
@@ -119,47 +119,4 @@ fn what_cannot_be_answered_is_explained() {
         assert_eq!((finished.status, &*finished.stdout), (status, ""), "{command}");
         assert!(finished.stderr.contains(complaint), "{command}: {}", finished.stderr);
     }
-}
-
-#[test]
-fn stats_agree_with_compile_and_go_on_after_an_invalid_shader() {
-    let finished = pipe("stats --format json -", SMALL.replace("%2, %2", "%2, %9") + SMALL);
-    assert!(
-        finished.status == 1 && finished.stderr.contains("-:1: shader 0 is left out"),
-        "{}",
-        finished.stderr
-    );
-    let (stats, compiled) = (&finished.records()[0], &pipe("compile --emit json -", SMALL).records()[0]);
-    assert_eq!((&stats["shader"], &stats["nir_instructions"]), (&json!(1), &json!(5)));
-    assert_eq!(stats["instructions"], compiled["instructions"].as_array().unwrap().len());
-    assert_eq!(stats["vgpr_demand"], compiled["vgpr_demand"]);
-}
-
-#[test]
-fn names_stay_text_in_csv() {
-    let named = SMALL.replace("decl_function", "name: =SUM(1,2);\"x\"\ndecl_function");
-    let folder = folder(&[("@a", named.as_bytes())]);
-    let shown = run_in(folder.path(), "stats --format csv @a", b"").stdout;
-    assert!(shown.contains("\n\"'@a\",0,\"compute\",\"'=SUM(1,2);\"\"x\"\"\",\"gfx1030\",64,5,"), "{shown}");
-    let numbered = SMALL.replace("decl_function", "name: 007\ndecl_function");
-    let shown = pipe("stats --format csv -", &numbered).stdout;
-    assert!(shown.contains(",0,\"compute\",\"007\",\"gfx1030\",64,5,"), "{shown}");
-}
-
-#[test]
-fn a_report_counts_helped_and_hurt_shaders() {
-    let (short, long) = (SMALL.as_bytes(), longer().into_bytes());
-    let old = [("old/a", short), ("old/b", &long), ("old/c", &long), ("old/d", short), ("old/gone", short)];
-    let new =
-        [("new/a", &*long), ("new/b", short), ("new/c", short), ("new/d", short), ("new/notes", b"no NIR")];
-    let folder = folder(&[old, new].concat());
-    let shown = run_in(folder.path(), "stats new --against old", b"").stdout;
-    let expected = "4 shaders compared, 3 affected\n1 shader left out: only before\n\n\
-        total nir_instructions: 22 -> 21 (-4.55%)\nnir_instructions in affected shaders: 17 -> 16 (-5.88%)\n\
-        helped: 2\nhurt: 1\n";
-    assert!(shown.starts_with(expected), "{shown}");
-    let same = run_in(folder.path(), "stats new/d --against old/d", b"").stdout;
-    assert!(same.contains("\ntotal instructions: ") && same.ends_with("helped: 0\nhurt: 0\n"), "{same}");
-    let report = &run_in(folder.path(), "stats new/a --against old/d --format json", b"").records()[0];
-    assert_eq!((&report["shaders"], &report["figures"][1]["hurt"]), (&json!(1), &json!(1)));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::{SMALL, example, folder, pipe, run_in};
 
-fn saturating() -> String {
+pub(super) fn saturating() -> String {
     SMALL.replace("fmul", "fmul.sat")
 }
 

@@ -29,6 +29,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn spawn(arguments: &[&str]) -> Client {
+        let _starting = super::STARTING.read();
         let mut command = Command::new(BINARY);
         let mut server =
             command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

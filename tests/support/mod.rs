@@ -5,6 +5,7 @@ mod client;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::RwLock;
 use std::thread;
 
 pub(crate) use client::{Client, URI};
@@ -63,7 +64,17 @@ pub(crate) fn pipe(arguments: &str, input: impl AsRef<[u8]>) -> Finished {
 }
 
 pub(crate) fn run_in(folder: &Path, arguments: &str, input: &[u8]) -> Finished {
-    let mut child = piped(Command::new(BINARY).args(arguments.split_whitespace()).current_dir(folder));
+    finish(Command::new(BINARY).args(arguments.split_whitespace()).current_dir(folder), input)
+}
+
+/// Runs a script in which `$0` is the binary.
+#[cfg(unix)]
+pub(crate) fn shell_in(folder: &Path, script: &str) -> Finished {
+    finish(Command::new("sh").args(["-c", script, BINARY]).current_dir(folder), b"")
+}
+
+fn finish(command: &mut Command, input: &[u8]) -> Finished {
+    let mut child = piped(command);
     let mut stdin = child.stdin.take().unwrap();
     let output = thread::scope(|scope| {
         // A command that refuses its arguments does not read.
@@ -78,12 +89,17 @@ pub(crate) fn run_in(folder: &Path, arguments: &str, input: &[u8]) -> Finished {
     }
 }
 
+/// A child holds all our open files until it has started, and would pass for a writer of another test's.
+static STARTING: RwLock<()> = RwLock::new(());
+
 pub(crate) fn piped(command: &mut Command) -> std::process::Child {
+    let _starting = STARTING.read();
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 /// A temporary folder with these files.
 pub(crate) fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let _none_starting = STARTING.write();
     let folder = tempfile::tempdir().unwrap();
     for (name, content) in files {
         let path = folder.path().join(name);

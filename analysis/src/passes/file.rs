@@ -14,7 +14,7 @@ use crate::parsed::Parsed;
 
 impl File<'_> {
     pub fn shader_facts(&self, index: usize) -> Option<ShaderFacts> {
-        Some(ShaderFacts::of(&Parsed::new(self.shader_text(index)?.1.to_owned()).shader))
+        Some(ShaderFacts::of(&Parsed::new(self.shader_text(index)?.1.to_owned())))
     }
 
     /// `None` if no dump follows the name of a pass.
@@ -36,7 +36,8 @@ impl File<'_> {
     /// The shaders of this file and a newer one that differ, paired in order. `None` stands for a missing one.
     pub fn differing_shaders(&self, newer: &File) -> Vec<[Option<usize>; 2]> {
         let summaries = [self, newer].map(File::summaries);
-        let [old, new] = summaries.each_ref().map(|all| Vec::from_iter(all.iter().map(|it| it.fingerprint)));
+        let [old, new] =
+            summaries.each_ref().map(|all| Vec::from_iter(all.iter().map(|it| it.facts.fingerprint)));
         let mut pairs = Vec::new();
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
             if !matches!(operation, DiffOp::Equal { .. }) {

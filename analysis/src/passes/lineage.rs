@@ -54,7 +54,7 @@ type Key = (Option<Stage>, Identity);
 
 /// What a dump's header says, and then what it may have said earlier.
 fn keys(dump: &Dump) -> impl Iterator<Item = Key> + use<> {
-    let (facts, source) = (&dump.summary.facts, dump.summary.source_hash);
+    let (facts, source) = (&dump.summary.facts, dump.summary.facts.source_hash);
     let name = facts.name.as_ref().map(|name| Identity::Name(hash(name)));
     let stage = facts.stage;
     let known = [source.map(Identity::Source), name, Some(Identity::Unknown)];
@@ -106,7 +106,7 @@ impl Lineage<'_> {
         let (old, new) = (&self.dumps[last].summary, &dump.summary);
         let growth = new.facts.instructions.max(1) as f32 / old.facts.instructions.max(1) as f32;
         let is_inlined = old.has_calls && !new.has_calls && likeness > 0.0;
-        old.source_hash.is_some() || is_inlined || likeness >= UNRELATED.min(KEPT_BY_GROWTH / growth)
+        old.facts.source_hash.is_some() || is_inlined || likeness >= UNRELATED.min(KEPT_BY_GROWTH / growth)
     }
 
     /// The dump before `last` that `dump` was cloned from, if one is more alike than `least`.
@@ -127,11 +127,11 @@ impl Lineage<'_> {
     }
 
     fn likeness(&self, earlier: usize, dump: &Dump) -> f32 {
-        self.dumps[earlier].summary.sketch.likeness(&dump.summary.sketch)
+        self.dumps[earlier].summary.facts.likeness(&dump.summary.facts)
     }
 
     fn step(&self, earlier: usize, dump: &Dump) -> (u64, u64) {
-        (self.dumps[earlier].summary.fingerprint, dump.summary.fingerprint)
+        (self.dumps[earlier].summary.facts.fingerprint, dump.summary.facts.fingerprint)
     }
 
     fn record(&mut self, index: usize, parent: Parent) {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ir_syntax::ir::{InstrKind, Jump, Role, Shader, Span, Stage};
+use ir_syntax::ir::{Function, InstrKind, Jump, Role, Shader, Span, Stage};
 use rustc_hash::FxHashMap;
 
 use super::labels::{self, hash};
@@ -23,56 +23,73 @@ pub struct ShaderFacts {
     pub instructions: u32,
     /// The most SSA values that are live at once, without constants.
     pub live_values: u32,
+    /// Of the source text, once Mesa has filled it in.
+    pub source_hash: Option<u64>,
+    /// Equal for dumps that differ in numbering only.
+    pub fingerprint: u64,
+    /// It starts as a dump does, but some of its code is missing.
+    pub is_cut_off: bool,
+    sketch: Sketch,
 }
 
 impl ShaderFacts {
-    pub(super) fn of(shader: &Shader) -> Self {
+    pub(super) fn of(parsed: &Parsed) -> Self {
+        let shader = &parsed.shader;
+        let labels: Vec<_> = labels::instr_ids(shader).map(|id| labels::label(parsed, id)).collect();
+        let source_hash = ["source_blake3", "source_sha1"].iter().find_map(|name| shader.header_field(name));
+        let is_filled_in = |digits: &&str| digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
         ShaderFacts {
             stage: shader.header.stage,
             name: shader.header_field("name").map(printable),
             instructions: shader.blocks.iter().map(|block| block.instrs.len() as u32).sum(),
             live_values: liveness::peak(shader),
+            source_hash: source_hash.filter(is_filled_in).map(hash),
+            fingerprint: hash((declarations(parsed), code(shader, &labels))),
+            is_cut_off: is_cut_off(shader),
+            sketch: Sketch::new(shader, &labels),
         }
     }
+
+    /// How much of their code two shaders share, from 0 to 1.
+    pub fn likeness(&self, other: &ShaderFacts) -> f32 {
+        self.sketch.likeness(&other.sketch)
+    }
+}
+
+fn is_cut_off(shader: &Shader) -> bool {
+    let lacks_code = |function: &Function| match function.impl_name {
+        Some(_) => !function.is_whole,
+        None => function.is_entrypoint && function.body.is_empty(),
+    };
+    shader.functions.iter().any(lacks_code) || shader.header.stage.is_some() && shader.entrypoint().is_none()
 }
 
 /// Spans are relative to the section.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Summary {
     pub(super) facts: ShaderFacts,
-    /// Of the source text, once Mesa has filled it in.
-    pub(super) source_hash: Option<u64>,
     pub(super) first_line: Span,
     pub(super) has_calls: bool,
     /// False if the dump is cut off or garbled, which is no fault of the pass.
     pub(super) is_whole: bool,
     pub(super) error: Option<(Span, String)>,
-    /// Equal for dumps that differ in numbering only.
-    pub(super) fingerprint: u64,
-    pub(super) sketch: Sketch,
 }
 
 impl Summary {
     pub(super) fn new(parsed: &Parsed, diagnostics: &[Diagnostic]) -> Self {
         let shader = &parsed.shader;
-        let labels: Vec<_> = labels::instr_ids(shader).map(|id| labels::label(parsed, id)).collect();
         let is_whole = shader.errors.is_empty()
             && shader.entrypoint().is_some()
             && shader.functions.iter().all(|function| function.is_whole || function.body.is_empty());
         let ours = diagnostics.iter().find(|found| is_whole && found.severity == Severity::Error);
         let mesas = shader.mesa_errors.first().map(|error| (error.span, &error.assertion));
         let error = ours.map(|found| (found.span, &found.message)).or(mesas);
-        let source_hash = ["source_blake3", "source_sha1"].iter().find_map(|name| shader.header_field(name));
-        let is_filled_in = |digits: &&str| digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
         Summary {
-            facts: ShaderFacts::of(shader),
-            source_hash: source_hash.filter(is_filled_in).map(hash),
+            facts: ShaderFacts::of(parsed),
             first_line: parsed.title_span(),
             has_calls: shader.instrs.iter().any(|instr| matches!(instr.kind, InstrKind::Call(_))),
             is_whole,
             error: error.map(|(span, message)| (span, printable(message))),
-            fingerprint: hash((declarations(parsed), code(shader, &labels))),
-            sketch: Sketch::new(shader, &labels),
         }
     }
 }
@@ -115,8 +132,8 @@ fn code(shader: &Shader, labels: &[u64]) -> u64 {
 
 /// The smallest hashes of a shader's features, ascending: a sample that is the same wherever shaders are
 /// (Broder, "On the resemblance and containment of documents").
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Sketch(Box<[u32]>);
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Sketch(Box<[u32]>);
 
 impl Sketch {
     /// The features are the variables, each instruction alone, and each with those that it reads.
@@ -142,7 +159,7 @@ impl Sketch {
     }
 
     /// The share of all features that both have, from 0 to 1.
-    pub(super) fn likeness(&self, other: &Sketch) -> f32 {
+    fn likeness(&self, other: &Sketch) -> f32 {
         let (mut ours, mut theirs, mut shared, mut all) = (0, 0, 0, 0);
         while all < SKETCH_SIZE {
             let order = match (self.0.get(ours), other.0.get(theirs)) {

@@ -87,7 +87,8 @@ impl Dump {
         let name = self.pass_name().or(self.title.as_ref().map(|title| &*title.text));
         let base = before.filter(|before| before.is_whole && now.is_whole).map(|before| &before.facts);
         let change = |old: u32, new: u32| i64::from(new) - i64::from(old);
-        let state = |summary: &Summary| (summary.fingerprint, summary.is_whole, summary.error.is_some());
+        let state =
+            |summary: &Summary| (summary.facts.fingerprint, summary.is_whole, summary.error.is_some());
         Pass {
             name: printable(name.unwrap_or("(dump)")),
             span: shifted(now.first_line, self.start),

@@ -2,22 +2,14 @@
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use super::{Status, output, source};
+use super::{Status, output};
 
 /// Enough to keep the cores busy, and few enough that results appear early and do not pile up.
 const ITEMS_PER_THREAD: usize = 32;
-
-pub(super) struct Input {
-    pub(super) path: PathBuf,
-    /// It was found in a folder, where a file without NIR is passed over.
-    pub(super) found: bool,
-}
 
 /// What one item has to say.
 #[derive(Default)]
@@ -31,51 +23,51 @@ pub(super) struct Outcome {
     pub(super) status: Status,
 }
 
-/// The files that paths stand for. Those of a folder come by name, without hidden ones.
-pub(super) fn inputs(paths: &[PathBuf]) -> Vec<Input> {
-    let expand = |path: &PathBuf| match !source::is_stdin(path) && path.is_dir() {
-        true => files_in(path),
-        false => vec![Input { path: path.clone(), found: false }],
-    };
-    paths.iter().flat_map(expand).collect()
-}
-
-fn files_in(folder: &Path) -> Vec<Input> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        .filter_map(|entry| match entry {
-            Ok(entry) => entry.path().is_file().then(|| entry.into_path()),
-            // Reading it fails again, and is then reported in its turn.
-            Err(error) => error.path().map(Path::to_owned),
-        })
-        .map(|path| Input { path, found: true })
-        .collect()
-}
-
 /// Prints the outcome of each item, and returns the worst status. One item's failure spares the others.
 pub(super) fn run<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<Outcome> + Sync) -> Result<Status> {
-    let guarded = |item| {
+    let mut worst = Status::Fine;
+    for outcome in outcomes(items, &work) {
+        worst = worst.max(outcome.status);
+        print(&outcome).context(output::Interrupted(worst))?;
+        output::note(&outcome.notes);
+    }
+    Ok(worst)
+}
+
+/// Like [`run`], for work that changes files: all of it is done and noted, even when nobody reads the results.
+pub(super) fn run_to_end<T: Sync>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<Outcome> + Sync,
+) -> Result<Status> {
+    let (mut worst, mut printed) = (Status::Fine, Ok(()));
+    for outcome in outcomes(items, &work) {
+        worst = worst.max(outcome.status);
+        printed = printed.and_then(|()| print(&outcome));
+        output::note(&outcome.notes);
+    }
+    match printed {
+        Err(error) if !output::is_closed_pipe(&error) => Err(error).context(output::Interrupted(worst)),
+        _ => Ok(worst),
+    }
+}
+
+fn outcomes<T: Sync>(
+    items: &[T],
+    work: &(impl Fn(&T) -> Result<Outcome> + Sync),
+) -> impl Iterator<Item = Outcome> {
+    let guarded = move |item| {
         let result = panic::catch_unwind(AssertUnwindSafe(|| work(item)));
         result.unwrap_or_else(|_| Err(anyhow!("internal error; please report it"))).unwrap_or_else(|error| {
             Outcome { notes: output::describe(&error), status: Status::Failed, ..Outcome::default() }
         })
     };
-    let mut worst = Status::Fine;
-    for chunk in items.chunks(ITEMS_PER_THREAD * rayon::current_num_threads()) {
-        for outcome in chunk.par_iter().map(guarded).collect::<Vec<_>>() {
-            worst = worst.max(outcome.status);
-            print(&outcome).context(output::Interrupted(worst))?;
-        }
-    }
-    Ok(worst)
+    let chunks = items.chunks(ITEMS_PER_THREAD * rayon::current_num_threads());
+    chunks.flat_map(move |chunk| chunk.par_iter().map(guarded).collect::<Vec<_>>())
 }
 
 fn print(outcome: &Outcome) -> io::Result<()> {
     if !outcome.data.is_empty() {
         output::data(&outcome.data)?;
     }
-    output::raw(outcome.report.as_bytes())?;
-    output::note(&outcome.notes);
-    Ok(())
+    output::raw(outcome.report.as_bytes())
 }

@@ -8,11 +8,12 @@ use analysis::{Diagnostic, File, Report, Severity};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Status;
-use super::batch::{self, Input, Outcome};
+use super::batch::{self, Outcome};
+use super::inputs::{self, Input};
 use super::messages::{Messages, position};
 use super::output::{self, counted};
 use super::source::Source;
+use super::{Status, change};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -48,7 +49,11 @@ struct Totals {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let totals = Mutex::new(Totals::default());
-    let status = batch::run(&batch::inputs(&arguments.paths), |input| check(input, arguments, &totals))?;
+    let work = |input: &Input| check(input, arguments, &totals);
+    let status = match arguments.fix {
+        true => batch::run_to_end(&inputs::distinct(&arguments.paths), work)?,
+        false => batch::run(&inputs::all(&arguments.paths), work)?,
+    };
     let totals = totals.into_inner()?;
     if totals.files == 0 && status == Status::Fine {
         output::note("error: no file there has NIR in it\n");
@@ -66,10 +71,7 @@ fn check(input: &Input, arguments: &Arguments, totals: &Mutex<Totals>) -> Result
     let mut mended = false;
     if arguments.fix {
         let edits = source.split(&source.text())?.fix_all();
-        match source.rewrite(&edits) {
-            Ok(()) => mended = !edits.is_empty(),
-            Err(error) => (outcome.notes, outcome.status) = (output::describe(&error), Status::Failed),
-        }
+        mended = change::make(input, &mut source, &edits, "Fixed", &mut outcome);
     }
     let text = source.text();
     let file = source.split(&text)?;
@@ -87,7 +89,7 @@ fn check(input: &Input, arguments: &Arguments, totals: &Mutex<Totals>) -> Result
         Format::Json => json(&source.name(), &file, &report)?,
     };
     if is_filter {
-        outcome.data = source.bytes().to_vec();
+        outcome.data = source.saved().into_owned();
         outcome.notes += &output::printable(&findings);
     } else if arguments.format == Format::Json {
         outcome.data = findings.into_bytes();

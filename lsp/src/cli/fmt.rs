@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::batch::{self, Input, Outcome};
+use super::batch::{self, Outcome};
+use super::inputs::{self, Input};
 use super::source::Source;
-use super::{Status, output};
+use super::{Status, change, output};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,7 +20,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    batch::run(&batch::inputs(&arguments.paths), |input| format(input, arguments.check))
+    let (inputs, work) = (inputs::distinct(&arguments.paths), |input: &Input| format(input, arguments.check));
+    if arguments.check { batch::run(&inputs, work) } else { batch::run_to_end(&inputs, work) }
 }
 
 fn format(input: &Input, check_only: bool) -> Result<Outcome> {
@@ -32,15 +34,15 @@ fn format(input: &Input, check_only: bool) -> Result<Outcome> {
         outcome.status = Status::Faulty;
     }
     if check_only {
-        if !edits.is_empty() {
+        if change::is_due(input, &source, &edits, &mut outcome) {
             outcome.report = name + "\n";
             outcome.status = Status::Faulty;
         }
         return Ok(outcome);
     }
-    source.rewrite(&edits)?;
+    change::make(input, &mut source, &edits, "Formatted", &mut outcome);
     if source.is_stdin() {
-        outcome.data = source.bytes().to_vec();
+        outcome.data = source.saved().into_owned();
     }
     Ok(outcome)
 }

@@ -1,11 +1,13 @@
 //! The command line: one file for each subcommand, and what they share.
 
 mod batch;
+mod change;
 mod check;
 mod compile;
 mod diff;
 mod explain;
 mod fmt;
+mod inputs;
 mod messages;
 mod output;
 mod passes;

@@ -10,7 +10,7 @@ use backend::run::{self, Argument, Dispatch};
 use super::Status;
 use super::messages::Messages;
 use super::output::{self, counted};
-use super::source::{Source, is_stdin};
+use super::source::{self, Source, is_stdin};
 use super::target::TargetFlags;
 
 #[derive(clap::Args)]
@@ -63,7 +63,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         !is_stdin(&arguments.file) || !is_stdin(&arguments.buffer),
         "only one input can be standard input"
     );
-    let mut buffer = Source::read(&arguments.buffer)?.bytes().to_vec();
+    let out = arguments.out.display();
+    ensure!(
+        !has_nir(&arguments.out),
+        "{out} has NIR in it, which `--out` would overwrite; name another file"
+    );
+    let mut buffer = source::read_raw(&arguments.buffer)?;
     let source = Source::read(&arguments.file)?;
     let text = source.text();
     let mut file = source.split(&text)?;
@@ -83,6 +88,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         Err(Failure::At(span, message)) => output::note(&messages.error(&message, span)),
     }
     Ok(Status::Faulty)
+}
+
+/// Goes by content, so that the shader is safe under any of its names, and so is any other dump.
+fn has_nir(path: &Path) -> bool {
+    let counts_shaders =
+        |source: Source| source.split(&source.text()).is_ok_and(|file| file.shader_count() > 0);
+    !is_stdin(path) && path.is_file() && Source::read(path).is_ok_and(counts_shaders)
 }
 
 fn chosen_shader(chosen: Option<usize>, count: usize) -> Result<usize> {
@@ -130,5 +142,5 @@ fn save(path: &Path, buffer: &[u8]) -> Result<()> {
     if is_stdin(path) {
         return Ok(output::data(buffer)?);
     }
-    std::fs::write(path, buffer).with_context(|| format!("cannot write {}", path.display()))
+    source::write_result(path, buffer).with_context(|| format!("cannot write {}", path.display()))
 }

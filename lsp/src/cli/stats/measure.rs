@@ -4,11 +4,11 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use analysis::{File, ShaderFacts, TargetChoice};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::cli::batch::{self, Input};
+use crate::cli::inputs::{self, Input};
 use crate::cli::source::Source;
 use crate::cli::{Status, output};
 use crate::figures;
@@ -18,10 +18,15 @@ pub(super) struct Shader {
     /// The file below the folder that was named, or else its own name.
     pub(super) relative: PathBuf,
     pub(super) index: usize,
-    pub(super) stage: &'static str,
-    pub(super) name: Option<String>,
+    pub(super) facts: ShaderFacts,
     /// `None` if it could not be compiled.
     pub(super) code: Option<Code>,
+}
+
+impl Shader {
+    pub(super) fn stage(&self) -> &'static str {
+        self.facts.stage.map_or("other", figures::stage_name)
+    }
 }
 
 pub(super) struct Code {
@@ -95,7 +100,7 @@ pub(super) fn all<const N: usize>(groups: [&[PathBuf]; N], choice: TargetChoice)
 }
 
 fn inputs_below(root: &PathBuf) -> impl Iterator<Item = (Input, PathBuf)> {
-    batch::inputs(std::slice::from_ref(root)).into_iter().map(move |input| {
+    inputs::all(std::slice::from_ref(root)).into_iter().map(move |input| {
         let base = if input.found { root } else { root.parent().unwrap_or(root) };
         let relative = input.path.strip_prefix(base).unwrap_or(&input.path).to_owned();
         (input, relative)
@@ -128,8 +133,8 @@ impl Job<'_> {
     fn shader(&self, source: &Source, file: &File, index: usize) -> Measured {
         let (span, text) = file.shader_text(index).unwrap_or_default();
         let place = || format!("{}:{}: shader {index}", source.name(), file.text().line(span.start) + 1);
-        let facts = file.shader_facts(index);
-        let compiled = panic::catch_unwind(AssertUnwindSafe(|| self.code(file, index, facts.as_ref())));
+        let facts = file.shader_facts(index).expect("the index is below the count");
+        let compiled = panic::catch_unwind(AssertUnwindSafe(|| self.code(file, index, &facts)));
         let compiled = compiled.unwrap_or_else(|_| Err(anyhow::anyhow!("internal error; please report it")));
         let mut measured = Measured::default();
         let compiled = compiled.with_context(|| format!("{} is left out", place()));
@@ -143,18 +148,18 @@ impl Job<'_> {
             file: source.name().into_owned(),
             relative: self.relative.to_owned(),
             index,
-            stage: facts.as_ref().and_then(|facts| facts.stage).map_or("other", figures::stage_name),
-            name: facts.and_then(|facts| facts.name),
+            facts,
             code,
         });
         self.bar.inc(text.len() as u64);
         measured
     }
 
-    fn code(&self, file: &File, index: usize, facts: Option<&ShaderFacts>) -> Result<Code> {
+    fn code(&self, file: &File, index: usize, facts: &ShaderFacts) -> Result<Code> {
         let code = file.machine_code(index, self.choice)?;
+        ensure!(!facts.is_cut_off, "its dump is cut off, so its figures would be too low");
         let compiled = code.compiled();
-        let mut figures = Vec::from_iter(facts.map(|facts| ("nir_instructions", facts.instructions)));
+        let mut figures = vec![("nir_instructions", facts.instructions)];
         figures.push(("instructions", compiled.instructions.len() as u32));
         figures.push(("code_size", compiled.instructions.iter().map(|it| it.bytes.len() as u32).sum()));
         figures.extend(figures::named(compiled));

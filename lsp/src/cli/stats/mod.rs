@@ -1,6 +1,7 @@
 //! `stats`: figures for each shader of files and folders, or how they changed.
 
 mod measure;
+mod pairs;
 mod report;
 
 use std::path::PathBuf;
@@ -46,7 +47,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let status = after.status.max(before.status);
     if after.shaders.is_empty() || arguments.against.is_some() && before.shaders.is_empty() {
         if status == Status::Fine {
-            output::note("error: no file there has NIR in it; a dump has to be UTF-8, not UTF-16\n");
+            output::note("error: no file there has NIR in it\n");
         }
         return Ok(status.max(Status::Faulty));
     }
@@ -84,8 +85,8 @@ fn table(measured: &Measured) -> Table {
         let mut row = vec![
             Cell::text(&shader.file),
             Cell::number(shader.index),
-            Cell::text(shader.stage),
-            Cell::text(shader.name.as_deref().unwrap_or_default()),
+            Cell::text(shader.stage()),
+            Cell::text(shader.facts.name.as_deref().unwrap_or_default()),
             Cell::text(code.target),
             Cell::number(code.wave),
         ];
@@ -102,8 +103,8 @@ fn json(shader: &Shader) -> Option<String> {
     let mut record = json!({
         "file": shader.file,
         "shader": shader.index,
-        "stage": shader.stage,
-        "name": shader.name,
+        "stage": shader.stage(),
+        "name": shader.facts.name,
         "target": code.target,
         "wave": code.wave,
         "unsupported": code.unsupported,

@@ -1,12 +1,10 @@
 //! How the figures changed between two sets of shaders, in the terms that Mesa's commit messages use.
 
-use std::collections::HashMap;
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::measure::{Code, Measured, Shader};
+use super::pairs;
 use crate::cli::output::counted;
 use crate::cli::table::{Cell, Table};
 
@@ -18,7 +16,7 @@ pub(super) struct Report {
     affected: usize,
     only_before: usize,
     only_after: usize,
-    /// Those on both sides that have errors or unsupported parts on either.
+    /// Those on both sides that are cut off, or have errors or unsupported parts, on either.
     not_compiled: usize,
     figures: Vec<Figure>,
 }
@@ -35,34 +33,23 @@ struct Figure {
     hurt: usize,
 }
 
-/// The file, the stage, the name, and how many shaders with all three came before.
-type Key<'a> = ((Option<&'a Path>, &'a str, Option<&'a str>), usize);
-
-fn by_key(measured: &Measured, ignores_file: bool) -> HashMap<Key<'_>, &Shader> {
-    let mut seen = HashMap::new();
-    let keyed = measured.shaders.iter().map(|shader| {
-        let alike = ((!ignores_file).then_some(&*shader.relative), shader.stage, shader.name.as_deref());
-        ((alike, *seen.entry(alike).and_modify(|count| *count += 1).or_insert(0)), shader)
-    });
-    keyed.collect()
-}
-
 fn whole(shader: &Shader) -> Option<&Code> {
     shader.code.as_ref().filter(|code| code.unsupported == 0)
 }
 
 impl Report {
     pub(super) fn new(before: &Measured, after: &Measured) -> Result<Report> {
-        let ignores_file = before.is_one_file && after.is_one_file;
-        let (old, new) = (by_key(before, ignores_file), by_key(after, ignores_file));
-        let paired: Vec<_> = new.iter().filter_map(|(key, &new)| Some((*old.get(key)?, new))).collect();
-        ensure!(!paired.is_empty(), "no shader is on both sides; they are paired by file, stage and name");
+        let paired = pairs::find(before, after);
+        ensure!(
+            !paired.is_empty(),
+            "no shader is on both sides; they are paired by their source's hash, or by file, stage and name"
+        );
         let codes: Vec<_> = paired.iter().filter_map(|(old, new)| whole(old).zip(whole(new))).collect();
         Ok(Report {
             shaders: codes.len(),
             affected: codes.iter().filter(|(old, new)| old.figures != new.figures).count(),
-            only_before: old.len() - paired.len(),
-            only_after: new.len() - paired.len(),
+            only_before: before.shaders.len() - paired.len(),
+            only_after: after.shaders.len() - paired.len(),
             not_compiled: paired.len() - codes.len(),
             figures: after.figure_names().into_iter().map(|name| Figure::new(name, &codes)).collect(),
         })

@@ -1,25 +1,41 @@
-//! An input file: reading it, and replacing it without losing a byte.
+//! An input file: reading it in the form it was saved in, and replacing it without losing a byte.
+
+mod form;
+mod kind;
+mod save;
+mod writers;
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use analysis::{Edit, File};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use self::form::Form;
+use self::save::Stamp;
+pub(super) use self::save::write_result;
 use crate::limits::MAX_FILE_BYTES;
 
 pub(super) struct Source {
     path: PathBuf,
+    /// Decompressed, and UTF-8 but for stray bytes.
     bytes: Vec<u8>,
+    form: Form,
+    /// `None` for standard input.
+    stamp: Option<Stamp>,
 }
 
 impl Source {
     /// Reads a file, or standard input for `-`.
     pub(super) fn read(path: &Path) -> Result<Source> {
-        let bytes = read_bytes(path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Source { path: path.to_owned(), bytes })
+        let read = || {
+            let (saved, stamp) = read_stamped(path)?;
+            let (bytes, form) = Form::decode(saved)?;
+            anyhow::Ok(Source { path: path.to_owned(), bytes, form, stamp })
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub(super) fn is_stdin(&self) -> bool {
@@ -30,8 +46,9 @@ impl Source {
         self.path.to_string_lossy()
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// The content in the form that it came in.
+    pub(super) fn saved(&self) -> Cow<'_, [u8]> {
+        self.form.encode(&self.bytes)
     }
 
     /// What all spans refer to.
@@ -46,24 +63,36 @@ impl Source {
 
     /// What to say when [`Source::split`] finds no shader.
     pub(super) fn lacks_nir(&self) -> anyhow::Error {
-        let name = self.name();
-        anyhow!("{name} has no NIR in it; a dump has to be UTF-8, and Windows PowerShell's `>` writes UTF-16")
+        let cause = match self.bytes.contains(&0) {
+            true => "; it is binary, or UTF-16 without a byte-order mark, which needs saving as UTF-8",
+            false => "",
+        };
+        anyhow!("{} has no NIR in it{cause}", self.name())
     }
 
-    /// The bytes after edits of [`Source::text`].
+    /// The UTF-8 after edits of [`Source::text`].
     pub(super) fn edited(&self, edits: &[Edit]) -> Result<Vec<u8>> {
         apply(&self.bytes, edits)
     }
 
+    /// Why this file is never changed, even by name.
+    pub(super) fn obstacle(&self) -> Option<&'static str> {
+        self.form.obstacle().or_else(|| kind::binary(&self.bytes))
+    }
+
+    /// Whether a driver could have printed all of it, as opposed to a file that only quotes NIR.
+    pub(super) fn is_dump(&self) -> bool {
+        kind::is_dump(&self.path, &self.text())
+    }
+
     /// Applies edits of [`Source::text`], and saves the result unless it came from standard input.
     pub(super) fn rewrite(&mut self, edits: &[Edit]) -> Result<()> {
-        if edits.is_empty() {
-            return Ok(());
+        if let Some(obstacle) = self.obstacle() {
+            bail!(obstacle);
         }
-        let context = || format!("{} is left as it was", self.name());
-        let edited = apply(&self.bytes, edits).with_context(context)?;
-        if !self.is_stdin() {
-            replace_file(&self.path, self.bytes.len(), &edited).with_context(context)?;
+        let edited = apply(&self.bytes, edits)?;
+        if let Some(stamp) = &self.stamp {
+            save::replace(&self.path, stamp, &self.form.encode(&edited))?;
         }
         self.bytes = edited;
         Ok(())
@@ -74,28 +103,34 @@ pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let check = |size: u64| {
-        ensure!(
-            size <= MAX_FILE_BYTES,
-            "it is larger than the limit of {} GiB; split the log",
-            MAX_FILE_BYTES >> 30
-        );
-        Ok(())
-    };
+/// Reads data that is no text, and so is taken as it is.
+pub(super) fn read_raw(path: &Path) -> Result<Vec<u8>> {
+    Ok(read_stamped(path).with_context(|| format!("cannot read {}", path.display()))?.0)
+}
+
+fn read_stamped(path: &Path) -> Result<(Vec<u8>, Option<Stamp>)> {
     let mut bytes = Vec::new();
-    let reader: Box<dyn Read> = if is_stdin(path) {
-        Box::new(io::stdin())
-    } else {
-        let file = fs::File::open(path)?;
-        let size = file.metadata()?.len();
-        check(size)?;
-        bytes.try_reserve_exact(size as usize)?;
-        Box::new(file)
-    };
-    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    check(bytes.len() as u64)?;
-    Ok(bytes)
+    if is_stdin(path) {
+        read_within_limit(io::stdin(), &mut bytes)?;
+        return Ok((bytes, None));
+    }
+    let file = fs::File::open(path)?;
+    let metadata = file.metadata()?;
+    check_size(metadata.len())?;
+    bytes.try_reserve_exact(metadata.len() as usize)?;
+    read_within_limit(file, &mut bytes)?;
+    Ok((bytes, Some(Stamp::of(&metadata))))
+}
+
+fn read_within_limit(reader: impl Read, bytes: &mut Vec<u8>) -> Result<()> {
+    reader.take((MAX_FILE_BYTES + 1).saturating_sub(bytes.len() as u64)).read_to_end(bytes)?;
+    check_size(bytes.len() as u64)
+}
+
+fn check_size(size: u64) -> Result<()> {
+    let limit = MAX_FILE_BYTES >> 30;
+    ensure!(size <= MAX_FILE_BYTES, "it is larger than the limit of {limit} GiB; split the log");
+    Ok(())
 }
 
 /// Edits bytes by offsets into their lossy text, in which each invalid sequence is one replacement character.
@@ -123,27 +158,6 @@ fn apply(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     // An insertion behind a final invalid sequence belongs to no chunk.
     edited.extend(edits.flat_map(|(_, replacement)| replacement.bytes()));
     Ok(edited)
-}
-
-/// Renames a finished copy over the file, so that a crash leaves one version or the other.
-fn replace_file(path: &Path, size_when_read: usize, bytes: &[u8]) -> Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    ensure!(metadata.is_file(), "it is not a regular file");
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
-    let mut copy = tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
-    copy.write_all(bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away; anyone else becomes its owner, as with any editor.
-        let _ = fchown(copy.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    copy.as_file().set_permissions(metadata.permissions())?;
-    copy.as_file().sync_all()?;
-    ensure!(fs::metadata(&path)?.len() == size_when_read as u64, "another program is writing it");
-    copy.persist(&path)?;
-    Ok(())
 }
 
 #[cfg(test)]

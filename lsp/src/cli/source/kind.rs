@@ -1,0 +1,57 @@
+//! Tells dumps from other files that have NIR in them. In doubt a file is no dump, and so is left alone.
+
+use std::path::Path;
+
+/// How the lines start that mark a patch, a mail, Markdown, a page or a script.
+const FOREIGN_STARTS: [&str; 12] = [
+    "diff -",
+    "@@ -",
+    "+++ ",
+    "Subject: ",
+    "```",
+    "~~~",
+    ".. code",
+    "{code",
+    "<!DOCTYPE",
+    "<html",
+    "<?xml",
+    "#!",
+];
+/// The quotes in which source code holds several lines.
+const LONG_QUOTES: [&str; 4] = ["R\"(", "r#\"", "\"\"\"", "'''"];
+const DUMP_STARTS: [&str; 4] = ["shader: ", "impl ", "decl_var ", "decl_function "];
+
+/// Says why the bytes are not a text file, if so.
+pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
+    if infer::is_archive(bytes) {
+        return Some("it is an archive or a document, and not a text file");
+    }
+    bytes.contains(&0).then_some("it has NUL bytes, so it is not a text file")
+}
+
+/// A driver's chatter can be anything, so the name has to vouch for a file that does not start with NIR.
+pub(super) fn is_dump(path: &Path, text: &str) -> bool {
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim_ascii);
+    let starts_with = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let is_foreign = |line: &str| {
+        starts_with(line, &FOREIGN_STARTS) || LONG_QUOTES.iter().any(|quote| line.ends_with(quote))
+    };
+    let first = lines.clone().find(|line| !line.is_empty() && !line.starts_with("//"));
+    let starts_as_dump = first.is_some_and(|line| starts_with(line, &DUMP_STARTS));
+    let is_vouched_for = match extension(path).as_str() {
+        "nir" | "log" => true,
+        "" | "txt" | "out" | "err" | "stdout" | "stderr" | "dump" => {
+            starts_as_dump || text.contains("shader: MESA_SHADER_")
+        }
+        // Rust has `impl` too.
+        _ => starts_as_dump && first.is_some_and(|line| !line.starts_with("impl ") || line == "impl main {"),
+    };
+    is_vouched_for && !lines.clone().any(is_foreign)
+}
+
+/// In lower case, and without the number of a rotated log such as `app.log.1`.
+fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extensions = name.split('.').skip(1).filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
+    extensions.last().unwrap_or_default().to_owned()
+}
