@@ -67,9 +67,9 @@ fn quantize(value: f64, size: u8, rounding: Rounding) -> f64 {
     }
 }
 
-/// Rounds the real number `nearest + error`, where `nearest` is the closest `f64` to it.
+/// Rounds the real number `nearest + error`, where `nearest` is the closest `f64` to it. Only the error's sign counts.
 fn encode_inexact(nearest: f64, error: f64, size: u8, rounding: Rounding) -> u64 {
-    if error == 0.0 || !error.is_finite() || !nearest.is_finite() {
+    if error == 0.0 || error.is_nan() {
         return encode(nearest, size, rounding);
     }
     let beyond = if error > 0.0 { nearest.next_up() } else { nearest.next_down() };
@@ -87,6 +87,7 @@ fn encode_inexact(nearest: f64, error: f64, size: u8, rounding: Rounding) -> u64
 fn sum_and_error(a: f64, b: f64) -> (f64, f64) {
     let sum = a + b;
     let (larger, smaller) = if a.abs() >= b.abs() { (a, b) } else { (b, a) };
+    // An overflow leaves an infinite error of the other sign, and an infinite term a NaN.
     (sum, smaller - (sum - larger))
 }
 
@@ -97,8 +98,16 @@ pub(crate) fn add(a: f64, b: f64, size: u8, rounding: Rounding) -> u64 {
 }
 
 pub(crate) fn multiply(a: f64, b: f64, size: u8, rounding: Rounding) -> u64 {
-    let error = if size == 64 { a.mul_add(b, -(a * b)) } else { 0.0 };
+    // Without the exponents, the error cannot underflow.
+    let ((x, first), (y, second)) = (split(a), split(b));
+    let error = if size == 64 { x.mul_add(y, -scale(a * b, -first - second)) } else { 0.0 };
     encode_inexact(a * b, error, size, rounding)
+}
+
+pub(crate) fn divide(a: f64, b: f64, size: u8, rounding: Rounding) -> u64 {
+    let ((x, first), (y, second)) = (split(a), split(b));
+    let error = scale(a / b, second - first).mul_add(-y, x) * y;
+    encode_inexact(a / b, error, size, rounding)
 }
 
 /// `a * b + c`, rounded once.
@@ -107,8 +116,21 @@ pub(crate) fn fused(a: f64, b: f64, c: f64, size: u8, rounding: Rounding) -> u64
         return add(a * b, c, size, rounding);
     }
     let nearest = a.mul_add(b, c);
-    let (sum, sum_error) = sum_and_error(a * b, c);
-    encode_inexact(nearest, (sum - nearest) + (sum_error + a.mul_add(b, -(a * b))), size, rounding)
+    let error = match () {
+        _ if ![a, b, c].iter().all(|term| term.is_finite()) || a == 0.0 || b == 0.0 => 0.0,
+        _ if nearest.is_infinite() => -nearest,
+        _ => {
+            // The product is brought near 1. An addend far from it keeps only its sign and that it is far.
+            let ((x, first), (y, second)) = (split(a), split(b));
+            let near = |value: f64| {
+                let (significand, exponent) = split(value);
+                scale(significand, (exponent - first - second).clamp(-200, 200))
+            };
+            let (sum, sum_error) = sum_and_error(x * y, near(c));
+            (sum - near(nearest)) + (sum_error + x.mul_add(y, -(x * y)))
+        }
+    };
+    encode_inexact(nearest, error, size, rounding)
 }
 
 pub(crate) fn from_integer(value: i128, size: u8, rounding: Rounding) -> u64 {
@@ -126,6 +148,16 @@ pub(crate) fn scale(value: f64, exponent: i32) -> f64 {
     let (significand, own) = split(value);
     let total = own.saturating_add(exponent).clamp(-2000, 2000);
     significand * power(total / 2) * power(total - total / 2)
+}
+
+/// The same as a float of `size`.
+pub(crate) fn encode_scaled(value: f64, exponent: i32, size: u8, rounding: Rounding) -> u64 {
+    let (significand, own) = split(value);
+    let total = own.saturating_add(exponent).clamp(-2000, 2000);
+    match size {
+        64 => multiply(scale(significand, total / 2), scale(1.0, total - total / 2), size, rounding),
+        _ => encode(scale(significand, total.clamp(-200, 200)), size, rounding),
+    }
 }
 
 /// A significand from 0.5 up to 1 and its exponent. Zeros, infinities and NaNs stay, with exponent 0.

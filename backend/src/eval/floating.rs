@@ -14,7 +14,7 @@ impl Alu {
         let (x, y, z) = (self.decode(a), self.decode(b), self.decode(c));
         let has_zero = x == 0.0 || y == 0.0;
         let choose = |first| if first { b } else { c };
-        let half = |bits| self.encode(float::decode(bits, 16));
+        let half = |bits| self.encode(self.read(bits, 16));
         Some(match self.op {
             fneg => a ^ float::sign_bit(size),
             fabs => a & !float::sign_bit(size),
@@ -25,8 +25,22 @@ impl Alu {
             fmulz if has_zero => 0,
             fmul | fmulz => float::multiply(x, y, size, rounding),
             ffmaz | fmadz if has_zero => self.encode(z + 0.0),
-            fmad | fmadz => float::add(self.round(x * y), z, size, rounding),
+            fmad | fmadz => float::add(self.product(x, y), z, size, rounding),
             ffma | ffmaz | ffma_weak => float::fused(x, y, z, size, rounding),
+            fmin_agx => {
+                if x < y || y.is_nan() {
+                    a
+                } else {
+                    b
+                }
+            }
+            fmax_agx => {
+                if x > y || y.is_nan() {
+                    a
+                } else {
+                    b
+                }
+            }
             fcsel => choose(x != 0.0),
             fcsel_gt => choose(x > 0.0),
             fcsel_ge => choose(x >= 0.0),
@@ -49,7 +63,7 @@ impl Alu {
             }
             u2f16 | u2f32 | u2f64 | u2fmp => float::from_integer(a.into(), size, rounding),
             frexp_exp => float::split(x).1 as u64,
-            ldexp => self.encode(float::scale(x, b as i32)),
+            ldexp => float::encode_scaled(x, b as i32, size, rounding),
             pack_half_2x16_split => pack_halves(x, y, Rounding::NearestEven),
             pack_half_2x16_rtz_split => pack_halves(x, y, Rounding::TowardZero),
             unpack_half_2x16_split_x => half(a),
@@ -62,7 +76,19 @@ impl Alu {
 
     /// Rounds a step of an opcode that is defined as several.
     pub(super) fn round(self, value: f64) -> f64 {
-        float::decode(self.encode(value), self.dest_bits)
+        self.read(self.encode(value), self.dest_bits)
+    }
+
+    pub(super) fn product(self, x: f64, y: f64) -> f64 {
+        self.read(float::multiply(x, y, self.dest_bits, self.rounding), self.dest_bits)
+    }
+
+    fn quotient(self, x: f64, y: f64) -> f64 {
+        self.read(float::divide(x, y, self.dest_bits, self.rounding), self.dest_bits)
+    }
+
+    pub(super) fn total(self, x: f64, y: f64) -> f64 {
+        self.read(float::add(x, y, self.dest_bits, self.rounding), self.dest_bits)
     }
 
     fn real(self, x: f64, y: f64, z: f64) -> Option<f64> {
@@ -77,7 +103,7 @@ impl Alu {
             fclamp_pos | fclamp_pos_mali => float::greatest(x, 0.0),
             fmin => float::least(x, y),
             fmax => float::greatest(x, y),
-            fdiv => x / y,
+            fdiv => self.quotient(x, y),
             frcp => x.recip(),
             frsq => x.sqrt().recip(),
             fsqrt => x.sqrt(),
@@ -87,11 +113,11 @@ impl Alu {
             ftrunc => x.trunc(),
             fceil => x.ceil(),
             ffloor => x.floor(),
-            ffract => x - x.floor(),
+            ffract => self.total(x, -x.floor()),
             fround_even => x.round_ties_even(),
-            fmod => x - self.round(y * self.round(x / y).floor()),
-            frem => x - self.round(y * self.round(x / y).trunc()),
-            flrp => self.round(x * self.round(1.0 - z)) + self.round(y * z),
+            fmod => self.total(x, -self.product(y, self.quotient(x, y).floor())),
+            frem => self.total(x, -self.product(y, self.quotient(x, y).trunc())),
+            flrp => self.total(self.product(x, self.total(1.0, -z)), self.product(y, z)),
             frexp_sig => float::split(x).0,
             fquantize2f16 if x.abs() < float::smallest_normal(16) => 0f64.copysign(x),
             fquantize2f16 => float::decode(float::encode(x, 16, Rounding::NearestEven), 16),

@@ -38,8 +38,8 @@ impl Alu {
             | pack_64_2x32
             | pack_64_4x16
             | pack_uvec2_to_uint
+            | pack_uvec4_to_uint
             | pack_double_2x32_dxil => pack(&|part, _| part),
-            pack_uvec4_to_uint => first[0] | first[1] << 8 | first[2] << 16 | first[3] << 24,
             pack_uint_2x16 => pack(&|part, _| part.min(0xffff)),
             pack_sint_2x16 => pack(&|part, _| signed(part, 32).clamp(-0x8000, 0x7fff) as u64),
             pack_unorm_2x16 | pack_unorm_4x8 => pack(&|part, bits| normalize(part, 0.0, mask(bits))),
@@ -52,7 +52,7 @@ impl Alu {
             unpack_unorm_4x8 => from_unorm(8),
             unpack_snorm_2x16 => from_snorm(16),
             unpack_snorm_4x8 => from_snorm(8),
-            unpack_half_2x16 => self.encode(float::decode(field(16), 16)),
+            unpack_half_2x16 => self.encode(self.read(field(16), 16)),
             unpack_half_2x16_flush_to_zero => self.encode(float::decode(float::flush(field(16), 16), 16)),
             fsum2 | fsum3 | fsum4 => self.sum((0..first.len()).map(real))?,
             fdot2 | fdot3 | fdot4 | fdot5 | fdot8 | fdot16 | fdot2_replicated | fdot3_replicated
@@ -76,11 +76,11 @@ impl Alu {
     }
 
     fn products(self, srcs: &[&[u64]]) -> impl DoubleEndedIterator<Item = f64> {
-        srcs[0].iter().zip(srcs[1]).map(move |(&a, &b)| self.round(self.decode(a) * self.decode(b)))
+        srcs[0].iter().zip(srcs[1]).map(move |(&a, &b)| self.product(self.decode(a), self.decode(b)))
     }
 
     fn sum(self, terms: impl Iterator<Item = f64>) -> Option<u64> {
-        terms.reduce(|sum, term| self.round(sum + term)).map(|sum| self.encode(sum))
+        terms.reduce(|sum, term| self.total(sum, term)).map(|sum| self.encode(sum))
     }
 
     fn cube(self, face: float::CubeFace, channel: usize) -> Option<f64> {

@@ -121,6 +121,17 @@ impl Alu {
             ushr => a >> shift,
             urol => a << shift | a >> (shift.wrapping_neg() & top),
             uror => a >> shift | a << (shift.wrapping_neg() & top),
+            andg_ir3 => a & b | c,
+            shlg_ir3 => a << shift | c,
+            shlm_ir3 => a << shift & c,
+            shrg_ir3 => a >> shift | c,
+            shrm_ir3 => a >> shift & c,
+            imadshl_agx => a.wrapping_mul(b).wrapping_add(c << (d & top)),
+            imsubshl_agx => a.wrapping_mul(b).wrapping_sub(c << (d & top)),
+            extr_agx => {
+                let width = if d == 0 { 32 } else { d.min(32) as u8 };
+                (b << 32 | a).checked_shr(c as u32 & 0x7f).unwrap_or(0) & mask(width)
+            }
             shfr => (a << 32 | b) >> (c & 31),
             alignbyte_amd => (a << 32 | b) >> ((c & 3) * 8),
             byte_perm_amd => {

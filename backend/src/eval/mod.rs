@@ -2,6 +2,8 @@
 //!
 //! Where NIR leaves a result undefined, such as a division by zero, this still gives one.
 
+#[cfg(test)]
+pub(crate) mod edges;
 pub(crate) mod float;
 mod floating;
 mod horizontal;
@@ -12,6 +14,7 @@ mod tests;
 
 use ir_syntax::ops::{AluOp, BaseType};
 
+use crate::nir::FloatControls;
 use float::Rounding;
 
 /// An opcode at its bit sizes.
@@ -21,16 +24,21 @@ pub(crate) struct Alu {
     dest_bits: u8,
     src_bits: u8,
     rounding: Rounding,
+    /// The sizes whose denormals count as zero, ORed together.
+    flushed: u8,
 }
 
 impl Alu {
     /// `src_bits` is the size of the first source.
     pub(crate) fn new(op: AluOp, dest_bits: u8, src_bits: u8) -> Self {
-        Alu { op, dest_bits, src_bits, rounding: Rounding::NearestEven }
+        Alu { op, dest_bits, src_bits, rounding: Rounding::NearestEven, flushed: 0 }
     }
 
-    pub(crate) fn rounding(self, rounding: Rounding) -> Self {
-        Alu { rounding, ..self }
+    /// Rounds and treats denormals as a shader's header asks.
+    pub(crate) fn under(self, controls: FloatControls) -> Self {
+        let rounding =
+            if controls.truncates(self.dest_bits) { Rounding::TowardZero } else { Rounding::NearestEven };
+        Alu { rounding, flushed: controls.flush_denorms, ..self }
     }
 
     /// The result of an opcode whose sources and result are all single components.
@@ -42,7 +50,7 @@ impl Alu {
         }
         let srcs = std::array::from_fn(|index| srcs.get(index).copied().unwrap_or(0));
         let result = self.integer(srcs).or_else(|| self.floating(srcs)).or_else(|| self.narrow(srcs));
-        Some(result.or_else(|| self.test(srcs).map(|holds| self.truth(holds)))? & mask(self.dest_bits))
+        Some(self.finish(result.or_else(|| self.test(srcs).map(|holds| self.truth(holds)))?))
     }
 
     /// Component `channel` of any opcode's result, from sources that are already swizzled.
@@ -59,7 +67,7 @@ impl Alu {
             return self.scalar(scalars.get(..srcs.len())?);
         }
         let whole = inputs.iter().zip(srcs).all(|(input, src)| src.len() == usize::from(input.size));
-        whole.then(|| self.horizontal(srcs, channel))?.map(|result| result & mask(self.dest_bits))
+        whole.then(|| self.horizontal(srcs, channel))?.map(|result| self.finish(result))
     }
 
     fn accepts(self, sources: usize) -> bool {
@@ -75,8 +83,21 @@ impl Alu {
         }
     }
 
+    fn finish(self, result: u64) -> u64 {
+        let is_float = self.op.info().output.base == BaseType::Float;
+        (if is_float { self.flush(result, self.dest_bits) } else { result }) & mask(self.dest_bits)
+    }
+
+    fn flush(self, bits: u64, size: u8) -> u64 {
+        if self.flushed & size != 0 { float::flush(bits, size) } else { bits }
+    }
+
+    fn read(self, bits: u64, size: u8) -> f64 {
+        float::decode(self.flush(bits, size), size)
+    }
+
     fn decode(self, bits: u64) -> f64 {
-        float::decode(bits, self.src_bits)
+        self.read(bits, self.src_bits)
     }
 
     fn encode(self, value: f64) -> u64 {

@@ -75,13 +75,20 @@ impl Alu {
             let add = |sum, shift: u32| left(srcs[0][0] >> shift).mul_add(right(srcs[1][0] >> shift), sum);
             self.encode((0..32).step_by(8).fold(f32::from_bits(addend as u32), add).into())
         };
-        let accumulator = || float::decode(addend, self.dest_bits) as f32;
+        let accumulator = || self.read(addend, self.dest_bits) as f32;
         Some(match self.op {
             bfdot2 | bfdot3 | bfdot4 | bfdot5 | bfdot8 | bfdot16 | bfdot2_bfadd => {
                 to_bfloat(sum(from_bfloat(addend), from_bfloat))
             }
             bfdot2_fadd => self.encode(sum(accumulator(), from_bfloat).into()),
-            f16dot2_fadd => self.encode(sum(accumulator(), |half| float::decode(half, 16) as f32).into()),
+            f16dot2_fadd => {
+                let step = |sum, (&a, &b): (&u64, &u64)| {
+                    let (x, y) = (self.read(a, 16), self.read(b, 16));
+                    float::fused(x, y, self.read(sum, 32), 32, self.rounding)
+                };
+                let start = float::encode(self.read(addend, self.dest_bits), 32, self.rounding);
+                self.encode(self.read(srcs[0].iter().zip(srcs[1]).fold(start, step), 32))
+            }
             e4m3fn_dot4_fadd => bytes(from_e4m3, from_e4m3),
             e5m2_dot4_fadd => bytes(from_e5m2, from_e5m2),
             e4m3fn_e5m2_dot4_fadd => bytes(from_e4m3, from_e5m2),

@@ -2,6 +2,7 @@ use ir_syntax::ops::AluOp::{self, *};
 
 use super::float::{self, Rounding};
 use super::{Alu, mask};
+use crate::nir::FloatControls;
 
 #[test]
 fn edge_cases_follow_nir() {
@@ -31,6 +32,42 @@ fn edge_cases_follow_nir() {
     ];
     for &(op, dest_bits, src_bits, srcs, expected) in cases {
         assert_eq!(Alu::new(op, dest_bits, src_bits).scalar(srcs), Some(expected), "{op} {srcs:x?}");
+    }
+}
+
+#[test]
+fn packing_follows_nir() {
+    let nan = u64::from(f32::NAN.to_bits());
+    let pack = |op, parts: &[u64]| Alu::new(op, 32, 32).component(&[parts], 0);
+    assert_eq!(pack(pack_uvec4_to_uint, &[0x1ff, 0, 0xffff_ff80, 0]), Some(0x0080_00ff));
+    assert_eq!(pack(pack_snorm_2x16, &[nan, 0]), Some(0x8001));
+    assert_eq!(pack(pack_unorm_2x16, &[nan, 0]), Some(0));
+}
+
+#[test]
+fn the_header_decides_rounding_and_denormals() {
+    let truncating = FloatControls { round_to_zero: 16 | 32 | 64, ..FloatControls::default() };
+    let flushing = FloatControls { flush_denorms: 16 | 32, ..FloatControls::default() };
+    let [largest, one, half, three_quarters] = [f64::MAX, 1.0, 0.5, 0.75].map(f64::to_bits);
+    let cases: &[(FloatControls, AluOp, u8, &[u64], u64)] = &[
+        (truncating, fadd, 64, &[largest, largest], largest),
+        (truncating, fmul, 64, &[largest, largest], largest),
+        (truncating, ffma, 64, &[largest, one, largest], largest),
+        (truncating, fdiv, 64, &[largest, half], largest),
+        (truncating, fdiv, 64, &[one, 10f64.to_bits()], 0.1f64.to_bits() - 1),
+        (truncating, ldexp, 64, &[one, 5000], largest),
+        (truncating, ldexp, 16, &[1, 5000], 0x7bff),
+        (truncating, fmul, 64, &[1, three_quarters], 0),
+        (truncating, fmul, 64, &[3, half], 1),
+        (truncating, ffma, 64, &[1, half | 1 << 63, one], one - 1),
+        (truncating, fmad, 64, &[one + 1, one + (1 << 51) + 1, 0], one + (1 << 51) + 2),
+        (flushing, fneg, 32, &[1], 0x8000_0000),
+        (flushing, fmax, 32, &[1, 0], 0),
+        (flushing, fmad, 32, &[0x0080_0000, 0x3f00_0000, 0x0080_0000], 0x0080_0000),
+        (flushing, unpack_half_2x16_split_x, 32, &[0x8001], 0x8000_0000),
+    ];
+    for &(controls, op, bits, srcs, expected) in cases {
+        assert_eq!(Alu::new(op, bits, bits).under(controls).scalar(srcs), Some(expected), "{op} {srcs:x?}");
     }
 }
 

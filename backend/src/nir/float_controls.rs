@@ -1,7 +1,7 @@
 //! What a shader's header asks of floating point.
 
 use ir_syntax::ir::Shader;
-use ir_syntax::ops::Version;
+use ir_syntax::ops::{AluOp, BaseType, Version};
 
 /// Each field holds the bit sizes that it applies to, ORed together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +57,12 @@ impl Layout {
 }
 
 impl FloatControls {
+    /// The sizes of the floats that an instruction reads and writes, ORed together.
+    pub(crate) fn sizes_in(op: AluOp, bits: u8, source_bits: u8) -> u8 {
+        let size = |base, bits| if base == BaseType::Float { bits } else { 0 };
+        size(op.info().output.base, bits) | size(op.info().inputs[0].ty.base, source_bits)
+    }
+
     /// Releases from 23.1 on print the mode as a number, whose bits have moved several times.
     pub(crate) fn of(shader: &Shader) -> Self {
         let digits =
@@ -79,6 +85,17 @@ impl FloatControls {
     /// Whether AMD hardware rounds 16-bit results toward zero.
     pub(crate) fn truncates_halves(self) -> bool {
         self.truncates(HALF_AND_DOUBLE)
+    }
+
+    pub(crate) fn hardware_truncates(self, bits: u8) -> bool {
+        if bits == 32 { self.truncates(32) } else { self.truncates_halves() }
+    }
+
+    /// The sizes whose demands lose, because the other size that shares their mode on AMD hardware asks the opposite.
+    pub(crate) fn overruled_sizes(self) -> u8 {
+        let rounding = if self.truncates_halves() { self.round_to_even } else { 0 };
+        let denormals = if self.flushes(HALF_AND_DOUBLE) { self.preserve_denorms } else { 0 };
+        (rounding | denormals) & HALF_AND_DOUBLE
     }
 
     /// The `MODE` register that an AMD wave starts with. Like the drivers, it flushes 32-bit denormals unless asked not to.

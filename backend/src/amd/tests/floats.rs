@@ -1,9 +1,11 @@
-//! Rounding that the usual float mode does not give, run against the interpreter.
+//! Rounding, denormals and NaNs where the plain instruction would not do, run against the interpreter.
 
+use super::{OPERANDS, compile, shader};
 use crate::Options;
 use crate::run::{Dispatch, emulate, interpret};
 
 const TRUNCATES_HALVES: &str = "float_controls_execution_mode: 0x00040000";
+const FLUSHES_FLOATS: &str = "float_controls_execution_mode: 0x00002000";
 
 /// Each lane reads two dwords as `%10`, and writes `%20` over the first. Returns the results.
 #[track_caller]
@@ -78,4 +80,83 @@ fn a_phi_of_pairs_is_not_bounded_by_its_first_component() {
         1 %13 = ieq %10.x, %0\nif %13 {\nblock b2:\n} else {\nblock b3:\n}\nblock b4:
         16x2 %14 = phi b2: %11, b3: %12\n32 %15 = u2u32 %14.y\n32 %16 = ishl %15, %15\n32 %20 = imul %16, %15";
     assert_eq!(results("", lines, &[0, 1]), [400 << 20, 441 << 21]);
+}
+
+#[test]
+fn a_plain_conversion_rounds_a_double_once_too() {
+    let lines = "64 %11 = pack_64_2x32 %10\n16 %12 = f2f16 %11\n32 %20 = u2u32 %12";
+    let inputs = [1.0 + 2f64.powi(-11) + 2f64.powi(-40), 1e300].map(f64::to_bits);
+    assert_eq!(results("", lines, &inputs), [0x3c01, 0x7c00]);
+    assert_eq!(results("", &lines.replace("f2f16", "f2f16_rtz"), &inputs), [0x3c00, 0x7bff]);
+}
+
+#[test]
+fn preserved_nans_and_zeros_give_what_nir_defines() {
+    let inputs = [f32::NAN, -f32::NAN, -0.0, -3.0].map(|float| float.to_bits().into());
+    let signs = results("", "32 %20 = fsign %10.x // preserve:sz,inf,nan", &inputs);
+    assert_eq!(signs, [0.0, 0.0, -0.0, -1f32].map(f32::to_bits));
+    let packed = results("", "32 %20 = pack_snorm_2x16 %10 // preserve:inf,nan", &inputs);
+    assert_eq!(packed, [0x8001, 0x8001, 0, 0x8001]);
+}
+
+#[test]
+fn ffmaz_is_fused_on_every_chip() {
+    let pair = |x: f32, y: f32| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits());
+    let inputs = [pair(1.0 + 1.0 / 4096.0, -1.0 - 1.0 / 2048.0), pair(0.0, 2.0)];
+    let found = results("", "32 %20 = ffmaz %10.x, %10.x, %10.y", &inputs);
+    assert_eq!(found, [2f32.powi(-24), 2.0].map(f32::to_bits));
+}
+
+#[test]
+fn signs_and_extremes_flush_where_the_header_asks() {
+    for (operation, expected) in [
+        ("fneg %10.x", [0x8000_0000, 0]),
+        ("fabs %10.x", [0, 0]),
+        ("fmin %10.x, %10.y", [0, 0x8000_0000]),
+        ("fmax %10.x, %10.y", [0, 0]),
+    ] {
+        assert_eq!(results(FLUSHES_FLOATS, &format!("32 %20 = {operation}"), &[1, 0x8000_0001]), expected);
+    }
+}
+
+fn compiled_under(header: &str, lines: &str) -> crate::Compiled {
+    let body = format!("{OPERANDS}\n{lines}\n@store_shared (%20, %0)");
+    compile("gfx1030", &shader(&format!("COMPUTE\n{header}"), &body)).unwrap()
+}
+
+#[test]
+fn a_sign_that_only_arithmetic_reads_is_flushed_for_free() {
+    let lines = "32 %3 = fneg %2\n32 %4 = fabs %1.y\n32 %5 = fadd %3, %4\n32 %20 = fabs %5";
+    assert_eq!(compiled_under(FLUSHES_FLOATS, lines).binary, compiled_under("", lines).binary);
+}
+
+#[test]
+fn what_would_be_less_precise_than_asked_is_reported() {
+    let reasons = |header, op: &str| {
+        let code = compiled_under(header, &format!("64 %3 = pack_64_2x32 %1.xy\n64 %20 = {op}"));
+        code.unsupported.into_iter().map(|part| part.reason).collect::<Vec<_>>()
+    };
+    for op in ["fexp2", "flog2", "fsin", "fcos", "ftanh", "fpow"] {
+        let operation = format!("{op} %3{}", if op == "fpow" { ", %3" } else { "" });
+        assert_eq!(reasons("", &operation), [format!("`{op}` on 64-bit sources is not supported")]);
+    }
+    assert_eq!(
+        reasons("float_controls_execution_mode: 0x00060000", "fadd %3, %3"),
+        ["the header's float controls differ for 16 and 64 bits, which share one mode"]
+    );
+}
+
+#[test]
+fn a_scalar_goes_to_the_channel_that_a_write_mask_names() {
+    let shader = ir_syntax::parse(
+        "shader: MESA_SHADER_COMPUTE\nworkgroup-size: 1, 1, 1\nimpl main {\ndecl_reg vec2 32 r0\nblock block_0:
+        vec1 32 ssa_0 = load_const (0x00000000)\nvec1 32 ssa_1 = load_const (0x00000007)
+        r0.x = mov ssa_0\nr0.y = mov ssa_1
+        intrinsic store_ssbo (r0, ssa_0, ssa_0) (wrmask=xy /*3*/, access=0, align_mul=4, align_offset=0)\n}",
+    );
+    for engine in [interpret, emulate] {
+        let mut buffer = [0xff; 8];
+        engine(&shader, &Dispatch::new(Options::default(), 1), &mut buffer).unwrap();
+        assert_eq!(u64::from_le_bytes(buffer), 7 << 32);
+    }
 }

@@ -5,8 +5,8 @@ use std::f64::consts::{LOG2_E, TAU};
 use ir_syntax::ops::AluOp::*;
 use ir_syntax::ops::{BaseType, Intrinsic};
 
-use super::{Scalar, at_32_bits, resize};
-use crate::eval::float::{sign_bit, smallest_normal};
+use super::{Scalar, at_32_bits, at_size, resize};
+use crate::eval::float::{decode, sign_bit, smallest_normal};
 use crate::eval::mask;
 use crate::nir::{Builder, Indices, Src, alu};
 
@@ -20,7 +20,14 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
             b.flags.exact = true;
             alu!(b, (fadd ([if alu.op == fmad { fmul } else { fmulz }] x y) z))
         }
-        fadd_rtne if b.program.float_controls.round_to_zero & alu.bits == 0 => alu!(b, (fadd x y)),
+        fadd_rtne if !b.program.float_controls.hardware_truncates(alu.bits) => alu!(b, (fadd x y)),
+        // No hardware has these for doubles, and a 32-bit result would pass for one.
+        fexp2 | flog2 | fpow | ftanh | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd
+        | fsin_r600 | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi
+            if alu.bits == 64 =>
+        {
+            return None;
+        }
         ftanh => alu!(b, (fsub 1.0 (fdiv 2.0 (fadd (fexp2 (fmul x {2.0 * LOG2_E})) 1.0)))),
         fdiv => alu!(b, (fmul x (frcp y))),
         fmod => alu!(b, (fsub x (fmul y (ffloor (fdiv x y))))),
@@ -41,15 +48,15 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
             alu!(b, ([op] turns))
         }
         fpow | fexp2 | flog2 | fsin_normalized_2_pi | fcos_normalized_2_pi | fmulz | ffmaz
-        | fquantize2f16
-            if alu.bits != 32 =>
+            if alu.bits == 16 =>
         {
             at_32_bits(b, alu)
         }
+        fquantize2f16 if alu.bits == 16 => at_32_bits(b, alu),
         fsat_signed | fsat_signed_mali => alu!(b, (fmin (fmax x {-1.0}) 1.0)),
         fclamp_pos | fclamp_pos_mali => alu!(b, (fmax x 0.0)),
-        fmin_agx => alu!(b, (fmin x y)),
-        fmax_agx => alu!(b, (fmax x y)),
+        fmin_agx => alu!(b, (bcsel (ior (flt x y) (fneu y y)) x y)),
+        fmax_agx => alu!(b, (bcsel (ior (flt y x) (fneu y y)) x y)),
         fisfinite => alu!(b, (flt (fabs x) {f64::INFINITY})),
         fisnormal => alu!(b, (iand (fisfinite x) (fge (fabs x) {smallest_normal(alu.source_bits)}))),
         // The hardware's conversions to 32 bits clamp.
@@ -67,6 +74,7 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         f2i32_rtne => alu!(b, (f2i32 (fround_even x))),
         f2u32_rtne => alu!(b, (f2u32 (fround_even x))),
         f2f16_ru | f2f16_rd => round_outward(b, x, alu.op == f2f16_ru),
+        bf2f if b.program.float_controls.flushes(32) => alu!(b, (fcanonicalize (ishl (u2u32 x) 16))),
         bf2f => alu!(b, (ishl (u2u32 x) 16)),
         f2fmp => alu!(b, (f2f16 x)),
         i2fmp => alu!(b, (i2f16 x)),
@@ -105,7 +113,16 @@ fn round_outward(b: &mut Builder, x: Src, upward: bool) -> Src {
     let truncated = alu!(b, (f2f16_rtz x));
     let back = resize(b, truncated, BaseType::Float, b.bits(x));
     let (low, high) = if upward { (back, x) } else { (x, back) };
-    alu!(b, (iadd truncated (b2i16 (flt low high))))
+    let rounded = alu!(b, (iadd truncated (b2i16 (flt low high))));
+    if !b.program.float_controls.flushes(16) {
+        return rounded;
+    }
+    // What lies just below the smallest normal half was flushed before the step, so it is told apart here.
+    let largest_denormal = decode(0x3ff, 16);
+    let is_near =
+        if upward { alu!(b, (flt largest_denormal x)) } else { alu!(b, (flt x {-largest_denormal})) };
+    let least = alu!(b, (ior (iand truncated {sign_bit(16)}) 0x400));
+    alu!(b, (bcsel is_near (umax rounded least) (fcanonicalize rounded)))
 }
 
 fn flushed_half(b: &mut Builder, x: Src) -> Src {
@@ -118,14 +135,18 @@ fn derivative(b: &mut Builder, intrinsic: Intrinsic, x: Src) -> Src {
 }
 
 /// For chips that can only convert 16-bit floats.
-pub(super) fn widen_float16(b: &mut Builder, alu: Scalar) -> Option<Src> {
+pub(super) fn widen_float16(b: &mut Builder, alu: Scalar, has_doubles: bool) -> Option<Src> {
     let x = alu.srcs[0];
+    let truncates = b.program.float_controls.truncates(16);
     Some(match alu.op {
         fneg => alu!(b, (ixor x {sign_bit(16)})),
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
-        f2f32 | f2fmp | i2fmp | u2fmp | fmad => return None,
+        f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fisnormal | f2f16_ru | f2f16_rd => return None,
+        // At 32 bits, these sums would be rounded in a way that shows in the half.
+        ffma if has_doubles => at_size(b, alu, 64),
+        fadd | fsub | ffract if has_doubles && truncates => at_size(b, alu, 64),
         _ if alu.op.info().output.bits == 0 => at_32_bits(b, alu),
         _ => {
             let [x, y] = [x, alu.srcs[1]].map(|src| resize(b, src, BaseType::Float, 32));

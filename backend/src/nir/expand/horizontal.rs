@@ -58,7 +58,7 @@ fn combine(b: &mut Builder, AluShape { op, bits, .. }: AluShape, xs: &[Src], ys:
             alu!(b, ([op] {b.vec(&pair)}))
         }
         (pack_uvec2_to_uint, &[x, y]) => alu!(b, (ior (iand x 0xffff) (ishl y 16))),
-        (pack_uvec4_to_uint, _) => bytes(b, &|_, x| x)?,
+        (pack_uvec4_to_uint, _) => bytes(b, &|b, x| alu!(b, (iand x 0xff)))?,
         (pack_unorm_4x8, _) => bytes(b, &|b, x| alu!(b, (f2u32 (fround_even (fmul (fsat x) 255.0)))))?,
         (pack_snorm_4x8, _) => {
             bytes(b, &|b, x| alu!(b, (iand (f2i32 (fround_even (fmul (fsat_signed x) 127.0))) 0xff)))?
@@ -90,10 +90,9 @@ fn produce(b: &mut Builder, AluShape { op, bits, .. }: AluShape, srcs: &[Src], c
         uadd_with_carry_out => alu!(b, ([by_channel([iadd, uadd_carry])] x {srcs[1]})),
         usub_with_borrow_out => alu!(b, ([by_channel([isub, usub_borrow])] x {srcs[1]})),
         f16dot2_fadd => {
-            let mut sum = resize(b, srcs[2], BaseType::Float, bits.max(32));
+            let mut sum = resize(b, srcs[2], BaseType::Float, 32);
             for nth in 0..2 {
-                let [x, y] =
-                    [whole, srcs[1]].map(|src| resize(b, src.channel(nth), BaseType::Float, bits.max(32)));
+                let [x, y] = [whole, srcs[1]].map(|src| resize(b, src.channel(nth), BaseType::Float, 32));
                 sum = alu!(b, (ffma x y sum));
             }
             resize(b, sum, BaseType::Float, bits)

@@ -139,6 +139,7 @@ fn fused(b: &mut Builder, alu: Scalar) -> Option<Src> {
         shrm_ir3 => alu!(b, (iand (ushr x (u2u32 y)) z)),
         extr_agx => {
             let shifted = alu!(b, (u2u32 (ushr (pack_64_2x32_split x y) z)));
+            let shifted = alu!(b, (bcsel (ieq (iand z 64) 0) shifted 0));
             alu!(b, (bcsel (ieq w 0) shifted (ubitfield_extract shifted 0 w)))
         }
         imadshl_agx => alu!(b, (iadd (imul x y) (ishl z (u2u32 w)))),

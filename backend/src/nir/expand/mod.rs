@@ -3,6 +3,7 @@
 //! A rule may use opcodes that other rules expand in turn, so none may lead back to its own opcode at its own size.
 
 mod booleans;
+mod denormals;
 mod division;
 mod float;
 mod horizontal;
@@ -94,6 +95,7 @@ pub(super) fn split_vector(b: &mut Builder, instr: InstrRef, options: &Lowering)
 }
 
 pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
+    denormals::flush_copies(program);
     rewrite(program, |b, instr| {
         let (&Operation::Alu(op, _), Some(dest)) = (&b.program[instr].op, b.program[instr].dest) else {
             return Rewrite::Keep;
@@ -108,11 +110,7 @@ pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
         let (srcs, components) = (b.program[instr].srcs.clone(), b.components(dest));
         let channel = |b: &mut Builder, channel: u8| {
             let srcs = std::array::from_fn(|nth| srcs.get(nth).unwrap_or(&srcs[0]).channel(channel.into()));
-            scalar(
-                b,
-                Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs },
-                !options.float16 && shape.has_float16(),
-            )
+            scalar(b, Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs }, options)
         };
         let parts = if op.info().output_size > 1 || op.info().inputs.iter().any(|input| input.size > 1) {
             horizontal::expand(b, shape, &srcs, components)
@@ -129,9 +127,14 @@ pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
     })
 }
 
-fn scalar(b: &mut Builder, alu: Scalar, lacks_float16: bool) -> Option<Src> {
+fn scalar(b: &mut Builder, alu: Scalar, options: &Lowering) -> Option<Src> {
+    let shape =
+        AluShape { op: alu.op, bits: alu.bits, source_bits: alu.source_bits, last_source_is_constant: false };
+    let lacks_float16 = !options.float16 && shape.has_float16();
+    let has_doubles =
+        (options.takes)(options, AluShape { op: AluOp::ffma, bits: 64, source_bits: 64, ..shape });
     booleans::expand(b, alu)
-        .or_else(|| lacks_float16.then(|| float::widen_float16(b, alu))?)
+        .or_else(|| lacks_float16.then(|| float::widen_float16(b, alu, has_doubles))?)
         .or_else(|| wide::expand(b, alu))
         .or_else(|| division::expand(b, alu))
         .or_else(|| float::expand(b, alu))
@@ -151,9 +154,13 @@ pub(super) fn resize(b: &mut Builder, src: Src, base: BaseType, bits: u8) -> Src
 
 /// Does the operation at 32 bits, and narrows the result.
 fn at_32_bits(b: &mut Builder, alu: Scalar) -> Src {
+    at_size(b, alu, 32)
+}
+
+fn at_size(b: &mut Builder, alu: Scalar, bits: u8) -> Src {
     let info = alu.op.info();
     let widen = |(input, src): (&AluInput, Src)| {
-        Operand::from(if input.ty.bits == 0 { resize(b, src, input.ty.base, 32) } else { src })
+        Operand::from(if input.ty.bits == 0 { resize(b, src, input.ty.base, bits) } else { src })
     };
     let operands: SmallVec<[Operand; 4]> = info.inputs.iter().zip(alu.srcs).map(widen).collect();
     let result = b.alu(alu.op, &operands);

@@ -2,13 +2,14 @@
 
 use std::f32::consts::{PI, TAU};
 
+use ir_syntax::ir::AluFlags;
 use ir_syntax::ops::AluOp::{self, *};
 use ir_syntax::ops::Intrinsic;
 use smallvec::smallvec;
 
 use super::build::real;
 use super::{Selection, Selector, Test, Words, doubles};
-use crate::nir::{AluShape, Lowering, Operation, Src, Value};
+use crate::nir::{AluShape, FloatControls, Lowering, Operation, Src, Value};
 use crate::r600::isa::Op;
 use crate::r600::mir::{Operand, Work};
 use crate::r600::{Chip, Class};
@@ -42,7 +43,7 @@ fn direct(op: AluOp) -> Option<(Op, &'static [usize])> {
         fadd => (Op::ADD, two),
         fmul => (Op::MUL_IEEE, two),
         fmulz => (Op::MUL, two),
-        ffma | fmad => (Op::MULADD_IEEE, three),
+        ffma | ffma_weak | fmad => (Op::MULADD_IEEE, three),
         ffmaz | fmadz => (Op::MULADD, three),
         fmin => (Op::MIN_DX10, two),
         fmax => (Op::MAX_DX10, two),
@@ -159,6 +160,12 @@ fn takes(class: Class, AluShape { op, bits, source_bits, .. }: AluShape) -> bool
 impl Selector<'_> {
     pub(super) fn alu(&mut self, op: AluOp, srcs: &[Src], dest: Value) -> Selection {
         let (bits, source_bits) = (self.nir[dest].bits, self.nir[srcs[0].value].bits);
+        let Operation::Alu(_, flags) = self.nir.def(dest).op else {
+            unreachable!("an ALU instruction defines it")
+        };
+        self.check_float_demands(op, flags, FloatControls::sizes_in(op, bits, source_bits))?;
+        let keeps_zero =
+            flags.preserve_signed_zero || self.nir.float_controls.preserve_signed_zero_inf_nan & 32 != 0;
         let words: Vec<Words> = srcs.iter().map(|&src| self.component(src, 0)).collect();
         let [x, y, z] = [0, 1, 2].map(|nth| words.get(nth).map_or(0.into(), |words| words[0]));
         let channels = 0..usize::from(self.nir[dest].components);
@@ -188,8 +195,19 @@ impl Selector<'_> {
             fsin_amd | fcos_amd if self.class == Class::R600 && self.is_in_radians(srcs[0]) => {
                 self.op(if op == fsin_amd { Op::SIN } else { Op::COS }, &[x])
             }
+            fsign => {
+                let is_positive = self.op(Op::SETGT, &[x, 0.into()]);
+                let sign = self.op(Op::CNDGT, &[x.negated(), real(-1.0), is_positive]);
+                if keeps_zero { self.op(Op::CNDE, &[x, x, sign]) } else { sign }
+            }
+            fsat if keeps_zero => {
+                // The sum turns -0 into +0, which clamping alone need not do.
+                let sum = self.op(Op::ADD, &[x, 0.into()]);
+                self.clamp(self.block.tasks.len() - 1);
+                sum
+            }
             fsat => self.saturate(srcs[0].value, x),
-            fdot2 | fdot3 | fdot4 | fdph => self.dot(op, srcs),
+            fdot2 | fdot3 | fdot4 | fdph => self.dot(op, srcs, keeps_zero),
             _ => self.scalar(op, [x, y, z])?,
         };
         let last = self.block.tasks[before..].last().and_then(|task| task.alu());
@@ -199,6 +217,23 @@ impl Selector<'_> {
             self.clampable.insert(dest, self.block.tasks.len() - 1);
         }
         Ok(smallvec![result])
+    }
+
+    /// Refuses what would be rounded in another way than the shader asks.
+    fn check_float_demands(&self, op: AluOp, flags: AluFlags, sizes: u8) -> Selection<()> {
+        let controls = self.nir.float_controls;
+        if sizes & (controls.round_to_zero | controls.preserve_denorms & 32 | controls.flush_denorms & !32)
+            != 0
+        {
+            return Err("the header's rounding or denormal mode is not supported".into());
+        }
+        // `ffma` has had to be fused since the other multiply-adds came.
+        let is_other =
+            |instr: &crate::nir::Instr| matches!(instr.op, Operation::Alu(fmad | fmadz | ffma_weak, _));
+        if matches!(op, ffma | ffmaz) && flags.exact && sizes == 32 && self.nir.instrs.iter().any(is_other) {
+            return Err(format!("an exact `{op}` is not supported: the product would be rounded"));
+        }
+        Ok(())
     }
 
     fn scalar(&mut self, op: AluOp, srcs @ [x, y, _]: [Operand; 3]) -> Selection<Operand> {
@@ -252,17 +287,19 @@ impl Selector<'_> {
                 let room = self.then(Op::NOT_INT, &[y], Op::MIN_UINT, &[x]);
                 self.op(Op::ADD_INT, &[room, y])
             }
-            fsign => {
-                let upper = self.op(Op::CNDGT, &[x, real(1.0), x]);
-                self.op(Op::CNDGT, &[x.negated(), real(-1.0), upper])
-            }
             f2i32 if self.class != Class::Evergreen => self.op(Op::FLT_TO_INT, &[x]),
             f2u32 if self.class == Class::Cayman => self.op(Op::FLT_TO_UINT, &[x]),
             // These conversions round by the current mode.
             f2i32 => self.then(Op::TRUNC, &[x], Op::FLT_TO_INT, &[]),
             f2u32 => self.then(Op::TRUNC, &[x], Op::FLT_TO_UINT, &[]),
             f2f32 => self.op(Op::FLT16_TO_FLT32, &[x]),
-            f2f16 | f2f16_rtz => self.op(Op::FLT32_TO_FLT16, &[x]),
+            f2f16 => self.op(Op::FLT32_TO_FLT16, &[x]),
+            f2f16_rtz => {
+                // True is -1, which steps back from a half that lies beyond the float.
+                let half = self.op(Op::FLT32_TO_FLT16, &[x]);
+                let back = self.op(Op::FLT16_TO_FLT32, &[half]);
+                self.then(Op::SETGT_DX10, &[back.absolute(), x.absolute()], Op::ADD_INT, &[half])
+            }
             unpack_half_2x16_split_y => self.then(Op::LSHR_INT, &[x, 16.into()], Op::FLT16_TO_FLT32, &[]),
             pack_half_2x16_split => {
                 let high = self.then(Op::FLT32_TO_FLT16, &[y], Op::LSHL_INT, &[16.into()]);
@@ -290,15 +327,16 @@ impl Selector<'_> {
         self.op(second, &[&[result], others].concat())
     }
 
-    /// Multiplies by two powers of two, as one cannot span the range of a float.
-    fn scale(&mut self, number: Operand, exponent: Operand) -> Operand {
-        let exponent =
-            self.then(Op::MAX_INT, &[exponent, (-252i32 as u32).into()], Op::MIN_INT, &[254.into()]);
-        let half = self.op(Op::ASHR_INT, &[exponent, 1.into()]);
-        [half, self.op(Op::SUB_INT, &[exponent, half])].into_iter().fold(number, |product, step| {
+    /// Multiplies by three powers of two, as it takes that many to get from the largest float to zero.
+    fn scale(&mut self, mut number: Operand, mut exponent: Operand) -> Operand {
+        for _ in 0..3 {
+            let step =
+                self.then(Op::MAX_INT, &[exponent, (-126i32 as u32).into()], Op::MIN_INT, &[127.into()]);
             let power = self.then(Op::ADD_INT, &[step, 127.into()], Op::LSHL_INT, &[23.into()]);
-            self.op(Op::MUL_IEEE, &[product, power])
-        })
+            number = self.op(Op::MUL_IEEE, &[number, power]);
+            exponent = self.op(Op::SUB_INT, &[exponent, step]);
+        }
+        number
     }
 
     /// For the first class, the driver gives `fsin_amd` and `fcos_amd` `turns * 2π - π` in place of turns.
@@ -346,11 +384,12 @@ impl Selector<'_> {
         }
     }
 
-    fn dot(&mut self, op: AluOp, srcs: &[Src]) -> Operand {
+    fn dot(&mut self, op: AluOp, srcs: &[Src], keeps_zero: bool) -> Operand {
         let size = usize::from(op.info().inputs[0].size);
         let factors = |channel: usize| match channel {
             _ if channel < size => [0, 1].map(|nth| self.component(srcs[nth], channel)[0]),
             _ if op == fdph => [real(1.0), self.component(srcs[1], channel)[0]],
+            _ if keeps_zero => [real(-0.0), 0.into()],
             _ => [0.into(); 2],
         };
         self.sum_of_products([0, 1, 2, 3].map(factors))

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use crate::eval::float::{greatest, least};
 use crate::r600::Class;
 use crate::r600::isa::Op::{self, *};
 
@@ -42,12 +43,11 @@ fn float(class: Class, op: Op, sources: [u32; 3]) -> Option<f32> {
     Some(match op {
         ADD => x + y,
         MUL | DOT | DOT4 if x == 0.0 || y == 0.0 => 0.0,
-        MULADD if x == 0.0 || y == 0.0 => z,
+        MULADD if x == 0.0 || y == 0.0 => 0.0 + z,
         MUL | MUL_IEEE | DOT | DOT_IEEE | DOT4 | DOT4_IEEE => x * y,
-        // The hardware rounds the product. The interpreter does not, and it is what we compare with.
-        MULADD | MULADD_IEEE => x.mul_add(y, z),
-        MAX | MAX_DX10 => x.max(y),
-        MIN | MIN_DX10 => x.min(y),
+        MULADD | MULADD_IEEE => x * y + z,
+        MAX | MAX_DX10 => greatest(x.into(), y.into()) as f32,
+        MIN | MIN_DX10 => least(x.into(), y.into()) as f32,
         MAX4 => x,
         FRACT => x - x.floor(),
         TRUNC => x.trunc(),
@@ -124,8 +124,8 @@ pub(super) fn double(op: Op, slots: &[[u32; 3]; 5], clamps: bool) -> u64 {
         ADD_64 => x + y,
         MUL_64 => x * y,
         FMA_64 => x.mul_add(y, z),
-        MIN_64 => x.min(y),
-        MAX_64 => x.max(y),
+        MIN_64 => least(x, y),
+        MAX_64 => greatest(x, y),
         FRACT_64 => x - x.floor(),
         RECIP_64 => alone.recip(),
         RECIPSQRT_64 => alone.sqrt().recip(),

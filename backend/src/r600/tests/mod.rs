@@ -4,6 +4,7 @@ mod arithmetic;
 mod corpus;
 mod emulator;
 mod memory;
+mod opcodes;
 mod random;
 mod stages;
 mod world;

@@ -19,6 +19,8 @@ pub(super) struct World {
     /// The uniforms are 0 or all ones, as the driver takes booleans to be.
     pub has_boolean_uniforms: bool,
     pub longest_array: u32,
+    /// The first inputs, by their bases, where they are not to be made up.
+    pub given_inputs: Vec<[u32; 4]>,
     class: Class,
     stage: Stage,
     interface: Interface,
@@ -53,6 +55,7 @@ impl World {
             seed: 0,
             has_boolean_uniforms: false,
             longest_array,
+            given_inputs: Vec::new(),
             class: chip.class,
             stage: program.stage,
             interface,
@@ -61,6 +64,9 @@ impl World {
     }
 
     fn by_base(&self, base: u32, channel: usize) -> u32 {
+        if let Some(given) = self.given_inputs.get(base as usize) {
+            return given[channel];
+        }
         let ty = self.types.get(&base).copied().unwrap_or(BaseType::Float);
         Seeded(self.seed).input(Slot { location: None, base, offset: 0 }, channel as u8, ty)
     }

@@ -45,6 +45,7 @@ pub(super) struct Lane {
     pub(super) source: Type,
     pub(super) result: Type,
     pub(super) rounding: Rounding,
+    pub(super) keeps_half_denormals: bool,
     /// The `neg` bits, with which a mixed dot product says which operands are signed.
     pub(super) neg: u8,
 }
@@ -123,7 +124,9 @@ impl Alu {
         let read = |source: usize| self.operand(raw[source], self.operands[source], mode);
         let ((a, x), (b, y), (c, z)) = (read(0), read(1), read(2));
         let (source, result, rounding) = (self.source, self.result, mode.rounding(self.result.bits));
-        let lane = Lane { raw, a, b, c, x, y, z, flag, index, source, result, rounding, neg: fields.neg };
+        let (keeps_half_denormals, neg) = (mode.writes_denormals(16), fields.neg);
+        let lane =
+            Lane { raw, a, b, c, x, y, z, flag, index, source, result, rounding, keeps_half_denormals, neg };
         match self.operation {
             Operation::Integer(operation) => {
                 let exact = operation(&lane);

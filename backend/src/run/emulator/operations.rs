@@ -214,7 +214,7 @@ fn real(stem: &str, bits: u8, gfx: Gfx) -> Option<Operation> {
             fraction => fraction,
         }),
         "frexp_mant" => Real(|l| float::split(l.x).0),
-        "ldexp" => Real(|l| float::scale(l.x, l.b as i32)),
+        "ldexp" => Rounded(|l| float::encode_scaled(l.x, l.b as i32, l.result.bits, l.rounding)),
         "cubeid" => Real(|l| float::cube_face(l.x, l.y, l.z).index),
         "cubema" => Real(|l| float::cube_face(l.x, l.y, l.z).major),
         "cubesc" => Real(|l| float::cube_face(l.x, l.y, l.z).s),
@@ -369,7 +369,11 @@ impl Lane {
     }
 
     fn pack_floats(&self, rounding: Rounding) -> i128 {
-        halves(float::encode(self.x, 16, rounding), float::encode(self.y, 16, rounding))
+        let [low, high] = [self.x, self.y].map(|part| match float::encode(part, 16, rounding) {
+            half if self.keeps_half_denormals => half,
+            half => float::flush(half, 16),
+        });
+        halves(low, high)
     }
 }
 

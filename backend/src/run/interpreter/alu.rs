@@ -4,7 +4,7 @@ use ir_syntax::ir::{self, InstrId, Src};
 use ir_syntax::ops::{AluOp, BaseType};
 use smallvec::{SmallVec, smallvec};
 
-use super::operands::{Sources, Vector, component};
+use super::operands::{Shape, Sources, Vector, component};
 use super::{Result, Subgroup, cannot_run};
 use crate::eval::float::{self, Rounding};
 use crate::eval::{Alu, mask, signed};
@@ -27,19 +27,18 @@ impl Subgroup<'_> {
     pub(super) fn alu(&mut self, id: InstrId, alu: &ir::Alu, sources: &Sources) -> Result<()> {
         let (info, controls) = (alu.op.info(), self.float_controls);
         let (dest, written, srcs) = (self.dest_shape(id), self.dest_mask(id), self.shader.srcs(id));
-        let flush = |value, base, bits| {
-            if base == BaseType::Float && controls.flushes(bits) { float::flush(value, bits) } else { value }
-        };
         // A written swizzle has a letter for each channel of the write mask, and none for the others.
         let operand = |source: usize, lane: usize| -> Vector {
             let (Some(input), src) = (info.inputs.get(source), &srcs[source]) else { return Vector::new() };
-            let bits = sources.shape(source).bits;
+            let Shape { bits, components } = sources.shape(source);
             let channels = if input.size == 0 { written } else { mask(input.size) };
             let mut vector: Vector = smallvec![0; 64 - channels.leading_zeros() as usize];
+            // Without one, a source is read in place if it has those channels, and otherwise from its start.
+            let is_in_place = src.swizzle.is_empty() && channels >> components == 0;
             for (rank, channel) in lanes_of(channels).enumerate() {
-                let from = if src.swizzle.is_empty() { channel } else { src.swizzle.get(rank).into() };
-                let value = modify(component(sources.vector(source, lane), from), src, input.ty.base, bits);
-                vector[channel] = flush(value, input.ty.base, bits);
+                let from = if is_in_place { channel } else { src.swizzle.get(rank).into() };
+                vector[channel] =
+                    modify(component(sources.vector(source, lane), from), src, input.ty.base, bits);
             }
             vector
         };
@@ -47,9 +46,7 @@ impl Subgroup<'_> {
             let values = self.gather(|lane| operand(0, lane));
             return self.derivative(id, derivative, |lane| &values[lane]);
         }
-        let rounding =
-            if controls.truncates(dest.bits) { Rounding::TowardZero } else { Rounding::NearestEven };
-        let evaluator = Alu::new(alu.op, dest.bits, sources.shape(0).bits).rounding(rounding);
+        let evaluator = Alu::new(alu.op, dest.bits, sources.shape(0).bits).under(controls);
         self.define(id, |lane| {
             let operands: SmallVec<[Vector; 4]> =
                 (0..srcs.len()).map(|source| operand(source, lane)).collect();
@@ -58,8 +55,7 @@ impl Subgroup<'_> {
             for channel in lanes_of(written) {
                 let value =
                     evaluator.component(&operands, channel).ok_or_else(|| cannot_run(alu.op.name()))?;
-                let value = if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
-                result[channel] = flush(value, info.output.base, dest.bits);
+                result[channel] = if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
             }
             Ok(result)
         })
@@ -73,15 +69,12 @@ impl Subgroup<'_> {
         value: impl Fn(usize) -> &'v [u64],
     ) -> Result<()> {
         let (bits, active) = (self.dest_shape(id).bits, self.active);
+        let subtract = Alu::new(AluOp::fsub, bits, bits).under(self.float_controls);
         self.define_each(id, |lane, index| {
             let first = lane & !if fine { step } else { 3 };
-            let at = |lane| float::decode(component(value(lane), index), bits);
+            let ends = [first + step, first].map(|lane| component(value(lane), index));
             let both_run = active >> first & active >> (first + step) & 1 == 1;
-            Ok(if both_run {
-                float::add(at(first + step), -at(first), bits, Rounding::NearestEven)
-            } else {
-                0
-            })
+            Ok(subtract.scalar(&ends).filter(|_| both_run).unwrap_or(0))
         })
     }
 }

@@ -1,15 +1,17 @@
-//! Random float operations, kept away from NaNs, denormals and the sign of zero.
+//! Random float operations. Those without flags are kept away from NaNs, denormals and the sign of zero.
 
-use ir_syntax::ops::AluOp::*;
+use ir_syntax::ops::AluOp::{self, *};
 
 use super::generator::{Generator, INTEGER_SIZES, Value};
+use crate::eval::edges::{STRICT, edge_float};
 use crate::eval::float::{self, Rounding};
 use crate::eval::mask;
 
 impl Generator {
     pub(super) fn floats(&mut self) {
-        match self.rng.u8(..5) {
+        match self.rng.u8(..8) {
             0 => self.approximation(),
+            5.. => self.strict_steps(),
             1 | 2 => self.rounded_once(),
             _ => self.small_floats(),
         }
@@ -118,6 +120,65 @@ impl Generator {
         let zero = self.constant(value.bits, 0);
         let is_zero = self.alu("feq", 1, &[value, zero]);
         let result = self.alu("bcsel", value.bits, &[is_zero, zero, value]);
+        self.scope.push(result);
+    }
+
+    fn strictly(&mut self, op: AluOp, bits: u8, sources: &[Value]) -> Value {
+        let value = self.alu(op.name(), bits, sources);
+        self.lines.last_mut().expect("a line was just written").push_str(STRICT);
+        value
+    }
+
+    /// One of four edges, by two bits of a value in scope.
+    fn any_edge(&mut self, bits: u8) -> Value {
+        let [a, b, c, d] = [(); 4].map(|()| {
+            let edge = edge_float(&mut self.rng, bits);
+            self.constant(bits, edge)
+        });
+        let [first, second] = [(); 2].map(|()| self.pick(1));
+        let [low, high] = [[a, b], [c, d]].map(|[yes, no]| self.alu("bcsel", bits, &[first, yes, no]));
+        self.alu("bcsel", bits, &[second, low, high])
+    }
+
+    /// Steps that the optimiser would like to merge, on special values, with every bit of each result defined.
+    fn strict_steps(&mut self) {
+        // Unless the header says what becomes of 32-bit denormals, they may be flushed or not.
+        let sizes: &[u8] = if self.float_mode == 0 { &[16, 64] } else { &[16, 32, 32, 32, 64] };
+        let bits = self.choose(sizes);
+        let mut value = self.any_edge(bits);
+        for _ in 0..self.rng.u8(1..5) {
+            let op = self.choose(&[
+                fadd,
+                fsub,
+                fmul,
+                fmul,
+                ffma,
+                fmin,
+                fmax,
+                fmin,
+                fmax,
+                fsat,
+                fsign,
+                fround_even,
+            ]);
+            let mut sources = vec![value];
+            for _ in 1..op.info().inputs.len() {
+                let constant = self.choose(&[0.0, -0.0, 0.5, 1.0, -1.0, 2.0]);
+                sources.push(if self.rng.bool() { self.real(bits, constant) } else { self.any_edge(bits) });
+            }
+            self.rng.shuffle(&mut sources);
+            value = self.strictly(op, bits, &sources);
+            if let Some(sign) = self.choose(&[None, None, Some(fneg), Some(fabs)]) {
+                value = self.strictly(sign, bits, &[value]);
+            }
+        }
+        let size = self.choose(sizes);
+        if size != bits {
+            value = self.strictly([f2f16, f2f32, f2f64][usize::from(size / 32)], size, &[value]);
+        }
+        // Any NaN is as good as another.
+        let (is_nan, mark) = (self.strictly(fneu, 1, &[value, value]), self.constant(size, u64::MAX));
+        let result = self.alu("bcsel", size, &[is_nan, mark, value]);
         self.scope.push(result);
     }
 

@@ -55,6 +55,7 @@ pub(super) struct Generator {
     pub(super) prefers_uniform: bool,
     pub(super) has_local_memory: bool,
     pub(super) has_array: bool,
+    pub(super) float_mode: u32,
     next_number: u32,
     omitted: BTreeSet<u64>,
     statements: Vec<u64>,
@@ -63,6 +64,9 @@ pub(super) struct Generator {
 pub(super) fn generate(seed: u64, omitted: &BTreeSet<u64>) -> Generated {
     let mut generator =
         Generator { rng: Rng::with_seed(seed), omitted: omitted.clone(), ..Generator::default() };
+    if generator.rng.bool() {
+        generator.float_mode = generator.choose(&super::FLOAT_MODES);
+    }
     generator.prologue();
     let length = generator.rng.usize(5..50);
     generator.statements(length);
@@ -71,8 +75,10 @@ pub(super) fn generate(seed: u64, omitted: &BTreeSet<u64>) -> Generated {
     }
     let text = format!(
         "shader: MESA_SHADER_COMPUTE\nworkgroup_size: {WORKGROUP_SIZE}, 1, 1\nshared_size: {}\nscratch: {LOCAL_BYTES}\n\
+         float_controls_execution_mode: {:#010x}\n\
          decl_function main () (entrypoint)\n\nimpl main {{\n    decl_var none uint[{ARRAY_LENGTH}] a\n    block b0:\n{}\n    block b{}:\n}}\n",
         WORKGROUP_SIZE * LOCAL_BYTES,
+        generator.float_mode,
         generator.lines.join("\n"),
         generator.block + 1,
     );

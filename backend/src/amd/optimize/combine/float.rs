@@ -5,6 +5,7 @@ use super::{Combiner, rewritten};
 use crate::amd::isa::{Dpp, Fields, Op};
 use crate::amd::mir::{Instr, Operand, Program};
 use crate::amd::target::Gfx;
+use crate::eval::float;
 
 /// The multiplication that goes with an addition, and whether the addition subtracts.
 fn addition(op: Op) -> Option<(Op, bool)> {
@@ -122,8 +123,11 @@ const EXTREMA: [[Op; 7]; 4] = {
 
 fn is_at_most(family: usize, a: u64, b: u64) -> bool {
     match family {
-        0 => f32::from_bits(a as u32) <= f32::from_bits(b as u32),
-        1 => half::f16::from_bits(a as u16) <= half::f16::from_bits(b as u16),
+        0 | 1 => {
+            let [a, b] = [a, b].map(|bits| float::decode(bits, 32 >> family));
+            // +0 is more than -0.
+            a <= b && a.total_cmp(&b).is_le()
+        }
         2 => a as i32 <= b as i32,
         _ => a <= b,
     }

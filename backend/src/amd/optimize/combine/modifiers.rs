@@ -3,6 +3,7 @@
 use super::{Combiner, is_plain, is_vector_alu, rewritten};
 use crate::amd::isa::{Fields, Format, Op, OperandType};
 use crate::amd::mir::{Instr, Operand};
+use crate::amd::target::Gfx;
 
 /// An operand with the modifiers that apply to it.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +91,9 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
         let ty = if op == Op::v_cndmask_b32 && position < 2 { OperandType::F32 } else { ty };
         let operand = instr.operands[position];
         let producer = combiner.producer(operand).filter(|producer| producer.defs[0].place == operand.place);
+        // Before GFX9, a minimum or a maximum relies on a multiplication by one to flush its operand.
+        let keeps_denormals = combiner.gfx < Gfx::Gfx9 && matches!(op, Op::v_min_f64 | Op::v_max_f64);
+        let producer = producer.filter(|producer| !keeps_denormals || producer.traits.is_float_sign);
         if let Some(inner) = producer.and_then(|producer| sign_change(producer, ty)) {
             inner
                 .under(Signed::of(instr, position))

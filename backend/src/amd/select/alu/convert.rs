@@ -10,16 +10,21 @@ use crate::amd::select::bytes::Bytes;
 use crate::amd::select::emit::{float, int};
 use crate::amd::select::values::Part;
 
+const SMALLEST_NORMAL_HALF: f32 = 1.0 / 16384.0;
+
 impl Selector<'_> {
     pub(super) fn convert(&mut self, alu: Alu) -> Option<Operand> {
         Some(match alu.op {
             _ if alu.source_bits == 1 => return None,
-            f2f16_rtne | f2f16_rtz if alu.source_bits > 16 => {
+            f2f16 | f2f16_rtne | f2f16_rtz if alu.source_bits > 16 => {
+                let truncates = alu.op == f2f16_rtz || alu.op == f2f16 && self.program.rounds_halves_to_zero;
                 let source = self.source(alu, 0);
-                let single = if alu.source_bits == 64 { self.narrow_to_odd(source) } else { source };
-                match (alu.op == f2f16_rtz, self.program.rounds_halves_to_zero) {
-                    (false, true) => self.nearest_half_by_truncating(single),
-                    (wanted, is_mode) => self.resize_float(single, 32, 16, wanted && !is_mode),
+                let single =
+                    if alu.source_bits == 64 { self.narrow_to_odd(source, truncates) } else { source };
+                if truncates {
+                    self.resize_float(single, 32, 16, !self.program.rounds_halves_to_zero)
+                } else {
+                    self.nearest_half(single)
                 }
             }
             u2u16 | u2u32 | u2u64 | i2i16 | i2i32 | i2i64 => {
@@ -54,7 +59,7 @@ impl Selector<'_> {
             pack_half_2x16_split => {
                 let mut bytes = Bytes::default();
                 for source in self.sources(alu) {
-                    bytes.push(self.resize_float(source, 32, 16, false).into(), 2);
+                    bytes.push(self.nearest_half(source).into(), 2);
                 }
                 self.pack_dwords(&bytes, 0, 4)[0]
             }
@@ -96,7 +101,7 @@ impl Selector<'_> {
     }
 
     /// A double as a float whose last bit tells whether any was lost, so that it can be rounded a second time.
-    fn narrow_to_odd(&mut self, double: Operand) -> Operand {
+    fn narrow_to_odd(&mut self, double: Operand, stays_finite: bool) -> Operand {
         const LOST_BITS: u32 = (1 << 29) - 1;
         let [low, high] = self.halves(double);
         let lost = self.and(low, int(LOST_BITS));
@@ -104,7 +109,22 @@ impl Selector<'_> {
         let low = self.or(low, sticky);
         let low = self.and(low, int(!LOST_BITS));
         let exact = self.join(&[low, high]);
-        self.resize_float(exact, 64, 32, false)
+        let single = self.resize_float(exact, 64, 32, false);
+        if !stays_finite {
+            return single;
+        }
+        let exponent = self.and(high, int(0x7ff0_0000));
+        let is_finite = self.compare("lg", "u32", exponent, int(0x7ff0_0000));
+        let clamped = self.op(Op::v_med3_f32, &[float(f32::MIN), single, float(f32::MAX)]);
+        self.choose(is_finite, clamped, single)
+    }
+
+    fn nearest_half(&mut self, single: Operand) -> Operand {
+        if self.program.rounds_halves_to_zero {
+            self.nearest_half_by_truncating(single)
+        } else {
+            self.resize_float(single, 32, 16, false)
+        }
     }
 
     /// Rounds to the nearest half where conversions round toward zero: the next one is right beyond the midpoint.
@@ -124,7 +144,18 @@ impl Selector<'_> {
         let is_odd = self.and(below, int(1));
         let limit = self.sub(midpoint, is_odd);
         let rounds_up = self.compare("gt", "f32", magnitude, limit);
-        self.choose(rounds_up, above, below)
+        let nearest = self.choose(rounds_up, above, below);
+        if !self.nir.float_controls.flushes(16 | 64) {
+            return nearest;
+        }
+        // Flushed halves have no neighbours. From the last midpoint on, they round to the smallest normal one.
+        let (sign, is_tiny) =
+            (self.and(below, int(0x8000)), self.compare("lt", "f32", magnitude, float(SMALLEST_NORMAL_HALF)));
+        let is_near =
+            self.compare("ge", "f32", magnitude, float(SMALLEST_NORMAL_HALF * (1.0 - 1.0 / 2048.0)));
+        let least = self.choose(is_near, int(0x400), int(0));
+        let tiny = self.or(sign, least);
+        self.choose(is_tiny, tiny, nearest)
     }
 
     fn integer_to_float(&mut self, alu: Alu) -> Operand {
@@ -175,17 +206,24 @@ impl Selector<'_> {
         };
         let pair = [0, 1].map(|channel| {
             let source = self.scalar(alu.srcs[0].channel(channel));
-            self.resize_float(source, alu.source_bits, 32, false)
+            let single = self.resize_float(source, alu.source_bits, 32, false);
+            // NIR clamps a NaN to -1, where the instruction gives 0.
+            let clamps_nan = alu.op == pack_snorm_2x16 && self.traits.keeps_inf_and_nan;
+            if clamps_nan {
+                self.either(Op::s_max_f32, Op::v_max_f32, &[float(-1.0), single])
+            } else {
+                single
+            }
         });
         self.op(op, &pair)
     }
 
     /// Rounds to half precision, and flushes what would be a denormal there to a zero of the same sign.
     fn quantize(&mut self, source: Operand) -> Operand {
-        let half = self.resize_float(source, 32, 16, false);
+        let half = self.nearest_half(source);
         let rounded = self.resize_float(half, 16, 32, false);
         let (magnitude, zero) = (self.and(source, int(0x7fff_ffff)), self.and(source, int(0x8000_0000)));
-        let is_tiny = self.compare("lt", "f32", magnitude, float(1.0 / 16384.0));
+        let is_tiny = self.compare("lt", "f32", magnitude, float(SMALLEST_NORMAL_HALF));
         self.choose(is_tiny, zero, rounded)
     }
 }

@@ -8,6 +8,7 @@ use crate::amd::isa::{Fields, Op};
 use crate::amd::mir::Operand;
 use crate::amd::select::Selector;
 use crate::amd::select::emit::{double, float, int};
+use crate::amd::select::values::Part;
 use crate::amd::target::Gfx;
 
 /// The vector opcodes for 16, 32 and 64 bits, then the scalar ones for 16 and 32.
@@ -67,6 +68,9 @@ impl Selector<'_> {
         match alu.op {
             fneg | fabs => return Some(self.change_sign(x, bits, alu.op == fabs)),
             fsat => return self.saturate(x, bits),
+            fsign if self.traits.keeps_signed_zero || self.traits.keeps_inf_and_nan => {
+                return Some(self.strict_sign(x, bits));
+            }
             fsign => return self.sign(x, bits),
             fcanonicalize => return self.float_operation(fmul, bits, &[one(bits), x]),
             fsub if bits == 64 => {
@@ -80,7 +84,20 @@ impl Selector<'_> {
                 return Some(self.op(Op::v_fma_legacy_f16, &sources));
             }
             ffmaz if !self.machine.has(Op::v_fma_legacy_f32) => {
-                return Some(self.op(Op::v_mad_legacy_f32, &sources));
+                // `v_mad_legacy_f32` would round the product.
+                let has_zero = [x, sources[1]].map(|factor| self.compare("eq", "f32", factor, int(0)));
+                let [first, second] = has_zero.map(|test| self.mask_of(test));
+                let has_zero = Part::mask(self.mask_or(first, second));
+                let [x, y] = [x, sources[1]].map(|factor| self.choose(has_zero, int(0), factor));
+                return self.float_operation(ffma, bits, &[x, y, sources[2]]);
+            }
+            // Before GFX9 these ignore the denormal mode.
+            fmin | fmax if self.gfx < Gfx::Gfx9 => {
+                for (source, &src) in sources.iter_mut().zip(alu.srcs) {
+                    if self.nir.needs_flushing(src) {
+                        *source = self.float_operation(fmul, bits, &[one(bits), *source])?;
+                    }
+                }
             }
             ffloor | fceil | ftrunc | fround_even | ffract if bits == 64 && self.gfx == Gfx::Gfx6 => {
                 return Some(self.round_double(alu.op, x));
@@ -114,13 +131,13 @@ impl Selector<'_> {
 
     /// The optimiser turns these into source modifiers wherever it can.
     fn change_sign(&mut self, x: Operand, bits: u8, clear: bool) -> Operand {
+        self.traits.is_float_sign = true;
         if bits == 64 {
             let fields =
                 Fields { neg: u8::from(!clear) << 1, abs: u8::from(clear) << 1, ..Fields::default() };
             return self.op_with(Op::v_mul_f64, &[one(64), x], fields);
         }
         let sign = 1 << (bits - 1);
-        self.traits.is_float_sign = true;
         if clear { self.and(x, int(sign - 1)) } else { self.xor(x, int(sign)) }
     }
 
@@ -132,6 +149,19 @@ impl Selector<'_> {
         Some(self.op_with(forms(fmul)?.0[usize::from(bits / 32)]?, &[one(bits), x], clamped()))
     }
 
+    /// A zero keeps its sign, and a NaN gives +0.
+    fn strict_sign(&mut self, x: Operand, bits: u8) -> Operand {
+        let (ty, top) = (format!("f{bits}"), usize::from(bits == 64));
+        let (high, unit) = (self.dwords(x)[top], self.dwords(one(bits))[top]);
+        let is_nonzero = self.compare("lg", &ty, x, Operand::constant(0, x.dwords()));
+        let magnitude = self.choose(is_nonzero, unit, int(0));
+        let sign = self.and(high, int(1 << (bits.min(32) - 1)));
+        let (signed, is_number) = (self.or(magnitude, sign), self.compare("o", &ty, x, x));
+        let high = self.choose(is_number, signed, int(0));
+        if bits == 64 { self.join(&[int(0), high]) } else { high }
+    }
+
+    /// NIR only prefers the results of `strict_sign`, and asks no more of a NaN than that it gives a number.
     fn sign(&mut self, x: Operand, bits: u8) -> Option<Operand> {
         if bits == 64 {
             let high = self.halves(x)[1];
@@ -150,8 +180,7 @@ impl Selector<'_> {
     /// The transcendental unit flushes denormal inputs, so they go through it scaled by 2^24.
     fn with_denormal_input(&mut self, op: AluOp, x: Operand) -> Option<Operand> {
         const DENORMAL_CLASSES: u32 = 1 << 4 | 1 << 7;
-        let is_denormal =
-            crate::amd::select::values::Part::mask(self.op(Op::v_cmp_class_f32, &[x, int(DENORMAL_CLASSES)]));
+        let is_denormal = Part::mask(self.op(Op::v_cmp_class_f32, &[x, int(DENORMAL_CLASSES)]));
         let scaled = self.float_operation(fmul, 32, &[x, float(16_777_216.0)])?;
         let input = self.choose(is_denormal, scaled, x);
         let result = self.float_operation(op, 32, &[input])?;
@@ -174,6 +203,7 @@ impl Selector<'_> {
         }
         let two_to_52 = double(4_503_599_627_370_496.0);
         let (high, magnitude) = (self.halves(x)[1], self.change_sign(x, 64, true));
+        self.traits.is_float_sign = false;
         let input = if matches!(op, ffloor | fceil) { x } else { magnitude };
         let input_high = self.halves(input)[1];
         let shift = self.with_sign_of(two_to_52, input_high);
@@ -183,6 +213,16 @@ impl Selector<'_> {
             let (overshoot, step) = if op == fceil { ("lt", 1.0) } else { ("gt", -1.0) };
             let went_past = self.compare(overshoot, "f64", rounded, input);
             let correction = self.choose(went_past, double(step), double(0.0));
+            rounded = self.op(Op::v_add_f64, &[rounded, correction]);
+        } else if self.program.rounds_halves_to_zero {
+            // The sum was truncated. A tie goes up from an odd number, whose limit is therefore just below a half.
+            let low = self.halves(shifted)[0];
+            let parity = self.and(low, int(1));
+            let is_odd = self.compare("lg", "u32", parity, int(0));
+            let limit = self.choose(is_odd, double(0.5f64.next_down()), double(0.5));
+            let fraction = self.op_with(Op::v_add_f64, &[input, rounded], negated(0b10));
+            let rounds_up = self.compare("gt", "f64", fraction, limit);
+            let correction = self.choose(rounds_up, double(1.0), double(0.0));
             rounded = self.op(Op::v_add_f64, &[rounded, correction]);
         }
         let (rounded, has_fraction) =

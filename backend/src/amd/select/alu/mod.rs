@@ -16,7 +16,7 @@ use super::emit::Operands;
 use super::values::Part;
 use super::{Selected, Selector};
 use crate::amd::mir::{Operand, Traits};
-use crate::nir::{Instr, Src, Value};
+use crate::nir::{FloatControls, Instr, Src, Value};
 
 /// A scalar ALU instruction.
 #[derive(Clone, Copy)]
@@ -34,6 +34,11 @@ impl Selector<'_> {
     pub(super) fn alu(&mut self, op: AluOp, flags: AluFlags, instr: &Instr, dest: Value) -> Selected {
         let info = self.nir[dest];
         let source_bits = instr.srcs.first().map_or(0, |src| self.nir[src.value].bits);
+        if FloatControls::sizes_in(op, info.bits, source_bits) & self.nir.float_controls.overruled_sizes()
+            != 0
+        {
+            return Err("the header's float controls differ for 16 and 64 bits, which share one mode".into());
+        }
         let keeps_special_values =
             self.nir.float_controls.preserve_signed_zero_inf_nan & (info.bits | source_bits) != 0;
         self.traits = Traits {
