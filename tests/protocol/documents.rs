@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::clients::literals;
 use crate::support::{Client, SMALL, URI, each, example, list};
 
 #[test]
@@ -77,7 +78,7 @@ fn an_edit_with_positions_beyond_32_bits_is_not_lost() {
 
 #[test]
 fn quick_fixes_mend_the_example() {
-    let mut client = Client::with(&example("mistakes.nir"));
+    let mut client = Client::able(literals(), &example("mistakes.nir"));
     let mut applied = 0;
     loop {
         let version = client.version;
@@ -97,7 +98,8 @@ fn quick_fixes_mend_the_example() {
 
 #[test]
 fn fix_all_is_offered_by_kind_with_the_version() {
-    let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
+    let mut capabilities = literals();
+    capabilities["workspace"] = json!({ "workspaceEdit": { "documentChanges": true } });
     let mut client = Client::able(capabilities, &example("registers.nir"));
     let params = json!({ "range": Client::range((0, 0), (0, 0)), "context": { "diagnostics": [], "only": ["source"] } });
     let actions = client.ask("textDocument/codeAction", params.clone());

@@ -1,5 +1,6 @@
 //! The language server, as a client sees it.
 
+mod clients;
 mod documents;
 mod features;
 mod machine_code;

@@ -163,8 +163,11 @@ impl Client {
         loop {
             let message = self.incoming.recv_timeout(PATIENCE).expect("the server stopped or did not answer");
             if message["method"].is_string() && !message["id"].is_null() {
-                let is_configuration = message["method"] == "workspace/configuration";
-                let result = is_configuration.then(|| [self.configuration.clone()]);
+                let result = match message["method"].as_str() {
+                    Some("workspace/configuration") => json!([self.configuration]),
+                    Some("workspace/applyEdit") => json!({ "applied": true }),
+                    _ => Value::Null,
+                };
                 self.send_body(
                     &json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string(),
                 );

@@ -35,11 +35,20 @@ use crate::limits::STACK_BYTES;
     after_help = "Exit status: 0 fine; 1 errors or unsupported parts; 2 wrong usage or unreadable input."
 )]
 struct Arguments {
-    /// Start the language server, as no argument does
-    #[arg(long)]
-    stdio: bool,
+    #[command(flatten)]
+    server: ServerArguments,
     #[command(subcommand)]
     command: Option<Command>,
+}
+
+#[derive(clap::Args)]
+struct ServerArguments {
+    /// Serve on standard input and output, as is the default
+    #[arg(long)]
+    stdio: bool,
+    /// End the server when this process ends
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process: Option<u32>,
 }
 
 #[derive(Subcommand)]
@@ -65,11 +74,7 @@ enum Command {
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Start the language server on standard input and output
-    Lsp {
-        /// Accepted because many editors pass it
-        #[arg(long)]
-        stdio: bool,
-    },
+    Lsp(ServerArguments),
 }
 
 /// How a command ended, from best to worst.
@@ -96,7 +101,8 @@ impl From<Status> for ExitCode {
 }
 
 pub(crate) fn main() -> Status {
-    let command = Arguments::parse().command.unwrap_or(Command::Lsp { stdio: true });
+    let arguments = Arguments::parse();
+    let command = arguments.command.unwrap_or(Command::Lsp(arguments.server));
     run(command).unwrap_or_else(|error| fail(&error))
 }
 
@@ -113,7 +119,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => completions(shell),
-        Command::Lsp { .. } => serve(),
+        Command::Lsp(arguments) => serve(&arguments),
     }
 }
 
@@ -133,11 +139,13 @@ fn completions(shell: clap_complete::Shell) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn serve() -> Result<Status> {
+fn serve(arguments: &ServerArguments) -> Result<Status> {
     if io::stdin().is_terminal() {
         output::note(
             "Waiting for an editor on standard input. For the commands, see `nir-analyzer --help`.\n",
         );
     }
-    Ok(Status::faulty_if(crate::server::run()? == crate::server::Ending::ExitWithoutShutdown))
+    Ok(Status::faulty_if(
+        crate::server::run(arguments.client_process)? == crate::server::Ending::ExitWithoutShutdown,
+    ))
 }

@@ -6,6 +6,8 @@
 mod abilities;
 mod features;
 mod heap;
+mod markup;
+mod parent;
 mod rpc;
 mod session;
 mod settings;
@@ -21,7 +23,8 @@ pub(crate) use rpc::Ending;
 const QUERY_THREADS: usize = 16;
 
 /// Serves one client on standard input and output.
-pub(crate) fn run() -> io::Result<Ending> {
+pub(crate) fn run(client_process: Option<u32>) -> io::Result<Ending> {
+    client_process.into_iter().for_each(parent::watch);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .max_blocking_threads(QUERY_THREADS)

@@ -91,7 +91,3 @@ impl View {
         }
     }
 }
-
-pub(super) fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
-}

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::passes;
 use crate::server::rpc::lsp;
-use crate::server::view::{Answer, Failure, View, markdown};
+use crate::server::view::{Answer, Failure, View};
 
 pub(in crate::server) fn hover(view: &View, at: &lsp::Position) -> Answer<lsp::Hover> {
     Ok(view.snapshot.hover(view.offset(*at))?.map(|hover| lsp::Hover {
-        contents: lsp::HoverContents::Markup(markdown(hover.markdown)),
+        contents: lsp::HoverContents::Markup(view.client.hover_markup.content(hover.markdown)),
         range: Some(view.range(hover.span)),
     }))
 }

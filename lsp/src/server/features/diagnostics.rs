@@ -1,9 +1,15 @@
 //! Diagnostics and their fixes.
 
 use analysis::{ActionKind, CodeAction, Diagnostic, Severity};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use crate::server::abilities::Actions;
 use crate::server::rpc::lsp::{self, CodeActionKind};
-use crate::server::view::{Answer, View};
+use crate::server::view::{Answer, Failure, View};
+
+/// Stands in for a code action where the client takes only commands.
+pub(in crate::server) const APPLY_ACTION: &str = "nir-analyzer.applyAction";
 
 pub(in crate::server) fn all(view: &View) -> Answer<Vec<lsp::Diagnostic>> {
     Ok(Some(view.snapshot.diagnostics()?.iter().map(|found| diagnostic(view, found)).collect()))
@@ -33,8 +39,10 @@ fn diagnostic(view: &View, found: &Diagnostic) -> lsp::Diagnostic {
         code: Some(lsp::NumberOrString::String(found.code.name().to_owned())),
         source: Some("nir-analyzer".to_owned()),
         message: found.message.clone(),
-        related_information: (!found.related.is_empty()).then(|| related.collect()),
-        tags: found.unnecessary.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
+        related_information: (view.client.related_information && !found.related.is_empty())
+            .then(|| related.collect()),
+        tags: (view.client.fades_unnecessary && found.unnecessary)
+            .then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
         ..Default::default()
     }
 }
@@ -43,6 +51,9 @@ pub(in crate::server) fn code_actions(
     view: &View,
     params: &lsp::CodeActionParams,
 ) -> Answer<lsp::CodeActionResponse> {
+    if view.client.actions == Actions::None {
+        return Ok(Some(Vec::new()));
+    }
     let only = params.context.only.as_deref();
     let is_wanted =
         |kind: &CodeActionKind| only.is_none_or(|only| only.iter().any(|group| includes(group, kind)));
@@ -62,7 +73,44 @@ pub(in crate::server) fn code_actions(
         actions.extend(fix_all(view)?);
     }
     actions.retain(|action| action.kind.as_ref().is_some_and(is_wanted));
-    Ok(Some(actions.into_iter().map(Into::into).collect()))
+    let offered = actions.into_iter().map(|action| match view.client.actions {
+        Actions::Commands => as_command(view, action).into(),
+        _ => action.into(),
+    });
+    Ok(Some(offered.collect()))
+}
+
+/// The argument of [`APPLY_ACTION`].
+#[derive(Serialize, Deserialize)]
+pub(in crate::server) struct OfferedAction {
+    pub(in crate::server) uri: lsp::Url,
+    version: i32,
+    title: String,
+    edit: lsp::WorkspaceEdit,
+}
+
+impl OfferedAction {
+    pub(in crate::server) fn of(params: lsp::ExecuteCommandParams) -> Result<Self, Failure> {
+        let argument = params.arguments.into_iter().next().filter(|_| params.command == APPLY_ACTION);
+        serde_json::from_value(argument.unwrap_or_default())
+            .map_err(|_| Failure::BadParams("this command is not one of ours".to_owned()))
+    }
+}
+
+fn as_command(view: &View, action: lsp::CodeAction) -> lsp::Command {
+    let (title, edit) = (action.title, action.edit.unwrap_or_default());
+    let offered = OfferedAction { uri: view.uri.clone(), version: view.version, title: title.clone(), edit };
+    lsp::Command { title, command: APPLY_ACTION.to_owned(), arguments: Some(vec![json!(offered)]) }
+}
+
+/// `None` if the action was offered for an older text.
+pub(in crate::server) fn offered_edit(
+    view: &View,
+    action: &OfferedAction,
+) -> Answer<lsp::ApplyWorkspaceEditParams> {
+    let edit =
+        || lsp::ApplyWorkspaceEditParams { label: Some(action.title.clone()), edit: action.edit.clone() };
+    Ok((action.version == view.version).then(edit))
 }
 
 /// Kinds are dotted paths, and `source` includes `source.fixAll`.
@@ -79,7 +127,7 @@ fn action(view: &View, action: CodeAction) -> lsp::CodeAction {
             _ => CodeActionKind::REFACTOR_REWRITE,
         }),
         diagnostics: action.diagnostic.map(|found| vec![diagnostic(view, &found)]),
-        is_preferred: action.preferred.then_some(true),
+        is_preferred: (view.client.preferred_actions && action.preferred).then_some(true),
         edit: Some(view.workspace_edit(action.edits)),
         ..Default::default()
     }

@@ -3,7 +3,7 @@
 use analysis::{Completion, CompletionKind, RenameError};
 
 use crate::server::rpc::lsp::{self, CompletionItemKind};
-use crate::server::view::{Answer, Failure, View, markdown};
+use crate::server::view::{Answer, Failure, View};
 
 pub(in crate::server) fn completions(view: &View, at: &lsp::Position) -> Answer<lsp::CompletionResponse> {
     let found = view.snapshot.completions(view.offset(*at))?.into_iter().enumerate();
@@ -22,6 +22,8 @@ fn completion(view: &View, rank: usize, found: Completion) -> lsp::CompletionIte
         ),
         label: found.label,
         kind: Some(match found.kind {
+            CompletionKind::Opcode if !view.client.newer_completion_kinds => CompletionItemKind::FUNCTION,
+            CompletionKind::EnumValue if !view.client.newer_completion_kinds => CompletionItemKind::ENUM,
             CompletionKind::Opcode => CompletionItemKind::OPERATOR,
             CompletionKind::Intrinsic | CompletionKind::Function => CompletionItemKind::FUNCTION,
             CompletionKind::Keyword => CompletionItemKind::KEYWORD,
@@ -31,27 +33,26 @@ fn completion(view: &View, rank: usize, found: Completion) -> lsp::CompletionIte
             _ => CompletionItemKind::VARIABLE,
         }),
         detail: found.detail.into(),
-        documentation: found.documentation.map(documentation),
+        documentation: found.documentation.map(|text| view.client.completion_markup.documentation(text)),
         sort_text: Some(format!("{rank:06}")),
         ..Default::default()
     }
 }
 
-fn documentation(text: String) -> lsp::Documentation {
-    lsp::Documentation::MarkupContent(markdown(text))
-}
-
 pub(in crate::server) fn signature_help(view: &View, at: &lsp::Position) -> Answer<lsp::SignatureHelp> {
     let Some(signature) = view.snapshot.signature_help(view.offset(*at))? else { return Ok(None) };
     let parameters = signature.parameters.iter().map(|range| lsp::ParameterInformation {
-        label: lsp::ParameterLabel::LabelOffsets([range.start as u32, range.end as u32]),
+        label: match view.client.label_offsets {
+            true => lsp::ParameterLabel::LabelOffsets([range.start as u32, range.end as u32]),
+            false => lsp::ParameterLabel::Simple(signature.label[range.clone()].to_owned()),
+        },
         documentation: None,
     });
     let active_parameter = signature.active.map(|index| index as u32);
     let information = lsp::SignatureInformation {
         parameters: Some(parameters.collect()),
         label: signature.label,
-        documentation: Some(documentation(signature.documentation)),
+        documentation: Some(view.client.signature_markup.documentation(signature.documentation)),
         active_parameter,
     };
     Ok(Some(lsp::SignatureHelp {

@@ -1,6 +1,7 @@
 //! JSON-RPC with the client. This module alone knows tower-lsp.
 
 mod framing;
+mod params;
 mod peer;
 mod service;
 mod transport;

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use tower_lsp::Client;
 
 use super::lsp::notification::{Notification, Progress, ShowMessage};
-use super::lsp::request::{Request, WorkDoneProgressCreate, WorkspaceConfiguration};
+use super::lsp::request::{ApplyWorkspaceEdit, Request, WorkDoneProgressCreate, WorkspaceConfiguration};
 use super::lsp::{self, WorkDoneProgress};
 
 /// Work that ends sooner is not announced.
@@ -42,6 +42,21 @@ impl Peer {
     pub(in crate::server) async fn configuration(&self, section: &str) -> Option<Value> {
         let items = vec![lsp::ConfigurationItem { scope_uri: None, section: Some(section.to_owned()) }];
         self.0.send_request::<WorkspaceConfiguration>(lsp::ConfigurationParams { items }).await.ok()?.pop()
+    }
+
+    /// The error is for the user. The request has a task of its own, since the caller may be cancelled.
+    pub(in crate::server) async fn apply_edit(
+        &self,
+        edit: lsp::ApplyWorkspaceEditParams,
+    ) -> Result<(), String> {
+        let client = self.0.clone();
+        let answer = tokio::spawn(async move { client.send_request::<ApplyWorkspaceEdit>(edit).await }).await;
+        match answer.ok().and_then(Result::ok) {
+            Some(answer) if answer.applied => Ok(()),
+            refusal => Err(refusal
+                .and_then(|answer| answer.failure_reason)
+                .unwrap_or_else(|| "the editor did not make the edit".to_owned())),
+        }
     }
 
     /// Shows progress from a moment after now until the result is dropped.

@@ -11,6 +11,7 @@ use super::lsp::*;
 use crate::server::features::passes::{self, DiffParams, FindParams, Place};
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
 use crate::server::features::{annotations, diagnostics, editing, navigation, pressure, structure};
+use crate::server::parent;
 use crate::server::session::Session;
 use crate::server::view::{Answer, Failure, View};
 
@@ -21,10 +22,10 @@ const COMPILING: &str = "Compiling NIR";
 const SERVER_CANCELLED: i64 = -32802;
 const REQUEST_FAILED: i64 = -32803;
 
-pub(super) struct Service(Arc<Session>);
+pub(super) struct Service(Arc<Session>, Peer);
 
 pub(super) fn build() -> (LspService<Service>, ClientSocket) {
-    LspService::build(|client| Service(Arc::new(Session::new(Peer(client)))))
+    LspService::build(|client| Service(Arc::new(Session::new(Peer(client.clone()))), Peer(client)))
         .custom_method(TARGETS, Service::targets)
         .custom_method("nir-analyzer/shader", Service::shader)
         .custom_method("nir-analyzer/machineCode", Service::machine_code)
@@ -107,6 +108,7 @@ impl Service {
 #[tower_lsp::async_trait]
 impl LanguageServer for Service {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        params.process_id.into_iter().for_each(parent::watch);
         Ok(self.0.initialize(params))
     }
 
@@ -149,6 +151,13 @@ impl LanguageServer for Service {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.ask(params.text_document.uri.clone(), READING, diagnostics::code_actions, params).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let action = diagnostics::OfferedAction::of(params)?;
+        let edit = self.ask(action.uri.clone(), READING, diagnostics::offered_edit, action).await?;
+        self.1.apply_edit(edit.ok_or(Failure::Outdated)?).await.map_err(Failure::Refused)?;
+        Ok(None)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

@@ -10,14 +10,15 @@ use std::time::Duration;
 
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tower_lsp::LspService;
-use tower_lsp::jsonrpc::{Error, Id, Request, RequestBuilder, Response};
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_service::Service as _;
 
 use super::framing::{self, Malformed, Message};
+use super::params;
 use super::service::{self, Service};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -85,7 +86,10 @@ fn classify(message: Message) -> Result<Incoming, Malformed> {
             if let Some(id) = id {
                 call = call.id(id);
             }
-            Ok(Incoming::Call(with_params(call, &method, message.params)))
+            if let Some(params) = params::readable(&method, message.params.unwrap_or_default()) {
+                call = call.params(params);
+            }
+            Ok(Incoming::Call(call.finish()))
         }
         (None, Some(id)) => Ok(Incoming::Response(match message.error {
             Some(error) => {
@@ -95,36 +99,6 @@ fn classify(message: Message) -> Result<Incoming, Malformed> {
         })),
         (None, None) => Err(Malformed::NotAMessage("a message has a method or an id".to_owned())),
     }
-}
-
-/// Clients write "no parameters" as nothing, `null`, `{}` or `[]`, while tower-lsp takes one of these for each method.
-fn with_params(call: RequestBuilder, method: &str, params: Option<Value>) -> Request {
-    match method {
-        "shutdown" | service::TARGETS => call.finish(),
-        "initialized" => call.params(json!({})).finish(),
-        "workspace/didChangeConfiguration" => call
-            .params(json!({ "settings": params.as_ref().and_then(|params| params.get("settings")) }))
-            .finish(),
-        "textDocument/didChange" => call.params(with_clamped_numbers(params.unwrap_or_default())).finish(),
-        _ => call.params(params.unwrap_or_default()).finish(),
-    }
-}
-
-/// tower-lsp drops an edit whose numbers are not 32-bit integers, and every later answer would be for other text.
-fn with_clamped_numbers(mut params: Value) -> Value {
-    if let Some(document) = params.get_mut("textDocument").and_then(Value::as_object_mut) {
-        let version = document.get("version").and_then(Value::as_f64).unwrap_or_default();
-        document.insert("version".to_owned(), (version as i32).into());
-    }
-    for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
-        for path in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"]
-        {
-            if let Some(number) = change.pointer_mut(path) {
-                *number = number.as_f64().map(|number| number as u32).into();
-            }
-        }
-    }
-    params
 }
 
 /// Runs a handler up to its first wait, so that edits and snapshots happen in the order of the messages.

@@ -15,7 +15,9 @@ fn uri() -> Url {
 
 async fn start(capabilities: Value) -> (LspService<Service>, ClientSocket) {
     let (mut service, socket) = build();
-    let initialize = Request::build("initialize").id(1).params(json!({ "capabilities": capabilities }));
+    let initialize = Request::build("initialize").id(1).params(
+        super::super::params::readable("initialize", json!({ "capabilities": capabilities })).unwrap(),
+    );
     service.call(initialize.finish()).await.unwrap();
     service.inner().0.open(TextDocumentItem::new(uri(), "nir".into(), 0, "32 %1 = fneg %0\n".into()));
     (service, socket)
