@@ -3,18 +3,18 @@
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
         amul "Multiplies for an address. The result need only be right in bounds, so a narrower multiplier may do." (I, I) -> I [COMMUTES ASSOCIATES] {..};
-        bfdot2 "The dot product of two vectors of two bfloat16 values." (U16*2, U16*2) -> U16*1 [COMMUTES] {25.1..};
-        bfdot2_bfadd "The dot product of two bfloat16 pairs, plus a bfloat16." (I16*2, I16*2, I16*1) -> I16*1 [COMMUTES] {25.1..};
+        bfdot2 "The dot product of two vectors of two bfloat16 values." (U16*2, U16*2) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bfdot2_bfadd "The dot product of two bfloat16 pairs, plus a bfloat16." (I16*2, I16*2, I16*1) -> I16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
         bfdot2_fadd "The dot product of two bfloat16 pairs, plus a 32-bit float." (I16*2, I16*2, F32*1) -> F32*1 [COMMUTES] {25.3..};
-        bfdot3 "The dot product of two vectors of three bfloat16 values." (U16*3, U16*3) -> U16*1 [COMMUTES] {25.1..};
-        bfdot4 "The dot product of two vectors of four bfloat16 values." (U16*4, U16*4) -> U16*1 [COMMUTES] {25.1..};
-        bfdot5 "The dot product of two vectors of five bfloat16 values." (U16*5, U16*5) -> U16*1 [COMMUTES] {25.1..};
-        bfdot8 "The dot product of two vectors of eight bfloat16 values." (U16*8, U16*8) -> U16*1 [COMMUTES] {25.1..};
-        bfdot16 "The dot product of two vectors of sixteen bfloat16 values." (U16*16, U16*16) -> U16*1 [COMMUTES] {25.1..};
-        bffma "A fused `a * b + c` on bfloat16 values." (U16, U16, U16) -> U16 [COMMUTES] {25.1..};
+        bfdot3 "The dot product of two vectors of three bfloat16 values." (U16*3, U16*3) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bfdot4 "The dot product of two vectors of four bfloat16 values." (U16*4, U16*4) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bfdot5 "The dot product of two vectors of five bfloat16 values." (U16*5, U16*5) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bfdot8 "The dot product of two vectors of eight bfloat16 values." (U16*8, U16*8) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bfdot16 "The dot product of two vectors of sixteen bfloat16 values." (U16*16, U16*16) -> U16*1 [COMMUTES FLOAT_IN_BITS] {25.1..};
+        bffma "A fused `a * b + c` on bfloat16 values." (U16, U16, U16) -> U16 [COMMUTES FLOAT_IN_BITS] {25.1..};
         bfi "Shifts `b` up to the lowest set bit of mask `a`, and puts it into `c` under that mask." (U32, U32, U32) -> U32 [] {..};
         bfm "A mask of `a` ones that starts at bit `b`. Both are taken modulo 32." (I32, I32) -> U32 [] {..};
-        bfmul "Multiplies two bfloat16 values." (U16, U16) -> U16 [COMMUTES ASSOCIATES] {25.1..};
+        bfmul "Multiplies two bfloat16 values." (U16, U16) -> U16 [COMMUTES ASSOCIATES FLOAT_IN_BITS] {25.1..};
         bit_count "How many bits are set." (U) -> U32 [] {..};
         bitfield_insert "Replaces `d` bits of `a`, from bit `c` up, with the low bits of `b`."
             (U, U, I32, I32) -> U [] {25.1..}
@@ -85,8 +85,8 @@ macro_rules! rows {
         flrp "Blends linearly from `a` to `b` as `c` goes from 0 to 1." (F, F, F) -> F [] {..};
         fmad "`a * b + c` on floats, rounding the product first." (F, F, F) -> F [COMMUTES] {26.2..};
         fmadz "An `fmad` in which zero times anything is zero, even infinity or NaN." (F32, F32, F32) -> F32 [COMMUTES] {26.2..};
-        fmax "The larger of two floats. If one is NaN, the other." (F, F) -> F [COMMUTES ASSOCIATES] {..};
-        fmin "The smaller of two floats. If one is NaN, the other." (F, F) -> F [COMMUTES ASSOCIATES] {..};
+        fmax "The larger of two floats. If one is NaN, the other." (F, F) -> F [COMMUTES ASSOCIATES NO_EXACT] {..};
+        fmin "The smaller of two floats. If one is NaN, the other." (F, F) -> F [COMMUTES ASSOCIATES NO_EXACT] {..};
         fmod "The remainder of a float division, with the sign of the divisor." (F, F) -> F [] {..};
         fmul "Multiplies two floats." (F, F) -> F [COMMUTES ASSOCIATES] {..};
         fmul_rtz "Multiplies two floats, rounding towards zero." (F32, F32) -> F32 [COMMUTES ASSOCIATES] {25.3..};
@@ -95,7 +95,7 @@ macro_rules! rows {
         fpow "The first float to the power of the second." (F, F) -> F [] {..};
         frcp "The reciprocal of a float." (F) -> F [] {..};
         frem "The remainder of a float division, with the sign of the dividend." (F, F) -> F [] {..};
-        frexp_exp "The power of two that goes with `frexp_sig`." (F) -> I32 [] {..};
+        frexp_exp "The power of two that goes with `frexp_sig`." (F) -> I32 [NO_SZ] {..};
         frexp_sig "A float scaled by a power of two to a magnitude in [0.5, 1)." (F) -> F [] {..};
         fround_even "Rounds a float to the nearest whole number, ties to even." (F) -> F [] {..};
         frsq "The reciprocal of the square root." (F) -> F [] {..};

@@ -122,9 +122,9 @@ macro_rules! rows {
         fany_nequal5 "1.0 if two vectors of five floats differ anywhere, otherwise 0.0." (F32*5, F32*5) -> F32*1 [COMMUTES] {21.0..26.0};
         fany_nequal8 "1.0 if two vectors of eight floats differ anywhere, otherwise 0.0." (F32*8, F32*8) -> F32*1 [COMMUTES] {..26.0};
         fany_nequal16 "1.0 if two vectors of sixteen floats differ anywhere, otherwise 0.0." (F32*16, F32*16) -> F32*1 [COMMUTES] {..26.0};
-        fcsel "`b` if float `a` is not zero, otherwise `c`." (F32, F32, F32) -> F32 [] {..};
-        fcsel_ge "`b` if float `a` is zero or above, otherwise `c`." (F32, F32, F32) -> F32 [] {21.1..};
-        fcsel_gt "`b` if float `a` is above zero, otherwise `c`." (F32, F32, F32) -> F32 [] {21.1..};
+        fcsel "`b` if float `a` is not zero, otherwise `c`." (F32, F32, F32) -> F32 [NO_EXACT] {..};
+        fcsel_ge "`b` if float `a` is zero or above, otherwise `c`." (F32, F32, F32) -> F32 [NO_EXACT] {21.1..};
+        fcsel_gt "`b` if float `a` is above zero, otherwise `c`." (F32, F32, F32) -> F32 [NO_EXACT] {21.1..};
         feq "`a == b` on floats; false if either is NaN." (F, F) -> B1 [COMMUTES] {..};
         feq8 "`a == b` on floats; false if either is NaN. The result is an 8-bit boolean." (F, F) -> B8 [COMMUTES] {..};
         feq16 "`a == b` on floats; false if either is NaN. The result is a 16-bit boolean." (F, F) -> B16 [COMMUTES] {..};
@@ -190,14 +190,14 @@ macro_rules! rows {
         ine16 "Whether two integers differ. The result is a 16-bit boolean." (I, I) -> B16 [COMMUTES] {..};
         ine32 "Whether two integers differ. The result is a 32-bit boolean." (I, I) -> B32 [COMMUTES] {..};
         seq "1.0 if two floats are equal, otherwise 0.0."
-            (F, F) -> F [COMMUTES] {21.3..}
+            (F, F) -> F [COMMUTES NO_EXACT] {21.3..}
             (F32, F32) -> F32 [COMMUTES] {..21.2};
-        sge "1.0 if the first float is at least the second, otherwise 0.0." (F, F) -> F [] {..};
+        sge "1.0 if the first float is at least the second, otherwise 0.0." (F, F) -> F [NO_EXACT] {..};
         slt "1.0 if the first float is less than the second, otherwise 0.0."
-            (F, F) -> F [] {21.3..}
+            (F, F) -> F [NO_EXACT] {21.3..}
             (F32, F32) -> F32 [] {..21.2};
         sne "1.0 if two floats differ, otherwise 0.0."
-            (F, F) -> F [COMMUTES] {21.3..}
+            (F, F) -> F [COMMUTES NO_EXACT] {21.3..}
             (F32, F32) -> F32 [COMMUTES] {..21.2};
         uge "`a >= b` on unsigned integers." (U, U) -> B1 [] {..};
         uge8 "`a >= b` on unsigned integers. The result is an 8-bit boolean." (U, U) -> B8 [] {..};

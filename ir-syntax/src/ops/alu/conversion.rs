@@ -6,9 +6,9 @@ macro_rules! rows {
         b2b8 "Converts a boolean to 8 bits." (B) -> B8 [] {..};
         b2b16 "Converts a boolean to 16 bits." (B) -> B16 [] {..};
         b2b32 "Converts a boolean to 32 bits." (B) -> B32 [] {..};
-        b2f16 "Converts a boolean to a 16-bit float: 1.0 or 0.0." (B) -> F16 [] {..};
-        b2f32 "Converts a boolean to a 32-bit float: 1.0 or 0.0." (B) -> F32 [] {..};
-        b2f64 "Converts a boolean to a 64-bit float: 1.0 or 0.0." (B) -> F64 [] {..};
+        b2f16 "Converts a boolean to a 16-bit float: 1.0 or 0.0." (B) -> F16 [NO_EXACT NO_INF NO_NAN] {..};
+        b2f32 "Converts a boolean to a 32-bit float: 1.0 or 0.0." (B) -> F32 [NO_EXACT NO_INF NO_NAN] {..};
+        b2f64 "Converts a boolean to a 64-bit float: 1.0 or 0.0." (B) -> F64 [NO_EXACT NO_INF NO_NAN] {..};
         b2i1 "Converts a boolean to a 1-bit integer: 1 or 0." (B) -> I1 [] {..};
         b2i8 "Converts a boolean to an 8-bit integer: 1 or 0." (B) -> I8 [] {..};
         b2i16 "Converts a boolean to a 16-bit integer: 1 or 0." (B) -> I16 [] {..};
@@ -37,26 +37,26 @@ macro_rules! rows {
         f2f32 "Converts a float to 32 bits." (F) -> F32 [] {..};
         f2f64 "Converts a float to 64 bits." (F) -> F64 [] {..};
         f2fmp "Converts a float to 16 bits. Medium precision: it may be dropped if the result is widened again." (F32) -> F16 [] {..};
-        f2i1 "Converts a float to a 1-bit signed integer, rounding towards zero." (F) -> I1 [] {..};
-        f2i8 "Converts a float to an 8-bit signed integer, rounding towards zero." (F) -> I8 [] {..};
-        f2i8_sat "Converts a float to an 8-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I8 [] {25.3..};
-        f2i16 "Converts a float to a 16-bit signed integer, rounding towards zero." (F) -> I16 [] {..};
-        f2i16_sat "Converts a float to a 16-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I16 [] {25.3..};
-        f2i32 "Converts a float to a 32-bit signed integer, rounding towards zero." (F) -> I32 [] {..};
-        f2i32_rtne "Converts a float to a 32-bit signed integer, rounding to nearest even." (F32) -> I32 [] {25.3..};
-        f2i32_sat "Converts a float to a 32-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I32 [] {25.3..};
-        f2i64 "Converts a float to a 64-bit signed integer, rounding towards zero." (F) -> I64 [] {..};
-        f2imp "Converts a float to a 16-bit signed integer, rounding towards zero. Medium precision: it may be dropped if the result is widened again." (F32) -> I16 [] {..};
-        f2u1 "Converts a float to a 1-bit unsigned integer, rounding towards zero." (F) -> U1 [] {..};
-        f2u8 "Converts a float to an 8-bit unsigned integer, rounding towards zero." (F) -> U8 [] {..};
-        f2u8_sat "Converts a float to an 8-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U8 [] {25.3..};
-        f2u16 "Converts a float to a 16-bit unsigned integer, rounding towards zero." (F) -> U16 [] {..};
-        f2u16_sat "Converts a float to a 16-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U16 [] {25.3..};
-        f2u32 "Converts a float to a 32-bit unsigned integer, rounding towards zero." (F) -> U32 [] {..};
-        f2u32_rtne "Converts a float to a 32-bit unsigned integer, rounding to nearest even." (F32) -> U32 [] {26.2..};
-        f2u32_sat "Converts a float to a 32-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U32 [] {25.3..};
-        f2u64 "Converts a float to a 64-bit unsigned integer, rounding towards zero." (F) -> U64 [] {..};
-        f2ump "Converts a float to a 16-bit unsigned integer, rounding towards zero. Medium precision: it may be dropped if the result is widened again." (F32) -> U16 [] {..};
+        f2i1 "Converts a float to a 1-bit signed integer, rounding towards zero." (F) -> I1 [NO_SZ NO_INF NO_NAN] {..};
+        f2i8 "Converts a float to an 8-bit signed integer, rounding towards zero." (F) -> I8 [NO_SZ NO_INF NO_NAN] {..};
+        f2i8_sat "Converts a float to an 8-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I8 [NO_SZ] {25.3..};
+        f2i16 "Converts a float to a 16-bit signed integer, rounding towards zero." (F) -> I16 [NO_SZ NO_INF NO_NAN] {..};
+        f2i16_sat "Converts a float to a 16-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I16 [NO_SZ] {25.3..};
+        f2i32 "Converts a float to a 32-bit signed integer, rounding towards zero." (F) -> I32 [NO_SZ NO_INF NO_NAN] {..};
+        f2i32_rtne "Converts a float to a 32-bit signed integer, rounding to nearest even." (F32) -> I32 [NO_SZ NO_INF NO_NAN] {25.3..};
+        f2i32_sat "Converts a float to a 32-bit signed integer, rounding towards zero and clamping. NaN becomes 0." (F) -> I32 [NO_SZ] {25.3..};
+        f2i64 "Converts a float to a 64-bit signed integer, rounding towards zero." (F) -> I64 [NO_SZ NO_INF NO_NAN] {..};
+        f2imp "Converts a float to a 16-bit signed integer, rounding towards zero. Medium precision: it may be dropped if the result is widened again." (F32) -> I16 [NO_SZ NO_INF NO_NAN] {..};
+        f2u1 "Converts a float to a 1-bit unsigned integer, rounding towards zero." (F) -> U1 [NO_SZ NO_INF NO_NAN] {..};
+        f2u8 "Converts a float to an 8-bit unsigned integer, rounding towards zero." (F) -> U8 [NO_SZ NO_INF NO_NAN] {..};
+        f2u8_sat "Converts a float to an 8-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U8 [NO_SZ] {25.3..};
+        f2u16 "Converts a float to a 16-bit unsigned integer, rounding towards zero." (F) -> U16 [NO_SZ NO_INF NO_NAN] {..};
+        f2u16_sat "Converts a float to a 16-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U16 [NO_SZ] {25.3..};
+        f2u32 "Converts a float to a 32-bit unsigned integer, rounding towards zero." (F) -> U32 [NO_SZ NO_INF NO_NAN] {..};
+        f2u32_rtne "Converts a float to a 32-bit unsigned integer, rounding to nearest even." (F32) -> U32 [NO_SZ NO_INF NO_NAN] {26.2..};
+        f2u32_sat "Converts a float to a 32-bit unsigned integer, rounding towards zero and clamping. NaN becomes 0." (F) -> U32 [NO_SZ] {25.3..};
+        f2u64 "Converts a float to a 64-bit unsigned integer, rounding towards zero." (F) -> U64 [NO_SZ NO_INF NO_NAN] {..};
+        f2ump "Converts a float to a 16-bit unsigned integer, rounding towards zero. Medium precision: it may be dropped if the result is widened again." (F32) -> U16 [NO_SZ NO_INF NO_NAN] {..};
         fquantize2f16 "Rounds a float to what 16 bits can hold, flushing denormals, without changing its size."
             (F32) -> F32 [] {25.3..}
             (F) -> F [] {..26.0};
@@ -64,14 +64,14 @@ macro_rules! rows {
         i2b8 "Whether an integer is not zero, as an 8-bit boolean." (I) -> B8 [] {..22.3};
         i2b16 "Whether an integer is not zero, as a 16-bit boolean." (I) -> B16 [] {..22.3};
         i2b32 "Whether an integer is not zero, as a 32-bit boolean." (I) -> B32 [] {..22.3};
-        i2f16 "Converts a signed integer to a 16-bit float." (I) -> F16 [] {..};
-        i2f32 "Converts a signed integer to a 32-bit float." (I) -> F32 [] {..};
-        i2f64 "Converts a signed integer to a 64-bit float." (I) -> F64 [] {..};
-        i2fmp "Converts a signed integer to a 16-bit float. Medium precision: it may be dropped if the result is widened again." (I32) -> F16 [] {..};
+        i2f16 "Converts a signed integer to a 16-bit float." (I) -> F16 [NO_NAN] {..};
+        i2f32 "Converts a signed integer to a 32-bit float." (I) -> F32 [NO_NAN] {..};
+        i2f64 "Converts a signed integer to a 64-bit float." (I) -> F64 [NO_NAN] {..};
+        i2fmp "Converts a signed integer to a 16-bit float. Medium precision: it may be dropped if the result is widened again." (I32) -> F16 [NO_NAN] {..};
         i2i1 "Sign-extends or truncates an integer to 1 bit." (I) -> I1 [] {..};
-        i2i8 "Sign-extends or truncates an integer to 8 bits." (I) -> I8 [] {..};
-        i2i16 "Sign-extends or truncates an integer to 16 bits." (I) -> I16 [] {..};
-        i2i32 "Sign-extends or truncates an integer to 32 bits." (I) -> I32 [] {..};
+        i2i8 "Sign-extends or truncates an integer to 8 bits." (I) -> I8 [WIDENS] {..};
+        i2i16 "Sign-extends or truncates an integer to 16 bits." (I) -> I16 [WIDENS] {..};
+        i2i32 "Sign-extends or truncates an integer to 32 bits." (I) -> I32 [WIDENS] {..};
         i2i64 "Sign-extends or truncates an integer to 64 bits." (I) -> I64 [] {..};
         i2imp "Truncates an integer to 16 bits. Medium precision: it may be dropped if the result is widened again." (I32) -> I16 [] {..};
         insert_u8 "The low byte of `a` moved to byte number `b`, with zeros elsewhere." (U, U) -> U [] {21.2..};
@@ -89,20 +89,20 @@ macro_rules! rows {
         pack_half_2x16_split "Converts two floats to 16 bits and packs them, the first lowest." (F32*1, F32*1) -> U32*1 [] {..};
         pack_sint_2x16 "Clamps two signed integers to 16 bits and packs them, x lowest." (I32*2) -> I32*1 [] {22.1..};
         pack_snorm_2x16 "Clamps two floats to [-1, 1] and packs them as 16-bit normalised integers, x lowest."
-            (F*2) -> U32*1 [] {23.1..}
+            (F*2) -> U32*1 [NO_SZ] {23.1..}
             (F32*2) -> U32*1 [] {..23.0};
-        pack_snorm_4x8 "Clamps four floats to [-1, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [] {..};
+        pack_snorm_4x8 "Clamps four floats to [-1, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [NO_SZ] {..};
         pack_uint_2x16 "Clamps two unsigned integers to 16 bits and packs them, x lowest." (U32*2) -> U32*1 [] {22.1..};
         pack_unorm_2x16 "Clamps two floats to [0, 1] and packs them as 16-bit normalised integers, x lowest."
-            (F*2) -> U32*1 [] {23.1..}
+            (F*2) -> U32*1 [NO_SZ] {23.1..}
             (F32*2) -> U32*1 [] {..23.0};
-        pack_unorm_4x8 "Clamps four floats to [0, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [] {..};
+        pack_unorm_4x8 "Clamps four floats to [0, 1] and packs them as 8-bit normalised integers, x lowest." (F32*4) -> U32*1 [NO_SZ] {..};
         pack_uvec2_to_uint "Packs the low 16 bits of two integers, the first lowest." (U32*2) -> U32*1 [] {..};
         pack_uvec4_to_uint "Packs four integers that each fit in a byte, x lowest." (U32*4) -> U32*1 [] {..};
-        u2f16 "Converts an unsigned integer to a 16-bit float." (U) -> F16 [] {..};
-        u2f32 "Converts an unsigned integer to a 32-bit float." (U) -> F32 [] {..};
-        u2f64 "Converts an unsigned integer to a 64-bit float." (U) -> F64 [] {..};
-        u2fmp "Converts an unsigned integer to a 16-bit float. Medium precision: it may be dropped if the result is widened again." (U32) -> F16 [] {..};
+        u2f16 "Converts an unsigned integer to a 16-bit float." (U) -> F16 [NO_NAN] {..};
+        u2f32 "Converts an unsigned integer to a 32-bit float." (U) -> F32 [NO_NAN] {..};
+        u2f64 "Converts an unsigned integer to a 64-bit float." (U) -> F64 [NO_NAN] {..};
+        u2fmp "Converts an unsigned integer to a 16-bit float. Medium precision: it may be dropped if the result is widened again." (U32) -> F16 [NO_NAN] {..};
         u2u1 "Zero-extends or truncates an integer to 1 bit." (U) -> U1 [] {..};
         u2u8 "Zero-extends or truncates an integer to 8 bits." (U) -> U8 [] {..};
         u2u16 "Zero-extends or truncates an integer to 16 bits." (U) -> U16 [] {..};
@@ -122,10 +122,10 @@ macro_rules! rows {
         unpack_half_2x16_split_x_flush_to_zero "Converts the 16-bit float in the low half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.1};
         unpack_half_2x16_split_y "Converts the 16-bit float in the high half of a word to 32 bits." (U32) -> F32 [] {..26.0};
         unpack_half_2x16_split_y_flush_to_zero "Converts the 16-bit float in the high half of a word to 32 bits, flushing denormals." (U32) -> F32 [] {..24.1};
-        unpack_snorm_2x16 "Unpacks two 16-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*2 [] {..};
-        unpack_snorm_4x8 "Unpacks four 8-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*4 [] {..};
-        unpack_unorm_2x16 "Unpacks two 16-bit normalised integers into floats in [0, 1], the lowest first." (U32*1) -> F32*2 [] {..};
-        unpack_unorm_4x8 "Unpacks four 8-bit normalised integers into floats in [0, 1], the lowest first." (U32*1) -> F32*4 [] {..};
+        unpack_snorm_2x16 "Unpacks two 16-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*2 [NO_INF NO_NAN] {..};
+        unpack_snorm_4x8 "Unpacks four 8-bit normalised integers into floats in [-1, 1], the lowest first." (U32*1) -> F32*4 [NO_INF NO_NAN] {..};
+        unpack_unorm_2x16 "Unpacks two 16-bit normalised integers into floats in [0, 1], the lowest first." (U32*1) -> F32*2 [NO_INF NO_NAN] {..};
+        unpack_unorm_4x8 "Unpacks four 8-bit normalised integers into floats in [0, 1], the lowest first." (U32*1) -> F32*4 [NO_INF NO_NAN] {..};
         vec2 "Builds a vector from two scalars." (U*1, U*1) -> U*2 [] {..};
         vec3 "Builds a vector from three scalars." (U*1, U*1, U*1) -> U*3 [] {..};
         vec4 "Builds a vector from four scalars." (U*1, U*1, U*1, U*1) -> U*4 [] {..};

@@ -3,7 +3,7 @@
 //! A row reads `name "description" signature...;`, newest signature first. A signature reads
 //! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint, bool), then
 //! its bit size if that is fixed, then `*n` if it has a fixed number of components. Descriptions call the
-//! operands `a`, `b`, `c` and `d`.
+//! operands `a`, `b`, `c` and `d`. The properties `NO_…` name the float controls that mean nothing to an opcode.
 
 mod arithmetic;
 mod comparison;
@@ -26,7 +26,43 @@ pub struct AluInfo {
     pub commutative: bool,
     /// May be regrouped, which for floats can change the rounding.
     pub associative: bool,
+    /// Those that an instruction may carry.
+    pub float_controls: FloatControls,
+    /// It may only keep or raise the bit size, since another opcode lowers it.
+    pub only_widens: bool,
     pub versions: Versions,
+}
+
+/// What a float instruction can be told to keep.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct FloatControls {
+    pub exact: bool,
+    pub signed_zero: bool,
+    pub inf: bool,
+    pub nan: bool,
+}
+
+impl FloatControls {
+    const fn of(inputs: &[AluType], output: AluType, properties: u8) -> Self {
+        let mut is_float = properties & FLOAT_IN_BITS != 0 || matches!(output.base, BaseType::Float);
+        let mut at = 0;
+        while at < inputs.len() {
+            is_float |= matches!(inputs[at].base, BaseType::Float);
+            at += 1;
+        }
+        let lacks = match output.base {
+            _ if !is_float => u8::MAX,
+            BaseType::Bool => NO_EXACT | NO_SZ,
+            _ => properties,
+        };
+        Self {
+            exact: lacks & NO_EXACT == 0,
+            signed_zero: lacks & NO_SZ == 0,
+            inf: lacks & NO_INF == 0,
+            nan: lacks & NO_NAN == 0,
+        }
+    }
 }
 
 /// One operand of an ALU opcode.
@@ -70,6 +106,13 @@ type_names! {
 
 const COMMUTES: u8 = 1;
 const ASSOCIATES: u8 = 2;
+const NO_EXACT: u8 = 4;
+const NO_SZ: u8 = 8;
+const NO_INF: u8 = 16;
+const NO_NAN: u8 = 32;
+/// It computes on floats, though its types are integers.
+const FLOAT_IN_BITS: u8 = 64;
+const WIDENS: u8 = 128;
 
 macro_rules! declare {
     ($(
@@ -89,6 +132,8 @@ macro_rules! declare {
             inputs: &[$(AluInput { ty: $input, size: 0 $(| $input_size)? }),*],
             commutative: (0 $(| $property)*) & COMMUTES != 0,
             associative: (0 $(| $property)*) & ASSOCIATES != 0,
+            float_controls: FloatControls::of(&[$($input),*], $output, 0 $(| $property)*),
+            only_widens: (0 $(| $property)*) & WIDENS != 0,
             versions: versions!($($versions)*),
         }),+]),*];
     };

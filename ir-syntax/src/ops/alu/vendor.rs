@@ -28,28 +28,28 @@ macro_rules! rows {
         fcos_r600 "R600: the cosine of an angle in whole turns." (F32) -> F32 [] {21.1..22.1};
         fddx_must_abs_mali "Mali: a derivative along x whose sign is unreliable." (F) -> F [] {21.3..24.2};
         fddy_must_abs_mali "Mali: a derivative along y whose sign is unreliable." (F) -> F [] {21.3..24.2};
-        feq_pan "Mali: `a == b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
-        fequ_pan "Mali: `a == b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
-        fge_pan "Mali: `a >= b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [] {26.2..};
-        fgeu_pan "Mali: `a >= b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [] {26.2..};
-        flt_pan "Mali: `a < b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [] {26.2..};
-        fltu_pan "Mali: `a < b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [] {26.2..};
+        feq_pan "Mali: `a == b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
+        fequ_pan "Mali: `a == b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
+        fge_pan "Mali: `a >= b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [NO_EXACT NO_SZ] {26.2..};
+        fgeu_pan "Mali: `a >= b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [NO_EXACT NO_SZ] {26.2..};
+        flt_pan "Mali: `a < b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [NO_EXACT NO_SZ] {26.2..};
+        fltu_pan "Mali: `a < b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [NO_EXACT NO_SZ] {26.2..};
         fma_rscale_pan "Mali: a fused `a * b + c`, multiplied by 2 to the power of `d`." (F32, F32, F32, I32) -> F32 [COMMUTES] {26.2..};
         fmax_agx "Apple: an `fmax` that leaves denormals as they are."
-            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {25.3..}
+            (U32, U32) -> U32 [COMMUTES ASSOCIATES FLOAT_IN_BITS NO_EXACT NO_SZ] {25.3..}
             (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.3..26.0};
         fmin_agx "Apple: an `fmin` that leaves denormals as they are."
-            (U32, U32) -> U32 [COMMUTES ASSOCIATES] {25.3..}
+            (U32, U32) -> U32 [COMMUTES ASSOCIATES FLOAT_IN_BITS NO_EXACT NO_SZ] {25.3..}
             (F32, F32) -> U32 [COMMUTES ASSOCIATES] {24.3..26.0};
-        fneo_pan "Mali: `a != b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
-        fneu_pan "Mali: `a != b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
-        ford_pan "Mali: whether neither float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
+        fneo_pan "Mali: `a != b` on floats; false if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
+        fneu_pan "Mali: `a != b` on floats; true if either is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
+        ford_pan "Mali: whether neither float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
         fsat_signed_mali "Mali: clamps a float to [-1, 1]." (F) -> F [] {21.2..24.2};
         fsin_agx "Apple: the sine of an angle in quarter turns." (F) -> F [] {21.2..};
         fsin_amd "AMD: the sine of an angle in whole turns." (F) -> F [] {22.2..26.0};
         fsin_mdg "Mali: the sine of an angle in half turns." (F) -> F [] {23.1..};
         fsin_r600 "R600: the sine of an angle in whole turns." (F32) -> F32 [] {21.1..22.1};
-        funord_pan "Mali: whether either float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES] {26.2..};
+        funord_pan "Mali: whether either float is NaN. The result has the size of the operands." (F, F) -> U [COMMUTES NO_EXACT NO_SZ] {26.2..};
         ieq_pan "Mali: whether two integers are equal. The result has the size of the operands." (I, I) -> U [COMMUTES] {26.2..};
         ige_pan "Mali: `a >= b` on signed integers. The result has the size of the operands." (I, I) -> U [] {26.2..};
         ilea_agx "Apple: a 64-bit address plus a signed index shifted left." (U64, I32, U32) -> U64 [] {25.0..};

@@ -106,15 +106,15 @@ macro_rules! rows {
         load_cull_small_triangles_enabled_amd Uniform "AMD: whether triangles that touch no sample are culled." () -> 1 (1) [] DROP {24.3..};
         load_cull_triangle_viewport_xy_scale_and_offset_amd Uniform "AMD: the viewport transform used to cull triangles." () -> 4 (32) [] PURE {24.3..};
         load_debug_log_desc_amd Uniform "AMD: the descriptor of the debug log's buffer." () -> 4 (32) [] PURE {24.1..};
-        load_deref_transpose_amd Divergent "AMD: reads and transposes a cooperative matrix through a deref." (deref 1) -> N (8 16) [access] DROP {26.2..};
+        load_deref_transpose_amd Divergent +Transposing "AMD: reads and transposes a cooperative matrix through a deref." (deref 1) -> N (8 16) [access] DROP {26.2..};
         load_esgs_vertex_stride_amd Uniform "AMD: the size of a vertex in the data passed to the geometry shader." () -> 1 (32) [] PURE {23.1..};
         load_fbfetch_image_desc_amd Uniform "AMD: the image descriptor of the first colour buffer." () -> 8 (32) [] PURE {25.0..};
         load_fbfetch_image_fmask_desc_amd Uniform "AMD: the FMASK descriptor of the first colour buffer." () -> 8 (32) [] PURE {25.0..};
         load_force_vrs_rates_amd Uniform "AMD: the shading rates that the driver imposes." () -> 1 (32) [] PURE {22.1..};
         load_front_face_select_amd Uniform "AMD: which way primitives face: 1 for front, -1 for back, 0 to ask the hardware." () -> 1 (32) [] PURE {26.2..};
         load_global_amd FromSources "AMD: reads memory at `address + offset + base`, where the offset is 32 bits and unsigned." (address 1, offset 1) -> N [base access align_mul align_offset] DROP {22.1..};
-        load_global_tr_amd Divergent "AMD: reads and transposes a cooperative matrix at `address + offset + base`." (address 1, offset 1) -> N (8 16) [base access align_mul align_offset] DROP {26.2..};
-        load_global_transpose_amd Divergent "AMD: reads and transposes a cooperative matrix at an address." (address 1) -> N (8 16) [access align_mul align_offset] DROP {26.2..};
+        load_global_tr_amd Divergent +Transposing "AMD: reads and transposes a cooperative matrix at `address + offset + base`." (address 1, offset 1) -> N (8 16) [base access align_mul align_offset] DROP {26.2..};
+        load_global_transpose_amd Divergent +Transposing "AMD: reads and transposes a cooperative matrix at an address." (address 1) -> N (8 16) [access align_mul align_offset] DROP {26.2..};
         load_gs_vertex_offset_amd Divergent "AMD: where a geometry shader finds the inputs of vertex `base`." () -> 1 (32) [base] PURE {21.1..};
         load_gs_wave_id_amd Uniform "AMD: the wave's ID in a geometry shader without NGG." () -> 1 (32) [] PURE {23.2..};
         load_hit_attrib_amd Divergent "AMD: reads word `base` of the hit attributes." () -> 1 (32) [base] KEEP {23.0..};

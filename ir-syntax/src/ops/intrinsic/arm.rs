@@ -15,8 +15,8 @@ macro_rules! rows {
             (handle 1, vertex 1, instance 1) -> 3 (32) [src_type] PURE {25.3..26.2};
         lea_buf_pan FromSources "Mali: the address of a buffer element." (handle 1, index 1) -> 2 (32) [] PURE {25.3..};
         lea_tex_pan Divergent "Mali: the address and conversion of a texel." (coord 2, handle 1) -> 3 (32) [src_type] PURE {26.2..};
-        load_attr_pan Divergent "Mali: reads an attribute through its descriptor." (vertex 1, instance 1, handle 1) -> N [dest_type io_semantics] PURE {26.2..};
-        load_attribute_pan FromSources "Mali: reads an attribute of a given vertex and instance." (vertex 1, instance 1, offset 1) -> N [base component dest_type io_semantics] PURE {25.0..};
+        load_attr_pan Divergent +WholeBytes "Mali: reads an attribute through its descriptor." (vertex 1, instance 1, handle 1) -> N [dest_type io_semantics] PURE {26.2..};
+        load_attribute_pan FromSources +WholeBytes "Mali: reads an attribute of a given vertex and instance." (vertex 1, instance 1, offset 1) -> N [base component dest_type io_semantics] PURE {25.0..};
         load_blend_descriptor_pan Uniform "Mali: the blend descriptor of render target `base`." () -> 1 (64) [base] PURE {25.3..};
         load_blend_input_pan Divergent "Mali: the colour passed to a blend shader." () -> N [io_semantics dest_type] PURE {25.3..};
         load_clear_value_pan Divergent "Mali: the value that a render target is cleared to." () -> N [io_semantics dest_type] PURE {25.3..};

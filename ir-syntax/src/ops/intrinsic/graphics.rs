@@ -48,17 +48,17 @@ macro_rules! rows {
         launch_mesh_workgroups_with_payload_deref Uniform "Ends a task shader and launches a grid of mesh workgroups with a payload variable." (counts 3, payload _) [] KEEP {22.3..};
         load_aa_line_width Uniform "The width that an antialiased line is rasterised with." () -> 1 (32) [] PURE {..};
         load_abort_buffer_address Uniform "The address of the buffer that `abort` writes to." () -> 1 (32 64) [] PURE {26.2..};
-        load_barycentric_at_offset Divergent "The two weights that interpolate inputs at an offset from the pixel's centre." (offset 2) -> 2 [interp_mode] PURE {..};
-        load_barycentric_at_sample Divergent "The two weights that interpolate inputs at a given sample." (sample 1) -> 2 [interp_mode] PURE {..};
-        load_barycentric_centroid Divergent "The two weights that interpolate inputs at a point in the covered part of the pixel." () -> 2 [interp_mode] PURE {..};
+        load_barycentric_at_offset Divergent +Barycentrics "The two weights that interpolate inputs at an offset from the pixel's centre." (offset 2) -> 2 [interp_mode] PURE {..};
+        load_barycentric_at_sample Divergent +Barycentrics "The two weights that interpolate inputs at a given sample." (sample 1) -> 2 [interp_mode] PURE {..};
+        load_barycentric_centroid Divergent +Barycentrics "The two weights that interpolate inputs at a point in the covered part of the pixel." () -> 2 [interp_mode] PURE {..};
         load_barycentric_coord_at_offset Divergent "The weights of all three vertices at an offset from the pixel's centre." (offset 2) -> 3 [interp_mode] PURE {23.2..};
         load_barycentric_coord_at_sample Divergent "The weights of all three vertices at a given sample." (sample 1) -> 3 [interp_mode] PURE {23.2..};
         load_barycentric_coord_centroid Divergent "The weights of all three vertices at a point in the covered part of the pixel." () -> 3 [interp_mode] PURE {23.2..};
         load_barycentric_coord_pixel Divergent "The weights of all three vertices at the pixel's centre." () -> 3 [interp_mode] PURE {23.2..};
         load_barycentric_coord_sample Divergent "The weights of all three vertices at the sample being shaded." () -> 3 [interp_mode] PURE {23.2..};
         load_barycentric_model Divergent "The values `1/w`, `i/w` and `j/w` at the pixel's centre, for interpolating in the shader." () -> 3 [interp_mode] PURE {..};
-        load_barycentric_pixel Divergent "The two weights that interpolate inputs at the pixel's centre." () -> 2 [interp_mode] PURE {..};
-        load_barycentric_sample Divergent "The two weights that interpolate inputs at the sample being shaded." () -> 2 [interp_mode] PURE {..};
+        load_barycentric_pixel Divergent +Barycentrics "The two weights that interpolate inputs at the pixel's centre." () -> 2 [interp_mode] PURE {..};
+        load_barycentric_sample Divergent +Barycentrics "The two weights that interpolate inputs at the sample being shaded." () -> 2 [interp_mode] PURE {..};
         load_base_instance Uniform "The draw's first instance." () -> 1 (32) [] PURE {..};
         load_base_vertex Uniform "What an indexed draw adds to each index; 0 for other draws." () -> 1 (32) [] PURE {..};
         load_blend_const_color_a_float Uniform "The alpha channel of the blend constant." () -> 1 (32) [] PURE {..};
@@ -96,15 +96,15 @@ macro_rules! rows {
         load_helper_invocation Divergent "Whether the invocation started as a helper, which runs only for derivatives."
             () -> 1 (1 32) [] DROP {25.0..}
             () -> 1 (1 32) [] PURE {..24.3};
-        load_input ByStage "Reads an input without interpolation: a vertex attribute, a patch input or a flat varying."
+        load_input ByStage +Input +WholeBytes "Reads an input without interpolation: a vertex attribute, a patch input or a flat varying."
             (offset 1) -> N [base range component dest_type io_semantics] PURE {23.3..}
             (offset 1) -> N [base component dest_type io_semantics] PURE {..23.2};
         load_input_attachment_coord Divergent "The position and layer at which this fragment reads an input attachment."
             (attachment 1) -> 3 (32) [base] PURE {26.2..}
             (attachment 1) -> 3 (32) [] PURE {25.1..26.2};
-        load_input_vertex ByStage "Reads a fragment input as one vertex of the primitive wrote it." (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {..};
+        load_input_vertex ByStage +Input "Reads a fragment input as one vertex of the primitive wrote it." (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {..};
         load_instance_id Divergent "The instance's number, not counting the draw's first instance." () -> 1 (32) [] PURE {..};
-        load_interpolated_input Divergent "Interpolates a fragment input with the given barycentric weights."
+        load_interpolated_input Divergent +Input +WholeBytes "Interpolates a fragment input with the given barycentric weights."
             (barycentrics 2, offset 1) -> N [base component dest_type io_semantics] PURE {21.1..}
             (barycentrics 2, offset 1) -> N [base component io_semantics] PURE {..21.0};
         load_invocation_id Divergent "Which geometry shader instance or output control point this is." () -> 1 (32) [] PURE {..};
@@ -115,22 +115,22 @@ macro_rules! rows {
         load_mesh_view_count Divergent "How many views a mesh shader draws." () -> 1 (32) [] PURE {22.0..};
         load_mesh_view_indices Divergent "The indices of the views that a mesh shader draws." (offset 1) -> N [base range] PURE {22.0..};
         load_num_vertices Uniform "How many vertices the draw has." () -> 1 (32) [] PURE {22.2..};
-        load_output ByStage "Reads an output back. In a fragment shader this reads the framebuffer."
+        load_output ByStage +Output +WholeBytes "Reads an output back. In a fragment shader this reads the framebuffer."
             (offset 1) -> N [base range component dest_type io_semantics] DROP {23.3..}
             (offset 1) -> N [base component dest_type io_semantics] DROP {21.1..23.2}
             (offset 1) -> N [base component io_semantics] DROP {..21.0};
         load_patch_vertices_in Uniform "How many vertices the input patch has." () -> 1 (32) [] PURE {..};
-        load_per_primitive_input ByStage "Reads a fragment input that a mesh shader wrote for the whole primitive." (offset 1) -> N [base component dest_type io_semantics] PURE {24.3..};
-        load_per_primitive_output FromSources "Reads back an output of one mesh primitive." (primitive 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.3..};
-        load_per_vertex_input ByStage "Reads an input of one vertex of the patch or primitive."
+        load_per_primitive_input ByStage +Input +WholeBytes "Reads a fragment input that a mesh shader wrote for the whole primitive." (offset 1) -> N [base component dest_type io_semantics] PURE {24.3..};
+        load_per_primitive_output FromSources +Output +WholeBytes "Reads back an output of one mesh primitive." (primitive 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.3..};
+        load_per_vertex_input ByStage +Input +WholeBytes "Reads an input of one vertex of the patch or primitive."
             (vertex 1, offset 1) -> N [base range component dest_type io_semantics] PURE {23.3..}
             (vertex 1, offset 1) -> N [base component dest_type io_semantics] PURE {21.1..23.2}
             (vertex 1, offset 1) -> N [base component io_semantics] PURE {..21.0};
-        load_per_vertex_output ByStage "Reads back an output of one vertex."
+        load_per_vertex_output ByStage +Output +WholeBytes "Reads back an output of one vertex."
             (vertex 1, offset 1) -> N [base range component dest_type io_semantics] DROP {23.3..}
             (vertex 1, offset 1) -> N [base component dest_type io_semantics] DROP {21.1..23.2}
             (vertex 1, offset 1) -> N [base component io_semantics] DROP {..21.0};
-        load_per_view_output ByStage "Reads back an output of one view." (view 1, offset 1) -> N [base range component dest_type io_semantics] DROP {25.0..};
+        load_per_view_output ByStage +Output +WholeBytes "Reads back an output of one view." (view 1, offset 1) -> N [base range component dest_type io_semantics] DROP {25.0..};
         load_pixel_coord Divergent "The fragment's pixel, as 16-bit integers." () -> 2 (16) [] PURE {23.2..};
         load_pixel_local Divergent "Reads pixel local storage." (offset 1) -> N [base range component dest_type format io_semantics] DROP {25.3..};
         load_point_coord Divergent "The fragment's position within a point, from 0 to 1." () -> 2 (32) [] PURE {..};
@@ -184,19 +184,19 @@ macro_rules! rows {
         set_vertex_and_primitive_count Uniform "Says how many vertices and primitives a geometry or mesh shader produces."
             (vertices 1, primitives 1, decomposed_primitives 1) [stream_id] KEEP {24.0..}
             (vertices 1, primitives 1) [stream_id] KEEP {..23.3};
-        store_output Uniform "Writes an output."
+        store_output Uniform +Output +WholeBytes +TypedStore "Writes an output."
             (value N, offset 1) [base range write_mask component src_type io_semantics io_xfb] KEEP {25.3..}
             (value N, offset 1) [base range write_mask component src_type io_semantics io_xfb io_xfb2] KEEP {23.3..26.0}
             (value N, offset 1) [base write_mask component src_type io_semantics io_xfb io_xfb2] KEEP {22.1..23.2}
             (value N, offset 1) [base write_mask component src_type io_semantics] KEEP {..22.0};
-        store_per_primitive_output Uniform "Writes an output of one mesh primitive."
+        store_per_primitive_output Uniform +Output "Writes an output of one mesh primitive."
             (value N, primitive 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {23.3..}
             (value N, primitive 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.3..23.2};
-        store_per_vertex_output Uniform "Writes an output of one vertex of a patch or mesh."
+        store_per_vertex_output Uniform +Output +WholeBytes +TypedStore "Writes an output of one vertex of a patch or mesh."
             (value N, vertex 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {23.3..}
             (value N, vertex 1, offset 1) [base write_mask component src_type io_semantics] KEEP {21.1..23.2}
             (value N, vertex 1, offset 1) [base write_mask component io_semantics] KEEP {..21.0};
-        store_per_view_output Uniform "Writes an output for one view." (value N, view 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {25.0..};
+        store_per_view_output Uniform +Output +WholeBytes +TypedStore "Writes an output for one view." (value N, view 1, offset 1) [base range write_mask component src_type io_semantics] KEEP {25.0..};
         store_pixel_local Uniform "Writes pixel local storage." (value N, offset 1) [base range write_mask component format src_type io_semantics] KEEP {25.3..};
         terminate Uniform "Throws the fragment away and stops running it." () [] KEEP {..};
         terminate_if Uniform "Throws the fragment away and stops running it if a condition holds." (condition 1) [] KEEP {..};

@@ -2,55 +2,55 @@
 
 macro_rules! rows {
     ($($earlier:tt)*) => { gather! { $($earlier)*
-        bindless_image_atomic Divergent "Atomically applies `atomic_op` to a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic Divergent +ImageAtomic "Atomically applies `atomic_op` to a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {23.2..26.2};
-        bindless_image_atomic_add Divergent "Atomically adds an integer to a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_add Divergent +NamedImageAtomic(Integer) "Atomically adds an integer to a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_and Divergent "Atomically ANDs a value into a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_and Divergent +NamedImageAtomic(Integer) "Atomically ANDs a value into a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_comp_swap Divergent "Atomically compares and, if equal, replaces a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_comp_swap Divergent +NamedImageAtomic(Integer) "Atomically compares and, if equal, replaces a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
         bindless_image_atomic_dec_wrap Divergent "Atomically decrements, wrapping at a limit, a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_exchange Divergent "Atomically replaces a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_exchange Divergent +NamedImageAtomic(Exchange) "Atomically replaces a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_fadd Divergent "Atomically adds a float to a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_fadd Divergent +NamedImageAtomic(OtherFloat) "Atomically adds a float to a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_fmax Divergent "Atomically takes the float maximum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_fmax Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float maximum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.1..22.0};
-        bindless_image_atomic_fmin Divergent "Atomically takes the float minimum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_fmin Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float minimum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.1..22.0};
-        bindless_image_atomic_imax Divergent "Atomically takes the signed maximum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_imax Divergent +NamedImageAtomic(Integer) "Atomically takes the signed maximum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_imin Divergent "Atomically takes the signed minimum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_imin Divergent +NamedImageAtomic(Integer) "Atomically takes the signed minimum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
         bindless_image_atomic_inc_wrap Divergent "Atomically increments, wrapping at a limit, a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_or Divergent "Atomically ORs a value into a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_or Divergent +NamedImageAtomic(Integer) "Atomically ORs a value into a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_swap Divergent "Atomically compares and, if equal, replaces a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_swap Divergent +ImageAtomic "Atomically compares and, if equal, replaces a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, compare N, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image _, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {23.2..26.2};
-        bindless_image_atomic_umax Divergent "Atomically takes the unsigned maximum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_umax Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned maximum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_umin Divergent "Atomically takes the unsigned minimum with a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_umin Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned minimum with a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
-        bindless_image_atomic_xor Divergent "Atomically XORs a value into a texel of an image given by handle, and returns the old value."
+        bindless_image_atomic_xor Divergent +NamedImageAtomic(Integer) "Atomically XORs a value into a texel of an image given by handle, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {22.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..22.0};
         bindless_image_depth_input_attachment_load Divergent "Reads the depth attachment through an image given by handle." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
@@ -80,107 +80,107 @@ macro_rules! rows {
             (image _, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {22.1..}
             (image 1, coord 4, sample 1, value N, lod 1) [image_dim image_array format access src_type] KEEP {..22.0};
         bindless_image_texel_address FromResourceAccess "The address of a texel of an image given by handle." (image _, coord 4, sample 1) -> 1 [image_dim image_array format access] PURE {23.2..};
-        image_atomic Divergent "Atomically applies `atomic_op` to a texel of an image given by index, and returns the old value."
+        image_atomic Divergent +ImageAtomic "Atomically applies `atomic_op` to a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value N) -> N [image_dim image_array format access range_base atomic_op] KEEP {26.2..}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base atomic_op] KEEP {23.2..26.2};
-        image_atomic_add Divergent "Atomically adds an integer to a texel of an image given by index, and returns the old value."
+        image_atomic_add Divergent +NamedImageAtomic(Integer) "Atomically adds an integer to a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_and Divergent "Atomically ANDs a value into a texel of an image given by index, and returns the old value."
+        image_atomic_and Divergent +NamedImageAtomic(Integer) "Atomically ANDs a value into a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_comp_swap Divergent "Atomically compares and, if equal, replaces a texel of an image given by index, and returns the old value."
+        image_atomic_comp_swap Divergent +NamedImageAtomic(Integer) "Atomically compares and, if equal, replaces a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
         image_atomic_dec_wrap Divergent "Atomically decrements, wrapping at a limit, a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_exchange Divergent "Atomically replaces a texel of an image given by index, and returns the old value."
+        image_atomic_exchange Divergent +NamedImageAtomic(Exchange) "Atomically replaces a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_fadd Divergent "Atomically adds a float to a texel of an image given by index, and returns the old value."
+        image_atomic_fadd Divergent +NamedImageAtomic(OtherFloat) "Atomically adds a float to a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_fmax Divergent "Atomically takes the float maximum with a texel of an image given by index, and returns the old value."
+        image_atomic_fmax Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float maximum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.1..23.0};
-        image_atomic_fmin Divergent "Atomically takes the float minimum with a texel of an image given by index, and returns the old value."
+        image_atomic_fmin Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float minimum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.1..23.0};
-        image_atomic_imax Divergent "Atomically takes the signed maximum with a texel of an image given by index, and returns the old value."
+        image_atomic_imax Divergent +NamedImageAtomic(Integer) "Atomically takes the signed maximum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_imin Divergent "Atomically takes the signed minimum with a texel of an image given by index, and returns the old value."
+        image_atomic_imin Divergent +NamedImageAtomic(Integer) "Atomically takes the signed minimum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
         image_atomic_inc_wrap Divergent "Atomically increments, wrapping at a limit, a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_or Divergent "Atomically ORs a value into a texel of an image given by index, and returns the old value."
+        image_atomic_or Divergent +NamedImageAtomic(Integer) "Atomically ORs a value into a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_swap Divergent "Atomically compares and, if equal, replaces a texel of an image given by index, and returns the old value."
+        image_atomic_swap Divergent +ImageAtomic "Atomically compares and, if equal, replaces a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, compare N, value N) -> N [image_dim image_array format access range_base atomic_op] KEEP {26.2..}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access range_base atomic_op] KEEP {23.2..26.2};
-        image_atomic_umax Divergent "Atomically takes the unsigned maximum with a texel of an image given by index, and returns the old value."
+        image_atomic_umax Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned maximum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_umin Divergent "Atomically takes the unsigned minimum with a texel of an image given by index, and returns the old value."
+        image_atomic_umin Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned minimum with a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
-        image_atomic_xor Divergent "Atomically XORs a value into a texel of an image given by index, and returns the old value."
+        image_atomic_xor Divergent +NamedImageAtomic(Integer) "Atomically XORs a value into a texel of an image given by index, and returns the old value."
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access range_base] KEEP {23.1..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {..23.0};
         image_depth_input_attachment_load Divergent "Reads the depth attachment through an image given by index." (image 1, coord 2, sample 1) -> N [image_dim image_array format access range_base dest_type] PURE {26.2..};
-        image_deref_atomic Divergent "Atomically applies `atomic_op` to a texel of an image variable, and returns the old value."
+        image_deref_atomic Divergent +ImageAtomic "Atomically applies `atomic_op` to a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {23.2..26.2};
-        image_deref_atomic_add Divergent "Atomically adds an integer to a texel of an image variable, and returns the old value."
+        image_deref_atomic_add Divergent +NamedImageAtomic(Integer) "Atomically adds an integer to a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_and Divergent "Atomically ANDs a value into a texel of an image variable, and returns the old value."
+        image_deref_atomic_and Divergent +NamedImageAtomic(Integer) "Atomically ANDs a value into a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_comp_swap Divergent "Atomically compares and, if equal, replaces a texel of an image variable, and returns the old value."
+        image_deref_atomic_comp_swap Divergent +NamedImageAtomic(Integer) "Atomically compares and, if equal, replaces a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [access] KEEP {..21.2};
         image_deref_atomic_dec_wrap Divergent "Atomically decrements, wrapping at a limit, a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_exchange Divergent "Atomically replaces a texel of an image variable, and returns the old value."
+        image_deref_atomic_exchange Divergent +NamedImageAtomic(Exchange) "Atomically replaces a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_fadd Divergent "Atomically adds a float to a texel of an image variable, and returns the old value."
+        image_deref_atomic_fadd Divergent +NamedImageAtomic(OtherFloat) "Atomically adds a float to a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_fmax Divergent "Atomically takes the float maximum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_fmax Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float maximum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {21.1..21.2};
-        image_deref_atomic_fmin Divergent "Atomically takes the float minimum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_fmin Divergent +NamedImageAtomic(FloatMinMax) "Atomically takes the float minimum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {21.1..21.2};
-        image_deref_atomic_imax Divergent "Atomically takes the signed maximum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_imax Divergent +NamedImageAtomic(Integer) "Atomically takes the signed maximum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_imin Divergent "Atomically takes the signed minimum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_imin Divergent +NamedImageAtomic(Integer) "Atomically takes the signed minimum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
         image_deref_atomic_inc_wrap Divergent "Atomically increments, wrapping at a limit, a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_or Divergent "Atomically ORs a value into a texel of an image variable, and returns the old value."
+        image_deref_atomic_or Divergent +NamedImageAtomic(Integer) "Atomically ORs a value into a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_swap Divergent "Atomically compares and, if equal, replaces a texel of an image variable, and returns the old value."
+        image_deref_atomic_swap Divergent +ImageAtomic "Atomically compares and, if equal, replaces a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, compare N, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image _, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {23.2..26.2};
-        image_deref_atomic_umax Divergent "Atomically takes the unsigned maximum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_umax Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned maximum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_umin Divergent "Atomically takes the unsigned minimum with a texel of an image variable, and returns the old value."
+        image_deref_atomic_umin Divergent +NamedImageAtomic(Integer) "Atomically takes the unsigned minimum with a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
-        image_deref_atomic_xor Divergent "Atomically XORs a value into a texel of an image variable, and returns the old value."
+        image_deref_atomic_xor Divergent +NamedImageAtomic(Integer) "Atomically XORs a value into a texel of an image variable, and returns the old value."
             (image _, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access] KEEP {21.3..23.1}
             (image 1, coord 4, sample 1, value 1) -> 1 [access] KEEP {..21.2};
         image_deref_depth_input_attachment_load Divergent "Reads the depth attachment through an image variable." (image _, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};
@@ -213,10 +213,10 @@ macro_rules! rows {
         image_format Divergent "The OpenCL channel type of an image given by index."
             (image 1) -> 1 [image_dim image_array format access range_base] PURE {23.1..}
             (image 1) -> 1 [image_dim image_array format access] PURE {..23.0};
-        image_heap_atomic Divergent "Atomically applies `atomic_op` to a texel of an image in the descriptor heap, and returns the old value."
+        image_heap_atomic Divergent +ImageAtomic "Atomically applies `atomic_op` to a texel of an image in the descriptor heap, and returns the old value."
             (image 1, coord 4, sample 1, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image 1, coord 4, sample 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {25.3..26.2};
-        image_heap_atomic_swap Divergent "Atomically compares and, if equal, replaces a texel of an image in the descriptor heap, and returns the old value."
+        image_heap_atomic_swap Divergent +ImageAtomic "Atomically compares and, if equal, replaces a texel of an image in the descriptor heap, and returns the old value."
             (image 1, coord 4, sample 1, compare N, value N) -> N [image_dim image_array format access atomic_op] KEEP {26.2..}
             (image 1, coord 4, sample 1, compare 1, value 1) -> 1 [image_dim image_array format access atomic_op] KEEP {25.3..26.2};
         image_heap_depth_input_attachment_load Divergent "Reads the depth attachment through an image in the descriptor heap." (image 1, coord 2, sample 1) -> N [image_dim image_array format access dest_type] PURE {26.2..};

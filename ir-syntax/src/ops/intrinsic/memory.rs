@@ -27,16 +27,16 @@ macro_rules! rows {
         initialize_node_payloads Uniform "Allocates payloads for a node of a work graph." (payloads _, count 1, node 1) [execution_scope] KEEP {23.3..};
         load_abort_buffer_size Uniform "The size of the buffer that `abort` writes to." () -> 1 (32) [] PURE {26.2..};
         load_buffer_ptr_deref FromSources "A pointer to the buffer that a heap descriptor describes." (deref _) -> N [access resource_type] PURE {25.3..};
-        load_constant FromSources "Reads the shader's own constant data at byte `base + offset`."
+        load_constant FromSources +Aligned +WholeBytes "Reads the shader's own constant data at byte `base + offset`."
             (offset 1) -> N [base range access align_mul align_offset] PURE {25.0..}
             (offset 1) -> N [base range align_mul align_offset] PURE {..24.3};
         load_constant_base_ptr Uniform "The address of the shader's constant data." () -> N (32 64) [] PURE {..};
         load_deref FromSources "Reads what a deref points to." (deref _) -> N [access] DROP {..};
-        load_global FromSources "Reads memory at an address." (address 1) -> N [access align_mul align_offset] DROP {..};
+        load_global FromSources +Aligned +WholeBytes "Reads memory at an address." (address 1) -> N [access align_mul align_offset] DROP {..};
         load_global_2x32 FromSources "Reads memory at an address given as its low and high halves." (address 2) -> N [access align_mul align_offset] DROP {22.2..};
         load_global_base_ptr Divergent "The address of the program's global variables." () -> N (32 64) [] PURE {22.1..};
         load_global_bounded FromSources "Reads memory at an address plus an offset that is checked against a bound." (address 1, offset 1, bound 1) -> N [access align_mul align_offset] DROP {25.1..};
-        load_global_constant FromSources "Reads memory that does not change while the shader runs." (address 1) -> N [access align_mul align_offset] PURE {..};
+        load_global_constant FromSources +Aligned +WholeBytes "Reads memory that does not change while the shader runs." (address 1) -> N [access align_mul align_offset] PURE {..};
         load_global_constant_bounded FromSources "Reads unchanging memory at an address plus an offset that is checked against a bound." (address 1, offset 1, bound 1) -> N [access align_mul align_offset] PURE {21.1..};
         load_global_constant_offset FromSources "Reads unchanging memory at an address plus an offset." (address 1, offset 1) -> N [access align_mul align_offset] PURE {21.1..};
         load_global_offset FromSources "Reads memory at an address plus an offset." (address 1, offset 1) -> N [base access align_mul align_offset offset_shift range] DROP {26.2..};
@@ -44,21 +44,21 @@ macro_rules! rows {
             () -> N [base preamble_class] PURE {25.1..}
             () -> N [base] PURE {22.1..25.1};
         load_printf_buffer_size Uniform "The size of the buffer that `printf` writes to." () -> 1 (32) [] PURE {25.0..};
-        load_push_constant Uniform "Reads the push constants at byte `base + offset`."
+        load_push_constant Uniform +WholeBytes "Reads the push constants at byte `base + offset`."
             (offset 1) -> N [base access range align_mul align_offset] PURE {26.2..}
             (offset 1) -> N [base range align_mul align_offset] PURE {23.1..26.2}
             (offset 1) -> N [base range] PURE {..23.0};
         load_reg FromSources "Reads a register." (register 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
         load_reg_indirect FromSources "Reads element `base + offset` of a register array." (register 1, offset 1) -> N [base legacy_fabs legacy_fneg] DROP {23.2..};
-        load_scratch Divergent "Reads the invocation's private memory at a byte offset."
+        load_scratch Divergent +Aligned +WholeBytes "Reads the invocation's private memory at a byte offset."
             (offset 1) -> N [access align_mul align_offset] DROP {25.3..}
             (offset 1) -> N [align_mul align_offset] DROP {..26.0};
         load_scratch_base_ptr Divergent "The address of private memory: the shader's with `base=0`, the function's with `base=1`." () -> N (32 64) [base] PURE {..};
-        load_shared FromSources "Reads the workgroup's shared memory at byte `base + offset`."
+        load_shared FromSources +Aligned +WholeBytes "Reads the workgroup's shared memory at byte `base + offset`."
             (offset 1) -> N [base access align_mul align_offset] DROP {25.3..}
             (offset 1) -> N [base align_mul align_offset] DROP {..26.0};
         load_shared_base_ptr Divergent "The address of the workgroup's shared memory." () -> N (32 64) [] PURE {..};
-        load_ssbo FromResourceAccess "Reads a storage buffer at an offset, in bytes unless `offset_shift` scales it."
+        load_ssbo FromResourceAccess +Aligned +WholeBytes "Reads a storage buffer at an offset, in bytes unless `offset_shift` scales it."
             (buffer _, offset 1) -> N [access align_mul align_offset offset_shift] DROP {25.3..}
             (buffer _, offset 1) -> N [access align_mul align_offset] DROP {..26.0};
         load_ssbo_address FromSources "The address of a place in a storage buffer."
@@ -69,11 +69,11 @@ macro_rules! rows {
         load_task_payload FromSources "Reads the data that a task shader passes to its mesh shaders."
             (offset 1) -> N [base access align_mul align_offset] DROP {25.3..}
             (offset 1) -> N [base align_mul align_offset] DROP {22.1..26.0};
-        load_ubo FromResourceAccess "Reads a uniform buffer at a byte offset." (buffer _, offset 1) -> N [access align_mul align_offset range_base range] PURE {..};
-        load_ubo_vec4 FromResourceAccess "Reads a uniform buffer at `base + offset`, counted in 16-byte slots, starting from `component`."
+        load_ubo FromResourceAccess +Aligned +WholeBytes "Reads a uniform buffer at a byte offset." (buffer _, offset 1) -> N [access align_mul align_offset range_base range] PURE {..};
+        load_ubo_vec4 FromResourceAccess +WholeBytes "Reads a uniform buffer at `base + offset`, counted in 16-byte slots, starting from `component`."
             (buffer _, offset 1) -> N [access base component] PURE {22.0..}
             (buffer _, offset 1) -> N [access component] PURE {..21.3};
-        load_uniform FromSources "Reads the default uniform block at `base + offset`, in units that the driver chooses."
+        load_uniform FromSources +WholeBytes "Reads the default uniform block at `base + offset`, in units that the driver chooses."
             (offset 1) -> N [access base range dest_type] PURE {25.3..}
             (offset 1) -> N [base range dest_type] PURE {..26.0};
         load_vulkan_descriptor FromSources "Turns a resource reference into the descriptor or pointer that accesses use." (resource _) -> N [desc_type] PURE {..};
@@ -87,7 +87,7 @@ macro_rules! rows {
             () [execution_scope memory_scope memory_semantics memory_modes] KEEP {21.0..23.2}
             () [execution_scope memory_semantics memory_modes memory_scope] KEEP {..20.3};
         store_deref Uniform "Writes the components in the write mask to what a deref points to." (deref _, value N) [write_mask access] KEEP {..};
-        store_global Uniform "Writes memory at an address." (value N, address 1) [write_mask access align_mul align_offset] KEEP {..};
+        store_global Uniform +Aligned +WholeBytes "Writes memory at an address." (value N, address 1) [write_mask access align_mul align_offset] KEEP {..};
         store_global_2x32 Uniform "Writes memory at an address given as its low and high halves." (value N, address 2) [write_mask access align_mul align_offset] KEEP {22.2..};
         store_global_offset Uniform "Writes memory at an address plus an offset." (value N, address 1, offset 1) [base write_mask access align_mul align_offset offset_shift] KEEP {26.2..};
         store_preamble Uniform "Hands a value from the preamble to the main shader."
@@ -96,11 +96,11 @@ macro_rules! rows {
         store_preamble_dynamic Uniform "Hands a value from the preamble to the main shader, at a computed offset." (value N, offset 1) [preamble_class] KEEP {25.3..};
         store_reg Uniform "Writes a register." (value N, register 1) [base write_mask legacy_fsat] KEEP {23.2..};
         store_reg_indirect Uniform "Writes element `base + offset` of a register array." (value N, register 1, offset 1) [base write_mask legacy_fsat] KEEP {23.2..};
-        store_scratch Uniform "Writes the invocation's private memory at a byte offset." (value N, offset 1) [align_mul align_offset write_mask] KEEP {..};
-        store_shared Uniform "Writes the workgroup's shared memory at byte `base + offset`."
+        store_scratch Uniform +Aligned +WholeBytes "Writes the invocation's private memory at a byte offset." (value N, offset 1) [align_mul align_offset write_mask] KEEP {..};
+        store_shared Uniform +Aligned +WholeBytes "Writes the workgroup's shared memory at byte `base + offset`."
             (value N, offset 1) [base access write_mask align_mul align_offset] KEEP {25.3..}
             (value N, offset 1) [base write_mask align_mul align_offset] KEEP {..26.0};
-        store_ssbo Uniform "Writes a storage buffer at an offset, in bytes unless `offset_shift` scales it."
+        store_ssbo Uniform +Aligned +WholeBytes "Writes a storage buffer at an offset, in bytes unless `offset_shift` scales it."
             (value N, buffer _, offset 1) [write_mask access align_mul align_offset offset_shift] KEEP {25.3..}
             (value N, buffer _, offset 1) [write_mask access align_mul align_offset] KEEP {..26.0};
         store_stack Uniform "Saves a value across a ray-tracing shader call." (value N) [base align_mul align_offset write_mask call_idx value_id] KEEP {22.3..};

@@ -1,7 +1,7 @@
 //! Intrinsics and their signatures.
 //!
-//! A row reads `name divergence "description" signature...;`, newest signature first. A signature reads
-//! `(sources) -> dest [indices] freedom {releases}`:
+//! A row reads `name divergence +fact... "description" signature...;`, newest signature first. A signature
+//! reads `(sources) -> dest [indices] freedom {releases}`:
 //!
 //! - A source is its name and its components: a number, `N` for the instruction's own count, or `_` for any.
 //! - The destination is its components, then its bit sizes in parentheses if they are limited: `(16 32)`, or
@@ -24,6 +24,7 @@ mod ray;
 mod subgroup;
 mod vendor;
 
+use super::AtomicClass::{self, Exchange, FloatMinMax, Integer, OtherFloat};
 use super::table::{gather, named_enum};
 use super::version::versions;
 use super::{IndexKind, Versions};
@@ -112,7 +113,41 @@ pub enum Divergence {
     FromSourcesIfFetchInactive,
 }
 
+/// Something that holds for a few intrinsics, beyond their signature.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum Fact {
+    /// It must state its alignment.
+    Aligned,
+    /// What it loads or stores has 8 bits or more.
+    WholeBytes,
+    /// It reads an input, in every driver alike.
+    Input,
+    /// It reads or writes an output, in every driver alike.
+    Output,
+    /// Its `src_type` has the bit size of the stored value.
+    TypedStore,
+    /// It gives the barycentrics for its `interp_mode`.
+    Barycentrics,
+    /// An atomic on an image, with an `atomic_op`.
+    ImageAtomic,
+    /// An atomic on an image, whose operation is part of its name.
+    NamedImageAtomic(AtomicClass),
+    /// A load that transposes a matrix across lanes.
+    Transposing,
+    /// Its `base` goes into an instruction field of this many bits.
+    BaseBits(u8),
+}
+
 impl Intrinsic {
+    pub fn facts(self) -> &'static [Fact] {
+        FACTS[self as usize]
+    }
+
+    pub fn is(self, fact: Fact) -> bool {
+        self.facts().contains(&fact)
+    }
+
     /// The newest signature.
     pub fn info(self) -> &'static IntrinsicInfo {
         &self.signatures()[0]
@@ -172,7 +207,8 @@ macro_rules! dest {
 
 macro_rules! declare {
     ($(
-        $name:ident $(= $spelling:literal)? $divergence:ident $description:literal $(
+        $name:ident $(= $spelling:literal)? $divergence:ident $(+ $fact:ident $(($detail:expr))?)*
+        $description:literal $(
             ($($source:ident $components:tt),*) $(-> $dest:tt $(($($bits:tt)*))?)?
             [$($index:ident)*] $freedom:ident {$($versions:tt)*}
         )+;
@@ -183,6 +219,8 @@ macro_rules! declare {
         }
 
         static DIVERGENCE: &[Divergence] = &[$(Divergence::$divergence),*];
+
+        static FACTS: &[&[Fact]] = &[$(&[$(Fact::$fact $(($detail))?),*]),*];
 
         static SIGNATURES: &[&[IntrinsicInfo]] = &[$(&[$(IntrinsicInfo {
             sources: &[$(Source { name: stringify!($source), components: components!($components) }),*],

@@ -20,10 +20,10 @@ macro_rules! rows {
         end_primitive_nv Divergent "NVIDIA: ends a strip and returns the next output handle." (handle 1) -> 1 [stream_id] KEEP {23.3..};
         final_primitive_nv Uniform "NVIDIA: ends a geometry shader's output." (handle 1) [] KEEP {23.3..};
         fs_out_nv Uniform "NVIDIA: sets a fragment output." (value 1) [base] KEEP {24.1..};
-        global_atomic_nv Divergent "NVIDIA: atomically applies `atomic_op` to the memory at an address, and returns the old value."
+        global_atomic_nv Divergent +BaseBits(23) "NVIDIA: atomically applies `atomic_op` to the memory at an address, and returns the old value."
             (address 1, uniform_address 1, value N) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, value 1) -> 1 [base atomic_op] KEEP {25.3..26.2};
-        global_atomic_swap_nv Divergent "NVIDIA: atomically compares and, if equal, replaces the memory at an address, and returns the old value."
+        global_atomic_swap_nv Divergent +BaseBits(24) "NVIDIA: atomically compares and, if equal, replaces the memory at an address, and returns the old value."
             (address 1, compare N, value N) -> N [access base atomic_op] KEEP {26.2..}
             (address 1, compare 1, value 1) -> 1 [base atomic_op] KEEP {25.3..26.2};
         imadsp_nv Divergent "NVIDIA: a multiply-add on chosen parts of its operands, on Kepler." (a 1, b 1, c 1) -> 1 (32) [flags] PURE {25.1..};
@@ -33,24 +33,24 @@ macro_rules! rows {
             (offset 1) -> 1 (8 16 32) [base range_base range flags access] DROP {25.3..}
             (offset 1) -> 1 (32) [] PURE {23.3..26.0};
         isbewr_nv Uniform "NVIDIA: writes the buffer between the geometry stages." (value N, offset 1) [base range_base range flags access] KEEP {25.3..};
-        ldc_nv FromResourceAccess "NVIDIA: reads a bound constant buffer."
+        ldc_nv FromResourceAccess +BaseBits(16) "NVIDIA: reads a bound constant buffer."
             (buffer 1, offset 1) -> N [base access align_mul align_offset] PURE {25.3..}
             (buffer 1, offset 1) -> N [access align_mul align_offset] PURE {24.2..26.0};
-        ldcx_nv FromResourceAccess "NVIDIA: reads a bindless constant buffer."
+        ldcx_nv FromResourceAccess +BaseBits(16) "NVIDIA: reads a bindless constant buffer."
             (handle 1, offset 1) -> N [base access align_mul align_offset] PURE {25.3..}
             (handle 1, offset 1) -> N [access align_mul align_offset] PURE {24.2..26.0};
         ldtram_nv Divergent "NVIDIA: reads an attribute's values at the triangle's vertices." () -> 2 (32) [base flags] PURE {24.0..};
         load_barycentric_at_offset_nv Divergent "NVIDIA: interpolation weights at an offset that is packed into one word." (offset 1) -> 2 [interp_mode] PURE {23.3..};
-        load_global_nv FromSources "NVIDIA: reads memory with an immediate offset, giving 0 if the predicate is false."
+        load_global_nv FromSources +BaseBits(24) "NVIDIA: reads memory with an immediate offset, giving 0 if the predicate is false."
             (address 1, uniform_address 1, predicate 1) -> N [base access align_mul align_offset] DROP {26.2..}
             (address 1, predicate 1) -> N [base access align_mul align_offset] DROP {25.3..26.2};
-        load_scratch_nv Divergent "NVIDIA: reads private memory with an immediate offset."
+        load_scratch_nv Divergent +BaseBits(24) "NVIDIA: reads private memory with an immediate offset."
             (offset 1, uniform_offset 1) -> N [base access align_mul align_offset] DROP {26.2..}
             (offset 1) -> N [base access align_mul align_offset] DROP {25.3..26.2};
         load_shared_lock_nv Divergent "NVIDIA: reads shared memory and tries to lock it; returns the value and whether that worked."
             (offset 1) -> 2 [base] KEEP {25.3..}
             (offset 1) -> 2 [] KEEP {25.1..26.0};
-        load_shared_nv FromSources "NVIDIA: reads shared memory with a scaled and an immediate offset."
+        load_shared_nv FromSources +BaseBits(24) "NVIDIA: reads shared memory with a scaled and an immediate offset."
             (offset 1, uniform_offset 1) -> N [base offset_shift_nv access align_mul align_offset] DROP {26.2..}
             (offset 1) -> N [base offset_shift_nv access align_mul align_offset] DROP {25.3..26.2};
         load_sm_count_nv Uniform "NVIDIA: how many multiprocessors there are." () -> 1 (32) [] PURE {24.1..};
@@ -62,23 +62,23 @@ macro_rules! rows {
         load_warps_per_sm_nv Uniform "NVIDIA: how many warps a multiprocessor can hold." () -> 1 (32) [] PURE {24.1..};
         match_any_nv Divergent "NVIDIA: a mask of the active threads that hold the same value." (value N) -> 1 [] DROP {26.2..};
         pin_cx_handle_nv Uniform "NVIDIA: holds a constant buffer handle in uniform registers through divergent code." (handle 1) [] KEEP {24.2..};
-        shared_atomic_nv Divergent "NVIDIA: atomically applies `atomic_op` to a place in shared memory, and returns the old value."
+        shared_atomic_nv Divergent +BaseBits(24) "NVIDIA: atomically applies `atomic_op` to a place in shared memory, and returns the old value."
             (offset 1, uniform_offset 1, value N) -> N [access base atomic_op offset_shift_nv] KEEP {26.2..}
             (offset 1, value 1) -> 1 [base atomic_op offset_shift_nv] KEEP {25.3..26.2};
-        shared_atomic_swap_nv Divergent "NVIDIA: atomically compares and, if equal, replaces a place in shared memory, and returns the old value."
+        shared_atomic_swap_nv Divergent +BaseBits(24) "NVIDIA: atomically compares and, if equal, replaces a place in shared memory, and returns the old value."
             (offset 1, compare N, value N) -> N [access base atomic_op offset_shift_nv] KEEP {26.2..}
             (offset 1, compare 1, value 1) -> 1 [base atomic_op offset_shift_nv] KEEP {25.3..26.2};
         ssa_bar_nv Uniform "NVIDIA: waits until a value has been computed." (value 1) [] KEEP {24.1..};
-        store_global_nv Uniform "NVIDIA: writes memory with an immediate offset."
+        store_global_nv Uniform +BaseBits(24) "NVIDIA: writes memory with an immediate offset."
             (value N, address 1, uniform_address 1) [base access align_mul align_offset] KEEP {26.2..}
             (value N, address 1) [base access align_mul align_offset] KEEP {25.3..26.2};
-        store_scratch_nv Uniform "NVIDIA: writes private memory with an immediate offset."
+        store_scratch_nv Uniform +BaseBits(24) "NVIDIA: writes private memory with an immediate offset."
             (value N, offset 1, uniform_offset 1) [base align_mul align_offset] KEEP {26.2..}
             (value N, offset 1) [base align_mul align_offset] KEEP {25.3..26.2};
-        store_shared_nv Uniform "NVIDIA: writes shared memory with a scaled and an immediate offset."
+        store_shared_nv Uniform +BaseBits(24) "NVIDIA: writes shared memory with a scaled and an immediate offset."
             (value N, offset 1, uniform_offset 1) [base offset_shift_nv access align_mul align_offset] KEEP {26.2..}
             (value N, offset 1) [base offset_shift_nv access align_mul align_offset] KEEP {25.3..26.2};
-        store_shared_unlock_nv Divergent "NVIDIA: writes and unlocks shared memory; returns whether that worked."
+        store_shared_unlock_nv Divergent +BaseBits(24) "NVIDIA: writes and unlocks shared memory; returns whether that worked."
             (value 1, offset 1) -> 1 [base] KEEP {25.3..}
             (value 1, offset 1) -> 1 [] KEEP {25.1..26.0};
         subfm_nv Divergent "NVIDIA: merges image coordinates into a tile bit field, on Kepler." (x 1, y 1, z 1) -> 2 (32) [flags] PURE {25.1..};
@@ -87,7 +87,7 @@ macro_rules! rows {
         suldga_nv Divergent "NVIDIA: reads a texel at a computed address, on Kepler." (address 2, format 1, predicate 1) -> N (32) [format access flags] DROP {25.1..};
         sustga_nv Uniform "NVIDIA: writes a texel at a computed address, on Kepler." (address 2, format 1, predicate 1, value N) [access flags] KEEP {25.1..};
         unpin_cx_handle_nv Uniform "NVIDIA: releases a pinned constant buffer handle." (handle 1) [] KEEP {24.2..};
-        vild_nv Divergent "NVIDIA: the address of a vertex's attributes."
+        vild_nv Divergent +BaseBits(8) "NVIDIA: the address of a vertex's attributes."
             (vertex 1) -> 1 (32) [base] PURE {25.3..}
             (vertex 1) -> 1 (32) [] PURE {25.1..26.0};
     } };

@@ -1,0 +1,143 @@
+//! The `io` and `xfb` indices of inputs and outputs, decoded from their printed words.
+
+use std::ops::RangeInclusive;
+
+/// `location=VARYING_SLOT_VAR0 slots=1 mediump`.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct IoSemantics<'a> {
+    /// A name, or a number where the printer has none.
+    pub location: &'a str,
+    pub slots: Option<u32>,
+    /// The vertex stream of each component.
+    pub streams: [u8; 4],
+    flags: u32,
+}
+
+/// A one-word property of an input or output.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[non_exhaustive]
+pub enum IoFlag {
+    ExplicitStrict,
+    DualSource,
+    FramebufferFetch,
+    Coherent,
+    PerView,
+    MediumPrecision,
+    High16Bits,
+    HighDvec2,
+    NoVarying,
+    NoSysvalOutput,
+    NoValidate,
+    NoSignedZero,
+}
+
+/// In the order of the variants.
+const FLAG_WORDS: [&str; 12] = [
+    "explicit_strict",
+    "dualsrc",
+    "fbfetch",
+    "coherent",
+    "perview",
+    "mediump",
+    "high_16bits",
+    "high_dvec2",
+    "no_varying",
+    "no_sysval_output",
+    "no_validate",
+    "no_signed_zero",
+];
+
+impl IoFlag {
+    pub fn word(self) -> &'static str {
+        FLAG_WORDS[self as usize]
+    }
+}
+
+/// Who can receive what is written to a slot.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Receiver {
+    NextStage,
+    FixedFunction,
+    /// Also given to a slot that we do not know.
+    Either,
+}
+
+impl<'a> IoSemantics<'a> {
+    /// Words that we do not know are passed over.
+    pub fn parse(words: &'a str) -> Self {
+        let mut semantics = Self::default();
+        for word in words.split([' ', '(', ')']) {
+            match word.split_once('=') {
+                Some(("location", location)) => semantics.location = location,
+                Some(("slots", count)) => semantics.slots = count.parse().ok(),
+                Some((component, stream)) => {
+                    if let Some(at) = ["x", "y", "z", "w"].iter().position(|&it| it == component) {
+                        semantics.streams[at] = stream.parse().unwrap_or(0);
+                    }
+                }
+                None => {
+                    semantics.flags |= FLAG_WORDS.iter().position(|&it| it == word).map_or(0, |at| 1 << at)
+                }
+            }
+        }
+        semantics
+    }
+
+    pub fn has(&self, flag: IoFlag) -> bool {
+        self.flags >> flag as u32 & 1 != 0
+    }
+
+    /// Where releases differ, the answer is `Either`.
+    pub fn receiver(&self) -> Receiver {
+        const FIRST_GENERIC_SLOT: u32 = 32;
+        if self.location.parse().is_ok_and(|slot: u32| slot >= FIRST_GENERIC_SLOT) {
+            return Receiver::NextStage;
+        }
+        let name = ["VARYING_SLOT_", "FRAG_RESULT_"].iter().find_map(|it| self.location.strip_prefix(it));
+        match name.and_then(|name| name.split(|c: char| c.is_ascii_digit()).next()).unwrap_or("") {
+            "VAR" | "PATCH" | "COL" | "BFC" | "TEX" | "FOGC" | "PNTC" | "PRIMITIVE_ID" => Receiver::NextStage,
+            // A fragment's results share their numbers with those slots.
+            "DATA" | "COLOR" | "STENCIL" | "SAMPLE_MASK" => Receiver::NextStage,
+            "PSIZ"
+            | "EDGE"
+            | "VIEWPORT_MASK"
+            | "FACE"
+            | "PRIMITIVE_SHADING_RATE"
+            | "BOUNDING_BOX"
+            | "TASK_COUNT"
+            | "CULL_PRIMITIVE" => Receiver::FixedFunction,
+            _ => Receiver::Either,
+        }
+    }
+}
+
+/// The components that each entry of `(components=0..1 buffer=0 offset=0, component=3 buffer=1 offset=0)` captures.
+pub fn captured_components(words: &str) -> impl Iterator<Item = RangeInclusive<u8>> {
+    words.split([' ', '(']).filter_map(|word| {
+        let range = word.strip_prefix("components=").or(word.strip_prefix("component="))?;
+        let (first, last) = range.split_once("..").unwrap_or((range, range));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn semantics() {
+        let io = IoSemantics::parse(
+            "location=VARYING_SLOT_VAR3_16BIT slots=2 novel no_varying gs_streams(x=0 y=2 z=0 w=1)",
+        );
+        assert_eq!((io.slots, io.streams, io.receiver()), (Some(2), [0, 2, 0, 1], Receiver::NextStage));
+        assert!(io.has(IoFlag::NoVarying) && !io.has(IoFlag::NoSysvalOutput));
+        assert_eq!(IoFlag::NoSignedZero.word(), "no_signed_zero");
+    }
+
+    #[test]
+    fn captures() {
+        let words = "(components=0..1 buffer=0 offset=0, component=3 buffer=1 offset=8)";
+        assert_eq!(captured_components(words).collect::<Vec<_>>(), [0..=1, 3..=3]);
+    }
+}
