@@ -4,16 +4,16 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use ir_syntax::cfg::Cfg;
 use ir_syntax::ir::{
-    Dest, Function, FunctionId, InstrId, InstrKind, Operand, RegisterRef, Shader, Span, Src, Symbol, ValueId,
+    Dest, Function, FunctionId, InstrId, InstrKind, Operand, RegisterRef, Shader, Span, Src, ValueId,
 };
 use ir_syntax::limits::MAX_ERRORS;
-use ir_syntax::ops::Version;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::FreshNumbers;
 use super::opcodes::Novelty;
 use super::reading::TOO_MANY_ERRORS;
 use super::sizes::Size;
+use super::structs::Structs;
 use super::{Diagnostic, Severity};
 
 /// The first thing wrong with an instruction.
@@ -47,15 +47,19 @@ pub(crate) struct Checker<'a> {
     pub(super) doubted: FxHashSet<ValueId>,
     /// Instructions that a mistake in a name has already been reported on.
     pub(super) misnamed: FxHashSet<InstrId>,
+    /// Instructions that have failed a check of their own.
+    pub(super) faulted: FxHashSet<InstrId>,
     /// A size being tried in place of the declared one.
     pub(super) assumed: Cell<Option<(ValueId, Size)>>,
     pub(super) fresh: FreshNumbers,
     pub(super) novelty: OnceCell<Novelty>,
     pub(super) header_cut: OnceCell<bool>,
+    pub(super) recent: OnceCell<bool>,
+    pub(super) structs: OnceCell<Structs<'a>>,
     errors: Cell<usize>,
     advice_left: Cell<usize>,
     uses: OnceCell<Vec<Use<'a>>>,
-    functions: OnceCell<FxHashMap<Symbol, &'a Function>>,
+    functions: OnceCell<FxHashMap<&'a str, Vec<&'a Function>>>,
 }
 
 impl<'a> Checker<'a> {
@@ -66,10 +70,13 @@ impl<'a> Checker<'a> {
             found: RefCell::default(),
             doubted: FxHashSet::default(),
             misnamed: FxHashSet::default(),
+            faulted: FxHashSet::default(),
             assumed: Cell::new(None),
             fresh: FreshNumbers::default(),
             novelty: OnceCell::new(),
             header_cut: OnceCell::new(),
+            recent: OnceCell::new(),
+            structs: OnceCell::new(),
             errors: Cell::new(0),
             advice_left: Cell::new(max_advice),
             uses: OnceCell::new(),
@@ -114,32 +121,6 @@ impl<'a> Checker<'a> {
             let severity = diagnostic.severity.max(Severity::Info);
             self.report(diagnostic.at_level(severity));
         }
-    }
-
-    /// Whether the text shows that no release before this one printed it.
-    pub(super) fn is_at_least(&self, major: u8, minor: u8) -> bool {
-        self.shader.dialect.at_least.is_some_and(|oldest| oldest >= Version::new(major, minor))
-    }
-
-    /// Whether the text has a header as full as Mesa's, and so was not written by hand.
-    pub(super) fn looks_printed(&self) -> bool {
-        self.shader.header.span.is_some() && self.shader.header.fields.len() >= 4
-    }
-
-    /// For a rule that Mesa has enforced only since some release. In what may be an older dump it is advice.
-    pub(super) fn raise_since(&self, major: u8, minor: u8, build: impl FnOnce() -> Diagnostic) -> Verdict {
-        if self.is_at_least(major, minor) {
-            return build().raise();
-        }
-        if self.shader.dialect.at_most.is_some_and(|newest| newest < Version::new(major, minor)) {
-            return Ok(());
-        }
-        self.advise(|| {
-            let mut diagnostic = build();
-            diagnostic.message += &format!("; Mesa {major}.{minor} and later reject this");
-            diagnostic
-        });
-        Ok(())
     }
 
     pub(crate) fn slice(&self, span: Span) -> &'a str {
@@ -209,10 +190,17 @@ impl<'a> Checker<'a> {
             ..uses.partition_point(|used| used.value <= value)]
     }
 
-    pub(super) fn declared_function(&self, name: Symbol) -> Option<&'a Function> {
-        let declared = self.shader.functions.iter().filter(|function| function.declaration.is_some());
-        let index = || declared.filter_map(|function| Some((function.name?, function))).collect();
-        self.functions.get_or_init(index).get(&name).copied()
+    pub(super) fn declared_functions(&self, name: &str) -> &[&'a Function] {
+        let by_name = self.functions.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for function in self.shader.functions.iter().filter(|function| function.declaration.is_some()) {
+                if let Some(name) = function.name {
+                    by_name.entry(&self.shader[name]).or_default().push(function);
+                }
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn defined_here(&self, src: &Src) -> Option<(Span, String)> {

@@ -43,8 +43,8 @@ rules! {
     DEREF_TYPE = "deref-type", Error, "A deref has the wrong type",
     "
     A deref has the type of its variable, or of an element of its parent. Only scalars and vectors are loaded and
-    stored, and a copy needs the same type on both sides. Dumps do not list the members of a struct, so those are
-    not checked.
+    stored, and a copy needs the same type on both sides. A vector is indexed only in memory that allows it. The
+    members of a struct are checked only where the dump declares them.
     ",
     wrong: "
         32 %1 = deref_var &lights (uniform vec4[8])
@@ -59,6 +59,22 @@ rules! {
 const READ_ONLY: [&str; 5] = ["shader_in", "uniform", "system", "constant", "ubo"];
 /// Those that a generic pointer may mix.
 const GENERIC: [&str; 5] = ["shader_temp", "function_temp", "shared", "global", "generic"];
+/// No release lets a deref of these index a vector.
+const WHOLE_VECTORS: [&str; 13] = [
+    "shader_in",
+    "uniform",
+    "constant",
+    "image",
+    "shader_call_data",
+    "shader_call_data_in",
+    "shader_call_data_out",
+    "ray_hit_attrib",
+    "node_payload",
+    "node_payload_in",
+    "pixel_local",
+    "pixel_local_in",
+    "pixel_local_out",
+];
 /// Passes rely on following a deref of these back to its variable.
 const TRACEABLE: [&str; 3] = ["shader_in", "shader_out", "uniform"];
 
@@ -163,7 +179,7 @@ fn wrong_mode(cx: &Checker, deref: &Deref, wanted: Symbol, owner: &str) -> Optio
     )
 }
 
-fn wrong_type(span: Span, found: &str, wanted: &str, subject: &str) -> Diagnostic {
+pub(super) fn wrong_type(span: Span, found: &str, wanted: &str, subject: &str) -> Diagnostic {
     let fix = Fix::new(format!("Change the type to `{wanted}`"), [(span, wanted.to_string())]);
     Diagnostic::new(DEREF_TYPE, span, format!("the type is `{found}`, but {subject} `{wanted}`"))
         .with_fix([fix])
@@ -176,8 +192,15 @@ fn check_cast_modes(cx: &Checker, deref: &Deref, parent: &Src) -> Verdict {
         return Diagnostic::new(DEREF_MODE, span, "only temporary, shared and global modes can be mixed")
             .raise();
     }
-    // A pointer into a descriptor heap is cast to whatever the heap holds.
-    let is_kept = |mode: &str| mode.ends_with("_heap") || own().any(|own| own == mode);
+    let is_kept = |mode: &str| {
+        // A pointer into a descriptor heap is cast to whatever the heap holds.
+        let contents: &[&str] = match mode {
+            "resource_heap" => &["image", "uniform", "ubo", "ssbo"],
+            "sampler_heap" => &["uniform"],
+            _ => &[],
+        };
+        own().any(|own| own == mode || contents.contains(&own))
+    };
     let inherited = cx.deref_behind(parent).and_then(|parent| parent.modes);
     let wrong = inherited.filter(|_| !cx.modes_behind(parent).any(is_kept));
     let wrong = wrong.and_then(|(modes, _)| wrong_mode(cx, deref, modes, cx.slice(parent.name_span)));
@@ -219,8 +242,9 @@ fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
             let message = "`deref_ptr_as_array` needs a cast or an array element as its parent";
             return (!has_stride).then(|| Diagnostic::new(DEREF_OPERAND, parent.name_span, message));
         }
-        (_, Shape::Opaque) => return None,
+        (DerefKind::Struct { field }, Shape::Opaque) => return cx.wrong_member(deref, parent, field),
         (DerefKind::Struct { .. }, _) => return unfit("has no members"),
+        (_, Shape::Opaque) if !cx.is_struct(outer) => return None,
         (_, Shape::Array { element, .. }) if element == found => return None,
         (_, Shape::Array { element, .. }) => {
             return Some(wrong_type(
@@ -231,7 +255,12 @@ fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
             ));
         }
         (_, Shape::Numeric { scalar, rows, columns: 2.. }) => Shape::Numeric { scalar, rows, columns: 1 },
-        (_, Shape::Numeric { scalar, rows: 2.., .. }) => Shape::Numeric { scalar, rows: 1, columns: 1 },
+        (_, Shape::Numeric { scalar, rows: 2.., .. }) => {
+            if let Some(mode) = cx.modes_behind(parent).find(|mode| WHOLE_VECTORS.contains(mode)) {
+                return unfit(&format!("cannot be indexed in mode `{mode}`"));
+            }
+            Shape::Numeric { scalar, rows: 1, columns: 1 }
+        }
         _ => return unfit("has no elements"),
     };
     let is_wrong = ![element, Shape::Opaque].contains(&cx.shader[found].shape);
@@ -266,10 +295,12 @@ pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -
         (Shape::Numeric { scalar, rows, columns: 1 }, [value]) => {
             cx.expect_operand(instr, value, held(scalar, rows, cx.size(value)), || format!("a `{name}` has"))
         }
-        (Shape::Numeric { .. } | Shape::Array { .. }, _) => {
-            fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`")).raise()
+        (Shape::Resource { .. }, []) => cx.expect_result(instr, Size::width(1), || format!("a `{name}` has")),
+        (Shape::Resource { .. }, [value, ..]) => {
+            cx.expect_operand(instr, value, Size::width(1), || format!("a `{name}` has"))
         }
-        _ => Ok(()),
+        (Shape::Opaque, _) if !cx.is_struct(ty) && !name.starts_with("coopmat<") => Ok(()),
+        _ => fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`")).raise(),
     }
 }
 
@@ -299,6 +330,7 @@ fn held(scalar: AluType, components: u8, found: Size) -> Size {
 mod tests {
     use expect_test::expect;
 
+    use super::super::probes::expect_rows;
     use super::super::testing::{check, check_clean};
 
     #[test]
@@ -356,6 +388,43 @@ mod tests {
                   line 4: `%3` is defined here
             "#]],
         );
+    }
+
+    #[test]
+    fn vectors_are_indexed_only_in_some_modes() {
+        for (mode, words) in
+            [("ssbo", ""), ("function_temp", ""), ("uniform", "in mode `uniform`"), ("shader_in", "in mode")]
+        {
+            let lines = format!(
+                "32 %8 = deref_cast (vec4 *)%1 ({mode} vec4); 32 %9 = deref_array &(*%8)[%1] ({mode} float)"
+            );
+            expect_rows("COMPUTE", &[(&lines, words)]);
+        }
+    }
+
+    #[test]
+    fn a_sampler_is_loaded_as_a_scalar() {
+        for (size, words) in [("64", ""), ("32x2", "has 1 component")] {
+            let lines = format!(
+                "32 %8 = deref_cast (sampler2D *)%1 (uniform sampler2D); {size} %9 = @load_deref (%8)"
+            );
+            expect_rows("FRAGMENT", &[(&lines, words)]);
+        }
+    }
+
+    #[test]
+    fn a_heap_is_cast_to_what_it_holds() {
+        for (from, to, words) in [
+            ("resource_heap", "ssbo", ""),
+            ("resource_heap", "shared", "the mode is `shared`"),
+            ("sampler_heap", "uniform", ""),
+            ("sampler_heap", "image", "the mode is `image`"),
+        ] {
+            let lines = format!(
+                "32 %8 = deref_cast (uint *)%1 ({from} uint); 32 %9 = deref_cast (uint *)%8 ({to} uint)"
+            );
+            expect_rows("COMPUTE", &[(&lines, words)]);
+        }
     }
 
     #[test]

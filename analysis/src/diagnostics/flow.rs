@@ -7,14 +7,16 @@ use super::checker::{Checker, Scope, Verdict};
 use super::code::rules;
 use super::derefs::DEREF_OPERAND;
 use super::sizes::Size;
-use super::{Diagnostic, Fix};
+use super::{Diagnostic, Fix, gotos};
 
 rules! {
     JUMP = "jump", Error, "A jump stands where it cannot",
     "
     A jump ends its block. `break` and `continue` need a loop around them, and a loop's `continue` construct can
     be left only by `break`. A function uses either `if` and `loop` or `goto`; with `goto`, every block ends in a
-    jump to a block that exists.
+    jump to a block that exists and is not the first, the two targets of a condition differ, and the blocks stand
+    in reverse post-order. The newest Mesa allows `continue` only in a loop with a `continue` construct, which is
+    a hint.
     ",
     wrong: "
         impl main {
@@ -51,7 +53,7 @@ rules! {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Within {
     Function,
-    Loop,
+    Loop { has_construct: bool },
     ContinueConstruct,
 }
 
@@ -63,6 +65,7 @@ pub(super) fn check(cx: &Checker, scope: &mut Scope) {
     let is_flat = scope.function.body.iter().all(|node| matches!(node, CfNode::Block(_)));
     scope.is_structured = !(is_flat && scope.function.instr_ids().any(is_goto));
     let mut is_sound = check_labels(cx, scope);
+    let errors_before = cx.found.borrow().len();
     let mut lists = vec![(&scope.function.body, Within::Function)];
     while let Some((list, within)) = lists.pop() {
         for node in list {
@@ -77,12 +80,16 @@ pub(super) fn check(cx: &Checker, scope: &mut Scope) {
                     lists.extend([(&branch.then_body, within), (&branch.else_body, within)])
                 }
                 CfNode::Loop(it) => {
-                    lists.extend([(&it.body, Within::Loop), (&it.continue_body, Within::ContinueConstruct)])
+                    let body = Within::Loop { has_construct: !it.continue_body.is_empty() };
+                    lists.extend([(&it.body, body), (&it.continue_body, Within::ContinueConstruct)])
                 }
             }
         }
     }
     scope.knows_dominance &= is_sound;
+    if !scope.is_structured && scope.knows_edges() && cx.found.borrow().len() == errors_before {
+        gotos::check_order(cx, scope);
+    }
 }
 
 /// Whether a block's `succs` comment confirms the graph, and so the jump in it.
@@ -125,11 +132,27 @@ fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> O
         let message = format!("`{name}` must be the last instruction of its block");
         return Some(Diagnostic::new(JUMP, span, message).with_note([note]).with_fix([fix]));
     }
+    if jump == Jump::Continue && within == (Within::Loop { has_construct: false }) && scope.knows_edges() {
+        cx.hint_at_newest(|| {
+            Diagnostic::new(JUMP, span, "this loop has a `continue`, but no `continue` construct")
+        });
+    }
     let targets = match jump {
+        Jump::GotoIf { then, otherwise } if then.number == otherwise.number => {
+            return Some(Diagnostic::new(
+                JUMP,
+                otherwise.span,
+                "a conditional `goto` needs two different targets",
+            ));
+        }
         Jump::Goto(target) => [target, target],
         Jump::GotoIf { then, otherwise } => [then, otherwise],
         _ => return None,
     };
+    let first = scope.function.block_ids().next().filter(|_| scope.knows_edges());
+    if let Some(target) = targets.into_iter().find(|target| first.is_some() && target.id == first) {
+        return Some(Diagnostic::new(JUMP, target.span, "no jump can lead to the first block of a function"));
+    }
     let missing = targets.into_iter().find(|target| target.id.is_none() && scope.knows_edges())?;
     Some(Diagnostic::new(JUMP, missing.span, format!("there is no block `{}`", cx.slice(missing.span))))
 }
@@ -184,7 +207,7 @@ fn check_labels(cx: &Checker, scope: &Scope) -> bool {
 
 pub(super) fn check_condition(cx: &Checker, instr: InstrId) -> Verdict {
     let Some(condition) = cx.shader.srcs(instr).first() else { return Ok(()) };
-    if cx.definition(condition).is_some_and(|def| matches!(cx.shader[def].kind, InstrKind::Deref(_))) {
+    if cx.shader[instr].kind == InstrKind::If && cx.deref_behind(condition).is_some() {
         let message = "a deref cannot be a condition; load it, or compare it with a null pointer";
         return Diagnostic::new(DEREF_OPERAND, condition.span, message)
             .with_note(cx.defined_here(condition))
@@ -280,6 +303,20 @@ mod tests {
                               ^^
             "#]],
         );
+    }
+
+    #[test]
+    fn continue_without_a_construct_is_only_a_hint() {
+        let hints = |construct: &str| {
+            let text = format!(
+                "impl main {{\nblock b0:\nloop {{\nblock b1:\ncontinue\n{construct}}}\nblock b3:\nblock b4:\n}}\n"
+            );
+            let found =
+                super::super::testing::diagnose(&text).into_iter().filter(|it| it.code == super::JUMP);
+            found.map(|it| it.severity).collect::<Vec<_>>()
+        };
+        assert_eq!(hints(""), [super::super::Severity::Hint]);
+        assert_eq!(hints("} continue {\nblock b2:\n"), []);
     }
 
     #[test]

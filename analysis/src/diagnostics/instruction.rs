@@ -3,14 +3,16 @@
 //! The checks change nothing, so they can be run again with another size assumed for one value. That shows
 //! whether a correction would satisfy the value's uses.
 
-use ir_syntax::ir::{Dest, InstrId, InstrKind, Run, Span, Symbol, ValueId};
+use ir_syntax::ir::{Dest, InstrId, InstrKind, Run, Span, Src, ValueId};
 use ir_syntax::ops::BaseType;
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, Fault, Scope, Verdict, counted};
 use super::code::rules;
 use super::sizes::{self, BIT_SIZES, OPERAND_SIZE, RESULT_SIZE, Size, WIDTHS};
-use super::{Diagnostic, Fix, alu, derefs, flow, intrinsics, modifiers, phis, registers, textures};
+use super::{
+    Diagnostic, Fix, alu, alu_limits, calls, derefs, flow, intrinsics, modifiers, phis, registers, textures,
+};
 
 rules! {
     OPERAND_COUNT = "operand-count", Error, "An instruction has too many or too few operands",
@@ -67,14 +69,17 @@ pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
         registers::check_operands(cx, scope, instr)?;
     }
     match &cx.shader[instr].kind {
-        InstrKind::Alu(alu) => alu::check(cx, instr, alu.op)?,
+        InstrKind::Alu(alu) => {
+            alu::check(cx, instr, alu.op)?;
+            alu_limits::check(cx, instr, alu)?;
+        }
         InstrKind::Const(bits) => check_constant(cx, instr, *bits)?,
         InstrKind::Intrinsic(intrinsic, _) => intrinsics::check(cx, scope, instr, *intrinsic)?,
         InstrKind::Tex(tex) => textures::check(cx, instr, tex)?,
         InstrKind::Deref(deref) => derefs::check(cx, scope, instr, deref)?,
         InstrKind::Phi => phis::check_sources(cx, instr)?,
         InstrKind::If | InstrKind::Jump(_) => flow::check_condition(cx, instr)?,
-        InstrKind::Call(callee) => check_call(cx, instr, *callee)?,
+        InstrKind::Call(callee) => calls::check(cx, instr, *callee)?,
         InstrKind::Broken => return Ok(()),
         _ => {}
     }
@@ -98,24 +103,19 @@ fn check_constant(cx: &Checker, instr: InstrId, numbers: Run<u64>) -> Verdict {
     }))
 }
 
-fn check_call(cx: &Checker, instr: InstrId, name: Symbol) -> Verdict {
-    let Some(callee) = cx.declared_function(name) else { return Ok(()) };
-    let (name, srcs) = (&cx.shader[name], cx.shader.srcs(instr));
-    // A call through a pointer has the pointer among its sources, and a callee without a body.
-    if callee.impl_name.is_none() && srcs.len() == callee.params.len() + 1 {
-        return Ok(());
-    }
-    if srcs.len() != callee.params.len() {
-        let note = callee.declaration.map(|span| (span, format!("`{name}` is declared here")));
-        return wrong_count(cx, instr, name, callee.params.len(), "argument").with_note(note).raise();
-    }
-    srcs.iter().zip(&callee.params).try_for_each(|(src, &(components, bits))| {
-        cx.expect_operand(instr, src, Size { bits, components }, || format!("this parameter of `{name}` has"))
-    })
+pub(super) fn wrong_count(cx: &Checker, instr: InstrId, name: &str, wanted: usize, noun: &str) -> Diagnostic {
+    wrong_count_of(cx, instr, cx.shader.srcs(instr), name, wanted, noun)
 }
 
-pub(super) fn wrong_count(cx: &Checker, instr: InstrId, name: &str, wanted: usize, noun: &str) -> Diagnostic {
-    let srcs = cx.shader.srcs(instr);
+/// For an instruction of which only `srcs` are counted.
+pub(super) fn wrong_count_of(
+    cx: &Checker,
+    instr: InstrId,
+    srcs: &[Src],
+    name: &str,
+    wanted: usize,
+    noun: &str,
+) -> Diagnostic {
     let message = format!("`{name}` takes {}, but has {}", counted(wanted, noun), srcs.len());
     let Some((first, last)) = srcs.get(wanted).zip(srcs.last()) else {
         let span = Span { start: cx.shader[instr].op_span.start, ..cx.shader[instr].span };
@@ -128,6 +128,7 @@ pub(super) fn wrong_count(cx: &Checker, instr: InstrId, name: &str, wanted: usiz
 
 /// Reports a fault, on the definition of an operand if that is where the cause lies.
 fn settle(cx: &mut Checker, scope: &Scope, instr: InstrId, fault: Fault, examined: &mut FxHashSet<ValueId>) {
+    cx.faulted.insert(instr);
     if [RESULT_SIZE, OPERAND_SIZE, alu::SWIZZLE].contains(&fault.diagnostic.code) {
         for value in cx.shader.srcs(instr).iter().filter_map(|src| src.value()) {
             if let Some(diagnostic) = examined.insert(value).then(|| blame(cx, scope, value, instr)).flatten()

@@ -1,25 +1,31 @@
 //! The validator: rules over one parsed shader, and the fixes that go with them.
 //!
-//! It checks what Mesa's `nir_validate` does, as far as a dump shows it. It cannot check use lists, the members
-//! of structs, metadata, or the fields of a texture instruction that Mesa does not print.
+//! It checks what Mesa's `nir_validate` does, as far as a dump shows it. docs/validation.md has the rest.
 //!
 //! One cause gives one diagnostic. An instruction's checks stop at its first fault, and a value whose size is
 //! in doubt is held against none of its uses.
 
 mod advice;
 mod alu;
+mod alu_limits;
+mod calls;
 mod checker;
 mod code;
 mod comments;
+mod constants;
 mod derefs;
 mod diagnostic;
 mod edit;
 mod fix_all;
 mod flow;
 mod folds;
+mod gotos;
+mod header;
+mod images;
 mod indices;
 mod instruction;
 mod intrinsics;
+mod io;
 #[cfg(test)]
 mod manual;
 mod mesa;
@@ -28,15 +34,22 @@ mod opcodes;
 mod order;
 mod phis;
 #[cfg(test)]
+mod probes;
+#[cfg(test)]
 mod properties;
 mod reading;
+mod readings;
 mod registers;
+mod releases;
 mod sizes;
+mod structs;
 #[cfg(test)]
 mod testing;
+mod texture_results;
 mod textures;
 mod values;
 mod variables;
+mod vendors;
 
 use ir_syntax::ir::{FunctionId, Shader};
 
@@ -53,12 +66,16 @@ pub(crate) use sizes::Size;
 /// The rules of each file, under their heading in the manual.
 const FAMILIES: &[(&str, &[&[Code]])] = &[
     ("Reading", &[reading::RULES, mesa::RULES, opcodes::RULES]),
-    ("Values", &[values::RULES, order::RULES]),
-    ("Sizes and operands", &[sizes::RULES, instruction::RULES, alu::RULES, modifiers::RULES]),
+    ("Values", &[values::RULES, order::RULES, constants::RULES]),
+    (
+        "Sizes and operands",
+        &[sizes::RULES, instruction::RULES, alu::RULES, alu_limits::RULES, modifiers::RULES],
+    ),
     ("Intrinsics and registers", &[indices::RULES, registers::RULES]),
     ("Textures", &[textures::RULES]),
     ("Variables and derefs", &[variables::RULES, derefs::RULES]),
     ("Control flow", &[flow::RULES, phis::RULES, comments::RULES]),
+    ("Header and functions", &[header::RULES, calls::RULES]),
     ("Advice", &[advice::RULES, folds::RULES]),
 ];
 
@@ -76,6 +93,7 @@ pub(crate) fn validate(shader: &Shader, text: &str, options: Options) -> Vec<Dia
 fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
     let mut cx = Checker::new(shader, text, options.max_advice);
     reading::check(&cx);
+    header::check(&cx);
     variables::check(&cx);
     opcodes::check(&cx);
     for (function, id) in shader.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty()) {
@@ -85,6 +103,8 @@ fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
         order::check(&mut cx, &scope);
         instruction::check_all(&mut cx, &scope);
         values::check_outside_values(&cx, &scope);
+        constants::check(&cx, &scope);
+        calls::check_preamble(&cx, &scope);
         phis::check(&cx, &scope);
         comments::check(&cx, &scope);
     }

@@ -1,14 +1,14 @@
-//! Texture instructions: their sources, coordinates and results.
+//! Texture instructions: their sources and coordinates.
 //!
 //! A dump does not say whether a lookup is into an array or against a depth, and drivers rewrite both without
 //! touching the variable's type. So the type of a deref decides only what Mesa itself derives from it.
 
-use ir_syntax::ir::{InstrId, Role, Shape, Span, Src, Tex};
-use ir_syntax::ops::{AluType, BaseType, SamplerDim, TexOp, TexSource};
+use ir_syntax::ir::{InstrId, InstrKind, Role, Shape, Span, Src, Tex, Type};
+use ir_syntax::ops::{SamplerDim, TexOp, TexSource};
 
-use super::checker::{Checker, Verdict, counted};
+use super::checker::{Checker, Verdict};
 use super::code::rules;
-use super::derefs::{DEREF_TYPE, expect_deref};
+use super::derefs::{DEREF_OPERAND, DEREF_TYPE, expect_deref};
 use super::sizes::{Size, agree};
 use super::{Diagnostic, Fix};
 
@@ -26,30 +26,32 @@ rules! {
     "
     A coordinate has a component for each dimension of the texture, and one more for the layer of an array.
     Offsets and derivatives are as wide as the coordinate without its layer. Mesa does not compare a coordinate
-    with the dimension, so a coordinate that is too wide is only information.
+    with the dimension, so a coordinate of another width is only information.
     ",
     wrong: "
         32x2 %2 = vec2 %0, %1
-        32x4 %3 = (float32)tex %2 (coord), 0 (texture), 0 (sampler), 3D
+        32x3 %3 = vec3 %0, %1, %1
+        32x4 %4 = (float32)tex %2 (coord), %3 (offset), 0 (texture), 0 (sampler), 2D
     ",
     mended: "
-        32x3 %2 = vec3 %0, %1, %1
-        32x4 %3 = (float32)tex %2 (coord), 0 (texture), 0 (sampler), 3D
+        32x2 %2 = vec2 %0, %1
+        32x4 %4 = (float32)tex %2 (coord), %2 (offset), 0 (texture), 0 (sampler), 2D
     ";
 
     TEXTURE_RESULT = "texture-result", Error, "A texture's result type does not fit",
     "
     The type before the opcode has the bit size of the destination. It is an integer type exactly when the
-    texture holds integers or the operation asks for a size or a count.
+    texture holds integers or the operation asks for a size or a count. A level of detail is a float, and the
+    answer to a question a boolean.
     ",
     wrong: "32x4 %3 = (float16)tex %1 (coord), 0 (texture), 0 (sampler)",
     mended: "32x4 %3 = (float32)tex %1 (coord), 0 (texture), 0 (sampler)";
 }
 
-struct Lookup<'a, 'shader> {
-    cx: &'a Checker<'shader>,
-    instr: InstrId,
-    tex: &'a Tex,
+pub(super) struct Lookup<'a, 'shader> {
+    pub(super) cx: &'a Checker<'shader>,
+    pub(super) instr: InstrId,
+    pub(super) tex: &'a Tex,
     srcs: &'a [Src],
 }
 
@@ -77,10 +79,11 @@ fn kinds(srcs: &[Src]) -> impl Iterator<Item = (&Src, TexSource)> {
 fn allows(op: TexOp, kind: TexSource) -> bool {
     use TexOp::*;
     match kind {
-        _ if op.name().ends_with("_intel") => true,
-        TexSource::bias => matches!(op, txb | tg4 | lod),
+        TexSource::bias => matches!(op, txb | tg4 | lod | sparse_residency_intel),
         TexSource::lod => !matches!(op, tex | txb | txd | lod),
-        TexSource::ddx | TexSource::ddy => op == txd,
+        TexSource::ddx | TexSource::ddy => matches!(op, txd | sparse_residency_intel),
+        TexSource::block_size => matches!(op, block_match_sad_qcom | block_match_ssd_qcom),
+        TexSource::box_size => op == box_filter_qcom,
         _ => true,
     }
 }
@@ -106,12 +109,12 @@ pub(super) fn takes_sources(cx: &Checker, instr: InstrId, name: &str) -> bool {
 }
 
 impl Lookup<'_, '_> {
-    fn source(&self, wanted: TexSource) -> Option<&Src> {
+    pub(super) fn source(&self, wanted: TexSource) -> Option<&Src> {
         kinds(self.srcs).find(|(_, kind)| *kind == wanted).map(|(src, _)| src)
     }
 
     /// A driver may pack any source into one of its own.
-    fn is_packed(&self) -> bool {
+    pub(super) fn is_packed(&self) -> bool {
         let is_opaque = |src: &Src| {
             matches!(src.role, Role::UnknownTex(_) | Role::Tex(TexSource::backend1 | TexSource::backend2))
         };
@@ -158,6 +161,7 @@ impl Lookup<'_, '_> {
     }
 
     fn check_role(&self, src: &Src, kind: TexSource) -> Verdict {
+        use TexSource::*;
         let (cx, op) = (self.cx, self.tex.op);
         if !allows(op, kind) {
             cx.raise_since(21, 3, || {
@@ -171,16 +175,18 @@ impl Lookup<'_, '_> {
                 diagnostic
             })?;
         }
-        if !matches!(kind, TexSource::texture_deref | TexSource::sampler_deref) {
-            return Ok(());
+        match kind {
+            texture_deref | sampler_deref | texture_2_deref | sampler_2_deref => expect_deref(cx, src)?,
+            texture_deref_intrinsic | sampler_deref_intrinsic => self.expect_stand_in(src)?,
+            _ => return Ok(()),
         }
-        expect_deref(cx, src)?;
-        let Some(ty) = cx.type_behind(src) else { return Ok(()) };
+        let Some(ty) = self.resource_type(src) else { return Ok(()) };
+        let is_sampler = matches!(kind, sampler_deref | sampler_2_deref | sampler_deref_intrinsic);
         let name = &cx.shader[ty.name];
         let is_wrong = match ty.shape {
             Shape::Numeric { .. } | Shape::Array { .. } => true,
-            Shape::Resource { .. } => kind == TexSource::sampler_deref && !name.contains("sampler"),
-            _ => false,
+            Shape::Resource { .. } => is_sampler && !name.contains("sampler"),
+            _ => cx.is_struct(ty),
         };
         if !is_wrong {
             return Ok(());
@@ -191,15 +197,37 @@ impl Lookup<'_, '_> {
         })
     }
 
+    /// The deref that an intrinsic takes, where one stands in for it.
+    fn deref_within(&self, src: &Src) -> Option<&Src> {
+        let def = self.cx.definition(src)?;
+        self.cx
+            .shader
+            .srcs(def)
+            .first()
+            .filter(|_| matches!(self.cx.shader[def].kind, InstrKind::Intrinsic(..)))
+    }
+
+    fn expect_stand_in(&self, src: &Src) -> Verdict {
+        let cx = self.cx;
+        if cx.definition(src).is_none()
+            || self.deref_within(src).is_some_and(|it| expect_deref(cx, it).is_ok())
+        {
+            return Ok(());
+        }
+        let message = format!("`{}` is not an intrinsic that takes a deref", cx.slice(src.name_span));
+        Diagnostic::new(DEREF_OPERAND, src.name_span, message).with_note(cx.defined_here(src)).raise()
+    }
+
+    pub(super) fn resource_type(&self, src: &Src) -> Option<&Type> {
+        self.cx.type_behind(self.deref_within(src).unwrap_or(src))
+    }
+
     fn check_width(&self, src: &Src, kind: TexSource) -> Verdict {
         use TexSource::*;
         let width = match kind {
             coord => return self.check_coordinate(src),
             ddx | ddy | offset => return self.check_against_coordinate(src, kind),
-            ms_mcs_intel => 4,
-            projector | comparator | bias | lod | min_lod | ms_index | texture_offset | sampler_offset
-            | plane => 1,
-            _ => return Ok(()),
+            _ => kind.components().unwrap_or(0),
         };
         self.cx.expect_operand(self.instr, src, Size::width(width), || format!("a `{kind}` has"))
     }
@@ -221,10 +249,7 @@ impl Lookup<'_, '_> {
                 &format!("a {dim} texture takes {needed}, and one more for a layer"),
             )
         };
-        if width < needed {
-            return build().raise();
-        }
-        if width > needed + 1 {
+        if !(needed..=needed + 1).contains(&width) {
             self.cx.advise(build);
         }
         Ok(())
@@ -241,7 +266,8 @@ impl Lookup<'_, '_> {
             return self.wrong_width(src, coord_width, &reason).with_note([note]).raise();
         }
         match self.source(TexSource::ddx).map(|ddx| cx.size(ddx).components) {
-            Some(other) if kind == TexSource::ddy && !agree(width, other) => {
+            // An offset can be the narrower one, where a cube was turned into an array.
+            Some(other) if !agree(width, other) && (kind == TexSource::ddy || width > other) => {
                 self.wrong_width(src, other, &format!("`ddx` has {other}")).raise()
             }
             _ => Ok(()),
@@ -257,6 +283,9 @@ impl Lookup<'_, '_> {
             return invalid(format!("only `tg4` has a gather component and offsets, not `{}`", tex.op))
                 .raise();
         }
+        if tex.implicit_lod && tex.op != TexOp::tg4 {
+            return invalid(format!("only `tg4` is marked `implicit lod`, not `{}`", tex.op)).raise();
+        }
         if let Some(offset) = tex.gather_offsets.and_then(|_| self.source(TexSource::offset)) {
             return self
                 .unwanted(offset, "a `tg4` with four offsets of its own takes no `offset`".into())
@@ -269,82 +298,6 @@ impl Lookup<'_, '_> {
             _ => return Ok(()),
         };
         invalid(format!("a {dim} texture is read with `{other}`")).with_fix([self.use_instead(other)]).raise()
-    }
-
-    fn check_result_type(&self) -> Verdict {
-        let cx = self.cx;
-        let Some((ty, span)) = self.tex.dest_type else { return Ok(()) };
-        let retype = |right: AluType| {
-            let text = cx.slice(span).replacen(&ty.to_string(), &right.to_string(), 1);
-            Fix::new(format!("Change the type to `{right}`"), [(span, text)])
-        };
-        let bits = cx.dest_size(self.instr).bits;
-        if !agree(ty.bits, bits) {
-            let mut fault = cx.result_fault(self.instr, Size::bits(ty.bits), "");
-            let message =
-                format!("the result type is `{ty}`, but the destination has {}", counted(bits, "bit"));
-            fault.diagnostic = Diagnostic::new(TEXTURE_RESULT, span, message)
-                .with_note([(cx.dest_span(self.instr), "the destination".into())])
-                .with_fix([retype(AluType { bits, ..ty })]);
-            return Err(fault);
-        }
-        let is_integer = |base| matches!(base, BaseType::Int | BaseType::Uint);
-        let Some(base) = self.natural_type().filter(|&base| is_integer(base) != is_integer(ty.base)) else {
-            return Ok(());
-        };
-        cx.raise_since(22, 3, || {
-            let message =
-                format!("the result type is `{ty}`, but here `{}` gives `{}`", self.tex.op, base.name());
-            let texture = self.source(TexSource::texture_deref).and_then(|src| cx.defined_here(src));
-            Diagnostic::new(TEXTURE_RESULT, span, message)
-                .with_note(texture)
-                .with_fix([retype(AluType { base, ..ty })])
-        })
-    }
-
-    /// What the operation or the texture's type makes of the result. Mesa checks it only given a deref.
-    fn natural_type(&self) -> Option<BaseType> {
-        use TexOp::*;
-        let ty = self.cx.type_behind(self.source(TexSource::texture_deref)?)?;
-        let Shape::Resource { dim: Some(_), .. } = ty.shape else { return None };
-        let name = &self.cx.shader[ty.name];
-        match self.tex.op {
-            lod => Some(BaseType::Float),
-            txs | texture_samples | query_levels => Some(BaseType::Int),
-            tex | txb | txl | txd | txf | txf_ms | tg4 => match name.as_bytes() {
-                [b'v', ..] => None,
-                [b'i', b'm', ..] => Some(BaseType::Float),
-                [b'i', ..] => Some(BaseType::Int),
-                [b'u', ..] => Some(BaseType::Uint),
-                _ => Some(BaseType::Float),
-            },
-            _ => None,
-        }
-    }
-
-    fn may_be_shadow(&self) -> bool {
-        let texture = self.source(TexSource::texture_deref).and_then(|src| self.cx.type_behind(src));
-        self.source(TexSource::comparator).is_some()
-            || self.is_packed()
-            || texture.is_some_and(|ty| matches!(ty.shape, Shape::Resource { shadow: true, .. }))
-    }
-
-    fn check_result_width(&self) -> Verdict {
-        use TexOp::*;
-        let (cx, op) = (self.cx, self.tex.op);
-        let (usual, also) = match (op, self.tex.dim) {
-            (txs, Some(SamplerDim::Cube)) => (2, 3),
-            (txs, Some(dim)) => (dim.coordinate_components(), dim.coordinate_components() + 1),
-            (lod, _) => (2, 2),
-            (texture_samples | query_levels | samples_identical, _) => (1, 1),
-            (tex | txb | txl | txd | txf | txf_ms | tg4, _) => (4, if self.may_be_shadow() { 1 } else { 4 }),
-            _ => return Ok(()),
-        };
-        let residency = u8::from(self.tex.sparse);
-        if cx.dest_size(self.instr).components == also + residency {
-            return Ok(());
-        }
-        cx.expect_result(self.instr, Size::width(usual + residency), || format!("here `{op}` gives"))
     }
 
     fn advise_missing(&self) {
@@ -366,39 +319,8 @@ impl Lookup<'_, '_> {
 mod tests {
     use expect_test::expect;
 
-    use super::super::testing::{check, check_clean};
-
-    #[test]
-    fn the_uses_decide_between_type_and_destination() {
-        check(
-            "
-            32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-            32   %2 = fneg %1.x
-            32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-            16   %4 = fneg %3.x
-            ",
-            expect![[r#"
-                error[texture-result]: the result type is `float16`, but the destination has 32 bits
-                    32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                               ^^^^^^^
-                  line 1: the destination
-                  fix: Change the type to `float32`
-                  - 32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                  + 32x4 %1 = (float32)tex %0 (coord), 0 (texture), 0 (sampler)
-                  fix: Convert with `f2f32` afterwards
-                  - 32x4 %1 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                  + 16x4 %5 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                  + 32x4 %1 = f2f32 %5
-                error[texture-result]: the result type is `float16`, but the destination has 32 bits
-                    32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                               ^^^^^^^
-                  line 3: the destination
-                  safe fix: Change the destination to `16x4`
-                  - 32x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-                  + 16x4 %3 = (float16)tex %0 (coord), 0 (texture), 0 (sampler)
-            "#]],
-        );
-    }
+    use super::super::probes::expect_rows;
+    use super::super::testing::check;
 
     #[test]
     fn sources() {
@@ -439,43 +361,34 @@ mod tests {
     }
 
     #[test]
-    fn results_follow_the_texture() {
-        check(
-            "
-            shader: MESA_SHADER_FRAGMENT
-            source_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}
-            prev_stage: MESA_SHADER_VERTEX
-            api_subgroup_size: 64
-            num_textures: 1
-            32   %0 = deref_var &ids (uniform usampler2D)
-            32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
-            32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
-            ",
-            expect![[r#"
-                error[texture-result]: the result type is `float32`, but here `tex` gives `uint`
-                    32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
-                               ^^^^^^^
-                  line 6: `%0` is defined here
-                  fix: Change the type to `uint32`
-                  - 32x4 %1 = (float32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
-                  + 32x4 %1 = (uint32)tex %0 (texture_deref), %0 (sampler_deref), %9 (coord), 2D
-                error[result-size]: `%2` has 1 component, but here `txs` gives 2 components
-                    32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
-                    ^^^^^^^
-                  fix: Change the destination to `32x2`
-                  - 32   %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
-                  + 32x2 %2 = (int32)txs %0 (texture_deref), %8 (lod), 2D
-            "#]],
-        );
+    fn sources_belong_to_operations_and_have_widths() {
+        for (op, sources, words) in [
+            ("tex", "%2 (box_size)", "takes no `box_size`"),
+            ("tex", "%2 (block_size)", "takes no `block_size`"),
+            ("box_filter_qcom", "%2 (box_size)", ""),
+            ("box_filter_qcom", "%3 (box_size)", "has 2 components"),
+            ("block_match_sad_qcom", "%1 (block_size)", ""),
+            ("block_match_sad_qcom", "%1 (texture_2_deref)", "not a deref"),
+            ("resinfo_intel", "%1 (bias)", "takes no `bias`"),
+            ("tex", "%2 (texture_heap_offset)", "has 1 component"),
+            ("tex", "%1 (texture_deref_intrinsic)", "an intrinsic"),
+            ("txd", "%1 (ddx), %1 (ddy), %2 (offset)", "`ddx` has 1"),
+            ("txd", "%2 (ddx), %2 (ddy), %1 (offset)", ""),
+            ("txl", "%1 (lod), implicit lod", "only `tg4`"),
+            ("tex", "Cube", ""),
+        ] {
+            expect_rows("FRAGMENT", &[(&format!("32x4 %9 = (float32){op} %2 (coord), {sources}"), words)]);
+        }
     }
 
     #[test]
-    fn shadow_and_sparse_results_have_other_widths() {
-        check_clean(
-            "
-            32   %1 = (float32)tex %0 (coord), %9 (comparator), 0 (texture), 0 (sampler)
-            32x5 %2 = (float32)tex %0 (coord), 0 (texture), 0 (sampler), sparse
-            ",
-        );
+    fn an_intrinsic_stands_in_for_a_deref_of_the_right_type() {
+        for (ty, words) in [("sampler", ""), ("texture2D", "cannot point to")] {
+            let lines = format!(
+                "32 %7 = deref_cast ({ty} *)%1 (uniform {ty}); 32 %8 = @deref_texture_src (%7); \
+                 32x4 %9 = (float32)tex %2 (coord), %8 (sampler_deref_intrinsic)"
+            );
+            expect_rows("FRAGMENT", &[(&lines, words)]);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The declarations of variables, and the derefs that name them.
 
-use ir_syntax::ir::{Deref, Shape, Span, Stage, Symbol, Type, Variable, VariableId};
+use ir_syntax::ir::{Deref, Function, Shape, Span, Stage, Symbol, Type, Variable, VariableId};
 use ir_syntax::ops::BaseType;
 
 use super::checker::{Checker, Fault, Scope};
@@ -38,7 +38,8 @@ rules! {
     "
     A `compact` or `per_view` variable is an array, the former of scalars. One of mode `image` holds images and is
     not `bindless`. `per_vertex` belongs to fragment shaders, and the modes for payloads and hit attributes to the
-    stages that have them. An initializer has one number for each scalar.
+    stages that have them. A function declares only temporaries of its own, and the shader none of those. An
+    initializer has one number for each scalar.
     ",
     wrong: "decl_var image INTERP_MODE_NONE none vec4 target (0, 0, 0)",
     mended: "decl_var image INTERP_MODE_NONE none r32_uint uimage2D target (0, 0, 0)";
@@ -67,24 +68,31 @@ fn problem(cx: &Checker, variable: &Variable) -> Option<&'static str> {
     let innermost = std::iter::successors(Some(ty), element_of).last()?;
     let (mode, is_array) = (&shader[variable.mode], innermost != ty);
     let is_scalar = matches!(innermost.shape, Shape::Numeric { rows: 1, columns: 1, .. });
-    let is_image = innermost.shape == Shape::Opaque
+    let is_image = innermost.shape == Shape::Opaque && !(mode == "image" && cx.is_struct(innermost))
         || ["image", "ubpass"].iter().any(|it| shader[innermost.name].contains(it));
-    let has_wrong_initializer = match (ty.shape, &variable.initializer) {
-        (Shape::Numeric { scalar, rows, columns }, Some(numbers))
-            if cx.slice(variable.span).ends_with('}') =>
-        {
-            // Of a vector of 64-bit integers, Mesa prints only the first component.
-            let is_abridged = scalar.bits == 64 && scalar.base != BaseType::Float && numbers.len() == 1;
-            !is_abridged && !numbers.is_empty() && numbers.len() != usize::from(rows) * usize::from(columns)
-        }
-        _ => false,
-    };
     let stage = shader.header.stage;
+    let is_compact = cx.slice(variable.span).ends_with(") compact");
+    let depth = std::iter::successors(Some(ty), element_of).count() - 1;
+    let is_local = variable.function.map(|function| shader[function].is_whole);
+    let is_outside_functions = || {
+        let is_before = |function: &Function| function.is_whole && function.span.start > variable.span.start;
+        is_local.is_none() && stage.is_some() && shader.functions.first().is_some_and(is_before)
+    };
     let problems = [
+        (is_compact && !(is_array && is_scalar), "is `compact`, but no array of scalars"),
         (
-            cx.slice(variable.span).ends_with(") compact") && !(is_array && is_scalar),
-            "is `compact`, but no array of scalars",
+            is_compact && compact_depth(cx, mode, has).is_some_and(|wanted| wanted != depth),
+            "is `compact`, so it has one dimension, and one more only if it is for each vertex",
         ),
+        (
+            is_local == Some(true) && mode != "function_temp",
+            "is declared in a function, but is no `function_temp`",
+        ),
+        (
+            mode == "function_temp" && is_outside_functions(),
+            "is a `function_temp`, but is declared in no function",
+        ),
+        (mode == "generic" || mode.contains('|'), "has more than one mode"),
         (has("per_view") && !is_array, "is `per_view`, but no array"),
         (mode == "image" && !is_image, "has the mode `image`, but not the type of one"),
         (mode == "image" && has("bindless"), "has the mode `image`, so it cannot be `bindless`"),
@@ -93,15 +101,71 @@ fn problem(cx: &Checker, variable: &Variable) -> Option<&'static str> {
             "is `per_vertex` outside a fragment shader",
         ),
         (stage.is_some_and(|stage| !has_mode(stage, mode)), "has a mode that this stage does not"),
-        (has_wrong_initializer, "has an initializer of another size than its type"),
+        (has_wrong_initializer(cx, variable), "has an initializer of another size than its type"),
     ];
     problems.into_iter().find(|(is_wrong, _)| *is_wrong).map(|(_, problem)| problem)
+}
+
+/// How many dimensions a compact variable has, if the text settles it.
+fn compact_depth(cx: &Checker, mode: &str, has: impl Fn(&str) -> bool) -> Option<usize> {
+    use Stage::*;
+    let is_per_vertex = match (mode, cx.shader.header.stage?) {
+        _ if has("per_view") => return None,
+        _ if has("patch") => false,
+        ("shader_in", Geometry | TessControl | TessEval) | ("shader_out", TessControl | Mesh) => true,
+        // Older releases do not print `per_vertex`.
+        ("shader_in", Fragment) if !cx.is_recent() => return None,
+        _ => has("per_vertex"),
+    };
+    Some(1 + usize::from(is_per_vertex))
+}
+
+fn has_wrong_initializer(cx: &Checker, variable: &Variable) -> bool {
+    let text = cx.slice(variable.span);
+    let Some(numbers) = variable.initializer.as_ref().filter(|it| !it.is_empty() && text.ends_with('}'))
+    else {
+        return false;
+    };
+    let (mut shape, mut count) = (cx.shader[variable.ty].shape, 1usize);
+    let elements = text.split_once(" = {").map(|(_, list)| groups(list));
+    // A list that was cut short, or typed without its inner braces, has no elements to count.
+    if let (Shape::Array { length, .. }, Some(Some(found @ 1..))) = (shape, elements)
+        && found != length as usize
+    {
+        return true;
+    }
+    while let Shape::Array { element, length } = shape {
+        (shape, count) = (cx.shader[element].shape, count.saturating_mul(length as usize));
+    }
+    let Shape::Numeric { scalar, rows, columns } = shape else { return false };
+    // Of a vector of 64-bit integers, Mesa prints only the first component.
+    let is_abridged = scalar.bits == 64 && scalar.base != BaseType::Float && numbers.len() == count;
+    elements != Some(None)
+        && !is_abridged
+        && numbers.len() != count.saturating_mul(usize::from(rows) * usize::from(columns))
+}
+
+/// The groups in braces that stand directly in a list, which starts behind its own brace. `None` if it does not end.
+fn groups(list: &str) -> Option<usize> {
+    let (mut depth, mut count) = (0, 0);
+    for byte in list.bytes() {
+        match byte {
+            b'{' => (depth, count) = (depth + 1, count + usize::from(depth == 0)),
+            b'}' if depth == 0 => return Some(count),
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn has_mode(stage: Stage, mode: &str) -> bool {
     use Stage::*;
     match mode {
-        "shader_call_data" => matches!(stage, RayGen | AnyHit | ClosestHit | Miss | Intersection | Callable),
+        "shader_call_data_in" => matches!(stage, AnyHit | ClosestHit | Miss | Intersection | Callable),
+        "shader_call_data" | "shader_call_data_out" => {
+            stage == RayGen || has_mode(stage, "shader_call_data_in")
+        }
         "ray_hit_attrib" => matches!(stage, AnyHit | ClosestHit | Intersection),
         "task_payload" => matches!(stage, Task | Mesh),
         "node_payload" | "node_payload_in" => stage == Compute,
@@ -162,6 +226,7 @@ impl Checker<'_> {
 mod tests {
     use expect_test::expect;
 
+    use super::super::probes::{expect_fault, expect_rows, shader};
     use super::super::testing::check;
 
     #[test]
@@ -213,6 +278,44 @@ mod tests {
                                                                      ^^^^^
             "#]],
         );
+    }
+
+    #[test]
+    fn modes_shapes_and_initializers() {
+        for (stage, mode, rest, words) in [
+            ("COMPUTE", "shader_call_data_in", "vec4 v", "this stage"),
+            ("RAYGEN", "shader_call_data_in", "vec4 v", "this stage"),
+            ("RAYGEN", "shader_call_data_out", "vec4 v", ""),
+            ("MISS", "shader_call_data_in", "vec4 v", ""),
+            ("KERNEL", "generic", "vec4 v", "more than one mode"),
+            ("COMPUTE", "function_temp", "vec4 v", "in no function"),
+            (
+                "VERTEX",
+                "shader_out",
+                "float[2][4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact",
+                "one dimension",
+            ),
+            ("GEOMETRY", "shader_in", "float[2][4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact", ""),
+            (
+                "GEOMETRY",
+                "shader_in",
+                "float[4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact",
+                "one dimension",
+            ),
+            ("COMPUTE", "constant", "uint[2] v = { { 0x1 }, { 0x2 } }", ""),
+            ("COMPUTE", "constant", "uint[3] v = { { 0x1 }, { 0x2 } }", "initializer"),
+            ("COMPUTE", "constant", "uint[3] v = { { 0x1 }, { 0x2 }", ""),
+            ("COMPUTE", "constant", "uvec2[2] v = { { 0x1, 0x2 }, { 0x3 } }", "initializer"),
+            ("COMPUTE", "constant", "u64vec2[2] v = { { 0x1 }, { 0x3 } }", ""),
+            ("COMPUTE", "constant", "Pair[1] v = { { { 0x1 }, { 0x2 } } }", ""),
+            ("COMPUTE", "constant", "Pair[2] v = { { { 0x1 }, { 0x2 } } }", "initializer"),
+        ] {
+            expect_rows(stage, &[(&format!("decl_var {mode} INTERP_MODE_NONE none {rest}"), words)]);
+        }
+        for (mode, words) in [("", ""), ("shared", "in a function")] {
+            let local = format!("impl main {{\ndecl_var {mode} INTERP_MODE_NONE none uint count");
+            expect_fault(&shader("COMPUTE", "@nop").replace("impl main {", &local), "count", words);
+        }
     }
 
     #[test]
