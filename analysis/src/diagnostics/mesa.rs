@@ -1,8 +1,8 @@
-//! The `error:` lines of Mesa's own validator, in plain words and merged with our diagnostics.
+//! What Mesa's validator and its drivers say of an instruction, in plain words and merged with our diagnostics.
 
 use std::collections::BTreeMap;
 
-use ir_syntax::ir::{InstrId, MesaError, Span};
+use ir_syntax::ir::{InstrId, InstrKind, MesaError, Span};
 
 use super::alu::SWIZZLE;
 use super::checker::Checker;
@@ -31,6 +31,15 @@ rules! {
         error: src->swizzle[i] < num_components (../src/compiler/nir/nir_validate.c:216)
     ",
     mended: "32 %2 = fadd %0.y, %1";
+
+    DRIVER_LACKS = "driver-lacks", Info, "A driver has no code for a valid instruction",
+    "
+    A message such as `Unimplemented NIR instr bit size` or `Unknown intrinsic` quotes an instruction that reached
+    the driver's backend. Nothing is wrong with the NIR: the backend lacks the operation, perhaps only at this bit
+    size, or a pass that should have lowered it did not run.
+    ",
+    wrong: "Unimplemented NIR instr bit size: div 64 %2 = fsin %1",
+    mended: "div 32 %2 = fsin %1";
 }
 
 /// A piece of an assertion, what the assertion means, and our rule for it. The first match counts.
@@ -97,7 +106,29 @@ fn meaning(error: &MesaError) -> (String, Option<Code>) {
     }
 }
 
+/// The last step of checking, since it goes over what the rules have found.
 pub(super) fn merge(cx: &Checker) {
+    merge_assertions(cx);
+    explain_refusals(cx);
+    super::reading::spare_quotations(cx);
+}
+
+fn explain_refusals(cx: &Checker) {
+    for instr in cx.shader.refused.iter().map(|&id| &cx.shader[id]) {
+        let is_on_it = |found: &Diagnostic| instr.span.touches(found.span.start);
+        let is_faulted = cx.found.borrow().iter().any(|found| is_on_it(found) && !found.severity.is_advice());
+        if is_faulted || matches!(instr.kind, InstrKind::Unknown { .. }) {
+            continue;
+        }
+        cx.found.borrow_mut().retain(|found| !is_on_it(found));
+        let name = cx.slice(instr.op_span);
+        let message =
+            format!("this NIR is sound; the driver lacks `{name}` in this form, or a lowering for it");
+        cx.report(Diagnostic::new(DRIVER_LACKS, instr.span, message));
+    }
+}
+
+fn merge_assertions(cx: &Checker) {
     if cx.shader.mesa_errors.is_empty() {
         return;
     }
@@ -200,6 +231,17 @@ mod tests {
                   + 32    %1 = fmul %0, %0
                   - error: dest_bit_size == instr_bit_size (../src/compiler/nir/nir_validate.c:288)
             "#]],
+        );
+    }
+
+    #[test]
+    fn a_driver_that_refuses_valid_nir_is_the_one_at_fault() {
+        check(
+            "
+            Unknown intrinsic: 32 %1 = @load_scratch (%0) (align_mul=4, align_offset=0)
+            Unknown NIR ALU instr: 32 %1 = fsin %0, %0
+            ",
+            expect![[r#""#]],
         );
     }
 

@@ -1,4 +1,6 @@
-//! Operations that the tables lack, which are either misspelt or newer than we are.
+//! Operations that the tables lack, which are misspelt, or older or newer than the releases that we know.
+
+mod removed;
 
 use ir_syntax::ir::{InstrId, InstrKind, Role, Shader, Symbol, UnknownClass};
 use ir_syntax::ops::{AluOp, Intrinsic, TexOp};
@@ -15,7 +17,8 @@ rules! {
 
     This is a warning when the name is one or two edits from a known one, and otherwise information. It is also
     information in a full dump that looks like the output of a newer Mesa: the name recurs, or no similar
-    operation takes such operands, or the dump has other things that are new to us.
+    operation takes such operands, or the dump has other things that are new to us. An operation that Mesa removed
+    before 20.3, such as `imov` or `load_var`, is named as that, and is information in the spelling of its time.
     ",
     wrong: "32 %2 = fmull %0, %1",
     mended: "32 %2 = fmul %0, %1";
@@ -39,6 +42,8 @@ pub(super) struct Novelty {
 struct Unknown {
     count: usize,
     similar: Vec<&'static str>,
+    /// The last release that had it, if it was removed.
+    last_release: Option<&'static str>,
 }
 
 /// The names within two edits of `name`, nearest first.
@@ -78,11 +83,20 @@ impl Checker<'_> {
                 let search =
                     || if may_search { similar_operations(&shader[name], class) } else { Vec::new() };
                 let key = (name, class == UnknownClass::Intrinsic);
-                names.entry(key).or_insert_with(|| Unknown { count: 0, similar: search() }).count += 1;
+                names
+                    .entry(key)
+                    .or_insert_with(|| Unknown {
+                        count: 0,
+                        similar: search(),
+                        last_release: removed::last_release(&shader[name], class),
+                    })
+                    .count += 1;
             }
-            let seems_newer = names.values().any(|unknown| unknown.similar.is_empty())
-                || shader.indices.iter().any(|index| index.kind.is_none())
-                || shader.srcs.iter().any(|src| matches!(src.role, Role::UnknownTex(_)));
+            let is_older = names.values().any(|unknown| unknown.last_release.is_some());
+            let seems_newer = !is_older
+                && (names.values().any(|unknown| unknown.similar.is_empty())
+                    || shader.indices.iter().any(|index| index.kind.is_none())
+                    || shader.srcs.iter().any(|src| matches!(src.role, Role::UnknownTex(_))));
             Novelty { seems_newer, names, intrinsics: intrinsics::census(self) }
         })
     }
@@ -98,6 +112,9 @@ pub(super) fn check(cx: &Checker) {
         let fewest = fitting.first().map(|known| edits(known));
         fitting.retain(|known| Some(edits(known)) == fewest);
         let is_new = cx.looks_printed() && (novelty.seems_newer || unknown.count > 1 || fitting.is_empty());
+        let is_old = unknown.last_release.is_some() && cx.shader.dialect.ssa_names;
+        // Every release that writes `ssa_1` from 20.3 on is in the tables.
+        let origin = if cx.shader.dialect.vec_types { "an older Mesa or a fork" } else { "a newer Mesa" };
         let suggestion = fitting.first().copied().or(unknown.similar.first());
         let build = || {
             let kind = match class {
@@ -105,20 +122,21 @@ pub(super) fn check(cx: &Checker) {
                 UnknownClass::Tex => "texture operation",
                 _ => "opcode",
             };
-            let remark = match suggestion {
-                Some(known) if is_new => format!("it may be from a newer Mesa, or be meant as `{known}`"),
-                Some(known) => format!("did you mean `{known}`?"),
-                None => "it may be from a newer Mesa, and is not checked".into(),
+            let remark = match (unknown.last_release, suggestion) {
+                (Some(last), _) => format!("it is from an older Mesa, up to {last}, and is not checked"),
+                (_, Some(known)) if is_new => format!("it may be from {origin}, or be meant as `{known}`"),
+                (_, Some(known)) => format!("did you mean `{known}`?"),
+                (_, None) => format!("it may be from {origin}, and is not checked"),
             };
             let span = cx.shader[instr].op_span;
             let fixes = fitting
                 .iter()
-                .filter(|_| !is_new)
+                .filter(|_| !is_new && !is_old)
                 .map(|known| Fix::new(format!("Change to `{known}`"), [(span, known.to_string())]));
             Diagnostic::new(UNKNOWN_OPCODE, span, format!("unknown {kind} `{}`; {remark}", &cx.shader[name]))
                 .with_fix(fixes)
         };
-        if is_new || suggestion.is_none() { cx.advise(build) } else { cx.report(build()) }
+        if is_new || is_old || suggestion.is_none() { cx.advise(build) } else { cx.report(build()) }
     }
 }
 
@@ -170,6 +188,17 @@ mod tests {
                   - 32x4 %4 = (float32)txll %3 (coord), %2 (lod)
                   + 32x4 %4 = (float32)txl %3 (coord), %2 (lod)
             "#]],
+        );
+    }
+
+    #[test]
+    fn a_removed_operation_is_from_an_older_mesa() {
+        check(
+            "
+            vec1 32 ssa_2 = imov ssa_1.y
+            intrinsic store_var (ssa_2) (depth) (1) /* wrmask=x */
+            ",
+            expect![[r#""#]],
         );
     }
 

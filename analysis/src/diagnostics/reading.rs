@@ -1,8 +1,12 @@
 //! What reading the text found: no NIR, or lines that are not NIR.
 
+#[cfg(test)]
+mod pastes;
+
 use std::panic::{self, AssertUnwindSafe};
 
 use ir_syntax::ir::Span;
+use ir_syntax::log::{line_prefix, line_range};
 use rustc_hash::FxHashSet;
 
 use super::checker::Checker;
@@ -14,8 +18,7 @@ rules! {
     NO_NIR = "no-nir", Error, "The file has no NIR",
     "
     Mesa prints NIR to standard error when a driver's debug variable asks for it. Add
-    `MESA_SHADER_CACHE_DISABLE=true`, or shaders that were compiled before are not printed. The file has to be UTF-8:
-    Windows PowerShell's `>` writes UTF-16, so use `Out-File -Encoding utf8` there.
+    `MESA_SHADER_CACHE_DISABLE=true`, or shaders that were compiled before are not printed.
 
     | Driver | Variable |
     | --- | --- |
@@ -37,7 +40,7 @@ rules! {
     wrong: "32 %2 = fadd %0 %1",
     mended: "32 %2 = fadd %0, %1";
 
-    INTERLEAVED = "interleaved", Error, "Other output is mixed into a dump",
+    INTERLEAVED = "interleaved", Error, "Two dumps are mixed into each other",
     "
     Two threads wrote at once, and no reader can part their text again. Nothing else is reported for the shader,
     since all of it would be guesswork. Dump it again on one thread: `radeonsi_sync_compile=true` for radeonsi,
@@ -88,7 +91,7 @@ rules! {
 /// Fewer errors than this are reported one by one, whatever their cause.
 const MIN_GARBLED: usize = 3;
 
-/// The one diagnostic that stands for all of `found`, if other output was written into the dump.
+/// The one diagnostic that stands for all of `found`, if the text shows that a second dump was written into this one.
 pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnostic> {
     let mut errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     let first = errors.next()?;
@@ -100,29 +103,73 @@ pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnos
             .blocks
             .iter()
             .any(|block| block.printed_preds.is_some() || block.printed_succs.is_some());
-    let has_two_headers = !cx.shader.header.fields.iter().all(|field| names.insert(field.name));
+    let fields = cx.shader.header.fields.iter().map(|field| &cx.shader[field.name]);
+    // Any program may write `tag: words` twice.
+    let mut fields = fields.filter(|name| {
+        ["inputs", "outputs", "uniforms", "name", "stage"].contains(name)
+            || name.contains("_size")
+            || name.starts_with("source_")
+    });
+    let has_two_headers = !fields.all(|name| names.insert(name));
     let message =
-        "other output is mixed into this dump, as when two threads print at once, so it is not checked";
+        "a second dump is mixed into this one, as when two threads print at once, so it is not checked";
     (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
         .then(|| Diagnostic::new(INTERLEAVED, first.span, message))
 }
 
 /// People copy blocks while they edit, but hardly a function's first.
 fn has_two_starts(cx: &Checker) -> bool {
-    cx.shader.functions.iter().any(|function| {
-        let blocks = &cx.shader.blocks[function.blocks.range()];
-        blocks.iter().filter(|block| matches!(block.label, Some((0, _)))).nth(1).is_some()
-    })
+    cx.shader.functions.iter().filter(|function| function.name.is_some() || cx.looks_printed()).any(
+        |function| {
+            let blocks = &cx.shader.blocks[function.blocks.range()];
+            blocks.iter().filter(|block| matches!(block.label, Some((0, _)))).nth(1).is_some()
+        },
+    )
 }
 
-/// Whether neighbouring lines are broken beyond what a slip of the finger explains.
+/// Whether neighbouring lines are broken beyond what a slip of the finger explains, and one has a piece of another dump.
 fn has_garbled_passage(cx: &Checker) -> bool {
     let beyond_repair = cx.shader.errors.iter().filter(|error| error.repair.is_none());
     let starts: Vec<_> = beyond_repair.map(|error| error.span.start).collect();
     starts.windows(MIN_GARBLED).any(|run| {
         let passage = cx.slice(Span { start: run[0], end: run[MIN_GARBLED - 1] });
         passage.matches('\n').nth(MIN_GARBLED).is_none()
-    })
+    }) && {
+        let margin =
+            cx.shader.header.span.map_or(0, |header| line_prefix(cx.text, header.start as usize).len());
+        let mut lines = starts.iter().map(|&start| &cx.text[line_range(cx.text, start as usize)]);
+        lines.any(|line| has_second_start(line.get(margin..).unwrap_or(line)))
+    }
+}
+
+/// Whether a definition, a label or a declaration starts behind a piece of another line.
+fn has_second_start(line: &str) -> bool {
+    const STARTS: [&str; 5] = ["block b", "decl_var ", "decl_function ", "impl main", "shader: "];
+    let definition = line.rmatch_indices(" = ").find_map(|(sign, _)| {
+        let name = line[..sign].trim_end_matches(|c: char| c.is_ascii_digit());
+        name.strip_suffix('%').or(name.strip_suffix("ssa_")).filter(|_| name.len() < sign)
+    });
+    let others = STARTS.iter().filter_map(|start| line.rsplit_once(start).map(|(before, _)| before));
+    let is_piece = |before: &str| before.contains(['%', '=', '(', ',', ':']) || before.contains("ssa_");
+    !line.contains("\\n") && definition.into_iter().chain(others).any(is_piece)
+}
+
+/// Takes away the fixes that would add, move or remove lines of a quotation, and leaves the others to the user.
+pub(super) fn spare_quotations(cx: &Checker) {
+    let mut quoted: Vec<_> = cx.shader.functions.iter().filter(|it| it.is_quoted).map(|it| it.span).collect();
+    quoted.sort();
+    let is_quoted = |span: Span| {
+        let next = quoted.get(quoted.partition_point(|function| function.end < span.start));
+        next.is_some_and(|function| function.start <= span.end)
+    };
+    for diagnostic in cx.found.borrow_mut().iter_mut().filter(|diagnostic| is_quoted(diagnostic.span)) {
+        diagnostic.fixes.retain_mut(|fix| {
+            fix.safe = false;
+            !fix.edits
+                .iter()
+                .any(|(span, new)| [cx.slice(*span), new].iter().any(|text| text.contains(['\n', '\r'])))
+        });
+    }
 }
 
 /// Turns a panic while reading or checking one shader into a diagnostic, so that the others keep theirs.

@@ -19,6 +19,9 @@ pub struct Function {
     /// False for a fragment: no `impl` line, no closing brace, or lines left out with `...`. Also false when a
     /// syntax error leaves the control flow in doubt.
     pub is_whole: bool,
+    /// Whether its lines share their place with other text: quotes, a table, a comment, a patch, a sentence. To add,
+    /// move or lay out a line would damage that.
+    pub is_quoted: bool,
     /// Where lines were left out.
     pub elisions: Vec<Span>,
     pub values: Run<Value>,

@@ -34,6 +34,8 @@ pub struct Shader {
     pub constant_data: Vec<u8>,
     /// The `if`s that Mesa marked `divergent always taken`: some lane enters their first side. Ascending.
     pub always_taken: Vec<InstrId>,
+    /// The instructions that a driver quotes to say that it has no code for them. Ascending.
+    pub refused: Vec<InstrId>,
     pub errors: Vec<SyntaxError>,
     pub mesa_errors: Vec<MesaError>,
     pub(crate) names: Vec<Box<str>>,

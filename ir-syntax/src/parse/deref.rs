@@ -21,6 +21,7 @@ impl Parser<'_> {
         if line.peek() == b'(' {
             self.modes_and_type(line, &mut deref)?;
         }
+        self.settle_temporary(&deref);
         self.lacks_variable |= matches!(deref.kind, DerefKind::Var { variable: None, .. });
         if let DerefKind::Cast { stride, align_mul, align_offset } = &mut deref.kind {
             for (name, number) in
@@ -34,6 +35,21 @@ impl Parser<'_> {
             }
         }
         Ok(Some(InstrKind::Deref(deref)))
+    }
+
+    /// Mesa leaves out the mode of a temporary, and without its `impl` line nothing else says whose it is.
+    fn settle_temporary(&mut self, deref: &Deref) {
+        let (DerefKind::Var { variable: Some(id), .. }, Some((mode, _))) = (deref.kind, deref.modes) else {
+            return;
+        };
+        let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else { return };
+        let (shader, variable) = (&self.shader, &self.shader[id]);
+        let is_left_out = !self.text[variable.span.range()].contains(&shader[variable.mode]);
+        if is_left_out && matches!(&shader[mode], "function_temp" | "shader_temp") {
+            let function = (&shader[mode] == "function_temp").then_some(body.function);
+            let variable = &mut self.shader.variables[id.index()];
+            (variable.mode, variable.function) = (mode, function);
+        }
     }
 
     fn deref_var(&mut self, line: &mut Cursor) -> Parsed<DerefKind> {

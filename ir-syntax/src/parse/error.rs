@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::ir::{Span, SyntaxError};
 use crate::limits;
-use crate::scan::{Cursor, is_word_byte};
+use crate::scan::{Cursor, crash_message, is_word_byte};
 
 /// The error is boxed to keep the common result small.
 pub(super) type Parsed<T> = Result<T, Box<SyntaxError>>;
@@ -60,10 +60,13 @@ pub(super) fn expect_end(line: &Cursor) -> Parsed<()> {
 }
 
 impl Parser<'_> {
-    /// Reports an error, unless the line was shortened with `...` on purpose.
+    /// Reports an error, unless the line was shortened with `...` on purpose, or by a crash.
     pub(super) fn report(&mut self, error: SyntaxError, line: Cursor) {
+        if self.escaped_dump(line) {
+            return;
+        }
         let code = line.rest().split("//").next().unwrap_or_default();
-        if !code.contains("...") && !code.contains('…') {
+        if !code.contains("...") && !code.contains('…') && crash_message(line).is_none() {
             self.shader.errors.push(error);
             if self.shader.errors.len() > limits::MAX_ERRORS {
                 self.over_limit(line.rest_span(), "this shader", limits::MAX_ERRORS, "errors");

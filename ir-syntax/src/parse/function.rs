@@ -79,7 +79,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn open_function(&mut self, name: Option<(Symbol, Span)>, line: Cursor) {
-        if self.shader.instrs.capacity() == 0 {
+        if self.is_probing {
+            let name = name.map(|(name, _)| self.shader[name].to_owned());
+            self.note_fragment(name.as_deref(), line.rest_span().start);
+        } else if self.shader.instrs.capacity() == 0 {
             self.reserve();
         }
         let functions = &mut self.shader.functions;

@@ -2,13 +2,12 @@
 
 use super::{Parser, Passage, evidence};
 use crate::ir::{HeaderField, MesaError, Stage};
-use crate::scan::{Cursor, is_word_byte};
+use crate::scan::{Cursor, is_log_level, is_word_byte};
 
 impl Parser<'_> {
     pub(super) fn stage(&mut self, line: Cursor) {
         self.abandon_function();
         self.is_past_dump = false;
-        self.prefix = crate::scan::Prefix::before(line);
         if self.shader.header.span.is_some() {
             return;
         }
@@ -94,7 +93,8 @@ pub(super) fn verdict(line: &Cursor) -> Option<usize> {
 
 fn split_field(mut line: Cursor<'_>) -> Option<(&str, Cursor<'_>)> {
     let name = line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-');
-    (name.starts_with(|first: char| first.is_ascii_lowercase()) && line.eat(":")).then_some((name, line))
+    (name.starts_with(|first: char| first.is_ascii_lowercase()) && !is_log_level(name) && line.eat(":"))
+        .then_some((name, line))
 }
 
 /// `None` for a size that is marked `(variable)`.

@@ -18,7 +18,7 @@ impl Parser<'_> {
             let start = line.after_blanks(line.pos);
             let mut instr = self.blank_instr(line.span(start, start));
             let outcome = self.destination(&mut line, head, &mut instr);
-            let mark = self.mark();
+            let (mark, operation) = (self.mark(), outcome.is_ok().then_some(line));
             let outcome = outcome.and_then(|()| self.operation(&mut line, &mut instr));
             instr.span = line.span(start, line.pos.max(start));
             let mut continues = false;
@@ -29,17 +29,30 @@ impl Parser<'_> {
             self.subject = Some(instr.span);
             let outcome = outcome
                 .and_then(|()| if continues { Ok(()) } else { self.trailer(&mut line, &mut instr.kind) });
+            let outcome = match outcome {
+                Ok(()) if self.has_indices_below(&instr) => {
+                    Err(error(instr.span, "the indices below cannot be read"))
+                }
+                outcome => outcome,
+            };
             if let Err(error) = outcome {
-                self.salvage(whole.at(start), mark, &mut instr);
                 // A sentence can quote an instruction after a colon, and then carry on.
-                let is_quoted = has_new_prefix && whole.text[..whole.pos].contains(char::is_lowercase);
-                if self.in_impl() || !(is_quoted && line.peek().is_ascii_alphabetic()) {
-                    self.report(*error, whole);
+                let is_in_sentence = !self.in_impl()
+                    && (self.prefix.is_refusal
+                        || has_new_prefix && whole.text[..whole.pos].contains(char::is_lowercase));
+                let is_read = is_first
+                    && operation
+                        .is_some_and(|rest| self.reread(rest, start, mark, &mut instr, is_in_sentence));
+                if !is_read {
+                    self.salvage(whole.at(start), mark, &mut instr);
+                    if !(is_in_sentence && line.peek().is_ascii_alphabetic()) {
+                        self.report(*error, whole);
+                    }
                 }
             }
             self.push_instr(instr);
             if !continues {
-                return;
+                return self.note_closer(line);
             }
             (head, is_first) = (Head::scan(line), false);
         }
@@ -115,7 +128,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn operation(&mut self, line: &mut Cursor, instr: &mut Instr) -> Parsed<()> {
+    pub(super) fn operation(&mut self, line: &mut Cursor, instr: &mut Instr) -> Parsed<()> {
         let (before, start) = (*line, line.token_start());
         let name = line.word();
         instr.op_span = line.span(start, start + name.len());
@@ -271,7 +284,7 @@ impl Parser<'_> {
 
     /// What may follow an instruction: notes in parentheses, a comment, and Mesa's verdict.
     #[inline]
-    fn trailer(&mut self, line: &mut Cursor, kind: &mut InstrKind) -> Parsed<()> {
+    pub(super) fn trailer(&mut self, line: &mut Cursor, kind: &mut InstrKind) -> Parsed<()> {
         if line.pos == line.text.len() {
             return Ok(());
         }

@@ -6,6 +6,7 @@
 mod constant;
 mod declaration;
 mod deref;
+mod embedded;
 mod error;
 mod evidence;
 mod flow;
@@ -19,13 +20,14 @@ mod operand;
 mod paste;
 mod plain;
 mod recovery;
+mod reread;
 mod structure;
 mod texture;
 mod verbatim;
 
 use crate::ir::{FunctionId, Shader, Span, Symbol, TypeId, VariableId};
 use crate::limits;
-use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_nir, has_entity};
+use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_mentioned, find_nir, has_entity};
 use error::Parsed;
 use function::Body;
 use rustc_hash::FxHashMap;
@@ -40,6 +42,13 @@ pub fn parse(text: &str) -> Shader {
 /// Also tells where each line of a function's body is.
 pub(crate) fn parse_with_lines(text: &str) -> (Shader, Vec<BodyLine>) {
     read(text, Some(Vec::new()))
+}
+
+/// Where the line starts that opens the second shader of a text with fragments.
+pub(crate) fn next_fragment(text: &str) -> Option<usize> {
+    let mut parser = Parser { is_probing: true, ..Parser::new(text, None) };
+    parser.read_lines();
+    parser.next_fragment
 }
 
 /// HTML entities are looked for only in text that has gone wrong, so that they cost a clean dump nothing.
@@ -90,6 +99,11 @@ struct Parser<'a> {
     subject: Option<Span>,
     nir_lines: usize,
     is_over_limit: bool,
+    /// Whether to stop at the next fragment, and read no more of a line than it takes to find that.
+    is_probing: bool,
+    next_fragment: Option<usize>,
+    /// Up to here, comments are known to be lines struck out of NIR.
+    struck_until: usize,
     is_html: bool,
     /// Whether a deref names a variable that is not declared, as `&amp;colour` does.
     lacks_variable: bool,
@@ -121,6 +135,9 @@ impl<'a> Parser<'a> {
             subject: None,
             nir_lines: 0,
             is_over_limit: false,
+            is_probing: false,
+            next_fragment: None,
+            struck_until: 0,
             is_html: false,
             lacks_variable: false,
             names: names::Names::new(text.len()),
@@ -144,10 +161,14 @@ impl<'a> Parser<'a> {
         }
         let mut lines = self.lines_from(paste::cut_first_line(self.text).unwrap_or(0));
         while !self.is_over_limit
+            && self.next_fragment.is_none()
             && let Some((line, next_line)) = lines.next()
         {
-            self.next_line = next_line;
-            self.line(line);
+            // An instruction may have taken the lines that it runs on in.
+            if next_line > self.next_line {
+                self.next_line = next_line;
+                self.line(line);
+            }
         }
         self.abandon_function();
     }
@@ -179,9 +200,14 @@ impl<'a> Parser<'a> {
         }
         if self.body.is_some()
             && let Some(content) = stripped
+            && self.prefix.is_plain()
             && let Some(head) = Head::scan(content)
+            && (self.in_impl() || !self.repeats_name(Kind::Definition, content))
         {
             self.begin_body_line(Kind::Definition, content);
+            if self.is_probing && self.in_impl() {
+                return;
+            }
             if !self.plain_alu(&content, &head) {
                 self.instruction(content, Some(head), false);
             }
@@ -196,7 +222,8 @@ impl<'a> Parser<'a> {
         }
         let kind = stripped.map_or(Kind::Other, classify);
         match stripped {
-            Some(content) if self.is_nir(kind, content) => self.nir_line(kind, content, false),
+            Some(content) if kind == Kind::Comment && content.pos == 0 && self.commented_line(line) => {}
+            Some(content) if self.is_nir(kind, content) => self.content_line(kind, content, line, false),
             _ => self.unexpected_line(line, stripped),
         }
     }
@@ -237,30 +264,44 @@ impl<'a> Parser<'a> {
 
     /// A line that is not NIR behind the present prefix. It may be NIR behind another.
     fn unexpected_line(&mut self, line: Cursor, stripped: Option<Cursor>) {
+        let content = stripped.unwrap_or(line);
+        if !self.is_past_dump
+            && (self.changed_line(content) || self.marked_line(content) || self.escaped_dump(line))
+        {
+            return;
+        }
+        if stripped.is_none()
+            && self.prefix.is_comment()
+            && !self.prefix.opens_comment()
+            && !line.text.trim_ascii().is_empty()
+        {
+            self.abandon_function();
+        }
         let is_settled = self.in_impl() && self.body.as_ref().is_some_and(|body| body.has_lines);
         if is_settled {
             let accept = |kind: Kind, content: Cursor| {
                 kind == Kind::Stage
                     || stripped.is_none() && (kind.is_body() || content.pos == 0 || kind == Kind::Comment)
             };
-            if let Some((kind, content)) = find_nir(line, accept) {
-                return self.nir_line(kind, content, false);
+            match find_nir(line, accept) {
+                Some((Kind::Stage, content)) => return self.prefixed_anew(Kind::Stage, content, line),
+                Some((kind, content)) => return self.nir_line(kind, content, false),
+                None => {}
             }
         } else if self.is_past_dump {
             if stripped.is_none() && classify(line) == Kind::Comment {
                 self.comment(line);
             }
             return;
-        } else if self.lone_header_field(stripped.unwrap_or(line)) {
+        } else if self.lone_header_field(content) {
             return;
-        } else if let Some((kind, content)) = find_nir(line, |kind, content| kind.is_certain(content)) {
-            if !self.in_impl() {
-                self.abandon_function();
-            }
-            self.prefix = Prefix::before(content);
-            return self.nir_line(kind, content, true);
+        } else if let Some((kind, content)) = match self.in_impl() {
+            true => find_nir(line, |kind, content| kind.is_certain(content)),
+            false => find_mentioned(line),
+        } {
+            return self.prefixed_anew(kind, content, line);
         }
-        self.foreign_line(stripped.unwrap_or(line), stripped.is_some());
+        self.foreign_line(content, stripped.is_some());
     }
 
     fn nir_line(&mut self, kind: Kind, line: Cursor, has_new_prefix: bool) {
@@ -275,7 +316,12 @@ impl<'a> Parser<'a> {
         let outcome: Parsed<()> = match kind {
             Kind::Blank | Kind::Preamble | Kind::Other => return,
             Kind::Comment => return self.comment(line),
-            Kind::Elision => return self.elision(line.rest_span()),
+            Kind::Elision => {
+                if line.peek() == b'@' {
+                    self.mark_quoted();
+                }
+                return self.elision(line.rest_span());
+            }
             Kind::MesaError => return self.mesa_error(line),
             Kind::Stage => return self.stage(line),
             Kind::Definition | Kind::Statement => {

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use super::Parser;
 use crate::ir::{InstrId, Register, RegisterId, Span, Symbol, Value, ValueId};
+use crate::scan::Cursor;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Entries for values and registers are never removed: one counts only if it leads to an item of the present
@@ -30,6 +31,19 @@ impl Names {
             registers: FxHashMap::default(),
             first_value: 0,
             first_register: 0,
+        }
+    }
+
+    #[inline]
+    fn bind(&mut self, number: u32, id: u32) {
+        let slot = number as usize;
+        if slot >= self.dense_limit {
+            self.sparse_values.insert(number, id);
+        } else {
+            if slot >= self.dense_values.len() {
+                self.dense_values.resize((2 * slot + 64).min(self.dense_limit), u32::MAX);
+            }
+            self.dense_values[slot] = id;
         }
     }
 }
@@ -73,17 +87,8 @@ impl Parser<'_> {
             type_span: Span { start: span.start, end: span.start },
         });
         // Later uses stay with the first definition: a repeated name is most often a typing mistake.
-        if redefines.is_some() {
-            return ValueId(id);
-        }
-        let (names, slot) = (&mut self.names, number as usize);
-        if slot >= names.dense_limit {
-            names.sparse_values.insert(number, id);
-        } else {
-            if slot >= names.dense_values.len() {
-                names.dense_values.resize((2 * slot + 64).min(names.dense_limit), u32::MAX);
-            }
-            names.dense_values[slot] = id;
+        if redefines.is_none() {
+            self.names.bind(number, id);
         }
         ValueId(id)
     }
@@ -104,6 +109,17 @@ impl Parser<'_> {
         value.def = Some(InstrId(self.shader.instrs.len() as u32));
         value.span = span;
         id
+    }
+
+    /// Lets `read` see no value of the other lines, and them none of its line.
+    pub(super) fn in_isolation(&mut self, line: Cursor, read: impl FnOnce(&mut Self)) {
+        let known: Vec<_> =
+            line.value_names().map(|(number, ..)| (number, self.find_value(number))).collect();
+        known.iter().for_each(|&(number, _)| self.names.bind(number, u32::MAX));
+        read(self);
+        for (number, value) in known {
+            self.names.bind(number, value.map_or(u32::MAX, |value| value.0));
+        }
     }
 
     pub(super) fn use_register(&mut self, number: u32, span: Span) -> RegisterId {

@@ -7,7 +7,7 @@ use super::function::Body;
 use super::{Parser, flow, recovery};
 use crate::ir::{Dest, Instr, InstrKind, Operand, Span, SyntaxError};
 use crate::ops::{AluOp, Intrinsic};
-use crate::scan::{Cursor, Head, Kind, Lines, classify, find_nir, line_range};
+use crate::scan::{Cursor, Head, Kind, Lines, classify, find_mentioned, line_range};
 
 /// No mail client or terminal wraps at fewer columns.
 const MIN_WRAP_WIDTH: usize = 56;
@@ -23,8 +23,8 @@ struct Wrapped {
 }
 
 impl Parser<'_> {
-    /// Puts one error in the place of all those on wrapped lines. They are not joined, since nothing tells
-    /// whether a space was lost at a break.
+    /// Puts one error in the place of all those on wrapped lines. These could not be joined, since nothing
+    /// tells whether a space was lost at their breaks.
     pub(super) fn explain_wrapping(&mut self) {
         if self.is_over_limit || !self.has_error_at_break() {
             return;
@@ -73,7 +73,7 @@ impl Parser<'_> {
         })
     }
 
-    fn without_prefix<'l>(&self, line: Cursor<'l>) -> Cursor<'l> {
+    pub(super) fn without_prefix<'l>(&self, line: Cursor<'l>) -> Cursor<'l> {
         self.prefix.strip(line).unwrap_or(line)
     }
 
@@ -140,7 +140,7 @@ impl Parser<'_> {
         self.forget_last_name(body);
     }
 
-    fn lacks_operands(&self, instr: &Instr) -> bool {
+    pub(super) fn lacks_operands(&self, instr: &Instr) -> bool {
         let srcs = &self.shader[instr.srcs];
         match (&instr.kind, &instr.dest) {
             (InstrKind::Unknown { .. } | InstrKind::Phi | InstrKind::Tex(_), _) => srcs.is_empty(),
@@ -177,7 +177,10 @@ fn is_tail(line: Cursor) -> bool {
         && operands.starts_operand();
     flow::indent(line) <= MAX_INDENT
         && classify(line) == Kind::Other
-        && !(is_slip || line.peek() == b'^' || line.is_done() || recovery::is_fence(line))
+        && !(is_slip
+            || line.peek() == b'^'
+            || line.is_done() && line.peek() != b'*'
+            || recovery::is_fence(line))
 }
 
 /// Where the second line starts, if the first has lost its start and so spells something else: `= @load_deref`
@@ -186,7 +189,7 @@ pub(super) fn cut_first_line(text: &str) -> Option<usize> {
     const LOST_COLUMNS: usize = "32x".len();
     let mut lines = Lines::new(text, 0);
     let (line, second) = lines.next().filter(|(line, _)| line.text.len() <= crate::limits::MAX_LINE_BYTES)?;
-    let (kind, content) = find_nir(line, |kind, content| kind.is_certain(content))?;
+    let (kind, content) = find_mentioned(line)?;
     if kind == Kind::Statement {
         let has_lost_result = line.text[..content.pos].split_ascii_whitespace().next_back() == Some("=");
         return (has_lost_result && second < text.len()).then_some(second);

@@ -2,10 +2,11 @@
 
 use super::error::{error, expected};
 use super::function::Stray;
+use super::structure::Step;
 use super::{Parser, Passage, flow, operand};
 use crate::ir::{Dest, Instr, InstrKind, Operand, Span, SyntaxError, ValueId};
 use crate::ops::{AluOp, Intrinsic};
-use crate::scan::{Cursor, Kind, classify, is_word_byte};
+use crate::scan::{Cursor, Kind, closes_at, crash_message, is_chatter, is_tagged_message, is_word_byte};
 
 /// After this many lines in a row that are not NIR, a function is taken to have been cut short.
 const MAX_STRAY_RUN: usize = 24;
@@ -17,6 +18,7 @@ pub(super) struct Mark {
     registers: usize,
     srcs: usize,
     indirects: usize,
+    indices: usize,
 }
 
 impl Parser<'_> {
@@ -28,6 +30,7 @@ impl Parser<'_> {
             registers: shader.registers.len(),
             srcs: shader.srcs.len(),
             indirects: shader.indirects.len(),
+            indices: shader.indices.len(),
         }
     }
 
@@ -38,6 +41,7 @@ impl Parser<'_> {
         shader.registers.truncate(mark.registers);
         shader.srcs.truncate(mark.srcs);
         shader.indirects.truncate(mark.indirects);
+        shader.indices.truncate(mark.indices);
     }
 
     #[cold]
@@ -73,23 +77,33 @@ impl Parser<'_> {
     pub(super) fn foreign_line(&mut self, line: Cursor, has_prefix: bool) {
         let text = line.rest().trim_ascii();
         let Some(impl_indent) = self.body.as_ref().and_then(|body| body.impl_indent) else {
-            return self.foreign_line_outside(line);
+            if !(text.is_empty() || text.starts_with('^') || is_pointed_remark(line) || is_chatter(line)) {
+                self.foreign_line_outside(line);
+            }
+            return;
         };
         let is_indented = flow::indent(line) > impl_indent;
         let names_value = line.value_names().next().is_some();
         if is_fence(line) {
             self.abandon_function();
-        } else if is_changed_in_diff(line) {
-            self.elision(line.rest_span());
         } else if text.starts_with("struct ") && text.ends_with('{') {
             self.passage = Passage::Struct;
-        } else if text.is_empty() || text.starts_with(['^', '#']) {
+        } else if text.is_empty() || text.starts_with(['^', '#']) || is_pointed_remark(line) {
             // Someone underlined the line above, or remarked on it.
-        } else if !has_prefix && !names_value || !is_indented && self.is_message(line) {
+        } else if !has_prefix && !names_value
+            || is_chatter(line)
+            || crash_message(line).is_some() && !names_value
+            || (!is_indented || self.is_left_of_labels(line)) && self.is_message(line)
+        {
             // Another part of the program wrote to the same stream.
         } else if !self.broken_definition(line) {
             self.stray(line, is_indented);
         }
+    }
+
+    fn is_left_of_labels(&self, line: Cursor) -> bool {
+        let first = self.body.as_ref().and_then(|body| body.events.first());
+        first.is_some_and(|first| matches!(first.step, Step::Label(_)) && flow::indent(line) < first.indent)
     }
 
     /// Whether an unindented line is chatter. Mesa indents all that it prints inside a function.
@@ -97,7 +111,7 @@ impl Parser<'_> {
         let text = line.rest().trim_ascii();
         is_tagged_message(line)
             || self.shader.header.fields.len() > 1
-                && text.contains(' ')
+                && (text.contains(' ') || text.starts_with(char::is_uppercase))
                 && !text.contains(['{', '}', '%'])
                 && line.value_names().next().is_none()
                 && self.diagnose(line).repair.is_none()
@@ -196,18 +210,10 @@ pub(super) fn is_fence(line: Cursor) -> bool {
     line.has(start, "```") || line.has(start, "~~~")
 }
 
-/// A line that a patch adds or removes belongs to only one of two versions of the function.
-fn is_changed_in_diff(line: Cursor) -> bool {
-    line.pos == 0 && matches!(line.byte(0), b'+' | b'-') && classify(line.at(1)) != Kind::Other
-}
-
-/// `DRM_SHIM: unhandled ioctl` or `[render] device lost`.
-fn is_tagged_message(mut line: Cursor) -> bool {
-    if line.eat("[") {
-        return line.rest().contains("] ");
-    }
-    let tag = line.take(|byte| is_word_byte(byte) || b"-./[]".contains(&byte));
-    !tag.is_empty() && line.has(line.pos, ": ")
+/// Words behind an arrow, on a line of their own.
+fn is_pointed_remark(line: Cursor) -> bool {
+    let start = line.token_start();
+    line.is_done() && !closes_at(&line, start) && line.byte(start) != b'#' && !line.has(start, "-- ")
 }
 
 /// Among loose lines, a sentence may well start with `if`, `block` or `call`.

@@ -4,8 +4,7 @@
 use super::declaration::is_mode;
 use super::{Parser, header};
 use crate::ir::{Deref, DerefKind, Span, VariableId};
-use crate::ops::AluOp;
-use crate::scan::{Cursor, Head, PrintedType, is_word_byte, line_range};
+use crate::scan::{Cursor, Head, PrintedType, crash_message, is_word_byte, line_range, starts_operation};
 
 /// Bounds the searches that only odd names need.
 const MAX_CANDIDATES: usize = 64;
@@ -18,16 +17,8 @@ pub(super) fn places<'a>(line: Cursor<'a>, mark: &'a str) -> impl DoubleEndedIte
 
 /// The debug name of a definition, which starts at the cursor.
 pub(super) fn defined_name<'a>(line: Cursor<'a>) -> &'a str {
-    let starts_operation = |&sign: &usize| {
-        let mut rest = line.at(sign + " = ".len());
-        let (first, word) = (rest.peek(), rest.word());
-        matches!(first, b'@' | b'(')
-            || matches!(word, "load_const" | "undefined" | "phi")
-            || word.starts_with("deref_")
-            || AluOp::from_name(word).is_some()
-    };
-    let end =
-        places(line, " = ").find(starts_operation).or_else(|| line.find(" = ")).or_else(|| line.find("="));
+    let sign = places(line, " = ").find(|&sign| starts_operation(line.at(sign + " = ".len())));
+    let end = sign.or_else(|| line.find(" = ")).or_else(|| line.find("="));
     line.text[line.pos..end.unwrap_or(line.text.len())].trim_ascii_end()
 }
 
@@ -56,7 +47,7 @@ pub(super) fn unseen_name_end(line: Cursor) -> usize {
             depth -= 1;
             false
         }
-        b')' | b']' => true,
+        b')' | b']' | b'`' | b'"' => true,
         b',' => depth == 0 || line.at(pos + 1).starts_operand(),
         b';' => Head::scan(line.at(pos + 1)).is_some() || line.at(pos + 1).peek() == b'*',
         b'-' => depth == 0 && line.byte(pos + 1) == b'>',
@@ -67,7 +58,13 @@ pub(super) fn unseen_name_end(line: Cursor) -> usize {
         }
         _ => false,
     };
-    (line.pos..line.text.len()).find(is_end).unwrap_or(line.text.len())
+    let end = (line.pos..line.text.len()).find(is_end).unwrap_or(line.text.len());
+    let may_be_glued = line.text[line.pos..end].contains(char::is_uppercase);
+    may_be_glued
+        .then(|| crash_message(line))
+        .flatten()
+        .filter(|&crash| crash > line.pos)
+        .map_or(end, |crash| crash.min(end))
 }
 
 /// Takes the name of a variable or a member in a deref.

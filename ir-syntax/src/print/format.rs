@@ -52,7 +52,10 @@ impl<'a> Formatter<'a> {
             !(line.margin == 0 || text[..line.margin as usize].ends_with(['\n', '\r', '\u{feff}']))
         };
         let is_damaged = function.impl_name.is_some() && !function.is_whole && function.elisions.is_empty();
-        if is_damaged || lines.windows(2).any(|pair| has_prefix(&pair[0]) != has_prefix(&pair[1])) {
+        if is_damaged
+            || function.is_quoted
+            || lines.windows(2).any(|pair| has_prefix(&pair[0]) != has_prefix(&pair[1]))
+        {
             return None;
         }
         let is_flush =

@@ -2,7 +2,7 @@
 //!
 //! The small methods must be inlined, so that comparing with a literal token costs no call.
 
-use super::PrintedType;
+use super::{PrintedType, closes_at};
 use crate::ir::Span;
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,11 @@ const WORD_BYTES: [bool; 256] = {
 #[inline]
 pub(crate) fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[usize::from(byte)]
+}
+
+/// Dashes, arrows, shapes and emoji.
+fn is_pointer(sign: char) -> bool {
+    matches!(sign, '–' | '—' | '\u{2190}'..='\u{21ff}' | '\u{25a0}'..='\u{27ff}' | '\u{2b00}'..='\u{2bff}' | '\u{1f300}'..='\u{1faff}')
 }
 
 impl<'a> Cursor<'a> {
@@ -135,13 +140,17 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn is_done(&self) -> bool {
         let pos = self.token_start();
-        matches!(
-            self.text.as_bytes().get(pos..).unwrap_or_default(),
-            [] | [b'/', b'/', ..]
-                | [b'<', b'-' | b'<' | b'=', ..]
-                | [b'#']
-                | [b'#', b' ' | b'#' | b'A'..=b'z', ..]
-        )
+        pos >= self.text.len() || !is_word_byte(self.byte(pos)) && self.starts_remark(pos)
+    }
+
+    fn starts_remark(&self, pos: usize) -> bool {
+        match self.text.as_bytes()[pos..] {
+            [b'/', b'/', ..] | [b'<', b'-' | b'<' | b'=', ..] => true,
+            [b'#'] | [b'#', b' ' | b'#' | b'A'..=b'z', ..] => true,
+            [b'-' | b'=', b'>', b' ', ..] | [b'-', b'-', b' ' | b'>', ..] | [b'=', b'=', b'>', ..] => true,
+            [0x80..=0xff, ..] => self.text[pos..].starts_with(is_pointer),
+            _ => closes_at(self, pos),
+        }
     }
 
     #[inline(always)]

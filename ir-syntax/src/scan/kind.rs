@@ -85,6 +85,16 @@ impl Kind {
     }
 }
 
+/// Whether what follows the `=` of a definition is an operation that the tables have, or is marked as one.
+pub(crate) fn starts_operation(mut line: Cursor) -> bool {
+    let (first, word) = (line.peek(), line.word());
+    matches!(first, b'@' | b'(')
+        || matches!(word, "load_const" | "undefined" | "phi" | "intrinsic")
+        || word.starts_with("deref_")
+        || crate::ops::AluOp::from_name(word).is_some()
+        || crate::ops::TexOp::from_name(word).is_some()
+}
+
 fn is_certain_statement(mut line: Cursor) -> bool {
     if line.eat("@") || line.eat_word("intrinsic") {
         let is_known = crate::ops::Intrinsic::from_name(line.word()).is_some();
@@ -104,8 +114,12 @@ pub(crate) fn classify(line: Cursor) -> Kind {
         return Kind::Blank;
     }
     if line.is_done() || line.has(line.token_start(), "/*") {
-        // At the start of a line, `#` may be a prefix or a heading.
-        if line.byte(first) == b'#' {
+        // At the start of a line, the other signs of a remark may be a prefix, a quote or a heading.
+        if !(line.byte(first) == b'/'
+            || line.has(first, "<-")
+            || line.has(first, "<<")
+            || line.has(first, "<="))
+        {
             return Kind::Other;
         }
         let inside = line.text[first..].trim_matches(['/', '*', ' ', '\t']);

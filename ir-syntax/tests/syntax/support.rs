@@ -7,10 +7,11 @@ use ir_syntax::print::Printer;
 pub(crate) const SAMPLES: [&str; 3] =
     [include_str!("samples/20.3.nir"), include_str!("samples/23.1.nir"), include_str!("samples/26.1.nir")];
 
-/// Everything in the IR but its spans and its dialect.
+/// Everything in the IR but its spans, its dialect and what it is quoted in.
 pub(crate) fn without_spans(shader: &Shader) -> String {
     let mut shader = shader.clone();
     shader.dialect = Dialect::default();
+    shader.functions.iter_mut().for_each(|function| function.is_quoted = false);
     let text = format!("{shader:?}");
     text.split("Span { start: ").map(|piece| piece.split_once(" }").map_or(piece, |(_, rest)| rest)).collect()
 }

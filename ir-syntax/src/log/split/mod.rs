@@ -1,8 +1,10 @@
 //! Cuts a document into sections, one for each shader.
 
+mod fragments;
+
 use std::ops::Range;
 
-use crate::scan::{Kind, Lines, find_nir, line_range};
+use crate::scan::{Kind, Lines, find_mentioned, find_nir, is_escaped_dump, line_range};
 use memchr::memmem;
 
 /// A part of a document that holds at most one shader, and the text from there to the next.
@@ -15,8 +17,8 @@ pub struct Section {
 
 /// Cuts a document into sections that tile it. There is always at least one.
 ///
-/// A section starts at a `shader:` line, or where a second `impl main` follows without one. Whether it does
-/// depends on nothing before the previous section, so splitting the text from any section's start gives the
+/// A section starts at a `shader:` line, where a second `impl main` follows without one, or at a further fragment.
+/// Whether it does depends on nothing before the previous section, so splitting the text from any section's start gives the
 /// same sections again.
 pub fn split(text: &str) -> Vec<Section> {
     let mut stages = anchors(text, "MESA_SHADER_", Kind::Stage).peekable();
@@ -36,12 +38,23 @@ pub fn split(text: &str) -> Vec<Section> {
     let first = starts.first().copied().unwrap_or(text.len());
     let mut sections = Vec::with_capacity(starts.len() + 1);
     if first > 0 || starts.is_empty() {
-        sections.push(Section { range: 0..first, has_nir: has_nir(&text[..first]) });
+        match has_nir(&text[..first]) {
+            true => push_shaders(&mut sections, text, 0..first),
+            false => sections.push(Section { range: 0..first, has_nir: false }),
+        }
     }
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts.iter().zip(ends).for_each(|(&start, end)| push_shaders(&mut sections, text, start..end));
     sections
-        .extend(starts.iter().zip(ends).map(|(&start, end)| Section { range: start..end, has_nir: true }));
-    sections
+}
+
+fn push_shaders(sections: &mut Vec<Section>, text: &str, mut range: Range<usize>) {
+    while let Some(second) = fragments::second_shader(&text[range.clone()]) {
+        let second = start_of_declarations(text, range.start, range.start + second);
+        sections.push(Section { range: range.start..second, has_nir: true });
+        range.start = second;
+    }
+    sections.push(Section { range, has_nir: true });
 }
 
 /// The starts of the lines of one kind, found through a string that each of them holds.
@@ -81,6 +94,11 @@ fn start_of_declarations(text: &str, previous_impl: usize, impl_line: usize) -> 
 }
 
 fn has_nir(text: &str) -> bool {
+    has_line(text, |_| true)
+}
+
+/// Whether some line is certainly NIR of such a kind, if only in a comment or a string.
+fn has_line(text: &str, accept: impl Fn(Kind) -> bool) -> bool {
     // Every line that can start a shader holds one of these, and most chatter holds none.
     const MARKS: [&str; 7] = ["impl ", "%", "ssa_", "decl_", "block", "@", "intrinsic"];
     MARKS.iter().any(|mark| {
@@ -89,7 +107,9 @@ fn has_nir(text: &str) -> bool {
         while let Some(found) = finder.find(&text.as_bytes()[from..]) {
             let line = line_range(text, from + found);
             from = line.end;
-            if certain_kind(&text[line]).is_some() {
+            let mut lines = Lines::new(&text[line.clone()], 0);
+            let kind = lines.next().and_then(|(line, _)| find_mentioned(line)).map(|(kind, _)| kind);
+            if kind.or_else(|| is_escaped_dump(&text[line]).then_some(Kind::Stage)).is_some_and(&accept) {
                 return true;
             }
         }
