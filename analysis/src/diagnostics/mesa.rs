@@ -241,7 +241,17 @@ mod tests {
             Unknown intrinsic: 32 %1 = @load_scratch (%0) (align_mul=4, align_offset=0)
             Unknown NIR ALU instr: 32 %1 = fsin %0, %0
             ",
-            expect![[r#""#]],
+            expect![[r#"
+                info[driver-lacks]: this NIR is sound; the driver lacks `load_scratch` in this form, or a lowering for it
+                    Unknown intrinsic: 32 %1 = @load_scratch (%0) (align_mul=4, align_offset=0)
+                                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+                error[operand-count]: `fsin` takes 1 operand, but has 2
+                    Unknown NIR ALU instr: 32 %1 = fsin %0, %0
+                                                            ^^
+                  fix: Remove `%0`
+                  - Unknown NIR ALU instr: 32 %1 = fsin %0, %0
+                  + Unknown NIR ALU instr: 32 %1 = fsin %0
+            "#]],
         );
     }
 

@@ -198,7 +198,14 @@ mod tests {
             vec1 32 ssa_2 = imov ssa_1.y
             intrinsic store_var (ssa_2) (depth) (1) /* wrmask=x */
             ",
-            expect![[r#""#]],
+            expect![[r#"
+                info[unknown-opcode]: unknown opcode `imov`; it is from an older Mesa, up to 19.1, and is not checked
+                    vec1 32 ssa_2 = imov ssa_1.y
+                                    ^^^^
+                info[unknown-opcode]: unknown intrinsic `store_var`; it is from an older Mesa, up to 18.1, and is not checked
+                    intrinsic store_var (ssa_2) (depth) (1) /* wrmask=x */
+                              ^^^^^^^^^
+            "#]],
         );
     }
 
