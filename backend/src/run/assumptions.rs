@@ -1,6 +1,6 @@
 //! The lines whose code is complete, but rests on something that the text does not say.
 
-use ir_syntax::ir::{InstrId, Shader};
+use ir_syntax::ir::{InstrId, Shader, Variable};
 use ir_syntax::ops::{Intrinsic, SamplerDim, TexOp, TexSource};
 
 use crate::amd::abi::Supply;
@@ -15,10 +15,11 @@ use crate::{Error, Options};
 pub fn assumptions(shader: &Shader, options: &Options) -> Vec<(InstrId, String)> {
     let Ok(program) = nir::copy(shader) else { return Vec::new() };
     let mut found: Vec<_> = program.assumed.iter().map(|it| (it.origin, it.reason.clone())).collect();
-    if let Family::Gcn(chip) = options.target.0 {
-        let of_instr = |instr: &Instr| Some((instr.origin, left_to_driver(shader, &program, instr, chip)?));
-        found.extend(program.instrs.iter().filter_map(of_instr));
-    }
+    let of_instr = |instr: &Instr| match options.target.0 {
+        Family::Gcn(chip) => left_to_driver(shader, &program, instr, chip),
+        Family::R600(_) => unprinted_comparison(shader, &program, instr),
+    };
+    found.extend(program.instrs.iter().filter_map(|instr| Some((instr.origin, of_instr(instr)?))));
     found.sort();
     found.dedup();
     found.into_iter().filter_map(|(origin, reason)| Some((origin.instr()?, reason))).collect()
@@ -50,6 +51,19 @@ fn left_to_driver(shader: &Shader, program: &Program, instr: &Instr, chip: Chip)
     };
     (skips_fmask && chip.gfx < Gfx::Gfx11)
         .then(|| "the image is taken to be uncompressed: its samples are read without an FMASK".into())
+}
+
+/// In an address that R600's driver has packed, a reference beside a level looks like a volume's depth.
+fn unprinted_comparison(shader: &Shader, program: &Program, instr: &Instr) -> Option<String> {
+    let (Operation::Tex(tex), Some(dest)) = (&instr.op, instr.dest) else { return None };
+    let is_packed = matches!(tex.op, TexOp::txl | TexOp::txb) && tex.position(TexSource::backend1).is_some();
+    let declares = |variable: &Variable| {
+        variable.binding.is_some_and(|first| first <= tex.texture_index)
+            && shader[shader[variable.ty].name].contains("sampler")
+    };
+    let kind = if program[dest].components == 1 { "a shadow sampler" } else { "one that does not compare" };
+    (is_packed && !shader.variables.iter().any(declares))
+        .then(|| format!("the sampler is not declared: taken to be {kind}"))
 }
 
 /// Refuses a shader whose result would depend on a guess.

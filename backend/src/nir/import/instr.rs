@@ -268,7 +268,7 @@ impl Importer<'_> {
             }
             _ if self.takes_deref(id, intrinsic) => self.resource_intrinsic(id, intrinsic, indices)?,
             _ => {
-                self.locate(id, intrinsic, &mut indices);
+                self.locate(id, intrinsic, &mut indices)?;
                 let is_store = intrinsic.info().indices.contains(&IndexKind::write_mask);
                 if is_store && self.shader.intrinsic_index(id, IndexKind::write_mask).is_none() {
                     let value = self.nth_operand(id, 0)?;

@@ -115,14 +115,26 @@ impl Importer<'_> {
     }
 
     /// Supplies the location of an input or output that has only a `base`, as old dumps and written tests do.
-    pub(super) fn locate(&mut self, id: InstrId, intrinsic: Intrinsic, indices: &mut Indices) {
+    pub(super) fn locate(
+        &mut self,
+        id: InstrId,
+        intrinsic: Intrinsic,
+        indices: &mut Indices,
+    ) -> Result<(), Refusal> {
         let class = match intrinsic {
             Intrinsic::store_output | Intrinsic::load_output => Class::Output,
+            Intrinsic::store_per_vertex_output | Intrinsic::load_per_vertex_output => Class::Output,
+            Intrinsic::load_per_vertex_input => Class::Input,
             _ if bases::reads_attribute(intrinsic) => Class::Input,
-            _ => return,
+            _ => return Ok(()),
         };
-        if self.shader.intrinsic_index(id, IndexKind::io_semantics).is_some() {
-            return;
+        let semantics =
+            self.shader.intrinsic_index(id, IndexKind::io_semantics).and_then(|index| index.words);
+        let mut words = semantics.into_iter().flat_map(|words| self.shader[words].split([' ', ',']));
+        match words.find_map(|word| word.strip_prefix("location=")) {
+            Some(name) if slots::by_name(name).is_some() => return Ok(()),
+            Some(name) if class == Class::Output => return Err(format!("`{name}` is not a known location")),
+            _ => {}
         }
         let base = indices.base as u32;
         indices.location = self.bindings.location_at(class, base).unwrap_or_else(|| {
@@ -134,8 +146,9 @@ impl Importer<'_> {
                 }
                 _ => (slots::VAR0, "a generic varying"),
             };
-            self.b.assume(format!("the line has no `io location`: taken to be {taken}"));
+            self.b.assume(format!("the line has no known `io location`: taken to be {taken}"));
             first.wrapping_add(base)
         });
+        Ok(())
     }
 }

@@ -228,6 +228,27 @@ fn a_sample_is_read_without_an_fmask_on_chips_that_have_one() {
 }
 
 #[test]
+fn an_unknown_location_is_not_the_position() {
+    let body =
+        "@store_output (%1, %0) (base=1, wrmask=x, io location=VARYING_SLOT_GS_VERTEX_FLAGS_IR3 slots=1)";
+    for target in TARGETS {
+        assert_remarks(
+            &unsupported(target, &shader_text("VERTEX", "", body)),
+            &[("store_output", "known location")],
+        );
+    }
+}
+
+#[test]
+fn r600_needs_a_declaration_to_know_whether_a_packed_sample_compares() {
+    let body =
+        "32x4 %4 = undefined\n32x4 %5 = (float32)txl %4 (backend1), %4 (backend2), 0 (texture), 0 (sampler)";
+    let declaration = "decl_var uniform INTERP_MODE_NONE none sampler3D volume (0, 0, 0)";
+    assert_remarks(&assumed("cypress", &shader_text("FRAGMENT", "", body)), &[("txl", "does not compare")]);
+    assert_remarks(&assumed("cypress", &shader_text("FRAGMENT", declaration, body)), &[]);
+}
+
+#[test]
 fn only_known_system_values_arrive_in_registers() {
     let text = |load: &str| shader_text("FRAGMENT", "", &format!("32 %4 = @{load}\n@use (%4)"));
     for load in ["load_ray_t_max", "load_preamble (base=0)", "load_core_id"] {
