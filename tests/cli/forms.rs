@@ -74,3 +74,12 @@ fn utf16_that_cannot_be_written_back_or_told_is_explained() {
     let unmarked = pipe("stats -", &utf16(SMALL, u16::to_le_bytes)[2..]);
     assert!(unmarked.stderr.contains("UTF-16 without a byte-order mark"), "{}", unmarked.stderr);
 }
+
+#[test]
+fn a_folders_compressed_logs_count_and_its_tarballs_do_not() {
+    let [(_, gz), ..] = compressed();
+    let finished =
+        run_in(folder(&[("a.log.gz", &gz), ("b.tar.gz", &gz)]).path(), "check --format json .", b"");
+    assert_eq!(finished.records().len(), 1);
+    assert!(finished.stderr.contains("b.tar.gz is passed over"), "{}", finished.stderr);
+}

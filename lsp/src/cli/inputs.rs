@@ -58,10 +58,20 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let files = entries.filter_entry(is_wanted).filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type().is_file() && is_tarball(&entry) => {
+            pass_over(entry.path(), "it is an archive; unpack it");
+            None
+        }
         Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()),
         Err(error) => unreadable(error.path()?).filter(|_| error.loop_ancestor().is_none()),
     });
     files.collect()
+}
+
+/// Its members would read as one garbled log. Going by name spares decompressing it.
+fn is_tarball(file: &DirEntry) -> bool {
+    let name = file.file_name().to_string_lossy().to_lowercase();
+    [".tar", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz", ".txz", ".tzst"].iter().any(|end| name.ends_with(end))
 }
 
 /// Each folder is entered once, and under its own name if that is below the root.
