@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Client, SMALL, URI, each, pipe, repository};
+use crate::support::{Client, SMALL, URI, each, literals, pipe, repository};
 
 const DEAD_LINE: &str = "    32 %4 = fneg %2\n";
 
@@ -87,7 +87,7 @@ fn wrong_usage_is_named() {
 
 #[test]
 fn an_editor_gets_the_savings_unless_a_quick_fix_would_wait_for_them() {
-    let mut client = Client::with(&with_dead_code());
+    let mut client = Client::able(literals(), &with_dead_code());
     let mut params = json!({ "range": Client::range((8, 8), (8, 8)), "context": { "diagnostics": [] } });
     let mixed = client.ask("textDocument/codeAction", params.clone());
     assert_eq!(each(&mixed, "/title"), json!(["Remove `%4`", "Remove dead code"]));

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Client, SMALL, URI, each, list, piped};
+use crate::support::{BINARY, Client, SMALL, URI, each, list, literals, piped};
 
 #[test]
 fn no_optional_member_fails_initialize() {
@@ -53,10 +53,6 @@ fn no_member_that_is_not_read_fails_a_request_or_loses_an_edit() {
         let answer = client.ask(&format!("textDocument/{method}"), params.clone());
         assert!(!answer.is_null() && answer != json!([]), "{method}");
     }
-}
-
-pub(super) fn literals() -> Value {
-    json!({ "textDocument": { "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } } } })
 }
 
 /// The hover, a completion's documentation and a signature's.

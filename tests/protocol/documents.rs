@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::clients::literals;
-use crate::support::{Client, SMALL, URI, each, example, list};
+use crate::support::{Client, SMALL, URI, each, example, list, literals};
 
 #[test]
 fn diagnostics_follow_edits_and_go_with_the_document() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, SMALL, each, example, list};
+use crate::support::{Client, SMALL, each, example, list, literals};
 
 const REQUESTS: [&str; 25] = [
     "textDocument/hover",
@@ -136,7 +136,7 @@ fn an_unknown_document_has_no_results() {
 fn positions_outside_the_text_or_inside_a_character_do_no_harm() {
     const FAR: u32 = u32::MAX;
     for text in ["", "😀", SMALL] {
-        let mut client = Client::with(text);
+        let mut client = Client::able(literals(), text);
         for (start, end) in [((0, 1), (0, 1)), ((7, FAR), (FAR, FAR)), ((FAR, 0), (0, 0))] {
             for method in REQUESTS {
                 let error = client.error(method, params_for_all(start, end));
@@ -183,7 +183,7 @@ fn an_answer_is_for_the_text_at_its_request() {
 #[test]
 fn a_burst_of_edits_requests_and_cancellations_is_answered_in_full() {
     let text = example("loop.nir");
-    let mut client = Client::with(&text);
+    let mut client = Client::able(literals(), &text);
     let mut random = fastrand::Rng::with_seed(1);
     let mut ids = Vec::new();
     for _ in 0..600 {

@@ -15,6 +15,12 @@ pub(crate) const URI: &str = "untitled:Untitled-1";
 /// Turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The capabilities of a client that takes code actions with their edits.
+pub(crate) fn literals() -> Value {
+    let kinds = json!({ "codeActionKind": { "valueSet": [] } });
+    json!({ "textDocument": { "codeAction": { "codeActionLiteralSupport": kinds } } })
+}
+
 pub(crate) struct Client {
     server: Child,
     incoming: Receiver<Value>,

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::sync::RwLock;
 use std::thread;
 
-pub(crate) use client::{Client, URI};
+pub(crate) use client::{Client, URI, literals};
 use serde_json::Value;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_nir-analyzer");
