@@ -95,7 +95,7 @@ const MIN_GARBLED: usize = 3;
 pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnostic> {
     let mut errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     let first = errors.next()?;
-    errors.nth(MIN_GARBLED - 2)?;
+    let is_garbled = errors.nth(MIN_GARBLED - 2).is_some();
     let mut names = FxHashSet::default();
     let is_printed = cx.looks_printed()
         || cx
@@ -113,8 +113,17 @@ pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnos
     let has_two_headers = !fields.all(|name| names.insert(name));
     let message =
         "a second dump is mixed into this one, as when two threads print at once, so it is not checked";
-    (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
-        .then(|| Diagnostic::new(INTERLEAVED, first.span, message))
+    (is_garbled && (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
+        || is_printed && has_second_hash(cx))
+    .then(|| Diagnostic::new(INTERLEAVED, first.span, message))
+}
+
+/// Whether a broken line holds the hash with which a driver starts to print another shader.
+fn has_second_hash(cx: &Checker) -> bool {
+    let mut lines =
+        cx.shader.errors.iter().map(|error| &cx.text[line_range(cx.text, error.span.start as usize)]);
+    lines
+        .any(|line| (line.contains("source_blake3") || line.contains("source_sha1")) && !line.contains("\\n"))
 }
 
 /// People copy blocks while they edit, but hardly a function's first.
@@ -249,6 +258,8 @@ mod tests {
         let garbled = "%3, SHADER KEY\n   %1 source = {%2, 0x9e}\n    , 0xac32x4 %10 = (, float32\n";
         assert_eq!(codes(&PRINTED.replacen("%3, %1\n", garbled, 1)), ["interleaved"]);
         assert_eq!(codes(&PRINTED.replacen("%3, %1\n", "%3, SHADER KEY\n", 1)), ["syntax"]);
+        let key = "%3, SHADER KEY\n  source_blake3 = {%10x9e}\n";
+        assert_eq!(codes(&PRINTED.replacen("%3, %1\n", key, 1)), ["interleaved"]);
     }
 
     #[test]

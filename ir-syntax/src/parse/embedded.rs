@@ -43,8 +43,10 @@ impl Parser<'_> {
         self.nir_line(kind, content, has_new_prefix);
         self.mark_quoted();
         // Each such message may be about another shader.
-        if self.prefix.is_refusal && !self.in_impl() {
-            if self.shader.instrs.get(next.index()).is_some_and(|instr| instr.kind != InstrKind::Broken) {
+        if self.prefix.is_message && !self.in_impl() {
+            if self.prefix.is_refusal
+                && self.shader.instrs.get(next.index()).is_some_and(|instr| instr.kind != InstrKind::Broken)
+            {
                 self.shader.refused.push(next);
             }
             self.abandon_function();
@@ -210,14 +212,13 @@ impl Parser<'_> {
     }
 
     /// When looking for the next fragment, stops at a function that is one, or a `main` that follows one.
-    pub(super) fn note_fragment(&mut self, name: Option<&str>, start: u32) {
+    pub(super) fn note_fragment(&mut self, is_loose: bool, line: Cursor) {
         let functions = &self.shader.functions;
         let Some(last) = functions.iter().rfind(|function| !function.body.is_empty()) else { return };
-        let line_start = line_range(self.text, start as usize).start;
+        let line_start = line_range(self.text, line.rest_span().start as usize).start;
+        let is_main = line.has(line.token_start(), "impl main {") && Kind::Impl.is_certain(line);
         let follows_fragment = || functions.iter().any(|function| function.name.is_none());
-        if last.span.end as usize <= line_start
-            && name.is_none_or(|name| name == "main" && follows_fragment())
-        {
+        if last.span.end as usize <= line_start && (is_loose || is_main && follows_fragment()) {
             self.next_fragment = Some(line_start);
         }
     }
@@ -230,9 +231,9 @@ fn is_certain_instruction(kind: Kind, content: Cursor) -> bool {
 /// Whether a quotation among words is only the short form of some line, like `@store_ssbo (%2, %1)` or `break`.
 fn is_allusion(kind: Kind, content: Cursor, line: Cursor) -> bool {
     let is_among_words = content.text.len() < line.text.len()
-        && [&line.text[..content.pos], &line.text[content.text.len()..]].iter().any(|text| {
-            text.split(' ').any(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
-        });
+        && [&line.text[..content.pos], &line.text[content.text.len()..]]
+            .iter()
+            .any(|text| text.split(' ').any(|word| word.trim_matches('`').starts_with(char::is_alphabetic)));
     let mut operation = content;
     let intrinsic = (operation.eat("@") || operation.eat_word("intrinsic")).then(|| operation.word());
     is_among_words

@@ -80,8 +80,7 @@ impl Parser<'_> {
 
     pub(super) fn open_function(&mut self, name: Option<(Symbol, Span)>, line: Cursor) {
         if self.is_probing {
-            let name = name.map(|(name, _)| self.shader[name].to_owned());
-            self.note_fragment(name.as_deref(), line.rest_span().start);
+            self.note_fragment(name.is_none(), line);
         } else if self.shader.instrs.capacity() == 0 {
             self.reserve();
         }

@@ -38,7 +38,7 @@ impl Parser<'_> {
             if let Err(error) = outcome {
                 // A sentence can quote an instruction after a colon, and then carry on.
                 let is_in_sentence = !self.in_impl()
-                    && (self.prefix.is_refusal
+                    && (self.prefix.is_message
                         || has_new_prefix && whole.text[..whole.pos].contains(char::is_lowercase));
                 let is_read = is_first
                     && operation

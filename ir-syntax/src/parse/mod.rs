@@ -285,7 +285,12 @@ impl<'a> Parser<'a> {
             };
             match find_nir(line, accept) {
                 Some((Kind::Stage, content)) => return self.prefixed_anew(Kind::Stage, content, line),
-                Some((kind, content)) => return self.nir_line(kind, content, false),
+                Some((kind, content)) => {
+                    if content.text.len() < line.text.len() {
+                        self.mark_quoted();
+                    }
+                    return self.nir_line(kind, content, false);
+                }
                 None => {}
             }
         } else if self.is_past_dump {

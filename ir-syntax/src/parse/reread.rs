@@ -5,9 +5,12 @@ use super::Parser;
 use super::recovery::Mark;
 use crate::ir::{Instr, InstrKind, UnknownClass};
 use crate::ops::{AluOp, IndexKind, Intrinsic};
-use crate::scan::{Cursor, Kind, classify, crash_message, is_chatter, is_tagged_message, is_word_byte};
+use crate::scan::{
+    Cursor, Kind, classify, is_chatter, is_tagged_message, is_word_byte, starts_crash_message,
+};
 
 const MAX_LINE_BYTES: usize = 4096;
+const MAX_REMARKED_BYTES: usize = 512;
 const MAX_ATTEMPTS: usize = 24;
 /// A shorter instruction that ends in a comma is being typed.
 const MIN_WRAPPED_BYTES: usize = 40;
@@ -63,7 +66,7 @@ impl Parser<'_> {
         is_in_sentence: bool,
     ) -> bool {
         let mut depth = 0usize;
-        let ends = (line.token_start() + 1..line.text.len()).filter(|&end| {
+        let ends = (line.token_start() + 1..line.text.len().min(start + MAX_REMARKED_BYTES)).filter(|&end| {
             let before = line.byte(end - 1);
             depth = (depth + usize::from(before == b'(')).saturating_sub(usize::from(before == b')'));
             depth == 0 && before.is_ascii_graphic() && is_remark(line.at(end), is_in_sentence)
@@ -115,10 +118,17 @@ fn runs_on(above: &str, below: Cursor) -> bool {
     let is_long = above.len() >= MIN_WRAPPED_BYTES;
     let starts_item = starts_index(below) && !above.ends_with('_')
         || matches!(below.byte(below.after_blanks(below.pos)), b',' | b')' | b'/');
+    let digits = above.trim_end_matches(|c: char| c.is_ascii_digit());
+    let ends_in_number = digits.len() < above.len() && digits.ends_with('=');
     classify(below) == Kind::Other
         && !above.contains("//")
         && match is_open {
-            true => above.ends_with([',', '(']) || starts_item,
+            true => {
+                above.ends_with([',', '('])
+                    || starts_item
+                    || ends_in_number && below.peek().is_ascii_lowercase() && below.peek() != b'x'
+            }
+            false if above.contains("load_const") => above.ends_with(") =") && below.peek() == b'(',
             false => above.ends_with(',') && is_long || starts_indices(below),
         }
 }
@@ -139,7 +149,7 @@ fn is_remark(mut tail: Cursor, is_in_sentence: bool) -> bool {
     if !first.is_ascii() {
         return false;
     }
-    if crash_message(tail) == Some(tail.after_blanks(tail.pos)) {
+    if starts_crash_message(tail) {
         return true;
     }
     if is_word_byte(first) || first == b'[' || tail.has(tail.pos, "../") {
@@ -153,9 +163,17 @@ fn is_remark(mut tail: Cursor, is_in_sentence: bool) -> bool {
         return is_in_sentence;
     }
     let is_apart = matches!(tail.byte(tail.pos), b' ' | b'\t');
-    let _ = tail.eat("- ") || tail.eat("| ") || tail.eat("; ");
+    let is_set_off = first == b';' || ["- ", "| ", "; "].iter().any(|sign| tail.eat(sign));
+    let is_aside = [("[", ']'), ("(", ')')].iter().any(|&(open, close)| {
+        let mut inside = tail;
+        inside.eat(open)
+            && inside.rest().contains(close)
+            && !inside.rest().contains('=')
+            && are_words(inside, close == ']')
+    });
     is_apart
-        && (are_words(tail, is_in_sentence)
+        && (are_words(tail, is_in_sentence || is_set_off)
+            || is_aside
             || is_chatter(tail)
             || tail.peek() == b'[' && is_tagged_message(tail))
 }

@@ -77,7 +77,8 @@ impl<'a> Formatter<'a> {
                 self.shader.errors.get(first_error).is_some_and(|error| error.span.start as usize <= end)
                     || instr.is_some_and(|instr| instr.kind == InstrKind::Broken);
             let written = &self.text[line.margin as usize..end];
-            if is_broken || written.contains(['\x1b', '\u{a0}']) || has_entity(written) {
+            let shares_line = !self.text[line.span.end as usize..end].trim_ascii().is_empty();
+            if is_broken || shares_line || written.contains(['\x1b', '\u{a0}']) || has_entity(written) {
                 continue;
             }
             *out += &self.text[*copied..line.margin as usize];

@@ -41,6 +41,11 @@ pub(crate) fn crash_message(line: Cursor) -> Option<usize> {
     CRASHES.iter().filter_map(|message| line.find(message)).min()
 }
 
+pub(crate) fn starts_crash_message(line: Cursor) -> bool {
+    let start = line.after_blanks(line.pos);
+    CRASHES.iter().any(|message| line.has(start, message))
+}
+
 pub(crate) fn is_log_level(word: &str) -> bool {
     LEVELS.iter().any(|level| word.eq_ignore_ascii_case(level))
 }

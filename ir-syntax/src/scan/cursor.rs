@@ -147,7 +147,12 @@ impl<'a> Cursor<'a> {
         match self.text.as_bytes()[pos..] {
             [b'/', b'/', ..] | [b'<', b'-' | b'<' | b'=', ..] => true,
             [b'#'] | [b'#', b' ' | b'#' | b'A'..=b'z', ..] => true,
-            [b'-' | b'=', b'>', b' ', ..] | [b'-', b'-', b' ' | b'>', ..] | [b'=', b'=', b'>', ..] => true,
+            [b'-', b'-', b' ', ..] | [b'>', b'>', ..] | [b'^', ..] | [b'!', b'!', ..] => true,
+            // Without a space before it, `->` names a member.
+            [b'-' | b'=' | b'~', ..] => {
+                (pos == 0 || self.byte(pos - 1).is_ascii_whitespace())
+                    && self.byte(self.after(pos, |byte| b"-=~".contains(&byte))) == b'>'
+            }
             [0x80..=0xff, ..] => self.text[pos..].starts_with(is_pointer),
             _ => closes_at(self, pos),
         }

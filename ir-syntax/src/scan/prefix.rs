@@ -18,7 +18,9 @@ pub(crate) struct Prefix {
     closer: Option<&'static str>,
     /// Whether this is no logger's, but part of a sentence, a comment or a patch.
     is_embedding: bool,
-    /// Whether it is a driver's message that it has no code for the instruction.
+    /// Whether it is a message about one instruction.
+    pub(crate) is_message: bool,
+    /// Whether that message is a driver's, which has no code for it.
     pub(crate) is_refusal: bool,
 }
 
@@ -27,9 +29,11 @@ impl Prefix {
     pub(crate) fn before(content: Cursor) -> Self {
         let sample = content.text[..content.pos].trim_end_matches("\\t").trim_ascii_end();
         let is_refusal = is_refusal(sample);
+        let is_message =
+            is_refusal || [" instr:", " instruction:", " intrinsic:"].iter().any(|end| sample.ends_with(end));
         let is_embedding =
-            is_refusal || is_comment(sample) || ends_in_prose(sample) || matches!(sample, "+" | "-");
-        Prefix { sample: sample.to_owned(), closer: closer(sample), is_embedding, is_refusal }
+            is_message || is_comment(sample) || ends_in_prose(sample) || matches!(sample, "+" | "-");
+        Prefix { sample: sample.to_owned(), closer: closer(sample), is_embedding, is_message, is_refusal }
     }
 
     /// The prefix to expect after `line`: none, if this one opens a string or a code span that goes on below.

@@ -25,6 +25,50 @@ fn damaged(rng: &mut Rng, copies: usize) -> String {
     text
 }
 
+/// Runs of a dump's lines in the settings that reports give them, with prose between, and damaged.
+fn report(rng: &mut Rng) -> String {
+    const SETTINGS: [&str; 13] = [
+        "@",
+        "@",
+        "- `@`",
+        "| é | @ | `@` |",
+        "\"@\\n\"",
+        "// @",
+        " * @",
+        "/* @ */",
+        "+@",
+        "-@",
+        "→ @ → größe",
+        "@Aborted",
+        "Unknown intrinsic: @ in a game",
+    ];
+    let mut text = String::new();
+    for _ in 0..rng.usize(1..6) {
+        let lines: Vec<_> = SAMPLES[rng.usize(..SAMPLES.len())].lines().collect();
+        let setting = SETTINGS[rng.usize(..SETTINGS.len())];
+        for line in lines.iter().skip(rng.usize(..lines.len())).take(rng.usize(1..12)) {
+            text +=
+                &(setting.replace('@', line).replacen(", ", [", ", ",\n"][usize::from(rng.u8(..8) == 0)], 1)
+                    + "\n");
+        }
+        text += ["", "\n", "and then:\n", "```\n"][rng.usize(..4)];
+    }
+    (0..rng.usize(..3)).for_each(|_| generate::damage(rng, &mut text));
+    text
+}
+
+#[test]
+fn no_report_breaks_the_invariants() {
+    let visible = |text: &str| text.replace([' ', '\t'], "");
+    for mut rng in seeds(300) {
+        let text = report(&mut rng);
+        for section in log::split(&text) {
+            check_invariants(&parse(&text[section.range.clone()]), &text[section.range]);
+        }
+        assert_eq!(visible(&format(&text)), visible(&text));
+    }
+}
+
 #[test]
 fn printing_and_parsing_again_gives_the_same_ir() {
     let dialects = [Dialect::default(), parse(SAMPLES[1]).dialect, parse(SAMPLES[2]).dialect];
@@ -82,8 +126,8 @@ fn formatting_changes_only_white_space_and_only_once() {
 
 #[test]
 fn splitting_can_restart_at_any_section() {
-    for mut rng in seeds(100) {
-        let text = damaged(&mut rng, 4);
+    let logs = seeds(100).map(|mut rng| damaged(&mut rng, 4));
+    for text in logs.chain(seeds(200).map(|mut rng| report(&mut rng))) {
         let sections = log::split(&text);
         assert_eq!(sections.iter().map(|section| &text[section.range.clone()]).collect::<String>(), text);
         for (at, section) in sections.iter().enumerate() {

@@ -33,6 +33,7 @@ const SOUND: &[(&str, usize, usize)] = &[
     ("auto s = R\"(shader: MESA_SHADER_COMPUTE\nimpl main {\n    32 %0 = undefined\n})\";\n", 1, 1),
     ("check(R\"nir(\nimpl main {\n    32 %0 = undefined\n})nir\");\nif (x) {\n}\n", 1, 1),
     ("text = \"\"\"32 %0 = undefined\n32 %1 = fneg %0\"\"\"\nif x:\n", 1, 2),
+    ("| `32 %5 = undefined` | none |\n| `@load_ubo (%0, %1)` | `s_load` |\n", 1, 1),
     // Messages.
     (
         "Unknown intrinsic: 32 %7 = @load_scratch (%6)\nUnknown intrinsic: 16x4 %7 = @load_scratch (%6)\n",
@@ -46,6 +47,7 @@ const SOUND: &[(&str, usize, usize)] = &[
     ),
     ("lowering: 32 %7 = fneg %6\nlowering: 16 %7 = fneg %6\nlowering: 16 %8 = fneg %7\n", 2, 3),
     ("Unhandled sysvalue access 32 %1 = @load_vertex_id\n", 1, 1),
+    ("bad instr: 32 %4 = fneg %3\nbad instr: 16 %5 = fneg %3\n", 2, 2),
     // Patches.
     ("-vec4 32 ssa_1 = undefined\n+vec3 32 ssa_2 = undefined\n", 1, 2),
     ("@@ -1,3 +1,3 @@\n 32 %4 = undefined\n-32 %5 = fneg %4\n+16 %5 = f2f16 %4\n 16 %6 = fneg %5\n", 1, 4),
@@ -74,6 +76,11 @@ const SOUND: &[(&str, usize, usize)] = &[
     ("It fails on 32 %9 = fsin %8.x, which is odd.\n", 1, 1),
     ("Note: 32 %9 = fsin %8.\n", 1, 1),
     ("impl main {\n    32 %0 = undefined\n    32 %1 = fneg %0 this is wrong\n}\n", 1, 2),
+    (
+        "32 %1 = fneg %0 --->sign\n32 %2 = fneg %1 ; back\n32 %3 = fneg %2 [odd]\n32 %4 = fneg %3 (uses %3 once)\n",
+        1,
+        4,
+    ),
     // Comments of a program.
     (
         "//! ```text\n//! Unimplemented NIR instr bit size: con 64 %4 = fsqrt %2\n//! ```\nfn probe() {}\n",
@@ -103,6 +110,12 @@ const SOUND: &[(&str, usize, usize)] = &[
         1,
     ),
     ("32x4 %9 = (float32)txl %3 (coord), %4 (lod),\n    0 (texture), 0 (sampler)\n", 1, 1),
+    (
+        "32 %9 = @load_input (%3) (base=0, component=0, dest_type=float32, io location=4 slots=1\nmediump)\n",
+        1,
+        1,
+    ),
+    ("32x2 %9 = load_const (0x3f800000, 0x3f800000) =\n(1.000000, 1.000000)\n", 1, 1),
     // Several fragments.
     ("Before:\n\n32 %6 = fadd %5, %3\n\nand after:\n\n32 %6 = fmin %1, %2\n", 2, 2),
     ("32 %6 = fadd %5, %3\n\n16 %6 = fmin %1, %2\n16 %7 = fneg %6\n", 2, 3),
