@@ -10,6 +10,8 @@ use crate::markdown::count;
 /// The names under which RADV and radeonsi print their figure.
 const RADV_STATISTIC: &str = "Subgroups per SIMD";
 const RADEONSI_STATISTIC: &str = "Max Waves";
+/// The most that an instruction can name.
+const MAX_VGPRS: u32 = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,6 +68,13 @@ fn launch_note(figures: &GcnFigures) -> Option<String> {
     })
 }
 
+fn spill_note(figures: &GcnFigures) -> Option<String> {
+    let &(_, most) = figures.occupancy_steps.last()?;
+    let excess = figures.demand.vgprs.checked_sub(most).filter(|&excess| excess > 0)?;
+    let cause = if most < MAX_VGPRS { "For a whole workgroup to start, a" } else { "A" };
+    Some(format!("{cause} wave can have at most {most} VGPRs; the peak is {excess} above that."))
+}
+
 impl MachineCode {
     /// The summary's part. It converts to the driver's unit when the log has a figure in that unit.
     pub(super) fn occupancy_summary(&self, figures: &GcnFigures) -> String {
@@ -78,7 +87,13 @@ impl MachineCode {
         let figures = gcn(self.compiled())?;
         let full = if figures.limits.is_empty() { ", the most that the chip holds" } else { "" };
         let headline = format!("Occupancy: {}{full}.", headline(figures));
-        let sentences = [Some(headline), launch_note(figures), self.advice(figures), self.unit_note(figures)];
+        let sentences = [
+            Some(headline),
+            launch_note(figures),
+            spill_note(figures),
+            self.advice(figures),
+            self.unit_note(figures),
+        ];
         Some(Occupancy {
             waves: figures.waves_per_simd,
             is_upper_bound: is_upper_bound(figures),

@@ -137,6 +137,15 @@ fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
 }
 
 #[test]
+fn spills_that_a_large_workgroup_forces_are_explained() {
+    let code = code(&Fixture::new(&with_live_values(70).replace("256, 1, 1", "1024, 1, 1")), "gfx1030");
+    let explanation = code.occupancy().unwrap().explanation;
+    let cause = "For a whole workgroup to start, a wave can have at most 64 VGPRs; the peak is 6 above that.";
+    assert!(explanation.contains(cause), "{explanation}");
+    assert!(!code.summary().contains("no spills"));
+}
+
+#[test]
 fn occupancy_is_a_bound_without_the_header_and_is_converted_beside_radvs_figure() {
     let summary = |text: &str, target| code(&Fixture::new(text), target).summary();
     let whole = with_live_values(2);
@@ -172,7 +181,9 @@ fn the_lens_counts_the_drivers_code_without_its_padding() {
     let fixture = Fixture::new(&format!("{LOOP}{driver}"));
     let ours = code(&fixture, "").compiled().instructions.len();
     let title = fixture.snapshot().lens_title(0).unwrap().unwrap();
-    assert!(title.starts_with(&format!("gfx1030 wave64 · {ours} instructions (driver: 4) · ")), "{title}");
+    let parts: Vec<_> = title.split(" · ").collect();
+    assert!(parts[0].starts_with("gfx1030 wave64 ("), "{title}");
+    assert_eq!(parts[1], format!("{ours} instructions (driver: 4)"));
     assert_eq!(code(&fixture, "cypress").driver_instructions(), None);
 }
 

@@ -173,8 +173,9 @@ fn runs(
     // By temporary: the last block at whose end it was live.
     let mut left = vec![usize::MAX; program.classes.len()];
     let (mut position, mut passed, mut last_logical) = (0, 0, 0);
-    let first_line =
-        shader.entrypoint().and_then(|entry| shader[entry].instr_ids().next()).unwrap_or(InstrId(0));
+    let entry = || shader.entrypoint().into_iter().flat_map(|entry| shader[entry].instr_ids());
+    let [first_line, last_line] =
+        [entry().next(), entry().next_back()].map(|line| line.unwrap_or(InstrId(0)));
     let line_so_far = |passed: usize| passed.checked_sub(1).map_or(first_line, |last| anchors[last].line);
     for (index, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
         let next = anchors.get(passed).map_or(line_so_far(passed), |anchor| anchor.line);
@@ -192,10 +193,12 @@ fn runs(
         };
         let mut line = line_so_far(passed);
         for instr in &block.instrs {
+            // Exports, and the results that a fragment hands on, wait for lines that have no code.
+            let at_least = if passed == anchors.len() { last_line } else { first_line };
             passed += usize::from(anchors.get(passed).is_some_and(|anchor| anchor.position == position));
             position += 1;
             let construct = instr.origin.instr().filter(|&line| is_construct(shader, line));
-            line = line_so_far(passed).max(construct.unwrap_or(first_line));
+            line = line_so_far(passed).max(construct.unwrap_or(at_least));
             instr.used_temps().filter(|_| !instr.is_phi()).for_each(|temp| extend(&mut runs, temp, line));
             instr
                 .defined_temps()

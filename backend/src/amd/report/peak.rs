@@ -18,8 +18,15 @@ const MAX_COPIES: usize = 16;
 
 pub(super) struct Census {
     line: InstrId,
-    /// In order of holder. Registers that are set aside have no temporary.
-    entries: Vec<(Holder, Option<Temp>, Demand)>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    holder: Holder,
+    /// `None` for registers that are only set aside.
+    temp: Option<Temp>,
+    size: Demand,
 }
 
 impl Census {
@@ -41,41 +48,56 @@ impl Census {
             temps.extend(live);
         }
         let holders = holders(&Viewpoint::new(shader, line), program, &temps);
-        let mut entries: Vec<_> =
-            holders.into_iter().zip(temps).map(|(holder, temp)| (holder, Some(temp), temp.into())).collect();
+        let mut entries: Vec<_> = holders
+            .into_iter()
+            .zip(temps)
+            .map(|(holder, temp)| Entry { holder, temp: Some(temp), size: temp.into() })
+            .collect();
         let whole_wave = Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() };
         // The rest is the copy of an operand that the instruction overwrites.
         let set_aside = [(None, whole_wave), (Some(line), uncounted - whole_wave)];
         for (made_for, size) in set_aside.into_iter().filter(|(_, size)| *size != Demand::default()) {
-            entries.push((Holder::Temporary(made_for), None, size));
+            entries.push(Entry { holder: Holder::Temporary(made_for), temp: None, size });
         }
-        entries.sort_by_key(|&(holder, ..)| holder);
         Census { line, entries }
     }
 
     pub(super) fn temps(&self) -> impl Iterator<Item = Temp> {
-        self.entries.iter().filter_map(|entry| entry.1)
+        self.entries.iter().filter_map(|entry| entry.temp)
     }
 
     /// `registers` is by temporary.
     pub(super) fn facts(&self, lives: &Lives, registers: &[Option<Reg>]) -> PeakFacts {
-        let row = |entries: &[(Holder, Option<Temp>, Demand)]| {
-            let temps = || entries.iter().filter_map(|entry| entry.1);
-            let runs = merged(temps().flat_map(|temp| lives.runs(temp)).copied().collect());
+        let length = |entries: &[Entry]| {
+            let runs = entries.iter().filter_map(|entry| entry.temp).flat_map(|temp| lives.runs(temp));
+            merged(runs.copied().collect())
+                .iter()
+                .map(|(first, last)| last.0 - first.0 + 1)
+                .sum::<u32>()
+                .max(1)
+        };
+        let row = |entries: &[Entry]| {
+            let temps = || entries.iter().filter_map(|entry| entry.temp);
             let mut places: Vec<_> =
                 temps().filter_map(|temp| Some((registers[temp.index()]?, temp.class.dwords))).collect();
             places.sort_by_key(|&(reg, _)| (!reg.is_vgpr(), reg));
             PeakRow {
-                holder: entries[0].0,
+                holder: entries[0].holder,
                 register: register_names(places.into_iter()),
-                size: entries.iter().map(|entry| entry.2.into()).sum(),
-                instructions: runs.iter().map(|(first, last)| last.0 - first.0 + 1).sum::<u32>().max(1),
+                size: entries.iter().map(|entry| entry.size.into()).sum(),
+                instructions: length(entries),
             }
         };
+        // A line's temporaries have nothing else in common, and one that lives long must stand out.
+        let key = |entry: &Entry| {
+            (entry.holder, matches!(entry.holder, Holder::Temporary(_)).then(|| length(&[*entry])))
+        };
+        let mut entries = self.entries.clone();
+        entries.sort_by_cached_key(key);
         PeakFacts {
             line: self.line,
             pressure: lives.pressure[self.line.index()].unwrap_or_default().into(),
-            rows: self.entries.chunk_by(|a, b| a.0 == b.0).map(row).collect(),
+            rows: entries.chunk_by(|a, b| key(a) == key(b)).map(row).collect(),
         }
     }
 }
@@ -95,7 +117,7 @@ fn live_during(program: &Program, liveness: &Liveness, moment: &Moment, file: Fi
         return waiting.map(live_out).unwrap_or_default();
     }
     let step_back = |live: &mut BTreeSet<Temp>, instr: &Instr| {
-        instr.defined_temps().for_each(|temp| _ = live.remove(&temp));
+        instr.defined_temps().filter(is_of_file).for_each(|temp| _ = live.remove(&temp));
         live.extend(instr.used_temps().filter(is_of_file));
     };
     let mut after = live_out(moment.block);

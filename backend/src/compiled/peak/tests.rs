@@ -109,6 +109,26 @@ fn the_compilers_own_registers_have_a_row() {
     .assert_eq(&table("gfx1030", &compute(body)));
 }
 
+#[test]
+fn an_export_counts_where_it_runs_rather_than_where_the_output_is_stored() {
+    let store = |value, slot| {
+        format!(
+            "@store_output (%{value}, %0) (base={slot}, wrmask=xyzw, component=0, src_type=float32, io location=FRAG_RESULT_DATA{slot} slots=1)"
+        )
+    };
+    let load = |value| {
+        format!("32x4 %{value} = @load_ssbo (%0, %1) (access=volatile, align_mul=16, align_offset=0)")
+    };
+    let start = "32 %0 = load_const (0x00000000)\n32 %1 = @load_vector_arg_amd (base=0)";
+    let body = [start.to_owned(), load(2), store(2, 0), load(3), store(3, 1)].join("\n");
+    expect![[r#"
+        8 at 4
+        %2: 4 over 4
+        %3: 4 over 2
+    "#]]
+    .assert_eq(&table("gfx1030", &compute(&body).replace("COMPUTE", "FRAGMENT")));
+}
+
 fn check_folder(folder: PathBuf, targets: &[&str]) {
     let (mut pending, mut checked) = (vec![folder], 0);
     while let Some(path) = pending.pop() {

@@ -102,10 +102,10 @@ pub(in crate::r600) fn peak(
     let row = |(temp, life): (Temp, Life)| {
         let (name, is_input) = (names[temp.0], is_input(storage, temp));
         let defined = name.and_then(|value| shader[value].def);
-        let holder = viewpoint.holder(name, is_input, None);
         // A temporary of the compiler's has no line of its own, so it starts with the group that writes it.
         let writer = allocation.moments.partition_point(|&(_, read)| read + 1 < life.start);
         let written = allocation.moments.get(writer).and_then(|(origin, _)| origin.instr());
+        let holder = viewpoint.holder(name, is_input, written);
         let first = if is_input { first_line(shader) } else { defined.or(written) }
             .map_or(line, |first| first.min(line));
         let last = life.last_line.and_then(Origin::instr).map_or(line, |last| last.max(line));
