@@ -10,6 +10,8 @@ use super::{MachineCode, Occupancy};
 use crate::markdown::count;
 use crate::parsed::Parsed;
 
+const TEMPORARIES: &str = "compiler's temporaries";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PressureChart {
@@ -123,11 +125,11 @@ impl MachineCode {
         let figures = gcn(self.compiled());
         PressureChart {
             lines,
-            peak: self.peak().map(|(line, Pressure { vgprs, sgprs })| Peak {
-                span: self.span_of(line),
-                vgprs,
-                sgprs,
-                live: self.live_at_peak(),
+            peak: self.shader().entrypoint().map(|_| match self.peak() {
+                Some((line, Pressure { vgprs, sgprs })) => {
+                    Peak { span: self.span_of(line), vgprs, sgprs, live: self.live_at_peak() }
+                }
+                None => self.peak_without_lines(),
             }),
             occupancy: self.occupancy(),
             occupancy_steps: figures.map_or_else(Vec::new, |figures| figures.occupancy_steps.clone()),
@@ -137,6 +139,16 @@ impl MachineCode {
 
     pub(crate) fn peak(&self) -> Option<(InstrId, Pressure)> {
         self.compiled().peak.as_ref().map(|peak| (peak.line, peak.pressure))
+    }
+
+    /// An empty function still has code, and its figures go on the shader's first line.
+    fn peak_without_lines(&self) -> Peak {
+        let span = self.placed.absolute(self.placed.title_span());
+        let Pressure { vgprs, sgprs } =
+            gcn(self.compiled()).map(|figures| figures.demand).unwrap_or_default();
+        let (name, holder) = (TEMPORARIES.to_owned(), Holder::Temporary(None));
+        let own = LiveValue { name, holder, span, register: None, vgprs, sgprs, instructions: 0 };
+        Peak { span, vgprs, sgprs, live: Vec::from_iter((vgprs + sgprs > 0).then_some(own)) }
     }
 
     /// The longest range first.
@@ -156,7 +168,7 @@ impl MachineCode {
             Holder::Input(Some(value)) => (format!("input for {}", name(value)), start),
             Holder::Input(None) => ("inputs of the wave".to_owned(), start),
             Holder::Early(value) => (format!("{}, computed early", name(value)), None),
-            Holder::Temporary(line) => ("compiler's temporaries".to_owned(), line.or(start)),
+            Holder::Temporary(line) => (TEMPORARIES.to_owned(), line.or(start)),
             Holder::Arrays => ("indexed arrays".to_owned(), start),
         };
         LiveValue {

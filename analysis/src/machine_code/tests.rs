@@ -108,6 +108,13 @@ fn the_peak_lists_what_is_live_and_what_another_wave_takes() {
 }
 
 #[test]
+fn an_empty_shader_peaks_at_nothing_on_its_first_line() {
+    let fixture = Fixture::new("shader: MESA_SHADER_FRAGMENT\nimpl main {\nblock b0:\nblock b1:\n}\n");
+    let peak = code(&fixture, "gfx1030").pressure().peak.unwrap();
+    assert_eq!((peak.span.start, peak.vgprs, peak.sgprs, peak.live), (0, 0, 0, Vec::new()));
+}
+
+#[test]
 fn the_hovers_table_adds_up_when_it_is_cut_short() {
     let hover = hover(&Fixture::new(&with_live_values(70).replace("MESA_SHADER", "MESA$0_SHADER")));
     let table = hover.lines().skip_while(|line| !line.starts_with("| Live at the peak")).skip(2);

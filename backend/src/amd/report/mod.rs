@@ -37,14 +37,15 @@ pub(super) fn report(
     unsupported.dedup();
     let remarks = Remarks { unsupported, ..remarks };
     let registers = registers(&generated.program);
+    let values = values(shader, &generated.program, lives, &registers);
     Compiled {
         target,
         wave: generated.program.machine.wave,
         stage: generated.program.stage,
         figures: Figures::Gcn(figures(&generated, lives)),
         lines: lines(shader, &generated, lives, &remarks),
-        values: values(shader, &generated.program, lives, &registers),
-        peak: lives.census.as_ref().map(|census| census.facts(lives, &registers)),
+        peak: lives.census.as_ref().map(|census| census.facts(lives, &registers, &values)),
+        values,
         unsupported: remarks
             .unsupported
             .into_iter()

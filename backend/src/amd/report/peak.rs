@@ -11,7 +11,7 @@ use crate::amd::isa::Reg;
 use crate::amd::liveness::{Demand, Liveness, is_late, late_operands, phi_count};
 use crate::amd::mir::{File, Instr, Opcode, Program, Temp};
 use crate::compiled::peak::Viewpoint;
-use crate::{Holder, PeakFacts, PeakRow};
+use crate::{Holder, PeakFacts, PeakRow, ValueFacts};
 
 /// How far a register without a name is traced through copies.
 const MAX_COPIES: usize = 16;
@@ -67,10 +67,17 @@ impl Census {
     }
 
     /// `registers` is by temporary.
-    pub(super) fn facts(&self, lives: &Lives, registers: &[Option<Reg>]) -> PeakFacts {
+    pub(super) fn facts(&self, lives: &Lives, registers: &[Option<Reg>], values: &[ValueFacts]) -> PeakFacts {
         let length = |entries: &[Entry]| {
             let runs = entries.iter().filter_map(|entry| entry.temp).flat_map(|temp| lives.runs(temp));
-            merged(runs.copied().collect())
+            // A vector goes on as its components, which are other temporaries.
+            let of_value = match entries[0].holder {
+                Holder::Value(value) | Holder::Input(Some(value)) | Holder::Early(value) => {
+                    &values[value.index()].live[..]
+                }
+                _ => &[],
+            };
+            merged(runs.chain(of_value).copied().collect())
                 .iter()
                 .map(|(first, last)| last.0 - first.0 + 1)
                 .sum::<u32>()

@@ -123,7 +123,7 @@ fn an_export_counts_where_it_runs_rather_than_where_the_output_is_stored() {
     let body = [start.to_owned(), load(2), store(2, 0), load(3), store(3, 1)].join("\n");
     expect![[r#"
         8 at 4
-        %2: 4 over 4
+        %2: 4 over 3
         %3: 4 over 2
     "#]]
     .assert_eq(&table("gfx1030", &compute(&body).replace("COMPUTE", "FRAGMENT")));
