@@ -163,13 +163,13 @@ impl Case {
         // Without a word in the header, denormals may be flushed. Our back ends do that at 32 bits alone.
         let flush_denorms = self.controls.flush_denorms | 32 & !self.controls.preserve_denorms;
         let flushing = Case { controls: FloatControls { flush_denorms, ..self.controls }, ..self };
-        let is_allowed =
-            actual == expected || [self, flushing].iter().any(|case| case.allows(srcs, channel, actual));
+        let is_allowed = self.allows(srcs, channel, actual, false)
+            || flush_denorms != self.controls.flush_denorms && flushing.allows(srcs, channel, actual, true);
         let (op, bits) = (self.op, self.open_bits);
         (!is_allowed).then(|| format!("{op} at {bits} of {srcs:x?}: {actual:#x} for {expected:#x}"))
     }
 
-    fn allows(self, srcs: &[Vec<u64>], channel: usize, actual: u64) -> bool {
+    fn allows(self, srcs: &[Vec<u64>], channel: usize, actual: u64, may_flush: bool) -> bool {
         let (ty, expected) = (self.output().0, self.result(srcs, channel).expect("it was evaluated before"));
         let reals = self.inputs().zip(srcs).filter(|((ty, _), _)| ty.base == BaseType::Float);
         let read = |bits, size| {
@@ -220,7 +220,9 @@ impl Case {
                     right.iter().enumerate().map(|(nth, &y)| alu.product(*left.get(nth).unwrap_or(&1.0), y));
                 can_add_up_to(alu, &terms.collect::<Vec<_>>(), found)
             }
-            ffma_weak => Case { op: fmad, ..self }.allows(srcs, channel, actual),
+            // The condition may be flushed while what it chooses is only copied.
+            fcsel | fcsel_gt | fcsel_ge if may_flush => float::flush(actual, ty.bits) == expected,
+            ffma_weak => Case { op: fmad, ..self }.allows(srcs, channel, actual, may_flush),
             _ => false,
         }
     }
@@ -275,8 +277,9 @@ impl Case {
     fn other_packings(self, reals: &[f64]) -> Vec<u64> {
         let both = |part: &dyn Fn(f64) -> u64| part(reals[0]) & 0xffff | (part(reals[1]) & 0xffff) << 16;
         // The hardware does not round the product before it rounds to an integer.
+        let single = |real: f64| float::decode(Alu::new(f2f32, 32, 64).under(self.controls).encode(real), 32);
         let normalized = |least: f64, steps: f64| {
-            both(&|real| (f64::from(real as f32).max(least).min(1.0) * steps).round_ties_even() as i64 as u64)
+            both(&|real| (single(real).max(least).min(1.0) * steps).round_ties_even() as i64 as u64)
         };
         // A half may be flushed where the header has halves flushed.
         let halves = |rounding| {

@@ -137,7 +137,7 @@ fn derivative(b: &mut Builder, intrinsic: Intrinsic, x: Src) -> Src {
 /// For chips that can only convert 16-bit floats.
 pub(super) fn widen_float16(b: &mut Builder, alu: Scalar, has_doubles: bool) -> Option<Src> {
     let x = alu.srcs[0];
-    let truncates = b.program.float_controls.truncates(16);
+    let truncates = b.program.float_controls.truncates(16 | 32);
     Some(match alu.op {
         fneg => alu!(b, (ixor x {sign_bit(16)})),
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),

@@ -18,8 +18,9 @@ use generator::{APPROXIMATE, BUFFER_BYTES, INPUT_BYTES, OWN_BYTES, generate};
 const CHIPS: [&str; 10] =
     ["gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"];
 
-/// For the header: nothing, then denormals kept and flushed at every size, each rounding to nearest and toward zero.
-const FLOAT_MODES: [u32; 5] = [0, 0x3_8e00, 0x3_f000, 0x1c_0e00, 0x1c_7000];
+/// For the header: nothing; denormals kept and flushed, each rounding to nearest and toward zero; and two in which
+/// 32 bits go the other way than 16 and 64.
+const FLOAT_MODES: [u32; 7] = [0, 0x3_8e00, 0x3_f000, 0x1c_0e00, 0x1c_7000, 0x15_2a00, 0xa_d400];
 
 fn configurations() -> Vec<Options> {
     let targets = CHIPS.map(|name| name.parse::<Target>().unwrap());
