@@ -24,21 +24,20 @@ pub(crate) struct Alu {
     dest_bits: u8,
     src_bits: u8,
     rounding: Rounding,
-    /// The sizes whose denormals count as zero, ORed together.
-    flushed: u8,
+    controls: FloatControls,
 }
 
 impl Alu {
     /// `src_bits` is the size of the first source.
     pub(crate) fn new(op: AluOp, dest_bits: u8, src_bits: u8) -> Self {
-        Alu { op, dest_bits, src_bits, rounding: Rounding::NearestEven, flushed: 0 }
+        Alu { op, dest_bits, src_bits, rounding: Rounding::NearestEven, controls: FloatControls::default() }
     }
 
     /// Rounds and treats denormals as a shader's header asks.
     pub(crate) fn under(self, controls: FloatControls) -> Self {
         let rounding =
             if controls.truncates(self.dest_bits) { Rounding::TowardZero } else { Rounding::NearestEven };
-        Alu { rounding, flushed: controls.flush_denorms, ..self }
+        Alu { rounding, controls, ..self }
     }
 
     /// The result of an opcode whose sources and result are all single components.
@@ -89,7 +88,7 @@ impl Alu {
     }
 
     fn flush(self, bits: u64, size: u8) -> u64 {
-        if self.flushed & size != 0 { float::flush(bits, size) } else { bits }
+        if self.controls.flushes(size) { float::flush(bits, size) } else { bits }
     }
 
     fn read(self, bits: u64, size: u8) -> f64 {

@@ -82,11 +82,12 @@ impl Alu {
             }
             bfdot2_fadd => self.encode(sum(accumulator(), from_bfloat).into()),
             f16dot2_fadd => {
+                let rounding = Alu::new(ffma, 32, 32).under(self.controls).rounding;
                 let step = |sum, (&a, &b): (&u64, &u64)| {
                     let (x, y) = (self.read(a, 16), self.read(b, 16));
-                    float::fused(x, y, self.read(sum, 32), 32, self.rounding)
+                    float::fused(x, y, self.read(sum, 32), 32, rounding)
                 };
-                let start = float::encode(self.read(addend, self.dest_bits), 32, self.rounding);
+                let start = float::encode(self.read(addend, self.dest_bits), 32, rounding);
                 self.encode(self.read(srcs[0].iter().zip(srcs[1]).fold(start, step), 32))
             }
             e4m3fn_dot4_fadd => bytes(from_e4m3, from_e4m3),

@@ -144,6 +144,8 @@ pub(super) fn widen_float16(b: &mut Builder, alu: Scalar, has_doubles: bool) -> 
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
         f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fisnormal | f2f16_ru | f2f16_rd => return None,
+        // An infinity at 32 bits would stay one, where truncation gives the largest half.
+        ldexp if truncates => alu!(b, (f2f16 (ldexp (f2f32 x) (imin {alu.srcs[1]} 64)))),
         // At 32 bits, these sums would be rounded in a way that shows in the half.
         ffma if has_doubles => at_size(b, alu, 64),
         fadd | fsub | ffract if has_doubles && truncates => at_size(b, alu, 64),

@@ -215,6 +215,15 @@ fn compares_integers(instr: &Instr) -> bool {
     matches!(&instr.kind, InstrKind::Alu(alu) if matches!(alu.op, ige32 | ilt32 | uge32 | ult32 | ieq32 | ine32))
 }
 
+/// The driver's 32-bit `ffma` rounds its product, which these releases allow and the interpreter does for `fmad`.
+fn unfused(nir: &str) -> ir_syntax::ir::Shader {
+    let is_double = |line: &str| line.split_whitespace().take(3).any(|word| word.starts_with("64"));
+    let lines = nir
+        .lines()
+        .map(|line| if is_double(line) { line.to_owned() } else { line.replace("= ffma", "= fmad") });
+    ir_syntax::parse(&lines.collect::<Vec<_>>().join("\n"))
+}
+
 fn uses_memory(class: Class, steps: &[Step]) -> bool {
     let is_storage = |line: &print::Line| line.text.contains("RID:16") && !line.text.contains("RID:16 ");
     steps.iter().any(|step| {
@@ -236,7 +245,12 @@ fn corpus_code_gives_what_the_interpreter_gives() {
             with_memory += 1;
             continue;
         }
-        let made = compare(&sample, &shader, [&ours, &theirs], &mut failures);
+        let made = compare(
+            &sample,
+            &unfused(sample.nir.as_deref().unwrap_or_default()),
+            [&ours, &theirs],
+            &mut failures,
+        );
         (shaders, runs, undefined) = (shaders + 1, runs + made.0, undefined + made.1);
     }
     println!(
