@@ -56,6 +56,7 @@ fn editing_one_shader_reruns_nothing_for_the_others() {
                 "checked",
                 "compiled",
                 "dump_summary",
+                "evidence",
                 "full_outline",
                 "inner_folds",
                 "parsed",

@@ -76,9 +76,7 @@ impl Parser<'_> {
     pub(super) fn repeats_name(&self, kind: Kind, mut line: Cursor) -> bool {
         let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else { return false };
         let is_repeated = match kind {
-            Kind::Definition => Head::scan(line)
-                .and_then(|head| self.find_value(head.number))
-                .is_some_and(|value| self.shader[value].def.is_some()),
+            Kind::Definition => Head::scan(line).is_some_and(|head| self.is_defined(head.number)),
             Kind::Label => {
                 line.divergence();
                 let number = line.eat("block").then(|| line.block_name()).flatten().map(|(number, _)| number);

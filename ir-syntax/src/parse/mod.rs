@@ -202,7 +202,9 @@ impl<'a> Parser<'a> {
             && let Some(content) = stripped
             && self.prefix.is_plain()
             && let Some(head) = Head::scan(content)
-            && (self.in_impl() || !self.repeats_name(Kind::Definition, content))
+            && (self.in_impl()
+                || !self.is_defined(head.number)
+                || !self.repeats_name(Kind::Definition, content))
         {
             self.begin_body_line(Kind::Definition, content);
             if self.is_probing && self.in_impl() {

@@ -73,6 +73,11 @@ impl Parser<'_> {
     }
 
     #[inline]
+    pub(super) fn is_defined(&self, number: u32) -> bool {
+        self.find_value(number).is_some_and(|value| self.shader[value].def.is_some())
+    }
+
+    #[inline]
     fn push_value(&mut self, number: u32, span: Span, redefines: Option<ValueId>) -> ValueId {
         let id = self.shader.values.len() as u32;
         self.shader.values.push(Value {
