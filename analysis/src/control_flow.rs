@@ -1,5 +1,6 @@
 //! A function's control-flow graph, with its divergent branches marked.
 
+use backend::Divergent;
 use ir_syntax::cfg::Cfg;
 use ir_syntax::ir::{BlockId, CfNode, FunctionId, InstrId, InstrKind, Jump, Span};
 use rustc_hash::FxHashMap;
@@ -73,7 +74,7 @@ fn graph(placed: &Placed, id: FunctionId) -> FlowGraph {
     };
     for block in function.block_ids() {
         let branch = branches.get(&block);
-        let divergent = branch.is_some_and(|&(instr, _)| placed.is_divergent_branch(instr));
+        let divergent = branch.is_some_and(|&(instr, _)| placed.branch_divergence(instr).is_some());
         graph.blocks.push(FlowBlock {
             name: placed.block_name(block),
             span: placed.absolute(shader[block].span),
@@ -127,10 +128,11 @@ fn branches(parsed: &Parsed, function: FunctionId) -> FxHashMap<BlockId, (InstrI
 }
 
 impl Parsed {
-    /// A condition in a register may be anything, so it counts as divergent.
-    pub(crate) fn is_divergent_branch(&self, branch: InstrId) -> bool {
+    /// A condition in a register may be anything.
+    pub(crate) fn branch_divergence(&self, branch: InstrId) -> Option<Divergent> {
         let mut conditions = self.shader.srcs(branch).iter();
-        conditions.any(|src| src.value().is_none_or(|value| self.divergence(value).is_some()))
+        conditions
+            .find_map(|src| src.value().map_or(Some(Divergent::Assumed), |value| self.divergence(value)))
     }
 }
 

@@ -110,7 +110,7 @@ impl<'a> File<'a> {
         let evidence = |section: usize| {
             self.evidence[section].get_or_init(|| {
                 let text = &self.source[span(section)];
-                let shader = (section > 0).then(|| Parsed::new(text.to_owned()).shader).unwrap_or_default();
+                let shader = Parsed::new(if section > 0 { text.to_owned() } else { String::new() }).shader;
                 Evidence::in_log(text).with(&Evidence::in_nir(&shader))
             })
         };

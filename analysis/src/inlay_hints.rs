@@ -1,9 +1,10 @@
 //! Live registers at the end of each line, with marks for the peak, spills and what cannot be compiled.
 
+use backend::Pressure;
 use ir_syntax::ir::Span;
 
 use crate::machine_code::{LinePressure, PressureLines, is_error, next_wave_advice};
-use crate::markdown::printable;
+use crate::markdown::{join, printable};
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
 
@@ -77,17 +78,16 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
 
 fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> InlayHint {
     let spills = if line.spills { " · spills" } else { "" };
-    let (kind, scalar) = if shader.has_only_gprs {
-        ("GPR", String::new())
-    } else {
-        ("VGPR", format!(" · {} SGPR", line.sgprs))
-    };
+    let numbers = shader.units.numbers(Pressure { vgprs: line.vgprs, sgprs: line.sgprs });
+    let live =
+        join(numbers.zip(shader.units.labels()).map(|(number, kind)| format!("{number} {kind}")), " · ");
+    let kind = shader.units.nouns()[0];
     let mark = match (is_peak, shader.unsupported.is_empty()) {
         (true, true) => " ◀ peak",
         (true, false) => " ◀ peak (incomplete)",
         (false, _) => "",
     };
-    let label = format!("{} {kind}{scalar}{spills}{mark}", line.vgprs);
+    let label = format!("{live}{spills}{mark}");
     let tooltip = is_peak.then(|| {
         let advice = shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
         format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")

@@ -20,6 +20,8 @@ pub struct Settings {
 pub struct TargetChoice {
     pub target: Option<Target>,
     pub wave: Option<u8>,
+    /// Machine code is asked for, so another vendor's NIR gets the default chip rather than none.
+    pub needs_chip: bool,
 }
 
 /// Which lines get a pressure hint. All but `Off` mark the peak, spills and unsupported lines.

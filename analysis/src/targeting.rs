@@ -24,6 +24,8 @@ pub enum Origin {
     File,
     Setting,
     Log(Witness),
+    /// The NIR is for a GPU that we have no compiler for.
+    Vendor,
     Default,
 }
 
@@ -47,6 +49,7 @@ impl Origin {
             Origin::Log(Witness::Statistics) => ("statistics", "from the driver's statistics"),
             Origin::Log(Witness::Intrinsics) => ("intrinsics", "from the log's intrinsics"),
             Origin::Log(Witness::Header) => ("header", "from the header"),
+            Origin::Vendor => ("vendor", "as the NIR is another vendor's"),
             Origin::Default => ("default", "by default"),
         }
     }
@@ -70,9 +73,12 @@ pub struct Targeting {
 impl Targeting {
     /// `choices` are in descending rank.
     pub(crate) fn new(choices: &[(Origin, TargetChoice)], log: Inference) -> Self {
+        let needs_chip = choices.iter().any(|(_, choice)| choice.needs_chip);
         let chosen = choices.iter().find_map(|&(origin, choice)| Some((choice.target?, origin)));
         let inferred = log.targets.map(|(targets, witness)| (targets.typical(), Origin::Log(witness)));
-        let (target, target_origin) = chosen.or(inferred).unwrap_or((Target::default(), Origin::Default));
+        let foreign = log.other_vendor.filter(|_| !needs_chip).map(|_| (Target::NONE, Origin::Vendor));
+        let (target, target_origin) =
+            chosen.or(inferred).or(foreign).unwrap_or((Target::default(), Origin::Default));
 
         let sizes = target.wave_sizes();
         let chosen = choices.iter().filter_map(|&(origin, choice)| Some((choice.wave?, origin)));
@@ -83,6 +89,7 @@ impl Targeting {
             match (waves.find(|&(wave, by)| sizes.contains(&wave) || is_meant(by)), sizes) {
                 (Some(found), _) => found,
                 (None, &[only]) => (only, target_origin),
+                (None, []) => (0, target_origin),
                 (None, _) => (DEFAULT_WAVE, Origin::Default),
             };
         Targeting { target, target_origin, wave, wave_origin, log }
@@ -98,12 +105,16 @@ impl Targeting {
     pub fn name(&self) -> String {
         match self.target.is_gcn() {
             true => format!("{} wave{}", self.target, self.wave),
+            false if self.target == Target::NONE => "no target".to_owned(),
             false => self.target.to_string(),
         }
     }
 
     /// Where the chip and the wave size come from, and how many chips the log leaves open.
     pub fn provenance(&self) -> String {
+        if let (Origin::Vendor, Some(vendor)) = (self.target_origin, self.log.other_vendor) {
+            return format!("NIR for {vendor}");
+        }
         let chip = match self.log.targets {
             Some((targets, _))
                 if matches!(self.target_origin, Origin::Log(_)) && targets.iter().count() > 1 =>
@@ -113,8 +124,8 @@ impl Targeting {
             _ => format!("chip {}", self.target_origin),
         };
         match self.wave_origin {
-            _ if self.target.wave_sizes().len() <= 1 => chip,
             same if same == self.target_origin && chip.starts_with("chip") => same.to_string(),
+            _ if self.target.wave_sizes().len() <= 1 => chip,
             same if same == self.target_origin => chip,
             other => format!("{chip}, wave size {other}"),
         }
@@ -122,6 +133,9 @@ impl Targeting {
 
     /// What the log was printed for, if the user has chosen something else.
     pub fn conflict(&self) -> Option<String> {
+        if self.target == Target::NONE {
+            return None;
+        }
         if let Some(vendor) = self.log.other_vendor {
             return Some(format!("this NIR is for {vendor}"));
         }

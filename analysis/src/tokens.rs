@@ -79,7 +79,8 @@ fn name_token(parsed: &Parsed, mention: &Mention) -> Token {
     let mut token =
         Token { definition: mention.access == Access::Definition, ..Token::new(mention.span, kind) };
     if let Entity::Value(value) = mention.entity {
-        token.divergent = parsed.shader[value].def.map(|_| parsed.divergence(value).is_some());
+        let cause = parsed.divergence(value);
+        token.divergent = (cause != Some(backend::Divergent::Assumed)).then_some(cause.is_some());
         token.constant = parsed.shader.constant(value).is_some();
     }
     token

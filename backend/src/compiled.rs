@@ -54,6 +54,8 @@ pub struct MachineInstr {
 pub enum Figures {
     Gcn(GcnFigures),
     R600(R600Figures),
+    /// There is no code, and a [`Pressure`] counts divergent and uniform 32-bit components.
+    Components,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -165,6 +167,12 @@ pub struct Unsupported {
     pub reason: String,
 }
 
+impl Unsupported {
+    pub fn new(instr: Option<InstrId>, reason: String) -> Self {
+        Unsupported { instr, reason }
+    }
+}
+
 /// Why a value can differ between the lanes of a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -175,6 +183,6 @@ pub enum Divergent {
     Source(ValueId),
     /// Lanes reach it by different paths, because of this `if` or this jump.
     Branch(InstrId),
-    /// It comes from outside the fragment, or from an operation that we do not know.
+    /// It may not be, but depends on a value from outside the fragment or on a line that we cannot judge.
     Assumed,
 }

@@ -37,9 +37,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-impl crate::Unsupported {
-    pub fn new(instr: Option<InstrId>, reason: String) -> Self {
-        crate::Unsupported { instr, reason }
-    }
-}

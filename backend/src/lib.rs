@@ -2,6 +2,7 @@
 
 mod amd;
 mod compiled;
+mod components;
 pub mod describe;
 mod error;
 mod eval;
@@ -54,5 +55,6 @@ pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Co
     match options.target.0 {
         target::Family::Gcn(_) => amd::compile(shader, options, poll),
         target::Family::R600(chip) => r600::compile(shader, chip, poll),
+        target::Family::None => Ok(components::measure(shader, poll)),
     }
 }

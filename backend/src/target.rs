@@ -13,9 +13,14 @@ pub struct Target(pub(crate) Family);
 pub(crate) enum Family {
     Gcn(Chip),
     R600(r600::Chip),
+    None,
 }
 
 impl Target {
+    /// No chip, and so no code: only pressure, in components.
+    pub const NONE: Target = Target(Family::None);
+
+    /// The chips.
     pub fn all() -> impl Iterator<Item = Target> {
         Chip::all().map(Family::Gcn).chain(r600::Chip::all().map(Family::R600)).map(Target)
     }
@@ -24,6 +29,7 @@ impl Target {
         match self.0 {
             Family::Gcn(chip) => chip.name,
             Family::R600(chip) => chip.name,
+            Family::None => "none",
         }
     }
 
@@ -35,7 +41,7 @@ impl Target {
     pub(crate) fn gcn_chip(self) -> Option<Chip> {
         match self.0 {
             Family::Gcn(chip) => Some(chip),
-            Family::R600(_) => None,
+            Family::R600(_) | Family::None => None,
         }
     }
 
@@ -59,6 +65,7 @@ impl Target {
                 r600::Class::Evergreen => "Evergreen",
                 r600::Class::Cayman => "Cayman",
             },
+            Family::None => "none",
         }
     }
 
@@ -68,6 +75,7 @@ impl Target {
             Family::Gcn(chip) if chip.gfx >= Gfx::Gfx10 => &[32, 64],
             Family::Gcn(_) => &[64],
             Family::R600(chip) => chip.wave_sizes(),
+            Family::None => &[],
         }
     }
 }
@@ -90,6 +98,7 @@ impl FromStr for Target {
     fn from_str(name: &str) -> Result<Self, crate::Error> {
         match Chip::by_name(name).map(Family::Gcn).or_else(|| r600::Chip::by_name(name).map(Family::R600)) {
             Some(family) => Ok(Target(family)),
+            None if name == Target::NONE.name() => Ok(Target::NONE),
             None => {
                 let known: Vec<_> = Target::all().map(Target::name).collect();
                 Err(crate::Error::new(format!(

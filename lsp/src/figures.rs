@@ -21,6 +21,10 @@ pub(crate) fn named(compiled: &Compiled) -> Vec<(&'static str, u32)> {
             ("stack", r600.stack),
             ("dwords", r600.dwords),
         ],
+        Figures::Components => {
+            let peak = compiled.peak.as_ref().map(|peak| peak.pressure).unwrap_or_default();
+            vec![("divergent_components", peak.vgprs), ("uniform_components", peak.sgprs)]
+        }
         _ => Vec::new(),
     }
 }

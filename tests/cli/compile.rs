@@ -56,8 +56,9 @@ fn an_invalid_shader_spares_the_others_of_its_log() {
     let log = format!("{SMALL}{}{SMALL}", SMALL.replace("%2, %2", "%2, %9"));
     let finished = pipe("compile --emit json -", &log);
     assert_eq!(finished.status, 1);
-    assert!(finished.stderr.contains("-:19:22") && finished.stderr.contains("shader 1 has errors"));
-    assert_eq!(each(&json!(finished.records()), "/shader"), json!([0, 2]));
+    assert!(finished.stderr.contains("-:19:22"), "{}", finished.stderr);
+    assert_eq!(each(&json!(finished.records()), "/shader"), json!([0, 1, 2]));
+    assert_eq!(each(&finished.records()[1]["unsupported"], "/line"), json!([19]));
 
     let third = record("--shader 2", &log);
     let is_product = |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
@@ -77,4 +78,15 @@ fn an_unsupported_line_is_reported_and_the_rest_compiles() {
     );
     assert_eq!(each(&finished.records()[0]["unsupported"], "/line"), json!([7]));
     assert!(finished.stdout.contains("buffer_store_dword"));
+}
+
+#[test]
+fn another_vendor_s_nir_gets_components_and_amd_code_only_on_request() {
+    let nvk = SMALL.replace("u2f32 %1", "@load_sysval_nv (base=33, divergent=1)");
+    let plain = record("", &nvk);
+    assert_eq!((&plain["target"], &plain["target_source"]), (&json!("none"), &json!("vendor")));
+    assert!(plain["divergent_components"] == 1 && plain.get("waves_per_simd").is_none(), "{plain}");
+    let asked = pipe("compile --emit json --target gfx1100 -", &nvk);
+    assert_eq!(asked.records()[0]["target_conflict"], "this NIR is for NVIDIA");
+    assert!(pipe("compile --emit asm -", &nvk).stdout.contains("s_endpgm"));
 }

@@ -127,7 +127,7 @@ fn signature_help_marks_the_operand() {
 }
 
 #[test]
-fn a_shader_with_errors_has_hovers_and_a_graph_but_no_code() {
+fn a_shader_with_errors_has_hovers_a_graph_and_the_code_of_its_other_lines() {
     let mut client = Client::with(&example("loop.nir").replace("iadd %3, %1", "iadd %3, %99"));
     let hover = client.request("textDocument/hover", Client::at(20, 17));
     assert!(hover["contents"]["value"].as_str().unwrap().contains("ishl"), "{hover}");
@@ -143,7 +143,9 @@ fn a_shader_with_errors_has_hovers_and_a_graph_but_no_code() {
         (&graph["blocks"][1]["divergentBranch"], &graph["blocks"][1]["loopDepth"]),
         (&json!(true), &json!(1))
     );
-    assert_eq!(client.error("nir-analyzer/machineCode", Client::at(20, 0))["code"], -32803);
+    let code = client.ask("nir-analyzer/machineCode", json!({}));
+    assert!(list(&code["instructions"]).len() > 20 && list(&code["unsupported"]).len() == 1, "{code}");
+    assert!(code["summary"].as_str().unwrap().ends_with("incomplete: 1 error"), "{code}");
 }
 
 #[test]

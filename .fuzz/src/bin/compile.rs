@@ -30,7 +30,7 @@ const LIMITS: [&str; 7] = [
 fuzz_target!(|bytes: &[u8]| -> Corpus {
     let (text, mut rng) = fuzz::input(bytes);
     let target: Target = rng.choice(TARGETS).unwrap().parse().unwrap();
-    let choice = TargetChoice { target: Some(target), wave: rng.choice(target.wave_sizes()).copied() };
+    let choice = TargetChoice { target: Some(target), wave: rng.choice(target.wave_sizes()).copied(), needs_chip: false };
     let mut file = File::new(&text).unwrap();
     let spills = rng.u8(..8) == 0;
     if spills {

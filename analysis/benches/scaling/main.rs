@@ -79,5 +79,7 @@ fn rewrite(text: &str) {
 }
 
 fn compile(text: &str, target: &str) {
-    file(text).machine_code(0, TargetChoice { target: target.parse().ok(), wave: None }).unwrap();
+    file(text)
+        .machine_code(0, TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false })
+        .unwrap();
 }

@@ -1,10 +1,10 @@
 //! Hover on an instruction: its machine code, its result, the pressure there, and what the operation means.
 
-use backend::{Fate, Holder, MachineInstr};
+use backend::{Divergent, Fate, Holder, MachineInstr, Pressure};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
-use crate::machine_code::{LiveValue, MachineCode, NoCode, fate_note, r600};
+use crate::machine_code::{LiveValue, MachineCode, NoCode, Units, fate_note, is_error};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
@@ -23,15 +23,19 @@ impl Page<'_> {
         let dest = placed.shader.dest_value(instr);
         let mut facts = dest.map_or_else(Vec::new, |value| self.value_facts(value, code));
         if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. })) {
-            facts.push(match placed.is_divergent_branch(instr) {
-                true => {
+            let branch = match placed.branch_divergence(instr) {
+                Some(Divergent::Assumed) => "Whether all lanes of a wave go the same way is **unknown**.",
+                Some(_) => {
                     "A **divergent** branch: a wave may have to run both sides, each with some lanes off."
-                        .to_owned()
                 }
-                false => "A **uniform** branch: all lanes of a wave go the same way.".to_owned(),
-            });
+                None => "A **uniform** branch: all lanes of a wave go the same way.",
+            };
+            facts.push(branch.to_owned());
         }
         facts.extend(code.and_then(|code| pressure(code, instr)));
+        let assumed = code.map(MachineCode::assumptions).unwrap_or_default().into_iter();
+        let assumed = assumed.filter(|(line, _)| *line == instr);
+        facts.extend(assumed.map(|(_, reason)| format!("**Assumed**: {}.", escape(&reason))));
         self.markdown.list(facts);
         if let Some(value) = dest {
             self.constant(value);
@@ -45,7 +49,9 @@ impl Page<'_> {
     fn machine_code(&mut self, instr: InstrId, code: &MachineCode) {
         let heading = format!("nir-analyzer's code for **{}**", code.target_name());
         let own: Vec<_> = code.instructions_of(instr).collect();
-        if let Some(reason) = code.unsupported_reason(instr) {
+        if code.unsupported_reason(instr).is_some_and(is_error) {
+            self.markdown.paragraph("This line has an error, so it is left out and its result is unknown.");
+        } else if let Some(reason) = code.unsupported_reason(instr) {
             self.markdown.paragraph(format!(
                 "Unsupported on **{}**: {}.",
                 code.target_name(),
@@ -84,14 +90,11 @@ impl Page<'_> {
         let mut live = code.live_at_peak();
         // The peak is one of VGPRs, and descriptors that live throughout would crowd those out.
         live.sort_by_key(|value| value.vgprs == 0);
-        let has_only_gprs = r600(code.compiled()).is_some();
+        let units = code.units();
         let row = |name: String, counted: &[LiveValue], details: [String; 3]| {
-            let sum = |size: fn(&LiveValue) -> u32| match counted.iter().map(size).sum::<u32>() {
-                0 => String::new(),
-                sum => sum.to_string(),
-            };
-            let sizes = [Some(sum(|value| value.vgprs)), (!has_only_gprs).then(|| sum(|value| value.sgprs))];
-            [name].into_iter().chain(sizes.into_iter().flatten()).chain(details).collect::<Vec<_>>()
+            let sum = counted.iter().map(|value| Pressure { vgprs: value.vgprs, sgprs: value.sgprs }).sum();
+            let sizes = units.numbers(sum).map(|sum| if sum == 0 { String::new() } else { sum.to_string() });
+            [name].into_iter().chain(sizes).chain(details).collect::<Vec<_>>()
         };
         let (shown, hidden) = live.split_at(live.len().min(MAX_LIVE_VALUES));
         let listed = shown.iter().map(|value| {
@@ -108,14 +111,14 @@ impl Page<'_> {
             (!hidden.is_empty()).then(|| row(format!("{} more", hidden.len()), hidden, Default::default()));
         let rows: Vec<_> =
             listed.chain(rest).chain([row("**Total**".to_owned(), &live, Default::default())]).collect();
-        let sizes: &[&str] = if has_only_gprs { &["GPRs"] } else { &["VGPRs", "SGPRs"] };
+        let sizes = units.headings();
         if !live.is_empty() {
             self.markdown.table(
                 &[&["Live at the peak"], sizes, &["Written to", "From line", "Live over"]].concat(),
                 rows,
             );
         }
-        if has_only_gprs {
+        if units == Units::Gprs {
             self.markdown.paragraph(
                 "A GPR has four channels. The table has the fullest one, which decides the count.",
             );
@@ -166,11 +169,7 @@ fn in_context(code: &MachineCode, line: InstrId, own: &[&MachineInstr]) -> Strin
 fn pressure(code: &MachineCode, instr: InstrId) -> Option<String> {
     let facts = &code.compiled().lines[instr.index()];
     let (live, (peak, at_peak)) = (facts.pressure?, code.peak()?);
-    let (kind, scalar) = match r600(code.compiled()) {
-        Some(_) => ("GPR", String::new()),
-        None => ("VGPR", format!(", {}", count(live.sgprs, "SGPR"))),
-    };
-    let here = count(live.vgprs, kind) + &scalar;
+    let (here, kind) = (code.units().all(live), code.units().nouns()[0]);
     let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
     Some(match peak == instr {
         true => format!("Live here: {here}. This is the **peak**.{spills}"),

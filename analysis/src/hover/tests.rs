@@ -18,7 +18,7 @@ fn with_error() -> String {
 }
 
 #[test]
-fn a_shader_with_errors_says_why_it_has_no_code_and_what_is_known() {
+fn a_shader_with_errors_has_code_and_says_that_it_is_incomplete() {
     check(
         Fixture::at(&with_error(), "u2f$032 %1"),
         expect![[r#"

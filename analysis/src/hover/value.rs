@@ -4,7 +4,7 @@ use backend::{Divergent, Pressure};
 use ir_syntax::ir::{InstrId, ValueId};
 
 use super::Page;
-use crate::machine_code::{MachineCode, registers};
+use crate::machine_code::MachineCode;
 use crate::markdown::{code, join};
 use crate::mentions::{Access, Entity};
 
@@ -84,7 +84,7 @@ impl Page<'_> {
                     placed.line_of(branch)
                 )
             }
-            _ => "the text does not show that all lanes agree".to_owned(),
+            _ => "lanes can disagree".to_owned(),
         }
     }
 
@@ -99,7 +99,7 @@ impl Page<'_> {
         let size = if facts.size == Pressure::default() {
             String::new()
         } else {
-            format!(" ({})", registers(machine.compiled(), facts.size))
+            format!(" ({})", machine.units().present(facts.size))
         };
         let runs = facts.live.iter().map(|&(first, last)| {
             match (self.placed.line_of(first), self.placed.line_of(last)) {

@@ -80,7 +80,7 @@ mod tests {
         for (text, step) in [(LOOP, 1), (OLD_DIALECT, 13)] {
             for (edited, typed) in keystrokes(text, step) {
                 for target in ["gfx1030", "cypress"] {
-                    let choice = TargetChoice { target: target.parse().ok(), wave: None };
+                    let choice = TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false };
                     let code = File::new(&edited).unwrap().machine_code(0, choice);
                     assert!(code.is_ok(), "no code for {target} while a line reads `{typed}`");
                 }

@@ -3,7 +3,7 @@
 use backend::{Compiled, Figures, GcnFigures, Pressure, R600Figures};
 
 use super::MachineCode;
-use crate::markdown::count;
+use crate::markdown::{count, join};
 
 /// `None` for a family without waves that share a register file.
 pub(super) fn gcn(compiled: &Compiled) -> Option<&GcnFigures> {
@@ -14,7 +14,7 @@ pub(super) fn gcn(compiled: &Compiled) -> Option<&GcnFigures> {
 }
 
 /// `None` for a family without groups of slots.
-pub(crate) fn r600(compiled: &Compiled) -> Option<&R600Figures> {
+fn r600(compiled: &Compiled) -> Option<&R600Figures> {
     match &compiled.figures {
         Figures::R600(figures) => Some(figures),
         _ => None,
@@ -29,30 +29,24 @@ fn slot_percentage(figures: &R600Figures) -> u32 {
     (100 * figures.used_slots).checked_div(figures.alu_groups * figures.slots_per_group).unwrap_or(0)
 }
 
-/// `3 VGPRs, 1 SGPR`, without a kind of which there are none; on R600, `3 GPRs`.
-pub(crate) fn registers(compiled: &Compiled, pressure: Pressure) -> String {
-    match pressure {
-        Pressure { vgprs, .. } if r600(compiled).is_some() => count(vgprs, "GPR"),
-        Pressure { vgprs, sgprs: 0 } => count(vgprs, "VGPR"),
-        Pressure { vgprs: 0, sgprs } => count(sgprs, "SGPR"),
-        Pressure { vgprs, sgprs } => format!("{}, {}", count(vgprs, "VGPR"), count(sgprs, "SGPR")),
-    }
-}
-
 impl MachineCode {
     /// One line with the target and the totals, and the driver's instruction count if the log has its code.
     pub fn summary(&self) -> String {
         let compiled = self.compiled();
+        if compiled.figures == Figures::Components {
+            let live = format!("at most {} live", self.units().all(live_peak(compiled)));
+            return join([self.target_label(), live].into_iter().chain(self.caveats()), " · ");
+        }
         let driver =
             self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
         let mut parts =
             vec![self.target_label(), count(compiled.instructions.len(), "instruction") + &driver];
         if let Some(figures) = gcn(compiled) {
-            parts.push(format!("at most {} live", registers(compiled, figures.demand)));
+            parts.push(format!("at most {} live", self.units().present(figures.demand)));
             parts.push(format!("{} allocated", count(figures.allocated.vgprs, "VGPR")));
             let spills = figures.spilled != Pressure::default();
             parts.push(if spills {
-                format!("spills {}", registers(compiled, figures.spilled))
+                format!("spills {}", self.units().present(figures.spilled))
             } else {
                 "no spills".to_owned()
             });
@@ -62,7 +56,7 @@ impl MachineCode {
             parts.extend([
                 count(figures.alu_groups, "ALU group"),
                 format!("{}% of slots used", slot_percentage(figures)),
-                format!("at most {} live", registers(compiled, live_peak(compiled))),
+                format!("at most {} live", self.units().present(live_peak(compiled))),
                 format!("{} allocated", count(figures.gprs, "GPR")),
                 format!("stack {}", figures.stack),
             ]);
@@ -73,6 +67,13 @@ impl MachineCode {
 
     pub(crate) fn figures(&self) -> Vec<(&'static str, u32)> {
         let compiled = self.compiled();
+        if compiled.figures == Figures::Components {
+            let Pressure { vgprs, sgprs } = live_peak(compiled);
+            return vec![
+                ("Divergent components at the peak", vgprs),
+                ("Uniform components at the peak", sgprs),
+            ];
+        }
         let mut rows = vec![
             ("Instructions", compiled.instructions.len() as u32),
             (

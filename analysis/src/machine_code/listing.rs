@@ -4,7 +4,7 @@ use backend::{Fate, MachineInstr};
 use ir_syntax::ir::{InstrId, Span};
 use rustc_hash::FxHashMap;
 
-use super::{MachineCode, origins};
+use super::{MachineCode, Units, origins};
 use crate::markdown::{join, printable};
 
 /// Where the encoding starts, unless the instruction is longer.
@@ -69,7 +69,13 @@ impl MachineCode {
     pub fn listing(&self, style: ListingStyle) -> Listing {
         let mut listing = Listing::default();
         listing.push(format!("; {}", self.summary()), None);
-        listing.push("; Compiled by nir-analyzer. The driver's code may differ.", None);
+        let maker = match self.units() {
+            Units::Components => {
+                "; Counted on the NIR as it stands. Choose an AMD target to get machine code."
+            }
+            _ => "; Compiled by nir-analyzer. The driver's code may differ.",
+        };
+        listing.push(maker, None);
         for part in &self.compiled().unsupported {
             let place =
                 part.instr.map_or(String::new(), |line| format!(" on line {}", self.placed.line_of(line)));
@@ -121,8 +127,13 @@ impl MachineCode {
                 );
             }
         };
-        let has_only_gprs = super::r600(self.compiled()).is_some();
-        listing.push(if has_only_gprs { "  line  GPRs" } else { "  line VGPRs SGPRs" }, None);
+        let (units, assumptions) = (self.units(), self.assumptions());
+        let columns = |cells: Vec<String>| {
+            let widths = units.headings().iter().map(|heading| heading.len().max(5));
+            join(widths.zip(cells).map(|(width, cell)| format!("{cell:>width$}")), " ")
+        };
+        let heading = columns(units.headings().iter().map(ToString::to_string).collect());
+        listing.push(format!("  line {heading}"), None);
         let peak = self.peak().map(|(line, _)| line);
         let function = self.shader().entrypoint().map(|function| self.shader()[function].instrs.range());
         for (facts, line) in self.compiled().lines.iter().zip((0..).map(InstrId)) {
@@ -130,17 +141,17 @@ impl MachineCode {
             if !is_in_entrypoint && facts.pressure.is_none() && !by_line.contains_key(&Some(line)) {
                 continue;
             }
-            let pressure = facts.pressure.map_or(String::new(), |live| match has_only_gprs {
-                true => format!("{:5}", live.vgprs),
-                false => format!("{:5} {:5}", live.vgprs, live.sgprs),
-            });
+            let numbers = facts.pressure.into_iter().flat_map(|live| units.numbers(live));
+            let pressure = columns(numbers.map(|number| number.to_string()).collect());
             let marks = [
                 (peak == Some(line), "peak"),
                 (facts.spills, "spills"),
                 (facts.fate == Fate::Unsupported, "unsupported"),
             ];
             let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
-            let notes = join(marks.chain(fate_note(self, line)), "; ");
+            let assumed = assumptions[assumptions.partition_point(|(at, _)| *at < line)..].iter();
+            let assumed = assumed.take_while(|(at, _)| *at == line).map(|(_, reason)| printable(reason));
+            let notes = join(marks.chain(fate_note(self, line)).chain(assumed), "; ");
             let notes = if notes.is_empty() { notes } else { format!("  // {notes}") };
             let source = printable(self.placed.source(self.shader()[line].span));
             let number = self.placed.line_of(line);

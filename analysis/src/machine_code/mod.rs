@@ -7,6 +7,7 @@ mod figures;
 mod listing;
 mod occupancy;
 mod pressure;
+mod units;
 
 use std::any::Any;
 use std::fmt;
@@ -18,11 +19,11 @@ use ir_syntax::ir::{InstrId, Shader, Span};
 
 pub use broken::is_error;
 pub use comparison::{ComparedLine, Comparison};
-pub(crate) use figures::{r600, registers};
 pub(crate) use listing::fate_note;
 pub use listing::{Listing, ListingStyle};
 pub use occupancy::Occupancy;
 pub use pressure::*;
+pub(crate) use units::Units;
 
 use crate::check::moved;
 use crate::diagnostics::{Diagnostic, Severity};
@@ -190,6 +191,20 @@ impl MachineCode {
     /// Such as `gfx1030 wave64`, or `cypress`.
     pub fn target_name(&self) -> String {
         self.targeting.name()
+    }
+
+    pub(crate) fn units(&self) -> Units {
+        Units::of(&self.compiled)
+    }
+
+    /// The lines whose code rests on something that the text does not say, each with what is taken for granted.
+    pub fn assumptions(&self) -> Vec<(InstrId, String)> {
+        let is_compiled = self.errors.is_empty() && self.units() != Units::Components;
+        if is_compiled {
+            backend::run::assumptions(self.shader(), &self.targeting.options())
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn targeting(&self) -> &Targeting {

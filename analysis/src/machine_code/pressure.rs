@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use backend::{Compiled, Holder, PeakRow, Pressure};
 use ir_syntax::ir::{InstrId, Span};
 
-use super::figures::{gcn, r600};
+use super::Units;
+use super::figures::gcn;
 use super::{MachineCode, Occupancy};
 use crate::markdown::count;
 use crate::parsed::Parsed;
@@ -76,8 +77,7 @@ pub(crate) struct PressureLines {
     pub(crate) peak: Option<Span>,
     pub(crate) next_wave: Option<NextWave>,
     pub(crate) unsupported: Vec<(Span, String)>,
-    /// The target has one kind of register, which `vgprs` counts.
-    pub(crate) has_only_gprs: bool,
+    pub(crate) units: Units,
 }
 
 impl PressureLines {
@@ -96,7 +96,7 @@ impl PressureLines {
             peak: compiled.peak.as_ref().map(|peak| span(peak.line)),
             next_wave: next_wave(compiled),
             unsupported: unsupported.collect(),
-            has_only_gprs: r600(compiled).is_some(),
+            units: Units::of(compiled),
         }
     }
 }
@@ -169,6 +169,7 @@ impl MachineCode {
             Holder::Input(None) => ("inputs of the wave".to_owned(), start),
             Holder::Early(value) => (format!("{}, computed early", name(value)), None),
             Holder::Temporary(line) => (TEMPORARIES.to_owned(), line.or(start)),
+            Holder::Register(register) => (self.placed.source(shader[register].span).to_owned(), start),
             Holder::Arrays => ("indexed arrays".to_owned(), start),
         };
         LiveValue {

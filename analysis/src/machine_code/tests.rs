@@ -5,7 +5,7 @@ use crate::fixture::{Fixture, LOOP};
 use crate::{File, HintAmount, InlayHint, Settings};
 
 fn code(fixture: &Fixture, target: &str) -> MachineCode {
-    let choice = TargetChoice { target: target.parse().ok(), wave: None };
+    let choice = TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false };
     fixture.snapshot().machine_code(fixture.cursor, choice).unwrap().unwrap()
 }
 

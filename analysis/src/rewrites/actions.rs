@@ -64,6 +64,9 @@ impl Snapshot {
     /// `None` unless both forms compile, and with the same number of parts left out.
     fn savings(&self, section: &Section, rewritten: &Parsed) -> Option<String> {
         let code = self.code_of(section, TargetChoice::default()).ok()?;
+        if code.compiled().target == backend::Target::NONE {
+            return None;
+        }
         let (options, poll) = (code.targeting().options(), || self.db.unwind_if_revision_cancelled());
         let (before, after) = (code.compiled(), machine_code::compile(rewritten, &[], &options, &poll).ok()?);
         let is_comparable = before.unsupported.len() == after.unsupported.len();

@@ -11,7 +11,7 @@ disasm:
 ";
 
 fn choice(target: &str, wave: Option<u8>) -> TargetChoice {
-    TargetChoice { target: target.parse().ok(), wave }
+    TargetChoice { target: target.parse().ok(), wave, needs_chip: false }
 }
 
 /// The lens of the first shader, without its figures.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ir_syntax::ir::{InstrId, InstrKind, Shader, ValueId};
+use ir_syntax::ir::{InstrId, InstrKind, RegisterId, Shader, ValueId};
 
 use super::Pressure;
 
@@ -39,6 +39,8 @@ pub enum Holder {
     Temporary(Option<InstrId>),
     /// The registers that an R600 shader indexes.
     Arrays,
+    /// A register of the dialects before 23.3.
+    Register(RegisterId),
 }
 
 /// Names registers as a reader of one line would.

@@ -33,6 +33,7 @@ pub(crate) use callees::Callees;
 pub use divergence::divergence;
 pub(crate) use float_controls::FloatControls;
 pub(crate) use import::explicit_stride;
+pub(crate) use import::stage;
 pub(crate) use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
 pub(crate) use options::{AluShape, Lowering};
 pub(crate) use program::*;

@@ -18,6 +18,7 @@ pub fn assumptions(shader: &Shader, options: &Options) -> Vec<(InstrId, String)>
     let of_instr = |instr: &Instr| match options.target.0 {
         Family::Gcn(chip) => left_to_driver(shader, &program, instr, chip),
         Family::R600(_) => unprinted_comparison(shader, &program, instr),
+        Family::None => None,
     };
     found.extend(program.instrs.iter().filter_map(|instr| Some((instr.origin, of_instr(instr)?))));
     found.sort();

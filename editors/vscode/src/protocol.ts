@@ -63,8 +63,9 @@ export interface OccupancyStep {
 }
 
 export interface Pressure extends Compiled {
-  /** Only the R600 family counts `gprs`. It has one kind of register, which `vgprs` stands for. */
-  figures: { gprs?: number };
+  /** These tell what `vgprs` and `sgprs` count: R600's GPRs alone, or without a target, components. */
+  figures: { gprs?: number; divergentComponents?: number };
+  occupancy: { explanation: string } | null;
   lines: LinePressure[];
   peak: { line: number; vgprs: number; sgprs: number; live: LiveValue[] } | null;
   occupancySteps: OccupancyStep[];

@@ -48,13 +48,15 @@ export class Chart {
     const last = scalar.most > 0 ? scalar : vector;
     const bottom = last.top + last.height;
 
+    const [kind, scalarKind = ''] = registerKinds(pressure);
+    const scalarLabel = svg('text', { x: LEFT, y: scalar.top - 8 }, `${scalarKind}s`);
     this.cursor = svg('line', { class: 'cursor', y1: TOP, y2: bottom, visibility: 'hidden' });
     const drawing = svg(
       'svg',
       { class: 'chart', width, height: bottom + 18, role: 'img', 'aria-label': 'Live registers along the shader' },
-      svg('text', { x: LEFT, y: TOP - 8 }, `${registerKind(pressure)}s`),
+      svg('text', { x: LEFT, y: TOP - 8 }, `${kind}s`),
       this.area('vgprs', vector),
-      ...(last === scalar ? [svg('text', { x: LEFT, y: scalar.top - 8 }, 'SGPRs'), this.area('sgprs', scalar)] : []),
+      ...(last === scalar ? [scalarLabel, this.area('sgprs', scalar)] : []),
       ...this.steps(steps, vector),
       ...this.marks(vector),
       ...this.lineNumbers(bottom + 14),
@@ -136,7 +138,7 @@ export class Chart {
     };
     drawing.addEventListener('mousemove', (event) => {
       const column = columnAt(event);
-      this.readout.textContent = column ? describe(column, registerKind(this.pressure)) : HINT;
+      this.readout.textContent = column ? describe(column, registerKinds(this.pressure)) : HINT;
     });
     drawing.addEventListener('mouseleave', () => {
       this.readout.textContent = HINT;
@@ -150,11 +152,16 @@ export class Chart {
   }
 }
 
-export function registerKind({ figures }: Pressure): 'GPR' | 'VGPR' {
-  return figures.gprs === undefined ? 'VGPR' : 'GPR';
+type Kinds = [vector: string, scalar?: string];
+
+export function registerKinds({ figures }: Pressure): Kinds {
+  if (figures.divergentComponents !== undefined) {
+    return ['divergent component', 'uniform component'];
+  }
+  return figures.gprs === undefined ? ['VGPR', 'SGPR'] : ['GPR'];
 }
 
-function describe({ line, vgprs, sgprs, spills }: Column, kind: string): string {
-  const scalar = kind === 'VGPR' ? `, ${count(sgprs, 'SGPR')}` : '';
+function describe({ line, vgprs, sgprs, spills }: Column, [kind, scalarKind]: Kinds): string {
+  const scalar = scalarKind ? `, ${count(sgprs, scalarKind)}` : '';
   return `Line ${line + 1}: ${count(vgprs, kind)}${scalar}${spills ? ', spills' : ''}`;
 }

@@ -1,18 +1,14 @@
 // The pressure page: the chart, what limits occupancy, and the values live at the peak.
 
 import type { LiveValue, Pressure } from '../src/protocol';
-import { Chart, registerKind } from './chart';
+import { Chart, registerKinds } from './chart';
 import { count, html } from './dom';
 import { connect, jumpTo } from './host';
 
 const MOST_VALUES = 500;
 const FULLEST_CHANNEL = 'A GPR has four channels. The table has the fullest one, which decides the count.';
 
-interface Explained extends Pressure {
-  occupancy: { explanation: string } | null;
-}
-
-connect<Explained>({
+connect<Pressure>({
   fitsWidth: true,
   draw(pressure, main) {
     const chart = new Chart(pressure, main.clientWidth);
@@ -21,15 +17,15 @@ connect<Explained>({
   },
 });
 
-function describePeak(pressure: Explained): HTMLElement[] {
+function describePeak(pressure: Pressure): HTMLElement[] {
   const { peak, occupancy } = pressure;
   if (!peak) {
     return [];
   }
-  const kind = registerKind(pressure);
+  const [kind, scalarKind] = registerKinds(pressure);
   const sizes = (values: LiveValue[]) => {
     const sum = (figure: 'vgprs' | 'sgprs') => values.reduce((total, value) => total + value[figure], 0);
-    const sums = kind === 'GPR' ? [sum('vgprs')] : [sum('vgprs'), sum('sgprs')];
+    const sums = scalarKind ? [sum('vgprs'), sum('sgprs')] : [sum('vgprs')];
     return sums.map((registers) => html('td', {}, registers > 0 ? String(registers) : ''));
   };
   const valueRow = (value: LiveValue) =>
@@ -47,7 +43,7 @@ function describePeak(pressure: Explained): HTMLElement[] {
   // The peak is one of VGPRs, and descriptors that live throughout would crowd those out.
   const live = peak.live.toSorted((a, b) => Number(a.vgprs === 0) - Number(b.vgprs === 0));
   const leftOut = live.slice(MOST_VALUES);
-  const files = kind === 'GPR' ? ['GPRs'] : ['VGPRs', 'SGPRs'];
+  const files = registerKinds(pressure).map((name) => `${name}s`);
   const headings = ['Live at the peak', ...files, 'Written to', 'From line', 'Live over'];
   return [
     html(
@@ -57,7 +53,7 @@ function describePeak(pressure: Explained): HTMLElement[] {
       link(`line ${peak.line + 1}`, peak.line),
       '.',
     ),
-    html('p', {}, occupancy?.explanation ?? FULLEST_CHANNEL),
+    html('p', {}, occupancy?.explanation ?? (scalarKind ? '' : FULLEST_CHANNEL)),
     html(
       'table',
       {},

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use analysis::{File, ListingStyle, MachineCode, NoCode, Text};
 use anyhow::{Result, ensure};
+use backend::Target;
 use ir_syntax::ir::InstrId;
 use serde::Serialize;
 
@@ -46,7 +47,9 @@ enum Emit {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let choice = arguments.target.choice()?;
+    let mut choice = arguments.target.choice()?;
+    choice.needs_chip = matches!(arguments.emit, Emit::Asm | Emit::Bin);
+    ensure!(!choice.needs_chip || choice.target != Some(Target::NONE), "the target `none` has no code");
     ensure!(arguments.emit != Emit::Bin || !io::stdout().is_terminal(), "redirect `--emit bin` to a file");
     let source = Source::read(&arguments.file)?;
     let text = source.text();
@@ -67,7 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
                 outcome.notes = unsupported(&code, &messages);
                 outcome.status = Status::faulty_if(!outcome.notes.is_empty());
                 // The other forms have room to say it themselves.
-                if matches!(arguments.emit, Emit::Asm | Emit::Bin) {
+                if choice.needs_chip {
                     outcome.notes += &target::remark(code.targeting());
                 }
                 emit(&mut outcome, arguments.emit, index, &code, &file)?;
@@ -147,7 +150,8 @@ struct JsonShader<'a> {
     instructions: Vec<JsonInstruction<'a>>,
     #[serde(flatten)]
     figures: BTreeMap<&'a str, u32>,
-    unsupported: Vec<JsonUnsupported<'a>>,
+    unsupported: Vec<JsonRemark<'a>>,
+    assumed: Vec<JsonRemark<'a>>,
 }
 
 #[derive(Serialize)]
@@ -158,7 +162,7 @@ struct JsonInstruction<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonUnsupported<'a> {
+struct JsonRemark<'a> {
     line: Option<u32>,
     reason: &'a str,
 }
@@ -172,6 +176,7 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         line: line(instruction.origin),
     });
     let unsupported = compiled.unsupported.iter();
+    let assumed = code.assumptions();
     let record = JsonShader {
         shader: index,
         stage: figures::stage_name(compiled.stage),
@@ -183,7 +188,11 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         instructions: instructions.collect(),
         figures: figures::named(compiled).into_iter().collect(),
         unsupported: unsupported
-            .map(|part| JsonUnsupported { line: line(part.instr), reason: &part.reason })
+            .map(|part| JsonRemark { line: line(part.instr), reason: &part.reason })
+            .collect(),
+        assumed: assumed
+            .iter()
+            .map(|(instr, reason)| JsonRemark { line: line(Some(*instr)), reason })
             .collect(),
     };
     Ok(serde_json::to_string(&record)? + "\n")

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use analysis::{File, Severity, Span};
+use analysis::{File, Severity, Span, TargetChoice};
 use anyhow::{Context, Result, ensure};
 use backend::run::{self, Argument, Dispatch};
 
@@ -11,7 +11,7 @@ use super::Status;
 use super::messages::Messages;
 use super::output::{self, counted};
 use super::source::{self, Source, is_stdin};
-use super::target::TargetFlags;
+use super::target::{self, TargetFlags};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -58,7 +58,7 @@ fn parse_argument(text: &str) -> Result<(u32, Argument), String> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let choice = arguments.target.choice()?;
+    let choice = TargetChoice { needs_chip: true, ..arguments.target.choice()? };
     ensure!(
         !is_stdin(&arguments.file) || !is_stdin(&arguments.buffer),
         "only one input can be standard input"
@@ -80,6 +80,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     dispatch.arguments.clone_from(&arguments.driver_arguments);
     let messages = Messages::new(&source.name(), file.text(), output::wants_colour(&io::stderr()));
     let index = chosen_shader(arguments.shader, file.shader_count())?;
+    output::note(&target::remark(&targeting));
     match execute(arguments.engine, &file, index, &dispatch, &mut buffer) {
         Ok(()) => return save(&arguments.out, &buffer).map(|()| Status::Fine),
         Err(Failure::Invalid(errors)) => {

@@ -20,7 +20,7 @@ impl TargetFlags {
         if let (Some(target), Some(wave)) = (self.target, self.wave) {
             ensure!(target.wave_sizes().contains(&wave), "{target} has no waves of {wave}");
         }
-        Ok(TargetChoice { target: self.target, wave: self.wave })
+        Ok(TargetChoice { target: self.target, wave: self.wave, needs_chip: false })
     }
 }
 

@@ -77,7 +77,7 @@ impl Settings {
 
 /// The `target` and `wave` of a request, which are written as in the settings.
 pub(super) fn choice(target_name: &Value, wave_size: &Value) -> Result<TargetChoice, String> {
-    Ok(TargetChoice { target: target(target_name)?, wave: wave(wave_size)? })
+    Ok(TargetChoice { target: target(target_name)?, wave: wave(wave_size)?, needs_chip: false })
 }
 
 fn target(value: &Value) -> Result<Option<backend::Target>, String> {

@@ -15,7 +15,7 @@ pub(super) fn empty_program(shader: &Shader) -> Program {
     program
 }
 
-fn stage(shader: &Shader) -> Stage {
+pub(crate) fn stage(shader: &Shader) -> Stage {
     let by_variable = || shader.variables.iter().find_map(|variable| stage_of_variable(shader, variable));
     let by_instr = || shader.instrs.iter().find_map(|instr| stage_of_instr(shader, &instr.kind));
     let has_io = || {

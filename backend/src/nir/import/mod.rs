@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 use ir_syntax::ir::{self, FunctionId, InstrId, Shader, ValueId};
 
+pub(crate) use header::stage;
 pub(super) use header::system_value;
 pub(crate) use layout::explicit_stride;
 

@@ -6,15 +6,25 @@ local M = {}
 
 ---@alias nir.PressureStyle 'off'|'text'|'signs'
 
----@class nir.Pressure
----@field occupancy? { explanation: string }
-
 local namespace = vim.api.nvim_create_namespace('nir-analyzer.pressure')
 local BARS = { '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█' }
 
 --- What ends the display, by buffer.
 ---@type table<integer, fun()>
 local stops = {}
+
+--- The names of the two kinds of register, and the forms of a mark and of the peak.
+---@param pressure nir.Pressure
+---@return { vector: string, scalar: string, mark: string, peak: string }
+local function units(pressure)
+  if pressure.figures.gprs then
+    return { vector = 'GPR', scalar = '', mark = '%s %3d', peak = 'Peak: %d GPRs' }
+  elseif pressure.figures.divergentComponents then
+    local peak = 'Peak: %d divergent and %d uniform components'
+    return { vector = 'divergent', scalar = 'uniform', mark = '%s %3dd %3du', peak = peak }
+  end
+  return { vector = 'VGPR', scalar = 'SGPR', mark = '%s %3dv %3ds', peak = 'Peak: %d VGPRs, %d SGPRs' }
+end
 
 ---@param style nir.PressureStyle
 ---@param at nir.LinePressure
@@ -28,7 +38,7 @@ local function mark(style, at, pressure)
   if style == 'signs' then
     return { sign_text = bar, sign_hl_group = group, priority = 5 }
   end
-  local text = (pressure.figures.gprs and '%s %3d' or '%s %3dv %3ds'):format(bar, at.vgprs, at.sgprs)
+  local text = units(pressure).mark:format(bar, at.vgprs, at.sgprs)
   return { virt_text = { { text, group } }, virt_text_pos = 'right_align' }
 end
 
@@ -62,12 +72,12 @@ end
 ---@param pressure nir.Pressure
 ---@return vim.quickfix.entry[]
 local function live_values(buffer, pressure)
-  local kind = pressure.figures.gprs and ' GPR' or ' VGPR'
+  local kinds = units(pressure)
   local vector, scalar = {}, {}
   for _, value in ipairs(pressure.peak.live) do
-    local sizes = value.vgprs > 0 and { value.vgprs .. kind } or {}
+    local sizes = value.vgprs > 0 and { value.vgprs .. ' ' .. kinds.vector } or {}
     if value.sgprs > 0 then
-      table.insert(sizes, value.sgprs .. ' SGPR')
+      table.insert(sizes, value.sgprs .. ' ' .. kinds.scalar)
     end
     local length = value.length .. (value.length == 1 and ' instruction' or ' instructions')
     table.insert(value.vgprs > 0 and vector or scalar, {
@@ -82,8 +92,7 @@ end
 ---@param pressure nir.Pressure
 ---@return string
 local function summary(pressure)
-  local form = pressure.figures.gprs and 'Peak: %d GPRs' or 'Peak: %d VGPRs, %d SGPRs'
-  local text = form:format(pressure.peak.vgprs, pressure.peak.sgprs)
+  local text = units(pressure).peak:format(pressure.peak.vgprs, pressure.peak.sgprs)
   return pressure.occupancy and (text .. '. ' .. pressure.occupancy.explanation) or text
 end
 

@@ -22,7 +22,7 @@ local CHECK_TIMEOUT_MS = 2000
 ---@field target string
 ---@field wave integer
 ---@field summary string
----@field figures { gprs?: integer } Only the R600 family counts `gprs`.
+---@field figures { gprs?: integer, divergentComponents?: integer } Only R600 has the first, and only `none` the second.
 
 ---@class nir.Instruction
 ---@field text string
@@ -44,6 +44,7 @@ local CHECK_TIMEOUT_MS = 2000
 ---@class nir.Pressure: nir.Compiled
 ---@field lines nir.LinePressure[]
 ---@field peak? nir.Peak
+---@field occupancy? { explanation: string }
 ---@field nextWave? { waves: integer, vgprsToFree: integer }
 
 ---@param buffer? integer

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use analysis::{File, ShaderFacts, TargetChoice};
+use analysis::{File, ShaderFacts, TargetChoice, Targeting};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -30,8 +30,7 @@ impl Shader {
 }
 
 pub(super) struct Code {
-    pub(super) target: &'static str,
-    pub(super) wave: u8,
+    pub(super) targeting: Targeting,
     pub(super) figures: Vec<(&'static str, u32)>,
     /// How many parts were not compiled, and are missing from the figures.
     pub(super) unsupported: usize,
@@ -158,16 +157,14 @@ impl Job<'_> {
     fn code(&self, file: &File, index: usize, facts: &ShaderFacts) -> Result<Code> {
         let code = file.machine_code(index, self.choice)?;
         ensure!(!facts.is_cut_off, "its dump is cut off, so its figures would be too low");
+        ensure!(code.errors().is_empty(), "the shader has {}", output::counted(code.errors().len(), "error"));
         let compiled = code.compiled();
         let mut figures = vec![("nir_instructions", facts.instructions)];
-        figures.push(("instructions", compiled.instructions.len() as u32));
-        figures.push(("code_size", compiled.instructions.iter().map(|it| it.bytes.len() as u32).sum()));
+        if compiled.target != backend::Target::NONE {
+            figures.push(("instructions", compiled.instructions.len() as u32));
+            figures.push(("code_size", compiled.instructions.iter().map(|it| it.bytes.len() as u32).sum()));
+        }
         figures.extend(figures::named(compiled));
-        Ok(Code {
-            target: compiled.target.name(),
-            wave: compiled.wave,
-            figures,
-            unsupported: compiled.unsupported.len(),
-        })
+        Ok(Code { targeting: *code.targeting(), figures, unsupported: compiled.unsupported.len() })
     }
 }

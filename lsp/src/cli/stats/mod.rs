@@ -61,6 +61,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 
 fn comparison(before: &Measured, after: &Measured, format: Format) -> Result<Vec<u8>> {
     let report = Report::new(before, after)?;
+    output::note(&report.target_remark());
     Ok(match format {
         Format::Table => report.text().into_bytes(),
         Format::Csv => report.table().csv(),
@@ -87,14 +88,24 @@ fn table(measured: &Measured) -> Table {
             Cell::number(shader.index),
             Cell::text(shader.stage()),
             Cell::text(shader.facts.name.as_deref().unwrap_or_default()),
-            Cell::text(code.target),
-            Cell::number(code.wave),
+            Cell::text(code.targeting.target.name()),
+            Cell::number(code.targeting.wave),
         ];
-        row.extend(names.iter().copied().map(figure).chain([Cell::number(code.unsupported)]));
+        row.extend(
+            names
+                .iter()
+                .copied()
+                .map(figure)
+                .chain([Cell::number(code.unsupported), Cell::text(code.targeting.target_origin.name())]),
+        );
         Some(row)
     });
-    let heading =
-        [&["file", "shader", "stage", "name", "target", "wave"][..], &names, &["unsupported"]].concat();
+    let heading = [
+        &["file", "shader", "stage", "name", "target", "wave"][..],
+        &names,
+        &["unsupported", "target_source"],
+    ]
+    .concat();
     Table { heading, rows: rows.collect() }
 }
 
@@ -105,8 +116,11 @@ fn json(shader: &Shader) -> Option<String> {
         "shader": shader.index,
         "stage": shader.stage(),
         "name": shader.facts.name,
-        "target": code.target,
-        "wave": code.wave,
+        "target": code.targeting.target.name(),
+        "wave": code.targeting.wave,
+        "target_source": code.targeting.target_origin.name(),
+        "wave_source": code.targeting.wave_origin.name(),
+        "target_conflict": code.targeting.conflict(),
         "unsupported": code.unsupported,
     });
     code.figures.iter().for_each(|&(name, figure)| record[name] = figure.into());

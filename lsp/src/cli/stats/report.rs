@@ -1,5 +1,7 @@
 //! How the figures changed between two sets of shaders, in the terms that Mesa's commit messages use.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
@@ -19,6 +21,9 @@ pub(super) struct Report {
     /// Those on both sides that are cut off, or have errors or unsupported parts, on either.
     not_compiled: usize,
     figures: Vec<Figure>,
+    /// The pairs of targets that were compared, where the two differ.
+    #[serde(skip)]
+    across: BTreeSet<(String, String)>,
 }
 
 #[derive(Default, Serialize)]
@@ -52,7 +57,20 @@ impl Report {
             only_after: after.shaders.len() - paired.len(),
             not_compiled: paired.len() - codes.len(),
             figures: after.figure_names().into_iter().map(|name| Figure::new(name, &codes)).collect(),
+            across: (codes.iter().map(|(old, new)| (old.targeting.name(), new.targeting.name())))
+                .filter(|(old, new)| old != new)
+                .collect(),
         })
+    }
+
+    /// Each side has its own log's target, and a change of target is no change of the shader.
+    pub(super) fn target_remark(&self) -> String {
+        let remark = |(old, new): &(String, String)| {
+            format!(
+                "note: this compares {old} with {new}; `--target` and `--wave` give both sides the same\n"
+            )
+        };
+        self.across.iter().map(remark).collect()
     }
 
     pub(super) fn text(&self) -> String {

@@ -27,7 +27,7 @@ pub(in crate::server) fn pressure(view: &View, params: &ShaderParams) -> Answer<
 fn peak(view: &View, peak: &Peak) -> Value {
     let live = peak.live.iter().map(|value| {
         let kind = match value.holder {
-            Holder::Value(_) | Holder::Early(_) => "value",
+            Holder::Value(_) | Holder::Early(_) | Holder::Register(_) => "value",
             Holder::Input(_) => "input",
             Holder::Temporary(_) => "temporary",
             Holder::Arrays => "array",

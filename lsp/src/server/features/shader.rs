@@ -1,6 +1,6 @@
 //! The `nir-analyzer/` requests about one shader. docs/protocol.md describes their JSON.
 
-use analysis::{EdgeKind, MachineCode, NoCode};
+use analysis::{EdgeKind, MachineCode, NoCode, TargetChoice};
 use backend::Target;
 use ir_syntax::ir::InstrId;
 use serde::Deserialize;
@@ -39,8 +39,9 @@ impl ShaderParams {
         view.offset(self.position.unwrap_or_default())
     }
 
-    fn compile(&self, view: &View, chip: &Chip) -> Answer<MachineCode> {
+    fn compile(&self, view: &View, chip: &Chip, needs_chip: bool) -> Answer<MachineCode> {
         let choice = settings::choice(&chip.target, &chip.wave).map_err(Failure::BadParams)?;
+        let choice = TargetChoice { needs_chip, ..choice };
         match view.snapshot.machine_code(self.offset(view), choice)? {
             Ok(code) => Ok(Some(code)),
             Err(NoCode::NoShader) => Ok(None),
@@ -50,7 +51,16 @@ impl ShaderParams {
 
     /// The members that every answer about compiled code has, and those that `more` gives.
     pub(super) fn answer(&self, view: &View, more: impl FnOnce(&MachineCode) -> Value) -> Answer<Value> {
-        Ok(self.compile(view, &self.chip)?.map(|code| {
+        self.answer_for(view, false, more)
+    }
+
+    fn answer_for(
+        &self,
+        view: &View,
+        needs_chip: bool,
+        more: impl FnOnce(&MachineCode) -> Value,
+    ) -> Answer<Value> {
+        Ok(self.compile(view, &self.chip, needs_chip)?.map(|code| {
             let mut answer = describe(view, &code);
             if let (Some(members), Value::Object(more)) = (answer.as_object_mut(), more(&code)) {
                 members.extend(more);
@@ -98,7 +108,7 @@ pub(in crate::server) fn summary(view: &View, params: &ShaderParams) -> Answer<V
 }
 
 pub(in crate::server) fn machine_code(view: &View, params: &ShaderParams) -> Answer<Value> {
-    params.answer(view, |code| {
+    params.answer_for(view, true, |code| {
         let compiled = code.compiled();
         let line = |instr: InstrId| view.line(code.span_of(instr).start);
         let instructions = compiled.instructions.iter().zip(origins(compiled)).map(|(instruction, origins)| {
@@ -160,8 +170,8 @@ pub(in crate::server) fn control_flow(view: &View, params: &ShaderParams) -> Ans
 
 pub(in crate::server) fn compare_targets(view: &View, params: &CompareParams) -> Answer<Value> {
     let shader = &params.shader;
-    let Some(other) = shader.compile(view, &params.other)? else { return Ok(None) };
-    shader.answer(view, |code| {
+    let Some(other) = shader.compile(view, &params.other, true)? else { return Ok(None) };
+    shader.answer_for(view, true, |code| {
         let comparison = code.compare(&other);
         let rows = comparison.rows.iter().map(|(name, values)| json!({ "name": name, "values": values }));
         let lines = comparison.lines.iter().map(
