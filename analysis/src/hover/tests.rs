@@ -33,11 +33,14 @@ fn a_shader_with_errors_has_code_and_says_that_it_is_incomplete() {
             - Never used.
             - Live here: 3 VGPRs, 0 SGPRs. This is the **peak**.
 
-            | Live at the peak | In | From line | Live over |
-            |---|---|---|---|
-            | `%22` | `v1` | 33 | 13 instructions |
-            | `%1` | `v0` | 10 | 9 instructions |
-            | `%2` | `v2` | 11 | 1 instruction |
+            | Live at the peak | VGPRs | SGPRs | Written to | From line | Live over |
+            |---|---|---|---|---|---|
+            | %22 | 1 |  | `v1` | 9 | 13 instructions |
+            | `%1` | 1 |  | `v0` | 10 | 9 instructions |
+            | `%2` | 1 |  | `v2` | 11 | 1 instruction |
+            | **Total** | 3 |  |  |  |  |
+
+            Occupancy: 16 waves per SIMD, the most that the chip holds. RADV's "Subgroups per SIMD" counts waves of 32 lanes; in that unit this is 32.
 
             ---
 

@@ -69,7 +69,7 @@ fn counts_are_not_compared_with_code_for_something_else() {
     ];
     expect_test::expect![[r#"
         gfx1030 wave32 (chip from the setting, wave size from the log's disassembly); the log's code is for GFX11 to GFX12
-        cypress (chip picked for this file); the log's code is for GFX11 to GFX12
+        cypress (picked for this file); the log's code is for GFX11 to GFX12
         gfx1100 wave64 (GFX11 to GFX12 from the log's disassembly, wave size as requested); the log's code is wave32
         gfx1100 wave32 (GFX11 to GFX12 from the log's disassembly)
         gfx1100 wave32 (GFX11 to GFX12 from the log's disassembly)"#]].assert_eq(&found.join("\n"));

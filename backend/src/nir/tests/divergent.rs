@@ -110,10 +110,10 @@ fn what_a_fragment_does_not_show_is_assumed_to_diverge() {
     check(
         "32 %1 = load_const (0x00000001)\n32 %2 = iadd %1, %9\n32 %3 = frobnicate %1\n32 %4 = iadd %1,\nbreak",
         expect![[r#"
-        %2 from %9
-        %9 Assumed
-        %3 Assumed
-        %4 Assumed
-    "#]],
+            %2 Assumed
+            %9 Assumed
+            %3 Assumed
+            %4 Assumed
+        "#]],
     );
 }
