@@ -32,6 +32,8 @@ struct Lowering<'a> {
     origin: Origin,
     items: Vec<Item>,
     moves: Vec<copies::Move>,
+    /// What lines without machine code read. No instruction shows that, so these registers always count as live.
+    read_unseen: graph::Scalars,
 }
 
 /// Also returns how many registers the code takes, not counting `vcc`.
@@ -56,7 +58,7 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
     for _ in 0..3 {
         poll();
         branches::tidy(&mut nodes);
-        scalar::simplify(program.machine, &mut nodes);
+        scalar::simplify(program.machine, &mut nodes, lowering.read_unseen);
         branches::tidy(&mut nodes);
         branches::drop_skips(program.machine, &mut nodes);
     }
@@ -87,6 +89,7 @@ impl Lowering<'_> {
             origin: Origin::NONE,
             items: Vec::new(),
             moves: Vec::new(),
+            read_unseen: 0,
         };
         for &operand in program
             .instrs()
@@ -109,7 +112,13 @@ impl Lowering<'_> {
     fn instr(&mut self, instr: &Instr) -> Result<(), Error> {
         self.origin = instr.origin;
         match instr.opcode {
-            Opcode::Start | Opcode::Phi | Opcode::LinearPhi | Opcode::Opaque | Opcode::Branch(_) => {}
+            Opcode::Start | Opcode::Phi | Opcode::LinearPhi | Opcode::Branch(_) => {}
+            Opcode::Opaque => {
+                for &operand in &instr.operands {
+                    let register = self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
+                    self.read_unseen |= register.map_or(0, graph::scalars);
+                }
+            }
             Opcode::Copy | Opcode::Vector | Opcode::Split => self.parallel_copy(instr)?,
             Opcode::Machine(_) | Opcode::Sequence(_) if instr.traits.masked => {
                 let (operands, masks) = instr.operands.split_at(instr.operands.len() - 2);

@@ -9,16 +9,20 @@ use crate::amd::target::{Gfx, Machine};
 /// How far back the instruction that made a value is looked for.
 const WINDOW: usize = 24;
 
-pub(super) fn simplify(machine: Machine, nodes: &mut [Node]) {
+pub(super) fn simplify(machine: Machine, nodes: &mut [Node], always_live: Scalars) {
     let mut live_in = live_in(nodes);
     for (index, node) in nodes.iter_mut().enumerate().rev() {
-        let (live_out, exec) = (node.live_out(&live_in), Arg::reg(Reg::EXEC, machine.lane_mask_dwords()));
+        let (live_out, exec) =
+            (node.live_out(&live_in) | always_live, Arg::reg(Reg::EXEC, machine.lane_mask_dwords()));
         let mut walk =
             Walk { machine, exec, is_removed: vec![false; node.items.len()], live: live_out, node };
         walk.drop_repeated_masks();
         walk.simplify_branch();
         walk.live |= walk.node.branch_reads();
-        (0..walk.node.items.len()).rev().for_each(|position| walk.item(position));
+        for position in (0..walk.node.items.len()).rev() {
+            walk.item(position);
+            walk.live |= always_live;
+        }
         live_in[index] = walk.live;
         let mut is_removed = walk.is_removed.into_iter();
         node.items.retain(|_| is_removed.next() == Some(false));

@@ -172,3 +172,11 @@ fn assembly_starts_with_the_command_that_assembles_it() {
     assert_eq!(first_line("navi21"), command("-mcpu=gfx1030 -mattr=+wavefrontsize64"));
     assert_eq!(first_line("gfx900"), command("-mcpu=gfx900"));
 }
+
+#[test]
+fn scalar_results_and_comparisons_survive_if_only_a_line_without_code_reads_them() {
+    let code = |text: &str| compile("gfx1030", text).unwrap().assembly;
+    let kept = "32 %0 = @unit_test_uniform_input (base=0)\n32 %1 = imul %0, %0\n@use (%1)";
+    assert!(code(&shader("COMPUTE", kept)).contains("s_mul_i32"));
+    assert!(code("1 %3 = flt %1, %2").contains("v_cmp_lt_f32"));
+}
