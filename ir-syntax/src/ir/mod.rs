@@ -29,6 +29,8 @@ pub struct Shader {
     pub indirects: Vec<Src>,
     pub indices: Vec<Index>,
     pub constants: Vec<u64>,
+    /// The numbers that a use prints for a value that no line defines: the `0xff0` of `%7 (0xff0)`.
+    pub inline_constants: Vec<(ValueId, Box<str>)>,
     pub block_refs: Vec<BlockRef>,
     /// The bytes behind `load_constant`, where the log has them.
     pub constant_data: Vec<u8>,

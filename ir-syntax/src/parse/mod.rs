@@ -59,7 +59,10 @@ fn read(text: &str, body_lines: Option<Vec<BodyLine>>) -> (Shader, Vec<BodyLine>
         parser = Parser { is_html: true, ..Parser::new(text, parser.body_lines.map(|_| Vec::new())) };
         parser.read_lines();
     }
-    parser.finish()
+    let (mut shader, lines) = parser.finish();
+    // A phi prints a constant before the line that defines it.
+    shader.inline_constants.retain(|(value, _)| shader.values[value.index()].def.is_none());
+    (shader, lines)
 }
 
 pub(crate) struct BodyLine {

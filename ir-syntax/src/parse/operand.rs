@@ -132,8 +132,20 @@ impl Parser<'_> {
         if line.byte(line.pos) == b'.' {
             self.skip_debug_name(line, value, suffix);
         }
+        let name_end = line.pos;
         skip_inline_constant(line)?;
+        self.keep_inline_constant(value, &line.text[name_end..line.pos]);
         Ok(Src { span: line.span_from(start), ..plain(Operand::Value(value), name_span) })
+    }
+
+    /// `behind_name` is the rest of an operand. A value with a definition needs no second record of its number.
+    #[inline]
+    pub(super) fn keep_inline_constant(&mut self, value: ValueId, behind_name: &str) {
+        if self.shader[value].def.is_none()
+            && let Some(numbers) = behind_name.split(['(', ')']).nth(1)
+        {
+            self.shader.inline_constants.push((value, numbers.into()));
+        }
     }
 
     /// With debug information every mention of a value carries its source name: `%17.n`, or swizzled `%17.n.x`.

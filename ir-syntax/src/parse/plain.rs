@@ -54,7 +54,9 @@ impl Parser<'_> {
         let first = self.shader.srcs.len();
         for plain in &operands[..count] {
             let name_span = line.span(plain.start, plain.name_end);
-            let src = operand::plain(Operand::Value(self.use_value(plain.number, name_span)), name_span);
+            let value = self.use_value(plain.number, name_span);
+            self.keep_inline_constant(value, &line.text[plain.name_end..plain.end]);
+            let src = operand::plain(Operand::Value(value), name_span);
             self.shader.srcs.push(Src {
                 swizzle: plain.swizzle,
                 span: line.span(plain.start, plain.end),

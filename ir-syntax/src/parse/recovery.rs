@@ -19,6 +19,7 @@ pub(super) struct Mark {
     srcs: usize,
     indirects: usize,
     indices: usize,
+    inline_constants: usize,
 }
 
 impl Parser<'_> {
@@ -31,6 +32,7 @@ impl Parser<'_> {
             srcs: shader.srcs.len(),
             indirects: shader.indirects.len(),
             indices: shader.indices.len(),
+            inline_constants: shader.inline_constants.len(),
         }
     }
 
@@ -42,6 +44,7 @@ impl Parser<'_> {
         shader.srcs.truncate(mark.srcs);
         shader.indirects.truncate(mark.indirects);
         shader.indices.truncate(mark.indices);
+        shader.inline_constants.truncate(mark.inline_constants);
     }
 
     #[cold]

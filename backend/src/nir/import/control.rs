@@ -101,6 +101,7 @@ impl Importer<'_> {
         while let Some(id) = instrs.next().filter(|_| !flow.ended) {
             self.check_progress(id)?;
             self.b.origin = id.into();
+            self.note_rounded_constants(id);
             match self.shader[id].kind {
                 InstrKind::Jump(jump) => flow = self.jump(jump)?,
                 InstrKind::Call(name) => flow.ended = self.call(id, name)?,

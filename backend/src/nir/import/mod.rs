@@ -13,6 +13,7 @@ mod memory;
 mod outside;
 mod placement;
 mod pointer;
+mod printed;
 mod resources;
 mod temporaries;
 
@@ -158,15 +159,21 @@ impl Importer<'_> {
             Meaning::Value(value) => Ok(value),
             Meaning::Pointer(pointer) => self.pointer_as_value(&pointer),
             Meaning::Unset => {
-                let value = self.argument(self.outside.size(self.shader, id));
+                let size = self.outside.size(self.shader, id);
+                let numbers = self.outside.constant(id).and_then(|printed| printed.encode(size));
+                let value = self.at_start(numbers.map_or(Operation::Argument, Operation::Const), size);
                 self.bind(id, value);
                 Ok(value)
             }
         }
     }
 
-    fn argument(&mut self, (bits, components): Size) -> Value {
-        let instr = self.b.program.add_instr(Operation::Argument, Srcs::new(), Origin::NONE);
+    fn argument(&mut self, size: Size) -> Value {
+        self.at_start(Operation::Argument, size)
+    }
+
+    fn at_start(&mut self, op: Operation, (bits, components): Size) -> Value {
+        let instr = self.b.program.add_instr(op, Srcs::new(), Origin::NONE);
         self.arguments.push(instr);
         self.b.program.add_dest(instr, bits, components)
     }

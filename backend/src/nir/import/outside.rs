@@ -5,6 +5,7 @@ use ir_syntax::ops::{Components, IndexKind, TexSource};
 use rustc_hash::FxHashMap;
 
 use super::Size;
+use super::printed::{self, Printed};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name {
@@ -19,6 +20,7 @@ pub(super) struct Outside {
     is_fragment: bool,
     /// What the uses say about the names whose size is not printed. Either number is 0 if they say nothing.
     inferred: FxHashMap<Name, Size>,
+    constants: FxHashMap<ValueId, Printed>,
 }
 
 impl Outside {
@@ -27,7 +29,7 @@ impl Outside {
             return Outside::default();
         }
         let used = vec![false; shader.values.len()];
-        let mut outside = Outside { used, is_fragment: true, inferred: FxHashMap::default() };
+        let mut outside = Outside { used, is_fragment: true, ..Outside::default() };
         for id in shader[entry].instr_ids() {
             for (position, src) in shader.srcs(id).iter().enumerate() {
                 let name = match src.operand {
@@ -45,12 +47,20 @@ impl Outside {
                 outside.learn(Name::Register(dest.register.id), (fixed_result_bits(shader, id), components));
             }
         }
+        for (value, constant) in printed::constants(shader) {
+            outside.learn(Name::Value(value), constant.size());
+            outside.constants.insert(value, constant);
+        }
         outside
     }
 
     fn learn(&mut self, name: Name, (bits, components): Size) {
         let known = self.inferred.entry(name).or_default();
         *known = (if known.0 == 0 { bits } else { known.0 }, known.1.max(components));
+    }
+
+    pub(super) fn constant(&self, value: ValueId) -> Option<&Printed> {
+        self.constants.get(&value)
     }
 
     pub(super) fn is_fragment(&self) -> bool {

@@ -275,3 +275,19 @@ fn the_intrinsics_of_compiler_tests_keep_code_alive() {
         }
     }
 }
+
+#[test]
+fn a_fragment_uses_the_constants_that_it_prints() {
+    let code = |target, text| compile(&parse(text), &options(target), &|| ()).unwrap().assembly;
+    for (text, literal, is_rounded) in [
+        ("32 %2 = iand %1, %7 (0xff0)", "ff0", false),
+        ("vec1 32 ssa_2 = iand ssa_1, ssa_7 /*(0x00000ff0)*/", "ff0", false),
+        ("32 %2 = fmul %1, %7 (1.000000, 3.000000).y", "40400000", true),
+        ("32 %2 = fmul %1, %7 (0.000000)\n32 %3 = ixor %2, %7 (0x322bcc77)", "322bcc77", false),
+    ] {
+        for target in TARGETS {
+            assert!(code(target, text).to_lowercase().contains(literal), "{}", code(target, text));
+            assert_eq!(assumed(target, text).len(), usize::from(is_rounded));
+        }
+    }
+}
