@@ -1,6 +1,6 @@
 //! Tidies up after lowering: forwards copies, folds constants, applies identities, and merges equal instructions.
 
-use ir_syntax::ops::{AluOp, BaseType, Intrinsic};
+use ir_syntax::ops::{AluOp, Intrinsic};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -82,13 +82,9 @@ fn fold(
     let constants = |parts: &SmallVec<[Src; 1]>| parts.iter().map(|&part| b.as_constant(part)).collect();
     let numbers: SmallVec<[SmallVec<[u64; 4]>; 4]> = channels.iter().map(constants).collect::<Option<_>>()?;
     let (controls, source_bits) = (b.program.float_controls, b.bits(channels[0][0]));
-    let is_float = op.info().output.base == BaseType::Float || op.info().inputs[0].ty.base == BaseType::Float;
-    if is_float && (controls.round_to_zero | controls.flush_denorms) & (bits | source_bits) != 0 {
-        return None;
-    }
     let numbers: SmallVec<[&[u64]; 4]> = numbers.iter().map(|parts| &parts[..]).collect();
     (0..components.into())
-        .map(|channel| eval::Alu::new(op, bits, source_bits).component(&numbers, channel))
+        .map(|channel| eval::Alu::new(op, bits, source_bits).under(controls).component(&numbers, channel))
         .collect()
 }
 
@@ -126,6 +122,12 @@ fn identity(b: &mut Builder, op: AluOp, srcs: &[Src], bits: u8) -> Option<Src> {
             if is_loose && real == Some(1.0) && b.as_constant(low) == Some(0) =>
         {
             alu!(b, (fsat value))
+        }
+        (fneg, _, Some((fneg, value, _))) if b.program.needs_flushing(value) => {
+            alu!(b, (fcanonicalize value))
+        }
+        (f2f16 | f2f32 | f2f64, ..) if b.bits(x) == bits && b.program.needs_flushing(x) => {
+            alu!(b, (fcanonicalize x))
         }
         (fneg, _, Some((fneg, value, _)))
         | (inot, _, Some((inot, value, _)))
@@ -172,7 +174,7 @@ fn through_choices(b: &mut Builder, op: AluOp, srcs: &[Src], bits: u8) -> Option
         None => as_choice(b, src).map(|(condition, bits)| (Some(condition), bits)),
     };
     let ((p, xs), (q, ys)) = (operand(srcs[0])?, operand(srcs[srcs.len() - 1])?);
-    let evaluator = eval::Alu::new(op, bits, b.bits(srcs[0]));
+    let evaluator = eval::Alu::new(op, bits, b.bits(srcs[0])).under(b.program.float_controls);
     let at = |x: usize, y: usize| evaluator.scalar(&[xs[x], ys[y]][..srcs.len()]);
     let (neither, both) = (at(0, 0)?, at(1, 1)?);
     let (condition, yes) = match (p, q) {

@@ -142,17 +142,9 @@ impl Case {
         let epsilon = 1.0 - decode(encode(1.0, ty.bits, Rounding::NearestEven) - 1, ty.bits);
         let tolerance = match self.op {
             frsq | fdiv | frcp | fsqrt if ty.bits == 64 => 2.0 * epsilon * x.abs() + 5e-324,
-            ftanh | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fpow | fsin_amd | fcos_amd
-                if ty.bits == 64 =>
-            {
-                1e-5 * x.abs().max(1.0)
-            }
             ftanh | f16dot2_fadd | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fpow | flrp | fdiv
             | unpack_unorm_2x16 | unpack_unorm_4x8 | unpack_snorm_2x16 | unpack_snorm_4x8 => {
                 32.0 * epsilon * x.abs().max(1.0)
-            }
-            fexp2 | flog2 | fsin_normalized_2_pi | fcos_normalized_2_pi if ty.bits == 64 => {
-                1e-5 * x.abs().max(1.0)
             }
             _ => 0.0,
         };
@@ -240,10 +232,12 @@ fn expansions_compute_what_their_opcodes_do() {
         bfdot2 bfdot2_bfadd bfdot2_fadd bfdot3 bfdot4
         bfdot5 bfdot8 bfdot16 bffma bfmul
         e4m3fn2f e4m3fn_dot4_fadd e4m3fn_e5m2_dot4_fadd e5m2_dot4_fadd e5m22f
-        fmul_rtz interleave sad_u8x4 uadd64_32 umad64_32
-        umax_4x8 umin_4x8 umul_unorm_4x8 usadd_4x8 ussub_4x8
-        f2bf f2e4m3fn f2e4m3fn_sat f2e4m3fn_satfn f2e5m2
-        f2e5m2_sat
+        fcos fcos_normalized_2_pi fexp2 flog2 fmul_rtz
+        fpow fsin fsin_normalized_2_pi ftanh interleave
+        sad_u8x4 uadd64_32 umad64_32 umax_4x8 umin_4x8
+        umul_unorm_4x8 usadd_4x8 ussub_4x8 f2bf f2e4m3fn
+        f2e4m3fn_sat f2e4m3fn_satfn f2e5m2 f2e5m2_sat fcos_amd
+        fcos_mdg fsin_amd fsin_mdg
     "#]]
     .assert_eq(&unsupported.chunks(5).map(|names| names.join(" ") + "\n").collect::<String>());
 }
