@@ -85,7 +85,7 @@ fn another_vendor_s_nir_gets_components_and_amd_code_only_on_request() {
     let nvk = SMALL.replace("u2f32 %1", "@load_sysval_nv (base=33, divergent=1)");
     let plain = record("", &nvk);
     assert_eq!((&plain["target"], &plain["target_source"]), (&json!("none"), &json!("vendor")));
-    assert!(plain["divergent_components"] == 1 && plain.get("waves_per_simd").is_none(), "{plain}");
+    assert!(plain["divergent_components"] == 2 && plain.get("waves_per_simd").is_none(), "{plain}");
     let asked = pipe("compile --emit json --target gfx1100 -", &nvk);
     assert_eq!(asked.records()[0]["target_conflict"], "this NIR is for NVIDIA");
     assert!(pipe("compile --emit asm -", &nvk).stdout.contains("s_endpgm"));

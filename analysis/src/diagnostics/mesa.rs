@@ -110,7 +110,6 @@ fn meaning(error: &MesaError) -> (String, Option<Code>) {
 pub(super) fn merge(cx: &Checker) {
     merge_assertions(cx);
     explain_refusals(cx);
-    super::reading::spare_quotations(cx);
 }
 
 fn explain_refusals(cx: &Checker) {

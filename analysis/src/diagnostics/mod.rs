@@ -111,6 +111,7 @@ fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
     advice::check(&cx);
     folds::check(&cx);
     mesa::merge(&cx);
+    reading::spare_quotations(&cx);
     let mut diagnostics = cx.found.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     reading::interleaving(&cx, &diagnostics).map_or(diagnostics, |cause| vec![cause])

@@ -21,6 +21,10 @@ impl Snapshot {
             };
             let Some(section) = self.shaders_in(lines).next().filter(is_valid) else { return Vec::new() };
             let placed = self.placed(section);
+            // A rewrite adds lines, which would lack the backticks or comment signs around the others.
+            if placed.shader.functions.iter().any(|function| function.is_quoted) {
+                return Vec::new();
+            }
             let action = |rewrite| self.rewrite_action(section, &placed, lines, rewrite, with_savings);
             Rewrite::all().filter_map(action).collect()
         })

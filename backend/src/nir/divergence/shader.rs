@@ -5,7 +5,7 @@ use ir_syntax::ir::{
     Shader, Src, ValueId, VariableId,
 };
 use ir_syntax::ops::Intrinsic;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::graph::{Cause, Graph, Invariance, Join, Node};
@@ -25,8 +25,11 @@ pub fn divergence(shader: &Shader) -> Vec<Option<Divergent>> {
         cells: FxHashMap::default(),
         roots: FxHashMap::default(),
     };
+    let constants: FxHashSet<_> = shader.inline_constants.iter().map(|(value, _)| *value).collect();
     for (_, value) in shader.values.iter().zip(0..).filter(|(value, _)| value.def.is_none()) {
-        walker.graph.seed(value, Cause::Assumed);
+        if !constants.contains(&ValueId(value)) {
+            walker.graph.seed(value, Cause::Assumed);
+        }
     }
     for function in &shader.functions {
         walker.list(&function.body, Join::Straight);

@@ -12,6 +12,9 @@ const CODE: MachineCode = {
   shader: { range: { start, end: start }, stage: 'compute' },
   target: 'gfx900',
   wave: 64,
+  targetSource: 'file',
+  waveSource: 'file',
+  targetConflict: null,
   summary: 'gfx900 wave64 · 2 instructions · no spills',
   instructions: [
     { label: null, text: 'v_mov_b32 v0, 0x100', bytes: 'ff02007e00010000', lines: [7, 5] },
