@@ -1,14 +1,30 @@
-//! Mutations of words and lines. Those of bytes alone seldom leave a shader valid, and so seldom reach the backend.
+//! Mutations of words and lines. Those of bytes alone seldom leave a shader valid, and so seldom
+//! reach the backend.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 use ir_syntax::ops::{AluOp, Intrinsic, SamplerDim, TexOp};
 
-const NUMBERS: [&str; 14] =
-    ["0", "1", "2", "3", "4", "5", "8", "16", "32", "64", "255", "65536", "2147483648", "4294967295"];
+const NUMBERS: [&str; 14] = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "4",
+    "5",
+    "8",
+    "16",
+    "32",
+    "64",
+    "255",
+    "65536",
+    "2147483648",
+    "4294967295",
+];
 
-/// Has the signature that libFuzzer asks for: `data[..size]` is the input, and the result its new size.
+/// Has the signature that libFuzzer asks for: `data[..size]` is the input, and the result its new
+/// size.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let mut rng = Rng::with_seed(seed.into());
     let text = String::from_utf8_lossy(&data[..size]);
@@ -79,7 +95,11 @@ fn operation_like(word: &str, rng: &mut Rng) -> Option<&'static str> {
         AluOp::ALL.iter().filter(|other| shape(**other) == shape(op)).map(|op| op.name()).collect()
     } else if let Some(op) = Intrinsic::from_name(word) {
         let shape = |op: Intrinsic| (op.info().sources.len(), op.info().dest.is_some());
-        Intrinsic::ALL.iter().filter(|other| shape(**other) == shape(op)).map(|op| op.name()).collect()
+        Intrinsic::ALL
+            .iter()
+            .filter(|other| shape(**other) == shape(op))
+            .map(|op| op.name())
+            .collect()
     } else if TexOp::from_name(word).is_some() {
         TexOp::ALL.iter().map(|op| op.name()).collect()
     } else {

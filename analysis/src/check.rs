@@ -15,24 +15,32 @@ use crate::{Cancellable, Snapshot};
 const MAX_DIAGNOSTICS: usize = 1000;
 
 impl Snapshot {
-    /// In the order of the text. Of very many, the gravest are kept, and of those the nearest to the last edit.
+    /// In the order of the text. Of very many, the gravest are kept, and of those the nearest to
+    /// the last edit.
     pub fn diagnostics(&self) -> Cancellable<Vec<Diagnostic>> {
         self.query(|| {
-            let in_shaders = self.checked_shaders().map(|(section, checked)| (section, &checked.diagnostics));
+            let in_shaders =
+                self.checked_shaders().map(|(section, checked)| (section, &checked.diagnostics));
             let in_comment =
                 self.state.directive().map(|(section, directive)| (section, &directive.problems));
             let mut found: Vec<_> = in_shaders
                 .chain(in_comment)
-                .flat_map(|(section, found)| found.iter().map(|diagnostic| (section.span.start, diagnostic)))
+                .flat_map(|(section, found)| {
+                    found.iter().map(|diagnostic| (section.span.start, diagnostic))
+                })
                 .collect();
             if found.len() > MAX_DIAGNOSTICS {
                 found.select_nth_unstable_by_key(MAX_DIAGNOSTICS, |(start, diagnostic)| {
-                    (diagnostic.severity, self.state.last_edit.abs_diff(start + diagnostic.span.start))
+                    (
+                        diagnostic.severity,
+                        self.state.last_edit.abs_diff(start + diagnostic.span.start),
+                    )
                 });
                 found.truncate(MAX_DIAGNOSTICS);
             }
             found.sort_by_key(|(start, diagnostic)| start + diagnostic.span.start);
-            let found = found.into_iter().map(|(start, diagnostic)| moved(diagnostic.clone(), start));
+            let found =
+                found.into_iter().map(|(start, diagnostic)| moved(diagnostic.clone(), start));
             let is_without_nir = self.shaders().next().is_none() && self.text().span().end > 0;
             is_without_nir
                 .then(|| Diagnostic::no_nir(self.text().line_span(0)))

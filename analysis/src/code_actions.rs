@@ -39,9 +39,13 @@ impl Snapshot {
         let meets = |a: Span, b: Span| a.start <= b.end && b.start <= a.end;
         self.query(|| {
             let fixable = self.shaders_in(lines).flat_map(|section| {
-                let fixable =
-                    self.checked(section).diagnostics.iter().filter(|found| !found.fixes.is_empty());
-                let on_lines = fixable.filter(|found| meets(shifted(found.span, section.span.start), lines));
+                let fixable = self
+                    .checked(section)
+                    .diagnostics
+                    .iter()
+                    .filter(|found| !found.fixes.is_empty());
+                let on_lines =
+                    fixable.filter(|found| meets(shifted(found.span, section.span.start), lines));
                 on_lines.map(|found| moved(found.clone(), section.span.start))
             });
             let mut fixable: Vec<_> = fixable.take(MAX_FIXED_DIAGNOSTICS).collect();
@@ -49,7 +53,9 @@ impl Snapshot {
             let mut actions: Vec<_> = fixable.iter().flat_map(quick_fixes).collect();
             if fixable.iter().any(has_safe_fix) {
                 actions.extend(
-                    self.shaders_in(lines).next().and_then(|section| self.fix_shader_action(section)),
+                    self.shaders_in(lines)
+                        .next()
+                        .and_then(|section| self.fix_shader_action(section)),
                 );
             }
             actions
@@ -59,8 +65,9 @@ impl Snapshot {
     /// Every safe fix in the document.
     pub fn fix_all(&self) -> Cancellable<Vec<Edit>> {
         self.query(|| {
-            let fixable =
-                self.checked_shaders().filter(|(_, checked)| checked.diagnostics.iter().any(has_safe_fix));
+            let fixable = self
+                .checked_shaders()
+                .filter(|(_, checked)| checked.diagnostics.iter().any(has_safe_fix));
             fixable.flat_map(|(section, _)| self.fix_shader(section)).collect()
         })
     }
@@ -70,7 +77,13 @@ impl Snapshot {
         self.checked(section).diagnostics.iter().filter(|found| has_safe_fix(found)).nth(1)?;
         let edits = Some(self.fix_shader(section)).filter(|edits| !edits.is_empty())?;
         let title = "Apply all safe fixes in this shader".to_owned();
-        Some(CodeAction { title, kind: ActionKind::FixAll, edits, diagnostic: None, preferred: false })
+        Some(CodeAction {
+            title,
+            kind: ActionKind::FixAll,
+            edits,
+            diagnostic: None,
+            preferred: false,
+        })
     }
 
     fn fix_shader(&self, section: &Section) -> Vec<Edit> {
@@ -104,8 +117,10 @@ mod tests {
 
     #[test]
     fn a_quick_fix_is_offered_anywhere_on_its_line() {
-        let fixture =
-            Fixture::new(&format!("{LOOP}{}", LOOP.replace("32    %9 = fmul", "$032    %9 = fmull")));
+        let fixture = Fixture::new(&format!(
+            "{LOOP}{}",
+            LOOP.replace("32    %9 = fmul", "$032    %9 = fmull")
+        ));
         let actions = fixture.snapshot().code_actions(fixture.selection()).unwrap();
         assert!(actions[0].preferred);
         assert_eq!(fixture.applied(&actions[0].edits), LOOP.repeat(2));

@@ -56,8 +56,9 @@ impl Snapshot {
         self.query(|| {
             let placed = self.placed(self.shader_near(offset)?);
             let offset = placed.relative(offset);
-            let around =
-                placed.function_near(offset).filter(|&function| placed.shader[function].span.touches(offset));
+            let around = placed
+                .function_near(offset)
+                .filter(|&function| placed.shader[function].span.touches(offset));
             Some(graph(&placed, around.or(placed.shader.entrypoint())?))
         })
     }
@@ -85,7 +86,9 @@ fn graph(placed: &Placed, id: FunctionId) -> FlowGraph {
         let last = shader[shader[block].instrs].last().map(|instr| &instr.kind);
         graph.edges.extend(cfg.succs(block).iter().map(|&to| {
             let kind = match (last, branch) {
-                (Some(InstrKind::Jump(Jump::Break | Jump::Return | Jump::Halt)), _) => EdgeKind::Exit,
+                (Some(InstrKind::Jump(Jump::Break | Jump::Return | Jump::Halt)), _) => {
+                    EdgeKind::Exit
+                }
                 _ if to <= block => EdgeKind::Back,
                 (_, Some(&(_, then))) if then == Some(to) => EdgeKind::Then,
                 (_, Some(_)) if cfg.succs(block).len() > 1 => EdgeKind::Else,
@@ -98,7 +101,10 @@ fn graph(placed: &Placed, id: FunctionId) -> FlowGraph {
 }
 
 /// For each block that ends in a branch: the `if` or `goto_if`, and where a true condition leads.
-fn branches(parsed: &Parsed, function: FunctionId) -> FxHashMap<BlockId, (InstrId, Option<BlockId>)> {
+fn branches(
+    parsed: &Parsed,
+    function: FunctionId,
+) -> FxHashMap<BlockId, (InstrId, Option<BlockId>)> {
     let shader = &parsed.shader;
     let as_block = |node: Option<&CfNode>| match node {
         Some(CfNode::Block(block)) => Some(*block),
@@ -131,8 +137,9 @@ impl Parsed {
     /// A condition in a register may be anything.
     pub(crate) fn branch_divergence(&self, branch: InstrId) -> Option<Divergent> {
         let mut conditions = self.shader.srcs(branch).iter();
-        conditions
-            .find_map(|src| src.value().map_or(Some(Divergent::Assumed), |value| self.divergence(value)))
+        conditions.find_map(|src| {
+            src.value().map_or(Some(Divergent::Assumed), |value| self.divergence(value))
+        })
     }
 }
 
@@ -148,7 +155,10 @@ mod tests {
             let (from, to) = (&graph.blocks[edge.from], &graph.blocks[edge.to]);
             assert_eq!(edge.divergent, from.divergent_branch);
             let divergent = if edge.divergent { " divergent" } else { "" };
-            format!("{} (depth {}) -> {} {:?}{divergent}\n", from.name, from.loop_depth, to.name, edge.kind)
+            format!(
+                "{} (depth {}) -> {} {:?}{divergent}\n",
+                from.name, from.loop_depth, to.name, edge.kind
+            )
         });
         expected.assert_eq(&edges.collect::<String>());
     }

@@ -19,7 +19,8 @@ pub(crate) fn logs(step: usize) -> impl Iterator<Item = (PathBuf, String)> {
         }
     }
     paths.retain(|path| {
-        path.extension().is_some_and(|kind| ["log", "nir", "txt"].iter().any(|known| kind == *known))
+        path.extension()
+            .is_some_and(|kind| ["log", "nir", "txt"].iter().any(|known| kind == *known))
     });
     paths.sort();
     assert!(!paths.is_empty());
@@ -49,7 +50,9 @@ fn corpus_disassembly_is_described() {
     for (_, text) in logs(41) {
         for line in log::driver_code(&text) {
             lines += 1;
-            if backend::describe::instruction(backend::Target::default(), &line.text, &line.words).is_none() {
+            if backend::describe::instruction(backend::Target::default(), &line.text, &line.words)
+                .is_none()
+            {
                 missing.insert(line.text);
             }
         }

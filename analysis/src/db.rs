@@ -1,4 +1,5 @@
-//! The salsa database of one document. Every query is keyed by a section, so an edit reruns one shader's.
+//! The salsa database of one document. Every query is keyed by a section, so an edit reruns one
+//! shader's.
 
 use std::sync::Arc;
 
@@ -42,14 +43,16 @@ pub(crate) struct Checked {
     evidence: Evidence,
 }
 
-/// A tree is several times the size of its text, so only those near the cursor are kept; the number is a guess
-/// at what a few editor windows show. Comparing trees would cost more than it saves: any edit moves spans.
+/// A tree is several times the size of its text, so only those near the cursor are kept; the number
+/// is a guess at what a few editor windows show. Comparing trees would cost more than it saves: any
+/// edit moves spans.
 #[salsa::tracked(returns(clone), no_eq, lru = 8)]
 pub(crate) fn parsed(db: &dyn salsa::Database, source: Source) -> Arc<Parsed> {
     Arc::new(parse_uncached(db, source))
 }
 
-/// For walks over a whole log: salsa evicts only between revisions, so [`parsed`] would keep every tree.
+/// For walks over a whole log: salsa evicts only between revisions, so [`parsed`] would keep every
+/// tree.
 pub(crate) fn parse_uncached(db: &dyn salsa::Database, source: Source) -> Parsed {
     db.unwind_if_revision_cancelled();
     let text = source.text(db);
@@ -78,7 +81,8 @@ pub(crate) fn evidence(db: &dyn salsa::Database, source: Source, has_nir: bool) 
     if has_nir { in_log.with(&checked(db, source).evidence) } else { in_log }
 }
 
-/// Editors ask for this after each edit, for the whole file. Large documents use the overview instead.
+/// Editors ask for this after each edit, for the whole file. Large documents use the overview
+/// instead.
 #[salsa::tracked(returns(clone), no_eq)]
 pub(crate) fn full_outline(db: &dyn salsa::Database, source: Source) -> OutlineItem {
     outline::full(&parsed(db, source))
@@ -98,10 +102,13 @@ pub(crate) fn compiled(
     options: backend::Options,
 ) -> Result<Arc<backend::Compiled>, NoCode> {
     let diagnostics = &checked(db, source).diagnostics;
-    machine_code::compile(&parsed(db, source), diagnostics, &options, &|| db.unwind_if_revision_cancelled())
+    machine_code::compile(&parsed(db, source), diagnostics, &options, &|| {
+        db.unwind_if_revision_cancelled()
+    })
 }
 
-/// Some editors ask for the hints of a whole file after each edit, so these outlive the code that they are from.
+/// Some editors ask for the hints of a whole file after each edit, so these outlive the code that
+/// they are from.
 #[salsa::tracked(returns(clone), no_eq, lru = 256)]
 pub(crate) fn pressure_lines(
     db: &dyn salsa::Database,

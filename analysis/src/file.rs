@@ -110,7 +110,8 @@ impl<'a> File<'a> {
         let evidence = |section: usize| {
             self.evidence[section].get_or_init(|| {
                 let text = &self.source[span(section)];
-                let shader = Parsed::new(if section > 0 { text.to_owned() } else { String::new() }).shader;
+                let shader =
+                    Parsed::new(if section > 0 { text.to_owned() } else { String::new() }).shader;
                 Evidence::in_log(text).with(&Evidence::in_nir(&shader))
             })
         };
@@ -133,7 +134,8 @@ impl<'a> File<'a> {
         let parsed = Arc::new(Parsed::new(text.to_owned()));
         let found = parsed.validate(0);
         let targeting = self.targeting(index, flags);
-        let compiled = machine_code::compile(&parsed, &found, &self.backend_options(&targeting), &|| ());
+        let compiled =
+            machine_code::compile(&parsed, &found, &self.backend_options(&targeting), &|| ());
         let placed = Placed { parsed, start: span.start, document: self.text().clone() };
         MachineCode::new(placed, targeting, &found, compiled)
     }
@@ -147,10 +149,15 @@ fn check_shader(text: &str, start: u32) -> Report {
     let shader = match diagnostics::contained(|| ir_syntax::parse(text)) {
         Ok(shader) => shader,
         Err(failure) => {
-            return Report { shaders: 1, diagnostics: vec![moved(*failure, start)], ..Report::default() };
+            return Report {
+                shaders: 1,
+                diagnostics: vec![moved(*failure, start)],
+                ..Report::default()
+            };
         }
     };
-    let found = diagnostics::validate(&shader, text, diagnostics::Options { max_advice: usize::MAX });
+    let found =
+        diagnostics::validate(&shader, text, diagnostics::Options { max_advice: usize::MAX });
     Report {
         shaders: 1,
         functions: shader.functions.iter().filter(|function| function.impl_name.is_some()).count(),
@@ -166,7 +173,10 @@ mod tests {
 
     #[test]
     fn a_file_has_the_diagnostics_of_the_same_document() {
-        let log = format!("// nir-analyzer: wave=7\n{LOOP}chatter\n{}", WITH_CALL.replace("(%2)", "(%20)"));
+        let log = format!(
+            "// nir-analyzer: wave=7\n{LOOP}chatter\n{}",
+            WITH_CALL.replace("(%2)", "(%20)")
+        );
         let report = File::new(&log).unwrap().check();
         assert_eq!((report.shaders, report.functions, report.values), (2, 3, 15));
         assert!(report.diagnostics.len() >= 2);

@@ -134,7 +134,8 @@ impl Fixture {
             if previous.replace(number) != Some(number) {
                 shown += &format!("{:<3}{}\n", number + 1, self.source(line).trim_start());
             }
-            let column = 3 + self.source(Span { start: line.start, end: span.start }).trim_start().len();
+            let column =
+                3 + self.source(Span { start: line.start, end: span.start }).trim_start().len();
             shown += &format!("{:column$}{} {note}\n", "", "^".repeat(span.range().len().max(1)));
         }
         shown
@@ -165,7 +166,9 @@ pub(crate) fn ask_everything(document: &Document, offset: u32) {
     };
     assert!(snapshot.hover(offset).unwrap().is_none_or(|hover| is_valid(hover.span)));
     assert!(snapshot.definition(offset).unwrap().is_none_or(|found| is_valid(found.span)));
-    assert!(ascend(snapshot.references(offset).unwrap().into_iter().map(|found| found.span).collect()));
+    assert!(ascend(
+        snapshot.references(offset).unwrap().into_iter().map(|found| found.span).collect()
+    ));
     assert!(ascend(snapshot.tokens(cursor).unwrap().into_iter().map(|token| token.span).collect()));
     assert!(ascend(
         snapshot.rename(offset, "77").unwrap().into_iter().flatten().map(|edit| edit.0).collect()

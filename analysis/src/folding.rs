@@ -7,7 +7,8 @@ use crate::text::shifted;
 use crate::{Cancellable, Snapshot, db};
 
 impl Snapshot {
-    /// Spans of two lines or more, outermost first. A large document folds by shader and function only.
+    /// Spans of two lines or more, outermost first. A large document folds by shader and function
+    /// only.
     pub fn folds(&self) -> Cancellable<Vec<Span>> {
         self.query(|| {
             let mut folds = Vec::new();
@@ -32,7 +33,8 @@ impl Snapshot {
 pub(crate) fn inner(parsed: &Parsed) -> Vec<Span> {
     let shader = &parsed.shader;
     let fields = shader.header.fields.iter().map(|field| field.span);
-    let header = fields.filter(|&span| shader.header.span.is_none_or(|title| span.start > title.end));
+    let header =
+        fields.filter(|&span| shader.header.span.is_none_or(|title| span.start > title.end));
     let globals = shader.variables.iter().filter(|variable| variable.function.is_none());
     let mut folds: Vec<_> = header.reduce(Span::cover).into_iter().collect();
     folds.extend(globals.map(|variable| variable.span).reduce(Span::cover));
@@ -53,14 +55,18 @@ pub(crate) fn inner(parsed: &Parsed) -> Vec<Span> {
     folds
 }
 
-/// The parts of a construct before and after the line with `keyword`, or all of it if there is no such line.
+/// The parts of a construct before and after the line with `keyword`, or all of it if there is no
+/// such line.
 fn halves(parsed: &Parsed, whole: Span, first_body: &[CfNode], keyword: &str) -> Vec<Span> {
     let body_end = first_body.last().map_or(whole.end, |node| node_span(&parsed.shader, node).end);
     match parsed.source(Span { start: body_end, end: whole.end }).split_once('}') {
         Some((before, after)) if after.trim_start().starts_with(keyword) => {
             let brace = body_end + before.len() as u32;
             let line_before = parsed.line_around(brace).start.saturating_sub(1);
-            vec![Span { start: whole.start, end: line_before }, Span { start: brace, end: whole.end }]
+            vec![
+                Span { start: whole.start, end: line_before },
+                Span { start: brace, end: whole.end },
+            ]
         }
         _ => vec![whole],
     }

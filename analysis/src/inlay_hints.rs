@@ -1,4 +1,5 @@
-//! Live registers at the end of each line, with marks for the peak, spills and what cannot be compiled.
+//! Live registers at the end of each line, with marks for the peak, spills and what cannot be
+//! compiled.
 
 use backend::Pressure;
 use ir_syntax::ir::Span;
@@ -8,7 +9,8 @@ use crate::markdown::{join, printable};
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
 
-/// Some editors ask for a whole log. They get the shaders nearest the last edit, up to this much text.
+/// Some editors ask for a whole log. They get the shaders nearest the last edit, up to this much
+/// text.
 const MAX_COMPILED_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,9 +27,12 @@ impl Snapshot {
     /// Ascending. Runs the backend on the shaders in `range`.
     pub fn inlay_hints(&self, range: Span) -> Cancellable<Vec<InlayHint>> {
         let amount = self.state.settings.hints;
-        let mut sections: Vec<_> = self.shaders_in(range).filter(|_| amount != HintAmount::Off).collect();
+        let mut sections: Vec<_> =
+            self.shaders_in(range).filter(|_| amount != HintAmount::Off).collect();
         let focus = self.state.last_edit;
-        sections.sort_by_key(|section| focus.abs_diff(focus.clamp(section.span.start, section.span.end)));
+        sections.sort_by_key(|section| {
+            focus.abs_diff(focus.clamp(section.span.start, section.span.end))
+        });
         let text = self.text();
         let visible = text.whole_lines(range);
         self.query(|| {
@@ -44,7 +49,9 @@ impl Snapshot {
                     break;
                 }
             }
-            hints.iter_mut().for_each(|hint| hint.offset = text.line_span(text.line(hint.offset)).end);
+            hints
+                .iter_mut()
+                .for_each(|hint| hint.offset = text.line_span(text.line(hint.offset)).end);
             hints.sort_by_key(|hint| hint.offset);
             hints.dedup();
             hints
@@ -54,7 +61,8 @@ impl Snapshot {
 
 /// Each hint's offset is still the end of its instruction.
 fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Item = InlayHint> {
-    let previous = [None].into_iter().chain(shader.lines.iter().map(|line| Some((line.vgprs, line.sgprs))));
+    let previous =
+        [None].into_iter().chain(shader.lines.iter().map(|line| Some((line.vgprs, line.sgprs))));
     let pressure = shader.lines.iter().zip(previous).filter_map(move |(line, previous)| {
         let is_peak = shader.peak == Some(line.span);
         let is_wanted = match amount {
@@ -79,8 +87,10 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
 fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> InlayHint {
     let spills = if line.spills { " · spills" } else { "" };
     let numbers = shader.units.numbers(Pressure { vgprs: line.vgprs, sgprs: line.sgprs });
-    let live =
-        join(numbers.zip(shader.units.labels()).map(|(number, kind)| format!("{number} {kind}")), " · ");
+    let live = join(
+        numbers.zip(shader.units.labels()).map(|(number, kind)| format!("{number} {kind}")),
+        " · ",
+    );
     let kind = shader.units.nouns()[0];
     let mark = match (is_peak, shader.unsupported.is_empty()) {
         (true, true) => " ◀ peak",
@@ -89,7 +99,8 @@ fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> 
     };
     let label = format!("{live}{spills}{mark}");
     let tooltip = is_peak.then(|| {
-        let advice = shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
+        let advice =
+            shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
         format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")
     });
     InlayHint { offset: line.span.end, label, tooltip }

@@ -35,9 +35,13 @@ mod tests {
 
     #[test]
     fn a_shader_with_errors_says_that_its_figures_are_incomplete() {
-        let fixture = Fixture::new(&format!("{LOOP}chatter\n{}", LOOP.replace("fmul %8", "fmul %80")));
+        let fixture =
+            Fixture::new(&format!("{LOOP}chatter\n{}", LOOP.replace("fmul %8", "fmul %80")));
         let lenses = fixture.snapshot().lenses().unwrap();
-        assert_eq!(lenses.iter().map(|&lens| fixture.lines(lens)).collect::<Vec<_>>(), ["1-1", "39-39"]);
+        assert_eq!(
+            lenses.iter().map(|&lens| fixture.lines(lens)).collect::<Vec<_>>(),
+            ["1-1", "39-39"]
+        );
         let title = fixture.snapshot().lens_title(lenses[1].start).unwrap();
         assert!(title.as_ref().unwrap().ends_with(" · incomplete: 1 error"), "{title:?}");
     }

@@ -1,7 +1,7 @@
 //! Validation of NIR, and the answers to an editor's questions, as byte offsets and plain structs.
 //!
-//! An editor opens a [`Document`], edits it, and asks a [`Snapshot`] of it on any thread. A command that reads a
-//! text once uses [`File`].
+//! An editor opens a [`Document`], edits it, and asks a [`Snapshot`] of it on any thread. A command
+//! that reads a text once uses [`File`].
 
 mod check;
 mod code_actions;

@@ -7,7 +7,8 @@ const MAX_LINE_CHARS: usize = 240;
 pub(crate) struct Markdown(String);
 
 impl Markdown {
-    /// Adds a block that is Markdown already: pass the user's text through [`code`] or [`escape`] first.
+    /// Adds a block that is Markdown already: pass the user's text through [`code`] or [`escape`]
+    /// first.
     pub(crate) fn paragraph(&mut self, markdown: impl AsRef<str>) {
         if !self.0.is_empty() && !markdown.as_ref().is_empty() {
             self.0.push_str("\n\n");
@@ -22,7 +23,10 @@ impl Markdown {
     pub(crate) fn table(&mut self, heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
         let rule = format!("{}|", "|---".repeat(heading.len()));
         let rows = rows.into_iter().map(|cells| format!("| {} |", cells.join(" | ")));
-        self.paragraph(join([format!("| {} |", heading.join(" | ")), rule].into_iter().chain(rows), "\n"));
+        self.paragraph(join(
+            [format!("| {} |", heading.join(" | ")), rule].into_iter().chain(rows),
+            "\n",
+        ));
     }
 
     pub(crate) fn code_block(&mut self, language: &str, text: &str) {
@@ -53,12 +57,17 @@ pub(crate) fn code(text: &str) -> String {
 /// A message as literal text, except that its `quoted` parts become code spans.
 pub(crate) fn escape(message: &str) -> String {
     let parts = message.split('`').enumerate();
-    parts.map(|(index, part)| if index % 2 == 1 { code(part) } else { escape_punctuation(part) }).collect()
+    parts
+        .map(|(index, part)| if index % 2 == 1 { code(part) } else { escape_punctuation(part) })
+        .collect()
 }
 
 fn escape_punctuation(text: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_punctuation() && !",;'\"%".contains(c);
-    printable(text).chars().flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c])).collect()
+    printable(text)
+        .chars()
+        .flat_map(|c| needs_escape(c).then_some('\\').into_iter().chain([c]))
+        .collect()
 }
 
 /// One line of bounded length that cannot move a terminal's cursor.

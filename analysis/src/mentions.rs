@@ -1,8 +1,8 @@
 //! Every place where a shader names a value, a register, a block, a variable or a function.
 
 use ir_syntax::ir::{
-    BlockId, BlockRef, DerefKind, Dest, FunctionId, Instr, InstrKind, Jump, Operand, RegisterId, Role,
-    Shader, Span, Src, Symbol, ValueId, VariableId,
+    BlockId, BlockRef, DerefKind, Dest, FunctionId, Instr, InstrKind, Jump, Operand, RegisterId,
+    Role, Shader, Span, Src, Symbol, ValueId, VariableId,
 };
 use rustc_hash::FxHashMap;
 
@@ -46,8 +46,11 @@ impl Parsed {
 
 pub(crate) fn collect(parsed: &Parsed) -> Vec<Mention> {
     let shader = &parsed.shader;
-    let named =
-        shader.functions.iter().zip(0..).filter_map(|(function, id)| Some((function.name?, FunctionId(id))));
+    let named = shader
+        .functions
+        .iter()
+        .zip(0..)
+        .filter_map(|(function, id)| Some((function.name?, FunctionId(id))));
     let mut functions = FxHashMap::default();
     for (name, id) in named {
         functions.entry(name).and_modify(|only| *only = None).or_insert(Some(id));
@@ -81,7 +84,9 @@ impl Collector<'_> {
         for (variable, id) in shader.variables.iter().zip(0..) {
             self.add(variable.name_span, Entity::Variable(VariableId(id)), Access::Definition);
         }
-        for (register, id) in shader.registers.iter().zip(0..).filter(|(register, _)| register.declared) {
+        for (register, id) in
+            shader.registers.iter().zip(0..).filter(|(register, _)| register.declared)
+        {
             self.add(register.span, Entity::Register(RegisterId(id)), Access::Definition);
         }
         for (function, id) in shader.functions.iter().zip(0..) {
@@ -102,8 +107,12 @@ impl Collector<'_> {
                 self.add(self.parsed.shader[*value].span, Entity::Value(*value), Access::Definition)
             }
             Dest::Register(dest) => {
-                let name =
-                    self.parsed.source(dest.span).bytes().take_while(u8::is_ascii_alphanumeric).count();
+                let name = self
+                    .parsed
+                    .source(dest.span)
+                    .bytes()
+                    .take_while(u8::is_ascii_alphanumeric)
+                    .count();
                 let span = Span { start: dest.span.start, end: dest.span.start + name as u32 };
                 self.add(span, Entity::Register(dest.register.id), Access::Write);
             }
@@ -132,7 +141,11 @@ impl Collector<'_> {
             (self.functions.get(&name), self.parsed.source(after_keyword).find(text))
         {
             let start = after_keyword.start as usize + at;
-            self.add(Span::new(start, start + text.len()), Entity::Function(function), Access::Read);
+            self.add(
+                Span::new(start, start + text.len()),
+                Entity::Function(function),
+                Access::Read,
+            );
         }
     }
 

@@ -39,16 +39,21 @@ impl Snapshot {
     /// Every mention of the name under the cursor, its definition included.
     pub fn references(&self, offset: u32) -> Cancellable<Vec<Reference>> {
         self.at(offset, |placed, offset| {
-            let mentions = placed.mention_at(offset).into_iter().flat_map(|at| placed.mentions_of(at.entity));
+            let mentions =
+                placed.mention_at(offset).into_iter().flat_map(|at| placed.mentions_of(at.entity));
             mentions
-                .map(|mention| Reference { span: placed.absolute(mention.span), access: mention.access })
+                .map(|mention| Reference {
+                    span: placed.absolute(mention.span),
+                    access: mention.access,
+                })
                 .collect()
         })
     }
 }
 
 impl Parsed {
-    /// The whole definition and the name in it. A register without a declaration is defined by its first write.
+    /// The whole definition and the name in it. A register without a declaration is defined by its
+    /// first write.
     pub(crate) fn definition(&self, entity: Entity) -> Option<(Span, Span)> {
         let shader = &self.shader;
         match entity {
@@ -57,10 +62,13 @@ impl Parsed {
             Entity::Variable(variable) => Some((shader[variable].span, shader[variable].name_span)),
             Entity::Function(function) => match shader[function].impl_name {
                 Some(name) => Some((shader[function].span, name)),
-                None => shader[function].declaration.map(|name| (self.line_around(name.start), name)),
+                None => {
+                    shader[function].declaration.map(|name| (self.line_around(name.start), name))
+                }
             },
             Entity::Register(_) => {
-                let name = self.mentions_of(entity).find(|mention| mention.access != Access::Read)?.span;
+                let name =
+                    self.mentions_of(entity).find(|mention| mention.access != Access::Read)?.span;
                 Some((self.line_around(name.start), name))
             }
         }
@@ -77,8 +85,12 @@ mod tests {
         let references = fixture.snapshot().references(fixture.cursor).unwrap();
         let definition = fixture.snapshot().definition(fixture.cursor).unwrap();
         let marks = references.iter().map(|reference| {
-            let is_target = definition.as_ref().is_some_and(|found| found.name_span == reference.span);
-            (reference.span, format!("{:?}{}", reference.access, if is_target { ", target" } else { "" }))
+            let is_target =
+                definition.as_ref().is_some_and(|found| found.name_span == reference.span);
+            (
+                reference.span,
+                format!("{:?}{}", reference.access, if is_target { ", target" } else { "" }),
+            )
         });
         expected.assert_eq(&fixture.underline(marks));
     }

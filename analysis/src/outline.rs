@@ -47,7 +47,8 @@ pub struct NamedSymbol {
 }
 
 impl Snapshot {
-    /// One item for each shader; in a pass log its passes are below it. In a large document, the outline stops at functions.
+    /// One item for each shader; in a pass log its passes are below it. In a large document, the
+    /// outline stops at functions.
     pub fn outline(&self) -> Cancellable<Vec<OutlineItem>> {
         self.query(|| {
             let items = self.checked_shaders().map(|(section, checked)| {
@@ -56,8 +57,9 @@ impl Snapshot {
                 } else {
                     db::full_outline(&self.db, section.source)
                 };
-                let title =
-                    self.title(section.span.start).map_or(String::new(), |title| format!("{title} · "));
+                let title = self
+                    .title(section.span.start)
+                    .map_or(String::new(), |title| format!("{title} · "));
                 OutlineItem { detail: title + &item.detail, ..item }.shifted(section.span.start)
             });
             self.grouped_by_timeline(items.collect())
@@ -84,7 +86,12 @@ impl Snapshot {
     }
 }
 
-fn collect_symbols(items: &[OutlineItem], container: &str, query: &str, found: &mut Vec<NamedSymbol>) {
+fn collect_symbols(
+    items: &[OutlineItem],
+    container: &str,
+    query: &str,
+    found: &mut Vec<NamedSymbol>,
+) {
     let is_named = |item: &&OutlineItem| {
         matches!(item.kind, OutlineKind::Shader | OutlineKind::Function | OutlineKind::Variable)
     };
@@ -99,9 +106,22 @@ fn collect_symbols(items: &[OutlineItem], container: &str, query: &str, found: &
 }
 
 impl OutlineItem {
-    pub(crate) fn new(kind: OutlineKind, name: &str, detail: String, span: Span, name_span: Span) -> Self {
+    pub(crate) fn new(
+        kind: OutlineKind,
+        name: &str,
+        detail: String,
+        span: Span,
+        name_span: Span,
+    ) -> Self {
         let name = if name.trim().is_empty() { "(unnamed)".to_owned() } else { printable(name) };
-        OutlineItem { name, detail, kind, span: span.cover(name_span), name_span, children: Vec::new() }
+        OutlineItem {
+            name,
+            detail,
+            kind,
+            span: span.cover(name_span),
+            name_span,
+            children: Vec::new(),
+        }
     }
 
     pub(crate) fn with(mut self, children: impl IntoIterator<Item = OutlineItem>) -> Self {
@@ -124,7 +144,8 @@ impl OutlineItem {
 
 /// The shader and its functions: small enough to keep for every shader of a log.
 pub(crate) fn overview(parsed: &Parsed) -> OutlineItem {
-    let functions = parsed.shader.functions.iter().filter_map(|function| function_item(parsed, function));
+    let functions =
+        parsed.shader.functions.iter().filter_map(|function| function_item(parsed, function));
     shader_item(parsed).with(functions)
 }
 
@@ -133,7 +154,8 @@ pub(crate) fn full(parsed: &Parsed) -> OutlineItem {
     // Slot 0 has the globals, and each other slot the variables of one function.
     let mut variables = vec![Vec::new(); shader.functions.len() + 1];
     for variable in &shader.variables {
-        let detail = printable(&format!("{} {}", &shader[variable.mode], &shader[shader[variable.ty].name]));
+        let detail =
+            printable(&format!("{} {}", &shader[variable.mode], &shader[shader[variable.ty].name]));
         let item = OutlineItem::new(
             OutlineKind::Variable,
             &shader[variable.name],
@@ -158,9 +180,13 @@ pub(crate) fn full(parsed: &Parsed) -> OutlineItem {
 
 fn shader_item(parsed: &Parsed) -> OutlineItem {
     let shader = &parsed.shader;
-    let kind = shader.header.stage.map_or("NIR".to_owned(), |stage| format!("{} shader", stage_name(stage)));
+    let kind = shader
+        .header
+        .stage
+        .map_or("NIR".to_owned(), |stage| format!("{} shader", stage_name(stage)));
     let name = shader.header_field("name").map_or(kind.clone(), |name| format!("{kind} {name}"));
-    let detail = count(shader.blocks.iter().map(|block| block.instrs.len()).sum::<usize>(), "instruction");
+    let detail =
+        count(shader.blocks.iter().map(|block| block.instrs.len()).sum::<usize>(), "instruction");
     OutlineItem::new(OutlineKind::Shader, &name, detail, parsed.extent(), parsed.title_span())
 }
 
@@ -190,13 +216,25 @@ fn function_item(parsed: &Parsed, function: &Function) -> Option<OutlineItem> {
         Some(name) => (function.span, name, count(function.blocks.len(), "block")),
         None => (function.declaration?, function.declaration?, "declared".to_owned()),
     };
-    Some(OutlineItem::new(OutlineKind::Function, parsed.function_name(function), detail, span, name_span))
+    Some(OutlineItem::new(
+        OutlineKind::Function,
+        parsed.function_name(function),
+        detail,
+        span,
+        name_span,
+    ))
 }
 
 fn block_item(parsed: &Parsed, id: BlockId) -> Option<OutlineItem> {
     let block = &parsed.shader[id];
     let detail = count(block.instrs.len(), "instruction");
-    Some(OutlineItem::new(OutlineKind::Block, &parsed.block_name(id), detail, block.span, block.label?.1))
+    Some(OutlineItem::new(
+        OutlineKind::Block,
+        &parsed.block_name(id),
+        detail,
+        block.span,
+        block.label?.1,
+    ))
 }
 
 fn node_items(parsed: &Parsed, nodes: &[CfNode], depth: usize) -> Vec<OutlineItem> {
@@ -209,7 +247,8 @@ fn node_items(parsed: &Parsed, nodes: &[CfNode], depth: usize) -> Vec<OutlineIte
     let items = nodes.iter().filter_map(|node| match node {
         CfNode::Block(block) => block_item(parsed, *block),
         CfNode::If(branch) => {
-            let condition = shader.srcs(branch.instr).first().map_or("", |src| parsed.source(src.name_span));
+            let condition =
+                shader.srcs(branch.instr).first().map_or("", |src| parsed.source(src.name_span));
             let bodies = [&branch.then_body[..], &branch.else_body];
             Some(construct(
                 OutlineKind::If,
@@ -221,7 +260,13 @@ fn node_items(parsed: &Parsed, nodes: &[CfNode], depth: usize) -> Vec<OutlineIte
         }
         CfNode::Loop(repeat) => {
             let bodies = [&repeat.body[..], &repeat.continue_body];
-            Some(construct(OutlineKind::Loop, "loop", repeat.span, shader[repeat.instr].op_span, bodies))
+            Some(construct(
+                OutlineKind::Loop,
+                "loop",
+                repeat.span,
+                shader[repeat.instr].op_span,
+                bodies,
+            ))
         }
     });
     items.collect()
@@ -236,8 +281,13 @@ mod tests {
 
     fn render(fixture: &Fixture, items: &[OutlineItem], indent: usize) -> String {
         let lines = items.iter().map(|item| {
-            let heading =
-                format!("{:indent$}{} [{}] {}", "", item.name, item.detail, fixture.lines(item.span));
+            let heading = format!(
+                "{:indent$}{} [{}] {}",
+                "",
+                item.name,
+                item.detail,
+                fixture.lines(item.span)
+            );
             format!("{heading}\n{}", render(fixture, &item.children, indent + 2))
         });
         lines.collect()
@@ -273,7 +323,8 @@ mod tests {
     #[test]
     fn symbols_match_letters_in_order() {
         let found = Fixture::new(WITH_CALL).snapshot().symbols("WgT").unwrap();
-        let found: Vec<_> = found.iter().map(|symbol| (&*symbol.name, &*symbol.container)).collect();
+        let found: Vec<_> =
+            found.iter().map(|symbol| (&*symbol.name, &*symbol.container)).collect();
         assert_eq!(found, [("weights", "compute shader")]);
     }
 }

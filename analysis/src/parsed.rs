@@ -34,7 +34,9 @@ impl Parsed {
     pub(crate) fn validate(&self, max_advice: usize) -> Vec<Diagnostic> {
         match &self.failure {
             Some(failure) => vec![Diagnostic::clone(failure)],
-            None => diagnostics::validate(&self.shader, &self.text, diagnostics::Options { max_advice }),
+            None => {
+                diagnostics::validate(&self.shader, &self.text, diagnostics::Options { max_advice })
+            }
         }
     }
 
@@ -85,20 +87,25 @@ impl Parsed {
     }
 
     /// The instructions that start in `span`.
-    pub(crate) fn instrs_in(&self, span: Span) -> impl DoubleEndedIterator<Item = InstrId> + Clone + use<> {
-        let before = |offset| self.shader.instrs.partition_point(|instr| instr.span.start < offset) as u32;
+    pub(crate) fn instrs_in(
+        &self,
+        span: Span,
+    ) -> impl DoubleEndedIterator<Item = InstrId> + Clone + use<> {
+        let before =
+            |offset| self.shader.instrs.partition_point(|instr| instr.span.start < offset) as u32;
         (before(span.start)..before(span.end.saturating_add(1))).map(InstrId)
     }
 
     /// The function that `offset` is in, or else the last one before it.
     pub(crate) fn function_near(&self, offset: u32) -> Option<FunctionId> {
         let functions = self.shader.functions.iter().zip((0..).map(FunctionId));
-        let started =
-            functions.filter(|(function, _)| !function.blocks.is_empty() && function.span.start <= offset);
+        let started = functions
+            .filter(|(function, _)| !function.blocks.is_empty() && function.span.start <= offset);
         started.max_by_key(|(function, _)| function.span.start).map(|(_, id)| id)
     }
 
-    /// The line that stands for the whole shader: its `shader:` line, or else its first line of NIR.
+    /// The line that stands for the whole shader: its `shader:` line, or else its first line of
+    /// NIR.
     pub(crate) fn title_span(&self) -> Span {
         self.shader.header.span.unwrap_or_else(|| {
             let start = self.extent().start;
@@ -114,7 +121,8 @@ impl Parsed {
             .functions
             .iter()
             .flat_map(|function| function.declaration.into_iter().chain([function.span]));
-        let parts = header.chain(shader.variables.iter().map(|variable| variable.span)).chain(functions);
+        let parts =
+            header.chain(shader.variables.iter().map(|variable| variable.span)).chain(functions);
         parts.filter(|span| !span.is_empty()).reduce(Span::cover).unwrap_or_default()
     }
 }

@@ -22,13 +22,15 @@ pub enum RenameError {
 impl fmt::Display for RenameError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoName => {
-                f.write_str("only values, registers, blocks, variables and functions can be renamed")
-            }
+            Self::NoName => f.write_str(
+                "only values, registers, blocks, variables and functions can be renamed",
+            ),
             Self::NotANumber(example) => {
                 write!(f, "NIR numbers these, so the new name must be like `{example}`")
             }
-            Self::NotAName(name) => write!(f, "`{name}` is not a name: use letters, digits and `_`"),
+            Self::NotAName(name) => {
+                write!(f, "`{name}` is not a name: use letters, digits and `_`")
+            }
             Self::Taken(name) => write!(f, "`{name}` is in use"),
         }
     }
@@ -39,18 +41,21 @@ impl std::error::Error for RenameError {}
 impl Snapshot {
     /// The name that a rename at `offset` would change.
     pub fn prepare_rename(&self, offset: u32) -> Cancellable<Result<Span, RenameError>> {
-        let name =
-            self.at(offset, |placed, offset| Some(placed.absolute(placed.mention_at(offset)?.span)))?;
+        let name = self
+            .at(offset, |placed, offset| Some(placed.absolute(placed.mention_at(offset)?.span)))?;
         Ok(name.ok_or(RenameError::NoName))
     }
 
-    pub fn rename(&self, offset: u32, new_name: &str) -> Cancellable<Result<Vec<Edit>, RenameError>> {
+    pub fn rename(
+        &self,
+        offset: u32,
+        new_name: &str,
+    ) -> Cancellable<Result<Vec<Edit>, RenameError>> {
         let edits = self.at(offset, |placed, offset| {
             let edits = rename(placed, placed.mention_at(offset)?, new_name.trim());
-            Some(
-                edits
-                    .map(|edits| edits.into_iter().map(|(span, new)| (placed.absolute(span), new)).collect()),
-            )
+            Some(edits.map(|edits| {
+                edits.into_iter().map(|(span, new)| (placed.absolute(span), new)).collect()
+            }))
         })?;
         Ok(edits.unwrap_or(Err(RenameError::NoName)))
     }
@@ -77,7 +82,8 @@ fn rename(parsed: &Parsed, mention: Mention, new_name: &str) -> Result<Vec<Edit>
     if parsed.mentions().iter().any(clashes) {
         return Err(RenameError::Taken(new_name));
     }
-    let mut spans: Vec<_> = parsed.mentions_of(mention.entity).map(|mention| mention.span).collect();
+    let mut spans: Vec<_> =
+        parsed.mentions_of(mention.entity).map(|mention| mention.span).collect();
     spans.extend(in_deref_comments(parsed, mention, scope));
     spans.sort();
     spans.dedup();
@@ -97,7 +103,8 @@ fn is_name_char(c: char) -> bool {
 }
 
 fn checked_name(name: &str) -> Result<String, RenameError> {
-    let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_name_char);
+    let is_name =
+        name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(is_name_char);
     if is_name { Ok(name.to_owned()) } else { Err(RenameError::NotAName(name.to_owned())) }
 }
 
@@ -124,10 +131,11 @@ fn in_deref_comments(parsed: &Parsed, mention: Mention, scope: Span) -> Vec<Span
     let mut found = Vec::new();
     for deref in instrs.filter(|instr| matches!(instr.kind, InstrKind::Deref(_))) {
         let start = deref.span.end as usize;
-        let comment =
-            parsed.source(Span { start: deref.span.end, end: parsed.line_around(deref.span.end).end });
+        let comment = parsed
+            .source(Span { start: deref.span.end, end: parsed.line_around(deref.span.end).end });
         let is_whole = |at: &usize| {
-            comment[..*at].ends_with(openers) && !comment[at + name.len()..].starts_with(is_name_char)
+            comment[..*at].ends_with(openers)
+                && !comment[at + name.len()..].starts_with(is_name_char)
         };
         let starts = comment.match_indices(name).map(|(at, _)| at).filter(is_whole);
         found.extend(starts.map(|at| Span::new(start + at, start + at + name.len())));

@@ -63,9 +63,14 @@ mod tests {
     #[test]
     fn a_selection_grows_from_a_name_to_the_shader() {
         let fixture = Fixture::at(LOOP, "iadd %3, $0%5");
-        let ranges = fixture.snapshot().selection_ranges(fixture.cursor).unwrap().into_iter().map(|span| {
-            format!("{} {}\n", fixture.lines(span), fixture.source(span).lines().next().unwrap())
-        });
+        let ranges =
+            fixture.snapshot().selection_ranges(fixture.cursor).unwrap().into_iter().map(|span| {
+                format!(
+                    "{} {}\n",
+                    fixture.lines(span),
+                    fixture.source(span).lines().next().unwrap()
+                )
+            });
         expect![[r#"
             27-27 %5
             27-27 %5 (0x1)

@@ -36,7 +36,8 @@ pub enum HintAmount {
     All,
 }
 
-/// A `// nir-analyzer: target=gfx1100 wave=32` comment. The first one in a file counts, for all of the file.
+/// A `// nir-analyzer: target=gfx1100 wave=32` comment. The first one in a file counts, for all of
+/// the file.
 #[derive(Default)]
 pub(crate) struct Directive {
     pub(crate) choice: TargetChoice,
@@ -48,18 +49,22 @@ impl Directive {
         let written = log::directive(text)?;
         let mut directive = Directive::default();
         if let Some((name, span)) = written.target {
-            directive.choice.target = name.parse().map_err(|error| directive.report(span, error)).ok();
+            directive.choice.target =
+                name.parse().map_err(|error| directive.report(span, error)).ok();
         }
         if let Some((size, span)) = written.wave {
             let sizes = directive.choice.target.map_or(&[32, 64][..], Target::wave_sizes);
             directive.choice.wave = size.parse().ok().filter(|size| sizes.contains(size));
             if directive.choice.wave.is_none() {
-                directive
-                    .report(span, format!("the wave size must be {}", crate::markdown::join(sizes, " or ")));
+                directive.report(
+                    span,
+                    format!("the wave size must be {}", crate::markdown::join(sizes, " or ")),
+                );
             }
         }
         for (word, span) in written.unknown {
-            directive.report(span, format!("unknown setting `{word}`; there are `target=` and `wave=`"));
+            directive
+                .report(span, format!("unknown setting `{word}`; there are `target=` and `wave=`"));
         }
         Some(directive)
     }
@@ -76,7 +81,8 @@ mod tests {
 
     #[test]
     fn mistakes_in_the_comment_are_reported() {
-        let fixture = Fixture::new(&format!("{LOOP}{LOOP}// nir-analyzer: target=gfx1 wave=16 fast\n"));
+        let fixture =
+            Fixture::new(&format!("{LOOP}{LOOP}// nir-analyzer: target=gfx1 wave=16 fast\n"));
         let found = fixture.snapshot().diagnostics().unwrap();
         let found = found.iter().filter(|diagnostic| diagnostic.code == Code::SETTING);
         assert_eq!(

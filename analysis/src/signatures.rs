@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use ir_syntax::ir::Dialect;
 use ir_syntax::ops::{
-    AluInfo, AluOp, AluType, BitSizes, Components, Intrinsic, IntrinsicInfo, TexOp, Version, Versions,
+    AluInfo, AluOp, AluType, BitSizes, Components, Intrinsic, IntrinsicInfo, TexOp, Version,
+    Versions,
 };
 
 use crate::markdown::join;
@@ -22,14 +23,25 @@ pub struct Signature {
 }
 
 impl Signature {
-    fn new(name: String, description: &str, properties: &[(bool, &str)], versions: Versions) -> Self {
+    fn new(
+        name: String,
+        description: &str,
+        properties: &[(bool, &str)],
+        versions: Versions,
+    ) -> Self {
         let properties =
             properties.iter().filter(|(holds, _)| *holds).map(|(_, sentence)| sentence.to_string());
-        let sentences = [description.to_owned()].into_iter().chain(properties).chain(availability(versions));
+        let sentences =
+            [description.to_owned()].into_iter().chain(properties).chain(availability(versions));
         Signature { label: name, documentation: join(sentences, " "), ..Signature::default() }
     }
 
-    fn add_parameters(&mut self, open: &str, parameters: impl Iterator<Item = String>, close: &str) {
+    fn add_parameters(
+        &mut self,
+        open: &str,
+        parameters: impl Iterator<Item = String>,
+        close: &str,
+    ) {
         let before = self.parameters.len();
         for parameter in parameters {
             self.label += if self.parameters.len() == before { open } else { ", " };
@@ -65,19 +77,32 @@ impl Signature {
             (info.can_eliminate, "It may be removed if unused."),
             (info.can_reorder, "It may be reordered."),
         ];
-        let mut signature = Signature::new(format!("@{op}"), op.description(), &properties, op.versions());
-        let sources =
-            info.sources.iter().map(|source| format!("{}: {}", source.name, width(source.components)));
+        let mut signature =
+            Signature::new(format!("@{op}"), op.description(), &properties, op.versions());
+        let sources = info
+            .sources
+            .iter()
+            .map(|source| format!("{}: {}", source.name, width(source.components)));
         signature.add_parameters(" (", sources, ")");
-        signature.add_parameters(" (", info.indices.iter().map(|index| index.printed_name().to_owned()), ")");
+        signature.add_parameters(
+            " (",
+            info.indices.iter().map(|index| index.printed_name().to_owned()),
+            ")",
+        );
         if let Some(dest) = info.dest {
-            signature.label += &format!(" -> {}{}", width(dest.components), bit_sizes(dest.bit_sizes, info));
+            signature.label +=
+                &format!(" -> {}{}", width(dest.components), bit_sizes(dest.bit_sizes, info));
         }
         signature
     }
 
     pub(crate) fn of_texture(op: TexOp) -> Self {
-        Signature::new(format!("(type){op} value (role), ..."), op.description(), &[], op.versions())
+        Signature::new(
+            format!("(type){op} value (role), ..."),
+            op.description(),
+            &[],
+            op.versions(),
+        )
     }
 }
 
@@ -101,7 +126,9 @@ fn availability(versions: Versions) -> Option<String> {
         (false, None) => None,
         (true, None) => Some(format!("Not in Mesa before {}.", versions.first)),
         (false, Some(last)) => Some(format!("Not in Mesa after {last}.")),
-        (true, Some(last)) => Some(format!("Not in Mesa before {} or after {last}.", versions.first)),
+        (true, Some(last)) => {
+            Some(format!("Not in Mesa before {} or after {last}.", versions.first))
+        }
     }
 }
 
@@ -122,7 +149,10 @@ fn bit_sizes(sizes: BitSizes, info: &IntrinsicInfo) -> String {
     match sizes {
         BitSizes::ANY => String::new(),
         BitSizes::Mask(mask) => {
-            format!(", {}-bit", join([1, 8, 16, 32, 64].into_iter().filter(|bits| mask & bits != 0), "/"))
+            format!(
+                ", {}-bit",
+                join([1, 8, 16, 32, 64].into_iter().filter(|bits| mask & bits != 0), "/")
+            )
         }
         BitSizes::SameAsSource(source) => info
             .sources

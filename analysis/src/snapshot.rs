@@ -38,7 +38,8 @@ impl Canceller {
 
 /// All offsets and spans are bytes from the start of the document.
 pub struct Snapshot {
-    /// Declared before the database and so dropped first: an edit waits for the database, then needs this.
+    /// Declared before the database and so dropped first: an edit waits for the database, then
+    /// needs this.
     pub(crate) state: Arc<State>,
     pub(crate) db: Database,
 }
@@ -94,7 +95,8 @@ impl Snapshot {
 
     pub(crate) fn shaders_in(&self, range: Span) -> impl Iterator<Item = &Section> {
         let from = self.state.sections.iter().skip(self.state.section_index(range.start));
-        from.take_while(move |section| section.span.start <= range.end).filter(|section| section.has_nir)
+        from.take_while(move |section| section.span.start <= range.end)
+            .filter(|section| section.has_nir)
     }
 
     pub(crate) fn placed(&self, section: &Section) -> Placed {

@@ -7,7 +7,8 @@ use backend::evidence::{Inference, Witness};
 
 use crate::settings::TargetChoice;
 
-/// How many sections on each side of a shader are asked about its chip, and how much of their text is read.
+/// How many sections on each side of a shader are asked about its chip, and how much of their text
+/// is read.
 const MAX_NEIGHBOURS: usize = 32;
 const MAX_NEIGHBOUR_BYTES: usize = 4 << 20;
 
@@ -75,8 +76,10 @@ impl Targeting {
     pub(crate) fn new(choices: &[(Origin, TargetChoice)], log: Inference) -> Self {
         let needs_chip = choices.iter().any(|(_, choice)| choice.needs_chip);
         let chosen = choices.iter().find_map(|&(origin, choice)| Some((choice.target?, origin)));
-        let inferred = log.targets.map(|(targets, witness)| (targets.typical(), Origin::Log(witness)));
-        let foreign = log.other_vendor.filter(|_| !needs_chip).map(|_| (Target::NONE, Origin::Vendor));
+        let inferred =
+            log.targets.map(|(targets, witness)| (targets.typical(), Origin::Log(witness)));
+        let foreign =
+            log.other_vendor.filter(|_| !needs_chip).map(|_| (Target::NONE, Origin::Vendor));
         let (target, target_origin) =
             chosen.or(inferred).or(foreign).unwrap_or((Target::default(), Origin::Default));
 
@@ -84,7 +87,8 @@ impl Targeting {
         let chosen = choices.iter().filter_map(|&(origin, choice)| Some((choice.wave?, origin)));
         let mut waves = chosen.chain(log.wave.map(|(wave, witness)| (wave, Origin::Log(witness))));
         // A size that the chip lacks is an error only if it was asked for with this chip in mind.
-        let is_meant = |origin| origin <= target_origin && origin < Origin::Setting && target.is_gcn();
+        let is_meant =
+            |origin| origin <= target_origin && origin < Origin::Setting && target.is_gcn();
         let (wave, wave_origin) =
             match (waves.find(|&(wave, by)| sizes.contains(&wave) || is_meant(by)), sizes) {
                 (Some(found), _) => found,
@@ -144,16 +148,19 @@ impl Targeting {
             return Some(format!("the log's code is for {targets}"));
         }
         let is_of_code = |witness: Witness| witness.is_code() || witness == Witness::Statistics;
-        let (wave, _) = self.log.wave.filter(|&(wave, witness)| wave != self.wave && is_of_code(witness))?;
+        let (wave, _) =
+            self.log.wave.filter(|&(wave, witness)| wave != self.wave && is_of_code(witness))?;
         Some(format!("the log's code is wave{wave}"))
     }
 }
 
-/// The sections that are asked about the chip of the one at `own`, the nearest first. A log's two ends are among
-/// them: its start names the device, and a pass log has the driver's code only at its end.
+/// The sections that are asked about the chip of the one at `own`, the nearest first. A log's two
+/// ends are among them: its start names the device, and a pass log has the driver's code only at
+/// its end.
 pub(crate) fn neighbours(own: usize, count: usize, bytes: impl Fn(usize) -> usize) -> Vec<usize> {
     let mut read = 0;
-    let nearby = (1..=MAX_NEIGHBOURS).flat_map(|distance| [Some(own + distance), own.checked_sub(distance)]);
+    let nearby =
+        (1..=MAX_NEIGHBOURS).flat_map(|distance| [Some(own + distance), own.checked_sub(distance)]);
     let nearby = nearby.flatten().filter(|&index| index < count).take_while(|&index| {
         read += bytes(index);
         read - bytes(index) < MAX_NEIGHBOUR_BYTES

@@ -71,7 +71,8 @@ impl Text {
 
     pub fn line_col(&self, offset: u32, encoding: Encoding) -> LineCol {
         let line = self.line(offset);
-        let before = self.rope_slice(Span::new(self.0.line_to_byte(line as usize), offset as usize));
+        let before =
+            self.rope_slice(Span::new(self.0.line_to_byte(line as usize), offset as usize));
         let column = match encoding {
             Encoding::Utf8 => before.len_bytes(),
             Encoding::Utf16 => before.len_utf16_cu(),
@@ -97,7 +98,8 @@ impl Text {
             return Span::new(self.0.len_bytes(), self.0.len_bytes());
         };
         let start = self.0.line_to_byte(line as usize);
-        let line_end = slice.bytes_at(slice.len_bytes()).reversed().take_while(|byte| b"\r\n".contains(byte));
+        let line_end =
+            slice.bytes_at(slice.len_bytes()).reversed().take_while(|byte| b"\r\n".contains(byte));
         Span::new(start, start + slice.len_bytes() - line_end.count())
     }
 
@@ -159,7 +161,8 @@ mod tests {
     #[test]
     fn columns_count_the_units_of_the_encoding() {
         let text = Text::new(SAMPLE);
-        for (encoding, column) in [(Encoding::Utf8, 7), (Encoding::Utf16, 4), (Encoding::Utf32, 3)] {
+        for (encoding, column) in [(Encoding::Utf8, 7), (Encoding::Utf16, 4), (Encoding::Utf32, 3)]
+        {
             assert_eq!(text.line_col(7, encoding), LineCol { line: 0, column });
             assert_eq!(text.offset(LineCol { line: 0, column }, encoding), 7);
         }

@@ -47,7 +47,9 @@ impl Snapshot {
             for placed in self.shaders_in(range).map(|section| self.placed(section)) {
                 let found = tokens(&placed, placed.relative_span(range));
                 all.extend(
-                    found.into_iter().map(|token| Token { span: placed.absolute(token.span), ..token }),
+                    found
+                        .into_iter()
+                        .map(|token| Token { span: placed.absolute(token.span), ..token }),
                 );
             }
             all
@@ -76,8 +78,10 @@ fn name_token(parsed: &Parsed, mention: &Mention) -> Token {
         Entity::Variable(_) => TokenKind::Variable,
         Entity::Function(_) => TokenKind::Function,
     };
-    let mut token =
-        Token { definition: mention.access == Access::Definition, ..Token::new(mention.span, kind) };
+    let mut token = Token {
+        definition: mention.access == Access::Definition,
+        ..Token::new(mention.span, kind)
+    };
     if let Entity::Value(value) = mention.entity {
         let cause = parsed.divergence(value);
         token.divergent = (cause != Some(backend::Divergent::Assumed)).then_some(cause.is_some());
@@ -93,16 +97,21 @@ fn add_instr_tokens(parsed: &Parsed, id: InstrId, tokens: &mut Vec<Token>) {
         InstrKind::Intrinsic(..) | InstrKind::Unknown { class: UnknownClass::Intrinsic, .. } => {
             TokenKind::Intrinsic
         }
-        InstrKind::If | InstrKind::Loop | InstrKind::Jump(_) | InstrKind::Call(_) | InstrKind::Phi => {
-            TokenKind::Keyword
-        }
+        InstrKind::If
+        | InstrKind::Loop
+        | InstrKind::Jump(_)
+        | InstrKind::Call(_)
+        | InstrKind::Phi => TokenKind::Keyword,
         _ => TokenKind::Opcode,
     };
     tokens.push(Token::new(shader[id].op_span, kind));
-    tokens.extend(shader.dest_value(id).map(|value| Token::new(shader[value].type_span, TokenKind::Type)));
+    tokens.extend(
+        shader.dest_value(id).map(|value| Token::new(shader[value].type_span, TokenKind::Type)),
+    );
     if let InstrKind::Intrinsic(_, indices) = shader[id].kind {
         tokens.extend(shader[indices].iter().map(|index| {
-            let before_value = parsed.source(Span { start: index.span.start, end: index.value_span.start });
+            let before_value =
+                parsed.source(Span { start: index.span.start, end: index.value_span.start });
             let end = index.span.start + before_value.trim_end_matches(['=', ' ']).len() as u32;
             Token::new(Span { start: index.span.start, end }, TokenKind::Index)
         }));
@@ -117,14 +126,20 @@ mod tests {
 
     #[test]
     fn a_range_has_the_tokens_of_its_lines_only() {
-        let fixture = Fixture::new(&format!("{LOOP}{}", LOOP.replace("@store_shared", "@store$0_shared")));
+        let fixture =
+            Fixture::new(&format!("{LOOP}{}", LOOP.replace("@store_shared", "@store$0_shared")));
         let tokens = fixture.snapshot().tokens(fixture.selection()).unwrap();
         let marks = tokens.iter().map(|token| {
-            let divergence =
-                token.divergent.map_or("", |divergent| if divergent { " divergent" } else { " uniform" });
+            let divergence = token
+                .divergent
+                .map_or("", |divergent| if divergent { " divergent" } else { " uniform" });
             (
                 token.span,
-                format!("{:?}{divergence}{}", token.kind, if token.constant { " constant" } else { "" }),
+                format!(
+                    "{:?}{divergence}{}",
+                    token.kind,
+                    if token.constant { " constant" } else { "" }
+                ),
             )
         });
         expect![[r#"

@@ -14,7 +14,8 @@ pub struct Compiled {
     pub wave: u8,
     /// From the header, or guessed from the operations when there is none.
     pub stage: Stage,
-    /// In address order, without end padding. On R600 each clause follows the instruction that starts it.
+    /// In address order, without end padding. On R600 each clause follows the instruction that
+    /// starts it.
     pub instructions: Vec<MachineInstr>,
     pub figures: Figures,
     /// One for each instruction of the shader, by [`InstrId::index`].
@@ -84,13 +85,15 @@ pub struct GcnFigures {
     pub waves_per_simd: u32,
     /// What has to give way for another wave. Empty when the SIMD is full.
     pub limits: Vec<Limit>,
-    /// The lanes of a workgroup. Where the text does not settle them, `waves_per_simd` is an upper bound.
+    /// The lanes of a workgroup. Where the text does not settle them, `waves_per_simd` is an upper
+    /// bound.
     pub workgroup_lanes: Option<u32>,
     /// The LDS of a workgroup. The same holds where that is not settled.
     pub lds_bytes: Option<u32>,
     /// A workgroup spreads over two compute units.
     pub is_wgp_mode: bool,
-    /// Pairs of a wave count that this shader can reach and the most VGPRs that allow it, from the most waves down.
+    /// Pairs of a wave count that this shader can reach and the most VGPRs that allow it, from the
+    /// most waves down.
     pub occupancy_steps: Vec<(u32, u32)>,
 }
 
@@ -151,7 +154,8 @@ pub enum Fate {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ValueFacts {
-    /// Where the value is when it is defined: `v4`, `s[2:3]`, `scc`. `None` if it never is in a register.
+    /// Where the value is when it is defined: `v4`, `s[2:3]`, `scc`. `None` if it never is in a
+    /// register.
     pub register: Option<String>,
     /// The registers that it takes.
     pub size: Pressure,
@@ -183,6 +187,7 @@ pub enum Divergent {
     Source(ValueId),
     /// Lanes reach it by different paths, because of this `if` or this jump.
     Branch(InstrId),
-    /// It may not be, but depends on a value from outside the fragment or on a line that we cannot judge.
+    /// It may not be, but depends on a value from outside the fragment or on a line that we cannot
+    /// judge.
     Assumed,
 }

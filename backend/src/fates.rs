@@ -22,8 +22,8 @@ pub(crate) fn settle(shader: &Shader, fates: &mut [Fate]) {
     let mut needs = vec![Need::default(); shader.values.len()];
     let lines = || (0..shader.instrs.len() as u32).map(InstrId);
     // A phi can come before its sources, so it cannot wait for its turn.
-    for phi in
-        lines().filter(|&line| shader[line].kind == InstrKind::Phi && fates[line.index()] != Fate::Unused)
+    for phi in lines()
+        .filter(|&line| shader[line].kind == InstrKind::Phi && fates[line.index()] != Fate::Unused)
     {
         pass_on(shader, phi, &need_of(phi, &fates[phi.index()]), &mut needs);
     }
@@ -34,10 +34,11 @@ pub(crate) fn settle(shader: &Shader, fates: &mut [Fate]) {
             (Fate::Unused, &Dest::Value(value)) => {
                 let mut need = std::mem::take(&mut needs[value.index()]);
                 need.hosts.sort_unstable();
-                let is_free =
-                    matches!(shader[line].kind, InstrKind::Undef | InstrKind::Phi) || need.hosts.is_empty();
+                let is_free = matches!(shader[line].kind, InstrKind::Undef | InstrKind::Phi)
+                    || need.hosts.is_empty();
                 if need.is_taken || !need.hosts.is_empty() {
-                    *fate = if is_free { Fate::Free } else { Fate::FoldedInto(need.hosts.to_vec()) };
+                    *fate =
+                        if is_free { Fate::Free } else { Fate::FoldedInto(need.hosts.to_vec()) };
                 }
                 need
             }

@@ -25,7 +25,8 @@ use ir_syntax::ir::Shader;
 #[non_exhaustive]
 pub struct Options {
     pub target: Target,
-    /// The wave size; the shader's header decides without it, and then 64. An R600 chip has only its own.
+    /// The wave size; the shader's header decides without it, and then 64. An R600 chip has only
+    /// its own.
     pub wave: Option<u8>,
     /// Leaves the allocator so few registers that small shaders spill.
     pub force_spilling: bool,
@@ -40,7 +41,8 @@ impl Options {
             )));
         };
         let runs = |wave: &u8| self.target.wave_sizes().contains(wave);
-        let from_header = shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
+        let from_header =
+            shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
         match self.wave.or(from_header).unwrap_or(64) {
             wave if runs(&wave) => Ok(amd::target::Machine { chip, wave }),
             wave => Err(Error::new(format!("{} has no waves of {wave} lanes", self.target))),

@@ -96,7 +96,10 @@ impl FromStr for Target {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> Result<Self, crate::Error> {
-        match Chip::by_name(name).map(Family::Gcn).or_else(|| r600::Chip::by_name(name).map(Family::R600)) {
+        match Chip::by_name(name)
+            .map(Family::Gcn)
+            .or_else(|| r600::Chip::by_name(name).map(Family::R600))
+        {
             Some(family) => Ok(Target(family)),
             None if name == Target::NONE.name() => Ok(Target::NONE),
             None => {

@@ -4,7 +4,8 @@
 pub const MAX_SHADER_BYTES: usize = 1 << 30;
 /// Bytes in one line of NIR. Other lines may be longer.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
-/// `if` and `loop` constructs inside each other. Code that walks a function's body may recurse this deep.
+/// `if` and `loop` constructs inside each other. Code that walks a function's body may recurse this
+/// deep.
 pub const MAX_DEPTH: usize = 1000;
 /// Values in one shader.
 pub const MAX_VALUES: usize = 2_000_000;

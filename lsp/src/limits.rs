@@ -3,5 +3,6 @@
 /// The largest file or document that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 2 << 30;
 
-/// The stack of every thread that analyses NIR: enough for the deepest nesting that the parser accepts.
+/// The stack of every thread that analyses NIR: enough for the deepest nesting that the parser
+/// accepts.
 pub(crate) const STACK_BYTES: usize = 16 << 20;

@@ -1,4 +1,5 @@
-//! The `nir-analyzer` binary: a command line and a language server, both thin layers over `analysis`.
+//! The `nir-analyzer` binary: a command line and a language server, both thin layers over
+//! `analysis`.
 
 mod cli;
 mod figures;

@@ -25,7 +25,10 @@ fn saturate_in_an_old_dump_is_a_warning() {
 fn mistakes_are_shown_with_their_lines() {
     let finished = run("check examples/mistakes.nir");
     assert_eq!(finished.status, 1);
-    let places = finished.stdout.lines().filter_map(|line| line.strip_prefix("  --> examples/mistakes.nir:"));
+    let places = finished
+        .stdout
+        .lines()
+        .filter_map(|line| line.strip_prefix("  --> examples/mistakes.nir:"));
     assert_eq!(places.collect::<Vec<_>>(), ["13:5", "14:21", "15:17", "16:5", "18:49"]);
     let excerpt = "\n14 |     32     %6 = fadd.sat %4.x, %4.y\n   |                     ^^^^\n";
     assert!(finished.stdout.contains(excerpt), "{}", finished.stdout);
@@ -40,11 +43,13 @@ fn json_counts_columns_in_characters() {
         record,
         json!({ "file": "-", "shaders": 1, "functions": 1, "values": 4, "diagnostics": null })
     );
-    let members =
-        ["line", "column", "end_line", "end_column", "severity"].map(|name| diagnostic[name].clone());
+    let members = ["line", "column", "end_line", "end_column", "severity"]
+        .map(|name| diagnostic[name].clone());
     assert_eq!(json!(members), json!([8, 31, 8, 33, "error"]));
     assert!(
-        diagnostic["code"].is_string() && diagnostic["message"].is_string() && diagnostic["fixes"].is_array()
+        diagnostic["code"].is_string()
+            && diagnostic["message"].is_string()
+            && diagnostic["fixes"].is_array()
     );
 }
 
@@ -68,7 +73,8 @@ fn hints_are_printed_on_request() {
 #[test]
 fn folders_go_by_name_and_pass_over_what_is_not_nir() {
     let names: Vec<_> = (0..300).map(|n| format!("d/{}/{n:03}.txt", n / 100)).collect();
-    let mut files: Vec<_> = names.iter().rev().map(|name| (name.as_str(), SMALL.as_bytes())).collect();
+    let mut files: Vec<_> =
+        names.iter().rev().map(|name| (name.as_str(), SMALL.as_bytes())).collect();
     files.extend([
         ("d/notes.md", b"no NIR" as &[u8]),
         ("d/image", b"\x89PNG\0\xff"),
@@ -90,7 +96,11 @@ fn an_unreadable_file_spares_the_others() {
 fn input_without_nir_says_how_to_get_some() {
     for input in [b"" as &[u8], b"hello\n", b"\0\xff\xfe"] {
         let finished = pipe("check -", input);
-        assert!(finished.status == 1 && finished.stdout.contains("RADV_DEBUG"), "{}", finished.stdout);
+        assert!(
+            finished.status == 1 && finished.stdout.contains("RADV_DEBUG"),
+            "{}",
+            finished.stdout
+        );
     }
     assert_eq!(run_in(folder(&[("notes", b"hello")]).path(), "check .", b"").status, 1);
 }

@@ -13,9 +13,16 @@ fn record(flags: &str, text: &str) -> Value {
 #[test]
 fn the_listing_sets_instructions_under_their_lines() {
     let listing = pipe("compile -", SMALL).stdout;
-    let places =
-        ["gfx1030", "u2f32", "v_cvt_f32_u32", "fmul", "v_mul_f32", "@store_ssbo", "buffer_store_dword"]
-            .map(|word| listing.find(word).unwrap_or_else(|| panic!("no {word} in {listing}")));
+    let places = [
+        "gfx1030",
+        "u2f32",
+        "v_cvt_f32_u32",
+        "fmul",
+        "v_mul_f32",
+        "@store_ssbo",
+        "buffer_store_dword",
+    ]
+    .map(|word| listing.find(word).unwrap_or_else(|| panic!("no {word} in {listing}")));
     assert!(places.is_sorted(), "{listing}");
 }
 
@@ -24,13 +31,20 @@ fn json_asm_and_bin_agree_on_the_examples() {
     for (name, stage) in [("loop.nir", "compute"), ("shadow.nir", "fragment")] {
         let record = record("", &example(name));
         assert_eq!((&record["stage"], &record["unsupported"]), (&json!(stage), &json!([])));
-        assert!((1..=record["vgprs"].as_u64().unwrap()).contains(&record["vgpr_demand"].as_u64().unwrap()));
+        assert!(
+            (1..=record["vgprs"].as_u64().unwrap())
+                .contains(&record["vgpr_demand"].as_u64().unwrap())
+        );
 
-        let strings =
-            |pointer| serde_json::from_value::<Vec<String>>(each(&record["instructions"], pointer)).unwrap();
+        let strings = |pointer| {
+            serde_json::from_value::<Vec<String>>(each(&record["instructions"], pointer)).unwrap()
+        };
         let assembly = run(&format!("compile --emit asm examples/{name}")).stdout;
         let mut lines = assembly.lines();
-        assert!(strings("/text").iter().all(|text| lines.any(|line| line.contains(text))), "{assembly}");
+        assert!(
+            strings("/text").iter().all(|text| lines.any(|line| line.contains(text))),
+            "{assembly}"
+        );
         let binary = run(&format!("compile --emit bin examples/{name}")).bytes;
         let hex: String = binary.iter().map(|byte| format!("{byte:02x}")).collect();
         assert!(hex.len() > 100 && hex.starts_with(&strings("/bytes").concat()));
@@ -61,15 +75,21 @@ fn an_invalid_shader_spares_the_others_of_its_log() {
     assert_eq!(each(&finished.records()[1]["unsupported"], "/line"), json!([19]));
 
     let third = record("--shader 2", &log);
-    let is_product = |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
+    let is_product =
+        |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
     assert_eq!(list(&third["instructions"]).iter().find(is_product).unwrap()["line"], 30);
     let several = pipe("compile --emit bin -", &log);
-    assert!(several.status == 2 && several.stderr.contains("`--shader` takes 0 to 2"), "{}", several.stderr);
+    assert!(
+        several.status == 2 && several.stderr.contains("`--shader` takes 0 to 2"),
+        "{}",
+        several.stderr
+    );
 }
 
 #[test]
 fn an_unsupported_line_is_reported_and_the_rest_compiles() {
-    let finished = pipe("compile --emit json -", SMALL.replace("u2f32 %1", "@frobnicate_widget (%1)"));
+    let finished =
+        pipe("compile --emit json -", SMALL.replace("u2f32 %1", "@frobnicate_widget (%1)"));
     assert_eq!(finished.status, 1);
     assert!(
         finished.stderr.contains("not compiled") && finished.stderr.contains("-:7:"),

@@ -23,7 +23,11 @@ fn a_compressed_log_reads_as_the_plain_one_to_its_last_stream() {
         let expected = pipe(command, plain.repeat(2));
         assert_ne!(expected.stdout, "");
         for (format, bytes) in compressed() {
-            assert_eq!(pipe(command, bytes.repeat(2)).stdout, expected.stdout, "{command} {format}");
+            assert_eq!(
+                pipe(command, bytes.repeat(2)).stdout,
+                expected.stdout,
+                "{command} {format}"
+            );
         }
     }
 }
@@ -59,7 +63,10 @@ fn utf16_reads_as_utf8_and_stays_utf16() {
     let fixed = pipe("check --fix -", saturating()).stdout;
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         let text = example("mistakes.nir");
-        assert_eq!(pipe("check -", utf16(&text, unit)).stdout, pipe("check -", format!("//\n{text}")).stdout);
+        assert_eq!(
+            pipe("check -", utf16(&text, unit)).stdout,
+            pipe("check -", format!("//\n{text}")).stdout
+        );
         let folder = folder(&[("a.log", &utf16(&saturating(), unit))]);
         assert_eq!(run_in(folder.path(), "check --fix .", b"").status, 0);
         assert_eq!(fs::read(folder.path().join("a.log")).unwrap(), utf16(&fixed, unit));
@@ -70,7 +77,11 @@ fn utf16_reads_as_utf8_and_stays_utf16() {
 fn utf16_that_cannot_be_written_back_or_told_is_explained() {
     let halved = [utf16(&saturating(), u16::to_le_bytes), vec![b'x']].concat();
     let finished = pipe("check --fix -", &halved);
-    assert!(finished.status == 2 && finished.bytes == halved && finished.stderr.contains("not valid UTF-16"));
+    assert!(
+        finished.status == 2
+            && finished.bytes == halved
+            && finished.stderr.contains("not valid UTF-16")
+    );
     let unmarked = pipe("stats -", &utf16(SMALL, u16::to_le_bytes)[2..]);
     assert!(unmarked.stderr.contains("UTF-16 without a byte-order mark"), "{}", unmarked.stderr);
 }
@@ -78,8 +89,11 @@ fn utf16_that_cannot_be_written_back_or_told_is_explained() {
 #[test]
 fn a_folders_compressed_logs_count_and_its_tarballs_do_not() {
     let [(_, gz), ..] = compressed();
-    let finished =
-        run_in(folder(&[("a.log.gz", &gz), ("b.tar.gz", &gz)]).path(), "check --format json .", b"");
+    let finished = run_in(
+        folder(&[("a.log.gz", &gz), ("b.tar.gz", &gz)]).path(),
+        "check --format json .",
+        b"",
+    );
     assert_eq!(finished.records().len(), 1);
     assert!(finished.stderr.contains("b.tar.gz is passed over"), "{}", finished.stderr);
 }

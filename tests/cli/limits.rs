@@ -18,8 +18,8 @@ fn a_file_over_the_limit_is_refused_unread() {
 
 fn nested(depth: usize) -> String {
     let opening = (0..depth).map(|n| format!("block b{n}:\nloop {{\n"));
-    let closing =
-        (0..=depth).map(|n| format!("block b{}:\n{}}}\n", depth + n, if n < depth { "break\n" } else { "" }));
+    let closing = (0..=depth)
+        .map(|n| format!("block b{}:\n{}}}\n", depth + n, if n < depth { "break\n" } else { "" }));
     format!("impl main {{\n{}", opening.chain(closing).collect::<String>())
 }
 
@@ -55,13 +55,18 @@ fn a_shader_over_the_backends_limit_is_checked_but_not_compiled() {
 #[test]
 #[cfg(target_os = "linux")]
 fn huge_numbers_and_files_need_no_memory() {
-    let array = "decl_var  INTERP_MODE_NONE none vec4[4000000000][4000000000] a\n    block b4294967295:";
+    let array =
+        "decl_var  INTERP_MODE_NONE none vec4[4000000000][4000000000] a\n    block b4294967295:";
     let numbers = SMALL.replace("%3", "%4294967295").replace("block b0:", array);
     let folder = folder(&[("numbers", numbers.as_bytes())]);
     std::fs::File::create(folder.path().join("large")).unwrap().set_len(1 << 30).unwrap();
     let capped = |arguments: &str| {
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &format!("ulimit -v 500000 && exec \"$0\" {arguments}"), crate::support::BINARY]);
+        shell.args([
+            "-c",
+            &format!("ulimit -v 500000 && exec \"$0\" {arguments}"),
+            crate::support::BINARY,
+        ]);
         shell.current_dir(folder.path()).env("RAYON_NUM_THREADS", "2").output().unwrap()
     };
     assert_eq!(capped("compile numbers").status.code(), Some(0));

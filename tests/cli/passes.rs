@@ -43,7 +43,10 @@ fn a_log_reads_the_same_with_prefixes_and_crlf() {
 fn a_log_with_blank_lines_between_its_own_has_the_same_timeline() {
     let without_lines = |log: &str| {
         let shown = pipe("passes -", log).stdout;
-        let rows = shown.lines().filter(|row| row.starts_with(' ')).map(|row| row.split_whitespace().skip(2));
+        let rows = shown
+            .lines()
+            .filter(|row| row.starts_with(' '))
+            .map(|row| row.split_whitespace().skip(2));
         rows.flatten().collect::<Vec<_>>().join(" ")
     };
     assert!(without_lines(&pass_log()).contains("nir_"));
@@ -59,7 +62,11 @@ fn every_command_says_that_a_dump_is_utf8() {
         ["passes -", "diff --pass 1 -", "diff - examples/loop.nir", "stats -", "compile -", "fmt -"]
     {
         let finished = pipe(command, &wide);
-        assert!(finished.status != 0 && finished.stderr.contains("UTF-8"), "{command}: {}", finished.stderr);
+        assert!(
+            finished.status != 0 && finished.stderr.contains("UTF-8"),
+            "{command}: {}",
+            finished.stderr
+        );
     }
 }
 
@@ -98,9 +105,15 @@ fn files_are_compared_shader_by_shader() {
     let (old, new) = (SMALL.repeat(2), [SMALL, &longer(), &SMALL.replace("%2", "%20")].concat());
     let folder = folder(&[("old", old.as_bytes()), ("new", new.as_bytes())]);
     let finished = run_in(folder.path(), "diff old new", b"");
-    let titles: Vec<_> =
-        finished.stdout.lines().filter(|line| line.starts_with("---") || line.starts_with("+++")).collect();
-    assert_eq!((finished.status, titles), (0, vec!["--- old (no such shader)", "+++ new:12 (shader 1)"]));
+    let titles: Vec<_> = finished
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with("---") || line.starts_with("+++"))
+        .collect();
+    assert_eq!(
+        (finished.status, titles),
+        (0, vec!["--- old (no such shader)", "+++ new:12 (shader 1)"])
+    );
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn with_dead_code() -> String {
 fn every_other_byte_is_kept() {
     let around = |text: &str| {
         let text = text.replace('\n', "\r\n");
-        [b"\xef\xbb\xbfcaf\xe9\r\n", text.as_bytes(), b"\xff\r\n", text.as_bytes(), b"\xc3"].concat()
+        [b"\xef\xbb\xbfcaf\xe9\r\n", text.as_bytes(), b"\xff\r\n", text.as_bytes(), b"\xc3"]
+            .concat()
     };
     let finished = pipe("rewrite dce -", around(&with_dead_code()));
     assert_eq!((finished.status, finished.stderr.as_str()), (0, ""));
@@ -47,10 +48,12 @@ fn varyings_can_be_chosen_and_packed() {
             "32 %{n} = @load_input (%9) (base={n}, dest_type=float32, io location=VARYING_SLOT_VAR{n} slots=1 mediump)\n"
         )
     };
-    let lowered = pipe("rewrite mediump-io --pack --varyings VARYING_SLOT_VAR1 -", load(0) + &load(1)).stdout;
+    let lowered =
+        pipe("rewrite mediump-io --pack --varyings VARYING_SLOT_VAR1 -", load(0) + &load(1)).stdout;
     assert!(lowered.starts_with(&load(0)), "{lowered}");
     assert!(
-        lowered.contains("float16, io location=VARYING_SLOT_VAR0_16BIT slots=1 mediump high_16bits"),
+        lowered
+            .contains("float16, io location=VARYING_SLOT_VAR0_16BIT slots=1 mediump high_16bits"),
         "{lowered}"
     );
 }
@@ -59,7 +62,8 @@ fn varyings_can_be_chosen_and_packed() {
 #[test]
 fn mediump_io_matches_panfrost_up_to_numbering() {
     for version in ["23.1", "24.3"] {
-        let log = std::fs::read(repository().join(format!("tests/logs/panfrost-{version}.log"))).unwrap();
+        let log =
+            std::fs::read(repository().join(format!("tests/logs/panfrost-{version}.log"))).unwrap();
         let difference = |flags: &str| {
             let ours = pipe(&format!("rewrite mediump-io {flags} --shader 0 -"), &log);
             let compared = pipe("diff --pass 1 --since 0 -", ours.stdout);
@@ -88,13 +92,20 @@ fn wrong_usage_is_named() {
 #[test]
 fn an_editor_gets_the_savings_unless_a_quick_fix_would_wait_for_them() {
     let mut client = Client::able(literals(), &with_dead_code());
-    let mut params = json!({ "range": Client::range((8, 8), (8, 8)), "context": { "diagnostics": [] } });
+    let mut params =
+        json!({ "range": Client::range((8, 8), (8, 8)), "context": { "diagnostics": [] } });
     let mixed = client.ask("textDocument/codeAction", params.clone());
     assert_eq!(each(&mixed, "/title"), json!(["Remove `%4`", "Remove dead code"]));
 
     params["context"]["only"] = json!(["refactor"]);
     let actions = client.ask("textDocument/codeAction", params);
     assert_eq!(each(&actions, "/kind"), json!(["refactor.rewrite"]));
-    assert_eq!(actions[0]["title"], "Remove dead code (gfx1030: as many instructions and registers)");
-    assert_eq!(each(&actions[0]["edit"]["changes"][URI], "/range"), json!([Client::range((8, 0), (9, 0))]));
+    assert_eq!(
+        actions[0]["title"],
+        "Remove dead code (gfx1030: as many instructions and registers)"
+    );
+    assert_eq!(
+        each(&actions[0]["edit"]["changes"][URI], "/range"),
+        json!([Client::range((8, 0), (9, 0))])
+    );
 }

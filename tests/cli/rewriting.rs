@@ -12,7 +12,11 @@ pub(super) fn saturating() -> String {
 fn fix_filters_standard_input() {
     let finished = pipe("check --fix -", saturating());
     assert_eq!(finished.status, 0, "{}", finished.stderr);
-    assert!(finished.stdout.contains("= fsat %") && !finished.stdout.contains(".sat"), "{}", finished.stdout);
+    assert!(
+        finished.stdout.contains("= fsat %") && !finished.stdout.contains(".sat"),
+        "{}",
+        finished.stdout
+    );
     assert_eq!(pipe("check --fix -", SMALL).stdout, SMALL);
 }
 
@@ -37,7 +41,11 @@ fn fix_leaves_a_read_only_file_alone() {
     fs::set_permissions(&path, permissions).unwrap();
     let finished = run_in(folder.path(), "check --fix a.nir", b"");
     assert_eq!(finished.status, 2);
-    assert!(finished.stderr.contains("a.nir is left as it was: it is read-only"), "{}", finished.stderr);
+    assert!(
+        finished.stderr.contains("a.nir is left as it was: it is read-only"),
+        "{}",
+        finished.stderr
+    );
     assert_eq!(fs::read_to_string(path).unwrap(), saturating());
 }
 
@@ -71,7 +79,8 @@ fn fmt_restores_the_layout_of_a_dump() {
     assert_eq!(pipe("fmt -", &untidy).stdout, tidy);
 
     let stray = |text: &str| [b"\xff\n", text.as_bytes()].concat();
-    let folder = folder(&[("tidy", tidy.as_bytes()), ("untidy", &stray(&untidy)), ("notes", b"hello")]);
+    let folder =
+        folder(&[("tidy", tidy.as_bytes()), ("untidy", &stray(&untidy)), ("notes", b"hello")]);
     let checked = run_in(folder.path(), "fmt --check tidy untidy", b"");
     assert_eq!((checked.status, checked.stdout.as_str()), (1, "untidy\n"));
     assert_eq!(fs::read(folder.path().join("untidy")).unwrap(), stray(&untidy));

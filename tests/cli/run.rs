@@ -6,14 +6,16 @@ const FLAGS: &str = "--groups 2 --buffer tests/kernels/input.bin --out -";
 
 #[test]
 fn every_engine_gives_the_result_of_lavapipe() {
-    let usual = |local_id| format!("--arg 1=descriptor-set --arg 2=workgroup-id --arg {local_id}=local-id");
+    let usual =
+        |local_id| format!("--arg 1=descriptor-set --arg 2=workgroup-id --arg {local_id}=local-id");
     for (kernel, target, arguments) in [
         ("subgroup-quad", "gfx1030 --wave 64", usual(4)),
         ("loop-swap", "gfx803", usual(4)),
         ("array-constant", "gfx1100 --wave 32", usual(3)),
         ("subgroup-scan", "gfx1201", "--arg 0=descriptor-set --arg 2=local-id".to_owned()),
     ] {
-        let expected = std::fs::read(repository().join(format!("tests/kernels/{kernel}.bin"))).unwrap();
+        let expected =
+            std::fs::read(repository().join(format!("tests/kernels/{kernel}.bin"))).unwrap();
         for engine in ["nir", "isa", "log"] {
             let finished = run(&format!(
                 "run --engine {engine} --target {target} {FLAGS} tests/kernels/{kernel}.log {arguments}"
@@ -50,10 +52,15 @@ const RUN_SMALL: &str = "run --engine nir --groups 1 --buffer in";
 
 #[test]
 fn the_result_never_replaces_a_dump() {
-    let folder = folder(&[("a.nir", SMALL.as_bytes()), ("b.nir", SMALL.as_bytes()), ("in", b"1234")]);
+    let folder =
+        folder(&[("a.nir", SMALL.as_bytes()), ("b.nir", SMALL.as_bytes()), ("in", b"1234")]);
     for files in ["--out a.nir a.nir", "--out ./a.nir -", "--out a.nir b.nir"] {
         let finished = run_in(folder.path(), &format!("{RUN_SMALL} {files}"), SMALL.as_bytes());
-        assert!(finished.status == 2 && finished.stderr.contains("has NIR in it"), "{}", finished.stderr);
+        assert!(
+            finished.status == 2 && finished.stderr.contains("has NIR in it"),
+            "{}",
+            finished.stderr
+        );
         assert_eq!(std::fs::read_to_string(folder.path().join("a.nir")).unwrap(), SMALL);
     }
 }
@@ -62,7 +69,10 @@ fn the_result_never_replaces_a_dump() {
 fn a_buffer_is_data_whatever_it_starts_with() {
     for start in [b"\x1f\x8b\x08\x00", b"\xff\xfea\x00"] {
         let folder = folder(&[("in", &[start as &[u8], b"rest"].concat())]);
-        assert_eq!(run_in(folder.path(), &format!("{RUN_SMALL} --out in -"), SMALL.as_bytes()).status, 0);
+        assert_eq!(
+            run_in(folder.path(), &format!("{RUN_SMALL} --out in -"), SMALL.as_bytes()).status,
+            0
+        );
         assert_eq!(std::fs::read(folder.path().join("in")).unwrap(), b"\0\0\0\0rest");
     }
 }
@@ -74,8 +84,10 @@ fn the_result_is_written_whole_or_not_at_all() {
 
     let folder = folder(&[("a.nir", SMALL.as_bytes()), ("in", &[1; 9000]), ("out", b"earlier")]);
     let read = |name| std::fs::read(folder.path().join(name)).unwrap();
-    let full =
-        shell_in(folder.path(), &format!("trap '' XFSZ; ulimit -f 1; \"$0\" {RUN_SMALL} --out out a.nir"));
+    let full = shell_in(
+        folder.path(),
+        &format!("trap '' XFSZ; ulimit -f 1; \"$0\" {RUN_SMALL} --out out a.nir"),
+    );
     assert_eq!((full.status, read("out")), (2, b"earlier".to_vec()));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 3);
 

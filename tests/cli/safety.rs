@@ -29,7 +29,11 @@ fn a_folders_dumps_are_changed_and_named() {
         let folder = folder(&files.map(|(name, text)| (name, text.as_bytes())));
         let said = run_in(folder.path(), &format!("{command} ."), b"").stderr.replace('\\', "/");
         for (name, text) in files {
-            assert_ne!(fs::read_to_string(folder.path().join(name)).unwrap(), *text, "{command} {name}");
+            assert_ne!(
+                fs::read_to_string(folder.path().join(name)).unwrap(),
+                *text,
+                "{command} {name}"
+            );
             assert!(said.contains(&format!("{verb} ./{name}\n")), "{said}");
         }
         assert!(!run_in(folder.path(), &format!("{command} ."), b"").stderr.contains(verb));
@@ -56,7 +60,10 @@ fn text_that_only_quotes_nir_is_changed_only_by_name() {
             let folder = folder(&[(name, text.as_bytes())]);
             let read = || fs::read_to_string(folder.path().join(name)).unwrap();
             let said = run_in(folder.path(), &format!("{command} ."), b"").stderr;
-            assert!(read() == text && said.contains("name it to change it"), "{command} {name}: {said}");
+            assert!(
+                read() == text && said.contains("name it to change it"),
+                "{command} {name}: {said}"
+            );
             assert_eq!(run_in(folder.path(), "fmt --check .", b"").status, 0);
             let said = run_in(folder.path(), &format!("{command} . {name} {name}"), b"").stderr;
             assert!(read() != text && said.matches(verb).count() == 1, "{command} {name}: {said}");
@@ -67,7 +74,9 @@ fn text_that_only_quotes_nir_is_changed_only_by_name() {
 
 #[test]
 fn a_binary_file_is_never_changed() {
-    for start in ["\x7fELF\x02\x01\x01\0\n", "PK\x03\x04\n", "!<arch>\n", "%PDF-1.4\n", "a.nir\0\0\0\n"] {
+    for start in
+        ["\x7fELF\x02\x01\x01\0\n", "PK\x03\x04\n", "!<arch>\n", "%PDF-1.4\n", "a.nir\0\0\0\n"]
+    {
         let content = start.to_owned() + &untidy();
         let folder = folder(&[("a.nir", content.as_bytes())]);
         for (command, _) in CHANGING {
@@ -117,8 +126,13 @@ fn a_reader_does_not_hold_up_a_change() {
 fn a_write_that_fails_part_way_leaves_the_file_whole() {
     let text = untidy().repeat(20);
     let folder = folder(&[("a.nir", text.as_bytes())]);
-    let finished = crate::support::shell_in(folder.path(), "trap '' XFSZ; ulimit -f 1; \"$0\" fmt a.nir");
-    assert!(finished.status == 2 && finished.stderr.contains("left as it was"), "{}", finished.stderr);
+    let finished =
+        crate::support::shell_in(folder.path(), "trap '' XFSZ; ulimit -f 1; \"$0\" fmt a.nir");
+    assert!(
+        finished.status == 2 && finished.stderr.contains("left as it was"),
+        "{}",
+        finished.stderr
+    );
     assert_eq!(fs::read_to_string(folder.path().join("a.nir")).unwrap(), text);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -126,7 +140,8 @@ fn a_write_that_fails_part_way_leaves_the_file_whole() {
 #[test]
 fn every_file_is_fixed_and_named_when_nobody_reads_the_results() {
     let (names, text): (Vec<_>, _) = ((0..70).map(|n| format!("{n}.nir")).collect(), saturating());
-    let folder = folder(&names.iter().map(|name| (name.as_str(), text.as_bytes())).collect::<Vec<_>>());
+    let folder =
+        folder(&names.iter().map(|name| (name.as_str(), text.as_bytes())).collect::<Vec<_>>());
     let mut command = Command::new(BINARY);
     command.args(["check", "--fix", "--format", "json", "-", "."]).env("RAYON_NUM_THREADS", "1");
     let mut child = piped(command.current_dir(folder.path()));
@@ -134,7 +149,11 @@ fn every_file_is_fixed_and_named_when_nobody_reads_the_results() {
     child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr).matches("Fixed ").count(), names.len());
-    assert!(names.iter().all(|name| fs::read_to_string(folder.path().join(name)).unwrap().contains("fsat")));
+    assert!(
+        names
+            .iter()
+            .all(|name| fs::read_to_string(folder.path().join(name)).unwrap().contains("fsat"))
+    );
 }
 
 #[cfg(unix)]
@@ -142,14 +161,19 @@ fn every_file_is_fixed_and_named_when_nobody_reads_the_results() {
 fn linked_folders_are_read_once_and_nothing_outside_is_changed() {
     let text = untidy();
     let folder = folder(&[("d/own/a.nir", text.as_bytes()), ("elsewhere/b.nir", text.as_bytes())]);
-    let links = [("again", "own"), ("dead", "gone"), ("loop", "."), ("out", "../elsewhere"), ("up", "..")];
+    let links =
+        [("again", "own"), ("dead", "gone"), ("loop", "."), ("out", "../elsewhere"), ("up", "..")];
     for (name, target) in links {
         std::os::unix::fs::symlink(target, folder.path().join("d").join(name)).unwrap();
     }
     let finished = run_in(folder.path(), "check --format json d", b"");
     let files: Vec<_> = finished.records().iter().map(|record| record["file"].clone()).collect();
     assert_eq!(files, ["d/out/b.nir", "d/own/a.nir"]);
-    assert!(["d/dead is passed over", "d/up is passed over"].iter().all(|it| finished.stderr.contains(it)));
+    assert!(
+        ["d/dead is passed over", "d/up is passed over"]
+            .iter()
+            .all(|it| finished.stderr.contains(it))
+    );
 
     let outside = || fs::read_to_string(folder.path().join("elsewhere/b.nir")).unwrap();
     let finished = run_in(folder.path(), "fmt d", b"");

@@ -13,7 +13,8 @@ fn stats_agree_with_compile_and_go_on_after_an_invalid_shader() {
         "{}",
         finished.stderr
     );
-    let (stats, compiled) = (&finished.records()[0], &pipe("compile --emit json -", SMALL).records()[0]);
+    let (stats, compiled) =
+        (&finished.records()[0], &pipe("compile --emit json -", SMALL).records()[0]);
     assert_eq!((&stats["shader"], &stats["nir_instructions"]), (&json!(1), &json!(5)));
     assert_eq!(stats["instructions"], compiled["instructions"].as_array().unwrap().len());
     assert_eq!(stats["vgpr_demand"], compiled["vgpr_demand"]);
@@ -24,7 +25,10 @@ fn names_stay_text_in_csv() {
     let named = SMALL.replace("decl_function", "name: =SUM(1,2);\"x\"\ndecl_function");
     let folder = folder(&[("@a", named.as_bytes())]);
     let shown = run_in(folder.path(), "stats --format csv @a", b"").stdout;
-    assert!(shown.contains("\n\"'@a\",0,\"compute\",\"'=SUM(1,2);\"\"x\"\"\",\"gfx1030\",64,5,"), "{shown}");
+    assert!(
+        shown.contains("\n\"'@a\",0,\"compute\",\"'=SUM(1,2);\"\"x\"\"\",\"gfx1030\",64,5,"),
+        "{shown}"
+    );
     let numbered = SMALL.replace("decl_function", "name: 007\ndecl_function");
     let shown = pipe("stats --format csv -", &numbered).stdout;
     assert!(shown.contains(",0,\"compute\",\"007\",\"gfx1030\",64,5,"), "{shown}");
@@ -33,9 +37,20 @@ fn names_stay_text_in_csv() {
 #[test]
 fn a_report_counts_helped_and_hurt_shaders() {
     let (short, long) = (SMALL.as_bytes(), longer().into_bytes());
-    let old = [("old/a", short), ("old/b", &long), ("old/c", &long), ("old/d", short), ("old/gone", short)];
-    let new =
-        [("new/a", &*long), ("new/b", short), ("new/c", short), ("new/d", short), ("new/notes", b"no NIR")];
+    let old = [
+        ("old/a", short),
+        ("old/b", &long),
+        ("old/c", &long),
+        ("old/d", short),
+        ("old/gone", short),
+    ];
+    let new = [
+        ("new/a", &*long),
+        ("new/b", short),
+        ("new/c", short),
+        ("new/d", short),
+        ("new/notes", b"no NIR"),
+    ];
     let folder = folder(&[old, new].concat());
     let shown = run_in(folder.path(), "stats new --against old", b"").stdout;
     let expected = "4 shaders compared, 3 affected\n1 shader left out: only before\n\n\
@@ -43,25 +58,41 @@ fn a_report_counts_helped_and_hurt_shaders() {
         helped: 2\nhurt: 1\n";
     assert!(shown.starts_with(expected), "{shown}");
     let same = run_in(folder.path(), "stats new/d --against old/d", b"").stdout;
-    assert!(same.contains("\ntotal instructions: ") && same.ends_with("helped: 0\nhurt: 0\n"), "{same}");
-    let report = &run_in(folder.path(), "stats new/a --against old/d --format json", b"").records()[0];
+    assert!(
+        same.contains("\ntotal instructions: ") && same.ends_with("helped: 0\nhurt: 0\n"),
+        "{same}"
+    );
+    let report =
+        &run_in(folder.path(), "stats new/a --against old/d --format json", b"").records()[0];
     assert_eq!((&report["shaders"], &report["figures"][1]["hurt"]), (&json!(1), &json!(1)));
 }
 
 /// A shader with `length` more instructions than [`SMALL`], and with a hash unless that is 0.
 fn shader(hash: u32, opcode: &str, length: usize) -> String {
-    let chain: String = (4..4 + length).map(|n| format!("    32 %{n} = {opcode} %{}\n", n - 1)).collect();
+    let chain: String =
+        (4..4 + length).map(|n| format!("    32 %{n} = {opcode} %{}\n", n - 1)).collect();
     SMALL
         .replace("    @store_ssbo (%3", &format!("{chain}    @store_ssbo (%{}", 3 + length))
-        .replace("decl_function", &format!("source_blake3: {{{hash:#010x}, 0x00000000}}\ndecl_function"))
+        .replace(
+            "decl_function",
+            &format!("source_blake3: {{{hash:#010x}, 0x00000000}}\ndecl_function"),
+        )
 }
 
-/// The shaders compared, those only before and only after, and the helped and hurt in NIR instructions.
+/// The shaders compared, those only before and only after, and the helped and hurt in NIR
+/// instructions.
 fn compared(files: &[(&str, String)]) -> Value {
     let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
-    let report = &run_in(folder(&files).path(), "stats --format json new --against old", b"").records()[0];
+    let report =
+        &run_in(folder(&files).path(), "stats --format json new --against old", b"").records()[0];
     let figure = &report["figures"][0];
-    json!([report["shaders"], report["only_before"], report["only_after"], figure["helped"], figure["hurt"]])
+    json!([
+        report["shaders"],
+        report["only_before"],
+        report["only_after"],
+        figure["helped"],
+        figure["hurt"]
+    ])
 }
 
 #[test]
@@ -92,13 +123,26 @@ fn variants_and_shaders_without_a_common_hash_are_paired_by_their_code() {
 fn a_dump_that_is_cut_off_anywhere_has_no_figures() {
     let whole = shader(1, "fsqrt", 2);
     let folder = folder(&[("old", whole.as_bytes())]);
-    for cut in
-        whole.match_indices('\n').flat_map(|(end, _)| [end - 1, end + 1]).filter(|&cut| cut < whole.len())
+    for cut in whole
+        .match_indices('\n')
+        .flat_map(|(end, _)| [end - 1, end + 1])
+        .filter(|&cut| cut < whole.len())
     {
         let finished = run_in(folder.path(), "stats - --against old", &whole.as_bytes()[..cut]);
-        assert!(finished.status != 0 && !finished.stdout.contains("helped: 1"), "{cut}: {}", finished.stdout);
+        assert!(
+            finished.status != 0 && !finished.stdout.contains("helped: 1"),
+            "{cut}: {}",
+            finished.stdout
+        );
     }
-    let listed = pipe("stats --format json -", whole.split("    @store").next().unwrap().to_owned() + &whole);
+    let listed = pipe(
+        "stats --format json -",
+        whole.split("    @store").next().unwrap().to_owned() + &whole,
+    );
     assert_eq!((listed.status, listed.records().len()), (1, 1));
-    assert!(listed.stderr.contains("shader 0 is left out: its dump is cut off"), "{}", listed.stderr);
+    assert!(
+        listed.stderr.contains("shader 0 is left out: its dump is cut off"),
+        "{}",
+        listed.stderr
+    );
 }

@@ -32,9 +32,9 @@ impl Terminal {
         let mut drawn = Vec::new();
         while !String::from_utf8_lossy(&drawn).contains(word) {
             let chunk = self.output.recv_timeout(Duration::from_secs(60));
-            drawn.extend(
-                chunk.unwrap_or_else(|_| panic!("no {word:?} in {:?}", String::from_utf8_lossy(&drawn))),
-            );
+            drawn.extend(chunk.unwrap_or_else(|_| {
+                panic!("no {word:?} in {:?}", String::from_utf8_lossy(&drawn))
+            }));
         }
     }
 }
@@ -54,7 +54,8 @@ fn helix_shows_and_mends_a_mistake() {
     assert!(manual.contains(&languages), "the manual gives other lines than those tested");
 
     let misspelt = SMALL.replace("fmul", "fmlu");
-    let home = folder(&[("helix/languages.toml", languages.as_bytes()), ("a.nir", misspelt.as_bytes())]);
+    let home =
+        folder(&[("helix/languages.toml", languages.as_bytes()), ("a.nir", misspelt.as_bytes())]);
     let mut command = isolated("script", home.path());
     command.args(["-qfc", "stty rows 40 cols 160; exec \"$HELIX\" a.nir", "/dev/null"]);
     command.env("HELIX", env::var_os("HELIX").unwrap_or("hx".into()));

@@ -11,7 +11,8 @@ use crate::support::{BINARY, folder, repository};
 /// A command that finds our binary on PATH and keeps its files in `home`.
 fn isolated(program: impl AsRef<std::ffi::OsStr>, home: &Path) -> Command {
     let ours = Path::new(BINARY).parent().unwrap().to_owned();
-    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
+    let path =
+        env::join_paths([ours].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
     let mut command = Command::new(program);
     command.current_dir(home).env("PATH", path.unwrap());
     for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"] {
@@ -31,7 +32,12 @@ fn neovim(scenario: &str) {
             "--cmd",
             "lua vim.opt.rtp:append(vim.env.REPOSITORY .. '/editors/nvim')",
         ])
-        .args(["-c", "lua dofile(vim.env.REPOSITORY .. '/tests/editors/neovim.lua')", "-c", "cquit"])
+        .args([
+            "-c",
+            "lua dofile(vim.env.REPOSITORY .. '/tests/editors/neovim.lua')",
+            "-c",
+            "cquit",
+        ])
         .env("REPOSITORY", repository())
         .env("SCENARIO", scenario)
         .output()

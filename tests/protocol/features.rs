@@ -16,7 +16,10 @@ fn definition_and_references() {
     for (with_declaration, lines) in [(true, json!([6, 7, 7])), (false, json!([7, 7]))] {
         let mut params = Client::at(7, 18);
         params["context"] = json!({ "includeDeclaration": with_declaration });
-        assert_eq!(each(&client.request("textDocument/references", params), "/range/start/line"), lines);
+        assert_eq!(
+            each(&client.request("textDocument/references", params), "/range/start/line"),
+            lines
+        );
     }
     assert_eq!(
         each(&client.request("textDocument/documentHighlight", Client::at(6, 8)), "/kind"),
@@ -47,8 +50,7 @@ fn rename_edits_every_use_and_refuses_a_name_in_use() {
 
 #[test]
 fn the_outline_is_nested_or_flat() {
-    let nested =
-        json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
+    let nested = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
     let outline = Client::able(nested, SMALL).ask("textDocument/documentSymbol", json!({}));
     assert_eq!(each(&outline[0]["children"][0]["children"], "/name"), json!(["b0", "b1"]));
 
@@ -69,7 +71,8 @@ fn folds_and_selections() {
             .contains(&json!(start))
     );
 
-    let positions = json!({ "positions": [{ "line": 7, "character": 18 }, { "line": 99, "character": 0 }] });
+    let positions =
+        json!({ "positions": [{ "line": 7, "character": 18 }, { "line": 99, "character": 0 }] });
     let chains = Client::with(SMALL).ask("textDocument/selectionRange", positions);
     assert_eq!(list(&chains).len(), 2);
     assert_eq!(chains[0]["range"], Client::range((7, 17), (7, 19)));
@@ -80,17 +83,22 @@ fn folds_and_selections() {
 fn tokens_decode_to_the_words_of_a_line() {
     let mut client = Client::with(SMALL);
     let legend = client.offered["semanticTokensProvider"]["legend"].take();
-    let mut tokens =
-        client.ask("textDocument/semanticTokens/range", json!({ "range": Client::range((6, 0), (7, 23)) }));
+    let mut tokens = client.ask(
+        "textDocument/semanticTokens/range",
+        json!({ "range": Client::range((6, 0), (7, 23)) }),
+    );
     let data: Vec<usize> = serde_json::from_value(tokens["data"].take()).unwrap();
     let (mut line, mut column, mut decoded) = (0, 0, String::new());
     for token in data.chunks(5) {
         (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
         let word = &SMALL.lines().nth(line).unwrap()[column..][..token[2]];
-        let modifiers =
-            list(&legend["tokenModifiers"]).iter().enumerate().filter(|(bit, _)| token[4] >> bit & 1 == 1);
+        let modifiers = list(&legend["tokenModifiers"])
+            .iter()
+            .enumerate()
+            .filter(|(bit, _)| token[4] >> bit & 1 == 1);
         let modifiers: Value = modifiers.map(|(_, name)| name.clone()).collect();
-        decoded += &format!("{word} {} {modifiers}\n", legend["tokenTypes"][token[3]]).replace('"', "");
+        decoded +=
+            &format!("{word} {} {modifiers}\n", legend["tokenTypes"][token[3]]).replace('"', "");
     }
     expect![[r#"
         32 type []
@@ -104,7 +112,9 @@ fn tokens_decode_to_the_words_of_a_line() {
         %2 variable [divergent]
     "#]]
     .assert_eq(&decoded);
-    assert!(list(&client.ask("textDocument/semanticTokens/full", json!({}))["data"]).len() > data.len());
+    assert!(
+        list(&client.ask("textDocument/semanticTokens/full", json!({}))["data"]).len() > data.len()
+    );
 }
 
 #[test]
@@ -112,10 +122,15 @@ fn snippets_go_only_to_clients_that_take_them() {
     let text = SMALL.replace("u2f32 %1", "@load_ssb");
     for takes_snippets in [true, false] {
         let able = json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": takes_snippets } } } });
-        let offered = Client::able(able, &text).request("textDocument/completion", Client::at(6, 21));
+        let offered =
+            Client::able(able, &text).request("textDocument/completion", Client::at(6, 21));
         let is_load = |item: &&Value| item["label"].as_str().unwrap().ends_with("load_ssbo");
         let item = list(&offered["items"]).iter().find(is_load).unwrap();
-        assert_eq!(item["textEdit"]["newText"].as_str().unwrap().contains("${1"), takes_snippets, "{item}");
+        assert_eq!(
+            item["textEdit"]["newText"].as_str().unwrap().contains("${1"),
+            takes_snippets,
+            "{item}"
+        );
     }
 }
 
@@ -144,14 +159,18 @@ fn a_shader_with_errors_has_hovers_a_graph_and_the_code_of_its_other_lines() {
         (&json!(true), &json!(1))
     );
     let code = client.ask("nir-analyzer/machineCode", json!({}));
-    assert!(list(&code["instructions"]).len() > 20 && list(&code["unsupported"]).len() == 1, "{code}");
+    assert!(
+        list(&code["instructions"]).len() > 20 && list(&code["unsupported"]).len() == 1,
+        "{code}"
+    );
     assert!(code["summary"].as_str().unwrap().ends_with("incomplete: 1 error"), "{code}");
 }
 
 #[test]
 fn formatting_keeps_to_its_range() {
-    let untidy =
-        example("loop.nir").replace("    32     %3 =", "32 %3 =").replace("    32    %37 =", "32 %37 =");
+    let untidy = example("loop.nir")
+        .replace("    32     %3 =", "32 %3 =")
+        .replace("    32    %37 =", "32 %37 =");
     let mut client = Client::with(&untidy);
     let mut params = json!({ "options": { "tabSize": 4, "insertSpaces": true } });
     params["range"] = Client::range((19, 0), (22, 0));

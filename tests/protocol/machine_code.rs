@@ -1,4 +1,5 @@
-//! Everything that needs the backend: hovers, hints, lenses, our own requests, and the settings for them.
+//! Everything that needs the backend: hovers, hints, lenses, our own requests, and the settings for
+//! them.
 
 use serde_json::{Value, json};
 
@@ -65,11 +66,17 @@ fn settings_change_without_a_restart() {
     client.wait_for("workspace/inlayHint/refresh");
     client.wait_for("workspace/codeLens/refresh");
     assert_eq!(chip(&mut client, json!({})), json!(["gfx1030", 32]));
-    assert_eq!((hints(&mut client), client.ask("textDocument/codeLens", json!({}))), (json!([]), json!([])));
+    assert_eq!(
+        (hints(&mut client), client.ask("textDocument/codeLens", json!({}))),
+        (json!([]), json!([]))
+    );
 
     configure(&mut client, json!({ "nir-analyzer": { "target": "gfx1", "wave": "auto" } }));
     assert!(
-        client.wait_for("window/showMessage")["message"].as_str().unwrap().contains("unknown target `gfx1`")
+        client.wait_for("window/showMessage")["message"]
+            .as_str()
+            .unwrap()
+            .contains("unknown target `gfx1`")
     );
     assert_eq!(chip(&mut client, json!({})), json!(["gfx1100", 64]));
 }
@@ -92,20 +99,32 @@ fn a_request_beats_the_comment_which_beats_the_settings() {
 
 #[test]
 fn machine_code_maps_to_the_lines_of_the_shader_at_the_position() {
-    let second = SMALL.replace("fmul %2, %2", "fneg %2\n    32 %4 = fmul %3, %2").replace("(%3,", "(%4,");
-    let code =
-        Client::with(&format!("{SMALL}{second}")).request("nir-analyzer/machineCode", Client::at(15, 0));
-    let is_product = |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
-    assert_eq!(list(&code["instructions"]).iter().find(is_product).unwrap()["lines"], json!([19, 18]));
+    let second =
+        SMALL.replace("fmul %2, %2", "fneg %2\n    32 %4 = fmul %3, %2").replace("(%3,", "(%4,");
+    let code = Client::with(&format!("{SMALL}{second}"))
+        .request("nir-analyzer/machineCode", Client::at(15, 0));
+    let is_product =
+        |instruction: &&Value| instruction["text"].as_str().unwrap().starts_with("v_mul_f32");
+    assert_eq!(
+        list(&code["instructions"]).iter().find(is_product).unwrap()["lines"],
+        json!([19, 18])
+    );
     assert_eq!(code["figures"]["instructions"], list(&code["instructions"]).len());
-    assert_eq!((&code["shader"]["range"]["start"]["line"], &code["unsupported"]), (&json!(11), &json!([])));
+    assert_eq!(
+        (&code["shader"]["range"]["start"]["line"], &code["unsupported"]),
+        (&json!(11), &json!([]))
+    );
 }
 
 #[test]
 fn pressure_has_its_peak_and_the_steps_of_occupancy() {
     let pressure = Client::with(&example("shadow.nir")).ask("nir-analyzer/pressure", json!({}));
-    let numbers = |array: &Value, pointer| serde_json::from_value::<Vec<u64>>(each(array, pointer)).unwrap();
-    assert_eq!(json!(numbers(&pressure["lines"], "/vgprs").iter().max()), pressure["peak"]["vgprs"]);
+    let numbers =
+        |array: &Value, pointer| serde_json::from_value::<Vec<u64>>(each(array, pointer)).unwrap();
+    assert_eq!(
+        json!(numbers(&pressure["lines"], "/vgprs").iter().max()),
+        pressure["peak"]["vgprs"]
+    );
     assert!(numbers(&pressure["lines"], "/line").is_sorted());
     let lengths = numbers(&pressure["peak"]["live"], "/length");
     assert!(lengths.len() > 1 && lengths.iter().rev().is_sorted());

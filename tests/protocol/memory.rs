@@ -45,7 +45,10 @@ fn memory_stays_flat_over_ten_thousand_edits() {
             assert_eq!(client.errors(), json!([]));
             if step % 20 == 0 {
                 assert!(
-                    client.ask("textDocument/hover", Client::at(7, 13)).to_string().contains("v_mul_f32")
+                    client
+                        .ask("textDocument/hover", Client::at(7, 13))
+                        .to_string()
+                        .contains("v_mul_f32")
                 );
             }
         }

@@ -49,7 +49,10 @@ fn params_for_all(start: (u32, u32), end: (u32, u32)) -> Value {
 
 #[track_caller]
 fn assert_serves(client: &mut Client) {
-    assert_eq!(client.request("textDocument/definition", Client::at(7, 18))["range"]["start"]["line"], 6);
+    assert_eq!(
+        client.request("textDocument/definition", Client::at(7, 18))["range"]["start"]["line"],
+        6
+    );
 }
 
 #[test]
@@ -93,7 +96,11 @@ fn malformed_messages_get_errors() {
     ];
     for (body, code) in bodies {
         client.send_body(body);
-        assert_eq!(client.wait(|message| message["error"].is_object())["error"]["code"], code, "{body}");
+        assert_eq!(
+            client.wait(|message| message["error"].is_object())["error"]["code"],
+            code,
+            "{body}"
+        );
     }
     client.write(b"\xff\xfe junk\r\nContent-Length: many\r\n\r\n");
     client.send_body(r#"{"jsonrpc":"2.0","id":12345,"result":null}"#);
@@ -106,9 +113,12 @@ fn missing_parameters_and_unknown_methods_get_errors() {
     for method in REQUESTS.into_iter().chain(["codeLens/resolve"]) {
         assert_eq!(client.error(method, json!(null))["code"], -32602, "{method}");
     }
-    for method in
-        ["textDocument/didOpen", "textDocument/didChange", "workspace/didChangeConfiguration", "$/x"]
-    {
+    for method in [
+        "textDocument/didOpen",
+        "textDocument/didChange",
+        "workspace/didChangeConfiguration",
+        "$/x",
+    ] {
         client.notify(method, json!(null));
     }
     for method in ["nonsense", "$/nonsense"] {
@@ -140,7 +150,10 @@ fn positions_outside_the_text_or_inside_a_character_do_no_harm() {
         for (start, end) in [((0, 1), (0, 1)), ((7, FAR), (FAR, FAR)), ((FAR, 0), (0, 0))] {
             for method in REQUESTS {
                 let error = client.error(method, params_for_all(start, end));
-                assert!(error.is_null() || error["code"] == REQUEST_FAILED, "{method} at {start:?}: {error}");
+                assert!(
+                    error.is_null() || error["code"] == REQUEST_FAILED,
+                    "{method} at {start:?}: {error}"
+                );
             }
         }
         client.replace((FAR, FAR), (0, 0), SMALL);
@@ -155,7 +168,8 @@ fn an_edit_without_a_version_or_with_half_a_character_is_not_lost() {
         let change = json!({ "range": Client::range((0, 0), (0, 0)), "text": "TEXT" });
         let mut params = Client::about(json!({ "contentChanges": [change] }));
         params["textDocument"]["version"] = version;
-        let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
+        let message =
+            json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
         // A `Value` cannot hold half of a surrogate pair.
         client.send_body(&message.to_string().replace("TEXT", text));
         let definition = client.request("textDocument/definition", Client::at(8, 22));
@@ -199,9 +213,10 @@ fn a_burst_of_edits_requests_and_cancellations_is_answered_in_full() {
                 let settings = json!({ "settings": { "wave": ([32, 64][random.usize(..2)]) } });
                 client.notify("workspace/didChangeConfiguration", settings);
             }
-            _ => ids.push(
-                client.begin(REQUESTS[random.usize(..REQUESTS.len())], params_for_all(at, (at.0 + 9, 0))),
-            ),
+            _ => ids.push(client.begin(
+                REQUESTS[random.usize(..REQUESTS.len())],
+                params_for_all(at, (at.0 + 9, 0)),
+            )),
         }
     }
     client.change(json!([{ "text": text }]));

@@ -45,7 +45,15 @@ impl Client {
             std::iter::from_fn(|| read(&mut output)).try_for_each(|it| sender.send(it).ok())
         });
         let (configuration, offered) = Default::default();
-        Client { server, incoming, last_id: 0, backlog: Vec::new(), configuration, offered, version: 0 }
+        Client {
+            server,
+            incoming,
+            last_id: 0,
+            backlog: Vec::new(),
+            configuration,
+            offered,
+            version: 0,
+        }
     }
 
     pub(crate) fn start(initialize: Value) -> Client {
@@ -75,13 +83,16 @@ impl Client {
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
-        self.send_body(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
+        self.send_body(
+            &json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string(),
+        );
     }
 
     /// Sends a request, and returns its id.
     pub(crate) fn begin(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        let request = json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
+        let request =
+            json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
         self.send_body(&request.to_string());
         self.last_id
     }
@@ -124,24 +135,31 @@ impl Client {
     }
 
     pub(crate) fn open(&mut self, text: &str) {
-        let document = json!({ "uri": URI, "languageId": "nir", "version": self.version, "text": text });
+        let document =
+            json!({ "uri": URI, "languageId": "nir", "version": self.version, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }));
     }
 
     pub(crate) fn change(&mut self, changes: Value) {
         self.version += 1;
         let document = json!({ "uri": URI, "version": self.version });
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": changes }),
+        );
     }
 
     pub(crate) fn replace(&mut self, start: (u32, u32), end: (u32, u32), text: &str) {
         self.change(json!([{ "range": Client::range(start, end), "text": text }]));
     }
 
-    /// Applies text edits as an editor does: the last first, so that the positions of the others hold.
+    /// Applies text edits as an editor does: the last first, so that the positions of the others
+    /// hold.
     pub(crate) fn apply(&mut self, edits: &Value) {
-        let changes =
-            super::list(edits).iter().rev().map(|it| json!({ "range": it["range"], "text": it["newText"] }));
+        let changes = super::list(edits)
+            .iter()
+            .rev()
+            .map(|it| json!({ "range": it["range"], "text": it["newText"] }));
         self.change(changes.collect());
     }
 
@@ -149,7 +167,8 @@ impl Client {
     pub(crate) fn errors(&mut self) -> Value {
         let version = self.version;
         let pushed = self.wait(|message| {
-            message["method"] == "textDocument/publishDiagnostics" && message["params"]["version"] == version
+            message["method"] == "textDocument/publishDiagnostics"
+                && message["params"]["version"] == version
         });
         super::list(&pushed["params"]["diagnostics"])
             .iter()
@@ -167,7 +186,8 @@ impl Client {
             return self.backlog.remove(index);
         }
         loop {
-            let message = self.incoming.recv_timeout(PATIENCE).expect("the server stopped or did not answer");
+            let message =
+                self.incoming.recv_timeout(PATIENCE).expect("the server stopped or did not answer");
             if message["method"].is_string() && !message["id"].is_null() {
                 let result = match message["method"].as_str() {
                     Some("workspace/configuration") => json!([self.configuration]),

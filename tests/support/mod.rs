@@ -36,7 +36,8 @@ pub(crate) fn example(name: &str) -> String {
     std::fs::read_to_string(repository().join("examples").join(name)).unwrap()
 }
 
-/// Five dumps of [`SMALL`]: the first, an equal one, one with an `fsqrt`, one without it again, an invalid one.
+/// Five dumps of [`SMALL`]: the first, an equal one, one with an `fsqrt`, one without it again, an
+/// invalid one.
 pub(crate) fn pass_log() -> String {
     include_str!("../logs/passes.log").to_owned()
 }
@@ -89,7 +90,8 @@ fn finish(command: &mut Command, input: &[u8]) -> Finished {
     }
 }
 
-/// A child holds all our open files until it has started, and would pass for a writer of another test's.
+/// A child holds all our open files until it has started, and would pass for a writer of another
+/// test's.
 static STARTING: RwLock<()> = RwLock::new(());
 
 pub(crate) fn piped(command: &mut Command) -> std::process::Child {
@@ -118,5 +120,8 @@ pub(crate) fn list(value: &Value) -> &[Value] {
 /// One member of each element of a JSON array, by a pointer such as `/range/start/line`.
 #[track_caller]
 pub(crate) fn each(value: &Value, pointer: &str) -> Value {
-    list(value).iter().map(|element| element.pointer(pointer).cloned().unwrap_or_default()).collect()
+    list(value)
+        .iter()
+        .map(|element| element.pointer(pointer).cloned().unwrap_or_default())
+        .collect()
 }

@@ -12,8 +12,8 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 
 /// One of each generation.
 const TARGETS: [&str; 12] = [
-    "gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "r600", "rv770",
-    "cypress", "cayman",
+    "gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100", "gfx1201", "r600",
+    "rv770", "cypress", "cayman",
 ];
 
 /// The refusals that valid NIR may meet. Any other is a bug.
@@ -30,7 +30,11 @@ const LIMITS: [&str; 7] = [
 fuzz_target!(|bytes: &[u8]| -> Corpus {
     let (text, mut rng) = fuzz::input(bytes);
     let target: Target = rng.choice(TARGETS).unwrap().parse().unwrap();
-    let choice = TargetChoice { target: Some(target), wave: rng.choice(target.wave_sizes()).copied(), needs_chip: false };
+    let choice = TargetChoice {
+        target: Some(target),
+        wave: rng.choice(target.wave_sizes()).copied(),
+        needs_chip: false,
+    };
     let mut file = File::new(&text).unwrap();
     let spills = rng.u8(..8) == 0;
     if spills {
@@ -43,7 +47,10 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
         }
         Err(NoCode::Failed { message, .. }) => {
             let is_limit = LIMITS.iter().any(|limit| message.contains(limit));
-            assert!(is_limit && !message.contains("internal"), "{message}; {choice:?}, spills: {spills}");
+            assert!(
+                is_limit && !message.contains("internal"),
+                "{message}; {choice:?}, spills: {spills}"
+            );
         }
         Err(_) => return Corpus::Reject,
     }

@@ -15,7 +15,8 @@ fuzz_target!(|bytes: &[u8]| {
     let (one, other) = (offset(), offset());
     let (start, end) = (one.min(other), one.max(other));
 
-    let mut edited = Document::open(&[&text[..start], &text[end..]].concat(), Settings::default()).unwrap();
+    let mut edited =
+        Document::open(&[&text[..start], &text[end..]].concat(), Settings::default()).unwrap();
     edited.snapshot().diagnostics().unwrap();
     edited.edit(Span::new(start, start), &text[start..end]).unwrap();
     let opened = Document::open(&text, Settings::default()).unwrap();

@@ -1,4 +1,5 @@
-//! Times each stage on shaders of two sizes. `cargo bench -p nir-analyzer-analysis -- WORD` runs the rows with a word.
+//! Times each stage on shaders of two sizes. `cargo bench -p nir-analyzer-analysis -- WORD` runs
+//! the rows with a word.
 
 mod shapes;
 
@@ -24,7 +25,8 @@ const STAGES: [(&str, Stage); 8] = [
 ];
 
 fn main() {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let word =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("{:36}{:>12}{:>12}{:>8}{:>8}", "values", VALUES[0], VALUES[1], "growth", "MB/s");
     for (stage, run) in STAGES {
         for (shape, generate) in shapes::SHAPES {
@@ -59,7 +61,10 @@ fn file(text: &str) -> File<'_> {
 }
 
 fn check(text: &str) {
-    assert_eq!(file(text).check().diagnostics.iter().find(|found| found.severity == Severity::Error), None);
+    assert_eq!(
+        file(text).check().diagnostics.iter().find(|found| found.severity == Severity::Error),
+        None
+    );
 }
 
 /// What an editor asks on opening a file, without the backend.
@@ -80,6 +85,9 @@ fn rewrite(text: &str) {
 
 fn compile(text: &str, target: &str) {
     file(text)
-        .machine_code(0, TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false })
+        .machine_code(
+            0,
+            TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false },
+        )
         .unwrap();
 }

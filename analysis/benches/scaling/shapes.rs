@@ -30,7 +30,8 @@ fn many_loops(values: usize) -> String {
     Shader::write(values, |shader, last| {
         let (before, next) = (shader.block, shader.values + 2);
         shader.enter("loop {");
-        let counter = shader.define(32, &format!("phi b{before}: %{last}, b{}: %{next}", before + 4));
+        let counter =
+            shader.define(32, &format!("phi b{before}: %{last}, b{}: %{next}", before + 4));
         let done = shader.define(1, &format!("ult %{counter}, %1"));
         shader.enter(&format!("if %{done} {{"));
         shader.enter("break\n} else {");
@@ -44,7 +45,11 @@ fn many_loops(values: usize) -> String {
 fn deep_nesting(values: usize) -> String {
     fn nest(shader: &mut Shader, last: usize, depth: usize) -> usize {
         let loaded = shader.load(last);
-        if depth == 0 { loaded } else { shader.branch(loaded, |shader| nest(shader, loaded, depth - 1)) }
+        if depth == 0 {
+            loaded
+        } else {
+            shader.branch(loaded, |shader| nest(shader, loaded, depth - 1))
+        }
     }
     Shader::write(values, |shader, last| nest(shader, last, DEPTH))
 }
@@ -74,7 +79,8 @@ impl Shader {
     /// Repeats `step`, which takes the last result and gives the next, and stores the final one.
     fn write(values: usize, step: impl Fn(&mut Shader, usize) -> usize) -> String {
         let mut shader = Shader::default();
-        shader.text += "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 64, 1, 1\nimpl main {\n    block b0:\n";
+        shader.text +=
+            "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 64, 1, 1\nimpl main {\n    block b0:\n";
         shader.define(32, "load_const (0x00000000)");
         let mut last = shader.define(32, "@load_local_invocation_index");
         while shader.values < values {
@@ -93,7 +99,10 @@ impl Shader {
     }
 
     fn load(&mut self, offset: usize) -> usize {
-        self.define(32, &format!("@load_ssbo (%0, %{offset}) (access=none, align_mul=4, align_offset=0)"))
+        self.define(
+            32,
+            &format!("@load_ssbo (%0, %{offset}) (access=none, align_mul=4, align_offset=0)"),
+        )
     }
 
     /// Writes a line that ends a block, and starts the next.

@@ -17,7 +17,8 @@ pub(super) struct Context<'a> {
 }
 
 pub(super) enum Place<'a> {
-    /// Where the name of the operation goes, after the old keyword `intrinsic` or a texture's type, or neither.
+    /// Where the name of the operation goes, after the old keyword `intrinsic` or a texture's type,
+    /// or neither.
     Operation(Lead),
     /// Among the operands.
     Operand(Operation, List<'a>),
@@ -88,10 +89,11 @@ impl<'a> Context<'a> {
         let before = parsed.source(Span { start: code_start(parsed, line, offset), end: offset });
         let after = parsed.source(Span { start: offset, end: line.end });
         // A hyphen joins the words of an index's value, and elsewhere negates an operand.
-        let in_index =
-            before.contains('@') && before.rsplit([',', '(']).next().is_some_and(|piece| piece.contains('='));
+        let in_index = before.contains('@')
+            && before.rsplit([',', '(']).next().is_some_and(|piece| piece.contains('='));
         let in_word = |byte: &u8| is_word_byte(byte) || (in_index && *byte == b'-');
-        let (lead, typed) = before.split_at(before.len() - before.bytes().rev().take_while(in_word).count());
+        let (lead, typed) =
+            before.split_at(before.len() - before.bytes().rev().take_while(in_word).count());
         let in_comment = lead.contains("//") || lead.rfind("/*") > lead.rfind("*/");
         if in_comment || lead.ends_with('.') {
             return None;
@@ -111,8 +113,11 @@ impl<'a> Context<'a> {
 /// Where the line starts after the log's prefix.
 fn code_start(parsed: &Parsed, line: Span, offset: u32) -> u32 {
     let instr = parsed.instrs_in(line).next().map(|instr| &parsed.shader[instr]);
-    let is_first_copy = |kind: &InstrKind| !matches!(kind, InstrKind::ParallelCopy { first: false });
-    instr.filter(|instr| is_first_copy(&instr.kind)).map_or(line.start, |instr| instr.span.start.min(offset))
+    let is_first_copy =
+        |kind: &InstrKind| !matches!(kind, InstrKind::ParallelCopy { first: false });
+    instr
+        .filter(|instr| is_first_copy(&instr.kind))
+        .map_or(line.start, |instr| instr.span.start.min(offset))
 }
 
 /// From `32x4 %1` or `vec4 32 ssa_1`.
@@ -131,7 +136,12 @@ fn place<'a>(parsed: &Parsed, text: &'a str) -> Option<Place<'a>> {
     }
     let (name, rest) = text.split_at(text.bytes().take_while(is_word_byte).count());
     if lead == Lead::IntrinsicKeyword || name.starts_with('@') {
-        return intrinsic_place(parsed, Intrinsic::from_name(name.trim_start_matches('@'))?, lead, rest);
+        return intrinsic_place(
+            parsed,
+            Intrinsic::from_name(name.trim_start_matches('@'))?,
+            lead,
+            rest,
+        );
     }
     let operands = rest.split_once([' ', '\t'])?.1;
     let operation = match name {
@@ -156,11 +166,16 @@ fn place<'a>(parsed: &Parsed, text: &'a str) -> Option<Place<'a>> {
     }
 }
 
-fn intrinsic_place<'a>(parsed: &Parsed, op: Intrinsic, lead: Lead, text: &'a str) -> Option<Place<'a>> {
+fn intrinsic_place<'a>(
+    parsed: &Parsed,
+    op: Intrinsic,
+    lead: Lead,
+    text: &'a str,
+) -> Option<Place<'a>> {
     let (first, rest) = List::read(text.trim_start().strip_prefix('(')?);
     // Today's printer leaves out an empty list of sources.
-    let has_sources =
-        lead == Lead::IntrinsicKeyword || !intrinsic_info(op, parsed.shader.dialect).sources.is_empty();
+    let has_sources = lead == Lead::IntrinsicKeyword
+        || !intrinsic_info(op, parsed.shader.dialect).sources.is_empty();
     match rest {
         None if has_sources => Some(Place::Operand(Operation::Intrinsic(op), first)),
         None => Some(Place::Index(op, first)),

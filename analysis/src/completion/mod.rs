@@ -42,7 +42,14 @@ pub struct Completion {
 impl Completion {
     fn new(kind: CompletionKind, label: impl Into<String>, detail: impl Into<String>) -> Self {
         let (label, detail) = (label.into(), detail.into());
-        Completion { label, kind, detail, documentation: None, replace: Span::default(), snippet: None }
+        Completion {
+            label,
+            kind,
+            detail,
+            documentation: None,
+            replace: Span::default(),
+            snippet: None,
+        }
     }
 
     fn documented(self, markdown: impl Into<String>) -> Self {
@@ -51,17 +58,22 @@ impl Completion {
 }
 
 impl Snapshot {
-    /// The best first. Only the nearest values that match what is typed are listed, so ask again after each key.
+    /// The best first. Only the nearest values that match what is typed are listed, so ask again
+    /// after each key.
     pub fn completions(&self, offset: u32) -> Cancellable<Vec<Completion>> {
         self.at(offset, |placed, offset| {
             let Some(context) = Context::read(placed, offset) else { return Vec::new() };
             let mut found = match &context.place {
                 Place::Operation(lead) => operations::names(placed, &context, *lead),
-                Place::Operand(operation, list) => operands::complete(placed, &context, *operation, list),
+                Place::Operand(operation, list) => {
+                    operands::complete(placed, &context, *operation, list)
+                }
                 Place::Index(op, list) => operations::indices(placed, *op, list),
                 Place::TextureRole(_) => operations::texture_roles(placed),
             };
-            found.iter_mut().for_each(|completion| completion.replace = placed.absolute(context.word));
+            found
+                .iter_mut()
+                .for_each(|completion| completion.replace = placed.absolute(context.word));
             found
         })
     }

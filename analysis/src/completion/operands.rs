@@ -24,7 +24,8 @@ struct Wanted {
 impl Wanted {
     fn accepts(self, parsed: &Parsed, value: &Value) -> bool {
         let matches = |wanted: u8, actual: u8| wanted == 0 || actual == 0 || wanted == actual;
-        let is_deref = || value.def.is_some_and(|def| matches!(parsed.shader[def].kind, InstrKind::Deref(_)));
+        let is_deref =
+            || value.def.is_some_and(|def| matches!(parsed.shader[def].kind, InstrKind::Deref(_)));
         matches(self.bits, value.bits)
             && matches(self.components, value.components)
             && (!self.deref || is_deref())
@@ -69,14 +70,20 @@ pub(super) fn complete(
             Some(bits) => Wanted { bits, ..Wanted::default() },
             None => return Vec::new(),
         },
-        Operation::Intrinsic(op) => match intrinsic_info(op, parsed.shader.dialect).sources.get(position) {
-            Some(source) => Wanted {
-                components: if let Components::Fixed(count) = source.components { count } else { 0 },
-                deref: source.name == "deref",
-                bits: 0,
-            },
-            None => return Vec::new(),
-        },
+        Operation::Intrinsic(op) => {
+            match intrinsic_info(op, parsed.shader.dialect).sources.get(position) {
+                Some(source) => Wanted {
+                    components: if let Components::Fixed(count) = source.components {
+                        count
+                    } else {
+                        0
+                    },
+                    deref: source.name == "deref",
+                    bits: 0,
+                },
+                None => return Vec::new(),
+            }
+        }
         Operation::Texture(_) | Operation::Other => Wanted::default(),
     };
     let mut found = scope.values(wanted, scope.block, scope.line_start);
@@ -95,7 +102,9 @@ impl<'a> Scope<'a> {
         let function = parsed.function_near(offset)?;
         let block = match parsed.instr_on_line(offset) {
             Some(instr) => shader[instr].block,
-            None => shader[function].block_ids().rfind(|&block| shader[block].span.start <= offset)?,
+            None => {
+                shader[function].block_ids().rfind(|&block| shader[block].span.start <= offset)?
+            }
         };
         let (cfg, line_start) = (Cfg::new(shader, function), parsed.line_around(offset).start);
         Some(Scope { parsed, function, cfg, block, line_start, typed: context.typed })
@@ -111,9 +120,13 @@ impl<'a> Scope<'a> {
                 true => self.cfg.dominates(def.block, block),
                 false => def.span.start < offset,
             })
-            .filter(|&(value, _)| wanted.accepts(self.parsed, &shader[value]) && self.matches_typed(value))
+            .filter(|&(value, _)| {
+                wanted.accepts(self.parsed, &shader[value]) && self.matches_typed(value)
+            })
             .collect();
-        usable.sort_by_key(|(_, def)| def.span.start.abs_diff(offset.min(self.parsed.text.len() as u32)));
+        usable.sort_by_key(|(_, def)| {
+            def.span.start.abs_diff(offset.min(self.parsed.text.len() as u32))
+        });
         let nearest = usable.into_iter().take(MAX_VALUES).map(|(value, def)| {
             Completion::new(
                 CompletionKind::Value,
@@ -130,8 +143,12 @@ impl<'a> Scope<'a> {
     }
 
     fn registers(&self, wanted: Wanted) -> impl Iterator<Item = Completion> {
-        let registers =
-            self.parsed.shader.registers.iter().filter(|register| register.function == self.function);
+        let registers = self
+            .parsed
+            .shader
+            .registers
+            .iter()
+            .filter(|register| register.function == self.function);
         let usable = registers.filter(move |register| {
             !wanted.deref && (wanted.bits == 0 || [0, wanted.bits].contains(&register.bits))
         });
@@ -147,8 +164,10 @@ impl<'a> Scope<'a> {
             .iter()
             .filter(|variable| variable.function.is_none_or(|owner| owner == self.function));
         let completions = visible.map(|variable| {
-            let detail =
-                printable(&format!("{} {}", &shader[variable.mode], &shader[shader[variable.ty].name]));
+            let detail = printable(&format!(
+                "{} {}",
+                &shader[variable.mode], &shader[shader[variable.ty].name]
+            ));
             Completion::new(CompletionKind::Variable, &shader[variable.name], detail)
         });
         completions.collect()
@@ -158,15 +177,18 @@ impl<'a> Scope<'a> {
         let blocks = self.parsed.shader[self.function].block_ids();
         let labelled = blocks.filter(|&block| self.parsed.shader[block].label.is_some());
         labelled
-            .map(|block| Completion::new(CompletionKind::Block, self.parsed.block_name(block), "block"))
+            .map(|block| {
+                Completion::new(CompletionKind::Block, self.parsed.block_name(block), "block")
+            })
             .collect()
     }
 
-    /// The names of the block's predecessors, and the blocks where the text has them. In a fragment, only
-    /// Mesa's comment knows them all.
+    /// The names of the block's predecessors, and the blocks where the text has them. In a
+    /// fragment, only Mesa's comment knows them all.
     fn predecessors(&self) -> Vec<(String, Option<BlockId>)> {
         let shader = &self.parsed.shader;
-        match shader[self.block].printed_preds.as_ref().filter(|_| !shader[self.function].is_whole) {
+        match shader[self.block].printed_preds.as_ref().filter(|_| !shader[self.function].is_whole)
+        {
             Some(printed) => {
                 let preds = shader[printed.blocks].iter();
                 preds.map(|pred| (self.parsed.source(pred.span).to_owned(), pred.id)).collect()
@@ -184,15 +206,19 @@ impl<'a> Scope<'a> {
         let names = |piece: &str, name: &str| piece.split(':').next() == Some(name);
         let mut preds = self.predecessors().into_iter();
         if list.current.is_empty() {
-            let lacking = preds.filter(|(name, _)| !list.finished.iter().any(|piece| names(piece, name)));
+            let lacking =
+                preds.filter(|(name, _)| !list.finished.iter().any(|piece| names(piece, name)));
             return lacking
                 .map(|(name, _)| Completion::new(CompletionKind::Block, name + ": ", "block"))
                 .collect();
         }
         let wanted = Wanted { bits: context.dest_bits.unwrap_or(0), ..Wanted::default() };
-        let named = preds.find(|(name, _)| list.current.ends_with(':') && names(list.current, name));
+        let named =
+            preds.find(|(name, _)| list.current.ends_with(':') && names(list.current, name));
         let pred = named.and_then(|(_, pred)| pred);
-        pred.map_or_else(Vec::new, |pred| self.values(wanted, pred, self.parsed.shader[pred].span.end))
+        pred.map_or_else(Vec::new, |pred| {
+            self.values(wanted, pred, self.parsed.shader[pred].span.end)
+        })
     }
 
     /// Drivers that lower booleans to 32 bits leave no 1-bit values to branch on.
@@ -200,18 +226,27 @@ impl<'a> Scope<'a> {
         u8::from(self.parsed.shader.values.iter().any(|value| value.bits == 1))
     }
 
-    /// The operand's own size, or the one that all open sizes of the instruction share. `None` past the last.
+    /// The operand's own size, or the one that all open sizes of the instruction share. `None` past
+    /// the last.
     fn alu_bits(&self, op: AluOp, context: &Context, list: &List) -> Option<u8> {
         let info = alu_info(op, self.parsed.shader.dialect);
         let fixed = info.inputs.get(list.finished.len())?.ty.bits;
         let of_dest = context.dest_bits.filter(|_| info.output.bits == 0);
-        let mut open = info.inputs.iter().zip(&list.finished).filter(|(input, _)| input.ty.bits == 0);
+        let mut open =
+            info.inputs.iter().zip(&list.finished).filter(|(input, _)| input.ty.bits == 0);
         let of_earlier = open.find_map(|(_, operand)| self.bits_of(operand));
-        Some([Some(fixed), of_dest, of_earlier].into_iter().flatten().find(|&bits| bits != 0).unwrap_or(0))
+        Some(
+            [Some(fixed), of_dest, of_earlier]
+                .into_iter()
+                .flatten()
+                .find(|&bits| bits != 0)
+                .unwrap_or(0),
+        )
     }
 
     fn bits_of(&self, operand: &str) -> Option<u8> {
-        let digits = operand.split_once(['%', '_'])?.1.split(|c: char| !c.is_ascii_digit()).next()?;
+        let digits =
+            operand.split_once(['%', '_'])?.1.split(|c: char| !c.is_ascii_digit()).next()?;
         let (shader, number) = (&self.parsed.shader, digits.parse::<u32>().ok()?);
         shader[self.function]
             .value_ids()

@@ -15,8 +15,8 @@ const STATEMENTS: &[&str] = &["break", "continue", "return", "halt", "if", "loop
 
 pub(super) fn names(parsed: &Parsed, context: &Context, lead: Lead) -> Vec<Completion> {
     let dialect = parsed.shader.dialect;
-    let rest_of_line =
-        parsed.source(Span { start: context.word.end, end: parsed.line_around(context.word.end).end });
+    let rest_of_line = parsed
+        .source(Span { start: context.word.end, end: parsed.line_around(context.word.end).end });
     let is_new = rest_of_line.trim().is_empty();
     let is_in_body = parsed.function_near(context.word.start).is_some();
     let is_free = lead == Lead::Nothing && !context.typed.starts_with('@');
@@ -30,13 +30,16 @@ pub(super) fn names(parsed: &Parsed, context: &Context, lead: Lead) -> Vec<Compl
     if is_free {
         found.extend(context.dest_bits.into_iter().flat_map(|bits| opcodes(dialect, bits)));
         let keywords = if context.dest_bits.is_some() { WITH_DEST } else { STATEMENTS };
-        found.extend(keywords.iter().map(|&keyword| Completion::new(CompletionKind::Keyword, keyword, "")));
+        found.extend(
+            keywords.iter().map(|&keyword| Completion::new(CompletionKind::Keyword, keyword, "")),
+        );
     }
     if lead == Lead::TextureType || (is_free && context.dest_bits.is_some()) {
         let textures = TexOp::ALL.iter().filter(|op| fits(dialect, op.versions()));
-        found.extend(
-            textures.map(|&op| described(CompletionKind::Opcode, op.name(), Signature::of_texture(op))),
-        );
+        found
+            .extend(textures.map(|&op| {
+                described(CompletionKind::Opcode, op.name(), Signature::of_texture(op))
+            }));
     }
     if lead != Lead::TextureType {
         let is_old = lead == Lead::IntrinsicKeyword || (is_free && spells_out_intrinsic(parsed));
@@ -67,7 +70,8 @@ fn described(kind: CompletionKind, label: &str, signature: Signature) -> Complet
 
 /// Those that can have a result of `bits` come first; the user may be about to change it.
 fn opcodes(dialect: Dialect, bits: u8) -> impl Iterator<Item = Completion> {
-    let mut ops: Vec<_> = AluOp::ALL.iter().copied().filter(|op| fits(dialect, op.versions())).collect();
+    let mut ops: Vec<_> =
+        AluOp::ALL.iter().copied().filter(|op| fits(dialect, op.versions())).collect();
     ops.sort_by_key(|&op| ![0, bits].contains(&alu_info(op, dialect).output.bits));
     ops.into_iter()
         .map(move |op| described(CompletionKind::Opcode, op.name(), Signature::of_alu(op, dialect)))
@@ -76,7 +80,9 @@ fn opcodes(dialect: Dialect, bits: u8) -> impl Iterator<Item = Completion> {
 /// Whether the shader has `intrinsic load_ubo` rather than `@load_ubo`.
 fn spells_out_intrinsic(parsed: &Parsed) -> bool {
     match parsed.shader.instrs.iter().find(|instr| matches!(instr.kind, InstrKind::Intrinsic(..))) {
-        Some(instr) => !parsed.source(Span { start: instr.span.start, end: instr.op_span.end }).contains('@'),
+        Some(instr) => {
+            !parsed.source(Span { start: instr.span.start, end: instr.op_span.end }).contains('@')
+        }
         None => parsed.shader.dialect.ssa_names,
     }
 }
@@ -88,8 +94,10 @@ fn arguments_snippet(info: &IntrinsicInfo, keeps_empty_lists: bool) -> String {
         format!("${{{stop}:{text}}}")
     };
     let sources = join(info.sources.iter().map(|source| placeholder(source.name)), ", ");
-    let printed =
-        info.indices.iter().filter(|index| !matches!(index, IndexKind::io_xfb | IndexKind::io_xfb2));
+    let printed = info
+        .indices
+        .iter()
+        .filter(|index| !matches!(index, IndexKind::io_xfb | IndexKind::io_xfb2));
     let indices = printed.map(|&index| match index {
         IndexKind::io_semantics => {
             format!("io location={} slots={}", placeholder("VARYING_SLOT_VAR0"), placeholder("1"))
@@ -123,8 +131,10 @@ pub(super) fn index_named(info: &IntrinsicInfo, piece: &str) -> Option<usize> {
 pub(super) fn indices(parsed: &Parsed, op: Intrinsic, list: &List) -> Vec<Completion> {
     let info = intrinsic_info(op, parsed.shader.dialect);
     if list.current.is_empty() {
-        let given: Vec<_> = list.finished.iter().filter_map(|piece| index_named(info, piece)).collect();
-        let missing = info.indices.iter().enumerate().filter(|(position, _)| !given.contains(position));
+        let given: Vec<_> =
+            list.finished.iter().filter_map(|piece| index_named(info, piece)).collect();
+        let missing =
+            info.indices.iter().enumerate().filter(|(position, _)| !given.contains(position));
         let names = missing.map(|(_, &index)| {
             let separator = if index == IndexKind::io_semantics { " location=" } else { "=" };
             Completion::new(CompletionKind::Index, index.printed_name().to_owned() + separator, "")
@@ -135,16 +145,21 @@ pub(super) fn indices(parsed: &Parsed, op: Intrinsic, list: &List) -> Vec<Comple
     let Some(index) = index_named(info, list.current).map(|position| info.indices[position]) else {
         return Vec::new();
     };
-    let unused =
-        index.values().iter().filter(|value| !list.current.split(['=', '|']).any(|given| given == **value));
-    unused.map(|&value| Completion::new(CompletionKind::EnumValue, value, index.printed_name())).collect()
+    let unused = index
+        .values()
+        .iter()
+        .filter(|value| !list.current.split(['=', '|']).any(|given| given == **value));
+    unused
+        .map(|&value| Completion::new(CompletionKind::EnumValue, value, index.printed_name()))
+        .collect()
 }
 
 pub(super) fn texture_roles(parsed: &Parsed) -> Vec<Completion> {
     let roles = TexSource::ALL.iter().filter(|role| fits(parsed.shader.dialect, role.versions()));
     roles
         .map(|role| {
-            Completion::new(CompletionKind::EnumValue, role.name(), "").documented(role.description())
+            Completion::new(CompletionKind::EnumValue, role.name(), "")
+                .documented(role.description())
         })
         .collect()
 }

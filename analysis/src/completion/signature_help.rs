@@ -21,8 +21,11 @@ impl Snapshot {
                 }
                 Place::Index(op, list) => {
                     let info = intrinsic_info(op, dialect);
-                    let name =
-                        if list.current.is_empty() { placed.source(context.word) } else { list.current };
+                    let name = if list.current.is_empty() {
+                        placed.source(context.word)
+                    } else {
+                        list.current
+                    };
                     let index = index_named(info, name).unwrap_or(list.finished.len());
                     (Signature::of_intrinsic(op, dialect), Some(info.sources.len() + index))
                 }

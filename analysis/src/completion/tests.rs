@@ -15,13 +15,22 @@ fn completions(fixture: &Fixture) -> Vec<Completion> {
 }
 
 fn labels(fixture: Fixture) -> String {
-    completions(&fixture).into_iter().map(|completion| completion.label).collect::<Vec<_>>().join(" ")
+    completions(&fixture)
+        .into_iter()
+        .map(|completion| completion.label)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The line after accepting a completion, if it is offered.
 fn accept(fixture: Fixture, label: &str) -> Option<String> {
     let chosen = completions(&fixture).into_iter().find(|completion| completion.label == label)?;
-    Some(fixture.changed_lines(&[(chosen.replace, chosen.snippet.unwrap_or(chosen.label))]).trim().to_owned())
+    Some(
+        fixture
+            .changed_lines(&[(chosen.replace, chosen.snippet.unwrap_or(chosen.label))])
+            .trim()
+            .to_owned(),
+    )
 }
 
 #[test]
@@ -103,8 +112,11 @@ fn variables_functions_and_registers() {
 #[test]
 fn a_line_prefix_changes_nothing() {
     let line = "    32 %20 = bcsel $0\n    32    %8 =";
-    let log: String =
-        LOOP.replace("    32    %8 =", line).lines().map(|line| format!("MESA: info: {line}\r\n")).collect();
+    let log: String = LOOP
+        .replace("    32    %8 =", line)
+        .lines()
+        .map(|line| format!("MESA: info: {line}\r\n"))
+        .collect();
     assert_eq!(labels(Fixture::new(&log)), "%4");
 }
 
@@ -118,13 +130,18 @@ fn nothing_is_offered_in_comments_swizzles_or_the_header() {
 fn check_signature(line: &str, expected: Expect) {
     let fixture = typing(line);
     let signature = fixture.snapshot().signature_help(fixture.cursor).unwrap().unwrap();
-    let active = signature.active.map_or("", |active| &signature.label[signature.parameters[active].clone()]);
+    let active = signature
+        .active
+        .map_or("", |active| &signature.label[signature.parameters[active].clone()]);
     expected.assert_eq(&format!("{} [{active}]", signature.label));
 }
 
 #[test]
 fn signature_help_follows_the_cursor() {
-    check_signature("32 %20 = bcsel %4, $0", expect!["bcsel a: bool1, b: uint, c: uint -> uint [b: uint]"]);
+    check_signature(
+        "32 %20 = bcsel %4, $0",
+        expect!["bcsel a: bool1, b: uint, c: uint -> uint [b: uint]"],
+    );
     check_signature(
         "@store_shared (%0 (0x0), $0",
         expect![

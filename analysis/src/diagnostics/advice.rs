@@ -73,17 +73,23 @@ pub(super) fn check(cx: &Checker) {
 }
 
 fn check_divergence(cx: &Checker, instr: InstrId) {
-    let is_marked = |value: &ValueId, divergent| cx.shader[*value].printed_divergent == Some(divergent);
+    let is_marked =
+        |value: &ValueId, divergent| cx.shader[*value].printed_divergent == Some(divergent);
     if let InstrKind::Alu(_) = cx.shader[instr].kind
         && let Some(result) = cx.shader.dest_value(instr).filter(|result| is_marked(result, false))
-        && let Some(src) =
-            cx.shader.srcs(instr).iter().find(|src| src.value().is_some_and(|it| is_marked(&it, true)))
+        && let Some(src) = cx
+            .shader
+            .srcs(instr)
+            .iter()
+            .find(|src| src.value().is_some_and(|it| is_marked(&it, true)))
     {
         cx.advise(|| {
             let (result_name, operand) = (cx.name(result), cx.slice(src.name_span));
-            let message =
-                format!("`{result_name}` is marked `con`, but is computed from `{operand}`, which is `div`");
-            Diagnostic::new(STALE_DIVERGENCE, cx.shader[result].span, message).with_note(cx.defined_here(src))
+            let message = format!(
+                "`{result_name}` is marked `con`, but is computed from `{operand}`, which is `div`"
+            );
+            Diagnostic::new(STALE_DIVERGENCE, cx.shader[result].span, message)
+                .with_note(cx.defined_here(src))
         });
     }
 }
@@ -95,7 +101,8 @@ impl Checker<'_> {
         const VOLATILE: i64 = 1 << 2;
         let is_pure = match &self.shader[instr].kind {
             InstrKind::Intrinsic(intrinsic, _) => {
-                let access = self.shader.intrinsic_index(instr, IndexKind::access).and_then(|it| it.number);
+                let access =
+                    self.shader.intrinsic_index(instr, IndexKind::access).and_then(|it| it.number);
                 intrinsic.info().can_eliminate
                     && access.unwrap_or(0) & VOLATILE == 0
                     && !self.slice(self.shader[instr].span).contains("volatile")
@@ -192,10 +199,16 @@ mod tests {
 
     #[test]
     fn advice_is_capped_and_errors_are_not() {
-        let lines: String = (0..10).map(|number| format!("    32 %{number} = undefined\n")).collect();
-        let text = format!("impl main {{\n    block b0:\n{lines}    16 %10 = fneg %0\n    block b1:\n}}\n");
-        let found =
-            super::super::validate(&ir_syntax::parse(&text), &text, super::super::Options { max_advice: 2 });
+        let lines: String =
+            (0..10).map(|number| format!("    32 %{number} = undefined\n")).collect();
+        let text = format!(
+            "impl main {{\n    block b0:\n{lines}    16 %10 = fneg %0\n    block b1:\n}}\n"
+        );
+        let found = super::super::validate(
+            &ir_syntax::parse(&text),
+            &text,
+            super::super::Options { max_advice: 2 },
+        );
         let levels: Vec<_> = found.iter().map(|diagnostic| diagnostic.severity).collect();
         assert_eq!(levels, [Severity::Hint, Severity::Hint, Severity::Error]);
     }

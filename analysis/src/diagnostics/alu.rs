@@ -36,13 +36,18 @@ pub(super) fn check(cx: &Checker, instr: InstrId, op: AluOp) -> Verdict {
         return Ok(());
     }
     let fits = |info| Alu { cx, instr, op, info, srcs: cx.shader.srcs(instr) }.check();
-    fits(newest).or_else(|fault| older.iter().any(|info| cx.passes(|| fits(info))).then_some(()).ok_or(fault))
+    fits(newest).or_else(|fault| {
+        older.iter().any(|info| cx.passes(|| fits(info))).then_some(()).ok_or(fault)
+    })
 }
 
-/// One pass that accepts nearly every real instruction: all sizes known, and the open ones 32 or 64 bits.
+/// One pass that accepts nearly every real instruction: all sizes known, and the open ones 32 or 64
+/// bits.
 #[inline]
 fn is_plainly_valid(cx: &Checker, instr: InstrId, info: &AluInfo) -> bool {
-    let (Some(value), srcs) = (cx.shader.dest_value(instr), cx.shader.srcs(instr)) else { return false };
+    let (Some(value), srcs) = (cx.shader.dest_value(instr), cx.shader.srcs(instr)) else {
+        return false;
+    };
     let result = cx.declared_size(value);
     let open = if info.output.bits == 0 { result.bits } else { 32 };
     let suits = |(src, input): (&Src, &AluInput)| {
@@ -109,13 +114,17 @@ impl Alu<'_, '_> {
 
     /// Offers another opcode, if there is one of that name and it makes the instruction valid.
     fn rename(&self, name: &str) -> Option<Fix> {
-        let op = AluOp::from_name(name).filter(|&op| op != self.op && self.cx.assumed.get().is_none())?;
+        let op = AluOp::from_name(name)
+            .filter(|&op| op != self.op && self.cx.assumed.get().is_none())?;
         let info = op.info();
-        let is_sized_alike = info.output.bits == 0 || info.output.bits == self.cx.dest_size(self.instr).bits;
+        let is_sized_alike =
+            info.output.bits == 0 || info.output.bits == self.cx.dest_size(self.instr).bits;
         let fits = is_sized_alike
             && info.inputs.len() == self.srcs.len()
             && Alu { op, info, ..*self }.check().is_ok();
-        fits.then(|| Fix::new(format!("Use `{op}`"), [(self.cx.shader[self.instr].op_span, op.to_string())]))
+        fits.then(|| {
+            Fix::new(format!("Use `{op}`"), [(self.cx.shader[self.instr].op_span, op.to_string())])
+        })
     }
 
     fn check_bits(&self) -> Verdict {
@@ -146,9 +155,12 @@ impl Alu<'_, '_> {
     /// Faults the operand that differs from the result or, failing that, from most of the others.
     #[cold]
     fn mixed_bits(&self) -> Verdict {
-        let result = if self.info.output.bits == 0 { self.cx.dest_size(self.instr).bits } else { 0 };
+        let result =
+            if self.info.output.bits == 0 { self.cx.dest_size(self.instr).bits } else { 0 };
         let support = |bits| self.open_operands().filter(|operand| operand.2 == bits).count();
-        let rank = |&(_, _, bits): &(&Src, &AluInput, u8)| std::cmp::Reverse((bits == result, support(bits)));
+        let rank = |&(_, _, bits): &(&Src, &AluInput, u8)| {
+            std::cmp::Reverse((bits == result, support(bits)))
+        };
         let Some((model, _, wanted)) = self.open_operands().min_by_key(rank) else { return Ok(()) };
         let Some((odd, input, _)) = self.open_operands().find(|operand| operand.2 != wanted) else {
             return Ok(());
@@ -161,11 +173,13 @@ impl Alu<'_, '_> {
 
     #[cold]
     fn wrong_bits(&self, src: &Src, input: &AluInput, bits: u8, reason: &str) -> Diagnostic {
-        // `mov`, `vec2` and `bcsel` say `uint` for "any type", so there the operand's own type decides.
+        // `mov`, `vec2` and `bcsel` say `uint` for "any type", so there the operand's own type
+        // decides.
         let base = Some(input.ty.base).filter(|&base| base != BaseType::Uint);
         // With the wrong width too, it is rather the wrong value than one that needs converting.
         let is_only_fault = self.cx.passes(|| self.check_widths());
-        let fix = is_only_fault.then(|| self.cx.adapt(self.instr, src, Size::bits(bits), base)).flatten();
+        let fix =
+            is_only_fault.then(|| self.cx.adapt(self.instr, src, Size::bits(bits), base)).flatten();
         self.cx.operand_fault(src, Size::bits(bits), reason).with_fix(fix)
     }
 
@@ -174,16 +188,21 @@ impl Alu<'_, '_> {
         if matches!(shared, 0 | 32 | 64) {
             return Ok(());
         }
-        let is_msb = matches!(self.op, AluOp::ufind_msb | AluOp::ufind_msb_rev) && self.cx.is_at_least(23, 1);
+        let is_msb = matches!(self.op, AluOp::ufind_msb | AluOp::ufind_msb_rev)
+            && self.cx.is_at_least(23, 1);
         let allowed = if is_msb { 32 | 64 } else { FLOAT_BITS };
         let mut limited =
             self.open_operands().filter(|(_, input, _)| is_msb || input.ty.base == BaseType::Float);
-        let Some((src, input, _)) = limited.next().filter(|_| shared & allowed == 0) else { return Ok(()) };
+        let Some((src, input, _)) = limited.next().filter(|_| shared & allowed == 0) else {
+            return Ok(());
+        };
         let result = self.cx.dest_size(self.instr).bits;
         let wanted = if self.info.output.bits == 0 && result & allowed != 0 { result } else { 32 };
         let reason = format!("`{}` takes {}", self.op, bit_sizes_text(allowed));
         let mut diagnostic = self.wrong_bits(src, input, wanted, &reason);
-        diagnostic.fixes.retain(|_| self.open_operands().all(|(other, ..)| other.operand == src.operand));
+        diagnostic
+            .fixes
+            .retain(|_| self.open_operands().all(|(other, ..)| other.operand == src.operand));
         diagnostic.raise()
     }
 
@@ -192,12 +211,15 @@ impl Alu<'_, '_> {
         let found = cx.dest_size(self.instr).bits;
         if output.bits != 0 {
             let gives = || format!("`{op}` gives");
-            return cx.expect_result(self.instr, Size::bits(output.bits), gives).map_err(|mut fault| {
-                let stem = op.name().strip_suffix(&output.bits.to_string()).unwrap_or(op.name());
-                let name = if found == 1 { stem.to_string() } else { format!("{stem}{found}") };
-                fault.diagnostic.fixes.extend(self.rename(&name));
-                fault
-            });
+            return cx.expect_result(self.instr, Size::bits(output.bits), gives).map_err(
+                |mut fault| {
+                    let stem =
+                        op.name().strip_suffix(&output.bits.to_string()).unwrap_or(op.name());
+                    let name = if found == 1 { stem.to_string() } else { format!("{stem}{found}") };
+                    fault.diagnostic.fixes.extend(self.rename(&name));
+                    fault
+                },
+            );
         }
         let follows = || format!("`{op}` gives the size of its operands:");
         cx.expect_result(self.instr, Size::bits(shared), follows).map_err(|mut fault| {
@@ -221,7 +243,8 @@ impl Alu<'_, '_> {
         let (cx, op, channels) = (self.cx, self.op, channels(self.cx, self.instr));
         let defines_value = matches!(cx.shader[self.instr].dest, Dest::Value(_));
         let output = self.info.output_size;
-        // A replicated result is the same in each component, so drivers keep only those that they need.
+        // A replicated result is the same in each component, so drivers keep only those that they
+        // need.
         if defines_value && !agree(output, channels) && !op.name().ends_with("_replicated") {
             cx.expect_result(self.instr, Size::width(output), || format!("`{op}` gives"))?;
         }
@@ -234,7 +257,9 @@ impl Alu<'_, '_> {
                 return self.wrong_width(src, needed).raise();
             }
             let width = cx.size(src).components;
-            if let Some(missing) = src.swizzle.iter().find(|&component| width != 0 && component >= width) {
+            if let Some(missing) =
+                src.swizzle.iter().find(|&component| width != 0 && component >= width)
+            {
                 return self.out_of_range(src, missing, width).raise();
             }
         }
@@ -245,10 +270,12 @@ impl Alu<'_, '_> {
     #[cold]
     fn check_result_width(&self) -> Verdict {
         let per_channel = self.operands().filter(|(_, input)| input.size == 0);
-        let mut supplied = per_channel.map(|(src, _)| self.supplied(src)).filter(|&count| count != 0);
+        let mut supplied =
+            per_channel.map(|(src, _)| self.supplied(src)).filter(|&count| count != 0);
         match supplied.next() {
             Some(first) if supplied.all(|count| count == first) => {
-                self.cx.expect_result(self.instr, Size::width(first), || "the operands supply".into())
+                self.cx
+                    .expect_result(self.instr, Size::width(first), || "the operands supply".into())
             }
             _ => Ok(()),
         }
@@ -256,7 +283,8 @@ impl Alu<'_, '_> {
 
     #[cold]
     fn wrong_width(&self, src: &Src, needed: u8) -> Diagnostic {
-        let (operand, supplied) = (self.cx.slice(src.span), counted(self.supplied(src), "component"));
+        let (operand, supplied) =
+            (self.cx.slice(src.span), counted(self.supplied(src), "component"));
         self.swizzle_fault(
             src,
             format!("`{operand}` supplies {supplied}, but `{}` reads {needed} here", self.op),
@@ -283,10 +311,13 @@ impl Alu<'_, '_> {
             _ => Some("Adjust the swizzles".into()),
         };
         let fix = fix.map(|title| Fix::new(title, edits));
-        Diagnostic::new(SWIZZLE, src.span, message).with_note(self.cx.defined_here(src)).with_fix(fix)
+        Diagnostic::new(SWIZZLE, src.span, message)
+            .with_note(self.cx.defined_here(src))
+            .with_fix(fix)
     }
 
-    /// Repeats the last component where letters are missing, and takes it for one that does not exist.
+    /// Repeats the last component where letters are missing, and takes it for one that does not
+    /// exist.
     fn mended_swizzle(&self, src: &Src, input: &AluInput) -> Option<Edit> {
         let (width, supplied) = (self.cx.size(src).components, self.supplied(src));
         let needed = [input.size, channels(self.cx, self.instr), supplied]
@@ -301,7 +332,8 @@ impl Alu<'_, '_> {
         }
         let alphabet = if width == 0 { components.clone().max()? + 1 } else { width };
         let is_whole = components.clone().eq(0..width);
-        let swizzle = if is_whole { String::new() } else { format!(".{}", letters(components, alphabet)) };
+        let swizzle =
+            if is_whole { String::new() } else { format!(".{}", letters(components, alphabet)) };
         Some((self.cx.swizzle_span(src)?, swizzle))
     }
 }

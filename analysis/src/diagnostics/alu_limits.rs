@@ -40,7 +40,9 @@ pub(super) fn check(cx: &Checker, instr: InstrId, alu: &Alu) -> Verdict {
         (flags.preserve_inf && !allowed.inf, "preserve:inf"),
         (flags.preserve_nan && !allowed.nan, "preserve:nan"),
     ];
-    let Some((_, control)) = controls.into_iter().find(|(is_wrong, _)| *is_wrong) else { return Ok(()) };
+    let Some((_, control)) = controls.into_iter().find(|(is_wrong, _)| *is_wrong) else {
+        return Ok(());
+    };
     // The releases that wrote `iadd!` allowed it on every opcode.
     if cx.slice(cx.shader[instr].span).contains('!') {
         return Ok(());
@@ -93,7 +95,11 @@ mod tests {
                 ("32 %9 = fmax_agx %1, %1 // preserve:inf,nan", ""),
             ],
         );
-        let dump = shader("COMPUTE", "32 %9 = iadd %1, %1 // exact").replacen('\n', "\ninternal: true\n", 1);
+        let dump = shader("COMPUTE", "32 %9 = iadd %1, %1 // exact").replacen(
+            '\n',
+            "\ninternal: true\n",
+            1,
+        );
         expect_fault(&dump, "", "");
     }
 

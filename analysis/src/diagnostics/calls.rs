@@ -67,11 +67,13 @@ fn check_matrix_call(cx: &Checker, instr: InstrId, name: &str) -> Verdict {
 fn check_against(cx: &Checker, instr: InstrId, name: &str, callee: &Function) -> Verdict {
     let (srcs, span) = (cx.shader.srcs(instr), cx.shader[instr].span);
     let note = || callee.declaration.map(|span| (span, format!("`{name}` is declared here")));
-    let is_pointer = |start| cx.slice(Span { end: start, ..span }).trim_end().ends_with("(indirect");
+    let is_pointer =
+        |start| cx.slice(Span { end: start, ..span }).trim_end().ends_with("(indirect");
     let arguments = match srcs {
         [arguments @ .., pointer] if is_pointer(pointer.span.start) => {
             if callee.impl_name.is_some() {
-                let message = format!("`{name}` has a body, so it cannot be called through a pointer");
+                let message =
+                    format!("`{name}` has a body, so it cannot be called through a pointer");
                 return Diagnostic::new(FUNCTION, pointer.span, message).with_note(note()).raise();
             }
             arguments
@@ -84,13 +86,16 @@ fn check_against(cx: &Checker, instr: InstrId, name: &str, callee: &Function) ->
         return diagnostic.with_note(note()).raise();
     }
     arguments.iter().zip(&callee.params).try_for_each(|(src, &(components, bits))| {
-        cx.expect_operand(instr, src, Size { bits, components }, || format!("this parameter of `{name}` has"))
+        cx.expect_operand(instr, src, Size { bits, components }, || {
+            format!("this parameter of `{name}` has")
+        })
     })
 }
 
 pub(super) fn check_preamble(cx: &Checker, scope: &Scope) {
     let function = scope.function;
-    let Some(name) = function.impl_name.filter(|_| !function.is_entrypoint && function.declaration.is_some())
+    let Some(name) =
+        function.impl_name.filter(|_| !function.is_entrypoint && function.declaration.is_some())
     else {
         return;
     };
@@ -105,11 +110,17 @@ pub(super) fn check_preamble(cx: &Checker, scope: &Scope) {
     let is_preamble = words.nth(1) == Some("preamble")
         && words.all(|word| !word.starts_with("//") && !word.starts_with("decl_"));
     // Older releases do not mark their entry point.
-    let marks_entrypoints = || cx.is_recent() || cx.shader.functions.iter().any(|it| it.is_entrypoint);
+    let marks_entrypoints =
+        || cx.is_recent() || cx.shader.functions.iter().any(|it| it.is_entrypoint);
     if let Some(at) = line.find("preamble").filter(|_| is_preamble && marks_entrypoints()) {
         let start = name.end as usize + head.len() + 1;
-        let message = format!("`{}` is no entry point, so it cannot have a preamble", cx.slice(name));
-        cx.report(Diagnostic::new(FUNCTION, Span::new(start + at, start + line.trim_end().len()), message));
+        let message =
+            format!("`{}` is no entry point, so it cannot have a preamble", cx.slice(name));
+        cx.report(Diagnostic::new(
+            FUNCTION,
+            Span::new(start + at, start + line.trim_end().len()),
+            message,
+        ));
     }
 }
 
@@ -129,7 +140,11 @@ mod tests {
             ("call shade (indirect %6) %2", "", "this parameter"),
             ("call shade (indirect %6) %1", body, "has a body"),
         ] {
-            expect_fault(&(shader("COMPUTE", call) + "decl_function shade (32)\n" + more), call, words);
+            expect_fault(
+                &(shader("COMPUTE", call) + "decl_function shade (32)\n" + more),
+                call,
+                words,
+            );
         }
         expect_rows(
             "COMPUTE",

@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use ir_syntax::cfg::Cfg;
 use ir_syntax::ir::{
-    Dest, Function, FunctionId, InstrId, InstrKind, Operand, RegisterRef, Shader, Span, Src, ValueId,
+    Dest, Function, FunctionId, InstrId, InstrKind, Operand, RegisterRef, Shader, Span, Src,
+    ValueId,
 };
 use ir_syntax::limits::MAX_ERRORS;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -90,8 +91,9 @@ impl<'a> Checker<'a> {
         }
         self.errors.set(self.errors.get() + usize::from(diagnostic.severity == Severity::Error));
         if self.has_given_up() {
-            let message =
-                format!("this shader is over the limit of {MAX_ERRORS} errors; no more are reported");
+            let message = format!(
+                "this shader is over the limit of {MAX_ERRORS} errors; no more are reported"
+            );
             diagnostic = Diagnostic::new(TOO_MANY_ERRORS, diagnostic.span, message);
         }
         self.found.borrow_mut().push(diagnostic);
@@ -154,19 +156,27 @@ impl<'a> Checker<'a> {
             return;
         }
         for (register, _) in self.registers(instr) {
-            // Mesa allows one level of indirection; the bound only keeps a broken chain from being a cost.
+            // Mesa allows one level of indirection; the bound only keeps a broken chain from being
+            // a cost.
             let index_of = |src: &&Src| self.index_of(register_of(src)?);
             std::iter::successors(self.index_of(register), index_of).take(4).for_each(&mut visit);
         }
     }
 
     /// The registers that an instruction writes or reads as a source.
-    pub(crate) fn registers(&self, instr: InstrId) -> impl Iterator<Item = (RegisterRef, Span)> + use<'a> {
+    pub(crate) fn registers(
+        &self,
+        instr: InstrId,
+    ) -> impl Iterator<Item = (RegisterRef, Span)> + use<'a> {
         let written = match &self.shader[instr].dest {
             Dest::Register(dest) => Some((dest.register, dest.span)),
             _ => None,
         };
-        let read = self.shader.srcs(instr).iter().filter_map(|src| Some((register_of(src)?, src.name_span)));
+        let read = self
+            .shader
+            .srcs(instr)
+            .iter()
+            .filter_map(|src| Some((register_of(src)?, src.name_span)));
         written.into_iter().chain(read)
     }
 
@@ -193,7 +203,9 @@ impl<'a> Checker<'a> {
     pub(super) fn declared_functions(&self, name: &str) -> &[&'a Function] {
         let by_name = self.functions.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for function in self.shader.functions.iter().filter(|function| function.declaration.is_some()) {
+            for function in
+                self.shader.functions.iter().filter(|function| function.declaration.is_some())
+            {
                 if let Some(name) = function.name {
                     by_name.entry(&self.shader[name]).or_default().push(function);
                 }
@@ -205,7 +217,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn defined_here(&self, src: &Src) -> Option<(Span, String)> {
         let (name, verb) = match src.operand {
-            Operand::Value(value) if self.shader[value].def.is_some() => (self.shader[value].span, "defined"),
+            Operand::Value(value) if self.shader[value].def.is_some() => {
+                (self.shader[value].span, "defined")
+            }
             Operand::Register(register) if self.shader[register.id].declared => {
                 (self.shader[register.id].span, "declared")
             }
@@ -229,7 +243,8 @@ pub(super) struct Scope<'a> {
     pub(super) cfg: Cfg,
     /// Lines that could not be read and define nothing, though any of them may have been meant to.
     pub(super) lost_lines: usize,
-    /// Every `if`, `loop` and jump up to the end of the text is there and sound, so `cfg` shows dominance.
+    /// Every `if`, `loop` and jump up to the end of the text is there and sound, so `cfg` shows
+    /// dominance.
     pub(super) knows_dominance: bool,
     pub(super) is_structured: bool,
     gaps: OnceCell<Vec<u32>>,
@@ -241,10 +256,12 @@ impl<'a> Scope<'a> {
         let instrs = &shader[function.instrs];
         let defines_a_value = |offset: u32| {
             let before = &instrs[..instrs.partition_point(|instr| instr.span.start <= offset)];
-            before.last().is_some_and(|instr| instr.span.touches(offset) && instr.dest != Dest::None)
+            before
+                .last()
+                .is_some_and(|instr| instr.span.touches(offset) && instr.dest != Dest::None)
         };
-        let errors =
-            &shader.errors[shader.errors.partition_point(|error| error.span.end < function.span.start)..];
+        let errors = &shader.errors
+            [shader.errors.partition_point(|error| error.span.end < function.span.start)..];
         let inside = errors.iter().take_while(|error| error.span.start <= function.span.end);
         let lost_lines = inside.filter(|error| !defines_a_value(error.span.start)).count();
         Scope {
@@ -265,7 +282,8 @@ impl<'a> Scope<'a> {
         self.knows_dominance && self.function.is_whole
     }
 
-    /// Whether two loose lines may come from different dumps, as a report's "before" and "after" do.
+    /// Whether two loose lines may come from different dumps, as a report's "before" and "after"
+    /// do.
     pub(super) fn may_be_unrelated(&self, cx: &Checker, a: InstrId, b: InstrId) -> bool {
         if self.function.impl_name.is_some() {
             return false;
@@ -274,11 +292,14 @@ impl<'a> Scope<'a> {
             let pairs = cx.shader[self.function.instrs].windows(2);
             let apart = pairs.filter(|pair| {
                 let between = cx.slice(Span { start: pair[0].span.end, end: pair[1].span.start });
-                between.matches('\n').nth(1).is_some() && !between.contains('{') && !between.contains('}')
+                between.matches('\n').nth(1).is_some()
+                    && !between.contains('{')
+                    && !between.contains('}')
             });
             apart.map(|pair| pair[0].span.end).collect()
         });
-        let stretch = |instr: InstrId| gaps.partition_point(|&gap| gap <= cx.shader[instr].span.start);
+        let stretch =
+            |instr: InstrId| gaps.partition_point(|&gap| gap <= cx.shader[instr].span.start);
         stretch(a) != stretch(b)
     }
 }

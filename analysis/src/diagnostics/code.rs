@@ -66,8 +66,12 @@ impl Code {
 
     /// What the rule means and how to satisfy it, with a wrong and a mended example, in Markdown.
     pub fn explain(self) -> String {
-        let meaning =
-            format!("{} ({}).\n\n{}", self.summary(), self.severity().name(), dedent(self.0.details));
+        let meaning = format!(
+            "{} ({}).\n\n{}",
+            self.summary(),
+            self.severity().name(),
+            dedent(self.0.details)
+        );
         if self.0.wrong.is_empty() {
             return meaning;
         }
@@ -79,7 +83,8 @@ impl Code {
 /// A string literal's lines without the indentation of the Rust around it.
 pub(super) fn dedent(literal: &str) -> String {
     let lines = || literal.trim_start_matches('\n').trim_end().lines();
-    let indents = lines().filter(|line| !line.is_empty()).map(|line| line.len() - line.trim_start().len());
+    let indents =
+        lines().filter(|line| !line.is_empty()).map(|line| line.len() - line.trim_start().len());
     let indent = indents.min().unwrap_or(0);
     lines().flat_map(|line| [line.get(indent..).unwrap_or(""), "\n"]).collect()
 }

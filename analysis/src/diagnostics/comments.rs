@@ -46,16 +46,20 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
             ("succs", &block.printed_succs, scope.cfg.succs(id)),
         ];
         for (kind, printed, actual) in sides {
-            let Some((printed, actual)) = printed.as_ref().zip(labels(cx, actual)) else { continue };
-            if sorted(cx.shader[printed.blocks].iter().map(|it| it.number)) != sorted(actual.iter().copied())
+            let Some((printed, actual)) = printed.as_ref().zip(labels(cx, actual)) else {
+                continue;
+            };
+            if sorted(cx.shader[printed.blocks].iter().map(|it| it.number))
+                != sorted(actual.iter().copied())
             {
                 stale.push(Stale { kind, printed, actual });
             }
         }
     }
     let Some((first, others)) = stale.split_first() else { return };
-    let fix = Fix::new("Refresh the `preds` and `succs` comments", stale.iter().map(|it| it.refresh(cx)))
-        .safe_if(true);
+    let fix =
+        Fix::new("Refresh the `preds` and `succs` comments", stale.iter().map(|it| it.refresh(cx)))
+            .safe_if(true);
     let notes = others.iter().map(|other| (other.printed.span, other.describe(cx)));
     cx.report(
         Diagnostic::new(STALE_COMMENT, first.printed.span, first.describe(cx))
@@ -71,14 +75,20 @@ impl Stale<'_> {
 
     fn describe(&self, cx: &Checker) -> String {
         match self.names(cx) {
-            names if names.is_empty() => format!("by the control flow, this block has no `{}`", self.kind),
-            names => format!("by the control flow, the `{}` of this block are `{names}`", self.kind),
+            names if names.is_empty() => {
+                format!("by the control flow, this block has no `{}`", self.kind)
+            }
+            names => {
+                format!("by the control flow, the `{}` of this block are `{names}`", self.kind)
+            }
         }
     }
 
     /// Replaces the names alone, and keeps the spaces around them.
     fn refresh(&self, cx: &Checker) -> (Span, String) {
-        if let Some(names) = cx.shader[self.printed.blocks].iter().map(|it| it.span).reduce(Span::cover) {
+        if let Some(names) =
+            cx.shader[self.printed.blocks].iter().map(|it| it.span).reduce(Span::cover)
+        {
             return (names, self.names(cx));
         }
         let before = cx.text[..self.printed.span.start as usize].trim_end_matches(' ').len();

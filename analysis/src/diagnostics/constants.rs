@@ -30,7 +30,8 @@ struct Constant<'a, 'shader> {
     bits: u8,
 }
 
-/// Reports each constant once: at its definition if that contradicts itself, or else at the first stale use.
+/// Reports each constant once: at its definition if that contradicts itself, or else at the first
+/// stale use.
 pub(super) fn check(cx: &Checker, scope: &Scope) {
     let mut reported = FxHashSet::default();
     // Most uses of a constant spell it alike, and comparing text costs less than reading it.
@@ -66,7 +67,8 @@ impl<'a, 'shader> Constant<'a, 'shader> {
     #[inline]
     fn new(cx: &'a Checker<'shader>, scope: &'a Scope<'a>, value: ValueId) -> Option<Self> {
         let (numbers, bits) = (cx.shader.constant(value)?, cx.shader[value].bits);
-        let def = cx.shader[value].def.filter(|_| !cx.is_doubted(value) && (1..=64).contains(&bits))?;
+        let def =
+            cx.shader[value].def.filter(|_| !cx.is_doubted(value) && (1..=64).contains(&bits))?;
         Some(Constant { cx, scope, value, def, numbers, bits })
     }
 
@@ -76,7 +78,8 @@ impl<'a, 'shader> Constant<'a, 'shader> {
         Span { start: instr.op_span.end, ..instr.span }
     }
 
-    /// What follows the name in a use; empty if nothing does, or if the use may be of another dump's value.
+    /// What follows the name in a use; empty if nothing does, or if the use may be of another
+    /// dump's value.
     fn copy(&self, instr: InstrId, src: &Src) -> Span {
         let behind = Span { start: src.name_span.end, ..self.cx.name_and_constant(src) };
         let text = self.cx.slice(behind);
@@ -90,8 +93,9 @@ impl<'a, 'shader> Constant<'a, 'shader> {
 
     /// The usual outcome, found without collecting anything.
     fn is_shown_by(&self, span: Span) -> bool {
-        readings(self.cx.slice(span), span.start)
-            .all(|it| it.component < self.numbers.len() && it.shows(self.numbers[it.component], self.bits))
+        readings(self.cx.slice(span), span.start).all(|it| {
+            it.component < self.numbers.len() && it.shows(self.numbers[it.component], self.bits)
+        })
     }
 
     /// None if there are more or fewer than components, as under a locale that writes `1,000000`.
@@ -106,7 +110,9 @@ impl<'a, 'shader> Constant<'a, 'shader> {
     }
 
     fn stale(&self, span: Span) -> impl Iterator<Item = Reading<'shader>> {
-        self.readings(span).into_iter().filter(|it| !it.shows(self.numbers[it.component], self.bits))
+        self.readings(span)
+            .into_iter()
+            .filter(|it| !it.shows(self.numbers[it.component], self.bits))
     }
 
     fn copies(&self) -> impl Iterator<Item = Span> {
@@ -149,10 +155,13 @@ impl<'a, 'shader> Constant<'a, 'shader> {
                 .map(|number| written[reading.component] = number)
                 .is_some()
         });
-        let adopt =
-            fits.then(|| Fix::new(format!("Change `{name}` to {}", first.text), self.respell(&written)));
-        let restore = Fix::new(format!("Keep `{name}` and show it as {actual}"), self.respell(self.numbers));
-        let others = self.copies().filter(|&copy| copy != span).filter_map(|copy| self.stale(copy).next());
+        let adopt = fits.then(|| {
+            Fix::new(format!("Change `{name}` to {}", first.text), self.respell(&written))
+        });
+        let restore =
+            Fix::new(format!("Keep `{name}` and show it as {actual}"), self.respell(self.numbers));
+        let others =
+            self.copies().filter(|&copy| copy != span).filter_map(|copy| self.stale(copy).next());
         let definition =
             (span != self.spelling()).then(|| (self.spelling(), format!("the value of `{name}`")));
         Diagnostic::new(STALE_CONSTANT, first.span, message)
@@ -225,7 +234,11 @@ mod tests {
                 "(0x80000000 = -0.000000)",
                 "(0x00000000 = 0.000000)",
             ],
-            ["32 %1 = load_const (0x3f800000 = inf)", "(0x7f800000 = inf)", "(0x3f800000 = 1.000000)"],
+            [
+                "32 %1 = load_const (0x3f800000 = inf)",
+                "(0x7f800000 = inf)",
+                "(0x3f800000 = 1.000000)",
+            ],
             [
                 "32x2 %1 = load_const (0x0000000a, 0x0000000b) = (10, 12)",
                 "0x0000000c) = (10, 12)",
@@ -247,7 +260,11 @@ mod tests {
                 "/*(0x01)*/",
             ],
             ["1 %1 = load_const (true)\n1 %2 = inot %1 (false)", "load_const (false)", "%1 (true)"],
-            ["32 %1.n = load_const (0x00000001)\n32 %2 = ineg %1.n (0x2)", "(0x00000002)", "%1.n (0x1)"],
+            [
+                "32 %1.n = load_const (0x00000001)\n32 %2 = ineg %1.n (0x2)",
+                "(0x00000002)",
+                "%1.n (0x1)",
+            ],
         ] {
             let found = problems(stale);
             assert_eq!(found.iter().map(|it| it.fixes.len()).collect::<Vec<_>>(), [2], "{stale}");
@@ -267,12 +284,23 @@ mod tests {
     #[test]
     fn what_mesa_prints_agrees_with_itself() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let dialects =
-            ["32 %0 = undefined", "vec1 32 ssa_0 = undefined"].map(|it| ir_syntax::parse(it).dialect);
+        let dialects = ["32 %0 = undefined", "vec1 32 ssa_0 = undefined"]
+            .map(|it| ir_syntax::parse(it).dialect);
         for _ in 0..3000 {
             let bits = [8, 16, 32, 64][rng.usize(..4)];
-            let edges = [0, 1, 0x7c00, 0xfe00, 0x7f80_0000, 0xffc0_0000, 0x8000_0001, 0x4974_2400, u64::MAX];
-            let mut number = || if rng.bool() { rng.u64(..) } else { edges[rng.usize(..edges.len())] };
+            let edges = [
+                0,
+                1,
+                0x7c00,
+                0xfe00,
+                0x7f80_0000,
+                0xffc0_0000,
+                0x8000_0001,
+                0x4974_2400,
+                u64::MAX,
+            ];
+            let mut number =
+                || if rng.bool() { rng.u64(..) } else { edges[rng.usize(..edges.len())] };
             let numbers = [number(), number()].map(|it| it & u64::MAX >> (64 - bits));
             let (width, dialect) = (rng.u8(1..=2), dialects[rng.usize(..2)]);
             let spelling = ir_syntax::print::constant(dialect, &numbers[..width.into()], bits);

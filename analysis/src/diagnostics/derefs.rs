@@ -1,6 +1,8 @@
 //! Derefs against their variables and parents, and the loads and stores through them.
 
-use ir_syntax::ir::{Deref, DerefKind, InstrId, InstrKind, Role, Shape, Span, Src, Symbol, Type, Variable};
+use ir_syntax::ir::{
+    Deref, DerefKind, InstrId, InstrKind, Role, Shape, Span, Src, Symbol, Type, Variable,
+};
 use ir_syntax::ops::{AluType, BaseType, Intrinsic, TexSource};
 
 use super::checker::{Checker, Scope, Use, Verdict};
@@ -105,7 +107,9 @@ pub(super) fn needs_deref(cx: &Checker, used: &Use) -> bool {
         InstrKind::Deref(deref) => is_first && !matches!(deref.kind, DerefKind::Cast { .. }),
         InstrKind::Intrinsic(Intrinsic::load_deref | Intrinsic::store_deref, _) => is_first,
         InstrKind::Intrinsic(Intrinsic::copy_deref, _) => true,
-        _ => matches!(used.src.role, Role::Tex(TexSource::texture_deref | TexSource::sampler_deref)),
+        _ => {
+            matches!(used.src.role, Role::Tex(TexSource::texture_deref | TexSource::sampler_deref))
+        }
     }
 }
 
@@ -118,7 +122,9 @@ pub(super) fn expect_deref(cx: &Checker, src: &Src) -> Verdict {
 }
 
 pub(super) fn check_phi_source(cx: &Checker, src: &Src) -> Verdict {
-    let Some(mode) = cx.modes_behind(src).find(|mode| TRACEABLE.contains(mode)) else { return Ok(()) };
+    let Some(mode) = cx.modes_behind(src).find(|mode| TRACEABLE.contains(mode)) else {
+        return Ok(());
+    };
     let message = format!("a deref of mode `{mode}` cannot pass through a phi");
     Diagnostic::new(DEREF_OPERAND, src.name_span, message).with_note(cx.defined_here(src)).raise()
 }
@@ -162,7 +168,8 @@ fn check_variable(cx: &Checker, deref: &Deref, variable: &Variable) -> Verdict {
             Ok(())
         }
         Some((ty, span)) if ty != variable.ty => {
-            let (found, wanted) = (&cx.shader[cx.shader[ty].name], &cx.shader[cx.shader[variable.ty].name]);
+            let (found, wanted) =
+                (&cx.shader[cx.shader[ty].name], &cx.shader[cx.shader[variable.ty].name]);
             noted(wrong_type(span, found, wanted, &format!("`{name}` is"))).raise()
         }
         _ => Ok(()),
@@ -174,8 +181,12 @@ fn wrong_mode(cx: &Checker, deref: &Deref, wanted: Symbol, owner: &str) -> Optio
     let (found, wanted) = (&cx.shader[found], &cx.shader[wanted]);
     let fix = Fix::new(format!("Change the mode to `{wanted}`"), [(span, wanted.to_string())]);
     Some(
-        Diagnostic::new(DEREF_MODE, span, format!("the mode is `{found}`, but `{owner}` has `{wanted}`"))
-            .with_fix([fix]),
+        Diagnostic::new(
+            DEREF_MODE,
+            span,
+            format!("the mode is `{found}`, but `{owner}` has `{wanted}`"),
+        )
+        .with_fix([fix]),
     )
 }
 
@@ -189,8 +200,12 @@ fn check_cast_modes(cx: &Checker, deref: &Deref, parent: &Src) -> Verdict {
     let Some((modes, span)) = deref.modes else { return Ok(()) };
     let own = || cx.shader[modes].split('|');
     if own().nth(1).is_some() && !own().all(|mode| GENERIC.contains(&mode)) {
-        return Diagnostic::new(DEREF_MODE, span, "only temporary, shared and global modes can be mixed")
-            .raise();
+        return Diagnostic::new(
+            DEREF_MODE,
+            span,
+            "only temporary, shared and global modes can be mixed",
+        )
+        .raise();
     }
     let is_kept = |mode: &str| {
         // A pointer into a descriptor heap is cast to whatever the heap holds.
@@ -203,11 +218,18 @@ fn check_cast_modes(cx: &Checker, deref: &Deref, parent: &Src) -> Verdict {
     };
     let inherited = cx.deref_behind(parent).and_then(|parent| parent.modes);
     let wrong = inherited.filter(|_| !cx.modes_behind(parent).any(is_kept));
-    let wrong = wrong.and_then(|(modes, _)| wrong_mode(cx, deref, modes, cx.slice(parent.name_span)));
+    let wrong =
+        wrong.and_then(|(modes, _)| wrong_mode(cx, deref, modes, cx.slice(parent.name_span)));
     wrong.map_or(Ok(()), |diagnostic| diagnostic.with_note(cx.defined_here(parent)).raise())
 }
 
-fn check_link(cx: &Checker, instr: InstrId, deref: &Deref, parent: &Src, index: Option<&Src>) -> Verdict {
+fn check_link(
+    cx: &Checker,
+    instr: InstrId,
+    deref: &Deref,
+    parent: &Src,
+    index: Option<&Src>,
+) -> Verdict {
     expect_deref(cx, parent)?;
     let parent_name = cx.slice(parent.name_span);
     let modes = cx.deref_behind(parent).and_then(|parent| parent.modes);
@@ -240,9 +262,12 @@ fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
             let has_stride =
                 matches!(kind, DerefKind::Array | DerefKind::PtrAsArray | DerefKind::Cast { .. });
             let message = "`deref_ptr_as_array` needs a cast or an array element as its parent";
-            return (!has_stride).then(|| Diagnostic::new(DEREF_OPERAND, parent.name_span, message));
+            return (!has_stride)
+                .then(|| Diagnostic::new(DEREF_OPERAND, parent.name_span, message));
         }
-        (DerefKind::Struct { field }, Shape::Opaque) => return cx.wrong_member(deref, parent, field),
+        (DerefKind::Struct { field }, Shape::Opaque) => {
+            return cx.wrong_member(deref, parent, field);
+        }
         (DerefKind::Struct { .. }, _) => return unfit("has no members"),
         (_, Shape::Opaque) if !cx.is_struct(outer) => return None,
         (_, Shape::Array { element, .. }) if element == found => return None,
@@ -254,7 +279,9 @@ fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
                 "the elements are",
             ));
         }
-        (_, Shape::Numeric { scalar, rows, columns: 2.. }) => Shape::Numeric { scalar, rows, columns: 1 },
+        (_, Shape::Numeric { scalar, rows, columns: 2.. }) => {
+            Shape::Numeric { scalar, rows, columns: 1 }
+        }
         (_, Shape::Numeric { scalar, rows: 2.., .. }) => {
             if let Some(mode) = cx.modes_behind(parent).find(|mode| WHOLE_VECTORS.contains(mode)) {
                 return unfit(&format!("cannot be indexed in mode `{mode}`"));
@@ -265,16 +292,23 @@ fn wrong_link(cx: &Checker, deref: &Deref, parent: &Src) -> Option<Diagnostic> {
     };
     let is_wrong = ![element, Shape::Opaque].contains(&cx.shader[found].shape);
     is_wrong.then(|| {
-        Diagnostic::new(DEREF_TYPE, span, format!("an element of a `{outer_name}` is no `{found_name}`"))
+        Diagnostic::new(
+            DEREF_TYPE,
+            span,
+            format!("an element of a `{outer_name}` is no `{found_name}`"),
+        )
     })
 }
 
 pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -> Verdict {
     let [pointer, rest @ ..] = cx.shader.srcs(instr) else { return Ok(()) };
     expect_deref(cx, pointer)?;
-    let fault =
-        |code, message| Diagnostic::new(code, pointer.name_span, message).with_note(cx.defined_here(pointer));
-    if let Some(mode) = cx.modes_behind(pointer).find(|mode| !rest.is_empty() && READ_ONLY.contains(mode)) {
+    let fault = |code, message| {
+        Diagnostic::new(code, pointer.name_span, message).with_note(cx.defined_here(pointer))
+    };
+    if let Some(mode) =
+        cx.modes_behind(pointer).find(|mode| !rest.is_empty() && READ_ONLY.contains(mode))
+    {
         return fault(DEREF_MODE, format!("memory of mode `{mode}` cannot be written")).raise();
     }
     let Some(ty) = cx.type_behind(pointer) else { return Ok(()) };
@@ -282,7 +316,8 @@ pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -
     match (ty.shape, rest) {
         (_, [from]) if intrinsic == Intrinsic::copy_deref => {
             expect_deref(cx, from)?;
-            let Some(other) = cx.type_behind(from).filter(|other| !differ_in_layout_only(cx, ty, other))
+            let Some(other) =
+                cx.type_behind(from).filter(|other| !differ_in_layout_only(cx, ty, other))
             else {
                 return Ok(());
             };
@@ -290,27 +325,36 @@ pub(super) fn check_access(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -
             fault(DEREF_TYPE, message).with_note(cx.defined_here(from)).raise()
         }
         (Shape::Numeric { scalar, rows, columns: 1 }, []) => {
-            cx.expect_result(instr, held(scalar, rows, cx.dest_size(instr)), || format!("a `{name}` has"))
+            cx.expect_result(instr, held(scalar, rows, cx.dest_size(instr)), || {
+                format!("a `{name}` has")
+            })
         }
         (Shape::Numeric { scalar, rows, columns: 1 }, [value]) => {
-            cx.expect_operand(instr, value, held(scalar, rows, cx.size(value)), || format!("a `{name}` has"))
+            cx.expect_operand(instr, value, held(scalar, rows, cx.size(value)), || {
+                format!("a `{name}` has")
+            })
         }
-        (Shape::Resource { .. }, []) => cx.expect_result(instr, Size::width(1), || format!("a `{name}` has")),
+        (Shape::Resource { .. }, []) => {
+            cx.expect_result(instr, Size::width(1), || format!("a `{name}` has"))
+        }
         (Shape::Resource { .. }, [value, ..]) => {
             cx.expect_operand(instr, value, Size::width(1), || format!("a `{name}` has"))
         }
         (Shape::Opaque, _) if !cx.is_struct(ty) && !name.starts_with("coopmat<") => Ok(()),
-        _ => fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`")).raise(),
+        _ => fault(DEREF_TYPE, format!("`{intrinsic}` takes a scalar or a vector, not a `{name}`"))
+            .raise(),
     }
 }
 
-/// Strides and row-major marks show in a type's name, as in `mat4x16a0BRM`, and a copy may change them.
+/// Strides and row-major marks show in a type's name, as in `mat4x16a0BRM`, and a copy may change
+/// them.
 fn differ_in_layout_only<'a>(cx: &Checker<'a>, mut a: &'a Type, mut b: &'a Type) -> bool {
     loop {
         match (a.shape, b.shape) {
-            (Shape::Array { element, length }, Shape::Array { element: other, length: as_long })
-                if length == as_long =>
-            {
+            (
+                Shape::Array { element, length },
+                Shape::Array { element: other, length: as_long },
+            ) if length == as_long => {
                 (a, b) = (&cx.shader[element], &cx.shader[other]);
             }
             (Shape::Numeric { .. }, _) => return a.shape == b.shape,
@@ -321,8 +365,11 @@ fn differ_in_layout_only<'a>(cx: &Checker<'a>, mut a: &'a Type, mut b: &'a Type)
 
 /// The size of a value of a type. A boolean may have 1 bit or 32.
 fn held(scalar: AluType, components: u8, found: Size) -> Size {
-    let bits =
-        if scalar.base == BaseType::Bool { if found.bits == 32 { 32 } else { 1 } } else { scalar.bits };
+    let bits = if scalar.base == BaseType::Bool {
+        if found.bits == 32 { 32 } else { 1 }
+    } else {
+        scalar.bits
+    };
     Size { bits, components }
 }
 
@@ -392,9 +439,12 @@ mod tests {
 
     #[test]
     fn vectors_are_indexed_only_in_some_modes() {
-        for (mode, words) in
-            [("ssbo", ""), ("function_temp", ""), ("uniform", "in mode `uniform`"), ("shader_in", "in mode")]
-        {
+        for (mode, words) in [
+            ("ssbo", ""),
+            ("function_temp", ""),
+            ("uniform", "in mode `uniform`"),
+            ("shader_in", "in mode"),
+        ] {
             let lines = format!(
                 "32 %8 = deref_cast (vec4 *)%1 ({mode} vec4); 32 %9 = deref_array &(*%8)[%1] ({mode} float)"
             );

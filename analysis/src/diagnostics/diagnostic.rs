@@ -95,7 +95,10 @@ impl Diagnostic {
 
 impl Fix {
     /// A fix that guesses at the intent, so that someone has to choose it.
-    pub(super) fn new(title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> Self {
+    pub(super) fn new(
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = (Span, String)>,
+    ) -> Self {
         let mut edits: Vec<_> = edits.into_iter().collect();
         edits.sort_by_key(|(span, _)| *span);
         Fix { title: title.into(), edits, safe: false }

@@ -34,7 +34,10 @@ impl Place {
 /// The letters that name `components` of a vector of `width`.
 pub(super) fn letters(components: impl IntoIterator<Item = u8>, width: u8) -> String {
     let alphabet = if width > 4 { b"abcdefghijklmnop" } else { b"xyzwefghijklmnop" };
-    components.into_iter().map(|component| char::from(alphabet[usize::from(component & 15)])).collect()
+    components
+        .into_iter()
+        .map(|component| char::from(alphabet[usize::from(component & 15)]))
+        .collect()
 }
 
 pub(super) fn mask_letters(mask: u16, width: u8) -> String {
@@ -52,7 +55,10 @@ impl Checker<'_> {
             self.fresh.issued.set(self.fresh.issued.get() + 1);
             let number = highest + self.fresh.issued.get();
             if !taken.contains(&number) {
-                return format!("{}{number}", if self.shader.dialect.ssa_names { "ssa_" } else { "%" });
+                return format!(
+                    "{}{number}",
+                    if self.shader.dialect.ssa_names { "ssa_" } else { "%" }
+                );
             }
         }
     }
@@ -63,7 +69,9 @@ impl Checker<'_> {
 
     pub(super) fn type_text(&self, size: Size) -> String {
         match size {
-            Size { bits, components } if self.shader.dialect.vec_types => format!("vec{components} {bits}"),
+            Size { bits, components } if self.shader.dialect.vec_types => {
+                format!("vec{components} {bits}")
+            }
             Size { bits, components: 1 } => bits.to_string(),
             Size { bits, components } => format!("{bits}x{components}"),
         }
@@ -83,7 +91,8 @@ impl Checker<'_> {
     /// What stands before the `=` of a new definition, with the marks and the width of `model`'s.
     pub(crate) fn head(&self, model: InstrId, size: Size, name: &str) -> String {
         let ty = self.type_text(size);
-        let Some(value) = self.shader.dest_value(self.aligned_like(model)).map(|value| &self.shader[value])
+        let Some(value) =
+            self.shader.dest_value(self.aligned_like(model)).map(|value| &self.shader[value])
         else {
             return format!("{ty} {name}");
         };
@@ -97,8 +106,11 @@ impl Checker<'_> {
         {
             return format!("{ty} {mark}{name}");
         }
-        let columns =
-            if self.shader.dialect.vec_types { 0 } else { value.type_span.cover(value.span).range().len() };
+        let columns = if self.shader.dialect.vec_types {
+            0
+        } else {
+            value.type_span.cover(value.span).range().len()
+        };
         format!("{mark}{ty} {name:>width$}", width = columns.min(32).saturating_sub(ty.len() + 1))
     }
 
@@ -108,11 +120,16 @@ impl Checker<'_> {
     }
 
     pub(crate) fn head_span(&self, instr: InstrId, value: ValueId) -> Span {
-        let source_name = self.shader[value].name.map_or(0, |name| 1 + self.shader[name].len() as u32);
-        Span { start: self.shader[instr].span.start, end: self.shader[value].span.end + source_name }
+        let source_name =
+            self.shader[value].name.map_or(0, |name| 1 + self.shader[name].len() as u32);
+        Span {
+            start: self.shader[instr].span.start,
+            end: self.shader[value].span.end + source_name,
+        }
     }
 
-    /// Mesa pads a line that defines nothing, so a new definition lines up with a neighbour that does.
+    /// Mesa pads a line that defines nothing, so a new definition lines up with a neighbour that
+    /// does.
     fn aligned_like(&self, instr: InstrId) -> InstrId {
         let in_block = self.shader[self.shader[instr].block].instrs;
         let neighbours = (in_block.start..instr.0.min(in_block.end)).rev().take(8).map(InstrId);
@@ -133,9 +150,11 @@ impl Checker<'_> {
         ir_syntax::log::line_end(self.text, offset as usize)
     }
 
-    /// The log's prefix and the indentation. A stray byte cannot be copied, since the text only stands in for it.
+    /// The log's prefix and the indentation. A stray byte cannot be copied, since the text only
+    /// stands in for it.
     fn margin(&self, offset: u32) -> String {
-        self.text[self.line_start(offset)..offset as usize].replace(char::REPLACEMENT_CHARACTER, "?")
+        self.text[self.line_start(offset)..offset as usize]
+            .replace(char::REPLACEMENT_CHARACTER, "?")
     }
 
     fn instr_margin(&self, instr: InstrId) -> String {
@@ -181,7 +200,9 @@ impl Checker<'_> {
     /// The last place in a block, before its jump.
     pub(crate) fn block_end(&self, block: BlockId) -> Option<Place> {
         match self.shader[block].instr_ids().next_back() {
-            Some(last) if matches!(self.shader[last].kind, InstrKind::Jump(_)) => Some(self.before(last)),
+            Some(last) if matches!(self.shader[last].kind, InstrKind::Jump(_)) => {
+                Some(self.before(last))
+            }
             Some(last) => Some(self.after(last)),
             None => self.inside_empty(block),
         }
@@ -191,8 +212,12 @@ impl Checker<'_> {
         let block = &self.shader[block];
         let (_, label) = block.label?;
         let margin = self.margin(label.start);
-        let margin = margin.trim_end_matches("block ").trim_end_matches("con ").trim_end_matches("div ");
-        Some(self.after_line(block.printed_preds.as_ref().map_or(label.end, |preds| preds.span.end), margin))
+        let margin =
+            margin.trim_end_matches("block ").trim_end_matches("con ").trim_end_matches("div ");
+        Some(self.after_line(
+            block.printed_preds.as_ref().map_or(label.end, |preds| preds.span.end),
+            margin,
+        ))
     }
 
     pub(crate) fn delete_line(&self, span: Span) -> Edit {
@@ -203,15 +228,20 @@ impl Checker<'_> {
         (Span::new(self.line_start(span.start), end + break_len), String::new())
     }
 
-    /// Moves an instruction with its trailing comment. The flag says whether every byte of the line survives.
+    /// Moves an instruction with its trailing comment. The flag says whether every byte of the line
+    /// survives.
     pub(super) fn move_line(&self, instr: InstrId, place: &Place) -> ([Edit; 2], bool) {
         let span = self.shader[instr].span;
         let deletion = self.delete_line(span);
         let is_lossless = !self.slice(deletion.0).contains(char::REPLACEMENT_CHARACTER);
-        ([place.insert(&self.text[span.start as usize..self.line_end(span.end)]), deletion], is_lossless)
+        (
+            [place.insert(&self.text[span.start as usize..self.line_end(span.end)]), deletion],
+            is_lossless,
+        )
     }
 
-    /// An operand without its modifiers and swizzle, but with the constant that Mesa prints behind its name.
+    /// An operand without its modifiers and swizzle, but with the constant that Mesa prints behind
+    /// its name.
     pub(crate) fn name_and_constant(&self, src: &Src) -> Span {
         Span {
             end: self.swizzle_span(src).map_or(src.name_span.end, |swizzle| swizzle.start),

@@ -8,8 +8,9 @@ use super::edit::Edit;
 use super::{Fix, Options, validate};
 use crate::parsed::definitions;
 
-/// Each round applies all the fixes that do not touch each other, so a few rounds reach the fixed point of any
-/// real shader. The bound keeps a long chain of fixes that uncover each other from being quadratic.
+/// Each round applies all the fixes that do not touch each other, so a few rounds reach the fixed
+/// point of any real shader. The bound keeps a long chain of fixes that uncover each other from
+/// being quadratic.
 const MAX_ROUNDS: usize = 32;
 
 /// One shader's text after every safe fix, or `None` if there is none to apply.
@@ -22,12 +23,15 @@ pub(crate) fn fix_all(text: &str) -> Option<String> {
 fn fix_once(text: &str, shader: &Shader) -> Option<(String, Shader)> {
     let diagnostics = validate(shader, text, Options { max_advice: 0 });
     let mut claimed = Claimed::default();
-    let safe = diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe));
-    let mut edits: Vec<_> = safe.filter(|fix| claimed.claim(fix)).flat_map(|fix| &fix.edits).collect();
+    let safe =
+        diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe));
+    let mut edits: Vec<_> =
+        safe.filter(|fix| claimed.claim(fix)).flat_map(|fix| &fix.edits).collect();
     edits.sort_by_key(|(span, _)| *span);
     let fixed = (!edits.is_empty()).then(|| apply(text, edits))?;
     let reread = ir_syntax::parse(&fixed);
-    // A malformed line that is moved to the top of a fragment passes for chatter, which would hide its error.
+    // A malformed line that is moved to the top of a fragment passes for chatter, which would hide
+    // its error.
     (definitions(&reread) >= definitions(shader)).then_some((fixed, reread))
 }
 
@@ -52,7 +56,8 @@ impl Claimed {
     fn claim(&mut self, fix: &Fix) -> bool {
         let is_free = |span: &Span| {
             let last_before_end = self.0.range(..span.end).next_back();
-            !self.0.contains_key(&span.start) && last_before_end.is_none_or(|(_, &end)| end <= span.start)
+            !self.0.contains_key(&span.start)
+                && last_before_end.is_none_or(|(_, &end)| end <= span.start)
         };
         let accepted = fix.edits.iter().all(|(span, _)| is_free(span));
         if accepted {
@@ -70,7 +75,10 @@ mod tests {
     #[test]
     fn does_not_move_a_line_to_where_it_is_not_read() {
         let fragment = |bits| format!("@store_reg (%25, %21)\n{bits} %25 = mov %19\n");
-        assert_eq!(fix_all(&fragment(32)).as_deref(), Some("32 %25 = mov %19\n@store_reg (%25, %21)\n"));
+        assert_eq!(
+            fix_all(&fragment(32)).as_deref(),
+            Some("32 %25 = mov %19\n@store_reg (%25, %21)\n")
+        );
         assert_eq!(fix_all(&fragment(3)), None);
     }
 

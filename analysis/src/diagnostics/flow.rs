@@ -57,7 +57,8 @@ enum Within {
     ContinueConstruct,
 }
 
-/// Notes in `scope` when a fault makes the graph meaningless, so that phis and comments are not blamed for it.
+/// Notes in `scope` when a fault makes the graph meaningless, so that phis and comments are not
+/// blamed for it.
 pub(super) fn check(cx: &Checker, scope: &mut Scope) {
     let is_goto = |instr: InstrId| {
         matches!(cx.shader[instr].kind, InstrKind::Jump(Jump::Goto(_) | Jump::GotoIf { .. }))
@@ -95,7 +96,12 @@ pub(super) fn check(cx: &Checker, scope: &mut Scope) {
 /// Whether a block's `succs` comment confirms the graph, and so the jump in it.
 fn has_printed_successors(cx: &Checker, scope: &Scope, block: BlockId) -> bool {
     cx.shader[block].printed_succs.as_ref().is_some_and(|printed| {
-        cx.shader[printed.blocks].iter().map(|it| it.id).eq(scope.cfg.succs(block).iter().copied().map(Some))
+        cx.shader[printed.blocks].iter().map(|it| it.id).eq(scope
+            .cfg
+            .succs(block)
+            .iter()
+            .copied()
+            .map(Some))
     })
 }
 
@@ -105,7 +111,8 @@ fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> O
         _ => None,
     });
     let Some((instr, jump)) = first_jump else {
-        let (_, label) = cx.shader[block].label.filter(|_| !scope.is_structured && scope.knows_edges())?;
+        let (_, label) =
+            cx.shader[block].label.filter(|_| !scope.is_structured && scope.knows_edges())?;
         return Some(Diagnostic::new(
             JUMP,
             label,
@@ -115,12 +122,15 @@ fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> O
     let (span, name) = (cx.shader[instr].span, cx.opcode(instr));
     let removal = || Fix::new(format!("Remove `{name}`"), [cx.delete_line(span)]);
     if let Some(problem) = misplacement(scope, jump, within) {
-        return Some(Diagnostic::new(JUMP, span, format!("`{name}` {problem}")).with_fix([removal()]));
+        return Some(
+            Diagnostic::new(JUMP, span, format!("`{name}` {problem}")).with_fix([removal()]),
+        );
     }
     let (next, last) = (InstrId(instr.0 + 1), InstrId(cx.shader[block].instrs.end - 1));
     if instr != last && scope.lost_lines == 0 && !is_cut_between(cx, scope, instr, next) {
         let is_stray = matches!(cx.shader[last].kind, InstrKind::Jump(_))
-            || cx.shader[block].printed_succs.is_some() && !has_printed_successors(cx, scope, block);
+            || cx.shader[block].printed_succs.is_some()
+                && !has_printed_successors(cx, scope, block);
         let fix = match is_stray {
             true => removal(),
             false => Fix::new(
@@ -132,7 +142,10 @@ fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> O
         let message = format!("`{name}` must be the last instruction of its block");
         return Some(Diagnostic::new(JUMP, span, message).with_note([note]).with_fix([fix]));
     }
-    if jump == Jump::Continue && within == (Within::Loop { has_construct: false }) && scope.knows_edges() {
+    if jump == Jump::Continue
+        && within == (Within::Loop { has_construct: false })
+        && scope.knows_edges()
+    {
         cx.hint_at_newest(|| {
             Diagnostic::new(JUMP, span, "this loop has a `continue`, but no `continue` construct")
         });
@@ -151,17 +164,31 @@ fn check_block(cx: &Checker, scope: &Scope, block: BlockId, within: Within) -> O
     };
     let first = scope.function.block_ids().next().filter(|_| scope.knows_edges());
     if let Some(target) = targets.into_iter().find(|target| first.is_some() && target.id == first) {
-        return Some(Diagnostic::new(JUMP, target.span, "no jump can lead to the first block of a function"));
+        return Some(Diagnostic::new(
+            JUMP,
+            target.span,
+            "no jump can lead to the first block of a function",
+        ));
     }
     let missing = targets.into_iter().find(|target| target.id.is_none() && scope.knows_edges())?;
-    Some(Diagnostic::new(JUMP, missing.span, format!("there is no block `{}`", cx.slice(missing.span))))
+    Some(Diagnostic::new(
+        JUMP,
+        missing.span,
+        format!("there is no block `{}`", cx.slice(missing.span)),
+    ))
 }
 
 /// Whether lines are missing between two instructions, which then need not be in the same block.
-pub(super) fn is_cut_between(cx: &Checker, scope: &Scope, earlier: InstrId, later: InstrId) -> bool {
+pub(super) fn is_cut_between(
+    cx: &Checker,
+    scope: &Scope,
+    earlier: InstrId,
+    later: InstrId,
+) -> bool {
     let elisions = &scope.function.elisions;
-    let before =
-        |instr: InstrId| elisions.partition_point(|elision| elision.start < cx.shader[instr].span.start);
+    let before = |instr: InstrId| {
+        elisions.partition_point(|elision| elision.start < cx.shader[instr].span.start)
+    };
     before(earlier) != before(later) || scope.may_be_unrelated(cx, earlier, later)
 }
 
@@ -173,7 +200,9 @@ fn misplacement(scope: &Scope, jump: Jump, within: Within) -> Option<&'static st
         (Jump::Continue | Jump::Return | Jump::Halt, Within::ContinueConstruct) => {
             Some("cannot stand in a loop's `continue` construct")
         }
-        (Jump::Goto(_) | Jump::GotoIf { .. }, _) if scope.is_structured && scope.knows_dominance => {
+        (Jump::Goto(_) | Jump::GotoIf { .. }, _)
+            if scope.is_structured && scope.knows_dominance =>
+        {
             Some("cannot stand in a function that has `if` or `loop`")
         }
         _ => None,
@@ -182,7 +211,8 @@ fn misplacement(scope: &Scope, jump: Jump, within: Within) -> Option<&'static st
 
 /// Returns whether the labels tell the blocks apart.
 fn check_labels(cx: &Checker, scope: &Scope) -> bool {
-    let labels = || cx.shader.blocks[scope.function.blocks.range()].iter().filter_map(|block| block.label);
+    let labels =
+        || cx.shader.blocks[scope.function.blocks.range()].iter().filter_map(|block| block.label);
     if scope.function.impl_name.is_none() || labels().is_sorted_by(|a, b| a.0 < b.0) {
         return true;
     }
@@ -311,8 +341,9 @@ mod tests {
             let text = format!(
                 "impl main {{\nblock b0:\nloop {{\nblock b1:\ncontinue\n{construct}}}\nblock b3:\nblock b4:\n}}\n"
             );
-            let found =
-                super::super::testing::diagnose(&text).into_iter().filter(|it| it.code == super::JUMP);
+            let found = super::super::testing::diagnose(&text)
+                .into_iter()
+                .filter(|it| it.code == super::JUMP);
             found.map(|it| it.severity).collect::<Vec<_>>()
         };
         assert_eq!(hints(""), [super::super::Severity::Hint]);

@@ -7,9 +7,11 @@ use super::Diagnostic;
 use super::checker::{Checker, Scope};
 use super::flow::JUMP;
 
-/// The blocks must stand in reverse post-order, which leaves no place for one that cannot be reached.
+/// The blocks must stand in reverse post-order, which leaves no place for one that cannot be
+/// reached.
 pub(super) fn check_order(cx: &Checker, scope: &Scope) {
-    let written = || scope.function.block_ids().filter(|&block| Some(block) != scope.function.end_block);
+    let written =
+        || scope.function.block_ids().filter(|&block| Some(block) != scope.function.end_block);
     let Some(first) = written().next() else { return };
     let label = |block: BlockId| cx.shader[block].label.map(|(_, span)| span);
     let problem = match written().find(|&block| !scope.cfg.is_reachable(block)) {
@@ -20,7 +22,9 @@ pub(super) fn check_order(cx: &Checker, scope: &Scope) {
                 let due = cx.slice(label(due)?);
                 Some((
                     label(found)?,
-                    format!("with `goto`, blocks stand in reverse post-order, so `{due}` comes here"),
+                    format!(
+                        "with `goto`, blocks stand in reverse post-order, so `{due}` comes here"
+                    ),
                 ))
             })
         }

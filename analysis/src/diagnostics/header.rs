@@ -35,7 +35,11 @@ pub(super) fn check(cx: &Checker) {
             _ if is_bound && size > LARGEST_SUBGROUP => format!("at most {LARGEST_SUBGROUP}"),
             _ => return Some((size, field.span)),
         };
-        cx.report(Diagnostic::new(SUBGROUP_SIZE, field.span, format!("`{name}` must be {problem}")));
+        cx.report(Diagnostic::new(
+            SUBGROUP_SIZE,
+            field.span,
+            format!("`{name}` must be {problem}"),
+        ));
         None
     };
     let (api, least) = (sound("api_subgroup_size", false), sound("min_subgroup_size", true));
@@ -46,7 +50,8 @@ pub(super) fn check(cx: &Checker) {
         if let Some((size, span)) = field {
             let message = format!("{size} is {relation} than `max_subgroup_size`, which is {most}");
             cx.report(
-                Diagnostic::new(SUBGROUP_SIZE, span, message).with_note([(bound, "the largest size".into())]),
+                Diagnostic::new(SUBGROUP_SIZE, span, message)
+                    .with_note([(bound, "the largest size".into())]),
             );
         }
     }

@@ -17,7 +17,9 @@ impl Access<'_, '_> {
         let cx = self.cx;
         let index = self.index(IndexKind::atomic_op);
         let (op, span) = index
-            .map_or((self.intrinsic.name(), cx.shader[self.instr].op_span), |it| (self.words(it), it.span));
+            .map_or((self.intrinsic.name(), cx.shader[self.instr].op_span), |it| {
+                (self.words(it), it.span)
+            });
         let Some((class, format)) = class.or(AtomicClass::of(op)).zip(self.image_format()) else {
             return Ok(());
         };
@@ -29,8 +31,12 @@ impl Access<'_, '_> {
             return Diagnostic::new(INTRINSIC_INDEX, span, message).raise();
         };
         if cx.dest_size(self.instr).components > 4 {
-            return Diagnostic::new(INTRINSIC_INDEX, span, "an atomic on an image has at most 4 components")
-                .raise();
+            return Diagnostic::new(
+                INTRINSIC_INDEX,
+                span,
+                "an atomic on an image has at most 4 components",
+            )
+            .raise();
         }
         cx.expect_result(self.instr, Size::bits(bits), || format!("a texel of `{format}` has"))
     }
@@ -42,7 +48,9 @@ impl Access<'_, '_> {
         match stated {
             Some(format) if is_image_format(format) => stated,
             Some("none") if !may_be_deref => stated,
-            Some("none") | None => declared_format(self.cx, root(self.cx, self.source(&["image"])?)?),
+            Some("none") | None => {
+                declared_format(self.cx, root(self.cx, self.source(&["image"])?)?)
+            }
             Some(_) => None,
         }
     }
@@ -65,7 +73,8 @@ fn declared_format<'a>(cx: &Checker<'a>, variable: &Variable) -> Option<&'a str>
     let shader = cx.shader;
     let words = || variable.qualifiers.iter().map(|&word| &shader[word]);
     // The format follows the access flags, which can be `none` too.
-    let is_none = |(before, word): (&str, &str)| word == "none" && !before.starts_with("INTERP_MODE_");
+    let is_none =
+        |(before, word): (&str, &str)| word == "none" && !before.starts_with("INTERP_MODE_");
     words()
         .find(|word| is_image_format(word))
         .or_else(|| words().zip(words().skip(1)).any(is_none).then_some("none"))

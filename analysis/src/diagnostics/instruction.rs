@@ -1,7 +1,7 @@
 //! Checks each instruction by its kind, and decides whom to blame when sizes disagree.
 //!
-//! The checks change nothing, so they can be run again with another size assumed for one value. That shows
-//! whether a correction would satisfy the value's uses.
+//! The checks change nothing, so they can be run again with another size assumed for one value.
+//! That shows whether a correction would satisfy the value's uses.
 
 use ir_syntax::ir::{Dest, InstrId, InstrKind, Run, Span, Src, ValueId};
 use ir_syntax::ops::BaseType;
@@ -11,7 +11,8 @@ use super::checker::{Checker, Fault, Scope, Verdict, counted};
 use super::code::rules;
 use super::sizes::{self, BIT_SIZES, OPERAND_SIZE, RESULT_SIZE, Size, WIDTHS};
 use super::{
-    Diagnostic, Fix, alu, alu_limits, calls, derefs, flow, intrinsics, modifiers, phis, registers, textures,
+    Diagnostic, Fix, alu, alu_limits, calls, derefs, flow, intrinsics, modifiers, phis, registers,
+    textures,
 };
 
 rules! {
@@ -90,7 +91,11 @@ fn check_constant(cx: &Checker, instr: InstrId, numbers: Run<u64>) -> Verdict {
     let count = u8::try_from(numbers.len()).unwrap_or(u8::MAX);
     cx.expect_result(instr, Size::width(count), || "the constant has".into())?;
     let size = cx.dest_size(instr);
-    let needed = cx.shader[numbers].iter().map(|number| 64 - number.leading_zeros() as u8).max().unwrap_or(0);
+    let needed = cx.shader[numbers]
+        .iter()
+        .map(|number| 64 - number.leading_zeros() as u8)
+        .max()
+        .unwrap_or(0);
     if size.bits == 0 || needed <= size.bits {
         return Ok(());
     }
@@ -103,7 +108,13 @@ fn check_constant(cx: &Checker, instr: InstrId, numbers: Run<u64>) -> Verdict {
     }))
 }
 
-pub(super) fn wrong_count(cx: &Checker, instr: InstrId, name: &str, wanted: usize, noun: &str) -> Diagnostic {
+pub(super) fn wrong_count(
+    cx: &Checker,
+    instr: InstrId,
+    name: &str,
+    wanted: usize,
+    noun: &str,
+) -> Diagnostic {
     wrong_count_of(cx, instr, cx.shader.srcs(instr), name, wanted, noun)
 }
 
@@ -127,11 +138,18 @@ pub(super) fn wrong_count_of(
 }
 
 /// Reports a fault, on the definition of an operand if that is where the cause lies.
-fn settle(cx: &mut Checker, scope: &Scope, instr: InstrId, fault: Fault, examined: &mut FxHashSet<ValueId>) {
+fn settle(
+    cx: &mut Checker,
+    scope: &Scope,
+    instr: InstrId,
+    fault: Fault,
+    examined: &mut FxHashSet<ValueId>,
+) {
     cx.faulted.insert(instr);
     if [RESULT_SIZE, OPERAND_SIZE, alu::SWIZZLE].contains(&fault.diagnostic.code) {
         for value in cx.shader.srcs(instr).iter().filter_map(|src| src.value()) {
-            if let Some(diagnostic) = examined.insert(value).then(|| blame(cx, scope, value, instr)).flatten()
+            if let Some(diagnostic) =
+                examined.insert(value).then(|| blame(cx, scope, value, instr)).flatten()
             {
                 cx.report(diagnostic);
                 cx.doubted.insert(value);
@@ -152,7 +170,13 @@ fn settle(cx: &mut Checker, scope: &Scope, instr: InstrId, fault: Fault, examine
 }
 
 /// Whether `instr` passes its checks when `value` has `size`.
-pub(super) fn accepts(cx: &Checker, scope: &Scope, instr: InstrId, value: ValueId, size: Size) -> bool {
+pub(super) fn accepts(
+    cx: &Checker,
+    scope: &Scope,
+    instr: InstrId,
+    value: ValueId,
+    size: Size,
+) -> bool {
     cx.assumed.set(Some((value, size)));
     // A phi can have any number of sources, and checking it once for each would be quadratic.
     let passes = cx.shader[instr].srcs.len() > MAX_PROBES || cx.passes(|| check(cx, scope, instr));
@@ -165,7 +189,8 @@ fn users(cx: &Checker, value: ValueId) -> Vec<InstrId> {
     by_instr.take(MAX_PROBES).collect()
 }
 
-/// Faults a definition that could have any size, if several uses reject it and one other size suits them all.
+/// Faults a definition that could have any size, if several uses reject it and one other size suits
+/// them all.
 fn blame(cx: &Checker, scope: &Scope, value: ValueId, faulty: InstrId) -> Option<Diagnostic> {
     let def = cx.shader[value].def.filter(|_| !cx.is_doubted(value))?;
     let (found, users) = (cx.declared_size(value), users(cx, value));
@@ -180,17 +205,29 @@ fn blame(cx: &Checker, scope: &Scope, value: ValueId, faulty: InstrId) -> Option
     Some(fault.diagnostic.with_note(notes).with_fix([retype(cx, value, wanted)]))
 }
 
-/// A size that suits a value's definition and its uses, and differs from `near` in at most one respect.
-fn agreeable_size(cx: &Checker, scope: &Scope, def: InstrId, value: ValueId, near: Size) -> Option<Size> {
+/// A size that suits a value's definition and its uses, and differs from `near` in at most one
+/// respect.
+fn agreeable_size(
+    cx: &Checker,
+    scope: &Scope,
+    def: InstrId,
+    value: ValueId,
+    near: Size,
+) -> Option<Size> {
     let users = users(cx, value);
     let other_bits = BIT_SIZES.map(|bits| Size { bits, ..near });
     let other_widths = WIDTHS.map(|components| Size { components, ..near });
     let mut candidates = [near].into_iter().chain(other_bits).chain(other_widths);
-    candidates.find(|&size| [def].iter().chain(&users).all(|&instr| accepts(cx, scope, instr, value, size)))
+    candidates.find(|&size| {
+        [def].iter().chain(&users).all(|&instr| accepts(cx, scope, instr, value, size))
+    })
 }
 
 fn retype(cx: &Checker, value: ValueId, size: Size) -> Fix {
-    Fix::new(format!("Change the destination to `{}`", cx.type_text(size)), [cx.retype(value, size)])
+    Fix::new(
+        format!("Change the destination to `{}`", cx.type_text(size)),
+        [cx.retype(value, size)],
+    )
 }
 
 /// Adds the fixes for a wrong result that leave its uses valid, and drops those that do not.
@@ -206,9 +243,12 @@ fn mend_result(
     let (written, users) = (cx.declared_size(value), users(cx, value));
     let votes: Vec<_> = users
         .iter()
-        .map(|&user| (accepts(cx, scope, user, value, written), accepts(cx, scope, user, value, size)))
+        .map(|&user| {
+            (accepts(cx, scope, user, value, written), accepts(cx, scope, user, value, size))
+        })
         .collect();
-    let (wants_written, wants_corrected) = (votes.contains(&(true, false)), votes.contains(&(false, true)));
+    let (wants_written, wants_corrected) =
+        (votes.contains(&(true, false)), votes.contains(&(false, true)));
     let is_mended = size.is_valid() && accepts(cx, scope, instr, value, size);
     if wants_corrected {
         diagnostic.fixes.clear();
@@ -221,7 +261,8 @@ fn mend_result(
     }
 }
 
-/// Lets the instruction define a new value of its true size, and converts that to what the uses read.
+/// Lets the instruction define a new value of its true size, and converts that to what the uses
+/// read.
 fn convert_result(cx: &Checker, instr: InstrId, value: ValueId, size: Size) -> Option<Fix> {
     if matches!(cx.shader[instr].kind, InstrKind::Deref(_)) || cx.shader[instr].dest == Dest::None {
         return None;

@@ -11,8 +11,8 @@ use super::{Diagnostic, Fix, derefs, indices, registers};
 
 /// The last word in the name of an intrinsic that one driver owns, and changes as it likes.
 const DRIVERS: [&str; 20] = [
-    "agx", "amd", "arm", "brcm", "dxil", "etna", "img", "intel", "ir3", "kk", "lima", "mali", "nv", "pan",
-    "pco", "poly", "qcom", "r600", "v3d", "zink",
+    "agx", "amd", "arm", "brcm", "dxil", "etna", "img", "intel", "ir3", "kk", "lima", "mali", "nv",
+    "pan", "pco", "poly", "qcom", "r600", "v3d", "zink",
 ];
 
 pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId, intrinsic: Intrinsic) -> Verdict {
@@ -45,7 +45,8 @@ fn may_have_changed(cx: &Checker, intrinsic: Intrinsic) -> bool {
     }
     let novelty = cx.novelty();
     let (count, ever_fits) = novelty.intrinsics.get(&intrinsic).copied().unwrap_or_default();
-    let is_a_drivers = intrinsic.name().rsplit('_').next().is_some_and(|word| DRIVERS.contains(&word));
+    let is_a_drivers =
+        intrinsic.name().rsplit('_').next().is_some_and(|word| DRIVERS.contains(&word));
     !ever_fits && (is_a_drivers || count > 1 || novelty.seems_newer)
 }
 
@@ -65,7 +66,8 @@ pub(super) fn fits(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -> bool {
     cx.passes(|| signature(cx, instr, intrinsic).map(drop))
 }
 
-/// Any signature that the instruction fits, or else its fault against the one that it most likely has.
+/// Any signature that the instruction fits, or else its fault against the one that it most likely
+/// has.
 fn signature(
     cx: &Checker,
     instr: InstrId,
@@ -78,14 +80,20 @@ fn signature(
             info.versions.contains(oldest) && dialect.at_most.is_none_or(|newest| oldest <= newest);
         (info.sources.len() != cx.shader[instr].srcs.len(), !is_in_era)
     };
-    let likeliest = intrinsic.signatures().iter().min_by_key(unlikeness).unwrap_or(intrinsic.info());
+    let likeliest =
+        intrinsic.signatures().iter().min_by_key(unlikeness).unwrap_or(intrinsic.info());
     let check = |info| check_signature(cx, instr, intrinsic, info);
-    check(likeliest)
-        .map(|()| likeliest)
-        .or_else(|fault| intrinsic.signatures().iter().find(|info| cx.passes(|| check(info))).ok_or(fault))
+    check(likeliest).map(|()| likeliest).or_else(|fault| {
+        intrinsic.signatures().iter().find(|info| cx.passes(|| check(info))).ok_or(fault)
+    })
 }
 
-fn check_signature(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &IntrinsicInfo) -> Verdict {
+fn check_signature(
+    cx: &Checker,
+    instr: InstrId,
+    intrinsic: Intrinsic,
+    info: &IntrinsicInfo,
+) -> Verdict {
     let srcs = cx.shader.srcs(instr);
     if srcs.len() == info.sources.len() {
         return check_sizes(cx, instr, intrinsic, info);
@@ -95,7 +103,12 @@ fn check_signature(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &In
     diagnostic.raise()
 }
 
-fn check_sizes(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &IntrinsicInfo) -> Verdict {
+fn check_sizes(
+    cx: &Checker,
+    instr: InstrId,
+    intrinsic: Intrinsic,
+    info: &IntrinsicInfo,
+) -> Verdict {
     let srcs = cx.shader.srcs(instr);
     if info.dest.is_some() == (cx.shader[instr].dest == Dest::None) {
         return wrong_destination(cx, instr, intrinsic).raise();
@@ -124,8 +137,12 @@ fn check_sizes(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &Intrin
         Components::Any => 0,
     };
     let bits = match dest.bit_sizes {
-        BitSizes::SameAsSource(index) => srcs.get(usize::from(index)).map_or(0, |src| cx.size(src).bits),
-        BitSizes::Mask(allowed) => return expect_bit_sizes(cx, instr, intrinsic, allowed, components),
+        BitSizes::SameAsSource(index) => {
+            srcs.get(usize::from(index)).map_or(0, |src| cx.size(src).bits)
+        }
+        BitSizes::Mask(allowed) => {
+            return expect_bit_sizes(cx, instr, intrinsic, allowed, components);
+        }
     };
     cx.expect_result(instr, Size { bits, components }, || format!("here `{intrinsic}` gives"))
 }
@@ -155,10 +172,15 @@ fn wrong_destination(cx: &Checker, instr: InstrId, intrinsic: Intrinsic) -> Diag
         );
     }
     let is_unused = cx.shader.dest_value(instr).is_none_or(|value| cx.uses(value).is_empty());
-    let head = cx.slice(line).find("= ").map(|equals| Span { end: line.start + equals as u32 + 2, ..line });
-    let fix =
-        head.filter(|_| is_unused).map(|head| Fix::new("Remove the destination", [(head, String::new())]));
-    Diagnostic::new(DESTINATION, cx.dest_span(instr), format!("`{intrinsic}` gives no result")).with_fix(fix)
+    let head = cx
+        .slice(line)
+        .find("= ")
+        .map(|equals| Span { end: line.start + equals as u32 + 2, ..line });
+    let fix = head
+        .filter(|_| is_unused)
+        .map(|head| Fix::new("Remove the destination", [(head, String::new())]));
+    Diagnostic::new(DESTINATION, cx.dest_span(instr), format!("`{intrinsic}` gives no result"))
+        .with_fix(fix)
 }
 
 fn check_parameter(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
@@ -170,7 +192,8 @@ fn check_parameter(cx: &Checker, scope: &Scope, instr: InstrId) -> Verdict {
             cx.expect_result(instr, Size { bits, components }, || "the parameter has".into())
         }
         None => {
-            let message = format!("`{}` has {}", cx.slice(declaration), counted(params.len(), "parameter"));
+            let message =
+                format!("`{}` has {}", cx.slice(declaration), counted(params.len(), "parameter"));
             let note = (declaration, "declared here".to_string());
             Diagnostic::new(indices::INTRINSIC_INDEX, span, message).with_note([note]).raise()
         }

@@ -1,7 +1,9 @@
 //! Lowered inputs and outputs: their semantics, their components and their transform feedback.
 
 use ir_syntax::ir::{Index, InstrKind, Stage};
-use ir_syntax::ops::{Fact, IndexKind, Intrinsic, IoFlag, IoSemantics, Receiver, captured_components};
+use ir_syntax::ops::{
+    Fact, IndexKind, Intrinsic, IoFlag, IoSemantics, Receiver, captured_components,
+};
 
 use super::checker::Verdict;
 use super::indices::{Access, invalid};
@@ -69,13 +71,17 @@ impl Access<'_, '_> {
             Receiver::FixedFunction => no_hardware,
             Receiver::Either => no_stage && no_hardware,
         };
-        (is_lost && !self.is_captured())
-            .then(|| "this output reaches neither the next stage, the hardware nor transform feedback".into())
+        (is_lost && !self.is_captured()).then(|| {
+            "this output reaches neither the next stage, the hardware nor transform feedback".into()
+        })
     }
 
     fn captures(&self) -> impl Iterator<Item = (&Index, std::ops::RangeInclusive<u8>)> {
-        let indices = [IndexKind::io_xfb, IndexKind::io_xfb2].into_iter().filter_map(|kind| self.index(kind));
-        indices.flat_map(|index| captured_components(self.words(index)).map(move |range| (index, range)))
+        let indices =
+            [IndexKind::io_xfb, IndexKind::io_xfb2].into_iter().filter_map(|kind| self.index(kind));
+        indices.flat_map(|index| {
+            captured_components(self.words(index)).map(move |range| (index, range))
+        })
     }
 
     /// A capture counts only if it starts at a component that is written.
@@ -104,7 +110,9 @@ impl Access<'_, '_> {
 
     fn check_offset(&self, io: &IoSemantics, index: &Index) -> Verdict {
         let cx = self.cx;
-        let Some(offset) = self.source(&["offset"]).filter(|_| io.slots == Some(1)) else { return Ok(()) };
+        let Some(offset) = self.source(&["offset"]).filter(|_| io.slots == Some(1)) else {
+            return Ok(());
+        };
         match cx.definition(offset).map(|def| &cx.shader[def].kind) {
             None | Some(InstrKind::Const(_) | InstrKind::Phi) => Ok(()),
             _ => cx.raise_if_recent(|| {

@@ -29,7 +29,8 @@ of this page.
 fn manual() -> String {
     let mut page = INTRODUCTION.to_string();
     for code in Code::all() {
-        writeln!(page, "| [`{code}`](#{code}) | {} | {} |", code.severity().name(), code.summary()).unwrap();
+        writeln!(page, "| [`{code}`](#{code}) | {} | {} |", code.severity().name(), code.summary())
+            .unwrap();
     }
     for (heading, files) in FAMILIES {
         write!(page, "\n## {heading}\n").unwrap();
@@ -50,18 +51,25 @@ fn each_code_is_found_by_its_own_kebab_case_name() {
     let mut names = FxHashSet::default();
     for code in Code::all() {
         assert!(names.insert(code.name()), "{code} is declared twice");
-        assert!(code.name().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'), "{code}");
+        assert!(
+            code.name().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'),
+            "{code}"
+        );
         assert_eq!(Code::from_name(code.name()), Some(code));
     }
 }
 
 /// The others are about a whole document or about us, so no short shader raises them.
 fn shader_rules() -> impl Iterator<Item = Code> {
-    Code::all().filter(|code| ![Code::NO_NIR, Code::SETTING, TOO_MANY_ERRORS, INTERNAL].contains(code))
+    Code::all()
+        .filter(|code| ![Code::NO_NIR, Code::SETTING, TOO_MANY_ERRORS, INTERNAL].contains(code))
 }
 
 fn findings(code: Code, text: &str) -> Vec<super::Diagnostic> {
-    diagnose(text).into_iter().filter(|it| it.severity != Severity::Hint || it.code == code).collect()
+    diagnose(text)
+        .into_iter()
+        .filter(|it| it.severity != Severity::Hint || it.code == code)
+        .collect()
 }
 
 #[test]

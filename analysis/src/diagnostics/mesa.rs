@@ -1,4 +1,5 @@
-//! What Mesa's validator and its drivers say of an instruction, in plain words and merged with our diagnostics.
+//! What Mesa's validator and its drivers say of an instruction, in plain words and merged with our
+//! diagnostics.
 
 use std::collections::BTreeMap;
 
@@ -55,7 +56,11 @@ const MEANINGS: &[(&str, &str, Option<Code>)] = &[
     ),
     ("BITSET_TEST(state->ssa_defs_found", "an operand is used before it is defined", None),
     ("nir_instr_prev(instr)", "a phi stands below other instructions", Some(PHI_POSITION)),
-    ("Phi does not have a source", "a phi has no source for one of the predecessors", Some(PHI_PREDECESSOR)),
+    (
+        "Phi does not have a source",
+        "a phi has no source for one of the predecessors",
+        Some(PHI_PREDECESSOR),
+    ),
     (
         "exec_list_length(&instr->srcs)",
         "a phi does not have one source for each predecessor",
@@ -65,17 +70,37 @@ const MEANINGS: &[(&str, &str, Option<Code>)] = &[
     ("state->loop != NULL", "a jump needs a loop around it", Some(JUMP)),
     ("successors[", "the recorded successors of a block disagree with the control flow", None),
     ("predecessors", "the recorded predecessors of a block disagree with the control flow", None),
-    ("src_type_seen", "a texture instruction has the same kind of source twice", Some(TEXTURE_SOURCE)),
-    ("nir_tex_instr_dest_size", "a texture result has the wrong number of components", Some(RESULT_SIZE)),
-    ("bit_size ? bit_size : 32", "a texture result's type and bit size differ", Some(TEXTURE_RESULT)),
+    (
+        "src_type_seen",
+        "a texture instruction has the same kind of source twice",
+        Some(TEXTURE_SOURCE),
+    ),
+    (
+        "nir_tex_instr_dest_size",
+        "a texture result has the wrong number of components",
+        Some(RESULT_SIZE),
+    ),
+    (
+        "bit_size ? bit_size : 32",
+        "a texture result's type and bit size differ",
+        Some(TEXTURE_RESULT),
+    ),
     (
         "instr->dest_type",
         "a texture result's type does not suit the operation or the texture",
         Some(TEXTURE_RESULT),
     ),
-    ("nir_texop_", "a texture source or dimension does not suit the operation", Some(TEXTURE_SOURCE)),
+    (
+        "nir_texop_",
+        "a texture source or dimension does not suit the operation",
+        Some(TEXTURE_SOURCE),
+    ),
     ("instr->is_shadow", "a texture instruction has a comparator but is no shadow lookup", None),
-    ("nir_intrinsic_src_type", "the stored value's bit size differs from `src_type`", Some(DECLARED_TYPE)),
+    (
+        "nir_intrinsic_src_type",
+        "the stored value's bit size differs from `src_type`",
+        Some(DECLARED_TYPE),
+    ),
     ("align_", "the alignment is no power of two, or its offset is too large", Some(ALIGNMENT)),
     ("nir_intrinsic_range", "a uniform buffer load has no range", Some(INTRINSIC_INDEX)),
     ("sem.", "the I/O semantics do not suit the intrinsic or the stage", Some(INTRINSIC_INDEX)),
@@ -87,11 +112,19 @@ const MEANINGS: &[(&str, &str, Option<Code>)] = &[
     ("var_defs", "a variable is not declared", Some(UNDEFINED_VARIABLE)),
     ("num_array_elems", "a register is indexed out of bounds, or is no array", Some(REGISTER)),
     ("nir_num_components_valid", "no value can have this number of components", Some(INVALID_SIZE)),
-    ("dest_bit_size", "the result's bit size does not suit the opcode or the operands", Some(RESULT_SIZE)),
+    (
+        "dest_bit_size",
+        "the result's bit size does not suit the opcode or the operands",
+        Some(RESULT_SIZE),
+    ),
     ("components_written", "the result has the wrong number of components", Some(RESULT_SIZE)),
     ("bit_size", "an operand has the wrong bit size", Some(OPERAND_SIZE)),
     ("num_components", "an operand has the wrong number of components", Some(OPERAND_SIZE)),
-    ("SRC_TAG_SEEN", "an operand's definition was removed, comes later, or does not list this use", None),
+    (
+        "SRC_TAG_SEEN",
+        "an operand's definition was removed, comes later, or does not list this use",
+        None,
+    ),
     ("nr_tagged_srcs", "a value lists a use that was removed or that comes before it", None),
     ("ssa_srcs", "a value lists a use that was removed or that comes before it", None),
     ("entry", "an operand's definition was removed, comes later, or does not list this use", None),
@@ -115,14 +148,16 @@ pub(super) fn merge(cx: &Checker) {
 fn explain_refusals(cx: &Checker) {
     for instr in cx.shader.refused.iter().map(|&id| &cx.shader[id]) {
         let is_on_it = |found: &Diagnostic| instr.span.touches(found.span.start);
-        let is_faulted = cx.found.borrow().iter().any(|found| is_on_it(found) && !found.severity.is_advice());
+        let is_faulted =
+            cx.found.borrow().iter().any(|found| is_on_it(found) && !found.severity.is_advice());
         if is_faulted || matches!(instr.kind, InstrKind::Unknown { .. }) {
             continue;
         }
         cx.found.borrow_mut().retain(|found| !is_on_it(found));
         let name = cx.slice(instr.op_span);
-        let message =
-            format!("this NIR is sound; the driver lacks `{name}` in this form, or a lowering for it");
+        let message = format!(
+            "this NIR is sound; the driver lacks `{name}` in this form, or a lowering for it"
+        );
         cx.report(Diagnostic::new(DRIVER_LACKS, instr.span, message));
     }
 }
@@ -145,15 +180,20 @@ fn merge_assertions(cx: &Checker) {
                 let note = error.subject.map(|_| (error.span, "Mesa's assertion".to_string()));
                 let message = format!("Mesa rejected this: {words}");
                 found.push(
-                    Diagnostic::new(MESA_ERROR, error.subject.unwrap_or(error.span), message).with_note(note),
+                    Diagnostic::new(MESA_ERROR, error.subject.unwrap_or(error.span), message)
+                        .with_note(note),
                 );
             }
         }
     }
-    found.iter_mut().flat_map(|it| &mut it.fixes).for_each(|fix| fix.edits.sort_by_key(|(span, _)| *span));
+    found
+        .iter_mut()
+        .flat_map(|it| &mut it.fixes)
+        .for_each(|fix| fix.edits.sort_by_key(|(span, _)| *span));
 }
 
-/// Once the cause is mended, Mesa's line is untrue. Removing it loses part of the log, so no fix stays safe.
+/// Once the cause is mended, Mesa's line is untrue. Removing it loses part of the log, so no fix
+/// stays safe.
 fn absorb(cx: &Checker, diagnostic: &mut Diagnostic, error: &MesaError, words: &str) {
     diagnostic.related.push((error.span, format!("Mesa agrees: {words}")));
     for fix in &mut diagnostic.fixes {
@@ -171,7 +211,9 @@ struct Ours {
 impl Ours {
     fn new(found: &[Diagnostic]) -> Self {
         let mut ours = Ours { by_place: BTreeMap::new(), by_code: Vec::new() };
-        for (index, error) in found.iter().enumerate().filter(|(_, it)| it.severity == Severity::Error) {
+        for (index, error) in
+            found.iter().enumerate().filter(|(_, it)| it.severity == Severity::Error)
+        {
             ours.by_place.insert(error.span.start, index);
             if ours.with_code(Some(error.code)).is_none() {
                 ours.by_code.push((error.code, index));
@@ -186,7 +228,10 @@ impl Ours {
 
     /// Without a code, the assertion is about Mesa's bookkeeping, which any fault can upset.
     fn with_code(&self, code: Option<Code>) -> Option<usize> {
-        self.by_code.iter().find(|(ours, _)| code.is_none_or(|code| code == *ours)).map(|&(_, index)| index)
+        self.by_code
+            .iter()
+            .find(|(ours, _)| code.is_none_or(|code| code == *ours))
+            .map(|&(_, index)| index)
     }
 
     /// Mesa faults each use of a bad value, where we fault its definition or its first use.

@@ -1,9 +1,10 @@
 //! The validator: rules over one parsed shader, and the fixes that go with them.
 //!
-//! It checks what Mesa's `nir_validate` does, as far as a dump shows it. docs/validation.md has the rest.
+//! It checks what Mesa's `nir_validate` does, as far as a dump shows it. docs/validation.md has the
+//! rest.
 //!
-//! One cause gives one diagnostic. An instruction's checks stop at its first fault, and a value whose size is
-//! in doubt is held against none of its uses.
+//! One cause gives one diagnostic. An instruction's checks stop at its first fault, and a value
+//! whose size is in doubt is held against none of its uses.
 
 mod advice;
 mod alu;
@@ -96,7 +97,9 @@ fn run_rules(shader: &Shader, text: &str, options: Options) -> Vec<Diagnostic> {
     header::check(&cx);
     variables::check(&cx);
     opcodes::check(&cx);
-    for (function, id) in shader.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty()) {
+    for (function, id) in
+        shader.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty())
+    {
         let mut scope = Scope::new(&cx, function, FunctionId(id));
         flow::check(&cx, &mut scope);
         values::check(&mut cx, &scope);

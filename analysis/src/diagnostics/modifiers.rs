@@ -56,11 +56,14 @@ pub(super) fn check(cx: &Checker, instr: InstrId) {
     }
 }
 
-/// The edits that give each modifier of an instruction its own line, or `None` if a size is not known.
+/// The edits that give each modifier of an instruction its own line, or `None` if a size is not
+/// known.
 pub(crate) fn without_modifiers(cx: &Checker, instr: InstrId) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
     let InstrKind::Alu(alu) = &cx.shader[instr].kind else { return Some(edits) };
-    for (index, src) in cx.shader.srcs(instr).iter().enumerate().filter(|(_, src)| src.negate || src.abs) {
+    for (index, src) in
+        cx.shader.srcs(instr).iter().enumerate().filter(|(_, src)| src.negate || src.abs)
+    {
         edits.extend(separate_modifiers(cx, instr, alu.op, index, src)?.edits);
     }
     if let Some(span) = alu.saturate {
@@ -78,23 +81,29 @@ fn saturate(cx: &Checker, instr: InstrId, alu: &Alu, span: Span) -> Diagnostic {
     let op = alu.op;
     let is_float = op.info().output.base == BaseType::Float;
     let (severity, message) = match (is_float, cx.is_at_least(23, 3)) {
-        (true, false) => {
-            (Severity::Warning, "`.sat` was removed in Mesa 23.3; NIR now uses a separate `fsat`".into())
-        }
+        (true, false) => (
+            Severity::Warning,
+            "`.sat` was removed in Mesa 23.3; NIR now uses a separate `fsat`".into(),
+        ),
         (true, true) => (Severity::Error, format!("`.sat` {REMOVED}; use a separate `fsat`")),
-        (false, _) if only_moves(op) => (Severity::Error, format!("`{op}` cannot have `.sat`; use `fsat`")),
-        (false, _) => (Severity::Error, format!("`.sat` clamps a float, but `{op}` does not give one")),
+        (false, _) if only_moves(op) => {
+            (Severity::Error, format!("`{op}` cannot have `.sat`; use `fsat`"))
+        }
+        (false, _) => {
+            (Severity::Error, format!("`.sat` clamps a float, but `{op}` does not give one"))
+        }
     };
     let is_meaningful = is_float || only_moves(op);
     let clamp = separate_fsat(cx, instr, alu, span).map(|(edits, is_exact)| {
         Fix::new("Replace .sat with fsat", edits).safe_if(is_meaningful && is_exact)
     });
-    let saturating = AluOp::from_name(&format!("{op}_sat")).filter(|_| !is_meaningful).map(|other| {
-        Fix::new(
-            format!("Use `{other}`"),
-            [(cx.shader[instr].op_span, other.to_string()), (span, String::new())],
-        )
-    });
+    let saturating =
+        AluOp::from_name(&format!("{op}_sat")).filter(|_| !is_meaningful).map(|other| {
+            Fix::new(
+                format!("Use `{other}`"),
+                [(cx.shader[instr].op_span, other.to_string()), (span, String::new())],
+            )
+        });
     let removal = (!is_meaningful).then(|| Fix::new("Remove .sat", [(span, String::new())]));
     Diagnostic::new(SATURATE, span, message)
         .at_level(severity)
@@ -104,7 +113,12 @@ fn saturate(cx: &Checker, instr: InstrId, alu: &Alu, span: Span) -> Diagnostic {
 }
 
 /// The edits, and whether they are sure to clamp the very thing that the instruction wrote.
-fn separate_fsat(cx: &Checker, instr: InstrId, alu: &Alu, modifier: Span) -> Option<(Vec<Edit>, bool)> {
+fn separate_fsat(
+    cx: &Checker,
+    instr: InstrId,
+    alu: &Alu,
+    modifier: Span,
+) -> Option<(Vec<Edit>, bool)> {
     let size = cx.dest_size(instr);
     if matches!(size.bits, 1 | 8) {
         return None;
@@ -113,14 +127,21 @@ fn separate_fsat(cx: &Checker, instr: InstrId, alu: &Alu, modifier: Span) -> Opt
     if alu.op == AluOp::mov {
         return Some((vec![(cx.shader[instr].op_span, "fsat".into()), removal], true));
     }
-    let fsat =
-        if cx.slice(cx.shader[instr].op_span.cover(modifier)).contains('!') { "fsat!" } else { "fsat" };
+    let fsat = if cx.slice(cx.shader[instr].op_span.cover(modifier)).contains('!') {
+        "fsat!"
+    } else {
+        "fsat"
+    };
     match &cx.shader[instr].dest {
         Dest::Value(value) if size.is_valid() => {
             let name = cx.fresh_name();
             let line = format!("{} = {fsat} {name}", cx.slice(cx.head_span(instr, *value)));
             Some((
-                vec![cx.redefine(instr, *value, size, &name), removal, cx.after(instr).insert(&line)],
+                vec![
+                    cx.redefine(instr, *value, size, &name),
+                    removal,
+                    cx.after(instr).insert(&line),
+                ],
                 true,
             ))
         }
@@ -145,7 +166,13 @@ fn source_modifier(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src: &
         .with_fix(separate_modifiers(cx, instr, op, index, src))
 }
 
-fn separate_modifiers(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src: &Src) -> Option<Fix> {
+fn separate_modifiers(
+    cx: &Checker,
+    instr: InstrId,
+    op: AluOp,
+    index: usize,
+    src: &Src,
+) -> Option<Fix> {
     let input = op.info().inputs.get(index)?;
     let result = Size { components: super::alu::channels(cx, instr), ..cx.dest_size(instr) };
     let expected = Size { bits: input.ty.bits, components: input.size }
@@ -158,12 +185,16 @@ fn separate_modifiers(cx: &Checker, instr: InstrId, op: AluOp, index: usize, src
     let kind = if is_float { 'f' } else { 'i' };
     let steps = [(src.abs, "abs"), (src.negate, "neg")].into_iter().filter(|step| step.0);
     let opcodes: Vec<_> = steps.map(|(_, step)| format!("{kind}{step}")).collect();
-    let mut operand =
-        cx.slice(Span { start: src.name_span.start, end: src.span.end - u32::from(src.abs) }).to_string();
+    let mut operand = cx
+        .slice(Span { start: src.name_span.start, end: src.span.end - u32::from(src.abs) })
+        .to_string();
     let mut edits = Vec::new();
     for opcode in &opcodes {
         let name = cx.fresh_name();
-        edits.push(cx.before(instr).insert(&format!("{} = {opcode} {operand}", cx.head(instr, size, &name))));
+        edits.push(
+            cx.before(instr)
+                .insert(&format!("{} = {opcode} {operand}", cx.head(instr, size, &name))),
+        );
         operand = name;
     }
     edits.push((src.span, operand));

@@ -1,4 +1,5 @@
-//! Operations that the tables lack, which are misspelt, or older or newer than the releases that we know.
+//! Operations that the tables lack, which are misspelt, or older or newer than the releases that we
+//! know.
 
 mod removed;
 
@@ -53,7 +54,8 @@ pub(super) fn similar<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> V
         .map(|known| (strsim::osa_distance(name, known), known))
         .filter(|(edits, _)| *edits <= 2)
         .collect();
-    let shared_start = |known: &str| known.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+    let shared_start =
+        |known: &str| known.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
     ranked.sort_by_key(|&(edits, known)| (edits, std::cmp::Reverse(shared_start(known))));
     ranked.into_iter().map(|(_, known)| known).collect()
 }
@@ -80,8 +82,9 @@ impl Checker<'_> {
             let mut names = FxHashMap::default();
             for (_, name, class) in unknown_operations(shader) {
                 let may_search = names.len() < MAX_SEARCHES;
-                let search =
-                    || if may_search { similar_operations(&shader[name], class) } else { Vec::new() };
+                let search = || {
+                    if may_search { similar_operations(&shader[name], class) } else { Vec::new() }
+                };
                 let key = (name, class == UnknownClass::Intrinsic);
                 names
                     .entry(key)
@@ -111,10 +114,12 @@ pub(super) fn check(cx: &Checker) {
         let edits = |known: &str| strsim::osa_distance(&cx.shader[name], known);
         let fewest = fitting.first().map(|known| edits(known));
         fitting.retain(|known| Some(edits(known)) == fewest);
-        let is_new = cx.looks_printed() && (novelty.seems_newer || unknown.count > 1 || fitting.is_empty());
+        let is_new =
+            cx.looks_printed() && (novelty.seems_newer || unknown.count > 1 || fitting.is_empty());
         let is_old = unknown.last_release.is_some() && cx.shader.dialect.ssa_names;
         // Every release that writes `ssa_1` from 20.3 on is in the tables.
-        let origin = if cx.shader.dialect.vec_types { "an older Mesa or a fork" } else { "a newer Mesa" };
+        let origin =
+            if cx.shader.dialect.vec_types { "an older Mesa or a fork" } else { "a newer Mesa" };
         let suggestion = fitting.first().copied().or(unknown.similar.first());
         let build = || {
             let kind = match class {
@@ -123,8 +128,12 @@ pub(super) fn check(cx: &Checker) {
                 _ => "opcode",
             };
             let remark = match (unknown.last_release, suggestion) {
-                (Some(last), _) => format!("it is from an older Mesa, up to {last}, and is not checked"),
-                (_, Some(known)) if is_new => format!("it may be from {origin}, or be meant as `{known}`"),
+                (Some(last), _) => {
+                    format!("it is from an older Mesa, up to {last}, and is not checked")
+                }
+                (_, Some(known)) if is_new => {
+                    format!("it may be from {origin}, or be meant as `{known}`")
+                }
                 (_, Some(known)) => format!("did you mean `{known}`?"),
                 (_, None) => format!("it may be from {origin}, and is not checked"),
             };
@@ -133,8 +142,12 @@ pub(super) fn check(cx: &Checker) {
                 .iter()
                 .filter(|_| !is_new && !is_old)
                 .map(|known| Fix::new(format!("Change to `{known}`"), [(span, known.to_string())]));
-            Diagnostic::new(UNKNOWN_OPCODE, span, format!("unknown {kind} `{}`; {remark}", &cx.shader[name]))
-                .with_fix(fixes)
+            Diagnostic::new(
+                UNKNOWN_OPCODE,
+                span,
+                format!("unknown {kind} `{}`; {remark}", &cx.shader[name]),
+            )
+            .with_fix(fixes)
         };
         if is_new || is_old || suggestion.is_none() { cx.advise(build) } else { cx.report(build()) }
     }

@@ -69,7 +69,8 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     let mut early = Vec::new();
     for instr in scope.function.instr_ids() {
         cx.each_operand(instr, |src| {
-            let Some((value, def)) = src.value().and_then(|value| Some((value, cx.shader[value].def?)))
+            let Some((value, def)) =
+                src.value().and_then(|value| Some((value, cx.shader[value].def?)))
             else {
                 return;
             };
@@ -98,7 +99,9 @@ fn report(cx: &Checker, scope: &Scope, user: InstrId, early: &[(InstrId, Use)]) 
         ([(def, first), rest @ ..], Some(down)) => {
             let up = move_up(cx, scope, first.value, *def).filter(|_| rest.is_empty());
             let notes = rest.iter().filter_map(|(_, other)| cx.defined_here(other.src));
-            cx.report(unavailable(cx, scope, *def, *first).with_note(notes).with_fix(up).with_fix([down]));
+            cx.report(
+                unavailable(cx, scope, *def, *first).with_note(notes).with_fix(up).with_fix([down]),
+            );
         }
         _ => {
             for &(def, used) in early {
@@ -111,7 +114,13 @@ fn report(cx: &Checker, scope: &Scope, user: InstrId, early: &[(InstrId, Use)]) 
 
 /// False only if the text shows that `def` may not have run when `user` reads `src`.
 #[inline]
-pub(super) fn is_available(cx: &Checker, scope: &Scope, def: InstrId, user: InstrId, src: &Src) -> bool {
+pub(super) fn is_available(
+    cx: &Checker,
+    scope: &Scope,
+    def: InstrId,
+    user: InstrId,
+    src: &Src,
+) -> bool {
     let (def_block, block) = (cx.shader[def].block, cx.shader[user].block);
     if let Role::Pred(pred) = src.role {
         // A block that is no predecessor is the phi's mistake, not the value's.
@@ -133,16 +142,27 @@ fn unavailable(cx: &Checker, scope: &Scope, def: InstrId, first: Use) -> Diagnos
     let (code, message) = match first.src.role {
         Role::Pred(pred) => (
             DOMINANCE,
-            format!("`{name}` is not defined on every path to the end of `{}`", cx.slice(pred.span)),
+            format!(
+                "`{name}` is not defined on every path to the end of `{}`",
+                cx.slice(pred.span)
+            ),
         ),
-        _ if def == first.instr => (USE_BEFORE_DEFINITION, format!("`{name}` is used in its own definition")),
-        _ if def > first.instr => (USE_BEFORE_DEFINITION, format!("`{name}` is used before it is defined")),
+        _ if def == first.instr => {
+            (USE_BEFORE_DEFINITION, format!("`{name}` is used in its own definition"))
+        }
+        _ if def > first.instr => {
+            (USE_BEFORE_DEFINITION, format!("`{name}` is used before it is defined"))
+        }
         _ => (DOMINANCE, format!("`{name}` is not defined on every path to this use")),
     };
-    let is_other =
-        |used: &&Use| used.instr != first.instr && !is_available(cx, scope, def, used.instr, used.src);
-    let others =
-        cx.uses(value).iter().filter(is_other).map(|used| (used.src.name_span, "also used here".into()));
+    let is_other = |used: &&Use| {
+        used.instr != first.instr && !is_available(cx, scope, def, used.instr, used.src)
+    };
+    let others = cx
+        .uses(value)
+        .iter()
+        .filter(is_other)
+        .map(|used| (used.src.name_span, "also used here".into()));
     Diagnostic::new(code, first.src.name_span, message)
         .with_note(cx.defined_here(first.src).filter(|_| def != first.instr))
         .with_note(others)
@@ -156,16 +176,20 @@ fn reading_block(cx: &Checker, used: &Use) -> Option<BlockId> {
     }
 }
 
-/// Moves a definition to the last place that precedes all of its uses, if its own operands exist there.
+/// Moves a definition to the last place that precedes all of its uses, if its own operands exist
+/// there.
 fn move_up(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId) -> Option<Fix> {
     let (shader, uses) = (cx.shader, cx.uses(value));
     let serves_all = |&block: &BlockId| {
-        uses.iter()
-            .all(|used| reading_block(cx, used).is_none_or(|reader| scope.cfg.dominates(block, reader)))
+        uses.iter().all(|used| {
+            reading_block(cx, used).is_none_or(|reader| scope.cfg.dominates(block, reader))
+        })
     };
-    let dominators =
-        std::iter::successors(Some(shader[def].block), |&block| scope.cfg.immediate_dominator(block));
-    let block = dominators.take(if scope.knows_dominance { MAX_CLIMB } else { 1 }).find(serves_all)?;
+    let dominators = std::iter::successors(Some(shader[def].block), |&block| {
+        scope.cfg.immediate_dominator(block)
+    });
+    let block =
+        dominators.take(if scope.knows_dominance { MAX_CLIMB } else { 1 }).find(serves_all)?;
     let in_block = |instr: &InstrId| shader[block].instrs.range().contains(&instr.index());
     let first_use = uses.iter().filter(|used| shader[used.instr].kind != InstrKind::Phi);
     let first_use = first_use.map(|used| used.instr).find(in_block);
@@ -173,21 +197,29 @@ fn move_up(cx: &Checker, scope: &Scope, value: ValueId, def: InstrId) -> Option<
     let mut can_move = shader[def].kind != InstrKind::Phi && limit < def;
     cx.each_operand(def, |src| {
         let source = src.value().and_then(|value| shader[value].def);
-        can_move &= source.is_none_or(|it| it < limit && scope.cfg.dominates(shader[it].block, block));
+        can_move &=
+            source.is_none_or(|it| it < limit && scope.cfg.dominates(shader[it].block, block));
     });
-    let place = first_use.map(|user| cx.before(user)).or_else(|| cx.block_end(block)).filter(|_| can_move)?;
+    let place = first_use
+        .map(|user| cx.before(user))
+        .or_else(|| cx.block_end(block))
+        .filter(|_| can_move)?;
     let (edits, is_lossless) = cx.move_line(def, &place);
     // Out of a branch, the intent may rather have been a phi.
     let is_safe = is_pure(cx, def) && is_lossless && block == shader[def].block;
-    Some(Fix::new(format!("Move the definition of `{}` up", cx.name(value)), edits).safe_if(is_safe))
+    Some(
+        Fix::new(format!("Move the definition of `{}` up", cx.name(value)), edits).safe_if(is_safe),
+    )
 }
 
-/// Moves an instruction below the definitions of its operands, if nothing up to there needs its result or theirs.
+/// Moves an instruction below the definitions of its operands, if nothing up to there needs its
+/// result or theirs.
 fn move_down(cx: &Checker, user: InstrId, early: &[(InstrId, Use)]) -> Option<Fix> {
     let shader = cx.shader;
     let last = early.iter().map(|(def, _)| *def).max()?;
     let is_free_until = |value, end: InstrId| {
-        let mut readers = cx.uses(value).iter().map(|used| used.instr).take_while(|&reader| reader <= end);
+        let mut readers =
+            cx.uses(value).iter().map(|used| used.instr).take_while(|&reader| reader <= end);
         readers.all(|reader| reader == user || shader[reader].kind == InstrKind::Phi)
     };
     let can_move = shader[user].kind != InstrKind::Phi
@@ -258,7 +290,8 @@ mod tests {
 
     #[test]
     fn a_moved_line_takes_no_other_along_when_lines_end_in_carriage_returns() {
-        let fixed = super::super::fix_all("32 %2 = fneg %1\r32 %1 = fabs %0\r32 %3 = fneg %2\r\n").unwrap();
+        let fixed =
+            super::super::fix_all("32 %2 = fneg %1\r32 %1 = fabs %0\r32 %3 = fneg %2\r\n").unwrap();
         let lines: Vec<_> = fixed.split(['\r', '\n']).filter(|line| !line.is_empty()).collect();
         assert_eq!(lines, ["32 %1 = fabs %0", "32 %2 = fneg %1", "32 %3 = fneg %2"]);
     }

@@ -80,8 +80,15 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
                 {
                     cx.report(misplaced(cx, scope, instr, other));
                 }
-                // These are reported themselves, and a line that is not understood may be meant as a phi.
-                (InstrKind::Phi | InstrKind::Broken | InstrKind::Jump(_) | InstrKind::Unknown { .. }, _) => {}
+                // These are reported themselves, and a line that is not understood may be meant as
+                // a phi.
+                (
+                    InstrKind::Phi
+                    | InstrKind::Broken
+                    | InstrKind::Jump(_)
+                    | InstrKind::Unknown { .. },
+                    _,
+                ) => {}
                 _ => first_other = first_other.or(Some(instr)),
             }
         }
@@ -95,7 +102,8 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
 fn misplaced(cx: &Checker, scope: &Scope, phi: InstrId, other: InstrId) -> Diagnostic {
     // A phi that names other predecessors belongs to another block.
     let named = sorted(sources(cx, phi).map(|(pred, _)| pred.number));
-    let belongs = predecessors(cx, scope, cx.shader[phi].block, phi).is_none_or(|preds| preds == named);
+    let belongs =
+        predecessors(cx, scope, cx.shader[phi].block, phi).is_none_or(|preds| preds == named);
     let (edits, is_lossless) = cx.move_line(phi, &cx.before(other));
     Diagnostic::new(
         PHI_POSITION,
@@ -106,19 +114,29 @@ fn misplaced(cx: &Checker, scope: &Scope, phi: InstrId, other: InstrId) -> Diagn
     .with_fix(belongs.then(|| Fix::new("Move the phi up", edits).safe_if(is_lossless)))
 }
 
-fn predecessors(cx: &Checker, scope: &Scope, block: BlockId, first_phi: InstrId) -> Option<Numbers> {
+fn predecessors(
+    cx: &Checker,
+    scope: &Scope,
+    block: BlockId,
+    first_phi: InstrId,
+) -> Option<Numbers> {
     if scope.knows_edges() {
         return Some(sorted(labels(cx, scope.cfg.preds(block))?.into_iter()));
     }
     let printed = cx.shader[block].printed_preds.as_ref()?;
     let elisions = &scope.function.elisions;
-    let next_elision = elisions.get(elisions.partition_point(|elision| elision.end < printed.span.start));
-    let is_adjacent = next_elision.is_none_or(|elision| elision.start > cx.shader[first_phi].span.start);
+    let next_elision =
+        elisions.get(elisions.partition_point(|elision| elision.end < printed.span.start));
+    let is_adjacent =
+        next_elision.is_none_or(|elision| elision.start > cx.shader[first_phi].span.start);
     (is_adjacent && scope.lost_lines == 0)
         .then(|| sorted(cx.shader[printed.blocks].iter().map(|pred| pred.number)))
 }
 
-fn sources<'a>(cx: &Checker<'a>, phi: InstrId) -> impl Iterator<Item = (BlockRef, &'a Src)> + use<'a> {
+fn sources<'a>(
+    cx: &Checker<'a>,
+    phi: InstrId,
+) -> impl Iterator<Item = (BlockRef, &'a Src)> + use<'a> {
     cx.shader.srcs(phi).iter().filter_map(|src| match src.role {
         Role::Pred(pred) => Some((pred, src)),
         _ => None,
@@ -127,7 +145,8 @@ fn sources<'a>(cx: &Checker<'a>, phi: InstrId) -> impl Iterator<Item = (BlockRef
 
 fn check_predecessors(cx: &Checker, scope: &Scope, block: BlockId, phis: &[InstrId]) {
     let Some(preds) = predecessors(cx, scope, block, phis[0]) else { return };
-    let named = phis.iter().map(|&phi| (sorted(sources(cx, phi).map(|(pred, _)| pred.number)), phi));
+    let named =
+        phis.iter().map(|&phi| (sorted(sources(cx, phi).map(|(pred, _)| pred.number)), phi));
     let mut faulty: Vec<_> = named.filter(|(named, _)| *named != preds).collect();
     faulty.sort();
     // Each report walks the predecessors, so with many of both only some reports are affordable.
@@ -153,27 +172,38 @@ fn mismatch(
     named: &[u32],
     phis: &[InstrId],
 ) -> Diagnostic {
-    let missing: Vec<_> = preds.iter().copied().filter(|pred| named.binary_search(pred).is_err()).collect();
+    let missing: Vec<_> =
+        preds.iter().copied().filter(|pred| named.binary_search(pred).is_err()).collect();
     let list = |numbers: &[u32]| {
         let names: Vec<_> =
             numbers.iter().take(8).map(|&number| format!("`{}`", cx.block_name(number))).collect();
         names.join(", ") + if numbers.len() > 8 { " and more" } else { "" }
     };
     let (span, message) = match surplus(cx, phis[0], preds).first() {
-        None => (cx.shader[phis[0]].op_span, format!("this phi has no source for {}", list(&missing))),
+        None => {
+            (cx.shader[phis[0]].op_span, format!("this phi has no source for {}", list(&missing)))
+        }
         Some((pred, _)) => {
             let name = cx.slice(pred.span);
             let message = match preds {
-                [] => format!("this phi has a source for `{name}`, but its block has no predecessors"),
-                _ if preds.contains(&pred.number) => format!("this phi has two sources for `{name}`"),
-                _ => format!("`{name}` is not a predecessor of this block, which follows {}", list(preds)),
+                [] => {
+                    format!("this phi has a source for `{name}`, but its block has no predecessors")
+                }
+                _ if preds.contains(&pred.number) => {
+                    format!("this phi has two sources for `{name}`")
+                }
+                _ => format!(
+                    "`{name}` is not a predecessor of this block, which follows {}",
+                    list(preds)
+                ),
             };
             (pred.span, message)
         }
     };
     let label = cx.shader[block].label.map(|(_, span)| (span, "the phi's block".to_string()));
-    let others =
-        phis[1..].iter().map(|&phi| (cx.shader[phi].op_span, "this phi has the same mistake".to_string()));
+    let others = phis[1..]
+        .iter()
+        .map(|&phi| (cx.shader[phi].op_span, "this phi has the same mistake".to_string()));
     Diagnostic::new(PHI_PREDECESSOR, span, message)
         .with_note(label)
         .with_note(others)
@@ -200,7 +230,10 @@ fn rematch(
                 .find(|&pred| labels(cx, &[pred]).is_some_and(|it| it[0] == meant));
             for (wrong, src) in phis.iter().flat_map(|&phi| surplus(cx, phi, preds)) {
                 let def = cx.definition(src).filter(|_| scope.knows_dominance);
-                if def.zip(pred).is_some_and(|(def, pred)| !scope.cfg.dominates(cx.shader[def].block, pred)) {
+                if def
+                    .zip(pred)
+                    .is_some_and(|(def, pred)| !scope.cfg.dominates(cx.shader[def].block, pred))
+                {
                     return None;
                 }
                 edits.push((wrong.span, cx.block_name(meant)));
@@ -236,7 +269,8 @@ fn add_undefined(
         cx.shader[entry].instr_ids().next().is_some_and(|it| cx.shader[it].kind == InstrKind::Phi);
     let place = if opens_with_phi { cx.block_end(entry) } else { cx.block_start(entry) }?;
     let name = cx.fresh_name();
-    let added: Vec<_> = missing.iter().map(|&pred| format!("{}: {name}", cx.block_name(pred))).collect();
+    let added: Vec<_> =
+        missing.iter().map(|&pred| format!("{}: {name}", cx.block_name(pred))).collect();
     let (end, separator) = match cx.shader.srcs(phi).last() {
         Some(last) => (last.span.end, ", "),
         None => (cx.shader[phi].op_span.end, " "),

@@ -27,8 +27,8 @@ pub(super) fn shader(stage: &str, lines: &str) -> String {
     )
 }
 
-/// The text has one error or warning, on a line with `place` in it, and its message has `words`. Empty `words`
-/// ask for none.
+/// The text has one error or warning, on a line with `place` in it, and its message has `words`.
+/// Empty `words` ask for none.
 #[track_caller]
 pub(super) fn expect_fault(text: &str, place: &str, words: &str) {
     let found: Vec<_> = diagnose(text).into_iter().filter(|it| !it.severity.is_advice()).collect();

@@ -95,8 +95,8 @@ const CONFUSABLE: &[&[&str]] = &[
     &["vec1", "vec2", "vec3", "vec4"],
     &["x", "y", "w", "xy", "xz", "xyz", "zyx", "xzw", "xyxy", "xyzw"],
     &[
-        "fadd", "fmul", "iadd", "flt", "ffma", "fmull", "fadd.sat", "iadd.sat", "mov", "f2f16", "f2f32",
-        "fneg",
+        "fadd", "fmul", "iadd", "flt", "ffma", "fmull", "fadd.sat", "iadd.sat", "mov", "f2f16",
+        "f2f32", "fneg",
     ],
     &["float16", "float32", "int32"],
     &["tex", "txl", "txb", "txll"],
@@ -108,8 +108,9 @@ const CONFUSABLE: &[&[&str]] = &[
 
 fn words(line: &str) -> Vec<Range<usize>> {
     let mut start = 0;
-    let pieces =
-        line.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !"%_".contains(c)).map(|piece| {
+    let pieces = line
+        .split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && !"%_".contains(c))
+        .map(|piece| {
             start += piece.len() + 1;
             start - piece.len() - 1..start - 1
         });
@@ -164,7 +165,8 @@ fn try_fixes(valid: &str, rounds: usize, rng: &mut Rng) -> usize {
             text = text.lines().flat_map(|line| ["MESA: info: ", line, "\r\n"]).collect();
         }
         let found = diagnose(&text);
-        for (diagnostic, fix) in found.iter().flat_map(|it| it.fixes.iter().map(move |fix| (it, fix))).take(8)
+        for (diagnostic, fix) in
+            found.iter().flat_map(|it| it.fixes.iter().map(move |fix| (it, fix))).take(8)
         {
             assert_mends(&text, diagnostic, fix);
             tried += 1;

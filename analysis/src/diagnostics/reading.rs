@@ -91,7 +91,8 @@ rules! {
 /// Fewer errors than this are reported one by one, whatever their cause.
 const MIN_GARBLED: usize = 3;
 
-/// The one diagnostic that stands for all of `found`, if the text shows that a second dump was written into this one.
+/// The one diagnostic that stands for all of `found`, if the text shows that a second dump was
+/// written into this one.
 pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnostic> {
     let mut errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     let first = errors.next()?;
@@ -111,19 +112,23 @@ pub(super) fn interleaving(cx: &Checker, found: &[Diagnostic]) -> Option<Diagnos
             || name.starts_with("source_")
     });
     let has_two_headers = !fields.all(|name| names.insert(name));
-    let message =
-        "a second dump is mixed into this one, as when two threads print at once, so it is not checked";
-    (is_garbled && (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
+    let message = "a second dump is mixed into this one, as when two threads print at once, so it is not checked";
+    (is_garbled
+        && (has_two_headers || is_printed && (has_two_starts(cx) || has_garbled_passage(cx)))
         || is_printed && has_second_hash(cx))
     .then(|| Diagnostic::new(INTERLEAVED, first.span, message))
 }
 
 /// Whether a broken line holds the hash with which a driver starts to print another shader.
 fn has_second_hash(cx: &Checker) -> bool {
-    let mut lines =
-        cx.shader.errors.iter().map(|error| &cx.text[line_range(cx.text, error.span.start as usize)]);
-    lines
-        .any(|line| (line.contains("source_blake3") || line.contains("source_sha1")) && !line.contains("\\n"))
+    let mut lines = cx
+        .shader
+        .errors
+        .iter()
+        .map(|error| &cx.text[line_range(cx.text, error.span.start as usize)]);
+    lines.any(|line| {
+        (line.contains("source_blake3") || line.contains("source_sha1")) && !line.contains("\\n")
+    })
 }
 
 /// People copy blocks while they edit, but hardly a function's first.
@@ -136,7 +141,8 @@ fn has_two_starts(cx: &Checker) -> bool {
     )
 }
 
-/// Whether neighbouring lines are broken beyond what a slip of the finger explains, and one has a piece of another dump.
+/// Whether neighbouring lines are broken beyond what a slip of the finger explains, and one has a
+/// piece of another dump.
 fn has_garbled_passage(cx: &Checker) -> bool {
     let beyond_repair = cx.shader.errors.iter().filter(|error| error.repair.is_none());
     let starts: Vec<_> = beyond_repair.map(|error| error.span.start).collect();
@@ -144,8 +150,11 @@ fn has_garbled_passage(cx: &Checker) -> bool {
         let passage = cx.slice(Span { start: run[0], end: run[MIN_GARBLED - 1] });
         passage.matches('\n').nth(MIN_GARBLED).is_none()
     }) && {
-        let margin =
-            cx.shader.header.span.map_or(0, |header| line_prefix(cx.text, header.start as usize).len());
+        let margin = cx
+            .shader
+            .header
+            .span
+            .map_or(0, |header| line_prefix(cx.text, header.start as usize).len());
         let mut lines = starts.iter().map(|&start| &cx.text[line_range(cx.text, start as usize)]);
         lines.any(|line| has_second_start(line.get(margin..).unwrap_or(line)))
     }
@@ -158,30 +167,37 @@ fn has_second_start(line: &str) -> bool {
         let name = line[..sign].trim_end_matches(|c: char| c.is_ascii_digit());
         name.strip_suffix('%').or(name.strip_suffix("ssa_")).filter(|_| name.len() < sign)
     });
-    let others = STARTS.iter().filter_map(|start| line.rsplit_once(start).map(|(before, _)| before));
-    let is_piece = |before: &str| before.contains(['%', '=', '(', ',', ':']) || before.contains("ssa_");
+    let others =
+        STARTS.iter().filter_map(|start| line.rsplit_once(start).map(|(before, _)| before));
+    let is_piece =
+        |before: &str| before.contains(['%', '=', '(', ',', ':']) || before.contains("ssa_");
     !line.contains("\\n") && definition.into_iter().chain(others).any(is_piece)
 }
 
-/// Takes away the fixes that would add, move or remove lines of a quotation, and leaves the others to the user.
+/// Takes away the fixes that would add, move or remove lines of a quotation, and leaves the others
+/// to the user.
 pub(super) fn spare_quotations(cx: &Checker) {
-    let mut quoted: Vec<_> = cx.shader.functions.iter().filter(|it| it.is_quoted).map(|it| it.span).collect();
+    let mut quoted: Vec<_> =
+        cx.shader.functions.iter().filter(|it| it.is_quoted).map(|it| it.span).collect();
     quoted.sort();
     let is_quoted = |span: Span| {
         let next = quoted.get(quoted.partition_point(|function| function.end < span.start));
         next.is_some_and(|function| function.start <= span.end)
     };
-    for diagnostic in cx.found.borrow_mut().iter_mut().filter(|diagnostic| is_quoted(diagnostic.span)) {
+    for diagnostic in
+        cx.found.borrow_mut().iter_mut().filter(|diagnostic| is_quoted(diagnostic.span))
+    {
         diagnostic.fixes.retain_mut(|fix| {
             fix.safe = false;
-            !fix.edits
-                .iter()
-                .any(|(span, new)| [cx.slice(*span), new].iter().any(|text| text.contains(['\n', '\r'])))
+            !fix.edits.iter().any(|(span, new)| {
+                [cx.slice(*span), new].iter().any(|text| text.contains(['\n', '\r']))
+            })
         });
     }
 }
 
-/// Turns a panic while reading or checking one shader into a diagnostic, so that the others keep theirs.
+/// Turns a panic while reading or checking one shader into a diagnostic, so that the others keep
+/// theirs.
 pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let message = format!(
@@ -217,7 +233,8 @@ mod tests {
     fn a_flood_of_errors_is_cut_off() {
         let limit = ir_syntax::limits::MAX_ERRORS;
         for operands in ["%0 %0", "%0"] {
-            let lines: String = (1..2 * limit).map(|n| format!("32 %{n} = fadd {operands}\n")).collect();
+            let lines: String =
+                (1..2 * limit).map(|n| format!("32 %{n} = fadd {operands}\n")).collect();
             let mut found = super::super::testing::diagnose(&lines);
             found.retain(|diagnostic| diagnostic.severity == Severity::Error);
             assert_eq!((found.len(), found[limit].code), (limit + 1, TOO_MANY_ERRORS));
@@ -255,7 +272,8 @@ mod tests {
 
     #[test]
     fn a_garbled_passage_costs_one_diagnostic() {
-        let garbled = "%3, SHADER KEY\n   %1 source = {%2, 0x9e}\n    , 0xac32x4 %10 = (, float32\n";
+        let garbled =
+            "%3, SHADER KEY\n   %1 source = {%2, 0x9e}\n    , 0xac32x4 %10 = (, float32\n";
         assert_eq!(codes(&PRINTED.replacen("%3, %1\n", garbled, 1)), ["interleaved"]);
         assert_eq!(codes(&PRINTED.replacen("%3, %1\n", "%3, SHADER KEY\n", 1)), ["syntax"]);
         let key = "%3, SHADER KEY\n  source_blake3 = {%10x9e}\n";
@@ -272,7 +290,9 @@ mod tests {
     #[test]
     fn the_last_line_is_checked_unless_a_cut_explains_its_fault() {
         let ending = |label: &str, line: &str| {
-            codes(&format!("impl main {{\n{label}  16 %1 = undefined\n  32 %12 = undefined\n  {line}"))
+            codes(&format!(
+                "impl main {{\n{label}  16 %1 = undefined\n  32 %12 = undefined\n  {line}"
+            ))
         };
         assert_eq!(ending("", "32 %13 = fadd %12"), ["operand-count"]);
         assert_eq!(ending("", "32 %13 = fadd %12 %12\n"), ["syntax"]);
@@ -280,7 +300,10 @@ mod tests {
         assert_eq!(ending("block b0:\n", "@store_shared (%12, %12) (wrmask=xy)"), ["write-mask"]);
         assert_eq!(ending("block b0:\n", "32 %13 = fadd %12, %1"), [""; 0]);
         assert_eq!(ending("", "32 %13 = undefined\n  block b0:\n  32 %1"), [""; 0]);
-        assert_eq!(codes("impl main {\n  decl_var  INTERP_MODE_NONE none vec2 bias = { 0.5"), [""; 0]);
+        assert_eq!(
+            codes("impl main {\n  decl_var  INTERP_MODE_NONE none vec2 bias = { 0.5"),
+            [""; 0]
+        );
     }
 
     #[test]
@@ -293,7 +316,8 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_diagnostic() {
-        let failure = contained::<()>(|| panic::resume_unwind(Box::new("out of bounds"))).unwrap_err();
+        let failure =
+            contained::<()>(|| panic::resume_unwind(Box::new("out of bounds"))).unwrap_err();
         assert_eq!(failure.code, INTERNAL);
         assert!(failure.message.ends_with("out of bounds"));
     }

@@ -21,8 +21,8 @@ enum Form {
     Float(f64),
 }
 
-/// Reads `(a = b)`, `(a, a) = (b, b)` and `(a /* b */, a /* b */)`, which start at `offset` in the shader. What is
-/// no number is passed over.
+/// Reads `(a = b)`, `(a, a) = (b, b)` and `(a /* b */, a /* b */)`, which start at `offset` in the
+/// shader. What is no number is passed over.
 pub(super) fn readings(text: &str, offset: u32) -> impl Iterator<Item = Reading<'_>> {
     let bytes = text.as_bytes();
     let (mut at, mut component, mut spelt) = (0, 0, 0);
@@ -36,7 +36,9 @@ pub(super) fn readings(text: &str, offset: u32) -> impl Iterator<Item = Reading<
                 b')' | b'=' | b'*' | b'/' | b' ' | b'\t' => {}
                 _ => {
                     at = start;
-                    while at < bytes.len() && !matches!(bytes[at], b'(' | b',' | b')' | b'=' | b'*' | b'/') {
+                    while at < bytes.len()
+                        && !matches!(bytes[at], b'(' | b',' | b')' | b'=' | b'*' | b'/')
+                    {
                         at += 1;
                         if bytes[at - 1] > b' ' {
                             end = at;
@@ -59,7 +61,9 @@ impl Form {
     fn of(text: &str) -> Option<Form> {
         match text.as_bytes() {
             // Mesa 20.3 pads 64-bit numbers with spaces.
-            [b'0', b'x', ..] => u64::from_str_radix(text[2..].trim_ascii_start(), 16).ok().map(Form::Hex),
+            [b'0', b'x', ..] => {
+                u64::from_str_radix(text[2..].trim_ascii_start(), 16).ok().map(Form::Hex)
+            }
             b"true" => Some(Form::Bool(true)),
             b"false" => Some(Form::Bool(false)),
             _ => text.parse().map(Form::Integer).or_else(|_| text.parse().map(Form::Float)).ok(),
@@ -81,7 +85,8 @@ impl Reading<'_> {
             }
             Form::Float(written) => float_value(number, bits).is_some_and(|actual| {
                 let is_rounded = || {
-                    (written - actual).abs() <= self.last_place() * 0.500001 + actual.abs() * f64::EPSILON
+                    (written - actual).abs()
+                        <= self.last_place() * 0.500001 + actual.abs() * f64::EPSILON
                         && actual.is_finite()
                         && written.is_sign_negative() == actual.is_sign_negative()
                 };
@@ -101,8 +106,8 @@ impl Reading<'_> {
 
     /// The old dialects show a constant in no decimal form but the float.
     fn is_float(&self, dialect: Dialect, bits: u8) -> bool {
-        let is_meant =
-            matches!(self.form, Form::Float(_)) || dialect.vec_types && matches!(self.form, Form::Integer(_));
+        let is_meant = matches!(self.form, Form::Float(_))
+            || dialect.vec_types && matches!(self.form, Form::Integer(_));
         is_meant && matches!(bits, 16 | 32 | 64)
     }
 
@@ -111,7 +116,9 @@ impl Reading<'_> {
         match self.form {
             Form::Bool(is_set) => integer_bits(-i128::from(is_set), bits),
             Form::Hex(written) => integer_bits(written.into(), bits),
-            Form::Integer(written) if self.is_float(dialect, bits) => float_bits(written as f64, bits),
+            Form::Integer(written) if self.is_float(dialect, bits) => {
+                float_bits(written as f64, bits)
+            }
             Form::Integer(written) => integer_bits(written, bits),
             Form::Float(written) => float_bits(written, bits),
         }

@@ -31,7 +31,8 @@ pub(super) fn check_operands(cx: &Checker, scope: &Scope, instr: InstrId) -> Ver
     if cx.shader[instr].kind == InstrKind::Broken {
         return Ok(());
     }
-    cx.registers(instr).try_for_each(|(register, span)| check_reference(cx, scope, instr, register, span))?;
+    cx.registers(instr)
+        .try_for_each(|(register, span)| check_reference(cx, scope, instr, register, span))?;
     match &cx.shader[instr].dest {
         Dest::Register(dest) => check_write_mask(cx, instr, dest),
         _ => Ok(()),
@@ -49,7 +50,8 @@ fn check_reference(
     let (name, length) = (cx.slice(register.span), register.array_length);
     let problem = if !register.declared {
         let is_first_use = span.start == register.span.start;
-        let is_known_missing = is_first_use && scope.function.is_whole && cx.shader.errors.is_empty();
+        let is_known_missing =
+            is_first_use && scope.function.is_whole && cx.shader.errors.is_empty();
         is_known_missing.then(|| format!("`{name}` is not declared in this function"))
     } else if length == 0 {
         (reference.indirect.is_some() || reference.base_offset != 0)
@@ -57,7 +59,10 @@ fn check_reference(
     } else {
         let offset = reference.base_offset;
         (offset >= length).then(|| {
-            format!("`{name}` has {}, so there is no [{offset}]", counted(length as usize, "element"))
+            format!(
+                "`{name}` has {}, so there is no [{offset}]",
+                counted(length as usize, "element")
+            )
         })
     };
     if let Some(message) = problem {
@@ -65,7 +70,9 @@ fn check_reference(
         return Diagnostic::new(REGISTER, span, message).with_note(note).raise();
     }
     let Some(index) = cx.index_of(reference) else { return Ok(()) };
-    cx.expect_operand(instr, index, Size { bits: 32, components: 1 }, || "a register's index has".into())
+    cx.expect_operand(instr, index, Size { bits: 32, components: 1 }, || {
+        "a register's index has".into()
+    })
 }
 
 fn check_write_mask(cx: &Checker, instr: InstrId, dest: &RegisterDest) -> Verdict {
@@ -78,25 +85,32 @@ fn check_write_mask(cx: &Checker, instr: InstrId, dest: &RegisterDest) -> Verdic
     };
     let name = cx.slice(register.span);
     let surplus = mask_letters(mask >> width << width, width);
-    let message =
-        format!("`{name}` has {}, so there is no `.{surplus}` to write", counted(width, "component"));
+    let message = format!(
+        "`{name}` has {}, so there is no `.{surplus}` to write",
+        counted(width, "component")
+    );
     Diagnostic::new(WRITE_MASK, span, message)
         .with_note([(register.span, format!("`{name}` is declared here"))])
         .with_fix(trim(cx, instr, mask & ((1 << width) - 1), span))
         .raise()
 }
 
-/// An operand has a letter for each component that is written, so it loses its last ones with the mask.
+/// An operand has a letter for each component that is written, so it loses its last ones with the
+/// mask.
 fn trim(cx: &Checker, instr: InstrId, mask: u16, span: Span) -> Option<Fix> {
     let InstrKind::Alu(alu) = cx.shader[instr].kind else { return None };
-    let kept = Some(mask_letters(mask, cx.dest_size(instr).components)).filter(|kept| !kept.is_empty())?;
+    let kept =
+        Some(mask_letters(mask, cx.dest_size(instr).components)).filter(|kept| !kept.is_empty())?;
     let dot = if cx.slice(span).starts_with('.') { "." } else { "" };
     let mut edits = vec![(span, format!("{dot}{kept}"))];
     for (src, _) in
         cx.shader.srcs(instr).iter().zip(alu.op.info().inputs).filter(|(_, input)| input.size == 0)
     {
         let components = (0..kept.len()).map(|channel| src.swizzle.get(channel));
-        edits.push((cx.swizzle_span(src)?, format!(".{}", letters(components, cx.size(src).components))));
+        edits.push((
+            cx.swizzle_span(src)?,
+            format!(".{}", letters(components, cx.size(src).components)),
+        ));
     }
     Some(Fix::new(format!("Trim the write mask to `{kept}`"), edits))
 }
@@ -128,9 +142,13 @@ fn check_handle(cx: &Checker, handle: &Src) -> Verdict {
     match cx.definition(handle).map(|def| &cx.shader[def].kind) {
         None | Some(InstrKind::Intrinsic(Intrinsic::decl_reg, _)) => Ok(()),
         Some(_) => {
-            let message =
-                format!("`{}` is not a register; those come from `decl_reg`", cx.slice(handle.name_span));
-            Diagnostic::new(REGISTER, handle.name_span, message).with_note(cx.defined_here(handle)).raise()
+            let message = format!(
+                "`{}` is not a register; those come from `decl_reg`",
+                cx.slice(handle.name_span)
+            );
+            Diagnostic::new(REGISTER, handle.name_span, message)
+                .with_note(cx.defined_here(handle))
+                .raise()
         }
     }
 }

@@ -28,8 +28,14 @@ impl Checker<'_> {
         })
     }
 
-    /// For a rule that Mesa has enforced only since some release. In what may be an older dump it is advice.
-    pub(super) fn raise_since(&self, major: u8, minor: u8, build: impl FnOnce() -> Diagnostic) -> Verdict {
+    /// For a rule that Mesa has enforced only since some release. In what may be an older dump it
+    /// is advice.
+    pub(super) fn raise_since(
+        &self,
+        major: u8,
+        minor: u8,
+        build: impl FnOnce() -> Diagnostic,
+    ) -> Verdict {
         if self.is_at_least(major, minor) {
             return build().raise();
         }
@@ -48,11 +54,17 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// For a rule that may have come a release after the spelling that it is about. What a front end produced
-    /// may be from that release; a shader with today's header and no trace of one is written for today's Mesa.
+    /// For a rule that may have come a release after the spelling that it is about. What a front
+    /// end produced may be from that release; a shader with today's header and no trace of one is
+    /// written for today's Mesa.
     pub(super) fn raise_if_written_for_today(&self, build: impl FnOnce() -> Diagnostic) -> Verdict {
         if self.is_recent()
-            && !self.has_any_field(&["source_blake3", "internal", "bit_sizes_int", "bit_sizes_float"])
+            && !self.has_any_field(&[
+                "source_blake3",
+                "internal",
+                "bit_sizes_int",
+                "bit_sizes_float",
+            ])
         {
             return build().raise();
         }
@@ -63,7 +75,9 @@ impl Checker<'_> {
     /// For a rule that Mesa 26.1 lacks, and whose releases a dump gives no sign of.
     pub(super) fn hint_at_newest(&self, build: impl FnOnce() -> Diagnostic) {
         if self.shader.dialect.at_most.is_none() {
-            self.advise(|| rejected_by(build(), "the newest Mesa rejects").at_level(Severity::Hint));
+            self.advise(|| {
+                rejected_by(build(), "the newest Mesa rejects").at_level(Severity::Hint)
+            });
         }
     }
 

@@ -203,13 +203,18 @@ impl Checker<'_> {
             return Ok(());
         }
         let reason = format!("{} {}", needs(), wanted.unlike(found));
-        self.operand_fault(src, wanted, &reason).with_fix(self.adapt(instr, src, wanted, None)).raise()
+        self.operand_fault(src, wanted, &reason)
+            .with_fix(self.adapt(instr, src, wanted, None))
+            .raise()
     }
 
     #[cold]
     pub(super) fn operand_fault(&self, src: &Src, wanted: Size, reason: &str) -> Diagnostic {
-        let message =
-            format!("`{}` has {}, but {reason}", self.slice(src.name_span), self.size(src).unlike(wanted));
+        let message = format!(
+            "`{}` has {}, but {reason}",
+            self.slice(src.name_span),
+            self.size(src).unlike(wanted)
+        );
         Diagnostic::new(OPERAND_SIZE, src.name_span, message).with_note(self.defined_here(src))
     }
 
@@ -218,11 +223,14 @@ impl Checker<'_> {
         match &self.shader[instr].kind {
             InstrKind::Alu(alu) => Some(alu.op.info().output.base),
             InstrKind::Tex(tex) => tex.dest_type.map(|(ty, _)| ty.base),
-            _ => self.type_index(instr, ir_syntax::ops::IndexKind::dest_type).map(|(ty, _)| ty.base),
+            _ => {
+                self.type_index(instr, ir_syntax::ops::IndexKind::dest_type).map(|(ty, _)| ty.base)
+            }
         }
     }
 
-    /// The right-hand side that turns `name` into a value of another size, and what to call doing so.
+    /// The right-hand side that turns `name` into a value of another size, and what to call doing
+    /// so.
     pub(super) fn resized(
         &self,
         name: &str,
@@ -238,7 +246,10 @@ impl Checker<'_> {
             false => String::new(),
         };
         if from.bits == to.bits {
-            return Some((format!("mov {name}{swizzle}"), format!("Take `{swizzle}` with a `mov`")));
+            return Some((
+                format!("mov {name}{swizzle}"),
+                format!("Take `{swizzle}` with a `mov`"),
+            ));
         }
         let op = conversion(base, from.bits, to.bits)?;
         Some((format!("{op} {name}{swizzle}"), format!("Convert with `{op}`")))
@@ -259,7 +270,8 @@ impl Checker<'_> {
         let defined_as = || self.result_type(def?).filter(|&base| base != BaseType::Bool);
         let base = base.or_else(defined_as).unwrap_or(BaseType::Uint);
         let operand = self.name_and_constant(src);
-        let (computation, title) = self.resized(self.slice(operand), found, wanted.or(found), base)?;
+        let (computation, title) =
+            self.resized(self.slice(operand), found, wanted.or(found), base)?;
         let (place, model) = match self.shader[instr].kind {
             InstrKind::Phi | InstrKind::If => (self.after_definition(src.value()?)?, def?),
             _ => (self.before(instr), instr),
@@ -268,7 +280,9 @@ impl Checker<'_> {
         let line = format!("{} = {computation}", self.head(model, wanted.or(found), &name));
         // Another operand may name the same value, with the same fault.
         let is_twin = |other: &&Src| {
-            other.span != src.span && other.operand == src.operand && self.wants_the_same(instr, src, other)
+            other.span != src.span
+                && other.operand == src.operand
+                && self.wants_the_same(instr, src, other)
         };
         let renames = self.shader.srcs(instr).iter().filter(is_twin).chain([src]);
         let renames = renames.map(|twin| -> Edit { (self.name_and_constant(twin), name.clone()) });
@@ -279,8 +293,9 @@ impl Checker<'_> {
         match self.shader[instr].kind {
             InstrKind::Alu(alu) => {
                 let inputs = || self.shader.srcs(instr).iter().zip(alu.op.info().inputs);
-                let bits =
-                    |span: Span| inputs().find(|(src, _)| src.span == span).map(|(_, input)| input.ty.bits);
+                let bits = |span: Span| {
+                    inputs().find(|(src, _)| src.span == span).map(|(_, input)| input.ty.bits)
+                };
                 bits(a.span) == bits(b.span)
             }
             InstrKind::Phi => true,
@@ -289,18 +304,22 @@ impl Checker<'_> {
     }
 }
 
-/// Faults a definition whose size no value can have. Its instruction may know better, so this comes last.
+/// Faults a definition whose size no value can have. Its instruction may know better, so this comes
+/// last.
 pub(super) fn check_definition(cx: &Checker, instr: InstrId) -> Verdict {
     let Some(value) = cx.shader.dest_value(instr) else { return Ok(()) };
     let size = cx.declared_size(value);
     if size.or(Size { bits: 32, components: 1 }).is_valid() {
         return Ok(());
     }
-    let round_up =
-        |found: u8, valid: &[u8]| valid.iter().copied().filter(|&it| it >= found).min().unwrap_or(0);
-    let nearest =
-        Size { bits: round_up(size.bits, &BIT_SIZES), components: round_up(size.components, &WIDTHS) }
-            .or(Size { bits: 64, components: 16 });
+    let round_up = |found: u8, valid: &[u8]| {
+        valid.iter().copied().filter(|&it| it >= found).min().unwrap_or(0)
+    };
+    let nearest = Size {
+        bits: round_up(size.bits, &BIT_SIZES),
+        components: round_up(size.components, &WIDTHS),
+    }
+    .or(Size { bits: 64, components: 16 });
     let message = match size.bits == nearest.bits {
         true => format!("a value has 1 to 5, 8 or 16 components, not {}", size.components),
         false => format!("a value has 1, 8, 16, 32 or 64 bits, not {}", size.bits),

@@ -1,4 +1,5 @@
-//! What a dump shows of its structs: that a type has members, and with `NIR_DEBUG=print_struct_decls` which.
+//! What a dump shows of its structs: that a type has members, and with
+//! `NIR_DEBUG=print_struct_decls` which.
 
 use ir_syntax::ir::{Deref, DerefKind, InstrKind, Span, Src, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,12 +21,17 @@ impl<'a> Checker<'a> {
         self.structs.get_or_init(|| {
             let shader = self.shader;
             let parents = shader.instrs.iter().filter_map(|instr| match instr.kind {
-                InstrKind::Deref(Deref { kind: DerefKind::Struct { .. }, .. }) => shader[instr.srcs].first(),
+                InstrKind::Deref(Deref { kind: DerefKind::Struct { .. }, .. }) => {
+                    shader[instr.srcs].first()
+                }
                 _ => None,
             });
-            let end = shader.functions.iter().map(|function| function.span.start).min().unwrap_or(0);
+            let end =
+                shader.functions.iter().map(|function| function.span.start).min().unwrap_or(0);
             Structs {
-                entered: parents.filter_map(|parent| Some(self.type_behind(parent)?.name)).collect(),
+                entered: parents
+                    .filter_map(|parent| Some(self.type_behind(parent)?.name))
+                    .collect(),
                 declared: declarations(self.slice(Span { start: 0, end })),
             }
         })
@@ -37,10 +43,16 @@ impl<'a> Checker<'a> {
             || self.structs().declared.contains_key(&self.shader[ty.name])
     }
 
-    pub(super) fn wrong_member(&self, deref: &Deref, parent: &Src, field: Symbol) -> Option<Diagnostic> {
+    pub(super) fn wrong_member(
+        &self,
+        deref: &Deref,
+        parent: &Src,
+        field: Symbol,
+    ) -> Option<Diagnostic> {
         let (outer, field) = (self.slice(self.deref_behind(parent)?.ty?.1), &self.shader[field]);
         let members = self.structs().declared.get(outer)?;
-        let (span, mut types) = (deref.ty?.1, members.iter().filter(|it| it.0 == field).map(|it| it.1));
+        let (span, mut types) =
+            (deref.ty?.1, members.iter().filter(|it| it.0 == field).map(|it| it.1));
         let Some(wanted) = types.next() else {
             return Some(Diagnostic::new(
                 DEREF_TYPE,
@@ -54,14 +66,19 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Reads from the end of each line, since a log may put anything before it. A struct with a line of any other
-/// form is left out.
+/// Reads from the end of each line, since a log may put anything before it. A struct with a line of
+/// any other form is left out.
 fn declarations(text: &str) -> FxHashMap<&str, Vec<(&str, &str)>> {
     let mut declared = FxHashMap::default();
     let mut open = None;
     for line in text.lines().map(str::trim_end) {
-        let member =
-            || line.strip_suffix(';')?.rsplit_once("   ")?.1.split_once(' ').filter(|it| !it.1.contains(' '));
+        let member = || {
+            line.strip_suffix(';')?
+                .rsplit_once("   ")?
+                .1
+                .split_once(' ')
+                .filter(|it| !it.1.contains(' '))
+        };
         open = match (open, line.strip_suffix(" {").and_then(|head| head.split_once("struct "))) {
             (_, Some((_, name))) => Some((name, Vec::new())),
             (Some((name, members)), _) if line.ends_with('}') => {
@@ -106,8 +123,10 @@ mod tests {
             ("hue (ssbo float)", "no member"),
         ] {
             let text = shader("COMPUTE", &format!("{POINTER}; 32 %8 = deref_struct &%7->{member}"));
-            let declared = text
-                .replace("decl_function", "struct Light {\n   vec3 at;\n   float power;\n}\ndecl_function");
+            let declared = text.replace(
+                "decl_function",
+                "struct Light {\n   vec3 at;\n   float power;\n}\ndecl_function",
+            );
             expect_fault(&declared, member, words);
         }
     }

@@ -19,7 +19,8 @@ pub(super) fn problems(text: &str) -> Vec<Diagnostic> {
     diagnose(text).into_iter().filter(|diagnostic| !diagnostic.severity.is_advice()).collect()
 }
 
-/// A function whose `if` defines `%1` on one side, with lines for the other side and for the block after it.
+/// A function whose `if` defines `%1` on one side, with lines for the other side and for the block
+/// after it.
 pub(super) fn branch(otherwise: &[&str], after: &[&str]) -> String {
     let indented = |lines: &[&str], margin: &str| {
         lines.iter().flat_map(|&line| [margin, line, "\n"]).collect::<String>()
@@ -45,7 +46,8 @@ pub(super) fn check(fixture: &str, expected: Expect) {
 pub(super) fn check_down_to(lowest: Severity, fixture: &str, expected: Expect) {
     let text = dedent(fixture);
     let shown: Vec<_> = diagnose(&text).into_iter().filter(|it| it.severity <= lowest).collect();
-    expected.assert_eq(&shown.iter().map(|diagnostic| render(&text, diagnostic)).collect::<String>());
+    expected
+        .assert_eq(&shown.iter().map(|diagnostic| render(&text, diagnostic)).collect::<String>());
     for diagnostic in &shown {
         diagnostic.fixes.iter().for_each(|fix| assert_mends(&text, diagnostic, fix));
     }
@@ -56,7 +58,8 @@ pub(super) fn check_clean(fixture: &str) {
     check(fixture, expect_test::expect![""]);
 }
 
-/// After the fix there are fewer diagnostics of its code, and no more errors or warnings of any other.
+/// After the fix there are fewer diagnostics of its code, and no more errors or warnings of any
+/// other.
 #[track_caller]
 pub(super) fn assert_mends(text: &str, diagnostic: &Diagnostic, fix: &Fix) {
     let fixed = apply(text, &fix.edits);
@@ -64,7 +67,8 @@ pub(super) fn assert_mends(text: &str, diagnostic: &Diagnostic, fix: &Fix) {
     let count = |all: &[Diagnostic], like: &Diagnostic| {
         all.iter().filter(|it| (it.code, it.severity) == (like.code, like.severity)).count()
     };
-    let added = after.iter().find(|it| !it.severity.is_advice() && count(&after, it) > count(&before, it));
+    let added =
+        after.iter().find(|it| !it.severity.is_advice() && count(&after, it) > count(&before, it));
     assert!(
         count(&after, diagnostic) < count(&before, diagnostic) && added.is_none(),
         "`{}` does not mend\n{}\nin\n{text}\nwhich then has\n{}",

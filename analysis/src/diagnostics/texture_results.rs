@@ -21,8 +21,10 @@ impl Lookup<'_, '_> {
         let wanted = if ty.bits == 0 { 32 } else { ty.bits };
         if !agree(wanted, bits) {
             let mut fault = cx.result_fault(self.instr, Size::bits(wanted), "");
-            let message =
-                format!("the result type is `{ty}`, but the destination has {}", counted(bits, "bit"));
+            let message = format!(
+                "the result type is `{ty}`, but the destination has {}",
+                counted(bits, "bit")
+            );
             fault.diagnostic = Diagnostic::new(TEXTURE_RESULT, span, message)
                 .with_note([(cx.dest_span(self.instr), "the destination".into())])
                 .with_fix([retype(AluType { bits, ..ty })]);
@@ -34,8 +36,10 @@ impl Lookup<'_, '_> {
             return Ok(());
         };
         cx.raise_since(22, 3, || {
-            let gives = if right.bits == ty.bits { right.base.name().into() } else { right.to_string() };
-            let message = format!("the result type is `{ty}`, but here `{}` gives `{gives}`", self.tex.op);
+            let gives =
+                if right.bits == ty.bits { right.base.name().into() } else { right.to_string() };
+            let message =
+                format!("the result type is `{ty}`, but here `{}` gives `{gives}`", self.tex.op);
             Diagnostic::new(TEXTURE_RESULT, span, message)
                 .with_note(cx.defined_here(texture))
                 .with_fix((right.bits == ty.bits).then(|| retype(right)))
@@ -86,20 +90,24 @@ impl Lookup<'_, '_> {
             (TexWidth::Fixed(width), _) => (width, width),
             (TexWidth::Texels(count), _) => (4 * count, count),
             (TexWidth::Extent, Some(SamplerDim::Cube)) => (2, 3),
-            (TexWidth::Extent, Some(dim)) => (dim.coordinate_components(), dim.coordinate_components() + 1),
+            (TexWidth::Extent, Some(dim)) => {
+                (dim.coordinate_components(), dim.coordinate_components() + 1)
+            }
             (TexWidth::Extent, None) => return Ok(()),
             (TexWidth::Descriptor, Some(SamplerDim::Buf)) => (4, 4),
             (TexWidth::Descriptor, Some(_)) => (8, 8),
             (TexWidth::Descriptor, None) => (8, 4),
         };
         if found != also {
-            return cx
-                .expect_result(self.instr, Size::width(usual + residency), || format!("here `{op}` gives"));
+            return cx.expect_result(self.instr, Size::width(usual + residency), || {
+                format!("here `{op}` gives")
+            });
         }
         // Mesa goes by a flag that it does not print.
         if matches!(op.result().width, TexWidth::Texels(_)) && !self.seems_shadow() {
             cx.advise(|| {
-                let reason = format!("`{op}` gives {} unless it compares a depth", usual + residency);
+                let reason =
+                    format!("`{op}` gives {} unless it compares a depth", usual + residency);
                 cx.result_fault(self.instr, Size::width(usual + residency), &reason).diagnostic
             });
         }

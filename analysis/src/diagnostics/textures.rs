@@ -1,7 +1,8 @@
 //! Texture instructions: their sources and coordinates.
 //!
-//! A dump does not say whether a lookup is into an array or against a depth, and drivers rewrite both without
-//! touching the variable's type. So the type of a deref decides only what Mesa itself derives from it.
+//! A dump does not say whether a lookup is into an array or against a depth, and drivers rewrite
+//! both without touching the variable's type. So the type of a deref decides only what Mesa itself
+//! derives from it.
 
 use ir_syntax::ir::{InstrId, InstrKind, Role, Shape, Span, Src, Tex, Type};
 use ir_syntax::ops::{SamplerDim, TexOp, TexSource};
@@ -116,7 +117,10 @@ impl Lookup<'_, '_> {
     /// A driver may pack any source into one of its own.
     pub(super) fn is_packed(&self) -> bool {
         let is_opaque = |src: &Src| {
-            matches!(src.role, Role::UnknownTex(_) | Role::Tex(TexSource::backend1 | TexSource::backend2))
+            matches!(
+                src.role,
+                Role::UnknownTex(_) | Role::Tex(TexSource::backend1 | TexSource::backend2)
+            )
         };
         self.srcs.iter().any(is_opaque) || self.tex.backend_flags != 0
     }
@@ -124,13 +128,15 @@ impl Lookup<'_, '_> {
     /// A source together with its label.
     fn labelled(&self, src: &Src) -> Span {
         let value = self.cx.name_and_constant(src);
-        let rest = self.cx.slice(Span { start: value.end, end: self.cx.shader[self.instr].span.end });
+        let rest =
+            self.cx.slice(Span { start: value.end, end: self.cx.shader[self.instr].span.end });
         Span { end: value.end + rest.find(')').map_or(0, |at| at as u32 + 1), ..value }
     }
 
     fn unwanted(&self, src: &Src, message: String) -> Diagnostic {
         let span = self.labelled(src);
-        let removal = Fix::new(format!("Remove `{}`", self.cx.slice(span)), [self.cx.delete_item(span)]);
+        let removal =
+            Fix::new(format!("Remove `{}`", self.cx.slice(span)), [self.cx.delete_item(span)]);
         Diagnostic::new(TEXTURE_SOURCE, span, message).with_fix([removal])
     }
 
@@ -153,8 +159,8 @@ impl Lookup<'_, '_> {
     fn duplicate(&self, first: &Src, second: &Src, kind: TexSource) -> Diagnostic {
         // The one that does not suit its label is the odd one, whichever comes first.
         let is_deref = self.cx.deref_behind(first).is_some();
-        let is_stray =
-            is_deref && !kind.name().contains("deref") || !self.cx.passes(|| self.check_width(first, kind));
+        let is_stray = is_deref && !kind.name().contains("deref")
+            || !self.cx.passes(|| self.check_width(first, kind));
         let (odd, other) = if is_stray { (first, second) } else { (second, first) };
         self.unwanted(odd, format!("this instruction has two `{kind}` sources"))
             .with_note([(self.labelled(other), "the other one".into())])
@@ -167,8 +173,8 @@ impl Lookup<'_, '_> {
             cx.raise_since(21, 3, || {
                 let mut diagnostic = self.unwanted(src, format!("`{op}` takes no `{kind}`"));
                 let mut others = [TexOp::txb, TexOp::txl, TexOp::txd].into_iter();
-                let other =
-                    others.find(|other| op != TexOp::lod && takes_sources(cx, self.instr, other.name()));
+                let other = others
+                    .find(|other| op != TexOp::lod && takes_sources(cx, self.instr, other.name()));
                 if let Some(other) = other {
                     diagnostic.fixes = vec![self.use_instead(other)];
                 }
@@ -176,7 +182,9 @@ impl Lookup<'_, '_> {
             })?;
         }
         match kind {
-            texture_deref | sampler_deref | texture_2_deref | sampler_2_deref => expect_deref(cx, src)?,
+            texture_deref | sampler_deref | texture_2_deref | sampler_2_deref => {
+                expect_deref(cx, src)?
+            }
             texture_deref_intrinsic | sampler_deref_intrinsic => self.expect_stand_in(src)?,
             _ => return Ok(()),
         }
@@ -214,8 +222,11 @@ impl Lookup<'_, '_> {
         {
             return Ok(());
         }
-        let message = format!("`{}` is not an intrinsic that takes a deref", cx.slice(src.name_span));
-        Diagnostic::new(DEREF_OPERAND, src.name_span, message).with_note(cx.defined_here(src)).raise()
+        let message =
+            format!("`{}` is not an intrinsic that takes a deref", cx.slice(src.name_span));
+        Diagnostic::new(DEREF_OPERAND, src.name_span, message)
+            .with_note(cx.defined_here(src))
+            .raise()
     }
 
     pub(super) fn resource_type(&self, src: &Src) -> Option<&Type> {
@@ -240,7 +251,9 @@ impl Lookup<'_, '_> {
 
     fn check_coordinate(&self, src: &Src) -> Verdict {
         let width = self.cx.size(src).components;
-        let Some(dim) = self.tex.dim.filter(|_| width != 0 && !self.is_packed()) else { return Ok(()) };
+        let Some(dim) = self.tex.dim.filter(|_| width != 0 && !self.is_packed()) else {
+            return Ok(());
+        };
         let needed = dim.coordinate_components();
         let build = || {
             self.wrong_width(
@@ -259,9 +272,12 @@ impl Lookup<'_, '_> {
         let (cx, width) = (self.cx, self.cx.size(src).components);
         let Some(coord) = self.source(TexSource::coord) else { return Ok(()) };
         let coord_width = cx.size(coord).components;
-        if !agree(width, coord_width) && !agree(width, coord_width - 1) || coord_width == 1 && width > 1 {
-            let reason =
-                format!("the coordinate has {coord_width}; `{kind}` has as many, or one fewer in an array");
+        if !agree(width, coord_width) && !agree(width, coord_width - 1)
+            || coord_width == 1 && width > 1
+        {
+            let reason = format!(
+                "the coordinate has {coord_width}; `{kind}` has as many, or one fewer in an array"
+            );
             let note = (coord.name_span, "the coordinate".to_string());
             return self.wrong_width(src, coord_width, &reason).with_note([note]).raise();
         }
@@ -280,11 +296,15 @@ impl Lookup<'_, '_> {
         if tex.op != TexOp::tg4
             && (tex.gather_offsets.is_some() || tex.gather_component.is_some_and(|it| it != 0))
         {
-            return invalid(format!("only `tg4` has a gather component and offsets, not `{}`", tex.op))
-                .raise();
+            return invalid(format!(
+                "only `tg4` has a gather component and offsets, not `{}`",
+                tex.op
+            ))
+            .raise();
         }
         if tex.implicit_lod && tex.op != TexOp::tg4 {
-            return invalid(format!("only `tg4` is marked `implicit lod`, not `{}`", tex.op)).raise();
+            return invalid(format!("only `tg4` is marked `implicit lod`, not `{}`", tex.op))
+                .raise();
         }
         if let Some(offset) = tex.gather_offsets.and_then(|_| self.source(TexSource::offset)) {
             return self
@@ -297,7 +317,9 @@ impl Lookup<'_, '_> {
             (TexOp::txf_ms, false) => TexOp::txf,
             _ => return Ok(()),
         };
-        invalid(format!("a {dim} texture is read with `{other}`")).with_fix([self.use_instead(other)]).raise()
+        invalid(format!("a {dim} texture is read with `{other}`"))
+            .with_fix([self.use_instead(other)])
+            .raise()
     }
 
     fn advise_missing(&self) {
@@ -377,7 +399,10 @@ mod tests {
             ("txl", "%1 (lod), implicit lod", "only `tg4`"),
             ("tex", "Cube", ""),
         ] {
-            expect_rows("FRAGMENT", &[(&format!("32x4 %9 = (float32){op} %2 (coord), {sources}"), words)]);
+            expect_rows(
+                "FRAGMENT",
+                &[(&format!("32x4 %9 = (float32){op} %2 (coord), {sources}"), words)],
+            );
         }
     }
 

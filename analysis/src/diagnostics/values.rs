@@ -60,13 +60,16 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     let mut undefined = Undefined::new();
     for id in scope.function.value_ids() {
         match (shader[id].def, shader[id].redefines) {
-            (None, _) if scope.function.is_whole => drop(undefined.insert(shader[id].span.start, id)),
+            (None, _) if scope.function.is_whole => {
+                drop(undefined.insert(shader[id].span.start, id))
+            }
             (Some(def), Some(first)) => repeated.push((first, def, id)),
             _ => {}
         }
     }
     if !shader.errors.is_empty() {
-        let broken = scope.function.instr_ids().filter(|&instr| shader[instr].kind == InstrKind::Broken);
+        let broken =
+            scope.function.instr_ids().filter(|&instr| shader[instr].kind == InstrKind::Broken);
         cx.doubted.extend(broken.filter_map(|instr| shader.dest_value(instr)));
     }
     repeated.sort_unstable();
@@ -76,7 +79,10 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
             shader[first].def.filter(|&earlier| !scope.may_be_unrelated(cx, earlier, def))
         {
             let until = next.map_or(InstrId(u32::MAX), |next| next.1);
-            cx.report(Repeat { cx, scope, first, first_def, second, def, until }.diagnostic(&mut undefined));
+            cx.report(
+                Repeat { cx, scope, first, first_def, second, def, until }
+                    .diagnostic(&mut undefined),
+            );
         }
         cx.doubted.extend([first, second]);
     }
@@ -87,7 +93,8 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     }
 }
 
-/// Two definitions of a name, either of which may be the mistake. The parser gives all uses to the first.
+/// Two definitions of a name, either of which may be the mistake. The parser gives all uses to the
+/// first.
 struct Repeat<'a, 'shader> {
     cx: &'a Checker<'shader>,
     scope: &'a Scope<'a>,
@@ -112,18 +119,25 @@ impl Repeat<'_, '_> {
             return diagnostic.with_fix(self.renumber());
         };
         undefined.remove(&cx.shader[meant].span.start);
-        let (name, which) = (cx.name(meant), if mistyped == self.first { "the first" } else { "this" });
-        let fix =
-            Fix::new(format!("Rename {which} one to `{name}`"), [(cx.shader[mistyped].span, name.into())]);
+        let (name, which) =
+            (cx.name(meant), if mistyped == self.first { "the first" } else { "this" });
+        let fix = Fix::new(
+            format!("Rename {which} one to `{name}`"),
+            [(cx.shader[mistyped].span, name.into())],
+        );
         diagnostic
-            .with_note([(cx.shader[meant].span, format!("`{name}` is used here and defined nowhere"))])
+            .with_note([(
+                cx.shader[meant].span,
+                format!("`{name}` is used here and defined nowhere"),
+            )])
             .with_fix([fix])
     }
 
     /// Whether the uses of `name` would be content with the value that `def` gives.
     fn serves(&self, def: InstrId, name: ValueId) -> bool {
         let (cx, scope) = (self.cx, self.scope);
-        let (size, is_deref) = (cx.dest_size(def), matches!(cx.shader[def].kind, InstrKind::Deref(_)));
+        let (size, is_deref) =
+            (cx.dest_size(def), matches!(cx.shader[def].kind, InstrKind::Deref(_)));
         cx.uses(name).iter().take(MAX_CLUES).all(|used| {
             is_available(cx, scope, def, used.instr, used.src)
                 && (is_deref || !needs_deref(cx, used))
@@ -135,9 +149,13 @@ impl Repeat<'_, '_> {
     fn mistyped(&self, undefined: &Undefined) -> Option<(ValueId, ValueId)> {
         let shader = self.cx.shader;
         let below = |def: InstrId| undefined.range(shader[def].span.end..).take(MAX_CLUES);
-        let candidates = || below(self.def).chain(undefined.iter().take(MAX_CLUES)).map(|(_, &value)| value);
-        let suspects = [(self.second, self.def, self.first_def), (self.first, self.first_def, self.def)];
-        let pairs = suspects.into_iter().flat_map(|suspect| candidates().map(move |meant| (suspect, meant)));
+        let candidates =
+            || below(self.def).chain(undefined.iter().take(MAX_CLUES)).map(|(_, &value)| value);
+        let suspects =
+            [(self.second, self.def, self.first_def), (self.first, self.first_def, self.def)];
+        let pairs = suspects
+            .into_iter()
+            .flat_map(|suspect| candidates().map(move |meant| (suspect, meant)));
         let possible = pairs.filter(|&((_, def, _), meant)| self.serves(def, meant));
         // Mesa numbers values mostly in order, so the right name is near those of the neighbours.
         let distance = |def: InstrId, meant: ValueId| {
@@ -145,7 +163,10 @@ impl Repeat<'_, '_> {
             let values = neighbours
                 .filter(|&id| (id as usize) < shader.instrs.len())
                 .filter_map(|id| shader.dest_value(InstrId(id)));
-            values.map(|value| shader[value].number.abs_diff(shader[meant].number)).min().unwrap_or(u32::MAX)
+            values
+                .map(|value| shader[value].number.abs_diff(shader[meant].number))
+                .min()
+                .unwrap_or(u32::MAX)
         };
         let rank = |&((_, def, other), meant): &((ValueId, InstrId, InstrId), ValueId)| {
             (!self.serves(other, self.first), distance(def, meant))
@@ -162,13 +183,15 @@ impl Repeat<'_, '_> {
             let uses = cx.uses(self.first);
             let below = uses[uses.partition_point(|used| used.instr <= self.def)..].iter();
             let reached = below.take_while(|used| used.instr <= self.until);
-            let reached = reached.filter(|used| is_available(cx, scope, self.def, used.instr, used.src));
+            let reached =
+                reached.filter(|used| is_available(cx, scope, self.def, used.instr, used.src));
             spans.extend(reached.map(|used| used.src.name_span));
         } else if !self.serves(self.first_def, self.first) {
             spans = self.serves(self.def, self.first).then(|| vec![cx.shader[self.first].span])?;
         }
         let which = if spans[0] == cx.shader[self.first].span { "the first" } else { "this" };
-        let (name, rest) = (cx.fresh_name(), if spans.len() > 1 { ", with the uses below" } else { "" });
+        let (name, rest) =
+            (cx.fresh_name(), if spans.len() > 1 { ", with the uses below" } else { "" });
         let title = format!("Rename {which} one to `{name}`{rest}");
         Some(Fix::new(title, spans.into_iter().map(|span| (span, name.clone()))))
     }
@@ -176,8 +199,11 @@ impl Repeat<'_, '_> {
 
 fn undefined_value(cx: &Checker, scope: &Scope, value: ValueId) -> Diagnostic {
     let name = cx.name(value);
-    let other_uses =
-        cx.uses(value).iter().skip(1).map(|used| (used.src.name_span, "also used here".to_string()));
+    let other_uses = cx
+        .uses(value)
+        .iter()
+        .skip(1)
+        .map(|used| (used.src.name_span, "also used here".to_string()));
     Diagnostic::new(
         UNDEFINED_VALUE,
         cx.shader[value].span,
@@ -190,16 +216,21 @@ fn undefined_value(cx: &Checker, scope: &Scope, value: ValueId) -> Diagnostic {
 fn define(cx: &Checker, scope: &Scope, value: ValueId) -> Option<Fix> {
     let uses = cx.uses(value);
     let needs = || uses.iter().map(|used| needed_size(cx, used));
-    let size =
-        Size { bits: needs().map(|it| it.bits).max()?, components: needs().map(|it| it.components).max()? };
-    // A fix looks at the lines around it, which for each operand of an endless line would be quadratic.
+    let size = Size {
+        bits: needs().map(|it| it.bits).max()?,
+        components: needs().map(|it| it.components).max()?,
+    };
+    // A fix looks at the lines around it, which for each operand of an endless line would be
+    // quadratic.
     let is_endless = cx.shader[uses[0].instr].srcs.len() > MAX_CLUES;
     if !size.is_valid() || is_endless || needs().any(|it| it.bits == 0) {
         return None;
     }
     let place = match uses {
         [first, .., last] if cx.shader[first.instr].block != cx.shader[last.instr].block => None,
-        _ if uses.iter().any(|used| !matches!(cx.shader[used.instr].kind, InstrKind::Alu(_))) => None,
+        _ if uses.iter().any(|used| !matches!(cx.shader[used.instr].kind, InstrKind::Alu(_))) => {
+            None
+        }
         _ => Some(cx.before(uses[0].instr)),
     };
     let place = place.or_else(|| cx.block_start(scope.function.block_ids().next()?))?;
@@ -216,20 +247,25 @@ pub(super) fn check_outside_values(cx: &Checker, scope: &Scope) {
             matches!(cx.shader[used.instr].kind, InstrKind::Alu(_) | InstrKind::Phi)
                 && cx.shader.dest_value(used.instr).is_none_or(|result| !cx.is_doubted(result))
         };
-        let needs = cx.uses(value).iter().filter(is_telling).map(|used| (used, needed_size(cx, used).bits));
+        let needs =
+            cx.uses(value).iter().filter(is_telling).map(|used| (used, needed_size(cx, used).bits));
         let mut needs = needs.filter(|(_, bits)| *bits != 0);
         let Some((first, bits)) = needs.next() else { continue };
-        let conflict = needs
-            .find(|(used, other)| *other != bits && !scope.may_be_unrelated(cx, first.instr, used.instr));
+        let conflict = needs.find(|(used, other)| {
+            *other != bits && !scope.may_be_unrelated(cx, first.instr, used.instr)
+        });
         if let Some((used, other)) = conflict {
-            let message =
-                format!("`{}` needs {} here, but {bits} above", cx.name(value), counted(other, "bit"));
-            let diagnostic =
-                Diagnostic::new(OPERAND_SIZE, used.src.name_span, message).at_level(Severity::Warning);
-            cx.report(
-                diagnostic
-                    .with_note([(first.src.name_span, format!("this use needs {}", counted(bits, "bit")))]),
+            let message = format!(
+                "`{}` needs {} here, but {bits} above",
+                cx.name(value),
+                counted(other, "bit")
             );
+            let diagnostic = Diagnostic::new(OPERAND_SIZE, used.src.name_span, message)
+                .at_level(Severity::Warning);
+            cx.report(diagnostic.with_note([(
+                first.src.name_span,
+                format!("this use needs {}", counted(bits, "bit")),
+            )]));
         }
     }
 }
@@ -247,7 +283,8 @@ fn needed_size(cx: &Checker, used: &Use) -> Size {
     let Some((_, input)) = operands().find(|(src, _)| src.span == used.src.span) else {
         return Size::default();
     };
-    let open = operands().filter(|(_, input)| input.ty.bits == 0).map(|(src, _)| cx.size(src).bits).max();
+    let open =
+        operands().filter(|(_, input)| input.ty.bits == 0).map(|(src, _)| cx.size(src).bits).max();
     Size {
         bits: input.ty.bits,
         components: used.src.swizzle.iter().max().map_or(input.size, |last| last + 1),

@@ -45,7 +45,8 @@ rules! {
     mended: "decl_var image INTERP_MODE_NONE none r32_uint uimage2D target (0, 0, 0)";
 }
 
-/// Looking for a similar name takes a pass over the variables, so only the first few diagnostics get one.
+/// Looking for a similar name takes a pass over the variables, so only the first few diagnostics
+/// get one.
 const MAX_SEARCHES: usize = 64;
 
 pub(super) fn check(cx: &Checker) {
@@ -68,14 +69,16 @@ fn problem(cx: &Checker, variable: &Variable) -> Option<&'static str> {
     let innermost = std::iter::successors(Some(ty), element_of).last()?;
     let (mode, is_array) = (&shader[variable.mode], innermost != ty);
     let is_scalar = matches!(innermost.shape, Shape::Numeric { rows: 1, columns: 1, .. });
-    let is_image = innermost.shape == Shape::Opaque && !(mode == "image" && cx.is_struct(innermost))
+    let is_image = innermost.shape == Shape::Opaque
+        && !(mode == "image" && cx.is_struct(innermost))
         || ["image", "ubpass"].iter().any(|it| shader[innermost.name].contains(it));
     let stage = shader.header.stage;
     let is_compact = cx.slice(variable.span).ends_with(") compact");
     let depth = std::iter::successors(Some(ty), element_of).count() - 1;
     let is_local = variable.function.map(|function| shader[function].is_whole);
     let is_outside_functions = || {
-        let is_before = |function: &Function| function.is_whole && function.span.start > variable.span.start;
+        let is_before =
+            |function: &Function| function.is_whole && function.span.start > variable.span.start;
         is_local.is_none() && stage.is_some() && shader.functions.first().is_some_and(is_before)
     };
     let problems = [
@@ -112,7 +115,9 @@ fn compact_depth(cx: &Checker, mode: &str, has: impl Fn(&str) -> bool) -> Option
     let is_per_vertex = match (mode, cx.shader.header.stage?) {
         _ if has("per_view") => return None,
         _ if has("patch") => false,
-        ("shader_in", Geometry | TessControl | TessEval) | ("shader_out", TessControl | Mesh) => true,
+        ("shader_in", Geometry | TessControl | TessEval) | ("shader_out", TessControl | Mesh) => {
+            true
+        }
         // Older releases do not print `per_vertex`.
         ("shader_in", Fragment) if !cx.is_recent() => return None,
         _ => has("per_vertex"),
@@ -122,7 +127,8 @@ fn compact_depth(cx: &Checker, mode: &str, has: impl Fn(&str) -> bool) -> Option
 
 fn has_wrong_initializer(cx: &Checker, variable: &Variable) -> bool {
     let text = cx.slice(variable.span);
-    let Some(numbers) = variable.initializer.as_ref().filter(|it| !it.is_empty() && text.ends_with('}'))
+    let Some(numbers) =
+        variable.initializer.as_ref().filter(|it| !it.is_empty() && text.ends_with('}'))
     else {
         return false;
     };
@@ -145,7 +151,8 @@ fn has_wrong_initializer(cx: &Checker, variable: &Variable) -> bool {
         && numbers.len() != count.saturating_mul(usize::from(rows) * usize::from(columns))
 }
 
-/// The groups in braces that stand directly in a list, which starts behind its own brace. `None` if it does not end.
+/// The groups in braces that stand directly in a list, which starts behind its own brace. `None` if
+/// it does not end.
 fn groups(list: &str) -> Option<usize> {
     let (mut depth, mut count) = (0, 0);
     for byte in list.bytes() {
@@ -162,7 +169,9 @@ fn groups(list: &str) -> Option<usize> {
 fn has_mode(stage: Stage, mode: &str) -> bool {
     use Stage::*;
     match mode {
-        "shader_call_data_in" => matches!(stage, AnyHit | ClosestHit | Miss | Intersection | Callable),
+        "shader_call_data_in" => {
+            matches!(stage, AnyHit | ClosestHit | Miss | Intersection | Callable)
+        }
         "shader_call_data" | "shader_call_data_out" => {
             stage == RayGen || has_mode(stage, "shader_call_data_in")
         }
@@ -183,14 +192,16 @@ pub(super) fn resolve<'a>(
     variable: Option<VariableId>,
 ) -> Result<Option<&'a Variable>, Box<Fault>> {
     let shader = cx.shader;
-    let is_visible = |variable: &&Variable| variable.function.is_none_or(|function| function == scope.id);
+    let is_visible =
+        |variable: &&Variable| variable.function.is_none_or(|function| function == scope.id);
     let visible = variable.map(|variable| &shader[variable]).filter(is_visible);
     let Some(header) = shader.header.span.filter(|_| visible.is_none()) else { return Ok(visible) };
     if !scope.function.is_whole || !shader.errors.is_empty() || cx.is_header_cut(header) {
         return Ok(None);
     }
     // Mesa prints inputs and outputs by their location, and so leaves out those that have none yet.
-    let is_io = deref.modes.is_some_and(|(mode, _)| matches!(&shader[mode], "shader_in" | "shader_out"));
+    let is_io =
+        deref.modes.is_some_and(|(mode, _)| matches!(&shader[mode], "shader_in" | "shader_out"));
     if is_io && cx.looks_printed() && cx.is_at_least(23, 3) {
         return Ok(None);
     }
@@ -200,13 +211,16 @@ pub(super) fn resolve<'a>(
         return Ok(None);
     }
     let suits = |it: &&Variable| {
-        deref.ty.is_none_or(|ty| ty.0 == it.ty) && deref.modes.is_none_or(|modes| modes.0 == it.mode)
+        deref.ty.is_none_or(|ty| ty.0 == it.ty)
+            && deref.modes.is_none_or(|modes| modes.0 == it.mode)
     };
     let searched = if cx.found.borrow().len() < MAX_SEARCHES { &shader.variables[..] } else { &[] };
     let candidates = searched.iter().filter(is_visible).filter(suits).map(|it| &shader[it.name]);
     let fixes = similar(name, candidates).into_iter().take(3);
-    let fixes = fixes.map(|other| Fix::new(format!("Change to `{other}`"), [(span, other.to_string())]));
-    let diagnostic = Diagnostic::new(UNDEFINED_VARIABLE, span, format!("there is no variable `{name}` here"));
+    let fixes =
+        fixes.map(|other| Fix::new(format!("Change to `{other}`"), [(span, other.to_string())]));
+    let diagnostic =
+        Diagnostic::new(UNDEFINED_VARIABLE, span, format!("there is no variable `{name}` here"));
     diagnostic.with_fix(fixes).raise().map(|()| None)
 }
 
@@ -295,7 +309,12 @@ mod tests {
                 "float[2][4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact",
                 "one dimension",
             ),
-            ("GEOMETRY", "shader_in", "float[2][4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact", ""),
+            (
+                "GEOMETRY",
+                "shader_in",
+                "float[2][4] v (VARYING_SLOT_CLIP_DIST0.x, 0, 0) compact",
+                "",
+            ),
             (
                 "GEOMETRY",
                 "shader_in",
@@ -310,7 +329,10 @@ mod tests {
             ("COMPUTE", "constant", "Pair[1] v = { { { 0x1 }, { 0x2 } } }", ""),
             ("COMPUTE", "constant", "Pair[2] v = { { { 0x1 }, { 0x2 } } }", "initializer"),
         ] {
-            expect_rows(stage, &[(&format!("decl_var {mode} INTERP_MODE_NONE none {rest}"), words)]);
+            expect_rows(
+                stage,
+                &[(&format!("decl_var {mode} INTERP_MODE_NONE none {rest}"), words)],
+            );
         }
         for (mode, words) in [("", ""), ("shared", "in a function")] {
             let local = format!("impl main {{\ndecl_var {mode} INTERP_MODE_NONE none uint count");

@@ -45,7 +45,11 @@ impl Access<'_, '_> {
             return invalid(index, format!("`{intrinsic}` cannot be `{flag}`")).raise();
         }
         if !matches!(self.size().components, 0 | 4 | 8) {
-            return Err(cx.result_fault(self.instr, Size::width(8), &format!("`{intrinsic}` gives 4 or 8")));
+            return Err(cx.result_fault(
+                self.instr,
+                Size::width(8),
+                &format!("`{intrinsic}` gives 4 or 8"),
+            ));
         }
         if let Some(deref) = self.source(&["deref"]) {
             self.check_transposed_type(deref)?;
@@ -78,14 +82,16 @@ impl Access<'_, '_> {
         let cx = self.cx;
         match self.source(&[role]) {
             Some(src) if !agree(cx.size(src).bits, bits) => {
-                let reason = format!("the `{role}` of `{}` has {}", self.intrinsic, counted(bits, "bit"));
+                let reason =
+                    format!("the `{role}` of `{}` has {}", self.intrinsic, counted(bits, "bit"));
                 cx.operand_fault(src, Size::bits(bits), &reason).raise()
             }
             _ => Ok(()),
         }
     }
 
-    /// NVIDIA's accesses add a `base` of `bits` bits to an offset for each lane, and some to a uniform one too.
+    /// NVIDIA's accesses add a `base` of `bits` bits to an offset for each lane, and some to a
+    /// uniform one too.
     pub(super) fn check_based_address(&self, bits: u8) -> Verdict {
         let cx = self.cx;
         let offset = self.source(&["offset", "address", "vertex"]);
@@ -97,7 +103,8 @@ impl Access<'_, '_> {
             let reason = format!("the offset that it is added to has {}", cx.size(offset).bits);
             return cx.operand_fault(uniform, Size::bits(cx.size(offset).bits), &reason).raise();
         }
-        let Some((index, base)) = self.index(IndexKind::base).and_then(|it| Some((it, it.number?))) else {
+        let Some((index, base)) = self.index(IndexKind::base).and_then(|it| Some((it, it.number?)))
+        else {
             return Ok(());
         };
         let is_zero = |src: &Src| {
@@ -132,7 +139,10 @@ mod tests {
         expect_rows(
             "COMPUTE",
             &[
-                ("@store_buffer_amd (%3, %4, %0, %0, %0) (wrmask=xz, access=uses-format-amd)", "whole value"),
+                (
+                    "@store_buffer_amd (%3, %4, %0, %0, %0) (wrmask=xz, access=uses-format-amd)",
+                    "whole value",
+                ),
                 ("@store_buffer_amd (%3, %4, %0, %0, %0) (wrmask=xyz, access=uses-format-amd)", ""),
                 ("@store_buffer_amd (%3, %4, %0, %0, %0) (wrmask=xz, access=none)", ""),
                 (
@@ -143,7 +153,10 @@ mod tests {
                     "16 %9 = @load_buffer_amd (%4, %0, %0, %0) (access=uses-format-amd, dest_type=invalid)",
                     "needs a type",
                 ),
-                ("16 %9 = @load_buffer_amd (%4, %0, %0, %0) (access=uses-format-amd, dest_type=float16)", ""),
+                (
+                    "16 %9 = @load_buffer_amd (%4, %0, %0, %0) (access=uses-format-amd, dest_type=float16)",
+                    "",
+                ),
                 ("16 %9 = @load_buffer_amd (%4, %0, %0, %0) (access=none, dest_type=invalid)", ""),
             ],
         );
@@ -158,11 +171,16 @@ mod tests {
                 ("16x8 %9 = @load_global_tr_amd (%6, %6) (access=none)", "has 32 bits"),
                 ("16x8 %9 = @load_global_transpose_amd (%1) (access=none)", "has 64 bits"),
                 ("16x2 %9 = @load_global_transpose_amd (%6) (access=none)", "4 or 8"),
-                ("16x4 %9 = @load_global_transpose_amd (%6) (access=readonly|smem-amd)", "`smem-amd`"),
+                (
+                    "16x4 %9 = @load_global_transpose_amd (%6) (access=readonly|smem-amd)",
+                    "`smem-amd`",
+                ),
                 ("16x4 %9 = @load_deref_transpose_amd (%6) (access=none)", "not a deref"),
             ],
         );
-        for (ty, words) in [("float16_t", ""), ("uint8_t", "has 8 bits"), ("f16vec2", "takes a scalar")] {
+        for (ty, words) in
+            [("float16_t", ""), ("uint8_t", "has 8 bits"), ("f16vec2", "takes a scalar")]
+        {
             let lines = format!(
                 "64 %8 = deref_cast ({ty} *)%6 (global {ty}); 16x8 %9 = @load_deref_transpose_amd (%8)"
             );
@@ -185,7 +203,10 @@ mod tests {
                 ("32 %9 = @load_global_nv (%1, %6, %5) (base=0)", ""),
                 ("32 %9 = @load_global_nv (%6, %1, %5) (base=0)", "added to has 64"),
                 ("32 %9 = @load_global_nv (%6, %6, %1) (base=0)", "`predicate`"),
-                ("32x2 %9 = @load_barycentric_at_offset_nv (%1) (interp_mode=INTERP_MODE_EXPLICIT)", ""),
+                (
+                    "32x2 %9 = @load_barycentric_at_offset_nv (%1) (interp_mode=INTERP_MODE_EXPLICIT)",
+                    "",
+                ),
             ],
         );
     }

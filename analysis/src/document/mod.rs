@@ -13,11 +13,12 @@ use crate::settings::{Directive, Settings};
 use crate::snapshot::Snapshot;
 use crate::text::{Text, TooLarge, shifted};
 
-/// Above this many bytes, a document gets no advice, and an outline and folds of shaders and functions only.
+/// Above this many bytes, a document gets no advice, and an outline and folds of shaders and
+/// functions only.
 const LARGE_DOCUMENT: u32 = 2 << 20;
 
-/// Each document has a database of its own: salsa never frees an input, but dropping the document frees
-/// everything, and an edit cancels no work on other documents.
+/// Each document has a database of its own: salsa never frees an input, but dropping the document
+/// frees everything, and an edit cancels no work on other documents.
 pub struct Document {
     /// A salsa handle belongs to one thread at a time.
     db: Mutex<Database>,
@@ -77,7 +78,8 @@ impl Document {
         TooLarge::check(text.len())?;
         let (rope, pieces) = (Text::new(text), pieces(text, 0));
         let state = State { text: rope, settings, ..State::default() };
-        let mut document = Document { db: Mutex::new(db), state: Arc::new(state), spare: Vec::new() };
+        let mut document =
+            Document { db: Mutex::new(db), state: Arc::new(state), spare: Vec::new() };
         document.writer().replace_sections(0..0, pieces);
         Ok(document)
     }
@@ -86,7 +88,8 @@ impl Document {
         &self.state.text
     }
 
-    /// Replaces `span`, clamped to the text. Cancels this document's snapshots and waits until they are dropped.
+    /// Replaces `span`, clamped to the text. Cancels this document's snapshots and waits until they
+    /// are dropped.
     pub fn edit(&mut self, span: Span, new: &str) -> Result<(), TooLarge> {
         let span = self.text().clamp(span);
         TooLarge::check(self.text().span().range().len() - span.range().len() + new.len())?;
@@ -114,7 +117,8 @@ impl Document {
     fn writer(&mut self) -> Writer<'_> {
         let db = self.db.get_mut().unwrap_or_else(PoisonError::into_inner);
         db.trigger_cancellation();
-        let state = Arc::get_mut(&mut self.state).expect("a snapshot drops its state before its database");
+        let state =
+            Arc::get_mut(&mut self.state).expect("a snapshot drops its state before its database");
         Writer { db, state, spare: &mut self.spare }
     }
 
@@ -144,7 +148,8 @@ impl Writer<'_> {
     fn edit(&mut self, span: Span, new: &str) {
         let was_large = self.state.is_large();
         let count = self.state.sections.len();
-        let touched = self.state.section_index(span.start)..count.min(self.state.section_index(span.end) + 1);
+        let touched =
+            self.state.section_index(span.start)..count.min(self.state.section_index(span.end) + 1);
         self.state.text.replace(span, new);
         self.state.last_edit = span.start;
         let moved = |offset: u32| offset - span.end + span.start + new.len() as u32;
@@ -163,8 +168,8 @@ impl Writer<'_> {
 
     /// The old sections that an edit of `touched` ends, and the pieces that take their place.
     ///
-    /// A boundary depends on the sections on both of its sides, so splitting starts one section early and
-    /// goes on until it finds an old boundary again.
+    /// A boundary depends on the sections on both of its sides, so splitting starts one section
+    /// early and goes on until it finds an old boundary again.
     fn split_again(&self, touched: Range<usize>) -> (Range<usize>, Vec<Piece>) {
         let State { text, sections, .. } = &*self.state;
         let mut first = touched.start.saturating_sub(1);
@@ -177,7 +182,9 @@ impl Writer<'_> {
             let old_boundary = following.iter().enumerate().find_map(|(index, section)| {
                 Some((
                     index,
-                    pieces.binary_search_by_key(&section.span.start, |piece| piece.span.start).ok()?,
+                    pieces
+                        .binary_search_by_key(&section.span.start, |piece| piece.span.start)
+                        .ok()?,
                 ))
             });
             match old_boundary {
@@ -189,7 +196,9 @@ impl Writer<'_> {
                 None => reach *= 2,
             }
         };
-        if first < touched.start && pieces.first().is_some_and(|piece| piece.span == sections[first].span) {
+        if first < touched.start
+            && pieces.first().is_some_and(|piece| piece.span == sections[first].span)
+        {
             pieces.remove(0);
             first += 1;
         }
@@ -198,7 +207,9 @@ impl Writer<'_> {
 
     fn replace_sections(&mut self, replaced: Range<usize>, pieces: Vec<Piece>) {
         let still_spare = self.spare.len();
-        self.spare.extend(self.state.sections[replaced.clone()].iter().rev().map(|section| section.source));
+        self.spare.extend(
+            self.state.sections[replaced.clone()].iter().rev().map(|section| section.source),
+        );
         *self.state.unchecked.get_mut() += pieces.len();
         let sections: Vec<_> = pieces.into_iter().map(|piece| self.section(piece)).collect();
         self.state.sections.splice(replaced, sections);

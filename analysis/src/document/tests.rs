@@ -77,7 +77,9 @@ fn diagnostics_never_run_the_backend() {
 fn a_large_log_keeps_no_trees_and_gets_no_advice() {
     let unused = LOOP.replace("fmul %8", "fmul %7");
     let (mut document, queries) = observed(&unused);
-    assert!(document.snapshot().diagnostics().unwrap().iter().any(|found| found.severity.is_advice()));
+    assert!(
+        document.snapshot().diagnostics().unwrap().iter().any(|found| found.severity.is_advice())
+    );
     ran(&queries);
     let chatter = format!("{}\n", "x".repeat(1000)).repeat(LARGE_DOCUMENT as usize / 1000);
     document.edit(Span::default(), &format!("{unused}{chatter}{unused}")).unwrap();
@@ -139,7 +141,8 @@ fn random_edit(rng: &mut fastrand::Rng, text: &Text) -> (Span, String) {
         start = text.line_span(text.line(start)).start;
     }
     let length = [0, 1, 5, 80, 2500][rng.usize(..5)];
-    let extras = ["\r\n", "\u{1f600}", "}\n", "...\n", "nir_opt_dce\n", "// nir-analyzer: wave=32 x\n"];
+    let extras =
+        ["\r\n", "\u{1f600}", "}\n", "...\n", "nir_opt_dce\n", "// nir-analyzer: wave=32 x\n"];
     let donor = [LOOP, WITH_CALL, WITH_REGISTERS][rng.usize(..3)];
     let lines: Vec<_> = donor.split_inclusive('\n').collect();
     let new = match rng.usize(..5) {
@@ -168,7 +171,11 @@ fn incremental_results_equal_those_from_scratch() {
             let text = document.text().to_string();
             let fresh = Document::open(&text, Settings::default()).unwrap();
             assert_eq!(sections(&document), sections(&fresh), "seed {seed}, step {step}:\n{text}");
-            assert_eq!(document.snapshot().diagnostics(), fresh.snapshot().diagnostics(), "seed {seed}");
+            assert_eq!(
+                document.snapshot().diagnostics(),
+                fresh.snapshot().diagnostics(),
+                "seed {seed}"
+            );
             assert_eq!(document.snapshot().outline(), fresh.snapshot().outline(), "seed {seed}");
         }
     }

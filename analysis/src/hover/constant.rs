@@ -23,10 +23,22 @@ impl Page<'_> {
                 _ => "unknown",
             };
             let hex = format!("{unsigned:#0width$x}", width = 2 + usize::from(bits / 4));
-            vec![hex, as_float(unsigned, bits), signed.to_string(), unsigned.to_string(), inline.to_owned()]
+            vec![
+                hex,
+                as_float(unsigned, bits),
+                signed.to_string(),
+                unsigned.to_string(),
+                inline.to_owned(),
+            ]
         });
         self.markdown.table(
-            &["Hex", "Float", "Signed", "Unsigned", &format!("Inline on {}", self.targeting.target)],
+            &[
+                "Hex",
+                "Float",
+                "Signed",
+                "Unsigned",
+                &format!("Inline on {}", self.targeting.target),
+            ],
             rows,
         );
     }

@@ -63,9 +63,12 @@ impl Page<'_> {
             placed.line_number(shader[block].span)
         ));
         // In a fragment the edges would be guesses.
-        let is_whole_and_has_block =
-            |function: &Function| function.is_whole && function.blocks.range().contains(&block.index());
-        let Some(function) = shader.functions.iter().position(is_whole_and_has_block) else { return };
+        let is_whole_and_has_block = |function: &Function| {
+            function.is_whole && function.blocks.range().contains(&block.index())
+        };
+        let Some(function) = shader.functions.iter().position(is_whole_and_has_block) else {
+            return;
+        };
         let cfg = Cfg::new(shader, FunctionId(function as u32));
         let names = |blocks: &[BlockId]| match blocks {
             [] => "none".to_owned(),
@@ -80,7 +83,8 @@ impl Page<'_> {
                 .map(|dominator| format!("Immediate dominator: {}.", names(&[dominator]))),
         );
         facts.extend(
-            (cfg.loop_depth(block) > 0).then(|| format!("Inside {}.", count(cfg.loop_depth(block), "loop"))),
+            (cfg.loop_depth(block) > 0)
+                .then(|| format!("Inside {}.", count(cfg.loop_depth(block), "loop"))),
         );
         facts.extend((!cfg.is_reachable(block)).then(|| "Never reached.".to_owned()));
         self.markdown.list(facts);

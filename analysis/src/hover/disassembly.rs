@@ -10,26 +10,38 @@ use crate::markdown::code;
 impl Page<'_> {
     pub(super) fn disassembly(&mut self, offset: u32) -> Option<Span> {
         let line = self.placed.line_around(offset);
-        let printed =
-            log::driver_code(&self.placed.text).into_iter().find(|found| line.touches(found.span.start))?;
+        let printed = log::driver_code(&self.placed.text)
+            .into_iter()
+            .find(|found| line.touches(found.span.start))?;
         // Whatever the user compiles for, the listing is for the log's chip.
-        let target =
-            self.targeting.log.targets.map_or(self.targeting.target, |(targets, _)| targets.typical());
+        let target = self
+            .targeting
+            .log
+            .targets
+            .map_or(self.targeting.target, |(targets, _)| targets.typical());
         let is_chosen = self.targeting.log.possible.contains(self.targeting.target);
         let target = if is_chosen { self.targeting.target } else { target };
         let instruction = describe::instruction(target, &printed.text, &printed.words)?;
         for (mnemonic, meaning) in &instruction.operations {
             self.markdown.paragraph(format!("{}: {meaning}", code(mnemonic)));
         }
-        self.markdown.paragraph(format!("The driver's instruction, decoded as on **{}**:", instruction.chip));
-        let is_scalar = instruction.operations.iter().any(|(mnemonic, _)| mnemonic.starts_with("s_"));
+        self.markdown.paragraph(format!(
+            "The driver's instruction, decoded as on **{}**:",
+            instruction.chip
+        ));
+        let is_scalar =
+            instruction.operations.iter().any(|(mnemonic, _)| mnemonic.starts_with("s_"));
         let operands = printed_operands(&printed.text);
         let rows = instruction.fields.iter().map(|field| {
             let (low, high) = (field.bits.start, field.bits.end - 1);
             let bits = if low == high { low.to_string() } else { format!("{high}:{low}") };
-            let value =
-                if field.value < 10 { field.value.to_string() } else { format!("{0} ({0:#x})", field.value) };
-            let operand = operand(field, is_scalar, &operands).map(|name| code(&name)).unwrap_or_default();
+            let value = if field.value < 10 {
+                field.value.to_string()
+            } else {
+                format!("{0} ({0:#x})", field.value)
+            };
+            let operand =
+                operand(field, is_scalar, &operands).map(|name| code(&name)).unwrap_or_default();
             vec![bits, code(field.name), value, operand]
         });
         self.markdown.table(&["Bits", "Field", "Value", "Operand"], rows);
@@ -47,10 +59,12 @@ fn printed_operands(text: &str) -> Vec<&str> {
     bare.map(|word| if word.contains('[') { word } else { word.trim_end_matches(']') }).collect()
 }
 
-/// What a field selects. A register is named only as the line prints it, which also gives its width.
+/// What a field selects. A register is named only as the line prints it, which also gives its
+/// width.
 fn operand(field: &Field, is_scalar: bool, printed: &[&str]) -> Option<String> {
-    let find =
-        |code, among: &[&str]| among.iter().find(|word| is_register(word, code)).map(|word| word.to_string());
+    let find = |code, among: &[&str]| {
+        among.iter().find(|word| is_register(word, code)).map(|word| word.to_string())
+    };
     let (value, vector) = (field.value, FIRST_VGPR + field.value);
     let is_source = field.name.starts_with("src") && !field.name.ends_with("_sel");
     match field.name {
@@ -61,7 +75,9 @@ fn operand(field: &Field, is_scalar: bool, printed: &[&str]) -> Option<String> {
         name if name == "soffset" || is_source && (is_scalar || field.bits.len() == 9) => {
             constant(value).or_else(|| find(value, printed))
         }
-        name if is_source || name.starts_with("data") || name.starts_with("vaddr") => find(vector, printed),
+        name if is_source || name.starts_with("data") || name.starts_with("vaddr") => {
+            find(vector, printed)
+        }
         "literal" => Some(format!("{value:#x}")),
         _ => None,
     }
@@ -89,7 +105,8 @@ fn is_register(word: &str, code: u32) -> bool {
 
 /// The codes that are no register.
 fn constant(code: u32) -> Option<String> {
-    const FLOATS: [&str; 9] = ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "1/(2π)"];
+    const FLOATS: [&str; 9] =
+        ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "1/(2π)"];
     Some(match code {
         128..=192 => (code - 128).to_string(),
         193..=208 => format!("-{}", code - 192),

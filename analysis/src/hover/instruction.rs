@@ -1,4 +1,5 @@
-//! Hover on an instruction: its machine code, its result, the pressure there, and what the operation means.
+//! Hover on an instruction: its machine code, its result, the pressure there, and what the
+//! operation means.
 
 use backend::{Divergent, Fate, Holder, MachineInstr, Pressure};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
@@ -22,9 +23,12 @@ impl Page<'_> {
         let code = code.as_ref().ok();
         let dest = placed.shader.dest_value(instr);
         let mut facts = dest.map_or_else(Vec::new, |value| self.value_facts(value, code));
-        if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. })) {
+        if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. }))
+        {
             let branch = match placed.branch_divergence(instr) {
-                Some(Divergent::Assumed) => "Whether all lanes of a wave go the same way is **unknown**.",
+                Some(Divergent::Assumed) => {
+                    "Whether all lanes of a wave go the same way is **unknown**."
+                }
                 Some(_) => {
                     "A **divergent** branch: a wave may have to run both sides, each with some lanes off."
                 }
@@ -50,7 +54,8 @@ impl Page<'_> {
         let heading = format!("nir-analyzer's code for **{}**", code.target_name());
         let own: Vec<_> = code.instructions_of(instr).collect();
         if code.unsupported_reason(instr).is_some_and(is_error) {
-            self.markdown.paragraph("This line has an error, so it is left out and its result is unknown.");
+            self.markdown
+                .paragraph("This line has an error, so it is left out and its result is unknown.");
         } else if let Some(reason) = code.unsupported_reason(instr) {
             self.markdown.paragraph(format!(
                 "Unsupported on **{}**: {}.",
@@ -58,7 +63,8 @@ impl Page<'_> {
                 escape(reason)
             ));
         } else if own.iter().any(|machine| machine.clause.is_some()) {
-            self.markdown.paragraph(format!("{heading}, with the line's own instructions marked `>`:"));
+            self.markdown
+                .paragraph(format!("{heading}, with the line's own instructions marked `>`:"));
             self.markdown.code_block("asm", &in_context(code, instr, &own));
         } else if !own.is_empty() {
             let cycles = count(own.iter().map(|machine| machine.cycles).sum::<u32>(), "cycle");
@@ -92,8 +98,13 @@ impl Page<'_> {
         live.sort_by_key(|value| value.vgprs == 0);
         let units = code.units();
         let row = |name: String, counted: &[LiveValue], details: [String; 3]| {
-            let sum = counted.iter().map(|value| Pressure { vgprs: value.vgprs, sgprs: value.sgprs }).sum();
-            let sizes = units.numbers(sum).map(|sum| if sum == 0 { String::new() } else { sum.to_string() });
+            let sum = counted
+                .iter()
+                .map(|value| Pressure { vgprs: value.vgprs, sgprs: value.sgprs })
+                .sum();
+            let sizes = units
+                .numbers(sum)
+                .map(|sum| if sum == 0 { String::new() } else { sum.to_string() });
             [name].into_iter().chain(sizes).chain(details).collect::<Vec<_>>()
         };
         let (shown, hidden) = live.split_at(live.len().min(MAX_LIVE_VALUES));
@@ -107,10 +118,12 @@ impl Page<'_> {
             let details = [register, line.to_string(), count(value.instructions, "instruction")];
             row(name, std::slice::from_ref(value), details)
         });
-        let rest =
-            (!hidden.is_empty()).then(|| row(format!("{} more", hidden.len()), hidden, Default::default()));
-        let rows: Vec<_> =
-            listed.chain(rest).chain([row("**Total**".to_owned(), &live, Default::default())]).collect();
+        let rest = (!hidden.is_empty())
+            .then(|| row(format!("{} more", hidden.len()), hidden, Default::default()));
+        let rows: Vec<_> = listed
+            .chain(rest)
+            .chain([row("**Total**".to_owned(), &live, Default::default())])
+            .collect();
         let sizes = units.headings();
         if !live.is_empty() {
             self.markdown.table(
@@ -123,7 +136,8 @@ impl Page<'_> {
                 "A GPR has four channels. The table has the fullest one, which decides the count.",
             );
         }
-        self.markdown.paragraph(code.occupancy().map(|occupancy| occupancy.explanation).unwrap_or_default());
+        self.markdown
+            .paragraph(code.occupancy().map(|occupancy| occupancy.explanation).unwrap_or_default());
     }
 
     fn operation(&mut self, instr: InstrId) {
@@ -146,7 +160,8 @@ impl Page<'_> {
     }
 }
 
-/// A line's instructions among the other slots of their groups, under the instructions that start their clauses.
+/// A line's instructions among the other slots of their groups, under the instructions that start
+/// their clauses.
 fn in_context(code: &MachineCode, line: InstrId, own: &[&MachineInstr]) -> String {
     let (shown, hidden) = own.split_at(own.len().min(MAX_INSTRUCTIONS));
     let (mut rows, mut step) = (Vec::new(), 0);
@@ -188,7 +203,9 @@ fn meaning(kind: &InstrKind) -> Option<&'static str> {
         InstrKind::Phi => "Takes the source that is listed for the block from which control came.",
         InstrKind::Loop => "Repeats its body until a `break`.",
         InstrKind::Call(_) => "Runs a function. Results come back through deref parameters.",
-        InstrKind::ParallelCopy { .. } => "Reads all of its sources before it writes any destination.",
+        InstrKind::ParallelCopy { .. } => {
+            "Reads all of its sources before it writes any destination."
+        }
         InstrKind::Jump(Jump::Break) => "Leaves the innermost loop.",
         InstrKind::Jump(Jump::Continue) => "Starts the next iteration of the innermost loop.",
         InstrKind::Jump(Jump::Return) => "Leaves the function.",
@@ -196,7 +213,9 @@ fn meaning(kind: &InstrKind) -> Option<&'static str> {
         InstrKind::Deref(deref) => match deref.kind {
             DerefKind::Var { .. } => "A pointer to a variable.",
             DerefKind::Array => "A pointer to one element of an array, a matrix or a vector.",
-            DerefKind::PtrAsArray => "A pointer moved on by a number of elements, as `p + i` is in C.",
+            DerefKind::PtrAsArray => {
+                "A pointer moved on by a number of elements, as `p + i` is in C."
+            }
             DerefKind::ArrayWildcard => "Stands for every element of an array, in a copy.",
             DerefKind::Struct { .. } => "A pointer to one member of a struct.",
             DerefKind::Cast { .. } => "Takes a value as a pointer of the given type and mode.",

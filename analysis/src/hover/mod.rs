@@ -49,7 +49,11 @@ struct Page<'a> {
 
 impl Page<'_> {
     /// Returns the span that was described.
-    fn describe(&mut self, offset: u32, code: impl Fn() -> Result<MachineCode, NoCode>) -> Option<Span> {
+    fn describe(
+        &mut self,
+        offset: u32,
+        code: impl Fn() -> Result<MachineCode, NoCode>,
+    ) -> Option<Span> {
         let placed = self.placed;
         if let Some(mention) = placed.mention_at(offset) {
             match (mention.entity, placed.instr_on_line(offset)) {
@@ -84,10 +88,13 @@ impl Page<'_> {
     }
 
     fn caveats(&mut self, code: &MachineCode) {
-        let conflict =
-            self.targeting.conflict().map_or(String::new(), |conflict| format!(", but **{conflict}**"));
-        let gaps =
-            code.gaps().map_or(String::new(), |gaps| format!(" The figures are **incomplete**: {gaps}."));
+        let conflict = self
+            .targeting
+            .conflict()
+            .map_or(String::new(), |conflict| format!(", but **{conflict}**"));
+        let gaps = code
+            .gaps()
+            .map_or(String::new(), |gaps| format!(" The figures are **incomplete**: {gaps}."));
         self.markdown.paragraph(format!("Target: {}{conflict}.{gaps}", code.target_label()));
     }
 
@@ -101,7 +108,9 @@ impl Page<'_> {
             InstrKind::Tex(_) => {
                 let src = shader.srcs(instr).iter().rfind(|src| src.name_span.end < offset)?;
                 let Role::Tex(role) = src.role else { return None };
-                let rest = self.placed.source(Span { start: src.name_span.end, end: shader[instr].span.end });
+                let rest = self
+                    .placed
+                    .source(Span { start: src.name_span.end, end: shader[instr].span.end });
                 let start = src.name_span.end as usize + rest.find(role.name())?;
                 (
                     Some(Span::new(start, start + role.name().len()))
@@ -122,12 +131,15 @@ impl Page<'_> {
             Err(why) => return self.no_code(why),
         };
         let figures = code.figures().into_iter().map(|(name, figure)| (name, figure as usize));
-        let driver = code.driver_instructions().map(|theirs| ("Instructions in the driver's code", theirs));
-        let rows = figures.chain(driver).map(|(name, figure)| vec![name.to_owned(), figure.to_string()]);
+        let driver =
+            code.driver_instructions().map(|theirs| ("Instructions in the driver's code", theirs));
+        let rows =
+            figures.chain(driver).map(|(name, figure)| vec![name.to_owned(), figure.to_string()]);
         self.markdown.table(&["nir-analyzer's code", &code.target_name()], rows);
         self.caveats(code);
         if let Some((peak, _)) = code.peak() {
-            self.markdown.paragraph(format!("Pressure peaks on line {}.", self.placed.line_of(peak)));
+            self.markdown
+                .paragraph(format!("Pressure peaks on line {}.", self.placed.line_of(peak)));
             self.live_at_peak(code);
         }
     }
@@ -135,7 +147,9 @@ impl Page<'_> {
     fn no_code(&mut self, why: &NoCode) {
         let line = |span: Span| self.placed.document.line(span.start) + 1;
         let detail = match why {
-            NoCode::Invalid(errors) => format!(", on {}", lines(errors.iter().map(|error| line(error.span)))),
+            NoCode::Invalid(errors) => {
+                format!(", on {}", lines(errors.iter().map(|error| line(error.span))))
+            }
             NoCode::Failed { span: Some(span), .. } => format!(" (line {})", line(*span)),
             _ => String::new(),
         };
@@ -145,7 +159,8 @@ impl Page<'_> {
     /// `Used on lines 4, 7.`, from the mentions of an entity with this access.
     fn mentioned(&self, entity: Entity, access: Access, verb: &str) -> String {
         let mentions = self.placed.mentions_of(entity).filter(|mention| mention.access == access);
-        let numbers: Vec<_> = mentions.map(|mention| self.placed.line_number(mention.span)).collect();
+        let numbers: Vec<_> =
+            mentions.map(|mention| self.placed.line_number(mention.span)).collect();
         match numbers.len() {
             0 => format!("Never {}.", verb.to_lowercase()),
             times if times > MAX_LISTED_LINES => {
@@ -163,7 +178,9 @@ fn lines(numbers: impl IntoIterator<Item = u32>) -> String {
     let listed = join(numbers.iter().take(MAX_LISTED_LINES), ", ");
     match numbers.len() {
         1 => format!("line {listed}"),
-        all if all > MAX_LISTED_LINES => format!("lines {listed} and {} more", all - MAX_LISTED_LINES),
+        all if all > MAX_LISTED_LINES => {
+            format!("lines {listed} and {} more", all - MAX_LISTED_LINES)
+        }
         _ => format!("lines {listed}"),
     }
 }

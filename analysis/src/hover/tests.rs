@@ -5,7 +5,11 @@ use expect_test::{Expect, expect};
 use crate::fixture::{Fixture, LOOP, WITH_CALL, WITH_REGISTERS};
 
 fn hover(fixture: &Fixture) -> String {
-    fixture.snapshot().hover(fixture.cursor).unwrap().map_or("(none)".to_owned(), |hover| hover.markdown)
+    fixture
+        .snapshot()
+        .hover(fixture.cursor)
+        .unwrap()
+        .map_or("(none)".to_owned(), |hover| hover.markdown)
 }
 
 fn check(fixture: Fixture, expected: Expect) {
@@ -111,7 +115,9 @@ fn a_stale_mark_is_pointed_out() {
 fn an_index_and_the_role_of_a_texture_source() {
     check(
         Fixture::at(LOOP, "align_$0mul"),
-        expect!["`align_mul`: A power of two: dividing the address by it always leaves `align_offset`."],
+        expect![
+            "`align_mul`: A power of two: dividing the address by it always leaves `align_offset`."
+        ],
     );
     check(
         Fixture::new("32x4 %2 = (float32)txl %0 (coord), %1 (l$0od), 0 (texture)\n"),
@@ -187,15 +193,24 @@ fn the_drivers_disassembly_field_by_field() {
 #[test]
 fn fields_name_their_operands() {
     let operands = |line: &str| {
-        let page =
-            hover(&Fixture::new(&format!("{LOOP}disasm:\nBB0:\n\t$0{line}\n\ts_endpgm    ; bf810000\n")));
-        let cells =
-            page.lines().filter(|row| row.ends_with("` |")).map(|row| row.split('`').collect::<Vec<_>>());
+        let page = hover(&Fixture::new(&format!(
+            "{LOOP}disasm:\nBB0:\n\t$0{line}\n\ts_endpgm    ; bf810000\n"
+        )));
+        let cells = page
+            .lines()
+            .filter(|row| row.ends_with("` |"))
+            .map(|row| row.split('`').collect::<Vec<_>>());
         cells.map(|cells| format!("{}={}", cells[1], cells[3])).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(operands("v_fma_f32 v0, v9, v12, -v0 ; d54b0000 84021909"), "dst=v0 src2=v0 src1=v12 src0=v9");
+    assert_eq!(
+        operands("v_fma_f32 v0, v9, v12, -v0 ; d54b0000 84021909"),
+        "dst=v0 src2=v0 src1=v12 src0=v9"
+    );
     assert_eq!(operands("s_mov_b64 s[2:3], -1 ; be8204c1"), "dst=s[2:3] src0=-1");
-    assert_eq!(operands("s_andn2_b64 s[2:3], s[2:3], exec ; 8a827e02"), "dst=s[2:3] src1=exec src0=s[2:3]");
+    assert_eq!(
+        operands("s_andn2_b64 s[2:3], s[2:3], exec ; 8a827e02"),
+        "dst=s[2:3] src1=exec src0=s[2:3]"
+    );
     assert_eq!(
         operands(
             "image_sample v[8:11], v[6:7], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D ; f0800f08 00820806"
@@ -227,9 +242,13 @@ fn the_users_text_stays_text() {
 fn an_r600_line_shows_its_slots_in_their_group_and_clause() {
     let text = "// nir-analyzer: target=cypress\n32 %2 = fadd %0, %1\n32 %3 = fmul %0, %1\n";
     let markdown = hover(&Fixture::at(text, "fm$0ul"));
-    let rows: Vec<_> = markdown.lines().skip_while(|row| *row != "```asm").skip(1).take(3).collect();
+    let rows: Vec<_> =
+        markdown.lines().skip_while(|row| *row != "```asm").skip(1).take(3).collect();
     assert!(markdown.contains("**cypress**") && rows[0].starts_with("  ALU "), "{markdown}");
-    assert!(rows[1..].iter().any(|row| row.starts_with('>') && row.contains("MUL_IEEE")), "{markdown}");
+    assert!(
+        rows[1..].iter().any(|row| row.starts_with('>') && row.contains("MUL_IEEE")),
+        "{markdown}"
+    );
     assert!(rows[1..].iter().any(|row| row.starts_with(' ') && row.contains("ADD")), "{markdown}");
     assert!(!markdown.contains("VGPR"), "{markdown}");
 }

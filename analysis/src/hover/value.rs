@@ -1,4 +1,5 @@
-//! Hover on a value: its definition, its uses, its register and live range, and why it is divergent.
+//! Hover on a value: its definition, its uses, its register and live range, and why it is
+//! divergent.
 
 use backend::{Divergent, Pressure};
 use ir_syntax::ir::{InstrId, ValueId};
@@ -63,10 +64,11 @@ impl Page<'_> {
     }
 
     fn origin_of_divergence(&self, value: ValueId) -> ValueId {
-        let chain = std::iter::successors(Some(value), |&value| match self.placed.divergence(value) {
-            Some(Divergent::Source(source)) => Some(source),
-            _ => None,
-        });
+        let chain =
+            std::iter::successors(Some(value), |&value| match self.placed.divergence(value) {
+                Some(Divergent::Source(source)) => Some(source),
+                _ => None,
+            });
         chain.take(self.placed.shader.values.len()).last().unwrap_or(value)
     }
 
@@ -90,7 +92,11 @@ impl Page<'_> {
 
     fn located(&self, value: ValueId) -> String {
         let placed = self.placed;
-        format!("{} (line {})", code(placed.value_name(value)), placed.line_number(placed.shader[value].span))
+        format!(
+            "{} (line {})",
+            code(placed.value_name(value)),
+            placed.line_number(placed.shader[value].span)
+        )
     }
 
     fn home(&self, value: ValueId, machine: &MachineCode) -> Option<String> {
@@ -110,8 +116,11 @@ impl Page<'_> {
         let more = if facts.live.len() > MAX_LIVE_RUNS { " and more" } else { "" };
         let runs = join(runs.take(MAX_LIVE_RUNS), ", ");
         let plural = if runs.contains([',', '–']) { "s" } else { "" };
-        let range =
-            if runs.is_empty() { String::new() } else { format!(", live on line{plural} {runs}{more}") };
+        let range = if runs.is_empty() {
+            String::new()
+        } else {
+            format!(", live on line{plural} {runs}{more}")
+        };
         Some(format!("In {register}{size} on {}{range}.", machine.compiled().target))
     }
 }

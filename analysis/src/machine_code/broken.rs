@@ -11,7 +11,8 @@ const HOPELESS: [&str; 3] = ["interleaved", "too-many-errors", "internal-error"]
 
 const REASON: &str = "the text has an error";
 
-/// Whether an unsupported part with this reason stands for a diagnostic, which the user sees anyway.
+/// Whether an unsupported part with this reason stands for a diagnostic, which the user sees
+/// anyway.
 pub fn is_error(reason: &str) -> bool {
     reason.starts_with(REASON)
 }
@@ -27,8 +28,10 @@ pub(super) fn compile_around(
     let lines: Vec<_> = errors.iter().map(|error| parsed.instr_on_line(error.span.start)).collect();
     let mut compiled = compile(&without(&parsed.shader, &lines))?;
     compiled.unsupported.retain(|part| part.instr.is_none() || !lines.contains(&part.instr));
-    let parts =
-        errors.iter().zip(lines).map(|(error, instr)| (instr, format!("{REASON}: {}", error.message)));
+    let parts = errors
+        .iter()
+        .zip(lines)
+        .map(|(error, instr)| (instr, format!("{REASON}: {}", error.message)));
     compiled.unsupported.extend(parts.map(|(instr, reason)| Unsupported::new(instr, reason)));
     compiled.unsupported.sort_by_key(|part| part.instr);
     Some(compiled)
@@ -36,7 +39,8 @@ pub(super) fn compile_around(
 
 fn without(shader: &Shader, lines: &[Option<InstrId>]) -> Shader {
     let mut rest = shader.clone();
-    // What is missing from a line may be the only use of a value, whose code must not vanish for that.
+    // What is missing from a line may be the only use of a value, whose code must not vanish for
+    // that.
     rest.functions.iter_mut().for_each(|function| function.is_whole = false);
     for &line in lines.iter().flatten() {
         let instr = &mut rest.instrs[line.index()];
@@ -65,14 +69,20 @@ mod tests {
 
     /// The text with one instruction cut short, for every `step`th length of each.
     fn keystrokes(text: &str, step: usize) -> impl Iterator<Item = (String, &str)> {
-        let lines = text.lines().filter(|line| line.starts_with([' ', '\t']) && !line.contains(['{', '}']));
-        lines.filter(|line| !line.contains("block") && !line.trim().starts_with('/')).flat_map(move |line| {
-            let start = line.as_ptr() as usize - text.as_ptr() as usize;
-            let cuts = (line.len() - line.trim_start().len()..line.len()).step_by(step);
-            cuts.map(move |cut| {
-                (format!("{}{}", &text[..start + cut], &text[start + line.len()..]), &line[..cut])
-            })
-        })
+        let lines =
+            text.lines().filter(|line| line.starts_with([' ', '\t']) && !line.contains(['{', '}']));
+        lines.filter(|line| !line.contains("block") && !line.trim().starts_with('/')).flat_map(
+            move |line| {
+                let start = line.as_ptr() as usize - text.as_ptr() as usize;
+                let cuts = (line.len() - line.trim_start().len()..line.len()).step_by(step);
+                cuts.map(move |cut| {
+                    (
+                        format!("{}{}", &text[..start + cut], &text[start + line.len()..]),
+                        &line[..cut],
+                    )
+                })
+            },
+        )
     }
 
     #[test]
@@ -80,7 +90,8 @@ mod tests {
         for (text, step) in [(LOOP, 1), (OLD_DIALECT, 13)] {
             for (edited, typed) in keystrokes(text, step) {
                 for target in ["gfx1030", "cypress"] {
-                    let choice = TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false };
+                    let choice =
+                        TargetChoice { target: target.parse().ok(), wave: None, needs_chip: false };
                     let code = File::new(&edited).unwrap().machine_code(0, choice);
                     assert!(code.is_ok(), "no code for {target} while a line reads `{typed}`");
                 }
@@ -90,10 +101,14 @@ mod tests {
 
     #[test]
     fn a_value_keeps_its_code_while_its_only_use_is_unwritten() {
-        let fixture =
-            Fixture::new(&LOOP.replace("u2f32 %1", "u2$0f32 %1").replace("fmul %8, %2", "fmul %8,"));
+        let fixture = Fixture::new(
+            &LOOP.replace("u2f32 %1", "u2$0f32 %1").replace("fmul %8, %2", "fmul %8,"),
+        );
         let hover = fixture.snapshot().hover(fixture.cursor).unwrap().unwrap().markdown;
-        assert!(hover.contains("v_cvt_f32_u32") && hover.contains("**incomplete**: 1 error"), "{hover}");
+        assert!(
+            hover.contains("v_cvt_f32_u32") && hover.contains("**incomplete**: 1 error"),
+            "{hover}"
+        );
     }
 
     #[test]

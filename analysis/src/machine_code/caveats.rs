@@ -22,13 +22,16 @@ impl MachineCode {
         let unsupported = self.compiled().unsupported.len() - self.errors.len();
         let kinds = [(self.errors.len(), "error"), (unsupported, "unsupported part")];
         let present = kinds.into_iter().filter(|&(number, _)| number > 0);
-        Some(join(present.map(|(number, kind)| count(number, kind)), ", ")).filter(|gaps| !gaps.is_empty())
+        Some(join(present.map(|(number, kind)| count(number, kind)), ", "))
+            .filter(|gaps| !gaps.is_empty())
     }
 
-    /// How many instructions the driver's own disassembly in the log has, without the padding at its end.
-    /// There is none to compare with if that code is for another chip or wave size, or for more than this shader.
+    /// How many instructions the driver's own disassembly in the log has, without the padding at
+    /// its end. There is none to compare with if that code is for another chip or wave size, or for
+    /// more than this shader.
     pub fn driver_instructions(&self) -> Option<usize> {
-        let is_comparable = self.targeting.conflict().is_none() && log::has_one_listing(&self.placed.text);
+        let is_comparable =
+            self.targeting.conflict().is_none() && log::has_one_listing(&self.placed.text);
         gcn(self.compiled()).filter(|_| is_comparable)?;
         let code = log::driver_code(&self.placed.text);
         code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)

@@ -36,17 +36,22 @@ impl MachineCode {
             Some((name.to_owned(), [left, *right]))
         });
         let sides = [self.by_line(), other.by_line()];
-        let lines = self.shader().instrs.iter().zip((0..).map(InstrId)).filter_map(|(instr, line)| {
-            let code: [Vec<_>; 2] = sides.each_ref().map(|side| {
-                side.get(&Some(line)).into_iter().flatten().map(|machine| machine.text.clone()).collect()
+        let lines =
+            self.shader().instrs.iter().zip((0..).map(InstrId)).filter_map(|(instr, line)| {
+                let code: [Vec<_>; 2] = sides.each_ref().map(|side| {
+                    side.get(&Some(line))
+                        .into_iter()
+                        .flatten()
+                        .map(|machine| machine.text.clone())
+                        .collect()
+                });
+                let source = printable(self.placed.source(instr.span));
+                code.iter().any(|side| !side.is_empty()).then(|| ComparedLine {
+                    span: self.span_of(line),
+                    source,
+                    code,
+                })
             });
-            let source = printable(self.placed.source(instr.span));
-            code.iter().any(|side| !side.is_empty()).then(|| ComparedLine {
-                span: self.span_of(line),
-                source,
-                code,
-            })
-        });
         Comparison {
             names: [self.target_name(), other.target_name()],
             rows: rows.collect(),
@@ -61,14 +66,17 @@ impl Comparison {
         let [left, right] = &self.names;
         let mut lines = vec![format!("; {:24} {left:>16} {right:>16}", "Compiled by nir-analyzer")];
         lines.extend(
-            self.rows.iter().map(|(name, [left, right])| format!("; {name:24} {left:16} {right:16}")),
+            self.rows
+                .iter()
+                .map(|(name, [left, right])| format!("; {name:24} {left:16} {right:16}")),
         );
         let widths = self.lines.iter().flat_map(|line| &line.code[0]).map(String::len);
         let width = widths.filter(|&width| width <= MAX_COLUMN_WIDTH).max().unwrap_or(0);
         for ComparedLine { source, code, .. } in &self.lines {
             lines.push(format!("\n; {source}"));
             lines.extend((0..code[0].len().max(code[1].len())).map(|row| {
-                let [left, right] = code.each_ref().map(|side| side.get(row).map_or("", String::as_str));
+                let [left, right] =
+                    code.each_ref().map(|side| side.get(row).map_or("", String::as_str));
                 format!("    {left:width$} | {right}").trim_end().to_owned()
             }));
         }

@@ -26,19 +26,23 @@ fn live_peak(compiled: &Compiled) -> Pressure {
 }
 
 fn slot_percentage(figures: &R600Figures) -> u32 {
-    (100 * figures.used_slots).checked_div(figures.alu_groups * figures.slots_per_group).unwrap_or(0)
+    (100 * figures.used_slots)
+        .checked_div(figures.alu_groups * figures.slots_per_group)
+        .unwrap_or(0)
 }
 
 impl MachineCode {
-    /// One line with the target and the totals, and the driver's instruction count if the log has its code.
+    /// One line with the target and the totals, and the driver's instruction count if the log has
+    /// its code.
     pub fn summary(&self) -> String {
         let compiled = self.compiled();
         if compiled.figures == Figures::Components {
             let live = format!("at most {} live", self.units().all(live_peak(compiled)));
             return join([self.target_label(), live].into_iter().chain(self.caveats()), " · ");
         }
-        let driver =
-            self.driver_instructions().map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
+        let driver = self
+            .driver_instructions()
+            .map_or(String::new(), |theirs| format!(" (driver: {theirs})"));
         let mut parts =
             vec![self.target_label(), count(compiled.instructions.len(), "instruction") + &driver];
         if let Some(figures) = gcn(compiled) {
@@ -78,9 +82,17 @@ impl MachineCode {
             ("Instructions", compiled.instructions.len() as u32),
             (
                 "Code bytes",
-                compiled.instructions.iter().map(|machine| machine.bytes.end as u32).max().unwrap_or(0),
+                compiled
+                    .instructions
+                    .iter()
+                    .map(|machine| machine.bytes.end as u32)
+                    .max()
+                    .unwrap_or(0),
             ),
-            ("Issue cycles (estimate)", compiled.instructions.iter().map(|machine| machine.cycles).sum()),
+            (
+                "Issue cycles (estimate)",
+                compiled.instructions.iter().map(|machine| machine.cycles).sum(),
+            ),
         ];
         if let Some(figures) = gcn(compiled) {
             rows.extend([

@@ -37,7 +37,10 @@ impl Listing {
 
 /// Little-endian words in hexadecimal, as drivers print them.
 fn encoding(bytes: &[u8]) -> String {
-    join(bytes.chunks(4).map(|word| join(word.iter().rev().map(|byte| format!("{byte:02x}")), "")), " ")
+    join(
+        bytes.chunks(4).map(|word| join(word.iter().rev().map(|byte| format!("{byte:02x}")), "")),
+        " ",
+    )
 }
 
 /// What became of a line that has no instructions of its own. It has none of the user's text.
@@ -77,8 +80,9 @@ impl MachineCode {
         };
         listing.push(maker, None);
         for part in &self.compiled().unsupported {
-            let place =
-                part.instr.map_or(String::new(), |line| format!(" on line {}", self.placed.line_of(line)));
+            let place = part
+                .instr
+                .map_or(String::new(), |line| format!(" on line {}", self.placed.line_of(line)));
             let source = part.instr.map(|line| self.span_of(line));
             listing.push(format!("; Unsupported{place}: {}", printable(&part.reason)), source);
         }
@@ -91,14 +95,19 @@ impl MachineCode {
 
     /// An instruction with its encoding as a comment at `column`.
     pub(crate) fn with_encoding(&self, machine: &MachineInstr, column: usize) -> String {
-        format!("{:column$} ; {}", machine.text, encoding(&self.compiled().binary[machine.bytes.clone()]))
+        format!(
+            "{:column$} ; {}",
+            machine.text,
+            encoding(&self.compiled().binary[machine.bytes.clone()])
+        )
     }
 
     /// The instructions of each line, and under `None` those of no line.
     pub(super) fn by_line(&self) -> FxHashMap<Option<InstrId>, Vec<&MachineInstr>> {
         let mut groups = FxHashMap::<_, Vec<_>>::default();
         for machine in &self.compiled().instructions {
-            for origin in origins(machine).map(Some).chain(machine.origin.is_none().then_some(None)) {
+            for origin in origins(machine).map(Some).chain(machine.origin.is_none().then_some(None))
+            {
                 groups.entry(origin).or_default().push(machine);
             }
         }
@@ -119,7 +128,8 @@ impl MachineCode {
         let by_line = self.by_line();
         let list_instructions = |listing: &mut Listing, line: Option<InstrId>| {
             for machine in by_line.get(&line).into_iter().flatten() {
-                let label = machine.label.as_ref().map_or(String::new(), |label| format!("{label}:"));
+                let label =
+                    machine.label.as_ref().map_or(String::new(), |label| format!("{label}:"));
                 let text = self.with_encoding(machine, ENCODING_COLUMN);
                 listing.push(
                     format!("{label:>22} {:04x}  {text}", machine.bytes.start),
@@ -135,9 +145,11 @@ impl MachineCode {
         let heading = columns(units.headings().iter().map(ToString::to_string).collect());
         listing.push(format!("  line {heading}"), None);
         let peak = self.peak().map(|(line, _)| line);
-        let function = self.shader().entrypoint().map(|function| self.shader()[function].instrs.range());
+        let function =
+            self.shader().entrypoint().map(|function| self.shader()[function].instrs.range());
         for (facts, line) in self.compiled().lines.iter().zip((0..).map(InstrId)) {
-            let is_in_entrypoint = function.as_ref().is_some_and(|instrs| instrs.contains(&line.index()));
+            let is_in_entrypoint =
+                function.as_ref().is_some_and(|instrs| instrs.contains(&line.index()));
             if !is_in_entrypoint && facts.pressure.is_none() && !by_line.contains_key(&Some(line)) {
                 continue;
             }
@@ -148,14 +160,19 @@ impl MachineCode {
                 (facts.spills, "spills"),
                 (facts.fate == Fate::Unsupported, "unsupported"),
             ];
-            let marks = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
+            let marks =
+                marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
             let assumed = assumptions[assumptions.partition_point(|(at, _)| *at < line)..].iter();
-            let assumed = assumed.take_while(|(at, _)| *at == line).map(|(_, reason)| printable(reason));
+            let assumed =
+                assumed.take_while(|(at, _)| *at == line).map(|(_, reason)| printable(reason));
             let notes = join(marks.chain(fate_note(self, line)).chain(assumed), "; ");
             let notes = if notes.is_empty() { notes } else { format!("  // {notes}") };
             let source = printable(self.placed.source(self.shader()[line].span));
             let number = self.placed.line_of(line);
-            listing.push(format!("{number:6} {pressure:11}  {source}{notes}"), Some(self.span_of(line)));
+            listing.push(
+                format!("{number:6} {pressure:11}  {source}{notes}"),
+                Some(self.span_of(line)),
+            );
             list_instructions(listing, Some(line));
         }
         if by_line.contains_key(&None) {

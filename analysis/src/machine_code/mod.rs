@@ -71,7 +71,8 @@ pub struct MachineCode {
 }
 
 impl Snapshot {
-    /// The code of the shader at or before `offset`. `choice` overrides the file's comment and the settings.
+    /// The code of the shader at or before `offset`. `choice` overrides the file's comment and the
+    /// settings.
     pub fn machine_code(
         &self,
         offset: u32,
@@ -80,19 +81,31 @@ impl Snapshot {
         self.query(|| self.code_of(self.shader_near(offset).ok_or(NoCode::NoShader)?, choice))
     }
 
-    pub(crate) fn code_of(&self, section: &Section, choice: TargetChoice) -> Result<MachineCode, NoCode> {
+    pub(crate) fn code_of(
+        &self,
+        section: &Section,
+        choice: TargetChoice,
+    ) -> Result<MachineCode, NoCode> {
         let targeting = self.targeting(section, choice);
         let compiled = db::compiled(&self.db, section.source, targeting.options());
-        MachineCode::new(self.placed(section), targeting, &self.checked(section).diagnostics, compiled)
+        MachineCode::new(
+            self.placed(section),
+            targeting,
+            &self.checked(section).diagnostics,
+            compiled,
+        )
     }
 
     pub(crate) fn targeting(&self, section: &Section, choice: TargetChoice) -> Targeting {
         let (sections, settings) = (&self.state.sections, self.state.settings);
-        let evidence = |index: usize| db::evidence(&self.db, sections[index].source, sections[index].has_nir);
+        let evidence =
+            |index: usize| db::evidence(&self.db, sections[index].source, sections[index].has_nir);
         let own = self.state.section_index(section.span.start);
-        let others = targeting::neighbours(own, sections.len(), |index| sections[index].span.range().len());
+        let others =
+            targeting::neighbours(own, sections.len(), |index| sections[index].span.range().len());
         let others: Vec<_> = others.into_iter().map(evidence).collect();
-        let comment = self.state.directive().map(|(_, directive)| directive.choice).unwrap_or_default();
+        let comment =
+            self.state.directive().map(|(_, directive)| directive.choice).unwrap_or_default();
         let choices = [
             (Origin::Request, choice),
             (Origin::Comment, comment),
@@ -131,12 +144,14 @@ fn contained_compile(
 ) -> Result<Compiled, NoCode> {
     match panic::catch_unwind(AssertUnwindSafe(|| backend::compile(shader, options, poll))) {
         Ok(Ok(compiled)) => Ok(compiled),
-        Ok(Err(error)) => {
-            Err(NoCode::Failed { message: error.message, span: error.instr.map(|instr| shader[instr].span) })
-        }
+        Ok(Err(error)) => Err(NoCode::Failed {
+            message: error.message,
+            span: error.instr.map(|instr| shader[instr].span),
+        }),
         Err(payload) if payload.is::<salsa::Cancelled>() => panic::resume_unwind(payload),
         Err(payload) => {
-            let message = format!("a bug in nir-analyzer stopped the backend: {}", panic_message(&*payload));
+            let message =
+                format!("a bug in nir-analyzer stopped the backend: {}", panic_message(&*payload));
             Err(NoCode::Failed { message, span: None })
         }
     }
@@ -157,12 +172,13 @@ impl MachineCode {
     ) -> Result<Self, NoCode> {
         match compiled {
             Ok(compiled) => {
-                let errors = errors(diagnostics).map(|error| moved(error.clone(), placed.start)).collect();
+                let errors =
+                    errors(diagnostics).map(|error| moved(error.clone(), placed.start)).collect();
                 Ok(MachineCode { placed, compiled, targeting, errors })
             }
-            Err(NoCode::Invalid(errors)) => {
-                Err(NoCode::Invalid(errors.into_iter().map(|error| moved(error, placed.start)).collect()))
-            }
+            Err(NoCode::Invalid(errors)) => Err(NoCode::Invalid(
+                errors.into_iter().map(|error| moved(error, placed.start)).collect(),
+            )),
             Err(NoCode::Failed { message, span }) => {
                 Err(NoCode::Failed { message, span: span.map(|span| placed.absolute(span)) })
             }
@@ -197,7 +213,8 @@ impl MachineCode {
         Units::of(&self.compiled)
     }
 
-    /// The lines whose code rests on something that the text does not say, each with what is taken for granted.
+    /// The lines whose code rests on something that the text does not say, each with what is taken
+    /// for granted.
     pub fn assumptions(&self) -> Vec<(InstrId, String)> {
         let is_compiled = self.errors.is_empty() && self.units() != Units::Components;
         if is_compiled {
@@ -217,17 +234,24 @@ impl MachineCode {
     }
 
     pub(crate) fn instructions_of(&self, line: InstrId) -> impl Iterator<Item = &MachineInstr> {
-        self.compiled.instructions.iter().filter(move |machine| origins(machine).any(|origin| origin == line))
+        self.compiled
+            .instructions
+            .iter()
+            .filter(move |machine| origins(machine).any(|origin| origin == line))
     }
 
     pub(crate) fn unsupported_reason(&self, line: InstrId) -> Option<&str> {
-        let found = self.compiled.unsupported.iter().find(|unsupported| unsupported.instr == Some(line));
+        let found =
+            self.compiled.unsupported.iter().find(|unsupported| unsupported.instr == Some(line));
         found.map(|unsupported| unsupported.reason.as_str())
     }
 }
 
 fn origins(machine: &MachineInstr) -> impl Iterator<Item = InstrId> {
-    machine.origin.into_iter().chain(machine.second_origin.filter(|&second| Some(second) != machine.origin))
+    machine
+        .origin
+        .into_iter()
+        .chain(machine.second_origin.filter(|&second| Some(second) != machine.origin))
 }
 
 #[cfg(test)]

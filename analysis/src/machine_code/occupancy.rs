@@ -78,7 +78,8 @@ fn spill_note(figures: &GcnFigures) -> Option<String> {
 impl MachineCode {
     /// The summary's part. It converts to the driver's unit when the log has a figure in that unit.
     pub(super) fn occupancy_summary(&self, figures: &GcnFigures) -> String {
-        let converted = self.in_radv_units(figures).filter(|_| self.placed.text.contains(RADV_STATISTIC));
+        let converted =
+            self.in_radv_units(figures).filter(|_| self.placed.text.contains(RADV_STATISTIC));
         headline(figures)
             + &converted.map_or(String::new(), |waves| format!(" ({waves} in RADV's wave32 units)"))
     }
@@ -103,7 +104,8 @@ impl MachineCode {
     }
 
     fn advice(&self, figures: &GcnFigures) -> Option<String> {
-        let by_peak = figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
+        let by_peak =
+            figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
         match (next_wave(self.compiled()), by_peak) {
             (Some(next), _) => Some(next_wave_advice(next)),
             (None, Some(&(waves, _))) if waves > figures.waves_per_simd => Some(format!(
@@ -129,6 +131,8 @@ impl MachineCode {
             });
         }
         let waves = self.in_radv_units(figures)?;
-        Some(format!("RADV's \"{RADV_STATISTIC}\" counts waves of 32 lanes; in that unit this is {waves}."))
+        Some(format!(
+            "RADV's \"{RADV_STATISTIC}\" counts waves of 32 lanes; in that unit this is {waves}."
+        ))
     }
 }

@@ -1,4 +1,5 @@
-//! Register pressure along a shader: its peak, what is live there, and what another wave would take.
+//! Register pressure along a shader: its peak, what is live there, and what another wave would
+//! take.
 
 use std::cmp::Reverse;
 
@@ -83,14 +84,14 @@ pub(crate) struct PressureLines {
 impl PressureLines {
     pub(crate) fn new(parsed: &Parsed, compiled: &Compiled) -> Self {
         let span = |instr: InstrId| parsed.shader[instr].span;
-        let lines = compiled.lines.iter().zip(&parsed.shader.instrs).filter_map(|(facts, instr)| {
-            let Pressure { vgprs, sgprs } = facts.pressure?;
-            Some(LinePressure { span: instr.span, vgprs, sgprs, spills: facts.spills })
+        let lines =
+            compiled.lines.iter().zip(&parsed.shader.instrs).filter_map(|(facts, instr)| {
+                let Pressure { vgprs, sgprs } = facts.pressure?;
+                Some(LinePressure { span: instr.span, vgprs, sgprs, spills: facts.spills })
+            });
+        let unsupported = compiled.unsupported.iter().map(|part| {
+            (part.instr.map_or_else(|| parsed.title_span(), span), part.reason.clone())
         });
-        let unsupported = compiled
-            .unsupported
-            .iter()
-            .map(|part| (part.instr.map_or_else(|| parsed.title_span(), span), part.reason.clone()));
         PressureLines {
             lines: lines.collect(),
             peak: compiled.peak.as_ref().map(|peak| span(peak.line)),
@@ -101,7 +102,8 @@ impl PressureLines {
     }
 }
 
-/// The steps allow for SGPRs, LDS and the workgroup, so there is a higher one only if VGPRs alone are in the way.
+/// The steps allow for SGPRs, LDS and the workgroup, so there is a higher one only if VGPRs alone
+/// are in the way.
 pub(super) fn next_wave(compiled: &Compiled) -> Option<NextWave> {
     let figures = gcn(compiled)?;
     let &(waves, most) =
@@ -120,7 +122,8 @@ pub(crate) fn next_wave_advice(next: NextWave) -> String {
 
 impl MachineCode {
     pub fn pressure(&self) -> PressureChart {
-        let PressureLines { mut lines, next_wave, .. } = PressureLines::new(&self.placed, self.compiled());
+        let PressureLines { mut lines, next_wave, .. } =
+            PressureLines::new(&self.placed, self.compiled());
         lines.iter_mut().for_each(|line| line.span = self.placed.absolute(line.span));
         let figures = gcn(self.compiled());
         PressureChart {
@@ -132,7 +135,8 @@ impl MachineCode {
                 None => self.peak_without_lines(),
             }),
             occupancy: self.occupancy(),
-            occupancy_steps: figures.map_or_else(Vec::new, |figures| figures.occupancy_steps.clone()),
+            occupancy_steps: figures
+                .map_or_else(Vec::new, |figures| figures.occupancy_steps.clone()),
             next_wave,
         }
     }
@@ -154,7 +158,8 @@ impl MachineCode {
     /// The longest range first.
     pub(crate) fn live_at_peak(&self) -> Vec<LiveValue> {
         let Some(peak) = &self.compiled().peak else { return Vec::new() };
-        let mut live: Vec<_> = peak.rows.iter().map(|row| self.live_value(row, peak.line)).collect();
+        let mut live: Vec<_> =
+            peak.rows.iter().map(|row| self.live_value(row, peak.line)).collect();
         live.sort_by_key(|value| Reverse(value.instructions));
         live
     }
@@ -164,12 +169,16 @@ impl MachineCode {
         let start = shader.entrypoint().and_then(|entry| shader[entry].instr_ids().next());
         let (name, line) = match row.holder {
             Holder::Value(value) => (name(value).to_owned(), shader[value].def),
-            Holder::Input(Some(value)) if shader[value].def.is_none() => (name(value).to_owned(), start),
+            Holder::Input(Some(value)) if shader[value].def.is_none() => {
+                (name(value).to_owned(), start)
+            }
             Holder::Input(Some(value)) => (format!("input for {}", name(value)), start),
             Holder::Input(None) => ("inputs of the wave".to_owned(), start),
             Holder::Early(value) => (format!("{}, computed early", name(value)), None),
             Holder::Temporary(line) => (TEMPORARIES.to_owned(), line.or(start)),
-            Holder::Register(register) => (self.placed.source(shader[register].span).to_owned(), start),
+            Holder::Register(register) => {
+                (self.placed.source(shader[register].span).to_owned(), start)
+            }
             Holder::Arrays => ("indexed arrays".to_owned(), start),
         };
         LiveValue {

@@ -1,4 +1,5 @@
-//! The views of compiled code. They are checked against the backend's result, so better code breaks none.
+//! The views of compiled code. They are checked against the backend's result, so better code breaks
+//! none.
 
 use super::*;
 use crate::fixture::{Fixture, LOOP};
@@ -26,11 +27,11 @@ fn hints(fixture: &mut Fixture, hints: HintAmount) -> Vec<InlayHint> {
 /// A compute shader that loads `count` values per lane, and only then stores each.
 fn with_live_values(count: usize) -> String {
     let access = |index: usize| format!("base={}, align_mul=4, align_offset=0", 1024 * (index % 8));
-    let loads = (0..count).map(|n| format!("32 %{} = @load_shared (%{n}) ({})\n", n + 1, access(n)));
-    let stores =
-        (0..count).map(|n| format!("@store_shared (%{}, %{count}) (wrmask=x, {})\n", n + 1, access(n)));
-    let header =
-        "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 256, 1, 1\nshared_size: 8192\nimpl main {\nblock b0:\n";
+    let loads =
+        (0..count).map(|n| format!("32 %{} = @load_shared (%{n}) ({})\n", n + 1, access(n)));
+    let stores = (0..count)
+        .map(|n| format!("@store_shared (%{}, %{count}) (wrmask=x, {})\n", n + 1, access(n)));
+    let header = "shader: MESA_SHADER_COMPUTE\nworkgroup_size: 256, 1, 1\nshared_size: 8192\nimpl main {\nblock b0:\n";
     let body: String = loads.chain(stores).collect();
     format!("{header}32 %0 = @load_local_invocation_index\n{body}block b1:\n}}\n")
 }
@@ -39,12 +40,23 @@ fn with_live_values(count: usize) -> String {
 fn hover_shows_the_lines_instructions_for_a_named_target() {
     let fixture = second_shader("fm$0ul");
     let (code, hover) = (code(&fixture, ""), hover(&fixture));
-    let multiply =
-        code.compiled().instructions.iter().find(|machine| machine.text.starts_with("v_mul_f32")).unwrap();
-    assert!(hover.starts_with("nir-analyzer's code for **gfx1030 wave64**, an estimated "), "{hover}");
-    for part in
-        [&code.with_encoding(multiply, 0), "`%9` is **divergent**", "In `v", "Live here: ", "fmul a: float"]
-    {
+    let multiply = code
+        .compiled()
+        .instructions
+        .iter()
+        .find(|machine| machine.text.starts_with("v_mul_f32"))
+        .unwrap();
+    assert!(
+        hover.starts_with("nir-analyzer's code for **gfx1030 wave64**, an estimated "),
+        "{hover}"
+    );
+    for part in [
+        &code.with_encoding(multiply, 0),
+        "`%9` is **divergent**",
+        "In `v",
+        "Live here: ",
+        "fmul a: float",
+    ] {
         assert!(hover.contains(part), "no `{part}` in {hover}");
     }
 }
@@ -62,7 +74,9 @@ fn a_listing_maps_each_of_its_lines_to_the_document() {
     for style in [ListingStyle::Machine, ListingStyle::Interleaved] {
         let listing = code.listing(style);
         assert_eq!(listing.text.lines().count(), listing.sources.len());
-        assert!(code.compiled().instructions.iter().all(|machine| listing.text.contains(&machine.text)));
+        assert!(
+            code.compiled().instructions.iter().all(|machine| listing.text.contains(&machine.text))
+        );
         let multiply = listing.text.lines().position(|line| line.contains("v_mul_f32")).unwrap();
         assert!(listing.sources[multiply].unwrap().touches(fixture.cursor));
     }
@@ -83,14 +97,18 @@ fn a_file_compiles_as_a_document_does() {
 fn hints_come_in_the_amount_asked_for() {
     let mut fixture = Fixture::new(&LOOP.replace('\n', "\r\n"));
     let chart = code(&fixture, "").pressure();
-    let [all, changes, peak, off] = [HintAmount::All, HintAmount::Changes, HintAmount::Peak, HintAmount::Off]
-        .map(|amount| hints(&mut fixture, amount));
+    let [all, changes, peak, off] =
+        [HintAmount::All, HintAmount::Changes, HintAmount::Peak, HintAmount::Off]
+            .map(|amount| hints(&mut fixture, amount));
     assert_eq!((all.len(), peak.len(), off.len()), (chart.lines.len(), 1, 0));
     assert!(1 < changes.len() && changes.len() < all.len());
     let most = chart.peak.unwrap();
     assert_eq!(peak[0].label, format!("{} VGPR · {} SGPR ◀ peak", most.vgprs, most.sgprs));
     assert!(chart.lines.iter().all(|line| line.vgprs <= most.vgprs));
-    assert!(all.iter().all(|hint| fixture.source(Span { start: hint.offset, end: hint.offset + 1 }) == "\r"));
+    assert!(
+        all.iter()
+            .all(|hint| fixture.source(Span { start: hint.offset, end: hint.offset + 1 }) == "\r")
+    );
 }
 
 #[test]
@@ -100,7 +118,8 @@ fn the_peak_lists_what_is_live_and_what_another_wave_takes() {
     let chart = chart_of(70);
     let (peak, next) = (chart.peak.unwrap(), chart.next_wave.unwrap());
     assert!(
-        peak.live.len() >= 69 && peak.live.is_sorted_by_key(|value| std::cmp::Reverse(value.instructions))
+        peak.live.len() >= 69
+            && peak.live.is_sorted_by_key(|value| std::cmp::Reverse(value.instructions))
     );
     assert!(waves_of(70 - next.shed_vgprs) >= next.waves);
     assert_eq!(waves_of(71 - next.shed_vgprs), waves_of(70));
@@ -109,7 +128,8 @@ fn the_peak_lists_what_is_live_and_what_another_wave_takes() {
 
 #[test]
 fn an_empty_shader_peaks_at_nothing_on_its_first_line() {
-    let fixture = Fixture::new("shader: MESA_SHADER_FRAGMENT\nimpl main {\nblock b0:\nblock b1:\n}\n");
+    let fixture =
+        Fixture::new("shader: MESA_SHADER_FRAGMENT\nimpl main {\nblock b0:\nblock b1:\n}\n");
     let peak = code(&fixture, "gfx1030").pressure().peak.unwrap();
     assert_eq!((peak.span.start, peak.vgprs, peak.sgprs, peak.live), (0, 0, 0, Vec::new()));
 }
@@ -118,15 +138,17 @@ fn an_empty_shader_peaks_at_nothing_on_its_first_line() {
 fn the_hovers_table_adds_up_when_it_is_cut_short() {
     let hover = hover(&Fixture::new(&with_live_values(70).replace("MESA_SHADER", "MESA$0_SHADER")));
     let table = hover.lines().skip_while(|line| !line.starts_with("| Live at the peak")).skip(2);
-    let cells =
-        table.take_while(|line| line.starts_with('|')).map(|line| line.split('|').nth(2).unwrap().trim());
+    let cells = table
+        .take_while(|line| line.starts_with('|'))
+        .map(|line| line.split('|').nth(2).unwrap().trim());
     let vgprs: Vec<u32> = cells.map(|cell| cell.parse().unwrap()).collect();
     assert_eq!(vgprs, [[1; 12].as_slice(), &[58, 70]].concat(), "{hover}");
 }
 
 #[test]
 fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
-    let with_lds = |bytes| code(&Fixture::new(&with_live_values(70).replace("8192", bytes)), "gfx1030");
+    let with_lds =
+        |bytes| code(&Fixture::new(&with_live_values(70).replace("8192", bytes)), "gfx1030");
     let (roomy, tight) = (with_lds("8192"), with_lds("20000"));
     assert!(
         roomy.summary().contains("6 waves per SIMD, limited by VGPRs and workgroup size"),
@@ -145,7 +167,8 @@ fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
 
 #[test]
 fn spills_that_a_large_workgroup_forces_are_explained() {
-    let code = code(&Fixture::new(&with_live_values(70).replace("256, 1, 1", "1024, 1, 1")), "gfx1030");
+    let code =
+        code(&Fixture::new(&with_live_values(70).replace("256, 1, 1", "1024, 1, 1")), "gfx1030");
     let explanation = code.occupancy().unwrap().explanation;
     let cause = "For a whole workgroup to start, a wave can have at most 64 VGPRs; the peak is 6 above that.";
     assert!(explanation.contains(cause), "{explanation}");
@@ -158,11 +181,15 @@ fn occupancy_is_a_bound_without_the_header_and_is_converted_beside_radvs_figure(
     let whole = with_live_values(2);
     assert!(summary(&whole, "gfx1030").contains("· 16 waves per SIMD"));
     assert!(
-        summary(&whole.replace("shared_size: 8192\n", ""), "gfx1030").contains("· up to 16 waves per SIMD")
+        summary(&whole.replace("shared_size: 8192\n", ""), "gfx1030")
+            .contains("· up to 16 waves per SIMD")
     );
     let logged = format!("{whole}Compute Shader:\n*** SHADER STATS ***\nSubgroups per SIMD: 32\n");
     assert!(summary(&logged, "gfx1030").contains("16 waves per SIMD (32 in RADV's wave32 units)"));
-    assert!(!summary(&logged, "gfx900").contains("RADV") && !summary(&whole, "gfx1030").contains("RADV"));
+    assert!(
+        !summary(&logged, "gfx900").contains("RADV")
+            && !summary(&whole, "gfx1030").contains("RADV")
+    );
 }
 
 #[test]
@@ -200,7 +227,9 @@ fn two_targets_are_compared_line_by_line() {
     let comparison = code(&fixture, "gfx1030").compare(&code(&fixture, "gfx1100"));
     assert_eq!(comparison.names, ["gfx1030 wave64", "gfx1100 wave64"]);
     let store = comparison.lines.iter().find(|line| line.span.touches(fixture.cursor)).unwrap();
-    let has = |side: usize, mnemonic: &str| store.code[side].iter().any(|text| text.starts_with(mnemonic));
+    let has = |side: usize, mnemonic: &str| {
+        store.code[side].iter().any(|text| text.starts_with(mnemonic))
+    };
     assert!(has(0, "ds_write_b32") && has(1, "ds_store_b32"));
     assert!(comparison.to_text().contains("| ds_store_b32"));
 }
@@ -211,5 +240,8 @@ fn a_panic_in_the_backend_is_a_failure_but_a_cancellation_passes_through() {
     let failure = compile(&parsed, &[], &options, &|| panic!("out of registers")).unwrap_err();
     assert_eq!(failure.to_string(), "a bug in nir-analyzer stopped the backend: out of registers");
     let cancel = || panic::resume_unwind(Box::new(salsa::Cancelled::PendingWrite));
-    assert!(salsa::Cancelled::catch(AssertUnwindSafe(|| compile(&parsed, &[], &options, &cancel))).is_err());
+    assert!(
+        salsa::Cancelled::catch(AssertUnwindSafe(|| compile(&parsed, &[], &options, &cancel)))
+            .is_err()
+    );
 }

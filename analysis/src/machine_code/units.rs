@@ -53,7 +53,10 @@ impl Units {
 
     /// `3 VGPRs, 0 SGPRs`.
     pub(crate) fn all(self, pressure: Pressure) -> String {
-        join(self.numbers(pressure).zip(self.nouns()).map(|(number, noun)| count(number, noun)), ", ")
+        join(
+            self.numbers(pressure).zip(self.nouns()).map(|(number, noun)| count(number, noun)),
+            ", ",
+        )
     }
 
     /// `3 VGPRs`: without a kind of which there are none, unless there are none at all.

@@ -13,7 +13,8 @@ use crate::parsed::Parsed;
 const MAX_INDENT: usize = 32;
 const DATA_BYTES_PER_LINE: usize = 32;
 
-/// Two texts for any diff viewer. `after` has the numbers of its dump, and `before` is renumbered to agree.
+/// Two texts for any diff viewer. `after` has the numbers of its dump, and `before` is renumbered
+/// to agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diff {
@@ -26,7 +27,8 @@ impl Diff {
     pub fn new(before: &str, after: &str) -> Self {
         let (old, new) = (Parsed::new(before.to_owned()), Parsed::new(after.to_owned()));
         let matching = Matching::new(&old, &new);
-        let dialect = if new.shader.instrs.is_empty() { old.shader.dialect } else { new.shader.dialect };
+        let dialect =
+            if new.shader.instrs.is_empty() { old.shader.dialect } else { new.shader.dialect };
         let before = Printer::new(&old.shader, &old.text, dialect)
             .with_value_numbers(names::old_value_numbers(&old.shader, &new.shader, &matching))
             .with_block_numbers(names::old_block_numbers(&old.shader, &new.shader, &matching));
@@ -35,8 +37,8 @@ impl Diff {
         Diff { before: Page::of(&old, before), after: Page::of(&new, after) }
     }
 
-    /// As `diff -u -w` prints it, under the two titles: where a branch is flattened, its braces differ and its
-    /// body does not. It is empty if nothing differs.
+    /// As `diff -u -w` prints it, under the two titles: where a branch is flattened, its braces
+    /// differ and its body does not. It is empty if nothing differs.
     pub fn unified(&self, [before, after]: [&str; 2], context: usize) -> String {
         let lines = TextDiff::configure()
             .whitespace_mode(WhitespaceMode::IgnoreAll)
@@ -46,8 +48,8 @@ impl Diff {
     }
 }
 
-/// Unlike Mesa's layout, this has no columns, whose width depends on the highest number, and no lists of
-/// predecessors and successors, which repeat a change far from where it is.
+/// Unlike Mesa's layout, this has no columns, whose width depends on the highest number, and no
+/// lists of predecessors and successors, which repeat a change far from where it is.
 struct Page<'a> {
     parsed: &'a Parsed,
     printer: Printer<'a>,
@@ -129,7 +131,13 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn construct(&mut self, opening: String, [first, second]: [&[CfNode]; 2], divider: &str, depth: usize) {
+    fn construct(
+        &mut self,
+        opening: String,
+        [first, second]: [&[CfNode]; 2],
+        divider: &str,
+        depth: usize,
+    ) {
         self.line(depth, &opening);
         self.nodes(first, depth + 1);
         if !second.is_empty() {

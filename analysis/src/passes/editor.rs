@@ -23,14 +23,16 @@ impl Snapshot {
         self.query(|| self.pass_log())
     }
 
-    /// The index of the shader at or before `offset`. The name of a pass belongs to the dump below it.
+    /// The index of the shader at or before `offset`. The name of a pass belongs to the dump below
+    /// it.
     pub fn shader_index(&self, offset: u32) -> usize {
         let text = self.text();
         let next = text.line(offset) + 1;
         let is_double_spaced = text.slice(text.line_span(next)).trim().is_empty();
         let below = text.line_span(next + u32::from(is_double_spaced)).start.max(offset);
         let is_title = |start| start <= below && self.log_title(start).is_some();
-        let started = self.shaders().take_while(|it| it.span.start <= offset || is_title(it.span.start));
+        let started =
+            self.shaders().take_while(|it| it.span.start <= offset || is_title(it.span.start));
         started.count().saturating_sub(1)
     }
 
@@ -44,8 +46,9 @@ impl Snapshot {
         self.query(|| {
             let sections: Vec<_> = self.shaders().collect();
             let pass = sections.iter().rposition(|section| section.span.start <= offset)?;
-            let load =
-                |at: usize| (sections[at].span.start, db::parse_uncached(&self.db, sections[at].source));
+            let load = |at: usize| {
+                (sections[at].span.start, db::parse_uncached(&self.db, sections[at].source))
+            };
             (sections.len() == log.passes.len()).then(|| log.history(pass, offset, &load))?
         })
     }
@@ -60,7 +63,8 @@ impl Snapshot {
             .map_with(self.db.clone(), |db, source| dump_summary(db, source))
             .collect();
         let dumps = titles.into_iter().zip(summaries);
-        let dumps: Vec<_> = dumps.map(|((start, title), summary)| Dump { start, title, summary }).collect();
+        let dumps: Vec<_> =
+            dumps.map(|((start, title), summary)| Dump { start, title, summary }).collect();
         Some(PassLog::new(&dumps)).filter(|log| log.timelines.len() < log.passes.len())
     }
 
@@ -70,11 +74,21 @@ impl Snapshot {
         let mut dumps: Vec<_> = dumps.into_iter().map(Some).collect();
         let timelines = log.timelines.iter().map(|timeline| {
             let passes = log.progress(timeline).filter_map(|(index, pass)| {
-                Some(OutlineItem { name: pass.name.clone(), detail: pass.summary(), ..dumps[index].take()? })
+                Some(OutlineItem {
+                    name: pass.name.clone(),
+                    detail: pass.summary(),
+                    ..dumps[index].take()?
+                })
             });
             let first = log.passes[timeline.passes[0]].span;
-            OutlineItem::new(OutlineKind::Shader, &timeline.title, log.summary(timeline), first, first)
-                .with(passes)
+            OutlineItem::new(
+                OutlineKind::Shader,
+                &timeline.title,
+                log.summary(timeline),
+                first,
+                first,
+            )
+            .with(passes)
         });
         timelines.collect()
     }

@@ -20,24 +20,34 @@ impl File<'_> {
     /// `None` if no dump follows the name of a pass.
     pub fn passes(&self) -> Option<PassLog> {
         let starts = (0..self.shader_count()).map(|index| self.dump(index).0);
-        let titles: Vec<_> = starts.map(|start| (start, log::title(self.source, start as usize))).collect();
+        let titles: Vec<_> =
+            starts.map(|start| (start, log::title(self.source, start as usize))).collect();
         titles.iter().find_map(|(_, title)| timeline::pass_name(title.as_ref()?))?;
         let dumps = titles.into_iter().zip(self.summaries());
-        let dumps = dumps.map(|((start, title), summary)| Dump { start, title, summary: Arc::new(summary) });
+        let dumps = dumps.map(|((start, title), summary)| Dump {
+            start,
+            title,
+            summary: Arc::new(summary),
+        });
         Some(PassLog::new(&dumps.collect::<Vec<_>>()))
     }
 
     /// Of the instruction on the line of `offset`. `log` is this file's.
     pub fn history(&self, log: &PassLog, offset: u32) -> Option<History> {
-        let has_offset = |&index: &usize| self.shader_text(index).is_some_and(|(span, _)| offset < span.end);
-        log.history((0..log.passes.len()).find(has_offset)?, offset, &|index| self.parsed_dump(index))
+        let has_offset =
+            |&index: &usize| self.shader_text(index).is_some_and(|(span, _)| offset < span.end);
+        log.history((0..log.passes.len()).find(has_offset)?, offset, &|index| {
+            self.parsed_dump(index)
+        })
     }
 
-    /// The shaders of this file and a newer one that differ, paired in order. `None` stands for a missing one.
+    /// The shaders of this file and a newer one that differ, paired in order. `None` stands for a
+    /// missing one.
     pub fn differing_shaders(&self, newer: &File) -> Vec<[Option<usize>; 2]> {
         let summaries = [self, newer].map(File::summaries);
-        let [old, new] =
-            summaries.each_ref().map(|all| Vec::from_iter(all.iter().map(|it| it.facts.fingerprint)));
+        let [old, new] = summaries
+            .each_ref()
+            .map(|all| Vec::from_iter(all.iter().map(|it| it.facts.fingerprint)));
         let mut pairs = Vec::new();
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
             if !matches!(operation, DiffOp::Equal { .. }) {

@@ -53,7 +53,11 @@ impl PassLog {
         let pass = self.last_progress(pass);
         let (start, parsed) = load(pass);
         parsed.shader.instrs.get(instr.index())?;
-        Some(History { first: self.backwards(Trace { pass, start, parsed, instr }, load), last, removed })
+        Some(History {
+            first: self.backwards(Trace { pass, start, parsed, instr }, load),
+            last,
+            removed,
+        })
     }
 
     /// The nearest dump in one direction that is whole: what another lacks may just be cut off.
@@ -65,7 +69,8 @@ impl PassLog {
     fn backwards(&self, mut trace: Trace, load: Load) -> Sighting {
         while let Some(pass) = self.whole(trace.pass, |pass| pass.previous) {
             let (start, parsed) = load(pass);
-            let Some(instr) = Matching::across_pass(&parsed, &trace.parsed).in_old(trace.instr) else {
+            let Some(instr) = Matching::across_pass(&parsed, &trace.parsed).in_old(trace.instr)
+            else {
                 break;
             };
             trace = Trace { pass, start, parsed, instr };
@@ -92,6 +97,7 @@ fn heir(removed: &Trace, new: &Parsed, matching: &Matching) -> Option<InstrId> {
     let old = &removed.parsed.shader;
     let value = old.dest_value(removed.instr);
     let replacement = matching.operand_values().find(|&(before, _)| Some(before) == value);
-    let behind = || (removed.instr.0..old.instrs.len() as u32).find_map(|id| matching.in_new(InstrId(id)));
+    let behind =
+        || (removed.instr.0..old.instrs.len() as u32).find_map(|id| matching.in_new(InstrId(id)));
     replacement.and_then(|(_, after)| new.shader[after].def).or_else(behind)
 }

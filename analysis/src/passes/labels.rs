@@ -15,7 +15,9 @@ pub(super) fn hash(value: impl Hash) -> u64 {
     (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-pub(super) fn instr_ids(shader: &Shader) -> impl DoubleEndedIterator<Item = InstrId> + Clone + use<> {
+pub(super) fn instr_ids(
+    shader: &Shader,
+) -> impl DoubleEndedIterator<Item = InstrId> + Clone + use<> {
     (0..shader.instrs.len() as u32).map(InstrId)
 }
 
@@ -61,5 +63,9 @@ pub(super) fn reading(shader: &Shader, src: &Src) -> u64 {
 /// The register that an instruction writes, with the mask.
 pub(super) fn written(shader: &Shader, id: InstrId) -> Option<(u32, u32, Option<u16>)> {
     let Dest::Register(dest) = &shader[id].dest else { return None };
-    Some((shader[dest.register.id].number, dest.register.base_offset, dest.write_mask.map(|(mask, _)| mask)))
+    Some((
+        shader[dest.register.id].number,
+        dest.register.base_offset,
+        dest.write_mask.map(|(mask, _)| mask),
+    ))
 }

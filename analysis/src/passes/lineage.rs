@@ -1,8 +1,9 @@
 //! Decides which earlier dump each dump of a log was made from.
 //!
-//! Mesa prints nothing that identifies a shader. The stage never changes, but the name and the hash of the
-//! source arrive only after the first passes, many shaders have neither, and the variants that a driver clones
-//! share both. So the header narrows the choice, and the likeness of the code makes it.
+//! Mesa prints nothing that identifies a shader. The stage never changes, but the name and the hash
+//! of the source arrive only after the first passes, many shaders have neither, and the variants
+//! that a driver clones share both. So the header narrows the choice, and the likeness of the code
+//! makes it.
 
 use ir_syntax::ir::Stage;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,8 +72,12 @@ struct Lineage<'a> {
 }
 
 pub(super) fn parents(dumps: &[Dump]) -> Vec<Parent> {
-    let mut lineage =
-        Lineage { dumps, parents: Vec::new(), open: FxHashMap::default(), steps: FxHashSet::default() };
+    let mut lineage = Lineage {
+        dumps,
+        parents: Vec::new(),
+        open: FxHashMap::default(),
+        steps: FxHashSet::default(),
+    };
     for (index, dump) in dumps.iter().enumerate() {
         let parent = lineage.parent_of(dump);
         lineage.record(index, parent);
@@ -82,15 +87,19 @@ pub(super) fn parents(dumps: &[Dump]) -> Vec<Parent> {
 
 impl Lineage<'_> {
     fn parent_of(&self, dump: &Dump) -> Parent {
-        let mut open: Vec<_> = keys(dump).filter_map(|key| self.open.get(&key)).flatten().copied().collect();
+        let mut open: Vec<_> =
+            keys(dump).filter_map(|key| self.open.get(&key)).flatten().copied().collect();
         open.sort_unstable();
-        let Some(&latest) = open.last().filter(|_| !dump.is_translation()) else { return Parent::None };
+        let Some(&latest) = open.last().filter(|_| !dump.is_translation()) else {
+            return Parent::None;
+        };
         // A shader that is compiled twice takes the same steps twice.
         if !dump.summary.is_whole || self.steps.contains(&self.step(latest, dump)) {
             return Parent::Continues(latest);
         }
         let staying = (latest, self.likeness(latest, dump));
-        let other = self.most_alike(open.into_iter(), dump).filter(|other| other.1 > staying.1 + MARGIN);
+        let other =
+            self.most_alike(open.into_iter(), dump).filter(|other| other.1 > staying.1 + MARGIN);
         let (last, likeness) = other.unwrap_or(staying);
         if let Some(original) = self.original(last, dump, CLONED.max(likeness + MARGIN)) {
             // Variants start with the same pass, so the most alike may be a sibling.
@@ -106,7 +115,9 @@ impl Lineage<'_> {
         let (old, new) = (&self.dumps[last].summary, &dump.summary);
         let growth = new.facts.instructions.max(1) as f32 / old.facts.instructions.max(1) as f32;
         let is_inlined = old.has_calls && !new.has_calls && likeness > 0.0;
-        old.facts.source_hash.is_some() || is_inlined || likeness >= UNRELATED.min(KEPT_BY_GROWTH / growth)
+        old.facts.source_hash.is_some()
+            || is_inlined
+            || likeness >= UNRELATED.min(KEPT_BY_GROWTH / growth)
     }
 
     /// The dump before `last` that `dump` was cloned from, if one is more alike than `least`.
@@ -115,14 +126,19 @@ impl Lineage<'_> {
             return None;
         }
         let earlier = std::iter::successors(Some(last), |&at| self.parents[at].dump());
-        let (found, _) =
-            self.most_alike(earlier.clone().take(MAX_CLONE_DISTANCE), dump).filter(|it| it.1 > least)?;
+        let (found, _) = self
+            .most_alike(earlier.clone().take(MAX_CLONE_DISTANCE), dump)
+            .filter(|it| it.1 > least)?;
         let is_undone = |at| self.likeness(at, dump) > least;
         (!earlier.take(UNDO_DISTANCE).any(is_undone)).then_some(found)
     }
 
     /// Of equals, the last that `candidates` yields.
-    fn most_alike(&self, candidates: impl Iterator<Item = usize>, dump: &Dump) -> Option<(usize, f32)> {
+    fn most_alike(
+        &self,
+        candidates: impl Iterator<Item = usize>,
+        dump: &Dump,
+    ) -> Option<(usize, f32)> {
         candidates.map(|at| (at, self.likeness(at, dump))).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 

@@ -1,7 +1,7 @@
 //! The most values that a shader holds at once, without compiling it.
 //!
-//! A value lives from its definition to its last use in the text, and to the end of a loop that uses it without
-//! defining it. That is how a GPU holds it, which may run both sides of an `if`.
+//! A value lives from its definition to its last use in the text, and to the end of a loop that
+//! uses it without defining it. That is how a GPU holds it, which may run both sides of an `if`.
 
 use ir_syntax::ir::{CfNode, InstrKind, Role, Shader, Span, ValueId};
 
@@ -50,7 +50,9 @@ fn uses(shader: &Shader) -> Vec<(u32, ValueId)> {
     for instr in &shader.instrs {
         for src in &shader[instr.srcs] {
             let at = match src.role {
-                Role::Pred(pred) => pred.id.map_or(instr.span.start, |block| shader[block].span.end),
+                Role::Pred(pred) => {
+                    pred.id.map_or(instr.span.start, |block| shader[block].span.end)
+                }
                 _ => instr.span.start,
             };
             uses.extend(src.value().map(|value| (at, value)));

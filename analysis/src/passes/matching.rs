@@ -1,8 +1,9 @@
 //! Finds the instructions that two versions of a shader have in common.
 //!
-//! Evidence is used from the strongest down: an equal computation, the same place under a matched user, the
-//! same operation on matched operands, and last the same operation at the same place in the text. Across one
-//! pass there is stronger evidence still, unless Mesa has renumbered the values: their numbers.
+//! Evidence is used from the strongest down: an equal computation, the same place under a matched
+//! user, the same operation on matched operands, and last the same operation at the same place in
+//! the text. Across one pass there is stronger evidence still, unless Mesa has renumbered the
+//! values: their numbers.
 
 use ir_syntax::ir::{InstrId, InstrKind, Shader, Src, Value, ValueId};
 use rustc_hash::FxHashMap;
@@ -29,16 +30,20 @@ impl<'a> Side<'a> {
         let shader = &parsed.shader;
         let mut functions = vec![0; shader.instrs.len()];
         let entrypoint = shader.entrypoint().map(|id| id.index());
-        for (_, function) in shader.functions.iter().enumerate().filter(|&(at, _)| Some(at) != entrypoint) {
+        for (_, function) in
+            shader.functions.iter().enumerate().filter(|&(at, _)| Some(at) != entrypoint)
+        {
             functions[function.instrs.range()].fill(hash(parsed.function_name(function)));
         }
-        let labels: Vec<_> =
-            instr_ids(shader).map(|id| hash((functions[id.index()], labels::label(parsed, id)))).collect();
+        let labels: Vec<_> = instr_ids(shader)
+            .map(|id| hash((functions[id.index()], labels::label(parsed, id))))
+            .collect();
         let opcodes = instr_ids(shader).map(|id| match shader[id].kind {
             InstrKind::Const(_) => labels[id.index()],
             _ => hash((functions[id.index()], parsed.source(shader[id].op_span))),
         });
-        // An operand that is defined further down, as those of a loop's phis are, counts by its label.
+        // An operand that is defined further down, as those of a loop's phis are, counts by its
+        // label.
         let mut computations = labels.clone();
         for id in instr_ids(shader) {
             let start = hash((labels[id.index()], labels::written(shader, id)));
@@ -67,14 +72,18 @@ impl<'a> Side<'a> {
     /// Whether the values count up through each function, as they do after `nir_index_ssa_defs`.
     fn is_freshly_numbered(&self) -> bool {
         let numbers = instr_ids(self.shader).filter_map(|id| Some(self.result(id)?.number));
-        numbers.clone().zip(numbers.skip(1)).all(|(above, number)| number == 0 || number - 1 == above)
+        numbers
+            .clone()
+            .zip(numbers.skip(1))
+            .all(|(above, number)| number == 0 || number - 1 == above)
     }
 
     /// The free instructions by key; `None` where several have it.
     fn by_key(&self, key: impl Fn(InstrId) -> Option<u64>) -> FxHashMap<u64, Option<InstrId>> {
         let mut found = FxHashMap::default();
-        for (key, id) in
-            instr_ids(self.shader).filter(|&id| self.is_free(id)).filter_map(|id| Some((key(id)?, id)))
+        for (key, id) in instr_ids(self.shader)
+            .filter(|&id| self.is_free(id))
+            .filter_map(|id| Some((key(id)?, id)))
         {
             found.entry(key).and_modify(|only| *only = None).or_insert(Some(id));
         }
@@ -85,7 +94,11 @@ impl<'a> Side<'a> {
     fn application(&self, id: InstrId, name: impl Fn(InstrId) -> Option<InstrId>) -> Option<u64> {
         let srcs = Some(self.shader.srcs(id)).filter(|srcs| !srcs.is_empty())?;
         srcs.iter().try_fold(self.labels[id.index()], |so_far, src| {
-            Some(hash((so_far, name(definition(self.shader, src)?)?, labels::reading(self.shader, src))))
+            Some(hash((
+                so_far,
+                name(definition(self.shader, src)?)?,
+                labels::reading(self.shader, src),
+            )))
         })
     }
 }
@@ -109,12 +122,15 @@ pub(super) struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub(super) fn new(old: &'a Parsed, new: &'a Parsed) -> Self {
-        Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Likeness }.completed()
+        Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Likeness }
+            .completed()
     }
 
-    /// For consecutive dumps of one shader. An instruction that the pass has built in place of another is new.
+    /// For consecutive dumps of one shader. An instruction that the pass has built in place of
+    /// another is new.
     pub(super) fn across_pass(old: &'a Parsed, new: &'a Parsed) -> Self {
-        let mut matching = Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Width };
+        let mut matching =
+            Matching { old: Side::new(old), new: Side::new(new), identity: Identity::Width };
         if matching.keeps_numbers() {
             matching.identity = Identity::Number;
             matching.pair_unique(|side, id| side.number(id));
@@ -126,20 +142,23 @@ impl<'a> Matching<'a> {
     fn keeps_numbers(&self) -> bool {
         let old = self.old.by_key(|id| self.old.number(id));
         let agrees = |new: InstrId| match self.new.number(new).and_then(|number| old.get(&number)) {
-            Some(old) => {
-                old.is_some_and(|old| self.old.opcodes[old.index()] == self.new.opcodes[new.index()])
-            }
+            Some(old) => old
+                .is_some_and(|old| self.old.opcodes[old.index()] == self.new.opcodes[new.index()]),
             None => true,
         };
         !self.new.is_freshly_numbered() && instr_ids(self.new.shader).all(agrees)
     }
 
     fn may_be_same(&self, old: InstrId, new: InstrId) -> bool {
-        let Some((before, after)) = self.old.result(old).zip(self.new.result(new)) else { return true };
+        let Some((before, after)) = self.old.result(old).zip(self.new.result(new)) else {
+            return true;
+        };
         let is_equal = self.old.computations[old.index()] == self.new.computations[new.index()];
         match self.identity {
             Identity::Likeness => true,
-            Identity::Width => before.number == after.number || before.components == after.components,
+            Identity::Width => {
+                before.number == after.number || before.components == after.components
+            }
             Identity::Number => before.number == after.number || is_equal,
         }
     }
@@ -155,7 +174,8 @@ impl<'a> Matching<'a> {
         self.align(|side, id| side.labels[id.index()]);
         self.pair_operands(|side, id| side.opcodes[id.index()]);
         self.pair_unique_computations();
-        // Arithmetic of another size at the same place is more often a replacement, as after scalarising.
+        // Arithmetic of another size at the same place is more often a replacement, as after
+        // scalarising.
         self.align(|side, id| match side.shader[id].kind {
             InstrKind::Alu(_) if side.shader.dest_value(id).is_some() => side.labels[id.index()],
             _ => side.opcodes[id.index()],
@@ -182,7 +202,11 @@ impl<'a> Matching<'a> {
         operands.filter_map(|(old, new)| old.value().zip(new.value()))
     }
 
-    fn operands(&self, old: InstrId, new: InstrId) -> impl Iterator<Item = (&'a Src, &'a Src)> + use<'a> {
+    fn operands(
+        &self,
+        old: InstrId,
+        new: InstrId,
+    ) -> impl Iterator<Item = (&'a Src, &'a Src)> + use<'a> {
         self.old.shader.srcs(old).iter().zip(self.new.shader.srcs(new))
     }
 
@@ -209,10 +233,13 @@ impl<'a> Matching<'a> {
 
     /// Stores and branches end the chains of operands, so matching can go up from them.
     fn pair_unique_effects(&mut self) {
-        self.pair_unique(|side, id| side.shader.dest_value(id).is_none().then(|| side.labels[id.index()]));
+        self.pair_unique(|side, id| {
+            side.shader.dest_value(id).is_none().then(|| side.labels[id.index()])
+        });
     }
 
-    /// Goes up from each pair to its operands. Of several that were merged into one, the first survives.
+    /// Goes up from each pair to its operands. Of several that were merged into one, the first
+    /// survives.
     fn pair_operands(&mut self, key: impl Fn(&Side, InstrId) -> u64) {
         let mut wanted: Vec<Option<InstrId>> = vec![None; self.new.partners.len()];
         for new in instr_ids(self.new.shader).rev() {
@@ -224,7 +251,8 @@ impl<'a> Matching<'a> {
                 let defs = definition(self.old.shader, old).zip(definition(self.new.shader, new));
                 let Some((old, new)) = defs else { continue };
                 if self.old.is_free(old) && key(&self.old, old) == key(&self.new, new) {
-                    wanted[new.index()] = Some(wanted[new.index()].map_or(old, |other| other.min(old)));
+                    wanted[new.index()] =
+                        Some(wanted[new.index()].map_or(old, |other| other.min(old)));
                 }
             }
         }
@@ -244,8 +272,9 @@ impl<'a> Matching<'a> {
     /// Pairs equal keys that stand between the same pairs in the text.
     fn align(&mut self, key: impl Fn(&Side, InstrId) -> u64) {
         let token = |side: &Side, id, pair: Option<InstrId>| pair.ok_or_else(|| key(side, id));
-        let old: Vec<_> =
-            instr_ids(self.old.shader).map(|id| token(&self.old, id, self.in_new(id).map(|_| id))).collect();
+        let old: Vec<_> = instr_ids(self.old.shader)
+            .map(|id| token(&self.old, id, self.in_new(id).map(|_| id)))
+            .collect();
         let new: Vec<_> =
             instr_ids(self.new.shader).map(|id| token(&self.new, id, self.in_old(id))).collect();
         for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {

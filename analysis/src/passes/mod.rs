@@ -1,7 +1,8 @@
-//! Pass logs: which dumps are of one shader, what each pass changed, and where an instruction came from.
+//! Pass logs: which dumps are of one shader, what each pass changed, and where an instruction came
+//! from.
 //!
-//! Each dump is reduced to a small summary, which is cached. Timelines are put together from the summaries alone;
-//! only a diff or the history of an instruction parses dumps again.
+//! Each dump is reduced to a small summary, which is cached. Timelines are put together from the
+//! summaries alone; only a diff or the history of an instruction parses dumps again.
 
 mod diff;
 mod editor;

@@ -23,11 +23,13 @@ impl Namesakes {
         }
     }
 
-    /// An item without a namesake keeps its number, unless the new version uses that for something else.
+    /// An item without a namesake keeps its number, unless the new version uses that for something
+    /// else.
     fn numbers(&self, old: &[u32], new: &[u32]) -> Vec<u32> {
         let in_new: FxHashSet<_> = new.iter().copied().collect();
         let in_old: FxHashSet<_> = old.iter().copied().collect();
-        let mut unused = (0..).filter(|number| !in_new.contains(number) && !in_old.contains(number));
+        let mut unused =
+            (0..).filter(|number| !in_new.contains(number) && !in_old.contains(number));
         let number = |(&own, namesake): (&u32, &Option<usize>)| match namesake {
             Some(namesake) => new[*namesake],
             None if in_new.contains(&own) => unused.next().unwrap_or(own),
@@ -37,15 +39,18 @@ impl Namesakes {
     }
 }
 
-/// A value that took over the uses of a removed one shares its name too, so that the users do not differ.
+/// A value that took over the uses of a removed one shares its name too, so that the users do not
+/// differ.
 pub(super) fn old_value_numbers(old: &Shader, new: &Shader, matching: &Matching) -> Vec<u32> {
     let mut namesakes = Namesakes::new(old.values.len(), new.values.len());
-    let results =
-        matching.pairs().filter_map(|(before, after)| old.dest_value(before).zip(new.dest_value(after)));
+    let results = matching
+        .pairs()
+        .filter_map(|(before, after)| old.dest_value(before).zip(new.dest_value(after)));
     for (before, after) in results.chain(matching.operand_values()) {
         namesakes.offer(before.index(), after.index());
     }
-    let numbers = |shader: &Shader| shader.values.iter().map(|value| value.number).collect::<Vec<_>>();
+    let numbers =
+        |shader: &Shader| shader.values.iter().map(|value| value.number).collect::<Vec<_>>();
     namesakes.numbers(&numbers(old), &numbers(new))
 }
 
@@ -62,7 +67,9 @@ pub(super) fn old_block_numbers(old: &Shader, new: &Shader, matching: &Matching)
     let in_new: FxHashMap<_, _> = places(new).into_iter().collect();
     for (place, before) in places(old) {
         let place = match place {
-            Place::Beside(instr, part) => matching.in_new(instr).map(|instr| Place::Beside(instr, part)),
+            Place::Beside(instr, part) => {
+                matching.in_new(instr).map(|instr| Place::Beside(instr, part))
+            }
             other => Some(other),
         };
         if let Some(after) = place.and_then(|place| in_new.get(&place)) {
@@ -74,7 +81,9 @@ pub(super) fn old_block_numbers(old: &Shader, new: &Shader, matching: &Matching)
         namesakes.offer(old[before].block.index(), new[after].block.index());
     }
     for before in 1..old.blocks.len() {
-        if let Some(above) = namesakes.of_old[before - 1].filter(|above| above + 1 < new.blocks.len()) {
+        if let Some(above) =
+            namesakes.of_old[before - 1].filter(|above| above + 1 < new.blocks.len())
+        {
             namesakes.offer(before, above + 1);
         }
     }

@@ -1,4 +1,5 @@
-//! What is kept of one dump: its figures, and enough to tell which other dumps are of the same shader.
+//! What is kept of one dump: its figures, and enough to tell which other dumps are of the same
+//! shader.
 
 use std::cmp::Ordering;
 
@@ -35,9 +36,12 @@ pub struct ShaderFacts {
 impl ShaderFacts {
     pub(super) fn of(parsed: &Parsed) -> Self {
         let shader = &parsed.shader;
-        let labels: Vec<_> = labels::instr_ids(shader).map(|id| labels::label(parsed, id)).collect();
-        let source_hash = ["source_blake3", "source_sha1"].iter().find_map(|name| shader.header_field(name));
-        let is_filled_in = |digits: &&str| digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
+        let labels: Vec<_> =
+            labels::instr_ids(shader).map(|id| labels::label(parsed, id)).collect();
+        let source_hash =
+            ["source_blake3", "source_sha1"].iter().find_map(|name| shader.header_field(name));
+        let is_filled_in =
+            |digits: &&str| digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
         ShaderFacts {
             stage: shader.header.stage,
             name: shader.header_field("name").map(printable),
@@ -61,7 +65,8 @@ fn is_cut_off(shader: &Shader) -> bool {
         Some(_) => !function.is_whole,
         None => function.is_entrypoint && function.body.is_empty(),
     };
-    shader.functions.iter().any(lacks_code) || shader.header.stage.is_some() && shader.entrypoint().is_none()
+    shader.functions.iter().any(lacks_code)
+        || shader.header.stage.is_some() && shader.entrypoint().is_none()
 }
 
 /// Spans are relative to the section.
@@ -80,7 +85,10 @@ impl Summary {
         let shader = &parsed.shader;
         let is_whole = shader.errors.is_empty()
             && shader.entrypoint().is_some()
-            && shader.functions.iter().all(|function| function.is_whole || function.body.is_empty());
+            && shader
+                .functions
+                .iter()
+                .all(|function| function.is_whole || function.body.is_empty());
         let ours = diagnostics.iter().find(|found| is_whole && found.severity == Severity::Error);
         let mesas = shader.mesa_errors.first().map(|error| (error.span, &error.assertion));
         let error = ours.map(|found| (found.span, &found.message)).or(mesas);
@@ -96,7 +104,8 @@ impl Summary {
 
 fn declarations(parsed: &Parsed) -> u64 {
     let shader = &parsed.shader;
-    let fields = shader.header.fields.iter().map(|field| hash((&shader[field.name], &shader[field.value])));
+    let fields =
+        shader.header.fields.iter().map(|field| hash((&shader[field.name], &shader[field.value])));
     let variables = shader.variables.iter().map(|variable| hash(parsed.source(variable.span)));
     let functions = shader.functions.iter().map(|function| hash(parsed.function_name(function)));
     let registers = shader.registers.iter().map(|it| hash((it.number, it.bits, it.components)));
@@ -130,8 +139,8 @@ fn code(shader: &Shader, labels: &[u64]) -> u64 {
     instrs.chain(indirects).fold(0, |so_far, next| hash((so_far, next)))
 }
 
-/// The smallest hashes of a shader's features, ascending: a sample that is the same wherever shaders are
-/// (Broder, "On the resemblance and containment of documents").
+/// The smallest hashes of a shader's features, ascending: a sample that is the same wherever
+/// shaders are (Broder, "On the resemblance and containment of documents").
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Sketch(Box<[u32]>);
 

@@ -79,16 +79,21 @@ impl Dump {
 
     /// Whether this is a shader's first dump, fresh from another language.
     pub(super) fn is_translation(&self) -> bool {
-        matches!(self.pass_name(), Some("glsl_to_nir" | "spirv_to_nir" | "tgsi_to_nir" | "prog_to_nir"))
+        matches!(
+            self.pass_name(),
+            Some("glsl_to_nir" | "spirv_to_nir" | "tgsi_to_nir" | "prog_to_nir")
+        )
     }
 
     fn pass(&self, timeline: usize, before: Option<&Summary>) -> Pass {
         let now = &*self.summary;
         let name = self.pass_name().or(self.title.as_ref().map(|title| &*title.text));
-        let base = before.filter(|before| before.is_whole && now.is_whole).map(|before| &before.facts);
+        let base =
+            before.filter(|before| before.is_whole && now.is_whole).map(|before| &before.facts);
         let change = |old: u32, new: u32| i64::from(new) - i64::from(old);
-        let state =
-            |summary: &Summary| (summary.facts.fingerprint, summary.is_whole, summary.error.is_some());
+        let state = |summary: &Summary| {
+            (summary.facts.fingerprint, summary.is_whole, summary.error.is_some())
+        };
         Pass {
             name: printable(name.unwrap_or("(dump)")),
             span: shifted(now.first_line, self.start),
@@ -109,11 +114,17 @@ impl Dump {
 impl Pass {
     /// Such as `41 instructions (-3), 9 live`.
     pub fn summary(&self) -> String {
-        let change =
-            |by: Option<i64>| by.filter(|&by| by != 0).map_or(String::new(), |by| format!(" ({by:+})"));
-        let instructions = count(self.instructions, "instruction") + &change(self.instruction_change);
+        let change = |by: Option<i64>| {
+            by.filter(|&by| by != 0).map_or(String::new(), |by| format!(" ({by:+})"))
+        };
+        let instructions =
+            count(self.instructions, "instruction") + &change(self.instruction_change);
         let figures = match self.is_whole {
-            true => format!("{instructions}, {} live{}", self.live_values, change(self.live_value_change)),
+            true => format!(
+                "{instructions}, {} live{}",
+                self.live_values,
+                change(self.live_value_change)
+            ),
             false => "incomplete".to_owned(),
         };
         if self.error.is_some() { figures + ", invalid" } else { figures }
@@ -128,9 +139,14 @@ impl PassLog {
         }
         let mut repeats = FxHashMap::<String, usize>::default();
         for timeline in &mut log.timelines {
-            let name = timeline.passes.iter().rev().find_map(|&pass| dumps[pass].summary.facts.name.as_ref());
-            let kind =
-                timeline.stage.map_or("NIR".to_owned(), |stage| format!("{} shader", stage_name(stage)));
+            let name = timeline
+                .passes
+                .iter()
+                .rev()
+                .find_map(|&pass| dumps[pass].summary.facts.name.as_ref());
+            let kind = timeline
+                .stage
+                .map_or("NIR".to_owned(), |stage| format!("{} shader", stage_name(stage)));
             let title = name.map_or(kind.clone(), |name| format!("{kind} {name}"));
             let repeat = repeats.entry(title.clone()).and_modify(|seen| *seen += 1).or_insert(1);
             timeline.title = if *repeat > 1 { format!("{title} ({repeat})") } else { title };
@@ -172,7 +188,10 @@ impl PassLog {
     }
 
     /// The passes of a timeline that made progress, or left it invalid.
-    pub fn progress<'a>(&'a self, timeline: &'a Timeline) -> impl Iterator<Item = (usize, &'a Pass)> {
+    pub fn progress<'a>(
+        &'a self,
+        timeline: &'a Timeline,
+    ) -> impl Iterator<Item = (usize, &'a Pass)> {
         let passes = timeline.passes.iter().map(|&index| (index, &self.passes[index]));
         passes.filter(|&(index, pass)| pass.made_progress || timeline.first_invalid == Some(index))
     }

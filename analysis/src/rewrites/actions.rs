@@ -11,21 +11,29 @@ use crate::parsed::{Parsed, Placed};
 use crate::{ActionKind, Cancellable, CodeAction, Severity, Snapshot, TargetChoice, machine_code};
 
 impl Snapshot {
-    /// The rewrites that change the lines of `range`, or on a `shader:` or `impl` line any part of the shader.
-    /// `with_savings` runs the backend for each one offered, to say in its title what it saves.
+    /// The rewrites that change the lines of `range`, or on a `shader:` or `impl` line any part of
+    /// the shader. `with_savings` runs the backend for each one offered, to say in its title what
+    /// it saves.
     pub fn rewrite_actions(&self, range: Span, with_savings: bool) -> Cancellable<Vec<CodeAction>> {
         let lines = self.text().whole_lines(range);
         self.query(|| {
             let is_valid = |section: &&Section| {
-                self.checked(section).diagnostics.iter().all(|found| found.severity != Severity::Error)
+                self.checked(section)
+                    .diagnostics
+                    .iter()
+                    .all(|found| found.severity != Severity::Error)
             };
-            let Some(section) = self.shaders_in(lines).next().filter(is_valid) else { return Vec::new() };
+            let Some(section) = self.shaders_in(lines).next().filter(is_valid) else {
+                return Vec::new();
+            };
             let placed = self.placed(section);
-            // A rewrite adds lines, which would lack the backticks or comment signs around the others.
+            // A rewrite adds lines, which would lack the backticks or comment signs around the
+            // others.
             if placed.shader.functions.iter().any(|function| function.is_quoted) {
                 return Vec::new();
             }
-            let action = |rewrite| self.rewrite_action(section, &placed, lines, rewrite, with_savings);
+            let action =
+                |rewrite| self.rewrite_action(section, &placed, lines, rewrite, with_savings);
             Rewrite::all().filter_map(action).collect()
         })
     }
@@ -43,26 +51,36 @@ impl Snapshot {
         // These two change nearly every line, and would put a light bulb on each.
         let is_wanted = match rewrite {
             Rewrite::Renumber => is_heading,
-            Rewrite::Modernize => is_heading || has_removed_syntax(placed, placed.relative_span(lines)),
+            Rewrite::Modernize => {
+                is_heading || has_removed_syntax(placed, placed.relative_span(lines))
+            }
             _ => true,
         };
         let target = self.targeting(section, TargetChoice::default()).target;
-        let mut draft =
-            is_wanted.then(|| run(&placed.parsed, rewrite, &RewriteOptions::default(), target))?.ok()?;
+        let mut draft = is_wanted
+            .then(|| run(&placed.parsed, rewrite, &RewriteOptions::default(), target))?
+            .ok()?;
         let edits = draft.edits(placed.start);
-        let is_here =
-            |span: Span| lines.touches(span.start) || span.start < lines.start && lines.start < span.end;
+        let is_here = |span: Span| {
+            lines.touches(span.start) || span.start < lines.start && lines.start < span.end
+        };
         if !edits.iter().any(|(span, _)| is_heading || is_here(*span)) {
             return None;
         }
         draft.validate().ok()?;
-        let savings =
-            (with_savings && rewrite != Rewrite::Renumber).then(|| self.savings(section, &draft.parsed()));
+        let savings = (with_savings && rewrite != Rewrite::Renumber)
+            .then(|| self.savings(section, &draft.parsed()));
         let title = match savings.flatten() {
             Some(savings) => format!("{} ({savings})", rewrite.title()),
             None => rewrite.title().to_owned(),
         };
-        Some(CodeAction { title, kind: ActionKind::Rewrite, edits, diagnostic: None, preferred: false })
+        Some(CodeAction {
+            title,
+            kind: ActionKind::Rewrite,
+            edits,
+            diagnostic: None,
+            preferred: false,
+        })
     }
 
     /// `None` unless both forms compile, and with the same number of parts left out.
@@ -71,10 +89,13 @@ impl Snapshot {
         if code.compiled().target == backend::Target::NONE {
             return None;
         }
-        let (options, poll) = (code.targeting().options(), || self.db.unwind_if_revision_cancelled());
-        let (before, after) = (code.compiled(), machine_code::compile(rewritten, &[], &options, &poll).ok()?);
+        let (options, poll) =
+            (code.targeting().options(), || self.db.unwind_if_revision_cancelled());
+        let (before, after) =
+            (code.compiled(), machine_code::compile(rewritten, &[], &options, &poll).ok()?);
         let is_comparable = before.unsupported.len() == after.unsupported.len();
-        is_comparable.then(|| format!("{}: {}", before.target, difference(costs(before), costs(&after))))
+        is_comparable
+            .then(|| format!("{}: {}", before.target, difference(costs(before), costs(&after))))
     }
 }
 
@@ -89,7 +110,9 @@ fn has_removed_syntax(parsed: &Parsed, lines: Span) -> bool {
         let (instr, srcs) = (&parsed.shader[id], parsed.shader.srcs(id));
         matches!(instr.kind, InstrKind::Alu(alu) if alu.saturate.is_some())
             || matches!(instr.dest, Dest::Register(_))
-            || srcs.iter().any(|src| src.negate || src.abs || matches!(src.operand, Operand::Register(_)))
+            || srcs
+                .iter()
+                .any(|src| src.negate || src.abs || matches!(src.operand, Operand::Register(_)))
     })
 }
 
@@ -104,7 +127,11 @@ fn costs(compiled: &Compiled) -> Costs {
             (pressures.max_by_key(|pressure| pressure.vgprs).unwrap_or_default(), "GPR")
         }
     };
-    [(compiled.instructions.len() as u32, "instruction"), (peak.vgprs, register), (peak.sgprs, "SGPR")]
+    [
+        (compiled.instructions.len() as u32, "instruction"),
+        (peak.vgprs, register),
+        (peak.sgprs, "SGPR"),
+    ]
 }
 
 /// `saves 3 instructions, 1 VGPR; costs 2 SGPRs`.
@@ -116,7 +143,11 @@ fn difference(before: Costs, after: Costs) -> String {
     };
     let clauses: Vec<_> =
         clause("saves", before, after).into_iter().chain(clause("costs", after, before)).collect();
-    if clauses.is_empty() { "as many instructions and registers".to_owned() } else { clauses.join("; ") }
+    if clauses.is_empty() {
+        "as many instructions and registers".to_owned()
+    } else {
+        clauses.join("; ")
+    }
 }
 
 #[cfg(test)]
@@ -126,7 +157,13 @@ mod tests {
     #[test]
     fn gains_and_losses_are_told_apart() {
         let costs = |a, b, c| [(a, "instruction"), (b, "VGPR"), (c, "SGPR")];
-        assert_eq!(difference(costs(9, 4, 2), costs(6, 3, 4)), "saves 3 instructions, 1 VGPR; costs 2 SGPRs");
-        assert_eq!(difference(costs(9, 4, 2), costs(9, 4, 2)), "as many instructions and registers");
+        assert_eq!(
+            difference(costs(9, 4, 2), costs(6, 3, 4)),
+            "saves 3 instructions, 1 VGPR; costs 2 SGPRs"
+        );
+        assert_eq!(
+            difference(costs(9, 4, 2), costs(9, 4, 2)),
+            "as many instructions and registers"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Every rewrite on the shaders in `NIR_CORPUS`: all of them in a release build, and a sample in a debug build.
+//! Every rewrite on the shaders in `NIR_CORPUS`: all of them in a release build, and a sample in a
+//! debug build.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -56,18 +57,21 @@ impl Survey {
             let text = file.shader_text(index)?.1;
             let is_rare = ["_16BIT", "16)t"].iter().any(|mark| text.contains(mark));
             let is_chosen = is_rare || (position + index).is_multiple_of(SAMPLE);
-            let parsed =
-                is_chosen.then(|| Parsed::new(text.to_owned())).filter(|it| errors(it).is_empty())?;
+            let parsed = is_chosen
+                .then(|| Parsed::new(text.to_owned()))
+                .filter(|it| errors(it).is_empty())?;
             let why = self.shader(&Arc::new(parsed)).err()?;
             Some(format!("{}, shader {index}: {why}", path.display()))
         };
         (0..file.shader_count()).filter_map(failure).collect()
     }
 
-    /// Few real shaders have anything to fold, legalise or unpack, so the other rewrites also make some.
+    /// Few real shaders have anything to fold, legalise or unpack, so the other rewrites also make
+    /// some.
     fn shader(&self, original: &Arc<Parsed>) -> Result<(), String> {
         use Rewrite::{
-            Fold16BitTexImage, ForceMediumpIo, Legalize16BitSamplers, MediumpIo, Unpack16BitVaryings,
+            Fold16BitTexImage, ForceMediumpIo, Legalize16BitSamplers, MediumpIo,
+            Unpack16BitVaryings,
         };
         self.shaders.fetch_add(1, Relaxed);
         let results = Rewrite::all().map(|rewrite| self.checked(original, rewrite, false));
@@ -76,7 +80,11 @@ impl Survey {
         if Arc::ptr_eq(&lowered, &forced) {
             return Ok(());
         }
-        self.checked(&self.checked(&lowered, Fold16BitTexImage, false)?, Legalize16BitSamplers, false)?;
+        self.checked(
+            &self.checked(&lowered, Fold16BitTexImage, false)?,
+            Legalize16BitSamplers,
+            false,
+        )?;
         let packed = self.checked(&forced, MediumpIo, true)?;
         let unpacked = self.checked(&packed, Unpack16BitVaryings, false)?;
         if Arc::ptr_eq(&unpacked, &packed) {
@@ -87,7 +95,12 @@ impl Survey {
     }
 
     /// The shader after the rewrite, which is `before` itself if nothing applies.
-    fn checked(&self, before: &Arc<Parsed>, rewrite: Rewrite, pack: bool) -> Result<Arc<Parsed>, String> {
+    fn checked(
+        &self,
+        before: &Arc<Parsed>,
+        rewrite: Rewrite,
+        pack: bool,
+    ) -> Result<Arc<Parsed>, String> {
         let Some(after) = rewritten(before, rewrite, pack)? else { return Ok(before.clone()) };
         let fail = |why: &str| Err(format!("{}: {why}", rewrite.name()));
         self.tallies[rewrite as usize].changed.fetch_add(1, Relaxed);
@@ -123,8 +136,13 @@ impl Survey {
     }
 }
 
-/// `None` if nothing applies. Sources are legalised for a target without 16 bits, which only widens them.
-fn rewritten(before: &Arc<Parsed>, rewrite: Rewrite, pack: bool) -> Result<Option<Arc<Parsed>>, String> {
+/// `None` if nothing applies. Sources are legalised for a target without 16 bits, which only widens
+/// them.
+fn rewritten(
+    before: &Arc<Parsed>,
+    rewrite: Rewrite,
+    pack: bool,
+) -> Result<Option<Arc<Parsed>>, String> {
     let options = RewriteOptions { pack, ..Default::default() };
     let target = if rewrite == Rewrite::Legalize16BitSamplers { "gfx803" } else { "gfx1030" };
     let refused = |refusal| format!("{}: {refusal}", rewrite.name());
@@ -147,7 +165,8 @@ fn surroundings(parsed: &Parsed) -> (&str, &str) {
 
 fn is_modern(shader: &Shader) -> bool {
     let dialect = shader.dialect;
-    let is_saturated = |instr: &Instr| matches!(instr.kind, InstrKind::Alu(alu) if alu.saturate.is_some());
+    let is_saturated =
+        |instr: &Instr| matches!(instr.kind, InstrKind::Alu(alu) if alu.saturate.is_some());
     !(dialect.ssa_names || dialect.vec_types || dialect.long_block_names)
         && shader.registers.is_empty()
         && shader.srcs.iter().all(|src| !src.negate && !src.abs)
@@ -164,8 +183,8 @@ fn results(shader: &Shader, seed: u64) -> Result<String, backend::Error> {
     }
     let mut outputs = invocation(shader, seed)?;
     outputs.values.iter_mut().for_each(|output| output.base = 0);
-    outputs
-        .values
-        .sort_by_key(|output| (output.location.clone(), output.offset, output.component, output.bits));
+    outputs.values.sort_by_key(|output| {
+        (output.location.clone(), output.offset, output.component, output.bits)
+    });
     Ok(format!("{outputs:?}"))
 }

@@ -15,7 +15,8 @@ pub(super) fn run(editor: &Editor) {
 fn sweep(editor: &Editor, function: &Function) {
     let shader = editor.shader;
     let local = |instr: InstrId| (instr.0 - function.instrs.start) as usize;
-    let mut is_live: Vec<_> = function.instr_ids().map(|instr| !editor.only_defines(instr)).collect();
+    let mut is_live: Vec<_> =
+        function.instr_ids().map(|instr| !editor.only_defines(instr)).collect();
     let mut pending: Vec<_> = function.instr_ids().filter(|&instr| is_live[local(instr)]).collect();
     // Mesa prints a constant array index as a number, so the constant behind it only looks unused.
     let mut literals = FxHashSet::default();
@@ -29,10 +30,14 @@ fn sweep(editor: &Editor, function: &Function) {
         });
     }
     let may_be_index = |instr: InstrId| match shader[instr].kind {
-        InstrKind::Const(bits) => matches!(shader[bits], [index] if literals.contains(&(index as u32))),
+        InstrKind::Const(bits) => {
+            matches!(shader[bits], [index] if literals.contains(&(index as u32)))
+        }
         _ => false,
     };
-    for instr in function.instr_ids().filter(|&instr| !is_live[local(instr)] && !may_be_index(instr)) {
+    for instr in
+        function.instr_ids().filter(|&instr| !is_live[local(instr)] && !may_be_index(instr))
+    {
         editor.push(editor.delete_line(shader[instr].span));
     }
 }

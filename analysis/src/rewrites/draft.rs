@@ -66,11 +66,14 @@ impl Draft {
         self.apply(formatting::format_shader(self.text(), 0))
     }
 
-    /// An old dump may break a rule of the dialect that it is put into, and no one is to be handed that.
+    /// An old dump may break a rule of the dialect that it is put into, and no one is to be handed
+    /// that.
     pub(super) fn validate(&mut self) -> Result<(), Refusal> {
         let errors = if self.is_changed { errors(&self.parsed()) } else { Vec::new() };
         match errors.first() {
-            Some(error) => Err(self.refusal(format!("the result would be invalid: {}", error.message))),
+            Some(error) => {
+                Err(self.refusal(format!("the result would be invalid: {}", error.message)))
+            }
             None => Ok(()),
         }
     }
@@ -82,8 +85,10 @@ impl Draft {
         for kept in self.kept.iter().chain([&end]) {
             let new = &self.text()[now..kept.now];
             if new != &self.original.text[original..kept.original] {
-                edits
-                    .push((Span::new(start as usize + original, start as usize + kept.original), new.into()));
+                edits.push((
+                    Span::new(start as usize + original, start as usize + kept.original),
+                    new.into(),
+                ));
             }
             (original, now) = (kept.original + kept.len, kept.now + kept.len);
         }
@@ -101,7 +106,9 @@ impl Draft {
         }
         edits.sort_by_key(|(span, _)| *span);
         if edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
-            return Err(self.refusal("two changes fall on the same text; give each item a line of its own"));
+            return Err(
+                self.refusal("two changes fall on the same text; give each item a line of its own")
+            );
         }
         self.kept = survivors(&self.kept, &edits);
         self.unparsed = Some(diagnostics::apply(self.text(), &edits));
@@ -140,7 +147,8 @@ mod tests {
             for _ in 0..3 {
                 let mut ends: Vec<_> = (0..6).map(|_| rng.usize(..=draft.text().len())).collect();
                 ends.sort();
-                let edit = |ends: &[usize]| (Span::new(ends[0], ends[1]), "x".repeat(rng.usize(..4)));
+                let edit =
+                    |ends: &[usize]| (Span::new(ends[0], ends[1]), "x".repeat(rng.usize(..4)));
                 draft.apply(ends.chunks(2).map(edit).collect()).unwrap();
             }
             let edits = draft.edits(0);

@@ -76,7 +76,10 @@ impl<'a> Editor<'a> {
     ) -> String {
         let name = self.fresh_name();
         self.push(
-            place.insert(&format!("{} = {operation}", self.marked_head(model, size, &name, divergent))),
+            place.insert(&format!(
+                "{} = {operation}",
+                self.marked_head(model, size, &name, divergent)
+            )),
         );
         name
     }
@@ -96,7 +99,8 @@ impl<'a> Editor<'a> {
         );
     }
 
-    /// Sends an instruction's result to a new value. Returns its name, and what stood before the `=`.
+    /// Sends an instruction's result to a new value. Returns its name, and what stood before the
+    /// `=`.
     pub(super) fn redirect(&self, instr: InstrId, size: Size) -> (String, &'a str) {
         let span = match &self.shader[instr].dest {
             Dest::Value(value) => self.head_span(instr, *value),
@@ -110,7 +114,9 @@ impl<'a> Editor<'a> {
     /// Changes a `src_type` or `dest_type` from 32 bits to 16.
     pub(super) fn narrow_type(&self, instr: InstrId, kind: IndexKind) {
         if let Some(ty) = index_type(self, instr, kind) {
-            self.set_index(instr, kind, &AluType { bits: 16, ..ty }.to_string(), |code| code & !32 | 16);
+            self.set_index(instr, kind, &AluType { bits: 16, ..ty }.to_string(), |code| {
+                code & !32 | 16
+            });
         }
     }
 
@@ -129,7 +135,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// The `160` of `src_type=float32 /*160*/`, or its place in the bare list of `(0, 160) /* base=0 */`.
+    /// The `160` of `src_type=float32 /*160*/`, or its place in the bare list of
+    /// `(0, 160) /* base=0 */`.
     pub(super) fn index_code(&self, instr: InstrId, index: &Index) -> Option<(Span, i64)> {
         let behind = self.slice(Span { start: index.value_span.end, end: index.span.end });
         let code = match behind.split_once("/*") {
@@ -147,8 +154,9 @@ impl<'a> Editor<'a> {
         let (_, list) = code.trim_ascii_end().strip_suffix(')')?.rsplit_once('(')?;
         let count = list.split(',').count();
         let mut signatures = intrinsic.signatures().iter();
-        let info = signatures
-            .find(|info| info.versions.first <= LAST_WITH_BARE_INDICES && info.indices.len() == count)?;
+        let info = signatures.find(|info| {
+            info.versions.first <= LAST_WITH_BARE_INDICES && info.indices.len() == count
+        })?;
         list.split(',').nth(info.indices.iter().position(|&declared| declared == kind)?)
     }
 

@@ -58,12 +58,14 @@ pub(super) fn run(editor: &Editor, sampler: Sampler) {
     }
 }
 
-/// The instructions where the default target would be spared a conversion, each with the parts concerned.
+/// The instructions where the default target would be spared a conversion, each with the parts
+/// concerned.
 pub(crate) fn foldable_parts(cx: &Checker) -> Vec<(InstrId, Vec<&'static str>)> {
     if cx.shader.values.iter().all(|value| value.bits != 16) {
         return Vec::new();
     }
-    let is_converted = |source: &Source| source.halves.iter().any(|half| matches!(half, Half::Of(..)));
+    let is_converted =
+        |source: &Source| source.halves.iter().any(|half| matches!(half, Half::Of(..)));
     let parts = folds(cx, Sampler::new(Target::default(), None)).into_iter().map(|fold| {
         let parts = [
             (fold.addresses.iter().any(is_converted), "sources"),
@@ -79,8 +81,13 @@ fn folds<'a>(cx: &Checker<'a>, sampler: Sampler) -> Vec<Fold<'a>> {
     let mut folds = Vec::new();
     let (declared_dims, rounding) = (declared_dims(cx.shader), required_rounding(cx.shader));
     for function in cx.shader.functions.iter().filter(|_| sampler.has_16_bits) {
-        let finder =
-            Finder { cx, sampler, rounding, declared_dims: &declared_dims, sees_all_uses: function.is_whole };
+        let finder = Finder {
+            cx,
+            sampler,
+            rounding,
+            declared_dims: &declared_dims,
+            sees_all_uses: function.is_whole,
+        };
         folds.extend(function.instr_ids().filter_map(|instr| match &cx.shader[instr].kind {
             InstrKind::Tex(tex) => finder.texture(instr, tex),
             InstrKind::Intrinsic(intrinsic, _) => finder.image(instr, intrinsic.name()),
@@ -92,7 +99,10 @@ fn folds<'a>(cx: &Checker<'a>, sampler: Sampler) -> Vec<Fold<'a>> {
 
 fn declared_dims(shader: &Shader) -> Vec<SamplerDim> {
     let is_declared = |dim: &SamplerDim| {
-        shader.types.iter().any(|ty| matches!(ty.shape, Shape::Resource { dim: Some(it), .. } if it == *dim))
+        shader
+            .types
+            .iter()
+            .any(|ty| matches!(ty.shape, Shape::Resource { dim: Some(it), .. } if it == *dim))
     };
     SamplerDim::ALL.iter().copied().filter(is_declared).collect()
 }
@@ -121,7 +131,8 @@ struct Finder<'f, 'a> {
 impl<'a> Finder<'_, 'a> {
     fn texture(&self, instr: InstrId, tex: &Tex) -> Option<Fold<'a>> {
         use TexOp::{
-            fragment_fetch_amd, fragment_mask_fetch_amd, tex_prefetch, tg4, txb, txd, txf, txf_ms, txl,
+            fragment_fetch_amd, fragment_mask_fetch_amd, tex_prefetch, tg4, txb, txd, txf, txf_ms,
+            txl,
         };
         let gives_texels = matches!(
             tex.op,
@@ -133,9 +144,12 @@ impl<'a> Finder<'_, 'a> {
         let group = |leader| {
             let sources = numeric_sources(self.cx, instr, tex.op);
             let members = sources.filter(|&(_, role, _)| self.sampler.leader(role) == Some(leader));
-            let reading =
-                |base| if base == BaseType::Float { Reading::Exactly(base) } else { Reading::AnyInteger };
-            members.map(|(src, _, base)| self.source(src, reading(base))).collect::<Option<Vec<_>>>()
+            let reading = |base| {
+                if base == BaseType::Float { Reading::Exactly(base) } else { Reading::AnyInteger }
+            };
+            members
+                .map(|(src, _, base)| self.source(src, reading(base)))
+                .collect::<Option<Vec<_>>>()
         };
         let leaders = [TexSource::coord, TexSource::ddx].into_iter();
         let groups = leaders.filter(|_| self.has_plain_address(instr, tex)).filter_map(group);
@@ -144,12 +158,15 @@ impl<'a> Finder<'_, 'a> {
         Some(Fold { instr, addresses: groups.flatten().collect(), data: None, result })
     }
 
-    /// A buffer has more texels than 16 bits count, and a cube's face is chosen in 32 bits. Where the dump does
-    /// not show the dimension, the width of the coordinate and the declarations have to rule both out.
+    /// A buffer has more texels than 16 bits count, and a cube's face is chosen in 32 bits. Where
+    /// the dump does not show the dimension, the width of the coordinate and the declarations have
+    /// to rule both out.
     fn has_plain_address(&self, instr: InstrId, tex: &Tex) -> bool {
         let shader = self.cx.shader;
         let source = |role| shader.srcs(instr).iter().find(|src| src.role == Role::Tex(role));
-        let Some(coord) = source(TexSource::coord).filter(|_| source(TexSource::backend1).is_none()) else {
+        let Some(coord) =
+            source(TexSource::coord).filter(|_| source(TexSource::backend1).is_none())
+        else {
             return false;
         };
         let declared = || match self.cx.type_behind(source(TexSource::texture_deref)?)?.shape {
@@ -161,7 +178,9 @@ impl<'a> Finder<'_, 'a> {
         }
         let suspect = match (tex.op, self.cx.size(coord).components) {
             (TexOp::txf, 1) => SamplerDim::Buf,
-            (TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::tg4, 3..) => SamplerDim::Cube,
+            (TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::tg4, 3..) => {
+                SamplerDim::Cube
+            }
             _ => return true,
         };
         !self.declared_dims.is_empty() && !self.declared_dims.contains(&suspect)
@@ -169,8 +188,10 @@ impl<'a> Finder<'_, 'a> {
 
     fn image(&self, instr: InstrId, name: &str) -> Option<Fold<'a>> {
         let cx = self.cx;
-        let operation =
-            name.trim_start_matches("bindless_").strip_prefix("image_")?.trim_start_matches("deref_");
+        let operation = name
+            .trim_start_matches("bindless_")
+            .strip_prefix("image_")?
+            .trim_start_matches("deref_");
         let lod = match operation {
             "load" | "sparse_load" => Some(3),
             "store" => Some(4),
@@ -201,7 +222,8 @@ impl<'a> Finder<'_, 'a> {
 
     fn source(&self, src: &'a Src, reading: Reading) -> Option<Source<'a>> {
         let size = Some(self.cx.size(src)).filter(|size| size.bits == 32)?;
-        let halves = (0..size.components).map(|component| self.half(src.value()?, component, reading));
+        let halves =
+            (0..size.components).map(|component| self.half(src.value()?, component, reading));
         Some(Source { src, halves: halves.collect::<Option<_>>()? })
     }
 
@@ -232,19 +254,25 @@ impl<'a> Finder<'_, 'a> {
     /// The result, if all that happens to it is a conversion that the texture unit can do as well.
     fn result(&self, instr: InstrId, base: BaseType) -> Option<ValueId> {
         let shader = self.cx.shader;
-        let value =
-            shader.dest_value(instr).filter(|&value| self.sees_all_uses && shader[value].bits == 32)?;
+        let value = shader
+            .dest_value(instr)
+            .filter(|&value| self.sees_all_uses && shader[value].bits == 32)?;
         let narrows = |op| match (base, op) {
             (BaseType::Float, AluOp::f2f16 | AluOp::f2fmp) => {
                 self.rounding.is_none() || self.rounding == self.sampler.rounding
             }
-            (BaseType::Float, AluOp::f2f16_rtz) => self.sampler.rounding == Some(Rounding::TowardZero),
-            (BaseType::Float, AluOp::f2f16_rtne) => self.sampler.rounding == Some(Rounding::NearestEven),
+            (BaseType::Float, AluOp::f2f16_rtz) => {
+                self.sampler.rounding == Some(Rounding::TowardZero)
+            }
+            (BaseType::Float, AluOp::f2f16_rtne) => {
+                self.sampler.rounding == Some(Rounding::NearestEven)
+            }
             (BaseType::Int | BaseType::Uint, AluOp::i2i16 | AluOp::u2u16 | AluOp::i2imp) => true,
             _ => false,
         };
         let uses = self.cx.uses(value);
-        let is_foldable = uses.iter().all(|used| plain_opcode(shader, used.instr).is_some_and(narrows));
+        let is_foldable =
+            uses.iter().all(|used| plain_opcode(shader, used.instr).is_some_and(narrows));
         (is_foldable && !uses.is_empty()).then_some(value)
     }
 }
@@ -252,7 +280,8 @@ impl<'a> Finder<'_, 'a> {
 /// The opcode of an ALU instruction without modifiers.
 fn plain_opcode(shader: &Shader, instr: InstrId) -> Option<AluOp> {
     let InstrKind::Alu(alu) = shader[instr].kind else { return None };
-    (alu.saturate.is_none() && shader.srcs(instr).iter().all(|src| !src.negate && !src.abs)).then_some(alu.op)
+    (alu.saturate.is_none() && shader.srcs(instr).iter().all(|src| !src.negate && !src.abs))
+        .then_some(alu.op)
 }
 
 fn widens(op: AluOp, reading: Reading) -> bool {
@@ -266,7 +295,8 @@ fn widens(op: AluOp, reading: Reading) -> bool {
 
 /// A constant in 16 bits, if they hold it.
 fn narrowed(bits: u32, reading: Reading) -> Option<u16> {
-    let (signed, unsigned) = (i16::try_from(bits as i32).ok().map(|it| it as u16), u16::try_from(bits).ok());
+    let (signed, unsigned) =
+        (i16::try_from(bits as i32).ok().map(|it| it as u16), u16::try_from(bits).ok());
     match reading {
         Reading::Exactly(BaseType::Float) => {
             let number = f32::from_bits(bits);
@@ -283,10 +313,17 @@ fn narrowed(bits: u32, reading: Reading) -> Option<u16> {
 fn gather(editor: &Editor, instr: InstrId, source: &Source) -> String {
     let (shader, place, halves) = (editor.shader, editor.before(instr), &source.halves[..]);
     let define = |components: usize, divergent, operation: &str| {
-        editor.define(&place, instr, Size { bits: 16, components: components as u8 }, divergent, operation)
+        editor.define(
+            &place,
+            instr,
+            Size { bits: 16, components: components as u8 },
+            divergent,
+            operation,
+        )
     };
     let name = |value: ValueId| {
-        let source_name = shader[value].name.map_or(String::new(), |name| format!(".{}", &shader[name]));
+        let source_name =
+            shader[value].name.map_or(String::new(), |name| format!(".{}", &shader[name]));
         format!("{}{source_name}", editor.name(value))
     };
     if let Some(&Half::Of(value, _)) = halves.first()
@@ -296,9 +333,11 @@ fn gather(editor: &Editor, instr: InstrId, source: &Source) -> String {
     }
     let operand = |half: &Half| match *half {
         Half::Undefined => define(1, false, "undefined"),
-        Half::Constant(bits) => {
-            define(1, false, &format!("load_const {}", constant(shader.dialect, &[bits.into()], 16)))
-        }
+        Half::Constant(bits) => define(
+            1,
+            false,
+            &format!("load_const {}", constant(shader.dialect, &[bits.into()], 16)),
+        ),
         Half::Of(value, _) if shader[value].components == 1 => name(value),
         Half::Of(value, it) => {
             format!("{}.{}", name(value), component_letters([it], shader[value].components))

@@ -6,7 +6,8 @@ use ir_syntax::ops::{AluType, BaseType, IndexKind, Intrinsic};
 use super::editor::{Editor, index_type};
 use super::slots::Space;
 
-/// Fields of the number that old dumps print. Mesa 20.3 shows `mediump` only there, unless in a fragment shader.
+/// Fields of the number that old dumps print. Mesa 20.3 shows `mediump` only there, unless in a
+/// fragment shader.
 const LOCATION_BITS: i64 = 0x7f;
 const MEDIUMP_BIT: i64 = 1 << 23;
 const HIGH_HALF_BIT: i64 = 1 << 25;
@@ -44,7 +45,10 @@ impl<'a> Access<'a> {
         let index = shader.intrinsic_index(instr, IndexKind::io_semantics)?;
         let (is_store, is_output) =
             (intrinsic.name().starts_with("store_"), intrinsic.name().ends_with("_output"));
-        if !(is_output || intrinsic.name().ends_with("_input") || intrinsic == Intrinsic::load_input_vertex) {
+        if !(is_output
+            || intrinsic.name().ends_with("_input")
+            || intrinsic == Intrinsic::load_input_vertex)
+        {
             return None;
         }
         let words = &shader[index.words?];
@@ -64,7 +68,10 @@ impl<'a> Access<'a> {
             ty: index_type(editor, instr, type_index(is_store)).or(interpolated),
             space,
             location: space.number(location),
-            slots: value_of(words, "slots=").and_then(|slots| slots.parse().ok()).unwrap_or(1).min(MAX_SLOTS),
+            slots: value_of(words, "slots=")
+                .and_then(|slots| slots.parse().ok())
+                .unwrap_or(1)
+                .min(MAX_SLOTS),
             is_mediump: value_of(words, "mediump").is_some() || code & MEDIUMP_BIT != 0,
             is_high_half: value_of(words, "high_16bits").is_some() || code & HIGH_HALF_BIT != 0,
             is_second_source: value_of(words, "dualsrc").is_some(),
@@ -88,24 +95,36 @@ impl<'a> Access<'a> {
     }
 
     pub(super) fn write_as(&self, editor: &Editor, as_number: bool) {
-        let is_same =
-            |number| value_of(self.words, "location=").and_then(|old| self.space.number(old)) == Some(number);
-        let changed = self.location.filter(|&number| !is_same(number) || as_number != self.is_numbered());
+        let is_same = |number| {
+            value_of(self.words, "location=").and_then(|old| self.space.number(old)) == Some(number)
+        };
+        let changed =
+            self.location.filter(|&number| !is_same(number) || as_number != self.is_numbered());
         let location = changed.map(|number| {
             let name = self.space.name(number).filter(|_| !as_number);
             format!("location={}", name.unwrap_or_else(|| number.to_string()))
         });
-        let flags =
-            [("mediump", self.is_mediump, MEDIUMP_BIT), ("high_16bits", self.is_high_half, HIGH_HALF_BIT)];
+        let flags = [
+            ("mediump", self.is_mediump, MEDIUMP_BIT),
+            ("high_16bits", self.is_high_half, HIGH_HALF_BIT),
+        ];
         let others = self.words.split(' ').filter(|word| flags.iter().all(|flag| flag.0 != *word));
         let mut words: Vec<_> = others
-            .map(|word| location.as_deref().filter(|_| word.starts_with("location=")).unwrap_or(word))
+            .map(|word| {
+                location.as_deref().filter(|_| word.starts_with("location=")).unwrap_or(word)
+            })
             .collect();
-        let at = words.iter().take_while(|word| LEADING_WORDS.iter().any(|it| word.starts_with(it))).count();
+        let at = words
+            .iter()
+            .take_while(|word| LEADING_WORDS.iter().any(|it| word.starts_with(it)))
+            .count();
         words.splice(at..at, flags.iter().filter(|flag| flag.1).map(|flag| flag.0));
         editor.set_index(self.instr, IndexKind::io_semantics, &words.join(" "), |code| {
-            let code = self.location.map_or(code, |number| code & !LOCATION_BITS | i64::from(number));
-            flags.iter().fold(code, |code, &(_, is_set, bit)| if is_set { code | bit } else { code & !bit })
+            let code =
+                self.location.map_or(code, |number| code & !LOCATION_BITS | i64::from(number));
+            flags
+                .iter()
+                .fold(code, |code, &(_, is_set, bit)| if is_set { code | bit } else { code & !bit })
         });
     }
 }

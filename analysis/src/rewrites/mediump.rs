@@ -6,7 +6,9 @@ use super::RewriteOptions;
 use super::editor::Editor;
 use super::io::{Access, accesses, type_index};
 use super::samplers::conversion;
-use super::slots::{FRAG_RESULT_COLOR, FRAG_RESULT_DATA0, PATCH0, Space, VAR0, VAR0_16BIT, Varyings};
+use super::slots::{
+    FRAG_RESULT_COLOR, FRAG_RESULT_DATA0, PATCH0, Space, VAR0, VAR0_16BIT, Varyings,
+};
 use crate::diagnostics::Size;
 
 /// Locations whose names we do not know are ranked from here on, in the order of their old bases.
@@ -20,15 +22,19 @@ fn generic_varying(access: &Access) -> Option<u32> {
 pub(super) fn lower(editor: &Editor, options: &RewriteOptions) {
     for access in accesses(editor) {
         let is_chosen = access.space != Space::Varying
-            || access
-                .location
-                .map_or(options.varyings == Varyings::default(), |it| options.varyings.contains(it));
+            || access.location.map_or(options.varyings == Varyings::default(), |it| {
+                options.varyings.contains(it)
+            });
         if !(access.is_mediump && is_chosen && narrow(editor, &access)) {
             continue;
         }
         if let Some(index) = generic_varying(&access).filter(|_| options.pack) {
-            Access { location: Some(VAR0_16BIT + index / 2), is_high_half: index % 2 == 1, ..access }
-                .write(editor);
+            Access {
+                location: Some(VAR0_16BIT + index / 2),
+                is_high_half: index % 2 == 1,
+                ..access
+            }
+            .write(editor);
         }
     }
 }
@@ -44,13 +50,18 @@ fn narrow(editor: &Editor, access: &Access) -> bool {
         return false;
     };
     match stored {
-        Some(src) => {
-            editor.convert_source(instr, src, if base == BaseType::Float { "f2fmp" } else { "i2imp" }, 16)
-        }
+        Some(src) => editor.convert_source(
+            instr,
+            src,
+            if base == BaseType::Float { "f2fmp" } else { "i2imp" },
+            16,
+        ),
         None => {
             // The conversion takes over the old name, so that no use has to change.
             let (name, old) = editor.redirect(instr, Size { bits: 16, ..size });
-            editor.push(editor.after(instr).insert(&format!("{old} = {} {name}", conversion(base, 32))));
+            editor.push(
+                editor.after(instr).insert(&format!("{old} = {} {name}", conversion(base, 32))),
+            );
         }
     }
     editor.narrow_type(instr, type_index(access.is_store));
@@ -62,7 +73,9 @@ pub(super) fn force(editor: &Editor, varyings: Varyings) {
     for access in accesses(editor).filter(|access| !access.is_mediump && access.ty.is_some()) {
         let may_be_mediump = match access.space {
             Space::Attribute => true,
-            Space::Varying => generic_varying(&access).is_some_and(|index| varyings.contains(VAR0 + index)),
+            Space::Varying => {
+                generic_varying(&access).is_some_and(|index| varyings.contains(VAR0 + index))
+            }
             Space::FragmentResult => {
                 access.location.is_some_and(|it| it == FRAG_RESULT_COLOR || it >= FRAG_RESULT_DATA0)
             }
@@ -75,7 +88,9 @@ pub(super) fn force(editor: &Editor, varyings: Varyings) {
 
 pub(super) fn unpack(editor: &Editor, varyings: Varyings) {
     for access in accesses(editor) {
-        let Some(pair) = access.varying().and_then(|slot| slot.checked_sub(VAR0_16BIT)) else { continue };
+        let Some(pair) = access.varying().and_then(|slot| slot.checked_sub(VAR0_16BIT)) else {
+            continue;
+        };
         let slot = VAR0 + 2 * pair + u32::from(access.is_high_half);
         if slot < PATCH0 && varyings.contains(slot) {
             Access { location: Some(slot), is_high_half: false, ..access }.write(editor);
@@ -87,13 +102,20 @@ pub(super) fn unpack(editor: &Editor, varyings: Varyings) {
 pub(super) fn recompute_bases(editor: &Editor) {
     let (outputs, inputs): (Vec<_>, Vec<_>) = accesses(editor).partition(|access| access.is_output);
     let rank = |access: &Access| {
-        let base =
-            || editor.shader.intrinsic_index(access.instr, IndexKind::base).and_then(|base| base.number);
-        access.location.map_or_else(|| AFTER_ALL_LOCATIONS + i64::from(base().unwrap_or(0) as u32), i64::from)
+        let base = || {
+            editor
+                .shader
+                .intrinsic_index(access.instr, IndexKind::base)
+                .and_then(|base| base.number)
+        };
+        access
+            .location
+            .map_or_else(|| AFTER_ALL_LOCATIONS + i64::from(base().unwrap_or(0) as u32), i64::from)
     };
     for side in [inputs, outputs] {
         let counted = side.iter().filter(|access| !access.is_second_source);
-        let mut used: Vec<_> = counted.flat_map(|it| rank(it)..rank(it) + i64::from(extent(it))).collect();
+        let mut used: Vec<_> =
+            counted.flat_map(|it| rank(it)..rank(it) + i64::from(extent(it))).collect();
         used.sort_unstable();
         used.dedup();
         for access in &side {
@@ -105,5 +127,9 @@ pub(super) fn recompute_bases(editor: &Editor) {
 
 /// Two elements of a `mediump` array count as one slot.
 fn extent(access: &Access) -> u32 {
-    if access.is_mediump { (access.slots + u32::from(access.is_high_half)).div_ceil(2) } else { access.slots }
+    if access.is_mediump {
+        (access.slots + u32::from(access.is_high_half)).div_ceil(2)
+    } else {
+        access.slots
+    }
 }

@@ -1,4 +1,5 @@
-//! Transformations of a valid shader, made as narrow edits of its text so that comments and prefixes survive.
+//! Transformations of a valid shader, made as narrow edits of its text so that comments and
+//! prefixes survive.
 
 mod actions;
 #[cfg(test)]
@@ -56,10 +57,22 @@ const REWRITES: [(Rewrite, &str, &str); 9] = [
     (Rewrite::Dce, "dce", "Remove dead code"),
     (Rewrite::MediumpIo, "mediump-io", "Lower mediump inputs and outputs to 16 bits"),
     (Rewrite::ForceMediumpIo, "force-mediump-io", "Mark inputs and outputs mediump"),
-    (Rewrite::Unpack16BitVaryings, "unpack-16bit-varyings", "Give each 16-bit varying its own slot"),
+    (
+        Rewrite::Unpack16BitVaryings,
+        "unpack-16bit-varyings",
+        "Give each 16-bit varying its own slot",
+    ),
     (Rewrite::RecomputeIoBases, "recompute-io-bases", "Recompute the bases of inputs and outputs"),
-    (Rewrite::Legalize16BitSamplers, "legalize-16bit-samplers", "Convert texture sources to legal sizes"),
-    (Rewrite::Fold16BitTexImage, "fold-16bit-tex-image", "Fold 16-bit conversions into textures and images"),
+    (
+        Rewrite::Legalize16BitSamplers,
+        "legalize-16bit-samplers",
+        "Convert texture sources to legal sizes",
+    ),
+    (
+        Rewrite::Fold16BitTexImage,
+        "fold-16bit-tex-image",
+        "Fold 16-bit conversions into textures and images",
+    ),
 ];
 
 impl Rewrite {
@@ -128,7 +141,9 @@ impl Refusal {
             Refusal::Invalid(errors) => {
                 Refusal::Invalid(errors.into_iter().map(|error| moved(error, start)).collect())
             }
-            Refusal::Impossible { message, span } => Refusal::impossible(shifted(span, start), message),
+            Refusal::Impossible { message, span } => {
+                Refusal::impossible(shifted(span, start), message)
+            }
         }
     }
 }
@@ -137,7 +152,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Refusal::NoShader => f.write_str("there is no shader"),
-            Refusal::Invalid(errors) => write!(f, "the shader has {}", count(errors.len(), "error")),
+            Refusal::Invalid(errors) => {
+                write!(f, "the shader has {}", count(errors.len(), "error"))
+            }
             Refusal::Impossible { message, .. } => f.write_str(message),
         }
     }
@@ -146,7 +163,8 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 impl File<'_> {
-    /// The edits that rewrite one shader, in the order of the text. There are none where nothing applies.
+    /// The edits that rewrite one shader, in the order of the text. There are none where nothing
+    /// applies.
     pub fn rewrite(
         &self,
         index: usize,
@@ -160,7 +178,8 @@ impl File<'_> {
             if !errors.is_empty() {
                 return Err(Refusal::Invalid(errors));
             }
-            let mut draft = run(&parsed, rewrite, options, self.targeting(index, options.target).target)?;
+            let mut draft =
+                run(&parsed, rewrite, options, self.targeting(index, options.target).target)?;
             draft.validate()?;
             Ok(draft.edits(span.start))
         };
@@ -206,13 +225,16 @@ fn run(
             }
         }
         Rewrite::RecomputeIoBases => draft.step(mediump::recompute_bases)?,
-        Rewrite::Legalize16BitSamplers => draft.step(|editor| samplers::legalize(editor, sampler))?,
+        Rewrite::Legalize16BitSamplers => {
+            draft.step(|editor| samplers::legalize(editor, sampler))?
+        }
         Rewrite::Fold16BitTexImage => draft.step(|editor| fold::run(editor, sampler))?,
     }
     Ok(draft)
 }
 
-/// Registers go first, so that each modifier is on a value by its turn. Only then does the spelling change.
+/// Registers go first, so that each modifier is on a value by its turn. Only then does the spelling
+/// change.
 fn modernize(draft: &mut Draft) -> Result<(), Refusal> {
     draft.step(registers::run)?;
     draft.step(separate_modifiers)?;

@@ -19,7 +19,8 @@ struct Registers<'e, 'a> {
 }
 
 pub(super) fn run(editor: &Editor) {
-    let handles = editor.shader.registers.iter().map(|register| declare(editor, register)).collect();
+    let handles =
+        editor.shader.registers.iter().map(|register| declare(editor, register)).collect();
     let Some(handles) = handles else {
         return editor.refuse("a register has no `decl_reg` line, so its size is not known");
     };
@@ -38,9 +39,12 @@ fn declare(editor: &Editor, register: &Register) -> Option<Handle> {
         "num_components={components}, num_array_elems={array_length}, bit_size={bits}, divergent={}",
         u8::from(divergent)
     );
-    let (place, operation) = (editor.block_start(first_block)?, intrinsic(editor, "decl_reg", "", &indices));
+    let (place, operation) =
+        (editor.block_start(first_block)?, intrinsic(editor, "decl_reg", "", &indices));
     let name = match function.instr_ids().next() {
-        Some(model) => editor.define(&place, model, Size { bits: 32, components: 1 }, false, &operation),
+        Some(model) => {
+            editor.define(&place, model, Size { bits: 32, components: 1 }, false, &operation)
+        }
         // Nothing can use it.
         None => String::new(),
     };
@@ -62,10 +66,15 @@ impl Registers<'_, '_> {
             _ => Some(editor.before(instr)),
         };
         let Some(place) = place else {
-            return editor
-                .refuse("there is no place to load a register for a phi, a parallel copy or a bare `if`");
+            return editor.refuse(
+                "there is no place to load a register for a phi, a parallel copy or a bare `if`",
+            );
         };
-        for src in editor.shader.srcs(instr).iter().filter(|src| matches!(src.operand, Operand::Register(_)))
+        for src in editor
+            .shader
+            .srcs(instr)
+            .iter()
+            .filter(|src| matches!(src.operand, Operand::Register(_)))
         {
             editor.replace(editor.name_and_constant(src), self.read(&place, instr, src));
         }
@@ -83,11 +92,22 @@ impl Registers<'_, '_> {
         let (suffix, sources) = self.address(place, instr, register);
         let indices = format!("base={}, legacy_fabs=0, legacy_fneg=0", register.base_offset);
         let load = intrinsic(self.editor, &format!("load_reg{suffix}"), &sources, &indices);
-        self.editor.define(place, instr, handle.size, handle.divergent || register.indirect.is_some(), &load)
+        self.editor.define(
+            place,
+            instr,
+            handle.size,
+            handle.divergent || register.indirect.is_some(),
+            &load,
+        )
     }
 
     /// The ending of the intrinsic's name, and its sources that say where.
-    fn address(&self, place: &Place, instr: InstrId, register: RegisterRef) -> (&'static str, String) {
+    fn address(
+        &self,
+        place: &Place,
+        instr: InstrId,
+        register: RegisterRef,
+    ) -> (&'static str, String) {
         let handle = &self.handles[register.id.index()].name;
         match self.editor.index_of(register) {
             Some(index) => ("_indirect", format!("{handle}, {}", self.read(place, instr, index))),
@@ -112,14 +132,19 @@ impl Registers<'_, '_> {
             dest.register.base_offset,
             mask_letters(mask, width)
         );
-        let store =
-            intrinsic(editor, &format!("store_reg{suffix}"), &format!("{value}, {address}"), &indices);
+        let store = intrinsic(
+            editor,
+            &format!("store_reg{suffix}"),
+            &format!("{value}, {address}"),
+            &indices,
+        );
         editor.push(after.insert(&store));
     }
 }
 
-/// How many components an instruction gives as a value, and which of them each of its register's gets.
-/// A masked instruction that works on each component has operands only for those that it writes.
+/// How many components an instruction gives as a value, and which of them each of its register's
+/// gets. A masked instruction that works on each component has operands only for those that it
+/// writes.
 fn layout(kind: &InstrKind, mask: u16, width: u8) -> (u8, Vec<u8>) {
     let fixed = match kind {
         InstrKind::Alu(alu) => alu.op.info().output_size,
@@ -127,6 +152,7 @@ fn layout(kind: &InstrKind, mask: u16, width: u8) -> (u8, Vec<u8>) {
     };
     let components = if fixed == 0 { mask.count_ones().max(1) as u8 } else { fixed };
     let written_below = |channel: u8| (mask & ((1 << channel) - 1)).count_ones() as u8;
-    let source = |channel| if fixed == 0 { written_below(channel) } else { channel }.min(components - 1);
+    let source =
+        |channel| if fixed == 0 { written_below(channel) } else { channel }.min(components - 1);
     (components, (0..width).map(source).collect())
 }

@@ -29,7 +29,8 @@ pub(super) fn run(editor: &Editor) {
 }
 
 fn rename_in_comments(editor: &Editor, function: &Function, printer: &Printer) {
-    let values: FxHashMap<_, _> = function.value_ids().map(|value| (editor.name(value), value)).collect();
+    let values: FxHashMap<_, _> =
+        function.value_ids().map(|value| (editor.name(value), value)).collect();
     for span in function.instr_ids().flat_map(|instr| names_in_path(editor, instr)) {
         if let Some(&value) = values.get(editor.slice(span)) {
             editor.replace(span, printer.value(value));
@@ -37,13 +38,16 @@ fn rename_in_comments(editor: &Editor, function: &Function, printer: &Printer) {
     }
 }
 
-/// The words that may be values in the comment that shows a deref's whole path: `// &((S *)%4)->a[%7]`.
+/// The words that may be values in the comment that shows a deref's whole path:
+/// `// &((S *)%4)->a[%7]`.
 fn names_in_path<'a>(editor: &'a Editor, instr: InstrId) -> impl Iterator<Item = Span> + 'a {
     let is_deref = matches!(editor.shader[instr].kind, InstrKind::Deref(_));
     let path = if is_deref { editor.slice(editor.trailer(instr)) } else { "" };
     path.split(['[', ')']).skip(1).map(|rest| {
-        let length =
-            rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"%_".contains(byte)).count();
+        let length = rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"%_".contains(byte))
+            .count();
         editor.span_of(&rest[..length])
     })
 }

@@ -11,10 +11,16 @@ use super::slots::Space;
 /// Names the locations that are printed as numbers, where the number is sure to mean that name.
 pub(super) fn locations(editor: &Editor) {
     // The attributes were renumbered while indices were still printed as a bare list.
-    let knows_attributes = editor.shader.dialect.at_most.is_none_or(|last| last > Version::new(22, 1));
+    let knows_attributes =
+        editor.shader.dialect.at_most.is_none_or(|last| last > Version::new(22, 1));
     let knows_stage = editor.shader.header.stage.is_some();
-    for access in accesses(editor).filter(|access| access.is_numbered() && editor.shader.dialect.vec_types) {
-        access.write_as(editor, !knows_stage || access.space == Space::Attribute && !knows_attributes);
+    for access in
+        accesses(editor).filter(|access| access.is_numbered() && editor.shader.dialect.vec_types)
+    {
+        access.write_as(
+            editor,
+            !knows_stage || access.space == Space::Attribute && !knows_attributes,
+        );
     }
 }
 
@@ -63,7 +69,10 @@ fn in_place(editor: &Editor, printer: &Printer, instr: InstrId) {
     match &shader[instr].kind {
         InstrKind::Tex(tex) => {
             if let Some((ty, span)) = tex.dest_type.filter(|(ty, _)| ty.bits == 0) {
-                editor.replace(span, AluType { bits: editor.dest_size(instr).bits, ..ty }.to_string());
+                editor.replace(
+                    span,
+                    AluType { bits: editor.dest_size(instr).bits, ..ty }.to_string(),
+                );
             }
             // Old releases gave a `tex` outside fragment shaders its level without renaming it.
             if tex.op == TexOp::tex
@@ -80,15 +89,19 @@ fn in_place(editor: &Editor, printer: &Printer, instr: InstrId) {
     }
 }
 
-/// Makes a line comment of `/* ... */`. A cast's layout was in such a comment, and is now part of the instruction.
+/// Makes a line comment of `/* ... */`. A cast's layout was in such a comment, and is now part of
+/// the instruction.
 fn trailing_comments(editor: &Editor, instr: InstrId) {
     let span = editor.trailer(instr);
     let trailer = editor.slice(span).trim_ascii();
-    let comments =
-        trailer.split_terminator("*/").map(|part| Some(part.trim_ascii().strip_prefix("/*")?.trim_ascii()));
+    let comments = trailer
+        .split_terminator("*/")
+        .map(|part| Some(part.trim_ascii().strip_prefix("/*")?.trim_ascii()));
     let Some(comments) = comments.collect::<Option<Vec<_>>>() else { return };
     // A stray byte cannot be copied, since the text only stands in for it.
-    if !trailer.ends_with("*/") && !trailer.is_empty() || trailer.contains(char::REPLACEMENT_CHARACTER) {
+    if !trailer.ends_with("*/") && !trailer.is_empty()
+        || trailer.contains(char::REPLACEMENT_CHARACTER)
+    {
         return;
     }
     let is_deref = matches!(editor.shader[instr].kind, InstrKind::Deref(_));
@@ -97,7 +110,10 @@ fn trailing_comments(editor: &Editor, instr: InstrId) {
     let layouts = layouts.iter().map(|layout| format!("  ({layout})"));
     let remarks = remarks.iter().map(|remark| format!("  // {remark}"));
     let text: String = layouts.chain(remarks).collect();
-    editor.replace(span, if is_deref { text.replace("[ssa_", "[%").replace(")ssa_", ")%") } else { text });
+    editor.replace(
+        span,
+        if is_deref { text.replace("[ssa_", "[%").replace(")ssa_", ")%") } else { text },
+    );
 }
 
 /// The predecessors move up beside the label, and so do the successors of an empty block.
@@ -110,18 +126,20 @@ fn block_lines(editor: &Editor, block: &Block) {
     for (list, title, joint) in
         [(&block.printed_preds, "preds", "  //"), (&block.printed_succs, "succs", ",")]
     {
-        let Some((list, comment)) = list.as_ref().and_then(|list| Some((list, block_comment(editor, list)?)))
+        let Some((list, comment)) =
+            list.as_ref().and_then(|list| Some((list, block_comment(editor, list)?)))
         else {
             line_end = None;
             continue;
         };
-        let names =
-            editor.shader[list.blocks].iter().map(|block| Dialect::default().block_name(block.number));
+        let names = editor.shader[list.blocks]
+            .iter()
+            .map(|block| Dialect::default().block_name(block.number));
         let trail = if title == "succs" && !list.blocks.is_empty() { " " } else { "" };
         let text = format!("{title}: {}{trail}", names.collect::<Vec<_>>().join(" "));
         let is_next_line = |&end: &u32| {
-            let between =
-                editor.slice(Span { start: end, end: editor.parsed.line_around(comment.start).start });
+            let between = editor
+                .slice(Span { start: end, end: editor.parsed.line_around(comment.start).start });
             matches!(between.trim_matches(' '), "\n" | "\r\n")
         };
         line_end = line_end.filter(is_next_line).map(|end| {

@@ -20,9 +20,14 @@ pub(super) struct Sampler {
 impl Sampler {
     pub(super) fn new(target: Target, rounding: Option<Rounding>) -> Self {
         // The last two digits of a name such as gfx1030 are the chip within its generation.
-        let digits = target.name().strip_prefix("gfx").and_then(|it| it.get(..it.len().checked_sub(2)?));
+        let digits =
+            target.name().strip_prefix("gfx").and_then(|it| it.get(..it.len().checked_sub(2)?));
         let generation: u8 = digits.and_then(|digits| digits.parse().ok()).unwrap_or(0);
-        Sampler { has_16_bits: generation >= 9, has_separate_derivatives: generation >= 10, rounding }
+        Sampler {
+            has_16_bits: generation >= 9,
+            has_separate_derivatives: generation >= 10,
+            rounding,
+        }
     }
 
     /// The source whose size one of this role has to share, which may be itself.
@@ -69,7 +74,8 @@ pub(super) fn legalize(editor: &Editor, sampler: Sampler) {
     for instr in editor.instrs() {
         let InstrKind::Tex(tex) = &editor.shader[instr].kind else { continue };
         let sources = numeric_sources(editor, instr, tex.op);
-        let bits_of = |role| sources.clone().find(|it| it.1 == role).map(|(src, ..)| editor.size(src).bits);
+        let bits_of =
+            |role| sources.clone().find(|it| it.1 == role).map(|(src, ..)| editor.size(src).bits);
         for (src, role, base) in sources.clone() {
             let wanted = sampler.leader(role).map_or(Some(32), bits_of);
             if let (16, Some(bits @ 32)) | (32, Some(bits @ 16)) = (editor.size(src).bits, wanted) {

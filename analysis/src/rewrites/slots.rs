@@ -16,7 +16,8 @@ pub(super) enum Space {
     FragmentResult,
 }
 
-/// A first number, a name in which `#` counts from 0, and how many there are. Of two names the first is printed.
+/// A first number, a name in which `#` counts from 0, and how many there are. Of two names the
+/// first is printed.
 type Names = &'static [(u32, &'static str, u32)];
 
 const ATTRIBUTES: Names = &[
@@ -106,7 +107,8 @@ impl Space {
     }
 }
 
-/// A set of varying slots up to `VAR31`, read from a list such as `VAR0,VAR2`. The default has them all.
+/// A set of varying slots up to `VAR31`, read from a list such as `VAR0,VAR2`. The default has them
+/// all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Varyings(u64);
 

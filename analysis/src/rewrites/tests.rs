@@ -28,7 +28,9 @@ fn check_with(text: &str, rewrite: Rewrite, options: RewriteOptions, expected: E
     let diff = TextDiff::from_lines(text, &after);
     let shown = if rewrite == Rewrite::Dce { ChangeTag::Delete } else { ChangeTag::Insert };
     let changes = diff.iter_all_changes().filter(|change| change.tag() == shown);
-    expected.assert_eq(&changes.map(|it| format!("{shown} {}\n", it.value().trim())).collect::<String>());
+    expected.assert_eq(
+        &changes.map(|it| format!("{shown} {}\n", it.value().trim())).collect::<String>(),
+    );
     after
 }
 
@@ -129,13 +131,15 @@ fn modernize_makes_registers_and_modifiers_explicit() {
 #[test]
 fn an_old_tex_with_a_level_becomes_txl() {
     let tex = "vec4 32 ssa_2 = (float)tex ssa_1 (coord), ssa_0 (lod), 0 (texture), 0 (sampler)\n\tr0 = mov";
-    let after = rewritten(&OLD.replace("r0 = mov", tex), Rewrite::Modernize, &RewriteOptions::default());
+    let after =
+        rewritten(&OLD.replace("r0 = mov", tex), Rewrite::Modernize, &RewriteOptions::default());
     assert!(after.as_ref().is_ok_and(|text| text.contains("(float32)txl %1")), "{after:?}");
 }
 
 #[test]
 fn prefixes_and_line_ends_change_nothing() {
-    let logged = |text: &str| text.lines().map(|line| format!("MESA: info: {line}\r\n")).collect::<String>();
+    let logged =
+        |text: &str| text.lines().map(|line| format!("MESA: info: {line}\r\n")).collect::<String>();
     for rewrite in Rewrite::all() {
         let after = |text: &str| rewritten(text, rewrite, &RewriteOptions::default()).unwrap();
         assert_eq!(after(&logged(OLD)), logged(&after(OLD)), "{rewrite:?}");
@@ -144,7 +148,8 @@ fn prefixes_and_line_ends_change_nothing() {
 
 #[test]
 fn a_fragment_without_its_declarations_is_refused() {
-    let refusal = rewritten("r0 = mov ssa_1\n", Rewrite::Modernize, &RewriteOptions::default()).unwrap_err();
+    let refusal =
+        rewritten("r0 = mov ssa_1\n", Rewrite::Modernize, &RewriteOptions::default()).unwrap_err();
     assert_eq!(refusal.to_string(), "a register has no `decl_reg` line, so its size is not known");
 }
 
@@ -389,7 +394,8 @@ fn a_fold_needs_every_condition() {
     let folded = |old: &str, new: &str, texture_rounding| {
         let options = RewriteOptions { texture_rounding, ..Default::default() };
         let after =
-            rewritten(&sampling().replacen(old, new, 1), Rewrite::Fold16BitTexImage, &options).unwrap();
+            rewritten(&sampling().replacen(old, new, 1), Rewrite::Fold16BitTexImage, &options)
+                .unwrap();
         (!after.contains("%4 (coord)"), after.contains("(float16)"))
     };
     let truncating = "float_controls_execution_mode: 0x00040000\ndecl_function";
@@ -431,12 +437,16 @@ fn actions_are_offered_where_they_apply() {
     let titles = |text: &str, marked: &str| {
         let fixture = Fixture::at(text, marked);
         let actions = fixture.snapshot().rewrite_actions(fixture.selection(), false).unwrap();
-        let name = |title: &str| Rewrite::all().find(|rewrite| rewrite.title() == title).unwrap().name();
+        let name =
+            |title: &str| Rewrite::all().find(|rewrite| rewrite.title() == title).unwrap().name();
         actions.iter().map(|action| name(&action.title)).collect::<Vec<_>>()
     };
     assert_eq!(titles(&sampling(), "$0txl"), ["fold-16bit-tex-image"]);
     assert_eq!(titles(&sampling(), "$0vec2"), [""; 0]);
-    assert_eq!(titles(&sampling(), "$0impl"), ["renumber", "force-mediump-io", "fold-16bit-tex-image"]);
+    assert_eq!(
+        titles(&sampling(), "$0impl"),
+        ["renumber", "force-mediump-io", "fold-16bit-tex-image"]
+    );
     assert_eq!(titles(&sampling().replace("%5.wzyx", "%50"), "$0impl"), [""; 0]);
     assert_eq!(titles(OLD, "$0fmul"), ["modernize"]);
 }
@@ -447,8 +457,18 @@ fn an_action_says_what_it_saves() {
     let fixture = Fixture::at(&log, "$0txl");
     let action = fixture.snapshot().rewrite_actions(fixture.selection(), true).unwrap().remove(0);
     let instructions = |text: &str| {
-        File::new(text).unwrap().machine_code(1, Default::default()).unwrap().compiled().instructions.len()
+        File::new(text)
+            .unwrap()
+            .machine_code(1, Default::default())
+            .unwrap()
+            .compiled()
+            .instructions
+            .len()
     };
     let saved = instructions(&log) - instructions(&fixture.applied(&action.edits));
-    assert!(action.title.contains(&format!("(gfx1030: saves {saved} instruction")), "{}", action.title);
+    assert!(
+        action.title.contains(&format!("(gfx1030: saves {saved} instruction")),
+        "{}",
+        action.title
+    );
 }

@@ -15,7 +15,12 @@ fn choice(target: &str, wave: Option<u8>) -> TargetChoice {
 }
 
 /// The lens of the first shader, without its figures.
-fn lens(text: &str, request: TargetChoice, file_target: TargetChoice, target: TargetChoice) -> String {
+fn lens(
+    text: &str,
+    request: TargetChoice,
+    file_target: TargetChoice,
+    target: TargetChoice,
+) -> String {
     let mut fixture = Fixture::new(text);
     fixture.document.set_settings(Settings { target, file_target, ..Settings::default() });
     let code = fixture.snapshot().machine_code(0, request).unwrap();
@@ -79,21 +84,26 @@ fn counts_are_not_compared_with_code_for_something_else() {
 fn a_wave_size_meant_for_another_target_is_dropped() {
     let (none, setting) = (TargetChoice::default(), choice("gfx1030", Some(32)));
     assert!(lens(LOOP, choice("gfx900", None), none, setting).starts_with("gfx900 wave64"));
-    assert_eq!(lens(LOOP, choice("gfx900", Some(32)), none, setting), "gfx900 has no waves of 32 lanes");
+    assert_eq!(
+        lens(LOOP, choice("gfx900", Some(32)), none, setting),
+        "gfx900 has no waves of 32 lanes"
+    );
 }
 
 #[test]
 fn a_file_and_a_document_agree_however_far_the_code_is() {
     let log = format!("{}{GFX11_CODE}", LOOP.repeat(100));
     let in_file = File::new(&log).unwrap().targeting(0, TargetChoice::default());
-    let code = Fixture::new(&log).snapshot().machine_code(0, TargetChoice::default()).unwrap().unwrap();
+    let code =
+        Fixture::new(&log).snapshot().machine_code(0, TargetChoice::default()).unwrap().unwrap();
     assert_eq!((in_file.target.name(), &in_file), ("gfx1100", code.targeting()));
 }
 
 #[test]
 fn a_listing_is_decoded_for_its_own_chip_whatever_the_target() {
     let fixture = Fixture::new(
-        &format!("// nir-analyzer: target=gfx803\n{LOOP}{GFX11_CODE}").replace("s_mov_b32", "s_mov$0_b32"),
+        &format!("// nir-analyzer: target=gfx803\n{LOOP}{GFX11_CODE}")
+            .replace("s_mov_b32", "s_mov$0_b32"),
     );
     let hover = fixture.snapshot().hover(fixture.cursor).unwrap().unwrap();
     assert!(hover.markdown.contains("decoded as on **gfx1100**"), "{}", hover.markdown);

@@ -1,7 +1,7 @@
 //! What a wave finds in its registers when it starts.
 //!
-//! A dump does not say which registers the driver chose, so the inputs that a shader uses are packed
-//! from s0 and v0 upward in the order of [`Input`].
+//! A dump does not say which registers the driver chose, so the inputs that a shader uses are
+//! packed from s0 and v0 upward in the order of [`Input`].
 
 use ir_syntax::ops::Intrinsic;
 
@@ -70,7 +70,8 @@ pub(crate) enum Supply {
 }
 
 impl Supply {
-    /// `None` for what no register can hold from the start, such as a ray's state or a pointer to a stack.
+    /// `None` for what no register can hold from the start, such as a ray's state or a pointer to a
+    /// stack.
     pub(crate) fn of(intrinsic: Intrinsic) -> Option<Supply> {
         use Intrinsic::*;
         Some(match intrinsic {

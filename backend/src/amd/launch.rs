@@ -1,4 +1,5 @@
-//! How a driver would start a shader: the size of a workgroup, its LDS, and the compute units that it runs on.
+//! How a driver would start a shader: the size of a workgroup, its LDS, and the compute units that
+//! it runs on.
 //!
 //! The choices are RADV's, from `radv_shader_info.c` and `radv_should_use_wgp_mode`.
 
@@ -27,7 +28,8 @@ pub(crate) struct Launch {
     pub(super) most_lanes: u32,
     /// For a workgroup; `None` where the shader uses LDS and the header does not say how much.
     pub(super) lds_bytes: Option<u32>,
-    /// A workgroup spreads over the two compute units of a workgroup processor, and they pool their LDS.
+    /// A workgroup spreads over the two compute units of a workgroup processor, and they pool their
+    /// LDS.
     pub(super) is_wgp_mode: bool,
     pub(super) has_xnack_mask: bool,
 }
@@ -66,18 +68,31 @@ impl Launch {
             _ => lds_bytes == Some(0),
         };
         let lanes = lanes(shader, program, is_ngg);
-        // A paste has lost its header, and must not spill for the sake of a workgroup that it may never have had.
-        let largest =
-            if shader.header.stage.is_some() { program.workgroup_size } else { machine.wave.into() };
+        // A paste has lost its header, and must not spill for the sake of a workgroup that it may
+        // never have had.
+        let largest = if shader.header.stage.is_some() {
+            program.workgroup_size
+        } else {
+            machine.wave.into()
+        };
         // Today's ACO no longer allows for replayed accesses.
         let has_xnack_mask = machine.chip.xnack && is_older;
-        Ok(Launch { lanes, most_lanes: lanes.unwrap_or(largest), lds_bytes, is_wgp_mode, has_xnack_mask })
+        Ok(Launch {
+            lanes,
+            most_lanes: lanes.unwrap_or(largest),
+            lds_bytes,
+            is_wgp_mode,
+            has_xnack_mask,
+        })
     }
 }
 
 fn is_ngg(program: &Program) -> bool {
-    let exports_primitive =
-        || program.instrs().any(|instr| instr.op() == Some(Op::exp) && instr.fields.target == export::PRIM);
+    let exports_primitive = || {
+        program
+            .instrs()
+            .any(|instr| instr.op() == Some(Op::exp) && instr.fields.target == export::PRIM)
+    };
     match program.stage {
         Stage::Mesh => true,
         Stage::Vertex | Stage::TessEval | Stage::Geometry => {
@@ -88,12 +103,18 @@ fn is_ngg(program: &Program) -> bool {
 }
 
 fn lanes(shader: &Shader, program: &Program, is_ngg: bool) -> Option<u32> {
-    let stated =
-        shader.header.workgroup_size.filter(|size| !size.contains(&0)).map(|_| program.workgroup_size);
-    let is_merged =
-        matches!(shader.header_field("next_stage"), Some("MESA_SHADER_TESS_CTRL" | "MESA_SHADER_GEOMETRY"));
+    let stated = shader
+        .header
+        .workgroup_size
+        .filter(|size| !size.contains(&0))
+        .map(|_| program.workgroup_size);
+    let is_merged = matches!(
+        shader.header_field("next_stage"),
+        Some("MESA_SHADER_TESS_CTRL" | "MESA_SHADER_GEOMETRY")
+    );
     match program.stage {
-        // Before GFX11 a lane exports at most one vertex and one primitive, so the workgroup grows to fit them.
+        // Before GFX11 a lane exports at most one vertex and one primitive, so the workgroup grows
+        // to fit them.
         Stage::Mesh if program.machine.gfx() < Gfx::Gfx11 => {
             let outputs = ["max_vertices_out", "max_primitives_out"]
                 .into_iter()
@@ -110,9 +131,11 @@ fn lanes(shader: &Shader, program: &Program, is_ngg: bool) -> Option<u32> {
 }
 
 fn lds_bytes(program: &Program) -> Option<u32> {
-    let of_unit = |unit| program.instrs().filter(move |instr| instr.op().is_some_and(|op| op.unit() == unit));
+    let of_unit =
+        |unit| program.instrs().filter(move |instr| instr.op().is_some_and(|op| op.unit() == unit));
     if program.stage == Stage::Fragment {
-        let inputs = of_unit(Unit::Interp).fold(0u64, |set, instr| set | 1 << (instr.fields.attribute % 64));
+        let inputs =
+            of_unit(Unit::Interp).fold(0u64, |set, instr| set | 1 << (instr.fields.attribute % 64));
         return Some(inputs.count_ones() * LDS_BYTES_PER_INPUT);
     }
     let is_used = || of_unit(Unit::Lds).any(|instr| instr.traits.storage.overlaps(Storage::SHARED));

@@ -1,7 +1,7 @@
 //! Which temporaries are live where, and how many registers they take.
 //!
-//! Each file has its own graph. Liveness spreads backward from the uses of one temporary at a time, so the
-//! work is in line with the size of the answer.
+//! Each file has its own graph. Liveness spreads backward from the uses of one temporary at a time,
+//! so the work is in line with the size of the answer.
 
 use std::ops::{Add, AddAssign, Index, Sub, SubAssign};
 
@@ -33,7 +33,11 @@ impl Demand {
 impl From<Temp> for Demand {
     fn from(temp: Temp) -> Demand {
         let dwords = temp.class.dwords.into();
-        if temp.is_vgpr() { Demand { sgprs: 0, vgprs: dwords } } else { Demand { sgprs: dwords, vgprs: 0 } }
+        if temp.is_vgpr() {
+            Demand { sgprs: 0, vgprs: dwords }
+        } else {
+            Demand { sgprs: dwords, vgprs: 0 }
+        }
     }
 }
 
@@ -105,8 +109,12 @@ pub(crate) fn analyze(program: &mut Program, poll: &dyn Fn()) -> Result<Liveness
     let mut peak = Demand::default();
     for ((block, liveness), index) in program.blocks.iter_mut().zip(&mut blocks).zip(0..) {
         poll();
-        let mut walk =
-            Walk { machine: program.machine, index, marks: &mut live_in_walk, live: Demand::default() };
+        let mut walk = Walk {
+            machine: program.machine,
+            index,
+            marks: &mut live_in_walk,
+            live: Demand::default(),
+        };
         for &temp in &liveness.live_out {
             walk.revive(temp);
         }
@@ -166,7 +174,10 @@ fn live_sets(program: &Program, poll: &dyn Fn()) -> Result<Vec<BlockLiveness>, E
             }
             sets.live_in.push(temp);
             pending.extend(
-                program.blocks[block as usize].preds(temp.class.file).iter().map(|&pred| (pred, true)),
+                program.blocks[block as usize]
+                    .preds(temp.class.file)
+                    .iter()
+                    .map(|&pred| (pred, true)),
             );
             total += 1;
             if total % 0x4000 == 0 {
@@ -258,7 +269,8 @@ fn tied_copy(instr: &Instr, late: u64) -> Demand {
 /// Whether the first result may overwrite the operand at `position`.
 pub(crate) fn gives_up_register(instr: &Instr, late: u64, position: usize) -> bool {
     let operand = instr.operands[position];
-    let fits = |temp: Temp| temp.is_vgpr() == instr.defs[0].is_vgpr() && !is_late(instr, late, temp);
+    let fits =
+        |temp: Temp| temp.is_vgpr() == instr.defs[0].is_vgpr() && !is_late(instr, late, temp);
     operand.kill && operand.temp().is_some_and(fits)
 }
 
@@ -292,14 +304,15 @@ pub(crate) fn late_operands(machine: Machine, instr: &Instr) -> u64 {
             Op::v_mad_u64_u32 | Op::v_mad_i64_i32 if machine.gfx() == Gfx::Gfx11 => 0b11,
             Op::v_mqsad_pk_u16_u8 | Op::v_mqsad_u32_u8 | Op::v_qsad_pk_u16_u8 => 0b111,
             _ if op.rate() == Rate::Matrix => 0b11,
-            // RDNA runs a wave of 64 in two halves, and the first writes its mask before the second reads.
+            // RDNA runs a wave of 64 in two halves, and the first writes its mask before the second
+            // reads.
             _ if machine.wave == 64
                 && machine.gfx() >= Gfx::Gfx10
                 && op.def_types().last() == Some(&OperandType::Mask) =>
             {
                 let sources = instr.operands.iter().zip(op.src_types()).enumerate();
-                let scalars =
-                    sources.filter(|(_, (operand, ty))| **ty != OperandType::Mask && !operand.is_vgpr());
+                let scalars = sources
+                    .filter(|(_, (operand, ty))| **ty != OperandType::Mask && !operand.is_vgpr());
                 scalars.fold(0, |late, (position, _)| late | 1 << position)
             }
             _ => 0,

@@ -50,9 +50,13 @@ struct Generated {
 /// Each line that the encoder refuses costs another compilation.
 const MAX_UNENCODABLE_LINES: usize = 8;
 
-/// NIR allows operands of sizes that no instruction takes, such as a 64-bit offset. Selection does not look for
-/// each of them: the encoder finds it, and its line is then left out as unsupported.
-pub(crate) fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
+/// NIR allows operands of sizes that no instruction takes, such as a 64-bit offset. Selection does
+/// not look for each of them: the encoder finds it, and its line is then left out as unsupported.
+pub(crate) fn compile(
+    shader: &Shader,
+    options: &Options,
+    poll: &dyn Fn(),
+) -> Result<Compiled, Error> {
     let mut left_out = Vec::new();
     loop {
         match compile_without(shader, options, &left_out, poll) {
@@ -87,10 +91,9 @@ pub(crate) fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runn
     let Generated { program, assembled, .. } = generate(program, liveness, options, &|| ())?;
     let start = &program.blocks[0].instrs[0];
     let register = |temp| start.defs.iter().find(|def| def.temp() == Some(temp))?.reg;
-    let inputs = program
-        .inputs
-        .iter()
-        .filter_map(|&(input, temp)| Some((input, isa::Arg::reg(register(temp)?, temp.class.dwords))));
+    let inputs = program.inputs.iter().filter_map(|&(input, temp)| {
+        Some((input, isa::Arg::reg(register(temp)?, temp.class.dwords)))
+    });
     let (shared_bytes, scratch_bytes) = (program.shared_bytes, program.scratch_bytes);
     Ok(Runnable { binary: assembled.binary, inputs: inputs.collect(), shared_bytes, scratch_bytes })
 }

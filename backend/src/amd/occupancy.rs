@@ -1,6 +1,7 @@
 //! How many waves a SIMD holds at once, and what keeps it from holding more.
 //!
-//! The sizes are those of Mesa's `ac_gpu_info.c`. The rules agree with ACO's, in `aco_live_var_analysis.cpp`.
+//! The sizes are those of Mesa's `ac_gpu_info.c`. The rules agree with ACO's, in
+//! `aco_live_var_analysis.cpp`.
 
 use super::launch::Launch;
 use super::mir::Program;
@@ -9,7 +10,8 @@ use crate::Limit;
 
 /// The most SGPRs that the hardware gives one wave.
 const MAX_ALLOCATED_SGPRS: u16 = 128;
-/// Before GFX10 these special registers come out of a wave's allocation. Each lies above the one before.
+/// Before GFX10 these special registers come out of a wave's allocation. Each lies above the one
+/// before.
 const SGPRS_TO_VCC: u16 = 2;
 const SGPRS_TO_XNACK_MASK: u16 = 4;
 const SGPRS_TO_FLAT_SCRATCH: u16 = 6;
@@ -25,8 +27,8 @@ impl Machine {
         if self.gfx() >= Gfx::Gfx10 { 2 } else { 4 }
     }
 
-    /// The LDS of a compute unit, which is also the most for one workgroup. GFX6 has 64 KiB, but gives a
-    /// workgroup only half, and Mesa reckons with that half.
+    /// The LDS of a compute unit, which is also the most for one workgroup. GFX6 has 64 KiB, but
+    /// gives a workgroup only half, and Mesa reckons with that half.
     pub(super) fn lds_bytes(self) -> u32 {
         if self.gfx() == Gfx::Gfx6 { 32 << 10 } else { 64 << 10 }
     }
@@ -59,7 +61,10 @@ impl Machine {
     fn physical_vgprs(self) -> u16 {
         match self.gfx() {
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => 256,
-            _ => (if self.chip.large_vgpr_file { 1536 } else { 1024 }) / u16::from(self.lane_mask_dwords()),
+            _ => {
+                (if self.chip.large_vgpr_file { 1536 } else { 1024 })
+                    / u16::from(self.lane_mask_dwords())
+            }
         }
     }
 
@@ -79,7 +84,8 @@ impl Machine {
     }
 }
 
-/// The room that a chip has for the waves of one program. Counts are of waves of the program's own size.
+/// The room that a chip has for the waves of one program. Counts are of waves of the program's own
+/// size.
 #[derive(Clone, Copy)]
 pub(super) struct Room {
     machine: Machine,
@@ -89,7 +95,11 @@ pub(super) struct Room {
 
 impl Room {
     pub(super) fn of(program: &Program) -> Room {
-        Room { machine: program.machine, launch: program.launch, has_scratch: program.scratch_bytes > 0 }
+        Room {
+            machine: program.machine,
+            launch: program.launch,
+            has_scratch: program.scratch_bytes > 0,
+        }
     }
 
     fn reserved_sgprs(self) -> u16 {
@@ -179,11 +189,13 @@ impl Room {
         scarce.chain(has_leftovers.then_some(Limit::Workgroup)).collect()
     }
 
-    /// Each wave count that some number of VGPRs gives, with the most VGPRs for it, from the most waves down.
+    /// Each wave count that some number of VGPRs gives, with the most VGPRs for it, from the most
+    /// waves down.
     pub(super) fn steps(self, sgprs: u16) -> Vec<(u32, u32)> {
-        let tiers =
-            (self.fewest_waves()..=self.machine.max_waves()).map(|waves| self.machine.max_vgprs(waves));
-        let mut steps: Vec<_> = tiers.map(|vgprs| (self.waves(vgprs, sgprs).into(), vgprs.into())).collect();
+        let tiers = (self.fewest_waves()..=self.machine.max_waves())
+            .map(|waves| self.machine.max_vgprs(waves));
+        let mut steps: Vec<_> =
+            tiers.map(|vgprs| (self.waves(vgprs, sgprs).into(), vgprs.into())).collect();
         steps.dedup_by_key(|&mut (waves, _)| waves);
         steps.reverse();
         steps

@@ -1,7 +1,8 @@
 //! Moves loads up within their blocks, so that their latency is hidden and like ones form clauses.
 //!
-//! A load takes along the few instructions that compute its address. It stops at the previous load of its kind,
-//! at anything that it must not pass, or where the registers of the occupancy target run out.
+//! A load takes along the few instructions that compute its address. It stops at the previous load
+//! of its kind, at anything that it must not pass, or where the registers of the occupancy target
+//! run out.
 
 use smallvec::SmallVec;
 
@@ -58,20 +59,26 @@ pub(crate) fn schedule(program: &mut Program, liveness: &Liveness, poll: &dyn Fn
         }
         for (instr, id) in block.instrs.iter().zip(0..) {
             for operand in &instr.operands {
-                operand
-                    .temp()
-                    .into_iter()
-                    .for_each(|temp| last_users[temp.index()] = if operand.kill { id } else { u32::MAX });
+                operand.temp().into_iter().for_each(|temp| {
+                    last_users[temp.index()] = if operand.kill { id } else { u32::MAX }
+                });
             }
         }
-        let order =
-            sets.usage.iter().zip(0..).map(|(&Usage { during, .. }, id)| Slot { id, during }).collect();
-        let mut scheduler = Scheduler { instrs: &block.instrs, order, last_users: &mut last_users, budget };
+        let order = sets
+            .usage
+            .iter()
+            .zip(0..)
+            .map(|(&Usage { during, .. }, id)| Slot { id, during })
+            .collect();
+        let mut scheduler =
+            Scheduler { instrs: &block.instrs, order, last_users: &mut last_users, budget };
         for position in 0..block.instrs.len() {
             if position % 256 == 0 {
                 poll();
             }
-            Load::of(&block.instrs[position]).into_iter().for_each(|kind| scheduler.hoist(position, kind));
+            Load::of(&block.instrs[position])
+                .into_iter()
+                .for_each(|kind| scheduler.hoist(position, kind));
         }
         let order = scheduler.order;
         has_moved |= !order.is_sorted_by_key(|slot| slot.id);
@@ -163,7 +170,8 @@ impl Group {
         instr.defined_temps().any(|temp| self.reads.contains(&temp))
     }
 
-    /// What the growth is if `instr` comes to be behind the group, where it keeps its operands alive.
+    /// What the growth is if `instr` comes to be behind the group, where it keeps its operands
+    /// alive.
     fn growth_above(&self, instr: &Instr) -> Demand {
         self.ends
             .iter()
@@ -265,9 +273,11 @@ impl<'a> Scheduler<'a> {
         (self.order[position], &self.instrs[self.order[position].id as usize])
     }
 
-    /// Whether the group would overwrite `scc` on its way to the instruction at `position`, or be cut off from it.
+    /// Whether the group would overwrite `scc` on its way to the instruction at `position`, or be
+    /// cut off from it.
     fn splits_scc(&self, group: &Group, position: usize) -> bool {
-        let reads_scc = self.at(position).1.operands.iter().any(|operand| operand.reg == Some(Reg::SCC));
+        let reads_scc =
+            self.at(position).1.operands.iter().any(|operand| operand.reg == Some(Reg::SCC));
         let feeds_group = |position: usize| group.depends_on(self.at(position).1);
         reads_scc
             && group.writes_scc
@@ -294,8 +304,9 @@ impl<'a> Scheduler<'a> {
 
 /// Lookups in different images share no cache lines, so nothing is gained by issuing them together.
 fn reads_near(earlier: &Instr, load: &Instr) -> bool {
-    let image =
-        |instr: &Instr| instr.op().filter(|op| op.family() == Format::Mimg).map(|_| instr.operands[0].place);
+    let image = |instr: &Instr| {
+        instr.op().filter(|op| op.family() == Format::Mimg).map(|_| instr.operands[0].place)
+    };
     image(earlier) == image(load)
 }
 
@@ -307,7 +318,9 @@ fn blocks(instr: &Instr, load: &Instr) -> bool {
         Opcode::Fence(_) => storage != Storage::NONE,
         _ if instr.writes_exec() => Load::of(load) != Some(Load::Scalar),
         // A barrier or a wait names no memory, yet orders what other waves write.
-        _ if instr.traits.effect && instr.traits.storage == Storage::NONE => storage != Storage::NONE,
+        _ if instr.traits.effect && instr.traits.storage == Storage::NONE => {
+            storage != Storage::NONE
+        }
         _ => instr.traits.effect && instr.traits.storage.overlaps(storage),
     }
 }
@@ -315,7 +328,10 @@ fn blocks(instr: &Instr, load: &Instr) -> bool {
 fn can_accompany(instr: &Instr) -> bool {
     let is_alu = match instr.opcode {
         Opcode::Machine(op) => matches!(op.unit(), Unit::Salu | Unit::Valu | Unit::Interp),
-        opcode => matches!(opcode, Opcode::Copy | Opcode::Vector | Opcode::Split | Opcode::ConstantAddress),
+        opcode => matches!(
+            opcode,
+            Opcode::Copy | Opcode::Vector | Opcode::Split | Opcode::ConstantAddress
+        ),
     };
     is_alu && !instr.is_needed() && !instr.uses_whole_wave()
 }

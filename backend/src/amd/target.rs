@@ -29,7 +29,8 @@ pub(crate) struct Chip {
     pub(crate) gfx: Gfx,
     /// `v_dot2_*`, `v_dot4_*` and `v_dot8_*`.
     pub(crate) dot_products: bool,
-    /// Whether `v_fma_mix*` is fused. Early GFX9 has the unfused `v_mad_mix*` under the same opcodes.
+    /// Whether `v_fma_mix*` is fused. Early GFX9 has the unfused `v_mad_mix*` under the same
+    /// opcodes.
     pub(crate) fma_mix: bool,
     pub(crate) fast_fma32: bool,
     /// Half as many VGPRs again.
@@ -154,7 +155,8 @@ impl Machine {
     }
 
     pub(crate) fn has(self, op: Op) -> bool {
-        op.encoding(self.gfx()).is_some() && (self.chip.dot_products || !op.name().starts_with("v_dot"))
+        op.encoding(self.gfx()).is_some()
+            && (self.chip.dot_products || !op.name().starts_with("v_dot"))
     }
 
     /// How many different SGPRs and literals a vector instruction can read.

@@ -1,4 +1,5 @@
-//! Reads a piece of a vector in the vector's own registers while that is live, which saves copying it out.
+//! Reads a piece of a vector in the vector's own registers while that is live, which saves copying
+//! it out.
 
 use super::liveness::Liveness;
 use super::mir::{Instr, Opcode, Operand, Program, Temp};
@@ -14,7 +15,8 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
         for instr in block.instrs.iter_mut() {
             let tied = instr.traits.tied.map(usize::from);
             let takes_views = instr.op().is_some() && !instr.traits.masked;
-            for (position, operand) in instr.operands.iter_mut().enumerate().filter(|_| takes_views) {
+            for (position, operand) in instr.operands.iter_mut().enumerate().filter(|_| takes_views)
+            {
                 let whole = operand
                     .temp()
                     .and_then(|piece| wholes[piece.index()])
@@ -27,8 +29,11 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
                 }
             }
             note_pieces(instr, &mut wholes);
-            for temp in
-                instr.operands.iter().filter(|operand| operand.kill).filter_map(|operand| operand.temp())
+            for temp in instr
+                .operands
+                .iter()
+                .filter(|operand| operand.kill)
+                .filter_map(|operand| operand.temp())
             {
                 live_in_block[temp.index()] = usize::MAX;
             }
@@ -50,11 +55,11 @@ fn note_pieces(instr: &Instr, wholes: &mut [Option<(Temp, u8)>]) {
     let Some(whole) = whole.temp().filter(|_| !whole.kill) else { return };
     let mut offset = 0u8;
     for piece in pieces {
-        let is_aligned = whole.is_vgpr() || offset.is_multiple_of(piece.dwords().next_power_of_two().min(4));
-        if let Some(piece) = piece
-            .temp()
-            .filter(|piece| is_aligned && piece.class.file == whole.class.file && piece.class != whole.class)
-        {
+        let is_aligned =
+            whole.is_vgpr() || offset.is_multiple_of(piece.dwords().next_power_of_two().min(4));
+        if let Some(piece) = piece.temp().filter(|piece| {
+            is_aligned && piece.class.file == whole.class.file && piece.class != whole.class
+        }) {
             wholes[piece.index()] = Some((whole, offset));
         }
         offset += piece.dwords();

@@ -31,7 +31,8 @@ pub struct PeakRow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
     Value(ValueId),
-    /// The wave starts with it. The value that names it, if one does, comes later or from outside a fragment.
+    /// The wave starts with it. The value that names it, if one does, comes later or from outside a
+    /// fragment.
     Input(Option<ValueId>),
     /// A value of a later line that the compiler has moved up.
     Early(ValueId),
@@ -61,7 +62,8 @@ impl<'a> Viewpoint<'a> {
         for reader in function.clone().map(|index| InstrId(index as u32)) {
             if reader >= line || shader[reader].kind == InstrKind::Phi {
                 let sources = shader.srcs(reader).iter().filter_map(|src| src.value());
-                let read = sources.filter(|&value| reader >= line || shader[value].def > Some(reader));
+                let read =
+                    sources.filter(|&value| reader >= line || shader[value].def > Some(reader));
                 read.for_each(|value| is_still_read[value.index()] = true);
             }
         }
@@ -72,7 +74,8 @@ impl<'a> Viewpoint<'a> {
         self.shader[value].def.is_some_and(|def| self.later.contains(&def.index()))
     }
 
-    /// Moves and vectors give one register several names. The best is defined by now, and is still to be read.
+    /// Moves and vectors give one register several names. The best is defined by now, and is still
+    /// to be read.
     pub(crate) fn offer(&self, best: &mut Option<ValueId>, value: ValueId) {
         let rank = |&value: &ValueId| {
             (self.is_ahead(value), !self.is_still_read[value.index()], self.shader[value].def)
@@ -80,13 +83,21 @@ impl<'a> Viewpoint<'a> {
         *best = best.iter().copied().chain([value]).min_by_key(rank);
     }
 
-    pub(crate) fn holder(&self, value: Option<ValueId>, is_input: bool, made_for: Option<InstrId>) -> Holder {
+    pub(crate) fn holder(
+        &self,
+        value: Option<ValueId>,
+        is_input: bool,
+        made_for: Option<InstrId>,
+    ) -> Holder {
         match value {
-            Some(value) if self.shader[value].def.is_some() && !self.is_ahead(value) => Holder::Value(value),
+            Some(value) if self.shader[value].def.is_some() && !self.is_ahead(value) => {
+                Holder::Value(value)
+            }
             Some(value) if self.is_ahead(value) && !is_input => Holder::Early(value),
             _ if is_input || value.is_some() => Holder::Input(value),
             _ => Holder::Temporary(
-                made_for.map(|line| if self.later.contains(&line.index()) { self.line } else { line }),
+                made_for
+                    .map(|line| if self.later.contains(&line.index()) { self.line } else { line }),
             ),
         }
     }

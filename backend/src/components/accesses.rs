@@ -1,4 +1,5 @@
-//! Which components of which values and registers a line reads and writes, and how much room they take.
+//! Which components of which values and registers a line reads and writes, and how much room they
+//! take.
 
 use ir_syntax::ir::{Dest, InstrId, InstrKind, Operand, RegisterId, Shader, Src, ValueId};
 use ir_syntax::ops::{IndexKind, Intrinsic};
@@ -54,7 +55,9 @@ impl<'a> Names<'a> {
                 (shader[id].bits.into(), shader[id].components.into(), shader[id].array_length)
             }
             Name::Value(id) => match shader[id].def.map(|def| (def, &shader[def].kind)) {
-                Some((_, InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_))) => return None,
+                Some((_, InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_))) => {
+                    return None;
+                }
                 Some((def, InstrKind::Intrinsic(Intrinsic::decl_reg, _))) => {
                     let index = |kind| self.index(def, kind).unwrap_or(0).min(u16::MAX.into());
                     (
@@ -84,7 +87,9 @@ impl<'a> Names<'a> {
 
     /// Divergent components are in `vgprs`, and uniform ones in `sgprs`.
     pub(super) fn size(&self, name: Name, mask: u16) -> Pressure {
-        let Some(Shape { bits, elements, .. }) = self.shape(name) else { return Pressure::default() };
+        let Some(Shape { bits, elements, .. }) = self.shape(name) else {
+            return Pressure::default();
+        };
         let size = (mask.count_ones() * bits).div_ceil(32) * elements.max(1);
         match name {
             Name::Value(id) if !self.is_divergent[id.index()] => Pressure { vgprs: 0, sgprs: size },
@@ -111,10 +116,13 @@ impl<'a> Names<'a> {
     pub(super) fn written(&self, line: InstrId) -> Option<(Name, u16)> {
         let (name, mask) = match &self.shader[line].dest {
             &Dest::Value(id) => return Some((Name::Value(id), u16::MAX)),
-            Dest::Register(dest) => (Name::Register(dest.register.id), dest.write_mask.map(|(mask, _)| mask)),
-            _ => {
-                (self.stored_register(line)?, self.index(line, IndexKind::write_mask).map(|mask| mask as u16))
+            Dest::Register(dest) => {
+                (Name::Register(dest.register.id), dest.write_mask.map(|(mask, _)| mask))
             }
+            _ => (
+                self.stored_register(line)?,
+                self.index(line, IndexKind::write_mask).map(|mask| mask as u16),
+            ),
         };
         (self.shape(name)?.elements == 0).then_some((name, mask.unwrap_or(u16::MAX)))
     }
@@ -130,12 +138,14 @@ impl<'a> Names<'a> {
             let swizzled = src.swizzle.iter().fold(0, |mask, component| mask | 1 << component);
             Some((name, if swizzled & all == 0 { all } else { swizzled & all }))
         });
-        let written = if let Dest::Register(dest) = &instr.dest { Some(dest.register) } else { None };
-        let arrays = srcs
-            .iter()
-            .filter_map(|src| if let Operand::Register(array) = src.operand { Some(array) } else { None });
-        let indices =
-            arrays.chain(written).filter_map(|array| shader.indirects.get(array.indirect? as usize));
+        let written =
+            if let Dest::Register(dest) = &instr.dest { Some(dest.register) } else { None };
+        let arrays = srcs.iter().filter_map(|src| {
+            if let Operand::Register(array) = src.operand { Some(array) } else { None }
+        });
+        let indices = arrays
+            .chain(written)
+            .filter_map(|array| shader.indirects.get(array.indirect? as usize));
         direct.chain(indices.filter_map(|index| self.whole(name_of(index)?)))
     }
 }

@@ -1,6 +1,7 @@
 //! Pressure that needs no target: the live 32-bit components of the text's own values.
 //!
-//! It reads the text as it stands, so it takes any vendor's intrinsics and unstructured control flow.
+//! It reads the text as it stands, so it takes any vendor's intrinsics and unstructured control
+//! flow.
 
 mod accesses;
 #[cfg(test)]
@@ -82,7 +83,11 @@ fn live_out(shader: &Shader, function: FunctionId, names: &Names, poll: &dyn Fn(
     while let Some(id) = pending.pop_last() {
         poll();
         let mut live = blocks[&id].live_out.clone();
-        blocks[&id].lines.iter().rev().for_each(|&line| step_back(names, line, &mut live, |_, _, _| ()));
+        blocks[&id]
+            .lines
+            .iter()
+            .rev()
+            .for_each(|&line| step_back(names, line, &mut live, |_, _, _| ()));
         for pred in cfg.preds(id) {
             let Some(block) = blocks.get_mut(pred) else { continue };
             for (&name, &mask) in &live {
@@ -97,8 +102,14 @@ fn live_out(shader: &Shader, function: FunctionId, names: &Names, poll: &dyn Fn(
     cfg.reverse_postorder().filter_map(|id| blocks.remove(&id)).collect()
 }
 
-/// From what is live after a line to what is live before it. `changed` gets each name's old and new components.
-fn step_back(names: &Names, line: InstrId, live: &mut Live, mut changed: impl FnMut(Name, u16, u16)) {
+/// From what is live after a line to what is live before it. `changed` gets each name's old and new
+/// components.
+fn step_back(
+    names: &Names,
+    line: InstrId,
+    live: &mut Live,
+    mut changed: impl FnMut(Name, u16, u16),
+) {
     let mut update = |name, new: &dyn Fn(u16) -> u16| {
         let old = live.remove(&name).unwrap_or(0);
         live.extend((new(old) != 0).then_some((name, new(old))));
@@ -139,14 +150,20 @@ impl Survey<'_> {
                     *self.lengths.entry(name).or_default() += (end - index) as u32;
                 }
             });
-            self.pressure[line.index()] = Some(if rank(total) > rank(after) { total } else { after });
+            self.pressure[line.index()] =
+                Some(if rank(total) > rank(after) { total } else { after });
         }
-        last_line.into_iter().for_each(|(name, end)| *self.lengths.entry(name).or_default() += end as u32);
+        last_line
+            .into_iter()
+            .for_each(|(name, end)| *self.lengths.entry(name).or_default() += end as u32);
     }
 
     fn peak(&self, blocks: &[Block]) -> Option<PeakFacts> {
-        let reached =
-            self.pressure.iter().zip((0..).map(InstrId)).filter_map(|(live, line)| Some((line, (*live)?)));
+        let reached = self
+            .pressure
+            .iter()
+            .zip((0..).map(InstrId))
+            .filter_map(|(live, line)| Some((line, (*live)?)));
         let computing = reached.filter(|&(line, _)| self.shader[line].kind != InstrKind::Loop);
         let (line, pressure) = computing.min_by_key(|&(_, live)| std::cmp::Reverse(rank(live)))?;
         let block = blocks.iter().find(|block| block.lines.binary_search(&line).is_ok())?;

@@ -1,4 +1,5 @@
-//! What a machine opcode does, put together from the parts of its name. Sources are a, b and c, in order.
+//! What a machine opcode does, put together from the parts of its name. Sources are a, b and c, in
+//! order.
 
 use crate::amd::isa::{Op, Unit};
 
@@ -13,7 +14,8 @@ pub(super) fn of(op: Op) -> String {
         }
         Unit::Branch | Unit::Control => vec![lookup(CONTROL, rest).map(str::to_owned)],
         Unit::Export => vec![Some(
-            "Sends a colour, a depth, a position or a parameter to the fixed-function hardware.".to_owned(),
+            "Sends a colour, a depth, a position or a parameter to the fixed-function hardware."
+                .to_owned(),
         )],
         _ => vec![memory(family, rest)],
     };
@@ -21,11 +23,14 @@ pub(super) fn of(op: Op) -> String {
     sentences.into_iter().chain([scc]).flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// The entry with the longest key that is a whole-word start of `name`. A row's keys are separated by spaces.
+/// The entry with the longest key that is a whole-word start of `name`. A row's keys are separated
+/// by spaces.
 fn lookup(glossary: Glossary, name: &str) -> Option<&'static str> {
-    let keys = glossary.iter().flat_map(|&(keys, text)| keys.split(' ').map(move |key| (key, text)));
-    let starts =
-        |key: &str| name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'));
+    let keys =
+        glossary.iter().flat_map(|&(keys, text)| keys.split(' ').map(move |key| (key, text)));
+    let starts = |key: &str| {
+        name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+    };
     keys.filter(|(key, _)| starts(key)).max_by_key(|(key, _)| key.len()).map(|(_, text)| text)
 }
 
@@ -49,9 +54,10 @@ fn arithmetic(op: Op, name: &str) -> Option<String> {
     }
     match (lookup(ARITHMETIC, name).or(lookup(CONTROL, name)), name.split_once('_')) {
         (Some(text), _) => Some(text.to_owned()),
-        (None, Some(("pk", operation))) => {
-            Some(format!("{} Works on both halves of its registers.", lookup(ARITHMETIC, operation)?))
-        }
+        (None, Some(("pk", operation))) => Some(format!(
+            "{} Works on both halves of its registers.",
+            lookup(ARITHMETIC, operation)?
+        )),
         (None, Some(("s", operation))) => lookup(ARITHMETIC, operation).map(str::to_owned),
         (None, _) => None,
     }
@@ -89,8 +95,10 @@ fn memory(family: &str, name: &str) -> Option<String> {
         Some(change) => format!("Atomically {change} in"),
         None => lookup(ACCESSES, name)?.to_owned(),
     };
-    let details =
-        name.split('_').filter_map(|part| lookup(DETAILS, part)).map(|detail| format!(", {detail}"));
+    let details = name
+        .split('_')
+        .filter_map(|part| lookup(DETAILS, part))
+        .map(|detail| format!(", {detail}"));
     Some(format!("{action} {place}{}.", details.collect::<String>()))
 }
 
@@ -153,17 +161,32 @@ const DETAILS: Glossary = &[
 ];
 
 const SPECIAL_ACCESSES: Glossary = &[
-    ("bpermute", "Each lane reads the data of the lane that its address names. No memory is touched."),
-    ("permute", "Each lane sends its data to the lane that its address names. No memory is touched."),
-    ("swizzle", "Exchanges data between lanes in the pattern that the offset encodes. No memory is touched."),
+    (
+        "bpermute",
+        "Each lane reads the data of the lane that its address names. No memory is touched.",
+    ),
+    (
+        "permute",
+        "Each lane sends its data to the lane that its address names. No memory is touched.",
+    ),
+    (
+        "swizzle",
+        "Exchanges data between lanes in the pattern that the offset encodes. No memory is touched.",
+    ),
     ("ordered_count", "Updates a counter in GDS in the order in which waves were launched."),
     ("add_gs_reg sub_gs_reg", "Updates a stream-output counter and returns its old value."),
-    ("gl0_inv gl1_inv dcache_inv inv", "Invalidates a cache, so that later loads see what others wrote."),
+    (
+        "gl0_inv gl1_inv dcache_inv inv",
+        "Invalidates a cache, so that later loads see what others wrote.",
+    ),
     ("wbinvl1 wbinv", "Writes a cache back and invalidates it."),
     ("dcache_wb wb", "Writes a cache back, so that others see what was stored."),
     ("memtime memrealtime", "Reads a 64-bit clock."),
     ("bvh bvh64", "Intersects a ray with one node of a bounding volume hierarchy."),
-    ("param_load", "Loads an attribute of the primitive's vertices from LDS into the lanes of each quad."),
+    (
+        "param_load",
+        "Loads an attribute of the primitive's vertices from LDS into the lanes of each quad.",
+    ),
     ("direct_load", "Loads the word of LDS that `m0` names into every lane."),
 ];
 
@@ -215,7 +238,10 @@ const CONTROL: Glossary = &[
     ),
     ("wait_event", "Waits for an event, such as earlier overlapping fragments finishing."),
     ("wait_idle", "Waits until everything that the wave started has finished."),
-    ("delay_alu", "Says which earlier result the next instructions need, so that other waves run meanwhile."),
+    (
+        "delay_alu",
+        "Says which earlier result the next instructions need, so that other waves run meanwhile.",
+    ),
     (
         "clause",
         "Keeps the following instructions, one more than its operand, together without another wave between.",
@@ -258,7 +284,10 @@ const ARITHMETIC: Glossary = &[
     ("mac", "Adds a × b to the destination."),
     ("fma fmaak fmamk", "a × b + c, rounded once."),
     ("fmac", "Adds a × b to the destination, rounded once."),
-    ("fma_mix fma_mixlo fma_mixhi", "a × b + c, rounded once, where each source may have 16 or 32 bits."),
+    (
+        "fma_mix fma_mixlo fma_mixhi",
+        "a × b + c, rounded once, where each source may have 16 or 32 bits.",
+    ),
     ("min", "The lesser of a and b."),
     ("max", "The greater of a and b."),
     ("minimum", "The lesser of a and b, or NaN if either is."),
@@ -292,7 +321,10 @@ const ARITHMETIC: Glossary = &[
     ("lshl_add", "a shifted left by b, plus c."),
     ("lshl_or", "a shifted left by b, OR c."),
     ("add_lshl", "a + b, shifted left by c."),
-    ("lshl1_add lshl2_add lshl3_add lshl4_add", "a shifted left by the number in the name, plus b."),
+    (
+        "lshl1_add lshl2_add lshl3_add lshl4_add",
+        "a shifted left by the number in the name, plus b.",
+    ),
     ("alignbit", "The low word of a:b shifted right by c bits."),
     ("alignbyte", "The low word of a:b shifted right by c bytes."),
     ("bfe", "Extracts a field of bits from a."),
@@ -325,7 +357,10 @@ const ARITHMETIC: Glossary = &[
     ("permlane64", "Exchanges a between the two halves of the wave."),
     ("cvt", "Converts a."),
     ("cvt_pk cvt_pknorm", "Converts its sources and packs them into one register."),
-    ("cvt_pkrtz cvt_pk_rtz", "Converts a and b, rounding towards zero, and packs them into one register."),
+    (
+        "cvt_pkrtz cvt_pk_rtz",
+        "Converts a and b, rounding towards zero, and packs them into one register.",
+    ),
     ("sat_pk", "Clamps both halves of a to bytes, and packs them."),
     ("floor", "a rounded down."),
     ("ceil", "a rounded up."),
@@ -371,9 +406,11 @@ mod tests {
     #[test]
     fn every_opcode_has_a_meaning() {
         let starts_without_action = |text: String| {
-            ["On ", "From ", "Runs ", "Also "].iter().any(|start| text.starts_with(start)) || text.is_empty()
+            ["On ", "From ", "Runs ", "Also "].iter().any(|start| text.starts_with(start))
+                || text.is_empty()
         };
-        let missing: Vec<_> = Op::all().filter(|&op| starts_without_action(of(op))).map(Op::name).collect();
+        let missing: Vec<_> =
+            Op::all().filter(|&op| starts_without_action(of(op))).map(Op::name).collect();
         assert_eq!(missing, [""; 0]);
     }
 

@@ -36,10 +36,12 @@ pub fn instruction(target: Target, printed: &str, words: &[u32]) -> Option<Instr
     let chips = target.gcn_chip().into_iter().chain(Chip::all());
     let machines = chips.flat_map(|chip| [64, 32].map(|wave| Machine { chip, wave }));
     let mut readings = machines.filter_map(|machine| {
-        let (inst, _) = isa::decode(machine, words).ok().filter(|(_, length)| *length == words.len())?;
+        let (inst, _) =
+            isa::decode(machine, words).ok().filter(|(_, length)| *length == words.len())?;
         let text = inst.text(machine);
         // Mesa prints a note in parentheses where its disassembler gave up.
-        (mnemonic(&text) == mnemonic(printed) || printed.starts_with('(')).then_some((machine, inst))
+        (mnemonic(&text) == mnemonic(printed) || printed.starts_with('('))
+            .then_some((machine, inst))
     });
     let (machine, inst) = readings.next()?;
     let fields = isa::fields_of(machine, words).ok()?.into_iter();
@@ -93,7 +95,8 @@ mod tests {
     #[test]
     fn the_chip_follows_the_printed_text() {
         let chip = |word| {
-            instruction(Target::default(), "v_add_f32_e32 v0, v1, v2", &[word]).map(|found| found.chip)
+            instruction(Target::default(), "v_add_f32_e32 v0, v1, v2", &[word])
+                .map(|found| found.chip)
         };
         assert_eq!(chip(0x0600_0501), Some("gfx1030"));
         assert!(chip(0x0200_0501).is_some_and(|name| name.starts_with("gfx8")));

@@ -1,4 +1,5 @@
-//! For tests of compiled code: operands at the edges of each type, and the results that NIR allows for them.
+//! For tests of compiled code: operands at the edges of each type, and the results that NIR allows
+//! for them.
 
 use fastrand::Rng;
 use ir_syntax::ops::AluOp::{self, *};
@@ -11,7 +12,8 @@ use crate::nir::FloatControls;
 /// What follows an instruction whose every result counts.
 pub(crate) const STRICT: &str = " // exact, preserve:sz,inf,nan";
 
-/// A NaN, an infinity, a zero, a denormal, an extreme, or a number at or beside a tie of some rounding.
+/// A NaN, an infinity, a zero, a denormal, an extreme, or a number at or beside a tie of some
+/// rounding.
 pub(crate) fn edge_float(rng: &mut Rng, bits: u8) -> u64 {
     let encode = |value: f64| float::encode(value, bits, Rounding::NearestEven);
     let (infinity, normal) = (encode(f64::INFINITY), encode(float::smallest_normal(bits)));
@@ -129,7 +131,8 @@ impl Case {
             BaseType::Bool => u64::from(rng.bool()).wrapping_neg(),
             _ if has_halves => edge_float(rng, 16) << 16 | edge_float(rng, 16),
             _ => {
-                let (top, any) = (1u64 << rng.u8(..ty.bits), signed(rng.u64(..), rng.u8(1..=ty.bits)) as u64);
+                let (top, any) =
+                    (1u64 << rng.u8(..ty.bits), signed(rng.u64(..), rng.u8(1..=ty.bits)) as u64);
                 // A tie of the conversion to a float, and the number after it.
                 let tie = top | top >> [11, 24, 53][rng.usize(..3)] | rng.u64(..2);
                 let sign = float::sign_bit(ty.bits);
@@ -147,7 +150,9 @@ impl Case {
                 ][rng.usize(..10)]
             }
         };
-        self.inputs().map(|(ty, count)| (0..count).map(|_| number(ty) & mask(ty.bits)).collect()).collect()
+        self.inputs()
+            .map(|(ty, count)| (0..count).map(|_| number(ty) & mask(ty.bits)).collect())
+            .collect()
     }
 
     fn result(self, srcs: &[Vec<u64>], channel: usize) -> Option<u64> {
@@ -158,28 +163,41 @@ impl Case {
     }
 
     /// Describes a result that NIR does not allow.
-    pub(crate) fn complaint(self, srcs: &[Vec<u64>], channel: usize, actual: u64) -> Option<String> {
+    pub(crate) fn complaint(
+        self,
+        srcs: &[Vec<u64>],
+        channel: usize,
+        actual: u64,
+    ) -> Option<String> {
         let expected = self.result(srcs, channel)?;
-        // Without a word in the header, denormals may be flushed. Our back ends do that at 32 bits alone.
+        // Without a word in the header, denormals may be flushed. Our back ends do that at 32 bits
+        // alone.
         let flush_denorms = self.controls.flush_denorms | 32 & !self.controls.preserve_denorms;
         let flushing = Case { controls: FloatControls { flush_denorms, ..self.controls }, ..self };
         let is_allowed = self.allows(srcs, channel, actual, false)
-            || flush_denorms != self.controls.flush_denorms && flushing.allows(srcs, channel, actual, true);
+            || flush_denorms != self.controls.flush_denorms
+                && flushing.allows(srcs, channel, actual, true);
         let (op, bits) = (self.op, self.open_bits);
         (!is_allowed).then(|| format!("{op} at {bits} of {srcs:x?}: {actual:#x} for {expected:#x}"))
     }
 
     fn allows(self, srcs: &[Vec<u64>], channel: usize, actual: u64, may_flush: bool) -> bool {
-        let (ty, expected) = (self.output().0, self.result(srcs, channel).expect("it was evaluated before"));
+        let (ty, expected) =
+            (self.output().0, self.result(srcs, channel).expect("it was evaluated before"));
         let reals = self.inputs().zip(srcs).filter(|((ty, _), _)| ty.base == BaseType::Float);
         let read = |bits, size| {
-            float::decode(if self.controls.flushes(size) { float::flush(bits, size) } else { bits }, size)
+            float::decode(
+                if self.controls.flushes(size) { float::flush(bits, size) } else { bits },
+                size,
+            )
         };
-        let reals: Vec<f64> =
-            reals.flat_map(|((ty, _), parts)| parts.iter().map(move |&part| read(part, ty.bits))).collect();
+        let reals: Vec<f64> = reals
+            .flat_map(|((ty, _), parts)| parts.iter().map(move |&part| read(part, ty.bits)))
+            .collect();
         let (wanted, found) = (float::decode(expected, ty.bits), float::decode(actual, ty.bits));
         let is_float = ty.base == BaseType::Float;
-        if !self.is_strict && (reals.iter().any(|real| !real.is_finite()) || is_float && !wanted.is_finite())
+        if !self.is_strict
+            && (reals.iter().any(|real| !real.is_finite()) || is_float && !wanted.is_finite())
         {
             return self.op != fsign || !found.is_nan();
         }
@@ -192,10 +210,15 @@ impl Case {
         // Where denormals are flushed, zero is the step below the smallest normal number.
         let least = float::encode(float::smallest_normal(ty.bits), ty.bits, Rounding::NearestEven);
         let rank = |bits: u64| {
-            (bits & mask(ty.bits - 1)).max(if self.controls.flushes(ty.bits) { least - 1 } else { 0 })
+            (bits & mask(ty.bits - 1)).max(if self.controls.flushes(ty.bits) {
+                least - 1
+            } else {
+                0
+            })
         };
-        let is_comparable =
-            (actual ^ expected) & float::sign_bit(ty.bits) == 0 && !wanted.is_nan() && !found.is_nan();
+        let is_comparable = (actual ^ expected) & float::sign_bit(ty.bits) == 0
+            && !wanted.is_nan()
+            && !found.is_nan();
         let steps = if is_comparable { rank(actual).abs_diff(rank(expected)) } else { u64::MAX };
         let error = (wanted - found).abs();
         let coarse = if ty.bits == 16 { 1.0 / 128.0 } else { 1.0 / 2048.0 };
@@ -203,21 +226,25 @@ impl Case {
             _ if wanted.is_nan() && found.is_nan() => true,
             _ if error == 0.0 && !self.is_strict => true,
             // Mesa's own lowerings of these are no closer. The bounds are Vulkan's.
-            fdiv | unpack_unorm_2x16 | unpack_unorm_4x8 | unpack_snorm_2x16 | unpack_snorm_4x8 => steps <= 3,
-            frcp | frsq | fsqrt | fexp2 | flog2 => steps <= 2,
-            fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600 | fcos_r600
-            | fsin_normalized_2_pi | fcos_normalized_2_pi | ftanh | cube_face_coord | cube_face_coord_amd => {
-                error <= coarse
+            fdiv | unpack_unorm_2x16 | unpack_unorm_4x8 | unpack_snorm_2x16 | unpack_snorm_4x8 => {
+                steps <= 3
             }
+            frcp | frsq | fsqrt | fexp2 | flog2 => steps <= 2,
+            fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600
+            | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi | ftanh | cube_face_coord
+            | cube_face_coord_amd => error <= coarse,
             fpow => steps as f64 <= 3.0 + 4.0 * (reals[0].log2() * reals[1]).abs(),
             // Drivers take the hardware's fraction, which stays below 1.
             ffract => wanted == 1.0 && actual + 1 == expected,
-            // Mesa's definition, its lowering and the hardware each add the terms in an order of their own.
+            // Mesa's definition, its lowering and the hardware each add the terms in an order of
+            // their own.
             fdot3 | fdot4 | fdot3_replicated | fdot4_replicated | fdph | fdph_replicated => {
                 let alu = Alu::new(self.op, ty.bits, ty.bits).under(self.controls);
                 let (left, right) = reals.split_at(srcs[0].len());
-                let terms =
-                    right.iter().enumerate().map(|(nth, &y)| alu.product(*left.get(nth).unwrap_or(&1.0), y));
+                let terms = right
+                    .iter()
+                    .enumerate()
+                    .map(|(nth, &y)| alu.product(*left.get(nth).unwrap_or(&1.0), y));
                 can_add_up_to(alu, &terms.collect::<Vec<_>>(), found)
             }
             // The condition may be flushed while what it chooses is only copied.
@@ -256,28 +283,34 @@ impl Case {
             ufind_msb_rev | ifind_msb_rev => source_bits != 32,
             fdiv => has_no_inverse(y),
             fpow => !(x > 0.0 && x.is_finite() && y.is_finite()),
-            fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600 | fcos_r600
-            | fsin_normalized_2_pi | fcos_normalized_2_pi => x.is_finite() && x.abs() > std::f64::consts::PI,
+            fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600
+            | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi => {
+                x.is_finite() && x.abs() > std::f64::consts::PI
+            }
             cube_amd | cube_r600 | cube_face_index | cube_face_index_amd => {
                 reals.iter().any(|real| real.is_nan())
             }
             cube_face_coord | cube_face_coord_amd => {
                 reals.iter().any(|real| real.is_nan() || has_no_inverse(2.0 * real))
             }
-            // A quotient that is a step off moves these by the whole divisor, so only an exact one defines them.
+            // A quotient that is a step off moves these by the whole divisor, so only an exact one
+            // defines them.
             fmod | frem => float::split(y.abs()).0 != 0.5 || has_no_inverse(y),
             // Unless they are exact, their steps may be fused or put in another order.
-            flrp | fdot2 | fdot3 | fdot4 | fdot2_replicated | fdot3_replicated | fdot4_replicated | fdph
-            | fdph_replicated => !self.is_strict,
+            flrp | fdot2 | fdot3 | fdot4 | fdot2_replicated | fdot3_replicated
+            | fdot4_replicated | fdph | fdph_replicated => !self.is_strict,
             _ => false,
         }
     }
 
     /// The words that a packing may give besides that of its definition.
     fn other_packings(self, reals: &[f64]) -> Vec<u64> {
-        let both = |part: &dyn Fn(f64) -> u64| part(reals[0]) & 0xffff | (part(reals[1]) & 0xffff) << 16;
+        let both =
+            |part: &dyn Fn(f64) -> u64| part(reals[0]) & 0xffff | (part(reals[1]) & 0xffff) << 16;
         // The hardware does not round the product before it rounds to an integer.
-        let single = |real: f64| float::decode(Alu::new(f2f32, 32, 64).under(self.controls).encode(real), 32);
+        let single = |real: f64| {
+            float::decode(Alu::new(f2f32, 32, 64).under(self.controls).encode(real), 32)
+        };
         let normalized = |least: f64, steps: f64| {
             both(&|real| (single(real).max(least).min(1.0) * steps).round_ties_even() as i64 as u64)
         };

@@ -1,4 +1,5 @@
-//! IEEE 754 arithmetic at 16, 32 and 64 bits, in each rounding mode. An `f64` holds any of them exactly.
+//! IEEE 754 arithmetic at 16, 32 and 64 bits, in each rounding mode. An `f64` holds any of them
+//! exactly.
 
 use half::f16;
 
@@ -50,7 +51,8 @@ fn quantize(value: f64, size: u8, rounding: Rounding) -> f64 {
     if !value.is_finite() {
         return value;
     }
-    let (fraction_bits, largest) = if size == 16 { (10, f16::MAX.to_f64()) } else { (23, f32::MAX.into()) };
+    let (fraction_bits, largest) =
+        if size == 16 { (10, f16::MAX.to_f64()) } else { (23, f32::MAX.into()) };
     let (_, exponent) = split(value.abs().max(smallest_normal(size)));
     let unit = scale(1.0, exponent - 1 - fraction_bits);
     let units = value / unit;
@@ -67,7 +69,8 @@ fn quantize(value: f64, size: u8, rounding: Rounding) -> f64 {
     }
 }
 
-/// Rounds the real number `nearest + error`, where `nearest` is the closest `f64` to it. Only the error's sign counts.
+/// Rounds the real number `nearest + error`, where `nearest` is the closest `f64` to it. Only the
+/// error's sign counts.
 fn encode_inexact(nearest: f64, error: f64, size: u8, rounding: Rounding) -> u64 {
     if error == 0.0 || error.is_nan() {
         return encode(nearest, size, rounding);
@@ -120,7 +123,8 @@ pub(crate) fn fused(a: f64, b: f64, c: f64, size: u8, rounding: Rounding) -> u64
         _ if ![a, b, c].iter().all(|term| term.is_finite()) || a == 0.0 || b == 0.0 => 0.0,
         _ if nearest.is_infinite() => -nearest,
         _ => {
-            // The product is brought near 1. An addend far from it keeps only its sign and that it is far.
+            // The product is brought near 1. An addend far from it keeps only its sign and that it
+            // is far.
             let ((x, first), (y, second)) = (split(a), split(b));
             let near = |value: f64| {
                 let (significand, exponent) = split(value);
@@ -155,18 +159,22 @@ pub(crate) fn encode_scaled(value: f64, exponent: i32, size: u8, rounding: Round
     let (significand, own) = split(value);
     let total = own.saturating_add(exponent).clamp(-2000, 2000);
     match size {
-        64 => multiply(scale(significand, total / 2), scale(1.0, total - total / 2), size, rounding),
+        64 => {
+            multiply(scale(significand, total / 2), scale(1.0, total - total / 2), size, rounding)
+        }
         _ => encode(scale(significand, total.clamp(-200, 200)), size, rounding),
     }
 }
 
-/// A significand from 0.5 up to 1 and its exponent. Zeros, infinities and NaNs stay, with exponent 0.
+/// A significand from 0.5 up to 1 and its exponent. Zeros, infinities and NaNs stay, with exponent
+/// 0.
 pub(crate) fn split(value: f64) -> (f64, i32) {
     const EXPONENT: u64 = 0x7ff << 52;
     if value == 0.0 || !value.is_finite() {
         return (value, 0);
     }
-    let (normal, bias) = if value.is_normal() { (value, 1022) } else { (value * (1u64 << 60) as f64, 1082) };
+    let (normal, bias) =
+        if value.is_normal() { (value, 1022) } else { (value * (1u64 << 60) as f64, 1082) };
     let bits = normal.to_bits();
     (f64::from_bits(bits & !EXPONENT | 1022 << 52), ((bits & EXPONENT) >> 52) as i32 - bias)
 }

@@ -16,7 +16,8 @@ impl Alu {
         use AluOp::*;
         let size = self.src_bits;
         let int = |value, bits| i128::from(signed(value, bits));
-        let (i, j, u, v, w) = (int(a, size), int(b, size), i128::from(a), i128::from(b), i128::from(c));
+        let (i, j, u, v, w) =
+            (int(a, size), int(b, size), i128::from(a), i128::from(b), i128::from(c));
         let largest = i128::from(mask(size));
         let clamp_signed = |value: i128| value.clamp(-largest / 2 - 1, largest / 2);
         let dot = |bits, a_signed, b_signed| -> i128 {
@@ -134,9 +135,10 @@ impl Alu {
             }
             shfr => (a << 32 | b) >> (c & 31),
             alignbyte_amd => (a << 32 | b) >> ((c & 3) * 8),
-            byte_perm_amd => {
-                (0..32).step_by(8).map(|shift| selected_byte(a << 32 | b, (c >> shift) as u8) << shift).sum()
-            }
+            byte_perm_amd => (0..32)
+                .step_by(8)
+                .map(|shift| selected_byte(a << 32 | b, (c >> shift) as u8) << shift)
+                .sum(),
             interleave | interleave_agx => {
                 (0..16).map(|bit| (a >> bit & 1 | (b >> bit & 1) << 1) << (2 * bit)).sum()
             }
@@ -190,6 +192,10 @@ fn selected_byte(bytes: u64, selector: u8) -> u64 {
 /// The bytes or halves of a 32-bit word.
 fn fields(word: u64, bits: u8, is_signed: bool) -> impl Iterator<Item = i128> {
     (0..32).step_by(bits.into()).map(move |shift: u32| {
-        if is_signed { signed(word >> shift, bits).into() } else { (word >> shift & mask(bits)).into() }
+        if is_signed {
+            signed(word >> shift, bits).into()
+        } else {
+            (word >> shift & mask(bits)).into()
+        }
     })
 }

@@ -30,13 +30,22 @@ pub(crate) struct Alu {
 impl Alu {
     /// `src_bits` is the size of the first source.
     pub(crate) fn new(op: AluOp, dest_bits: u8, src_bits: u8) -> Self {
-        Alu { op, dest_bits, src_bits, rounding: Rounding::NearestEven, controls: FloatControls::default() }
+        Alu {
+            op,
+            dest_bits,
+            src_bits,
+            rounding: Rounding::NearestEven,
+            controls: FloatControls::default(),
+        }
     }
 
     /// Rounds and treats denormals as a shader's header asks.
     pub(crate) fn under(self, controls: FloatControls) -> Self {
-        let rounding =
-            if controls.truncates(self.dest_bits) { Rounding::TowardZero } else { Rounding::NearestEven };
+        let rounding = if controls.truncates(self.dest_bits) {
+            Rounding::TowardZero
+        } else {
+            Rounding::NearestEven
+        };
         Alu { rounding, controls, ..self }
     }
 
@@ -48,7 +57,8 @@ impl Alu {
             return None;
         }
         let srcs = std::array::from_fn(|index| srcs.get(index).copied().unwrap_or(0));
-        let result = self.integer(srcs).or_else(|| self.floating(srcs)).or_else(|| self.narrow(srcs));
+        let result =
+            self.integer(srcs).or_else(|| self.floating(srcs)).or_else(|| self.narrow(srcs));
         Some(self.finish(result.or_else(|| self.test(srcs).map(|holds| self.truth(holds)))?))
     }
 
@@ -65,7 +75,8 @@ impl Alu {
             }
             return self.scalar(scalars.get(..srcs.len())?);
         }
-        let whole = inputs.iter().zip(srcs).all(|(input, src)| src.len() == usize::from(input.size));
+        let whole =
+            inputs.iter().zip(srcs).all(|(input, src)| src.len() == usize::from(input.size));
         whole.then(|| self.horizontal(srcs, channel))?.map(|result| self.finish(result))
     }
 
@@ -128,7 +139,9 @@ impl Alu {
             uge | uge8 | uge16 | uge32 => a >= b,
             bitnz | bitnz8 | bitnz16 | bitnz32 => bit == 1,
             bitz | bitz8 | bitz16 | bitz32 => bit == 0,
-            b2b1 | b2b8 | b2b16 | b2b32 | i2b1 | i2b8 | i2b16 | i2b32 | b2f16 | b2f32 | b2f64 => a != 0,
+            b2b1 | b2b8 | b2b16 | b2b32 | i2b1 | i2b8 | i2b16 | i2b32 | b2f16 | b2f32 | b2f64 => {
+                a != 0
+            }
             f2b1 | f2b8 | f2b16 | f2b32 => x != 0.0,
             fisfinite | fisfinite32 => x.is_finite(),
             fisnormal => x.is_finite() && x.abs() >= float::smallest_normal(self.src_bits),

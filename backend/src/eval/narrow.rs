@@ -69,10 +69,15 @@ impl Alu {
         use AluOp::*;
         let addend = srcs.get(2).map_or(0, |src| src[0]);
         let sum = |start: f32, decode: fn(u64) -> f32| {
-            srcs[0].iter().zip(srcs[1]).fold(start, |sum, (&a, &b)| decode(a).mul_add(decode(b), sum))
+            srcs[0]
+                .iter()
+                .zip(srcs[1])
+                .fold(start, |sum, (&a, &b)| decode(a).mul_add(decode(b), sum))
         };
         let bytes = |left: fn(u64) -> f32, right: fn(u64) -> f32| {
-            let add = |sum, shift: u32| left(srcs[0][0] >> shift).mul_add(right(srcs[1][0] >> shift), sum);
+            let add = |sum, shift: u32| {
+                left(srcs[0][0] >> shift).mul_add(right(srcs[1][0] >> shift), sum)
+            };
             self.encode((0..32).step_by(8).fold(f32::from_bits(addend as u32), add).into())
         };
         let accumulator = || self.read(addend, self.dest_bits) as f32;

@@ -31,7 +31,11 @@ fn edge_cases_follow_nir() {
         (ldexp, 64, 64, &[1, 1074], 0x3ff0_0000_0000_0000),
     ];
     for &(op, dest_bits, src_bits, srcs, expected) in cases {
-        assert_eq!(Alu::new(op, dest_bits, src_bits).scalar(srcs), Some(expected), "{op} {srcs:x?}");
+        assert_eq!(
+            Alu::new(op, dest_bits, src_bits).scalar(srcs),
+            Some(expected),
+            "{op} {srcs:x?}"
+        );
     }
 }
 
@@ -67,7 +71,11 @@ fn the_header_decides_rounding_and_denormals() {
         (flushing, unpack_half_2x16_split_x, 32, &[0x8001], 0x8000_0000),
     ];
     for &(controls, op, bits, srcs, expected) in cases {
-        assert_eq!(Alu::new(op, bits, bits).under(controls).scalar(srcs), Some(expected), "{op} {srcs:x?}");
+        assert_eq!(
+            Alu::new(op, bits, bits).under(controls).scalar(srcs),
+            Some(expected),
+            "{op} {srcs:x?}"
+        );
     }
 }
 
@@ -90,8 +98,10 @@ fn no_operands_cause_a_panic_or_a_result_too_wide() {
     for &op in AluOp::ALL {
         for _ in 0..40 {
             let [dest_bits, src_bits] = [(); 2].map(|()| [1, 8, 16, 32, 64][rng.usize(..5)]);
-            let mut source = |size: u8| (0..size.max(1)).map(|_| rng.u64(..) & mask(src_bits)).collect();
-            let srcs: Vec<Vec<u64>> = op.info().inputs.iter().map(|input| source(input.size)).collect();
+            let mut source =
+                |size: u8| (0..size.max(1)).map(|_| rng.u64(..) & mask(src_bits)).collect();
+            let srcs: Vec<Vec<u64>> =
+                op.info().inputs.iter().map(|input| source(input.size)).collect();
             let srcs: Vec<&[u64]> = srcs.iter().map(Vec::as_slice).collect();
             let result = Alu::new(op, dest_bits, src_bits).component(&srcs, 0);
             assert!(result.unwrap_or(0) <= mask(dest_bits), "{op}");

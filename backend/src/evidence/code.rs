@@ -11,8 +11,8 @@ use crate::describe::mnemonic;
 /// More lines with one mnemonic seldom tell more.
 const SAMPLES_PER_MNEMONIC: usize = 3;
 
-/// Scores each chip rather than asking for a perfect fit: the driver's disassembler may be of another LLVM than
-/// the one whose spelling we print, and may know opcodes that we lack.
+/// Scores each chip rather than asking for a perfect fit: the driver's disassembler may be of
+/// another LLVM than the one whose spelling we print, and may know opcodes that we lack.
 pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
     let samples = |most: usize| {
         let mut seen = FxHashMap::<&str, usize>::default();
@@ -29,7 +29,9 @@ pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
             let machine = Machine { chip, wave };
             let decoded = isa::decode(machine, &line.words).ok();
             decoded.is_some_and(|(inst, length)| {
-                length == line.words.len() && machine.has(inst.op) && is_same(&inst.text(machine), &line.text)
+                length == line.words.len()
+                    && machine.has(inst.op)
+                    && is_same(&inst.text(machine), &line.text)
             })
         };
         samples.iter().filter(|line| waves.iter().any(|&wave| reads(line, wave))).count()
@@ -39,25 +41,34 @@ pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
         count(&one_of_each, chip, &[64], |ours, printed| mnemonic(ours) == mnemonic(printed))
     });
     let (likely, _) = best(possible, |chip| count(&samples, chip, waves(chip), reads_the_same));
-    (2 * known > one_of_each.len()).then_some(Clue { witness: Witness::Disassembly, possible, likely })
+    (2 * known > one_of_each.len()).then_some(Clue {
+        witness: Witness::Disassembly,
+        possible,
+        likely,
+    })
 }
 
 fn reads_the_same(ours: &str, printed: &str) -> bool {
-    // ACO sets bits of `s_waitcnt` that GFX8 ignores. LLVM prints no trace of them, where we print the number.
+    // ACO sets bits of `s_waitcnt` that GFX8 ignores. LLVM prints no trace of them, where we print
+    // the number.
     ours.starts_with("s_waitcnt 0x") || ours.split_whitespace().eq(printed.split_whitespace())
 }
 
 pub(super) fn in_aco_ir(marks: &Marks) -> Option<Clue> {
-    let opcodes: FxHashSet<Op> = marks.aco_ir.iter().filter_map(|line| Op::from_name(line.opcode)).collect();
-    let (possible, known) =
-        best(Targets::all(), |chip| opcodes.iter().filter(|&&op| Machine { chip, wave: 64 }.has(op)).count());
+    let opcodes: FxHashSet<Op> =
+        marks.aco_ir.iter().filter_map(|line| Op::from_name(line.opcode)).collect();
+    let (possible, known) = best(Targets::all(), |chip| {
+        opcodes.iter().filter(|&&op| Machine { chip, wave: 64 }.has(op)).count()
+    });
     // LLVM disassembles everything from GFX8 on, so only a Mesa built without it falls back there.
     let unsupported = possible & Targets::gcn(|chip| chip.gfx <= Gfx::Gfx7);
-    let likely = if marks.lacks_disassembler && !unsupported.is_empty() { unsupported } else { possible };
+    let likely =
+        if marks.lacks_disassembler && !unsupported.is_empty() { unsupported } else { possible };
     (known > 0).then_some(Clue { witness: Witness::AcoIr, possible, likely })
 }
 
-/// The chips with the highest score, and that score. Chips with the same instructions are scored once.
+/// The chips with the highest score, and that score. Chips with the same instructions are scored
+/// once.
 fn best(among: Targets, score: impl Fn(Chip) -> usize) -> (Targets, usize) {
     let mut scores = FxHashMap::default();
     let mut score_of = |chip: Chip| {
@@ -68,12 +79,15 @@ fn best(among: Targets, score: impl Fn(Chip) -> usize) -> (Targets, usize) {
     (Targets::gcn(|chip| candidates.contains(&chip) && score_of(chip) == highest), highest)
 }
 
-/// From the width of the lane masks. Code for waves of 64 also names `exec_lo`, but then `exec_hi` as well.
+/// From the width of the lane masks. Code for waves of 64 also names `exec_lo`, but then `exec_hi`
+/// as well.
 pub(super) fn wave_size<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> {
     let mut is_narrow = false;
     let words = lines.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
     for word in words {
-        if matches!(word, "exec" | "exec_hi" | "vcc" | "v_mbcnt_hi_u32_b32") || word.ends_with("exec_b64") {
+        if matches!(word, "exec" | "exec_hi" | "vcc" | "v_mbcnt_hi_u32_b32")
+            || word.ends_with("exec_b64")
+        {
             return Some(64);
         }
         is_narrow |= matches!(word, "exec_lo" | "vcc_lo") || word.ends_with("exec_b32");

@@ -65,8 +65,10 @@ impl Evidence {
     pub fn in_log(section: &str) -> Self {
         let marks = log::marks(section);
         let listing = log::driver_code(section);
-        let mut clues = Vec::from_iter(code::in_disassembly(&listing).or_else(|| code::in_aco_ir(&marks)));
-        let lines = listing.iter().map(|line| &line.text[..]).chain(marks.aco_ir.iter().map(|ir| ir.line));
+        let mut clues =
+            Vec::from_iter(code::in_disassembly(&listing).or_else(|| code::in_aco_ir(&marks)));
+        let lines =
+            listing.iter().map(|line| &line.text[..]).chain(marks.aco_ir.iter().map(|ir| ir.line));
         let in_code = clues.first().and_then(|clue| Some((code::wave_size(lines)?, clue.witness)));
         let wave = marks.wave.map(|size| (size, Witness::Statistics)).or(in_code);
         if let Some((size, witness)) = wave {
@@ -78,8 +80,15 @@ impl Evidence {
             clues.push(Clue::certain(Witness::Banner, fits));
         }
         let vendor = if clues.is_empty() { marks.vendor } else { Some(Vendor::Amd) };
-        let named: Targets = marks.chips.iter().filter_map(|name| name.parse::<Target>().ok()).collect();
-        Evidence { clues, named: Some(named).filter(|it| !it.is_empty()), wave, vendor, identity: None }
+        let named: Targets =
+            marks.chips.iter().filter_map(|name| name.parse::<Target>().ok()).collect();
+        Evidence {
+            clues,
+            named: Some(named).filter(|it| !it.is_empty()),
+            wave,
+            vendor,
+            identity: None,
+        }
     }
 
     /// The evidence of a section's log, with that of [its NIR](Self::in_nir).
@@ -114,11 +123,16 @@ pub struct Inference {
     pub other_vendor: Option<Vendor>,
 }
 
-/// `others` are the log's other sections, the nearest first. One run of a program uses one chip, so they fill in
-/// what the shader's own section leaves open. They never overrule it, as logs get pasted together.
-pub fn infer<'a>(own: &'a Evidence, others: impl Iterator<Item = &'a Evidence> + Clone) -> Inference {
+/// `others` are the log's other sections, the nearest first. One run of a program uses one chip, so
+/// they fill in what the shader's own section leaves open. They never overrule it, as logs get
+/// pasted together.
+pub fn infer<'a>(
+    own: &'a Evidence,
+    others: impl Iterator<Item = &'a Evidence> + Clone,
+) -> Inference {
     let sections = std::iter::once(own).chain(others);
-    let other_vendor = sections.clone().find_map(|section| section.vendor).filter(|&it| it != Vendor::Amd);
+    let other_vendor =
+        sections.clone().find_map(|section| section.vendor).filter(|&it| it != Vendor::Amd);
     let is_same_shader = |section: &&Evidence| {
         std::ptr::eq(*section, own) || own.identity.is_some() && section.identity == own.identity
     };
@@ -130,12 +144,14 @@ pub fn infer<'a>(own: &'a Evidence, others: impl Iterator<Item = &'a Evidence> +
     }
     let clues = || sections.clone().flat_map(|section| &section.clues);
     for clue in clues().filter(|clue| clue.witness.is_code()) {
-        possible = Some(possible & clue.possible).filter(|left| !left.is_empty()).unwrap_or(possible);
+        possible =
+            Some(possible & clue.possible).filter(|left| !left.is_empty()).unwrap_or(possible);
     }
     let mut likely = possible;
     for clue in clues() {
         if !(likely & clue.possible).is_empty() {
-            let mut narrowed = [clue.likely, clue.possible].into_iter().map(|fitting| likely & fitting);
+            let mut narrowed =
+                [clue.likely, clue.possible].into_iter().map(|fitting| likely & fitting);
             likely = narrowed.find(|left| !left.is_empty()).unwrap_or(likely);
             strongest = strongest.into_iter().chain([clue.witness]).min();
         }
@@ -143,7 +159,8 @@ pub fn infer<'a>(own: &'a Evidence, others: impl Iterator<Item = &'a Evidence> +
     let mut named = sections.filter_map(|section| Some(section.named? & likely));
     let targets = match named.find(|named| !named.is_empty()) {
         Some(named) => Some((named, Witness::DeviceName)),
-        // Intrinsics that the default has do not speak for it against the other chips that have them.
+        // Intrinsics that the default has do not speak for it against the other chips that have
+        // them.
         None => strongest
             .filter(|witness| witness.is_code() || !likely.contains(Target::default()))
             .map(|witness| (likely, witness)),

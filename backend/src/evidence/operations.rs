@@ -21,8 +21,8 @@ impl Evidence {
                 InstrKind::Alu(alu) => alu.op.name(),
                 InstrKind::Intrinsic(intrinsic, _) => {
                     if let Some(having) = generations_with(shader, InstrId(id), *intrinsic) {
-                        generations =
-                            *having.start().max(generations.start())..=*having.end().min(generations.end());
+                        generations = *having.start().max(generations.start())
+                            ..=*having.end().min(generations.end());
                     }
                     intrinsic.name()
                 }
@@ -32,12 +32,14 @@ impl Evidence {
             };
             // Other drivers borrow a few of AMD's operations, but AMD's borrow none.
             if let Some(vendor) = Vendor::of_operation(name) {
-                evidence.vendor = evidence.vendor.filter(|&known| known != Vendor::Amd).or(Some(vendor));
+                evidence.vendor =
+                    evidence.vendor.filter(|&known| known != Vendor::Amd).or(Some(vendor));
                 is_r600 |= name.ends_with("_r600");
             }
         }
         let size = shader.header.subgroup_size.and_then(|size| u8::try_from(size).ok());
-        evidence.wave = size.filter(|size| [32, 64].contains(size)).map(|size| (size, Witness::Header));
+        evidence.wave =
+            size.filter(|size| [32, 64].contains(size)).map(|size| (size, Witness::Header));
         if is_r600 {
             evidence.clues.push(Clue::certain(Witness::Intrinsics, Targets::r600(|_| true)));
         } else if generations != (Gfx::Gfx6..=Gfx::Gfx12) {
@@ -49,7 +51,11 @@ impl Evidence {
 }
 
 /// The generations for which a driver emits this intrinsic, if not all.
-fn generations_with(shader: &Shader, instr: InstrId, intrinsic: Intrinsic) -> Option<RangeInclusive<Gfx>> {
+fn generations_with(
+    shader: &Shader,
+    instr: InstrId,
+    intrinsic: Intrinsic,
+) -> Option<RangeInclusive<Gfx>> {
     use {Gfx::*, Intrinsic::*};
     Some(match intrinsic {
         export_amd => {
@@ -64,7 +70,9 @@ fn generations_with(shader: &Shader, instr: InstrId, intrinsic: Intrinsic) -> Op
         lane_permute_16_amd | lane_permute_x16_amd => Gfx10..=Gfx12,
         bvh64_intersect_ray_amd => Gfx10_3..=Gfx12,
         ordered_xfb_counter_add_gfx11_amd | xfb_counter_sub_gfx11_amd => Gfx11..=Gfx11_5,
-        bvh_stack_rtn_amd | cmat_muladd_amd | export_dual_src_blend_amd | export_row_amd => Gfx11..=Gfx12,
+        bvh_stack_rtn_amd | cmat_muladd_amd | export_dual_src_blend_amd | export_row_amd => {
+            Gfx11..=Gfx12
+        }
         load_ring_attr_amd | load_ring_attr_offset_amd => Gfx11..=Gfx12,
         bvh8_intersect_ray_amd | load_xfb_state_address_gfx12_amd | ordered_add_loop_gfx12_amd => {
             Gfx12..=Gfx12
@@ -74,7 +82,8 @@ fn generations_with(shader: &Shader, instr: InstrId, intrinsic: Intrinsic) -> Op
 }
 
 fn identity(shader: &Shader) -> Option<u64> {
-    let hash = ["source_blake3", "source_sha1"].into_iter().find_map(|name| shader.header_field(name))?;
+    let hash =
+        ["source_blake3", "source_sha1"].into_iter().find_map(|name| shader.header_field(name))?;
     // A driver's own shaders all have a hash of zeros.
     let is_set = hash.bytes().any(|byte| byte.is_ascii_hexdigit() && byte != b'0');
     is_set.then(|| BuildHasherDefault::<FxHasher>::default().hash_one((shader.header.stage, hash)))

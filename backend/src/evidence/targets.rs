@@ -11,10 +11,11 @@ use crate::{Target, r600};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Targets(u128);
 
-/// The chip that stands for its kind where a log fits several: the common ones, and the likelier first.
+/// The chip that stands for its kind where a log fits several: the common ones, and the likelier
+/// first.
 const TYPICAL: [&str; 12] = [
-    "gfx1030", "gfx1100", "gfx1201", "gfx1150", "gfx1010", "gfx900", "gfx803", "gfx601", "gfx700", "cypress",
-    "rv770", "cayman",
+    "gfx1030", "gfx1100", "gfx1201", "gfx1150", "gfx1010", "gfx900", "gfx803", "gfx601", "gfx700",
+    "cypress", "rv770", "cayman",
 ];
 
 impl Targets {
@@ -39,7 +40,10 @@ impl Targets {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Target> {
-        Target::all().zip(0..).filter(move |(_, bit)| self.0 >> bit & 1 != 0).map(|(target, _)| target)
+        Target::all()
+            .zip(0..)
+            .filter(move |(_, bit)| self.0 >> bit & 1 != 0)
+            .map(|(target, _)| target)
     }
 
     pub fn contains(self, target: Target) -> bool {

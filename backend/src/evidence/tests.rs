@@ -1,6 +1,7 @@
 use super::*;
 
-const EXPORTS: &str = "impl main {\n    32x4 %0 = undefined\n    @export_amd (%0) (target=20, flags=2)\n}\n";
+const EXPORTS: &str =
+    "impl main {\n    32x4 %0 = undefined\n    @export_amd (%0) (target=20, flags=2)\n}\n";
 
 fn evidence(section: &str) -> Evidence {
     Evidence::in_log(section).with(&Evidence::in_nir(&ir_syntax::parse(section)))
@@ -10,8 +11,9 @@ fn evidence(section: &str) -> Evidence {
 fn shown(sections: &[&str]) -> String {
     let all: Vec<_> = sections.iter().map(|section| evidence(section)).collect();
     let found = infer(&all[0], all[1..].iter());
-    let targets =
-        found.targets.map(|(targets, witness)| format!("{} of {targets} {witness:?}", targets.typical()));
+    let targets = found
+        .targets
+        .map(|(targets, witness)| format!("{} of {targets} {witness:?}", targets.typical()));
     let wave = found.wave.map(|(wave, _)| format!("wave{wave}"));
     let vendor = found.other_vendor.map(|vendor| vendor.to_string());
     [targets, wave, vendor].into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -26,8 +28,8 @@ fn each_target_s_own_code_fits_it() {
             let compiled = crate::compile(&shader, &options, &|| ()).unwrap();
             let lines = compiled.instructions.iter().map(|line| {
                 let words = compiled.binary[line.bytes.clone()].chunks(4);
-                let words =
-                    words.map(|word| format!(" {:08x}", u32::from_le_bytes(word.try_into().unwrap())));
+                let words = words
+                    .map(|word| format!(" {:08x}", u32::from_le_bytes(word.try_into().unwrap())));
                 format!("\t{} ;{}\n", line.text, words.collect::<String>())
             });
             let found = infer(&evidence(&lines.collect::<String>()), [].iter());
@@ -46,16 +48,23 @@ fn other_sections_narrow_but_never_overrule() {
     assert_eq!(shown(&[ends]), "gfx1030 of GFX6 to GFX10.3 Disassembly");
     assert_eq!(shown(&[ends, gfx9]), "gfx900 of GFX9 Disassembly");
     assert_eq!(shown(&["s_endpgm ; bfb00000\n", gfx9]), "gfx1100 of GFX11 to GFX12 Disassembly");
-    assert_eq!(shown(&[gfx9, "GPU 0: (RADV NAVI31)\nGPU 1: (RADV RENOIR)"]), "gfx90c of gfx90c DeviceName");
+    assert_eq!(
+        shown(&[gfx9, "GPU 0: (RADV NAVI31)\nGPU 1: (RADV RENOIR)"]),
+        "gfx90c of gfx90c DeviceName"
+    );
     assert_eq!(shown(&["size ; 00001000\n"]), "");
 }
 
 #[test]
 fn aco_s_ir_stands_in_for_disassembly() {
     let ir = "ACO shader stage: SW (CS)\n\t v1: %2:v[0] = v_mac_f32 %1:v[0]\n\t s2: %0:exec = s_mov_b64 -1\n";
-    let fallback = format!("Shader disassembly is not supported in the current configuration\n{ir}");
+    let fallback =
+        format!("Shader disassembly is not supported in the current configuration\n{ir}");
     assert_eq!(shown(&[&fallback]), "gfx601 of GFX6 or GFX7 AcoIr, wave64");
-    assert_eq!(shown(&[&format!("{fallback}\ts_clause imm:1\n")]), "gfx1010 of GFX10 AcoIr, wave64");
+    assert_eq!(
+        shown(&[&format!("{fallback}\ts_clause imm:1\n")]),
+        "gfx1010 of GFX10 AcoIr, wave64"
+    );
 }
 
 #[test]
@@ -70,7 +79,8 @@ fn intrinsics_count_where_they_rule_the_default_out() {
 
 #[test]
 fn dumps_of_one_shader_share_its_wave_size() {
-    let dump = |hash: &str| format!("shader: MESA_SHADER_VERTEX\nsource_blake3: {{{hash}}}\n{EXPORTS}");
+    let dump =
+        |hash: &str| format!("shader: MESA_SHADER_VERTEX\nsource_blake3: {{{hash}}}\n{EXPORTS}");
     let last = dump("0x12") + "Shader Stats: SGPRS: 108 (VS, W32)\n";
     assert_eq!([shown(&[&dump("0x12"), &last]), shown(&[&dump("0x13"), &last])], ["wave32", ""]);
 }

@@ -1,4 +1,5 @@
-//! Keeps inputs and outputs apart that a driver has not numbered yet: until it does, all have `base=0`.
+//! Keeps inputs and outputs apart that a driver has not numbered yet: until it does, all have
+//! `base=0`.
 
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::{self, *};
@@ -16,7 +17,10 @@ pub(super) fn separate(program: &mut Program) {
 }
 
 pub(crate) fn reads_attribute(intrinsic: Intrinsic) -> bool {
-    matches!(intrinsic, load_input | load_interpolated_input | load_input_vertex | load_per_primitive_input)
+    matches!(
+        intrinsic,
+        load_input | load_interpolated_input | load_input_vertex | load_per_primitive_input
+    )
 }
 
 /// If two locations share a base, each location becomes its own.
@@ -36,7 +40,8 @@ fn separate_among(program: &mut Program, is_member: fn(Intrinsic) -> bool) {
         !(indices.no_varying || has_varyings && fixed.contains(&indices.location))
     };
     let mut locations = FxHashMap::default();
-    let mut collides = |it: &Indices| *locations.entry(it.base).or_insert(it.location) != it.location;
+    let mut collides =
+        |it: &Indices| *locations.entry(it.base).or_insert(it.location) != it.location;
     if members.iter().any(|indices| is_numbered(indices) && collides(indices)) {
         members.into_iter().for_each(|indices| indices.base = indices.location as i32);
     }

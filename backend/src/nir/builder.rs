@@ -5,13 +5,15 @@ use ir_syntax::ops::{AluOp, Intrinsic};
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    Assumption, Indices, InstrRef, Local, Node, Operation, Program, Src, Srcs, Value, visit_nodes_mut,
+    Assumption, Indices, InstrRef, Local, Node, Operation, Program, Src, Srcs, Value,
+    visit_nodes_mut,
 };
 use crate::eval::float::{self, Rounding};
 use crate::eval::mask;
 use crate::origin::Origin;
 
-/// Builds scalar ALU instructions from an S-expression, such as `alu!(b, (iadd (imul x 4) {base + 1}))`.
+/// Builds scalar ALU instructions from an S-expression, such as
+/// `alu!(b, (iadd (imul x 4) {base + 1}))`.
 ///
 /// A number becomes a constant of the size that its place asks for. The result is a [`Src`].
 macro_rules! alu {
@@ -56,7 +58,8 @@ operand_from! {
     f64 => |x| Operand::Float(x);
 }
 
-/// Appends instructions to the program's arena and lists them in `emitted`, for the caller to place.
+/// Appends instructions to the program's arena and lists them in `emitted`, for the caller to
+/// place.
 pub(crate) struct Builder<'a> {
     pub program: &'a mut Program,
     pub emitted: Vec<InstrRef>,
@@ -111,10 +114,11 @@ impl<'a> Builder<'a> {
     /// Emits an ALU instruction on one channel, or on as many as the opcode fixes. See [`alu!`].
     pub(crate) fn alu(&mut self, op: AluOp, operands: &[Operand]) -> Src {
         let info = op.info();
-        let open_bits = info.inputs.iter().zip(operands).find_map(|(input, operand)| match operand {
-            Operand::Src(src) if input.ty.bits == 0 => Some(self.bits(*src)),
-            _ => None,
-        });
+        let open_bits =
+            info.inputs.iter().zip(operands).find_map(|(input, operand)| match operand {
+                Operand::Src(src) if input.ty.bits == 0 => Some(self.bits(*src)),
+                _ => None,
+            });
         let sized = |bits: u8| if bits == 0 { open_bits.unwrap_or(32) } else { bits };
         let srcs = info.inputs.iter().zip(operands).map(|(input, operand)| match *operand {
             Operand::Src(src) => src,
@@ -122,8 +126,13 @@ impl<'a> Builder<'a> {
             Operand::Float(number) => self.float(number, sized(input.ty.bits)).into(),
         });
         let srcs = srcs.collect();
-        self.define(Operation::Alu(op, self.flags), srcs, sized(info.output.bits), info.output_size.max(1))
-            .into()
+        self.define(
+            Operation::Alu(op, self.flags),
+            srcs,
+            sized(info.output.bits),
+            info.output_size.max(1),
+        )
+        .into()
     }
 
     /// Gathers scalars into a value.
@@ -146,7 +155,12 @@ impl<'a> Builder<'a> {
         if parts.len() >= count {
             return whole;
         }
-        self.define(Operation::Alu(AluOp::mov, AluFlags::default()), plain(&[whole]), bits, parts.len() as u8)
+        self.define(
+            Operation::Alu(AluOp::mov, AluFlags::default()),
+            plain(&[whole]),
+            bits,
+            parts.len() as u8,
+        )
     }
 
     /// The component that a source reads, as a value of its own.
@@ -170,7 +184,12 @@ impl<'a> Builder<'a> {
         indices: Indices,
         shape: (u8, u8),
     ) -> Value {
-        self.define(Operation::Intrinsic(intrinsic, Box::new(indices)), plain(srcs), shape.0, shape.1)
+        self.define(
+            Operation::Intrinsic(intrinsic, Box::new(indices)),
+            plain(srcs),
+            shape.0,
+            shape.1,
+        )
     }
 
     pub(crate) fn store(&mut self, intrinsic: Intrinsic, srcs: &[Value], indices: Indices) {
@@ -194,7 +213,12 @@ impl<'a> Builder<'a> {
     }
 
     /// `value` where the condition holds, or if there is no condition or no alternative.
-    pub(crate) fn choose(&mut self, condition: Option<Src>, value: Value, otherwise: Option<Value>) -> Value {
+    pub(crate) fn choose(
+        &mut self,
+        condition: Option<Src>,
+        value: Value,
+        otherwise: Option<Value>,
+    ) -> Value {
         let (Some(condition), Some(otherwise)) = (condition, otherwise) else { return value };
         let pairs = self.channels(value).into_iter().zip(self.channels(otherwise));
         let parts: Vec<_> = pairs.map(|(yes, no)| alu!(self, (bcsel condition yes no))).collect();
@@ -210,7 +234,11 @@ impl<'a> Builder<'a> {
 
     /// Notes a convention that the line's code follows.
     pub(super) fn assume(&mut self, reason: String) {
-        self.program.assumed.push(Assumption { origin: self.origin, reason, decides_result: false });
+        self.program.assumed.push(Assumption {
+            origin: self.origin,
+            reason,
+            decides_result: false,
+        });
     }
 
     /// Notes a choice that the line's result depends on.
@@ -226,7 +254,8 @@ impl<'a> Builder<'a> {
         Rewrite::Keep
     }
 
-    /// Replaces an instruction by its components, each of which stands for the same value of the text.
+    /// Replaces an instruction by its components, each of which stands for the same value of the
+    /// text.
     pub(crate) fn replace_by_parts(&mut self, instr: InstrRef, parts: &[Src]) -> Rewrite {
         let source = self.program[instr].dest.and_then(|dest| self.program[dest].source);
         for part in parts {
@@ -311,7 +340,8 @@ impl Replacements {
 
 /// Offers each instruction to `rule` in program order, and says whether any went or came.
 ///
-/// What replaces an instruction is offered in turn, so rules can build on each other but must not form a cycle.
+/// What replaces an instruction is offered in turn, so rules can build on each other but must not
+/// form a cycle.
 pub(crate) fn rewrite(
     program: &mut Program,
     mut rule: impl FnMut(&mut Builder, InstrRef) -> Rewrite,

@@ -4,7 +4,8 @@ use ir_syntax::ir::{FunctionId, InstrId, Shader, Symbol};
 use rustc_hash::FxHashMap;
 
 pub(crate) struct Callees {
-    /// Also by the count of parameters, for names that repeat. `None` where several functions have the key.
+    /// Also by the count of parameters, for names that repeat. `None` where several functions have
+    /// the key.
     functions: FxHashMap<(Symbol, Option<usize>), Option<FunctionId>>,
 }
 
@@ -20,12 +21,20 @@ impl Callees {
         Callees { functions }
     }
 
-    pub(crate) fn of(&self, shader: &Shader, call: InstrId, name: Symbol) -> Result<FunctionId, String> {
-        let by_params = || self.functions.get(&(name, Some(shader.srcs(call).len()))).copied().flatten();
+    pub(crate) fn of(
+        &self,
+        shader: &Shader,
+        call: InstrId,
+        name: Symbol,
+    ) -> Result<FunctionId, String> {
+        let by_params =
+            || self.functions.get(&(name, Some(shader.srcs(call).len()))).copied().flatten();
         let found = self.functions.get(&(name, None)).map(|only| only.or_else(by_params));
         let name = &shader[name];
         match found {
-            Some(None) => Err(format!("the call is ambiguous: several functions are printed as `{name}`")),
+            Some(None) => {
+                Err(format!("the call is ambiguous: several functions are printed as `{name}`"))
+            }
             Some(Some(callee)) if !shader[callee].body.is_empty() => Ok(callee),
             _ => Err(format!("the body of `{name}` is not in the shader")),
         }

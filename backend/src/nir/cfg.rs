@@ -23,8 +23,11 @@ struct Jumps {
 impl Cfg {
     pub(super) fn new(program: &Program) -> Self {
         let count = program.blocks.len();
-        let mut cfg =
-            Cfg { order: Vec::with_capacity(count), preds: vec![Blocks::new(); count], subtrees: Vec::new() };
+        let mut cfg = Cfg {
+            order: Vec::with_capacity(count),
+            preds: vec![Blocks::new(); count],
+            subtrees: Vec::new(),
+        };
         cfg.connect(program, &program.body, Blocks::new(), &mut Jumps::default());
         cfg.number_dominator_tree(count);
         cfg
@@ -40,7 +43,13 @@ impl Cfg {
     }
 
     /// Gives the blocks that fall out of the list.
-    fn connect(&mut self, program: &Program, list: &[Node], mut open: Blocks, jumps: &mut Jumps) -> Blocks {
+    fn connect(
+        &mut self,
+        program: &Program,
+        list: &[Node],
+        mut open: Blocks,
+        jumps: &mut Jumps,
+    ) -> Blocks {
         for node in list {
             match node {
                 Node::Block(block) => {
@@ -78,8 +87,11 @@ impl Cfg {
         // By position. Back edges decide nothing in structured control flow.
         let mut parents = vec![0; self.order.len()];
         for (position, &block) in self.order.iter().enumerate().skip(1) {
-            let forward =
-                self.preds(block).iter().map(|pred| positions[pred.index()]).filter(|&pred| pred < position);
+            let forward = self
+                .preds(block)
+                .iter()
+                .map(|pred| positions[pred.index()])
+                .filter(|&pred| pred < position);
             let common = forward.rev().reduce(|mut a, mut b| {
                 while a != b {
                     (a, b) = (parents[a.max(b)], a.min(b));

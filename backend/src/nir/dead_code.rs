@@ -5,9 +5,8 @@ use super::{Access, BlockRef, Instr, InstrRef, Node, Operation, Program, visit_n
 pub(super) fn remove(program: &mut Program) {
     let mut pending: Vec<InstrRef> = Vec::new();
     visit_nodes(&program.body, &mut |node| match node {
-        Node::Block(block) => {
-            pending.extend(program[*block].instrs.iter().filter(|&&instr| has_effect(&program[instr])))
-        }
+        Node::Block(block) => pending
+            .extend(program[*block].instrs.iter().filter(|&&instr| has_effect(&program[instr]))),
         Node::If(branch) => pending.push(program[branch.condition].def),
         Node::Loop(_) => {}
     });
@@ -50,8 +49,7 @@ fn prune(program: &mut Program, list: &mut Vec<Node>, heirs: &mut Vec<(BlockRef,
             }
             Node::Loop(repeat) => prune(program, &mut repeat.body, heirs),
             Node::Block(block) => {
-                let is_empty =
-                    |side: &[Node]| matches!(side, [Node::Block(only)] if program[*only].instrs.is_empty());
+                let is_empty = |side: &[Node]| matches!(side, [Node::Block(only)] if program[*only].instrs.is_empty());
                 if let [.., Node::Block(before), Node::If(branch)] = &list[..]
                     && is_empty(&branch.then_body)
                     && is_empty(&branch.else_body)

@@ -13,7 +13,8 @@ pub(crate) struct FloatControls {
     pub preserve_signed_zero_inf_nan: u8,
 }
 
-/// Where each property starts in `float_controls_execution_mode`. Three bits in a row stand for 16, 32 and 64 bits.
+/// Where each property starts in `float_controls_execution_mode`. Three bits in a row stand for 16,
+/// 32 and 64 bits.
 #[derive(Clone, Copy)]
 struct Layout {
     denorms: u32,
@@ -32,9 +33,12 @@ const HALF_AND_DOUBLE: u8 = 16 | 64;
 impl Layout {
     /// The likeliest, given the releases that can have printed the dump.
     fn of(shader: &Shader, digits: &str, mode: u32) -> Layout {
-        let is_before = |major| shader.dialect.at_most.is_some_and(|newest| newest < Version::new(major, 1));
+        let is_before =
+            |major| shader.dialect.at_most.is_some_and(|newest| newest < Version::new(major, 1));
         match () {
-            _ if digits.len() == 4 && shader.dialect.at_least < Some(Version::new(24, 0)) => UNTIL_23_2,
+            _ if digits.len() == 4 && shader.dialect.at_least < Some(Version::new(24, 0)) => {
+                UNTIL_23_2
+            }
             _ if is_before(24) || shader.header_field("source_sha1").is_some() => UNTIL_24_0,
             _ if shader.dialect.at_most.is_some() || mode >= 1 << 12 => UNTIL_25,
             _ => LATEST,
@@ -65,11 +69,14 @@ impl FloatControls {
 
     /// Releases from 23.1 on print the mode as a number, whose bits have moved several times.
     pub(crate) fn of(shader: &Shader) -> Self {
-        let digits =
-            shader.header_field("float_controls_execution_mode").unwrap_or("0").trim_start_matches("0x");
+        let digits = shader
+            .header_field("float_controls_execution_mode")
+            .unwrap_or("0")
+            .trim_start_matches("0x");
         let mode = u32::from_str_radix(digits, 16).unwrap_or(0);
         let likeliest = Layout::of(shader, digits, mode).decode(mode);
-        // A dump can look like the releases on either side of its own, where preserving special values reads as this.
+        // A dump can look like the releases on either side of its own, where preserving special
+        // values reads as this.
         let is_contradictory = likeliest.preserve_denorms & likeliest.flush_denorms != 0;
         if is_contradictory && digits.len() > 4 { UNTIL_25.decode(mode) } else { likeliest }
     }
@@ -91,14 +98,16 @@ impl FloatControls {
         if bits == 32 { self.truncates(32) } else { self.truncates_halves() }
     }
 
-    /// The sizes whose demands lose, because the other size that shares their mode on AMD hardware asks the opposite.
+    /// The sizes whose demands lose, because the other size that shares their mode on AMD hardware
+    /// asks the opposite.
     pub(crate) fn overruled_sizes(self) -> u8 {
         let rounding = if self.truncates_halves() { self.round_to_even } else { 0 };
         let denormals = if self.flushes(HALF_AND_DOUBLE) { self.preserve_denorms } else { 0 };
         (rounding | denormals) & HALF_AND_DOUBLE
     }
 
-    /// The `MODE` register that an AMD wave starts with. Like the drivers, it flushes 32-bit denormals unless asked not to.
+    /// The `MODE` register that an AMD wave starts with. Like the drivers, it flushes 32-bit
+    /// denormals unless asked not to.
     pub(crate) fn hardware_mode(self) -> u32 {
         let fields = [
             self.truncates(32),
@@ -115,13 +124,16 @@ mod tests {
     use super::FloatControls;
 
     fn decode(release: &str, mode: &str) -> FloatControls {
-        let header = format!("shader: MESA_SHADER_COMPUTE\n{release}\nfloat_controls_execution_mode: {mode}");
+        let header = format!(
+            "shader: MESA_SHADER_COMPUTE\n{release}\nfloat_controls_execution_mode: {mode}"
+        );
         FloatControls::of(&ir_syntax::parse(&format!("{header}\nimpl main {{\nblock b0:\n}}")))
     }
 
     #[test]
     fn each_release_has_its_own_bits() {
-        let expected = FloatControls { preserve_denorms: 32, round_to_zero: 16, ..FloatControls::default() };
+        let expected =
+            FloatControls { preserve_denorms: 32, round_to_zero: 16, ..FloatControls::default() };
         for (release, mode) in [
             ("workgroup-size: 1, 1, 1", "0x1002"),
             ("source_sha1: {0x00000000}", "0x00040002"),
@@ -135,7 +147,8 @@ mod tests {
 
     #[test]
     fn preserved_special_values_are_not_taken_for_denormal_modes() {
-        let expected = FloatControls { preserve_signed_zero_inf_nan: 32, ..FloatControls::default() };
+        let expected =
+            FloatControls { preserve_signed_zero_inf_nan: 32, ..FloatControls::default() };
         for release in ["source_sha1: {0x00000000}", "subgroup_size: 0", "api_subgroup_size: 64"] {
             assert_eq!(decode(release, "0x00000092"), expected, "{release}");
         }

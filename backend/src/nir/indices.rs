@@ -262,7 +262,8 @@ impl Indices {
         let mut indices = Indices::default();
         for index in printed {
             let Some(kind) = index.kind else { continue };
-            let known_words = index.words.is_some_and(|words| indices.read_words(kind, &shader[words]));
+            let known_words =
+                index.words.is_some_and(|words| indices.read_words(kind, &shader[words]));
             if let (false, Some(number)) = (known_words, index.number) {
                 indices.read_number(kind, number);
             }
@@ -277,7 +278,9 @@ impl Indices {
                 self.access = self.access | Access::from_words(words);
             }
             IndexKind::atomic_op => self.atomic_op = AtomicOp::from_name(text),
-            IndexKind::reduction_op | IndexKind::alu_op => self.reduction_op = AluOp::from_name(text),
+            IndexKind::reduction_op | IndexKind::alu_op => {
+                self.reduction_op = AluOp::from_name(text)
+            }
             IndexKind::execution_scope => self.execution_scope = Scope::from_name(text),
             IndexKind::memory_scope => self.memory_scope = Scope::from_name(text),
             IndexKind::memory_modes => self.memory_modes = Modes::from_words(words),
@@ -286,7 +289,9 @@ impl Indices {
             IndexKind::format => self.format = (text != "none").then(|| text.into()),
             IndexKind::src_type => self.src_type = AluType::from_name(text),
             IndexKind::dest_type => self.dest_type = AluType::from_name(text),
-            IndexKind::interp_mode => self.interp_mode = InterpMode::from_name(text).unwrap_or_default(),
+            IndexKind::interp_mode => {
+                self.interp_mode = InterpMode::from_name(text).unwrap_or_default()
+            }
             IndexKind::cmat_signed_mask => {
                 let bit = |word| ["A", "B", "C", "Result"].iter().position(|&known| known == word);
                 self.set_number(kind, words.filter_map(bit).fold(0, |mask, bit| mask | 1 << bit));

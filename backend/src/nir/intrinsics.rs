@@ -8,8 +8,8 @@ use ir_syntax::ops::{AluType, BaseType, IndexKind};
 use super::expand::resize;
 use super::outputs::slots_at;
 use super::{
-    Access, AtomicOp, Builder, Indices, InstrRef, Modes, Operation, Rewrite, Scope, Semantics, Src, Value,
-    alu,
+    Access, AtomicOp, Builder, Indices, InstrRef, Modes, Operation, Rewrite, Scope, Semantics, Src,
+    Value, alu,
 };
 
 /// An intrinsic instruction, taken apart.
@@ -61,12 +61,14 @@ pub(super) fn modernize(b: &mut Builder, instr: InstrRef) -> Rewrite {
         | atomic_counter_exchange
         | atomic_counter_comp_swap => atomic_counter,
         load_input | load_interpolated_input | load_input_vertex if last_varies() => select_input,
-        load_input | load_per_vertex_input | load_output | load_per_vertex_output if size.0 == 64 => {
+        load_input | load_per_vertex_input | load_output | load_per_vertex_output
+            if size.0 == 64 =>
+        {
             load_halves
         }
         store_output | store_per_vertex_output if stored_bits() == 64 => store_halves,
-        terminate_if | demote_if | vote_all | vote_any | ballot | ballot_relaxed | quad_vote_all
-        | quad_vote_any
+        terminate_if | demote_if | vote_all | vote_any | ballot | ballot_relaxed
+        | quad_vote_all | quad_vote_any
             if stored_bits() != 1 =>
         {
             narrow_condition
@@ -134,7 +136,9 @@ fn respell(b: &mut Builder, instr: InstrRef) -> Option<Intrinsic> {
             Some((Scope::Device, Modes::SSBO | Modes::GLOBAL))
         }
         memory_barrier_image => Some((Scope::Device, Modes::IMAGE)),
-        memory_barrier => Some((Scope::Device, Modes::SHARED | Modes::SSBO | Modes::GLOBAL | Modes::IMAGE)),
+        memory_barrier => {
+            Some((Scope::Device, Modes::SHARED | Modes::SSBO | Modes::GLOBAL | Modes::IMAGE))
+        }
         group_memory_barrier => {
             Some((Scope::Workgroup, Modes::SHARED | Modes::SSBO | Modes::GLOBAL | Modes::IMAGE))
         }
@@ -153,7 +157,9 @@ fn respell(b: &mut Builder, instr: InstrRef) -> Option<Intrinsic> {
         }
         discard => terminate,
         discard_if => terminate_if,
-        load_work_group_id | load_work_group_id_zero_base | load_workgroup_id_zero_base => load_workgroup_id,
+        load_work_group_id | load_work_group_id_zero_base | load_workgroup_id_zero_base => {
+            load_workgroup_id
+        }
         load_num_work_groups => load_num_workgroups,
         load_local_group_size => load_workgroup_size,
         load_global_invocation_id_zero_base => load_global_invocation_id,
@@ -174,7 +180,8 @@ fn respell(b: &mut Builder, instr: InstrRef) -> Option<Intrinsic> {
 static OLD_ATOMICS: LazyLock<Vec<Option<(Intrinsic, AtomicOp)>>> = LazyLock::new(|| {
     let decode = |old: &Intrinsic| {
         let (space, rest) = old.name().split_once("_atomic_")?;
-        let suffix = ["_amd", "_2x32"].into_iter().find(|suffix| rest.ends_with(suffix)).unwrap_or("");
+        let suffix =
+            ["_amd", "_2x32"].into_iter().find(|suffix| rest.ends_with(suffix)).unwrap_or("");
         let op = AtomicOp::from_name(&rest[..rest.len() - suffix.len()])?;
         let swap = if matches!(op, AtomicOp::Cmpxchg | AtomicOp::Fcmpxchg) { "_swap" } else { "" };
         Some((Intrinsic::from_name(&format!("{space}_atomic{swap}{suffix}"))?, op))
@@ -238,8 +245,10 @@ fn buffer_by_index(b: &mut Builder, mut call: Call) -> Rewrite {
 
 fn atomic_counter(b: &mut Builder, call: Call) -> Rewrite {
     let start = call.indices.number(IndexKind::range_base).unwrap_or(0);
-    let mut srcs =
-        vec![b.constant(call.indices.base as u64, 32), alu!(b, (iadd (u2u32 {call.srcs[0]}) start)).value];
+    let mut srcs = vec![
+        b.constant(call.indices.base as u64, 32),
+        alu!(b, (iadd (u2u32 {call.srcs[0]}) start)).value,
+    ];
     srcs.extend(&call.srcs[1..]);
     let mut indices = Indices::with(|indices| {
         indices.atomic_op = AtomicOp::from_name(&call.intrinsic.name()["atomic_counter_".len()..])
@@ -251,9 +260,10 @@ fn atomic_counter(b: &mut Builder, call: Call) -> Rewrite {
         }
         atomic_counter_comp_swap => ssbo_atomic_swap,
         atomic_counter_inc | atomic_counter_pre_dec | atomic_counter_post_dec => {
-            srcs.push(
-                b.constant(if call.intrinsic == atomic_counter_inc { 1 } else { u64::MAX }, call.size.0),
-            );
+            srcs.push(b.constant(
+                if call.intrinsic == atomic_counter_inc { 1 } else { u64::MAX },
+                call.size.0,
+            ));
             indices.atomic_op = Some(AtomicOp::Iadd);
             ssbo_atomic
         }
@@ -278,7 +288,8 @@ fn select_input(b: &mut Builder, mut call: Call) -> Rewrite {
 
 /// The indices for the two channels of a 64-bit component.
 fn halves_of(indices: &Indices, component: u8) -> Indices {
-    let (mut indices, channel) = (indices.clone(), u32::from(indices.component) + 2 * u32::from(component));
+    let (mut indices, channel) =
+        (indices.clone(), u32::from(indices.component) + 2 * u32::from(component));
     indices.location = indices.location.wrapping_add(channel / 4);
     indices.base = indices.base.wrapping_add(channel as i32 / 4);
     (indices.component, indices.write_mask) = (channel as u8 % 4, 0b11);
@@ -313,7 +324,8 @@ fn read_ballot(b: &mut Builder, call: Call) -> Rewrite {
         (32, 2..) => alu!(b, (pack_64_2x32_split {words.channel(0)} {words.channel(1)})),
         _ => alu!(b, (u2u64 words)),
     };
-    let mut system_value = |intrinsic| Src::from(b.load(intrinsic, &[], Indices::default(), (32, 1)));
+    let mut system_value =
+        |intrinsic| Src::from(b.load(intrinsic, &[], Indices::default(), (32, 1)));
     let (lane, size) = (system_value(load_subgroup_invocation), system_value(load_subgroup_size));
     let ones = b.constant(u64::MAX, 64);
     let counted = match call.intrinsic {
@@ -355,8 +367,11 @@ fn narrow_condition(b: &mut Builder, mut call: Call) -> Rewrite {
 
 fn widen_truth(b: &mut Builder, call: Call) -> Rewrite {
     let truth = b.load(call.intrinsic, &call.srcs, call.indices, (1, call.size.1));
-    let parts: Vec<_> =
-        b.channels(truth).into_iter().map(|bit| resize(b, bit, BaseType::Int, call.size.0)).collect();
+    let parts: Vec<_> = b
+        .channels(truth)
+        .into_iter()
+        .map(|bit| resize(b, bit, BaseType::Int, call.size.0))
+        .collect();
     Rewrite::Replace(b.vec(&parts))
 }
 
@@ -364,7 +379,9 @@ fn by_component(b: &mut Builder, mut call: Call) -> Rewrite {
     let mut parts = Vec::new();
     for part in b.channels(call.srcs[0]) {
         call.srcs[0] = b.scalar(part);
-        parts.push(b.load(call.intrinsic, &call.srcs, call.indices.clone(), (call.size.0, 1)).into());
+        parts.push(
+            b.load(call.intrinsic, &call.srcs, call.indices.clone(), (call.size.0, 1)).into(),
+        );
     }
     b.replace_by_parts(call.instr, &parts)
 }

@@ -1,15 +1,15 @@
 //! Turns locals into SSA values, in one walk over the tree.
 //!
-//! Each `if` and each loop gets phis for the locals that are written in it. Many are trivial or unused,
-//! and the passes for those remove them.
+//! Each `if` and each loop gets phis for the locals that are written in it. Many are trivial or
+//! unused, and the passes for those remove them.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builder::Replacements;
 use super::{
-    BlockRef, If, InstrRef, Local, Loop, Node, Operation, Program, Srcs, Value, first_block, last_block,
-    visit_nodes,
+    BlockRef, If, InstrRef, Local, Loop, Node, Operation, Program, Srcs, Value, first_block,
+    last_block, visit_nodes,
 };
 use crate::origin::Origin;
 
@@ -100,8 +100,11 @@ impl Promoter<'_> {
         }
         self.program[block].instrs = kept;
         self.last = block;
-        let (Some(jump), Some(open)) = (self.program.jump(block), self.loops.last_mut()) else { return };
-        let arrival = (block, open.written.iter().map(|local| self.current[local.0 as usize]).collect());
+        let (Some(jump), Some(open)) = (self.program.jump(block), self.loops.last_mut()) else {
+            return;
+        };
+        let arrival =
+            (block, open.written.iter().map(|local| self.current[local.0 as usize]).collect());
         match jump.op {
             Operation::Break => open.breaks.push(arrival),
             Operation::Continue => open.continues.push(arrival),
@@ -115,8 +118,12 @@ impl Promoter<'_> {
         }
     }
 
-    /// Walks a list, takes back its assignments, and gives their last values if control falls out of it.
-    fn tentatively(&mut self, list: &[Node]) -> Option<(BlockRef, FxHashMap<Local, Option<Value>>)> {
+    /// Walks a list, takes back its assignments, and gives their last values if control falls out
+    /// of it.
+    fn tentatively(
+        &mut self,
+        list: &[Node],
+    ) -> Option<(BlockRef, FxHashMap<Local, Option<Value>>)> {
         let start = self.undo.len();
         self.list(list);
         let mut assigned = FxHashMap::default();
@@ -134,7 +141,8 @@ impl Promoter<'_> {
             sides.iter().flatten().flat_map(|(_, assigned)| assigned.keys().copied()).collect();
         written.sort_unstable();
         written.dedup();
-        let arrivals: Vec<_> = sides.into_iter().flatten().map(|side| self.arrival(side, &written)).collect();
+        let arrivals: Vec<_> =
+            sides.into_iter().flatten().map(|side| self.arrival(side, &written)).collect();
         self.merge(&written, &arrivals, branch.origin);
     }
 
@@ -143,7 +151,8 @@ impl Promoter<'_> {
         (block, assigned): (BlockRef, FxHashMap<Local, Option<Value>>),
         locals: &[Local],
     ) -> Arrival {
-        let value = |local: &Local| assigned.get(local).copied().unwrap_or(self.current[local.0 as usize]);
+        let value =
+            |local: &Local| assigned.get(local).copied().unwrap_or(self.current[local.0 as usize]);
         (block, locals.iter().map(value).collect())
     }
 
@@ -151,7 +160,8 @@ impl Promoter<'_> {
         (self.poll)();
         let written = self.written_in(&repeat.body);
         let before = self.arrival((self.last, FxHashMap::default()), &written);
-        let header: Vec<_> = written.iter().map(|&local| self.new_phi(local, repeat.origin)).collect();
+        let header: Vec<_> =
+            written.iter().map(|&local| self.new_phi(local, repeat.origin)).collect();
         self.loops.push(OpenLoop { written, breaks: Vec::new(), continues: vec![before] });
         let end = self.tentatively(&repeat.body);
         let OpenLoop { written, breaks, mut continues } = self.loops.pop().expect("pushed above");
@@ -166,12 +176,12 @@ impl Promoter<'_> {
         let mut written = Vec::new();
         visit_nodes(list, &mut |node| {
             let Node::Block(block) = node else { return };
-            written.extend(self.program[*block].instrs.iter().filter_map(
-                |&instr| match self.program[instr].op {
+            written.extend(self.program[*block].instrs.iter().filter_map(|&instr| {
+                match self.program[instr].op {
                     Operation::WriteLocal(local) => self.reads[local.0 as usize].map(|_| local),
                     _ => None,
-                },
-            ));
+                }
+            }));
         });
         written.sort_unstable();
         written.dedup();
@@ -198,8 +208,10 @@ impl Promoter<'_> {
     }
 
     fn fill_phi(&mut self, phi: InstrRef, local: Local, position: usize, arrivals: &[Arrival]) {
-        let srcs =
-            arrivals.iter().map(|(_, values)| self.or_initial(local, values[position]).into()).collect();
+        let srcs = arrivals
+            .iter()
+            .map(|(_, values)| self.or_initial(local, values[position]).into())
+            .collect();
         self.program[phi].srcs = srcs;
         self.program[phi].op = Operation::Phi(arrivals.iter().map(|&(block, _)| block).collect());
     }
@@ -213,8 +225,8 @@ impl Promoter<'_> {
     }
 
     fn define(&mut self, local: Local, op: Operation, origin: Origin) -> Value {
-        let size =
-            self.program[self.reads[local.0 as usize].expect("locals that are never read are ignored")];
+        let size = self.program
+            [self.reads[local.0 as usize].expect("locals that are never read are ignored")];
         let instr = self.program.add_instr(op, Srcs::new(), origin);
         self.program.add_dest(instr, size.bits, size.components)
     }

@@ -1,7 +1,7 @@
 //! The backend's own copy of a shader, lowered to what instruction selection takes.
 //!
-//! NIR that a driver has already lowered passes through as it is, so that our code can be compared with the
-//! driver's. Anything else is also simplified afterwards, as a driver would.
+//! NIR that a driver has already lowered passes through as it is, so that our code can be compared
+//! with the driver's. Anything else is also simplified afterwards, as a driver would.
 
 pub(crate) mod bases;
 mod builder;
@@ -42,16 +42,26 @@ use ir_syntax::ir::Shader;
 
 use crate::Error;
 
-/// The shader's entry point in SSA form, without dead code, with its divergence marked and its loops closed.
+/// The shader's entry point in SSA form, without dead code, with its divergence marked and its
+/// loops closed.
 ///
 /// What cannot be lowered is [`Operation::Opaque`], with a reason in [`Program::unsupported`].
-pub(crate) fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Program, Error> {
-    let import::Imported { mut program, is_fragment, mut lowered } = import::import(shader, options, poll)?;
+pub(crate) fn lower(
+    shader: &Shader,
+    options: &Lowering,
+    poll: &dyn Fn(),
+) -> Result<Program, Error> {
+    let import::Imported { mut program, is_fragment, mut lowered } =
+        import::import(shader, options, poll)?;
     bases::separate(&mut program);
     lowered |= outputs::gather(&mut program);
     repair::repair(&mut program);
     if program.local_count() > 0 {
-        locals::promote(&mut program, if is_fragment { Operation::Argument } else { Operation::Undef }, poll);
+        locals::promote(
+            &mut program,
+            if is_fragment { Operation::Argument } else { Operation::Undef },
+            poll,
+        );
     }
     let mut passes = Passes { program: &mut program, poll };
     passes.run("SSA construction", phis::remove_trivial)?;

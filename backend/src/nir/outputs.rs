@@ -6,15 +6,16 @@ use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic;
 
 use super::{
-    Builder, Indices, InstrRef, Local, Node, Operation, Program, Rewrite, Src, Value, alu, last_block,
-    rewrite,
+    Builder, Indices, InstrRef, Local, Node, Operation, Program, Rewrite, Src, Value, alu,
+    last_block, rewrite,
 };
 use crate::origin::Origin;
 
 /// More than any array of outputs has.
 const MAX_SLOTS: u32 = 64;
 
-/// A slot: its location, its base, whether it is the high half or the second source, and its bit size.
+/// A slot: its location, its base, whether it is the high half or the second source, and its bit
+/// size.
 type Key = (u32, i32, bool, bool, u8);
 
 struct Slot {
@@ -26,8 +27,10 @@ struct Slot {
 
 /// Says whether the stores had to move.
 pub(super) fn gather(program: &mut Program) -> bool {
-    let is_private =
-        matches!(program.stage, Stage::Vertex | Stage::TessEval | Stage::Geometry | Stage::Fragment);
+    let is_private = matches!(
+        program.stage,
+        Stage::Vertex | Stage::TessEval | Stage::Geometry | Stage::Fragment
+    );
     if !is_private || is_gathered(program) {
         return false;
     }
@@ -40,7 +43,9 @@ pub(super) fn gather(program: &mut Program) -> bool {
     });
     let mut flushes_at_end = true;
     rewrite(program, |b, instr| match &b.program[instr].op {
-        Operation::Intrinsic(Intrinsic::load_output, indices) if b.program.stage != Stage::Fragment => {
+        Operation::Intrinsic(Intrinsic::load_output, indices)
+            if b.program.stage != Stage::Fragment =>
+        {
             load(b, &slots, instr, &indices.clone())
         }
         Operation::Intrinsic(intrinsic, _) if sends_outputs(*intrinsic) => {
@@ -90,7 +95,11 @@ fn is_gathered(program: &Program) -> bool {
 }
 
 /// The indices of each slot that an offset can mean, and the condition under which it does.
-pub(super) fn slots_at(b: &mut Builder, indices: &Indices, offset: Value) -> Vec<(Option<Src>, Indices)> {
+pub(super) fn slots_at(
+    b: &mut Builder,
+    indices: &Indices,
+    offset: Value,
+) -> Vec<(Option<Src>, Indices)> {
     let at = |slot: u32| {
         let mut indices = indices.clone();
         (indices.location, indices.base, indices.slots) =
@@ -107,17 +116,24 @@ pub(super) fn slots_at(b: &mut Builder, indices: &Indices, offset: Value) -> Vec
 
 /// The slot and the place in it of a value's component.
 fn place(indices: &Indices, component: u8, bits: u8) -> (Key, usize) {
-    let channel = u32::from(indices.component) + u32::from(component) * if bits == 64 { 2 } else { 1 };
+    let channel =
+        u32::from(indices.component) + u32::from(component) * if bits == 64 { 2 } else { 1 };
     let (location, base) =
         (indices.location.wrapping_add(channel / 4), indices.base.wrapping_add(channel as i32 / 4));
     ((location, base, indices.high_16bits, indices.dual_source, bits), channel as usize % 4)
 }
 
-fn store(b: &mut Builder, slots: &mut BTreeMap<Key, Slot>, instr: InstrRef, indices: &Indices) -> Rewrite {
+fn store(
+    b: &mut Builder,
+    slots: &mut BTreeMap<Key, Slot>,
+    instr: InstrRef,
+    indices: &Indices,
+) -> Rewrite {
     let (value, offset) = (b.program[instr].srcs[0].value, b.program[instr].srcs[1].value);
     let bits = b.bits(value);
     for (condition, indices) in slots_at(b, indices, offset) {
-        for component in (0..b.components(value)).filter(|component| indices.write_mask >> component & 1 != 0)
+        for component in
+            (0..b.components(value)).filter(|component| indices.write_mask >> component & 1 != 0)
         {
             let (key, channel) = place(&indices, component, bits);
             let slot = slots.entry(key).or_insert_with(|| Slot {
@@ -133,7 +149,12 @@ fn store(b: &mut Builder, slots: &mut BTreeMap<Key, Slot>, instr: InstrRef, indi
     Rewrite::Remove
 }
 
-fn load(b: &mut Builder, slots: &BTreeMap<Key, Slot>, instr: InstrRef, indices: &Indices) -> Rewrite {
+fn load(
+    b: &mut Builder,
+    slots: &BTreeMap<Key, Slot>,
+    instr: InstrRef,
+    indices: &Indices,
+) -> Rewrite {
     let Some(dest) = b.program[instr].dest else { return Rewrite::Keep };
     let (bits, components) = (b.bits(dest), b.components(dest));
     let mut result = None;
@@ -163,7 +184,8 @@ fn flush(b: &mut Builder, slots: &BTreeMap<Key, Slot>) {
         let parts: Vec<_> = locals.clone().map(|local| read(b, local, bits)).collect();
         let mut indices = slot.indices.clone();
         (indices.location, indices.base, indices.component) = (location, base, 0);
-        indices.write_mask = locals.enumerate().map(|(nth, local)| u16::from(local.is_some()) << nth).sum();
+        indices.write_mask =
+            locals.enumerate().map(|(nth, local)| u16::from(local.is_some()) << nth).sum();
         let srcs = [b.vec(&parts), b.constant(0, 32)];
         b.store(Intrinsic::store_output, &srcs, indices);
     }

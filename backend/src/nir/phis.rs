@@ -8,14 +8,16 @@ use super::{Builder, InstrRef, Lowering, Operation, Program, Src, Srcs, Value};
 /// Replaces each phi whose sources are one value, apart from itself, by that value.
 pub(super) fn remove_trivial(program: &mut Program) {
     let order = program.block_order();
-    let mut pending: Vec<InstrRef> = order.iter().flat_map(|&block| program.phis(block)).copied().collect();
+    let mut pending: Vec<InstrRef> =
+        order.iter().flat_map(|&block| program.phis(block)).copied().collect();
     pending.reverse();
     let mut replacements = Replacements::default();
     // A phi is looked at again when one of the two sources that told it apart is replaced.
     let mut watchers: FxHashMap<Value, Vec<InstrRef>> = FxHashMap::default();
     let mut removed = false;
     while let Some(phi) = pending.pop() {
-        let Some(dest) = program[phi].dest.filter(|&dest| replacements.resolve(dest) == dest) else {
+        let Some(dest) = program[phi].dest.filter(|&dest| replacements.resolve(dest) == dest)
+        else {
             continue;
         };
         let mut others = program[phi]
@@ -24,7 +26,8 @@ pub(super) fn remove_trivial(program: &mut Program) {
             .map(|src| replacements.resolve(src.value))
             .filter(|&value| value != dest);
         let Some(first) = others.next() else { continue };
-        let is_same = |value: Value| value == first || is_undef(program, value) && is_undef(program, first);
+        let is_same =
+            |value: Value| value == first || is_undef(program, value) && is_undef(program, first);
         if let Some(second) = others.find(|&value| !is_same(value)) {
             for value in [first, second]
                 .into_iter()
@@ -47,7 +50,9 @@ pub(super) fn remove_trivial(program: &mut Program) {
     }
     for block in order {
         let mut instrs = std::mem::take(&mut program[block].instrs);
-        instrs.retain(|&instr| program[instr].dest.is_none_or(|dest| replacements.resolve(dest) == dest));
+        instrs.retain(|&instr| {
+            program[instr].dest.is_none_or(|dest| replacements.resolve(dest) == dest)
+        });
         instrs.sort_by_key(|&instr| !matches!(program[instr].op, Operation::Phi(_)));
         program[block].instrs = instrs;
     }
@@ -64,13 +69,16 @@ pub(super) fn split_vectors(program: &mut Program, options: &Lowering) -> bool {
     for block in program.block_order() {
         let is_vector = |&phi: &InstrRef| {
             let size = program[phi].dest.map(|dest| (program[dest].bits, program[dest].components));
-            size.is_some_and(|(bits, components)| components > 1 && !options.packs(bits, components))
+            size.is_some_and(|(bits, components)| {
+                components > 1 && !options.packs(bits, components)
+            })
         };
         if !program.phis(block).iter().any(is_vector) {
             continue;
         }
         let count = program.phis(block).len();
-        let (vectors, mut phis): (Vec<_>, Vec<_>) = program.phis(block).iter().copied().partition(is_vector);
+        let (vectors, mut phis): (Vec<_>, Vec<_>) =
+            program.phis(block).iter().copied().partition(is_vector);
         let mut b = Builder::new(program);
         for &phi in &vectors {
             split(&mut b, phi, &mut phis);

@@ -1,4 +1,5 @@
-//! The backend's own editable copy of a shader: one function in SSA form with structured control flow.
+//! The backend's own editable copy of a shader: one function in SSA form with structured control
+//! flow.
 
 use ir_syntax::ir::{self, AluFlags, Stage, Swizzle};
 use ir_syntax::ops::{AluOp, AluType, Intrinsic, SamplerDim, TexOp, TexSource};
@@ -22,7 +23,8 @@ pub(crate) struct Program {
     pub instrs: Vec<Instr>,
     /// An arena too, so the order of blocks is that of `body`, not of this vector.
     pub blocks: Vec<Block>,
-    /// This list and each nested one starts and ends with a block, and has one between any two other nodes.
+    /// This list and each nested one starts and ends with a block, and has one between any two
+    /// other nodes.
     pub body: Vec<Node>,
     pub unsupported: Vec<(Origin, String)>,
     pub assumed: Vec<Assumption>,
@@ -45,7 +47,8 @@ pub(crate) struct ValueInfo {
     pub components: u8,
     pub def: InstrRef,
     pub divergent: bool,
-    /// The value of the text that this one stands for. The components of a split vector all name it.
+    /// The value of the text that this one stands for. The components of a split vector all name
+    /// it.
     pub source: Option<ir::ValueId>,
 }
 
@@ -248,7 +251,10 @@ impl Program {
     /// The phis that a block starts with.
     pub(crate) fn phis(&self, block: BlockRef) -> &[InstrRef] {
         let instrs = &self[block].instrs;
-        &instrs[..instrs.iter().take_while(|&&instr| matches!(self[instr].op, Operation::Phi(_))).count()]
+        &instrs[..instrs
+            .iter()
+            .take_while(|&&instr| matches!(self[instr].op, Operation::Phi(_)))
+            .count()]
     }
 
     /// Lists instructions at the end of a block, but before its jump.

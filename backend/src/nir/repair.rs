@@ -4,7 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::cfg::Cfg;
-use super::{BlockRef, Builder, InstrRef, Local, Node, Operation, Program, Srcs, Value, visit_nodes_mut};
+use super::{
+    BlockRef, Builder, InstrRef, Local, Node, Operation, Program, Srcs, Value, visit_nodes_mut,
+};
 
 pub(super) fn repair(program: &mut Program) {
     let cfg = Cfg::new(program);
@@ -18,7 +20,8 @@ pub(super) fn repair(program: &mut Program) {
         }
     }
     let mut body = std::mem::take(&mut program.body);
-    let mut uses = Uses { b: Builder::new(program), cfg: &cfg, homes, locals: FxHashMap::default() };
+    let mut uses =
+        Uses { b: Builder::new(program), cfg: &cfg, homes, locals: FxHashMap::default() };
     let mut previous = BlockRef(0);
     visit_nodes_mut(&mut body, &mut |node| match node {
         Node::Block(block) => {
@@ -32,7 +35,8 @@ pub(super) fn repair(program: &mut Program) {
 }
 
 fn repair_phis(program: &mut Program, cfg: &Cfg, block: BlockRef) {
-    let is_phi = |program: &Program, instr: InstrRef| matches!(program[instr].op, Operation::Phi(_));
+    let is_phi =
+        |program: &Program, instr: InstrRef| matches!(program[instr].op, Operation::Phi(_));
     let phis: Vec<_> =
         program[block].instrs.iter().copied().filter(|&instr| is_phi(program, instr)).collect();
     if phis.is_empty() {
@@ -54,7 +58,8 @@ fn sort_sources(program: &mut Program, phi: InstrRef, preds: &[BlockRef]) -> boo
     let Operation::Phi(printed) = &mut instr.op else { return false };
     if printed[..] != *preds {
         let by_block: FxHashMap<_, _> = printed.iter().zip(&instr.srcs).collect();
-        let sorted: Option<Srcs> = preds.iter().map(|pred| by_block.get(pred).map(|&&src| src)).collect();
+        let sorted: Option<Srcs> =
+            preds.iter().map(|pred| by_block.get(pred).map(|&&src| src)).collect();
         let Some(sorted) = sorted.filter(|_| printed.len() == preds.len()) else { return false };
         (*printed, instr.srcs) = (preds.into(), sorted);
     }
@@ -63,7 +68,9 @@ fn sort_sources(program: &mut Program, phi: InstrRef, preds: &[BlockRef]) -> boo
 
 fn demote(program: &mut Program, phi: InstrRef) {
     let local = program.add_local();
-    let Operation::Phi(preds) = std::mem::replace(&mut program[phi].op, Operation::ReadLocal(local)) else {
+    let Operation::Phi(preds) =
+        std::mem::replace(&mut program[phi].op, Operation::ReadLocal(local))
+    else {
         return;
     };
     for (pred, src) in preds.into_iter().zip(std::mem::take(&mut program[phi].srcs)) {
@@ -118,7 +125,8 @@ impl Uses<'_> {
 
     /// The value, or a read of it that `block` can use once it is placed there.
     fn reach(&mut self, value: Value, block: BlockRef) -> Value {
-        let Some(&home) = self.homes.get(value.index()).filter(|&&home| !self.cfg.dominates(home, block))
+        let Some(&home) =
+            self.homes.get(value.index()).filter(|&&home| !self.cfg.dominates(home, block))
         else {
             return value;
         };

@@ -1,10 +1,11 @@
-//! Operations that become a loop: accesses to a resource that differs between lanes, and ordered additions.
+//! Operations that become a loop: accesses to a resource that differs between lanes, and ordered
+//! additions.
 
 use ir_syntax::ops::{Intrinsic, TexSource};
 
 use super::{
-    Access, AtomicOp, BlockRef, Builder, If, Indices, Instr, InstrRef, Loop, Node, Operation, Program, Src,
-    Srcs, Value, alu,
+    Access, AtomicOp, BlockRef, Builder, If, Indices, Instr, InstrRef, Loop, Node, Operation,
+    Program, Src, Srcs, Value, alu,
 };
 
 /// Says whether it added a loop.
@@ -30,13 +31,16 @@ fn lower_list(b: &mut Builder, list: Vec<Node>) -> Vec<Node> {
     lowered
 }
 
-/// The block itself keeps what follows its last loop, so that the phis behind it still name their predecessor.
+/// The block itself keeps what follows its last loop, so that the phis behind it still name their
+/// predecessor.
 fn split_block(b: &mut Builder, block: BlockRef, before: &mut Vec<Node>) {
     for instr in std::mem::take(&mut b.program[block].instrs) {
         b.origin = b.program[instr].origin;
         let resources = varying_resources(b.program, &b.program[instr]);
-        let is_ordered_add =
-            matches!(b.program[instr].op, Operation::Intrinsic(Intrinsic::ordered_add_loop_gfx12_amd, _));
+        let is_ordered_add = matches!(
+            b.program[instr].op,
+            Operation::Intrinsic(Intrinsic::ordered_add_loop_gfx12_amd, _)
+        );
         if is_ordered_add && b.program[instr].srcs.len() == 4 {
             before.push(finish_block(b));
             let is_done = try_ordered_add(b, instr);
@@ -104,10 +108,11 @@ fn use_first_resources(b: &mut Builder, instr: InstrRef, positions: &[usize]) ->
     is_same.expect("a resource has a component").value
 }
 
-/// The addition only happens when the low half in memory is this workgroup's number. Makes the instruction take
-/// the old high half, and returns whether it happened.
+/// The addition only happens when the low half in memory is this workgroup's number. Makes the
+/// instruction take the old high half, and returns whether it happened.
 fn try_ordered_add(b: &mut Builder, instr: InstrRef) -> Value {
-    let [address, offset, turn, amount] = [0, 1, 2, 3].map(|position| b.program[instr].srcs[position].value);
+    let [address, offset, turn, amount] =
+        [0, 1, 2, 3].map(|position| b.program[instr].srcs[position].value);
     let (turn, amount) = (alu!(b, (u2u32 turn)), alu!(b, (u2u64 amount)).value);
     let indices = Indices { atomic_op: Some(AtomicOp::OrderedAdd), ..Indices::default() };
     let old = b.load(Intrinsic::global_atomic_amd, &[address, amount, offset], indices, (64, 1));

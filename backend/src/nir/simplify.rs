@@ -1,4 +1,5 @@
-//! Tidies up after lowering: forwards copies, folds constants, applies identities, and merges equal instructions.
+//! Tidies up after lowering: forwards copies, folds constants, applies identities, and merges equal
+//! instructions.
 
 use ir_syntax::ops::{AluOp, Intrinsic};
 use rustc_hash::FxHashMap;
@@ -8,7 +9,8 @@ use super::builder::Replacements;
 use super::cfg::Cfg;
 use super::expand::is_move;
 use super::{
-    Access, BlockRef, Builder, Instr, InstrRef, Operation, Program, Rewrite, Src, Srcs, Value, alu, rewrite,
+    Access, BlockRef, Builder, Instr, InstrRef, Operation, Program, Rewrite, Src, Srcs, Value, alu,
+    rewrite,
 };
 use crate::eval::{self, float, mask};
 
@@ -17,12 +19,15 @@ pub(super) fn simplify(program: &mut Program) {
         (&Operation::Alu(op, _), Some(dest)) => {
             simplify_alu(b, instr, op, dest).map_or(Rewrite::Keep, Rewrite::Replace)
         }
-        (Operation::Intrinsic(Intrinsic::store_output, _), _) => drop_undefined_components(b.program, instr),
+        (Operation::Intrinsic(Intrinsic::store_output, _), _) => {
+            drop_undefined_components(b.program, instr)
+        }
         _ => Rewrite::Keep,
     });
 }
 
-/// Where a component comes from, one copy back. Each copy has had its own sources forwarded already.
+/// Where a component comes from, one copy back. Each copy has had its own sources forwarded
+/// already.
 fn forwarded(program: &Program, src: Src) -> Src {
     let def = program.def(src.value);
     match def.op {
@@ -49,7 +54,9 @@ fn simplify_alu(b: &mut Builder, instr: InstrRef, op: AluOp, dest: Value) -> Opt
     for (nth, input) in op.info().inputs.iter().enumerate() {
         let (src, count) =
             (b.program[instr].srcs[nth], if input.size == 0 { components } else { input.size });
-        channels.push((0..count.into()).map(|channel| forwarded(b.program, src.channel(channel))).collect());
+        channels.push(
+            (0..count.into()).map(|channel| forwarded(b.program, src.channel(channel))).collect(),
+        );
         b.program[instr].srcs[nth] = rejoin(&channels[nth]).unwrap_or(src);
     }
     if let Some(numbers) = fold(b, op, &channels, (bits, components)) {
@@ -57,12 +64,17 @@ fn simplify_alu(b: &mut Builder, instr: InstrRef, op: AluOp, dest: Value) -> Opt
     }
     if is_move(op) {
         let parts: SmallVec<[Src; 4]> = channels.into_iter().flatten().collect();
-        let is_whole =
-            |src: &Src| b.components(src.value) == components && src.swizzle.iter().eq(0..components);
+        let is_whole = |src: &Src| {
+            b.components(src.value) == components && src.swizzle.iter().eq(0..components)
+        };
         return match rejoin(&parts) {
-            _ if parts.iter().all(|&part| is_undef(b.program, part)) => Some(b.undef(bits, components)),
+            _ if parts.iter().all(|&part| is_undef(b.program, part)) => {
+                Some(b.undef(bits, components))
+            }
             Some(whole) => is_whole(&whole).then_some(whole.value),
-            None => (op == AluOp::mov && !matches!(components, 6 | 7 | 9..16)).then(|| b.vec(&parts)),
+            None => {
+                (op == AluOp::mov && !matches!(components, 6 | 7 | 9..16)).then(|| b.vec(&parts))
+            }
         };
     }
     if channels.iter().any(|parts| parts.len() > 1) || components > 1 {
@@ -79,12 +91,16 @@ fn fold(
     channels: &[SmallVec<[Src; 1]>],
     (bits, components): (u8, u8),
 ) -> Option<SmallVec<[u64; 2]>> {
-    let constants = |parts: &SmallVec<[Src; 1]>| parts.iter().map(|&part| b.as_constant(part)).collect();
-    let numbers: SmallVec<[SmallVec<[u64; 4]>; 4]> = channels.iter().map(constants).collect::<Option<_>>()?;
+    let constants =
+        |parts: &SmallVec<[Src; 1]>| parts.iter().map(|&part| b.as_constant(part)).collect();
+    let numbers: SmallVec<[SmallVec<[u64; 4]>; 4]> =
+        channels.iter().map(constants).collect::<Option<_>>()?;
     let (controls, source_bits) = (b.program.float_controls, b.bits(channels[0][0]));
     let numbers: SmallVec<[&[u64]; 4]> = numbers.iter().map(|parts| &parts[..]).collect();
     (0..components.into())
-        .map(|channel| eval::Alu::new(op, bits, source_bits).under(controls).component(&numbers, channel))
+        .map(|channel| {
+            eval::Alu::new(op, bits, source_bits).under(controls).component(&numbers, channel)
+        })
         .collect()
 }
 
@@ -137,11 +153,11 @@ fn identity(b: &mut Builder, op: AluOp, srcs: &[Src], bits: u8) -> Option<Src> {
         (frcp, _, Some((fsqrt, value, _))) if is_loose => alu!(b, (frsq value)),
         (unpack_64_2x32_split_x, _, Some((pack_64_2x32_split, low, _))) => low,
         (unpack_64_2x32_split_y, _, Some((pack_64_2x32_split, _, high))) => high,
-        (u2u8 | u2u16 | u2u32 | u2u64 | i2i8 | i2i16 | i2i32 | i2i64 | f2f16 | f2f32 | f2f64 | b2b1, ..)
-            if b.bits(x) == bits =>
-        {
-            x
-        }
+        (
+            u2u8 | u2u16 | u2u32 | u2u64 | i2i8 | i2i16 | i2i32 | i2i64 | f2f16 | f2f32 | f2f64
+            | b2b1,
+            ..,
+        ) if b.bits(x) == bits => x,
         (bcsel, ..) if y == z || is_undef(b.program, z) || b.as_constant(x) == Some(1) => y,
         (bcsel, ..) if is_undef(b.program, y) || b.as_constant(x) == Some(0) => z,
         (bcsel, Some(1), _) if bits == 1 && b.as_constant(z) == Some(0) => x,
@@ -150,7 +166,8 @@ fn identity(b: &mut Builder, op: AluOp, srcs: &[Src], bits: u8) -> Option<Src> {
     })
 }
 
-/// A value that is one of two constants: the condition, and its bits when that is false and when it is true.
+/// A value that is one of two constants: the condition, and its bits when that is false and when it
+/// is true.
 fn as_choice(b: &Builder, src: Src) -> Option<(Src, [u64; 2])> {
     let (def, channel) = (b.program.def(src.value), usize::from(src.component()));
     let source = |nth: usize| def.srcs[nth].channel(channel);
@@ -197,9 +214,11 @@ fn through_choices(b: &mut Builder, op: AluOp, srcs: &[Src], bits: u8) -> Option
 /// An output's components that were never assigned need not be stored.
 fn drop_undefined_components(program: &mut Program, store: InstrRef) -> Rewrite {
     let value = program[store].srcs[0].value;
-    let is_defined = |&component: &u8| !is_undef(program, forwarded(program, value.channel(component)));
-    let defined =
-        (0..program[value].components).filter(is_defined).fold(0, |mask, component| mask | 1 << component);
+    let is_defined =
+        |&component: &u8| !is_undef(program, forwarded(program, value.channel(component)));
+    let defined = (0..program[value].components)
+        .filter(is_defined)
+        .fold(0, |mask, component| mask | 1 << component);
     let Operation::Intrinsic(_, indices) = &mut program[store].op else { return Rewrite::Keep };
     indices.write_mask &= defined;
     if indices.write_mask == 0 { Rewrite::Remove } else { Rewrite::Keep }

@@ -1,4 +1,5 @@
-//! The numbers of input and output locations. Varyings, fragment results and attributes each count from 0.
+//! The numbers of input and output locations. Varyings, fragment results and attributes each count
+//! from 0.
 
 pub(crate) const POS: u32 = 0;
 pub(crate) const PSIZ: u32 = 12;

@@ -37,7 +37,8 @@ impl Sample {
         }
     }
 
-    /// Replaces the first `count` components of a source, if there is one, by what `change` makes of them.
+    /// Replaces the first `count` components of a source, if there is one, by what `change` makes
+    /// of them.
     fn update(
         &mut self,
         b: &mut Builder,
@@ -55,7 +56,12 @@ impl Sample {
 }
 
 /// Before the `%N` dialect, the AMD drivers left cube maps and layers to instruction selection.
-pub(super) fn lower(b: &mut Builder, instr: InstrRef, options: &Lowering, is_old_dialect: bool) -> Rewrite {
+pub(super) fn lower(
+    b: &mut Builder,
+    instr: InstrRef,
+    options: &Lowering,
+    is_old_dialect: bool,
+) -> Rewrite {
     let (Operation::Tex(tex), Some(dest)) = (&b.program[instr].op, b.program[instr].dest) else {
         return Rewrite::Keep;
     };
@@ -65,7 +71,8 @@ pub(super) fn lower(b: &mut Builder, instr: InstrRef, options: &Lowering, is_old
     }
     let has_descriptor =
         sample.get(TexSource::texture_handle).is_some_and(|handle| b.components(handle) >= 4);
-    let Some(coord) = sample.get(TexSource::coord).filter(|_| !has_descriptor || is_old_dialect) else {
+    let Some(coord) = sample.get(TexSource::coord).filter(|_| !has_descriptor || is_old_dialect)
+    else {
         return Rewrite::Keep;
     };
     if !has_sound_sizes(b, &sample, coord) {
@@ -81,7 +88,10 @@ pub(super) fn lower(b: &mut Builder, instr: InstrRef, options: &Lowering, is_old
         sample.update(b, TexSource::comparator, 1, |b, _, part| times(b, part, inverse));
     }
     if matches!(sample.tex.op, TexOp::tex | TexOp::txb)
-        && matches!(b.program.stage, Stage::Vertex | Stage::TessControl | Stage::TessEval | Stage::Geometry)
+        && matches!(
+            b.program.stage,
+            Stage::Vertex | Stage::TessControl | Stage::TessEval | Stage::Geometry
+        )
     {
         let level = sample.take(TexSource::bias).unwrap_or_else(|| b.constant(0, 32));
         sample.tex.op = TexOp::txl;
@@ -90,7 +100,8 @@ pub(super) fn lower(b: &mut Builder, instr: InstrRef, options: &Lowering, is_old
     if options.texture_coordinates {
         address(b, &mut sample, dimensions);
     }
-    (b.program[instr].op, b.program[instr].srcs) = (Operation::Tex(Box::new(sample.tex)), sample.srcs);
+    (b.program[instr].op, b.program[instr].srcs) =
+        (Operation::Tex(Box::new(sample.tex)), sample.srcs);
     Rewrite::Keep
 }
 
@@ -126,10 +137,13 @@ fn address(b: &mut Builder, sample: &mut Sample, dimensions: usize) {
         }
         return;
     }
-    let is_filtered =
-        matches!(sample.tex.op, TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::tg4 | TexOp::lod);
-    let Some(coord) =
-        sample.get(TexSource::coord).filter(|&coord| is_filtered && !is_cube_projection(b.program, coord))
+    let is_filtered = matches!(
+        sample.tex.op,
+        TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::tg4 | TexOp::lod
+    );
+    let Some(coord) = sample
+        .get(TexSource::coord)
+        .filter(|&coord| is_filtered && !is_cube_projection(b.program, coord))
     else {
         return;
     };
@@ -144,7 +158,8 @@ fn address(b: &mut Builder, sample: &mut Sample, dimensions: usize) {
     }
 }
 
-/// The sampler takes a position between 1 and 2 on a face, and the face's number plus 8 for each layer.
+/// The sampler takes a position between 1 and 2 on a face, and the face's number plus 8 for each
+/// layer.
 fn project_on_cube(b: &mut Builder, sample: &mut Sample, coord: &[Src]) {
     let direction = b.vec(&coord[..3]);
     let cube = alu!(b, (cube_amd direction));
@@ -157,12 +172,14 @@ fn project_on_cube(b: &mut Builder, sample: &mut Sample, coord: &[Src]) {
         let (across, outward) = on_face(b, gradient, face, major);
         // The quotient rule, with `major` being twice the distance to the face.
         let growth = alu!(b, (fmul outward 2.0));
-        let parts =
-            [0, 1].map(|axis| alu!(b, (fmul (fsub {across[axis]} (fmul {centred[axis]} growth)) inverse)));
+        let parts = [0, 1].map(
+            |axis| alu!(b, (fmul (fsub {across[axis]} (fmul {centred[axis]} growth)) inverse)),
+        );
         sample.set(role, b.vec(&parts));
     }
     let [u, v] = centred.map(|across| alu!(b, (fadd across 1.5)));
-    let slice = coord.get(3).map_or(face, |&layer| alu!(b, (fadd (fmul (fmax layer 0.0) 8.0) face)));
+    let slice =
+        coord.get(3).map_or(face, |&layer| alu!(b, (fadd (fmul (fmax layer 0.0) 8.0) face)));
     sample.set(TexSource::coord, b.vec(&[u, v, slice]));
 }
 
@@ -195,7 +212,10 @@ pub(super) fn is_cube_projection(program: &Program, coord: Value) -> bool {
         let Some(def) = values.get(visit).map(|&value| program.def(value)) else { break };
         match def.op {
             Operation::Alu(
-                AluOp::cube_amd | AluOp::cube_r600 | AluOp::cube_face_index | AluOp::cube_face_index_amd,
+                AluOp::cube_amd
+                | AluOp::cube_r600
+                | AluOp::cube_face_index
+                | AluOp::cube_face_index_amd,
                 _,
             ) => return true,
             Operation::Alu(..) | Operation::Intrinsic(Intrinsic::strict_wqm_coord_amd, _) => {
@@ -207,7 +227,8 @@ pub(super) fn is_cube_projection(program: &Program, coord: Value) -> bool {
     false
 }
 
-/// How many components come before a coordinate's last, if that alone is rounded, as drivers do to a layer.
+/// How many components come before a coordinate's last, if that alone is rounded, as drivers do to
+/// a layer.
 pub(super) fn axes_before_layer(program: &Program, coord: Value) -> Option<u8> {
     const MAX_STEPS: usize = 8;
     let is_rounded = |component: u8| {
@@ -217,7 +238,8 @@ pub(super) fn axes_before_layer(program: &Program, coord: Value) -> Option<u8> {
                 Operation::Alu(AluOp::vec2 | AluOp::vec3 | AluOp::vec4, _) => {
                     Some(def.srcs.get(channel)?.channel(0))
                 }
-                Operation::Alu(AluOp::mov, _) | Operation::Intrinsic(Intrinsic::strict_wqm_coord_amd, _) => {
+                Operation::Alu(AluOp::mov, _)
+                | Operation::Intrinsic(Intrinsic::strict_wqm_coord_amd, _) => {
                     Some(def.srcs[0].channel(channel))
                 }
                 _ => None,

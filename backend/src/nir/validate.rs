@@ -1,8 +1,9 @@
 //! Checks a program between passes, in debug builds.
 //!
-//! It checks the shape of the tree, that jumps end blocks and phis start them, that phis match their block's
-//! predecessors, that definitions dominate uses, and that ALU operands have the sizes of their opcode.
-//! It does not check the operands of intrinsics and texture instructions, which come from the text as they are.
+//! It checks the shape of the tree, that jumps end blocks and phis start them, that phis match
+//! their block's predecessors, that definitions dominate uses, and that ALU operands have the sizes
+//! of their opcode. It does not check the operands of intrinsics and texture instructions, which
+//! come from the text as they are.
 
 use ir_syntax::ops::{AluOp, AluType, BaseType};
 
@@ -95,7 +96,8 @@ impl Checker<'_> {
                 "wrong predecessors",
             )?;
             let fits = |(&pred, src): (&BlockRef, &Src)| {
-                self.reaches(src.value, pred, usize::MAX) && instr.dest.map(size) == Some(size(src.value))
+                self.reaches(src.value, pred, usize::MAX)
+                    && instr.dest.map(size) == Some(size(src.value))
             };
             return require(
                 preds.iter().zip(&instr.srcs).all(fits),
@@ -117,13 +119,22 @@ impl Checker<'_> {
             (Operation::Tex(tex), _) => {
                 require(tex.sources.len() == instr.srcs.len(), "sources without roles")
             }
-            _ => require(instr.srcs.iter().all(|src| src.swizzle.is_empty()), "a swizzle outside ALU"),
+            _ => require(
+                instr.srcs.iter().all(|src| src.swizzle.is_empty()),
+                "a swizzle outside ALU",
+            ),
         }
     }
 }
 
-/// Whether some release gave the opcode these operands and a result of this size. The passes rely on that.
-pub(super) fn alu_fits(program: &Program, op: AluOp, srcs: &[Src], (bits, components): (u8, u8)) -> bool {
+/// Whether some release gave the opcode these operands and a result of this size. The passes rely
+/// on that.
+pub(super) fn alu_fits(
+    program: &Program,
+    op: AluOp,
+    srcs: &[Src],
+    (bits, components): (u8, u8),
+) -> bool {
     op.signatures().iter().any(|info| {
         let mut open = None;
         let mut bits_fit = |ty: AluType, bits: u8| {
@@ -136,8 +147,12 @@ pub(super) fn alu_fits(program: &Program, op: AluOp, srcs: &[Src], (bits, compon
             bits_fit(input.ty, value.bits)
                 && (0..channels.into()).all(|channel| src.swizzle.get(channel) < value.components)
         });
-        let is_complete =
-            info.output_size == 0 || info.output_size == components || op.name().ends_with("_replicated");
-        srcs.len() == op.info().inputs.len() && sources_fit && bits_fit(info.output, bits) && is_complete
+        let is_complete = info.output_size == 0
+            || info.output_size == components
+            || op.name().ends_with("_replicated");
+        srcs.len() == op.info().inputs.len()
+            && sources_fit
+            && bits_fit(info.output, bits)
+            && is_complete
     })
 }

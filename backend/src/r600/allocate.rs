@@ -1,6 +1,8 @@
-//! Gives registers to temporaries whose channels are known. Each channel of a register is used on its own.
+//! Gives registers to temporaries whose channels are known. Each channel of a register is used on
+//! its own.
 //!
-//! A life is one interval of the code's order. An instruction reads at an even moment and writes at the next.
+//! A life is one interval of the code's order. An instruction reads at an even moment and writes at
+//! the next.
 
 use std::collections::BTreeMap;
 
@@ -58,7 +60,8 @@ impl Walk {
         let life = self.lives[temp.0].get_or_insert(new);
         let outer = self.open_loops.partition_point(|&open| self.loops[open].0 <= life.start);
         life.outlives = self.open_loops.get(outer).copied().or(life.outlives);
-        (life.end, life.clause) = (life.end.max(moment), life.clause.filter(|_| life.clause == clause));
+        (life.end, life.clause) =
+            (life.end.max(moment), life.clause.filter(|_| life.clause == clause));
         life
     }
 
@@ -86,7 +89,8 @@ impl Walk {
             Clause::Alu(alu) => {
                 for group in &alu.groups {
                     for slot in group {
-                        let is_unmasked = slot.alu.op.format() == Format::Alu3 || slot.alu.op.is_double();
+                        let is_unmasked =
+                            slot.alu.op.format() == Format::Alu3 || slot.alu.op.is_double();
                         let writes = slot.alu.lanes[0].dest.map(|dest| (dest, is_unmasked));
                         self.instruction(
                             slot.origin,
@@ -100,13 +104,21 @@ impl Walk {
             }
             Clause::Fetch(_, fetches) => {
                 for (fetch, origin) in fetches {
-                    self.instruction(*origin, None, fetch.reads(), fetch.writes().map(|temp| (temp, false)));
+                    self.instruction(
+                        *origin,
+                        None,
+                        fetch.reads(),
+                        fetch.writes().map(|temp| (temp, false)),
+                    );
                     self.now += 2;
                 }
             }
-            Clause::Control(transfer, origin) => {
-                self.instruction(*origin, None, transfer.reads(), transfer.writes().map(|temp| (temp, true)))
-            }
+            Clause::Control(transfer, origin) => self.instruction(
+                *origin,
+                None,
+                transfer.reads(),
+                transfer.writes().map(|temp| (temp, true)),
+            ),
             Clause::Flow(Flow::Loop, _) => {
                 self.open_loops.push(self.loops.len());
                 self.loops.push((self.now, 0));
@@ -172,8 +184,11 @@ impl Allocation {
         let mut next_row = self.count;
         for array in &storage.arrays {
             self.arrays.push(next_row);
-            let claims: Vec<_> = (0..array.channels).map(|channel| (channel, 0, u32::MAX)).collect();
-            (next_row..sel::CLAUSE_TEMPS).take(array.rows as usize).for_each(|gpr| file.take(gpr, &claims));
+            let claims: Vec<_> =
+                (0..array.channels).map(|channel| (channel, 0, u32::MAX)).collect();
+            (next_row..sel::CLAUSE_TEMPS)
+                .take(array.rows as usize)
+                .for_each(|gpr| file.take(gpr, &claims));
             next_row += array.rows;
         }
         self.count = next_row;
@@ -195,15 +210,20 @@ impl Allocation {
         }
     }
 
-    /// The sets of temporaries that share a register: inputs, then vectors, then scalars, each as they start.
+    /// The sets of temporaries that share a register: inputs, then vectors, then scalars, each as
+    /// they start.
     fn units(&self, storage: &Storage) -> Vec<(Option<u32>, Vec<Temp>)> {
         let vectors = storage.vectors.iter().map(|vector| (vector.input, vector.members.to_vec()));
         let scalars = (0..storage.temps.len()).filter(|&temp| storage.temps[temp].vector.is_none());
-        let mut units: Vec<_> = vectors.chain(scalars.map(|temp| (None, vec![Temp(temp)]))).collect();
-        let start =
-            |members: &[Temp]| members.iter().filter_map(|temp| Some(self.lives[temp.0]?.start)).min();
+        let mut units: Vec<_> =
+            vectors.chain(scalars.map(|temp| (None, vec![Temp(temp)]))).collect();
+        let start = |members: &[Temp]| {
+            members.iter().filter_map(|temp| Some(self.lives[temp.0]?.start)).min()
+        };
         units.retain(|(_, members)| start(members).is_some());
-        units.sort_by_cached_key(|(input, members)| (input.is_none(), members.len() == 1, start(members)));
+        units.sort_by_cached_key(|(input, members)| {
+            (input.is_none(), members.len() == 1, start(members))
+        });
         units
     }
 }

@@ -38,9 +38,18 @@ struct Assembler<'a> {
     exits: Vec<Vec<usize>>,
 }
 
-pub(super) fn assemble(code: &Scheduled, allocation: &Allocation, chip: Chip, stage: Stage) -> Assembled {
-    let blank =
-        || Assembled { words: Vec::new(), origins: FxHashMap::default(), stack: 0, unsupported: Vec::new() };
+pub(super) fn assemble(
+    code: &Scheduled,
+    allocation: &Allocation,
+    chip: Chip,
+    stage: Stage,
+) -> Assembled {
+    let blank = || Assembled {
+        words: Vec::new(),
+        origins: FxHashMap::default(),
+        stack: 0,
+        unsupported: Vec::new(),
+    };
     let mut assembler = Assembler {
         chip,
         storage: &code.storage,
@@ -54,12 +63,15 @@ pub(super) fn assemble(code: &Scheduled, allocation: &Allocation, chip: Chip, st
         assembler.step(Instr::new(Op::CALL_FS, &[]), Origin::NONE);
     }
     // The driver gives these stages an entry even without control flow.
-    assembler.body.stack = matches!(stage, Stage::Vertex | Stage::TessControl | Stage::TessEval).into();
+    assembler.body.stack =
+        matches!(stage, Stage::Vertex | Stage::TessControl | Stage::TessEval).into();
     for (index, clause) in code.clauses.iter().enumerate() {
         match clause {
             Clause::Alu(clause) => assembler.alu_clause(clause),
             Clause::Fetch(op, fetches) => assembler.fetch_clause(*op, fetches),
-            Clause::Control(transfer, origin) => _ = assembler.step(assembler.transfer(transfer), *origin),
+            Clause::Control(transfer, origin) => {
+                _ = assembler.step(assembler.transfer(transfer), *origin)
+            }
             Clause::Flow(Flow::Else, _)
                 if matches!(code.clauses.get(index + 1), Some(Clause::Flow(Flow::EndIf, _))) => {}
             Clause::Flow(flow, origin) => assembler.flow(*flow, *origin),
@@ -79,7 +91,9 @@ pub(super) fn assemble(code: &Scheduled, allocation: &Allocation, chip: Chip, st
         whole.words.resize(start, 0);
     }
     whole.words.extend(body.words);
-    whole.origins.extend(body.origins.into_iter().map(|(address, origin)| (start + address, origin)));
+    whole
+        .origins
+        .extend(body.origins.into_iter().map(|(address, origin)| (start + address, origin)));
     whole
 }
 
@@ -87,8 +101,11 @@ impl Assembled {
     fn encode(&mut self, class: Class, instr: &Instr, origin: Origin) {
         self.origins.insert(self.words.len(), origin);
         if let Err(field) = instr.encode(class, &mut self.words) {
-            let reason =
-                format!("{} is too large for the field {field:?} of {}", instr[field], instr.op.name());
+            let reason = format!(
+                "{} is too large for the field {field:?} of {}",
+                instr[field],
+                instr.op.name()
+            );
             self.unsupported.push((origin, reason));
         }
     }
@@ -126,7 +143,8 @@ impl Assembler<'_> {
                 self.frames.push(Frame::Loop { start });
             }
             Flow::Break | Flow::Continue => {
-                let exit = add(self, if flow == Flow::Break { Op::LOOP_BREAK } else { Op::LOOP_CONTINUE });
+                let exit =
+                    add(self, if flow == Flow::Break { Op::LOOP_BREAK } else { Op::LOOP_CONTINUE });
                 self.exits.last_mut().into_iter().for_each(|exits| exits.push(exit));
             }
             Flow::EndIf | Flow::EndLoop => match self.frames.pop() {
@@ -161,7 +179,10 @@ impl Assembler<'_> {
         let elements = self.note_depth(self.frames.len() + 1);
         let Some((mut clause, clause_origin)) = self.steps.pop() else { return };
         if self.chip.needs_separate_push(self.exits.len() as u32, elements) {
-            self.step(Instr::new(Op::PUSH, &[(Field::Address, self.steps.len() as u32 + 1)]), origin);
+            self.step(
+                Instr::new(Op::PUSH, &[(Field::Address, self.steps.len() as u32 + 1)]),
+                origin,
+            );
         } else {
             clause.op = Op::ALU_PUSH_BEFORE;
         }
@@ -185,7 +206,9 @@ impl Assembler<'_> {
 
     fn end(&mut self) {
         match self.steps.last_mut() {
-            _ if self.chip.class == Class::Cayman => _ = self.step(Instr::new(Op::CF_END, &[]), Origin::NONE),
+            _ if self.chip.class == Class::Cayman => {
+                _ = self.step(Instr::new(Op::CF_END, &[]), Origin::NONE)
+            }
             Some((last, _)) if last.op == Op::EXPORT_DONE => last[Field::End] = 1,
             _ => _ = self.step(Instr::new(Op::NOP, &[(Field::End, 1)]), Origin::NONE),
         }
@@ -197,16 +220,19 @@ impl Assembler<'_> {
 
     fn transfer(&self, transfer: &Transfer) -> Instr {
         let mut instr = transfer.instr.clone();
-        let shared =
-            |temps: [Option<Temp>; 4]| temps.into_iter().find_map(|temp| self.register(temp?)).unwrap_or(0);
-        (instr[Field::SrcGpr], instr[Field::IndexGpr]) = (shared(transfer.data), shared(transfer.index));
+        let shared = |temps: [Option<Temp>; 4]| {
+            temps.into_iter().find_map(|temp| self.register(temp?)).unwrap_or(0)
+        };
+        (instr[Field::SrcGpr], instr[Field::IndexGpr]) =
+            (shared(transfer.data), shared(transfer.index));
         for (temp, select) in transfer.data.into_iter().zip(Field::SRC) {
             temp.into_iter().for_each(|temp| instr[select] = self.storage.channel(temp) as u32);
         }
         Field::DST.into_iter().for_each(|select| instr[select] = swizzle::MASKED);
         for &(temp, component) in &transfer.results {
             if let Some(gpr) = self.register(temp) {
-                (instr[Field::DstGpr], instr[Field::DST[self.storage.channel(temp)]]) = (gpr, component);
+                (instr[Field::DstGpr], instr[Field::DST[self.storage.channel(temp)]]) =
+                    (gpr, component);
             }
         }
         // A read by a control-flow instruction has one register for both directions.
@@ -245,7 +271,8 @@ impl Assembler<'_> {
         let count = self.body.words.len() as u32 / 2 - start;
         let mut instr = Instr::new(Op::ALU, &[(Field::Address, start), (Field::Count, count - 1)]);
         for (lock, [bank, lines, line]) in clause.locks.iter().zip(Field::KCACHE) {
-            (instr[bank], instr[lines], instr[line]) = (lock.buffer, lock.last - lock.first + 1, lock.first);
+            (instr[bank], instr[lines], instr[line]) =
+                (lock.buffer, lock.last - lock.first + 1, lock.first);
         }
         self.step(instr, Origin::NONE);
     }
@@ -262,7 +289,8 @@ impl Assembler<'_> {
             (Field::Clamp, alu.clamp.into()),
         ];
         let mut instr = Instr::new(alu.op, &fields);
-        if let Some(gpr) = alu.element.map(|element| self.row(element)).or_else(|| self.register(lane.dest?))
+        if let Some(gpr) =
+            alu.element.map(|element| self.row(element)).or_else(|| self.register(lane.dest?))
         {
             (instr[Field::DstGpr], instr[Field::Write]) = (gpr, 1);
             instr[Field::DstRel] = alu.element.is_some_and(|element| element.is_relative).into();
@@ -279,26 +307,39 @@ impl Assembler<'_> {
         instr
     }
 
-    fn source(&self, source: Source, locks: &Locks, literals: &mut SmallVec<[u32; 4]>) -> (u32, usize) {
+    fn source(
+        &self,
+        source: Source,
+        locks: &Locks,
+        literals: &mut SmallVec<[u32; 4]>,
+    ) -> (u32, usize) {
         match source {
             Source::Temp(temp) => (self.register(temp).unwrap_or(0), self.storage.channel(temp)),
             Source::Element(element) => (self.row(element), element.channel),
             Source::Special(number, channel) => (number, channel),
             Source::Previous(T) => (sel::PS, 0),
             Source::Previous(slot) => (sel::PV, slot),
-            Source::Bits(bits) => match sel::INLINE_VALUES.iter().position(|&inline| inline == bits) {
-                Some(nth) => (sel::INLINE + nth as u32, 0),
-                None => {
-                    admit(literals, bits, 4);
-                    (sel::LITERAL, literals.iter().position(|&other| other == bits).unwrap_or(0))
+            Source::Bits(bits) => {
+                match sel::INLINE_VALUES.iter().position(|&inline| inline == bits) {
+                    Some(nth) => (sel::INLINE + nth as u32, 0),
+                    None => {
+                        admit(literals, bits, 4);
+                        (
+                            sel::LITERAL,
+                            literals.iter().position(|&other| other == bits).unwrap_or(0),
+                        )
+                    }
                 }
-            },
+            }
             Source::Constant { buffer, word } => {
                 let holder = locks.iter().position(|lock| {
                     lock.buffer == buffer && (lock.first..=lock.last).contains(&(word / 64))
                 });
                 let set = holder.expect("scheduling locks every constant that a clause reads");
-                (sel::KCACHE + 32 * set as u32 + word / 4 - 16 * locks[set].first, word as usize % 4)
+                (
+                    sel::KCACHE + 32 * set as u32 + word / 4 - 16 * locks[set].first,
+                    word as usize % 4,
+                )
             }
         }
     }

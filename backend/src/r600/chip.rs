@@ -33,9 +33,9 @@ const CHIPS: [(Class, u8, &[&str]); 8] = [
 
 impl Chip {
     pub(crate) fn all() -> impl Iterator<Item = Chip> {
-        CHIPS
-            .into_iter()
-            .flat_map(|(class, wave, names)| names.iter().map(move |&name| Chip { name, class, wave }))
+        CHIPS.into_iter().flat_map(|(class, wave, names)| {
+            names.iter().map(move |&name| Chip { name, class, wave })
+        })
     }
 
     pub(crate) fn by_name(name: &str) -> Option<Chip> {

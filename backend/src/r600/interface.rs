@@ -1,4 +1,5 @@
-//! Where the hardware leaves a shader's inputs, and where its outputs must go. The driver's layout is followed.
+//! Where the hardware leaves a shader's inputs, and where its outputs must go. The driver's layout
+//! is followed.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +14,8 @@ const FIRST_GENERIC: i32 = 15;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Interface {
-    /// The bases of the attributes, or of a fragment shader's varyings in the order of their parameters.
+    /// The bases of the attributes, or of a fragment shader's varyings in the order of their
+    /// parameters.
     pub varyings: Vec<i32>,
     /// The kinds of barycentric coordinates in use, two to a register.
     barycentrics: Vec<u32>,
@@ -37,7 +39,9 @@ pub(super) struct Interface {
 
 /// The channel that an output has in the vector of point size, edge flag, layer and viewport.
 pub(super) fn misc_channel(location: u32) -> Option<usize> {
-    [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT].iter().position(|&slot| slot == location)
+    [slots::PSIZ, slots::EDGE, slots::LAYER, slots::VIEWPORT]
+        .iter()
+        .position(|&slot| slot == location)
 }
 
 pub(super) fn barycentric_kind(intrinsic: Intrinsic, indices: &Indices) -> Option<u32> {
@@ -53,36 +57,49 @@ pub(super) fn barycentric_kind(intrinsic: Intrinsic, indices: &Indices) -> Optio
 impl Interface {
     pub(super) fn of(program: &Program, class: Class) -> Self {
         let mut interface = Interface::default();
-        let (mut inputs, mut params, mut kinds) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let (mut inputs, mut params, mut kinds) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         let (mut has_position, mut has_face, mut has_sample) = (false, false, false);
         let is_fragment = program.stage == Stage::Fragment;
         for instr in program.instr_order().map(|instr| &program[instr]) {
             let Operation::Intrinsic(intrinsic, indices) = &instr.op else { continue };
-            let offset = instr.srcs.last().and_then(|src| program.constant(src.value, 0)).unwrap_or(0);
-            let (base, location) =
-                (indices.base.wrapping_add(offset as i32), indices.location.wrapping_add(offset as u32));
+            let offset =
+                instr.srcs.last().and_then(|src| program.constant(src.value, 0)).unwrap_or(0);
+            let (base, location) = (
+                indices.base.wrapping_add(offset as i32),
+                indices.location.wrapping_add(offset as u32),
+            );
             kinds.extend(barycentric_kind(*intrinsic, indices));
             interface.is_per_sample |=
                 matches!(intrinsic, load_sample_id | load_sample_pos | load_barycentric_sample);
             match (intrinsic, location) {
-                (load_input | load_interpolated_input, slots::POS) if is_fragment => has_position = true,
-                (load_input | load_interpolated_input, slots::FACE) if is_fragment => has_face = true,
+                (load_input | load_interpolated_input, slots::POS) if is_fragment => {
+                    has_position = true
+                }
+                (load_input | load_interpolated_input, slots::FACE) if is_fragment => {
+                    has_face = true
+                }
                 (load_input | load_interpolated_input, _) => {
                     inputs.insert(base);
-                    interface.has_sparse_attributes |= base == location as i32 && base >= FIRST_GENERIC;
+                    interface.has_sparse_attributes |=
+                        base == location as i32 && base >= FIRST_GENERIC;
                 }
                 (load_frag_coord, _) => has_position = true,
                 (load_front_face, _) => has_face = true,
                 (load_sample_mask_in, _) => (has_face, has_sample) = (true, true),
                 (load_sample_id | load_sample_pos, _) => has_sample = true,
                 (store_output, _) if is_fragment => {
-                    interface.colors = interface.colors.max(location.saturating_sub(slots::FRAG_DATA0 - 1));
+                    interface.colors =
+                        interface.colors.max(location.saturating_sub(slots::FRAG_DATA0 - 1));
                 }
                 (store_output, _) => {
                     interface.has_misc_vector |= misc_channel(location).is_some();
-                    interface.has_clip_distances |= matches!(location, slots::CLIP_DIST0 | slots::CLIP_DIST1);
-                    let is_fixed =
-                        matches!(location, slots::POS | slots::PSIZ | slots::EDGE | slots::CLIP_VERTEX);
+                    interface.has_clip_distances |=
+                        matches!(location, slots::CLIP_DIST0 | slots::CLIP_DIST1);
+                    let is_fixed = matches!(
+                        location,
+                        slots::POS | slots::PSIZ | slots::EDGE | slots::CLIP_VERTEX
+                    );
                     if program.stage == Stage::Geometry || !is_fixed && !indices.no_varying {
                         params.insert(base);
                     }
@@ -91,7 +108,8 @@ impl Interface {
             }
         }
         interface.position =
-            if class < Class::Evergreen { inputs.len().min(32) } else { kinds.len().div_ceil(2) } as u32;
+            if class < Class::Evergreen { inputs.len().min(32) } else { kinds.len().div_ceil(2) }
+                as u32;
         interface.face = interface.position + u32::from(has_position);
         interface.sample = interface.face + u32::from(has_face);
         (interface.varyings, interface.params) = (Vec::from_iter(inputs), Vec::from_iter(params));

@@ -1,4 +1,5 @@
-//! Selected code, on scalar temporaries that get a channel from scheduling and a register from allocation.
+//! Selected code, on scalar temporaries that get a channel from scheduling and a register from
+//! allocation.
 
 use smallvec::SmallVec;
 
@@ -48,7 +49,8 @@ impl Storage {
         self.vectors.len() - 1
     }
 
-    /// Finds room for an array, beside an earlier one if it can. Returns the registers' index and its first channel.
+    /// Finds room for an array, beside an earlier one if it can. Returns the registers' index and
+    /// its first channel.
     pub(super) fn array(&mut self, own: Array) -> (usize, usize) {
         let has_room = |other: &Array| other.rows >= own.rows && other.channels + own.channels <= 4;
         let index = self.arrays.iter().take(sel::CLAUSE_TEMPS as usize).position(has_room);
@@ -68,7 +70,8 @@ impl Storage {
 
     /// The channels that a vector's members have so far, as bits.
     pub(super) fn taken(&self, vector: usize) -> u8 {
-        let channels = self.vectors[vector].members.iter().filter_map(|member| self.temps[member.0].channel);
+        let channels =
+            self.vectors[vector].members.iter().filter_map(|member| self.temps[member.0].channel);
         channels.fold(0, |mask, channel| mask | 1 << channel)
     }
 
@@ -213,13 +216,19 @@ impl Alu {
 
     /// Counting the lanes before this one takes an operation for each half of the wave.
     pub(super) fn op_of_lane(&self, lane: usize) -> Op {
-        if self.op == Op::MBCNT_32LO_ACCUM_PREV_INT && lane == 1 { Op::MBCNT_32HI_INT } else { self.op }
+        if self.op == Op::MBCNT_32LO_ACCUM_PREV_INT && lane == 1 {
+            Op::MBCNT_32HI_INT
+        } else {
+            self.op
+        }
     }
 
     /// Whether it works on the local data share, or takes a result from its queue.
     pub(super) fn uses_lds(&self) -> bool {
         self.op.format() == Format::Lds
-            || self.operands().any(|operand| matches!(operand.source, Source::Special(sel::LDS_POP, _)))
+            || self
+                .operands()
+                .any(|operand| matches!(operand.source, Source::Special(sel::LDS_POP, _)))
     }
 
     pub(super) fn reads_array(&self) -> bool {
@@ -231,7 +240,8 @@ impl Alu {
     }
 }
 
-/// A fetch, an export or a write to memory: an instruction on whole registers, which are yet to be filled in.
+/// A fetch, an export or a write to memory: an instruction on whole registers, which are yet to be
+/// filled in.
 #[derive(Clone, Debug)]
 pub(super) struct Transfer {
     pub instr: Instr,
@@ -332,7 +342,8 @@ pub(super) struct Block {
 pub(super) struct Program {
     pub blocks: Vec<Block>,
     pub storage: Storage,
-    /// The registers that the hardware fills before the shader starts, whether or not it reads them.
+    /// The registers that the hardware fills before the shader starts, whether or not it reads
+    /// them.
     pub input_registers: u32,
 }
 

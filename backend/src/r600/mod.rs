@@ -1,5 +1,5 @@
-//! The back end for R600, R700, Evergreen and Cayman: groups of four or five slots in clauses, on registers of
-//! four channels.
+//! The back end for R600, R700, Evergreen and Cayman: groups of four or five slots in clauses, on
+//! registers of four channels.
 
 mod allocate;
 mod assemble;
@@ -39,23 +39,33 @@ pub(crate) fn compile(shader: &Shader, chip: Chip, poll: &dyn Fn()) -> Result<Co
 
     let mut reasons = [&selected.unsupported[..], &assembled.unsupported[..]].concat();
     if allocation.count > isa::sel::CLAUSE_TEMPS {
-        reasons
-            .push((Origin::NONE, format!("the shader needs more than {} registers", isa::sel::CLAUSE_TEMPS)));
+        reasons.push((
+            Origin::NONE,
+            format!("the shader needs more than {} registers", isa::sel::CLAUSE_TEMPS),
+        ));
     } else if let Some((address, problem)) = check::problems(chip.class, &steps).first() {
         let origin = assembled.origins.get(address).copied().unwrap_or_default();
         return Err(Error::at(origin, format!("internal error at dword {address}: {problem}")));
     }
     reasons.sort();
     reasons.dedup();
-    let unsupported: Vec<_> =
-        reasons.into_iter().map(|(origin, reason)| Unsupported { instr: origin.instr(), reason }).collect();
+    let unsupported: Vec<_> = reasons
+        .into_iter()
+        .map(|(origin, reason)| Unsupported { instr: origin.instr(), reason })
+        .collect();
     let instructions = report::instructions(chip.class, &steps, &assembled);
     Ok(Compiled {
         target: Target(Family::R600(chip)),
         wave: chip.wave,
         stage: lowered.stage,
         figures: Figures::R600(report::figures(chip.class, &steps, &assembled, &allocation)),
-        lines: report::lines(shader, &selected, (&code.storage, &allocation), &instructions, &unsupported),
+        lines: report::lines(
+            shader,
+            &selected,
+            (&code.storage, &allocation),
+            &instructions,
+            &unsupported,
+        ),
         values: report::values(shader, &selected, &code.storage, &allocation),
         peak: report::peak(shader, &selected, &code.storage, &allocation),
         assembly: report::assembly(&instructions),
@@ -89,5 +99,8 @@ fn cost((code, allocation): &(Scheduled, Allocation)) -> (bool, u64) {
         .clauses
         .iter()
         .map(|clause| if let Clause::Alu(alu) = clause { alu.groups.len() as u64 } else { 0 });
-    (allocation.count > isa::sel::CLAUSE_TEMPS, groups.sum::<u64>().pow(2) * u64::from(allocation.count))
+    (
+        allocation.count > isa::sel::CLAUSE_TEMPS,
+        groups.sum::<u64>().pow(2) * u64::from(allocation.count),
+    )
 }

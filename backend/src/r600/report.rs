@@ -15,7 +15,11 @@ use crate::{Fate, LineFacts, MachineInstr, Pressure, R600Figures, Unsupported, V
 pub(super) use pressure::peak;
 
 /// In the order of the driver's disassembly: each control-flow instruction, then its clause.
-pub(super) fn instructions(class: Class, steps: &[Step], assembled: &Assembled) -> Vec<MachineInstr> {
+pub(super) fn instructions(
+    class: Class,
+    steps: &[Step],
+    assembled: &Assembled,
+) -> Vec<MachineInstr> {
     let mut last_group = None;
     let instruction = |line: print::Line| {
         let is_control = line.words.start == 2 * line.step;
@@ -85,14 +89,24 @@ pub(super) fn lines(
         .iter()
         .filter(|&&(_, temp)| is_input(storage, temp))
         .filter_map(|&(value, _)| shader[value].def);
-    let is_load = |line: &InstrId| matches!(shader[*line].kind, ir_syntax::ir::InstrKind::Intrinsic(..));
+    let is_load =
+        |line: &InstrId| matches!(shader[*line].kind, ir_syntax::ir::InstrKind::Intrinsic(..));
     inputs.filter(is_load).for_each(|line| fates[line.index()] = Fate::Free);
-    instructions.iter().filter_map(|instr| instr.origin).for_each(|line| fates[line.index()] = Fate::Emitted);
-    unsupported.iter().filter_map(|part| part.instr).for_each(|line| fates[line.index()] = Fate::Unsupported);
+    instructions
+        .iter()
+        .filter_map(|instr| instr.origin)
+        .for_each(|line| fates[line.index()] = Fate::Emitted);
+    unsupported
+        .iter()
+        .filter_map(|part| part.instr)
+        .for_each(|line| fates[line.index()] = Fate::Unsupported);
     fates::settle(shader, &mut fates);
 
-    let facts =
-        |(fate, live): (Fate, Option<u32>)| LineFacts { fate, pressure: live.map(gprs), spills: false };
+    let facts = |(fate, live): (Fate, Option<u32>)| LineFacts {
+        fate,
+        pressure: live.map(gprs),
+        spills: false,
+    };
     fates.into_iter().zip(pressure::by_line(shader, storage, allocation)).map(facts).collect()
 }
 

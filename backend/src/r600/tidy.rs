@@ -10,7 +10,8 @@ pub(super) fn tidy(program: &mut Program) {
     for block in program.blocks.iter_mut().rev() {
         block.tasks.reverse();
         block.tasks.retain(|task| {
-            let is_needed = task.order != Order::Free || task.writes().iter().any(|temp| reads[temp.0] > 0);
+            let is_needed =
+                task.order != Order::Free || task.writes().iter().any(|temp| reads[temp.0] > 0);
             if !is_needed {
                 task.reads().iter().for_each(|temp| reads[temp.0] -= 1);
             }
@@ -52,7 +53,11 @@ fn coalesce(block: &mut Block, storage: &Storage, reads: &[u32], writes: &[u32])
             let is_unbound = info.channel.is_none() && info.vector.is_none();
             let old_value_ends = seen.get(&to).map_or(0, |target| target.last_touched);
             let can_take_over = |at: usize| old_value_ends <= at && block.tasks[at].alu().is_some();
-            if is_local && is_unbound && writes[to.0] > 1 && source.written_at.is_some_and(can_take_over) {
+            if is_local
+                && is_unbound
+                && writes[to.0] > 1
+                && source.written_at.is_some_and(can_take_over)
+            {
                 renamed.entry(from).or_insert(to);
             }
         }

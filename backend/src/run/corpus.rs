@@ -48,8 +48,11 @@ fn logs() -> Vec<(PathBuf, String, String)> {
 fn corpus_shaders_compile_to_code_without_hazards() {
     let hazard = |(path, target, wave): &(PathBuf, String, String)| {
         let shader = ir_syntax::parse(&String::from_utf8_lossy(&fs::read(path).unwrap()));
-        let options =
-            Options { target: target.parse().unwrap(), wave: wave.parse().ok(), ..Options::default() };
+        let options = Options {
+            target: target.parse().unwrap(),
+            wave: wave.parse().ok(),
+            ..Options::default()
+        };
         let binary = crate::amd::compile_for_run(&shader, &options).unwrap().binary;
         let verdict = hazards::check(&Program::decode(binary, options.machine(&shader).unwrap()));
         verdict.err().map(|error| format!("{}: {error}", path.display()))
@@ -65,10 +68,12 @@ fn corpus_shaders_compile_to_code_without_hazards() {
 fn corpus_binaries_have_no_hazards() {
     let (mut checked, mut failures) = (0, Vec::new());
     for (path, target, wave) in logs() {
-        let machine = Machine { chip: Chip::by_name(&target).unwrap(), wave: wave.parse().unwrap() };
+        let machine =
+            Machine { chip: Chip::by_name(&target).unwrap(), wave: wave.parse().unwrap() };
         let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-        let sections =
-            ir_syntax::log::split(&text).into_iter().map(|section| driver_code(&text[section.range]));
+        let sections = ir_syntax::log::split(&text)
+            .into_iter()
+            .map(|section| driver_code(&text[section.range]));
         for code in sections.filter(|code| !code.is_empty()) {
             checked += 1;
             let verdict = hazards::check(&Program::of_driver(&code, &Default::default(), machine));
@@ -89,13 +94,19 @@ fn corpus_kernels_give_the_expected_results() {
     for [case, target, wave, arguments] in cases {
         let text = fs::read_to_string(folder.join(format!("{case}/{target}.log"))).unwrap();
         let (shader, code) = (ir_syntax::parse(&text), driver_code(&text));
-        let options =
-            Options { target: target.parse().unwrap(), wave: wave.parse().ok(), ..Options::default() };
+        let options = Options {
+            target: target.parse().unwrap(),
+            wave: wave.parse().ok(),
+            ..Options::default()
+        };
         let pairs = arguments.split(' ').filter_map(|word| word.split_once('='));
-        let arguments = pairs.map(|(index, kind)| (index.parse().unwrap(), kind.parse().unwrap())).collect();
+        let arguments =
+            pairs.map(|(index, kind)| (index.parse().unwrap(), kind.parse().unwrap())).collect();
         let dispatch = Dispatch { options, groups: 2, arguments };
         let expected = fs::read(folder.join(format!("{case}/expected.bin"))).unwrap();
-        for engine in ["nir", "log"].into_iter().filter(|&engine| engine == "nir" || !code.is_empty()) {
+        for engine in
+            ["nir", "log"].into_iter().filter(|&engine| engine == "nir" || !code.is_empty())
+        {
             let mut buffer = fs::read(folder.join("input.bin")).unwrap();
             let outcome = match engine {
                 "nir" => interpret(&shader, &dispatch, &mut buffer),
@@ -110,9 +121,11 @@ fn corpus_kernels_give_the_expected_results() {
 }
 
 fn first_difference(actual: &[u8], expected: &[u8], is_approximate: bool) -> Option<String> {
-    let words =
-        |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>();
-    let is_close = |a, b| is_approximate && (f32::from_bits(a) / f32::from_bits(b) - 1.0).abs() <= 1e-3;
+    let words = |bytes: &[u8]| {
+        bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>()
+    };
+    let is_close =
+        |a, b| is_approximate && (f32::from_bits(a) / f32::from_bits(b) - 1.0).abs() <= 1e-3;
     let mut pairs = words(actual).into_iter().zip(words(expected)).enumerate();
     let (index, (actual, expected)) = pairs.find(|&(_, (a, b))| a != b && !is_close(a, b))?;
     Some(format!("{actual:#x} for {expected:#x} in word {index}"))

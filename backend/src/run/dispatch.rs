@@ -68,8 +68,12 @@ impl Grid {
             return Err(Error::new("only a compute shader can be run"));
         }
         let workgroup_size = shader.header.workgroup_size.unwrap_or([1; 3]);
-        if !(1..=MAX_WORKGROUP_SIZE).contains(&workgroup_size.into_iter().fold(1, u32::saturating_mul)) {
-            return Err(Error::new(format!("a workgroup must have 1 to {MAX_WORKGROUP_SIZE} invocations")));
+        if !(1..=MAX_WORKGROUP_SIZE)
+            .contains(&workgroup_size.into_iter().fold(1, u32::saturating_mul))
+        {
+            return Err(Error::new(format!(
+                "a workgroup must have 1 to {MAX_WORKGROUP_SIZE} invocations"
+            )));
         }
         let Machine { chip, wave } = dispatch.options.machine(shader)?;
         let (groups, arguments) = (dispatch.groups, dispatch.arguments.clone());
@@ -121,7 +125,8 @@ impl Position<'_> {
     }
 
     pub(super) fn wave_info(self) -> u32 {
-        self.grid.wave_count() | self.wave << if self.grid.chip.gfx >= Gfx::Gfx10_3 { 20 } else { 6 }
+        self.grid.wave_count()
+            | self.wave << if self.grid.chip.gfx >= Gfx::Gfx10_3 { 20 } else { 6 }
     }
 
     /// What GFX12 puts into a trap handler's register as the wave starts.
@@ -138,11 +143,15 @@ impl Position<'_> {
     /// The components of a driver's argument.
     pub(super) fn argument(self, index: u32, lane: usize) -> Result<[u32; 3], Error> {
         let Some(&(_, kind)) = self.grid.arguments.iter().find(|(given, _)| *given == index) else {
-            return Err(Error::new(format!("say what argument {index} holds, with `--arg {index}=KIND`")));
+            return Err(Error::new(format!(
+                "say what argument {index} holds, with `--arg {index}=KIND`"
+            )));
         };
         let [x, y, z] = self.local_id(lane);
         Ok(match kind {
-            Argument::DescriptorSet => [memory::DESCRIPTORS as u32, (memory::DESCRIPTORS >> 32) as u32, 0],
+            Argument::DescriptorSet => {
+                [memory::DESCRIPTORS as u32, (memory::DESCRIPTORS >> 32) as u32, 0]
+            }
             Argument::WorkgroupId => [self.workgroup, 0, 0],
             Argument::WaveInfo => [self.wave_info(), 0, 0],
             Argument::LocalId if self.grid.chip.gfx >= Gfx::Gfx11 => [x | y << 10 | z << 20, 0, 0],

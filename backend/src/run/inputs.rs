@@ -8,11 +8,18 @@ use crate::amd::isa::{Arg, Reg};
 use crate::amd::target::Gfx;
 
 /// The words of an input, the first lowest.
-pub(super) fn value(input: Input, at: Position, lane: usize, scratch_offset: u64) -> Result<u128, Error> {
-    let join = |words: &[u32]| words.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
+pub(super) fn value(
+    input: Input,
+    at: Position,
+    lane: usize,
+    scratch_offset: u64,
+) -> Result<u128, Error> {
+    let join =
+        |words: &[u32]| words.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
     Ok(match input {
         Input::ScratchDescriptor => {
-            // Swizzled, without bounds, and indexed by lane in groups of 64 with elements of four bytes.
+            // Swizzled, without bounds, and indexed by lane in groups of 64 with elements of four
+            // bytes.
             join(&[SCRATCH as u32, (SCRATCH >> 32) as u32 | 1 << 31, u32::MAX, 0x00e8_7000])
         }
         Input::ScratchOffset => scratch_offset.into(),
@@ -32,8 +39,9 @@ pub(super) fn value(input: Input, at: Position, lane: usize, scratch_offset: u64
     })
 }
 
-/// RADV passes the scratch base, then the scalar arguments in the order of their indices, then the wave's
-/// scratch offset. The base is argument 0, and where that is something else, as in 26.2 from GFX11, there is none.
+/// RADV passes the scratch base, then the scalar arguments in the order of their indices, then the
+/// wave's scratch offset. The base is argument 0, and where that is something else, as in 26.2 from
+/// GFX11, there is none.
 pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
     let mut arguments = grid.arguments.clone();
     arguments.sort_by_key(|&(index, _)| index);
@@ -41,8 +49,10 @@ pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
         arguments.into_iter().partition(|&(_, kind)| kind == Argument::LocalId);
     let local_id = Arg::reg(Reg::vgpr(0), if grid.chip.gfx >= Gfx::Gfx11 { 1 } else { 3 });
     let has_base = scalar.first().is_none_or(|&(index, _)| index > 0);
-    let mut inputs = Vec::from_iter(has_base.then(|| (Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))));
-    let scalars = scalar.iter().map(|&(index, _)| Input::ScalarArg(index)).chain([Input::ScratchOffset]);
+    let mut inputs =
+        Vec::from_iter(has_base.then(|| (Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))));
+    let scalars =
+        scalar.iter().map(|&(index, _)| Input::ScalarArg(index)).chain([Input::ScratchOffset]);
     inputs.extend(
         scalars
             .zip(2 * u16::from(has_base)..32)
@@ -61,7 +71,12 @@ mod tests {
         let place = |index: u32| {
             let arguments = vec![(index, Argument::DescriptorSet)];
             let inputs = of_driver(&Grid { arguments, ..Grid::single_invocation().unwrap() });
-            inputs.into_iter().find(|&(input, _)| input == Input::ScalarArg(index)).unwrap().1.first()
+            inputs
+                .into_iter()
+                .find(|&(input, _)| input == Input::ScalarArg(index))
+                .unwrap()
+                .1
+                .first()
         };
         assert_eq!([place(0), place(1)], [Some(Reg::sgpr(0)), Some(Reg::sgpr(2))]);
     }

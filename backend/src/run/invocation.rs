@@ -13,7 +13,8 @@ use crate::Error;
 #[non_exhaustive]
 pub struct Outputs {
     pub discarded: bool,
-    /// The last value of each component written, in the order of their locations. Empty after a discard.
+    /// The last value of each component written, in the order of their locations. Empty after a
+    /// discard.
     pub values: Vec<Output>,
 }
 
@@ -33,8 +34,8 @@ pub struct Output {
 
 /// Interprets one invocation of a shader that has no errors.
 ///
-/// Inputs, uniforms and system values depend only on `seed` and their location, and 16 bits hold them
-/// exactly. A texture is a smooth function of its coordinates. Derivatives are zero.
+/// Inputs, uniforms and system values depend only on `seed` and their location, and 16 bits hold
+/// them exactly. A texture is a smooth function of its coordinates. Derivatives are zero.
 pub fn invocation(shader: &Shader, seed: u64) -> Result<Outputs, Error> {
     invocation_with(shader, &Seeded(seed))
 }
@@ -103,8 +104,17 @@ impl Inputs for Seeded {
 
     fn system_value(&self, intrinsic: Intrinsic, component: u8) -> u32 {
         let name = intrinsic.name();
-        let is_float =
-            ["coord", "_pos", "barycentric", "color", "viewport", "plane", "level", "width", "fsign"];
+        let is_float = [
+            "coord",
+            "_pos",
+            "barycentric",
+            "color",
+            "viewport",
+            "plane",
+            "level",
+            "width",
+            "fsign",
+        ];
         let ty = match intrinsic {
             Intrinsic::load_front_face => BaseType::Bool,
             Intrinsic::load_pixel_coord => BaseType::Uint,

@@ -28,7 +28,8 @@ pub(super) struct Memory<'a> {
 impl<'a> Memory<'a> {
     pub(super) fn new(storage: &'a mut [u8]) -> Self {
         let size = u32::try_from(storage.len()).unwrap_or(u32::MAX);
-        // The last word selects x, y, z and w, a 32-bit format, and bounds that are counted in bytes.
+        // The last word selects x, y, z and w, a 32-bit format, and bounds that are counted in
+        // bytes.
         let descriptor = [STORAGE as u32, (STORAGE >> 32) as u32, size, 0x3002_7fac];
         let mut binding: Vec<u8> = descriptor.into_iter().flat_map(u32::to_le_bytes).collect();
         binding.resize(BINDING_BYTES as usize, 0);
@@ -48,9 +49,12 @@ impl<'a> Memory<'a> {
             let offset = (in_table < DESCRIPTOR_TABLE_BYTES).then_some(in_table % BINDING_BYTES)?;
             read(&self.binding, offset.into(), bytes)
         };
-        let found =
-            regions.into_iter().find_map(|(base, data)| read(data, address.checked_sub(base)?, bytes));
-        found.or_else(from_table).ok_or_else(|| Error::new(format!("no memory to read at {address:#x}")))
+        let found = regions
+            .into_iter()
+            .find_map(|(base, data)| read(data, address.checked_sub(base)?, bytes));
+        found
+            .or_else(from_table)
+            .ok_or_else(|| Error::new(format!("no memory to read at {address:#x}")))
     }
 
     pub(super) fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error> {
@@ -69,7 +73,12 @@ fn range(offset: u64, bytes: usize) -> Option<Range<usize>> {
 }
 
 pub(super) fn read(data: &[u8], offset: u64, bytes: usize) -> Option<u64> {
-    Some(data.get(range(offset, bytes)?)?.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte)))
+    Some(
+        data.get(range(offset, bytes)?)?
+            .iter()
+            .rev()
+            .fold(0, |value, &byte| value << 8 | u64::from(byte)),
+    )
 }
 
 pub(super) fn write(data: &mut [u8], offset: u64, bytes: usize, value: u64) -> Option<()> {

@@ -1,7 +1,7 @@
 //! Executes shaders: as NIR, as our machine code, or as the machine code that a driver printed.
 //!
-//! The interpreter and the emulator are what the compiler is checked against. They take the decoder from
-//! it, and nothing that says what an instruction computes or has to wait for.
+//! The interpreter and the emulator are what the compiler is checked against. They take the decoder
+//! from it, and nothing that says what an instruction computes or has to wait for.
 
 mod assumptions;
 #[cfg(test)]
@@ -50,7 +50,8 @@ pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Resul
     let grid = Grid::new(shader, dispatch)?;
     assumptions::refuse_guesses(shader)?;
     let options = Options { wave: Some(grid.machine().wave), ..dispatch.options };
-    let Runnable { binary, inputs, shared_bytes, scratch_bytes } = compile_for_run(shader, &options)?;
+    let Runnable { binary, inputs, shared_bytes, scratch_bytes } =
+        compile_for_run(shader, &options)?;
     let program = Program::decode(binary, grid.machine());
     hazards::check(&program)?;
     let launch = Launch {
@@ -79,7 +80,8 @@ pub fn emulate_driver_code(
         inputs: inputs::of_driver(&grid),
         first_shared_vgpr: program.first_shared_vgpr(),
         shared_bytes: SHARED_BYTES,
-        scratch_bytes_per_lane: (shader.header.scratch_size as usize).min(MAX_SCRATCH_BYTES_PER_LANE)
+        scratch_bytes_per_lane: (shader.header.scratch_size as usize)
+            .min(MAX_SCRATCH_BYTES_PER_LANE)
             + DRIVER_SPILL_BYTES,
         float_controls: FloatControls::of(shader),
     };
@@ -100,7 +102,8 @@ mod tests {
             32 %3 = ior %1, %2
             32 %4 = @ssbo_atomic (%0, %0, %3) (atomic_op=umax)\n}",
         );
-        let dispatch = Dispatch::new(Options { target: "gfx1201".parse().unwrap(), ..Options::default() }, 4);
+        let dispatch =
+            Dispatch::new(Options { target: "gfx1201".parse().unwrap(), ..Options::default() }, 4);
         for engine in [interpret, emulate] {
             let mut buffer = [0; 4];
             engine(&shader, &dispatch, &mut buffer).unwrap();

@@ -18,7 +18,8 @@ pub(super) struct Program {
     pub(super) machine: Machine,
     /// The code, and the constant data behind it.
     pub(super) bytes: Vec<u8>,
-    /// As far as the bytes decode. Nothing marks where the data starts, so the last steps may be made of it.
+    /// As far as the bytes decode. Nothing marks where the data starts, so the last steps may be
+    /// made of it.
     pub(super) steps: Vec<Step>,
 }
 
@@ -43,20 +44,30 @@ impl Program {
             gfx if gfx >= Gfx::Gfx11 => (words.len() + 48).next_multiple_of(32),
             _ => words.len(),
         };
-        let code =
-            words.iter().copied().chain(std::iter::repeat(CODE_END)).take(padded).flat_map(u32::to_le_bytes);
+        let code = words
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(CODE_END))
+            .take(padded)
+            .flat_map(u32::to_le_bytes);
         Program::decode(code.chain(shader.constant_data.iter().copied()).collect(), machine)
     }
 
-    /// The first of the VGPRs that the halves of a wave of 64 share on GFX10. A log does not say which they
-    /// are, but ACO has only one use for them: it limits `exec` to a half and permutes one in place.
+    /// The first of the VGPRs that the halves of a wave of 64 share on GFX10. A log does not say
+    /// which they are, but ACO has only one use for them: it limits `exec` to a half and permutes
+    /// one in place.
     pub(super) fn first_shared_vgpr(&self) -> Option<Reg> {
-        let shares = self.machine.wave == 64 && matches!(self.machine.gfx(), Gfx::Gfx10 | Gfx::Gfx10_3);
+        let shares =
+            self.machine.wave == 64 && matches!(self.machine.gfx(), Gfx::Gfx10 | Gfx::Gfx10_3);
         let mut after_halving = self.steps.windows(3).filter(|steps| {
-            steps[0].inst.op == Op::s_bfm_b64 && steps[0].inst.defs[0].first() == Some(Reg::EXEC) && shares
+            steps[0].inst.op == Op::s_bfm_b64
+                && steps[0].inst.defs[0].first() == Some(Reg::EXEC)
+                && shares
         });
-        let permutes = |inst: &&Inst| inst.op == Op::ds_bpermute_b32 && inst.srcs.get(1) == inst.defs.first();
-        let permute = after_halving.find_map(|steps| steps.iter().map(|step| &step.inst).find(permutes))?;
+        let permutes =
+            |inst: &&Inst| inst.op == Op::ds_bpermute_b32 && inst.srcs.get(1) == inst.defs.first();
+        let permute =
+            after_halving.find_map(|steps| steps.iter().map(|step| &step.inst).find(permutes))?;
         permute.defs[0].first().map(|reg| Reg(reg.0 & !3))
     }
 
@@ -69,7 +80,8 @@ impl Program {
         let Step { inst, end, .. } = &self.steps[index];
         let is_relative = inst.op.unit() == Unit::Branch && inst.srcs.is_empty();
         self.index_at(
-            end.checked_add_signed(isize::from(inst.fields.imm as i16) * 4).filter(|_| is_relative)?,
+            end.checked_add_signed(isize::from(inst.fields.imm as i16) * 4)
+                .filter(|_| is_relative)?,
         )
     }
 
@@ -78,7 +90,9 @@ impl Program {
             self.steps[index].inst.op,
             Op::s_branch | Op::s_endpgm | Op::s_setpc_b64 | Op::s_code_end
         );
-        self.target(index).into_iter().chain((goes_on && index + 1 < self.steps.len()).then_some(index + 1))
+        self.target(index)
+            .into_iter()
+            .chain((goes_on && index + 1 < self.steps.len()).then_some(index + 1))
     }
 
     pub(super) fn error_at(&self, index: usize, message: &str) -> Error {

@@ -14,7 +14,8 @@ pub(super) fn program(chip: &str, wave: u8, text: &str) -> Program {
 
 fn instruction(line: &str, machine: Machine) -> Inst {
     let mut words = line.split_whitespace();
-    let op = words.next().and_then(Op::from_name).unwrap_or_else(|| panic!("no opcode in `{line}`"));
+    let op =
+        words.next().and_then(Op::from_name).unwrap_or_else(|| panic!("no opcode in `{line}`"));
     let (mut defs, mut srcs, mut fields) = (Vec::new(), Vec::new(), Fields::default());
     for word in words {
         match word.split_once(':') {
@@ -23,11 +24,14 @@ fn instruction(line: &str, machine: Machine) -> Inst {
             None => srcs.push(operand(word, machine)),
         }
     }
-    Inst::new(machine, op, &defs, &srcs, fields).unwrap_or_else(|error| panic!("`{line}`: {error:?}"))
+    Inst::new(machine, op, &defs, &srcs, fields)
+        .unwrap_or_else(|error| panic!("`{line}`: {error:?}"))
 }
 
 fn number(text: &str) -> i64 {
-    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)).unwrap()
+    text.strip_prefix("0x")
+        .map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16))
+        .unwrap()
 }
 
 /// `s4x2` is two registers from `s4`.

@@ -63,10 +63,15 @@ struct Search {
 
 impl Search {
     fn new(first: u32, count: usize, succs: &Adjacency) -> Self {
-        let mut search =
-            Search { blocks: vec![0], nodes: vec![NONE; count], parents: vec![0], postorder: Vec::new() };
+        let mut search = Search {
+            blocks: vec![0],
+            nodes: vec![NONE; count],
+            parents: vec![0],
+            postorder: Vec::new(),
+        };
         search.nodes[0] = 0;
-        // Later successors go first, which puts the reverse postorder of structured code in the text's order.
+        // Later successors go first, which puts the reverse postorder of structured code in the
+        // text's order.
         let mut stack = vec![(0, succs.of(0).iter().rev())];
         while let Some((block, pending)) = stack.last_mut() {
             let block = *block;
@@ -100,14 +105,16 @@ fn immediate_dominators(first: u32, search: &Search, preds: &Adjacency) -> Vec<u
                 forest.semis[node] = forest.semis[node].min(forest.semis[least]);
             }
         }
-        bucket_links[node] = std::mem::replace(&mut bucket_heads[forest.semis[node] as usize], node as u32);
+        bucket_links[node] =
+            std::mem::replace(&mut bucket_heads[forest.semis[node] as usize], node as u32);
         let parent = search.parents[node];
         forest.ancestors[node] = parent;
         let mut waiting = std::mem::replace(&mut bucket_heads[parent as usize], NONE);
         while waiting != NONE {
             let member = waiting as usize;
             let least = forest.least_on_path(member);
-            idoms[member] = if forest.semis[least] < forest.semis[member] { least as u32 } else { parent };
+            idoms[member] =
+                if forest.semis[least] < forest.semis[member] { least as u32 } else { parent };
             waiting = bucket_links[member];
         }
     }
@@ -129,7 +136,12 @@ struct Forest {
 impl Forest {
     fn new(count: usize) -> Self {
         let identity: Vec<u32> = (0..count as u32).collect();
-        Forest { semis: identity.clone(), ancestors: vec![NONE; count], least: identity, path: Vec::new() }
+        Forest {
+            semis: identity.clone(),
+            ancestors: vec![NONE; count],
+            least: identity,
+            path: Vec::new(),
+        }
     }
 
     /// The node with the least semidominator between `node` and its root, the root excluded.

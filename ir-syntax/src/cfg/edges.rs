@@ -5,7 +5,8 @@ use crate::ir::{BlockId, CfNode, Function, InstrKind, Jump, Shader};
 /// The edges in ascending order of their source, and the loop depth of each block.
 pub(super) fn collect(shader: &Shader, function: &Function) -> (Vec<(BlockId, BlockId)>, Vec<u32>) {
     let count = function.blocks.len();
-    let mut walk = Walk { shader, function, edges: Vec::with_capacity(2 * count), depths: vec![0; count] };
+    let mut walk =
+        Walk { shader, function, edges: Vec::with_capacity(2 * count), depths: vec![0; count] };
     walk.list(&function.body, function.end_block, &Enclosing::default());
     (walk.edges, walk.depths)
 }
@@ -45,8 +46,11 @@ impl Walk<'_> {
                 CfNode::Loop(repeat) => {
                     let header = first_block(&repeat.body);
                     let on_continue = first_block(&repeat.continue_body).or(header);
-                    let inner =
-                        Enclosing { depth: enclosing.depth + 1, on_break: first_block(rest), on_continue };
+                    let inner = Enclosing {
+                        depth: enclosing.depth + 1,
+                        on_break: first_block(rest),
+                        on_continue,
+                    };
                     self.list(&repeat.body, on_continue, &inner);
                     self.list(&repeat.continue_body, header, &inner);
                 }
@@ -54,25 +58,35 @@ impl Walk<'_> {
         }
     }
 
-    fn block(&mut self, block: BlockId, next: Option<&CfNode>, exit: Option<BlockId>, enclosing: &Enclosing) {
+    fn block(
+        &mut self,
+        block: BlockId,
+        next: Option<&CfNode>,
+        exit: Option<BlockId>,
+        enclosing: &Enclosing,
+    ) {
         self.depths[(block.0 - self.function.blocks.start) as usize] = enclosing.depth;
         let [first, second] = self.jump_targets(block, enclosing).unwrap_or_else(|| match next {
             None => [exit, None],
             Some(CfNode::Block(next)) => [Some(*next), None],
-            Some(CfNode::If(branch)) => [first_block(&branch.then_body), first_block(&branch.else_body)],
+            Some(CfNode::If(branch)) => {
+                [first_block(&branch.then_body), first_block(&branch.else_body)]
+            }
             Some(CfNode::Loop(repeat)) => [first_block(&repeat.body), None],
         });
         let second = second.filter(|_| second != first);
         self.edges.extend(first.into_iter().chain(second).map(|target| (block, target)));
     }
 
-    /// A jump counts even if instructions follow it, and a `break` outside any loop does not, so that neither
-    /// mistake makes the blocks around it look wrong too.
+    /// A jump counts even if instructions follow it, and a `break` outside any loop does not, so
+    /// that neither mistake makes the blocks around it look wrong too.
     fn jump_targets(&self, block: BlockId, enclosing: &Enclosing) -> Option<[Option<BlockId>; 2]> {
         let jump =
-            self.shader[self.shader[block].instrs].iter().rev().find_map(|instr| match instr.kind {
-                InstrKind::Jump(jump) => Some(jump),
-                _ => None,
+            self.shader[self.shader[block].instrs].iter().rev().find_map(|instr| {
+                match instr.kind {
+                    InstrKind::Jump(jump) => Some(jump),
+                    _ => None,
+                }
             })?;
         Some(match jump {
             Jump::Break => [Some(enclosing.on_break?), None],

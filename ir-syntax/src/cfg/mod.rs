@@ -8,8 +8,8 @@ use dominators::Dominators;
 
 /// Every method takes blocks of the function that the graph was built for.
 ///
-/// In a fragment, the graph shows only what the text does: blocks whose `if` or `loop` line was cut off simply
-/// follow each other.
+/// In a fragment, the graph shows only what the text does: blocks whose `if` or `loop` line was cut
+/// off simply follow each other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cfg {
     first: u32,
@@ -54,8 +54,8 @@ impl Cfg {
         self.dominators.parent(self.local(block)).map(|local| BlockId(self.first + local))
     }
 
-    /// Whether every path to `block` passes through `dominator`. That holds for the block itself, and for any
-    /// `dominator` if there is no such path.
+    /// Whether every path to `block` passes through `dominator`. That holds for the block itself,
+    /// and for any `dominator` if there is no such path.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         self.dominators.dominates(self.local(dominator), self.local(block))
     }

@@ -50,17 +50,20 @@ pub struct HeaderField {
 #[non_exhaustive]
 pub struct Variable {
     pub name: Symbol,
-    /// As `deref_var` spells it, so `function_temp` or `shader_temp` where the declaration leaves it out.
+    /// As `deref_var` spells it, so `function_temp` or `shader_temp` where the declaration leaves
+    /// it out.
     pub mode: Symbol,
     pub ty: TypeId,
-    /// The other words before the type: `centroid`, `INTERP_MODE_FLAT`, `readonly`, `mediump`, an image format.
+    /// The other words before the type: `centroid`, `INTERP_MODE_FLAT`, `readonly`, `mediump`, an
+    /// image format.
     pub qualifiers: Vec<Symbol>,
     /// As printed, without components: `VARYING_SLOT_VAR0`, `3`, `~0`.
     pub location: Option<Symbol>,
     pub first_component: u8,
     pub driver_location: Option<u32>,
     pub binding: Option<u32>,
-    /// The bits of each scalar of the initializer, in the order printed. Empty for `null`, which is all zeros.
+    /// The bits of each scalar of the initializer, in the order printed. Empty for `null`, which is
+    /// all zeros.
     pub initializer: Option<Vec<u64>>,
     pub function: Option<FunctionId>,
     pub span: Span,

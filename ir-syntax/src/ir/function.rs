@@ -16,11 +16,11 @@ pub struct Function {
     pub impl_name: Option<Span>,
     /// From `impl` to its closing brace, or over the loose lines.
     pub span: Span,
-    /// False for a fragment: no `impl` line, no closing brace, or lines left out with `...`. Also false when a
-    /// syntax error leaves the control flow in doubt.
+    /// False for a fragment: no `impl` line, no closing brace, or lines left out with `...`. Also
+    /// false when a syntax error leaves the control flow in doubt.
     pub is_whole: bool,
-    /// Whether its lines share their place with other text: quotes, a table, a comment, a patch, a sentence. To add,
-    /// move or lay out a line would damage that.
+    /// Whether its lines share their place with other text: quotes, a table, a comment, a patch, a
+    /// sentence. To add, move or lay out a line would damage that.
     pub is_quoted: bool,
     /// Where lines were left out.
     pub elisions: Vec<Span>,
@@ -50,7 +50,8 @@ impl Function {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Block {
-    /// The number and span of the label; `None` where the text has no `block` line and the parser supplied one.
+    /// The number and span of the label; `None` where the text has no `block` line and the parser
+    /// supplied one.
     pub label: Option<(u32, Span)>,
     pub span: Span,
     pub instrs: Run<Instr>,

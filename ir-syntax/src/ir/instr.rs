@@ -52,10 +52,11 @@ pub enum InstrKind {
     /// Each source has a [`Role::Pred`].
     Phi,
     Jump(Jump),
-    /// The pointer of an indirect call is its last source. A cooperative matrix call has its operation in the
-    /// name, as in `cmat_call_reduce add`.
+    /// The pointer of an indirect call is its last source. A cooperative matrix call has its
+    /// operation in the name, as in `cmat_call_reduce add`.
     Call(Symbol),
-    /// One pair of a parallel copy; the pairs of a line follow each other and `first` starts the line.
+    /// One pair of a parallel copy; the pairs of a line follow each other and `first` starts the
+    /// line.
     ParallelCopy {
         first: bool,
     },
@@ -202,7 +203,11 @@ impl Swizzle {
 
     /// The component that channel `channel` reads.
     pub fn get(self, channel: usize) -> u8 {
-        if channel < self.len() { (self.nibbles >> (4 * channel)) as u8 & 15 } else { channel as u8 }
+        if channel < self.len() {
+            (self.nibbles >> (4 * channel)) as u8 & 15
+        } else {
+            channel as u8
+        }
     }
 
     pub fn iter(self) -> impl ExactSizeIterator<Item = u8> {
@@ -212,9 +217,11 @@ impl Swizzle {
 
 impl FromIterator<u8> for Swizzle {
     fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        components.into_iter().take(Self::MAX_LEN).fold(Swizzle::default(), |so_far, component| Swizzle {
-            nibbles: so_far.nibbles | u64::from(component & 15) << (4 * so_far.len),
-            len: so_far.len + 1,
+        components.into_iter().take(Self::MAX_LEN).fold(Swizzle::default(), |so_far, component| {
+            Swizzle {
+                nibbles: so_far.nibbles | u64::from(component & 15) << (4 * so_far.len),
+                len: so_far.len + 1,
+            }
         })
     }
 }
@@ -225,10 +232,11 @@ impl FromIterator<u8> for Swizzle {
 pub struct Index {
     /// `None` for a name that the tables lack.
     pub kind: Option<IndexKind>,
-    /// The value when it is a number, a boolean or a write mask; for a mask the raw number wins over the letters.
-    /// A `swizzle_mask` has both the mask that its words stand for and the words.
+    /// The value when it is a number, a boolean or a write mask; for a mask the raw number wins
+    /// over the letters. A `swizzle_mask` has both the mask that its words stand for and the words.
     pub number: Option<i64>,
-    /// The value when it is words, as printed: `readonly|reorderable`, `float32`, `location=VARYING_SLOT_VAR0 slots=1`.
+    /// The value when it is words, as printed: `readonly|reorderable`, `float32`,
+    /// `location=VARYING_SLOT_VAR0 slots=1`.
     pub words: Option<Symbol>,
     pub span: Span,
     pub value_span: Span,

@@ -34,7 +34,8 @@ pub struct Shader {
     pub block_refs: Vec<BlockRef>,
     /// The bytes behind `load_constant`, where the log has them.
     pub constant_data: Vec<u8>,
-    /// The `if`s that Mesa marked `divergent always taken`: some lane enters their first side. Ascending.
+    /// The `if`s that Mesa marked `divergent always taken`: some lane enters their first side.
+    /// Ascending.
     pub always_taken: Vec<InstrId>,
     /// The instructions that a driver quotes to say that it has no code for them. Ascending.
     pub refused: Vec<InstrId>,
@@ -102,18 +103,25 @@ impl Shader {
 
     pub fn intrinsic_index(&self, instr: InstrId, kind: IndexKind) -> Option<&Index> {
         match self[instr].kind {
-            InstrKind::Intrinsic(_, indices) => self[indices].iter().find(|index| index.kind == Some(kind)),
+            InstrKind::Intrinsic(_, indices) => {
+                self[indices].iter().find(|index| index.kind == Some(kind))
+            }
             _ => None,
         }
     }
 
     pub fn header_field(&self, name: &str) -> Option<&str> {
-        self.header.fields.iter().find(|field| &self[field.name] == name).map(|field| &self[field.value])
+        self.header
+            .fields
+            .iter()
+            .find(|field| &self[field.name] == name)
+            .map(|field| &self[field.value])
     }
 
     /// The function that runs: the one marked so, else `main`, else the first with a body.
     pub fn entrypoint(&self) -> Option<FunctionId> {
-        let with_body = self.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty());
+        let with_body =
+            self.functions.iter().zip(0..).filter(|(function, _)| !function.body.is_empty());
         let rank = |function: &Function| {
             (!function.is_entrypoint, function.name.is_none_or(|name| &self[name] != "main"))
         };

@@ -5,7 +5,8 @@ use crate::scan::{Lines, line_range};
 
 const MARK: &str = "nir-analyzer:";
 
-/// The settings as written, each with the span of its value. Whether they are valid is for the caller to say.
+/// The settings as written, each with the span of its value. Whether they are valid is for the
+/// caller to say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Directive {

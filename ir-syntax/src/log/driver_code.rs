@@ -14,7 +14,8 @@ const MAX_LINES: usize = 1 << 20;
 pub struct DriverLine {
     /// The assembly text. The copies of a repeated line share it.
     pub span: Span,
-    /// The assembly, or `(invalid instruction)` where the driver's disassembler did not know the encoding.
+    /// The assembly, or `(invalid instruction)` where the driver's disassembler did not know the
+    /// encoding.
     pub text: String,
     pub words: Vec<u32>,
     /// The label that stands before the instruction, such as `BB3`.
@@ -28,8 +29,8 @@ pub fn driver_code(section: &str) -> Vec<DriverLine> {
     let mut lines = Lines::new(section, 0);
     while let Some((line, _)) = lines.next() {
         if prefix.is_none() {
-            prefix =
-                find_nir(line, |kind, content| kind.is_certain(content)).map(|(_, nir)| Prefix::before(nir));
+            prefix = find_nir(line, |kind, content| kind.is_certain(content))
+                .map(|(_, nir)| Prefix::before(nir));
         }
         let mut line = prefix.as_ref().and_then(|prefix| prefix.strip(line)).unwrap_or(line);
         if let Some(instruction) = instruction(line) {
@@ -48,8 +49,9 @@ pub fn driver_code(section: &str) -> Vec<DriverLine> {
     code
 }
 
-/// Whether the disassembly in a section is that of its shader alone. Drivers merge stages, print prologs and
-/// epilogs as listings of their own, and in older releases print a pipeline's code behind all of its NIR.
+/// Whether the disassembly in a section is that of its shader alone. Drivers merge stages, print
+/// prologs and epilogs as listings of their own, and in older releases print a pipeline's code
+/// behind all of its NIR.
 pub fn has_one_listing(section: &str) -> bool {
     let headings = ["disasm:", " disassembly:"].into_iter();
     let mut starts = headings.flat_map(|heading| memmem::find_iter(section.as_bytes(), heading));
@@ -64,7 +66,8 @@ pub fn has_one_listing(section: &str) -> bool {
 
 fn instruction(line: Cursor) -> Option<DriverLine> {
     const MAX_BYTES: usize = 512;
-    let (assembly, encoding) = line.rest().rsplit_once(';').filter(|_| line.rest().len() <= MAX_BYTES)?;
+    let (assembly, encoding) =
+        line.rest().rsplit_once(';').filter(|_| line.rest().len() <= MAX_BYTES)?;
     let word = |digits: &str| u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 8);
     let words: Vec<u32> = encoding.split_ascii_whitespace().map(word).collect::<Option<_>>()?;
     let span = line.until(line.pos + assembly.len()).rest_span();

@@ -29,7 +29,8 @@ pub struct AcoLine<'a> {
     pub line: &'a str,
 }
 
-/// Words that only one vendor's drivers print. The first match counts: freedreno's titles start as Intel's do.
+/// Words that only one vendor's drivers print. The first match counts: freedreno's titles start as
+/// Intel's do.
 const OTHER_DRIVERS: &[(&str, Vendor)] = &[
     ("dump nir", Vendor::Qualcomm),
     ("NIR (final form) for FRAG ", Vendor::Qualcomm),
@@ -92,7 +93,9 @@ fn r600_class(section: &str) -> Option<char> {
 
 /// The last program that ACO printed, which is the nearest to machine code.
 fn aco_ir(section: &str) -> Vec<AcoLine<'_>> {
-    let Some(start) = memmem::rfind(section.as_bytes(), b"ACO shader stage: ") else { return Vec::new() };
+    let Some(start) = memmem::rfind(section.as_bytes(), b"ACO shader stage: ") else {
+        return Vec::new();
+    };
     let lines = section[start..].lines().filter(|line| !line.contains(';'));
     lines
         .filter_map(|line| {
@@ -111,7 +114,10 @@ mod tests {
         let log = "[1] bytecode 4 dw -- 1 gprs -- 0 nstack ---\r\n[2] shader 12 -- C\r\n\
                    [3] Shader Stats: SGPRS: 108 DivergentLoop: 0 (PS, W32)\r\nRadeon RX 7900 (RADV NAVI31)";
         let found = marks(log);
-        assert_eq!((found.r600_class, found.wave, found.chips), (Some('C'), Some(32), vec!["NAVI31"]));
+        assert_eq!(
+            (found.r600_class, found.wave, found.chips),
+            (Some('C'), Some(32), vec!["NAVI31"])
+        );
     }
 
     #[test]

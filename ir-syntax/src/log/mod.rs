@@ -31,14 +31,15 @@ pub fn line_prefix(text: &str, offset: usize) -> &str {
     let content = find_nir(line, |kind, content| kind.is_certain(content))
         .or_else(|| find_nir(line, |kind, _| kind != Kind::Elision));
     match content {
-        Some((_, content)) if content.pos > 0 => {
-            text[range.start..content.span(0, content.pos).end as usize].trim_start_matches('\u{feff}')
-        }
+        Some((_, content)) if content.pos > 0 => text
+            [range.start..content.span(0, content.pos).end as usize]
+            .trim_start_matches('\u{feff}'),
         _ => "",
     }
 }
 
-/// How the line that holds `offset` ends; for a last line without an end, how the one before it does.
+/// How the line that holds `offset` ends; for a last line without an end, how the one before it
+/// does.
 pub fn line_end(text: &str, offset: usize) -> &'static str {
     let range = line_range(text, offset);
     let is_used = |end: &&str| match &text[range.end..] {

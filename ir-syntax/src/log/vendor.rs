@@ -16,8 +16,8 @@ pub enum Vendor {
 }
 
 impl Vendor {
-    /// Mesa ends the name of a driver's own operation with that driver's tag, so this holds for operations
-    /// that are newer than our tables too.
+    /// Mesa ends the name of a driver's own operation with that driver's tag, so this holds for
+    /// operations that are newer than our tables too.
     pub fn of_operation(name: &str) -> Option<Vendor> {
         Some(match name.rsplit_once('_')?.1 {
             "amd" | "r600" => Vendor::Amd,

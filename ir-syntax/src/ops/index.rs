@@ -28,7 +28,9 @@ impl IndexKind {
         match self {
             Self::access | Self::src_access | Self::dst_access => ACCESS_FLAGS,
             Self::memory_scope | Self::execution_scope => SCOPES,
-            Self::memory_semantics => &["NONE", "ACQ", "REL", "AVAILABLE", "VISIBLE", "ARRIVE", "WAIT"],
+            Self::memory_semantics => {
+                &["NONE", "ACQ", "REL", "AVAILABLE", "VISIBLE", "ARRIVE", "WAIT"]
+            }
             Self::memory_modes => MODES,
             Self::atomic_op => ATOMIC_OPS,
             Self::reduction_op | Self::alu_op => REDUCTION_OPS,

@@ -30,8 +30,8 @@ impl AtomicClass {
             "xchg" => Self::Exchange,
             "fmin" | "fmax" => Self::FloatMinMax,
             "fadd" | "fcmpxchg" => Self::OtherFloat,
-            "iadd" | "isub" | "imin" | "umin" | "imax" | "umax" | "iand" | "ior" | "ixor" | "cmpxchg"
-            | "inc_wrap" | "dec_wrap" | "ordered_add" => Self::Integer,
+            "iadd" | "isub" | "imin" | "umin" | "imax" | "umax" | "iand" | "ior" | "ixor"
+            | "cmpxchg" | "inc_wrap" | "dec_wrap" | "ordered_add" => Self::Integer,
             _ => return None,
         })
     }
@@ -43,7 +43,9 @@ impl AtomicClass {
             ("r64_uint" | "r64_sint", Self::Integer | Self::Exchange) => Some(64),
             (_, Self::Integer) => None,
             ("r32_float", _) => Some(32),
-            ("r16g16_float" | "r16g16b16a16_float", _) | ("r16_float", Self::FloatMinMax) => Some(16),
+            ("r16g16_float" | "r16g16b16a16_float", _) | ("r16_float", Self::FloatMinMax) => {
+                Some(16)
+            }
             ("r64_float", Self::FloatMinMax) => Some(64),
             _ => None,
         }
@@ -53,7 +55,10 @@ impl AtomicClass {
 /// Whether a word names an image format, as `b8g8r8a8_unorm` does.
 pub fn is_image_format(word: &str) -> bool {
     word.rsplit_once('_').is_some_and(|(_, encoding)| {
-        matches!(encoding, "unorm" | "snorm" | "uint" | "sint" | "float" | "srgb" | "uscaled" | "sscaled")
+        matches!(
+            encoding,
+            "unorm" | "snorm" | "uint" | "sint" | "float" | "srgb" | "uscaled" | "sscaled"
+        )
     })
 }
 

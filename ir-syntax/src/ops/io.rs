@@ -77,7 +77,8 @@ impl<'a> IoSemantics<'a> {
                     }
                 }
                 None => {
-                    semantics.flags |= FLAG_WORDS.iter().position(|&it| it == word).map_or(0, |at| 1 << at)
+                    semantics.flags |=
+                        FLAG_WORDS.iter().position(|&it| it == word).map_or(0, |at| 1 << at)
                 }
             }
         }
@@ -94,9 +95,12 @@ impl<'a> IoSemantics<'a> {
         if self.location.parse().is_ok_and(|slot: u32| slot >= FIRST_GENERIC_SLOT) {
             return Receiver::NextStage;
         }
-        let name = ["VARYING_SLOT_", "FRAG_RESULT_"].iter().find_map(|it| self.location.strip_prefix(it));
+        let name =
+            ["VARYING_SLOT_", "FRAG_RESULT_"].iter().find_map(|it| self.location.strip_prefix(it));
         match name.and_then(|name| name.split(|c: char| c.is_ascii_digit()).next()).unwrap_or("") {
-            "VAR" | "PATCH" | "COL" | "BFC" | "TEX" | "FOGC" | "PNTC" | "PRIMITIVE_ID" => Receiver::NextStage,
+            "VAR" | "PATCH" | "COL" | "BFC" | "TEX" | "FOGC" | "PNTC" | "PRIMITIVE_ID" => {
+                Receiver::NextStage
+            }
             // A fragment's results share their numbers with those slots.
             "DATA" | "COLOR" | "STENCIL" | "SAMPLE_MASK" => Receiver::NextStage,
             "PSIZ"
@@ -112,7 +116,8 @@ impl<'a> IoSemantics<'a> {
     }
 }
 
-/// The components that each entry of `(components=0..1 buffer=0 offset=0, component=3 buffer=1 offset=0)` captures.
+/// The components that each entry of `(components=0..1 buffer=0 offset=0, component=3 buffer=1
+/// offset=0)` captures.
 pub fn captured_components(words: &str) -> impl Iterator<Item = RangeInclusive<u8>> {
     words.split([' ', '(']).filter_map(|word| {
         let range = word.strip_prefix("components=").or(word.strip_prefix("component="))?;
@@ -130,7 +135,10 @@ mod tests {
         let io = IoSemantics::parse(
             "location=VARYING_SLOT_VAR3_16BIT slots=2 novel no_varying gs_streams(x=0 y=2 z=0 w=1)",
         );
-        assert_eq!((io.slots, io.streams, io.receiver()), (Some(2), [0, 2, 0, 1], Receiver::NextStage));
+        assert_eq!(
+            (io.slots, io.streams, io.receiver()),
+            (Some(2), [0, 2, 0, 1], Receiver::NextStage)
+        );
         assert!(io.has(IoFlag::NoVarying) && !io.has(IoFlag::NoSysvalOutput));
         assert_eq!(IoFlag::NoSignedZero.word(), "no_signed_zero");
     }

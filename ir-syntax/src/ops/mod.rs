@@ -15,7 +15,9 @@ mod version;
 pub use alu::{AluInfo, AluInput, AluOp, FloatControls};
 pub use index::IndexKind;
 pub use index_values::{AtomicClass, Flags, is_image_format, is_uninterpolated};
-pub use intrinsic::{BitSizes, Components, Dest, Divergence, Fact, Intrinsic, IntrinsicInfo, Source};
+pub use intrinsic::{
+    BitSizes, Components, Dest, Divergence, Fact, Intrinsic, IntrinsicInfo, Source,
+};
 pub use io::{IoFlag, IoSemantics, Receiver, captured_components};
 pub use texture::{SamplerDim, TexOp, TexResult, TexSource, TexType, TexWidth};
 pub use types::{AluType, BaseType};

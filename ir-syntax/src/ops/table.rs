@@ -69,8 +69,8 @@ macro_rules! name_of {
 
 /// Concatenates the rows of several files and hands them to the macro `$declare`.
 ///
-/// An enum has to be declared in one piece, so each file wraps its rows in a macro named `rows` that appends
-/// them to what it is given and calls back here.
+/// An enum has to be declared in one piece, so each file wraps its rows in a macro named `rows`
+/// that appends them to what it is given and calls back here.
 macro_rules! gather {
     ($declare:ident [] $($rows:tt)*) => {
         $declare! { $($rows)* }

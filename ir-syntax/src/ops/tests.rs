@@ -25,7 +25,12 @@ fn every_row_is_found_by_name_and_described() {
     check_rows(AluOp::ALL, AluOp::name, AluOp::from_name, AluOp::description);
     check_rows(Intrinsic::ALL, Intrinsic::name, Intrinsic::from_name, Intrinsic::description);
     check_rows(IndexKind::ALL, IndexKind::name, IndexKind::from_name, IndexKind::description);
-    check_rows(IndexKind::ALL, IndexKind::printed_name, IndexKind::from_name, IndexKind::description);
+    check_rows(
+        IndexKind::ALL,
+        IndexKind::printed_name,
+        IndexKind::from_name,
+        IndexKind::description,
+    );
     check_rows(TexOp::ALL, TexOp::name, TexOp::from_name, TexOp::description);
     check_rows(TexSource::ALL, TexSource::name, TexSource::from_name, TexSource::description);
     check_rows(SamplerDim::ALL, SamplerDim::name, SamplerDim::from_name, SamplerDim::description);
@@ -57,10 +62,16 @@ fn check_newest_first(name: &str, spans: &[Versions]) {
 #[test]
 fn signatures_come_newest_first() {
     for op in AluOp::ALL {
-        check_newest_first(op.name(), &Vec::from_iter(op.signatures().iter().map(|info| info.versions)));
+        check_newest_first(
+            op.name(),
+            &Vec::from_iter(op.signatures().iter().map(|info| info.versions)),
+        );
     }
     for op in Intrinsic::ALL {
-        check_newest_first(op.name(), &Vec::from_iter(op.signatures().iter().map(|info| info.versions)));
+        check_newest_first(
+            op.name(),
+            &Vec::from_iter(op.signatures().iter().map(|info| info.versions)),
+        );
     }
 }
 
@@ -69,7 +80,10 @@ fn alu_signatures_are_well_formed() {
     for op in AluOp::ALL {
         for info in op.signatures() {
             assert!(!info.inputs.is_empty(), "{op}");
-            assert!(info.output_size == 0 || info.inputs.iter().all(|input| input.size != 0), "{op}");
+            assert!(
+                info.output_size == 0 || info.inputs.iter().all(|input| input.size != 0),
+                "{op}"
+            );
             assert!(!info.commutative || info.inputs[0] == info.inputs[1], "{op}");
         }
     }
@@ -84,7 +98,10 @@ fn intrinsic_signatures_are_well_formed() {
     for op in Intrinsic::ALL {
         for info in op.signatures() {
             assert!(!has_repeats(info.indices), "{op}");
-            assert!(!has_repeats(&Vec::from_iter(info.sources.iter().map(|source| source.name))), "{op}");
+            assert!(
+                !has_repeats(&Vec::from_iter(info.sources.iter().map(|source| source.name))),
+                "{op}"
+            );
             match info.dest.map(|dest| dest.bit_sizes) {
                 Some(BitSizes::SameAsSource(source)) => {
                     assert!(usize::from(source) < info.sources.len(), "{op}")
@@ -99,7 +116,9 @@ fn intrinsic_signatures_are_well_formed() {
 #[test]
 fn a_store_with_a_write_mask_names_its_value() {
     for op in Intrinsic::ALL.iter().filter(|op| op.name().starts_with("store_")) {
-        for info in op.signatures().iter().filter(|info| info.indices.contains(&IndexKind::write_mask)) {
+        for info in
+            op.signatures().iter().filter(|info| info.indices.contains(&IndexKind::write_mask))
+        {
             let value = info.sources.iter().find(|source| source.name == "value");
             assert_eq!(value.map(|value| value.components), Some(Components::Variable), "{op}");
         }
@@ -161,7 +180,10 @@ fn an_intrinsic_row_says_what_it_reads_as() {
     let load = Intrinsic::load_ssbo.info();
     let buffer = Source { name: "buffer", components: Components::Any };
     assert_eq!(load.sources, [buffer, Source { name: "offset", components: Components::Fixed(1) }]);
-    assert_eq!(load.dest, Some(Dest { components: Components::Variable, bit_sizes: BitSizes::ANY }));
+    assert_eq!(
+        load.dest,
+        Some(Dest { components: Components::Variable, bit_sizes: BitSizes::ANY })
+    );
     assert!(load.can_eliminate && !load.can_reorder);
 
     let bit_sizes = |op: Intrinsic| op.info().dest.map(|dest| dest.bit_sizes);

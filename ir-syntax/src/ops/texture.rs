@@ -1,7 +1,8 @@
 //! Texture operations, the roles of their sources, and sampler dimensions.
 //!
-//! A row reads `name ["other spelling"] {releases} (column) "description";`. The column of an operation is its
-//! result, a texel unless given. That of a source is its number of components, if that is fixed.
+//! A row reads `name ["other spelling"] {releases} (column) "description";`. The column of an
+//! operation is its result, a texel unless given. That of a source is its number of components, if
+//! that is fixed.
 
 use super::Versions;
 use super::table::named_enum;
@@ -182,7 +183,12 @@ impl SamplerDim {
     pub fn coordinate_components(self) -> u8 {
         match self {
             Self::Dim1D | Self::Buf => 1,
-            Self::Dim2D | Self::Rect | Self::External | Self::Ms | Self::Subpass | Self::SubpassMs => 2,
+            Self::Dim2D
+            | Self::Rect
+            | Self::External
+            | Self::Ms
+            | Self::Subpass
+            | Self::SubpassMs => 2,
             Self::Dim3D | Self::Cube => 3,
         }
     }

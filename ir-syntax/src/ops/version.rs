@@ -17,7 +17,8 @@ impl Version {
         Self { major, minor }
     }
 
-    /// Lets a table write a release as `23.1`. A year has at most four releases, so one digit is enough.
+    /// Lets a table write a release as `23.1`. A year has at most four releases, so one digit is
+    /// enough.
     pub(super) const fn from_decimal(release: f32) -> Self {
         let tenths = (release * 10.0 + 0.5) as u16;
         Self::new((tenths / 10) as u8, (tenths % 10) as u8)
@@ -32,8 +33,9 @@ impl fmt::Display for Version {
 
 /// The releases that may have something, both ends included.
 ///
-/// Spans are exact up to 25.0. Later ones are outer bounds: where the release of a change is not known, the span
-/// covers every candidate, so the spans of an operation's successive signatures can overlap.
+/// Spans are exact up to 25.0. Later ones are outer bounds: where the release of a change is not
+/// known, the span covers every candidate, so the spans of an operation's successive signatures can
+/// overlap.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Versions {
     pub first: Version,
@@ -48,7 +50,10 @@ impl Versions {
 
     /// The smallest span that covers both.
     pub(super) fn union(self, other: Self) -> Self {
-        Self { first: self.first.min(other.first), last: self.last.zip(other.last).map(|(a, b)| a.max(b)) }
+        Self {
+            first: self.first.min(other.first),
+            last: self.last.zip(other.last).map(|(a, b)| a.max(b)),
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use crate::ir::{InstrKind, Run};
 use crate::scan::{Cursor, is_word_byte};
 
 impl Parser<'_> {
-    /// `(0x3f800000 = 1.000000)` or `(0x1, 0xa) = (1, 10)`: the first spelling counts, and the others repeat it.
+    /// `(0x3f800000 = 1.000000)` or `(0x1, 0xa) = (1, 10)`: the first spelling counts, and the
+    /// others repeat it.
     pub(super) fn load_const(&mut self, line: &mut Cursor, bits: u8) -> Parsed<InstrKind> {
         let first = self.shader.constants.len();
         expect(line, " (")?;
@@ -69,7 +70,9 @@ pub(super) fn scalar(line: &mut Cursor, bits: u8) -> Parsed<u64> {
         match (text, text.parse::<i128>()) {
             ("true", _) => Some(mask),
             ("false", _) => Some(0),
-            (_, Ok(negative @ ..0)) => i64::try_from(negative).ok().map(|negative| negative as u64 & mask),
+            (_, Ok(negative @ ..0)) => {
+                i64::try_from(negative).ok().map(|negative| negative as u64 & mask)
+            }
             (_, Ok(positive)) => u64::try_from(positive).ok(),
             _ => float(text, bits),
         }

@@ -7,7 +7,8 @@ use crate::scan::{Cursor, PrintedType};
 use smallvec::SmallVec;
 
 /// The modes whose variables Mesa prints with a location.
-const LOCATED_MODES: &[&str] = &["shader_in", "shader_out", "uniform", "ubo", "ssbo", "system", "image"];
+const LOCATED_MODES: &[&str] =
+    &["shader_in", "shader_out", "uniform", "ubo", "ssbo", "system", "image"];
 
 const OTHER_MODES: &[&str] = &[
     "shared",
@@ -52,14 +53,17 @@ impl Parser<'_> {
             words.push((head.text.len(), head.text.len()));
         }
         let text = |(start, end): (usize, usize)| &line.text[start..end];
-        let Some((&(_, name_end), before_name)) = words.split_last().filter(|(_, before)| !before.is_empty())
+        let Some((&(_, name_end), before_name)) =
+            words.split_last().filter(|(_, before)| !before.is_empty())
         else {
             return Err(error(line.at(start).rest_span(), "a variable needs a type and a name"));
         };
         let type_at = before_name
             .iter()
             .position(|&word| {
-                !is_interpolation(head, word) && !is_mode(text(word)) && glsl::is_builtin(text(word))
+                !is_interpolation(head, word)
+                    && !is_mode(text(word))
+                    && glsl::is_builtin(text(word))
             })
             .unwrap_or(words.len() - 2);
         let name_start = words[type_at + 1].0;
@@ -92,8 +96,9 @@ impl Parser<'_> {
     fn end_of_code(&mut self, line: Cursor) -> usize {
         let verdict = header::verdict(&line);
         let mut triples = line.rest().as_bytes().windows(3);
-        let is_comment =
-            |three: &[u8]| matches!(three, [b' ' | b'\t' | b')', b'/', b'/'] | [b' ' | b'\t', b'#', b' ']);
+        let is_comment = |three: &[u8]| {
+            matches!(three, [b' ' | b'\t' | b')', b'/', b'/'] | [b' ' | b'\t', b'#', b' '])
+        };
         let comment = triples.position(is_comment).map(|at| line.pos + at + 1);
         let end = comment.into_iter().chain(verdict).min().unwrap_or(line.text.len());
         let end = line.text[..end].trim_ascii_end().len().max(line.pos);
@@ -106,9 +111,11 @@ impl Parser<'_> {
 
     fn qualifiers(&mut self, line: Cursor, words: &[(usize, usize)]) -> (Symbol, Vec<Symbol>) {
         let text = |&(start, end): &(usize, usize)| &line.text[start..end];
-        // Mesa prints the mode just before the interpolation, and leaves its place empty for a temporary.
-        let by_place =
-            words.windows(2).position(|pair| is_interpolation(line, pair[1]) && pair[0].1 + 1 == pair[1].0);
+        // Mesa prints the mode just before the interpolation, and leaves its place empty for a
+        // temporary.
+        let by_place = words
+            .windows(2)
+            .position(|pair| is_interpolation(line, pair[1]) && pair[0].1 + 1 == pair[1].0);
         let mode_at = words.iter().position(|word| is_mode(text(word))).or(by_place);
         let temporary = if self.body.is_some() { "function_temp" } else { "shader_temp" };
         let mode = self.intern(mode_at.map_or(temporary, |at| text(&words[at])));
@@ -175,7 +182,8 @@ impl Parser<'_> {
         self.subject = Some(line.rest_span());
         line.eat("decl_reg");
         line.divergence();
-        let ty = PrintedType::scan(&mut line).ok_or_else(|| expected(&line, "a type such as `vec4 32`"))?;
+        let ty = PrintedType::scan(&mut line)
+            .ok_or_else(|| expected(&line, "a type such as `vec4 32`"))?;
         line.divergence();
         let (number, start) =
             line.register_name().ok_or_else(|| expected(&line, "a register such as `r0`"))?;
@@ -188,7 +196,8 @@ impl Parser<'_> {
         let register = &mut self.shader.registers[id.index()];
         (register.bits, register.components, register.span) = (bits, components, span);
         if line.eat("[") {
-            register.array_length = line.unsigned().ok_or_else(|| expected(&line, "the array's length"))?;
+            register.array_length =
+                line.unsigned().ok_or_else(|| expected(&line, "the array's length"))?;
             expect(&mut line, "]")?;
         }
         expect_end(&line)
@@ -201,7 +210,8 @@ impl Parser<'_> {
         let start = line.token_start();
         // An empty name shows as a second space.
         let is_unnamed = line.has(line.pos, "  (") && line.parameter_list() == Some(line.pos + 1);
-        let name = match verbatim::declared_name(line).filter(|name| is_unnamed || !name.is_empty()) {
+        let name = match verbatim::declared_name(line).filter(|name| is_unnamed || !name.is_empty())
+        {
             Some(name) => {
                 line.pos = start + name.len();
                 name
@@ -218,7 +228,8 @@ impl Parser<'_> {
             is_entrypoint: line.find("(entrypoint)").is_some(),
             ..Function::default()
         };
-        let outcome = if line.eat("(") { self.parameters(line, &mut function.params) } else { Ok(()) };
+        let outcome =
+            if line.eat("(") { self.parameters(line, &mut function.params) } else { Ok(()) };
         let symbol = self.intern(name);
         self.declared.insert(symbol, FunctionId(self.shader.functions.len() as u32));
         self.shader.functions.push(function);
@@ -241,7 +252,8 @@ impl Parser<'_> {
             if !params.is_empty() && !line.eat(",") || line.is_done() {
                 return expect(&mut line, ")");
             }
-            let ty = PrintedType::scan(&mut line).ok_or_else(|| expected(&line, "a type such as `32x4`"))?;
+            let ty = PrintedType::scan(&mut line)
+                .ok_or_else(|| expected(&line, "a type such as `32x4`"))?;
             params.push((ty.components.try_into().unwrap_or(0), ty.bits.try_into().unwrap_or(0)));
             line.pos = verbatim::parameter_end(line);
         }
@@ -257,7 +269,8 @@ pub(super) fn function_name<'a>(line: &mut Cursor<'a>) -> &'a str {
     bare
 }
 
-/// Where the location or the initializer starts. A name may hold what looks like the start of either.
+/// Where the location or the initializer starts. A name may hold what looks like the start of
+/// either.
 fn head_end(line: Cursor) -> Option<usize> {
     let is_location = |&space: &usize| {
         let mut list = line.at(space + 2);
@@ -271,7 +284,8 @@ fn head_end(line: Cursor) -> Option<usize> {
     let initializer = verbatim::places(line, " = ").find(is_initializer);
     let head = line.until(initializer.unwrap_or(line.text.len()));
     let is_located = || {
-        let mut before = head.rest().split(' ').take_while(|word| !word.starts_with("INTERP_MODE_"));
+        let mut before =
+            head.rest().split(' ').take_while(|word| !word.starts_with("INTERP_MODE_"));
         before.any(|word| LOCATED_MODES.contains(&word))
     };
     verbatim::places(head, " (")

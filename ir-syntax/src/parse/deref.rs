@@ -7,7 +7,8 @@ use crate::ir::{Deref, DerefKind, InstrKind, Operand};
 use crate::scan::{Cursor, is_word_byte};
 
 impl Parser<'_> {
-    /// Starts behind the opcode, of which `kind` is the part after `deref_`. `None` for an unknown kind.
+    /// Starts behind the opcode, of which `kind` is the part after `deref_`. `None` for an unknown
+    /// kind.
     pub(super) fn deref(&mut self, line: &mut Cursor, kind: &str) -> Parsed<Option<InstrKind>> {
         let kind = match kind {
             "var" => self.deref_var(line)?,
@@ -24,9 +25,11 @@ impl Parser<'_> {
         self.settle_temporary(&deref);
         self.lacks_variable |= matches!(deref.kind, DerefKind::Var { variable: None, .. });
         if let DerefKind::Cast { stride, align_mul, align_offset } = &mut deref.kind {
-            for (name, number) in
-                [("ptr_stride=", stride), ("align_mul=", align_mul), ("align_offset=", align_offset)]
-            {
+            for (name, number) in [
+                ("ptr_stride=", stride),
+                ("align_mul=", align_mul),
+                ("align_offset=", align_offset),
+            ] {
                 let at = line.rest().find(name).map(|at| line.pos + at + name.len());
                 *number = at.and_then(|at| line.at(at).unsigned()).unwrap_or(0);
             }
@@ -37,12 +40,17 @@ impl Parser<'_> {
         Ok(Some(InstrKind::Deref(deref)))
     }
 
-    /// Mesa leaves out the mode of a temporary, and without its `impl` line nothing else says whose it is.
+    /// Mesa leaves out the mode of a temporary, and without its `impl` line nothing else says whose
+    /// it is.
     fn settle_temporary(&mut self, deref: &Deref) {
-        let (DerefKind::Var { variable: Some(id), .. }, Some((mode, _))) = (deref.kind, deref.modes) else {
+        let (DerefKind::Var { variable: Some(id), .. }, Some((mode, _))) =
+            (deref.kind, deref.modes)
+        else {
             return;
         };
-        let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else { return };
+        let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else {
+            return;
+        };
         let (shader, variable) = (&self.shader, &self.shader[id]);
         let is_left_out = !self.text[variable.span.range()].contains(&shader[variable.mode]);
         if is_left_out && matches!(&shader[mode], "function_temp" | "shader_temp") {
@@ -117,7 +125,8 @@ impl Parser<'_> {
         let mut inside = line.until(end - 1).at(open + 1);
         inside.pos = inside.after(inside.pos, |byte| is_word_byte(byte) || byte == b'|');
         if inside.pos > open + 1 {
-            deref.modes = Some((self.intern(&line.text[open + 1..inside.pos]), inside.span_from(open + 1)));
+            deref.modes =
+                Some((self.intern(&line.text[open + 1..inside.pos]), inside.span_from(open + 1)));
         }
         let _ = ["highp", "mediump", "lowp"].iter().any(|precision| inside.eat_word(precision));
         let printed = inside.rest().trim_ascii();

@@ -1,4 +1,5 @@
-//! NIR among other text: quoted in a sentence, a table or a message, in a comment of a program, or in a patch.
+//! NIR among other text: quoted in a sentence, a table or a message, in a comment of a program, or
+//! in a patch.
 
 use super::error::error;
 use super::structure::Step;
@@ -6,7 +7,8 @@ use super::{Parser, recovery};
 use crate::ir::{InstrId, InstrKind, Span};
 use crate::ops::Intrinsic;
 use crate::scan::{
-    Cursor, Head, Kind, Prefix, classify, closes_at, find_mentioned, find_nir, is_escaped_dump, line_range,
+    Cursor, Head, Kind, Prefix, classify, closes_at, find_mentioned, find_nir, is_escaped_dump,
+    line_range,
 };
 
 /// How far a run of comments or of removed lines is followed, to see what comes behind it.
@@ -14,7 +16,13 @@ const MAX_LOOKAHEAD: usize = 256;
 
 impl Parser<'_> {
     /// Reads `content`, which is the part of `line` behind the prefix and before any closing quote.
-    pub(super) fn content_line(&mut self, kind: Kind, content: Cursor, line: Cursor, has_new_prefix: bool) {
+    pub(super) fn content_line(
+        &mut self,
+        kind: Kind,
+        content: Cursor,
+        line: Cursor,
+        has_new_prefix: bool,
+    ) {
         if kind.is_body() && self.repeats_name(kind, content) {
             self.abandon_function();
         }
@@ -28,7 +36,8 @@ impl Parser<'_> {
         let mut read = content;
         while !self.in_impl()
             && read.text.len() < line.text.len()
-            && let Some((kind, next)) = find_nir(line.at(read.text.len() + 1), is_certain_instruction)
+            && let Some((kind, next)) =
+                find_nir(line.at(read.text.len() + 1), is_certain_instruction)
         {
             if !is_allusion(kind, next, line) {
                 self.abandon_function();
@@ -45,7 +54,11 @@ impl Parser<'_> {
         // Each such message may be about another shader.
         if self.prefix.is_message && !self.in_impl() {
             if self.prefix.is_refusal
-                && self.shader.instrs.get(next.index()).is_some_and(|instr| instr.kind != InstrKind::Broken)
+                && self
+                    .shader
+                    .instrs
+                    .get(next.index())
+                    .is_some_and(|instr| instr.kind != InstrKind::Broken)
             {
                 self.shader.refused.push(next);
             }
@@ -65,40 +78,54 @@ impl Parser<'_> {
             self.abandon_function();
         }
         self.prefix = Prefix::before(content).closed_in(line);
-        let is_one_off = self.prefix.is_empty() && !line.text[..content.pos].trim_ascii().is_empty();
+        let is_one_off =
+            self.prefix.is_empty() && !line.text[..content.pos].trim_ascii().is_empty();
         self.content_line(kind, content, line, true);
         if is_one_off {
             self.mark_quoted();
         }
     }
 
-    /// Whether loose lines start again here with names that they have used, as an "after" behind its "before".
+    /// Whether loose lines start again here with names that they have used, as an "after" behind
+    /// its "before".
     pub(super) fn repeats_name(&self, kind: Kind, mut line: Cursor) -> bool {
-        let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else { return false };
+        let Some(body) = self.body.as_ref().filter(|body| body.impl_indent.is_none()) else {
+            return false;
+        };
         let is_repeated = match kind {
             Kind::Definition => Head::scan(line).is_some_and(|head| self.is_defined(head.number)),
             Kind::Label => {
                 line.divergence();
-                let number = line.eat("block").then(|| line.block_name()).flatten().map(|(number, _)| number);
+                let number = line
+                    .eat("block")
+                    .then(|| line.block_name())
+                    .flatten()
+                    .map(|(number, _)| number);
                 matches!(body.events.first().map(|first| &first.step), Some(Step::Label(Some((first, _)))) if Some(*first) == number)
             }
             _ => false,
         };
         is_repeated && {
-            let above =
-                self.shader.instrs[body.first_instr..].last().map_or(body.last_line, |last| last.span);
+            let above = self.shader.instrs[body.first_instr..]
+                .last()
+                .map_or(body.last_line, |last| last.span);
             let above = if kind == Kind::Label { body.last_line } else { above };
             let between = &self.text[above.end as usize..self.next_line];
-            let is_apart =
-                between.trim_ascii_end().matches('\n').nth(1).is_some() && !between.contains(['{', '}']);
+            let is_apart = between.trim_ascii_end().matches('\n').nth(1).is_some()
+                && !between.contains(['{', '}']);
             is_apart || self.prefix.has_words() || !self.prefix.is_plain()
         }
     }
 
-    /// Reads NIR that a comment holds, unless it is a line that someone has struck out of the NIR around it.
+    /// Reads NIR that a comment holds, unless it is a line that someone has struck out of the NIR
+    /// around it.
     pub(super) fn commented_line(&mut self, line: Cursor) -> bool {
         let follows_nir = self.body.is_some()
-            || self.shader.functions.last().is_some_and(|last| !last.is_quoted && last.name.is_some());
+            || self
+                .shader
+                .functions
+                .last()
+                .is_some_and(|last| !last.is_quoted && last.name.is_some());
         if follows_nir
             || self.is_past_dump
             || self.shader.header.span.is_some()
@@ -132,8 +159,9 @@ impl Parser<'_> {
         let start = line.after_blanks(line.pos);
         let is_marked = !line.byte(start).is_ascii()
             || ["->", "--", "=>", "==", ">>", "**"].iter().any(|mark| line.has(start, mark));
-        let found =
-            (is_marked && self.body.is_some()).then(|| find_nir(line, is_certain_instruction)).flatten();
+        let found = (is_marked && self.body.is_some())
+            .then(|| find_nir(line, is_certain_instruction))
+            .flatten();
         let is_behind_signs = |(_, content): &(Kind, Cursor)| {
             !line.text[start..content.pos.max(start)].contains(char::is_alphanumeric)
         };
@@ -143,8 +171,8 @@ impl Parser<'_> {
         true
     }
 
-    /// Reads a line that a patch adds or removes. The function is what the patch makes of it; a value that only
-    /// the old version has is defined, but has nothing to do with the other lines.
+    /// Reads a line that a patch adds or removes. The function is what the patch makes of it; a
+    /// value that only the old version has is defined, but has nothing to do with the other lines.
     pub(super) fn changed_line(&mut self, line: Cursor) -> bool {
         let sign = line.byte(line.pos);
         if !matches!(sign, b'+' | b'-') {
@@ -171,7 +199,9 @@ impl Parser<'_> {
             Kind::Definition if sign == b'-' => {
                 self.in_isolation(content, |parser| parser.nir_line(kind, content, false))
             }
-            _ if sign == b'+' && (kind.is_body() || matches!(kind, Kind::Variable | Kind::Comment)) => {
+            _ if sign == b'+'
+                && (kind.is_body() || matches!(kind, Kind::Variable | Kind::Comment)) =>
+            {
                 self.nir_line(kind, content, false);
             }
             _ => self.begin_body_line(Kind::Elision, content),
@@ -198,7 +228,8 @@ impl Parser<'_> {
         is_escaped
     }
 
-    /// Notes that the string or comment around loose lines ends behind an instruction, and so do they.
+    /// Notes that the string or comment around loose lines ends behind an instruction, and so do
+    /// they.
     #[inline]
     pub(super) fn note_closer(&mut self, rest: Cursor) {
         if closes_at(&rest, rest.token_start()) {
@@ -209,10 +240,13 @@ impl Parser<'_> {
         }
     }
 
-    /// When looking for the next fragment, stops at a function that is one, or a `main` that follows one.
+    /// When looking for the next fragment, stops at a function that is one, or a `main` that
+    /// follows one.
     pub(super) fn note_fragment(&mut self, is_loose: bool, line: Cursor) {
         let functions = &self.shader.functions;
-        let Some(last) = functions.iter().rfind(|function| !function.body.is_empty()) else { return };
+        let Some(last) = functions.iter().rfind(|function| !function.body.is_empty()) else {
+            return;
+        };
         let line_start = line_range(self.text, line.rest_span().start as usize).start;
         let is_main = line.has(line.token_start(), "impl main {") && Kind::Impl.is_certain(line);
         let follows_fragment = || functions.iter().any(|function| function.name.is_none());
@@ -226,14 +260,16 @@ fn is_certain_instruction(kind: Kind, content: Cursor) -> bool {
     matches!(kind, Kind::Definition | Kind::Statement) && kind.is_certain(content)
 }
 
-/// Whether a quotation among words is only the short form of some line, like `@store_ssbo (%2, %1)` or `break`.
+/// Whether a quotation among words is only the short form of some line, like `@store_ssbo (%2, %1)`
+/// or `break`.
 fn is_allusion(kind: Kind, content: Cursor, line: Cursor) -> bool {
     let is_among_words = content.text.len() < line.text.len()
-        && [&line.text[..content.pos], &line.text[content.text.len()..]]
-            .iter()
-            .any(|text| text.split(' ').any(|word| word.trim_matches('`').starts_with(char::is_alphabetic)));
+        && [&line.text[..content.pos], &line.text[content.text.len()..]].iter().any(|text| {
+            text.split(' ').any(|word| word.trim_matches('`').starts_with(char::is_alphabetic))
+        });
     let mut operation = content;
-    let intrinsic = (operation.eat("@") || operation.eat_word("intrinsic")).then(|| operation.word());
+    let intrinsic =
+        (operation.eat("@") || operation.eat_word("intrinsic")).then(|| operation.word());
     is_among_words
         && match (kind, intrinsic) {
             (Kind::Statement, Some(name)) => {

@@ -46,7 +46,11 @@ pub(super) fn missing(line: &Cursor, token: &str) -> Box<SyntaxError> {
 
 #[inline(always)]
 pub(super) fn expect(line: &mut Cursor, token: &str) -> Parsed<()> {
-    if line.eat(token.strip_prefix(' ').unwrap_or(token)) { Ok(()) } else { Err(absent(line, token)) }
+    if line.eat(token.strip_prefix(' ').unwrap_or(token)) {
+        Ok(())
+    } else {
+        Err(absent(line, token))
+    }
 }
 
 #[cold]
@@ -79,8 +83,9 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn over_limit(&mut self, span: Span, subject: &str, limit: usize, unit: &str) {
         if !self.is_over_limit {
-            let message =
-                format!("{subject} is over the limit of {limit} {unit}; the rest of the shader is not read");
+            let message = format!(
+                "{subject} is over the limit of {limit} {unit}; the rest of the shader is not read"
+            );
             self.shader.errors.push(*error(span, message));
         }
         self.is_over_limit = true;

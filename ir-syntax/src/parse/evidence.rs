@@ -1,7 +1,7 @@
 //! What a dump's spelling says about its dialect, and about the Mesa that printed it.
 //!
-//! A bound is the loosest that the releases we know allow: where a change came between two of them, every
-//! release in between counts as possible on both sides.
+//! A bound is the loosest that the releases we know allow: where a change came between two of them,
+//! every release in between counts as possible on both sides.
 
 use super::Parser;
 use crate::ops::Version;
@@ -45,7 +45,9 @@ pub(super) fn of_header_field(name: &str) -> Option<Evidence> {
         "internal" => Since(23, 2),
         "dual_slot_inputs" => Since(23, 3),
         "source_blake3" | "workgroup_size" => Since(24, 0),
-        "prev_stage" | "api_subgroup_size" | "min_subgroup_size" | "max_subgroup_size" => Since(25, 1),
+        "prev_stage" | "api_subgroup_size" | "min_subgroup_size" | "max_subgroup_size" => {
+            Since(25, 1)
+        }
         _ => return None,
     })
 }
@@ -55,7 +57,9 @@ impl Parser<'_> {
     pub(super) fn witness(&mut self, evidence: Evidence) {
         let dialect = &mut self.shader.dialect;
         match evidence {
-            Since(major, minor) => dialect.at_least = dialect.at_least.max(Some(Version::new(major, minor))),
+            Since(major, minor) => {
+                dialect.at_least = dialect.at_least.max(Some(Version::new(major, minor)))
+            }
             Until(major, minor) => {
                 let version = Version::new(major, minor);
                 dialect.at_most = Some(dialect.at_most.map_or(version, |known| known.min(version)));
@@ -72,7 +76,8 @@ impl Parser<'_> {
             None => {}
         }
         let dialect = &mut self.shader.dialect;
-        let is_old = is_old.unwrap_or(dialect.at_most.is_some_and(|last| last < Version::new(23, 2)));
+        let is_old =
+            is_old.unwrap_or(dialect.at_most.is_some_and(|last| last < Version::new(23, 2)));
         dialect.vec_types = is_old;
         dialect.ssa_names = ssa_names.unwrap_or(is_old);
         dialect.long_block_names = long_block_names.unwrap_or(is_old);

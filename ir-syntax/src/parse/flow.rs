@@ -31,7 +31,11 @@ impl Parser<'_> {
         self.skip_divergence(&mut line);
         line.eat("block");
         let name = self.block_ref(&mut line);
-        self.push_step(Step::Label(name.as_ref().ok().map(|name| (name.number, name.span))), span, indent);
+        self.push_step(
+            Step::Label(name.as_ref().ok().map(|name| (name.number, name.span))),
+            span,
+            indent,
+        );
         self.subject = Some(name.inspect_err(|_| self.distrust_flow())?.span);
         if !line.eat(":") {
             return Err(if line.is_done() { missing(&line, ":") } else { expected(&line, "`:`") });
@@ -40,7 +44,8 @@ impl Parser<'_> {
         expect_end(&line)
     }
 
-    /// An `if` or `loop` line opens its construct even when it is broken, so that the braces still match.
+    /// An `if` or `loop` line opens its construct even when it is broken, so that the braces still
+    /// match.
     pub(super) fn opener(&mut self, kind: Kind, mut line: Cursor) -> Parsed<()> {
         let (whole, start) = (line, line.after_blanks(line.pos));
         let depth = self.body.as_ref().map_or(0, |body| body.depth);
@@ -76,7 +81,9 @@ impl Parser<'_> {
         if condition.is_err() {
             self.roll_back(mark);
         }
-        self.shader.srcs.push(*condition.as_ref().unwrap_or(&operand::plain(Operand::Literal(0), span)));
+        self.shader
+            .srcs
+            .push(*condition.as_ref().unwrap_or(&operand::plain(Operand::Literal(0), span)));
         condition?;
         if is_wrapped { super::error::expect(line, ")") } else { Ok(()) }
     }
@@ -110,9 +117,11 @@ impl Parser<'_> {
         expect_end(&line)
     }
 
-    /// Whether a `}` is the function's own. Where counting and indentation disagree, the next line decides.
+    /// Whether a `}` is the function's own. Where counting and indentation disagree, the next line
+    /// decides.
     fn ends_function(&self, indent: u32) -> bool {
-        let Some((body, impl_indent)) = self.body.as_ref().and_then(|body| Some((body, body.impl_indent?)))
+        let Some((body, impl_indent)) =
+            self.body.as_ref().and_then(|body| Some((body, body.impl_indent?)))
         else {
             return false;
         };
@@ -128,8 +137,8 @@ impl Parser<'_> {
         let follows_end_block = body.events.last().is_some_and(|last| {
             matches!(last.step, Step::Label(_)) && last.instr as usize == self.shader.instrs.len()
         });
-        let goes_on =
-            next.indent > impl_indent && if follows_end_block { next.is_certain } else { next.is_plausible };
+        let goes_on = next.indent > impl_indent
+            && if follows_end_block { next.is_certain } else { next.is_plausible };
         body.depth == 0 && is_at_margin && !goes_on
     }
 
@@ -137,13 +146,18 @@ impl Parser<'_> {
         self.push_step(Step::Gap, span, 0);
         match &mut self.body {
             Some(body) => body.elisions.push(span),
-            None => self.declarations_elided |= self.shader.header.span.is_some() && !self.is_past_dump,
+            None => {
+                self.declarations_elided |= self.shader.header.span.is_some() && !self.is_past_dump
+            }
         }
     }
 
     pub(super) fn comment(&mut self, line: Cursor) {
         let start = line.token_start();
-        if self.body.is_some() && line.has(start, "/*") && comment_ends(&self.text[self.next_line..]) {
+        if self.body.is_some()
+            && line.has(start, "/*")
+            && comment_ends(&self.text[self.next_line..])
+        {
             self.passage = Passage::Comment;
         } else if line.rest().trim_ascii() == "/* constant data */" {
             self.shader.constant_data.clear();
@@ -184,7 +198,10 @@ impl Parser<'_> {
                 *comment = behind_comma;
             }
         }
-        BlockList { blocks: Run::new(first, self.shader.block_refs.len()), span: comment.span_from(start) }
+        BlockList {
+            blocks: Run::new(first, self.shader.block_refs.len()),
+            span: comment.span_from(start),
+        }
     }
 }
 

@@ -4,7 +4,9 @@ use super::declaration::function_name;
 use super::error::{Parsed, expect_end, expected, missing};
 use super::structure::{self, Event, Step};
 use super::{Parser, flow};
-use crate::ir::{Dest, Function, FunctionId, Instr, InstrKind, Operand, Run, Span, Src, Symbol, SyntaxError};
+use crate::ir::{
+    Dest, Function, FunctionId, Instr, InstrKind, Operand, Run, Span, Src, Symbol, SyntaxError,
+};
 use crate::scan::{Cursor, Kind};
 
 /// What is known of the function that is being read.
@@ -17,7 +19,8 @@ pub(super) struct Body {
     pub(super) opener_indents: Vec<u32>,
     pub(super) events: Vec<Event>,
     pub(super) elisions: Vec<Span>,
-    /// Errors on lines that are nothing like NIR. Those behind a dump that was cut short do not count.
+    /// Errors on lines that are nothing like NIR. Those behind a dump that was cut short do not
+    /// count.
     pub(super) strays: Vec<Stray>,
     /// How many such lines came since the last line of NIR.
     pub(super) stray_run: usize,
@@ -54,7 +57,8 @@ impl Parser<'_> {
 
     /// Takes the name of the function that was declared last, if that has no body yet.
     fn awaited_name<'l>(&self, line: &mut Cursor<'l>) -> Option<&'l str> {
-        let name = &self.shader[self.shader.functions.last().filter(|last| last.body.is_empty())?.name?];
+        let name =
+            &self.shader[self.shader.functions.last().filter(|last| last.body.is_empty())?.name?];
         let start = line.after_blanks(line.pos);
         let end = line.has(start, name).then_some(start + name.len())?;
         (line.at(end).peek() == b'{' || line.at(end).is_done()).then(|| {
@@ -111,8 +115,8 @@ impl Parser<'_> {
         });
     }
 
-    /// Makes room for the rest of the text being terse instructions. Growing a vector copies it, whereas room
-    /// that is never touched costs next to nothing.
+    /// Makes room for the rest of the text being terse instructions. Growing a vector copies it,
+    /// whereas room that is never touched costs next to nothing.
     fn reserve(&mut self) {
         const MAX_RESERVED: usize = 1 << 17;
         let lines = ((self.text.len() - self.next_line) / 28).min(MAX_RESERVED);
@@ -145,24 +149,30 @@ impl Parser<'_> {
             None => self.explain_cut(&mut body),
         }
         let last = body.last_line;
-        let inside =
-            body.strays.drain(..).filter(|stray| stray.is_indented && stray.error.span.start < last.start);
+        let inside = body
+            .strays
+            .drain(..)
+            .filter(|stray| stray.is_indented && stray.error.span.start < last.start);
         self.shader.errors.extend(inside.map(|stray| stray.error));
         self.finish_function(body, false);
     }
 
-    /// The last line of a dump that was cut short may have lost its end, with or without a trace of that.
+    /// The last line of a dump that was cut short may have lost its end, with or without a trace of
+    /// that.
     fn forgive_cut(&mut self, body: &mut Body) {
         let last = body.last_line;
         let instr = self.shader.instrs[body.first_instr..].last();
         // Mesa labels every block, so instructions without any label were typed.
-        let has_labels = body.events.iter().any(|event| matches!(event.step, Step::Label(_) | Step::Gap));
+        let has_labels =
+            body.events.iter().any(|event| matches!(event.step, Step::Label(_) | Step::Gap));
         if instr.is_some() && !has_labels {
             return;
         }
         let has_line_end = self.text[last.end as usize..].contains(['\n', '\r']);
         let is_cut = !has_line_end
-            && instr.is_some_and(|instr| instr.span.start >= last.start && !self.is_plainly_complete(instr));
+            && instr.is_some_and(|instr| {
+                instr.span.start >= last.start && !self.is_plainly_complete(instr)
+            });
         let is_broken = self.shader.errors.pop_if(|error| error.span.start >= last.start).is_some();
         if is_cut || is_broken {
             self.forget_last_name(body);
@@ -172,7 +182,8 @@ impl Parser<'_> {
         }
     }
 
-    /// A name that ends a cut line may have lost digits, and so say nothing about the value or block it spells.
+    /// A name that ends a cut line may have lost digits, and so say nothing about the value or
+    /// block it spells.
     pub(super) fn forget_last_name(&mut self, body: &mut Body) {
         let end = body.last_line.end;
         if let Some(value) = self.shader.values.last_mut().filter(|value| value.span.end == end) {
@@ -186,18 +197,23 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether nothing that could have followed the instruction's text would make a fault in it go away.
+    /// Whether nothing that could have followed the instruction's text would make a fault in it go
+    /// away.
     fn is_plainly_complete(&self, instr: &Instr) -> bool {
         match &instr.kind {
             InstrKind::If | InstrKind::Loop => true,
-            InstrKind::Const(_) | InstrKind::Intrinsic(..) => self.text[instr.span.range()].ends_with(')'),
+            InstrKind::Const(_) | InstrKind::Intrinsic(..) => {
+                self.text[instr.span.range()].ends_with(')')
+            }
             InstrKind::Alu(alu) => {
                 let (srcs, inputs) = (&self.shader[instr.srcs], alu.op.info().inputs);
-                let (Some((src, input)), Dest::Value(dest)) = (srcs.last().zip(inputs.last()), &instr.dest)
+                let (Some((src, input)), Dest::Value(dest)) =
+                    (srcs.last().zip(inputs.last()), &instr.dest)
                 else {
                     return false;
                 };
-                let width = if input.size == 0 { self.shader[*dest].components } else { input.size };
+                let width =
+                    if input.size == 0 { self.shader[*dest].components } else { input.size };
                 srcs.len() >= inputs.len()
                     && !self.spelling.has_debug_names
                     && self.is_whole_operand(src, width)
@@ -215,7 +231,10 @@ impl Parser<'_> {
                 .any(|rest| rest == value.number)
         };
         match src.swizzle.len() {
-            0 => value.components == width && !self.shader.values.iter().any(|other| extends(other.number)),
+            0 => {
+                value.components == width
+                    && !self.shader.values.iter().any(|other| extends(other.number))
+            }
             letters => letters == usize::from(width),
         }
     }
@@ -226,7 +245,8 @@ impl Parser<'_> {
         let span = shader[body.function].span.cover(body.last_line);
         let first_block = shader.blocks.len();
         let has_gaps = !body.elisions.is_empty();
-        let nesting = structure::build(shader, self.text, body.events, instrs, span, is_closed, has_gaps);
+        let nesting =
+            structure::build(shader, self.text, body.events, instrs, span, is_closed, has_gaps);
         let is_sound = nesting.mistake.is_none() && !body.has_doubtful_flow;
         if is_closed && !has_gaps && !body.has_doubtful_flow {
             shader.errors.extend(nesting.mistake);

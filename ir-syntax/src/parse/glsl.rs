@@ -25,11 +25,15 @@ impl Parser<'_> {
     }
 }
 
-/// Mesa appends `#N` to tell apart types that differ only in what it does not print, such as a stride. The
-/// number of an array says nothing about that of its element, so it cannot be checked.
+/// Mesa appends `#N` to tell apart types that differ only in what it does not print, such as a
+/// stride. The number of an array says nothing about that of its element, so it cannot be checked.
 fn without_serial(name: &str) -> &str {
     match name.rsplit_once('#') {
-        Some((base, serial)) if !base.is_empty() && serial.bytes().all(|byte| byte.is_ascii_digit()) => base,
+        Some((base, serial))
+            if !base.is_empty() && serial.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            base
+        }
         _ => name,
     }
 }
@@ -41,7 +45,9 @@ fn split_array(name: &str) -> Option<(String, u32)> {
     let (base, rest) = name.split_at(stem + name[stem..].find('[')?);
     let rest = &rest[1..];
     let (length, inner) = rest.split_once(']')?;
-    if inner.matches('[').count() >= MAX_DIMENSIONS || !length.bytes().all(|byte| byte.is_ascii_digit()) {
+    if inner.matches('[').count() >= MAX_DIMENSIONS
+        || !length.bytes().all(|byte| byte.is_ascii_digit())
+    {
         return None;
     }
     let length = if length.is_empty() { 0 } else { length.parse().unwrap_or(u32::MAX) };
@@ -100,10 +106,14 @@ fn numeric(name: &str) -> Option<Shape> {
 }
 
 fn resource(name: &str) -> Option<Shape> {
-    let (class, rest) = ["sampler", "texture", "image", "subpassInput"].into_iter().find_map(|class| {
-        let mut prefixes = ["", "i", "u", "v", "i64", "u64"].into_iter();
-        Some((class, prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(class))?))
-    })?;
+    let (class, rest) =
+        ["sampler", "texture", "image", "subpassInput"].into_iter().find_map(|class| {
+            let mut prefixes = ["", "i", "u", "v", "i64", "u64"].into_iter();
+            Some((
+                class,
+                prefixes.find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(class))?,
+            ))
+        })?;
     let (rest, shadow) = rest.strip_suffix("Shadow").map_or((rest, false), |rest| (rest, true));
     let (rest, arrayed) = rest.strip_suffix("Array").map_or((rest, false), |rest| (rest, true));
     let dim = match (class, rest) {

@@ -46,10 +46,11 @@ impl Parser<'_> {
 
     /// Takes a field that only NIR has, where the `shader:` line is cut off.
     pub(super) fn lone_header_field(&mut self, line: Cursor) -> bool {
-        let is_known =
-            |name| evidence::of_header_field(name).is_some() && name != "internal" || name == "shared_size";
-        let is_field =
-            self.shader.functions.is_empty() && split_field(line).is_some_and(|(name, _)| is_known(name));
+        let is_known = |name| {
+            evidence::of_header_field(name).is_some() && name != "internal" || name == "shared_size"
+        };
+        let is_field = self.shader.functions.is_empty()
+            && split_field(line).is_some_and(|(name, _)| is_known(name));
         if is_field {
             self.passage = Passage::Header;
         }
@@ -58,7 +59,8 @@ impl Parser<'_> {
 
     pub(super) fn settle_header(&mut self) {
         let number = |name| self.shader.header_field(name)?.parse::<u32>().ok();
-        let fixed = number("min_subgroup_size").filter(|&least| Some(least) == number("max_subgroup_size"));
+        let fixed =
+            number("min_subgroup_size").filter(|&least| Some(least) == number("max_subgroup_size"));
         // Below 4, `subgroup_size` names a policy instead of a size.
         let required = number("subgroup_size").filter(|&size| size >= 4);
         self.shader.header.subgroup_size =
@@ -87,14 +89,17 @@ impl Parser<'_> {
 
 /// Where an `error:` starts that Mesa's validator appended to the line, as recent releases do.
 pub(super) fn verdict(line: &Cursor) -> Option<usize> {
-    let may_have_one = line.rest().trim_ascii_end().ends_with(')') && line.find("nir_validate.c").is_some();
+    let may_have_one =
+        line.rest().trim_ascii_end().ends_with(')') && line.find("nir_validate.c").is_some();
     may_have_one.then(|| line.find("error: ")).flatten()
 }
 
 fn split_field(mut line: Cursor<'_>) -> Option<(&str, Cursor<'_>)> {
     let name = line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-');
-    (name.starts_with(|first: char| first.is_ascii_lowercase()) && !is_log_level(name) && line.eat(":"))
-        .then_some((name, line))
+    (name.starts_with(|first: char| first.is_ascii_lowercase())
+        && !is_log_level(name)
+        && line.eat(":"))
+    .then_some((name, line))
 }
 
 /// `None` for a size that is marked `(variable)`.

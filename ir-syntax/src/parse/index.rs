@@ -1,7 +1,8 @@
 //! Intrinsics, and the three spellings of their constant indices.
 //!
-//! Up to 21.x the indices are bare numbers, named in comments behind the list: `(0, 15) /* base=0 */`. Until
-//! 23.1 they are named, and some repeat their number: `(wrmask=xyzw /*15*/)`. Since then they are only named.
+//! Up to 21.x the indices are bare numbers, named in comments behind the list:
+//! `(0, 15) /* base=0 */`. Until 23.1 they are named, and some repeat their number:
+//! `(wrmask=xyzw /*15*/)`. Since then they are only named.
 
 use super::error::{Parsed, error, expect, expected, missing};
 use super::{Parser, evidence, operand};
@@ -49,7 +50,9 @@ impl Parser<'_> {
             }
         }
         Ok(match intrinsic {
-            Some(intrinsic) => InstrKind::Intrinsic(intrinsic, Run::new(first, self.shader.indices.len())),
+            Some(intrinsic) => {
+                InstrKind::Intrinsic(intrinsic, Run::new(first, self.shader.indices.len()))
+            }
             None => InstrKind::Unknown { name: self.intern(name), class: UnknownClass::Intrinsic },
         })
     }
@@ -116,10 +119,18 @@ impl Parser<'_> {
         };
         let is_named = has_value || name == "io" || line.byte(line.pos) == b'(';
         let value_start = if is_named { line.after_blanks(line.pos) } else { start };
-        let mut index =
-            Index { kind, number: None, words: None, span: Span::default(), value_span: Span::default() };
+        let mut index = Index {
+            kind,
+            number: None,
+            words: None,
+            span: Span::default(),
+            value_span: Span::default(),
+        };
         line.pos = value_start;
-        if kind == Some(IndexKind::write_mask) && has_value && !line.byte(value_start).is_ascii_digit() {
+        if kind == Some(IndexKind::write_mask)
+            && has_value
+            && !line.byte(value_start).is_ascii_digit()
+        {
             line.pos = line.after(value_start, is_word_byte);
             index.number = Some(operand::write_mask(line, value_start)?.into());
         } else if kind != Some(IndexKind::swizzle_mask)
@@ -141,7 +152,13 @@ impl Parser<'_> {
         Ok(index)
     }
 
-    fn index_words(&mut self, line: &Cursor, start: usize, index: &mut Index, intrinsic: Option<Intrinsic>) {
+    fn index_words(
+        &mut self,
+        line: &Cursor,
+        start: usize,
+        index: &mut Index,
+        intrinsic: Option<Intrinsic>,
+    ) {
         let words = &line.text[start..line.pos];
         match (words, index.kind) {
             ("true" | "false", _) => return index.number = Some((words == "true").into()),
@@ -160,7 +177,8 @@ impl Parser<'_> {
     }
 }
 
-/// Since 24.0 an intrinsic without sources has no list for them, so the first list may hold its indices.
+/// Since 24.0 an intrinsic without sources has no list for them, so the first list may hold its
+/// indices.
 #[inline]
 fn opens_sources(mut line: Cursor, intrinsic: Option<Intrinsic>) -> bool {
     if !line.eat("(") {
@@ -169,8 +187,8 @@ fn opens_sources(mut line: Cursor, intrinsic: Option<Intrinsic>) -> bool {
     if !line.peek().is_ascii_alphabetic() || line.starts_operand() {
         return true;
     }
-    let needs_sources =
-        intrinsic.is_some_and(|known| known.signatures().iter().all(|info| !info.sources.is_empty()));
+    let needs_sources = intrinsic
+        .is_some_and(|known| known.signatures().iter().all(|info| !info.sources.is_empty()));
     needs_sources && !line.take(|byte| byte != b',' && byte != b')').contains(['=', ':'])
 }
 
@@ -180,7 +198,10 @@ fn may_be_empty(kind: Option<IndexKind>) -> bool {
 }
 
 fn is_float_control(word: &str) -> bool {
-    matches!(word, "exact" | "no-contract" | "no-reassoc" | "no-transform" | "preserve" | "fp-fast-math")
+    matches!(
+        word,
+        "exact" | "no-contract" | "no-reassoc" | "no-transform" | "preserve" | "fp-fast-math"
+    )
 }
 
 /// Takes the value if it is a number and nothing more.
@@ -218,13 +239,15 @@ fn words_end(line: &Cursor, kind: Option<IndexKind>) -> usize {
     line.pos + line.text[line.pos..end].trim_ascii_end().len()
 }
 
-/// The mask behind `1032` of a quad swizzle and its like for 8 lanes, or behind `((id & 31) | 0) ^ 1` of a masked one.
+/// The mask behind `1032` of a quad swizzle and its like for 8 lanes, or behind
+/// `((id & 31) | 0) ^ 1` of a masked one.
 fn lane_pattern(words: &str, intrinsic: Option<Intrinsic>) -> Option<i64> {
     let pack = |fields: &[i64], width: usize| {
         let fits = fields.iter().all(|field| field >> width == 0);
         fits.then(|| fields.iter().rev().fold(0, |mask, field| mask << width | field))
     };
-    let digits = || words.bytes().map(|digit| i64::from(digit) - i64::from(b'0')).collect::<Vec<_>>();
+    let digits =
+        || words.bytes().map(|digit| i64::from(digit) - i64::from(b'0')).collect::<Vec<_>>();
     match (intrinsic, words.len()) {
         (Some(Intrinsic::quad_swizzle_amd), 4) => return pack(&digits(), 2),
         (Some(Intrinsic::dpp8_swizzle_amd), 8) => return pack(&digits(), 3),
@@ -238,7 +261,8 @@ fn lane_pattern(words: &str, intrinsic: Option<Intrinsic>) -> Option<i64> {
 /// Matrix types are printed without a name, so their order tells which is which.
 fn next_matrix_index(intrinsic: Option<Intrinsic>, so_far: &[Index]) -> Option<IndexKind> {
     let is_next = |kind: &IndexKind| {
-        kind.name().ends_with("cmat_desc") && so_far.iter().take(16).all(|index| index.kind != Some(*kind))
+        kind.name().ends_with("cmat_desc")
+            && so_far.iter().take(16).all(|index| index.kind != Some(*kind))
     };
     intrinsic?.info().indices.iter().copied().find(is_next).or(Some(IndexKind::cmat_desc))
 }
@@ -246,7 +270,7 @@ fn next_matrix_index(intrinsic: Option<Intrinsic>, so_far: &[Index]) -> Option<I
 /// Where the write mask stands among `count` bare numbers.
 fn mask_position(intrinsic: Option<Intrinsic>, count: usize) -> Option<usize> {
     let mut signatures = intrinsic?.signatures().iter();
-    let info =
-        signatures.find(|info| info.versions.contains(Version::OLDEST) && info.indices.len() == count)?;
+    let info = signatures
+        .find(|info| info.versions.contains(Version::OLDEST) && info.indices.len() == count)?;
     info.indices.iter().position(|&kind| kind == IndexKind::write_mask)
 }

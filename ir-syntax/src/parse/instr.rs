@@ -3,7 +3,8 @@
 use super::error::{Parsed, error, expect, expected, missing};
 use super::{Parser, evidence, header, operand, verbatim};
 use crate::ir::{
-    Alu, AluFlags, BlockId, Dest, Instr, InstrKind, Jump, RegisterDest, Role, Run, Span, Src, UnknownClass,
+    Alu, AluFlags, BlockId, Dest, Instr, InstrKind, Jump, RegisterDest, Role, Run, Span, Src,
+    UnknownClass,
 };
 use crate::ops::{AluOp, TexOp};
 use crate::scan::{Cursor, Head, PrintedType, is_word_byte};
@@ -11,7 +12,12 @@ use crate::scan::{Cursor, Head, PrintedType, is_word_byte};
 impl Parser<'_> {
     /// Pushes one instruction, or one for each pair of a parallel copy.
     #[inline]
-    pub(super) fn instruction(&mut self, whole: Cursor, mut head: Option<Head>, has_new_prefix: bool) {
+    pub(super) fn instruction(
+        &mut self,
+        whole: Cursor,
+        mut head: Option<Head>,
+        has_new_prefix: bool,
+    ) {
         let mut line = whole;
         let mut is_first = true;
         loop {
@@ -27,8 +33,9 @@ impl Parser<'_> {
                 continues = outcome.is_ok() && line.eat(";") && !line.is_done();
             }
             self.subject = Some(instr.span);
-            let outcome = outcome
-                .and_then(|()| if continues { Ok(()) } else { self.trailer(&mut line, &mut instr.kind) });
+            let outcome = outcome.and_then(|()| {
+                if continues { Ok(()) } else { self.trailer(&mut line, &mut instr.kind) }
+            });
             let outcome = match outcome {
                 Ok(()) if self.has_indices_below(&instr) => {
                     Err(error(instr.span, "the indices below cannot be read"))
@@ -41,8 +48,9 @@ impl Parser<'_> {
                     && (self.prefix.is_message
                         || has_new_prefix && whole.text[..whole.pos].contains(char::is_lowercase));
                 let is_read = is_first
-                    && operation
-                        .is_some_and(|rest| self.reread(rest, start, mark, &mut instr, is_in_sentence));
+                    && operation.is_some_and(|rest| {
+                        self.reread(rest, start, mark, &mut instr, is_in_sentence)
+                    });
                 if !is_read {
                     self.salvage(whole.at(start), mark, &mut instr);
                     if !(is_in_sentence && line.peek().is_ascii_alphabetic()) {
@@ -62,7 +70,14 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn blank_instr(&self, span: Span) -> Instr {
         let srcs = Run::new(self.shader.srcs.len(), self.shader.srcs.len());
-        Instr { kind: InstrKind::Broken, dest: Dest::None, srcs, block: BlockId(0), span, op_span: span }
+        Instr {
+            kind: InstrKind::Broken,
+            dest: Dest::None,
+            srcs,
+            block: BlockId(0),
+            span,
+            op_span: span,
+        }
     }
 
     #[inline]
@@ -72,7 +87,12 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn destination(&mut self, line: &mut Cursor, head: Option<Head>, instr: &mut Instr) -> Parsed<()> {
+    fn destination(
+        &mut self,
+        line: &mut Cursor,
+        head: Option<Head>,
+        instr: &mut Instr,
+    ) -> Parsed<()> {
         let Some(head) = head else { return self.register_destination(line, instr) };
         line.pos = head.end;
         let id = self.define_value(head.number, line.span_from(head.name_start));
@@ -122,8 +142,11 @@ impl Parser<'_> {
             line.pos = line.after(letters, is_word_byte);
             write_mask = Some((operand::write_mask(line, letters)?, line.span_from(letters)));
         }
-        instr.dest =
-            Dest::Register(Box::new(RegisterDest { register, write_mask, span: line.span_from(start) }));
+        instr.dest = Dest::Register(Box::new(RegisterDest {
+            register,
+            write_mask,
+            span: line.span_from(start),
+        }));
         expect(line, " =")
     }
 
@@ -181,7 +204,8 @@ impl Parser<'_> {
         }
         suffixes(line);
         if line.peek() == b'(' || line.peek() == b'&' {
-            // A misspelt `load_const` or deref, or a new kind of instruction: only its operands can be told.
+            // A misspelt `load_const` or deref, or a new kind of instruction: only its operands can
+            // be told.
             let code = line.rest().split("//").next().unwrap_or_default().trim_ascii_end();
             self.known_operands(line.until(line.pos + code.len()), None);
             line.pos += code.len();
@@ -236,7 +260,8 @@ impl Parser<'_> {
             "halt" | "abort" => Jump::Halt,
             "goto" => self.goto(line)?,
             "call" => return self.call(line, line.token_start()),
-            // The callee's parameters are not this instruction's, so the operation stays part of the name.
+            // The callee's parameters are not this instruction's, so the operation stays part of
+            // the name.
             _ if name.starts_with("cmat_call_") => return self.call(line, before.token_start()),
             _ => return Err(expected(&before, "an instruction")),
         }))
@@ -290,8 +315,9 @@ impl Parser<'_> {
         }
         while line.peek() == b'(' {
             let open = line.token_start();
-            let end =
-                line.group_end(open).filter(|&end| line.at(open).until(end).value_names().next().is_none());
+            let end = line
+                .group_end(open)
+                .filter(|&end| line.at(open).until(end).value_names().next().is_none());
             line.pos = end.ok_or_else(|| expected(line, "the end of the line"))?;
         }
         if let Some(verdict) = header::verdict(line) {

@@ -1,7 +1,7 @@
 //! Parses one shader's text, a line at a time.
 //!
-//! This module decides which lines are NIR. Each line is then parsed on its own, so a mistake never reaches
-//! past its line; nesting is worked out when a function ends, in `structure`.
+//! This module decides which lines are NIR. Each line is then parsed on its own, so a mistake never
+//! reaches past its line; nesting is worked out when a function ends, in `structure`.
 
 mod constant;
 mod declaration;
@@ -27,12 +27,15 @@ mod verbatim;
 
 use crate::ir::{FunctionId, Shader, Span, Symbol, TypeId, VariableId};
 use crate::limits;
-use crate::scan::{Cursor, Head, Kind, Lines, Prefix, classify, find_mentioned, find_nir, has_entity};
+use crate::scan::{
+    Cursor, Head, Kind, Lines, Prefix, classify, find_mentioned, find_nir, has_entity,
+};
 use error::Parsed;
 use function::Body;
 use rustc_hash::FxHashMap;
 
-/// Reads the NIR in one section of a log, ignoring the text around it. Spans are relative to the start of `text`.
+/// Reads the NIR in one section of a log, ignoring the text around it. Spans are relative to the
+/// start of `text`.
 ///
 /// Any text gives a shader: what cannot be read is listed in [`Shader::errors`].
 pub fn parse(text: &str) -> Shader {
@@ -51,12 +54,14 @@ pub(crate) fn next_fragment(text: &str) -> Option<usize> {
     parser.next_fragment
 }
 
-/// HTML entities are looked for only in text that has gone wrong, so that they cost a clean dump nothing.
+/// HTML entities are looked for only in text that has gone wrong, so that they cost a clean dump
+/// nothing.
 fn read(text: &str, body_lines: Option<Vec<BodyLine>>) -> (Shader, Vec<BodyLine>) {
     let mut parser = Parser::new(text, body_lines);
     parser.read_lines();
     if (parser.lacks_variable || !parser.shader.errors.is_empty()) && has_entity(text) {
-        parser = Parser { is_html: true, ..Parser::new(text, parser.body_lines.map(|_| Vec::new())) };
+        parser =
+            Parser { is_html: true, ..Parser::new(text, parser.body_lines.map(|_| Vec::new())) };
         parser.read_lines();
     }
     let (mut shader, lines) = parser.finish();
@@ -92,7 +97,8 @@ struct Parser<'a> {
     passage: Passage,
     /// The function that is being read.
     body: Option<Body>,
-    /// Set behind the last function of a dump. Instructions there are quoted by a message or a disassembly.
+    /// Set behind the last function of a dump. Instructions there are quoted by a message or a
+    /// disassembly.
     is_past_dump: bool,
     /// Whether only blank lines and comments have followed that function.
     is_next_to_dump: bool,
@@ -160,7 +166,12 @@ impl<'a> Parser<'a> {
 
     fn read_lines(&mut self) {
         if self.text.len() > limits::MAX_SHADER_BYTES {
-            self.over_limit(Span::default(), "this shader's text", limits::MAX_SHADER_BYTES, "bytes");
+            self.over_limit(
+                Span::default(),
+                "this shader's text",
+                limits::MAX_SHADER_BYTES,
+                "bytes",
+            );
         }
         let mut lines = self.lines_from(paste::cut_first_line(self.text).unwrap_or(0));
         while !self.is_over_limit
@@ -193,7 +204,9 @@ impl<'a> Parser<'a> {
     fn line(&mut self, line: Cursor) {
         let stripped = self.prefix.strip(line);
         if line.text.len() > limits::MAX_LINE_BYTES {
-            if self.in_impl() || stripped.is_some_and(|content| classify(content).is_certain(content)) {
+            if self.in_impl()
+                || stripped.is_some_and(|content| classify(content).is_certain(content))
+            {
                 self.over_limit(line.span(0, 0), "this line", limits::MAX_LINE_BYTES, "bytes");
             }
             return;
@@ -227,13 +240,17 @@ impl<'a> Parser<'a> {
         }
         let kind = stripped.map_or(Kind::Other, classify);
         match stripped {
-            Some(content) if kind == Kind::Comment && content.pos == 0 && self.commented_line(line) => {}
-            Some(content) if self.is_nir(kind, content) => self.content_line(kind, content, line, false),
+            Some(content)
+                if kind == Kind::Comment && content.pos == 0 && self.commented_line(line) => {}
+            Some(content) if self.is_nir(kind, content) => {
+                self.content_line(kind, content, line, false)
+            }
             _ => self.unexpected_line(line, stripped),
         }
     }
 
-    /// Ends the dump's hold on the text at a Markdown fence, or at an instruction that no message introduces.
+    /// Ends the dump's hold on the text at a Markdown fence, or at an instruction that no message
+    /// introduces.
     fn starts_fragment(&mut self, line: Cursor) -> bool {
         let mut starts = recovery::is_fence(line);
         if self.is_next_to_dump {
@@ -286,10 +303,13 @@ impl<'a> Parser<'a> {
         if is_settled {
             let accept = |kind: Kind, content: Cursor| {
                 kind == Kind::Stage
-                    || stripped.is_none() && (kind.is_body() || content.pos == 0 || kind == Kind::Comment)
+                    || stripped.is_none()
+                        && (kind.is_body() || content.pos == 0 || kind == Kind::Comment)
             };
             match find_nir(line, accept) {
-                Some((Kind::Stage, content)) => return self.prefixed_anew(Kind::Stage, content, line),
+                Some((Kind::Stage, content)) => {
+                    return self.prefixed_anew(Kind::Stage, content, line);
+                }
                 Some((kind, content)) => {
                     if content.text.len() < line.text.len() {
                         self.mark_quoted();
@@ -320,7 +340,9 @@ impl<'a> Parser<'a> {
                 self.open_function(None, line);
             }
             self.begin_body_line(kind, line);
-        } else if self.body.is_some() && matches!(kind, Kind::Variable | Kind::Comment | Kind::Elision) {
+        } else if self.body.is_some()
+            && matches!(kind, Kind::Variable | Kind::Comment | Kind::Elision)
+        {
             self.begin_body_line(kind, line);
         }
         let outcome: Parsed<()> = match kind {
@@ -386,7 +408,10 @@ impl<'a> Parser<'a> {
             Passage::Header => {
                 let kind = classify(line);
                 let is_field = kind == Kind::Other && self.header_field(line);
-                (is_field, matches!(kind, Kind::Other | Kind::Blank | Kind::Comment | Kind::Elision))
+                (
+                    is_field,
+                    matches!(kind, Kind::Other | Kind::Blank | Kind::Comment | Kind::Elision),
+                )
             }
             Passage::Comment => (true, !line.rest().contains("*/")),
             Passage::Struct => {
@@ -408,7 +433,8 @@ impl<'a> Parser<'a> {
         self.body.as_ref().is_some_and(|body| body.impl_indent.is_some())
     }
 
-    /// The next line that is neither blank nor a comment, if it is near. A broken line or two are passed over.
+    /// The next line that is neither blank nor a comment, if it is near. A broken line or two are
+    /// passed over.
     fn following_line(&self) -> Option<Following> {
         let mut lines = self.lines_from(self.next_line);
         let mut others = 0;

@@ -7,8 +7,8 @@ use crate::ir::{InstrId, Register, RegisterId, Span, Symbol, Value, ValueId};
 use crate::scan::Cursor;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// Entries for values and registers are never removed: one counts only if it leads to an item of the present
-/// function that has the number.
+/// Entries for values and registers are never removed: one counts only if it leads to an item of
+/// the present function that has the number.
 pub(super) struct Names {
     /// Keyed by hash, so that a name is stored once. Names that collide take the following keys.
     symbols: FxHashMap<u64, Symbol>,
@@ -67,8 +67,12 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn find_value(&self, number: u32) -> Option<ValueId> {
         let names = &self.names;
-        let id = *names.dense_values.get(number as usize).or_else(|| names.sparse_values.get(&number))?;
-        let is_current = id >= names.first_value && self.shader.values.get(id as usize)?.number == number;
+        let id = *names
+            .dense_values
+            .get(number as usize)
+            .or_else(|| names.sparse_values.get(&number))?;
+        let is_current =
+            id >= names.first_value && self.shader.values.get(id as usize)?.number == number;
         is_current.then_some(ValueId(id))
     }
 
@@ -91,7 +95,8 @@ impl Parser<'_> {
             span,
             type_span: Span { start: span.start, end: span.start },
         });
-        // Later uses stay with the first definition: a repeated name is most often a typing mistake.
+        // Later uses stay with the first definition: a repeated name is most often a typing
+        // mistake.
         if redefines.is_none() {
             self.names.bind(number, id);
         }

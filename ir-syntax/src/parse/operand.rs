@@ -23,14 +23,15 @@ pub(super) fn swizzle(line: &Cursor, start: usize) -> Parsed<Swizzle> {
     let letters = &line.text.as_bytes()[start..line.pos];
     let is_short = |letter: &u8| (b'w'..=b'z').contains(letter);
     if letters.len() <= Swizzle::MAX_LEN
-        && (letters.iter().all(is_short) || letters.iter().all(|letter| (b'a'..=b'p').contains(letter)))
+        && (letters.iter().all(is_short)
+            || letters.iter().all(|letter| (b'a'..=b'p').contains(letter)))
     {
         return Ok(letters.iter().filter_map(|&letter| component(letter)).collect());
     }
-    let message =
-        "components are named `xyzw`, or `a` to `p` in a vector of more than four, and at most 16 at once";
-    let from_colour =
-        |letter| b"rgba".iter().position(|colour| colour == letter).map(|at| char::from(b"xyzw"[at]));
+    let message = "components are named `xyzw`, or `a` to `p` in a vector of more than four, and at most 16 at once";
+    let from_colour = |letter| {
+        b"rgba".iter().position(|colour| colour == letter).map(|at| char::from(b"xyzw"[at]))
+    };
     let mistake = error(line.span_from(start), message);
     Err(match letters.iter().map(from_colour).collect::<Option<String>>() {
         Some(renamed) if renamed.len() <= 4 => mistake.repaired(line.span_from(start), renamed),
@@ -54,7 +55,8 @@ pub(super) fn plain(operand: Operand, span: Span) -> Src {
     }
 }
 
-/// What letters behind a dot can be, when the value's definition is not there to say whether it has a name.
+/// What letters behind a dot can be, when the value's definition is not there to say whether it has
+/// a name.
 #[derive(Clone, Copy)]
 enum Suffix {
     Name,
@@ -79,7 +81,10 @@ impl Parser<'_> {
         let src = self.reference(line, suffix, 0)?;
         if line.byte(line.pos) == b'.' {
             let span = line.span(line.pos, line.after(line.pos + 1, is_word_byte));
-            return Err(error(span, "only an ALU instruction can swizzle its operands; use a `mov` first"));
+            return Err(error(
+                span,
+                "only an ALU instruction can swizzle its operands; use a `mov` first",
+            ));
         }
         Ok(src)
     }
@@ -89,7 +94,8 @@ impl Parser<'_> {
     pub(super) fn alu_operand(&mut self, line: &mut Cursor, channels: u8) -> Parsed<Src> {
         let start = line.token_start();
         let has_modifier = matches!(line.byte(start), b'-' | b'a');
-        let (negate, abs) = if has_modifier { (line.eat("-"), line.eat("abs(")) } else { (false, false) };
+        let (negate, abs) =
+            if has_modifier { (line.eat("-"), line.eat("abs(")) } else { (false, false) };
         let mut src = self.reference(line, Suffix::NameOrSwizzle(channels), 0)?;
         if line.byte(line.pos) == b'.' {
             let letters = line.pos + 1;
@@ -116,8 +122,8 @@ impl Parser<'_> {
             let src = operand(self, line)?;
             self.shader.srcs.push(src);
             if !line.eat(",") {
-                let continues =
-                    line.pos < line.text.len() && (line.starts_operand() || { *line }.block_name().is_some());
+                let continues = line.pos < line.text.len()
+                    && (line.starts_operand() || { *line }.block_name().is_some());
                 return if continues { Err(missing(line, ",")) } else { Ok(()) };
             }
         }
@@ -125,7 +131,9 @@ impl Parser<'_> {
 
     #[inline]
     fn reference(&mut self, line: &mut Cursor, suffix: Suffix, depth: u8) -> Parsed<Src> {
-        let Some((number, start)) = line.value_name() else { return self.register_operand(line, depth) };
+        let Some((number, start)) = line.value_name() else {
+            return self.register_operand(line, depth);
+        };
         self.spelling.ssa_names.get_or_insert(line.byte(start) == b's');
         let name_span = line.span_from(start);
         let value = self.use_value(number, name_span);
@@ -138,7 +146,8 @@ impl Parser<'_> {
         Ok(Src { span: line.span_from(start), ..plain(Operand::Value(value), name_span) })
     }
 
-    /// `behind_name` is the rest of an operand. A value with a definition needs no second record of its number.
+    /// `behind_name` is the rest of an operand. A value with a definition needs no second record of
+    /// its number.
     #[inline]
     pub(super) fn keep_inline_constant(&mut self, value: ValueId, behind_name: &str) {
         if self.shader[value].def.is_none()
@@ -148,15 +157,16 @@ impl Parser<'_> {
         }
     }
 
-    /// With debug information every mention of a value carries its source name: `%17.n`, or swizzled `%17.n.x`.
+    /// With debug information every mention of a value carries its source name: `%17.n`, or
+    /// swizzled `%17.n.x`.
     fn skip_debug_name(&self, line: &mut Cursor, value: ValueId, suffix: Suffix) {
         let value = &self.shader[value];
         let start = line.pos + 1;
         if value.def.is_some() {
             let name = value.name.map(|name| &self.shader[name]);
-            if let Some(name) =
-                name.filter(|name| line.has(start, name) && !is_word_byte(line.byte(start + name.len())))
-            {
+            if let Some(name) = name.filter(|name| {
+                line.has(start, name) && !is_word_byte(line.byte(start + name.len()))
+            }) {
                 line.pos = start + name.len();
             }
             return;
@@ -218,7 +228,8 @@ impl Parser<'_> {
 
     /// The block is looked up when its function ends.
     pub(super) fn block_ref(&mut self, line: &mut Cursor) -> Parsed<BlockRef> {
-        let (number, start) = line.block_name().ok_or_else(|| expected(line, "a block such as `b1`"))?;
+        let (number, start) =
+            line.block_name().ok_or_else(|| expected(line, "a block such as `b1`"))?;
         self.spelling.long_block_names.get_or_insert(line.has(start, "block_"));
         Ok(BlockRef { number, id: None, span: line.span_from(start) })
     }

@@ -1,4 +1,5 @@
-//! Names the damage that copying does to a dump: lines that were wrapped, and ends that were cut off.
+//! Names the damage that copying does to a dump: lines that were wrapped, and ends that were cut
+//! off.
 
 use std::ops::Range;
 
@@ -23,8 +24,8 @@ struct Wrapped {
 }
 
 impl Parser<'_> {
-    /// Puts one error in the place of all those on wrapped lines. These could not be joined, since nothing
-    /// tells whether a space was lost at their breaks.
+    /// Puts one error in the place of all those on wrapped lines. These could not be joined, since
+    /// nothing tells whether a space was lost at their breaks.
     pub(super) fn explain_wrapping(&mut self) {
         if self.is_over_limit || !self.has_error_at_break() {
             return;
@@ -35,7 +36,9 @@ impl Parser<'_> {
             (line.range.start <= offset).then_some(line)
         };
         let shader = &mut self.shader;
-        let Some(first) = shader.errors.iter().find_map(|error| holder(error.span.start)) else { return };
+        let Some(first) = shader.errors.iter().find_map(|error| holder(error.span.start)) else {
+            return;
+        };
         shader.errors.retain(|error| holder(error.span.start).is_none());
         let extent = match wrapped.len() {
             1 => "this line runs on in the next".to_owned(),
@@ -59,7 +62,8 @@ impl Parser<'_> {
             }
         }
         for function in &mut shader.functions {
-            let next = wrapped.get(wrapped.partition_point(|line| line.range.end < function.span.start));
+            let next =
+                wrapped.get(wrapped.partition_point(|line| line.range.end < function.span.start));
             function.is_whole &= next.is_none_or(|line| line.range.start > function.span.end);
         }
     }
@@ -86,7 +90,9 @@ impl Parser<'_> {
         while let Some((line, _)) = lines.next() {
             let content = self.without_prefix(line);
             let span = content.rest_span();
-            if let Some((head, width)) = previous.filter(|_| is_tail(content) && !{ content }.eat("error:")) {
+            if let Some((head, width)) =
+                previous.filter(|_| is_tail(content) && !{ content }.eat("error:"))
+            {
                 let word = content.rest().split_ascii_whitespace().next().unwrap_or_default();
                 let reach = width + 1 + flow::indent(content) as usize + word.len();
                 match wrapped.last_mut().filter(|last| last.head == head) {
@@ -95,7 +101,9 @@ impl Parser<'_> {
                 }
             } else if span.start > end {
                 break;
-            } else if matches!(classify(content), Kind::Other | Kind::Blank) && !{ content }.eat("error:") {
+            } else if matches!(classify(content), Kind::Other | Kind::Blank)
+                && !{ content }.eat("error:")
+            {
                 previous = None;
             } else {
                 widest = widest.max(line.text.trim_ascii_end().len());
@@ -107,8 +115,8 @@ impl Parser<'_> {
         wrapped
     }
 
-    /// Says so if loose lines that Mesa laid out end in the middle of one. Unlike a dump that stops early they
-    /// may be someone's draft, so this stays an error.
+    /// Says so if loose lines that Mesa laid out end in the middle of one. Unlike a dump that stops
+    /// early they may be someone's draft, so this stays an error.
     pub(super) fn explain_cut(&mut self, body: &mut Body) {
         let (last, text) = (body.last_line, self.text);
         let behind = &text[last.end as usize..];
@@ -116,11 +124,14 @@ impl Parser<'_> {
         let above = text[..line_start].trim_ascii_end();
         let above = &above[line_range(above, above.len())];
         let has_several_lines = self.shader[body.function].span.start < last.start;
-        let is_laid_out = has_several_lines && ["  ", "\t", "ssa_"].iter().any(|mark| above.contains(mark));
+        let is_laid_out =
+            has_several_lines && ["  ", "\t", "ssa_"].iter().any(|mark| above.contains(mark));
         if !is_laid_out || !behind.trim_ascii_start().is_empty() {
             return;
         }
-        let instr = self.shader.instrs[body.first_instr..].last().filter(|instr| instr.span.end == last.end);
+        let instr = self.shader.instrs[body.first_instr..]
+            .last()
+            .filter(|instr| instr.span.end == last.end);
         let lacks_operands =
             !behind.contains(['\n', '\r']) && instr.is_some_and(|instr| self.lacks_operands(instr));
         let errors = &mut self.shader.errors;
@@ -149,10 +160,15 @@ impl Parser<'_> {
             }
             (InstrKind::Alu(alu), Dest::Value(dest)) => {
                 let inputs = alu.op.info().inputs;
-                let is_swizzle_short = srcs.last().zip(inputs.last()).is_some_and(|(src, input)| {
-                    let width = if input.size == 0 { self.shader[*dest].components } else { input.size };
-                    (1..usize::from(width)).contains(&src.swizzle.len())
-                });
+                let is_swizzle_short =
+                    srcs.last().zip(inputs.last()).is_some_and(|(src, input)| {
+                        let width = if input.size == 0 {
+                            self.shader[*dest].components
+                        } else {
+                            input.size
+                        };
+                        (1..usize::from(width)).contains(&src.swizzle.len())
+                    });
                 srcs.len() < inputs.len() || is_swizzle_short
             }
             (InstrKind::Alu(alu), _) => srcs.len() < alu.op.info().inputs.len(),
@@ -161,14 +177,16 @@ impl Parser<'_> {
     }
 }
 
-/// Whether more text could mend the error: it is on the line's last token, or on a comment that is still open.
+/// Whether more text could mend the error: it is on the line's last token, or on a comment that is
+/// still open.
 fn is_at_end(error: &SyntaxError, text: &str, end: u32) -> bool {
     let rest = text.get(error.span.start as usize..end as usize).unwrap_or_default();
     error.repair.as_ref().map_or(error.span.end, |(at, _)| at.end) >= end
         || rest.starts_with("/*") && !rest.contains("*/")
 }
 
-/// Whether a line can be the rest of the one above: it starts at the margin, and is nothing by itself.
+/// Whether a line can be the rest of the one above: it starts at the margin, and is nothing by
+/// itself.
 fn is_tail(line: Cursor) -> bool {
     const MAX_INDENT: u32 = 2;
     let mut operands = line;
@@ -183,22 +201,25 @@ fn is_tail(line: Cursor) -> bool {
             || recovery::is_fence(line))
 }
 
-/// Where the second line starts, if the first has lost its start and so spells something else: `= @load_deref`
-/// no result, `32 ssa_1` of `vec4 32 ssa_1` and `8   %1` of `32x8   %1` a scalar.
+/// Where the second line starts, if the first has lost its start and so spells something else:
+/// `= @load_deref` no result, `32 ssa_1` of `vec4 32 ssa_1` and `8   %1` of `32x8   %1` a scalar.
 pub(super) fn cut_first_line(text: &str) -> Option<usize> {
     const LOST_COLUMNS: usize = "32x".len();
     let mut lines = Lines::new(text, 0);
-    let (line, second) = lines.next().filter(|(line, _)| line.text.len() <= crate::limits::MAX_LINE_BYTES)?;
+    let (line, second) =
+        lines.next().filter(|(line, _)| line.text.len() <= crate::limits::MAX_LINE_BYTES)?;
     let (kind, content) = find_mentioned(line)?;
     if kind == Kind::Statement {
-        let has_lost_result = line.text[..content.pos].split_ascii_whitespace().next_back() == Some("=");
+        let has_lost_result =
+            line.text[..content.pos].split_ascii_whitespace().next_back() == Some("=");
         return (has_lost_result && second < text.len()).then_some(second);
     }
     let first = Head::scan(content).filter(|head| !head.ty.is_vec)?;
     let is_old = line.byte(first.name_start) == b's';
     let next = (0..8).find_map(|_| Head::scan(lines.next()?.0))?;
     let width = |head: Head| head.end - head.ty.start;
-    let is_count = first.ty.start == 0 && first.ty.components == 1 && matches!(first.ty.bits, 8 | 16);
+    let is_count =
+        first.ty.start == 0 && first.ty.components == 1 && matches!(first.ty.bits, 8 | 16);
     let is_out_of_column = next.ty.start > 0 && width(first) + LOST_COLUMNS == width(next);
     (is_old && next.ty.is_vec || is_count && is_out_of_column).then_some(second)
 }

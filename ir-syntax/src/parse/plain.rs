@@ -1,6 +1,8 @@
-//! A shortcut for the commonest line of all: an ALU instruction on plain values, spaced as Mesa spaces it.
+//! A shortcut for the commonest line of all: an ALU instruction on plain values, spaced as Mesa
+//! spaces it.
 //!
-//! It gives exactly what the general path in `instr` gives, and declines at the first byte that it does not expect.
+//! It gives exactly what the general path in `instr` gives, and declines at the first byte that it
+//! does not expect.
 
 use super::instr::float_controls;
 use super::{Parser, evidence, operand};
@@ -41,7 +43,8 @@ impl Parser<'_> {
         let Some(op) = AluOp::from_name(&line.text[op_start..op_end]) else { return false };
         let mut flags = AluFlags::default();
         if end < line.text.len() {
-            let comment = line.has(end, " // ").then(|| float_controls(line.at(end + " // ".len()), flags));
+            let comment =
+                line.has(end, " // ").then(|| float_controls(line.at(end + " // ".len()), flags));
             let Some(controls) = comment.flatten() else { return false };
             flags = controls;
             self.witness(evidence::FLOAT_CONTROL_COMMENT);
@@ -79,7 +82,11 @@ impl Parser<'_> {
 
 /// How many operands follow the opcode, and where they end.
 #[inline]
-fn scan_operands(line: &Cursor, mut pos: usize, operands: &mut [PlainOperand]) -> Option<(usize, usize)> {
+fn scan_operands(
+    line: &Cursor,
+    mut pos: usize,
+    operands: &mut [PlainOperand],
+) -> Option<(usize, usize)> {
     for (at, operand) in operands.iter_mut().enumerate() {
         if line.byte(pos) != b' ' {
             return None;
@@ -96,7 +103,8 @@ fn scan_operands(line: &Cursor, mut pos: usize, operands: &mut [PlainOperand]) -
 /// `%3`, `%3.xy` or `%3 (0x1).xx`.
 #[inline]
 fn scan_operand(line: &Cursor, start: usize) -> Option<PlainOperand> {
-    let sigil = if line.byte(start) == b'%' { "%" } else { line.has(start, "ssa_").then_some("ssa_")? };
+    let sigil =
+        if line.byte(start) == b'%' { "%" } else { line.has(start, "ssa_").then_some("ssa_")? };
     let (number, name_end) = line.digits(start + sigil.len())?;
     let mut end = name_end;
     if line.has(end, " (") && line.byte(end + 2).is_ascii_digit() {
@@ -107,8 +115,11 @@ fn scan_operand(line: &Cursor, start: usize) -> Option<PlainOperand> {
     if line.byte(end) == b'.' {
         let letters = end + 1;
         end = line.after(letters, |byte| (b'w'..=b'z').contains(&byte));
-        let letters =
-            line.text.as_bytes().get(letters..end).filter(|letters| (1..=4).contains(&letters.len()))?;
+        let letters = line
+            .text
+            .as_bytes()
+            .get(letters..end)
+            .filter(|letters| (1..=4).contains(&letters.len()))?;
         swizzle = letters.iter().filter_map(|&letter| operand::component(letter)).collect();
     }
     Some(PlainOperand { number: number.try_into().ok()?, start, name_end, end, swizzle })

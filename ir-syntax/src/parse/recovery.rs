@@ -6,7 +6,9 @@ use super::structure::Step;
 use super::{Parser, Passage, flow, operand};
 use crate::ir::{Dest, Instr, InstrKind, Operand, Span, SyntaxError, ValueId};
 use crate::ops::{AluOp, Intrinsic};
-use crate::scan::{Cursor, Kind, closes_at, crash_message, is_chatter, is_tagged_message, is_word_byte};
+use crate::scan::{
+    Cursor, Kind, closes_at, crash_message, is_chatter, is_tagged_message, is_word_byte,
+};
 
 /// After this many lines in a row that are not NIR, a function is taken to have been cut short.
 const MAX_STRAY_RUN: usize = 24;
@@ -76,11 +78,16 @@ impl Parser<'_> {
         }
     }
 
-    /// A line that does not begin like NIR. `has_prefix` is false if it lacks the prefix of the lines before it.
+    /// A line that does not begin like NIR. `has_prefix` is false if it lacks the prefix of the
+    /// lines before it.
     pub(super) fn foreign_line(&mut self, line: Cursor, has_prefix: bool) {
         let text = line.rest().trim_ascii();
         let Some(impl_indent) = self.body.as_ref().and_then(|body| body.impl_indent) else {
-            if !(text.is_empty() || text.starts_with('^') || is_pointed_remark(line) || is_chatter(line)) {
+            if !(text.is_empty()
+                || text.starts_with('^')
+                || is_pointed_remark(line)
+                || is_chatter(line))
+            {
                 self.foreign_line_outside(line);
             }
             return;
@@ -106,7 +113,9 @@ impl Parser<'_> {
 
     fn is_left_of_labels(&self, line: Cursor) -> bool {
         let first = self.body.as_ref().and_then(|body| body.events.first());
-        first.is_some_and(|first| matches!(first.step, Step::Label(_)) && flow::indent(line) < first.indent)
+        first.is_some_and(|first| {
+            matches!(first.step, Step::Label(_)) && flow::indent(line) < first.indent
+        })
     }
 
     /// Whether an unindented line is chatter. Mesa indents all that it prints inside a function.
@@ -135,7 +144,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Defines the value of a line whose type is missing or unreadable. False if the line defines none.
+    /// Defines the value of a line whose type is missing or unreadable. False if the line defines
+    /// none.
     fn broken_definition(&mut self, line: Cursor) -> bool {
         const MAX_TYPE_BYTES: usize = 24;
         let start = line.token_start();
@@ -152,7 +162,10 @@ impl Parser<'_> {
         self.push_instr(instr);
         let example = if self.spelling.vec_types == Some(true) { "vec4 32" } else { "32x4" };
         let span = if before.is_empty() { name } else { line.span(start, start + before.len()) };
-        self.report(*error(span, format!("a definition starts with its type, such as `{example}`")), line);
+        self.report(
+            *error(span, format!("a definition starts with its type, such as `{example}`")),
+            line,
+        );
         true
     }
 
@@ -184,7 +197,10 @@ impl Parser<'_> {
             return self.unmarked_intrinsic(span);
         }
         if line.rest().split_once('=').is_some_and(|(head, _)| head.contains('%')) {
-            return error(line.rest_span(), "a definition has a type and a numbered value, as in `32 %1 =`");
+            return error(
+                line.rest_span(),
+                "a definition has a type and a numbered value, as in `32 %1 =`",
+            );
         }
         let keywords: &[&str] = match rest.is_done() {
             true => &["break", "continue", "return", "halt"],
@@ -192,12 +208,16 @@ impl Parser<'_> {
         };
         match keywords.iter().find(|keyword| is_one_slip_from(word, keyword)) {
             Some(keyword) => expected(&line, &format!("`{keyword}`")).repaired(span, *keyword),
-            None => error(line.rest_span(), "this line is not an instruction, a block label or control flow"),
+            None => error(
+                line.rest_span(),
+                "this line is not an instruction, a block label or control flow",
+            ),
         }
     }
 }
 
-/// Whether the words differ by a changed, lost or added letter, or by two that are swapped or run together.
+/// Whether the words differ by a changed, lost or added letter, or by two that are swapped or run
+/// together.
 fn is_one_slip_from(word: &str, keyword: &str) -> bool {
     let same_start = word.bytes().zip(keyword.bytes()).take_while(|(a, b)| a == b).count();
     let (word, keyword) = (&word.as_bytes()[same_start..], &keyword.as_bytes()[same_start..]);
@@ -216,7 +236,10 @@ pub(super) fn is_fence(line: Cursor) -> bool {
 /// Words behind an arrow, on a line of their own.
 fn is_pointed_remark(line: Cursor) -> bool {
     let start = line.token_start();
-    line.is_done() && !closes_at(&line, start) && line.byte(start) != b'#' && !line.has(start, "-- ")
+    line.is_done()
+        && !closes_at(&line, start)
+        && line.byte(start) != b'#'
+        && !line.has(start, "-- ")
 }
 
 /// Among loose lines, a sentence may well start with `if`, `block` or `call`.

@@ -1,5 +1,5 @@
-//! A second reading of an instruction that the first could not read: without the words behind it, or with the
-//! lines that it runs on in.
+//! A second reading of an instruction that the first could not read: without the words behind it,
+//! or with the lines that it runs on in.
 
 use super::Parser;
 use super::recovery::Mark;
@@ -16,7 +16,8 @@ const MAX_ATTEMPTS: usize = 24;
 const MIN_WRAPPED_BYTES: usize = 40;
 
 impl Parser<'_> {
-    /// `operation` stands behind the destination, and the instruction starts at `start`. Whether it was read.
+    /// `operation` stands behind the destination, and the instruction starts at `start`. Whether it
+    /// was read.
     #[cold]
     pub(super) fn reread(
         &mut self,
@@ -66,13 +67,16 @@ impl Parser<'_> {
         is_in_sentence: bool,
     ) -> bool {
         let mut depth = 0usize;
-        let ends = (line.token_start() + 1..line.text.len().min(start + MAX_REMARKED_BYTES)).filter(|&end| {
-            let before = line.byte(end - 1);
-            depth = (depth + usize::from(before == b'(')).saturating_sub(usize::from(before == b')'));
-            depth == 0 && before.is_ascii_graphic() && is_remark(line.at(end), is_in_sentence)
-        });
+        let ends = (line.token_start() + 1..line.text.len().min(start + MAX_REMARKED_BYTES))
+            .filter(|&end| {
+                let before = line.byte(end - 1);
+                depth = (depth + usize::from(before == b'('))
+                    .saturating_sub(usize::from(before == b')'));
+                depth == 0 && before.is_ascii_graphic() && is_remark(line.at(end), is_in_sentence)
+            });
         for end in ends.take(MAX_ATTEMPTS) {
-            let parts_word = line.byte(end).is_ascii_lowercase() && is_word_byte(line.byte(end - 1));
+            let parts_word =
+                line.byte(end).is_ascii_lowercase() && is_word_byte(line.byte(end - 1));
             if self.attempt(line.until(end), start, mark, instr)
                 && !(parts_word && matches!(instr.kind, InstrKind::Unknown { .. }))
             {
@@ -85,14 +89,18 @@ impl Parser<'_> {
     /// Joins lines only at breaks that cannot be inside a name or a number.
     fn read_joined(&mut self, first: Cursor, start: usize, mark: Mark, instr: &mut Instr) -> bool {
         let mut text = first.text.trim_ascii_end().to_owned();
-        let origin = |line: &Cursor, pos: usize| (line.span(pos, pos + 1).start, line.span(pos, pos + 1).end);
+        let origin = |line: &Cursor, pos: usize| {
+            (line.span(pos, pos + 1).start, line.span(pos, pos + 1).end)
+        };
         let mut origins: Vec<_> = (0..text.len()).map(|pos| origin(&first, pos)).collect();
         let mut lines = self.lines_from(self.next_line);
         for _ in 0..MAX_ATTEMPTS {
             let Some((below, end)) = lines.next() else { break };
             let below = self.without_prefix(below);
             let piece = below.after_blanks(below.pos)..below.text.trim_ascii_end().len();
-            if text.len() < first.pos || below.text.len() > MAX_LINE_BYTES || !runs_on(&text[start..], below)
+            if text.len() < first.pos
+                || below.text.len() > MAX_LINE_BYTES
+                || !runs_on(&text[start..], below)
             {
                 break;
             }
@@ -143,7 +151,8 @@ fn starts_index(mut line: Cursor) -> bool {
     (IndexKind::from_name(name).is_some() || matches!(name, "location" | "slots")) && line.eat("=")
 }
 
-/// Whether the text from the cursor on is someone's words or another program's message, and no slip.
+/// Whether the text from the cursor on is someone's words or another program's message, and no
+/// slip.
 fn is_remark(mut tail: Cursor, is_in_sentence: bool) -> bool {
     let (before, first) = (tail.byte(tail.pos - 1), tail.byte(tail.pos));
     if !first.is_ascii() {
@@ -154,9 +163,12 @@ fn is_remark(mut tail: Cursor, is_in_sentence: bool) -> bool {
     }
     if is_word_byte(first) || first == b'[' || tail.has(tail.pos, "../") {
         let splits_number = before.is_ascii_digit() && first.is_ascii_digit();
-        let starts_sentence = first.is_ascii_uppercase() && !before.is_ascii_uppercase() && before != b'_';
+        let starts_sentence =
+            first.is_ascii_uppercase() && !before.is_ascii_uppercase() && before != b'_';
         return !splits_number
-            && (is_tagged_message(tail) || is_chatter(tail) || starts_sentence && are_words(tail, false));
+            && (is_tagged_message(tail)
+                || is_chatter(tail)
+                || starts_sentence && are_words(tail, false));
     }
     tail.pos = tail.after(tail.pos, |byte| b".,;:!?)]'".contains(&byte));
     if tail.rest().trim_ascii().is_empty() {
@@ -188,6 +200,7 @@ fn are_words(tail: Cursor, is_one_enough: bool) -> bool {
         || behind.peek() == b'='
         || behind.byte(behind.pos) == b'('
         || tail.value_names().any(|(_, _, end)| tail.at(end).eat("= "));
-    let mut words = tail.rest().split_ascii_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    let mut words =
+        tail.rest().split_ascii_whitespace().filter(|word| word.contains(char::is_alphabetic));
     first.starts_with(char::is_alphabetic) && !is_code && (is_one_enough || words.nth(1).is_some())
 }

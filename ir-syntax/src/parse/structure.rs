@@ -1,12 +1,12 @@
 //! Turns a function's labels and braces into blocks and nested control flow.
 //!
-//! Braces that match are believed. When they do not, indentation says where one is missing or extra, so the
-//! one error lands on the right line and the rest of the function keeps its shape.
+//! Braces that match are believed. When they do not, indentation says where one is missing or
+//! extra, so the one error lands on the right line and the rest of the function keeps its shape.
 
 use super::error::error;
 use crate::ir::{
-    Block, BlockId, BlockList, BlockRef, CfNode, FunctionId, If, Instr, InstrId, InstrKind, Jump, Loop, Role,
-    Run, Shader, Span, SyntaxError,
+    Block, BlockId, BlockList, BlockRef, CfNode, FunctionId, If, Instr, InstrId, InstrKind, Jump,
+    Loop, Role, Run, Shader, Span, SyntaxError,
 };
 use crate::limits::MAX_DEPTH;
 use crate::log;
@@ -63,8 +63,8 @@ pub(super) fn build(
         builder.take_instrs(event.instr);
         // A stray brace at the margin must not close everything that is open.
         let next = events.peek();
-        let is_misplaced =
-            matches!(event.step, Step::Close) && next.is_some_and(|next| next.indent > event.indent);
+        let is_misplaced = matches!(event.step, Step::Close)
+            && next.is_some_and(|next| next.indent > event.indent);
         if by_indent && !is_misplaced {
             builder.close_by_indent(&event);
         }
@@ -128,7 +128,8 @@ impl Builder<'_> {
         let Event { step, span, indent, instr } = event;
         let innermost =
             self.open.last().filter(|open| !is_misplaced && (!by_indent || indent <= open.indent));
-        let awaits = |is_if| innermost.is_some_and(|open| open.is_if == is_if && open.first.is_none());
+        let awaits =
+            |is_if| innermost.is_some_and(|open| open.is_if == is_if && open.first.is_none());
         match step {
             Step::Label(label) => {
                 self.begin_block(label, span);
@@ -141,8 +142,12 @@ impl Builder<'_> {
             Step::Continue if awaits(false) => self.begin_second_list(span),
             Step::Close if innermost.is_some() => self.close(span),
             Step::Else => self.unmatched(*error(span, "this `else` has no `if`")),
-            Step::Continue => self.unmatched(*error(span, "this `continue` construct has no `loop`")),
-            Step::Close => self.unmatched(*error(span, "this `}` closes nothing").repaired(span, "")),
+            Step::Continue => {
+                self.unmatched(*error(span, "this `continue` construct has no `loop`"))
+            }
+            Step::Close => {
+                self.unmatched(*error(span, "this `}` closes nothing").repaired(span, ""))
+            }
         }
     }
 
@@ -159,7 +164,8 @@ impl Builder<'_> {
         };
         while let Some(open) = self.open.last_mut() {
             open.has_indented_body |= event.indent > open.indent;
-            let is_outside = if is_closer { event.indent < open.indent } else { event.indent <= open.indent };
+            let is_outside =
+                if is_closer { event.indent < open.indent } else { event.indent <= open.indent };
             if !is_outside || !is_closer && !open.has_indented_body {
                 return;
             }
@@ -170,7 +176,8 @@ impl Builder<'_> {
     /// Closes the innermost construct at the end of its last line.
     fn close_unclosed(&mut self, fallback: Span) {
         let Some(open) = self.open.last() else { return };
-        let (keyword, opener) = (if open.is_if { "if" } else { "loop" }, self.shader[open.instr].span);
+        let (keyword, opener) =
+            (if open.is_if { "if" } else { "loop" }, self.shader[open.instr].span);
         let last = self.shader.blocks.last().map_or(fallback.end, |block| block.span.end);
         let inner = match self.nodes.last() {
             Some(CfNode::If(If { span, .. }) | CfNode::Loop(Loop { span, .. })) => span.end,
@@ -214,7 +221,8 @@ impl Builder<'_> {
         if range.is_empty() {
             return;
         }
-        let span = self.shader.instrs[range.start].span.cover(self.shader.instrs[range.end - 1].span);
+        let span =
+            self.shader.instrs[range.start].span.cover(self.shader.instrs[range.end - 1].span);
         let id = self.block.unwrap_or_else(|| self.begin_block(None, span));
         self.shader.instrs[range].iter_mut().for_each(|instr| instr.block = id);
         let block = &mut self.shader.blocks[id.index()];
@@ -231,7 +239,14 @@ impl Builder<'_> {
         self.shader.instrs[instr.index()].block = self.ensure_block(span);
         let is_if = self.shader[instr].kind == InstrKind::If;
         let outer = std::mem::take(&mut self.nodes);
-        self.open.push(Construct { instr, is_if, indent, has_indented_body: false, outer, first: None });
+        self.open.push(Construct {
+            instr,
+            is_if,
+            indent,
+            has_indented_body: false,
+            outer,
+            first: None,
+        });
         self.block = None;
         self.next_instr = instr.0 + 1;
     }
@@ -285,7 +300,8 @@ fn closing_line(text: &str, opener: Span, last: Span) -> (Span, String) {
     (Span::new(end, end), format!("{}{margin}}}", log::line_end(text, end)))
 }
 
-/// Points the function's phis, `goto`s and block comments at its blocks. Of two equal labels the first counts.
+/// Points the function's phis, `goto`s and block comments at its blocks. Of two equal labels the
+/// first counts.
 pub(super) fn resolve_block_refs(shader: &mut Shader, function: FunctionId) {
     let Shader { functions, blocks, instrs, srcs, block_refs, .. } = shader;
     let function = &functions[function.index()];

@@ -14,8 +14,11 @@ impl Parser<'_> {
             return Err(expected(line, "a texture operation"));
         }
         *op_span = line.span_from(line.pos - name.len());
-        let op =
-            if line.eat("(pre-dispatchable)") { Some(TexOp::tex_prefetch) } else { TexOp::from_name(name) };
+        let op = if line.eat("(pre-dispatchable)") {
+            Some(TexOp::tex_prefetch)
+        } else {
+            TexOp::from_name(name)
+        };
         let mut tex = Tex {
             op: op.unwrap_or(TexOp::tex),
             dest_type,
@@ -49,8 +52,8 @@ impl Parser<'_> {
         if line.starts_operand() || line.peek() == b'%' {
             let src = self.operand(line)?;
             let name = label(line)?;
-            let role =
-                TexSource::from_name(name).map_or_else(|| Role::UnknownTex(self.intern(name)), Role::Tex);
+            let role = TexSource::from_name(name)
+                .map_or_else(|| Role::UnknownTex(self.intern(name)), Role::Tex);
             self.shader.srcs.push(Src { role, ..src });
         } else if line.eat("{") {
             tex.gather_offsets = Some(gather_offsets(line)?);
@@ -59,7 +62,9 @@ impl Parser<'_> {
             match label(line)? {
                 "texture" => tex.texture_index = Some(number),
                 "sampler" => tex.sampler_index = Some(number),
-                "gather_component" => tex.gather_component = Some(number.try_into().unwrap_or(u8::MAX)),
+                "gather_component" => {
+                    tex.gather_component = Some(number.try_into().unwrap_or(u8::MAX))
+                }
                 _ => {}
             }
         } else if line.eat("backend_flags=") {
@@ -109,7 +114,8 @@ fn label<'a>(line: &mut Cursor<'a>) -> Parsed<&'a str> {
     if !line.eat("(") {
         return Err(expected(line, "a role such as `(coord)`"));
     }
-    let name = line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-').trim_ascii_end();
+    let name =
+        line.take(|byte| is_word_byte(byte) || byte == b' ' || byte == b'-').trim_ascii_end();
     if name.is_empty() {
         return Err(expected(line, "a role such as `coord`"));
     }
@@ -124,7 +130,9 @@ fn gather_offsets(line: &mut Cursor) -> Parsed<[[i8; 2]; 4]> {
             expect(line, opener)?;
             let start = line.token_start();
             let number = line.integer().ok_or_else(|| expected(line, "an offset"))?;
-            *offset = number.try_into().map_err(|_| error(line.span_from(start), "an offset has 8 bits"))?;
+            *offset = number
+                .try_into()
+                .map_err(|_| error(line.span_from(start), "an offset has 8 bits"))?;
         }
         expect(line, ")")?;
         expect(line, end)?;

@@ -1,16 +1,21 @@
-//! Finds where a name ends. Mesa prints what a front end calls a value, variable, type or function as it is, so
-//! a name can hold any sign, and only what the printer puts behind it tells its end.
+//! Finds where a name ends. Mesa prints what a front end calls a value, variable, type or function
+//! as it is, so a name can hold any sign, and only what the printer puts behind it tells its end.
 
 use super::declaration::is_mode;
 use super::{Parser, header};
 use crate::ir::{Deref, DerefKind, Span, VariableId};
-use crate::scan::{Cursor, Head, PrintedType, crash_message, is_word_byte, line_range, starts_operation};
+use crate::scan::{
+    Cursor, Head, PrintedType, crash_message, is_word_byte, line_range, starts_operation,
+};
 
 /// Bounds the searches that only odd names need.
 const MAX_CANDIDATES: usize = 64;
 
 /// Each place in the rest of the line where `mark` stands.
-pub(super) fn places<'a>(line: Cursor<'a>, mark: &'a str) -> impl DoubleEndedIterator<Item = usize> + 'a {
+pub(super) fn places<'a>(
+    line: Cursor<'a>,
+    mark: &'a str,
+) -> impl DoubleEndedIterator<Item = usize> + 'a {
     let first = mark.as_bytes()[0];
     (line.pos..line.text.len()).filter(move |&pos| line.byte(pos) == first && line.has(pos, mark))
 }
@@ -30,7 +35,11 @@ pub(super) fn phi_name_end(line: Cursor) -> usize {
     };
     let end = match places(line, " ").find(starts_source) {
         Some(space) => space - usize::from(space > line.pos && line.byte(space - 1) == b','),
-        None => header::verdict(&line).into_iter().chain(line.find(" //")).min().unwrap_or(line.text.len()),
+        None => header::verdict(&line)
+            .into_iter()
+            .chain(line.find(" //"))
+            .min()
+            .unwrap_or(line.text.len()),
     };
     line.pos + line.text[line.pos..end].trim_ascii_end().len()
 }
@@ -53,7 +62,8 @@ pub(super) fn unseen_name_end(line: Cursor) -> usize {
         b'-' => depth == 0 && line.byte(pos + 1) == b'>',
         b' ' | b'\t' => {
             let behind = line.after(pos, |byte| is_word_byte(byte) || byte == b' ' || byte == b'.');
-            let goes_on = depth > 0 || line.has(behind, ", %") || matches!(line.byte(behind), b')' | b']');
+            let goes_on =
+                depth > 0 || line.has(behind, ", %") || matches!(line.byte(behind), b')' | b']');
             !(goes_on && line.byte(pos + 1).is_ascii_alphabetic())
         }
         _ => false,
@@ -74,10 +84,9 @@ pub(super) fn until_modes<'a>(line: &mut Cursor<'a>) -> &'a str {
         let end = whole.after(space + 2, is_word_byte);
         is_mode(&whole.text[space + 2..end]) && matches!(whole.byte(end), b' ' | b'|')
     };
-    let length = places(whole, " (")
-        .find(opens_modes)
-        .map(|end| end - whole.pos)
-        .or_else(|| rest.as_bytes().windows(2).position(|pair| matches!(pair, b" (" | b"//" | b"/*")));
+    let length = places(whole, " (").find(opens_modes).map(|end| end - whole.pos).or_else(|| {
+        rest.as_bytes().windows(2).position(|pair| matches!(pair, b" (" | b"//" | b"/*"))
+    });
     let name = rest[..length.unwrap_or(rest.len())].trim_ascii_end();
     line.pos += name.len();
     name
@@ -88,7 +97,10 @@ pub(super) fn modes_end(line: Cursor, open: usize) -> Option<usize> {
     let is_last = |&end: &usize| matches!(line.byte(end), 0 | b' ' | b'\t');
     let code = line.until(line.at(open).find(" //").unwrap_or(line.text.len())).at(open);
     let matched = code.group_end(open);
-    matched.filter(is_last).or_else(|| places(code, ")").map(|close| close + 1).find(is_last)).or(matched)
+    matched
+        .filter(is_last)
+        .or_else(|| places(code, ")").map(|close| close + 1).find(is_last))
+        .or(matched)
 }
 
 /// The name in `decl_function`, up to the list of parameters.
@@ -126,14 +138,20 @@ impl Parser<'_> {
             names.filter(|name| name.contains(' ')).take(MAX_CANDIDATES * MAX_CANDIDATES).collect()
         });
         let start = line.after_blanks(line.pos);
-        let fitting = names.iter().filter(|name| line.has(start, name)).map(|name| start + name.len());
+        let fitting =
+            names.iter().filter(|name| line.has(start, name)).map(|name| start + name.len());
         let end = fitting.filter(|&end| matches!(line.byte(end), 0 | b' ')).max();
         end.inspect(|&end| line.pos = end).is_some()
     }
 
-    /// A declaration does not show where a type with spaces ends and the name begins, but a deref does.
+    /// A declaration does not show where a type with spaces ends and the name begins, but a deref
+    /// does.
     #[cold]
-    pub(super) fn divide_declaration(&mut self, deref: &Deref, printed_type: &str) -> Option<VariableId> {
+    pub(super) fn divide_declaration(
+        &mut self,
+        deref: &Deref,
+        printed_type: &str,
+    ) -> Option<VariableId> {
         let (DerefKind::Var { name, variable, .. }, Some((ty, _))) = (deref.kind, deref.ty) else {
             return None;
         };
@@ -143,11 +161,12 @@ impl Parser<'_> {
         let spaced = self.spaced_variables.iter().rev().take(MAX_CANDIDATES).copied();
         let mut candidates =
             variable.into_iter().chain(self.variables.get(&last_word).copied()).chain(spaced);
-        let id =
-            candidates.find(|&id| self.text[..self.shader[id].name_span.end as usize].ends_with(&both))?;
+        let id = candidates
+            .find(|&id| self.text[..self.shader[id].name_span.end as usize].ends_with(&both))?;
         let variable = &mut self.shader.variables[id.index()];
         let end = variable.name_span.end as usize;
-        (variable.name, variable.ty, variable.name_span) = (name, ty, Span::new(end - spelt.len(), end));
+        (variable.name, variable.ty, variable.name_span) =
+            (name, ty, Span::new(end - spelt.len(), end));
         self.variables.insert(name, id);
         Some(id)
     }

@@ -2,7 +2,8 @@
 
 use crate::ir::Dialect;
 
-/// What follows `load_const`: the bits, and then each other reading that tells the reader something.
+/// What follows `load_const`: the bits, and then each other reading that tells the reader
+/// something.
 pub fn constant(dialect: Dialect, components: &[u64], bits: u8) -> String {
     if bits <= 1 && components.iter().all(|&value| value <= 1) {
         return format!("({})", list(components, |value| (value != 0).to_string()));

@@ -1,7 +1,7 @@
 //! Lays existing text out as Mesa would print it.
 //!
-//! Only white space inside functions changes. A line stays as it is if it is broken or coloured, and so does a
-//! function whose braces do not tell how deep each line is.
+//! Only white space inside functions changes. A line stays as it is if it is broken or coloured,
+//! and so does a function whose braces do not tell how deep each line is.
 
 use super::layout::{Columns, digits};
 use super::spacing::respace;
@@ -15,7 +15,8 @@ pub fn format(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for section in log::split(text) {
         let text = &text[section.range];
-        let (shader, lines) = if section.has_nir { parse_with_lines(text) } else { Default::default() };
+        let (shader, lines) =
+            if section.has_nir { parse_with_lines(text) } else { Default::default() };
         let mut functions: Vec<_> =
             shader.functions.iter().filter(|function| !function.body.is_empty()).collect();
         functions.sort_by_key(|function| function.span);
@@ -23,7 +24,8 @@ pub fn format(text: &str) -> String {
         for function in functions {
             let first = lines.partition_point(|line| line.span.start < function.span.start);
             let end = lines.partition_point(|line| line.span.start < function.span.end);
-            if let Some(mut formatter) = Formatter::new(&shader, function, text, &lines[first..end]) {
+            if let Some(mut formatter) = Formatter::new(&shader, function, text, &lines[first..end])
+            {
                 formatter.run(&mut out, &mut copied);
             }
         }
@@ -46,24 +48,34 @@ struct Formatter<'a> {
 }
 
 impl<'a> Formatter<'a> {
-    fn new(shader: &'a Shader, function: &'a Function, text: &'a str, lines: &'a [BodyLine]) -> Option<Self> {
+    fn new(
+        shader: &'a Shader,
+        function: &'a Function,
+        text: &'a str,
+        lines: &'a [BodyLine],
+    ) -> Option<Self> {
         let depths = depths(lines)?;
         let has_prefix = |line: &BodyLine| {
             !(line.margin == 0 || text[..line.margin as usize].ends_with(['\n', '\r', '\u{feff}']))
         };
-        let is_damaged = function.impl_name.is_some() && !function.is_whole && function.elisions.is_empty();
+        let is_damaged =
+            function.impl_name.is_some() && !function.is_whole && function.elisions.is_empty();
         if is_damaged
             || function.is_quoted
             || lines.windows(2).any(|pair| has_prefix(&pair[0]) != has_prefix(&pair[1]))
         {
             return None;
         }
-        let is_flush =
-            |kind| matches!(kind, Kind::Impl | Kind::Definition | Kind::Label | Kind::If | Kind::Loop);
-        let outermost = lines.iter().zip(&depths).filter(|&(line, &depth)| depth == 0 && is_flush(line.kind));
-        let indents = outermost.map(|(line, _)| &text[line.margin as usize..line.span.start as usize]);
-        let base =
-            indents.min_by_key(|indent| indent.len()).filter(|indent| indent.trim_ascii().is_empty())?;
+        let is_flush = |kind| {
+            matches!(kind, Kind::Impl | Kind::Definition | Kind::Label | Kind::If | Kind::Loop)
+        };
+        let outermost =
+            lines.iter().zip(&depths).filter(|&(line, &depth)| depth == 0 && is_flush(line.kind));
+        let indents =
+            outermost.map(|(line, _)| &text[line.margin as usize..line.span.start as usize]);
+        let base = indents
+            .min_by_key(|indent| indent.len())
+            .filter(|indent| indent.trim_ascii().is_empty())?;
         let columns = Columns::of(shader, function, text);
         Some(Formatter { shader, function, text, lines, depths, base, columns, block: None })
     }
@@ -72,13 +84,21 @@ impl<'a> Formatter<'a> {
         for (at, line) in self.lines.iter().enumerate() {
             let end = log::line_range(self.text, line.span.end as usize).end;
             let instr = self.enter(line);
-            let first_error = self.shader.errors.partition_point(|error| error.span.start < line.margin);
-            let is_broken =
-                self.shader.errors.get(first_error).is_some_and(|error| error.span.start as usize <= end)
-                    || instr.is_some_and(|instr| instr.kind == InstrKind::Broken);
+            let first_error =
+                self.shader.errors.partition_point(|error| error.span.start < line.margin);
+            let is_broken = self
+                .shader
+                .errors
+                .get(first_error)
+                .is_some_and(|error| error.span.start as usize <= end)
+                || instr.is_some_and(|instr| instr.kind == InstrKind::Broken);
             let written = &self.text[line.margin as usize..end];
             let shares_line = !self.text[line.span.end as usize..end].trim_ascii().is_empty();
-            if is_broken || shares_line || written.contains(['\x1b', '\u{a0}']) || has_entity(written) {
+            if is_broken
+                || shares_line
+                || written.contains(['\x1b', '\u{a0}'])
+                || has_entity(written)
+            {
                 continue;
             }
             *out += &self.text[*copied..line.margin as usize];
@@ -87,7 +107,9 @@ impl<'a> Formatter<'a> {
             self.content(out, line, instr);
             // Some releases end these lines with a space.
             let may_trail = matches!(line.kind, Kind::Comment | Kind::Label | Kind::Variable)
-                || instr.is_some_and(|instr| matches!(instr.kind, InstrKind::Deref(_) | InstrKind::Call(_)));
+                || instr.is_some_and(|instr| {
+                    matches!(instr.kind, InstrKind::Deref(_) | InstrKind::Call(_))
+                });
             if may_trail && &self.text[line.span.end as usize..end] == " " {
                 out.push(' ');
             }
@@ -108,7 +130,9 @@ impl<'a> Formatter<'a> {
         } else {
             instr.map(|instr| instr.block)
         };
-        if let Some(block) = block.filter(|&block| self.block.is_none_or(|(current, _)| current != block)) {
+        if let Some(block) =
+            block.filter(|&block| self.block.is_none_or(|(current, _)| current != block))
+        {
             let defines = |instr: &Instr| {
                 instr.dest != Dest::None || matches!(instr.kind, InstrKind::ParallelCopy { .. })
             };
@@ -126,7 +150,9 @@ impl<'a> Formatter<'a> {
         let text = &self.text[line.span.range()];
         match (line.kind, instr) {
             _ if text.starts_with("/*") => *out += text,
-            (Kind::Definition | Kind::Statement, Some(instr)) => self.instruction(out, instr, line.span),
+            (Kind::Definition | Kind::Statement, Some(instr)) => {
+                self.instruction(out, instr, line.span)
+            }
             (Kind::Label, _) => self.label(out, text),
             (Kind::Comment, _) if text.starts_with("// succs:") => {
                 pad(out, self.operation_column());
@@ -134,10 +160,14 @@ impl<'a> Formatter<'a> {
             }
             // A name may hold braces and runs of spaces.
             (Kind::If, _) if text.contains('.') => *out += text,
-            (Kind::Impl, _) if self.function.name.is_some_and(|name| !is_word(&self.shader[name])) => {
+            (Kind::Impl, _)
+                if self.function.name.is_some_and(|name| !is_word(&self.shader[name])) =>
+            {
                 *out += text
             }
-            (Kind::Impl | Kind::If | Kind::Loop | Kind::Else | Kind::ContinueConstruct, _) => flow(out, text),
+            (Kind::Impl | Kind::If | Kind::Loop | Kind::Else | Kind::ContinueConstruct, _) => {
+                flow(out, text)
+            }
             _ => *out += text,
         }
     }
@@ -151,7 +181,14 @@ impl<'a> Formatter<'a> {
         let block = &self.shader[block];
         if comment.trim_ascii_start().starts_with("// preds:") {
             let taken = "block b:".len() + block.label.map_or(1, |(number, _)| digits(number));
-            pad(out, if block.instrs.is_empty() { 2 } else { self.operation_column().saturating_sub(taken) });
+            pad(
+                out,
+                if block.instrs.is_empty() {
+                    2
+                } else {
+                    self.operation_column().saturating_sub(taken)
+                },
+            );
             *out += comment.trim_ascii_start();
         } else {
             *out += comment;
@@ -166,10 +203,13 @@ impl<'a> Formatter<'a> {
             Dest::None => Span { end: line.start, ..line },
         };
         let lead = &text[line.start as usize..name.start as usize];
-        let debug_name = if let Dest::Value(value) = instr.dest { shader[value].name } else { None };
+        let debug_name =
+            if let Dest::Value(value) = instr.dest { shader[value].name } else { None };
         let head_end = name.end as usize + debug_name.map_or(0, |name| 1 + shader[name].len());
-        let sign =
-            text.get(head_end..line.end as usize).and_then(|rest| rest.find('=')).map(|at| head_end + at);
+        let sign = text
+            .get(head_end..line.end as usize)
+            .and_then(|rest| rest.find('='))
+            .map(|at| head_end + at);
         match &instr.dest {
             _ if lead.contains("/*")
                 || text[name.end as usize..instr.op_span.start as usize].contains("/*") =>

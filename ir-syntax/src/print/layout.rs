@@ -6,14 +6,16 @@ use crate::ops::Version;
 
 /// The room that a type such as `32x16` has, with the space behind it.
 const TYPE_COLUMNS: usize = 6;
-/// Mesa pads names to the highest number ever given out, which may be this many digits above any that is left.
+/// Mesa pads names to the highest number ever given out, which may be this many digits above any
+/// that is left.
 const MAX_SPARE_DIGITS: usize = 3;
 
 pub(super) struct Columns {
     dialect: Dialect,
     digits: usize,
     marks_divergence: bool,
-    /// Whether a bit size of one digit is padded to two. That began in 22.x for 1, and for 8 was lost in 23.2.
+    /// Whether a bit size of one digit is padded to two. That began in 22.x for 1, and for 8 was
+    /// lost in 23.2.
     pads_one_bit: bool,
     pads_eight_bits: bool,
 }
@@ -27,30 +29,43 @@ impl Columns {
     pub(super) fn of(shader: &Shader, function: &Function, text: &str) -> Self {
         let dialect = shader.dialect;
         let values = || {
-            function.value_ids().map(|id| &shader[id]).filter(|value| value.def.is_some() && value.bits > 0)
+            function
+                .value_ids()
+                .map(|id| &shader[id])
+                .filter(|value| value.def.is_some() && value.bits > 0)
         };
         let registers = shader[function.instrs].iter().filter_map(|instr| match &instr.dest {
             Dest::Register(dest) => Some(shader[dest.register.id].number),
             _ => None,
         });
         let highest = values().map(|value| value.number).chain(registers).max().unwrap_or(0);
-        let shown =
-            |value: &Value| (value.span.start - value.type_span.start) as usize + digits(value.number);
+        let shown = |value: &Value| {
+            (value.span.start - value.type_span.start) as usize + digits(value.number)
+        };
         let usual = |count: usize| {
-            most(values().filter(|value| value.bits != 8), |value| shown(value) == TYPE_COLUMNS + count)
+            most(values().filter(|value| value.bits != 8), |value| {
+                shown(value) == TYPE_COLUMNS + count
+            })
         };
         let mut counts = digits(highest)..=digits(highest) + MAX_SPARE_DIGITS;
-        let digits = counts.find(|&count| usual(count)).unwrap_or(digits(highest.saturating_add(1)));
+        let digits =
+            counts.find(|&count| usual(count)).unwrap_or(digits(highest.saturating_add(1)));
 
-        let is_until = |major, minor| dialect.at_most.is_some_and(|last| last <= Version::new(major, minor));
+        let is_until =
+            |major, minor| dialect.at_most.is_some_and(|last| last <= Version::new(major, minor));
         let small = |bits: u8| values().filter(move |value| value.bits == bits);
         let (pads_one_bit, pads_eight_bits) = if dialect.vec_types {
             let is_tight = |value: &Value| !text[value.type_span.range()].contains("  ");
             let may_be_tight = shader.dialect.at_least.is_none() && shader.header.span.is_some();
-            let is_padded = !(is_until(22, 1) || may_be_tight && most(small(1).chain(small(8)), is_tight));
+            let is_padded =
+                !(is_until(22, 1) || may_be_tight && most(small(1).chain(small(8)), is_tight));
             (is_padded, is_padded)
         } else {
-            (true, !(is_until(24, 2) && most(small(8), |value| shown(value) + 1 == TYPE_COLUMNS + digits)))
+            (
+                true,
+                !(is_until(24, 2)
+                    && most(small(8), |value| shown(value) + 1 == TYPE_COLUMNS + digits)),
+            )
         };
         let marks_divergence = values().any(|value| value.printed_divergent.is_some());
         Columns { dialect, digits, marks_divergence, pads_one_bit, pads_eight_bits }
@@ -66,7 +81,10 @@ impl Columns {
             (divergence_mark(value.printed_divergent), value.bits, value.components);
         let is_padded = if bits == 8 { self.pads_eight_bits } else { self.pads_one_bit };
         if self.dialect.vec_types {
-            return format!("vec{components} {bits:width$} {mark}", width = if is_padded { 2 } else { 1 });
+            return format!(
+                "vec{components} {bits:width$} {mark}",
+                width = if is_padded { 2 } else { 1 }
+            );
         }
         let ty = self.dialect.type_name(bits, components);
         let width = TYPE_COLUMNS + self.digits - digits(value.number) - usize::from(!is_padded);
@@ -81,7 +99,11 @@ impl Columns {
     /// The column of the opcodes, in a block that defines something.
     pub(super) fn operation(&self) -> usize {
         let mark = if self.marks_divergence { "div ".len() } else { 0 };
-        if self.dialect.vec_types { 0 } else { mark + TYPE_COLUMNS + "%".len() + self.digits + " = ".len() }
+        if self.dialect.vec_types {
+            0
+        } else {
+            mark + TYPE_COLUMNS + "%".len() + self.digits + " = ".len()
+        }
     }
 }
 

@@ -7,7 +7,9 @@ mod layout;
 mod operation;
 mod spacing;
 
-use crate::ir::{BlockId, BlockRef, Dest, Dialect, InstrId, Operand, RegisterRef, Shader, Src, ValueId};
+use crate::ir::{
+    BlockId, BlockRef, Dest, Dialect, InstrId, Operand, RegisterRef, Shader, Src, ValueId,
+};
 
 pub use constant::constant;
 pub use format::format;
@@ -33,7 +35,13 @@ impl Dialect {
     }
 
     /// A destination without padding: `div 32x4 %1` or `vec4 32 div ssa_1`.
-    pub fn definition(self, number: u32, bits: u8, components: u8, divergent: Option<bool>) -> String {
+    pub fn definition(
+        self,
+        number: u32,
+        bits: u8,
+        components: u8,
+        divergent: Option<bool>,
+    ) -> String {
         let (mark, ty, name) =
             (divergence_mark(divergent), self.type_name(bits, components), self.value_name(number));
         if self.vec_types { format!("{ty} {mark}{name}") } else { format!("{mark}{ty} {name}") }
@@ -61,8 +69,9 @@ pub fn mask_letters(mask: u16, width: u8) -> String {
     component_letters((0..16).filter(|component| mask >> component & 1 != 0), width)
 }
 
-/// Writes parts of a shader. Declarations, and the parts of unknown or broken instructions that the IR does not
-/// hold, are copied from the text. Registers and modifiers are written in any dialect, as they are.
+/// Writes parts of a shader. Declarations, and the parts of unknown or broken instructions that the
+/// IR does not hold, are copied from the text. Registers and modifiers are written in any dialect,
+/// as they are.
 #[derive(Clone, Debug)]
 pub struct Printer<'a> {
     shader: &'a Shader,
@@ -78,7 +87,8 @@ impl<'a> Printer<'a> {
         Printer { shader, text, dialect, value_numbers: Vec::new(), block_numbers: Vec::new() }
     }
 
-    /// Numbers each function's blocks and values from 0 in the order of the text; undefined values come last.
+    /// Numbers each function's blocks and values from 0 in the order of the text; undefined values
+    /// come last.
     pub fn renumbered(mut self) -> Self {
         let shader = self.shader;
         self.value_numbers = vec![0; shader.values.len()];
@@ -121,7 +131,10 @@ impl<'a> Printer<'a> {
     }
 
     fn block_ref(&self, block: BlockRef) -> String {
-        block.id.and_then(|id| self.block(id)).unwrap_or_else(|| self.dialect.block_name(block.number))
+        block
+            .id
+            .and_then(|id| self.block(id))
+            .unwrap_or_else(|| self.dialect.block_name(block.number))
     }
 
     /// An operand with its modifiers and swizzle, and without an inline constant.
@@ -132,7 +145,9 @@ impl<'a> Printer<'a> {
     fn src_with(&self, src: &Src, inline_constant: &str) -> String {
         let (mut text, width) = match src.operand {
             Operand::Value(value) => (self.value(value), self.shader[value].components),
-            Operand::Register(register) => (self.register(register), self.shader[register.id].components),
+            Operand::Register(register) => {
+                (self.register(register), self.shader[register.id].components)
+            }
             Operand::Literal(number) => (number.to_string(), 1),
         };
         text += inline_constant;
@@ -150,7 +165,10 @@ impl<'a> Printer<'a> {
         let number = declared.number;
         match register.indirect {
             Some(index) => {
-                format!("r{number}[{offset} + {}]", self.src(&self.shader.indirects[index as usize]))
+                format!(
+                    "r{number}[{offset} + {}]",
+                    self.src(&self.shader.indirects[index as usize])
+                )
             }
             None if declared.array_length > 0 || offset > 0 => format!("r{number}[{offset}]"),
             None => format!("r{number}"),
@@ -163,11 +181,17 @@ impl<'a> Printer<'a> {
             Dest::None => None,
             Dest::Value(id) => {
                 let (value, number) = (&self.shader[*id], self.value_number(*id));
-                Some(self.dialect.definition(number, value.bits, value.components, value.printed_divergent))
+                Some(self.dialect.definition(
+                    number,
+                    value.bits,
+                    value.components,
+                    value.printed_divergent,
+                ))
             }
             Dest::Register(dest) => {
                 let width = self.shader[dest.register.id].components;
-                let mask = dest.write_mask.map(|(mask, _)| format!(".{}", mask_letters(mask, width)));
+                let mask =
+                    dest.write_mask.map(|(mask, _)| format!(".{}", mask_letters(mask, width)));
                 Some(self.register(dest.register) + &mask.unwrap_or_default())
             }
         }

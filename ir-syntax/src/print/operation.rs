@@ -16,7 +16,9 @@ impl Printer<'_> {
                 format!("load_const {}", constant(self.dialect, &shader[*components], bits))
             }
             InstrKind::Undef => "undefined".to_owned(),
-            InstrKind::Intrinsic(intrinsic, indices) => self.intrinsic(*intrinsic, srcs, &shader[*indices]),
+            InstrKind::Intrinsic(intrinsic, indices) => {
+                self.intrinsic(*intrinsic, srcs, &shader[*indices])
+            }
             InstrKind::Tex(tex) => self.texture(tex, srcs),
             InstrKind::Deref(deref) => self.deref(deref, srcs),
             InstrKind::Phi => spaced("phi", &self.operands(srcs)),
@@ -24,7 +26,9 @@ impl Printer<'_> {
             InstrKind::Call(name) if shader[*name].starts_with("cmat_call_") => {
                 spaced(&shader[*name], &self.operands(srcs))
             }
-            InstrKind::Call(name) => spaced(&format!("call {}", &shader[*name]), &self.operands(srcs)),
+            InstrKind::Call(name) => {
+                spaced(&format!("call {}", &shader[*name]), &self.operands(srcs))
+            }
             InstrKind::ParallelCopy { .. } => match srcs {
                 [read, written] => format!("*{} = {}", self.src(written), self.src(read)),
                 _ => self.operands(srcs),
@@ -38,10 +42,9 @@ impl Printer<'_> {
     /// An operand with its role and, in the dialects that have it, its inline constant.
     fn operand(&self, src: &Src, is_float: bool) -> String {
         let shader = self.shader;
-        let inline = src
-            .value()
-            .filter(|_| !self.dialect.vec_types)
-            .and_then(|value| Some(constant::inline(shader.constant(value)?, shader[value].bits, is_float)));
+        let inline = src.value().filter(|_| !self.dialect.vec_types).and_then(|value| {
+            Some(constant::inline(shader.constant(value)?, shader[value].bits, is_float))
+        });
         let text = self.src_with(src, &inline.unwrap_or_default());
         match src.role {
             Role::Plain => text,
@@ -62,32 +65,42 @@ impl Printer<'_> {
             (flags.preserve_inf, "inf"),
             (flags.preserve_nan, "nan"),
         ]);
-        let in_comment = !preserved.is_empty() || self.dialect.at_least >= Some(Version::new(25, 1));
+        let in_comment =
+            !preserved.is_empty() || self.dialect.at_least >= Some(Version::new(25, 1));
         let suffixes = chosen([
             (flags.exact && !in_comment, "!"),
             (alu.saturate.is_some(), ".sat"),
             (flags.no_signed_wrap, ".nsw"),
             (flags.no_unsigned_wrap, ".nuw"),
         ]);
-        let is_float =
-            |at: usize| alu.op.info().inputs.get(at).is_some_and(|input| input.ty.base == BaseType::Float);
-        let operands = join(srcs.iter().enumerate().map(|(at, src)| self.operand(src, is_float(at))));
+        let is_float = |at: usize| {
+            alu.op.info().inputs.get(at).is_some_and(|input| input.ty.base == BaseType::Float)
+        };
+        let operands =
+            join(srcs.iter().enumerate().map(|(at, src)| self.operand(src, is_float(at))));
         let text = spaced(&format!("{}{}", alu.op, suffixes.concat()), &operands);
         let preserve = format!("preserve:{}", preserved.join(","));
-        let comment = chosen([(flags.exact && in_comment, "exact"), (!preserved.is_empty(), &preserve)]);
+        let comment =
+            chosen([(flags.exact && in_comment, "exact"), (!preserved.is_empty(), &preserve)]);
         if comment.is_empty() { text } else { format!("{text} // {}", comment.join(", ")) }
     }
 
     fn intrinsic(&self, intrinsic: Intrinsic, srcs: &[Src], indices: &[Index]) -> String {
         let dialect = self.dialect;
-        let width =
-            srcs.iter().filter_map(|src| Some(self.shader[src.value()?].components)).max().unwrap_or(1);
-        let lists = [self.operands(srcs), join(indices.iter().map(|index| self.index(index, width)))];
+        let width = srcs
+            .iter()
+            .filter_map(|src| Some(self.shader[src.value()?].components))
+            .max()
+            .unwrap_or(1);
+        let lists =
+            [self.operands(srcs), join(indices.iter().map(|index| self.index(index, width)))];
         let keeps_empty_lists = dialect.vec_types
             || dialect.at_least < Some(Version::new(24, 0))
                 && dialect.at_most.is_some_and(|last| last < Version::new(24, 3));
         let lists = lists.iter().filter(|list| keeps_empty_lists || !list.is_empty());
-        lists.fold(format!("{}{intrinsic}", self.intrinsic_mark()), |text, list| format!("{text} ({list})"))
+        lists.fold(format!("{}{intrinsic}", self.intrinsic_mark()), |text, list| {
+            format!("{text} ({list})")
+        })
     }
 
     fn index(&self, index: &Index, width: u8) -> String {
@@ -99,7 +112,9 @@ impl Printer<'_> {
             (IndexKind::write_mask, None) if self.dialect.vec_types => {
                 format!("{name}={} /*{number}*/", mask_letters(number as u16, width))
             }
-            (IndexKind::write_mask, None) => format!("{name}={}", mask_letters(number as u16, width)),
+            (IndexKind::write_mask, None) => {
+                format!("{name}={}", mask_letters(number as u16, width))
+            }
             (IndexKind::image_array, None) => format!("{name}={}", number != 0),
             (_, None) => format!("{name}={number}"),
             (IndexKind::io_semantics, Some(words)) => format!("{name} {words}"),
@@ -114,8 +129,10 @@ impl Printer<'_> {
 
     fn texture(&self, tex: &Tex, srcs: &[Src]) -> String {
         use TexSource::{bias, comparator, coord, ddx, ddy, lod, min_lod, projector};
-        let filters =
-            matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::lod | TexOp::tg4);
+        let filters = matches!(
+            tex.op,
+            TexOp::tex | TexOp::txb | TexOp::txl | TexOp::txd | TexOp::lod | TexOp::tg4
+        );
         let is_float = |role| {
             filters
                 && matches!(
@@ -123,7 +140,8 @@ impl Printer<'_> {
                     Role::Tex(coord | projector | comparator | bias | lod | min_lod | ddx | ddy)
                 )
         };
-        let offsets = |offsets: [[i8; 2]; 4]| join(offsets.iter().map(|[x, y]| format!("({x}, {y})")));
+        let offsets =
+            |offsets: [[i8; 2]; 4]| join(offsets.iter().map(|[x, y]| format!("({x}, {y})")));
         let flag = |is_set: bool, words: &str| is_set.then(|| words.to_owned());
         let details = [
             flag(tex.implicit_lod, "implicit lod"),
@@ -137,10 +155,13 @@ impl Printer<'_> {
             (tex.backend_flags != 0).then(|| format!("backend_flags={:#X}", tex.backend_flags)),
             tex.dim.map(|dim| dim.to_string()),
         ];
-        let items =
-            srcs.iter().map(|src| self.operand(src, is_float(src.role))).chain(details.into_iter().flatten());
+        let items = srcs
+            .iter()
+            .map(|src| self.operand(src, is_float(src.role)))
+            .chain(details.into_iter().flatten());
         let ty = tex.dest_type.map_or("invalid".to_owned(), |(ty, _)| ty.to_string());
-        let name = if tex.op == TexOp::tex_prefetch { "tex (pre-dispatchable)" } else { tex.op.name() };
+        let name =
+            if tex.op == TexOp::tex_prefetch { "tex (pre-dispatchable)" } else { tex.op.name() };
         spaced(&format!("({ty}){name}"), &join(items))
     }
 
@@ -159,8 +180,13 @@ impl Printer<'_> {
         let modes = deref.modes.map_or("", |(modes, _)| &shader[modes]);
         let Some(text) = ty.map(|ty| format!("{link} ({modes} {ty})")) else { return link };
         let DerefKind::Cast { stride, align_mul, align_offset } = deref.kind else { return text };
-        let layout = format!("ptr_stride={stride}, align_mul={align_mul}, align_offset={align_offset}");
-        if self.dialect.vec_types { format!("{text}  /* {layout} */") } else { format!("{text}  ({layout})") }
+        let layout =
+            format!("ptr_stride={stride}, align_mul={align_mul}, align_offset={align_offset}");
+        if self.dialect.vec_types {
+            format!("{text}  /* {layout} */")
+        } else {
+            format!("{text}  ({layout})")
+        }
     }
 
     fn jump(&self, jump: Jump, srcs: &[Src]) -> String {

@@ -30,7 +30,8 @@ pub(super) fn respace(out: &mut String, shader: &Shader, instr: &Instr, text: &s
         let wants_space = match (previous, next) {
             ('(', _) | (_, ',' | ')') => false,
             (',', _) => {
-                token > at || !["inf", "nan"].iter().any(|flag| is_listed_flag(operation, token, flag))
+                token > at
+                    || !["inf", "nan"].iter().any(|flag| is_listed_flag(operation, token, flag))
             }
             (')', '(' | '=') => true,
             (':', _) | (_, ':') if instr.kind == InstrKind::Phi => previous == ':',

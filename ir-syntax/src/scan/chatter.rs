@@ -50,7 +50,8 @@ pub(crate) fn is_log_level(word: &str) -> bool {
     LEVELS.iter().any(|level| word.eq_ignore_ascii_case(level))
 }
 
-/// Whether the line is from Wine, a layer above the driver or a test runner, however it is indented.
+/// Whether the line is from Wine, a layer above the driver or a test runner, however it is
+/// indented.
 pub(crate) fn is_chatter(line: Cursor) -> bool {
     let text = line.rest().trim_ascii();
     let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
@@ -62,9 +63,14 @@ pub(crate) fn is_chatter(line: Cursor) -> bool {
     let bracketed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
     is_verdict
         || tags.split(':').any(is_log_level)
-        || ["Test case '", "Test run ", "PIGLIT: ", "DONE!"].iter().any(|start| text.starts_with(start))
+        || ["Test case '", "Test run ", "PIGLIT: ", "DONE!"]
+            .iter()
+            .any(|start| text.starts_with(start))
         || bracketed.is_some_and(|(tag, _)| {
-            matches!(tag.trim_matches([' ', '=', '-']), "" | "RUN" | "OK" | "PASSED" | "FAILED" | "SKIPPED")
+            matches!(
+                tag.trim_matches([' ', '=', '-']),
+                "" | "RUN" | "OK" | "PASSED" | "FAILED" | "SKIPPED"
+            )
         })
 }
 
@@ -74,7 +80,10 @@ pub(crate) fn is_tagged_message(mut line: Cursor) -> bool {
         return line.rest().trim_ascii_end().contains("] ");
     }
     let tag = line.take(|byte| is_word_byte(byte) || b"-./[]():".contains(&byte));
-    tag.len() > 1 && tag.ends_with(':') && line.byte(line.pos) == b' ' && !line.rest().trim_ascii().is_empty()
+    tag.len() > 1
+        && tag.ends_with(':')
+        && line.byte(line.pos) == b' '
+        && !line.rest().trim_ascii().is_empty()
 }
 
 /// Whether the words are a driver's, about an instruction for which it has no code.

@@ -127,7 +127,8 @@ impl<'a> Cursor<'a> {
         if !self.has(pos, "/*") {
             return None;
         }
-        let close = pos + 2 + self.text.as_bytes()[pos + 2..].windows(2).position(|pair| pair == b"*/")?;
+        let close =
+            pos + 2 + self.text.as_bytes()[pos + 2..].windows(2).position(|pair| pair == b"*/")?;
         Some((self.until(close).at(pos + 2), close + 2))
     }
 
@@ -136,7 +137,8 @@ impl<'a> Cursor<'a> {
         self.byte(self.token_start())
     }
 
-    /// Whether nothing but comments is left. A report's `<-- here` or `# here` counts as one, but `#0` is a name.
+    /// Whether nothing but comments is left. A report's `<-- here` or `# here` counts as one, but
+    /// `#0` is a name.
     #[inline(always)]
     pub(crate) fn is_done(&self) -> bool {
         let pos = self.token_start();
@@ -223,7 +225,11 @@ impl<'a> Cursor<'a> {
             return None;
         }
         self.pos = end;
-        Some(if self.byte(start) == b'-' { (magnitude as i64).wrapping_neg() } else { magnitude as i64 })
+        Some(if self.byte(start) == b'-' {
+            (magnitude as i64).wrapping_neg()
+        } else {
+            magnitude as i64
+        })
     }
 
     pub(crate) fn unsigned(&mut self) -> Option<u32> {
@@ -248,7 +254,11 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn value_name(&mut self) -> Option<(u32, usize)> {
         let start = self.token_start();
-        if self.byte(start) == b'%' { self.numbered(start, "%") } else { self.numbered(start, "ssa_") }
+        if self.byte(start) == b'%' {
+            self.numbered(start, "%")
+        } else {
+            self.numbered(start, "ssa_")
+        }
     }
 
     #[inline]
@@ -258,7 +268,11 @@ impl<'a> Cursor<'a> {
 
     pub(crate) fn block_name(&mut self) -> Option<(u32, usize)> {
         let start = self.token_start();
-        if self.byte(start + 1) == b'l' { self.numbered(start, "block_") } else { self.numbered(start, "b") }
+        if self.byte(start + 1) == b'l' {
+            self.numbered(start, "block_")
+        } else {
+            self.numbered(start, "b")
+        }
     }
 
     /// Where `needle` next stands. On a line's few bytes, this beats setting up a proper search.
@@ -293,7 +307,8 @@ impl<'a> Cursor<'a> {
         Some(open + length + 1)
     }
 
-    /// Where the space before the parameters of a `decl_function` is, whatever the function's name holds.
+    /// Where the space before the parameters of a `decl_function` is, whatever the function's name
+    /// holds.
     pub(crate) fn parameter_list(&self) -> Option<usize> {
         (self.pos..self.text.len()).filter(|&pos| self.has(pos, " (")).find(|&pos| {
             let mut list = self.at(pos + 2);

@@ -54,7 +54,13 @@ impl PrintedType {
             (bits, components, end)
         };
         line.pos = end;
-        Some(PrintedType { bits, components, is_vec: !line.byte(start).is_ascii_digit(), start, end })
+        Some(PrintedType {
+            bits,
+            components,
+            is_vec: !line.byte(start).is_ascii_digit(),
+            start,
+            end,
+        })
     }
 
     pub(crate) fn has_known_bit_size(self) -> bool {

@@ -49,7 +49,8 @@ impl Kind {
         )
     }
 
-    /// Whether `line`, which is of this kind, can be told from prose, other languages and disassembly by itself.
+    /// Whether `line`, which is of this kind, can be told from prose, other languages and
+    /// disassembly by itself.
     pub(crate) fn is_certain(self, mut line: Cursor) -> bool {
         match self {
             Kind::Stage => true,
@@ -72,7 +73,9 @@ impl Kind {
                 line.eat("block") && line.block_name().is_some() && line.eat(":") && line.is_done()
             }
             Kind::If => {
-                line.eat("if") && line.value_name().is_some() && line.rest().trim_end().ends_with('{')
+                line.eat("if")
+                    && line.value_name().is_some()
+                    && line.rest().trim_end().ends_with('{')
             }
             Kind::Definition => Head::scan(line).is_some_and(|head| {
                 let mut rest = line.at(head.end);
@@ -85,7 +88,8 @@ impl Kind {
     }
 }
 
-/// Whether what follows the `=` of a definition is an operation that the tables have, or is marked as one.
+/// Whether what follows the `=` of a definition is an operation that the tables have, or is marked
+/// as one.
 pub(crate) fn starts_operation(mut line: Cursor) -> bool {
     let (first, word) = (line.peek(), line.word());
     matches!(first, b'@' | b'(')
@@ -102,9 +106,11 @@ fn is_certain_statement(mut line: Cursor) -> bool {
         return opens_list && line.value_name().is_some()
             || is_known && opens_list && line.rest().contains(['=', ')']);
     }
-    // Many disassemblers write `r0 = fadd r1, r2` too, but none of them names a value as old NIR does.
+    // Many disassemblers write `r0 = fadd r1, r2` too, but none of them names a value as old NIR
+    // does.
     line.divergence();
-    line.register_name().is_some() && line.value_names().any(|(_, start, _)| line.byte(start) == b's')
+    line.register_name().is_some()
+        && line.value_names().any(|(_, start, _)| line.byte(start) == b's')
 }
 
 /// The kind of the text at the cursor, which stands behind any log prefix.
@@ -114,7 +120,8 @@ pub(crate) fn classify(line: Cursor) -> Kind {
         return Kind::Blank;
     }
     if line.is_done() || line.has(line.token_start(), "/*") {
-        // At the start of a line, the other signs of a remark may be a prefix, a quote or a heading.
+        // At the start of a line, the other signs of a remark may be a prefix, a quote or a
+        // heading.
         if !(line.byte(first) == b'/'
             || line.has(first, "<-")
             || line.has(first, "<<")
@@ -153,19 +160,27 @@ fn closer(mut line: Cursor) -> Kind {
 fn keyword(mut line: Cursor) -> Kind {
     line.divergence();
     if line.register_name().is_some() {
-        return if matches!(line.peek(), b'=' | b'.' | b'[') { Kind::Statement } else { Kind::Other };
+        return if matches!(line.peek(), b'=' | b'.' | b'[') {
+            Kind::Statement
+        } else {
+            Kind::Other
+        };
     }
     match line.word() {
         "block" => Kind::Label,
         "if" => Kind::If,
         "loop" => Kind::Loop,
-        "intrinsic" | "break" | "continue" | "return" | "halt" | "abort" | "goto" | "call" => Kind::Statement,
+        "intrinsic" | "break" | "continue" | "return" | "halt" | "abort" | "goto" | "call" => {
+            Kind::Statement
+        }
         "decl_var" => Kind::Variable,
         "decl_reg" => Kind::Register,
         "decl_function" => Kind::Function,
         "impl" => Kind::Impl,
         "preamble" => Kind::Preamble,
-        "shader" if line.eat(":") && line.word().starts_with("MESA_SHADER_") && line.is_done() => Kind::Stage,
+        "shader" if line.eat(":") && line.word().starts_with("MESA_SHADER_") && line.is_done() => {
+            Kind::Stage
+        }
         "error" if line.eat(":") && line.rest().contains("nir_validate.c") => Kind::MesaError,
         word if word.starts_with("cmat_call_") => Kind::Statement,
         _ => Kind::Other,
@@ -175,10 +190,13 @@ fn keyword(mut line: Cursor) -> Kind {
 /// `...`, `[...]`, `<snip>`, `(200 lines omitted)` and the like.
 fn is_elision(text: &str) -> bool {
     let text = text.trim_ascii_end();
-    let inside =
-        text.trim_start_matches(['[', '(', '<', '-', ' ']).trim_end_matches([']', ')', '>', '-', ' ']);
+    let inside = text
+        .trim_start_matches(['[', '(', '<', '-', ' '])
+        .trim_end_matches([']', ')', '>', '-', ' ']);
     let tells_of_a_gap = |word: &str| {
-        ["snip", "snipped", "omitted", "skipped", "truncated"].iter().any(|it| word.eq_ignore_ascii_case(it))
+        ["snip", "snipped", "omitted", "skipped", "truncated"]
+            .iter()
+            .any(|it| word.eq_ignore_ascii_case(it))
     };
     let is_bracketed = !text.starts_with(inside) && !text.ends_with(inside);
     inside.starts_with("..")

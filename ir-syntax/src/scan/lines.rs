@@ -8,8 +8,14 @@ const ESCAPE: u8 = 0x1b;
 const NO_BREAK_SPACE: char = '\u{a0}';
 const NO_BREAK_SPACE_LEAD: u8 = 0xc2;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const ENTITIES: [(&str, char); 6] =
-    [("&amp;", '&'), ("&gt;", '>'), ("&lt;", '<'), ("&quot;", '"'), ("&#39;", '\''), ("&nbsp;", ' ')];
+const ENTITIES: [(&str, char); 6] = [
+    ("&amp;", '&'),
+    ("&gt;", '>'),
+    ("&lt;", '<'),
+    ("&quot;", '"'),
+    ("&#39;", '\''),
+    ("&nbsp;", ' '),
+];
 
 /// The HTML entity that the text starts with, and the character that it stands for.
 fn entity(text: &str) -> Option<(&'static str, char)> {
@@ -62,13 +68,15 @@ impl<'a> Lines<'a> {
         let mut start = self.offset;
         let rest = bytes.get(start..).filter(|rest| !rest.is_empty())?;
         let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-        self.offset = (end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }).min(bytes.len());
+        self.offset =
+            (end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }).min(bytes.len());
         if rest.starts_with(BYTE_ORDER_MARK.as_bytes()) {
             start += BYTE_ORDER_MARK.len();
         }
         if self.plain_until < end {
             let window = &bytes[start..bytes.len().min(end + 1024)];
-            let plain = memchr::memchr2(ESCAPE, NO_BREAK_SPACE_LEAD, window).unwrap_or(window.len());
+            let plain =
+                memchr::memchr2(ESCAPE, NO_BREAK_SPACE_LEAD, window).unwrap_or(window.len());
             self.plain_until = if self.is_html { start } else { start + plain };
         }
         if self.plain_until >= end || end - start > crate::limits::MAX_LINE_BYTES {
@@ -100,7 +108,8 @@ impl<'a> Lines<'a> {
 
 /// The length of a terminal's escape sequence, as ECMA-48 lays them out.
 fn escape_length(bytes: &[u8]) -> usize {
-    let (start, inner) = if bytes.get(1) == Some(&b'[') { (2, 0x20..0x40) } else { (1, 0x20..0x30) };
+    let (start, inner) =
+        if bytes.get(1) == Some(&b'[') { (2, 0x20..0x40) } else { (1, 0x20..0x30) };
     let last = start + bytes[start..].iter().take_while(|byte| inner.contains(*byte)).count();
     last + usize::from(bytes.get(last).is_some_and(u8::is_ascii_graphic))
 }

@@ -8,7 +8,9 @@ mod lines;
 mod prefix;
 mod quotes;
 
-pub(crate) use chatter::{crash_message, is_chatter, is_log_level, is_tagged_message, starts_crash_message};
+pub(crate) use chatter::{
+    crash_message, is_chatter, is_log_level, is_tagged_message, starts_crash_message,
+};
 pub(crate) use cursor::{Cursor, is_word_byte};
 pub(crate) use head::{Head, PrintedType};
 pub(crate) use kind::{Kind, classify, starts_operation};

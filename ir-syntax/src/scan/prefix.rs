@@ -1,7 +1,7 @@
 //! What a logger puts before each line: `MESA: info: `, a time, a process id, a mail quote.
 //!
-//! No format is built in. The text before a line that is certainly NIR is taken for the prefix, and the lines
-//! after it are expected to have one of the same shape.
+//! No format is built in. The text before a line that is certainly NIR is taken for the prefix, and
+//! the lines after it are expected to have one of the same shape.
 
 use super::chatter::is_refusal;
 use super::quotes::{closer, enclosed, opens_raw_string};
@@ -29,16 +29,26 @@ impl Prefix {
     pub(crate) fn before(content: Cursor) -> Self {
         let sample = content.text[..content.pos].trim_end_matches("\\t").trim_ascii_end();
         let is_refusal = is_refusal(sample);
-        let is_message =
-            is_refusal || [" instr:", " instruction:", " intrinsic:"].iter().any(|end| sample.ends_with(end));
-        let is_embedding =
-            is_message || is_comment(sample) || ends_in_prose(sample) || matches!(sample, "+" | "-");
-        Prefix { sample: sample.to_owned(), closer: closer(sample), is_embedding, is_message, is_refusal }
+        let is_message = is_refusal
+            || [" instr:", " instruction:", " intrinsic:"].iter().any(|end| sample.ends_with(end));
+        let is_embedding = is_message
+            || is_comment(sample)
+            || ends_in_prose(sample)
+            || matches!(sample, "+" | "-");
+        Prefix {
+            sample: sample.to_owned(),
+            closer: closer(sample),
+            is_embedding,
+            is_message,
+            is_refusal,
+        }
     }
 
-    /// The prefix to expect after `line`: none, if this one opens a string or a code span that goes on below.
+    /// The prefix to expect after `line`: none, if this one opens a string or a code span that goes
+    /// on below.
     pub(crate) fn closed_in(self, line: Cursor) -> Self {
-        let is_closed = self.strip(line).is_some_and(|content| content.text.len() < line.text.len());
+        let is_closed =
+            self.strip(line).is_some_and(|content| content.text.len() < line.text.len());
         match self.closer {
             Some("|" | "**") if !is_closed => Prefix { closer: None, ..self },
             Some(_) if !is_closed => Prefix::default(),
@@ -107,7 +117,8 @@ impl Prefix {
 /// A run of letters and digits, or one other byte.
 fn token<'a>(line: Cursor<'a>, pos: &mut usize) -> &'a [u8] {
     let start = line.after_blanks(*pos);
-    *pos = line.after(start, |byte| byte.is_ascii_alphanumeric()).max(start + 1).min(line.text.len());
+    *pos =
+        line.after(start, |byte| byte.is_ascii_alphanumeric()).max(start + 1).min(line.text.len());
     &line.text.as_bytes()[start..*pos]
 }
 
@@ -145,7 +156,10 @@ pub(crate) fn find_mentioned(line: Cursor<'_>) -> Option<(Kind, Cursor<'_>)> {
     })
 }
 
-fn search<'a>(line: Cursor<'a>, accept: impl Fn(&str, Kind, Cursor) -> bool) -> Option<(Kind, Cursor<'a>)> {
+fn search<'a>(
+    line: Cursor<'a>,
+    accept: impl Fn(&str, Kind, Cursor) -> bool,
+) -> Option<(Kind, Cursor<'a>)> {
     let mut starts = (line.pos..line.text.len().min(line.pos + MAX_PREFIX_BYTES)).filter(|&pos| {
         let byte = line.byte(pos);
         byte.is_ascii_graphic()
@@ -182,7 +196,7 @@ fn is_comment(prefix: &str) -> bool {
 /// Whether NIR behind this text is quoted in a sentence or a comment, rather than logged.
 fn ends_in_prose(prefix: &str) -> bool {
     let last = prefix.rsplit([' ', '\t']).next().unwrap_or_default();
-    let is_word =
-        last.contains(char::is_lowercase) && last.chars().all(|c| c.is_alphabetic() || ",.;'".contains(c));
+    let is_word = last.contains(char::is_lowercase)
+        && last.chars().all(|c| c.is_alphabetic() || ",.;'".contains(c));
     is_word || last.ends_with("//") || last == "/*"
 }

@@ -32,8 +32,8 @@ pub(super) fn opens_raw_string(prefix: &str) -> bool {
 pub(super) fn enclosed<'a>(mut line: Cursor<'a>, closer: &str) -> Cursor<'a> {
     let mut depth = 0usize;
     let end = (line.pos..line.text.len()).find(|&pos| {
-        depth =
-            (depth + usize::from(line.byte(pos) == b'(')).saturating_sub(usize::from(line.byte(pos) == b')'));
+        depth = (depth + usize::from(line.byte(pos) == b'('))
+            .saturating_sub(usize::from(line.byte(pos) == b')'));
         // Flags are joined by bars.
         line.has(pos, closer) && (depth == 0 || closer != "|")
     });

@@ -23,8 +23,12 @@ const CAPTURES: &[Capture] = &[
     |_, line| format!("\x1b[1;32mINFO\x1b[0m {line}\x1b[K\n"),
     |_, line| line.replace("load", "\x1b[01;31m\x1b[Kload\x1b[m\x1b[K") + "\n",
     |_, line| line.replace(' ', "\u{a0}") + "\n",
-    |at, line| format!("{line}\n{}", if at == 14 { "DRM_SHIM: unhandled ioctl \u{fffd}\n" } else { "" }),
-    |at, line| format!("MESA: info: {line}\n{}", if at > 8 { "another thread speaks\n" } else { "" }),
+    |at, line| {
+        format!("{line}\n{}", if at == 14 { "DRM_SHIM: unhandled ioctl \u{fffd}\n" } else { "" })
+    },
+    |at, line| {
+        format!("MESA: info: {line}\n{}", if at > 8 { "another thread speaks\n" } else { "" })
+    },
 ];
 
 #[test]
@@ -32,7 +36,8 @@ fn every_capture_gives_the_same_ir() {
     for sample in SAMPLES {
         let expected = without_spans(&parse(sample));
         for capture in CAPTURES {
-            let text: String = sample.lines().enumerate().map(|(at, line)| capture(at, line)).collect();
+            let text: String =
+                sample.lines().enumerate().map(|(at, line)| capture(at, line)).collect();
             assert_eq!(log::split(&text).len(), 1, "{text}");
             let shader = parse(&text);
             check_invariants(&shader, &text);
@@ -51,7 +56,8 @@ fn spans_leave_out_colour_codes_at_their_ends() {
 
 #[test]
 fn other_text_is_not_nir() {
-    let text = "It used to be 100% fine: if x = y then 32 %5 = 7 is what I would call a block b0: of code.
+    let text =
+        "It used to be 100% fine: if x = y then 32 %5 = 7 is what I would call a block b0: of code.
         @alice (and others), could you take a look?
         impl Display for Shader {
         impl Shader {
@@ -93,7 +99,11 @@ fn a_dump_cut_anywhere_is_a_fragment_without_errors() {
         for cut in 0..sample.trim_end().len() {
             let shader = parse(&sample[..cut]);
             assert_eq!(shader.errors, [], "{}", &sample[..cut]);
-            assert!(shader.functions.iter().all(|function| !function.is_whole), "{}", &sample[..cut]);
+            assert!(
+                shader.functions.iter().all(|function| !function.is_whole),
+                "{}",
+                &sample[..cut]
+            );
         }
         for (start, _) in sample.match_indices('\n') {
             assert_eq!(parse(&sample[start..]).errors, [], "{}", &sample[start..]);
@@ -103,12 +113,23 @@ fn a_dump_cut_anywhere_is_a_fragment_without_errors() {
 
 #[test]
 fn lines_left_out_make_a_fragment() {
-    for gap in
-        ["...", "[...]", "// ...", "<snip>", "… 40 more lines", "32 %1 = fadd %0, ...", "@store_ssbo (...)"]
-    {
-        let shader = parse(&format!("impl main {{\n    loop {{\n    {gap}\n    32 %2 = fneg %1\n}}\n"));
+    for gap in [
+        "...",
+        "[...]",
+        "// ...",
+        "<snip>",
+        "… 40 more lines",
+        "32 %1 = fadd %0, ...",
+        "@store_ssbo (...)",
+    ] {
+        let shader =
+            parse(&format!("impl main {{\n    loop {{\n    {gap}\n    32 %2 = fneg %1\n}}\n"));
         assert_eq!(shader.errors, [], "{gap}");
-        assert_eq!((shader.functions[0].is_whole, shader.functions[0].elisions.len()), (false, 1), "{gap}");
+        assert_eq!(
+            (shader.functions[0].is_whole, shader.functions[0].elisions.len()),
+            (false, 1),
+            "{gap}"
+        );
     }
 }
 
@@ -127,8 +148,11 @@ error: third (../src/compiler/nir/nir_validate.c:1667)\n";
             error.subject.map(|span| &text[span.range()]),
         )
     });
-    let expected =
-        [("first", 4, Some("16 %1 = fneg %0")), ("second", 6, Some("16 %2 = fneg %0")), ("third", 10, None)];
+    let expected = [
+        ("first", 4, Some("16 %1 = fneg %0")),
+        ("second", 6, Some("16 %2 = fneg %0")),
+        ("third", 10, None),
+    ];
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 
@@ -148,10 +172,17 @@ fn with_line(line: &str) -> String {
 
 #[test]
 fn chatter_and_underlining_inside_a_function_are_passed_over() {
-    for line in
-        ["Fossilize INFO: done", "0024:fixme:ntdll:NtQuery stub", "Compiling shader 12", "     ^^^^ here"]
-    {
-        assert_eq!(without_spans(&parse(&with_line(line))), without_spans(&parse(SAMPLES[2])), "{line}");
+    for line in [
+        "Fossilize INFO: done",
+        "0024:fixme:ntdll:NtQuery stub",
+        "Compiling shader 12",
+        "     ^^^^ here",
+    ] {
+        assert_eq!(
+            without_spans(&parse(&with_line(line))),
+            without_spans(&parse(SAMPLES[2])),
+            "{line}"
+        );
     }
     for slip in ["brek", "blok b7:", "fneg %0", "    some words"] {
         assert_eq!(parse(&with_line(slip)).errors.len(), 1, "{slip}");
@@ -160,14 +191,18 @@ fn chatter_and_underlining_inside_a_function_are_passed_over() {
 
 #[test]
 fn an_arrow_starts_a_remark() {
-    let text = SAMPLES[2].replace("u2f32 %6", "u2f32 %6   <-- this one").replace("break", "break <<< taken");
+    let text = SAMPLES[2]
+        .replace("u2f32 %6", "u2f32 %6   <-- this one")
+        .replace("break", "break <<< taken");
     assert_eq!(without_spans(&parse(&text)), without_spans(&parse(SAMPLES[2])));
 }
 
 #[test]
 fn remarks_on_a_gap_and_the_lines_of_a_patch_make_a_fragment() {
     let patch = "-    32 %90 = fneg %0\n+    32 %90 = fabs %0";
-    for gap in ["    ..", "    (snipped 200 lines)", "[12 lines omitted]", "@@ -10,7 +10,7 @@", patch] {
+    for gap in
+        ["    ..", "    (snipped 200 lines)", "[12 lines omitted]", "@@ -10,7 +10,7 @@", patch]
+    {
         let shader = parse(&with_line(gap));
         assert_eq!((&shader.errors[..], shader.functions[0].is_whole), (&[][..], false), "{gap}");
     }
@@ -184,6 +219,7 @@ fn instructions_right_behind_a_dump_or_in_a_fence_are_a_fragment() {
 
 #[test]
 fn the_name_of_a_parameter_may_have_spaces() {
-    let shader = parse("impl main {\n    32 %0 = undefined\n    call shade base colour %0, %0\n}\n");
+    let shader =
+        parse("impl main {\n    32 %0 = undefined\n    call shade base colour %0, %0\n}\n");
     assert_eq!((shader.errors.len(), shader.srcs.len()), (0, 2));
 }

@@ -27,20 +27,32 @@ fn corpus_is_read_printed_and_formatted_faithfully() {
     logs(Path::new(&std::env::var("NIR_CORPUS").expect("NIR_CORPUS names a folder")), &mut paths);
     assert!(!paths.is_empty());
     for path in paths {
-        let text = String::from_utf8_lossy(&std::fs::read(&path).expect("a readable log")).into_owned();
-        let is_sound = !path.parent().is_some_and(|folder| DAMAGED.iter().any(|name| folder.ends_with(name)));
+        let text =
+            String::from_utf8_lossy(&std::fs::read(&path).expect("a readable log")).into_owned();
+        let is_sound =
+            !path.parent().is_some_and(|folder| DAMAGED.iter().any(|name| folder.ends_with(name)));
         assert!(format(&text) == text || !is_sound, "{path:?} is formatted differently");
         for (at, section) in log::split(&text).into_iter().enumerate() {
             let text = &text[section.range];
             let shader = parse(text);
             check_invariants(&shader, text);
-            assert!(!is_sound || shader.errors.is_empty() && edges_match_comments(&shader), "{path:?}");
+            assert!(
+                !is_sound || shader.errors.is_empty() && edges_match_comments(&shader),
+                "{path:?}"
+            );
             // Printing is the slow part, and one shader of a log is much like the next.
             if is_sound && at % 16 == 1 {
                 let printed = Printer::new(&shader, text, shader.dialect).shader();
                 let again = parse(&printed);
-                assert_eq!((&again.errors, again.instrs.len()), (&vec![], shader.instrs.len()), "{path:?}");
-                assert!(Printer::new(&again, &printed, shader.dialect).shader() == printed, "{path:?}");
+                assert_eq!(
+                    (&again.errors, again.instrs.len()),
+                    (&vec![], shader.instrs.len()),
+                    "{path:?}"
+                );
+                assert!(
+                    Printer::new(&again, &printed, shader.dialect).shader() == printed,
+                    "{path:?}"
+                );
             }
         }
     }

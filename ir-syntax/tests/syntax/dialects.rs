@@ -31,8 +31,14 @@ fn old_dumps_mean_the_same_in_todays_spelling() {
 #[test]
 fn headers() {
     let [old, _, new] = SAMPLES.map(|text| parse(text).header);
-    assert_eq!((old.workgroup_size, old.shared_size, old.subgroup_size), (Some([8, 8, 1]), 64, None));
-    assert_eq!((new.workgroup_size, new.shared_size, new.subgroup_size), (Some([64, 2, 1]), 256, Some(32)));
+    assert_eq!(
+        (old.workgroup_size, old.shared_size, old.subgroup_size),
+        (Some([8, 8, 1]), 64, None)
+    );
+    assert_eq!(
+        (new.workgroup_size, new.shared_size, new.subgroup_size),
+        (Some([64, 2, 1]), 256, Some(32))
+    );
     let kernel = parse(
         "shader: MESA_SHADER_KERNEL\nworkgroup_size: 0, 0, 0 (variable)\nnew thing: 7\nsubgroup_size: 1\n",
     );
@@ -69,8 +75,9 @@ fn variables_and_their_types() {
     let describe = |variable: &ir_syntax::ir::Variable| {
         let [name, mode, ty] =
             [variable.name, variable.mode, shader[variable.ty].name].map(|symbol| &shader[symbol]);
-        let location =
-            variable.location.map(|location| (&shader[location], variable.first_component, variable.binding));
+        let location = variable
+            .location
+            .map(|location| (&shader[location], variable.first_component, variable.binding));
         format!("{name:?} {mode} {ty} {location:?} {:x?}\n", variable.initializer)
     };
     expect![[r#"
@@ -85,9 +92,14 @@ fn variables_and_their_types() {
     .assert_eq(&shader.variables.iter().map(describe).collect::<String>());
 
     let shape = |variable: usize| shader[shader.variables[variable].ty].shape;
-    assert_eq!(shape(1), Shape::Resource { dim: Some(SamplerDim::Ms), arrayed: true, shadow: false });
+    assert_eq!(
+        shape(1),
+        Shape::Resource { dim: Some(SamplerDim::Ms), arrayed: true, shadow: false }
+    );
     let Shape::Array { element, length: 3 } = shape(2) else { panic!("{:?}", shape(2)) };
-    let Shape::Array { element, length: 2 } = shader[element].shape else { panic!("{:?}", shader[element]) };
+    let Shape::Array { element, length: 2 } = shader[element].shape else {
+        panic!("{:?}", shader[element])
+    };
     assert!(matches!(shader[element].shape, Shape::Numeric { rows: 3, columns: 2, .. }));
 }
 
@@ -164,8 +176,9 @@ fn constants_as_people_write_them() {
 
 #[test]
 fn index_values() {
-    let number =
-        |line: &str, kind| parse(line).intrinsic_index(InstrId(0), kind).and_then(|index| index.number);
+    let number = |line: &str, kind| {
+        parse(line).intrinsic_index(InstrId(0), kind).and_then(|index| index.number)
+    };
     let mask = |line| number(line, IndexKind::write_mask);
     assert_eq!(mask("@store_shared (%0, %1) (base=0, wrmask=xz)"), Some(5));
     assert_eq!(mask("intrinsic store_shared (ssa_0, ssa_1) (base=0, wrmask=xyz /*15*/)"), Some(15));
@@ -201,8 +214,11 @@ fn what_a_later_release_may_add() {
         32x4 %7 = (float32)txnew %6 (coord)
     "#]]
     .assert_eq(&modern(text));
-    let unknown =
-        parse(text).instrs.iter().filter(|instr| matches!(instr.kind, InstrKind::Unknown { .. })).count();
+    let unknown = parse(text)
+        .instrs
+        .iter()
+        .filter(|instr| matches!(instr.kind, InstrKind::Unknown { .. }))
+        .count();
     assert_eq!(unknown, 3);
 }
 
@@ -211,8 +227,14 @@ fn names_resolve_within_a_function() {
     let text = "impl a {\n32 %4000000000 = phi b0: %7\n32 %7 = mov %4000000000\n16 %7 = mov %7\n}\nimpl b {\n32 %0 = mov %7\n}";
     let shader = parse(text);
     let used = |instr| shader[shader.srcs(InstrId(instr))[0].value().unwrap()].def;
-    assert_eq!([0, 1, 2, 3].map(used), [Some(InstrId(1)), Some(InstrId(0)), Some(InstrId(1)), None]);
-    assert_eq!(shader[shader.dest_value(InstrId(2)).unwrap()].redefines, shader.dest_value(InstrId(1)));
+    assert_eq!(
+        [0, 1, 2, 3].map(used),
+        [Some(InstrId(1)), Some(InstrId(0)), Some(InstrId(1)), None]
+    );
+    assert_eq!(
+        shader[shader.dest_value(InstrId(2)).unwrap()].redefines,
+        shader.dest_value(InstrId(1))
+    );
 }
 
 #[test]

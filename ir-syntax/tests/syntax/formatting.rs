@@ -50,7 +50,8 @@ if   %9{\n32x16 %10 = phi b0 :%1,b1:%2\n@store_shared( %1,%2 )(base=0,wrmask=x)\
 
 #[test]
 fn prefixes_and_line_ends_stay() {
-    let capture = |text: &str| text.lines().map(|line| format!("MESA: info: {line}\r\n")).collect::<String>();
+    let capture =
+        |text: &str| text.lines().map(|line| format!("MESA: info: {line}\r\n")).collect::<String>();
     assert_eq!(format(&capture(&squeezed(SAMPLES[2]))), capture(SAMPLES[2]));
 }
 
@@ -77,5 +78,7 @@ fn a_function_renumbered_in_another_dialect() {
             block b3:
         }
     "#]]
-    .assert_eq(&Printer::new(&shader, text, Dialect::default()).renumbered().function(FunctionId(0)));
+    .assert_eq(
+        &Printer::new(&shader, text, Dialect::default()).renumbered().function(FunctionId(0)),
+    );
 }

@@ -25,7 +25,8 @@ impl Writer<'_> {
         self.block();
         for _ in 0..self.rng.u32(..=depth.min(2)) {
             let is_if = self.rng.bool();
-            let opener = if is_if { format!("if {} {{\n", self.value()) } else { "loop {\n".to_owned() };
+            let opener =
+                if is_if { format!("if {} {{\n", self.value()) } else { "loop {\n".to_owned() };
             self.text += &opener;
             self.list(depth - 1);
             if is_if || self.rng.bool() {
@@ -41,8 +42,11 @@ impl Writer<'_> {
         self.text += &format!("block b{}: // preds: b{}\n", self.blocks, self.rng.u32(..9));
         self.blocks += 1;
         for _ in 0..self.rng.u32(..4) {
-            let (mark, bits, width) =
-                (self.pick(&["con ", "div "]), self.pick(&[8, 16, 32, 64]), self.pick(&[1, 2, 4, 16]));
+            let (mark, bits, width) = (
+                self.pick(&["con ", "div "]),
+                self.pick(&[8, 16, 32, 64]),
+                self.pick(&[1, 2, 4, 16]),
+            );
             let operation = self.operation(bits, width);
             let ty = if width == 1 { bits.to_string() } else { format!("{bits}x{width}") };
             self.text += &format!("{mark}{ty} %{} = {operation}\n", self.values);
@@ -67,7 +71,10 @@ impl Writer<'_> {
                 "load_const ({})",
                 self.several(width, |w| format!("{:#x}", w.rng.u64(..) >> (64 - bits)))
             ),
-            1 => format!("phi {}", self.several(2, |w| format!("b{}: {}", w.rng.u32(..9), w.value()))),
+            1 => format!(
+                "phi {}",
+                self.several(2, |w| format!("b{}: {}", w.rng.u32(..9), w.value()))
+            ),
             2 => {
                 let intrinsic = self.pick(Intrinsic::ALL);
                 let sources = self.several(intrinsic.info().sources.len(), Self::value);
@@ -78,7 +85,8 @@ impl Writer<'_> {
                 )
             }
             3 => {
-                let sources = self.several(2, |w| format!("{} ({})", w.value(), w.pick(TexSource::ALL)));
+                let sources =
+                    self.several(2, |w| format!("{} ({})", w.value(), w.pick(TexSource::ALL)));
                 let flag = self.pick(&[
                     "sparse",
                     "Cube",
@@ -89,7 +97,8 @@ impl Writer<'_> {
                 format!("(uint16){} {sources}, {flag}", self.pick(TexOp::ALL))
             }
             _ => {
-                let (op, suffix) = (self.pick(AluOp::ALL), self.pick(&["", "!", ".sat", ".nsw.nuw"]));
+                let (op, suffix) =
+                    (self.pick(AluOp::ALL), self.pick(&["", "!", ".sat", ".nsw.nuw"]));
                 let operand = |w: &mut Self| {
                     format!("{}{}{}", w.pick(&["", "-"]), w.value(), w.pick(&["", ".w", ".zyx"]))
                 };
@@ -106,8 +115,9 @@ impl Writer<'_> {
 /// Deletes, copies or inserts a little text.
 pub(crate) fn damage(rng: &mut Rng, text: &mut String) {
     const PIECES: &str = "\n|\n}\n|\n} else {\n|\nloop {\n|\n...\n|\nimpl main {\n|\nshader: MESA_SHADER_MESH\n|\n```\n|\r|\t| |{|}|(|)|[|]|,|.|:|;|=|%|@|&|*|-|/*|*/|//|> |r1|0x|x|99999999999999999999|é|😀|\u{a0}|\u{feff}|\x1b|\x1b[0m|\0| error: x (nir_validate.c:1)";
-    let boundary =
-        |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let boundary = |at: usize| {
+        (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    };
     let range = |rng: &mut Rng| {
         let (start, longest) = (rng.usize(..=text.len()), if rng.bool() { 3 } else { 80 });
         boundary(start)..boundary(start + rng.usize(..longest))

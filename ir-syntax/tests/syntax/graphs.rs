@@ -53,13 +53,22 @@ fn reached(cfg: &Cfg, count: usize, removed: Option<BlockId>) -> Vec<bool> {
 fn dominance_follows_its_definition() {
     for mut rng in seeds(100) {
         let count = rng.u32(1..24);
-        let jump =
-            |block| format!("block b{block}:\ngoto b{} if %0 else b{}\n", rng.u32(..count), rng.u32(..count));
+        let jump = |block| {
+            format!(
+                "block b{block}:\ngoto b{} if %0 else b{}\n",
+                rng.u32(..count),
+                rng.u32(..count)
+            )
+        };
         let gotos = format!("impl main {{\n{}}}", (0..count).map(jump).collect::<String>());
         for shader in [parse(&gotos), parse(&generate::shader(&mut rng))] {
-            let (cfg, blocks) = (Cfg::new(&shader, FunctionId(0)), || shader.functions[0].block_ids());
+            let (cfg, blocks) =
+                (Cfg::new(&shader, FunctionId(0)), || shader.functions[0].block_ids());
             let reachable = reached(&cfg, shader.blocks.len(), None);
-            assert_eq!(cfg.reverse_postorder().count(), reachable.iter().filter(|&&seen| seen).count());
+            assert_eq!(
+                cfg.reverse_postorder().count(),
+                reachable.iter().filter(|&&seen| seen).count()
+            );
             for dominator in blocks() {
                 assert_eq!(cfg.is_reachable(dominator), reachable[dominator.index()]);
                 let without = reached(&cfg, shader.blocks.len(), Some(dominator));

@@ -77,9 +77,15 @@ fn any_name_is_read_in_every_place() {
         assert_eq!(shader.errors, [], "{text}");
         let named = shader.values.iter().filter_map(|it| it.name).map(|name| &shader[name]);
         assert_eq!((named.collect::<Vec<_>>(), shader.values.len()), (vec![value; 5], 8), "{text}");
-        let declared =
-            shader.variables.iter().map(|it| [&text[it.name_span.range()], &shader[shader[it.ty].name]]);
-        assert_eq!(declared.collect::<Vec<_>>(), [[variable, ty], [&format!("{variable}#1"), ty]], "{text}");
+        let declared = shader
+            .variables
+            .iter()
+            .map(|it| [&text[it.name_span.range()], &shader[shader[it.ty].name]]);
+        assert_eq!(
+            declared.collect::<Vec<_>>(),
+            [[variable, ty], [&format!("{variable}#1"), ty]],
+            "{text}"
+        );
         for instr in &shader.instrs {
             match &instr.kind {
                 InstrKind::Deref(deref) => match deref.kind {
@@ -87,21 +93,33 @@ fn any_name_is_read_in_every_place() {
                     DerefKind::Struct { field } => assert_eq!(&shader[field], member),
                     _ => {}
                 },
-                InstrKind::Call(name) => assert_eq!((&shader[*name], instr.srcs.len()), (function, 2)),
-                InstrKind::Alu(_) => assert!(shader[instr.srcs].iter().all(|src| src.swizzle.len() == 2)),
+                InstrKind::Call(name) => {
+                    assert_eq!((&shader[*name], instr.srcs.len()), (function, 2))
+                }
+                InstrKind::Alu(_) => {
+                    assert!(shader[instr.srcs].iter().all(|src| src.swizzle.len() == 2))
+                }
                 _ => {}
             }
         }
         let [_, callee] = &shader.functions[..] else { panic!("{text}") };
-        assert_eq!((&shader[callee.name.unwrap()], &callee.params[..]), (function, &[(2, 32), (1, 32)][..]));
+        assert_eq!(
+            (&shader[callee.name.unwrap()], &callee.params[..]),
+            (function, &[(2, 32), (1, 32)][..])
+        );
         let formatted = format(&text);
-        assert!(formatted.split_ascii_whitespace().eq(text.split_ascii_whitespace()), "{formatted}");
+        assert!(
+            formatted.split_ascii_whitespace().eq(text.split_ascii_whitespace()),
+            "{formatted}"
+        );
     }
 }
 
 #[test]
 fn a_fragment_needs_no_definition_to_pass_a_name() {
-    for name in ["((total[*][3])[3])", "node;", "a b", "max(int, int)", "v[0]", "#anon", "operator="] {
+    for name in
+        ["((total[*][3])[3])", "node;", "a b", "max(int, int)", "v[0]", "#anon", "operator="]
+    {
         let text = format!(
             "32 %5 = fadd %1.{name}.y, %2.k\n32 %6 = @load_deref (%3.{name}) (access=none)
 32 %7 = deref_array &(*%3.{name})[%4.{name}] (ssbo uint)\n32 %8 = deref_struct &%3.p->n (ssbo uint)\n"

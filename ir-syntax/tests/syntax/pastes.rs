@@ -9,7 +9,8 @@ fn messages(text: &str) -> Vec<String> {
     shader.errors.into_iter().map(|error| error.message).collect()
 }
 
-/// Breaks lines at the last space that fits, as a mail client does, or anywhere, as a terminal does.
+/// Breaks lines at the last space that fits, as a mail client does, or anywhere, as a terminal
+/// does.
 fn wrap(text: &str, width: usize, at_spaces: bool) -> String {
     let mut wrapped = String::new();
     for mut line in text.lines() {
@@ -31,7 +32,10 @@ fn wrapped_lines_cost_one_error() {
         for (width, at_spaces) in [(60, true), (60, false), (72, true), (72, false)] {
             let text = wrap(sample, width, at_spaces);
             let found = messages(&text);
-            assert!(matches!(&found[..], [only] if only.contains("wraps a dump")), "{found:?} in\n{text}");
+            assert!(
+                matches!(&found[..], [only] if only.contains("wraps a dump")),
+                "{found:?} in\n{text}"
+            );
         }
     }
 }
@@ -48,7 +52,10 @@ fn wrapping_hides_no_other_mistake() {
 #[test]
 fn a_short_line_before_a_stray_one_is_not_called_wrapped() {
     let found = messages(&SAMPLES[2].replace("u2f32 %6", "u2f32 %6,\n%6"));
-    assert!(!found.is_empty() && found.iter().all(|message| !message.contains("wraps")), "{found:?}");
+    assert!(
+        !found.is_empty() && found.iter().all(|message| !message.contains("wraps")),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -69,8 +76,9 @@ fn a_hash_starts_a_remark() {
         let (head, body) = sample.split_at(sample.find("decl_function").unwrap_or(0));
         let head = head.replace(")\n", ")  # why?\n");
         let behind = body.replace(")\n", ")  # is %1 right?\n").replace("{\n", "{ #here\n");
-        let between =
-            body.replace(")\n\t", ")\n\t# %1 = wrong {\n\t").replace(")\n ", ")\n    # %1 is wrong\n ");
+        let between = body
+            .replace(")\n\t", ")\n\t# %1 = wrong {\n\t")
+            .replace(")\n ", ")\n    # %1 is wrong\n ");
         for text in [behind, between] {
             assert_eq!(
                 without_spans(&parse(&format!("{head}{text}"))),

@@ -1,4 +1,5 @@
-//! What holds for every input, tried on seeded random ones. `NIR_SYNTAX_CASES` asks for more than the usual number.
+//! What holds for every input, tried on seeded random ones. `NIR_SYNTAX_CASES` asks for more than
+//! the usual number.
 
 use crate::generate;
 use crate::support::{SAMPLES, check_invariants, without_spans};
@@ -47,9 +48,11 @@ fn report(rng: &mut Rng) -> String {
         let lines: Vec<_> = SAMPLES[rng.usize(..SAMPLES.len())].lines().collect();
         let setting = SETTINGS[rng.usize(..SETTINGS.len())];
         for line in lines.iter().skip(rng.usize(..lines.len())).take(rng.usize(1..12)) {
-            text +=
-                &(setting.replace('@', line).replacen(", ", [", ", ",\n"][usize::from(rng.u8(..8) == 0)], 1)
-                    + "\n");
+            text += &(setting.replace('@', line).replacen(
+                ", ",
+                [", ", ",\n"][usize::from(rng.u8(..8) == 0)],
+                1,
+            ) + "\n");
         }
         text += ["", "\n", "and then:\n", "```\n"][rng.usize(..4)];
     }
@@ -72,12 +75,17 @@ fn no_report_breaks_the_invariants() {
 #[test]
 fn printing_and_parsing_again_gives_the_same_ir() {
     let dialects = [Dialect::default(), parse(SAMPLES[1]).dialect, parse(SAMPLES[2]).dialect];
-    for text in seeds(40).map(|mut rng| generate::shader(&mut rng)).chain(SAMPLES.map(String::from)) {
+    for text in seeds(40).map(|mut rng| generate::shader(&mut rng)).chain(SAMPLES.map(String::from))
+    {
         let shader = parse(&text);
         assert_eq!(shader.errors, [], "{text}");
         for dialect in dialects {
             let printed = Printer::new(&shader, &text, dialect).shader();
-            assert_eq!(without_spans(&parse(&printed)), without_spans(&shader), "{text}\n{printed}");
+            assert_eq!(
+                without_spans(&parse(&printed)),
+                without_spans(&shader),
+                "{text}\n{printed}"
+            );
         }
     }
 }
@@ -88,7 +96,8 @@ fn the_shortcut_changes_nothing() {
     for mut rng in seeds(200) {
         let text = if rng.u8(..4) == 0 { generate::shader(&mut rng) } else { damaged(&mut rng, 1) };
         let text = text.replace('\r', "");
-        let (short, general) = (parse(&text.replace('\n', "\r\n")), parse(&text.replace('\n', " \n")));
+        let (short, general) =
+            (parse(&text.replace('\n', "\r\n")), parse(&text.replace('\n', " \n")));
         assert_eq!(
             (short.instrs, short.srcs, short.values),
             (general.instrs, general.srcs, general.values),
@@ -129,11 +138,15 @@ fn splitting_can_restart_at_any_section() {
     let logs = seeds(100).map(|mut rng| damaged(&mut rng, 4));
     for text in logs.chain(seeds(200).map(|mut rng| report(&mut rng))) {
         let sections = log::split(&text);
-        assert_eq!(sections.iter().map(|section| &text[section.range.clone()]).collect::<String>(), text);
+        assert_eq!(
+            sections.iter().map(|section| &text[section.range.clone()]).collect::<String>(),
+            text
+        );
         for (at, section) in sections.iter().enumerate() {
             let start = section.range.start;
-            let again =
-                log::split(&text[start..]).into_iter().map(|again| (start + again.range.end, again.has_nir));
+            let again = log::split(&text[start..])
+                .into_iter()
+                .map(|again| (start + again.range.end, again.has_nir));
             assert!(
                 again.eq(sections[at..].iter().map(|section| (section.range.end, section.has_nir))),
                 "{text}"

@@ -161,9 +161,11 @@ fn matching_braces_need_no_indentation() {
 
 #[test]
 fn limits_give_one_error() {
-    let nested = |depth| format!("impl main {{\n{}{}}}\n", "loop {\n".repeat(depth), "}\n".repeat(depth));
+    let nested =
+        |depth| format!("impl main {{\n{}{}}}\n", "loop {\n".repeat(depth), "}\n".repeat(depth));
     assert_eq!(parse(&nested(limits::MAX_DEPTH)).errors, []);
-    let long = format!("impl main {{\n32 %1 = vec4 {}\n}}\n", "%0, ".repeat(limits::MAX_LINE_BYTES / 4));
+    let long =
+        format!("impl main {{\n32 %1 = vec4 {}\n}}\n", "%0, ".repeat(limits::MAX_LINE_BYTES / 4));
     let messages = [nested(50 * limits::MAX_DEPTH), long].map(|text| {
         let [error] = &parse(&text).errors[..] else { panic!("expected one error") };
         format!("{}\n", error.message)

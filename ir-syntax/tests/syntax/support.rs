@@ -1,11 +1,16 @@
 //! Ways to compare and describe shaders, and the invariants that consumers rely on.
 
-use ir_syntax::ir::{BlockId, CfNode, Dest, Dialect, FunctionId, InstrId, InstrKind, Operand, Shader, Span};
+use ir_syntax::ir::{
+    BlockId, CfNode, Dest, Dialect, FunctionId, InstrId, InstrKind, Operand, Shader, Span,
+};
 use ir_syntax::print::Printer;
 
 /// Three dumps that between them use most of the syntax of three generations of the printer.
-pub(crate) const SAMPLES: [&str; 3] =
-    [include_str!("samples/20.3.nir"), include_str!("samples/23.1.nir"), include_str!("samples/26.1.nir")];
+pub(crate) const SAMPLES: [&str; 3] = [
+    include_str!("samples/20.3.nir"),
+    include_str!("samples/23.1.nir"),
+    include_str!("samples/26.1.nir"),
+];
 
 /// Everything in the IR but its spans, its dialect and what it is quoted in.
 pub(crate) fn without_spans(shader: &Shader) -> String {
@@ -13,7 +18,9 @@ pub(crate) fn without_spans(shader: &Shader) -> String {
     shader.dialect = Dialect::default();
     shader.functions.iter_mut().for_each(|function| function.is_quoted = false);
     let text = format!("{shader:?}");
-    text.split("Span { start: ").map(|piece| piece.split_once(" }").map_or(piece, |(_, rest)| rest)).collect()
+    text.split("Span { start: ")
+        .map(|piece| piece.split_once(" }").map_or(piece, |(_, rest)| rest))
+        .collect()
 }
 
 /// The IR of `text`, which must have no errors, in today's spelling and one instruction to a line.
@@ -36,7 +43,11 @@ pub(crate) fn check_invariants(shader: &Shader, text: &str) {
         .iter()
         .flat_map(|error| error.repair.iter().map(|repair| repair.0).chain([error.span]))
         .for_each(check_span);
-    shader.variables.iter().flat_map(|variable| [variable.span, variable.name_span]).for_each(check_span);
+    shader
+        .variables
+        .iter()
+        .flat_map(|variable| [variable.span, variable.name_span])
+        .for_each(check_span);
     shader.values.iter().flat_map(|value| [value.span, value.type_span]).for_each(check_span);
     shader.srcs.iter().flat_map(|src| [src.span, src.name_span]).for_each(check_span);
     shader.indices.iter().flat_map(|index| [index.span, index.value_span]).for_each(check_span);
@@ -48,7 +59,11 @@ pub(crate) fn check_invariants(shader: &Shader, text: &str) {
     for (function, id) in shader.functions.iter().zip(0..) {
         check_span(function.span);
         if function.body.is_empty() {
-            assert!(function.impl_name.is_none() && function.instrs.is_empty() && function.blocks.is_empty());
+            assert!(
+                function.impl_name.is_none()
+                    && function.instrs.is_empty()
+                    && function.blocks.is_empty()
+            );
             continue;
         }
         let (mut blocks, mut instrs) = (Vec::new(), Vec::new());
@@ -89,8 +104,12 @@ fn walk(shader: &Shader, nodes: &[CfNode], blocks: &mut Vec<BlockId>, instrs: &m
                 instrs.extend(shader[*block].instr_ids());
                 continue;
             }
-            CfNode::If(branch) => (branch.instr, InstrKind::If, [&branch.then_body, &branch.else_body]),
-            CfNode::Loop(repeat) => (repeat.instr, InstrKind::Loop, [&repeat.body, &repeat.continue_body]),
+            CfNode::If(branch) => {
+                (branch.instr, InstrKind::If, [&branch.then_body, &branch.else_body])
+            }
+            CfNode::Loop(repeat) => {
+                (repeat.instr, InstrKind::Loop, [&repeat.body, &repeat.continue_body])
+            }
         };
         assert_eq!((&shader[instr].kind, Some(&shader[instr].block)), (&kind, blocks.last()));
         assert_eq!(shader.srcs(instr).len(), usize::from(kind == InstrKind::If));

@@ -23,8 +23,12 @@ pub(super) struct Outcome {
     pub(super) status: Status,
 }
 
-/// Prints the outcome of each item, and returns the worst status. One item's failure spares the others.
-pub(super) fn run<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<Outcome> + Sync) -> Result<Status> {
+/// Prints the outcome of each item, and returns the worst status. One item's failure spares the
+/// others.
+pub(super) fn run<T: Sync>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<Outcome> + Sync,
+) -> Result<Status> {
     let mut worst = Status::Fine;
     for outcome in outcomes(items, &work) {
         worst = worst.max(outcome.status);
@@ -34,7 +38,8 @@ pub(super) fn run<T: Sync>(items: &[T], work: impl Fn(&T) -> Result<Outcome> + S
     Ok(worst)
 }
 
-/// Like [`run`], for work that changes files: all of it is done and noted, even when nobody reads the results.
+/// Like [`run`], for work that changes files: all of it is done and noted, even when nobody reads
+/// the results.
 pub(super) fn run_to_end<T: Sync>(
     items: &[T],
     work: impl Fn(&T) -> Result<Outcome> + Sync,
@@ -46,7 +51,9 @@ pub(super) fn run_to_end<T: Sync>(
         output::note(&outcome.notes);
     }
     match printed {
-        Err(error) if !output::is_closed_pipe(&error) => Err(error).context(output::Interrupted(worst)),
+        Err(error) if !output::is_closed_pipe(&error) => {
+            Err(error).context(output::Interrupted(worst))
+        }
         _ => Ok(worst),
     }
 }
@@ -57,9 +64,13 @@ fn outcomes<T: Sync>(
 ) -> impl Iterator<Item = Outcome> {
     let guarded = move |item| {
         let result = panic::catch_unwind(AssertUnwindSafe(|| work(item)));
-        result.unwrap_or_else(|_| Err(anyhow!("internal error; please report it"))).unwrap_or_else(|error| {
-            Outcome { notes: output::describe(&error), status: Status::Failed, ..Outcome::default() }
-        })
+        result.unwrap_or_else(|_| Err(anyhow!("internal error; please report it"))).unwrap_or_else(
+            |error| Outcome {
+                notes: output::describe(&error),
+                status: Status::Failed,
+                ..Outcome::default()
+            },
+        )
     };
     let chunks = items.chunks(ITEMS_PER_THREAD * rayon::current_num_threads());
     chunks.flat_map(move |chunk| chunk.par_iter().map(guarded).collect::<Vec<_>>())

@@ -8,14 +8,21 @@ use super::source::Source;
 use super::{Status, output};
 
 /// Whether there are edits that are ours to make. If they are not, the outcome says why.
-pub(super) fn is_due(input: &Input, source: &Source, edits: &[Edit], outcome: &mut Outcome) -> bool {
+pub(super) fn is_due(
+    input: &Input,
+    source: &Source,
+    edits: &[Edit],
+    outcome: &mut Outcome,
+) -> bool {
     if edits.is_empty() {
         return false;
     }
     let reason = match source.obstacle() {
         Some(obstacle) => obstacle,
         None if input.is_outside => "a link leads to it from the folder; name it to change it",
-        None if input.found && !source.is_dump() => "it does not look like a dump; name it to change it",
+        None if input.found && !source.is_dump() => {
+            "it does not look like a dump; name it to change it"
+        }
         None => return true,
     };
     leave(source, reason, if input.found { Status::Fine } else { Status::Failed }, outcome);
@@ -44,6 +51,7 @@ pub(super) fn make(
 
 fn leave(source: &Source, reason: &str, status: Status, outcome: &mut Outcome) {
     let level = if status == Status::Fine { "note" } else { "error" };
-    outcome.notes += &output::printable(&format!("{level}: {} is left as it was: {reason}\n", source.name()));
+    outcome.notes +=
+        &output::printable(&format!("{level}: {} is left as it was: {reason}\n", source.name()));
     outcome.status = outcome.status.max(status);
 }

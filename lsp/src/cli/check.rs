@@ -17,7 +17,8 @@ use super::{Status, change};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Apply the fixes that cannot change the meaning, in place; standard input goes to standard output
+    /// Apply the fixes that cannot change the meaning, in place; standard input goes to standard
+    /// output
     #[arg(long)]
     fix: bool,
     #[arg(long, value_enum, default_value_t = Format::Human)]
@@ -104,8 +105,13 @@ fn count(report: &Report, severity: Severity) -> usize {
 }
 
 fn human(name: &str, file: &File, report: &Report, hints: bool, colour: bool) -> String {
-    let shown = report.diagnostics.iter().filter(|diagnostic| hints || diagnostic.severity != Severity::Hint);
-    shown.map(|diagnostic| Messages::new(name, file.text(), colour).diagnostic(diagnostic)).collect()
+    let shown = report
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| hints || diagnostic.severity != Severity::Hint);
+    shown
+        .map(|diagnostic| Messages::new(name, file.text(), colour).diagnostic(diagnostic))
+        .collect()
 }
 
 #[derive(Serialize)]

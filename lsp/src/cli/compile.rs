@@ -49,8 +49,14 @@ enum Emit {
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let mut choice = arguments.target.choice()?;
     choice.needs_chip = matches!(arguments.emit, Emit::Asm | Emit::Bin);
-    ensure!(!choice.needs_chip || choice.target != Some(Target::NONE), "the target `none` has no code");
-    ensure!(arguments.emit != Emit::Bin || !io::stdout().is_terminal(), "redirect `--emit bin` to a file");
+    ensure!(
+        !choice.needs_chip || choice.target != Some(Target::NONE),
+        "the target `none` has no code"
+    );
+    ensure!(
+        arguments.emit != Emit::Bin || !io::stdout().is_terminal(),
+        "redirect `--emit bin` to a file"
+    );
     let source = Source::read(&arguments.file)?;
     let text = source.text();
     let mut file = source.split(&text)?;
@@ -59,7 +65,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     }
     let messages = Messages::new(&source.name(), file.text(), output::wants_colour(&io::stderr()));
     if file.shader_count() == 0 {
-        file.check().diagnostics.iter().for_each(|diagnostic| output::note(&messages.diagnostic(diagnostic)));
+        file.check()
+            .diagnostics
+            .iter()
+            .for_each(|diagnostic| output::note(&messages.diagnostic(diagnostic)));
         return Ok(Status::Faulty);
     }
     let shaders = chosen_shaders(arguments, file.shader_count())?;
@@ -85,8 +94,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 fn chosen_shaders(arguments: &Arguments, count: usize) -> Result<Vec<usize>> {
-    let choices =
-        || format!("the file has {}; `--shader` takes 0 to {}", counted(count, "shader"), count - 1);
+    let choices = || {
+        format!("the file has {}; `--shader` takes 0 to {}", counted(count, "shader"), count - 1)
+    };
     if let Some(index) = arguments.shader {
         ensure!(index < count, "there is no shader {index}: {}", choices());
         return Ok(vec![index]);
@@ -96,13 +106,21 @@ fn chosen_shaders(arguments: &Arguments, count: usize) -> Result<Vec<usize>> {
     Ok((0..count).collect())
 }
 
-fn emit(outcome: &mut Outcome, form: Emit, index: usize, code: &MachineCode, file: &File) -> Result<()> {
+fn emit(
+    outcome: &mut Outcome,
+    form: Emit,
+    index: usize,
+    code: &MachineCode,
+    file: &File,
+) -> Result<()> {
     match form {
         Emit::Listing => {
             if file.shader_count() > 1 {
                 let line = file.text().line(code.span().start) + 1;
-                outcome.report =
-                    format!("{}; shader {index}, at line {line}\n", if index > 0 { "\n" } else { "" });
+                outcome.report = format!(
+                    "{}; shader {index}, at line {line}\n",
+                    if index > 0 { "\n" } else { "" }
+                );
             }
             outcome.report += &output::printable(&code.listing(ListingStyle::Interleaved).text);
         }

@@ -52,7 +52,8 @@ fn files(arguments: &Arguments, after: &Path) -> Result<Status> {
     let sources = [Source::read(&arguments.before)?, Source::read(after)?];
     let texts = sources.each_ref().map(Source::text);
     let files = [sources[0].split(&texts[0])?, sources[1].split(&texts[1])?];
-    if let Some((source, _)) = sources.iter().zip(&files).find(|(_, file)| file.shader_count() == 0) {
+    if let Some((source, _)) = sources.iter().zip(&files).find(|(_, file)| file.shader_count() == 0)
+    {
         output::note(&output::describe(&source.lacks_nir()));
         return Ok(Status::Faulty);
     }
@@ -68,20 +69,25 @@ fn one_pass(arguments: &Arguments, index: usize) -> Result<Status> {
     let file = source.split(&text)?;
     let log = file.passes().ok_or_else(|| lacks_passes(&source, &file))?;
     let count = log.passes.len();
-    if let Some(missing) = [Some(index), arguments.since].into_iter().flatten().find(|&dump| dump >= count) {
+    if let Some(missing) =
+        [Some(index), arguments.since].into_iter().flatten().find(|&dump| dump >= count)
+    {
         bail!("there is no dump {missing}: the log has {}, counted from 0", counted(count, "dump"));
     }
     let before = arguments.since.or(log.passes[index].previous);
-    let before =
-        before.with_context(|| format!("dump {index} is the first of its shader, so nothing precedes it"))?;
-    let version = |dump: usize| Version::of(&source, &file, Some(dump), Some(&log.passes[dump].name));
+    let before = before.with_context(|| {
+        format!("dump {index} is the first of its shader, so nothing precedes it")
+    })?;
+    let version =
+        |dump: usize| Version::of(&source, &file, Some(dump), Some(&log.passes[dump].name));
     batch::run(&[[before, index]], |pair| compare(pair.map(version), arguments.context))
 }
 
 impl<'a> Version<'a> {
     fn of(source: &Source, file: &File<'a>, index: Option<usize>, pass: Option<&str>) -> Self {
         let name = source.name();
-        let Some((index, (span, text))) = index.and_then(|index| Some((index, file.shader_text(index)?)))
+        let Some((index, (span, text))) =
+            index.and_then(|index| Some((index, file.shader_text(index)?)))
         else {
             return Version { title: format!("{name} (no such shader)"), text: "" };
         };
@@ -96,7 +102,8 @@ impl<'a> Version<'a> {
 
     fn has_errors(&self) -> Result<bool> {
         let found = File::new(self.text)?.check().diagnostics;
-        Ok(!self.text.is_empty() && found.iter().any(|diagnostic| diagnostic.severity == Severity::Error))
+        Ok(!self.text.is_empty()
+            && found.iter().any(|diagnostic| diagnostic.severity == Severity::Error))
     }
 }
 
@@ -108,8 +115,10 @@ fn compare([before, after]: [Version; 2], context: usize) -> Result<Outcome> {
     }
     for version in [before, after] {
         if version.has_errors()? {
-            outcome.notes +=
-                &output::printable(&format!("note: {} has errors; `check` lists them\n", version.title));
+            outcome.notes += &output::printable(&format!(
+                "note: {} has errors; `check` lists them\n",
+                version.title
+            ));
             outcome.status = Status::Faulty;
         }
     }

@@ -14,7 +14,9 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let text = match &arguments.code {
         Some(name) => Code::from_name(name)
-            .with_context(|| format!("there is no code `{name}`; `nir-analyzer explain` lists them"))?
+            .with_context(|| {
+                format!("there is no code `{name}`; `nir-analyzer explain` lists them")
+            })?
             .explain(),
         None => list(),
     };

@@ -20,7 +20,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let (inputs, work) = (inputs::distinct(&arguments.paths), |input: &Input| format(input, arguments.check));
+    let (inputs, work) =
+        (inputs::distinct(&arguments.paths), |input: &Input| format(input, arguments.check));
     if arguments.check { batch::run(&inputs, work) } else { batch::run_to_end(&inputs, work) }
 }
 
@@ -28,7 +29,8 @@ fn format(input: &Input, check_only: bool) -> Result<Outcome> {
     let mut source = Source::read(&input.path)?;
     let name = output::printable(&source.name());
     let mut outcome = Outcome::default();
-    let (shaders, edits) = source.split(&source.text()).map(|file| (file.shader_count(), file.format()))?;
+    let (shaders, edits) =
+        source.split(&source.text()).map(|file| (file.shader_count(), file.format()))?;
     if shaders == 0 && !input.found {
         outcome.notes = output::describe(&source.lacks_nir());
         outcome.status = Status::Faulty;

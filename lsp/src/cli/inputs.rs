@@ -19,7 +19,8 @@ pub(super) struct Input {
 /// Those of a folder come by name, without hidden ones.
 pub(super) fn all(paths: &[PathBuf]) -> Vec<Input> {
     let is_folder = |path: &Path| !source::is_stdin(path) && path.is_dir();
-    let roots: Vec<_> = paths.iter().filter(|path| is_folder(path)).map(|path| real(path)).collect();
+    let roots: Vec<_> =
+        paths.iter().filter(|path| is_folder(path)).map(|path| real(path)).collect();
     let found = |path: PathBuf| {
         let place = real(&path);
         Input { is_outside: !roots.iter().any(|root| place.starts_with(root)), path, found: true }
@@ -31,7 +32,8 @@ pub(super) fn all(paths: &[PathBuf]) -> Vec<Input> {
     paths.iter().flat_map(expand).collect()
 }
 
-/// Each file once, by the user's name for it if it has one, so that no two threads change the same file.
+/// Each file once, by the user's name for it if it has one, so that no two threads change the same
+/// file.
 pub(super) fn distinct(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = all(paths);
     let named: HashSet<_> =
@@ -71,7 +73,9 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 /// Its members would read as one garbled log. Going by name spares decompressing it.
 fn is_tarball(file: &DirEntry) -> bool {
     let name = file.file_name().to_string_lossy().to_lowercase();
-    [".tar", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz", ".txz", ".tzst"].iter().any(|end| name.ends_with(end))
+    [".tar", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz", ".txz", ".tzst"]
+        .iter()
+        .any(|end| name.ends_with(end))
 }
 
 /// Each folder is entered once, and under its own name if that is below the root.
@@ -82,14 +86,17 @@ fn enters(folder: &DirEntry, root: &Path, entered: &mut HashSet<PathBuf>) -> boo
         pass_over(folder.path(), "it links to a folder above the one that was named");
         return false;
     }
-    let is_visible = |below: &Path| below.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let is_visible =
+        |below: &Path| below.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
     let has_own_turn = folder.path_is_symlink() && place.strip_prefix(root).is_ok_and(is_visible);
     !has_own_turn && entered.insert(place)
 }
 
 /// Reading the path fails again, and is then reported in its turn. A dead link has nothing to read.
 fn unreadable(path: &Path) -> Option<PathBuf> {
-    if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) && path.is_symlink() {
+    if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        && path.is_symlink()
+    {
         return None;
     }
     if path.is_symlink() && !path.exists() {
@@ -100,5 +107,8 @@ fn unreadable(path: &Path) -> Option<PathBuf> {
 }
 
 fn pass_over(path: &Path, reason: &str) {
-    output::note(&output::printable(&format!("note: {} is passed over: {reason}\n", path.display())));
+    output::note(&output::printable(&format!(
+        "note: {} is passed over: {reason}\n",
+        path.display()
+    )));
 }

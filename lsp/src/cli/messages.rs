@@ -51,7 +51,8 @@ impl<'a> Messages<'a> {
             let automatic = if fix.safe { " (`check --fix` does this)" } else { "" };
             Level::HELP.message(format!("{}{automatic}", printable(&fix.title)))
         });
-        self.renderer.render(&[title.id(diagnostic.code.name()).elements(places).elements(help)]) + "\n\n"
+        self.renderer.render(&[title.id(diagnostic.code.name()).elements(places).elements(help)])
+            + "\n\n"
     }
 
     /// An error that is not one of the validator's.
@@ -76,12 +77,22 @@ impl<'a> Messages<'a> {
         let lines = Span { start: edge(first, 0), end: edge(last, u32::MAX) }.cover(covered);
         if lines.range().len() > MAX_EXCERPT_BYTES {
             let (line, column) = position(self.text, marks[0].span.start);
-            return Origin::path(&self.name).line(line as usize).char_column(column as usize).into();
+            return Origin::path(&self.name)
+                .line(line as usize)
+                .char_column(column as usize)
+                .into();
         }
-        let shown =
-            |end| printable(self.text.slice(Span { start: lines.start, end }).trim_start_matches('\u{feff}'));
+        let shown = |end| {
+            printable(
+                self.text.slice(Span { start: lines.start, end }).trim_start_matches('\u{feff}'),
+            )
+        };
         let annotations = marks.iter().map(|mark| {
-            let kind = if mark.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+            let kind = if mark.label.is_some() {
+                AnnotationKind::Context
+            } else {
+                AnnotationKind::Primary
+            };
             kind.span(shown(mark.span.start).len()..shown(mark.span.end).len())
                 .label(mark.label.map(printable))
         });

@@ -47,11 +47,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         output::note(&output::describe(&lacks_passes(&source, &file)));
         return Ok(Status::Faulty);
     };
-    let status = Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()));
+    let status =
+        Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()));
     let report = Report { file: &file, log: &log, arguments };
     let shown = match arguments.line {
         Some(line) => report.history(line)?,
-        None if arguments.format == Format::Json => log.timelines.iter().map(|it| report.json(it)).collect(),
+        None if arguments.format == Format::Json => {
+            log.timelines.iter().map(|it| report.json(it)).collect()
+        }
         None => log.timelines.iter().map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
     };
     let shown = if arguments.format == Format::Json { shown } else { output::printable(&shown) };
@@ -83,19 +86,31 @@ impl Report<'_> {
         let table = Table { heading, rows: rows.collect() }.aligned();
         let error = timeline.first_invalid.map(|index| &self.log.passes[index]).and_then(|pass| {
             let (span, message) = pass.error.as_ref()?;
-            Some(format!("First invalid after {}, at line {}: {message}\n", pass.name, self.line(*span)))
+            Some(format!(
+                "First invalid after {}, at line {}: {message}\n",
+                pass.name,
+                self.line(*span)
+            ))
         });
-        format!("{}: {}\n{table}{}", timeline.title, self.log.summary(timeline), error.unwrap_or_default())
+        format!(
+            "{}: {}\n{table}{}",
+            timeline.title,
+            self.log.summary(timeline),
+            error.unwrap_or_default()
+        )
     }
 
     fn row(&self, index: usize, pass: &Pass) -> Vec<Cell> {
-        let change = |by: Option<i64>| by.filter(|&by| by != 0).map_or(String::new(), |by| format!("{by:+}"));
+        let change = |by: Option<i64>| {
+            by.filter(|&by| by != 0).map_or(String::new(), |by| format!("{by:+}"))
+        };
         let notes = [
             (pass.error.is_some(), "invalid"),
             (!pass.is_whole, "incomplete"),
             (!pass.made_progress, "unchanged"),
         ];
-        let notes: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+        let notes: Vec<_> =
+            notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         vec![
             Cell::number(index),
             Cell::number(self.line(pass.span)),
@@ -160,7 +175,8 @@ impl Report<'_> {
             let code = text.slice(seen.span).split_whitespace().collect::<Vec<_>>().join(" ");
             format!("{}    {code}\n", mention(what, seen))
         };
-        let first = quote(if is_original { "Already there after" } else { "Introduced by" }, history.first);
+        let first =
+            quote(if is_original { "Already there after" } else { "Introduced by" }, history.first);
         Ok(match history.removed {
             Some(removed) => {
                 first + &quote("Last seen after", history.last) + &mention("Removed by", removed)

@@ -18,7 +18,8 @@ pub(super) struct Arguments {
     /// The transformation
     #[arg(value_name = "PASS", value_parser = pass_parser())]
     pass: Rewrite,
-    /// Only these varying slots, such as VAR0,VAR2 (mediump-io, force-mediump-io, unpack-16bit-varyings)
+    /// Only these varying slots, such as VAR0,VAR2 (mediump-io, force-mediump-io,
+    /// unpack-16bit-varyings)
     #[arg(long, value_name = "LIST")]
     varyings: Option<Varyings>,
     /// Put two lowered varyings into each 16-bit slot (mediump-io)
@@ -27,7 +28,8 @@ pub(super) struct Arguments {
     /// How the texture unit rounds 16-bit results (fold-16bit-tex-image) [default: not known]
     #[arg(long, value_name = "MODE")]
     texture_rounding: Option<RoundingMode>,
-    /// The chip whose texture unit decides what may have 16 bits [default: the file's comment, or gfx1030]
+    /// The chip whose texture unit decides what may have 16 bits [default: the file's comment, or
+    /// gfx1030]
     #[arg(long)]
     target: Option<Target>,
     /// Only this shader, counted from 0
@@ -47,18 +49,27 @@ enum RoundingMode {
 
 fn pass_parser() -> impl TypedValueParser<Value = Rewrite> {
     let passes = Rewrite::all().map(|pass| PossibleValue::new(pass.name()).help(pass.title()));
-    PossibleValuesParser::new(passes).try_map(|name| Rewrite::from_name(&name).ok_or("there is no such pass"))
+    PossibleValuesParser::new(passes)
+        .try_map(|name| Rewrite::from_name(&name).ok_or("there is no such pass"))
 }
 
 impl Arguments {
     fn options(&self) -> Result<RewriteOptions> {
         use Rewrite::{Fold16BitTexImage, ForceMediumpIo, MediumpIo, Unpack16BitVaryings};
         for (flag, is_given, passes) in [
-            ("--varyings", self.varyings.is_some(), &[MediumpIo, ForceMediumpIo, Unpack16BitVaryings][..]),
+            (
+                "--varyings",
+                self.varyings.is_some(),
+                &[MediumpIo, ForceMediumpIo, Unpack16BitVaryings][..],
+            ),
             ("--pack", self.pack, &[MediumpIo]),
             ("--texture-rounding", self.texture_rounding.is_some(), &[Fold16BitTexImage]),
         ] {
-            ensure!(!is_given || passes.contains(&self.pass), "`{}` takes no {flag}", self.pass.name());
+            ensure!(
+                !is_given || passes.contains(&self.pass),
+                "`{}` takes no {flag}",
+                self.pass.name()
+            );
         }
         let mut options = RewriteOptions::default();
         options.varyings = self.varyings.unwrap_or_default();
@@ -90,8 +101,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         );
     }
     let chosen = arguments.shader.map_or(0..count, |index| index..index + 1);
-    let results: Vec<_> =
-        chosen.clone().into_par_iter().map(|index| file.rewrite(index, arguments.pass, &options)).collect();
+    let results: Vec<_> = chosen
+        .clone()
+        .into_par_iter()
+        .map(|index| file.rewrite(index, arguments.pass, &options))
+        .collect();
     let (mut edits, mut refused) = (Vec::new(), 0);
     for (index, result) in chosen.clone().zip(results) {
         match result {
@@ -106,7 +120,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     }
     let status = Status::faulty_if(refused > 0);
     if refused < chosen.len() {
-        let edited = source.edited(&edits).with_context(|| format!("cannot rewrite {}", source.name()))?;
+        let edited =
+            source.edited(&edits).with_context(|| format!("cannot rewrite {}", source.name()))?;
         output::data(&edited).context(output::Interrupted(status))?;
     }
     Ok(status)

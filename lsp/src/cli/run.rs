@@ -52,7 +52,8 @@ enum Engine {
 }
 
 fn parse_argument(text: &str) -> Result<(u32, Argument), String> {
-    let (index, kind) = text.split_once('=').ok_or("expected INDEX=KIND, such as 2=workgroup-id")?;
+    let (index, kind) =
+        text.split_once('=').ok_or("expected INDEX=KIND, such as 2=workgroup-id")?;
     let index = index.parse().map_err(|_| format!("`{index}` is not an index"))?;
     Ok((index, kind.parse().map_err(|error: backend::Error| error.message)?))
 }
@@ -100,7 +101,11 @@ fn has_nir(path: &Path) -> bool {
 
 fn chosen_shader(chosen: Option<usize>, count: usize) -> Result<usize> {
     let is_clear = chosen.map_or(count <= 1, |index| index < count.max(1));
-    ensure!(is_clear, "the file has {}; choose one with `--shader`, from 0", counted(count, "shader"));
+    ensure!(
+        is_clear,
+        "the file has {}; choose one with `--shader`, from 0",
+        counted(count, "shader")
+    );
     Ok(chosen.unwrap_or(0))
 }
 
@@ -119,9 +124,12 @@ fn execute(
     let section = file.shader_text(index);
     let mut errors = file.check().diagnostics;
     errors.retain(|error| {
-        section.is_none_or(|(span, _)| error.severity == Severity::Error && span.touches(error.span.start))
+        section.is_none_or(|(span, _)| {
+            error.severity == Severity::Error && span.touches(error.span.start)
+        })
     });
-    let Some((Span { start, .. }, text)) = section.filter(|_| errors.is_empty() || engine == Engine::Log)
+    let Some((Span { start, .. }, text)) =
+        section.filter(|_| errors.is_empty() || engine == Engine::Log)
     else {
         return Err(Failure::Invalid(errors));
     };
@@ -134,7 +142,8 @@ fn execute(
         }
     };
     outcome.map_err(|error| {
-        let span = error.instr.map(|instr| shader[instr].span).or(shader.header.span).unwrap_or_default();
+        let span =
+            error.instr.map(|instr| shader[instr].span).or(shader.header.span).unwrap_or_default();
         Failure::At(Span { start: start + span.start, end: start + span.end }, error.message)
     })
 }

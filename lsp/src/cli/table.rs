@@ -27,8 +27,8 @@ impl Cell {
         output::printable(text).replace(['\n', '\t'], " ")
     }
 
-    /// Text is always quoted, even if it looks like a number. A spreadsheet runs a cell that starts like a
-    /// formula in spite of that, unless an apostrophe comes first.
+    /// Text is always quoted, even if it looks like a number. A spreadsheet runs a cell that starts
+    /// like a formula in spite of that, unless an apostrophe comes first.
     fn csv(&self) -> String {
         let shown = self.shown();
         if matches!(self, Cell::Number(_)) {
@@ -50,7 +50,8 @@ impl Table {
         lines.extend(self.rows.iter().map(|row| row.iter().map(Cell::shown).collect()));
         let columns = (0..self.heading.len()).map(|column| {
             let width = lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-            let is_number = self.rows.first().is_some_and(|row| matches!(row[column], Cell::Number(_)));
+            let is_number =
+                self.rows.first().is_some_and(|row| matches!(row[column], Cell::Number(_)));
             (width.min(MAX_COLUMN_WIDTH), is_number)
         });
         let columns: Vec<_> = columns.collect();
@@ -58,7 +59,8 @@ impl Table {
             true => format!("{cell:>width$}  "),
             false => format!("{cell:width$}  "),
         };
-        let padded = lines.iter().map(|line| line.iter().zip(&columns).map(pad).collect::<String>());
+        let padded =
+            lines.iter().map(|line| line.iter().zip(&columns).map(pad).collect::<String>());
         padded.map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]
 pub(super) struct TargetFlags {
-    /// The chip, such as gfx1100 or navi21 [default: the file's comment, what the log shows, or gfx1030]
+    /// The chip, such as gfx1100 or navi21 [default: the file's comment, what the log shows, or
+    /// gfx1030]
     #[arg(long)]
     target: Option<Target>,
     /// The wave size [default: the file's comment, what the log shows, or 64]
@@ -24,10 +25,11 @@ impl TargetFlags {
     }
 }
 
-/// For standard error, where the output itself cannot say it: a target that the flags did not give, or
-/// one that the log contradicts.
+/// For standard error, where the output itself cannot say it: a target that the flags did not give,
+/// or one that the log contradicts.
 pub(super) fn remark(targeting: &Targeting) -> String {
-    let conflict = targeting.conflict().map_or(String::new(), |conflict| format!(", but {conflict}"));
+    let conflict =
+        targeting.conflict().map_or(String::new(), |conflict| format!(", but {conflict}"));
     match targeting.target_origin == Origin::Flag && conflict.is_empty() {
         true => String::new(),
         false => format!("note: for {} ({}){conflict}\n", targeting.name(), targeting.provenance()),

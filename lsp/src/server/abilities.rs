@@ -45,16 +45,20 @@ pub(super) enum Actions {
 }
 
 impl Abilities {
-    /// The transport has moved all the capabilities, untyped, into `experimental`. One that makes no sense is absent.
+    /// The transport has moved all the capabilities, untyped, into `experimental`. One that makes
+    /// no sense is absent.
     pub(super) fn of(params: &lsp::InitializeParams) -> Self {
         let name = params.client_info.as_ref().map(|info| info.name.as_str());
-        let declared = |path| params.capabilities.experimental.as_ref().and_then(|all| all.pointer(path));
+        let declared =
+            |path| params.capabilities.experimental.as_ref().and_then(|all| all.pointer(path));
         let has = |path| declared(path) == Some(&Value::Bool(true));
         let has_object = |path| declared(path).is_some_and(Value::is_object);
         let list = |path| declared(path).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-        let markup = |path, undeclared| list(path).iter().find_map(Markup::named).unwrap_or(undeclared);
+        let markup =
+            |path, undeclared| list(path).iter().find_map(Markup::named).unwrap_or(undeclared);
         let has_utf8 = list("/general/positionEncodings").contains(&"utf-8".into());
-        let runs = |&command: &&str| list("/experimental/commands/commands").contains(&command.into());
+        let runs =
+            |&command: &&str| list("/experimental/commands/commands").contains(&command.into());
         Abilities {
             encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             pulls_diagnostics: has_object("/textDocument/diagnostic"),
@@ -66,7 +70,8 @@ impl Abilities {
             definition_links: has("/textDocument/definition/linkSupport"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
-            newer_completion_kinds: !list("/textDocument/completion/completionItemKind/valueSet").is_empty(),
+            newer_completion_kinds: !list("/textDocument/completion/completionItemKind/valueSet")
+                .is_empty(),
             // Before formats could be declared, a hover was Markdown and documentation was plain.
             hover_markup: markup("/textDocument/hover/contentFormat", Markup::Markdown),
             completion_markup: markup(
@@ -119,14 +124,16 @@ impl Abilities {
                 .pulls_diagnostics
                 .then(|| lsp::DiagnosticServerCapabilities::Options(Default::default())),
             code_action_provider: Some(match self.actions {
-                Actions::Literals => lsp::CodeActionProviderCapability::Options(lsp::CodeActionOptions {
-                    code_action_kinds: Some(vec![
-                        lsp::CodeActionKind::QUICKFIX,
-                        lsp::CodeActionKind::REFACTOR_REWRITE,
-                        lsp::CodeActionKind::SOURCE_FIX_ALL,
-                    ]),
-                    ..Default::default()
-                }),
+                Actions::Literals => {
+                    lsp::CodeActionProviderCapability::Options(lsp::CodeActionOptions {
+                        code_action_kinds: Some(vec![
+                            lsp::CodeActionKind::QUICKFIX,
+                            lsp::CodeActionKind::REFACTOR_REWRITE,
+                            lsp::CodeActionKind::SOURCE_FIX_ALL,
+                        ]),
+                        ..Default::default()
+                    })
+                }
                 other => (other == Actions::Commands).into(),
             }),
             execute_command_provider: (self.actions == Actions::Commands).then(|| {

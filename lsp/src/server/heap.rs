@@ -44,7 +44,8 @@ mod allocator {
         safe fn malloc_trim(pad: usize) -> c_int;
     }
 
-    /// Left alone, glibc raises these to the size of a log, and then keeps twice that at the end of each thread's heap.
+    /// Left alone, glibc raises these to the size of a log, and then keeps twice that at the end of
+    /// each thread's heap.
     pub(super) fn keep_little() {
         mallopt(M_TRIM_THRESHOLD, 2 << 20);
         mallopt(M_MMAP_THRESHOLD, 4 << 20);

@@ -21,7 +21,9 @@ impl Markup {
 
     pub(super) fn content(self, markdown: String) -> lsp::MarkupContent {
         match self {
-            Markup::Markdown => lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: markdown },
+            Markup::Markdown => {
+                lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: markdown }
+            }
             Markup::PlainText => {
                 lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: plain(&markdown) }
             }
@@ -36,7 +38,8 @@ impl Markup {
     }
 }
 
-/// Undoes what `analysis` writes: fences, tables, code spans, bold and escapes. Lists and rules read well as they are.
+/// Undoes what `analysis` writes: fences, tables, code spans, bold and escapes. Lists and rules
+/// read well as they are.
 fn plain(markdown: &str) -> String {
     let mut shown = Vec::new();
     let mut lines = markdown.lines().peekable();
@@ -63,14 +66,18 @@ fn inline(mut rest: &str) -> String {
     while let Some(first) = rest.chars().next() {
         let (ticks, behind_ticks) = rest.split_at(leading_ticks(rest));
         let span = (!ticks.is_empty()).then(|| behind_ticks.split_once(ticks)).flatten();
-        let escaped = rest.strip_prefix('\\').filter(|it| it.starts_with(|c: char| c.is_ascii_punctuation()));
+        let escaped =
+            rest.strip_prefix('\\').filter(|it| it.starts_with(|c: char| c.is_ascii_punctuation()));
         let text;
         (text, rest) = match (span, escaped) {
-            (Some((code, behind)), _) => {
-                (code.strip_prefix(' ').and_then(|code| code.strip_suffix(' ')).unwrap_or(code), behind)
-            }
+            (Some((code, behind)), _) => (
+                code.strip_prefix(' ').and_then(|code| code.strip_suffix(' ')).unwrap_or(code),
+                behind,
+            ),
             (_, Some(escaped)) => escaped.split_at(1),
-            _ => rest.strip_prefix("**").map_or(rest.split_at(first.len_utf8()), |behind| ("", behind)),
+            _ => rest
+                .strip_prefix("**")
+                .map_or(rest.split_at(first.len_utf8()), |behind| ("", behind)),
         };
         shown += text;
     }
@@ -84,7 +91,10 @@ fn cells(row: &str) -> Vec<String> {
 
 fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
     let width = |column| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max()
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell: &String| cell.chars().count())
+            .max()
     };
     let widths: Vec<_> = (0..).map_while(width).collect();
     let line = |row: &Vec<String>| {
@@ -102,7 +112,10 @@ mod tests {
     #[test]
     fn marks_go_and_the_users_text_stays() {
         assert_eq!(plain(r"- **`%1`** is `` a`**\* `` \[é\]\\"), r"- %1 is a`**\* [é]\");
-        assert_eq!(plain("````nir\n```\n**a** \\.\n````\n\n``` a``b ```"), "```\n**a** \\.\n\na``b");
+        assert_eq!(
+            plain("````nir\n```\n**a** \\.\n````\n\n``` a``b ```"),
+            "```\n**a** \\.\n\na``b"
+        );
         assert_eq!(
             plain("| A | In |\n|---|---|\n| `x \\| y` |  |\n| z | v0 |"),
             "A      In\nx | y\nz      v0"

@@ -1,7 +1,7 @@
 //! The language server.
 //!
-//! One thread reads messages. A second applies them in order and writes all output. Queries run on a pool,
-//! each on a snapshot that the next edit of its document cancels.
+//! One thread reads messages. A second applies them in order and writes all output. Queries run on
+//! a pool, each on a snapshot that the next edit of its document cancels.
 
 mod abilities;
 mod features;

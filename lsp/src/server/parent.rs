@@ -7,7 +7,8 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System}
 
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// A process that is not there to begin with is on another machine or outside our container, and is not watched.
+/// A process that is not there to begin with is on another machine or outside our container, and is
+/// not watched.
 pub(super) fn watch(id: u32) {
     let (id, mut system) = (Pid::from_u32(id), System::new());
     let mut is_alive = move || {

@@ -1,7 +1,7 @@
 //! The open documents and the settings, and the running of queries on them.
 //!
-//! Everything that changes state is a plain function: it is done before the next message is looked at, and
-//! cannot hold a lock across a wait.
+//! Everything that changes state is a plain function: it is done before the next message is looked
+//! at, and cannot hold a lock across a wait.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,7 +34,8 @@ pub(super) struct Session {
 struct Open {
     document: Document,
     version: i32,
-    /// Names the text. The client's version cannot: it may repeat, as when a document is opened again.
+    /// Names the text. The client's version cannot: it may repeat, as when a document is opened
+    /// again.
     revision: u64,
     blanks_returns: bool,
 }
@@ -141,8 +142,12 @@ impl Session {
         let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
         let text = if blanks_returns { blank_lone_returns(item.text) } else { item.text };
         let opened = Document::open(&text, settings).map(|document| {
-            let open =
-                Open { document, version: item.version, revision: self.next_revision(), blanks_returns };
+            let open = Open {
+                document,
+                version: item.version,
+                revision: self.next_revision(),
+                blanks_returns,
+            };
             self.documents.insert(item.uri.clone(), open);
         });
         self.text_changed(item.uri, opened);
@@ -156,7 +161,8 @@ impl Session {
         let edited = params.content_changes.into_iter().try_for_each(|change| {
             let text = open.document.text();
             let span = change.range.map_or(text.span(), |range| view::span(text, range, encoding));
-            let new = if open.blanks_returns { blank_lone_returns(change.text) } else { change.text };
+            let new =
+                if open.blanks_returns { blank_lone_returns(change.text) } else { change.text };
             open.document.edit(span, &new)
         });
         drop(open);
@@ -169,7 +175,11 @@ impl Session {
         let freed = tokio::task::spawn_blocking(move || drop(open));
         if !self.client().pulls_diagnostics {
             self.peer
-                .notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, Vec::new(), None))
+                .notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(
+                    uri,
+                    Vec::new(),
+                    None,
+                ))
                 .await;
         }
         let _ = freed.await;
@@ -206,7 +216,9 @@ impl Session {
             _ => return,
         };
         let version = self.documents.get(&uri).map(|open| open.version);
-        self.peer.notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, found, version)).await;
+        self.peer
+            .notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(uri, found, version))
+            .await;
     }
 
     pub(super) fn uris(&self) -> Vec<Url> {
@@ -236,7 +248,9 @@ impl Session {
                 Ok(Err(Failure::Outdated)) => {}
                 Ok(answer) => return answer,
                 Err(panic) => {
-                    return Err(Failure::Panicked(format!("internal error, please report it: {panic}")));
+                    return Err(Failure::Panicked(format!(
+                        "internal error, please report it: {panic}"
+                    )));
                 }
             }
         }
@@ -256,7 +270,8 @@ impl Session {
     }
 }
 
-/// Progress meters leave these in logs. As spaces they keep our lines and columns the same as the client's.
+/// Progress meters leave these in logs. As spaces they keep our lines and columns the same as the
+/// client's.
 fn blank_lone_returns(mut text: String) -> String {
     let mut rest = 0;
     while let Some(at) = text[rest..].find('\r').map(|found| rest + found) {

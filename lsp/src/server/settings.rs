@@ -25,7 +25,8 @@ impl Default for Settings {
 
 /// Our part of a message: clients send it bare, or under the section's name.
 pub(super) fn section(value: &Value) -> Option<&Map<String, Value>> {
-    let bare = || value.as_object().filter(|object| NAMES.iter().any(|name| object.contains_key(*name)));
+    let bare =
+        || value.as_object().filter(|object| NAMES.iter().any(|name| object.contains_key(*name)));
     value.get(SECTION).and_then(Value::as_object).or_else(bare)
 }
 
@@ -36,12 +37,16 @@ impl Settings {
         settings
     }
 
-    /// These settings with those of a section on top, and a complaint for each value that is left out.
+    /// These settings with those of a section on top, and a complaint for each value that is left
+    /// out.
     pub(super) fn with(&self, section: &Map<String, Value>) -> (Settings, Vec<String>) {
         let mut settings = self.clone();
         let given = section.iter().filter(|(_, value)| !value.is_null());
         let complain = |(name, value): (&String, _)| {
-            Some(format!("The setting {SECTION}.{name} is ignored: {}", settings.set(name, value).err()?))
+            Some(format!(
+                "The setting {SECTION}.{name} is ignored: {}",
+                settings.set(name, value).err()?
+            ))
         };
         let complaints = given.filter_map(complain).collect();
         (settings, complaints)
@@ -64,7 +69,9 @@ impl Settings {
     fn set_files(&mut self, files: &Value) -> Result<(), String> {
         let mut problem = Ok(());
         self.files.clear();
-        for (uri, picked) in files.as_object().ok_or("it maps the URIs of documents to their choices")? {
+        for (uri, picked) in
+            files.as_object().ok_or("it maps the URIs of documents to their choices")?
+        {
             let url = uri.parse().map_err(|_| "it is no URI".to_owned());
             match url.and_then(|url| Ok((url, choice(&picked["target"], &picked["wave"])?))) {
                 Ok((url, picked)) => drop(self.files.insert(url, picked)),
@@ -84,7 +91,9 @@ fn target(value: &Value) -> Result<Option<backend::Target>, String> {
     match value {
         Value::Null => Ok(None),
         Value::String(name) if name == "auto" => Ok(None),
-        Value::String(name) => name.parse().map(Some).map_err(|error: backend::Error| error.to_string()),
+        Value::String(name) => {
+            name.parse().map(Some).map_err(|error: backend::Error| error.to_string())
+        }
         _ => Err("a target is \"auto\" or a name such as \"gfx1030\"".to_owned()),
     }
 }

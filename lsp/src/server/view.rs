@@ -1,4 +1,5 @@
-//! One version of one document as a feature sees it, with the conversions between offsets and positions.
+//! One version of one document as a feature sees it, with the conversions between offsets and
+//! positions.
 
 use std::collections::HashMap;
 
@@ -75,14 +76,18 @@ impl View {
         edits.into_iter().map(|(span, text)| lsp::TextEdit::new(self.range(span), text)).collect()
     }
 
-    /// Carries the version where the client can check it, so that the edit never lands on other text.
+    /// Carries the version where the client can check it, so that the edit never lands on other
+    /// text.
     pub(super) fn workspace_edit(&self, edits: Vec<Edit>) -> lsp::WorkspaceEdit {
         let edits = self.text_edits(edits);
         if !self.client.versioned_edits {
             return lsp::WorkspaceEdit::new(HashMap::from([(self.uri.clone(), edits)]));
         }
         let edit = lsp::TextDocumentEdit {
-            text_document: lsp::OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.version),
+            text_document: lsp::OptionalVersionedTextDocumentIdentifier::new(
+                self.uri.clone(),
+                self.version,
+            ),
             edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
         };
         lsp::WorkspaceEdit {

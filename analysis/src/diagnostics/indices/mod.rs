@@ -1,6 +1,7 @@
 //! The constant indices of intrinsics: write masks, alignments, types and barriers.
 //!
-//! An index that is absent is never a fault, since releases differ in which ones they have and print.
+//! An index that is absent is never a fault, since releases differ in which ones they have and
+//! print.
 
 use ir_syntax::ir::{Index, InstrId, InstrKind, Span, Src};
 use ir_syntax::ops::{
@@ -80,12 +81,16 @@ impl Checker<'_> {
             return (index.value_span, number.to_string());
         }
         let start = index.value_span.start as usize;
-        let word_end = self.text[start..].find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len());
+        let word_end =
+            self.text[start..].find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(text.len());
         let comment = self.text[start + word_end..].strip_prefix(" /*");
         let digits = comment.map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
         match digits {
             0 => (Span::new(start, start + word_end), words.into()),
-            _ => (Span::new(start, start + word_end + " /*".len() + digits), format!("{words} /*{number}")),
+            _ => (
+                Span::new(start, start + word_end + " /*".len() + digits),
+                format!("{words} /*{number}"),
+            ),
         }
     }
 }
@@ -100,13 +105,21 @@ pub(super) struct Access<'a, 'shader> {
     pub(super) stored: Option<&'a Src>,
 }
 
-pub(super) fn check(cx: &Checker, instr: InstrId, intrinsic: Intrinsic, info: &IntrinsicInfo) -> Verdict {
+pub(super) fn check(
+    cx: &Checker,
+    instr: InstrId,
+    intrinsic: Intrinsic,
+    info: &IntrinsicInfo,
+) -> Verdict {
     let InstrKind::Intrinsic(_, indices) = cx.shader[instr].kind else { return Ok(()) };
     let mut sources = cx.shader.srcs(instr).iter().zip(info.sources);
-    let stored = sources.find(|(_, source)| source.components == Components::Variable).map(|(src, _)| src);
+    let stored =
+        sources.find(|(_, source)| source.components == Components::Variable).map(|(src, _)| src);
     let access = Access { cx, instr, intrinsic, info, stored };
     match intrinsic {
-        Intrinsic::load_buffer_amd | Intrinsic::store_buffer_amd => access.check_formatted_buffer()?,
+        Intrinsic::load_buffer_amd | Intrinsic::store_buffer_amd => {
+            access.check_formatted_buffer()?
+        }
         Intrinsic::barrier => access.check_barrier()?,
         _ => {}
     }
@@ -171,8 +184,11 @@ impl<'shader> Access<'_, 'shader> {
         match self.stored {
             _ if self.size().bits != 1 => Ok(()),
             Some(src) => {
-                let fault =
-                    cx.operand_fault(src, Size::bits(32), &format!("`{intrinsic}` stores whole bytes"));
+                let fault = cx.operand_fault(
+                    src,
+                    Size::bits(32),
+                    &format!("`{intrinsic}` stores whole bytes"),
+                );
                 fault.with_fix(cx.adapt(self.instr, src, Size::bits(32), None)).raise()
             }
             None => expect_bit_sizes(cx, self.instr, intrinsic, WHOLE_BYTES, 0),
@@ -184,7 +200,11 @@ impl<'shader> Access<'_, 'shader> {
         let Some((src, mask)) = self.stored.zip(index.number) else { return Ok(()) };
         if mask == 0 {
             cx.advise(|| {
-                Diagnostic::new(WRITE_MASK, index.span, "the write mask is empty, so nothing is stored")
+                Diagnostic::new(
+                    WRITE_MASK,
+                    index.span,
+                    "the write mask is empty, so nothing is stored",
+                )
             });
         }
         if !(1..=16).contains(&width) || mask >> width == 0 {
@@ -202,7 +222,8 @@ impl<'shader> Access<'_, 'shader> {
         let bare = self.bare_mask().map(|span| (span, trimmed.to_string()));
         let edits = bare.into_iter().chain([cx.rewrite_index(index, &letters, trimmed)]);
         let fix = Fix::new(format!("Trim the write mask to `{letters}`"), edits);
-        let diagnostic = Diagnostic::new(WRITE_MASK, index.span, message).with_note(cx.defined_here(src));
+        let diagnostic =
+            Diagnostic::new(WRITE_MASK, index.span, message).with_note(cx.defined_here(src));
         diagnostic.with_fix([fix.safe_if(mask & whole != 0)]).raise()
     }
 
@@ -214,8 +235,9 @@ impl<'shader> Access<'_, 'shader> {
         let list = self.cx.slice(Span { start, ..shader[self.instr].span }).strip_prefix(") (")?;
         let numbers = || list.split(')').next().unwrap_or("").split(", ");
         let number = numbers().nth(position).filter(|number| number.parse::<u32>().is_ok())?;
-        let start =
-            start as usize + ") (".len() + numbers().take(position).map(|it| it.len() + 2).sum::<usize>();
+        let start = start as usize
+            + ") (".len()
+            + numbers().take(position).map(|it| it.len() + 2).sum::<usize>();
         Some(Span::new(start, start + number.len()))
     }
 
@@ -235,7 +257,8 @@ impl<'shader> Access<'_, 'shader> {
         };
         let remainder = offset.checked_rem_euclid(sound).unwrap_or(0);
         let changes = [(Some(index), sound), (offset_index, remainder)].into_iter();
-        let edits = changes.filter_map(|(index, number)| Some((index?.value_span, number.to_string())));
+        let edits =
+            changes.filter_map(|(index, number)| Some((index?.value_span, number.to_string())));
         let fix = Fix::new(format!("Use `align_mul={sound}, align_offset={remainder}`"), edits);
         let span = offset_index.filter(|_| sound == multiple).unwrap_or(index).span;
         let diagnostic = Diagnostic::new(ALIGNMENT, span, message).with_fix([fix]);
@@ -251,8 +274,10 @@ impl<'shader> Access<'_, 'shader> {
         let ty = AluType::from_name(self.words(index));
         let is_unsized = ty.map_or(self.words(index) == "invalid", |ty| ty.bits == 0);
         if is_unsized {
-            let message = || format!("`{}` needs a type with a size, such as `float32`", self.intrinsic);
-            return self.judge_type(false, || Diagnostic::new(DECLARED_TYPE, index.span, message()));
+            let message =
+                || format!("`{}` needs a type with a size, such as `float32`", self.intrinsic);
+            return self
+                .judge_type(false, || Diagnostic::new(DECLARED_TYPE, index.span, message()));
         }
         let Some(ty) = ty else { return Ok(()) };
         let src = self.stored.filter(|_| index.kind == Some(IndexKind::src_type));
@@ -265,14 +290,19 @@ impl<'shader> Access<'_, 'shader> {
             return Ok(());
         }
         let build = || {
-            let subject = src.map_or("the result".into(), |src| format!("`{}`", cx.slice(src.name_span)));
+            let subject =
+                src.map_or("the result".into(), |src| format!("`{}`", cx.slice(src.name_span)));
             let message = format!("the type is `{ty}`, but {subject} has {}", counted(bits, "bit"));
             let right = AluType { bits, ..ty }.to_string();
-            let comment = cx.slice(index.span).split_once("/*").map(|(_, rest)| rest.trim_end_matches("*/"));
-            let code = comment.and_then(|code| code.parse().ok()).unwrap_or(0i64) & !i64::from(ty.bits)
+            let comment =
+                cx.slice(index.span).split_once("/*").map(|(_, rest)| rest.trim_end_matches("*/"));
+            let code = comment.and_then(|code| code.parse().ok()).unwrap_or(0i64)
+                & !i64::from(ty.bits)
                 | i64::from(bits);
-            let fix =
-                Fix::new(format!("Change the type to `{right}`"), [cx.rewrite_index(index, &right, code)]);
+            let fix = Fix::new(
+                format!("Change the type to `{right}`"),
+                [cx.rewrite_index(index, &right, code)],
+            );
             Diagnostic::new(DECLARED_TYPE, index.span, message)
                 .with_note(src.and_then(|src| cx.defined_here(src)))
                 .with_fix([fix])
@@ -297,7 +327,8 @@ impl<'shader> Access<'_, 'shader> {
         let (cx, intrinsic) = (self.cx, self.intrinsic);
         match (kind, intrinsic) {
             (IndexKind::range, Intrinsic::load_ubo) if index.number == Some(0) => {
-                let fix = Fix::new("Say that the range is unknown", [(index.value_span, "-1".into())]);
+                let fix =
+                    Fix::new("Say that the range is unknown", [(index.value_span, "-1".into())]);
                 invalid(index, "`load_ubo` needs a range; -1 stands for an unknown one")
                     .with_fix([fix])
                     .raise()
@@ -306,16 +337,17 @@ impl<'shader> Access<'_, 'shader> {
                 self.overrun(128 / i64::from(self.size().bits)).map_or(Ok(()), Diagnostic::raise)
             }
             (IndexKind::interp_mode, _)
-                if intrinsic.is(Fact::Barycentrics) && is_uninterpolated(cx.slice(index.value_span)) =>
+                if intrinsic.is(Fact::Barycentrics)
+                    && is_uninterpolated(cx.slice(index.value_span)) =>
             {
                 cx.raise_since(24, 1, || {
                     invalid(index, "an input that is not interpolated has no barycentrics")
                 })
             }
             (IndexKind::memory_modes, Intrinsic::deref_mode_is | Intrinsic::addr_mode_is)
-                if index
-                    .number
-                    .map_or(self.flags(kind).iter().count() > 1, |modes| modes.count_ones() != 1) =>
+                if index.number.map_or(self.flags(kind).iter().count() > 1, |modes| {
+                    modes.count_ones() != 1
+                }) =>
             {
                 invalid(index, format!("`{intrinsic}` tests for exactly one mode")).raise()
             }
@@ -334,7 +366,10 @@ impl<'shader> Access<'_, 'shader> {
         let (index, width) = (self.index(IndexKind::component)?, self.size().components);
         let first = index.number.filter(|first| first.saturating_add(width.into()) > room)?;
         let width = counted(width, "component");
-        Some(invalid(index, format!("a slot of {room} has no room for {width} from component {first} on")))
+        Some(invalid(
+            index,
+            format!("a slot of {room} has no room for {width} from component {first} on"),
+        ))
     }
 
     fn check_offset_shift(&self, index: &Index) -> Verdict {
@@ -346,7 +381,8 @@ impl<'shader> Access<'_, 'shader> {
         if alignment >> shift.clamp(0, 63) != 0 {
             return Ok(());
         }
-        let message = format!("an offset shifted by {shift} needs more than the alignment of {alignment}");
+        let message =
+            format!("an offset shifted by {shift} needs more than the alignment of {alignment}");
         Diagnostic::new(ALIGNMENT, index.span, message).raise()
     }
 
@@ -372,7 +408,8 @@ pub(super) fn alignment_problem(multiple: i64, offset: i64) -> Option<String> {
     if multiple.count_ones() != 1 {
         return Some(format!("`align_mul` must be a power of two, not {multiple}"));
     }
-    (offset >= multiple).then(|| format!("`align_offset` must be less than `align_mul`, which is {multiple}"))
+    (offset >= multiple)
+        .then(|| format!("`align_offset` must be less than `align_mul`, which is {multiple}"))
 }
 
 #[cfg(test)]

@@ -96,7 +96,10 @@ fn types_need_a_size_where_mesa_reads_them() {
         "VERTEX",
         &[
             ("32 %9 = @convert_alu_types (%1) (src_type=float, dest_type=int32)", "with a size"),
-            ("32 %9 = @convert_alu_types (%1) (src_type=float32, dest_type=invalid)", "with a size"),
+            (
+                "32 %9 = @convert_alu_types (%1) (src_type=float32, dest_type=invalid)",
+                "with a size",
+            ),
             ("@store_output (%1, %0) (wrmask=x, src_type=invalid)", "with a size"),
             ("32 %9 = @load_uniform (%0) (base=0, dest_type=invalid)", ""),
             ("1 %9 = @load_attr_pan (%0, %0, %0)", "8, 16, 32 or 64"),
@@ -111,7 +114,10 @@ fn alignments_and_modes() {
         &[
             ("32 %9 = @load_push_constant (%0) (align_mul=4, align_offset=4)", ""),
             ("32 %9 = @load_ssbo (%0, %0) (align_mul=16, align_offset=0, offset_shift=4)", ""),
-            ("32 %9 = @load_ssbo (%0, %0) (align_mul=16, align_offset=12, offset_shift=3)", "alignment of 4"),
+            (
+                "32 %9 = @load_ssbo (%0, %0) (align_mul=16, align_offset=12, offset_shift=3)",
+                "alignment of 4",
+            ),
             ("1 %9 = @addr_mode_is (%6) (mem_modes=shared)", ""),
             ("1 %9 = @addr_mode_is (%6) (mem_modes=0)", "exactly one"),
             ("1 %9 = @addr_mode_is (%6) (mem_modes=shared|global)", "exactly one"),

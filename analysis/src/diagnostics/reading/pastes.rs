@@ -11,10 +11,18 @@ const SOUND: &[(&str, usize, usize)] = &[
         1,
         2,
     ),
-    ("1. `vec1 32 ssa_1 = deref_var &n (uniform int)` names it\n2. ``vec1 32 ssa_2 = mov ssa_9.y``\n", 2, 2),
+    (
+        "1. `vec1 32 ssa_1 = deref_var &n (uniform int)` names it\n2. ``vec1 32 ssa_2 = mov ssa_9.y``\n",
+        2,
+        2,
+    ),
     ("It gets `vec1 32 ssa_0 = deref_var &counter`, where `counter` is in a buffer.\n", 1, 1),
     ("`impl main {`\n`  block b0:`\n\n`  32 %0 = undefined`\n`  block b1:`\n`}`\n", 1, 1),
-    ("- `32 %1 = undefined`\n- `@load_ubo` and `break` are not used\n- `@load_ubo (%1, %1)` is\n", 1, 1),
+    (
+        "- `32 %1 = undefined`\n- `@load_ubo` and `break` are not used\n- `@load_ubo (%1, %1)` is\n",
+        1,
+        1,
+    ),
     ("| before | after |\n|---|---|\n| `32 %1 = fneg %0` | `16 %1 = fneg %0` |\n", 1, 2),
     (
         "| 32 %1 = @load_ssbo (%2, %3) (access=readonly|restrict) | reads |\n| 32 %4 = fneg %1 | negates |\n",
@@ -23,7 +31,11 @@ const SOUND: &[(&str, usize, usize)] = &[
     ),
     ("<code>32 %1 = fneg %0</code><br>\n<code>32 %2 = fneg %1</code>\n", 1, 2),
     ("32 %1 = fneg %0\n**32 %2 = fneg %1**\n--> 32 %3 = fneg %2\n32 %4 = fneg %3\n", 1, 4),
-    ("s = \"impl main {\\n\"\n    \"\\tvec1 32 ssa_0 = undefined\\n\"\n    \"}\\n\";\nreturn s;\n", 1, 1),
+    (
+        "s = \"impl main {\\n\"\n    \"\\tvec1 32 ssa_0 = undefined\\n\"\n    \"}\\n\";\nreturn s;\n",
+        1,
+        1,
+    ),
     ("lines = ['con 32 %0 = undefined',\n         'con 32 %1 = fneg %0']\n", 2, 2),
     (
         "{\"level\":\"info\",\"msg\":\"  32 %0 = undefined\",\"n\":1}\n{\"level\":\"info\",\"msg\":\"  32 %1 = fneg %0\",\"n\":2}\n",
@@ -50,7 +62,11 @@ const SOUND: &[(&str, usize, usize)] = &[
     ("bad instr: 32 %4 = fneg %3\nbad instr: 16 %5 = fneg %3\n", 2, 2),
     // Patches.
     ("-vec4 32 ssa_1 = undefined\n+vec3 32 ssa_2 = undefined\n", 1, 2),
-    ("@@ -1,3 +1,3 @@\n 32 %4 = undefined\n-32 %5 = fneg %4\n+16 %5 = f2f16 %4\n 16 %6 = fneg %5\n", 1, 4),
+    (
+        "@@ -1,3 +1,3 @@\n 32 %4 = undefined\n-32 %5 = fneg %4\n+16 %5 = f2f16 %4\n 16 %6 = fneg %5\n",
+        1,
+        4,
+    ),
     ("- 32 %5 = fneg %4\n- 32 %6 = fneg %5\n+ 16 %5 = undefined\n+ 16 %6 = fneg %5\n", 1, 4),
     (
         " impl main {\n-    32 %0 = undefined\n-    @use (%0)\n+    16 %0 = undefined\n     16 %1 = fneg %0\n }\n",
@@ -59,7 +75,11 @@ const SOUND: &[(&str, usize, usize)] = &[
     ),
     ("+impl main {\n+    32 %0 = undefined\n+}\n", 1, 1),
     // Declarations without their function.
-    ("\tdecl_var  INTERP_MODE_NONE int i\n...\n\tvec1 32 ssa_8 = deref_var &i (function_temp int)\n", 1, 1),
+    (
+        "\tdecl_var  INTERP_MODE_NONE int i\n...\n\tvec1 32 ssa_8 = deref_var &i (function_temp int)\n",
+        1,
+        1,
+    ),
     // Crashes and words behind an instruction.
     ("$ ./a\nvec1 8 ssa_4 = mov ssa_1.zSegmentation fault\n$\n", 1, 1),
     ("32 %4 = fadd %1, %23Aborted (core dumped)\n", 1, 1),
@@ -72,7 +92,11 @@ const SOUND: &[(&str, usize, usize)] = &[
         1,
         4,
     ),
-    ("- Fixed: unhandled instruction: vec1 32 ssa_9 = ufind_msb ssa_8 in the bloom shader (twice)\n", 1, 1),
+    (
+        "- Fixed: unhandled instruction: vec1 32 ssa_9 = ufind_msb ssa_8 in the bloom shader (twice)\n",
+        1,
+        1,
+    ),
     ("It fails on 32 %9 = fsin %8.x, which is odd.\n", 1, 1),
     ("Note: 32 %9 = fsin %8.\n", 1, 1),
     ("impl main {\n    32 %0 = undefined\n    32 %1 = fneg %0 this is wrong\n}\n", 1, 2),
@@ -103,7 +127,11 @@ const SOUND: &[(&str, usize, usize)] = &[
         1,
         1,
     ),
-    ("> 32 %9 = @load_shared (%3)\n> (base=0, align_mul=4,\n> align_offset=0)\n> 32 %10 = fneg %9\n", 1, 2),
+    (
+        "> 32 %9 = @load_shared (%3)\n> (base=0, align_mul=4,\n> align_offset=0)\n> 32 %10 = fneg %9\n",
+        1,
+        2,
+    ),
     (
         "32 %9 = @load_input (%3) (base=0, component=0, dest_type=float32, io\nlocation=VARYING_SLOT_VAR0 slots=1)\n",
         1,
@@ -124,14 +152,21 @@ const SOUND: &[(&str, usize, usize)] = &[
         2,
         2,
     ),
-    ("32 %6 = fadd %5, %3\nin all:\nimpl main {\n    32 %0 = undefined\n}\nor\n32 %0 = fneg %1\n", 3, 3),
+    (
+        "32 %6 = fadd %5, %3\nin all:\nimpl main {\n    32 %0 = undefined\n}\nor\n32 %0 = fneg %1\n",
+        3,
+        3,
+    ),
     ("32 %1 = fneg %0\n0024:fixme:ntdll:f stub\n32 %2 = fneg %1\n", 1, 2),
 ];
 
 fn problems(text: &str) -> Vec<(usize, String)> {
     let found = File::new(text).unwrap().check().diagnostics.into_iter();
     let line = |offset: u32| 1 + text[..offset as usize].matches('\n').count();
-    found.filter(|it| it.severity <= Severity::Warning).map(|it| (line(it.span.start), it.message)).collect()
+    found
+        .filter(|it| it.severity <= Severity::Warning)
+        .map(|it| (line(it.span.start), it.message))
+        .collect()
 }
 
 #[test]
@@ -148,8 +183,14 @@ fn sound_pastes_have_their_values_and_no_problem() {
 fn formatting_keeps_the_words_and_the_reading_of_a_paste() {
     for &(text, _, values) in SOUND {
         let formatted = apply(text, &File::new(text).unwrap().format());
-        assert!(formatted.split_ascii_whitespace().eq(text.split_ascii_whitespace()), "{formatted}");
-        assert_eq!((File::new(&formatted).unwrap().check().values, problems(&formatted)), (values, vec![]));
+        assert!(
+            formatted.split_ascii_whitespace().eq(text.split_ascii_whitespace()),
+            "{formatted}"
+        );
+        assert_eq!(
+            (File::new(&formatted).unwrap().check().values, problems(&formatted)),
+            (values, vec![])
+        );
     }
 }
 
@@ -169,23 +210,34 @@ fn a_quotation_is_checked_but_never_changed_unasked() {
     for setting in SETTINGS {
         let text = setting.replace('@', "32  %5 = fadd.sat %4,%3");
         let file = File::new(&text).unwrap();
-        assert_eq!((problems(&text).len(), file.fix_all(), file.format()), (1, vec![], vec![]), "{text}");
+        assert_eq!(
+            (problems(&text).len(), file.fix_all(), file.format()),
+            (1, vec![], vec![]),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_line_that_is_half_typed_is_an_error_and_defines_its_value() {
-    for setting in SETTINGS.iter().chain(&["@\n32 %6 = fneg %5\n", "impl main {\n32 %4 = undefined\n@\n}\n"])
+    for setting in
+        SETTINGS.iter().chain(&["@\n32 %6 = fneg %5\n", "impl main {\n32 %4 = undefined\n@\n}\n"])
     {
-        for line in ["32 %5 = fadd %4,", "32 %5 =", "32 %5 = fadd %4", "32 %5 = @load_shared (%4) (base=0,"] {
+        for line in
+            ["32 %5 = fadd %4,", "32 %5 =", "32 %5 = fadd %4", "32 %5 = @load_shared (%4) (base=0,"]
+        {
             let text = setting.replace('@', line);
             let values = File::new(&text).unwrap().check().values;
             assert_eq!((problems(&text).len(), values), (1, text.matches(" =").count()), "{text}");
         }
     }
-    for slip in
-        ["fneg %4 x", "fadd %4 and more", "fneg %4 fneg %4", "fneg %4 32 %6 = fneg %4", "fneg %4.xq or so"]
-    {
+    for slip in [
+        "fneg %4 x",
+        "fadd %4 and more",
+        "fneg %4 fneg %4",
+        "fneg %4 32 %6 = fneg %4",
+        "fneg %4.xq or so",
+    ] {
         assert_eq!(problems(&format!("32 %4 = undefined\n32 %5 = {slip}\n")).len(), 1, "{slip}");
     }
 }
@@ -206,7 +258,10 @@ fn chatter_in_a_dump_is_passed_over() {
     ] {
         let text: String = dump.lines().map(|line| format!("{line}\n{chatter}\n")).collect();
         assert_eq!(problems(&text), [], "{chatter}");
-        assert_eq!(File::new(&text).unwrap().check().values, File::new(dump).unwrap().check().values);
+        assert_eq!(
+            File::new(&text).unwrap().check().values,
+            File::new(dump).unwrap().check().values
+        );
     }
 }
 
@@ -229,6 +284,8 @@ fn a_dump_in_a_string_is_called_so() {
 #[test]
 fn bad_declarations_are_not_blamed_on_threads() {
     let declarations = "decl_var ssbo INTERP_MODE_NONE uint[] a (set=2, binding=3)\n".repeat(3);
-    let text = format!("shader: MESA_SHADER_COMPUTE\n{declarations}impl main {{\nblock b0:  // preds:\n}}\n");
+    let text = format!(
+        "shader: MESA_SHADER_COMPUTE\n{declarations}impl main {{\nblock b0:  // preds:\n}}\n"
+    );
     assert_eq!(problems(&text).iter().map(|(line, _)| *line).collect::<Vec<_>>(), [2, 3, 4]);
 }

@@ -1,8 +1,8 @@
 //! Temporaries that should share registers, so that no copy is needed between them.
 //!
-//! A phi, a vector or an accumulating instruction forms a group with the operands that die in it. The first
-//! member to get a register settles where the group lies, and other temporaries keep clear of that place
-//! while they can.
+//! A phi, a vector or an accumulating instruction forms a group with the operands that die in it.
+//! The first member to get a register settles where the group lies, and other temporaries keep
+//! clear of that place while they can.
 
 use super::registers::{RegSet, span};
 use crate::amd::isa::{OperandType, Reg};
@@ -39,7 +39,8 @@ pub(super) struct Wish {
 
 impl Affinities {
     pub(super) fn new(program: &Program, liveness: &Liveness) -> Affinities {
-        let alone = |parent| Member { parent, offset: 0, likes_vcc: false, undefined: 0, base: None };
+        let alone =
+            |parent| Member { parent, offset: 0, likes_vcc: false, undefined: 0, base: None };
         let mut this = Affinities {
             members: (0..program.classes.len() as u32).map(alone).collect(),
             classes: program.classes.clone(),
@@ -48,7 +49,9 @@ impl Affinities {
         };
         for (block, sets) in program.blocks.iter().zip(&liveness.blocks).rev() {
             for phi in &block.instrs[..phi_count(block)] {
-                for operand in phi.used_temps().filter(|temp| sets.live_in.binary_search(temp).is_err()) {
+                for operand in
+                    phi.used_temps().filter(|temp| sets.live_in.binary_search(temp).is_err())
+                {
                     phi.defined_temps().for_each(|def| this.link(operand, def, 0));
                 }
             }
@@ -67,7 +70,11 @@ impl Affinities {
 
     fn link_operands(&mut self, program: &Program, instr: &Instr) {
         let dying = |position: usize| {
-            instr.operands.get(position).filter(|operand| operand.kill && operand.view.is_none())?.temp()
+            instr
+                .operands
+                .get(position)
+                .filter(|operand| operand.kill && operand.view.is_none())?
+                .temp()
         };
         let Some(def) = instr.defs.first().and_then(|def| def.temp()) else { return };
         match instr.opcode {
@@ -78,16 +85,26 @@ impl Affinities {
                     offset += operand.dwords();
                 }
             }
-            Opcode::Split => dying(0).into_iter().for_each(|whole| self.link_through_split(whole, instr)),
+            Opcode::Split => {
+                dying(0).into_iter().for_each(|whole| self.link_through_split(whole, instr))
+            }
             Opcode::Copy => dying(0).into_iter().for_each(|source| self.link(source, def, 0)),
             Opcode::Machine(op) => {
                 let tied =
-                    instr.traits.tied.map(usize::from).or(accumulating_form(program.machine, op).map(|_| 2));
+                    instr
+                        .traits
+                        .tied
+                        .map(usize::from)
+                        .or(accumulating_form(program.machine, op).map(|_| 2));
                 tied.and_then(dying).into_iter().for_each(|old| self.link(old, def, 0));
-                let typed =
-                    instr.defs.iter().zip(op.def_types()).chain(instr.operands.iter().zip(op.src_types()));
-                for mask in
-                    typed.filter(|(_, ty)| **ty == OperandType::Mask).filter_map(|(mask, _)| mask.temp())
+                let typed = instr
+                    .defs
+                    .iter()
+                    .zip(op.def_types())
+                    .chain(instr.operands.iter().zip(op.src_types()));
+                for mask in typed
+                    .filter(|(_, ty)| **ty == OperandType::Mask)
+                    .filter_map(|(mask, _)| mask.temp())
                 {
                     self.members[mask.index()].likes_vcc = true;
                 }
@@ -96,8 +113,8 @@ impl Affinities {
         }
     }
 
-    /// A vector that is cut up goes where its pieces are wanted if it fits there, or else brings their groups
-    /// side by side.
+    /// A vector that is cut up goes where its pieces are wanted if it fits there, or else brings
+    /// their groups side by side.
     fn link_through_split(&mut self, whole: Temp, split: &Instr) {
         let mut start = 0;
         for piece in split.defined_temps() {
@@ -115,13 +132,15 @@ impl Affinities {
     fn link(&mut self, part: Temp, whole: Temp, offset: u8) {
         let fits = part.class.file == whole.class.file
             && offset.saturating_add(part.class.dwords) <= whole.class.dwords;
-        if fits && self.members[part.index()].parent == part.id && self.root(whole.id).0 != part.id {
+        if fits && self.members[part.index()].parent == part.id && self.root(whole.id).0 != part.id
+        {
             self.members[part.index()].parent = whole.id;
             self.members[part.index()].offset = offset;
         }
     }
 
-    /// The outermost temporary of the group and the offset in it. Shortens the way for the next time.
+    /// The outermost temporary of the group and the offset in it. Shortens the way for the next
+    /// time.
     fn root(&mut self, mut id: u32) -> (u32, u8) {
         let mut offset = 0;
         loop {

@@ -1,4 +1,5 @@
-//! The registers at the start of a block, and the copies that bring each predecessor into line with them.
+//! The registers at the start of a block, and the copies that bring each predecessor into line with
+//! them.
 
 use smallvec::SmallVec;
 
@@ -25,19 +26,29 @@ impl Allocator<'_> {
     }
 
     /// Sets the registers up as one predecessor left them, and places the phis.
-    pub(super) fn enter(&mut self, blocks: &[Block], index: usize, phis: &mut [Instr]) -> Result<(), Error> {
+    pub(super) fn enter(
+        &mut self,
+        blocks: &[Block],
+        index: usize,
+        phis: &mut [Instr],
+    ) -> Result<(), Error> {
         let (block, live_in) = (&blocks[index], &self.liveness.blocks[index].live_in);
         // An empty predecessor disappears unless it gets copies.
-        let earlier = |file| block.preds(file).iter().copied().filter(|&pred| (pred as usize) < index);
+        let earlier =
+            |file| block.preds(file).iter().copied().filter(|&pred| (pred as usize) < index);
         let leaders = [File::Sgpr, File::Vgpr]
             .map(|file| earlier(file).min_by_key(|&pred| blocks[pred as usize].instrs.len()));
         self.registers.clear();
         for &temp in live_in {
-            let reg = leaders[temp.class.file as usize].and_then(|leader| self.exit_reg(leader, temp));
-            self.registers
-                .occupy(temp, reg.ok_or_else(|| Error::new("a value is used where it may not be defined"))?);
+            let reg =
+                leaders[temp.class.file as usize].and_then(|leader| self.exit_reg(leader, temp));
+            self.registers.occupy(
+                temp,
+                reg.ok_or_else(|| Error::new("a value is used where it may not be defined"))?,
+            );
         }
-        let m0 = leaders[File::Sgpr as usize].and_then(|leader| self.boundaries[leader as usize].m0);
+        let m0 =
+            leaders[File::Sgpr as usize].and_then(|leader| self.boundaries[leader as usize].m0);
         let agrees = |&pred: &BlockIndex| {
             if (pred as usize) < index {
                 self.boundaries[pred as usize].m0 == m0
@@ -51,11 +62,14 @@ impl Allocator<'_> {
         let mut homeless = Vec::new();
         for phi in phis.iter().filter(|phi| !phi.defs[0].kill) {
             let (Some(def), file) = (phi.defs[0].temp(), phi_file(phi)) else { continue };
-            let mut sources: SmallVec<[(bool, Reg); 4]> = (phi.operands.iter().zip(block.preds(file)))
-                .filter_map(|(operand, &pred)| {
-                    Some((Some(pred) != leaders[file as usize], self.exit_reg(pred, operand.temp()?)?))
-                })
-                .collect();
+            let mut sources: SmallVec<[(bool, Reg); 4]> = (phi
+                .operands
+                .iter()
+                .zip(block.preds(file)))
+            .filter_map(|(operand, &pred)| {
+                Some((Some(pred) != leaders[file as usize], self.exit_reg(pred, operand.temp()?)?))
+            })
+            .collect();
             sources.sort_by_key(|&(follows, _)| follows);
             match sources.iter().find(|&&(_, reg)| self.registers.is_free(def.class, reg)) {
                 Some(&(_, reg)) => self.define(def, reg, true),
@@ -71,7 +85,8 @@ impl Allocator<'_> {
         for def in phis.iter_mut().map(|phi| &mut phi.defs[0]).filter(|def| !def.kill) {
             def.reg = def.temp().map(|temp| self.registers.home(temp));
         }
-        self.boundaries[index].entry = live_in.iter().map(|&temp| self.registers.home(temp)).collect();
+        self.boundaries[index].entry =
+            live_in.iter().map(|&temp| self.registers.home(temp)).collect();
         Ok(())
     }
 
@@ -79,7 +94,9 @@ impl Allocator<'_> {
     pub(super) fn prepare_exit(&mut self, index: usize, origin: Origin) -> Result<(), Error> {
         for reg in [Reg::SCC, Reg::M0] {
             let owner = self.registers.owner(reg.0.into());
-            if owner.is_some_and(|temp| self.liveness.blocks[index].live_out.binary_search(&temp).is_ok()) {
+            if owner.is_some_and(|temp| {
+                self.liveness.blocks[index].live_out.binary_search(&temp).is_ok()
+            }) {
                 self.vacate(reg, 1, &mut Step::new(origin))?;
             }
         }
@@ -88,7 +105,8 @@ impl Allocator<'_> {
 
     pub(super) fn record_exit(&mut self, index: usize) {
         let live_out = &self.liveness.blocks[index].live_out;
-        self.boundaries[index].exit = live_out.iter().map(|&temp| self.registers.home(temp)).collect();
+        self.boundaries[index].exit =
+            live_out.iter().map(|&temp| self.registers.home(temp)).collect();
         self.boundaries[index].m0 = self.m0;
     }
 
@@ -112,8 +130,9 @@ impl Allocator<'_> {
 
     fn edge_copy(&self, block: &Block, index: usize, file: File, slot: usize) -> Option<Instr> {
         let pred = block.preds(file)[slot];
-        let source =
-            |temp: Temp| at(self.exit_reg(pred, temp).expect("it is live on the edge"), temp.class.dwords);
+        let source = |temp: Temp| {
+            at(self.exit_reg(pred, temp).expect("it is live on the edge"), temp.class.dwords)
+        };
         let mut copy = Moves::new(Origin::NONE);
         for phi in block.instrs[..phi_count(block)].iter().filter(|phi| phi_file(phi) == file) {
             let operand: Operand = phi.operands[slot];
@@ -121,7 +140,9 @@ impl Allocator<'_> {
                 copy.add_for(phi.origin, reg, operand.temp().map_or(operand, source));
             }
         }
-        for (&temp, &reg) in self.liveness.blocks[index].live_in.iter().zip(&self.boundaries[index].entry) {
+        for (&temp, &reg) in
+            self.liveness.blocks[index].live_in.iter().zip(&self.boundaries[index].entry)
+        {
             if temp.class.file == file {
                 copy.add(reg, source(temp));
             }

@@ -1,8 +1,9 @@
 //! Register allocation on SSA form, in one pass over the blocks.
 //!
-//! A temporary gets its registers where it is defined. When none fit, live ones are moved aside, and the edges
-//! into a block copy whatever is not where the block expects it. Temporaries keep their names as they move:
-//! afterwards each operand says where it is read, and the added copies name registers only.
+//! A temporary gets its registers where it is defined. When none fit, live ones are moved aside,
+//! and the edges into a block copy whatever is not where the block expects it. Temporaries keep
+//! their names as they move: afterwards each operand says where it is read, and the added copies
+//! name registers only.
 
 mod affinity;
 mod edges;
@@ -68,8 +69,9 @@ pub(crate) fn allocate(
     poll: &dyn Fn(),
 ) -> Result<(), Error> {
     let in_m0 = program.instrs().flat_map(|instr| instr.defs.iter().chain(&instr.operands));
-    let mut in_m0 =
-        in_m0.filter(|operand| operand.reg == Some(Reg::M0) || operand.place == Place::Special(Reg::M0, 1));
+    let mut in_m0 = in_m0.filter(|operand| {
+        operand.reg == Some(Reg::M0) || operand.place == Place::Special(Reg::M0, 1)
+    });
     let first_in_m0 = in_m0.next().map(|operand| operand.place);
     let m0_is_constant = in_m0.all(|operand| Some(operand.place) == first_in_m0);
     drop(in_m0);
@@ -103,14 +105,17 @@ pub(crate) fn allocate(
 
 fn input_registers(program: &Program) -> Demand {
     let inputs = program.instrs().take(1).flat_map(|start| &start.defs);
-    inputs.filter_map(|def| Some((def.reg?, def.dwords()))).fold(Demand::default(), |most, (reg, dwords)| {
-        let end = i32::from(reg.index()) + i32::from(dwords);
-        most.max(if reg.is_vgpr() {
-            Demand { sgprs: 0, vgprs: end }
-        } else {
-            Demand { sgprs: end, vgprs: 0 }
-        })
-    })
+    inputs.filter_map(|def| Some((def.reg?, def.dwords()))).fold(
+        Demand::default(),
+        |most, (reg, dwords)| {
+            let end = i32::from(reg.index()) + i32::from(dwords);
+            most.max(if reg.is_vgpr() {
+                Demand { sgprs: 0, vgprs: end }
+            } else {
+                Demand { sgprs: end, vgprs: 0 }
+            })
+        },
+    )
 }
 
 /// Registers, whatever they hold.
@@ -148,7 +153,8 @@ impl Moves {
 impl Allocator<'_> {
     fn block(&mut self, index: usize, mut instrs: Vec<Instr>) -> Result<Vec<Instr>, Error> {
         let mut copies = Vec::new();
-        for (position, instr) in instrs.iter_mut().enumerate().filter(|(_, instr)| !instr.is_phi()) {
+        for (position, instr) in instrs.iter_mut().enumerate().filter(|(_, instr)| !instr.is_phi())
+        {
             if position % 256 == 0 {
                 (self.poll)();
             }
@@ -187,7 +193,8 @@ impl Allocator<'_> {
         Ok(())
     }
 
-    /// Puts constrained operands where they must be, and takes others out of registers that cannot be read.
+    /// Puts constrained operands where they must be, and takes others out of registers that cannot
+    /// be read.
     fn bring_operands(&mut self, instr: &Instr, step: &mut Step) -> Result<(), Error> {
         for operand in instr.operands.iter().filter(|operand| operand.reg.is_none()) {
             let Some(temp) = operand.temp() else { continue };
@@ -208,14 +215,20 @@ impl Allocator<'_> {
                 Some(temp) if reg == Reg::VCC => self.carry_out(&[(temp, reg)], step),
                 _ => self.copy(reg, operand, step),
             }
-            self.note_content(reg, Some(operand.place).filter(|place| !matches!(place, Place::Special(..))));
+            self.note_content(
+                reg,
+                Some(operand.place).filter(|place| !matches!(place, Place::Special(..))),
+            );
         }
         Ok(())
     }
 
     fn copy(&mut self, to: Reg, from: Operand, step: &Step) {
         let mut copy = Moves::new(step.origin);
-        copy.add(to, from.temp().map_or(from, |temp| at(self.registers.home(temp), temp.class.dwords)));
+        copy.add(
+            to,
+            from.temp().map_or(from, |temp| at(self.registers.home(temp), temp.class.dwords)),
+        );
         self.copies.extend(copy.finish());
     }
 
@@ -227,8 +240,14 @@ impl Allocator<'_> {
         }
     }
 
-    /// Saves what would be lost to a constrained result. The instruction can still read the old register.
-    fn vacate_for_results(&mut self, instr: &Instr, late: u64, step: &mut Step) -> Result<(), Error> {
+    /// Saves what would be lost to a constrained result. The instruction can still read the old
+    /// register.
+    fn vacate_for_results(
+        &mut self,
+        instr: &Instr,
+        late: u64,
+        step: &mut Step,
+    ) -> Result<(), Error> {
         let dies = |temp| {
             instr.operands.iter().any(|operand| operand.kill && operand.temp() == Some(temp))
                 && !is_late(instr, late, temp)
@@ -236,7 +255,8 @@ impl Allocator<'_> {
         for def in &instr.defs {
             let Some(reg) = fixed_register(*def) else { continue };
             loop {
-                let Some(temp) = self.registers.owners(reg, def.dwords()).find(|&temp| !dies(temp)) else {
+                let Some(temp) = self.registers.owners(reg, def.dwords()).find(|&temp| !dies(temp))
+                else {
                     break;
                 };
                 self.move_to_open(temp, step)?;
@@ -247,7 +267,8 @@ impl Allocator<'_> {
 
     /// Gets the tied operand into registers that the first result can take.
     fn tie(&mut self, instr: &Instr, late: u64, step: &mut Step) -> Result<(), Error> {
-        let (Some(position), Some(def)) = (instr.traits.tied.map(usize::from), instr.defined_temps().next())
+        let (Some(position), Some(def)) =
+            (instr.traits.tied.map(usize::from), instr.defined_temps().next())
         else {
             return Ok(());
         };
@@ -280,7 +301,8 @@ impl Allocator<'_> {
             fixed_register(*def)
                 .into_iter()
                 .for_each(|reg| self.note_content(reg, def.temp().map(Place::Temp)));
-            let Some(temp) = def.temp().filter(|_| !def.kill || instr.opcode != Opcode::Split) else {
+            let Some(temp) = def.temp().filter(|_| !def.kill || instr.opcode != Opcode::Split)
+            else {
                 continue;
             };
             let tied = step.tied.filter(|_| position == 0).map(|tied| self.registers.home(tied));
@@ -318,12 +340,15 @@ impl Allocator<'_> {
         self.registers.is_free(class, reg).then_some(reg)
     }
 
-    /// The places for a vector that leave some of its operands where they are, and how many dwords of them.
+    /// The places for a vector that leave some of its operands where they are, and how many dwords
+    /// of them.
     fn vector_bases(&self, vector: &Instr) -> SmallVec<[(Reg, u32); 4]> {
         let (mut bases, mut offset) = (SmallVec::<[(Reg, u32); 4]>::new(), 0);
         for operand in &vector.operands {
-            if let Some(base) =
-                operand.temp().and_then(|temp| self.registers.home(temp).0.checked_sub(offset)).map(Reg)
+            if let Some(base) = operand
+                .temp()
+                .and_then(|temp| self.registers.home(temp).0.checked_sub(offset))
+                .map(Reg)
             {
                 match bases.iter_mut().find(|(other, _)| *other == base) {
                     Some((_, saved)) => *saved += u32::from(operand.dwords()),
@@ -335,8 +360,9 @@ impl Allocator<'_> {
         bases
     }
 
-    /// The registers of an ALU instruction's operands. Writing one adds no order between instructions that was
-    /// not there, and the last may be an accumulator, which allows a shorter form.
+    /// The registers of an ALU instruction's operands. Writing one adds no order between
+    /// instructions that was not there, and the last may be an accumulator, which allows a shorter
+    /// form.
     fn hints(&self, instr: &Instr) -> SmallVec<[Reg; 4]> {
         let is_alu = instr.op().is_some_and(|op| matches!(op.unit(), Unit::Salu | Unit::Valu));
         let dying = instr.operands.iter().rev().filter(|operand| is_alu && operand.kill);
@@ -358,7 +384,8 @@ impl Allocator<'_> {
         step: &mut Step,
     ) -> Result<Reg, Error> {
         let wish = self.affinities.wish(temp);
-        let is_free = |reg: &Reg| self.registers.is_free(class, *reg) && (may_be_vcc || *reg != Reg::VCC);
+        let is_free =
+            |reg: &Reg| self.registers.is_free(class, *reg) && (may_be_vcc || *reg != Reg::VCC);
         if let Some(reg) = wish.reg.filter(is_free) {
             return Ok(reg);
         }
@@ -395,22 +422,29 @@ impl Allocator<'_> {
     fn define(&mut self, temp: Temp, reg: Reg, is_phi: bool) {
         self.registers.occupy(temp, reg);
         let wish = self.affinities.wish(temp);
-        let base =
-            reg.0.checked_sub(wish.offset).map(Reg).filter(|&base| self.registers.admits(wish.group, base));
+        let base = reg
+            .0
+            .checked_sub(wish.offset)
+            .map(Reg)
+            .filter(|&base| self.registers.admits(wish.group, base));
         self.affinities.defined(temp, base.filter(|_| is_phi || wish.reg.is_none()));
     }
 
     fn write_registers(&mut self, instr: &mut Instr, step: &Step) {
         for def in &mut instr.defs {
-            def.reg =
-                def.temp().filter(|temp| step.defined.contains(temp)).map(|temp| self.registers.home(temp));
+            def.reg = def
+                .temp()
+                .filter(|temp| step.defined.contains(temp))
+                .map(|temp| self.registers.home(temp));
         }
         if let (Some(position), Some(def)) = (instr.traits.tied, instr.defs.first()) {
             instr.operands[usize::from(position)].reg = def.reg;
         }
         for operand in instr.operands.iter_mut().filter(|operand| operand.reg.is_none()) {
             operand.reg = match operand.place {
-                Place::Temp(temp) => Some(self.registers.home(temp).offset(operand.first_dword().into())),
+                Place::Temp(temp) => {
+                    Some(self.registers.home(temp).offset(operand.first_dword().into()))
+                }
                 Place::Undef(class) => Some(first_of(class.file)),
                 _ => None,
             };
@@ -432,10 +466,9 @@ fn fixed_register(def: Operand) -> Option<Reg> {
 fn reads_special_registers(instr: &Instr) -> bool {
     match instr.opcode {
         Opcode::Machine(op) => op.unit() == Unit::Salu && op.family() != Format::Sopk,
-        Opcode::Copy => instr
-            .defs
-            .iter()
-            .all(|def| def.temp().is_some_and(|temp| temp.class.file == File::Sgpr) && def.reg.is_none()),
+        Opcode::Copy => instr.defs.iter().all(|def| {
+            def.temp().is_some_and(|temp| temp.class.file == File::Sgpr) && def.reg.is_none()
+        }),
         _ => false,
     }
 }

@@ -158,10 +158,12 @@ impl Registers {
         8 * self.peak[file] > 7 * self.bound[file]
     }
 
-    /// Goes round the file, since a register that was just freed ties its next writer to its last reader.
+    /// Goes round the file, since a register that was just freed ties its next writer to its last
+    /// reader.
     pub(super) fn next_in_turn(&mut self, class: Class, blocked: RegSet) -> Option<Reg> {
         if self.is_tight(class.file) {
-            // Single registers among vectors leave holes that are too small, so they fill the file from its end.
+            // Single registers among vectors leave holes that are too small, so they fill the file
+            // from its end.
             let mut from_end = (first_of(class.file).0..self.end(class.file).0).rev().map(Reg);
             return if class.dwords == 1 {
                 from_end.find(|&reg| !blocked.touches(reg, 1))

@@ -23,10 +23,13 @@ impl Allocator<'_> {
     /// Frees registers for `class`, and returns the first.
     pub(super) fn make_room(&mut self, class: Class, step: &mut Step) -> Result<Reg, Error> {
         let pinned = self.pinned(step);
-        let starts =
-            (first_of(class.file).0..self.registers.end(class.file).0).step_by(alignment(class).into());
+        let starts = (first_of(class.file).0..self.registers.end(class.file).0)
+            .step_by(alignment(class).into());
         let cost = |reg| {
-            self.registers.owners(reg, class.dwords).map(|temp| u32::from(temp.class.dwords)).sum::<u32>()
+            self.registers
+                .owners(reg, class.dwords)
+                .map(|temp| u32::from(temp.class.dwords))
+                .sum::<u32>()
         };
         let mut windows: Vec<(u32, Reg)> = (starts.map(Reg))
             .filter(|&reg| self.registers.admits(class, reg) && !pinned.touches(reg, class.dwords))
@@ -47,7 +50,8 @@ impl Allocator<'_> {
         }
     }
 
-    /// Moves whatever is in a register that only constraints give out, or in `vcc`, to the open registers.
+    /// Moves whatever is in a register that only constraints give out, or in `vcc`, to the open
+    /// registers.
     pub(super) fn vacate(&mut self, reg: Reg, dwords: u8, step: &mut Step) -> Result<(), Error> {
         loop {
             let Some(temp) = self.registers.owners(reg, dwords).next() else { return Ok(()) };
@@ -70,22 +74,27 @@ impl Allocator<'_> {
         pinned
     }
 
-    /// New places for the temporaries in a window, and for the dying operands that they displace in turn.
+    /// New places for the temporaries in a window, and for the dying operands that they displace in
+    /// turn.
     fn plan(&self, window: Reg, dwords: u8, step: &Step) -> Option<Plan> {
         let registers = &self.registers;
         let mut victims: SmallVec<[Temp; 8]> = registers.owners(window, dwords).collect();
         victims.sort_by_key(|temp| Reverse(temp.class.dwords));
         let mut staying = registers.taken | self.pinned(step);
-        victims.iter().for_each(|&temp| staying.set(registers.home(temp), temp.class.dwords, false));
-        let (mut kept, mut read, mut targets) = (RegSet::default(), RegSet::default(), RegSet::default());
+        victims
+            .iter()
+            .for_each(|&temp| staying.set(registers.home(temp), temp.class.dwords, false));
+        let (mut kept, mut read, mut targets) =
+            (RegSet::default(), RegSet::default(), RegSet::default());
         kept.set(window, dwords, true);
         step.dying.iter().for_each(|&temp| read.set(registers.home(temp), temp.class.dwords, true));
 
         let mut plan = Plan::new();
         for temp in victims {
             let blocked = staying | kept | targets;
-            let reg =
-                registers.gap(temp.class, blocked | read).or_else(|| registers.gap(temp.class, blocked))?;
+            let reg = registers
+                .gap(temp.class, blocked | read)
+                .or_else(|| registers.gap(temp.class, blocked))?;
             targets.set(reg, temp.class.dwords, true);
             plan.push((temp, reg));
         }
@@ -107,10 +116,13 @@ impl Allocator<'_> {
     /// Closes up the shortest stretch of VGPRs that has enough free ones.
     fn slide(&mut self, class: Class, step: &Step) -> Option<Reg> {
         let mut fixed = self.pinned(step);
-        step.dying.iter().for_each(|&temp| fixed.set(self.registers.home(temp), temp.class.dwords, true));
+        step.dying
+            .iter()
+            .for_each(|&temp| fixed.set(self.registers.home(temp), temp.class.dwords, true));
         let blocked = self.registers.taken | fixed;
-        let vgprs =
-            (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0).map(Reg).filter(|_| class.file == File::Vgpr);
+        let vgprs = (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0)
+            .map(Reg)
+            .filter(|_| class.file == File::Vgpr);
         let free: Vec<Reg> = vgprs.filter(|&reg| !blocked.touches(reg, 1)).collect();
         let stretches = free
             .windows(class.dwords.into())
@@ -138,23 +150,29 @@ impl Allocator<'_> {
             .map(|&(_, saved)| saved)
             .max();
         let is_open = |base: Reg| {
-            base != Reg::VCC && self.registers.admits(class, base) && !self.registers.is_free(class, base)
+            base != Reg::VCC
+                && self.registers.admits(class, base)
+                && !self.registers.is_free(class, base)
         };
-        let plans =
-            bases.iter().filter(|&&(base, saved)| is_open(base) && saved > 1).filter_map(|&(base, saved)| {
+        let plans = bases.iter().filter(|&&(base, saved)| is_open(base) && saved > 1).filter_map(
+            |&(base, saved)| {
                 let plan = self
                     .plan(base, class.dwords, step)
                     .filter(|plan| !plan.iter().any(|(temp, _)| step.dying.contains(temp)))?;
                 Some((saved.checked_sub(moved(&plan))?, base, plan))
-            });
-        let best =
-            plans.max_by_key(|&(gain, ..)| gain).filter(|&(gain, ..)| gain > without_moves.unwrap_or(0));
+            },
+        );
+        let best = plans
+            .max_by_key(|&(gain, ..)| gain)
+            .filter(|&(gain, ..)| gain > without_moves.unwrap_or(0));
         if let Some((_, base, plan)) = best {
             for operand in &mut instr.operands {
                 let is_inside = |home: &Reg| {
-                    base <= *home && home.offset(operand.dwords().into()) <= base.offset(class.dwords.into())
+                    base <= *home
+                        && home.offset(operand.dwords().into()) <= base.offset(class.dwords.into())
                 };
-                operand.reg = operand.temp().map(|temp| self.registers.home(temp)).filter(is_inside);
+                operand.reg =
+                    operand.temp().map(|temp| self.registers.home(temp)).filter(is_inside);
             }
             self.carry_out(&plan, step);
             instr.defs[0].reg = Some(base);
@@ -174,7 +192,8 @@ impl Allocator<'_> {
             highest = highest.max(reg.offset(class.dwords.into()));
             Ok::<Reg, Error>(reg)
         };
-        let is_open = |temp: &&Temp| (first..self.registers.end(file)).contains(&self.registers.home(**temp));
+        let is_open =
+            |temp: &&Temp| (first..self.registers.end(file)).contains(&self.registers.home(**temp));
         let (mut read, mut written, mut plan) = (RegSet::default(), RegSet::default(), Vec::new());
         let mut dying: Vec<Temp> = step.dying.iter().filter(is_open).copied().collect();
         dying.sort_by_key(|&temp| (Some(temp) != step.tied, Reverse(temp.class.dwords)));

@@ -5,7 +5,9 @@ use ir_syntax::ir::Stage;
 
 use super::allocate;
 use crate::amd::isa::Reg;
-use crate::amd::mir::{Block, BlockIndex, Class, File, Instr, Opcode, Operand, Program, Temp, Test};
+use crate::amd::mir::{
+    Block, BlockIndex, Class, File, Instr, Opcode, Operand, Program, Temp, Test,
+};
 use crate::amd::target::{Chip, Machine};
 use crate::amd::{budget, check, liveness, lower, spill};
 use crate::origin::Origin;
@@ -20,7 +22,8 @@ struct Generator {
 impl Generator {
     fn program(seed: u64) -> Program {
         let mut rng = Rng::with_seed(seed);
-        let chip = Chip::by_name(["gfx601", "gfx900", "gfx1030", "gfx1100"][rng.usize(..4)]).unwrap();
+        let chip =
+            Chip::by_name(["gfx601", "gfx900", "gfx1030", "gfx1100"][rng.usize(..4)]).unwrap();
         let mut this = Generator {
             rng,
             program: Program::new(Machine { chip, wave: 64 }, Stage::Compute),
@@ -68,7 +71,8 @@ impl Generator {
     }
 
     fn value(&mut self, class: Class) -> Operand {
-        let fitting: Vec<Temp> = self.known.iter().copied().filter(|temp| temp.class == class).collect();
+        let fitting: Vec<Temp> =
+            self.known.iter().copied().filter(|temp| temp.class == class).collect();
         match self.rng.choice(fitting).filter(|_| self.rng.u8(..12) > 0) {
             Some(temp) => temp.into(),
             None if class.dwords <= 2 => Operand::constant(self.rng.u64(..100), class.dwords),
@@ -96,7 +100,8 @@ impl Generator {
             2 => self.push(Opcode::Opaque, &[def], &[a, b]).traits.tied = Some(0),
             3 => self.push(Opcode::Opaque, &[def], &[a, b]).traits.early_clobber = true,
             4..=6 => {
-                let constraints = [(Reg::SCC, Class::S1), (Reg::M0, Class::S1), (Reg::VCC, Class::S2)];
+                let constraints =
+                    [(Reg::SCC, Class::S1), (Reg::M0, Class::S1), (Reg::VCC, Class::S2)];
                 let [(written, of_def), (read, of_operand)] =
                     [(); 2].map(|()| constraints[self.rng.usize(..3)]);
                 let (fixed_def, fixed_operand) =
@@ -132,7 +137,11 @@ impl Generator {
 
     fn phi(&mut self, class: Class, operands: &[Operand]) {
         let def = self.fresh(class);
-        self.push(if class.file == File::Vgpr { Opcode::Phi } else { Opcode::LinearPhi }, &[def], operands);
+        self.push(
+            if class.file == File::Vgpr { Opcode::Phi } else { Opcode::LinearPhi },
+            &[def],
+            operands,
+        );
     }
 
     fn diamond(&mut self, depth: u32) {
@@ -177,7 +186,11 @@ fn allocated(seed: u64, force_spilling: bool) -> Result<Program, crate::Error> {
     check::structure(&program, "spilling")?;
     if force_spilling {
         // No instruction here needs more.
-        assert!(liveness.peak.vgprs <= 12 && liveness.peak.sgprs <= 24, "seed {seed}: {:?}", liveness.peak);
+        assert!(
+            liveness.peak.vgprs <= 12 && liveness.peak.sgprs <= 24,
+            "seed {seed}: {:?}",
+            liveness.peak
+        );
     }
     let limit = budget::limit(&program);
     allocate(&mut program, &liveness, liveness.peak, limit, &|| ())?;
@@ -195,10 +208,12 @@ fn every_operand_finds_its_value() {
 
 #[test]
 fn the_checker_notices_a_missing_copy() {
-    let is_added = |instr: &Instr| instr.opcode == Opcode::Copy && instr.defined_temps().next().is_none();
+    let is_added =
+        |instr: &Instr| instr.opcode == Opcode::Copy && instr.defined_temps().next().is_none();
     let programs = (0..12).map(|seed| allocated(seed, false).unwrap());
-    let mut programs: Vec<Program> =
-        programs.filter(|program| program.instrs().filter(|instr| is_added(instr)).count() > 3).collect();
+    let mut programs: Vec<Program> = programs
+        .filter(|program| program.instrs().filter(|instr| is_added(instr)).count() > 3)
+        .collect();
     assert!(programs.len() > 5);
     for program in &mut programs {
         program.blocks.iter_mut().for_each(|block| block.instrs.retain(|instr| !is_added(instr)));

@@ -1,7 +1,8 @@
 //! Checks an allocation by following what each register holds, without regard to how it was chosen.
 //!
-//! Every operand must find its value on all paths, results must not overlap each other or operands that are
-//! read late, and a tied result must be where its operand is. Alignment is left to the encoder.
+//! Every operand must find its value on all paths, results must not overlap each other or operands
+//! that are read late, and a tied result must be where its operand is. Alignment is left to the
+//! encoder.
 
 use crate::Error;
 use crate::amd::isa::Reg;
@@ -81,7 +82,9 @@ fn registers(operand: Operand) -> std::ops::Range<usize> {
 fn content_of(operand: Operand, dword: usize) -> Content {
     match operand.place {
         Place::Temp(temp) => Content::Part(temp.id, operand.first_dword() + dword as u8),
-        Place::Const(bits, _) => Content::Bits(bits.checked_shr(32 * dword as u32).unwrap_or(0) as u32),
+        Place::Const(bits, _) => {
+            Content::Bits(bits.checked_shr(32 * dword as u32).unwrap_or(0) as u32)
+        }
         _ => Content::Unknown,
     }
 }
@@ -111,8 +114,9 @@ fn step(program: &Program, instr: &Instr, contents: &mut Contents) -> Result<(),
             return Err(fault(instr, "an operand has no register"));
         }
         expect(instr, operand, contents)?;
-        let is_late =
-            late >> position.min(63) & 1 != 0 && operand.temp().is_some() && operand.reg != Some(Reg::SCC);
+        let is_late = late >> position.min(63) & 1 != 0
+            && operand.temp().is_some()
+            && operand.reg != Some(Reg::SCC);
         if is_late && instr.defs.iter().any(|&def| overlap(def, operand)) {
             return Err(fault(instr, "a result overwrites an operand that is still to be read"));
         }
@@ -132,10 +136,12 @@ fn step(program: &Program, instr: &Instr, contents: &mut Contents) -> Result<(),
     }
     let mut moved = Vec::new();
     if instr.opcode == Opcode::Copy {
-        for (&def, &source) in instr.defs.iter().zip(&instr.operands).filter(|(def, _)| def.temp().is_none())
+        for (&def, &source) in
+            instr.defs.iter().zip(&instr.operands).filter(|(def, _)| def.temp().is_none())
         {
-            let read =
-                |dword| registers(source).nth(dword).map_or(content_of(source, dword), |reg| contents[reg]);
+            let read = |dword| {
+                registers(source).nth(dword).map_or(content_of(source, dword), |reg| contents[reg])
+            };
             moved.extend(registers(def).enumerate().map(|(dword, reg)| (reg, read(dword))));
         }
     }
@@ -145,5 +151,8 @@ fn step(program: &Program, instr: &Instr, contents: &mut Contents) -> Result<(),
 }
 
 fn fault(instr: &Instr, what: &str) -> Error {
-    Error::at(instr.origin, format!("internal error in register allocation: {what}, at {:?}", instr.opcode))
+    Error::at(
+        instr.origin,
+        format!("internal error in register allocation: {what}, at {:?}", instr.opcode),
+    )
 }

@@ -1,4 +1,5 @@
-//! Writes the finished program as a binary, as a file for an assembler, and as a list of instructions.
+//! Writes the finished program as a binary, as a file for an assembler, and as a list of
+//! instructions.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,8 @@ pub(crate) struct Assembled {
     pub(crate) binary: Vec<u8>,
 }
 
-/// From GFX10 the hardware fetches 48 words ahead, by whole cache lines, so the code ends in `s_code_end`s.
+/// From GFX10 the hardware fetches 48 words ahead, by whole cache lines, so the code ends in
+/// `s_code_end`s.
 fn padding(gfx: Gfx, words: usize) -> usize {
     let line = if gfx >= Gfx::Gfx11 { 32 } else { 16 };
     if gfx >= Gfx::Gfx10 { (words + 48).next_multiple_of(line) - words } else { 0 }
@@ -29,7 +31,10 @@ fn assembler_command(machine: Machine) -> String {
     } else {
         String::new()
     };
-    format!("llvm-mc -triple=amdgcn-- -mcpu={}{wave} -filetype=obj -o shader.o shader.s", machine.chip.name)
+    format!(
+        "llvm-mc -triple=amdgcn-- -mcpu={}{wave} -filetype=obj -o shader.o shader.s",
+        machine.chip.name
+    )
 }
 
 pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
@@ -77,7 +82,9 @@ fn locate_constant_data(line: &mut Line, mut to_data: usize) {
     for item in &mut line.items {
         to_data -= item.words();
         match item {
-            Item::Inst(placed, _) if placed.inst.op == Op::s_getpc_b64 => from_pc = 4 * to_data as u32,
+            Item::Inst(placed, _) if placed.inst.op == Op::s_getpc_b64 => {
+                from_pc = 4 * to_data as u32
+            }
             Item::Inst(placed, _) => add_to_constant_offset(placed, from_pc),
             Item::Label(_) => {}
         }
@@ -112,7 +119,9 @@ impl Assembled {
         names: &FxHashMap<usize, usize>,
     ) {
         let text = match placed.target() {
-            Some(target) => format!("{} BB{}", placed.inst.op.mnemonic(machine.gfx()), names[&target]),
+            Some(target) => {
+                format!("{} BB{}", placed.inst.op.mnemonic(machine.gfx()), names[&target])
+            }
             None => placed.inst.text(machine),
         };
         self.assembly.extend(label.iter().map(|label| format!("{label}:\n")));
@@ -144,7 +153,8 @@ impl Assembled {
             return;
         }
         self.assembly += "constant_data:\n";
-        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
+        let word =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
         let words: Vec<u32> = data.chunks(4).map(word).collect();
         self.assembly.extend(words.chunks(8).map(|row| format!("\t{}\n", directive(row))));
         self.binary.extend(words.iter().flat_map(|word| word.to_le_bytes()));

@@ -60,8 +60,8 @@ pub(super) fn lay_out(code: Code) -> Result<Line, Error> {
         line.avoid_distance_63();
     }
     for (position, distance) in line.distances().collect::<Vec<_>>() {
-        let distance =
-            i16::try_from(distance).map_err(|_| Error::new("too many branches span the whole shader"))?;
+        let distance = i16::try_from(distance)
+            .map_err(|_| Error::new("too many branches span the whole shader"))?;
         if let Item::Inst(branch, _) = &mut line.items[position] {
             branch.inst.fields.imm = distance as u16;
         }
@@ -96,7 +96,9 @@ impl Line {
             }
         }
         self.offsets().enumerate().filter_map(move |(position, (offset, item))| match item {
-            Item::Inst(placed, _) => Some((position, labels[placed.target()?] - offset as isize - 1)),
+            Item::Inst(placed, _) => {
+                Some((position, labels[placed.target()?] - offset as isize - 1))
+            }
             Item::Label(_) => None,
         })
     }
@@ -104,8 +106,11 @@ impl Line {
     /// GFX10.1 mishandles a branch over exactly 63 words.
     fn avoid_distance_63(&mut self) {
         loop {
-            let faulty: Vec<_> =
-                self.distances().filter(|(_, distance)| *distance == 63).map(|(at, _)| at).collect();
+            let faulty: Vec<_> = self
+                .distances()
+                .filter(|(_, distance)| *distance == 63)
+                .map(|(at, _)| at)
+                .collect();
             if faulty.is_empty() {
                 return;
             }
@@ -139,8 +144,8 @@ impl Line {
         stretches.collect()
     }
 
-    /// Sends far branches through chains of `s_branch`, which needs no registers. Station `n` stands before
-    /// stretch `n`.
+    /// Sends far branches through chains of `s_branch`, which needs no registers. Station `n`
+    /// stands before stretch `n`.
     fn relay_far_branches(&mut self) {
         let stretches = self.stretches();
         let mut homes = vec![0; self.labels];
@@ -179,7 +184,8 @@ impl Line {
             return;
         }
         if self.machine.gfx() == Gfx::Gfx10 {
-            // The new branch might separate an access to LDS from one to memory, which is a hazard there.
+            // The new branch might separate an access to LDS from one to memory, which is a hazard
+            // there.
             self.push(Placed::new(wait_on(Op::s_waitcnt_vscnt, 0), Origin::NONE));
         }
         let beyond = self.labels;

@@ -1,4 +1,5 @@
-//! Marks runs of similar memory instructions with `s_clause`, so that no other wave's accesses come between.
+//! Marks runs of similar memory instructions with `s_clause`, so that no other wave's accesses come
+//! between.
 
 use super::{Code, Placed};
 use crate::amd::isa::{Format, Inst, Op, Unit};
@@ -6,7 +7,8 @@ use crate::amd::target::Gfx;
 
 pub(super) const LONGEST: usize = 63;
 
-/// Whether two accesses are likely to touch nearby addresses, and so gain from going out back to back.
+/// Whether two accesses are likely to touch nearby addresses, and so gain from going out back to
+/// back.
 pub(super) fn belong_together(a: &Inst, b: &Inst) -> bool {
     let is_alike = a.op.family() == b.op.family() && a.defs.is_empty() == b.defs.is_empty();
     let (Some(first), Some(second), true) = (a.srcs.first(), b.srcs.first(), is_alike) else {
@@ -33,9 +35,10 @@ pub(super) fn form(code: &mut Code) {
         let runs = old.chunk_by(|a, b| share_clause(gfx, &a.inst, &b.inst));
         for clause in runs.flat_map(|run| run.chunks(longest)) {
             if clause.len() > 1 {
-                block
-                    .insts
-                    .push(Placed::new(Inst::sopp(Op::s_clause, clause.len() as u16 - 1), clause[0].origin));
+                block.insts.push(Placed::new(
+                    Inst::sopp(Op::s_clause, clause.len() as u16 - 1),
+                    clause[0].origin,
+                ));
             }
             block.insts.extend_from_slice(clause);
         }
@@ -50,5 +53,8 @@ fn share_clause(gfx: Gfx, a: &Inst, b: &Inst) -> bool {
             && !(gfx == Gfx::Gfx10 && has_split_address)
     };
     let kind = |inst: &Inst| (inst.op.is_atomic(), inst.op.has_sampler(), inst.op.is_ray_query());
-    can_be_in_one(a) && can_be_in_one(b) && belong_together(a, b) && (gfx < Gfx::Gfx11 || kind(a) == kind(b))
+    can_be_in_one(a)
+        && can_be_in_one(b)
+        && belong_together(a, b)
+        && (gfx < Gfx::Gfx11 || kind(a) == kind(b))
 }

@@ -7,7 +7,8 @@ use crate::origin::Origin;
 #[derive(Clone, Debug)]
 pub(crate) struct Code {
     pub(crate) machine: Machine,
-    /// In the order of the binary. A block that does not end in `s_branch` or `s_endpgm` runs into the next.
+    /// In the order of the binary. A block that does not end in `s_branch` or `s_endpgm` runs into
+    /// the next.
     pub(crate) blocks: Vec<CodeBlock>,
     pub(crate) constant_data: Vec<u8>,
 }
@@ -34,8 +35,8 @@ pub(crate) enum Mark {
     None,
     /// The index of the block that a branch goes to.
     Branch(usize),
-    /// The literal of this `s_add_u32` is an offset into the constant data. The distance from the end of the
-    /// last `s_getpc_b64` to the constant data is added to it.
+    /// The literal of this `s_add_u32` is an offset into the constant data. The distance from the
+    /// end of the last `s_getpc_b64` to the constant data is added to it.
     ConstantData,
     /// Not an instruction but a request to wait: see [`Placed::wait_for`].
     Wait(Pending),
@@ -65,13 +66,14 @@ impl Placed {
         Placed { mark: Mark::Branch(block), ..Placed::new(Inst::sopp(op, 0), origin) }
     }
 
-    /// Waits until all earlier accesses of these kinds are done. It leaves no trace if none can be under way.
+    /// Waits until all earlier accesses of these kinds are done. It leaves no trace if none can be
+    /// under way.
     pub(crate) fn wait_for(pending: Pending, origin: Origin) -> Placed {
         Placed { mark: Mark::Wait(pending), ..Placed::new(Inst::sopp(Op::s_waitcnt, 0), origin) }
     }
 
-    /// Makes earlier accesses visible to the rest of the workgroup. Right before `s_barrier` that is cheaper
-    /// than waiting, since a compute unit serves its waves' accesses in order.
+    /// Makes earlier accesses visible to the rest of the workgroup. Right before `s_barrier` that
+    /// is cheaper than waiting, since a compute unit serves its waves' accesses in order.
     pub(crate) fn order_in_workgroup(pending: Pending, origin: Origin) -> Placed {
         Placed { mark: Mark::Order(pending), ..Placed::wait_for(pending, origin) }
     }
@@ -92,10 +94,9 @@ impl CodeBlock {
     }
 
     pub(crate) fn falls_through(&self) -> bool {
-        !self
-            .insts
-            .last()
-            .is_some_and(|last| matches!(last.inst.op, Op::s_branch | Op::s_endpgm | Op::s_setpc_b64))
+        !self.insts.last().is_some_and(|last| {
+            matches!(last.inst.op, Op::s_branch | Op::s_endpgm | Op::s_setpc_b64)
+        })
     }
 }
 

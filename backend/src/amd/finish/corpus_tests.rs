@@ -9,8 +9,14 @@ use crate::origin::Origin;
 /// The hints and waits by kind; anything else is `None`.
 fn kind(inst: &Inst) -> Option<&'static str> {
     match inst.op {
-        Op::s_delay_alu | Op::s_clause | Op::s_nop | Op::v_nop | Op::s_waitcnt_depctr => Some(inst.op.name()),
-        op => op.name().starts_with("s_wait").then_some("s_waitcnt").filter(|_| op != Op::s_wait_event),
+        Op::s_delay_alu | Op::s_clause | Op::s_nop | Op::v_nop | Op::s_waitcnt_depctr => {
+            Some(inst.op.name())
+        }
+        op => op
+            .name()
+            .starts_with("s_wait")
+            .then_some("s_waitcnt")
+            .filter(|_| op != Op::s_wait_event),
     }
 }
 
@@ -29,7 +35,10 @@ fn stripped(shader: &corpus::Shader) -> Code {
         let inst = decode(machine, &line.words).unwrap().0;
         let insts = &mut blocks.last_mut().unwrap().insts;
         if matches!(inst.op, Op::s_barrier | Op::s_barrier_signal) {
-            insts.push(Placed::order_in_workgroup(Pending { lds: true, ..Pending::default() }, Origin::NONE));
+            insts.push(Placed::order_in_workgroup(
+                Pending { lds: true, ..Pending::default() },
+                Origin::NONE,
+            ));
         }
         if inst.op.unit() == Unit::Branch {
             let target = offset.wrapping_add_signed((inst.fields.imm as i16).into());

@@ -80,7 +80,9 @@ impl Counts {
         let [low, high] = inst.fields.imm.to_le_bytes();
         if inst.op == Op::s_waitcnt {
             let Waitcnt { vm, exp, lgkm } = Waitcnt::unpack(gfx, inst.fields.imm);
-            for (counter, count) in [(Counter::Load, vm), (Counter::Export, exp), (Counter::Shared, lgkm)] {
+            for (counter, count) in
+                [(Counter::Load, vm), (Counter::Export, exp), (Counter::Shared, lgkm)]
+            {
                 counts.0[counter as usize] = (count <= counter.highest(gfx)).then_some(count);
             }
         } else if inst.op == Op::s_waitcnt_vscnt {

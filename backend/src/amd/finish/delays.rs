@@ -1,5 +1,6 @@
-//! `s_delay_alu` on GFX11 and later: says which earlier ALU result an instruction would stall on, so that the
-//! hardware runs another wave meanwhile. It is only a hint, so the pass follows the code as it is laid out.
+//! `s_delay_alu` on GFX11 and later: says which earlier ALU result an instruction would stall on,
+//! so that the hardware runs another wave meanwhile. It is only a hint, so the pass follows the
+//! code as it is laid out.
 
 use super::hazards::{Settled, is_exec, is_vcc};
 use super::regs::regs;
@@ -11,7 +12,8 @@ pub(super) fn insert(code: &mut Code) {
     if code.machine.gfx() < Gfx::Gfx11 {
         return;
     }
-    let mut pipeline = Pipeline { machine: code.machine, now: 0, issued: [0; 2], results: Vec::new() };
+    let mut pipeline =
+        Pipeline { machine: code.machine, now: 0, issued: [0; 2], results: Vec::new() };
     for block in &mut code.blocks {
         for placed in block.take() {
             if let Some(imm) = pipeline.wait_for_sources(&placed.inst) {
@@ -100,18 +102,25 @@ impl Pipeline {
         }
         let needed = || self.results.iter().filter(|result| depends_on(inst, result));
         let until = needed().map(|result| result.ready).max()?;
-        let nearest =
-            |alu| needed().filter(|result| result.alu == alu).filter_map(|r| self.distance(r)).min();
+        let nearest = |alu| {
+            needed().filter(|result| result.alu == alu).filter_map(|r| self.distance(r)).min()
+        };
         let nearest = [nearest(Alu::Vector), nearest(Alu::Transcendental)];
-        let scalar =
-            needed().filter(|result| result.alu == Alu::Scalar).map(|result| result.ready - self.now).max();
+        let scalar = needed()
+            .filter(|result| result.alu == Alu::Scalar)
+            .map(|result| result.ready - self.now)
+            .max();
         let ids = [nearest[1].map(|n| 4 + n), nearest[0], scalar.map(|cycles| 8 + cycles.min(3))];
-        let imm =
-            ids.into_iter().flatten().zip([0, SECOND]).fold(0, |imm, (id, shift)| imm | (id as u16) << shift);
+        let imm = ids
+            .into_iter()
+            .flatten()
+            .zip([0, SECOND])
+            .fold(0, |imm, (id, shift)| imm | (id as u16) << shift);
         // Each vector ALU finishes in order, so what is older than the awaited result is done too.
         let oldest_open = [0, 1].map(|alu| nearest[alu].map_or(0, |n| self.issued[alu] - n + 1));
-        self.results
-            .retain(|result| oldest_open.get(result.alu as usize).is_none_or(|&turn| result.turn >= turn));
+        self.results.retain(|result| {
+            oldest_open.get(result.alu as usize).is_none_or(|&turn| result.turn >= turn)
+        });
         self.pass_time_until(until);
         Some(imm)
     }
@@ -129,7 +138,13 @@ impl Pipeline {
                 (*self.issued.get(alu as usize).unwrap_or(&0), self.now + op.latency(self.machine));
             let is_lane_mask = op.def_types().last() == Some(&OperandType::Mask);
             let writes = inst.writes(self.machine);
-            self.results.extend(regs(&writes).map(|reg| InFlight { reg, alu, turn, ready, is_lane_mask }));
+            self.results.extend(regs(&writes).map(|reg| InFlight {
+                reg,
+                alu,
+                turn,
+                ready,
+                is_lane_mask,
+            }));
             self.issued[0] += u32::from(alu != Alu::Scalar);
             self.issued[1] += u32::from(alu == Alu::Transcendental);
         }

@@ -30,7 +30,8 @@ impl Output {
     }
 }
 
-/// The state at a block's entry only grows, so this ends; and each block is last visited with its final state.
+/// The state at a block's entry only grows, so this ends; and each block is last visited with its
+/// final state.
 pub(super) fn run<P: Pass>(code: &mut Code, pass: &P) {
     let count = code.blocks.len();
     let mut entries = vec![P::State::default(); count];

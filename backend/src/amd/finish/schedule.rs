@@ -1,5 +1,6 @@
-//! Reorders instructions within a small window, now that their registers are known: memory accesses go early
-//! and together, independent work fills the latency of results, and on GFX11 and later pairs become VOPD.
+//! Reorders instructions within a small window, now that their registers are known: memory accesses
+//! go early and together, independent work fills the latency of results, and on GFX11 and later
+//! pairs become VOPD.
 
 use std::collections::VecDeque;
 
@@ -16,8 +17,12 @@ const WINDOW: usize = 16;
 type Nodes = u32;
 
 pub(super) fn schedule(code: &mut Code) {
-    let mut scheduler =
-        Scheduler { machine: code.machine, window: VecDeque::new(), now: 0, ready: vec![0; Reg::COUNT] };
+    let mut scheduler = Scheduler {
+        machine: code.machine,
+        window: VecDeque::new(),
+        now: 0,
+        ready: vec![0; Reg::COUNT],
+    };
     for block in &mut code.blocks {
         let mut waiting = block.take().into_iter();
         loop {
@@ -49,7 +54,11 @@ fn freedom(placed: &Placed) -> Freedom {
         _ if matches!(placed.mark, Mark::Wait(_) | Mark::Order(_)) => Freedom::InOrder,
         _ if placed.mark != Mark::None => Freedom::Fixed,
         (s_barrier | s_barrier_signal | s_barrier_wait | s_sendmsg, _) => Freedom::InOrder,
-        (s_getpc_b64 | s_setpc_b64 | s_swappc_b64 | s_getreg_b32 | s_setreg_b32 | s_setreg_imm32_b32, _)
+        (
+            s_getpc_b64 | s_setpc_b64 | s_swappc_b64 | s_getreg_b32 | s_setreg_b32
+            | s_setreg_imm32_b32,
+            _,
+        )
         | (s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 | s_memtime | s_memrealtime | v_nop, _)
         | (_, Unit::Branch | Unit::Control) => Freedom::Fixed,
         // These index the register file with `m0`.
@@ -87,7 +96,9 @@ impl Scheduler {
         let mut node = Node { freedom: freedom(&placed), placed, sources, reads, writes, after: 0 };
         for (position, earlier) in self.window.iter().enumerate() {
             let is_bound = match (earlier.freedom, node.freedom) {
-                (Freedom::Fixed, _) | (_, Freedom::Fixed) | (Freedom::InOrder, Freedom::InOrder) => true,
+                (Freedom::Fixed, _)
+                | (_, Freedom::Fixed)
+                | (Freedom::InOrder, Freedom::InOrder) => true,
                 _ => {
                     earlier.writes.meets(&reads)
                         || earlier.writes.meets(&writes)
@@ -119,11 +130,16 @@ impl Scheduler {
         self.now = start.saturating_add(inst.op.pass_cycles(self.machine));
     }
 
-    /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before some readers.
+    /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before
+    /// some readers.
     fn distance(&self, op: Op) -> u32 {
-        let is_hazard =
-            self.machine.gfx() < Gfx::Gfx10 && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
-        op.latency(self.machine).max(if is_hazard { 3 * Op::v_mov_b32.pass_cycles(self.machine) } else { 0 })
+        let is_hazard = self.machine.gfx() < Gfx::Gfx10
+            && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
+        op.latency(self.machine).max(if is_hazard {
+            3 * Op::v_mov_b32.pass_cycles(self.machine)
+        } else {
+            0
+        })
     }
 
     fn stall(&self, node: &Node) -> u32 {
@@ -140,16 +156,18 @@ impl Scheduler {
 
     fn choose(&self, previous: Option<&Placed>) -> Option<usize> {
         let mut urgent: Nodes = 0;
-        if let Some(position) = self.window.iter().position(|node| node.freedom == Freedom::InOrder) {
+        if let Some(position) = self.window.iter().position(|node| node.freedom == Freedom::InOrder)
+        {
             let next = &self.window[position];
-            let continues =
-                previous.is_some_and(|last| clauses::belong_together(&last.inst, &next.placed.inst));
+            let continues = previous
+                .is_some_and(|last| clauses::belong_together(&last.inst, &next.placed.inst));
             urgent = self.needed_by_clause(position);
             if next.after == 0 && (continues || urgent == 0) {
                 return Some(position);
             }
         }
-        // The nearest access is served first, unless that means waiting for memory while there is other work.
+        // The nearest access is served first, unless that means waiting for memory while there is
+        // other work.
         let priority = |&(position, node): &(usize, &Node)| {
             let stall = self.stall(node);
             (node.freedom == Freedom::InOrder, stall, urgent >> position & 1 == 0, position)
@@ -157,17 +175,23 @@ impl Scheduler {
         self.candidates().min_by_key(priority).map(|(position, _)| position)
     }
 
-    /// The other nodes that have to go before the access at `first` and those that could follow it directly.
+    /// The other nodes that have to go before the access at `first` and those that could follow it
+    /// directly.
     fn needed_by_clause(&self, first: usize) -> Nodes {
         let leader = &self.window[first];
         let (mut members, mut needed): (Nodes, _) = (1 << first, leader.after);
-        let later =
-            self.window.iter().enumerate().skip(first + 1).filter(|(_, node)| node.freedom != Freedom::Free);
+        let later = self
+            .window
+            .iter()
+            .enumerate()
+            .skip(first + 1)
+            .filter(|(_, node)| node.freedom != Freedom::Free);
         for (position, node) in later {
             let more = node.after & !members;
-            let waits_for_member =
-                (0..position).any(|other| more >> other & 1 != 0 && self.window[other].after & members != 0);
-            if waits_for_member || !clauses::belong_together(&leader.placed.inst, &node.placed.inst) {
+            let waits_for_member = (0..position)
+                .any(|other| more >> other & 1 != 0 && self.window[other].after & members != 0);
+            if waits_for_member || !clauses::belong_together(&leader.placed.inst, &node.placed.inst)
+            {
                 break;
             }
             members |= 1 << position;
@@ -181,11 +205,14 @@ impl Scheduler {
         if !placed.inst.can_pair(self.machine) {
             return;
         }
-        let own_stall =
-            regs(&placed.inst.srcs).map(|reg| self.ready[usize::from(reg.0)].saturating_sub(self.now)).max();
+        let own_stall = regs(&placed.inst.srcs)
+            .map(|reg| self.ready[usize::from(reg.0)].saturating_sub(self.now))
+            .max();
         let tolerated = own_stall.unwrap_or(0) + Op::v_rcp_f32.latency(self.machine);
         let found = self.candidates().filter(|(_, node)| self.stall(node) <= tolerated).find_map(
-            |(position, node)| Some((position, Inst::pair(self.machine, &placed.inst, &node.placed.inst)?)),
+            |(position, node)| {
+                Some((position, Inst::pair(self.machine, &placed.inst, &node.placed.inst)?))
+            },
         );
         if let Some((position, pair)) = found {
             let mut origins = [placed.origin, self.take(position).origin];

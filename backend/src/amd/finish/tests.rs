@@ -12,7 +12,8 @@ use crate::origin::Origin;
 
 /// `v3`, `s4:4` (four registers), `vcc`, `exec`, `off` or an integer.
 fn operand(machine: Machine, text: &str) -> Arg {
-    let (name, dwords) = text.split_once(':').map_or((text, 1), |(name, n)| (name, n.parse().unwrap()));
+    let (name, dwords) =
+        text.split_once(':').map_or((text, 1), |(name, n)| (name, n.parse().unwrap()));
     match (name, name[1..].parse()) {
         ("off", _) => Arg::Off,
         ("vcc", _) => Arg::reg(Reg::VCC, machine.lane_mask_dwords()),
@@ -23,32 +24,43 @@ fn operand(machine: Machine, text: &str) -> Arg {
     }
 }
 
-/// Lines of `opcode results = sources [dpp|data]`, `branch block` or `fence`; an empty line starts a block.
+/// Lines of `opcode results = sources [dpp|data]`, `branch block` or `fence`; an empty line starts
+/// a block.
 fn program(machine: Machine, text: &str) -> Code {
     let line = |line: &str| {
         let mut words: Vec<_> = line.split_whitespace().collect();
         let Some(op) = Op::from_name(words.remove(0)) else {
-            return Placed::wait_for(Pending { lds: true, stores: true, ..Pending::default() }, Origin::NONE);
+            return Placed::wait_for(
+                Pending { lds: true, stores: true, ..Pending::default() },
+                Origin::NONE,
+            );
         };
         if op.name().contains("branch") {
             return Placed::branch(op, words[0].parse().unwrap(), Origin::NONE);
         }
         let dpp = words.pop_if(|word| *word == "dpp").map(|_| Dpp::row(Dpp::ROW_MIRROR, false));
         let mark = words.pop_if(|word| *word == "data").map_or(Mark::None, |_| Mark::ConstantData);
-        let mut sides =
-            words.split(|&word| word == "=").map(|side| side.iter().map(|word| operand(machine, word)));
+        let mut sides = words
+            .split(|&word| word == "=")
+            .map(|side| side.iter().map(|word| operand(machine, word)));
         let [defs, srcs] = [0; 2].map(|_| sides.next().into_iter().flatten().collect::<Vec<_>>());
-        let inst = Inst::new(machine, op, &defs, &srcs, Fields { dpp, ..Fields::default() }).unwrap();
+        let inst =
+            Inst::new(machine, op, &defs, &srcs, Fields { dpp, ..Fields::default() }).unwrap();
         Placed { mark, ..Placed::new(inst, Origin::NONE) }
     };
     let block = |text: &str| CodeBlock { insts: text.lines().map(line).collect() };
-    Code { machine, blocks: text.trim().split("\n\n").map(block).collect(), constant_data: Vec::new() }
+    Code {
+        machine,
+        blocks: text.trim().split("\n\n").map(block).collect(),
+        constant_data: Vec::new(),
+    }
 }
 
 fn check(chips: &[&str], wave: u8, text: &str, expected: Expect) {
     let listing = |chip: &&str| {
         let lines = finish(program(machine(chip, wave), text)).unwrap().instructions.into_iter();
-        let lines = lines.map(|line| format!("{:5}{}\n", line.label.unwrap_or_default(), line.text));
+        let lines =
+            lines.map(|line| format!("{:5}{}\n", line.label.unwrap_or_default(), line.text));
         format!("{chip}\n{}", lines.collect::<String>())
     };
     expected.assert_eq(&chips.iter().map(listing).collect::<String>());
@@ -306,7 +318,8 @@ fn far_branches_reach_their_targets() {
     let inst = |at: usize| decode(machine("gfx900", 64), &words[at..]).unwrap().0;
     let jump = |at: usize| (at + 1).wrapping_add_signed((inst(at).fields.imm as i16).into());
     let follow = |at| {
-        std::iter::successors(Some(jump(at)), |&at| (inst(at).op == Op::s_branch).then(|| jump(at))).last()
+        std::iter::successors(Some(jump(at)), |&at| (inst(at).op == Op::s_branch).then(|| jump(at)))
+            .last()
     };
     assert_eq!((follow(0), follow(words.len() - 2)), (Some(words.len() - 1), Some(0)));
 }
@@ -330,8 +343,13 @@ fn llvm_assembles_the_file_to_the_binary() {
                 .args([&object, &source]);
             assert!(llvm.status().unwrap().success());
             let mut objcopy = Command::new("llvm-objcopy-22");
-            let theirs =
-                objcopy.args(["-O", "binary", "-j", ".text"]).arg(&object).arg("-").output().unwrap().stdout;
+            let theirs = objcopy
+                .args(["-O", "binary", "-j", ".text"])
+                .arg(&object)
+                .arg("-")
+                .output()
+                .unwrap()
+                .stdout;
             assert!(theirs == assembled.binary, "on {chip}");
         }
     }

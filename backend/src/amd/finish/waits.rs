@@ -1,7 +1,8 @@
-//! Waits for memory results before they are used, and for memory to read registers before they are overwritten.
+//! Waits for memory results before they are used, and for memory to read registers before they are
+//! overwritten.
 //!
-//! Accesses in one queue finish in order, so an access with `n` younger ones in its queue is done once its
-//! counter is down to `n`, whatever other queues share that counter.
+//! Accesses in one queue finish in order, so an access with `n` younger ones in its queue is done
+//! once its counter is down to `n`, whatever other queues share that counter.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,8 @@ pub(super) fn insert(code: &mut Code) {
     flow::run(code, &pass);
 }
 
-/// From GFX11 a wave can give up its VGPRs while its stores drain, which helps if they limit occupancy.
+/// From GFX11 a wave can give up its VGPRs while its stores drain, which helps if they limit
+/// occupancy.
 fn should_free_vgprs(code: &Code) -> bool {
     let machine = code.machine;
     let first_costly = Reg::vgpr(machine.max_vgprs(machine.max_waves()));
@@ -107,18 +109,24 @@ impl Access {
             Unit::Lds => &[Lds],
             Unit::Flat if op.family() == Format::Flat && returns => &[FlatLoad, FlatShared],
             Unit::Flat if op.family() == Format::Flat => &[FlatStore, FlatShared],
-            Unit::Vmem if gfx == Gfx::Gfx6 && inst.data() != Arg::Off && returns => &[Load, StoreData],
+            Unit::Vmem if gfx == Gfx::Gfx6 && inst.data() != Arg::Off && returns => {
+                &[Load, StoreData]
+            }
             Unit::Vmem if gfx == Gfx::Gfx6 && inst.data() != Arg::Off => &[Store, StoreData],
             Unit::Vmem | Unit::Flat if op == Op::global_inv => &[Load],
             Unit::Vmem | Unit::Flat if !returns => &[Store],
             Unit::Vmem if op.is_ray_query() => &[Ray],
-            Unit::Vmem if op.has_sampler() || (op == Op::image_msaa_load && gfx >= Gfx::Gfx12) => &[Sample],
+            Unit::Vmem if op.has_sampler() || (op == Op::image_msaa_load && gfx >= Gfx::Gfx12) => {
+                &[Sample]
+            }
             Unit::Vmem | Unit::Flat => &[Load],
             Unit::Interp if op.family() == Format::Ldsdir => &[Attribute],
             Unit::Export if inst.fields.target < export::POS0 => &[Color],
             Unit::Export if inst.fields.target < export::POS0 + 4 => &[Position],
             Unit::Export => &[Parameter],
-            _ if matches!(op, Op::s_sendmsg | Op::s_sendmsg_rtn_b32 | Op::s_sendmsg_rtn_b64) => &[Message],
+            _ if matches!(op, Op::s_sendmsg | Op::s_sendmsg_rtn_b32 | Op::s_sendmsg_rtn_b64) => {
+                &[Message]
+            }
             _ => &[],
         }
     }
@@ -195,18 +203,20 @@ impl Pass for Waits {
 }
 
 impl Waits {
-    /// The instructions to wait for now: at the start of a clause all of it, so that no wait splits it.
+    /// The instructions to wait for now: at the start of a clause all of it, so that no wait splits
+    /// it.
     fn clause_from<'a>(&self, rest: &'a [Placed], out: &Output) -> &'a [Placed] {
         let first = &rest[0].inst;
-        let continues =
-            |last: &Placed| clauses::belong_together(&last.inst, first) && !feeds(&last.inst, first);
+        let continues = |last: &Placed| {
+            clauses::belong_together(&last.inst, first) && !feeds(&last.inst, first)
+        };
         if first.op.unit() == Unit::Lds || out.insts.last().is_some_and(continues) {
             return &rest[..1];
         }
         let mut results = RegSet::of(&first.defs);
         let followers = rest[1..].iter().take(clauses::LONGEST).take_while(|next| {
-            let joins =
-                clauses::belong_together(first, &next.inst) && !results.meets(&RegSet::of(&next.inst.srcs));
+            let joins = clauses::belong_together(first, &next.inst)
+                && !results.meets(&RegSet::of(&next.inst.srcs));
             results.extend(regs(&next.inst.defs));
             joins
         });
@@ -228,7 +238,8 @@ impl Waits {
             }
         }
         for (access, progress) in regs(&inst.writes(self.machine)).flat_map(|reg| state.on(reg)) {
-            // Results of one kind land in order, except that GFX12 only counts those of memory in order.
+            // Results of one kind land in order, except that GFX12 only counts those of memory in
+            // order.
             let lands_later = match access {
                 Access::Lds | Access::Gds => true,
                 Access::Load | Access::Sample | Access::Ray => {
@@ -245,9 +256,9 @@ impl Waits {
     fn retire(&self, state: &mut UnderWay, counts: Counts) {
         if counts != Counts::default() {
             let count = |access: Access| counts.get(access.counter(self.machine.gfx()));
-            state
-                .accesses
-                .retain(|&(_, access), progress| count(access).is_none_or(|n| progress.younger < n));
+            state.accesses.retain(|&(_, access), progress| {
+                count(access).is_none_or(|n| progress.younger < n)
+            });
         }
     }
 
@@ -257,7 +268,9 @@ impl Waits {
         if counts == Counts::default() {
             return;
         }
-        while let Some(earlier) = out.insts.pop_if(|last| Counts::of(gfx, &last.inst) != Counts::default()) {
+        while let Some(earlier) =
+            out.insts.pop_if(|last| Counts::of(gfx, &last.inst) != Counts::default())
+        {
             counts.include(Counts::of(gfx, &earlier.inst));
         }
         for inst in counts.instructions(gfx) {
@@ -282,13 +295,15 @@ impl Waits {
             for reg in regs(&held).chain([ITSELF]) {
                 state.add((reg, access), Progress { younger: 0, halves: halves(inst) });
             }
-            state.unsent |= matches!(access, Access::Lds | Access::Load | Access::Sample | Access::Store);
+            state.unsent |=
+                matches!(access, Access::Lds | Access::Load | Access::Sample | Access::Store);
         }
     }
 
     fn fence(&self, state: &mut UnderWay, pending: Pending, rest: &[Placed], out: &mut Output) {
         let gfx = self.machine.gfx();
-        let next = rest.iter().take(8).find(|next| !matches!(next.mark, Mark::Wait(_) | Mark::Order(_)));
+        let next =
+            rest.iter().take(8).find(|next| !matches!(next.mark, Mark::Wait(_) | Mark::Order(_)));
         let at_barrier =
             next.is_some_and(|next| matches!(next.inst.op, Op::s_barrier | Op::s_barrier_signal));
         let (mut counts, mut must_send) = (Counts::default(), false);
@@ -307,7 +322,10 @@ impl Waits {
         self.retire(state, counts);
         self.emit(counts, out);
         if must_send && std::mem::take(&mut state.unsent) {
-            out.insert(Inst::sopp(Op::s_waitcnt_depctr, Depctr::VM_VSRC.lower(Depctr::none(gfx), 0)));
+            out.insert(Inst::sopp(
+                Op::s_waitcnt_depctr,
+                Depctr::VM_VSRC.lower(Depctr::none(gfx), 0),
+            ));
         }
     }
 

@@ -47,7 +47,8 @@ fn read(path: &Path, chip: Chip) -> Vec<Shader> {
     let listings =
         log.split("\nBB0:").skip(1).map(|text| lines(text, chip)).filter(|lines| !lines.is_empty());
     let shader = |lines: Vec<Line>| {
-        let is_wide = |line: &Line| line.text.split([' ', ',']).any(|word| word == "vcc" || word == "exec");
+        let is_wide =
+            |line: &Line| line.text.split([' ', ',']).any(|word| word == "vcc" || word == "exec");
         let wave = if chip.gfx < Gfx::Gfx10 || lines.iter().any(is_wide) { 64 } else { 32 };
         Shader { path: path.into(), machine: Machine { chip, wave }, lines }
     };
@@ -63,12 +64,18 @@ fn lines(listing: &str, chip: Chip) -> Vec<Line> {
             let repeats = line.split(' ').find_map(|word| word.parse().ok()).unwrap_or(0);
             for _ in 0..repeats {
                 let last = lines.last().unwrap();
-                lines.push(Line { text: last.text.clone(), words: last.words.clone(), starts_block: false });
+                lines.push(Line {
+                    text: last.text.clone(),
+                    words: last.words.clone(),
+                    starts_block: false,
+                });
             }
             continue;
         };
-        let words = hex.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
-        // After an encoding that it does not know, Mesa's disassembler goes on with the very next word.
+        let words =
+            hex.split_whitespace().map(|word| u32::from_str_radix(word, 16).unwrap()).collect();
+        // After an encoding that it does not know, Mesa's disassembler goes on with the very next
+        // word.
         let is_cut = |last: &&mut Line| {
             last.text.starts_with('(')
                 && decode(Machine { chip, wave: 64 }, &last.words) == Err(DecodeError::Truncated)
@@ -77,7 +84,11 @@ fn lines(listing: &str, chip: Chip) -> Vec<Line> {
             last.words.extend(words);
             continue;
         }
-        lines.push(Line { text: text.trim().into(), words, starts_block: std::mem::take(&mut starts_block) });
+        lines.push(Line {
+            text: text.trim().into(),
+            words,
+            starts_block: std::mem::take(&mut starts_block),
+        });
     }
     lines
 }

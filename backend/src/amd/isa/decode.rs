@@ -24,14 +24,17 @@ impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             DecodeError::Truncated => f.write_str("the code ends in the middle of an instruction"),
-            DecodeError::Unknown(word) => write!(f, "{word:08x} does not start a known instruction"),
+            DecodeError::Unknown(word) => {
+                write!(f, "{word:08x} does not start a known instruction")
+            }
         }
     }
 }
 
 /// The instruction at the start of `words`, and how many words it takes.
 ///
-/// Before GFX10 the size of an image address is not encoded; the smallest that the opcode allows is assumed.
+/// Before GFX10 the size of an image address is not encoded; the smallest that the opcode allows is
+/// assumed.
 pub(crate) fn decode(machine: Machine, words: &[u32]) -> Result<(Inst, usize), DecodeError> {
     let mut decoder = Decoder::new(machine, words);
     let inst = decoder.instruction()?;
@@ -57,7 +60,9 @@ pub(crate) fn fields_of(machine: Machine, words: &[u32]) -> Result<Vec<BitField>
     for layout in &decoder.layouts {
         let prefix = layout.prefix.len() as u8;
         let slots = layout.slots.iter().map(|&(field, low, width)| (field.name(), low, width));
-        for (name, low, width) in slots.chain((prefix > 0).then_some((layout.name, 32 - prefix, prefix))) {
+        for (name, low, width) in
+            slots.chain((prefix > 0).then_some((layout.name, 32 - prefix, prefix)))
+        {
             let first = 32 * start as u32 + u32::from(low);
             let value = layout::extract(&words[start..], low, width);
             fields.push(BitField { name, bits: first..first + u32::from(width), value });
@@ -176,7 +181,11 @@ impl<'a> Decoder<'a> {
     }
 
     fn register(&self, code: u32, dwords: u8) -> Arg {
-        if dwords == 0 { Arg::Off } else { Arg::reg(Reg(layout::renumber(self.gfx, code) as u16), dwords) }
+        if dwords == 0 {
+            Arg::Off
+        } else {
+            Arg::reg(Reg(layout::renumber(self.gfx, code) as u16), dwords)
+        }
     }
 
     fn vgprs(&self, field: Field, dwords: u8) -> Arg {
@@ -191,7 +200,9 @@ impl<'a> Decoder<'a> {
             let dwords = op.matrix_dwords(self.machine, index).unwrap_or(self.dwords(ty));
             let arg = match fields.next_if(|field| field.0 == index) {
                 Some((_, code)) => self.operand(code, dwords)?,
-                None if op.literal_source() == Some(index) => self.operand(layout::LITERAL, dwords)?,
+                None if op.literal_source() == Some(index) => {
+                    self.operand(layout::LITERAL, dwords)?
+                }
                 None if ty == OperandType::Mask => Arg::reg(Reg::VCC, dwords),
                 None => inst.defs[0],
             };
@@ -217,28 +228,39 @@ impl<'a> Decoder<'a> {
 
     fn scalar_memory(&mut self, inst: &mut Inst) -> Decoded<()> {
         let op = inst.op;
-        inst.defs
-            .extend(op.def_types().iter().map(|&ty| self.register(self.values[Field::Dst], self.dwords(ty))));
+        inst.defs.extend(
+            op.def_types()
+                .iter()
+                .map(|&ty| self.register(self.values[Field::Dst], self.dwords(ty))),
+        );
         if op.takes_no_operands() {
             return Ok(());
         }
         let offset = self.values[Field::Offset];
-        let mut register = (self.values[Field::HasSoffset] != 0).then_some(self.values[Field::Soffset]);
+        let mut register =
+            (self.values[Field::HasSoffset] != 0).then_some(self.values[Field::Soffset]);
         match self.gfx {
             Gfx::Gfx6 | Gfx::Gfx7 if self.values[Field::HasOffset] != 0 => {
                 inst.fields.offset = offset as i32 * 4
             }
-            Gfx::Gfx7 if offset == layout::LITERAL => inst.fields.offset = (self.next_word()? << 2) as i32,
+            Gfx::Gfx7 if offset == layout::LITERAL => {
+                inst.fields.offset = (self.next_word()? << 2) as i32
+            }
             Gfx::Gfx8 if self.values[Field::HasOffset] != 0 => inst.fields.offset = offset as i32,
-            Gfx::Gfx9 if self.values[Field::HasOffset] != 0 => inst.fields.offset = self.signed_offset(),
-            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => register = register.or(Some(offset & 0x7f)),
+            Gfx::Gfx9 if self.values[Field::HasOffset] != 0 => {
+                inst.fields.offset = self.signed_offset()
+            }
+            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => {
+                register = register.or(Some(offset & 0x7f))
+            }
             _ => {
                 inst.fields.offset = self.signed_offset();
                 register = Some(self.values[Field::Soffset]);
             }
         }
-        let soffset =
-            register.map(|code| self.register(code, 1)).filter(|arg| arg.first() != Some(Reg::NULL));
+        let soffset = register
+            .map(|code| self.register(code, 1))
+            .filter(|arg| arg.first() != Some(Reg::NULL));
         inst.srcs = smallvec![
             self.register(self.values[Field::Base] << 1, op.base_dwords()),
             soffset.unwrap_or_default()
@@ -261,7 +283,9 @@ impl<'a> Decoder<'a> {
         match format {
             Format::Vintrp if op == Op::v_interp_mov_f32 => codes[0] = 128 + (codes[0] & 3),
             Format::Vintrp => codes[0] += 256,
-            Format::Vop3p if op.is_mix() => inst.fields.abs = std::mem::take(&mut inst.fields.neg_hi),
+            Format::Vop3p if op.is_mix() => {
+                inst.fields.abs = std::mem::take(&mut inst.fields.neg_hi)
+            }
             Format::Vop3p => inst.fields.opsel_hi &= (1 << op.src_types().len()) - 1,
             _ if is_short && !matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32) => {
                 codes[1] += 256;
@@ -296,7 +320,9 @@ impl<'a> Decoder<'a> {
                 inst.fields.opsel |= 1 << index;
             }
         }
-        if inst.op.def_types().first().is_some_and(|ty| ty.is_16bit()) && self.values[Field::Dst] >= 128 {
+        if inst.op.def_types().first().is_some_and(|ty| ty.is_16bit())
+            && self.values[Field::Dst] >= 128
+        {
             self.values[Field::Dst] -= 128;
             inst.fields.opsel |= 8;
         }
@@ -313,7 +339,9 @@ impl<'a> Decoder<'a> {
                 OperandType::Mask if is_short && self.values[Field::HasSdst] == 0 => {
                     Arg::reg(Reg::VCC, dwords)
                 }
-                OperandType::Mask if is_short || index > 0 => self.register(self.values[Field::Sdst], dwords),
+                OperandType::Mask if is_short || index > 0 => {
+                    self.register(self.values[Field::Sdst], dwords)
+                }
                 _ if ty == OperandType::Mask || op.has_scalar_result() => {
                     self.register(self.values[Field::Dst] & 0x7f, dwords)
                 }
@@ -336,7 +364,8 @@ impl<'a> Decoder<'a> {
         }
         if !is_compare {
             sdwa.dst = sel(Field::DstSel)?;
-            let unused = [Unused::Pad, Unused::Sext, Unused::Preserve].get(values[Field::DstUnused] as usize);
+            let unused = [Unused::Pad, Unused::Sext, Unused::Preserve]
+                .get(values[Field::DstUnused] as usize);
             sdwa.unused = *unused.ok_or(self.unknown())?;
         }
         inst.fields = Fields { sdwa: Some(sdwa), ..values.fields() };
@@ -358,7 +387,9 @@ impl<'a> Decoder<'a> {
                 bound_ctrl: values[Field::BoundCtrl] != 0,
                 fetch_inactive: values[Field::FetchInactive] != 0,
             },
-            code => Dpp::Eight { lanes: values[Field::Lanes], fetch_inactive: code != layout::DPP8 },
+            code => {
+                Dpp::Eight { lanes: values[Field::Lanes], fetch_inactive: code != layout::DPP8 }
+            }
         });
         inst.form = if inst.form == Form::Long { Form::LongDpp } else { Form::Dpp };
         codes[0] = 256 + values[Field::RealSrc0];
@@ -375,7 +406,8 @@ impl<'a> Decoder<'a> {
 
     fn half(&mut self, dst: u32, fields: [Field; 3]) -> Decoded<Inst> {
         let [number, src0, src1] = fields.map(|field| self.values[field]);
-        let &(op, _) = DUAL.iter().find(|dual| u32::from(dual.1) == number).ok_or(self.unknown())?;
+        let &(op, _) =
+            DUAL.iter().find(|dual| u32::from(dual.1) == number).ok_or(self.unknown())?;
         let mut inst = Inst::raw(op, &[self.register(256 + dst, 1)], &[], Fields::default());
         inst.form = Form::Dual;
         self.sources(&mut inst, [src0, 256 + src1, Reg::VCC.0.into()])?;
@@ -398,7 +430,8 @@ impl<'a> Decoder<'a> {
     fn result_and_data(&self, inst: &mut Inst, result: Field) {
         let (op, fields) = (inst.op, inst.fields);
         let results = op.def_types().iter().filter(|_| returns(op, &fields));
-        inst.defs.extend(results.map(|&ty| self.vgprs(result, self.dwords(ty) + u8::from(fields.tfe))));
+        inst.defs
+            .extend(results.map(|&ty| self.vgprs(result, self.dwords(ty) + u8::from(fields.tfe))));
         inst.srcs.extend(op.src_types().iter().map(|&ty| self.vgprs(Field::Data, self.dwords(ty))));
     }
 
@@ -424,8 +457,12 @@ impl<'a> Decoder<'a> {
             let halved = matches!(op, Op::image_atomic_cmpswap | Op::image_atomic_fcmpswap);
             inst.defs.push(self.vgprs(Field::Data, data.div_ceil(1 + u8::from(halved))));
         }
-        inst.srcs.push(self.register(self.values[Field::Rsrc] << 2, if inst.fields.r128 { 4 } else { 8 }));
-        inst.srcs.push(self.register(self.values[Field::Sampler] << 2, if op.has_sampler() { 4 } else { 0 }));
+        inst.srcs.push(
+            self.register(self.values[Field::Rsrc] << 2, if inst.fields.r128 { 4 } else { 8 }),
+        );
+        inst.srcs.push(
+            self.register(self.values[Field::Sampler] << 2, if op.has_sampler() { 4 } else { 0 }),
+        );
         inst.srcs.push(self.vgprs(Field::Data, data * op.src_types().len() as u8));
 
         let count = if self.gfx >= Gfx::Gfx12 { ADDRESSES.len() } else { 1 };
@@ -440,7 +477,9 @@ impl<'a> Decoder<'a> {
             Gfx::Gfx10 => smallvec![1; dwords.into()],
             _ => inst.image_address_pieces(self.gfx, dwords),
         };
-        inst.srcs.extend(firsts.iter().zip(pieces).map(|(&first, n)| Arg::reg(Reg::vgpr(first.into()), n)));
+        inst.srcs.extend(
+            firsts.iter().zip(pieces).map(|(&first, n)| Arg::reg(Reg::vgpr(first.into()), n)),
+        );
         Ok(())
     }
 
@@ -450,7 +489,8 @@ impl<'a> Decoder<'a> {
         }
         inst.fields.offset = self.signed_offset();
         let code = self.values[Field::Saddr];
-        let is_null = self.gfx >= Gfx::Gfx10 && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
+        let is_null =
+            self.gfx >= Gfx::Gfx10 && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
         let has_saddr = format != Format::Flat && code != layout::NO_SADDR && !is_null;
         let (vaddr, saddr) = match format {
             Format::Scratch if self.gfx >= Gfx::Gfx11 => {
@@ -467,8 +507,11 @@ impl<'a> Decoder<'a> {
 
     fn export(&self, inst: &mut Inst) {
         let fields = inst.fields;
-        let present = SOURCES.iter().enumerate().map(|(index, &field)| (field, fields.export_bits(index)));
-        inst.srcs.extend(present.map(|(field, bits)| self.vgprs(field, u8::from(fields.enable & bits != 0))));
+        let present =
+            SOURCES.iter().enumerate().map(|(index, &field)| (field, fields.export_bits(index)));
+        inst.srcs.extend(
+            present.map(|(field, bits)| self.vgprs(field, u8::from(fields.enable & bits != 0))),
+        );
     }
 }
 

@@ -12,7 +12,8 @@ impl Inst {
     /// The encoding of an instruction that [`Inst::new`] or the decoder made for this machine.
     pub(crate) fn encode(&self, machine: Machine) -> Words {
         let gfx = machine.gfx();
-        let mut encoder = Encoder { gfx, inst: self, values: Values::of(&self.fields), words: Words::new() };
+        let mut encoder =
+            Encoder { gfx, inst: self, values: Values::of(&self.fields), words: Words::new() };
         let (native, number) = self.op.encoding(gfx).unwrap_or((Format::Gone, 0));
         encoder.values[Field::Op] = number.into();
         encoder.values[Field::Offset] = self.fields.offset as u32;
@@ -36,7 +37,8 @@ impl Inst {
         encoder.words
     }
 
-    /// The sources of an ALU instruction that have a field of their own, in the order of the fields.
+    /// The sources of an ALU instruction that have a field of their own, in the order of the
+    /// fields.
     pub(super) fn encoded_sources(&self) -> SmallVec<[Arg; 4]> {
         self.op.encoded_source_indices().map(|index| self.srcs[index]).collect()
     }
@@ -92,7 +94,8 @@ impl Encoder<'_> {
     }
 
     fn emit(&mut self, kind: Kind) {
-        let layout = Layout::find(self.gfx, kind).expect("the instruction was checked for this generation");
+        let layout =
+            Layout::find(self.gfx, kind).expect("the instruction was checked for this generation");
         self.words.extend(layout.pack(&self.values));
     }
 
@@ -114,7 +117,9 @@ impl Encoder<'_> {
         self.values[Field::Base] = self.code(base) >> 1;
         let mut literal = None;
         match register {
-            _ if self.gfx >= Gfx::Gfx10 => self.values[Field::Soffset] = register.unwrap_or(self.null()),
+            _ if self.gfx >= Gfx::Gfx10 => {
+                self.values[Field::Soffset] = register.unwrap_or(self.null())
+            }
             Some(register) if offset == 0 => self.values[Field::Offset] = register,
             Some(register) => {
                 self.values[Field::Soffset] = register;
@@ -126,7 +131,8 @@ impl Encoder<'_> {
                 literal = Some(offset / 4);
             }
             None => {
-                self.values[Field::Offset] = if self.gfx <= Gfx::Gfx7 { offset / 4 } else { offset };
+                self.values[Field::Offset] =
+                    if self.gfx <= Gfx::Gfx7 { offset / 4 } else { offset };
                 self.values[Field::HasOffset] = 1;
             }
         }
@@ -168,7 +174,9 @@ impl Encoder<'_> {
     /// A short form has `opsel` in the top bits of its register fields.
     fn choose_halves(&mut self) {
         let opsel = self.values[Field::Opsel];
-        for (index, field) in self.inst.op.encoded_source_indices().zip(SOURCES).chain([(3, Field::Dst)]) {
+        for (index, field) in
+            self.inst.op.encoded_source_indices().zip(SOURCES).chain([(3, Field::Dst)])
+        {
             self.values[field] |= (opsel >> index & 1) << 7;
         }
     }

@@ -9,12 +9,13 @@ pub(crate) struct Fields {
     pub(crate) neg: u8,
     /// Also for `v_fma_mix*`, which encodes it in the place of `neg_hi`.
     pub(crate) abs: u8,
-    /// Takes the high half of a source; bit 3 writes the high half of the result. In VOP3P it chooses the input
-    /// of the low half. For `v_permlane16*`, bit 0 is fetch-inactive and bit 1 bound-control.
+    /// Takes the high half of a source; bit 3 writes the high half of the result. In VOP3P it
+    /// chooses the input of the low half. For `v_permlane16*`, bit 0 is fetch-inactive and bit 1
+    /// bound-control.
     pub(crate) opsel: u8,
     pub(crate) neg_hi: u8,
-    /// As the hardware has it: a plain packed operation or dot product sets the bit of each source (see
-    /// [`Fields::packed`]). For `v_fma_mix*` it marks the 16-bit sources.
+    /// As the hardware has it: a plain packed operation or dot product sets the bit of each source
+    /// (see [`Fields::packed`]). For `v_fma_mix*` it marks the 16-bit sources.
     pub(crate) opsel_hi: u8,
     pub(crate) clamp: bool,
     /// Multiplies the result by 1, 2, 4 or 0.5.
@@ -58,7 +59,8 @@ pub(crate) struct Fields {
     pub(crate) channel: u8,
     /// 16-bit interpolation reads the high half of the attribute.
     pub(crate) high: bool,
-    /// The wait built into VINTERP (`wait_exp`) and LDSDIR (`wait_vdst`). The passes after allocation set it.
+    /// The wait built into VINTERP (`wait_exp`) and LDSDIR (`wait_vdst`). The passes after
+    /// allocation set it.
     pub(crate) wait: u8,
     /// GFX12's LDSDIR need not wait for memory instructions to read their sources.
     pub(crate) wait_vsrc: bool,
@@ -76,7 +78,9 @@ impl Fields {
 
     /// Moves the modifiers of two sources along with them.
     pub(crate) fn swap_sources(&mut self, a: usize, b: usize) {
-        for mask in [&mut self.neg, &mut self.abs, &mut self.opsel, &mut self.neg_hi, &mut self.opsel_hi] {
+        for mask in
+            [&mut self.neg, &mut self.abs, &mut self.opsel, &mut self.neg_hi, &mut self.opsel_hi]
+        {
             if (*mask >> a ^ *mask >> b) & 1 != 0 {
                 *mask ^= 1 << a | 1 << b;
             }
@@ -88,8 +92,8 @@ impl Fields {
     }
 }
 
-/// Cache policy. Set both views if you like: `Inst::new` keeps what the generation has, and itself sets the
-/// bit that makes an atomic return.
+/// Cache policy. Set both views if you like: `Inst::new` keeps what the generation has, and itself
+/// sets the bit that makes an atomic return.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Cache {
     pub(crate) glc: bool,
@@ -209,8 +213,16 @@ pub(crate) enum Dim {
 }
 
 impl Dim {
-    pub(crate) const ALL: [Dim; 8] =
-        [Dim::D1, Dim::D2, Dim::D3, Dim::Cube, Dim::D1Array, Dim::D2Array, Dim::D2Msaa, Dim::D2MsaaArray];
+    pub(crate) const ALL: [Dim; 8] = [
+        Dim::D1,
+        Dim::D2,
+        Dim::D3,
+        Dim::Cube,
+        Dim::D1Array,
+        Dim::D2Array,
+        Dim::D2Msaa,
+        Dim::D2MsaaArray,
+    ];
 
     /// Counts the layer, face and sample too.
     pub(crate) fn coordinates(self) -> u8 {
@@ -236,11 +248,13 @@ pub(crate) mod export {
     pub(crate) const PARAM0: u8 = 32;
 }
 
-/// The MTBUF format for GFX6's data format (1 = 8, 2 = 16, 3 = 8_8, 4 = 32, 5 = 16_16, 6 = 10_11_11,
-/// 7 = 11_11_10, 8 = 10_10_10_2, 9 = 2_10_10_10, 10 = 8_8_8_8, 11 = 32_32, 12 = 16_16_16_16, 13 = 32_32_32,
-/// 14 = 32_32_32_32) and number format (0 unorm, 1 snorm, 2 uscaled, 3 sscaled, 4 uint, 5 sint, 7 float).
+/// The MTBUF format for GFX6's data format (1 = 8, 2 = 16, 3 = 8_8, 4 = 32, 5 = 16_16, 6 =
+/// 10_11_11, 7 = 11_11_10, 8 = 10_10_10_2, 9 = 2_10_10_10, 10 = 8_8_8_8, 11 = 32_32, 12 =
+/// 16_16_16_16, 13 = 32_32_32, 14 = 32_32_32_32) and number format (0 unorm, 1 snorm, 2 uscaled, 3
+/// sscaled, 4 uint, 5 sint, 7 float).
 pub(crate) fn buffer_format(gfx: Gfx, data: u8, number: u8) -> Option<u8> {
-    // From GFX10 the pairs that exist are numbered in order. Each mask has a data format's number formats.
+    // From GFX10 the pairs that exist are numbered in order. Each mask has a data format's number
+    // formats.
     const GFX10: [u8; 14] =
         [0x3f, 0xbf, 0x3f, 0xb0, 0xbf, 0xbf, 0xbf, 0x3f, 0x3f, 0x3f, 0xb0, 0xbf, 0xb0, 0xb0];
     const GFX11: [u8; 14] =
@@ -253,7 +267,7 @@ pub(crate) fn buffer_format(gfx: Gfx, data: u8, number: u8) -> Option<u8> {
     }
     let masks = if gfx < Gfx::Gfx11 { &GFX10 } else { &GFX11 };
     let (&own, earlier) = masks[..usize::from(data)].split_last()?;
-    let before =
-        earlier.iter().map(|mask| mask.count_ones()).sum::<u32>() + (own & !(0xff << number)).count_ones();
+    let before = earlier.iter().map(|mask| mask.count_ones()).sum::<u32>()
+        + (own & !(0xff << number)).count_ones();
     (own >> number & 1 != 0).then_some(before as u8 + 1)
 }

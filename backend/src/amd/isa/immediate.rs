@@ -22,7 +22,8 @@ impl Waitcnt {
     pub(crate) fn pack(self, gfx: Gfx) -> u16 {
         let limits = Waitcnt::limits(gfx);
         let [vm, exp, lgkm] =
-            [self.vm.min(limits.vm), self.exp.min(limits.exp), self.lgkm.min(limits.lgkm)].map(u16::from);
+            [self.vm.min(limits.vm), self.exp.min(limits.exp), self.lgkm.min(limits.lgkm)]
+                .map(u16::from);
         if gfx >= Gfx::Gfx11 {
             vm << 10 | lgkm << 4 | exp
         } else {
@@ -37,7 +38,11 @@ impl Waitcnt {
         } else {
             [imm >> 14 << 4 | imm & 15, imm >> 4, imm >> 8]
         };
-        Waitcnt { vm: vm as u8 & limits.vm, exp: exp as u8 & limits.exp, lgkm: lgkm as u8 & limits.lgkm }
+        Waitcnt {
+            vm: vm as u8 & limits.vm,
+            exp: exp as u8 & limits.exp,
+            lgkm: lgkm as u8 & limits.lgkm,
+        }
     }
 }
 

@@ -57,7 +57,11 @@ impl Inst {
 
     /// The format that it is encoded in, leaving aside SDWA, DPP and pairing.
     pub(crate) fn format(&self, gfx: Gfx) -> Format {
-        if matches!(self.form, Form::Long | Form::LongDpp) { Format::Vop3 } else { self.op.format(gfx) }
+        if matches!(self.form, Form::Long | Form::LongDpp) {
+            Format::Vop3
+        } else {
+            self.op.format(gfx)
+        }
     }
 
     pub(crate) fn literal(&self) -> Option<u32> {
@@ -67,7 +71,8 @@ impl Inst {
         })
     }
 
-    /// Whether part of the first result's old value survives in active lanes, though no source names it.
+    /// Whether part of the first result's old value survives in active lanes, though no source
+    /// names it.
     pub(crate) fn keeps_old_value(&self, gfx: Gfx) -> bool {
         use Op::*;
         if let Some(sdwa) = self.fields.sdwa {
@@ -77,7 +82,8 @@ impl Inst {
         self.op.is_half_load()
             || (self.fields.d16 && !self.defs.is_empty() && self.fields.dmask.count_ones() % 2 == 1)
             || matches!(self.op, v_permlane16_b32 | v_permlanex16_b32 if self.fields.opsel & 2 == 0)
-            || (self.fields.dpp.is_some_and(|dpp| dpp.skips_lanes()) && self.op.family() != Format::Vopc)
+            || (self.fields.dpp.is_some_and(|dpp| dpp.skips_lanes())
+                && self.op.family() != Format::Vopc)
             || (writes_half && self.defs[0].is_vgpr() && self.op.keeps_other_half(gfx))
     }
 
@@ -85,7 +91,9 @@ impl Inst {
     pub(crate) fn reads(&self, machine: Machine) -> SmallVec<[Arg; 8]> {
         let mut reads = SmallVec::new();
         for half in self.halves() {
-            reads.extend(half.srcs.iter().copied().filter(|arg| arg.first().is_some_and(|r| r != Reg::NULL)));
+            reads.extend(
+                half.srcs.iter().copied().filter(|arg| arg.first().is_some_and(|r| r != Reg::NULL)),
+            );
             if half.keeps_old_value(machine.gfx()) {
                 reads.extend(half.defs.first().copied());
             }
@@ -104,7 +112,8 @@ impl Inst {
     /// Every register operand that it writes, implicit ones too.
     pub(crate) fn writes(&self, machine: Machine) -> SmallVec<[Arg; 4]> {
         let defs = self.halves().flat_map(|half| half.defs.iter().copied());
-        let mut writes: SmallVec<[Arg; 4]> = defs.filter(|arg| arg.first() != Some(Reg::NULL)).collect();
+        let mut writes: SmallVec<[Arg; 4]> =
+            defs.filter(|arg| arg.first() != Some(Reg::NULL)).collect();
         if self.op.writes_scc() {
             writes.push(Arg::reg(Reg::SCC, 1));
         }
@@ -117,13 +126,16 @@ impl Inst {
     /// Scalar opcodes name the width of `exec` that they work on; vector ones use the wave's.
     fn exec(&self, machine: Machine) -> Arg {
         let is_scalar = self.op.family() == Format::Sop1 && self.op.writes_exec();
-        Arg::reg(Reg::EXEC, if is_scalar { self.defs[0].dwords() } else { machine.lane_mask_dwords() })
+        Arg::reg(
+            Reg::EXEC,
+            if is_scalar { self.defs[0].dwords() } else { machine.lane_mask_dwords() },
+        )
     }
 }
 
 impl Op {
-    /// Whether a vector opcode with a 16-bit result leaves the other half of the register alone. Otherwise it
-    /// clears the high half.
+    /// Whether a vector opcode with a 16-bit result leaves the other half of the register alone.
+    /// Otherwise it clears the high half.
     pub(crate) fn keeps_other_half(self, gfx: Gfx) -> bool {
         use Op::*;
         match gfx {

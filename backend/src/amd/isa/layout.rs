@@ -1,4 +1,5 @@
-//! Where each field of each encoding sits. The encoder, the decoder and hover all read it from here.
+//! Where each field of each encoding sits. The encoder, the decoder and hover all read it from
+//! here.
 
 use std::ops::{Index, IndexMut};
 

@@ -27,8 +27,8 @@ fn require(holds: bool, reason: &'static str) -> Check {
     if holds { Ok(()) } else { Err(reason) }
 }
 
-/// The values that `fields.offset` can have. SMEM before GFX8 also needs a multiple of four, and before GFX9
-/// cannot add an offset to a register offset.
+/// The values that `fields.offset` can have. SMEM before GFX8 also needs a multiple of four, and
+/// before GFX9 cannot add an offset to a register offset.
 pub(crate) fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
     use Gfx::*;
     let signed = |bits: u32| -(1 << (bits - 1))..=(1 << (bits - 1)) - 1;
@@ -49,8 +49,8 @@ pub(crate) fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
     }
 }
 
-/// How many address operands an image instruction can have. Each is one register; from GFX11 the last
-/// possible one may be a vector with all the rest.
+/// How many address operands an image instruction can have. Each is one register; from GFX11 the
+/// last possible one may be a vector with all the rest.
 pub(crate) fn max_nsa_operands(gfx: Gfx, op: Op) -> usize {
     match gfx {
         Gfx::Gfx10 | Gfx::Gfx11 | Gfx::Gfx11_5 => 5,
@@ -64,8 +64,9 @@ pub(crate) fn max_nsa_operands(gfx: Gfx, op: Op) -> usize {
 impl Inst {
     /// The instruction in its shortest legal form.
     ///
-    /// An instruction that keeps part of its result may name the old value as one more source, at the end; it
-    /// has to be the result's register and is dropped. Sources are exchanged where that saves a word.
+    /// An instruction that keeps part of its result may name the old value as one more source, at
+    /// the end; it has to be the result's register and is dropped. Sources are exchanged where that
+    /// saves a word.
     pub(crate) fn new(
         machine: Machine,
         op: Op,
@@ -101,7 +102,11 @@ impl Inst {
         let data = self.op.src_types().len();
         let expected = match format {
             Format::Mimg => return require(self.srcs.len() > 3, "it has no address"),
-            Format::Mubuf | Format::Mtbuf | Format::Smem | Format::Global if self.op.takes_no_operands() => 0,
+            Format::Mubuf | Format::Mtbuf | Format::Smem | Format::Global
+                if self.op.takes_no_operands() =>
+            {
+                0
+            }
             Format::Mubuf | Format::Mtbuf => 3 + data,
             Format::Smem | Format::Flat | Format::Global | Format::Scratch => 2 + data,
             Format::Ds => 1 + data,
@@ -119,9 +124,16 @@ impl Inst {
         let types = self.op.def_types().iter().chain(self.op.src_types());
         for (&arg, &ty) in self.defs.iter().chain(&self.srcs).zip(types) {
             require(arg != Arg::Off, "an operand is missing")?;
-            let dwords = if ty == OperandType::Mask { Some(machine.lane_mask_dwords()) } else { ty.dwords() };
+            let dwords = if ty == OperandType::Mask {
+                Some(machine.lane_mask_dwords())
+            } else {
+                ty.dwords()
+            };
             let is_sized = arg.first().is_some_and(|reg| reg != Reg::NULL && reg != Reg::SCC);
-            require(!is_sized || dwords.is_none_or(|n| n == arg.dwords()), "an operand has the wrong size")?;
+            require(
+                !is_sized || dwords.is_none_or(|n| n == arg.dwords()),
+                "an operand has the wrong size",
+            )?;
         }
         require(
             !self.op.is_tied() || self.srcs.last() == self.defs.first(),
@@ -135,7 +147,8 @@ impl Inst {
     /// `fmaak` and its kin carry their constant as a literal even if it could be inline.
     fn force_literal(&mut self) -> Check {
         if let Some(index) = self.op.literal_source() {
-            let bits = self.srcs[index].value(self.src_type(index)).ok_or("the constant is missing")?;
+            let bits =
+                self.srcs[index].value(self.src_type(index)).ok_or("the constant is missing")?;
             self.srcs[index] = Arg::Literal(bits as u32);
         }
         Ok(())
@@ -160,9 +173,13 @@ impl Inst {
         if self.op.unit() == Unit::Control && self.op.family() == Format::Sopk {
             return require(self.srcs[0].first() == Some(Reg::NULL), "the source is not null");
         }
-        let needs_register = (self.op.family() == Format::Sopk && self.op.literal_source().is_none())
+        let needs_register = (self.op.family() == Format::Sopk
+            && self.op.literal_source().is_none())
             || matches!(self.op, Op::s_movrels_b32 | Op::s_movrels_b64 | Op::s_setpc_b64);
-        require(!needs_register || self.srcs.iter().all(|arg| arg.is_sgpr()), "the source is not a register")
+        require(
+            !needs_register || self.srcs.iter().all(|arg| arg.is_sgpr()),
+            "the source is not a register",
+        )
     }
 
     fn check_interpolation(&self, gfx: Gfx) -> Check {
@@ -171,12 +188,24 @@ impl Inst {
             !self.op.is_tied() || self.srcs.last() == self.defs.first(),
             "the old value is not in the result",
         )?;
-        require(self.fields.sdwa.is_none() && self.fields.dpp.is_none(), "it has no SDWA or DPP form")?;
+        require(
+            self.fields.sdwa.is_none() && self.fields.dpp.is_none(),
+            "it has no SDWA or DPP form",
+        )?;
         let fields = &self.fields;
         let is_long = matches!(self.op.family(), Format::Vop3 | Format::Vinterp);
-        require(fields.neg == 0 || (is_long && fields.neg >> self.srcs.len() == 0), "it takes no such neg")?;
-        require(fields.abs | fields.omod == 0 && (is_long || !fields.clamp), "it takes no such modifier")?;
-        require(fields.opsel == 0 || self.op.takes_opsel(gfx, fields.opsel), "it takes no such op_sel")?;
+        require(
+            fields.neg == 0 || (is_long && fields.neg >> self.srcs.len() == 0),
+            "it takes no such neg",
+        )?;
+        require(
+            fields.abs | fields.omod == 0 && (is_long || !fields.clamp),
+            "it takes no such modifier",
+        )?;
+        require(
+            fields.opsel == 0 || self.op.takes_opsel(gfx, fields.opsel),
+            "it takes no such op_sel",
+        )?;
         require(self.fields.attribute < 64 && self.fields.channel < 4, "no such attribute")?;
         if self.op == Op::v_interp_mov_f32 {
             return require(

@@ -17,9 +17,9 @@
 //! | EXP | | four of value? (two, then `Off`, when compressed) |
 //! | VINTRP | result | coordinate (for `v_interp_mov_f32` the constant 0 = P10, 1 = P20, 2 = P0), [old value] |
 //!
-//! `scc`, `m0` and `exec` are operands only where the syntax shows them; [`Inst::reads`] and [`Inst::writes`]
-//! add the rest. `ds_cmpst` keeps the hardware's order: the value to compare with is data0 before GFX11 and
-//! data1 from then on.
+//! `scc`, `m0` and `exec` are operands only where the syntax shows them; [`Inst::reads`] and
+//! [`Inst::writes`] add the rest. `ds_cmpst` keeps the hardware's order: the value to compare with
+//! is data0 before GFX11 and data1 from then on.
 
 mod arg;
 #[cfg(test)]

@@ -109,7 +109,9 @@ impl Op {
     /// The name that the assembler knows it by on `gfx`, without a suffix for the form.
     pub(crate) fn mnemonic(self, gfx: Gfx) -> &'static str {
         let mut steps = self.row().history.iter().rev();
-        steps.find(|step| step.since <= gfx && !step.mnemonic.is_empty()).map_or(self.name(), |s| s.mnemonic)
+        steps
+            .find(|step| step.since <= gfx && !step.mnemonic.is_empty())
+            .map_or(self.name(), |s| s.mnemonic)
     }
 
     /// The native format and the number in it, if `gfx` has the opcode.
@@ -173,7 +175,8 @@ impl Op {
 
     /// Before GFX9, `m0` also bounds every access to LDS.
     pub(crate) fn reads_m0_on(self, gfx: Gfx) -> bool {
-        self.reads_m0() || (gfx < Gfx::Gfx9 && self.family() == Format::Ds && !self.is_lane_exchange())
+        self.reads_m0()
+            || (gfx < Gfx::Gfx9 && self.family() == Format::Ds && !self.is_lane_exchange())
     }
 
     /// A DS opcode that moves data between lanes and touches no memory.
@@ -192,7 +195,8 @@ impl Op {
             Unit::Branch => matches!(self, Op::s_cbranch_execz | Op::s_cbranch_execnz),
             Unit::Smem | Unit::Control => false,
             _ => {
-                !matches!(self, Op::v_readlane_b32 | Op::v_writelane_b32) && self.rate() != Rate::ScalarTrans
+                !matches!(self, Op::v_readlane_b32 | Op::v_writelane_b32)
+                    && self.rate() != Rate::ScalarTrans
             }
         }
     }
@@ -313,8 +317,10 @@ static RELATIVES: LazyLock<Vec<Relatives>> = LazyLock::new(|| Op::all().map(rela
 
 fn relatives(op: Op) -> Relatives {
     const REVERSED: [(&str, &str); 2] = [("sub", "subrev"), ("subb", "subbrev")];
-    const MIRRORED: [(&str, &str); 4] = [("lt", "gt"), ("le", "ge"), ("nlt", "ngt"), ("nle", "nge")];
-    const INTEGER_OPPOSITES: [(&str, &str); 4] = [("lt", "ge"), ("gt", "le"), ("eq", "lg"), ("f", "tru")];
+    const MIRRORED: [(&str, &str); 4] =
+        [("lt", "gt"), ("le", "ge"), ("nlt", "ngt"), ("nle", "nge")];
+    const INTEGER_OPPOSITES: [(&str, &str); 4] =
+        [("lt", "ge"), ("gt", "le"), ("eq", "lg"), ("f", "tru")];
     const FLOAT_OPPOSITES: [(&str, &str); 8] = [
         ("lt", "nlt"),
         ("gt", "ngt"),
@@ -327,9 +333,15 @@ fn relatives(op: Op) -> Relatives {
     ];
     let name = op.name();
     if !name[1..].starts_with("_cmp") || name.contains("class") {
-        let swapped = if op.is(table::COMMUTES) { Some(op) } else { exchange_word(name, &REVERSED) };
-        let cmpx = name.starts_with("v_cmp_").then(|| exchange_word(name, &[("cmp", "cmpx")])).flatten();
-        return Relatives { swapped, inverse: exchange_word(name, &[("bitcmp0", "bitcmp1")]), cmpx };
+        let swapped =
+            if op.is(table::COMMUTES) { Some(op) } else { exchange_word(name, &REVERSED) };
+        let cmpx =
+            name.starts_with("v_cmp_").then(|| exchange_word(name, &[("cmp", "cmpx")])).flatten();
+        return Relatives {
+            swapped,
+            inverse: exchange_word(name, &[("bitcmp0", "bitcmp1")]),
+            cmpx,
+        };
     }
     let is_float = op.src_types()[0].is_float();
     Relatives {

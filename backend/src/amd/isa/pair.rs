@@ -15,8 +15,8 @@ impl Inst {
             && self.fields == Fields::default()
     }
 
-    /// One instruction that does what `first` and then `second` do. The two may change places, and exchange
-    /// their sources.
+    /// One instruction that does what `first` and then `second` do. The two may change places, and
+    /// exchange their sources.
     pub(crate) fn pair(machine: Machine, first: &Inst, second: &Inst) -> Option<Inst> {
         if !first.can_pair(machine) || !second.can_pair(machine) {
             return None;
@@ -52,7 +52,9 @@ fn spellings(inst: &Inst) -> SmallVec<[Inst; 2]> {
 fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
     // Four banks serve each of the first two sources, and two the third.
     let collide = |port: usize| match (x.srcs.get(port), y.srcs.get(port)) {
-        (Some(&Arg::Reg { reg: a, .. }), Some(&Arg::Reg { reg: b, .. })) if a.is_vgpr() && b.is_vgpr() => {
+        (Some(&Arg::Reg { reg: a, .. }), Some(&Arg::Reg { reg: b, .. }))
+            if a.is_vgpr() && b.is_vgpr() =>
+        {
             let is_shared = gfx >= Gfx::Gfx12 && port < 2 && a == b;
             !is_shared && a.0.abs_diff(b.0) % [4, 4, 2][port] == 0
         }

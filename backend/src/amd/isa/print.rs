@@ -30,8 +30,9 @@ impl Inst {
     }
 
     pub(crate) fn syntax(&self, gfx: Gfx) -> Syntax {
-        let shares_vgpr =
-            |second: &Inst| self.srcs.iter().zip(&second.srcs).take(2).any(|(a, b)| a.is_vgpr() && a == b);
+        let shares_vgpr = |second: &Inst| {
+            self.srcs.iter().zip(&second.srcs).take(2).any(|(a, b)| a.is_vgpr() && a == b)
+        };
         if (self.op.is_mix() && self.literal().is_some_and(|bits| bits > 0xffff))
             || self.dual.as_deref().is_some_and(shares_vgpr)
         {
@@ -46,7 +47,8 @@ impl Inst {
     fn needs_named_halves(&self, gfx: Gfx) -> bool {
         let lacks_op_sel =
             matches!(self.op, Op::v_cndmask_b16 | Op::v_and_b16 | Op::v_or_b16 | Op::v_xor_b16)
-                || (self.op.is_short(Gfx::Gfx9) && !matches!(self.op, Op::v_add_u16 | Op::v_sub_u16))
+                || (self.op.is_short(Gfx::Gfx9)
+                    && !matches!(self.op, Op::v_add_u16 | Op::v_sub_u16))
                 || self.op.family() == Format::Vinterp;
         matches!(self.op, Op::v_mov_b16 | Op::v_swap_b16)
             || (self.fields.opsel != 0 && (self.op.is_short(gfx) || lacks_op_sel))
@@ -66,7 +68,9 @@ impl Arg {
             Gfx::Gfx8 | Gfx::Gfx9 => Some(102),
             _ => None,
         };
-        let range = |prefix: &str, first: u16| format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1);
+        let range = |prefix: &str, first: u16| {
+            format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1)
+        };
         match (reg, dwords) {
             (Reg(n), 2) if Some(n) == flat_scratch => "flat_scratch".into(),
             (Reg(n), 1) if Some(n & !1) == flat_scratch => {
@@ -149,13 +153,16 @@ impl<'a> Printer<'a> {
 
     fn source_text(&self, index: usize) -> String {
         match self.inst.srcs[index] {
-            Arg::Literal(bits) if self.inst.op.literal_source() == Some(index) => format!("{bits:#x}"),
+            Arg::Literal(bits) if self.inst.op.literal_source() == Some(index) => {
+                format!("{bits:#x}")
+            }
             arg => self.arg_text(arg, self.inst.op.src_types()[index]),
         }
     }
 
     fn arg_text(&self, arg: Arg, ty: OperandType) -> String {
-        const FLOATS: [&str; 9] = ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
+        const FLOATS: [&str; 9] =
+            ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
         match arg {
             Arg::Inline(248) if ty.dwords() == Some(2) => "0.15915494309189532".into(),
             Arg::Inline(code @ 240..=248) => FLOATS[usize::from(code - 240)].into(),

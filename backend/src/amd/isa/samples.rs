@@ -15,11 +15,15 @@ pub(super) fn samples(machine: Machine, count: usize) -> impl Iterator<Item = In
         insts.extend((0..20_000).filter_map(|_| maker.inst(op)).take(count));
         assert!(insts.len() > before, "{op:?} is never legal on {}", machine.chip.name);
     }
-    let duals: Vec<_> = Op::all().filter(|&op| machine.has(op) && op.dual_number().is_some()).collect();
+    let duals: Vec<_> =
+        Op::all().filter(|&op| machine.has(op) && op.dual_number().is_some()).collect();
     for _ in 0..if machine.gfx() >= Gfx::Gfx11 { 200 * count } else { 0 } {
         let [x, y] = [0; 2].map(|_| maker.rng.usize(..duals.len()));
         insts.extend(
-            maker.inst(duals[x]).zip(maker.inst(duals[y])).and_then(|(x, y)| Inst::pair(machine, &x, &y)),
+            maker
+                .inst(duals[x])
+                .zip(maker.inst(duals[y]))
+                .and_then(|(x, y)| Inst::pair(machine, &x, &y)),
         );
     }
     insts.into_iter()
@@ -98,9 +102,11 @@ impl Maker {
         inst.fields.imm = match op {
             s_endpgm | s_barrier | s_icache_inv | s_code_end | s_wait_idle => 0,
             s_waitcnt => Waitcnt::unpack(self.gfx, self.rng.u16(..)).pack(self.gfx),
-            s_waitcnt_depctr => {
-                self.rng.choice(Depctr::ALL).unwrap().lower(Depctr::none(self.gfx), self.rng.u16(..3))
-            }
+            s_waitcnt_depctr => self
+                .rng
+                .choice(Depctr::ALL)
+                .unwrap()
+                .lower(Depctr::none(self.gfx), self.rng.u16(..3)),
             s_delay_alu => self.rng.u16(..0x600),
             s_sendmsg | s_sendmsghalt => self.rng.choice([3, 9, 0x22, 0x112, 1]).unwrap(),
             s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => self.rng.u16(0x80..0x85),
@@ -138,7 +144,8 @@ impl Maker {
         if op == Op::v_interp_mov_f32 {
             inst.srcs[0] = Arg::Inline(self.rng.u8(128..=130));
         }
-        inst.fields = if op.unit() == Unit::Interp { self.interpolation(op) } else { self.modifiers(op) };
+        inst.fields =
+            if op.unit() == Unit::Interp { self.interpolation(op) } else { self.modifiers(op) };
     }
 
     fn mask(&mut self) -> Arg {
@@ -152,15 +159,18 @@ impl Maker {
             (fields.attribute, fields.channel) = (self.rng.u8(..32), self.rng.u8(..4));
         }
         if op.family() == Format::Ldsdir {
-            (fields.wait, fields.wait_vsrc) = (self.rng.u8(..16), self.gfx >= Gfx::Gfx12 && self.rng.bool());
+            (fields.wait, fields.wait_vsrc) =
+                (self.rng.u8(..16), self.gfx >= Gfx::Gfx12 && self.rng.bool());
         }
         fields.high = op.family() == Format::Vop3 && self.rng.bool();
         fields
     }
 
     fn modifiers(&mut self, op: Op) -> Fields {
-        let mut fields = Fields { neg: self.sometimes(8), abs: self.sometimes(8), ..Fields::default() };
-        (fields.opsel, fields.omod, fields.clamp) = (self.sometimes(16), self.sometimes(4), self.one_in(6));
+        let mut fields =
+            Fields { neg: self.sometimes(8), abs: self.sometimes(8), ..Fields::default() };
+        (fields.opsel, fields.omod, fields.clamp) =
+            (self.sometimes(16), self.sometimes(4), self.one_in(6));
         match op.family() {
             Format::Vop3p => {
                 fields.opsel_hi = 7 ^ self.sometimes(8);
@@ -173,10 +183,17 @@ impl Maker {
         let (src, dst) = ([sel(), sel()], sel());
         let unused = self.rng.choice([Unused::Pad, Unused::Sext, Unused::Preserve]).unwrap();
         let (fetch_inactive, bound_ctrl) = (self.one_in(3), self.rng.bool());
-        let (ctrl, row_mask, bank_mask) = (self.rng.u16(0xe0..0x170), self.rng.u8(..16), self.rng.u8(..16));
+        let (ctrl, row_mask, bank_mask) =
+            (self.rng.u16(0xe0..0x170), self.rng.u8(..16), self.rng.u8(..16));
         match self.rng.u8(..8) {
-            0 | 1 => fields.sdwa = Some(Sdwa { src, dst, unused, sext: [self.one_in(4), self.one_in(4)] }),
-            2 => fields.dpp = Some(Dpp::Row { ctrl, row_mask, bank_mask, bound_ctrl, fetch_inactive }),
+            0 | 1 => {
+                fields.sdwa =
+                    Some(Sdwa { src, dst, unused, sext: [self.one_in(4), self.one_in(4)] })
+            }
+            2 => {
+                fields.dpp =
+                    Some(Dpp::Row { ctrl, row_mask, bank_mask, bound_ctrl, fetch_inactive })
+            }
             3 => fields.dpp = Some(Dpp::Eight { lanes: self.rng.u32(..1 << 24), fetch_inactive }),
             _ => {}
         }
@@ -185,13 +202,23 @@ impl Maker {
 
     fn cache(&mut self, op: Op) -> Cache {
         let th = if op.takes_no_operands() || op.is_atomic() { 0 } else { self.sometimes(4) };
-        Cache { glc: self.one_in(3), slc: self.one_in(3), dlc: self.one_in(3), th, scope: self.sometimes(4) }
+        Cache {
+            glc: self.one_in(3),
+            slc: self.one_in(3),
+            dlc: self.one_in(3),
+            th,
+            scope: self.sometimes(4),
+        }
     }
 
     fn memory(&mut self, inst: &mut Inst) {
         let (op, format) = (inst.op, inst.op.family());
         for dwords in op.def_types().iter().filter_map(|ty| ty.dwords()) {
-            inst.defs.push(if format == Format::Smem { self.sgprs(dwords) } else { self.vgprs(dwords) });
+            inst.defs.push(if format == Format::Smem {
+                self.sgprs(dwords)
+            } else {
+                self.vgprs(dwords)
+            });
         }
         inst.fields.cache = self.cache(op);
         if op.takes_no_operands() {
@@ -228,7 +255,8 @@ impl Maker {
     }
 
     fn image_fields(&mut self, op: Op) -> Fields {
-        let mut fields = Fields { cache: self.cache(op), dmask: self.rng.u8(1..16), ..Fields::default() };
+        let mut fields =
+            Fields { cache: self.cache(op), dmask: self.rng.u8(1..16), ..Fields::default() };
         (fields.unrm, fields.da, fields.a16) = (self.rng.bool(), self.rng.bool(), self.one_in(4));
         if self.gfx >= Gfx::Gfx10 {
             fields.dim = self.rng.choice(Dim::ALL).unwrap();
@@ -247,21 +275,28 @@ impl Maker {
         let data = self.vgprs(inst.image_data_dwords(self.gfx));
         if !op.def_types().is_empty() && (!op.is_atomic() || self.rng.bool()) {
             let halved = op.name().ends_with("cmpswap");
-            inst.defs.push(Arg::reg(data.first().unwrap(), data.dwords().div_ceil(1 + u8::from(halved))));
+            inst.defs.push(Arg::reg(
+                data.first().unwrap(),
+                data.dwords().div_ceil(1 + u8::from(halved)),
+            ));
         }
         inst.srcs.push(self.sgprs(if inst.fields.r128 { 4 } else { 8 }));
         inst.srcs.push(self.sgprs(if op.has_sampler() { 4 } else { 0 }));
         inst.srcs.push(if op.src_types().is_empty() { Arg::Off } else { data });
         let dwords = inst.image_address_dwords();
-        let pieces =
-            if self.rng.bool() { inst.image_address_pieces(self.gfx, dwords) } else { [dwords][..].into() };
+        let pieces = if self.rng.bool() {
+            inst.image_address_pieces(self.gfx, dwords)
+        } else {
+            [dwords][..].into()
+        };
         inst.srcs.extend(pieces.into_iter().map(|dwords| self.vgprs(dwords)));
     }
 
     fn export(&mut self, inst: &mut Inst) {
         let fields = &mut inst.fields;
         let other = if self.gfx >= Gfx::Gfx11 { export::DUAL_SRC0 } else { export::PARAM0 + 5 };
-        fields.target = self.rng.choice([export::MRT0 + 2, export::MRTZ, export::POS0 + 1, other]).unwrap();
+        fields.target =
+            self.rng.choice([export::MRT0 + 2, export::MRTZ, export::POS0 + 1, other]).unwrap();
         (fields.enable, fields.compr) = (self.rng.u8(..16), self.one_in(3));
         (fields.done, fields.vm) = (self.rng.bool(), self.rng.bool());
         inst.srcs = (0..4).map(|_| self.vgprs(1)).collect();

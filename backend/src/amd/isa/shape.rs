@@ -44,13 +44,17 @@ impl Op {
 
     fn has_narrow_operands(self) -> bool {
         let mut types = self.def_types().iter().chain(self.src_types());
-        !self.src_types().is_empty() && types.all(|ty| *ty == OperandType::Mask || ty.dwords() == Some(1))
+        !self.src_types().is_empty()
+            && types.all(|ty| *ty == OperandType::Mask || ty.dwords() == Some(1))
     }
 
     fn moves_between_lanes(self) -> bool {
         use Op::*;
         self.has_scalar_result()
-            || matches!(self, v_writelane_b32 | v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32)
+            || matches!(
+                self,
+                v_writelane_b32 | v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32
+            )
     }
 
     pub(crate) fn has_sdwa(self, gfx: Gfx) -> bool {
@@ -88,19 +92,23 @@ impl Op {
         match self {
             Op::v_cndmask_b32 | Op::v_cndmask_b16 => 0b11,
             _ if !self.has_input_modifiers() => 0,
-            _ => mask_of(self.src_types(), OperandType::is_float) & if self.is_tied() { 0b11 } else { 0b111 },
+            _ => {
+                mask_of(self.src_types(), OperandType::is_float)
+                    & if self.is_tied() { 0b11 } else { 0b111 }
+            }
         }
     }
 
     /// Whether `clamp` limits a float result to [0, 1] or makes an integer one saturate.
     pub(crate) fn takes_clamp(self, gfx: Gfx) -> bool {
         const SATURATING: [&str; 13] = [
-            "add", "addc", "sub", "subrev", "subb", "subbrev", "mad", "sad", "msad", "qsad", "mqsad", "dot4",
-            "dot8",
+            "add", "addc", "sub", "subrev", "subb", "subbrev", "mad", "sad", "msad", "qsad",
+            "mqsad", "dot4", "dot8",
         ];
         let mut words = self.name().split('_');
         let is_packed_float = self.family() == Format::Vop3p && self.def_types()[0].is_float();
-        let saturates = words.any(|word| SATURATING.contains(&word)) && !self.name().contains("lshl")
+        let saturates = words.any(|word| SATURATING.contains(&word))
+            && !self.name().contains("lshl")
             || matches!(
                 self,
                 Op::v_mul_u32_u24
@@ -115,7 +123,8 @@ impl Op {
 
     /// Whether it returns one component of four texels.
     pub(super) fn gathers(self, gfx: Gfx) -> bool {
-        self.name().starts_with("image_gather4") || (self == Op::image_msaa_load && gfx >= Gfx::Gfx11)
+        self.name().starts_with("image_gather4")
+            || (self == Op::image_msaa_load && gfx >= Gfx::Gfx11)
     }
 
     /// Whether these bits of `opsel` can be set.
@@ -158,7 +167,8 @@ impl Inst {
     /// The size of an image instruction's result or data.
     pub(crate) fn image_data_dwords(&self, gfx: Gfx) -> u8 {
         let fields = &self.fields;
-        let components = if self.op.gathers(gfx) { 4 } else { fields.dmask.count_ones().max(1) as u8 };
+        let components =
+            if self.op.gathers(gfx) { 4 } else { fields.dmask.count_ones().max(1) as u8 };
         components.div_ceil(1 + u8::from(fields.d16)) + u8::from(fields.tfe || fields.lwe)
     }
 
@@ -171,11 +181,14 @@ impl Inst {
             Op::image_bvh64_intersect_ray => return if a16 { 9 } else { 12 },
             _ => {}
         }
-        let count =
-            |wanted: &[&str]| self.op.name().split('_').filter(|word| wanted.contains(word)).count() as u8;
+        let count = |wanted: &[&str]| {
+            self.op.name().split('_').filter(|word| wanted.contains(word)).count() as u8
+        };
         let per_direction = dim.gradients().div_ceil(1 + count(&["g16"]));
         let coordinates = dim.coordinates() + count(&["l", "cl", "mip"]);
-        count(&["o", "b", "c"]) + count(&["d"]) * 2 * per_direction + coordinates.div_ceil(1 + u8::from(a16))
+        count(&["o", "b", "c"])
+            + count(&["d"]) * 2 * per_direction
+            + coordinates.div_ceil(1 + u8::from(a16))
     }
 
     /// The sizes of the operands that `dwords` address registers make when they are not one vector.

@@ -1,4 +1,5 @@
-//! Checks the encoder, the decoder and the printer against each other, against LLVM and against ACO.
+//! Checks the encoder, the decoder and the printer against each other, against LLVM and against
+//! ACO.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -15,8 +16,10 @@ pub(crate) fn machine(name: &str, wave: u8) -> Machine {
 }
 
 fn machines() -> impl Iterator<Item = Machine> {
-    let wave64 =
-        ["gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1012", "gfx1030", "gfx1100", "gfx1201"];
+    let wave64 = [
+        "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1012", "gfx1030", "gfx1100",
+        "gfx1201",
+    ];
     let wave32 = ["gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"];
     wave64.map(|name| machine(name, 64)).into_iter().chain(wave32.map(|name| machine(name, 32)))
 }
@@ -84,7 +87,8 @@ fn the_shortest_form_is_chosen() {
 #[test]
 fn fields_are_broken_down() {
     let fields = fields_of(machine("gfx1030", 32), &[0x0600_04ff, 0x4049_0fdb]).unwrap();
-    let lines: Vec<_> = fields.iter().map(|f| format!("{} {:?} {:#x}", f.name, f.bits, f.value)).collect();
+    let lines: Vec<_> =
+        fields.iter().map(|f| format!("{} {:?} {:#x}", f.name, f.bits, f.value)).collect();
     expect![[r#"
         VOP2 31..32 0x0
         op 25..31 0x3
@@ -106,15 +110,24 @@ fn related_opcodes() {
 }
 
 /// What LLVM makes of each line: its bytes, or its complaint.
-pub(crate) fn assemble(machine: Machine, features: &str, lines: &[String]) -> Vec<Result<Vec<u8>, String>> {
+pub(crate) fn assemble(
+    machine: Machine,
+    features: &str,
+    lines: &[String],
+) -> Vec<Result<Vec<u8>, String>> {
     let mut command = Command::new("llvm-mc-22");
     command.args(["-triple=amdgcn--", "-show-encoding", &format!("-mcpu={}", machine.chip.name)]);
     command.arg(format!("-mattr=+wavefrontsize{}{features}", machine.wave));
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(lines.join("\n").as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let (stdout, stderr) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let errors: BTreeMap<usize, &str> = stderr
         .lines()
         .filter_map(|line| {
@@ -124,7 +137,8 @@ pub(crate) fn assemble(machine: Machine, features: &str, lines: &[String]) -> Ve
             ))
         })
         .collect();
-    let mut encodings = stdout.lines().filter_map(|line| line.split_once("encoding: [")?.1.strip_suffix(']'));
+    let mut encodings =
+        stdout.lines().filter_map(|line| line.split_once("encoding: [")?.1.strip_suffix(']'));
     let byte = |text: &str| u8::from_str_radix(&text[2..], 16).unwrap();
     let line = |number| match errors.get(&number) {
         Some(error) => Err(error.to_string()),
@@ -140,10 +154,14 @@ fn llvm_assembles_every_form_to_the_same_bytes() {
     for machine in machines() {
         let all: Vec<_> = samples(machine, 24).collect();
         for (syntax, features) in [(Syntax::Default, ""), (Syntax::True16, ",+real-true16")] {
-            let insts: Vec<_> = all.iter().filter(|inst| inst.syntax(machine.gfx()) == syntax).collect();
+            let insts: Vec<_> =
+                all.iter().filter(|inst| inst.syntax(machine.gfx()) == syntax).collect();
             let lines: Vec<_> = insts.iter().map(|inst| inst.text(machine)).collect();
-            for ((inst, line), theirs) in insts.iter().zip(&lines).zip(assemble(machine, features, &lines)) {
-                let ours: Vec<_> = inst.encode(machine).iter().flat_map(|word| word.to_le_bytes()).collect();
+            for ((inst, line), theirs) in
+                insts.iter().zip(&lines).zip(assemble(machine, features, &lines))
+            {
+                let ours: Vec<_> =
+                    inst.encode(machine).iter().flat_map(|word| word.to_le_bytes()).collect();
                 checked += 1;
                 if theirs.as_ref() != Ok(&ours) {
                     wrong += 1;
@@ -187,9 +205,9 @@ fn is_unused(inst: &Inst, field: &str) -> bool {
         (Format::Vop3p, "op_sel_hi") => inst.srcs.len() == 2,
         (Format::Mubuf, "vaddr") => inst.srcs[1] == Arg::Off,
         (Format::Scratch, "vaddr") => inst.srcs[0] == Arg::Off,
-        (Format::Exp, _) => {
-            field.strip_prefix("src").is_some_and(|n| inst.srcs[n.parse::<usize>().unwrap()] == Arg::Off)
-        }
+        (Format::Exp, _) => field
+            .strip_prefix("src")
+            .is_some_and(|n| inst.srcs[n.parse::<usize>().unwrap()] == Arg::Off),
         _ => false,
     }
 }
@@ -198,10 +216,13 @@ fn is_unused(inst: &Inst, field: &str) -> bool {
 fn a_pair_that_shares_a_source_has_no_syntax() {
     let machine = Machine { chip: Chip::by_name("gfx1201").unwrap(), wave: 32 };
     let v = |number| Arg::reg(Reg::vgpr(number), 1);
-    let negate =
-        |to, from| Inst::new(machine, Op::v_subrev_f32, &[v(to)], &[Arg::ZERO, v(from)], Fields::default());
+    let negate = |to, from| {
+        Inst::new(machine, Op::v_subrev_f32, &[v(to)], &[Arg::ZERO, v(from)], Fields::default())
+    };
     let syntax = |from| {
-        Inst::pair(machine, &negate(0, 4).unwrap(), &negate(1, from).unwrap()).unwrap().syntax(machine.gfx())
+        Inst::pair(machine, &negate(0, 4).unwrap(), &negate(1, from).unwrap())
+            .unwrap()
+            .syntax(machine.gfx())
     };
     assert!(syntax(4) == Syntax::Missing && syntax(5) == Syntax::Default);
 }

@@ -28,7 +28,8 @@ impl Op {
         }
     }
 
-    /// The cycles from its start until another instruction can use its result. For memory, a typical figure.
+    /// The cycles from its start until another instruction can use its result. For memory, a
+    /// typical figure.
     pub(crate) fn latency(self, machine: Machine) -> u32 {
         use Rate::*;
         match (self.unit(), self.rate()) {
@@ -66,10 +67,15 @@ impl Inst {
             return once * (u32::from(self.fields.imm & 15) + 1);
         }
         // GFX11 has a second ALU for simple float work, which takes the other half of a wave64.
-        let is_simple_float = op == Op::v_fma_f32 || op.dual_number().is_some_and(|number| number < 16);
+        let is_simple_float =
+            op == Op::v_fma_f32 || op.dual_number().is_some_and(|number| number < 16);
         let in_one_pass =
             gfx < Gfx::Gfx10 || (gfx >= Gfx::Gfx11 && is_simple_float && self.fields.dpp.is_none());
         let is_per_lane = matches!(op.unit(), Unit::Valu | Unit::Interp) && !op.has_scalar_result();
-        if is_per_lane && !in_one_pass { once * u32::from(machine.lane_mask_dwords()) } else { once }
+        if is_per_lane && !in_one_pass {
+            once * u32::from(machine.lane_mask_dwords())
+        } else {
+            once
+        }
     }
 }

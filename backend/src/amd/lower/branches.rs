@@ -1,4 +1,5 @@
-//! Fewer blocks and branches: jumps are threaded, and skips over cheap and harmless code are dropped.
+//! Fewer blocks and branches: jumps are threaded, and skips over cheap and harmless code are
+//! dropped.
 
 use smallvec::SmallVec;
 
@@ -10,7 +11,8 @@ use crate::amd::target::{Gfx, Machine};
 /// About what a branch that is taken costs, in cycles.
 const BRANCH_CYCLES: u32 = 16;
 
-/// Leads edges past empty blocks, removes what is never reached, and joins blocks that always run together.
+/// Leads edges past empty blocks, removes what is never reached, and joins blocks that always run
+/// together.
 pub(super) fn tidy(nodes: &mut Vec<Node>) {
     let mut destinations: Vec<usize> = (0..nodes.len()).collect();
     for (index, node) in nodes.iter_mut().enumerate().rev() {
@@ -31,7 +33,9 @@ pub(super) fn tidy(nodes: &mut Vec<Node>) {
     for (index, mut node) in std::mem::take(nodes).into_iter().enumerate() {
         match kept.last_mut() {
             _ if entries[index] == 0 => {}
-            Some(last) if entries[index] == 1 && last.branch.is_none() && last.next == Some(index) => {
+            Some(last)
+                if entries[index] == 1 && last.branch.is_none() && last.next == Some(index) =>
+            {
                 last.items.append(&mut node.items);
                 (last.branch, last.next, last.origin) = (node.branch, node.next, node.origin);
             }
@@ -53,11 +57,14 @@ fn retarget(node: &mut Node, destinations: &[usize]) {
         .filter(|&(_, target)| Some(target) != node.next);
 }
 
-/// Drops each branch for an empty `exec` where running on without lanes soon gets to its target unchanged.
+/// Drops each branch for an empty `exec` where running on without lanes soon gets to its target
+/// unchanged.
 pub(super) fn drop_skips(machine: Machine, nodes: &mut [Node]) {
     let live_in = live_in(nodes);
     for index in (0..nodes.len()).rev() {
-        if let (Some((Op::s_cbranch_execz, target)), Some(next)) = (nodes[index].branch, nodes[index].next) {
+        if let (Some((Op::s_cbranch_execz, target)), Some(next)) =
+            (nodes[index].branch, nodes[index].next)
+        {
             let run = EmptyRun::new(machine).to(nodes, index, next, target);
             if run.is_some_and(|run| run.changed() & live_in[target] == 0) {
                 nodes[index].branch = None;
@@ -139,11 +146,15 @@ impl EmptyRun {
         let (inst, is_rdna) = (item.inst(), self.machine.gfx() >= Gfx::Gfx10);
         let has_no_lanes = self.has_no_lanes();
         let cycles = match inst.op.unit() {
-            _ if item.placed.mark != Mark::None || item.writes == 0 && inst.defs.is_empty() => return None,
+            _ if item.placed.mark != Mark::None || item.writes == 0 && inst.defs.is_empty() => {
+                return None;
+            }
             Unit::Salu if matches!(inst.op, s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64) => return None,
             Unit::Salu if is_rdna => 2,
             Unit::Valu | Unit::Interp
-                if inst.op == v_writelane_b32 || !has_no_lanes || inst.op.family() == Format::Ldsdir =>
+                if inst.op == v_writelane_b32
+                    || !has_no_lanes
+                    || inst.op.family() == Format::Ldsdir =>
             {
                 return None;
             }
@@ -155,11 +166,13 @@ impl EmptyRun {
             .map(|dword| self.result(item, dword))
             .collect();
         let keeps_exec_empty = has_no_lanes
-            && (matches!(inst.op, s_and_saveexec_b32 | s_and_saveexec_b64) || inst.op.unit() == Unit::Valu);
+            && (matches!(inst.op, s_and_saveexec_b32 | s_and_saveexec_b64)
+                || inst.op.unit() == Unit::Valu);
         self.written |= item.writes;
         members(item.writes & !if keeps_exec_empty { EXEC } else { 0 })
             .for_each(|reg| self.registers[reg] = Known::Nothing);
-        if let Some(first) = inst.defs.first().and_then(|def| def.first()).filter(|reg| reg.0 < 128) {
+        if let Some(first) = inst.defs.first().and_then(|def| def.first()).filter(|reg| reg.0 < 128)
+        {
             self.registers[first.0.into()..][..results.len()].copy_from_slice(&results);
         }
         if item.writes & SCC != 0 {
@@ -182,7 +195,8 @@ impl EmptyRun {
             _ => Nothing,
         };
         let inst = item.inst();
-        let [a, b] = [0, 1].map(|position| inst.srcs.get(position).map_or(Nothing, |&arg| read(arg)));
+        let [a, b] =
+            [0, 1].map(|position| inst.srcs.get(position).map_or(Nothing, |&arg| read(arg)));
         match (inst.op, a, b) {
             (s_mov_b32 | s_mov_b64, value, _) => value,
             (s_and_b32 | s_and_b64, Zero, _)

@@ -1,4 +1,5 @@
-//! Parallel copies as sequences of moves and swaps. None of them changes `scc` unless it is a destination.
+//! Parallel copies as sequences of moves and swaps. None of them changes `scc` unless it is a
+//! destination.
 
 use super::Lowering;
 use crate::Error;
@@ -76,8 +77,9 @@ impl Lowering<'_> {
                 let pair = [index, index.wrapping_sub(1)]
                     .into_iter()
                     .filter(|&low| is_ready(low) && is_ready(low + 1));
-                let wide =
-                    pair.filter_map(|low| Some((low, self.wide_move(moves[low], moves[low + 1])?))).next();
+                let wide = pair
+                    .filter_map(|low| Some((low, self.wide_move(moves[low], moves[low + 1])?)))
+                    .next();
                 let done = match wide {
                     Some((low, (op, srcs))) => {
                         self.emit(op, &[Arg::reg(moves[low].to, 2)], &srcs).map(|()| low..low + 2)
@@ -93,7 +95,9 @@ impl Lowering<'_> {
                 }
             }
             // Only cycles are left.
-            let Some(start) = unchecked.find(|&index| readers[index].is_some()) else { return Ok(()) };
+            let Some(start) = unchecked.find(|&index| readers[index].is_some()) else {
+                return Ok(());
+            };
             let cycle: Vec<usize> = std::iter::successors(Some(start), |&index| {
                 writer(moves, moves[index].from).filter(|&next| next != start)
             })
@@ -183,7 +187,8 @@ impl Lowering<'_> {
 fn wide_constant(bits: u64, gfx: Gfx) -> Option<(Op, Vec<Arg>)> {
     let by_run = bit_run(bits).map(|run| (Op::s_bfm_b64, run.to_vec()));
     let reversed = || {
-        Arg::inline(bits.reverse_bits(), OperandType::B64, gfx).map(|source| (Op::s_brev_b64, vec![source]))
+        Arg::inline(bits.reverse_bits(), OperandType::B64, gfx)
+            .map(|source| (Op::s_brev_b64, vec![source]))
     };
     by_run
         .or_else(reversed)

@@ -115,15 +115,21 @@ pub(super) fn opposite(branch: Op) -> Op {
 pub(super) fn lay_out(nodes: Vec<Node>) -> Vec<CodeBlock> {
     let block = |(index, node): (usize, Node)| {
         let (branch, next) = match (node.branch, node.next) {
-            (Some((op, target)), Some(next)) if target == index + 1 || (next <= index && target > index) => {
+            (Some((op, target)), Some(next))
+                if target == index + 1 || (next <= index && target > index) =>
+            {
                 (Some((opposite(op), next)), Some(target))
             }
             unchanged => unchanged,
         };
         let jump = next.filter(|&next| next != index + 1).map(|next| (Op::s_branch, next));
-        let branches =
-            branch.into_iter().chain(jump).map(|(op, target)| Placed::branch(op, target, node.origin));
-        CodeBlock { insts: node.items.into_iter().map(|item| item.placed).chain(branches).collect() }
+        let branches = branch
+            .into_iter()
+            .chain(jump)
+            .map(|(op, target)| Placed::branch(op, target, node.origin));
+        CodeBlock {
+            insts: node.items.into_iter().map(|item| item.placed).chain(branches).collect(),
+        }
     };
     nodes.into_iter().enumerate().map(block).collect()
 }

@@ -32,7 +32,8 @@ struct Lowering<'a> {
     origin: Origin,
     items: Vec<Item>,
     moves: Vec<copies::Move>,
-    /// What lines without machine code read. No instruction shows that, so these registers always count as live.
+    /// What lines without machine code read. No instruction shows that, so these registers always
+    /// count as live.
     read_unseen: graph::Scalars,
 }
 
@@ -66,8 +67,11 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
     let spare = graph::scalars(Arg::reg(lowering.spare_sgpr, 1));
     let used = Demand {
         sgprs: i32::from(lowering.spare_sgpr.0)
-            + i32::from(nodes.iter().flat_map(|node| &node.items).any(|item| item.writes & spare != 0)),
-        vgprs: i32::from(lowering.whole_wave.0 - Reg::vgpr(0).0) + i32::from(program.whole_wave_vgprs),
+            + i32::from(
+                nodes.iter().flat_map(|node| &node.items).any(|item| item.writes & spare != 0),
+            ),
+        vgprs: i32::from(lowering.whole_wave.0 - Reg::vgpr(0).0)
+            + i32::from(program.whole_wave_vgprs),
     };
     Ok((
         Code {
@@ -98,10 +102,12 @@ impl Lowering<'_> {
         {
             match lowering.register(operand) {
                 Some(reg) if reg.is_vgpr() => {
-                    lowering.whole_wave = lowering.whole_wave.max(reg.offset(operand.dwords().into()))
+                    lowering.whole_wave =
+                        lowering.whole_wave.max(reg.offset(operand.dwords().into()))
                 }
                 Some(reg) if reg < Reg::VCC => {
-                    lowering.spare_sgpr = lowering.spare_sgpr.max(reg.offset(operand.dwords().into()))
+                    lowering.spare_sgpr =
+                        lowering.spare_sgpr.max(reg.offset(operand.dwords().into()))
                 }
                 _ => {}
             }
@@ -115,7 +121,8 @@ impl Lowering<'_> {
             Opcode::Start | Opcode::Phi | Opcode::LinearPhi | Opcode::Branch(_) => {}
             Opcode::Opaque => {
                 for &operand in &instr.operands {
-                    let register = self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
+                    let register =
+                        self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
                     self.read_unseen |= register.map_or(0, graph::scalars);
                 }
             }
@@ -139,10 +146,15 @@ impl Lowering<'_> {
             }
             Opcode::Fence(storage) => {
                 let global = storage.overlaps(Storage::GLOBAL);
-                let (lds, exports) = (storage.overlaps(Storage::SHARED), storage.overlaps(Storage::OUTPUT));
-                let pending = Pending { lds, loads: global, stores: global, scalar_loads: global, exports };
-                let wait =
-                    if instr.traits.within_workgroup { Placed::order_in_workgroup } else { Placed::wait_for };
+                let (lds, exports) =
+                    (storage.overlaps(Storage::SHARED), storage.overlaps(Storage::OUTPUT));
+                let pending =
+                    Pending { lds, loads: global, stores: global, scalar_loads: global, exports };
+                let wait = if instr.traits.within_workgroup {
+                    Placed::order_in_workgroup
+                } else {
+                    Placed::wait_for
+                };
                 self.push(wait(pending, instr.origin));
             }
         }
@@ -156,7 +168,8 @@ impl Lowering<'_> {
             Some(Opcode::Branch(Test::ExecNotEmpty)) => Some(Op::s_cbranch_execnz),
             _ => None,
         };
-        let successor = |slot: usize| block.linear_succs.get(slot).map(|&successor| successor as usize);
+        let successor =
+            |slot: usize| block.linear_succs.get(slot).map(|&successor| successor as usize);
         let items = std::mem::take(&mut self.items);
         Node {
             items,
@@ -197,17 +210,21 @@ impl Lowering<'_> {
     }
 
     fn machine_instr(&mut self, op: Op, instr: &Instr) -> Result<(), Error> {
-        let is_memory = matches!(op.unit(), Unit::Smem | Unit::Lds | Unit::Vmem | Unit::Flat | Unit::Export);
+        let is_memory =
+            matches!(op.unit(), Unit::Smem | Unit::Lds | Unit::Vmem | Unit::Flat | Unit::Export);
         let is_implicit = |operand: &&Operand| operand.reg == Some(Reg::M0) || operand.is_exec();
         let shown = match is_memory {
             true => {
-                instr.operands.len() - instr.operands.iter().skip(1).rev().take_while(is_implicit).count()
+                instr.operands.len()
+                    - instr.operands.iter().skip(1).rev().take_while(is_implicit).count()
             }
             false => op.src_types().len(),
         };
-        let register = |operand: Operand| self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
+        let register =
+            |operand: Operand| self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
         let mut inst = Inst::raw(op, &[], &[], instr.fields);
-        inst.defs.extend(instr.defs.iter().take(op.def_types().len()).filter_map(|&def| register(def)));
+        inst.defs
+            .extend(instr.defs.iter().take(op.def_types().len()).filter_map(|&def| register(def)));
         // A compare-and-swap takes more registers than it returns.
         if let (true, [Arg::Reg { dwords, .. }]) = (op.is_atomic(), &mut inst.defs[..]) {
             *dwords = op.def_types()[0].dwords().unwrap_or(*dwords);
@@ -236,7 +253,13 @@ impl Lowering<'_> {
         self.emit_with(op, defs, srcs, Fields::default())
     }
 
-    fn emit_with(&mut self, op: Op, defs: &[Arg], srcs: &[Arg], fields: Fields) -> Result<(), Error> {
+    fn emit_with(
+        &mut self,
+        op: Op,
+        defs: &[Arg],
+        srcs: &[Arg],
+        fields: Fields,
+    ) -> Result<(), Error> {
         let inst = Inst::new(self.machine, op, defs, srcs, fields)
             .map_err(|refusal| Error::unencodable(self.origin, refusal.to_string()))?;
         self.push(Placed::new(shorten::shorten(self.machine, inst), self.origin));
@@ -252,7 +275,8 @@ fn substitute(inner: &Instr, outer: &Instr) -> Instr {
             Place::OuterOperand(position) => *operand = outer.operands[usize::from(position)],
             Place::OuterDef(position) => *operand = outer.defs[usize::from(position)],
             Place::Undef(class) if operand.reg.is_none() => {
-                operand.reg = Some(if class.file == File::Vgpr { Reg::vgpr(0) } else { Reg::sgpr(0) });
+                operand.reg =
+                    Some(if class.file == File::Vgpr { Reg::vgpr(0) } else { Reg::sgpr(0) });
             }
             _ => {}
         }

@@ -1,4 +1,5 @@
-//! Less scalar work around branches: unread results go, and masks and conditions are made where they are wanted.
+//! Less scalar work around branches: unread results go, and masks and conditions are made where
+//! they are wanted.
 
 use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, opposite, scalars};
 use super::shorten::without_scc;
@@ -12,8 +13,10 @@ const WINDOW: usize = 24;
 pub(super) fn simplify(machine: Machine, nodes: &mut [Node], always_live: Scalars) {
     let mut live_in = live_in(nodes);
     for (index, node) in nodes.iter_mut().enumerate().rev() {
-        let (live_out, exec) =
-            (node.live_out(&live_in) | always_live, Arg::reg(Reg::EXEC, machine.lane_mask_dwords()));
+        let (live_out, exec) = (
+            node.live_out(&live_in) | always_live,
+            Arg::reg(Reg::EXEC, machine.lane_mask_dwords()),
+        );
         let mut walk =
             Walk { machine, exec, is_removed: vec![false; node.items.len()], live: live_out, node };
         walk.drop_repeated_masks();
@@ -39,7 +42,8 @@ struct Walk<'a> {
     live: Scalars,
 }
 
-/// The last instruction before some point that writes certain registers, and what happens in between.
+/// The last instruction before some point that writes certain registers, and what happens in
+/// between.
 struct Producer {
     position: usize,
     read_since: Scalars,
@@ -51,7 +55,14 @@ impl Walk<'_> {
         self.node.items[position].inst()
     }
 
-    fn build(&self, like: usize, op: Op, defs: &[Arg], srcs: &[Arg], fields: Fields) -> Option<Item> {
+    fn build(
+        &self,
+        like: usize,
+        op: Op,
+        defs: &[Arg],
+        srcs: &[Arg],
+        fields: Fields,
+    ) -> Option<Item> {
         let inst = Inst::new(self.machine, op, defs, srcs, fields).ok()?;
         Some(Item::new(self.machine, Placed::new(inst, self.node.items[like].placed.origin)))
     }
@@ -104,16 +115,19 @@ impl Walk<'_> {
     fn simplify_branch(&mut self) -> Option<()> {
         let (branch, target) =
             self.node.branch.filter(|_| self.node.branch_reads() == SCC && self.live & SCC == 0)?;
-        let test = self.producer(self.node.items.len(), SCC).filter(|test| test.read_since & SCC == 0)?;
+        let test =
+            self.producer(self.node.items.len(), SCC).filter(|test| test.read_since & SCC == 0)?;
         if self.inverse_of_earlier_scc(self.node.items.len()).is_some() {
             self.node.branch = Some((opposite(branch), target));
         } else {
             let vcc = Arg::reg(Reg::VCC, self.exec.dwords());
             let result = self.node.items[test.position].writes & !SCC;
             // Before GFX8 a scalar load can leave the flag for an empty `vcc` stale.
-            let is_possible = self.machine.gfx() >= Gfx::Gfx8 && result & (self.live | test.read_since) == 0;
-            self.masked_by_exec(test.position)
-                .filter(|&mask| is_possible && mask == vcc && test.written_since & scalars(vcc) == 0)?;
+            let is_possible =
+                self.machine.gfx() >= Gfx::Gfx8 && result & (self.live | test.read_since) == 0;
+            self.masked_by_exec(test.position).filter(|&mask| {
+                is_possible && mask == vcc && test.written_since & scalars(vcc) == 0
+            })?;
             self.comparison(test.position, vcc)?;
             self.node.branch = Some((
                 if branch == Op::s_cbranch_scc0 { Op::s_cbranch_vccz } else { Op::s_cbranch_vccnz },
@@ -126,8 +140,8 @@ impl Walk<'_> {
 
     /// The `x` of `x & exec`.
     fn masked_by_exec(&self, position: usize) -> Option<Arg> {
-        let inst =
-            Some(self.inst(position)).filter(|inst| inst.op == self.by_wave(Op::s_and_b32, Op::s_and_b64))?;
+        let inst = Some(self.inst(position))
+            .filter(|inst| inst.op == self.by_wave(Op::s_and_b32, Op::s_and_b64))?;
         inst.srcs.iter().position(|&source| source == self.exec).map(|exec| inst.srcs[1 - exec])
     }
 
@@ -139,19 +153,23 @@ impl Walk<'_> {
         (op.family() == Format::Vopc && !op.writes_exec()).then_some(producer)
     }
 
-    /// For a comparison with zero: whether the instruction that made the value left the answer in `scc`.
+    /// For a comparison with zero: whether the instruction that made the value left the answer in
+    /// `scc`.
     fn scc_already_tells_nonzero(&self, position: usize) -> Option<()> {
         const SETS_SCC_IF_NONZERO: [&str; 16] = [
-            "and", "andn2", "or", "orn2", "xor", "nand", "nor", "xnor", "not", "lshl", "lshr", "ashr", "bfe",
-            "bcnt1", "abs", "wqm",
+            "and", "andn2", "or", "orn2", "xor", "nand", "nor", "xnor", "not", "lshl", "lshr",
+            "ashr", "bfe", "bcnt1", "abs", "wqm",
         ];
         let srcs = &self.inst(position).srcs;
         let value = srcs[1 - srcs.iter().position(|&source| source == Arg::ZERO)?];
-        let producer =
-            self.producer_of(position, value).filter(|producer| producer.written_since & SCC == 0)?;
+        let producer = self
+            .producer_of(position, value)
+            .filter(|producer| producer.written_since & SCC == 0)?;
         let op = self.inst(producer.position).op;
-        (op.writes_scc() && !op.writes_exec() && SETS_SCC_IF_NONZERO.contains(&op.name().split('_').nth(1)?))
-            .then_some(())
+        (op.writes_scc()
+            && !op.writes_exec()
+            && SETS_SCC_IF_NONZERO.contains(&op.name().split('_').nth(1)?))
+        .then_some(())
     }
 
     fn item(&mut self, position: usize) {
@@ -161,7 +179,10 @@ impl Walk<'_> {
         let is_pure = op.unit() == Unit::Salu
             && item.placed.mark == Mark::None
             && !matches!(op, s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 | s_getpc_b64);
-        if item.writes != 0 && item.writes & self.live == 0 && (is_pure || op.family() == Format::Vopc) {
+        if item.writes != 0
+            && item.writes & self.live == 0
+            && (is_pure || op.family() == Format::Vopc)
+        {
             self.remove(position);
         } else if item.writes != 0 {
             match op {
@@ -170,7 +191,9 @@ impl Walk<'_> {
                 }
                 s_and_saveexec_b32 | s_and_saveexec_b64 => self.narrow_exec_and_save(position),
                 s_and_b32 | s_and_b64 => self.narrow_exec(position),
-                s_mov_b32 | s_mov_b64 => self.narrow_exec(position).or_else(|| self.make_in_place(position)),
+                s_mov_b32 | s_mov_b64 => {
+                    self.narrow_exec(position).or_else(|| self.make_in_place(position))
+                }
                 s_cselect_b32 | s_cselect_b64 => self.select_on_earlier_scc(position),
                 _ => None,
             };
@@ -195,7 +218,8 @@ impl Walk<'_> {
         Some(())
     }
 
-    /// The comparison that gives its one reader at `position` the opposite of what `scc` already held.
+    /// The comparison that gives its one reader at `position` the opposite of what `scc` already
+    /// held.
     fn inverse_of_earlier_scc(&self, position: usize) -> Option<usize> {
         let test = self.producer(position, SCC).filter(|test| test.read_since & SCC == 0)?.position;
         let is_equality =
@@ -216,7 +240,8 @@ impl Walk<'_> {
         }
         // The mask is saved where the comparison was, which must not disturb what lies between.
         let (comparison, narrowing) = self.comparing_into_exec(position, mask, scalars(saved))?;
-        let touched = comparison.read_since | comparison.written_since | narrowing.reads | narrowing.writes;
+        let touched =
+            comparison.read_since | comparison.written_since | narrowing.reads | narrowing.writes;
         let mov = self.by_wave(Op::s_mov_b32, Op::s_mov_b64);
         let save = self
             .build(position, mov, &[saved], &[self.exec], Fields::default())
@@ -243,16 +268,20 @@ impl Walk<'_> {
         overwritten: Scalars,
     ) -> Option<(Producer, Item)> {
         let producer = self.comparison(position, mask)?;
-        let (item, between) =
-            (&self.node.items[producer.position], &self.node.items[producer.position + 1..position]);
+        let (item, between) = (
+            &self.node.items[producer.position],
+            &self.node.items[producer.position + 1..position],
+        );
         let inst = item.inst();
         let mut writes = between.iter().flat_map(|other| &other.inst().defs);
         let sources_hold = item.reads & producer.written_since == 0
             && !writes.any(|def| inst.srcs.iter().any(|source| source.overlaps(*def)));
         let lost = scalars(mask) | self.node.items[position].writes & SCC;
-        let is_unread = lost & self.live & !overwritten == 0 && scalars(mask) & producer.read_since == 0;
+        let is_unread =
+            lost & self.live & !overwritten == 0 && scalars(mask) & producer.read_since == 0;
         let def = if self.machine.gfx() >= Gfx::Gfx10 { self.exec } else { mask };
-        let op = inst.op.cmpx().filter(|_| sources_hold && is_unread && inst.fields.dpp.is_none())?;
+        let op =
+            inst.op.cmpx().filter(|_| sources_hold && is_unread && inst.fields.dpp.is_none())?;
         let narrowing = self.build(producer.position, op, &[def], &inst.srcs, inst.fields)?;
         Some((producer, narrowing))
     }
@@ -260,12 +289,14 @@ impl Walk<'_> {
     /// Has the scalar instruction that made a moved value write the destination itself.
     fn make_in_place(&mut self, position: usize) -> Option<()> {
         let (def, source) = (self.inst(position).defs[0], self.inst(position).srcs[0]);
-        let producer =
-            self.producer_of(position, source).filter(|_| scalars(source) & (self.live | EXEC) == 0)?;
+        let producer = self
+            .producer_of(position, source)
+            .filter(|_| scalars(source) & (self.live | EXEC) == 0)?;
         let (item, both) = (&self.node.items[producer.position], scalars(def) | scalars(source));
         let inst = item.inst();
-        let is_plain =
-            inst.op.unit() == Unit::Salu && !inst.op.writes_exec() && item.placed.mark == Mark::None;
+        let is_plain = inst.op.unit() == Unit::Salu
+            && !inst.op.writes_exec()
+            && item.placed.mark == Mark::None;
         if !is_plain || both & (producer.read_since | producer.written_since) != 0 {
             return None;
         }

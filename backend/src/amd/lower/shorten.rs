@@ -51,7 +51,9 @@ fn with_short_constant(machine: Machine, inst: &Inst) -> Option<Inst> {
         }
     };
     let is_addressable = other.first().is_some_and(|reg| reg.0 < 128);
-    Inst::new(machine, op, &inst.defs, &[other], Fields::imm(bits as u16)).ok().filter(|_| is_addressable)
+    Inst::new(machine, op, &inst.defs, &[other], Fields::imm(bits as u16))
+        .ok()
+        .filter(|_| is_addressable)
 }
 
 /// The same result in fewer bytes or without `scc`, for where nothing reads that.
@@ -65,7 +67,9 @@ pub(super) fn without_scc(machine: Machine, inst: &Inst) -> Option<Inst> {
         (s_lshr_b32, &[value, amount]) if Some(amount) == number(16) => {
             (s_pack_hh_b32_b16, [value, Arg::ZERO])
         }
-        (s_add_u32, _) => return with_short_constant(machine, &Inst { op: s_add_i32, ..inst.clone() }),
+        (s_add_u32, _) => {
+            return with_short_constant(machine, &Inst { op: s_add_i32, ..inst.clone() });
+        }
         (s_and_b32 | s_or_b32, &[value, Arg::Literal(mask)] | &[Arg::Literal(mask), value]) => {
             let is_in_place = inst.defs[0] == value;
             match (inst.op, mask) {

@@ -72,6 +72,11 @@ impl Lowering<'_> {
         };
         srcs.extend(is_store.then_some(data));
         let result = (!is_store).then_some(data);
-        self.emit_with(op, result.as_slice(), &srcs, Fields { offset: offset as i32, ..Fields::default() })
+        self.emit_with(
+            op,
+            result.as_slice(),
+            &srcs,
+            Fields { offset: offset as i32, ..Fields::default() },
+        )
     }
 }

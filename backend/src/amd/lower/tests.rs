@@ -46,13 +46,15 @@ fn parallel_copies_read_before_they_write() {
         let chip = Chip::by_name(["gfx601", "gfx900", "gfx1030"][rng.usize(..3)]).unwrap();
         let program = Program::new(Machine { chip, wave: 64 }, Stage::Compute);
         let mut registers: Vec<u32> = (0..Reg::COUNT).map(|_| rng.u32(..)).collect();
-        let (mut expected, mut copy) = (registers.clone(), Instr::new(Opcode::Copy, &[], &[], Origin::NONE));
+        let (mut expected, mut copy) =
+            (registers.clone(), Instr::new(Opcode::Copy, &[], &[], Origin::NONE));
         for to in (0..6).flat_map(|n| [Reg::sgpr(n), Reg::vgpr(n)]) {
             let from = Reg(rng.u16(..6) + if to.is_vgpr() && rng.u8(..4) > 0 { 256 } else { 0 });
             let constant = (rng.u8(..4) == 0).then(|| CONSTANTS[rng.usize(..CONSTANTS.len())]);
             expected[usize::from(to.0)] = constant.unwrap_or(registers[usize::from(from.0)]);
             copy.defs.push(Operand::new(Place::Special(to, 1)));
-            copy.operands.push(constant.map_or(Operand::new(Place::Special(from, 1)), Operand::from));
+            copy.operands
+                .push(constant.map_or(Operand::new(Place::Special(from, 1)), Operand::from));
         }
         let mut lowering = Lowering { spare_sgpr: Reg::sgpr(6), ..Lowering::new(&program) };
         lowering.parallel_copy(&copy).unwrap();

@@ -21,7 +21,8 @@ impl Dominators {
                 }
                 a
             };
-            let parent = block.preds(file).iter().rev().copied().filter(|&pred| pred < index).reduce(common);
+            let parent =
+                block.preds(file).iter().rev().copied().filter(|&pred| pred < index).reduce(common);
             parents.push(parent.unwrap_or(index));
         }
         let mut sizes = vec![1; parents.len()];
@@ -32,8 +33,11 @@ impl Dominators {
         }
         let (mut subtrees, mut next_free, mut next_root) = (Vec::new(), vec![0; parents.len()], 0);
         for (index, &parent) in parents.iter().enumerate() {
-            let next =
-                if parent as usize == index { &mut next_root } else { &mut next_free[parent as usize] };
+            let next = if parent as usize == index {
+                &mut next_root
+            } else {
+                &mut next_free[parent as usize]
+            };
             let start = std::mem::replace(next, *next + sizes[index]);
             next_free[index] = start + 1;
             subtrees.push(start..start + sizes[index]);

@@ -23,20 +23,25 @@ pub(crate) enum Opcode {
     Vector,
     /// Cuts the operand into the definitions.
     Split,
-    /// Runs this entry of [`Program::sequences`](super::Program::sequences) with nothing in between, so that
-    /// it may change `exec` for a while. Its definitions share no register with its operands.
+    /// Runs this entry of [`Program::sequences`](super::Program::sequences) with nothing in
+    /// between, so that it may change `exec` for a while. Its definitions share no register with
+    /// its operands.
     Sequence(u32),
-    /// Defines an SGPR pair with the address of the constant data, and clobbers `scc` as its second definition.
+    /// Defines an SGPR pair with the address of the constant data, and clobbers `scc` as its second
+    /// definition.
     ConstantAddress,
-    /// Stands for an unsupported line: reads its operands, defines its definitions and emits nothing.
+    /// Stands for an unsupported line: reads its operands, defines its definitions and emits
+    /// nothing.
     Opaque,
-    /// Writes the first operand to this slot: lanes of the whole-wave VGPRs for SGPRs, else dwords of scratch memory.
+    /// Writes the first operand to this slot: lanes of the whole-wave VGPRs for SGPRs, else dwords
+    /// of scratch memory.
     Spill(u32),
     /// Reads the first definition from such a slot.
     Reload(u32),
     /// Waits for earlier memory accesses of these kinds; none is moved across it.
     Fence(Storage),
-    /// Ends every block that has linear successors. With two, it goes to the second when the test holds.
+    /// Ends every block that has linear successors. With two, it goes to the second when the test
+    /// holds.
     Branch(Test),
 }
 
@@ -45,13 +50,15 @@ pub(crate) enum Test {
     Always,
     /// The operand, fixed to `scc`, is 0.
     SccClear,
-    /// No lane is active. The branch may be dropped where running the first successor without lanes is harmless.
+    /// No lane is active. The branch may be dropped where running the first successor without lanes
+    /// is harmless.
     ExecEmpty,
     /// Some lane is active.
     ExecNotEmpty,
 }
 
-/// The kinds of writable memory that an instruction touches. Accesses to one kind keep their order unless both are loads.
+/// The kinds of writable memory that an instruction touches. Accesses to one kind keep their order
+/// unless both are loads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Storage(u8);
 
@@ -83,7 +90,8 @@ impl std::ops::BitOr for Storage {
 pub(crate) struct Traits {
     /// `NONE` also for loads from memory that nothing writes.
     pub(crate) storage: Storage,
-    /// It is kept even if nothing reads its results: a store, an atomic, an export, a volatile load.
+    /// It is kept even if nothing reads its results: a store, an atomic, an export, a volatile
+    /// load.
     pub(crate) effect: bool,
     /// Its result depends on other lanes, or on which of them are active.
     pub(crate) cross_lane: bool,
@@ -91,9 +99,11 @@ pub(crate) struct Traits {
     pub(crate) early_clobber: bool,
     /// The first definition takes the register of the operand at this position.
     pub(crate) tied: Option<u8>,
-    /// It reads the same value in every lane, so vector instructions may use its operand in its place.
+    /// It reads the same value in every lane, so vector instructions may use its operand in its
+    /// place.
     pub(crate) as_uniform: bool,
-    /// It runs without helper lanes: its last two operands are the `exec` to run under and the one to go back to.
+    /// It runs without helper lanes: its last two operands are the `exec` to run under and the one
+    /// to go back to.
     pub(crate) masked: bool,
     /// A fence that only the waves of the workgroup depend on.
     pub(crate) within_workgroup: bool,
@@ -121,7 +131,12 @@ pub(crate) struct Instr {
 }
 
 impl Instr {
-    pub(crate) fn new(opcode: Opcode, defs: &[Operand], operands: &[Operand], origin: Origin) -> Self {
+    pub(crate) fn new(
+        opcode: Opcode,
+        defs: &[Operand],
+        operands: &[Operand],
+        origin: Origin,
+    ) -> Self {
         let (fields, traits) = Default::default();
         let (defs, operands) = (SmallVec::from_slice(defs), SmallVec::from_slice(operands));
         Instr { opcode, defs, operands, fields, traits, origin }
@@ -150,15 +165,22 @@ impl Instr {
         self.defs.iter().any(|def| def.is_exec())
     }
 
-    /// Whether it mentions a whole-wave VGPR, which is not in SSA form, so that it has to stay where it is.
+    /// Whether it mentions a whole-wave VGPR, which is not in SSA form, so that it has to stay
+    /// where it is.
     pub(crate) fn uses_whole_wave(&self) -> bool {
-        self.defs.iter().chain(&self.operands).any(|operand| matches!(operand.place, Place::WholeWave(..)))
+        self.defs
+            .iter()
+            .chain(&self.operands)
+            .any(|operand| matches!(operand.place, Place::WholeWave(..)))
     }
 
     /// Whether it has to run even if nothing reads its temporaries.
     pub(crate) fn is_needed(&self) -> bool {
         self.traits.effect
             || matches!(self.opcode, Opcode::Start | Opcode::Fence(_) | Opcode::Branch(_))
-            || self.defs.iter().any(|def| matches!(def.place, Place::Special(..) | Place::WholeWave(..)))
+            || self
+                .defs
+                .iter()
+                .any(|def| matches!(def.place, Place::Special(..) | Place::WholeWave(..)))
     }
 }

@@ -1,11 +1,12 @@
 //! The machine IR: SSA over two control-flow graphs.
 //!
-//! The logical graph is the path of one lane, and VGPRs live along it. The linear graph is the path of the
-//! wave, which runs both sides of a divergent branch, and SGPRs live along it. Neither has critical edges.
+//! The logical graph is the path of one lane, and VGPRs live along it. The linear graph is the path
+//! of the wave, which runs both sides of a divergent branch, and SGPRs live along it. Neither has
+//! critical edges.
 //!
-//! Blocks are in layout order, in which every edge but a loop's back edge goes forward and a loop is
-//! contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks, which hold
-//! nothing but scalar code, bring lanes back into `exec`.
+//! Blocks are in layout order, in which every edge but a loop's back edge goes forward and a loop
+//! is contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks,
+//! which hold nothing but scalar code, bring lanes back into `exec`.
 
 mod dominators;
 mod instr;
@@ -36,7 +37,8 @@ pub(crate) struct Block {
     pub(crate) linear_preds: SmallVec<[BlockIndex; 2]>,
     pub(crate) linear_succs: SmallVec<[BlockIndex; 2]>,
     pub(crate) loop_depth: u16,
-    /// For a loop's header, which heads it in both graphs: its last block. The first predecessor enters the loop.
+    /// For a loop's header, which heads it in both graphs: its last block. The first predecessor
+    /// enters the loop.
     pub(crate) loop_end: Option<BlockIndex>,
 }
 
@@ -68,7 +70,8 @@ pub(crate) struct Program {
     pub(crate) classes: Vec<Class>,
     /// What each definition of [`Opcode::Start`] holds.
     pub(crate) inputs: Vec<(Input, Temp)>,
-    /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or receive.
+    /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or
+    /// receive.
     pub(crate) whole_wave_vgprs: u8,
     /// The most lanes that the shader's own workgroup can have.
     pub(crate) workgroup_size: u32,
@@ -84,7 +87,8 @@ pub(crate) struct Program {
     pub(crate) keeps_denormals: bool,
     /// Whether the wave starts in the mode that rounds 16 and 64-bit floats toward zero.
     pub(crate) rounds_halves_to_zero: bool,
-    /// The temporaries that hold each NIR value: the whole of it, its components, or both in that order.
+    /// The temporaries that hold each NIR value: the whole of it, its components, or both in that
+    /// order.
     pub(crate) homes: Vec<(ValueId, Temp)>,
 }
 
@@ -92,7 +96,8 @@ impl Program {
     /// A program without blocks, for one wave.
     pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
         let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
-        let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) = (0, machine.wave.into(), 0, 0);
+        let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) =
+            (0, machine.wave.into(), 0, 0);
         Program {
             starts_full: false,
             machine,

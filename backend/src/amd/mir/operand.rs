@@ -69,7 +69,8 @@ pub(crate) enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Operand {
     pub(crate) place: Place,
-    /// Before allocation the register that a temporary must be in, if any; afterwards the one that it is in.
+    /// Before allocation the register that a temporary must be in, if any; afterwards the one that
+    /// it is in.
     pub(crate) reg: Option<Reg>,
     /// Set by liveness: the temporary is dead after this instruction.
     pub(crate) kill: bool,
@@ -136,7 +137,9 @@ impl Operand {
         }
         match self.place {
             Place::Temp(Temp { class, .. }) | Place::Undef(class) => class.dwords,
-            Place::Const(_, dwords) | Place::Special(_, dwords) | Place::WholeWave(_, dwords) => dwords,
+            Place::Const(_, dwords) | Place::Special(_, dwords) | Place::WholeWave(_, dwords) => {
+                dwords
+            }
             Place::Off | Place::OuterOperand(_) | Place::OuterDef(_) => 0,
         }
     }

@@ -45,8 +45,9 @@ fn lds_is_given_in_granules() {
 
 #[test]
 fn scratch_memory_takes_sgprs_on_gfx9_alone() {
-    let waves =
-        |chip, has_scratch| Room { has_scratch, ..room(machine(chip, 64), 64, 0, false) }.waves(8, 75);
+    let waves = |chip, has_scratch| {
+        Room { has_scratch, ..room(machine(chip, 64), 64, 0, false) }.waves(8, 75)
+    };
     assert_eq!([waves("vega10", false), waves("vega10", true), waves("fiji", true)], [10, 8, 10]);
 }
 
@@ -65,8 +66,15 @@ fn each_step_is_the_most_vgprs_for_its_waves() {
             let room = room(Machine { chip, wave: 64 }, lanes, lds_bytes, false);
             let steps = room.steps(16);
             assert_eq!(steps[0].0, u32::from(room.waves(1, 16)), "{} {lanes}", chip.name);
-            for (waves, vgprs) in steps.into_iter().map(|(waves, vgprs)| (waves as u16, vgprs as u16)) {
-                assert_eq!(room.waves(vgprs, room.max_sgprs(waves)), waves, "{} {lanes}", chip.name);
+            for (waves, vgprs) in
+                steps.into_iter().map(|(waves, vgprs)| (waves as u16, vgprs as u16))
+            {
+                assert_eq!(
+                    room.waves(vgprs, room.max_sgprs(waves)),
+                    waves,
+                    "{} {lanes}",
+                    chip.name
+                );
                 assert!(vgprs == 256 || room.waves(vgprs + 1, 16) < waves, "{} {lanes}", chip.name);
             }
         }
@@ -92,7 +100,8 @@ fn figures(target: &str, header: &str, body: &str) -> Result<GcnFigures, String>
 fn lds_puts_a_workgroup_on_one_compute_unit_except_in_older_releases() {
     let launch = |header: &str, body| {
         let figures =
-            figures("gfx1030", &format!("COMPUTE\nworkgroup_size: 256, 1, 1{header}"), body).unwrap();
+            figures("gfx1030", &format!("COMPUTE\nworkgroup_size: 256, 1, 1{header}"), body)
+                .unwrap();
         (figures.is_wgp_mode, figures.waves_per_simd)
     };
     assert_eq!(launch("", ""), (true, 16));
@@ -104,7 +113,8 @@ fn lds_puts_a_workgroup_on_one_compute_unit_except_in_older_releases() {
 fn a_large_workgroup_on_one_compute_unit_caps_the_vgprs() {
     let cap = |header: &str, body| {
         let figures =
-            figures("gfx1030", &format!("COMPUTE\nworkgroup_size: 1024, 1, 1{header}"), body).unwrap();
+            figures("gfx1030", &format!("COMPUTE\nworkgroup_size: 1024, 1, 1{header}"), body)
+                .unwrap();
         figures.occupancy_steps.last().copied()
     };
     assert_eq!((cap("", ""), cap("\nshared_size: 4", USES_LDS)), (Some((4, 128)), Some((8, 64))));
@@ -113,7 +123,11 @@ fn a_large_workgroup_on_one_compute_unit_caps_the_vgprs() {
 #[test]
 fn more_lds_than_the_chip_has_is_refused() {
     let needing = |target, bytes| {
-        figures(target, &format!("COMPUTE\nworkgroup_size: 64, 1, 1\nshared_size: {bytes}"), USES_LDS)
+        figures(
+            target,
+            &format!("COMPUTE\nworkgroup_size: 64, 1, 1\nshared_size: {bytes}"),
+            USES_LDS,
+        )
     };
     assert_eq!(needing("gfx900", 65536).unwrap().waves_per_simd, 1);
     assert!(needing("gfx1100", 65537).is_err());
@@ -129,8 +143,7 @@ fn geometry_stages_have_the_workgroups_that_drivers_give_them() {
         let figures = figures(target, header, USES_LDS).unwrap();
         (figures.workgroup_lanes, figures.lds_bytes, figures.waves_per_simd)
     };
-    let mesh =
-        "MESH\nworkgroup_size: 64, 1, 1\nshared_size: 4556\nmax_vertices_out: 64\nmax_primitives_out: 124";
+    let mesh = "MESH\nworkgroup_size: 64, 1, 1\nshared_size: 4556\nmax_vertices_out: 64\nmax_primitives_out: 124";
     assert_eq!(launch("gfx1030", mesh), (Some(124), Some(4556), 12));
     assert_eq!(launch("gfx1100", mesh), (Some(64), Some(4556), 6));
     assert_eq!(launch("gfx1100", "VERTEX\nshared_size: 5000"), (Some(128), Some(5000), 12));
@@ -148,7 +161,8 @@ fn the_inputs_of_a_fragment_shader_take_lds() {
             n + 1
         )
     };
-    let body = format!("32 %0 = load_const (0x00000000)\n{}", (0..17).map(input).collect::<String>());
+    let body =
+        format!("32 %0 = load_const (0x00000000)\n{}", (0..17).map(input).collect::<String>());
     let figures = figures("gfx600", "FRAGMENT", &body).unwrap();
     assert_eq!((figures.lds_bytes, figures.waves_per_simd), (Some(17 * 48), 8));
     assert!(figures.limits.contains(&Lds));

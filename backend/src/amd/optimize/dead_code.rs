@@ -16,8 +16,8 @@ pub(super) fn remove(program: &mut Program) {
         }
     }
     for block in &mut program.blocks {
-        block
-            .instrs
-            .retain(|instr| instr.is_needed() || instr.defined_temps().any(|temp| is_live[temp.index()]));
+        block.instrs.retain(|instr| {
+            instr.is_needed() || instr.defined_temps().any(|temp| is_live[temp.index()])
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! Copies the operands that an instruction cannot take, and pins the lane masks that its encoding cannot name.
+//! Copies the operands that an instruction cannot take, and pins the lane masks that its encoding
+//! cannot name.
 
 use super::operands::{copies_needed, is_literal};
 use crate::amd::isa::{Fields, Format, Op, OperandType, Reg, Unit};
@@ -11,12 +12,13 @@ pub(super) fn legalize(program: &mut Program) {
         let instrs = std::mem::take(&mut program.blocks[block].instrs);
         let mut legal = Vec::with_capacity(instrs.len());
         for mut instr in instrs {
-            if let Some(op) = instr
-                .op()
-                .filter(|op| matches!(op.unit(), Unit::Salu | Unit::Valu) && op.family() != Format::Vinterp)
-            {
-                for operand in
-                    instr.operands.iter_mut().filter(|operand| operand.is_undef() && !operand.is_vgpr())
+            if let Some(op) = instr.op().filter(|op| {
+                matches!(op.unit(), Unit::Salu | Unit::Valu) && op.family() != Format::Vinterp
+            }) {
+                for operand in instr
+                    .operands
+                    .iter_mut()
+                    .filter(|operand| operand.is_undef() && !operand.is_vgpr())
                 {
                     operand.place = Place::Const(0, operand.dwords());
                 }
@@ -43,9 +45,12 @@ pub(super) fn legalize(program: &mut Program) {
 
 /// The assembler has no syntax for a modifier on a double literal.
 fn sign_double_literals(machine: Machine, instr: &mut Instr, op: Op) {
-    for (position, _) in op.src_types().iter().enumerate().filter(|(_, ty)| **ty == OperandType::F64) {
-        let literal =
-            instr.operands[position].bits().filter(|_| is_literal(instr, op, position, machine.gfx()));
+    for (position, _) in
+        op.src_types().iter().enumerate().filter(|(_, ty)| **ty == OperandType::F64)
+    {
+        let literal = instr.operands[position]
+            .bits()
+            .filter(|_| is_literal(instr, op, position, machine.gfx()));
         let Some(bits) = literal else { continue };
         let sign = |modifier: u8| u64::from(modifier >> position & 1) << 63;
         instr.operands[position].place =
@@ -55,7 +60,8 @@ fn sign_double_literals(machine: Machine, instr: &mut Instr, op: Op) {
     }
 }
 
-/// A multiply-add with one literal has a short form, which before GFX10 is also the only one that takes it.
+/// A multiply-add with one literal has a short form, which before GFX10 is also the only one that
+/// takes it.
 fn embed_constant(machine: Machine, instr: &mut Instr, op: Op) {
     let [as_factor, as_addend] = match op {
         Op::v_fma_f32 => [Op::v_fmamk_f32, Op::v_fmaak_f32],
@@ -84,13 +90,17 @@ fn embed_constant(machine: Machine, instr: &mut Instr, op: Op) {
 fn pin_masks(machine: Machine, instr: &mut Instr) {
     let Some(op) = instr.op().filter(|op| op.unit() == Unit::Valu) else { return };
     let gfx = machine.gfx();
-    let has_literal = (0..op.src_types().len())
-        .any(|position| instr.traits.tied != Some(position as u8) && is_literal(instr, op, position, gfx));
+    let has_literal = (0..op.src_types().len()).any(|position| {
+        instr.traits.tied != Some(position as u8) && is_literal(instr, op, position, gfx)
+    });
     let needs_short_form = (has_literal && gfx < Gfx::Gfx10)
         || (instr.fields.dpp.is_some() && gfx < Gfx::Gfx11)
         || (instr.fields.sdwa.is_some() && (op.family() != Format::Vopc || gfx == Gfx::Gfx8));
-    let typed =
-        instr.defs.iter_mut().zip(op.def_types()).chain(instr.operands.iter_mut().zip(op.src_types()));
+    let typed = instr
+        .defs
+        .iter_mut()
+        .zip(op.def_types())
+        .chain(instr.operands.iter_mut().zip(op.src_types()));
     for (mask, _) in typed.filter(|(_, ty)| needs_short_form && **ty == OperandType::Mask) {
         mask.reg = Some(Reg::VCC);
     }

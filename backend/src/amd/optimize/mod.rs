@@ -39,7 +39,8 @@ pub(crate) fn optimize(program: &mut Program, poll: &dyn Fn()) -> Folds {
 
 /// For each block, the last block of the innermost loop around it.
 ///
-/// What is computed in a loop may depend on scalars of its own iteration, so it cannot be moved or reused past that.
+/// What is computed in a loop may depend on scalars of its own iteration, so it cannot be moved or
+/// reused past that.
 fn loop_ends(program: &Program) -> Vec<BlockIndex> {
     let mut open: Vec<BlockIndex> = Vec::new();
     let end_of = |(block, index): (&super::mir::Block, BlockIndex)| {

@@ -1,4 +1,5 @@
-//! Value numbering, and seeing through copies, trivial phis and vectors that are only taken apart again.
+//! Value numbering, and seeing through copies, trivial phis and vectors that are only taken apart
+//! again.
 
 use std::hash::BuildHasher;
 
@@ -6,7 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Folds, Site, is_stable, loop_ends};
 use crate::amd::isa::Unit;
-use crate::amd::mir::{BlockIndex, Dominators, File, Instr, Opcode, Operand, Place, Program, Storage, Temp};
+use crate::amd::mir::{
+    BlockIndex, Dominators, File, Instr, Opcode, Operand, Place, Program, Storage, Temp,
+};
 
 pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
     let mut numbering = Numbering {
@@ -24,9 +27,10 @@ pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
     for block in 0..numbering.program.blocks.len() {
         numbering.exec_version += 1;
         let capacity = numbering.program.blocks[block].instrs.len();
-        for instr in
-            std::mem::replace(&mut numbering.program.blocks[block].instrs, Vec::with_capacity(capacity))
-        {
+        for instr in std::mem::replace(
+            &mut numbering.program.blocks[block].instrs,
+            Vec::with_capacity(capacity),
+        ) {
             numbering.visit(block as BlockIndex, instr);
         }
     }
@@ -55,7 +59,8 @@ struct Numbering<'a> {
 }
 
 fn resolve(replacements: &mut [Option<Temp>], temp: Temp) -> Temp {
-    let last = std::iter::successors(Some(temp), |temp| replacements[temp.index()]).last().unwrap_or(temp);
+    let last =
+        std::iter::successors(Some(temp), |temp| replacements[temp.index()]).last().unwrap_or(temp);
     let mut step = temp;
     while step != last {
         step = replacements[step.index()].replace(last).unwrap_or(last);
@@ -82,7 +87,8 @@ fn renamed_source(instr: &Instr) -> Option<(Temp, Temp)> {
 }
 
 impl Numbering<'_> {
-    /// A loop's phi only turns out trivial once those of the loops inside it have, so this takes a few rounds.
+    /// A loop's phi only turns out trivial once those of the loops inside it have, so this takes a
+    /// few rounds.
     fn remove_trivial_phis(&mut self) {
         for _ in 0..4 {
             let mut changed = false;
@@ -150,8 +156,8 @@ impl Numbering<'_> {
     fn pieces_of_vector(&self, block: BlockIndex, instr: &Instr) -> Option<Vec<Instr>> {
         let ((home, _), vector) =
             self.producer(*instr.operands.first().filter(|_| instr.opcode == Opcode::Split)?)?;
-        let is_reachable =
-            matches!(vector.opcode, Opcode::Vector | Opcode::Copy) && block <= self.loop_ends[home as usize];
+        let is_reachable = matches!(vector.opcode, Opcode::Vector | Opcode::Copy)
+            && block <= self.loop_ends[home as usize];
         if !is_reachable
             || !vector.operands.iter().all(|&operand| is_stable(operand))
             || vector.defs.len() != 1
@@ -162,8 +168,9 @@ impl Numbering<'_> {
         let mut pieces = Vec::new();
         for &operand in &vector.operands {
             let defs = rest.split_off(..usize::from(operand.dwords()))?;
-            let copy =
-                |def: &Operand, source: Operand| Instr::new(Opcode::Copy, &[*def], &[source], instr.origin);
+            let copy = |def: &Operand, source: Operand| {
+                Instr::new(Opcode::Copy, &[*def], &[source], instr.origin)
+            };
             match (defs, operand.place) {
                 ([def], _) => pieces.push(copy(def, operand)),
                 (_, Place::Const(bits, _)) => pieces.extend(
@@ -187,7 +194,8 @@ impl Numbering<'_> {
             && instr.traits.storage == Storage::NONE
             && !instr.uses_whole_wave();
         if is_pure && instr.opcode != Opcode::Opaque {
-            let sees_exec = instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
+            let sees_exec =
+                instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
             let hash = FxBuildHasher.hash_one((
                 instr.opcode,
                 &instr.operands,
@@ -197,7 +205,8 @@ impl Numbering<'_> {
             ));
             match self.known.get(&hash) {
                 Some(&earlier)
-                    if self.can_stand_in(earlier, block, &instr) && (!sees_exec || earlier.0 == block) =>
+                    if self.can_stand_in(earlier, block, &instr)
+                        && (!sees_exec || earlier.0 == block) =>
                 {
                     return self.reuse(earlier, &instr);
                 }
@@ -217,10 +226,12 @@ impl Numbering<'_> {
         let is_by_lane = instr.defs[0].is_vgpr()
             || instr.op().is_some_and(|op| !matches!(op.unit(), Unit::Salu | Unit::Smem));
         // One move does not justify holding a VGPR across blocks.
-        let is_cheap =
-            instr.opcode == Opcode::Copy && instr.defs[0].is_vgpr() && instr.operands[0].bits().is_some();
+        let is_cheap = instr.opcode == Opcode::Copy
+            && instr.defs[0].is_vgpr()
+            && instr.operands[0].bits().is_some();
         let has_scalar_result = instr.defs.iter().any(|def| !def.is_vgpr());
-        (earlier.opcode, &earlier.operands, earlier.fields) == (instr.opcode, &instr.operands, instr.fields)
+        (earlier.opcode, &earlier.operands, earlier.fields)
+            == (instr.opcode, &instr.operands, instr.fields)
             && classes(earlier) == classes(instr)
             && block <= if is_cheap { site.0 } else { self.loop_ends[site.0 as usize] }
             && (!is_by_lane || self.logical.dominates(site.0, block))

@@ -15,11 +15,13 @@ pub(super) fn is_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bo
         .is_some_and(|bits| Arg::inline(bits, op.src_types()[position], gfx).is_none())
 }
 
-/// Whether it has an encoding other than VOP3, given that its masks are in `vcc` and its second source in a VGPR.
+/// Whether it has an encoding other than VOP3, given that its masks are in `vcc` and its second
+/// source in a VGPR.
 pub(super) fn has_short_form(instr: &Instr, op: Op, gfx: Gfx) -> bool {
     let fields = &instr.fields;
     let takes_signs = fields.sdwa.is_some() || fields.dpp.is_some();
-    let is_plain = fields.opsel == 0 && (fields.sdwa.is_some() || (!fields.clamp && fields.omod == 0));
+    let is_plain =
+        fields.opsel == 0 && (fields.sdwa.is_some() || (!fields.clamp && fields.omod == 0));
     matches!(op.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
         && is_plain
         && (takes_signs || fields.neg | fields.abs == 0)
@@ -28,7 +30,9 @@ pub(super) fn has_short_form(instr: &Instr, op: Op, gfx: Gfx) -> bool {
 pub(super) fn copies_needed(machine: Machine, instr: &Instr) -> Copies {
     match instr.op().map(|op| (op, op.unit())) {
         Some((op, Unit::Salu)) => scalar_copies(machine, instr, op),
-        Some((op, Unit::Valu)) if op.family() != Format::Vinterp => vector_copies(machine, instr, op),
+        Some((op, Unit::Valu)) if op.family() != Format::Vinterp => {
+            vector_copies(machine, instr, op)
+        }
         _ => Copies::new(),
     }
 }
@@ -55,7 +59,8 @@ fn scalar_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
 }
 
 fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
-    let is_reachable = |other: usize| instr.operands.get(other).is_none_or(|operand| operand.is_vgpr());
+    let is_reachable =
+        |other: usize| instr.operands.get(other).is_none_or(|operand| operand.is_vgpr());
     match position {
         _ if instr.fields.sdwa.is_some() || instr.fields.dpp.is_some() => false,
         _ if op.literal_source().is_some() => true,
@@ -79,16 +84,19 @@ fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
         _ => 0,
     };
     let (mut copies, mut bus, mut literal) = (Copies::new(), SmallVec::<[Place; 3]>::new(), None);
-    // A lane mask has nowhere else to go and neither has a literal that the opcode asks for, so they come first.
+    // A lane mask has nowhere else to go and neither has a literal that the opcode asks for, so
+    // they come first.
     let must_stay = |position: usize| {
         op.src_types()[position] == OperandType::Mask || op.literal_source() == Some(position)
     };
     let mut order: SmallVec<[usize; 4]> =
         encoded(instr, op).filter(|&position| !instr.operands[position].is_vgpr()).collect();
-    order.sort_by_key(|&position| (!must_stay(position), instr.operands[position].bits().is_some()));
+    order
+        .sort_by_key(|&position| (!must_stay(position), instr.operands[position].bits().is_some()));
     for position in order {
         let (operand, ty) = (instr.operands[position], op.src_types()[position]);
-        let reads_high_half = ty.is_packed() && (fields.opsel | fields.opsel_hi) >> position & 1 != 0;
+        let reads_high_half =
+            ty.is_packed() && (fields.opsel | fields.opsel_hi) >> position & 1 != 0;
         let constant = match operand.bits().map(|bits| Arg::constant(bits, ty, gfx)) {
             Some(Some(Arg::Inline(128))) if ty != OperandType::Mask => Some(Some(Arg::ZERO)),
             Some(Some(Arg::Inline(_))) if reads_high_half || ty == OperandType::Mask => Some(None),

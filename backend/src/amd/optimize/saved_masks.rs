@@ -14,7 +14,8 @@ type Twins = FxHashMap<Temp, Place>;
 pub(super) fn reuse_saved_masks(program: &mut Program) {
     let mut changes_exec = vec![false; program.blocks.len()];
     let twins = (0..ATTEMPTS).find_map(|_| find_twins(program, &mut changes_exec));
-    let Some(twins) = twins.or_else(|| find_twins(program, &mut vec![true; changes_exec.len()])) else {
+    let Some(twins) = twins.or_else(|| find_twins(program, &mut vec![true; changes_exec.len()]))
+    else {
         return;
     };
     for block in &mut program.blocks {
@@ -23,16 +24,24 @@ pub(super) fn reuse_saved_masks(program: &mut Program) {
             replace_operands(instr, &twins);
             let Some(saved) = saved_mask(instr) else { continue };
             let Some(&twin) = twins.get(&saved) else { continue };
-            let copy = Instr::new(Opcode::Copy, &[saved.into()], &[Operand::new(twin)], instr.origin);
+            let copy =
+                Instr::new(Opcode::Copy, &[saved.into()], &[Operand::new(twin)], instr.origin);
             if instr.opcode == Opcode::Copy {
                 *instr = copy;
             } else if let Some(lanes) = whole_condition(instr, twin) {
-                *instr =
-                    Instr::new(Opcode::Copy, &instr.defs[instr.defs.len() - 1..], &[lanes], instr.origin);
+                *instr = Instr::new(
+                    Opcode::Copy,
+                    &instr.defs[instr.defs.len() - 1..],
+                    &[lanes],
+                    instr.origin,
+                );
                 copies.push((position, copy));
             } else {
-                instr.opcode =
-                    Opcode::Machine(if saved.class.dwords == 1 { Op::s_and_b32 } else { Op::s_and_b64 });
+                instr.opcode = Opcode::Machine(if saved.class.dwords == 1 {
+                    Op::s_and_b32
+                } else {
+                    Op::s_and_b64
+                });
                 instr.defs.swap_remove(0);
                 copies.push((position, copy));
             }
@@ -55,7 +64,9 @@ fn whole_condition(instr: &Instr, exec: Place) -> Option<Operand> {
 fn saved_mask(instr: &Instr) -> Option<Temp> {
     let saves = match instr.opcode {
         Opcode::Copy => instr.operands.len() == 1 && instr.operands[0].is_exec(),
-        opcode => matches!(opcode, Opcode::Machine(Op::s_and_saveexec_b32 | Op::s_and_saveexec_b64)),
+        opcode => {
+            matches!(opcode, Opcode::Machine(Op::s_and_saveexec_b32 | Op::s_and_saveexec_b64))
+        }
     };
     instr.defs.first()?.temp().filter(|temp| saves && !temp.is_vgpr())
 }
@@ -67,11 +78,18 @@ fn find_twins(program: &Program, changes_exec: &mut [bool]) -> Option<Twins> {
     // What `exec` is known to equal at the start and the end of each block.
     let mut known: Vec<[Option<Place>; 2]> = Vec::with_capacity(program.blocks.len());
     for (index, block) in program.blocks.iter().enumerate() {
-        let mut earlier =
-            block.linear_preds.iter().filter_map(|&pred| known.get(pred as usize)).map(|&[_, exit]| exit);
+        let mut earlier = block
+            .linear_preds
+            .iter()
+            .filter_map(|&pred| known.get(pred as usize))
+            .map(|&[_, exit]| exit);
         let entry = match earlier.next() {
-            None => program.starts_full.then_some(Place::Const(u64::MAX >> (64 - machine.wave), dwords)),
-            Some(first) => first.filter(|_| !changes_exec[index] && earlier.all(|other| other == first)),
+            None => {
+                program.starts_full.then_some(Place::Const(u64::MAX >> (64 - machine.wave), dwords))
+            }
+            Some(first) => {
+                first.filter(|_| !changes_exec[index] && earlier.all(|other| other == first))
+            }
         };
         let mut exec = entry;
         for instr in &block.instrs {
@@ -86,13 +104,17 @@ fn find_twins(program: &Program, changes_exec: &mut [bool]) -> Option<Twins> {
                     .filter(|source| instr.opcode == Opcode::Copy && source.dwords() == dwords);
                 exec = source.and_then(|source| match source.place {
                     Place::Temp(temp) => Some(twins.get(&temp).copied().unwrap_or(source.place)),
-                    Place::Const(bits, _) if bits.count_ones() == machine.wave.into() => Some(source.place),
+                    Place::Const(bits, _) if bits.count_ones() == machine.wave.into() => {
+                        Some(source.place)
+                    }
                     _ => None,
                 });
             }
         }
         known.push([entry, exec]);
-        for header in block.linear_succs.iter().map(|&succ| succ as usize).filter(|&succ| succ <= index) {
+        for header in
+            block.linear_succs.iter().map(|&succ| succ as usize).filter(|&succ| succ <= index)
+        {
             if known[header][0].is_some_and(|assumed| Some(assumed) != exec) {
                 (changes_exec[header], holds) = (true, false);
             }

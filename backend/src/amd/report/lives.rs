@@ -13,7 +13,8 @@ pub(crate) struct Lives {
     /// By line. Every instruction counts toward some line, so the most here is `peak`.
     pub(super) pressure: Vec<Option<Demand>>,
     pub(super) census: Option<Census>,
-    /// By temporary that is the home of a value or live at the peak: the runs of lines over which it is live.
+    /// By temporary that is the home of a value or live at the peak: the runs of lines over which
+    /// it is live.
     runs: Vec<Vec<(InstrId, InstrId)>>,
 }
 
@@ -27,7 +28,8 @@ pub(super) struct Moment {
     pub(super) during: Demand,
 }
 
-/// An instruction whose line is in step with its position. Copies for phis and inlined code are not.
+/// An instruction whose line is in step with its position. Copies for phis and inlined code are
+/// not.
 #[derive(Clone, Copy)]
 struct Anchor {
     position: u32,
@@ -39,9 +41,11 @@ struct Anchor {
 impl Lives {
     pub(crate) fn new(shader: &Shader, program: &Program, liveness: &Liveness) -> Lives {
         let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
-        let (mut moments, candidates) = measure(shader, program, liveness, InstrId(entry.start as u32));
+        let (mut moments, candidates) =
+            measure(shader, program, liveness, InstrId(entry.start as u32));
         let is_in_entry = |line: InstrId| entry.contains(&line.index());
-        let in_entry: Vec<_> = candidates.iter().copied().filter(|anchor| is_in_entry(anchor.line)).collect();
+        let in_entry: Vec<_> =
+            candidates.iter().copied().filter(|anchor| is_in_entry(anchor.line)).collect();
         let anchors = longest_ascending(&in_entry);
         keep_in_step(&mut moments, &anchors, InstrId(entry.start as u32), is_in_entry);
         // A function without lines has nowhere to show its code.
@@ -52,11 +56,14 @@ impl Lives {
             let most = &mut pressure[moment.line.index()];
             *most = Some(most.unwrap_or_default().max(moment.during));
         }
-        let measured = pressure.iter().zip(0..).filter_map(|(most, line)| Some((InstrId(line), (*most)?)));
+        let measured =
+            pressure.iter().zip(0..).filter_map(|(most, line)| Some((InstrId(line), (*most)?)));
         let highest = measured.min_by_key(|(_, most)| Reverse((most.vgprs, most.sgprs)));
-        let census = highest.map(|(line, _)| Census::take(shader, program, liveness, &moments, line));
+        let census =
+            highest.map(|(line, _)| Census::take(shader, program, liveness, &moments, line));
         for line in entry {
-            pressure[line].get_or_insert_with(|| pressure_at(shader, &anchors, InstrId(line as u32)));
+            pressure[line]
+                .get_or_insert_with(|| pressure_at(shader, &anchors, InstrId(line as u32)));
         }
 
         let mut is_followed = vec![false; program.classes.len()];
@@ -80,7 +87,8 @@ fn whole_wave(program: &Program) -> Demand {
     Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() }
 }
 
-/// A moment for each instruction, on the line that it came from, and the instructions that could be anchors.
+/// A moment for each instruction, on the line that it came from, and the instructions that could be
+/// anchors.
 fn measure(
     shader: &Shader,
     program: &Program,
@@ -91,7 +99,8 @@ fn measure(
     let (mut moments, mut candidates) = (Vec::new(), Vec::new());
     for (at, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
         // The lanes' values wait in their registers while the wave runs scalar blocks.
-        let waiting = Demand { sgprs: 0, vgprs: if block.is_logical { 0 } else { vgprs } } + whole_wave;
+        let waiting =
+            Demand { sgprs: 0, vgprs: if block.is_logical { 0 } else { vgprs } } + whole_wave;
         let mut before = sets.live_in.iter().fold(waiting, |sum, &temp| sum + temp.into());
         for (index, (instr, usage)) in block.instrs.iter().zip(&sets.usage).enumerate() {
             let (origin, after) = (instr.origin.instr(), usage.after + waiting);
@@ -110,8 +119,8 @@ fn measure(
     (moments, candidates)
 }
 
-/// Code that runs away from its own line, such as an export or the end of an `if`, counts toward the line where
-/// it runs. Inlined code stays with the callee's lines.
+/// Code that runs away from its own line, such as an export or the end of an `if`, counts toward
+/// the line where it runs. Inlined code stays with the callee's lines.
 fn keep_in_step(
     moments: &mut [Moment],
     anchors: &[Anchor],
@@ -119,7 +128,9 @@ fn keep_in_step(
     is_in_entry: impl Fn(InstrId) -> bool,
 ) {
     let (mut so_far, mut anchors) = (first, anchors.iter().peekable());
-    for (moment, position) in moments.iter_mut().zip(0..).filter(|(moment, _)| is_in_entry(moment.line)) {
+    for (moment, position) in
+        moments.iter_mut().zip(0..).filter(|(moment, _)| is_in_entry(moment.line))
+    {
         if anchors.peek().is_none_or(|next| moment.line <= next.line) {
             so_far = so_far.max(moment.line);
         }
@@ -138,16 +149,18 @@ fn longest_ascending(candidates: &[Anchor]) -> Vec<Anchor> {
     let (mut tails, mut previous): (Vec<usize>, Vec<Option<usize>>) = Default::default();
     for (index, candidate) in candidates.iter().enumerate() {
         let fits = |&tail: &usize| candidates[tail].line <= candidate.line;
-        let length = if tails.last().is_none_or(fits) { tails.len() } else { tails.partition_point(fits) };
+        let length =
+            if tails.last().is_none_or(fits) { tails.len() } else { tails.partition_point(fits) };
         previous.push(length.checked_sub(1).map(|shorter| tails[shorter]));
         match tails.get_mut(length) {
             Some(tail) => *tail = index,
             None => tails.push(index),
         }
     }
-    let mut anchors: Vec<Anchor> = std::iter::successors(tails.last().copied(), |&index| previous[index])
-        .map(|index| candidates[index])
-        .collect();
+    let mut anchors: Vec<Anchor> =
+        std::iter::successors(tails.last().copied(), |&index| previous[index])
+            .map(|index| candidates[index])
+            .collect();
     anchors.reverse();
     anchors
 }
@@ -156,7 +169,9 @@ fn longest_ascending(candidates: &[Anchor]) -> Vec<Anchor> {
 fn pressure_at(shader: &Shader, anchors: &[Anchor], line: InstrId) -> Demand {
     let next = anchors.partition_point(|anchor| anchor.line < line);
     match (next.checked_sub(1).map(|previous| anchors[previous]), anchors.get(next)) {
-        (Some(previous), Some(next)) if shader[next.line].block != shader[line].block => previous.after,
+        (Some(previous), Some(next)) if shader[next.line].block != shader[line].block => {
+            previous.after
+        }
         (_, Some(next)) => next.before,
         (previous, None) => previous.map_or(Demand::default(), |previous| previous.after),
     }
@@ -176,7 +191,8 @@ fn runs(
     let entry = || shader.entrypoint().into_iter().flat_map(|entry| shader[entry].instr_ids());
     let [first_line, last_line] =
         [entry().next(), entry().next_back()].map(|line| line.unwrap_or(InstrId(0)));
-    let line_so_far = |passed: usize| passed.checked_sub(1).map_or(first_line, |last| anchors[last].line);
+    let line_so_far =
+        |passed: usize| passed.checked_sub(1).map_or(first_line, |last| anchors[last].line);
     for (index, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
         let next = anchors.get(passed).map_or(line_so_far(passed), |anchor| anchor.line);
         let start = shader
@@ -195,11 +211,15 @@ fn runs(
         for instr in &block.instrs {
             // Exports, and the results that a fragment hands on, wait for lines that have no code.
             let at_least = if passed == anchors.len() { last_line } else { first_line };
-            passed += usize::from(anchors.get(passed).is_some_and(|anchor| anchor.position == position));
+            passed +=
+                usize::from(anchors.get(passed).is_some_and(|anchor| anchor.position == position));
             position += 1;
             let construct = instr.origin.instr().filter(|&line| is_construct(shader, line));
             line = line_so_far(passed).max(construct.unwrap_or(at_least));
-            instr.used_temps().filter(|_| !instr.is_phi()).for_each(|temp| extend(&mut runs, temp, line));
+            instr
+                .used_temps()
+                .filter(|_| !instr.is_phi())
+                .for_each(|temp| extend(&mut runs, temp, line));
             instr
                 .defined_temps()
                 .filter(|temp| is_followed[temp.index()])

@@ -16,7 +16,9 @@ use super::occupancy::Room;
 use super::{Generated, budget};
 use crate::fates;
 use crate::origin::Origin;
-use crate::{Compiled, Fate, Figures, GcnFigures, LineFacts, Pressure, Target, Unsupported, ValueFacts};
+use crate::{
+    Compiled, Fate, Figures, GcnFigures, LineFacts, Pressure, Target, Unsupported, ValueFacts,
+};
 
 /// What the passes before liveness have to say.
 pub(crate) struct Remarks {
@@ -84,7 +86,12 @@ fn figures(generated: &Generated, lives: &Lives) -> GcnFigures {
     }
 }
 
-fn lines(shader: &Shader, generated: &Generated, lives: &Lives, remarks: &Remarks) -> Vec<LineFacts> {
+fn lines(
+    shader: &Shader,
+    generated: &Generated,
+    lives: &Lives,
+    remarks: &Remarks,
+) -> Vec<LineFacts> {
     let mut fates = vec![Fate::Unused; shader.instrs.len()];
     let mut set = |line: Option<InstrId>, fate: Fate| {
         line.into_iter().for_each(|line| fates[line.index()] = fate.clone())
@@ -95,8 +102,8 @@ fn lines(shader: &Shader, generated: &Generated, lives: &Lives, remarks: &Remark
     let program = &generated.program;
     let mut is_given = vec![false; program.classes.len()];
     for instr in program.instrs() {
-        let is_piece =
-            instr.opcode == Opcode::Split && instr.used_temps().any(|whole| is_given[whole.index()]);
+        let is_piece = instr.opcode == Opcode::Split
+            && instr.used_temps().any(|whole| is_given[whole.index()]);
         if is_piece || instr.opcode == Opcode::Start {
             instr.defined_temps().for_each(|temp| is_given[temp.index()] = true);
         } else if instr.is_phi() {
@@ -108,7 +115,9 @@ fn lines(shader: &Shader, generated: &Generated, lives: &Lives, remarks: &Remark
         .iter()
         .filter(|(_, temp)| is_given[temp.index()])
         .filter_map(|&(value, _)| shader[value].def);
-    inputs.filter(|&line| shader.srcs(line).is_empty()).for_each(|line| set(Some(line), Fate::Free));
+    inputs
+        .filter(|&line| shader.srcs(line).is_empty())
+        .for_each(|line| set(Some(line), Fate::Free));
     for instr in &generated.assembled.instructions {
         set(instr.origin, Fate::Emitted);
         set(instr.second_origin, Fate::Emitted);
@@ -122,7 +131,9 @@ fn lines(shader: &Shader, generated: &Generated, lives: &Lives, remarks: &Remark
         spills: false,
     };
     let mut lines: Vec<LineFacts> = fates.into_iter().zip(&lives.pressure).map(facts).collect();
-    for line in program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr()) {
+    for line in
+        program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr())
+    {
         lines[line.index()].spills = true;
     }
     lines
@@ -145,22 +156,28 @@ fn registers(program: &Program) -> Vec<Option<Reg>> {
     registers
 }
 
-fn values(shader: &Shader, program: &Program, lives: &Lives, registers: &[Option<Reg>]) -> Vec<ValueFacts> {
+fn values(
+    shader: &Shader,
+    program: &Program,
+    lives: &Lives,
+    registers: &[Option<Reg>],
+) -> Vec<ValueFacts> {
     let mut homes = program.homes.clone();
     homes.sort_by_key(|&(value, _)| value);
     let mut values = vec![ValueFacts::default(); shader.values.len()];
     let mut temps: Vec<Temp> = Vec::new();
     for homes in homes.chunk_by(|a, b| a.0 == b.0) {
         temps.clear();
-        for &(_, temp) in homes.iter().take(MAX_PIECES).filter(|(_, temp)| !lives.runs(*temp).is_empty()) {
+        for &(_, temp) in
+            homes.iter().take(MAX_PIECES).filter(|(_, temp)| !lives.runs(*temp).is_empty())
+        {
             temps.extend((!temps.contains(&temp)).then_some(temp));
         }
         let live = merged(temps.iter().flat_map(|&temp| lives.runs(temp)).copied().collect());
         // A whole vector comes before its pieces, and stands for them.
-        if temps
-            .first()
-            .is_some_and(|whole| temps[1..].iter().all(|piece| piece.class.dwords < whole.class.dwords))
-        {
+        if temps.first().is_some_and(|whole| {
+            temps[1..].iter().all(|piece| piece.class.dwords < whole.class.dwords)
+        }) {
             temps.truncate(1);
         }
         values[homes[0].0.index()] = ValueFacts {
@@ -174,7 +191,8 @@ fn values(shader: &Shader, program: &Program, lives: &Lives, registers: &[Option
     values
 }
 
-/// A vector and its components, though a function that is inlined many times has a home for each call.
+/// A vector and its components, though a function that is inlined many times has a home for each
+/// call.
 const MAX_PIECES: usize = 17;
 
 fn merged(mut runs: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
@@ -200,7 +218,12 @@ fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<String> {
         (Reg::VCC, 2) => "vcc".to_owned(),
         (_, 1) => format!("{reg:?}"),
         _ => {
-            format!("{}[{}:{}]", if reg.is_vgpr() { 'v' } else { 's' }, reg.index(), reg.index() + dwords - 1)
+            format!(
+                "{}[{}:{}]",
+                if reg.is_vgpr() { 'v' } else { 's' },
+                reg.index(),
+                reg.index() + dwords - 1
+            )
         }
     };
     pieces.into_iter().map(name).reduce(|names, next| names + ", " + &next)

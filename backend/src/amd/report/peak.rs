@@ -30,7 +30,8 @@ struct Entry {
 }
 
 impl Census {
-    /// Each file is counted at the instruction of `line` where it is fullest, as the line's pressure is.
+    /// Each file is counted at the instruction of `line` where it is fullest, as the line's
+    /// pressure is.
     pub(super) fn take(
         shader: &Shader,
         program: &Program,
@@ -41,7 +42,9 @@ impl Census {
         let (mut temps, mut uncounted) = (Vec::new(), Demand::default());
         for file in [File::Vgpr, File::Sgpr] {
             let own = moments.iter().filter(|moment| moment.line == line);
-            let Some(fullest) = own.min_by_key(|moment| Reverse(moment.during[file])) else { continue };
+            let Some(fullest) = own.min_by_key(|moment| Reverse(moment.during[file])) else {
+                continue;
+            };
             let live = live_during(program, liveness, fullest, file);
             let rest = fullest.during[file] - dwords(&live);
             *(if file == File::Vgpr { &mut uncounted.vgprs } else { &mut uncounted.sgprs }) = rest;
@@ -56,7 +59,8 @@ impl Census {
         let whole_wave = Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() };
         // The rest is the copy of an operand that the instruction overwrites.
         let set_aside = [(None, whole_wave), (Some(line), uncounted - whole_wave)];
-        for (made_for, size) in set_aside.into_iter().filter(|(_, size)| *size != Demand::default()) {
+        for (made_for, size) in set_aside.into_iter().filter(|(_, size)| *size != Demand::default())
+        {
             entries.push(Entry { holder: Holder::Temporary(made_for), temp: None, size });
         }
         Census { line, entries }
@@ -67,9 +71,15 @@ impl Census {
     }
 
     /// `registers` is by temporary.
-    pub(super) fn facts(&self, lives: &Lives, registers: &[Option<Reg>], values: &[ValueFacts]) -> PeakFacts {
+    pub(super) fn facts(
+        &self,
+        lives: &Lives,
+        registers: &[Option<Reg>],
+        values: &[ValueFacts],
+    ) -> PeakFacts {
         let length = |entries: &[Entry]| {
-            let runs = entries.iter().filter_map(|entry| entry.temp).flat_map(|temp| lives.runs(temp));
+            let runs =
+                entries.iter().filter_map(|entry| entry.temp).flat_map(|temp| lives.runs(temp));
             // A vector goes on as its components, which are other temporaries.
             let of_value = match entries[0].holder {
                 Holder::Value(value) | Holder::Input(Some(value)) | Holder::Early(value) => {
@@ -85,8 +95,9 @@ impl Census {
         };
         let row = |entries: &[Entry]| {
             let temps = || entries.iter().filter_map(|entry| entry.temp);
-            let mut places: Vec<_> =
-                temps().filter_map(|temp| Some((registers[temp.index()]?, temp.class.dwords))).collect();
+            let mut places: Vec<_> = temps()
+                .filter_map(|temp| Some((registers[temp.index()]?, temp.class.dwords)))
+                .collect();
             places.sort_by_key(|&(reg, _)| (!reg.is_vgpr(), reg));
             PeakRow {
                 holder: entries[0].holder,
@@ -114,7 +125,12 @@ fn dwords(temps: &BTreeSet<Temp>) -> i32 {
 }
 
 /// The temporaries of one file that liveness counted at a moment.
-fn live_during(program: &Program, liveness: &Liveness, moment: &Moment, file: File) -> BTreeSet<Temp> {
+fn live_during(
+    program: &Program,
+    liveness: &Liveness,
+    moment: &Moment,
+    file: File,
+) -> BTreeSet<Temp> {
     let is_of_file = |temp: &Temp| temp.class.file == file;
     let live_out =
         |block: usize| liveness.blocks[block].live_out.iter().copied().filter(is_of_file).collect();
@@ -140,7 +156,9 @@ fn live_during(program: &Program, liveness: &Liveness, moment: &Moment, file: Fi
     let results = instr.defined_temps().filter(|_| instr.opcode != Opcode::Split);
     let mut writing = after;
     writing.extend(
-        results.chain(instr.used_temps().filter(|&temp| is_late(instr, late, temp))).filter(is_of_file),
+        results
+            .chain(instr.used_temps().filter(|&temp| is_late(instr, late, temp)))
+            .filter(is_of_file),
     );
     let whole_wave = if file == File::Vgpr { program.whole_wave_vgprs.into() } else { 0 };
     if dwords(&writing) + whole_wave == moment.during[file] { writing } else { reading }
@@ -148,7 +166,10 @@ fn live_during(program: &Program, liveness: &Liveness, moment: &Moment, file: Fi
 
 fn holders(viewpoint: &Viewpoint, program: &Program, temps: &[Temp]) -> Vec<Holder> {
     let mut names = vec![None; program.classes.len()];
-    program.homes.iter().for_each(|&(value, temp)| viewpoint.offer(&mut names[temp.index()], value));
+    program
+        .homes
+        .iter()
+        .for_each(|&(value, temp)| viewpoint.offer(&mut names[temp.index()], value));
     let mut definers: Vec<Option<&Instr>> = vec![None; program.classes.len()];
     for instr in program.instrs() {
         instr.defined_temps().for_each(|temp| definers[temp.index()] = Some(instr));
@@ -156,10 +177,17 @@ fn holders(viewpoint: &Viewpoint, program: &Program, temps: &[Temp]) -> Vec<Hold
     let holder = |&temp: &Temp| {
         let copies = std::iter::successors(Some(temp), |temp| copied_from(definers[temp.index()]?));
         let copies = copies.take(MAX_COPIES).map(Temp::index);
-        let value =
-            copies.clone().filter_map(|temp| names[temp]).min_by_key(|&value| viewpoint.is_ahead(value));
-        let is_input = copies.filter_map(|temp| definers[temp]).any(|instr| instr.opcode == Opcode::Start);
-        viewpoint.holder(value, is_input, definers[temp.index()].and_then(|instr| instr.origin.instr()))
+        let value = copies
+            .clone()
+            .filter_map(|temp| names[temp])
+            .min_by_key(|&value| viewpoint.is_ahead(value));
+        let is_input =
+            copies.filter_map(|temp| definers[temp]).any(|instr| instr.opcode == Opcode::Start);
+        viewpoint.holder(
+            value,
+            is_input,
+            definers[temp.index()].and_then(|instr| instr.origin.instr()),
+        )
     };
     temps.iter().map(holder).collect()
 }
@@ -168,6 +196,7 @@ fn holders(viewpoint: &Viewpoint, program: &Program, temps: &[Temp]) -> Vec<Hold
 fn copied_from(instr: &Instr) -> Option<Temp> {
     let source = instr.used_temps().next()?;
     let passes_on = instr.is_phi() || matches!(instr.opcode, Opcode::Copy | Opcode::Split);
-    let is_alone = instr.operands.iter().all(|operand| operand.is_undef() || operand.temp() == Some(source));
+    let is_alone =
+        instr.operands.iter().all(|operand| operand.is_undef() || operand.temp() == Some(source));
     (passes_on && is_alone).then_some(source)
 }

@@ -44,7 +44,8 @@ fn compile(text: &str, force_spilling: bool) -> Compiled {
 
 #[test]
 fn lines_and_values_are_accounted_for() {
-    let (shader, compiled, mut table) = (ir_syntax::parse(BRANCH), compile(BRANCH, false), String::new());
+    let (shader, compiled, mut table) =
+        (ir_syntax::parse(BRANCH), compile(BRANCH, false), String::new());
     for (line, facts) in (0..).map(InstrId).zip(&compiled.lines) {
         let fate = match &facts.fate {
             Fate::FoldedInto(hosts) => {
@@ -63,7 +64,10 @@ fn lines_and_values_are_accounted_for() {
         .unwrap();
         if let Some(value) = shader.dest_value(line).map(|value| &compiled.values[value.index()]) {
             value.register.iter().for_each(|register| write!(table, ", in {register}").unwrap());
-            value.live.iter().for_each(|(first, last)| write!(table, " {}-{}", first.0, last.0).unwrap());
+            value
+                .live
+                .iter()
+                .for_each(|(first, last)| write!(table, " {}-{}", first.0, last.0).unwrap());
         }
         table.push('\n');
     }
@@ -89,12 +93,23 @@ fn lines_and_values_are_accounted_for() {
 #[test]
 fn spills_are_counted_and_marked_but_leave_the_demand_alone() {
     let loads = (0..8).map(|n| {
-        format!("32 %{} = @load_shared (%0) (base={}, align_mul=4, align_offset=0)\n", n + 1, 1024 * n)
+        format!(
+            "32 %{} = @load_shared (%0) (base={}, align_mul=4, align_offset=0)\n",
+            n + 1,
+            1024 * n
+        )
     });
     let stores = (0..8).map(|n| {
-        format!("@store_shared (%{}, %0) (base={}, wrmask=x, align_mul=4, align_offset=0)\n", n + 1, 2048 * n)
+        format!(
+            "@store_shared (%{}, %0) (base={}, wrmask=x, align_mul=4, align_offset=0)\n",
+            n + 1,
+            2048 * n
+        )
     });
-    let text = format!("32 %0 = @load_local_invocation_index\n{}", loads.chain(stores).collect::<String>());
+    let text = format!(
+        "32 %0 = @load_local_invocation_index\n{}",
+        loads.chain(stores).collect::<String>()
+    );
     let [(roomy, no_marks), (tight, marks)] = [false, true].map(|force_spilling| {
         let compiled = compile(&text, force_spilling);
         let Figures::Gcn(figures) = compiled.figures else { panic!("another family") };
@@ -113,6 +128,10 @@ fn a_descriptor_that_is_only_used_whole_has_its_registers() {
     let compiled = compile(text, false);
     let descriptor = &compiled.values[3];
     let register = descriptor.register.as_deref().unwrap();
-    assert!(compiled.assembly.contains(&format!("s_load_dwordx4 {register},")), "{}", compiled.assembly);
+    assert!(
+        compiled.assembly.contains(&format!("s_load_dwordx4 {register},")),
+        "{}",
+        compiled.assembly
+    );
     assert_eq!((descriptor.size.sgprs, &descriptor.live[..]), (4, &[(InstrId(3), InstrId(4))][..]));
 }

@@ -73,7 +73,8 @@ impl Selector<'_> {
             return self.shift_left(value, int(factor.trailing_zeros()));
         }
         let known = fold(value, int(factor), u32::wrapping_mul);
-        known.unwrap_or_else(|| self.either(Op::s_mul_i32, Op::v_mul_u32_u24, &[value, int(factor)]))
+        known
+            .unwrap_or_else(|| self.either(Op::s_mul_i32, Op::v_mul_u32_u24, &[value, int(factor)]))
     }
 
     /// Adds or subtracts 32 bits, and returns the carry or borrow too.
@@ -86,12 +87,18 @@ impl Selector<'_> {
     ) -> (Operand, Part) {
         let by_lane = by_lane || any_vgpr(&[a, b]);
         let op = [[Op::s_add_u32, Op::s_sub_u32], [Op::v_add_co_u32, Op::v_sub_co_u32]];
-        let (result, carry) = self.op_with_flag(op[usize::from(by_lane)][usize::from(subtract)], &[a, b]);
+        let (result, carry) =
+            self.op_with_flag(op[usize::from(by_lane)][usize::from(subtract)], &[a, b]);
         (result, Part { is_mask: by_lane, ..carry.into() })
     }
 
     /// The same for 64 bits. A 32-bit operand is zero-extended.
-    pub(super) fn with_carry64(&mut self, subtract: bool, a: Operand, b: Operand) -> (Operand, Part) {
+    pub(super) fn with_carry64(
+        &mut self,
+        subtract: bool,
+        a: Operand,
+        b: Operand,
+    ) -> (Operand, Part) {
         let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
         let (low, carry) = self.with_carry(subtract, a_low, b_low, any_vgpr(&[a, b]));
         let op = [[Op::s_addc_u32, Op::s_subb_u32], [Op::v_addc_co_u32, Op::v_subb_co_u32]];

@@ -91,7 +91,10 @@ impl Selector<'_> {
             return self.join(&halves).into();
         }
         match bytes.slice(start, count)[..] {
-            [run] if run.dword.bits().is_none() && u32::from(run.first) % count.next_power_of_two() == 0 => {
+            [run]
+                if run.dword.bits().is_none()
+                    && u32::from(run.first) % count.next_power_of_two() == 0 =>
+            {
                 Part { byte: run.first, ..run.dword.into() }
             }
             ref runs => self.pack(runs).into(),
@@ -99,7 +102,10 @@ impl Selector<'_> {
     }
 
     pub(super) fn pack_dwords(&mut self, bytes: &Bytes, start: u32, count: u32) -> Operands {
-        (0..count).step_by(4).map(|at| self.pack(&bytes.slice(start + at, (count - at).min(4)))).collect()
+        (0..count)
+            .step_by(4)
+            .map(|at| self.pack(&bytes.slice(start + at, (count - at).min(4))))
+            .collect()
     }
 
     /// The low `bits` bits of a part, extended to 32.
@@ -107,23 +113,37 @@ impl Selector<'_> {
         self.bit_field(part.operand, 8 * u32::from(part.byte), bits.into(), signed)
     }
 
-    pub(super) fn bit_field(&mut self, source: Operand, offset: u32, width: u32, signed: bool) -> Operand {
+    pub(super) fn bit_field(
+        &mut self,
+        source: Operand,
+        offset: u32,
+        width: u32,
+        signed: bool,
+    ) -> Operand {
         if width >= 32 || source.is_undef() {
             return source;
         }
         if let Some(bits) = source.bits() {
             let top = (bits as u32) << (32 - offset - width);
-            return int(if signed { (top as i32 >> (32 - width)) as u32 } else { top >> (32 - width) });
+            return int(if signed {
+                (top as i32 >> (32 - width)) as u32
+            } else {
+                top >> (32 - width)
+            });
         }
         match (offset, width, signed, source.is_vgpr()) {
             _ if offset + width == 32 => self.shift_right(source, int(offset), signed),
             (0, _, false, _) => self.and(source, int(low_bits(width))),
             (0, 8, true, false) => self.op(Op::s_sext_i32_i8, &[source]),
             (0, 16, true, false) => self.op(Op::s_sext_i32_i16, &[source]),
-            (.., false) => self
-                .op(if signed { Op::s_bfe_i32 } else { Op::s_bfe_u32 }, &[source, int(width << 16 | offset)]),
-            _ => self
-                .op(if signed { Op::v_bfe_i32 } else { Op::v_bfe_u32 }, &[source, int(offset), int(width)]),
+            (.., false) => self.op(
+                if signed { Op::s_bfe_i32 } else { Op::s_bfe_u32 },
+                &[source, int(width << 16 | offset)],
+            ),
+            _ => self.op(
+                if signed { Op::v_bfe_i32 } else { Op::v_bfe_u32 },
+                &[source, int(offset), int(width)],
+            ),
         }
     }
 
@@ -152,8 +172,8 @@ impl Selector<'_> {
         if low.dword.is_undef() && high.first >= low.count {
             return Run { first: high.first - low.count, count, ..high };
         }
-        let [low, high] =
-            [low, high].map(|run| if run.dword.is_undef() { Run { dword: int(0), ..run } } else { run });
+        let [low, high] = [low, high]
+            .map(|run| if run.dword.is_undef() { Run { dword: int(0), ..run } } else { run });
         Run { dword: self.merge(low, high), first: 0, count }
     }
 
@@ -161,17 +181,20 @@ impl Selector<'_> {
         let both = [low.dword, high.dword];
         let constants = both.iter().filter(|dword| dword.bits().is_some()).count();
         let are_halves = (low.count, high.count, low.first % 2, high.first % 2) == (2, 2, 0, 0);
-        let scalar =
-            [[Op::s_pack_ll_b32_b16, Op::s_pack_lh_b32_b16], [Op::s_pack_hl_b32_b16, Op::s_pack_hh_b32_b16]]
-                [usize::from(low.first / 2)][usize::from(high.first / 2)];
+        let scalar = [
+            [Op::s_pack_ll_b32_b16, Op::s_pack_lh_b32_b16],
+            [Op::s_pack_hl_b32_b16, Op::s_pack_hh_b32_b16],
+        ][usize::from(low.first / 2)][usize::from(high.first / 2)];
         if constants < 2 && are_halves && self.fits_scalar(scalar, &both) {
             return self.op(scalar, &both);
         }
         if super::emit::any_vgpr(&both) && self.machine.has(Op::v_perm_b32) && constants == 0 {
             let from_low = (0..low.count).map(|n| low.first + n);
-            let chosen = from_low.chain((0..high.count).map(|n| 4 + high.first + n)).chain([0xc; 4]);
-            let selector =
-                chosen.zip(0..4).fold(0, |selector, (byte, n)| selector | u32::from(byte) << (8 * n));
+            let chosen =
+                from_low.chain((0..high.count).map(|n| 4 + high.first + n)).chain([0xc; 4]);
+            let selector = chosen
+                .zip(0..4)
+                .fold(0, |selector, (byte, n)| selector | u32::from(byte) << (8 * n));
             return self.op(Op::v_perm_b32, &[high.dword, low.dword, int(selector)]);
         }
         let width = 8 * u32::from(low.count);

@@ -45,7 +45,10 @@ impl Selector<'_> {
 
     /// The lane mask with these bits, cut to the wave's size.
     pub(super) fn lanes(&self, bits: u64) -> Operand {
-        Operand::constant(bits & u64::MAX >> (64 - self.machine.wave), self.machine.lane_mask_dwords())
+        Operand::constant(
+            bits & u64::MAX >> (64 - self.machine.wave),
+            self.machine.lane_mask_dwords(),
+        )
     }
 
     /// The form of a scalar operation that fits a lane mask.
@@ -53,8 +56,14 @@ impl Selector<'_> {
         if self.machine.wave == 32 { narrow } else { wide }
     }
 
-    pub(super) fn pseudo(&mut self, opcode: Opcode, defs: &[Operand], operands: &[Operand]) -> &mut Instr {
-        let instr = Instr { traits: self.traits, ..Instr::new(opcode, defs, operands, self.origin) };
+    pub(super) fn pseudo(
+        &mut self,
+        opcode: Opcode,
+        defs: &[Operand],
+        operands: &[Operand],
+    ) -> &mut Instr {
+        let instr =
+            Instr { traits: self.traits, ..Instr::new(opcode, defs, operands, self.origin) };
         self.block().instrs.push(instr);
         self.last()
     }
@@ -81,7 +90,8 @@ impl Selector<'_> {
         instr
     }
 
-    /// Adds an ALU instruction, and returns its first result; for a scalar comparison that is `scc`.
+    /// Adds an ALU instruction, and returns its first result; for a scalar comparison that is
+    /// `scc`.
     pub(super) fn op(&mut self, op: Op, operands: &[Operand]) -> Operand {
         let is_scalar = op.unit() == Unit::Salu || op.has_scalar_result();
         let file = if is_scalar { File::Sgpr } else { File::Vgpr };
@@ -160,7 +170,9 @@ impl Selector<'_> {
     pub(super) fn join(&mut self, pieces: &[Operand]) -> Operand {
         match pieces {
             [only] => *only,
-            [low, high] if low.dwords() + high.dwords() == 2 && low.bits().and(high.bits()).is_some() => {
+            [low, high]
+                if low.dwords() + high.dwords() == 2 && low.bits().and(high.bits()).is_some() =>
+            {
                 Operand::constant(low.bits().unwrap_or(0) | high.bits().unwrap_or(0) << 32, 2)
             }
             _ => self.join_in(if any_vgpr(pieces) { File::Vgpr } else { File::Sgpr }, pieces),
@@ -171,7 +183,8 @@ impl Selector<'_> {
         if let ([only], File::Vgpr) = (pieces, file) {
             return self.vgpr(*only);
         }
-        let result = self.temp(Class { file, dwords: pieces.iter().map(|piece| piece.dwords()).sum() });
+        let result =
+            self.temp(Class { file, dwords: pieces.iter().map(|piece| piece.dwords()).sum() });
         self.pseudo(Opcode::Vector, &[result], pieces);
         result
     }
@@ -181,14 +194,19 @@ impl Selector<'_> {
         let count = source.dwords();
         match source.place {
             _ if count == 1 => [source].into_iter().collect(),
-            Place::Const(bits, _) => [int(bits as u32), int((bits >> 32) as u32)].into_iter().collect(),
-            Place::Undef(class) => (0..count).map(|_| Operand::undef(Class { dwords: 1, ..class })).collect(),
+            Place::Const(bits, _) => {
+                [int(bits as u32), int((bits >> 32) as u32)].into_iter().collect()
+            }
+            Place::Undef(class) => {
+                (0..count).map(|_| Operand::undef(Class { dwords: 1, ..class })).collect()
+            }
             Place::Special(reg, _) => {
                 (0..count).map(|n| Operand::new(Place::Special(reg.offset(n.into()), 1))).collect()
             }
             _ => {
                 let file = if source.is_vgpr() { File::Vgpr } else { File::Sgpr };
-                let pieces: Operands = (0..count).map(|_| self.temp(Class { file, dwords: 1 })).collect();
+                let pieces: Operands =
+                    (0..count).map(|_| self.temp(Class { file, dwords: 1 })).collect();
                 self.pseudo(Opcode::Split, &pieces, &[source]);
                 pieces
             }
@@ -205,7 +223,8 @@ impl Selector<'_> {
         source: Operand,
         mut map: impl FnMut(&mut Self, Operand) -> Operand,
     ) -> Operand {
-        let mapped: Operands = self.dwords(source).into_iter().map(|dword| map(self, dword)).collect();
+        let mapped: Operands =
+            self.dwords(source).into_iter().map(|dword| map(self, dword)).collect();
         self.join(&mapped)
     }
 

@@ -39,11 +39,22 @@ impl Selector<'_> {
         let table = self.input(table, Class::S2);
         let index = self.uniform(index);
         let position = self.scale(index, BINDING_BYTES);
-        self.scalar_load(table, position, first.wrapping_mul(BINDING_BYTES).wrapping_add(offset), dwords)
+        self.scalar_load(
+            table,
+            position,
+            first.wrapping_mul(BINDING_BYTES).wrapping_add(offset),
+            dwords,
+        )
     }
 
     /// A descriptor that is given whole, or by the index of its binding.
-    pub(super) fn descriptor(&mut self, resource: Value, table: Input, offset: u32, dwords: u8) -> Operand {
+    pub(super) fn descriptor(
+        &mut self,
+        resource: Value,
+        table: Input,
+        offset: u32,
+        dwords: u8,
+    ) -> Operand {
         let info = self.nir[resource];
         let given = u32::from(info.bits) * u32::from(info.components) / 32;
         if given < 4 {
@@ -79,13 +90,17 @@ impl Selector<'_> {
                 self.prologue.push(Instr::new(Opcode::Opaque, &[temp.into()], &[], Origin::NONE));
                 continue;
             }
-            self.program.blocks[0].instrs[0].defs.push(Operand::from(temp).fixed(first.offset(*next)));
+            self.program.blocks[0].instrs[0]
+                .defs
+                .push(Operand::from(temp).fixed(first.offset(*next)));
             self.program.inputs.push((input, temp));
             *next += dwords;
         }
         if overflows {
-            self.unsupported
-                .push((Origin::NONE, "the shader has more inputs than a wave can start with".into()));
+            self.unsupported.push((
+                Origin::NONE,
+                "the shader has more inputs than a wave can start with".into(),
+            ));
         }
         self.program.blocks[0].instrs.splice(1..1, self.prologue.drain(..));
     }

@@ -12,18 +12,25 @@ use crate::nir::{Indices, Instr, Scope};
 
 /// The words by which other vendors' intrinsics are known.
 const VENDORS: [&str; 22] = [
-    "agx", "intel", "ir3", "nv", "pan", "v3d", "vc4", "r600", "dxil", "zink", "lvp", "pco", "poly", "mali",
-    "etna", "kk", "brw", "img", "arm", "qcom", "lima", "tlb",
+    "agx", "intel", "ir3", "nv", "pan", "v3d", "vc4", "r600", "dxil", "zink", "lvp", "pco", "poly",
+    "mali", "etna", "kk", "brw", "img", "arm", "qcom", "lima", "tlb",
 ];
 
 impl Selector<'_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr) -> Selected {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+    ) -> Selected {
         let fewest = intrinsic.signatures().iter().map(|signature| signature.sources.len()).min();
         if Some(instr.srcs.len()) < fewest {
             return Err(format!("`@{}` lacks a source", intrinsic.name()));
         }
-        let families = [Self::memory, Self::stage_interface, Self::image, Self::subgroup, Self::control];
-        if let Some(result) = families.into_iter().find_map(|family| family(self, intrinsic, indices, instr))
+        let families =
+            [Self::memory, Self::stage_interface, Self::image, Self::subgroup, Self::control];
+        if let Some(result) =
+            families.into_iter().find_map(|family| family(self, intrinsic, indices, instr))
         {
             return result;
         }
@@ -37,7 +44,12 @@ impl Selector<'_> {
         }
     }
 
-    fn control(&mut self, intrinsic: Intrinsic, indices: &Indices, instr: &Instr) -> Option<Selected> {
+    fn control(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        instr: &Instr,
+    ) -> Option<Selected> {
         let first = instr.srcs.first().map(|&src| self.part(src));
         match intrinsic {
             barrier => self.barrier(indices),
@@ -51,7 +63,9 @@ impl Selector<'_> {
             | unit_test_divergent_input
             | unit_test_uniform_amd
             | unit_test_divergent_amd => self.outside_value(instr.dest?),
-            cmat_muladd_amd => return Some(self.multiply_matrices(indices, &instr.srcs, instr.dest?)),
+            cmat_muladd_amd => {
+                return Some(self.multiply_matrices(indices, &instr.srcs, instr.dest?));
+            }
             optimization_barrier_vgpr_amd => {
                 let source = self.whole(instr.srcs[0].value);
                 let result = self.vgpr(source);
@@ -117,7 +131,8 @@ impl Selector<'_> {
             (false, Gfx::Gfx12) => {
                 let [before, low, high] = [CYCLES_HIGH, CYCLES, CYCLES_HIGH]
                     .map(|register| self.read_time(Op::s_getreg_b32, field(register, 32)));
-                // If the low half wrapped between the reads, the moment when it did is as good as any.
+                // If the low half wrapped between the reads, the moment when it did is as good as
+                // any.
                 let is_steady = self.compare("eq", "u32", before, high);
                 let low = self.choose(is_steady, low, int(0));
                 self.join(&[low, high])
@@ -133,7 +148,8 @@ impl Selector<'_> {
     fn read_time(&mut self, op: Op, which: u16) -> Operand {
         let time = self.temp(if op == Op::s_getreg_b32 { Class::S1 } else { Class::S2 });
         let read = self.emit(op, &[time], &[]);
-        (read.fields, read.traits.effect, read.traits.storage) = (Fields::imm(which), true, Storage::ALL);
+        (read.fields, read.traits.effect, read.traits.storage) =
+            (Fields::imm(which), true, Storage::ALL);
         time
     }
 }

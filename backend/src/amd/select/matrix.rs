@@ -8,13 +8,19 @@ use crate::amd::isa::Op;
 use crate::amd::mir::Class;
 use crate::nir::{Indices, Src, Value};
 
-/// Numbers of `glsl_base_type`. Those of the integers moved up by two when 8-bit floats came before them.
+/// Numbers of `glsl_base_type`. Those of the integers moved up by two when 8-bit floats came before
+/// them.
 const BFLOAT16: i64 = 4;
 const FLOAT8: [i64; 2] = [5, 6];
 const INT8: [i64; 2] = [7, 9];
 
 impl Selector<'_> {
-    pub(super) fn multiply_matrices(&mut self, indices: &Indices, srcs: &[Src], dest: Value) -> Selected {
+    pub(super) fn multiply_matrices(
+        &mut self,
+        indices: &Indices,
+        srcs: &[Src],
+        dest: Value,
+    ) -> Selected {
         let number = |kind| indices.number(kind).unwrap_or(0);
         let types = [IndexKind::src_base_type, IndexKind::src_base_type2].map(number);
         let op = match (self.nir[srcs[0].value].bits, self.nir[dest].bits, types[0]) {
@@ -43,7 +49,8 @@ impl Selector<'_> {
         let result = self.temp(Class::vgprs(operands[2].dwords()));
         let instr = self.emit(op, &[result], &operands);
         // It writes while it still reads, so the result may share registers with the addend alone.
-        (instr.traits.tied, instr.traits.early_clobber, instr.traits.cross_lane) = (Some(2), true, true);
+        (instr.traits.tied, instr.traits.early_clobber, instr.traits.cross_lane) =
+            (Some(2), true, true);
         if op == Op::v_wmma_i32_16x16x16_iu8 {
             let [a, b] = types.map(|ty| u8::from(INT8.contains(&ty)));
             instr.fields.neg = a | b << 1 | number(IndexKind::cmat_signed_mask) as u8 & 0b11;

@@ -1,7 +1,9 @@
-//! Instruction selection: lowered NIR to the machine IR, with the `exec` masks of divergent control flow.
+//! Instruction selection: lowered NIR to the machine IR, with the `exec` masks of divergent control
+//! flow.
 //!
-//! An operation goes to the scalar unit when it has a scalar form and no operand is in a VGPR. Vector
-//! instructions take any mix of registers and constants here; the optimiser makes them legal.
+//! An operation goes to the scalar unit when it has a scalar form and no operand is in a VGPR.
+//! Vector instructions take any mix of registers and constants here; the optimiser makes them
+//! legal.
 
 mod alu;
 mod arithmetic;
@@ -97,7 +99,10 @@ pub(crate) fn select(
         poll,
         left_out,
         // ACO does in Mesa 26.1, and did not in 25.0.
-        masks_helpers: shader.dialect.at_most.is_none_or(|version| (version.major, version.minor) >= (26, 1)),
+        masks_helpers: shader
+            .dialect
+            .at_most
+            .is_none_or(|version| (version.major, version.minor) >= (26, 1)),
         survey: survey::Survey::new(nir, machine),
         program,
         held: vec![Default::default(); nir.values.len()],
@@ -124,11 +129,18 @@ impl Selector<'_> {
         let mut result = self.operation(instr);
         self.traits = Traits::default();
         if let Some(op) = self.missing.take() {
-            result =
-                result.and(Err(format!("it needs {}, which {} lacks", op.name(), self.machine.chip.name)));
+            result = result.and(Err(format!(
+                "it needs {}, which {} lacks",
+                op.name(),
+                self.machine.chip.name
+            )));
         }
         if let Err(reason) = result {
-            debug_assert_eq!(block, self.program.blocks.len(), "an operation that branches is never refused");
+            debug_assert_eq!(
+                block,
+                self.program.blocks.len(),
+                "an operation that branches is never refused"
+            );
             self.block().instrs.truncate(length);
             self.unsupported.push((instr.origin, reason));
             self.opaque(instr);
@@ -157,7 +169,8 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// Keeps the sources alive and gives the result registers, so that the pressure around the line still holds.
+    /// Keeps the sources alive and gives the result registers, so that the pressure around the line
+    /// still holds.
     fn opaque(&mut self, instr: &nir::Instr) {
         let parts = instr.srcs.iter().flat_map(|src| self.held[src.value.index()].clone());
         let sources: Vec<Operand> =

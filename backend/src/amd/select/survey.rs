@@ -11,7 +11,8 @@ use crate::nir::{Indices, Instr, InstrRef, Operation, Program, Src, Value, bases
 const MAX_ATTRIBUTES: u32 = 32;
 
 pub(super) struct Survey {
-    /// Whether a value is expected in VGPRs. Only phis depend on it, and a wrong guess only costs a copy.
+    /// Whether a value is expected in VGPRs. Only phis depend on it, and a wrong guess only costs a
+    /// copy.
     in_vgprs: Vec<bool>,
     /// A bit for each component that something reads.
     read: Vec<u16>,
@@ -63,10 +64,13 @@ impl Survey {
                     .unwrap_or(all_ones);
             }
         }
-        for instr in order.iter().rev().map(|&instr| &nir[instr]).filter(|instr| only_copies(nir, instr)) {
+        for instr in
+            order.iter().rev().map(|&instr| &nir[instr]).filter(|instr| only_copies(nir, instr))
+        {
             survey.pass_reads_back(nir, instr);
         }
-        // A loop's phi learns from its back edge in the next round; chains longer than this are left to copies.
+        // A loop's phi learns from its back edge in the next round; chains longer than this are
+        // left to copies.
         for _ in 0..4 {
             if !survey.spread_vgprs(nir, machine, &order) {
                 break;
@@ -78,7 +82,8 @@ impl Survey {
     /// An input's attribute is its base if a driver has numbered them, and else its rank.
     pub(super) fn attribute(&self, base: u32) -> Option<u8> {
         let is_numbered = self.attributes.last().is_none_or(|&last| last < MAX_ATTRIBUTES);
-        let number = if is_numbered { base } else { self.attributes.binary_search(&base).ok()? as u32 };
+        let number =
+            if is_numbered { base } else { self.attributes.binary_search(&base).ok()? as u32 };
         (number < MAX_ATTRIBUTES).then_some(number as u8)
     }
 
@@ -146,7 +151,9 @@ impl Survey {
     }
 
     fn bound_of(&self, nir: &Program, machine: Machine, instr: &Instr) -> Option<u32> {
-        let bound = |position: usize| instr.srcs.get(position).map_or(u32::MAX, |&src| self.bound(nir, src));
+        let bound = |position: usize| {
+            instr.srcs.get(position).map_or(u32::MAX, |&src| self.bound(nir, src))
+        };
         let constant = |position: usize| {
             instr.srcs.get(position).and_then(|src| nir.constant(src.value, src.component()))
         };
@@ -165,7 +172,9 @@ impl Survey {
         };
         match op {
             AluOp::mov | AluOp::u2u8 | AluOp::u2u16 | AluOp::u2u32 => Some(bound(0)),
-            AluOp::b2i8 | AluOp::b2i16 | AluOp::b2i32 | AluOp::uadd_carry | AluOp::usub_borrow => Some(1),
+            AluOp::b2i8 | AluOp::b2i16 | AluOp::b2i32 | AluOp::uadd_carry | AluOp::usub_borrow => {
+                Some(1)
+            }
             AluOp::iand | AluOp::umin => Some(bound(0).min(bound(1))),
             AluOp::ior | AluOp::ixor => Some(filled(bound(0) | bound(1))),
             AluOp::umax => largest(0),
@@ -235,10 +244,15 @@ fn intrinsic_bound(
             .number(IndexKind::arg_upper_bound_u32_amd)
             .map(|bound| bound as u32)
             .filter(|&bound| bound != 0),
-        load_local_invocation_id | load_local_invocation_index | load_subgroup_id | load_num_subgroups => {
-            Some(nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul)))
+        load_local_invocation_id
+        | load_local_invocation_index
+        | load_subgroup_id
+        | load_num_subgroups => Some(
+            nir.workgroup_size.map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul)),
+        ),
+        load_subgroup_invocation | first_invocation | last_invocation => {
+            Some(u32::from(machine.wave) - 1)
         }
-        load_subgroup_invocation | first_invocation | last_invocation => Some(u32::from(machine.wave) - 1),
         mbcnt_amd => source(1).checked_add(u32::from(machine.wave) - 1),
         read_first_invocation | read_invocation => Some(source(0)),
         _ => None,
@@ -247,8 +261,9 @@ fn intrinsic_bound(
 
 /// Reading a uniform value out of LDS just to carry it past a branch would wait for the load early.
 fn only_passes_on_a_load(nir: &Program, phi: &Instr) -> bool {
-    let is_load =
-        |src: &Src| matches!(nir.def(src.value).op, Operation::Intrinsic(Intrinsic::load_shared, _));
+    let is_load = |src: &Src| {
+        matches!(nir.def(src.value).op, Operation::Intrinsic(Intrinsic::load_shared, _))
+    };
     phi.srcs.iter().any(is_load)
         && phi.srcs.iter().all(|src| is_load(src) || nir.def(src.value).op == Operation::Undef)
 }

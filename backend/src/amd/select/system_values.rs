@@ -23,13 +23,20 @@ fn choice(intrinsic: Intrinsic, indices: &Indices) -> Option<u32> {
 }
 
 impl Selector<'_> {
-    pub(super) fn system_value(&mut self, intrinsic: Intrinsic, indices: &Indices, dest: Value) -> Selected {
+    pub(super) fn system_value(
+        &mut self,
+        intrinsic: Intrinsic,
+        indices: &Indices,
+        dest: Value,
+    ) -> Selected {
         let info = self.nir[dest];
         match intrinsic {
             load_scalar_arg_amd | load_scalar_arg_wg_div_amd => {
                 self.define_input(dest, Input::ScalarArg(indices.base as u32), false)
             }
-            load_vector_arg_amd => self.define_input(dest, Input::VectorArg(indices.base as u32), true),
+            load_vector_arg_amd => {
+                self.define_input(dest, Input::VectorArg(indices.base as u32), true)
+            }
             load_ttmp_register_amd | load_ttmp_register_wg_div_amd => {
                 let value = self.copy(
                     File::Sgpr,
@@ -114,10 +121,18 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn system_dword(&mut self, intrinsic: Intrinsic, component: u8, by_lane: bool) -> Operand {
+    pub(super) fn system_dword(
+        &mut self,
+        intrinsic: Intrinsic,
+        component: u8,
+        by_lane: bool,
+    ) -> Operand {
         let replaced = self.outputs.replaced_arguments.get(&(intrinsic, component)).copied();
         replaced.unwrap_or_else(|| {
-            self.input(Input::SystemValue(intrinsic, component), if by_lane { Class::V1 } else { Class::S1 })
+            self.input(
+                Input::SystemValue(intrinsic, component),
+                if by_lane { Class::V1 } else { Class::S1 },
+            )
         })
     }
 
@@ -130,7 +145,9 @@ impl Selector<'_> {
             load_base_workgroup_id | load_base_global_invocation_id => int(0),
             load_local_invocation_id if size == Some(1) => int(0),
             load_local_invocation_id => self.input(Input::LocalId(axis), Class::V1),
-            load_workgroup_size => size.map_or_else(|| self.system_dword(intrinsic, axis, false), int),
+            load_workgroup_size => {
+                size.map_or_else(|| self.system_dword(intrinsic, axis, false), int)
+            }
             load_num_workgroups => {
                 let counts = self.input(Input::NumWorkgroups, Class::sgprs(3));
                 *self.dwords(counts).get(usize::from(axis))?
@@ -143,12 +160,18 @@ impl Selector<'_> {
                 let first = self.op(Op::s_mul_i32, &[group, size]);
                 self.add(first, local)
             }
-            load_local_invocation_index if is_compute => (0..3).rev().try_fold(int(0), |index, axis| {
-                let [size, local] =
-                    self.derived_values([load_workgroup_size, load_local_invocation_id], axis)?;
-                let rows = if index == int(0) { index } else { self.op(Op::v_mul_u32_u24, &[index, size]) };
-                Some(self.add(rows, local))
-            })?,
+            load_local_invocation_index if is_compute => {
+                (0..3).rev().try_fold(int(0), |index, axis| {
+                    let [size, local] =
+                        self.derived_values([load_workgroup_size, load_local_invocation_id], axis)?;
+                    let rows = if index == int(0) {
+                        index
+                    } else {
+                        self.op(Op::v_mul_u32_u24, &[index, size])
+                    };
+                    Some(self.add(rows, local))
+                })?
+            }
             load_local_invocation_index => {
                 let wave = self.derived_value(load_subgroup_id, 0)?;
                 let first = self.scale(wave, self.machine.wave.into());
@@ -175,7 +198,8 @@ impl Selector<'_> {
                 self.add(index, first)
             }
             load_global_size => {
-                let [groups, size] = self.derived_values([load_num_workgroups, load_workgroup_size], axis)?;
+                let [groups, size] =
+                    self.derived_values([load_num_workgroups, load_workgroup_size], axis)?;
                 self.op(Op::s_mul_i32, &[groups, size])
             }
             load_tess_coord_xy => self.system_dword(load_tess_coord, axis, true),

@@ -15,7 +15,8 @@ pub(super) struct Part {
     pub(super) operand: Operand,
     /// Where an 8 or 16-bit component starts in the operand.
     pub(super) byte: u8,
-    /// A boolean is a lane mask, whose inactive lanes are undefined. Otherwise it is 0 or 1 for the whole wave.
+    /// A boolean is a lane mask, whose inactive lanes are undefined. Otherwise it is 0 or 1 for the
+    /// whole wave.
     pub(super) is_mask: bool,
 }
 
@@ -53,12 +54,15 @@ impl Selector<'_> {
         if let Some(source) = self.nir[dest].source {
             let whole = self.just_split_into(&parts);
             self.program.homes.extend(whole.map(|whole| (source, whole)));
-            self.program.homes.extend(parts.iter().filter_map(|part| Some((source, part.operand.temp()?))));
+            self.program
+                .homes
+                .extend(parts.iter().filter_map(|part| Some((source, part.operand.temp()?))));
         }
         self.held[dest.index()] = parts;
     }
 
-    /// The vector that the last instruction cut into exactly these parts. It may be all that is left of them.
+    /// The vector that the last instruction cut into exactly these parts. It may be all that is
+    /// left of them.
     fn just_split_into(&mut self, parts: &Held) -> Option<Temp> {
         let split = self.block().instrs.last().filter(|last| last.opcode == Opcode::Split)?;
         let is_part = |def: &Operand| parts.iter().any(|part| part.operand == *def);
@@ -113,7 +117,11 @@ impl Selector<'_> {
     /// The component that a scalar operation reads. Undefined data reads as zero.
     pub(super) fn part(&self, src: Src) -> Part {
         let part = self.component(src.value, src.component());
-        if part.operand.is_undef() { Operand::constant(0, part.operand.dwords()).into() } else { part }
+        if part.operand.is_undef() {
+            Operand::constant(0, part.operand.dwords()).into()
+        } else {
+            part
+        }
     }
 
     /// That component in the low bits of an operand.
@@ -129,7 +137,9 @@ impl Selector<'_> {
     /// Every component in the low bits of its own operand; those that are undefined stay so.
     pub(super) fn components(&mut self, value: Value) -> Operands {
         let info = self.nir[value];
-        (0..info.components).map(|component| self.low(self.component(value, component), info.bits)).collect()
+        (0..info.components)
+            .map(|component| self.low(self.component(value, component), info.bits))
+            .collect()
     }
 
     /// All components in one operand, packed as in memory.
@@ -146,7 +156,8 @@ impl Selector<'_> {
 
     /// A value that is the same in every lane, such as a descriptor, in SGPRs.
     pub(super) fn whole_in_sgprs(&mut self, value: Value) -> Operand {
-        let pieces: Operands = self.components(value).into_iter().map(|piece| self.uniform(piece)).collect();
+        let pieces: Operands =
+            self.components(value).into_iter().map(|piece| self.uniform(piece)).collect();
         match pieces[..] {
             [only] => self.sgpr(only),
             _ => self.join_in(File::Sgpr, &pieces),
@@ -177,7 +188,11 @@ impl Selector<'_> {
             _ if !part.is_mask => part.operand,
             Some(bits) => int((bits != 0).into()),
             None => {
-                self.op_with_flag(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[part.operand, self.exec()]).1
+                self.op_with_flag(
+                    self.by_wave(Op::s_and_b32, Op::s_and_b64),
+                    &[part.operand, self.exec()],
+                )
+                .1
             }
         }
     }
@@ -192,7 +207,9 @@ impl Selector<'_> {
         let all = self.lanes(u64::MAX);
         match (a, b) {
             _ if a.bits() == Some(0) || b.bits() == Some(0) => self.lanes(0),
-            (full, other) | (other, full) if full == all && other.is_exec() => self.copy(File::Sgpr, other),
+            (full, other) | (other, full) if full == all && other.is_exec() => {
+                self.copy(File::Sgpr, other)
+            }
             (full, other) | (other, full) if full == all => other,
             _ => self.op(self.by_wave(Op::s_and_b32, Op::s_and_b64), &[a, b]),
         }

@@ -1,4 +1,5 @@
-//! Which temporaries go to memory, and where they come back: the one whose next use is furthest goes first.
+//! Which temporaries go to memory, and where they come back: the one whose next use is furthest
+//! goes first.
 
 use super::uses::Uses;
 use crate::amd::liveness::{Liveness, is_late, late_operands, phi_count, phi_file};
@@ -68,14 +69,18 @@ impl Chooser<'_> {
     fn block(&self, index: usize, choice: &mut Choice, is_first_round: bool, poll: &dyn Fn()) {
         let (block, start) = (&self.program.blocks[index], self.uses.start(index));
         let phis = block.instrs[..phi_count(block)].iter().filter(|phi| !phi.defs[0].kill);
-        let entering =
-            self.liveness.blocks[index].live_in.iter().copied().chain(phis.flat_map(Instr::defined_temps));
+        let entering = self.liveness.blocks[index]
+            .live_in
+            .iter()
+            .copied()
+            .chain(phis.flat_map(Instr::defined_temps));
         let mut entering: Vec<(u32, Temp)> = (entering
             .filter(|temp| temp.class.file == self.file && !choice.is_spilled[temp.index()]))
         .map(|temp| (self.uses.next(temp, index, start), temp))
         .collect();
         entering.sort_unstable();
-        let mut walk = Walk { chooser: self, index, choice, is_first_round, residents: Residents::default() };
+        let mut walk =
+            Walk { chooser: self, index, choice, is_first_round, residents: Residents::default() };
         for (next_use, temp) in entering {
             match walk.residents.dwords + i32::from(temp.class.dwords) <= self.limit {
                 true => walk.residents.add(temp, next_use),
@@ -98,7 +103,8 @@ impl Chooser<'_> {
             .map(|&succ| &self.program.blocks[succ as usize]);
         successors.flat_map(move |succ| {
             let slot = succ.preds(self.file).iter().position(|&pred| pred as usize == index);
-            let phis = succ.instrs[..phi_count(succ)].iter().filter(|phi| phi_file(phi) == self.file);
+            let phis =
+                succ.instrs[..phi_count(succ)].iter().filter(|phi| phi_file(phi) == self.file);
             phis.filter_map(move |phi| phi.operands[slot?].temp())
         })
     }
@@ -115,14 +121,17 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn spill(&mut self, temp: Temp) {
         let is_new = !std::mem::replace(&mut self.choice.is_spilled[temp.index()], true);
-        if is_new && (self.chooser.uses.crosses_blocks[temp.index()] || (self.chooser.is_remade)(temp)) {
+        if is_new
+            && (self.chooser.uses.crosses_blocks[temp.index()] || (self.chooser.is_remade)(temp))
+        {
             self.choice.is_settled = false;
         }
     }
 
     fn instr(&mut self, instr: &Instr, position: u32) {
         let Chooser { program, uses, file, .. } = *self.chooser;
-        let is_dropped = |temp: Temp| self.choice.is_spilled[temp.index()] && (self.chooser.is_remade)(temp);
+        let is_dropped =
+            |temp: Temp| self.choice.is_spilled[temp.index()] && (self.chooser.is_remade)(temp);
         if instr.defined_temps().next().is_some_and(is_dropped) {
             return;
         }
@@ -145,23 +154,31 @@ impl Walk<'_> {
         // A spilled value holds no register past its last use in the block.
         let end = uses.start(self.index + 1);
         let next_use = |temp: Temp| uses.next(temp, self.index, position + 1);
-        let is_killed =
-            |temp: Temp| instr.operands.iter().any(|operand| operand.kill && operand.temp() == Some(temp));
+        let is_killed = |temp: Temp| {
+            instr.operands.iter().any(|operand| operand.kill && operand.temp() == Some(temp))
+        };
         let late = late_operands(program.machine, instr);
-        let size = |temp: Temp| if temp.class.file == file { i32::from(temp.class.dwords) } else { 0 };
+        let size =
+            |temp: Temp| if temp.class.file == file { i32::from(temp.class.dwords) } else { 0 };
         let freed: i32 = needed
             .iter()
             .filter(|&&temp| is_killed(temp) && !is_late(instr, late, temp))
             .map(|&temp| size(temp))
             .sum();
         let written: i32 = instr.defined_temps().map(size).sum();
-        let tied = instr.traits.tied.map(|tied| instr.operands[usize::from(tied)]).filter(|_| written > 0);
+        let tied =
+            instr.traits.tied.map(|tied| instr.operands[usize::from(tied)]).filter(|_| written > 0);
         let nexts: Vec<u32> = needed.iter().map(|&temp| next_use(temp)).collect();
-        self.make_room((written - freed).max(tied.map_or(0, |tied| tied.dwords().into())), position);
+        self.make_room(
+            (written - freed).max(tied.map_or(0, |tied| tied.dwords().into())),
+            position,
+        );
 
         for (&temp, next) in needed.iter().zip(nexts) {
-            let index =
-                self.residents.position(temp).expect("what an instruction needs is not evicted for it");
+            let index = self
+                .residents
+                .position(temp)
+                .expect("what an instruction needs is not evicted for it");
             self.residents.list[index].1 = next;
             if is_killed(temp) || (self.choice.is_spilled[temp.index()] && next >= end) {
                 self.residents.remove_at(index);
@@ -180,14 +197,19 @@ impl Walk<'_> {
 
     fn make_room(&mut self, extra: i32, position: u32) {
         while self.residents.dwords + extra > self.chooser.limit {
-            // After the first round there is room for every value that was left to cross blocks in registers.
+            // After the first round there is room for every value that was left to cross blocks in
+            // registers.
             let is_settled = |temp: Temp| {
                 !self.is_first_round
                     && !self.choice.is_spilled[temp.index()]
                     && self.chooser.uses.crosses_blocks[temp.index()]
             };
-            let candidates =
-                self.residents.list.iter().enumerate().filter(|(_, (_, next_use))| *next_use > position);
+            let candidates = self
+                .residents
+                .list
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, next_use))| *next_use > position);
             let Some((index, _)) =
                 candidates.max_by_key(|&(_, &(temp, next_use))| (!is_settled(temp), next_use))
             else {

@@ -1,8 +1,8 @@
 //! Spilling, which brings the demand down to the registers that there are.
 //!
-//! A spilled temporary is stored once, where it is defined, and never crosses an edge in a register: each block
-//! reloads it under a new name. So the program stays in SSA form without new phis. Constants are made again
-//! instead, and a spilled phi becomes stores in its predecessors.
+//! A spilled temporary is stored once, where it is defined, and never crosses an edge in a
+//! register: each block reloads it under a new name. So the program stays in SSA form without new
+//! phis. Constants are made again instead, and a spilled phi becomes stores in its predecessors.
 
 mod choose;
 mod slots;
@@ -43,8 +43,13 @@ pub(crate) fn spill(
     is_forced: bool,
     poll: &dyn Fn(),
 ) -> Result<Demand, Error> {
-    let mut spiller =
-        Spiller { program, liveness, poll, remakes: FxHashMap::default(), spilled: Demand::default() };
+    let mut spiller = Spiller {
+        program,
+        liveness,
+        poll,
+        remakes: FxHashMap::default(),
+        spilled: Demand::default(),
+    };
     for round in 0..ROUNDS {
         for file in [File::Sgpr, File::Vgpr] {
             let limit = if is_forced && round == 0 { FORCED_LIMIT } else { limit(spiller.program) };
@@ -76,7 +81,8 @@ impl Spiller<'_> {
             matches!(instr.opcode, Opcode::Copy | Opcode::Vector)
                 && instr.operands.iter().all(|operand| operand.bits().is_some())
         };
-        let constants = self.program.instrs().filter(is_constant).filter(|instr| instr.defs.len() == 1);
+        let constants =
+            self.program.instrs().filter(is_constant).filter(|instr| instr.defs.len() == 1);
         self.remakes =
             constants.filter_map(|instr| Some((instr.defs[0].temp()?.id, instr.clone()))).collect();
         loop {
@@ -92,7 +98,10 @@ impl Spiller<'_> {
             };
             let choice = chooser.choose(self.poll);
             let spilled = |instr: &Instr| {
-                instr.defined_temps().filter(|temp| choice.is_spilled[temp.index()]).collect::<Vec<_>>()
+                instr
+                    .defined_temps()
+                    .filter(|temp| choice.is_spilled[temp.index()])
+                    .collect::<Vec<_>>()
             };
             let phis: Vec<Temp> =
                 self.program.instrs().filter(|instr| instr.is_phi()).flat_map(spilled).collect();
@@ -110,9 +119,8 @@ impl Spiller<'_> {
             };
             match is_done {
                 true => self.rewrite(&choice, &slots, file),
-                false => {
-                    (0..self.program.blocks.len()).for_each(|index| self.spill_phis(index, &choice, &slots))
-                }
+                false => (0..self.program.blocks.len())
+                    .for_each(|index| self.spill_phis(index, &choice, &slots)),
             }
             self.refresh()?;
             if is_done {
@@ -139,10 +147,16 @@ impl Spiller<'_> {
             for position in 0..phi_count(&self.program.blocks[index]) {
                 let phi = self.program.blocks[index].instrs[position].clone();
                 for (slot, &operand) in phi.operands.iter().enumerate() {
-                    if phi.opcode == Opcode::Phi && operand.temp().is_some_and(|temp| !temp.is_vgpr()) {
+                    if phi.opcode == Opcode::Phi
+                        && operand.temp().is_some_and(|temp| !temp.is_vgpr())
+                    {
                         let pred = self.program.blocks[index].logical_preds[slot];
-                        let copy =
-                            self.copy_at_end(pred, operand, Class::vgprs(operand.dwords()), phi.origin);
+                        let copy = self.copy_at_end(
+                            pred,
+                            operand,
+                            Class::vgprs(operand.dwords()),
+                            phi.origin,
+                        );
                         self.program.blocks[index].instrs[position].operands[slot] = copy.into();
                     }
                 }
@@ -162,15 +176,18 @@ impl Spiller<'_> {
                 continue;
             };
             let preds = self.program.blocks[index].preds(phi_file(&phi)).to_vec();
-            for (&operand, pred) in phi.operands.iter().zip(preds).filter(|(operand, _)| !operand.is_undef())
+            for (&operand, pred) in
+                phi.operands.iter().zip(preds).filter(|(operand, _)| !operand.is_undef())
             {
                 let value = operand.temp().filter(|temp| temp.class == def.class);
-                let value = value.unwrap_or_else(|| self.copy_at_end(pred, operand, def.class, phi.origin));
+                let value =
+                    value.unwrap_or_else(|| self.copy_at_end(pred, operand, def.class, phi.origin));
                 let store = slots.store(self.program, def, value, phi.origin);
                 self.append(pred, store);
             }
             loads.push(slots.load(self.program, def, def, phi.origin));
-            // A value that feeds another phi is still wanted once its own slot has been written again.
+            // A value that feeds another phi is still wanted once its own slot has been written
+            // again.
             if !passed_on.contains(&def) {
                 self.remakes.insert(def.id, loads[loads.len() - 1].clone());
             }
@@ -212,7 +229,9 @@ impl Spiller<'_> {
                     instr.operands.iter_mut().for_each(|operand| rename(operand, &names));
                 }
                 stores.extend(
-                    spilled.into_iter().map(|temp| slots.store(self.program, temp, temp, instr.origin)),
+                    spilled
+                        .into_iter()
+                        .map(|temp| slots.store(self.program, temp, temp, instr.origin)),
                 );
                 output.push(instr);
                 if number >= first_store {
@@ -222,8 +241,10 @@ impl Spiller<'_> {
             self.program.blocks[index].instrs = output;
             for succ in self.program.blocks[index].succs(file).to_vec() {
                 let succ = &mut self.program.blocks[succ as usize];
-                let (phis, slot) =
-                    (phi_count(succ), succ.preds(file).iter().position(|&pred| pred as usize == index));
+                let (phis, slot) = (
+                    phi_count(succ),
+                    succ.preds(file).iter().position(|&pred| pred as usize == index),
+                );
                 for (phi, slot) in succ.instrs[..phis]
                     .iter_mut()
                     .filter(|phi| phi_file(phi) == file)

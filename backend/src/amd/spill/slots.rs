@@ -58,7 +58,9 @@ impl Slots {
         }
         let mut slots = Slots { of, dwords: end - first, buffer: Vec::new(), is_far: false };
         if file == File::Sgpr {
-            let vgprs = u8::try_from(end.div_ceil(wave)).ok().filter(|&vgprs| vgprs <= MAX_WHOLE_WAVE_VGPRS);
+            let vgprs = u8::try_from(end.div_ceil(wave))
+                .ok()
+                .filter(|&vgprs| vgprs <= MAX_WHOLE_WAVE_VGPRS);
             program.whole_wave_vgprs =
                 vgprs.ok_or_else(|| Error::new("too many uniform values are live at once"))?;
         } else if end > first {
@@ -77,21 +79,40 @@ impl Slots {
     }
 
     /// Writes `value` to the slot of `owner`.
-    pub(super) fn store(&self, program: &mut Program, owner: Temp, value: Temp, origin: Origin) -> Instr {
-        let mut store =
-            self.access(program, Instr::new(Opcode::Spill(self.of[&owner.id]), &[], &[value.into()], origin));
+    pub(super) fn store(
+        &self,
+        program: &mut Program,
+        owner: Temp,
+        value: Temp,
+        origin: Origin,
+    ) -> Instr {
+        let mut store = self.access(
+            program,
+            Instr::new(Opcode::Spill(self.of[&owner.id]), &[], &[value.into()], origin),
+        );
         store.traits.effect = true;
         store
     }
 
     /// Defines `value` from the slot of `owner`.
-    pub(super) fn load(&self, program: &mut Program, owner: Temp, value: Temp, origin: Origin) -> Instr {
-        self.access(program, Instr::new(Opcode::Reload(self.of[&owner.id]), &[value.into()], &[], origin))
+    pub(super) fn load(
+        &self,
+        program: &mut Program,
+        owner: Temp,
+        value: Temp,
+        origin: Origin,
+    ) -> Instr {
+        self.access(
+            program,
+            Instr::new(Opcode::Reload(self.of[&owner.id]), &[value.into()], &[], origin),
+        )
     }
 
     fn access(&self, program: &mut Program, mut instr: Instr) -> Instr {
         instr.operands.extend(self.buffer.iter().copied());
-        instr.defs.extend(self.is_far.then(|| Operand::from(program.new_temp(Class::S1)).fixed(Reg::SCC)));
+        instr.defs.extend(
+            self.is_far.then(|| Operand::from(program.new_temp(Class::S1)).fixed(Reg::SCC)),
+        );
         (instr.traits.storage, instr.traits.spill) = (Storage::SCRATCH, true);
         instr
     }

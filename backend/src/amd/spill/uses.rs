@@ -1,4 +1,5 @@
-//! Where the temporaries of one file are defined and used, counting instructions from the program's start.
+//! Where the temporaries of one file are defined and used, counting instructions from the program's
+//! start.
 
 use std::ops::Range;
 
@@ -15,7 +16,8 @@ pub(super) struct Uses {
     loops: Vec<Option<Range<u32>>>,
     /// Ids and positions, in order. A phi uses its operand at the end of the predecessor.
     uses: Vec<(u32, u32)>,
-    /// By temporary: from its first to its last live position. For a phi that covers its predecessors' ends.
+    /// By temporary: from its first to its last live position. For a phi that covers its
+    /// predecessors' ends.
     pub(super) spans: Vec<Range<u32>>,
     /// By temporary: whether it is live on some edge.
     pub(super) crosses_blocks: Vec<bool>,
@@ -52,7 +54,10 @@ impl Uses {
                     };
                     span = span.start.min(at)..span.end.max(at + 1);
                     this.uses.extend(
-                        operand.temp().filter(|temp| temp.class.file == file).map(|temp| (temp.id, at)),
+                        operand
+                            .temp()
+                            .filter(|temp| temp.class.file == file)
+                            .map(|temp| (temp.id, at)),
                     );
                 }
                 for temp in instr.defined_temps() {
@@ -83,17 +88,21 @@ impl Uses {
     }
 
     fn first_from(&self, temp: Temp, position: u32) -> Option<u32> {
-        let next = self.uses.get(self.uses.partition_point(|&other| other < (temp.id, position)))?;
+        let next =
+            self.uses.get(self.uses.partition_point(|&other| other < (temp.id, position)))?;
         (next.0 == temp.id).then_some(next.1)
     }
 
-    /// The position of the next use from `position` in `block` on, as if the loop around it were unrolled.
+    /// The position of the next use from `position` in `block` on, as if the loop around it were
+    /// unrolled.
     pub(super) fn next(&self, temp: Temp, block: usize, position: u32) -> u32 {
         let next = self.first_from(temp, position);
         match &self.loops[block] {
             Some(repeat) if next.is_none_or(|next| next >= repeat.end) => {
                 let is_invariant = self.spans[temp.index()].start < repeat.start;
-                match self.first_from(temp, repeat.start).filter(|&again| is_invariant && again < repeat.end)
+                match self
+                    .first_from(temp, repeat.start)
+                    .filter(|&again| is_invariant && again < repeat.end)
                 {
                     Some(again) => again + repeat.len() as u32,
                     None => next.unwrap_or(LOOP_EXIT) + LOOP_EXIT,

@@ -9,7 +9,8 @@ use crate::Fate;
 
 /// Three divergent values and a uniform one, and a store of `%20`.
 fn with_inputs(lines: &str) -> String {
-    let inputs: String = (1..=3).map(|n| format!("32 %{n} = @load_vector_arg_amd (base={n})\n")).collect();
+    let inputs: String =
+        (1..=3).map(|n| format!("32 %{n} = @load_vector_arg_amd (base={n})\n")).collect();
     shader(
         "COMPUTE",
         &format!(
@@ -21,8 +22,10 @@ fn with_inputs(lines: &str) -> String {
 #[track_caller]
 fn assert_selects(target: &str, lines: &str, expected: &[&str]) {
     let compiled = compile(target, &with_inputs(lines)).unwrap();
-    let vector = compiled.instructions.iter().filter(|instruction| instruction.text.starts_with("v_"));
-    let mnemonics: Vec<_> = vector.map(|instruction| instruction.text.split(' ').next().unwrap()).collect();
+    let vector =
+        compiled.instructions.iter().filter(|instruction| instruction.text.starts_with("v_"));
+    let mnemonics: Vec<_> =
+        vector.map(|instruction| instruction.text.split(' ').next().unwrap()).collect();
     assert_eq!(mnemonics, expected, "{}", compiled.assembly);
 }
 
@@ -66,7 +69,9 @@ fn signs_and_saturation_become_modifiers() {
 #[test]
 fn an_output_modifier_would_lose_the_sign_of_zero() {
     let doubled = |flags: &str| {
-        format!("32 %10 = fmax %2, %3\n32 %11 = load_const (0x40000000)\n32 %20 = fmul %10, %11{flags}")
+        format!(
+            "32 %10 = fmax %2, %3\n32 %11 = load_const (0x40000000)\n32 %20 = fmul %10, %11{flags}"
+        )
     };
     assert_selects("gfx1030", &doubled(""), &["v_max_f32_e64"]);
     assert_selects("gfx1030", &doubled(" // preserve:sz"), &["v_max_f32_e32", "v_mul_f32_e32"]);
@@ -83,12 +88,17 @@ fn three_operand_forms_depend_on_the_generation() {
 fn constant_bounds_make_a_median() {
     let lines = "32 %10 = load_const (0x00000003)\n32 %11 = load_const (0x00000009)\n32 %12 = imax %2, %10\n32 %20 = imin %12, %11";
     assert_selects("gfx900", lines, &["v_med3_i32"]);
-    assert_selects("gfx900", &lines.replace("0x00000009", "0x00000001"), &["v_max_i32_e32", "v_min_i32_e32"]);
+    assert_selects(
+        "gfx900",
+        &lines.replace("0x00000009", "0x00000001"),
+        &["v_max_i32_e32", "v_min_i32_e32"],
+    );
 }
 
 #[test]
 fn a_byte_is_read_in_place_where_there_is_sdwa() {
-    let lines = "32 %10 = load_const (0x00000001)\n32 %11 = extract_u8 %2, %10\n32 %20 = umax %11, %3";
+    let lines =
+        "32 %10 = load_const (0x00000001)\n32 %11 = extract_u8 %2, %10\n32 %20 = umax %11, %3";
     assert_selects("gfx1030", lines, &["v_max_u32_sdwa"]);
     assert_selects("gfx1100", lines, &["v_bfe_u32", "v_max_u32_e32"]);
 }
@@ -102,9 +112,11 @@ fn a_second_scalar_needs_a_copy_before_gfx10() {
 
 #[test]
 fn a_repeated_line_names_the_first() {
-    let compiled =
-        compile("gfx1030", &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11"))
-            .unwrap();
+    let compiled = compile(
+        "gfx1030",
+        &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11"),
+    )
+    .unwrap();
     assert_eq!(compiled.lines[5].fate, Fate::SameAs(InstrId(4)));
 }
 

@@ -69,7 +69,8 @@ fn helper_lanes_do_not_store() {
 
 #[test]
 fn a_terminated_lane_does_not_come_back_after_its_branch() {
-    let branch = "if %3 {\nblock b1:\n@terminate\n} else {\nblock b2:\n}\nblock b3:\n32 %9 = frcp %2";
+    let branch =
+        "if %3 {\nblock b1:\n@terminate\n} else {\nblock b2:\n}\nblock b3:\n32 %9 = frcp %2";
     check(
         "gfx1030",
         "FRAGMENT",

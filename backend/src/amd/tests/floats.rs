@@ -1,4 +1,5 @@
-//! Rounding, denormals and NaNs where the plain instruction would not do, run against the interpreter.
+//! Rounding, denormals and NaNs where the plain instruction would not do, run against the
+//! interpreter.
 
 use super::{OPERANDS, compile, shader};
 use crate::Options;
@@ -35,8 +36,8 @@ fn results(header: &str, lines: &str, inputs: &[u64]) -> Vec<u32> {
 #[test]
 fn fmad_rounds_its_product() {
     // The square of 1 + 2^-12 is 1 + 2^-11 + 2^-24, whose last term rounding loses.
-    let input =
-        u64::from((-1.0 - 1f32 / 2048.0).to_bits()) << 32 | u64::from((1.0 + 1f32 / 4096.0).to_bits());
+    let input = u64::from((-1.0 - 1f32 / 2048.0).to_bits()) << 32
+        | u64::from((1.0 + 1f32 / 4096.0).to_bits());
     assert_eq!(results("", "32 %20 = fmad %10.x, %10.x, %10.y", &[input; 2]), [0; 2]);
 }
 
@@ -115,7 +116,10 @@ fn signs_and_extremes_flush_where_the_header_asks() {
         ("fmin %10.x, %10.y", [0, 0x8000_0000]),
         ("fmax %10.x, %10.y", [0, 0]),
     ] {
-        assert_eq!(results(FLUSHES_FLOATS, &format!("32 %20 = {operation}"), &[1, 0x8000_0001]), expected);
+        assert_eq!(
+            results(FLUSHES_FLOATS, &format!("32 %20 = {operation}"), &[1, 0x8000_0001]),
+            expected
+        );
     }
 }
 

@@ -1,4 +1,5 @@
-//! Graphics operations, which nothing here can run, against the instructions that ACO chose for the same NIR.
+//! Graphics operations, which nothing here can run, against the instructions that ACO chose for the
+//! same NIR.
 
 use std::collections::BTreeSet;
 
@@ -33,7 +34,10 @@ fn meaning(inst: &Inst) -> Option<String> {
         }
         Format::Exp => format!("exp {target} {enable:#x} compr={compr} done={done} vm={vm}"),
         Format::Vintrp | Format::Ldsdir => format!("{op:?} {attribute}.{channel} high={high}"),
-        _ if op.name().starts_with("v_cube") || op.name().contains("_format_") || op == Op::s_sendmsg => {
+        _ if op.name().starts_with("v_cube")
+            || op.name().contains("_format_")
+            || op == Op::s_sendmsg =>
+        {
             format!("{op:?} {}", inst.fields.imm)
         }
         _ => return None,
@@ -57,7 +61,8 @@ fn corpus_graphics_instructions_are_those_of_aco() {
         }
         let shader = ir_syntax::parse(&std::fs::read_to_string(path).unwrap());
         let target: Target = theirs.machine.chip.name.parse().unwrap();
-        let ours = crate::compile(&shader, &Options { target, ..Options::default() }, &|| ()).unwrap();
+        let ours =
+            crate::compile(&shader, &Options { target, ..Options::default() }, &|| ()).unwrap();
         let words = |range: std::ops::Range<usize>| {
             ours.binary[range]
                 .chunks(4)
@@ -70,8 +75,10 @@ fn corpus_graphics_instructions_are_those_of_aco() {
         let ours = meanings(machine, encodings.iter().map(Vec::as_slice));
         let aco = meanings(machine, theirs.lines.iter().map(|line| &line.words[..]));
         compared += 1;
-        differences.extend(ours.difference(&aco).map(|only| format!("{path}: only we have {only}")));
-        differences.extend(aco.difference(&ours).map(|only| format!("{path}: only ACO has {only}")));
+        differences
+            .extend(ours.difference(&aco).map(|only| format!("{path}: only we have {only}")));
+        differences
+            .extend(aco.difference(&ours).map(|only| format!("{path}: only ACO has {only}")));
     }
     println!("{compared} shaders compared");
     assert!(compared > 0 && differences.is_empty(), "{}", differences.join("\n"));

@@ -55,7 +55,8 @@ fn outputs_without_a_location_stay_apart() {
 
 #[test]
 fn each_index_of_a_system_value_has_its_own_register() {
-    let body = "32x4 %0 = @load_user_clip_plane (ucp_id=0)\n32x4 %1 = @load_user_clip_plane (ucp_id=1)
+    let body =
+        "32x4 %0 = @load_user_clip_plane (ucp_id=0)\n32x4 %1 = @load_user_clip_plane (ucp_id=1)
         32 %2 = fmul %0.x, %1.x\n@use (%2)";
     check(
         "gfx1030",
@@ -165,10 +166,12 @@ fn a_demoted_lane_did_not_start_as_a_helper() {
 
 #[test]
 fn assembly_starts_with_the_command_that_assembles_it() {
-    let first_line =
-        |target| compile(target, &shader("COMPUTE", "")).unwrap().assembly.lines().next().map(String::from);
-    let command =
-        |flags: &str| Some(format!("; llvm-mc -triple=amdgcn-- {flags} -filetype=obj -o shader.o shader.s"));
+    let first_line = |target| {
+        compile(target, &shader("COMPUTE", "")).unwrap().assembly.lines().next().map(String::from)
+    };
+    let command = |flags: &str| {
+        Some(format!("; llvm-mc -triple=amdgcn-- {flags} -filetype=obj -o shader.o shader.s"))
+    };
     assert_eq!(first_line("navi21"), command("-mcpu=gfx1030 -mattr=+wavefrontsize64"));
     assert_eq!(first_line("gfx900"), command("-mcpu=gfx900"));
 }

@@ -8,12 +8,17 @@ use super::{check, compile, shader};
 /// A use of the intrinsic on sources that are all divergent or all uniform, whose result is stored.
 fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &str) -> String {
     let count = |components| if let Components::Fixed(count) = components { count } else { width };
-    let ty = |bits: u8, count: u8| if count == 1 { bits.to_string() } else { format!("{bits}x{count}") };
+    let ty =
+        |bits: u8, count: u8| if count == 1 { bits.to_string() } else { format!("{bits}x{count}") };
     let mut text = String::from("32 %90 = @load_vector_arg_amd (base=90)\n");
     for (position, operand) in signature.sources.iter().enumerate() {
-        text += &format!("{} %{position} = @{source} (base={position})\n", ty(32, count(operand.components)));
+        text += &format!(
+            "{} %{position} = @{source} (base={position})\n",
+            ty(32, count(operand.components))
+        );
     }
-    let sources: Vec<_> = (0..signature.sources.len()).map(|position| format!("%{position}")).collect();
+    let sources: Vec<_> =
+        (0..signature.sources.len()).map(|position| format!("%{position}")).collect();
     let index = |kind: &IndexKind| match kind {
         IndexKind::atomic_op if intrinsic.name().contains("swap") => Some("atomic_op=cmpxchg"),
         IndexKind::atomic_op => Some("atomic_op=iadd"),
@@ -31,8 +36,8 @@ fn use_of(intrinsic: Intrinsic, signature: &IntrinsicInfo, width: u8, source: &s
         _ => 32,
     };
     let as_number = if bits == 1 { "b2i32" } else { "u2u32" };
-    let swizzle =
-        ["", ".x", ".a"][usize::from(count(dest.components) > 1) + usize::from(count(dest.components) > 4)];
+    let swizzle = ["", ".x", ".a"]
+        [usize::from(count(dest.components) > 1) + usize::from(count(dest.components) > 4)];
     format!(
         "{text}{} %91 = {call}\n32 %92 = {as_number} %91{swizzle}\n@store_shared (%92, %90) (base=0, wrmask=x)",
         ty(bits, count(dest.components))
@@ -169,7 +174,10 @@ fn a_clock_is_that_of_its_scope() {
         [reads("gfx900", "SUBGROUP", "s_memtime"), reads("gfx900", "DEVICE", "s_memrealtime")],
         [1, 1]
     );
-    assert_eq!([reads("gfx1100", "SUBGROUP", "s_getreg"), reads("gfx1100", "DEVICE", "REALTIME")], [1, 1]);
+    assert_eq!(
+        [reads("gfx1100", "SUBGROUP", "s_getreg"), reads("gfx1100", "DEVICE", "REALTIME")],
+        [1, 1]
+    );
     assert_eq!(reads("gfx1201", "SUBGROUP", "s_getreg"), 3);
 }
 
@@ -223,7 +231,8 @@ fn matrices_are_multiplied_into_their_addend() {
 
 #[test]
 fn an_attribute_is_loaded_in_a_branch_without_changing_exec() {
-    let body = "32 %0 = load_const (0x00000000)\n32 %1 = @load_vector_arg_amd (base=0)\n1 %2 = ieq %1, %0
+    let body =
+        "32 %0 = load_const (0x00000000)\n32 %1 = @load_vector_arg_amd (base=0)\n1 %2 = ieq %1, %0
         if %2 {\nblock b1:\n32 %3 = @load_input (%0) (base=0, component=0)
         @store_shared (%3, %1) (align_mul=4, align_offset=0)\n} else {\nblock b2:\n}\nblock b3:";
     check(

@@ -16,7 +16,11 @@ use crate::{Compiled, Options};
 fn compile(target: &str, text: &str) -> Result<Compiled, crate::Error> {
     let shader = ir_syntax::parse(text);
     assert_eq!(shader.errors, [], "{text}");
-    crate::compile(&shader, &Options { target: target.parse().unwrap(), ..Options::default() }, &|| ())
+    crate::compile(
+        &shader,
+        &Options { target: target.parse().unwrap(), ..Options::default() },
+        &|| (),
+    )
 }
 
 fn shader(stage: &str, body: &str) -> String {
@@ -31,7 +35,9 @@ fn check(target: &str, stage: &str, body: &str, expected: Expect) {
     let compiled = compile(target, &shader(stage, body)).unwrap();
     assert_eq!(compiled.unsupported, []);
     let is_hint = |text: &str| {
-        ["s_wait", "s_clause", "s_delay", "s_nop", "s_inst_pre"].iter().any(|hint| text.starts_with(hint))
+        ["s_wait", "s_clause", "s_delay", "s_nop", "s_inst_pre"]
+            .iter()
+            .any(|hint| text.starts_with(hint))
     };
     let mut listing = String::new();
     for instruction in &compiled.instructions {

@@ -13,9 +13,12 @@ fn store(value: &str, location: &str) -> String {
 
 #[test]
 fn the_viewport_joins_the_layer_from_gfx9() {
-    let body =
-        [INPUTS, &store("%1", "VARYING_SLOT_LAYER slots=1"), &store("%2", "VARYING_SLOT_VIEWPORT slots=1")]
-            .concat();
+    let body = [
+        INPUTS,
+        &store("%1", "VARYING_SLOT_LAYER slots=1"),
+        &store("%2", "VARYING_SLOT_VIEWPORT slots=1"),
+    ]
+    .concat();
     check(
         "gfx803",
         "VERTEX",
@@ -97,7 +100,8 @@ fn each_16_bit_component_of_a_patch_has_its_own_dword() {
 
 #[test]
 fn an_emitted_slot_is_placed_by_its_location() {
-    let body = [INPUTS, &store("%1", "VARYING_SLOT_VAR0 slots=1"), "\n@emit_vertex (stream_id=0)"].concat();
+    let body = [INPUTS, &store("%1", "VARYING_SLOT_VAR0 slots=1"), "\n@emit_vertex (stream_id=0)"]
+        .concat();
     let assembly = compile("gfx1030", &shader("GEOMETRY", &body)).unwrap().assembly;
     assert!(assembly.contains("idxen offset:512"), "{assembly}");
 }

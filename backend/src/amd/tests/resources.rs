@@ -7,9 +7,17 @@ use super::{OPERANDS, check, compile, lines_with};
 /// Besides [`OPERANDS`], `%3` is the first two dwords. `%20` is kept.
 #[track_caller]
 fn check_access(target: &str, lines: &str, expected: Expect) {
-    let keep =
-        if lines.contains("%20") { "@store_shared (%20, %2) (align_mul=16, align_offset=0)" } else { "" };
-    check(target, "COMPUTE", &format!("{OPERANDS}\n32x2 %3 = mov %1.xy\n{lines}\n{keep}"), expected);
+    let keep = if lines.contains("%20") {
+        "@store_shared (%20, %2) (align_mul=16, align_offset=0)"
+    } else {
+        ""
+    };
+    check(
+        target,
+        "COMPUTE",
+        &format!("{OPERANDS}\n32x2 %3 = mov %1.xy\n{lines}\n{keep}"),
+        expected,
+    );
 }
 
 #[test]
@@ -91,7 +99,9 @@ fn an_address_of_mixed_sizes_is_widened() {
     let halves = "16x2 %4 = unpack_32_2x16 %2";
     check_access(
         "gfx1030",
-        &format!("{halves}\n32x4 %20 = (float32)txl %4 (coord), %2 (lod), 0 (texture), 0 (sampler)"),
+        &format!(
+            "{halves}\n32x4 %20 = (float32)txl %4 (coord), %2 (lod), 0 (texture), 0 (sampler)"
+        ),
         expect![[r#"
             s_load_dwordx8 s[4:11], s[2:3], 0x0
             s_load_dwordx4 s[12:15], s[2:3], 0x20
@@ -123,7 +133,9 @@ fn an_address_of_mixed_sizes_is_widened() {
     );
     check_access(
         "gfx803",
-        &format!("{halves}\n16x4 %5 = mov %4.xyxy\n32 %20 = @image_load (%0, %5, %0, %0) (image_dim=2D)"),
+        &format!(
+            "{halves}\n16x4 %5 = mov %4.xyxy\n32 %20 = @image_load (%0, %5, %0, %0) (image_dim=2D)"
+        ),
         expect![[r#"
             s_load_dwordx8 s[0:7], s[2:3], 0x0
             v_bfe_i32 v1, v0, 0, 16
@@ -254,7 +266,10 @@ fn a_lookup_that_no_instruction_does_is_reported_and_the_rest_compiles() {
             "32x2 %1 = @load_vector_arg_amd (base=0)\n64 %2 = u2f64 %1.x\n32x4 %3 = (float32){lookup}"
         );
         let compiled = compile("gfx1030", &body).unwrap();
-        assert_eq!(compiled.unsupported.iter().map(|line| &line.reason).collect::<Vec<_>>(), [reason]);
+        assert_eq!(
+            compiled.unsupported.iter().map(|line| &line.reason).collect::<Vec<_>>(),
+            [reason]
+        );
     }
 }
 
@@ -267,7 +282,8 @@ fn a_fragments_ambiguous_address_is_cut_to_64_bits() {
 #[test]
 fn a_store_leaves_out_the_channels_that_the_hardware_fills_in() {
     let store = |target, dim: &str, texel: &str| {
-        let lines = format!("32x4 %3 = vec4 {texel}\n@image_store (%0, %1, %0, %3, %0) (image_dim={dim})");
+        let lines =
+            format!("32x4 %3 = vec4 {texel}\n@image_store (%0, %1, %0, %3, %0) (image_dim={dim})");
         lines_with(target, &lines, "_store").concat()
     };
     assert!(store("gfx1030", "2D", "%1.x, %1.y, %0, %1.w").contains("dmask:0xb"));
@@ -323,13 +339,17 @@ fn gfx8_gathers_the_bytes_of_a_cube_as_floats() {
 fn operands_that_no_instruction_takes_cost_their_line_alone() {
     for (stage, line) in [
         ("TESS_CTRL", "64 %3 = u2u64 %0\n@store_per_vertex_output (%0, %3, %0) (base=0, wrmask=x)"),
-        ("COMPUTE", "64 %1 = @shared_atomic_imin (%0, %0)\n64 %2 = fsub %1, %1\n@store_shared (%2, %0)"),
+        (
+            "COMPUTE",
+            "64 %1 = @shared_atomic_imin (%0, %0)\n64 %2 = fsub %1, %1\n@store_shared (%2, %0)",
+        ),
         ("COMPUTE", "8 %2 = @load_ssbo (%0, %0) (access=uses-format-amd)\n@store_shared (%2, %0)"),
         ("VERTEX", "32x4 %2 = @load_input (%0) (base=0, component=255)\n@store_shared (%2, %0)"),
         ("FRAGMENT", "32x4 %2 = @load_output (%0) (base=0, component=16)\n@store_shared (%2, %0)"),
     ] {
-        let body =
-            format!("32 %0 = @load_subgroup_invocation\n{line}\n32 %5 = frcp %0\n@store_shared (%5, %0)");
+        let body = format!(
+            "32 %0 = @load_subgroup_invocation\n{line}\n32 %5 = frcp %0\n@store_shared (%5, %0)"
+        );
         let compiled = compile("gfx1030", &super::shader(stage, &body)).unwrap();
         assert_eq!(compiled.unsupported.len(), 1, "{line}");
         assert!(compiled.assembly.contains("v_rcp_f32"), "{line}");

@@ -9,7 +9,12 @@ use ir_syntax::ir::Shader;
 use crate::{Compiled, Figures, Holder, Options, Pressure};
 
 fn compile(shader: &Shader, target: &str) -> Option<Compiled> {
-    crate::compile(shader, &Options { target: target.parse().unwrap(), ..Options::default() }, &|| ()).ok()
+    crate::compile(
+        shader,
+        &Options { target: target.parse().unwrap(), ..Options::default() },
+        &|| (),
+    )
+    .ok()
 }
 
 /// The VGPR rows, with lines counted in instructions from 0.
@@ -117,7 +122,9 @@ fn an_export_counts_where_it_runs_rather_than_where_the_output_is_stored() {
         )
     };
     let load = |value| {
-        format!("32x4 %{value} = @load_ssbo (%0, %1) (access=volatile, align_mul=16, align_offset=0)")
+        format!(
+            "32x4 %{value} = @load_ssbo (%0, %1) (access=volatile, align_mul=16, align_offset=0)"
+        )
     };
     let start = "32 %0 = load_const (0x00000000)\n32 %1 = @load_vector_arg_amd (base=0)";
     let body = [start.to_owned(), load(2), store(2, 0), load(3), store(3, 1)].join("\n");

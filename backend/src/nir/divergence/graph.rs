@@ -1,7 +1,8 @@
 //! Divergence as reachability.
 //!
-//! Each value is a node, and so is each fact about control flow, such as "lanes leave this loop in different
-//! iterations". A walker reports a function from top to bottom; one pass over the edges then settles everything.
+//! Each value is a node, and so is each fact about control flow, such as "lanes leave this loop in
+//! different iterations". A walker reports a function from top to bottom; one pass over the edges
+//! then settles everything.
 
 use super::rules::Rule;
 use crate::origin::Origin;
@@ -75,7 +76,8 @@ pub(super) struct Graph {
     /// The node that each edge leads to, and the next edge from the same node.
     edges: Vec<(Node, u32)>,
     loops: Vec<LoopFacts>,
-    /// For each loop that we are in, divergent if lanes have left the iteration by a `continue` so far.
+    /// For each loop that we are in, divergent if lanes have left the iteration by a `continue` so
+    /// far.
     continued: Vec<Option<Node>>,
     /// Sources of phis, whose definitions may be yet to come: value, phi and the phi's scope.
     late_uses: Vec<(Node, Node, Scope)>,
@@ -116,11 +118,16 @@ impl Graph {
     }
 
     fn connect(&mut self, from: Node, to: Node) {
-        let next = std::mem::replace(&mut self.nodes[from as usize].first_edge, self.edges.len() as u32);
+        let next =
+            std::mem::replace(&mut self.nodes[from as usize].first_edge, self.edges.len() as u32);
         self.edges.push((to, next));
     }
 
-    fn any_of(&mut self, nodes: impl IntoIterator<Item = Option<Node>>, label: Option<Cause>) -> Node {
+    fn any_of(
+        &mut self,
+        nodes: impl IntoIterator<Item = Option<Node>>,
+        label: Option<Cause>,
+    ) -> Node {
         let either = self.add(label);
         nodes.into_iter().flatten().for_each(|node| self.connect(node, either));
         either
@@ -134,9 +141,10 @@ impl Graph {
     /// The loops between a value's definition and a use in `scope`, in whose iterations it differs.
     pub(super) fn loops_left(&self, value: Node, scope: Scope) -> impl Iterator<Item = Scope> {
         let State { scope: home, invariance, .. } = self.nodes[value as usize];
-        let outward = std::iter::successors(Some(home), |&inner| Some(self.loops[inner as usize].parent));
-        let left =
-            outward.take_while(move |&outer| !(outer..self.loops[outer as usize].end).contains(&scope));
+        let outward =
+            std::iter::successors(Some(home), |&inner| Some(self.loops[inner as usize].parent));
+        let left = outward
+            .take_while(move |&outer| !(outer..self.loops[outer as usize].end).contains(&scope));
         left.filter(move |_| invariance != Invariance::All)
             .skip(usize::from(invariance == Invariance::Innermost))
     }
@@ -144,13 +152,16 @@ impl Graph {
     fn add_use(&mut self, value: Node, user: Node, scope: Scope) {
         self.connect(value, user);
         if self.nodes[value as usize].scope != scope {
-            let exits: Vec<_> =
-                self.loops_left(value, scope).map(|left| self.loops[left as usize].breaks).collect();
+            let exits: Vec<_> = self
+                .loops_left(value, scope)
+                .map(|left| self.loops[left as usize].breaks)
+                .collect();
             exits.into_iter().for_each(|breaks| self.connect(breaks, user));
         }
     }
 
-    /// `sources` pairs each with whether it counts for the rule. `at_best` holds if they are invariant.
+    /// `sources` pairs each with whether it counts for the rule. `at_best` holds if they are
+    /// invariant.
     pub(super) fn define(
         &mut self,
         node: Node,
@@ -187,8 +198,14 @@ impl Graph {
         }
     }
 
-    /// `sources` leaves out the undefined ones, and says of each whether it comes from before the loop.
-    pub(super) fn define_phi(&mut self, node: Node, join: Join, sources: impl Iterator<Item = (Node, bool)>) {
+    /// `sources` leaves out the undefined ones, and says of each whether it comes from before the
+    /// loop.
+    pub(super) fn define_phi(
+        &mut self,
+        node: Node,
+        join: Join,
+        sources: impl Iterator<Item = (Node, bool)>,
+    ) {
         let scope = self.place.scope;
         let (mut first, mut chooses) = (None, false);
         for (source, is_initial) in sources {
@@ -254,9 +271,12 @@ impl Graph {
         for (value, phi, scope) in std::mem::take(&mut self.late_uses) {
             self.add_use(value, phi, scope);
         }
-        // What is certain goes first, so that only what nothing else makes divergent counts as assumed.
-        let is_assumed = |node: &Node| matches!(self.nodes[*node as usize].cause, Some(Cause::Assumed));
-        let (mut assumed, certain): (Vec<_>, Vec<_>) = self.seeds.iter().copied().partition(is_assumed);
+        // What is certain goes first, so that only what nothing else makes divergent counts as
+        // assumed.
+        let is_assumed =
+            |node: &Node| matches!(self.nodes[*node as usize].cause, Some(Cause::Assumed));
+        let (mut assumed, certain): (Vec<_>, Vec<_>) =
+            self.seeds.iter().copied().partition(is_assumed);
         assumed.iter().for_each(|&node| self.nodes[node as usize].cause = None);
         self.spread(certain);
         assumed.retain(|&node| {
@@ -266,12 +286,14 @@ impl Graph {
         self.spread(assumed);
     }
 
-    /// Breadth first, so that each cause lies on a shortest way back to an inherently divergent value.
+    /// Breadth first, so that each cause lies on a shortest way back to an inherently divergent
+    /// value.
     fn spread(&mut self, seeds: Vec<Node>) {
         let mut queue = std::collections::VecDeque::from(seeds);
         while let Some(node) = queue.pop_front() {
             let State { cause, label, first_edge: mut edge, .. } = self.nodes[node as usize];
-            let passed_on = if matches!(cause, Some(Cause::Assumed)) { cause } else { label.or(cause) };
+            let passed_on =
+                if matches!(cause, Some(Cause::Assumed)) { cause } else { label.or(cause) };
             while let Some(&(user, next)) = self.edges.get(edge as usize) {
                 let state = &mut self.nodes[user as usize];
                 state.waits_for = state.waits_for.saturating_sub(1);

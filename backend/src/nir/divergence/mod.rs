@@ -1,7 +1,7 @@
 //! Which values can differ between the lanes of a wave.
 //!
-//! [`graph`] holds the rules of control flow and [`rules`] those of operations. Two walkers feed them:
-//! one over a lowered program, for selection, and one over the text's own IR, for the editor.
+//! [`graph`] holds the rules of control flow and [`rules`] those of operations. Two walkers feed
+//! them: one over a lowered program, for selection, and one over the text's own IR, for the editor.
 
 mod graph;
 mod program;

@@ -1,6 +1,8 @@
-//! Marks a program's divergent values and loops, and gives a phi to each value that leaves a divergent loop.
+//! Marks a program's divergent values and loops, and gives a phi to each value that leaves a
+//! divergent loop.
 //!
-//! Such a value may be uniform within the loop, but after it each lane has that of its own last iteration.
+//! Such a value may be uniform within the loop, but after it each lane has that of its own last
+//! iteration.
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +14,8 @@ use crate::origin::Origin;
 /// Says whether it added phis.
 pub(in crate::nir) fn analyze(program: &mut Program) -> bool {
     let mut body = std::mem::take(&mut program.body);
-    let function = Exit { origin: Origin::NONE, breaks: Vec::new(), block: BlockRef(0), phis: Vec::new() };
+    let function =
+        Exit { origin: Origin::NONE, breaks: Vec::new(), block: BlockRef(0), phis: Vec::new() };
     let mut walker = Walker {
         graph: Graph::new(program.values.len()),
         scopes: vec![0; program.blocks.len()],
@@ -101,14 +104,17 @@ impl Walker<'_> {
     }
 
     fn close_loops(&mut self, body: &mut [Node]) {
-        let any_diverges = (1..self.exits.len() as Scope).any(|scope| self.graph.breaks_diverge(scope));
+        let any_diverges =
+            (1..self.exits.len() as Scope).any(|scope| self.graph.breaks_diverge(scope));
         let (mut previous, mut scope) = (BlockRef(0), 0);
         visit_nodes_mut(body, &mut |node| match node {
             Node::Block(block) if any_diverges => {
                 self.close_uses(*block);
                 previous = *block;
             }
-            Node::If(branch) if any_diverges => branch.condition = self.seen_from(branch.condition, previous),
+            Node::If(branch) if any_diverges => {
+                branch.condition = self.seen_from(branch.condition, previous)
+            }
             Node::Loop(repeat) => {
                 scope += 1;
                 repeat.divergent_break = self.graph.breaks_diverge(scope);
@@ -122,8 +128,11 @@ impl Walker<'_> {
         for position in 0..self.program[block].instrs.len() {
             let instr = self.program[block].instrs[position];
             for nth in 0..self.program[instr].srcs.len() {
-                let from =
-                    if let Operation::Phi(preds) = &self.program[instr].op { preds[nth] } else { block };
+                let from = if let Operation::Phi(preds) = &self.program[instr].op {
+                    preds[nth]
+                } else {
+                    block
+                };
                 self.program[instr].srcs[nth].value =
                     self.seen_from(self.program[instr].srcs[nth].value, from);
             }
@@ -136,7 +145,11 @@ impl Walker<'_> {
             let exit = &mut self.exits[scope as usize];
             value = *self.closed.entry((value, scope)).or_insert_with(|| {
                 let srcs = exit.breaks.iter().map(|_| value.into()).collect();
-                let phi = self.program.add_instr(Operation::Phi(exit.breaks[..].into()), srcs, exit.origin);
+                let phi = self.program.add_instr(
+                    Operation::Phi(exit.breaks[..].into()),
+                    srcs,
+                    exit.origin,
+                );
                 exit.phis.push(phi);
                 let info = self.program[value];
                 let result = self.program.add_dest(phi, info.bits, info.components);
@@ -162,16 +175,21 @@ fn define(graph: &mut Graph, program: &Program, instr: &Instr, dest: Value, join
         }
         Operation::Const(_) | Operation::Undef => (Rule::Uniform, Invariance::All),
         Operation::Alu(..) | Operation::Tex(_) => (Rule::AnySource, Invariance::Innermost),
-        Operation::Intrinsic(intrinsic, indices) => {
-            (rules::intrinsic_rule(*intrinsic, indices), rules::intrinsic_invariance(*intrinsic, indices))
-        }
+        Operation::Intrinsic(intrinsic, indices) => (
+            rules::intrinsic_rule(*intrinsic, indices),
+            rules::intrinsic_invariance(*intrinsic, indices),
+        ),
         _ => (Rule::Unknown, Invariance::None),
     };
     let counts = |nth: usize| match &instr.op {
-        Operation::Intrinsic(intrinsic, indices) => rules::intrinsic_source_counts(*intrinsic, indices, nth),
-        Operation::Tex(tex) => {
-            rules::tex_source_counts(tex.sources[nth], tex.texture_non_uniform, tex.sampler_non_uniform)
+        Operation::Intrinsic(intrinsic, indices) => {
+            rules::intrinsic_source_counts(*intrinsic, indices, nth)
         }
+        Operation::Tex(tex) => rules::tex_source_counts(
+            tex.sources[nth],
+            tex.texture_non_uniform,
+            tex.sampler_non_uniform,
+        ),
         _ => true,
     };
     // A boolean is a mask that covers only the lanes of the last iteration.

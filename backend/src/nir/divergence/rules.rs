@@ -1,5 +1,5 @@
-//! How the divergence of each operation follows from that of its sources, on hardware whose waves can hold
-//! several primitives and patches but only one workgroup and one view.
+//! How the divergence of each operation follows from that of its sources, on hardware whose waves
+//! can hold several primitives and patches but only one workgroup and one view.
 
 use ir_syntax::ops::{AluOp, Divergence, IndexKind, Intrinsic, TexSource};
 
@@ -29,7 +29,9 @@ pub(super) fn intrinsic_rule(intrinsic: Intrinsic, indices: &Indices) -> Rule {
         Divergence::FromAllSources => Rule::EverySource,
         Divergence::Reduction if indices.cluster_size == 0 => Rule::Uniform,
         Divergence::Reduction | Divergence::InclusiveScan if is_idempotent => Rule::AnySource,
-        Divergence::FromSourcesIfFetchInactive if is_set(IndexKind::fetch_inactive) => Rule::AnySource,
+        Divergence::FromSourcesIfFetchInactive if is_set(IndexKind::fetch_inactive) => {
+            Rule::AnySource
+        }
         Divergence::ByStage if intrinsic == Intrinsic::load_view_index => Rule::Uniform,
         Divergence::Declared => Rule::Unknown,
         _ => Rule::Divergent,
@@ -37,7 +39,11 @@ pub(super) fn intrinsic_rule(intrinsic: Intrinsic, indices: &Indices) -> Rule {
 }
 
 /// A resource has to be the same in all lanes unless the access says otherwise.
-pub(super) fn intrinsic_source_counts(intrinsic: Intrinsic, indices: &Indices, position: usize) -> bool {
+pub(super) fn intrinsic_source_counts(
+    intrinsic: Intrinsic,
+    indices: &Indices,
+    position: usize,
+) -> bool {
     position != 0
         || intrinsic.divergence() != Divergence::FromResourceAccess
         || indices.access.has(Access::NON_UNIFORM)
@@ -45,7 +51,11 @@ pub(super) fn intrinsic_source_counts(intrinsic: Intrinsic, indices: &Indices, p
 
 pub(super) fn intrinsic_invariance(intrinsic: Intrinsic, indices: &Indices) -> Invariance {
     let can_move = intrinsic.info().can_reorder || indices.access.has(Access::REORDERABLE);
-    if can_move && !indices.access.has(Access::VOLATILE) { Invariance::Innermost } else { Invariance::None }
+    if can_move && !indices.access.has(Access::VOLATILE) {
+        Invariance::Innermost
+    } else {
+        Invariance::None
+    }
 }
 
 pub(super) fn tex_source_counts(

@@ -1,8 +1,9 @@
-//! Divergence of the values in the text, with a cause for each, however broken or partial the shader is.
+//! Divergence of the values in the text, with a cause for each, however broken or partial the
+//! shader is.
 
 use ir_syntax::ir::{
-    BlockId, CfNode, DerefKind, Dest, InstrId, InstrKind, Jump, Operand, RegisterId, RegisterRef, Role,
-    Shader, Src, ValueId, VariableId,
+    BlockId, CfNode, DerefKind, Dest, InstrId, InstrKind, Jump, Operand, RegisterId, RegisterRef,
+    Role, Shader, Src, ValueId, VariableId,
 };
 use ir_syntax::ops::Intrinsic;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,10 +15,11 @@ use crate::Divergent;
 use crate::nir::Indices;
 use crate::nir::import::system_value;
 
-/// For each value of a shader, by [`ValueId::index`], why it is divergent, or `None` if it is uniform.
+/// For each value of a shader, by [`ValueId::index`], why it is divergent, or `None` if it is
+/// uniform.
 ///
-/// The `con` and `div` marks in the text are ignored. A register or a private variable counts as divergent
-/// everywhere if any assignment to it is.
+/// The `con` and `div` marks in the text are ignored. A register or a private variable counts as
+/// divergent everywhere if any assignment to it is.
 pub fn divergence(shader: &Shader) -> Vec<Option<Divergent>> {
     let mut walker = Walker {
         shader,
@@ -50,7 +52,9 @@ fn lacks_sources(shader: &Shader, id: InstrId) -> bool {
     let written = shader.srcs(id).len();
     match &shader[id].kind {
         InstrKind::Alu(alu) => written < alu.op.info().inputs.len(),
-        InstrKind::Intrinsic(op, _) => op.signatures().iter().all(|info| written < info.sources.len()),
+        InstrKind::Intrinsic(op, _) => {
+            op.signatures().iter().all(|info| written < info.sources.len())
+        }
         _ => false,
     }
 }
@@ -83,7 +87,8 @@ impl Walker<'_> {
                 }
                 CfNode::If(branch) => {
                     let sources = self.sources(branch.instr, |_, _| true);
-                    let condition = sources.first().map_or_else(|| self.unknown(), |&(node, _)| node);
+                    let condition =
+                        sources.first().map_or_else(|| self.unknown(), |&(node, _)| node);
                     join = Join::If(self.graph.enter_if(condition, branch.instr.into()));
                     self.list(&branch.then_body, Join::Straight);
                     self.list(&branch.else_body, Join::Straight);
@@ -109,9 +114,15 @@ impl Walker<'_> {
         *self.cells.entry(cell).or_insert_with(|| self.graph.add(None))
     }
 
-    /// A fragment does not show all that is assigned, and a function does not show what its callers assign.
+    /// A fragment does not show all that is assigned, and a function does not show what its callers
+    /// assign.
     fn assume_unseen_assignments(&mut self) {
-        if self.shader.functions.iter().any(|function| !function.is_whole && !function.body.is_empty()) {
+        if self
+            .shader
+            .functions
+            .iter()
+            .any(|function| !function.is_whole && !function.body.is_empty())
+        {
             let mut cells: Vec<Node> = self.cells.values().copied().collect();
             cells.sort_unstable();
             cells.into_iter().for_each(|cell| self.graph.seed(cell, Cause::Assumed));
@@ -149,7 +160,9 @@ impl Walker<'_> {
             InstrKind::Jump(jump @ (Jump::Break | Jump::Continue)) => {
                 return self.graph.jump(*jump == Jump::Break, id.into());
             }
-            InstrKind::Const(_) | InstrKind::Undef => (Rule::Uniform, Invariance::All, Sources::new()),
+            InstrKind::Const(_) | InstrKind::Undef => {
+                (Rule::Uniform, Invariance::All, Sources::new())
+            }
             _ if lacks_sources(shader, id) => (Rule::Unknown, Invariance::None, Sources::new()),
             InstrKind::Alu(_) | InstrKind::ParallelCopy { .. } => {
                 (Rule::AnySource, Invariance::Innermost, self.sources(id, all))
@@ -159,9 +172,11 @@ impl Walker<'_> {
             }
             InstrKind::Tex(tex) => {
                 let counts = |_, src: &Src| match src.role {
-                    Role::Tex(role) => {
-                        rules::tex_source_counts(role, tex.texture_non_uniform, tex.sampler_non_uniform)
-                    }
+                    Role::Tex(role) => rules::tex_source_counts(
+                        role,
+                        tex.texture_non_uniform,
+                        tex.sampler_non_uniform,
+                    ),
                     _ => true,
                 };
                 (Rule::AnySource, Invariance::Innermost, self.sources(id, counts))
@@ -181,7 +196,8 @@ impl Walker<'_> {
         match &shader[id].dest {
             Dest::Value(value) => self.graph.define(value.0, rule, invariance, sources.into_iter()),
             Dest::Register(dest) => {
-                let (result, cell) = (self.graph.add(None), self.cell(Cell::Register(dest.register.id)));
+                let (result, cell) =
+                    (self.graph.add(None), self.cell(Cell::Register(dest.register.id)));
                 self.graph.define(result, rule, invariance, sources.drain(..));
                 sources.extend(self.index_of(dest.register));
                 sources
@@ -197,10 +213,12 @@ impl Walker<'_> {
     fn phi(&mut self, id: InstrId, block: BlockId, join: Join) {
         let shader = self.shader;
         let Some(dest) = shader.dest_value(id) else { return };
-        let is_defined =
-            |&value: &ValueId| shader[value].def.is_none_or(|def| shader[def].kind != InstrKind::Undef);
+        let is_defined = |&value: &ValueId| {
+            shader[value].def.is_none_or(|def| shader[def].kind != InstrKind::Undef)
+        };
         let sources = shader.srcs(id).iter().filter_map(|src| {
-            let is_earlier = matches!(src.role, Role::Pred(pred) if pred.id.is_none_or(|pred| pred < block));
+            let is_earlier =
+                matches!(src.role, Role::Pred(pred) if pred.id.is_none_or(|pred| pred < block));
             Some((src.value().filter(is_defined)?.0, is_earlier && matches!(join, Join::Header)))
         });
         self.graph.define_phi(dest.0, join, sources.clone());
@@ -242,8 +260,9 @@ impl Walker<'_> {
         indices: &Indices,
     ) -> (Rule, Invariance, Sources) {
         use Intrinsic::*;
-        let mut sources =
-            self.sources(id, |position, _| rules::intrinsic_source_counts(intrinsic, indices, position));
+        let mut sources = self.sources(id, |position, _| {
+            rules::intrinsic_source_counts(intrinsic, indices, position)
+        });
         let (rule, assigned) = match intrinsic {
             decl_reg => (Rule::Uniform, None),
             load_reg | load_reg_indirect => {
@@ -279,14 +298,16 @@ impl Walker<'_> {
             _ => None,
         });
         match modes.map_or("", |(modes, _)| &shader[modes]) {
-            "uniform" | "ubo" | "ssbo" | "shared" | "global" | "push_const" | "constant" | "image"
-            | "task_payload" => Rule::AnySource,
+            "uniform" | "ubo" | "ssbo" | "shared" | "global" | "push_const" | "constant"
+            | "image" | "task_payload" => Rule::AnySource,
             "shader_in" | "shader_out" => Rule::Divergent,
             "system" => {
-                let intrinsic =
-                    self.root(id, position).and_then(|variable| system_value(shader, &shader[variable]));
-                intrinsic
-                    .map_or(Rule::Unknown, |intrinsic| rules::intrinsic_rule(intrinsic, &Indices::default()))
+                let intrinsic = self
+                    .root(id, position)
+                    .and_then(|variable| system_value(shader, &shader[variable]));
+                intrinsic.map_or(Rule::Unknown, |intrinsic| {
+                    rules::intrinsic_rule(intrinsic, &Indices::default())
+                })
             }
             _ => Rule::Unknown,
         }

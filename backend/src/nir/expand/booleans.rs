@@ -1,4 +1,5 @@
-//! Booleans that are integers or floats become 1-bit ones, with a select where the wide form is needed.
+//! Booleans that are integers or floats become 1-bit ones, with a select where the wide form is
+//! needed.
 
 use ir_syntax::ops::AluOp::{self, *};
 use ir_syntax::ops::BaseType;
@@ -25,7 +26,8 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         i32csel_ge => return Some(alu!(b, (bcsel (ige x 0) y z))),
         icsel_eqz => return Some(alu!(b, (bcsel (ieq x 0) y z))),
         _ if alu.op.info().output.base == BaseType::Bool && alu.bits > 1 => {
-            let narrow = AluOp::from_name(alu.op.name().trim_end_matches(|c: char| c.is_ascii_digit()))?;
+            let narrow =
+                AluOp::from_name(alu.op.name().trim_end_matches(|c: char| c.is_ascii_digit()))?;
             alu!(b, ([narrow] x y))
         }
         b2i8 | b2i16 | b2i32 | b2i64 | b2f16 | b2f32 | b2f64 if alu.source_bits > 1 => {

@@ -1,4 +1,5 @@
-//! Where the header has denormals flushed, they are also flushed by the opcodes that only copy a float's bits.
+//! Where the header has denormals flushed, they are also flushed by the opcodes that only copy a
+//! float's bits.
 
 use ir_syntax::ops::AluOp::{self, *};
 use ir_syntax::ops::BaseType;
@@ -61,8 +62,10 @@ pub(super) fn flush_copies(program: &mut Program) {
         for nth in b.program.copied_by(&b.program[instr]) {
             let src = b.program[instr].srcs[nth];
             if b.program.needs_flushing(src) {
-                let (op, srcs) = (Operation::Alu(fcanonicalize, b.flags), [src].into_iter().collect());
-                b.program[instr].srcs[nth] = b.define(op, srcs, b.bits(src), b.components(dest)).into();
+                let (op, srcs) =
+                    (Operation::Alu(fcanonicalize, b.flags), [src].into_iter().collect());
+                b.program[instr].srcs[nth] =
+                    b.define(op, srcs, b.bits(src), b.components(dest)).into();
             }
         }
         Rewrite::Keep

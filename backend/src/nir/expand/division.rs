@@ -48,7 +48,8 @@ fn unsigned(b: &mut Builder, n: Src, d: Src) -> (Src, Src) {
 /// Granlund and Montgomery, "Division by invariant integers using multiplication" (1994).
 fn by_constant(b: &mut Builder, n: Src, divisor: u64) -> Src {
     let (bits, log, divisor) = (u32::from(b.bits(n)), divisor.ilog2(), u128::from(divisor));
-    // A multiplier that is rounded up is exact if its excess, times the largest dividend, stays below one step.
+    // A multiplier that is rounded up is exact if its excess, times the largest dividend, stays
+    // below one step.
     for shift in 0..=log {
         let scale = 1u128 << (bits + shift);
         let multiplier = scale.div_ceil(divisor);
@@ -66,7 +67,8 @@ fn by_constant(b: &mut Builder, n: Src, divisor: u64) -> Src {
 fn by_variable(b: &mut Builder, n: Src, d: Src) -> (Src, Src) {
     let bits = b.bits(n);
     // The estimate of 2^bits / d must not be too high, whatever the three roundings do.
-    let (margin, to_integer) = if bits == 64 { (2f64.powi(-21), f2u64) } else { (2f64.powi(-23), f2u32) };
+    let (margin, to_integer) =
+        if bits == 64 { (2f64.powi(-21), f2u64) } else { (2f64.powi(-23), f2u32) };
     let scale = (mask(bits) as f64 + 1.0) * (1.0 - margin);
     let mut inverse = alu!(b, ([to_integer] (fmul (frcp (u2f32 d)) scale)));
     let negated = alu!(b, (ineg d));

@@ -22,8 +22,8 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         }
         fadd_rtne if !b.program.float_controls.hardware_truncates(alu.bits) => alu!(b, (fadd x y)),
         // No hardware has these for doubles, and a 32-bit result would pass for one.
-        fexp2 | flog2 | fpow | ftanh | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd
-        | fsin_r600 | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi
+        fexp2 | flog2 | fpow | ftanh | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd
+        | fcos_amd | fsin_r600 | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi
             if alu.bits == 64 =>
         {
             return None;
@@ -36,15 +36,19 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         flrp if b.flags.exact => alu!(b, (fadd (fmul x (fsub 1.0 z)) (fmul y z))),
         flrp => alu!(b, (fadd (fmul (fsub y x) z) x)),
         fpow if alu.bits == 32 => power(b, x, y),
-        fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600 | fcos_r600 => {
+        fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600
+        | fcos_r600 => {
             let turns = match alu.op {
                 fsin | fcos => alu!(b, (fmul x {1.0 / TAU})),
                 fsin_mdg | fcos_mdg => alu!(b, (fmul x 0.5)),
                 fsin_agx => alu!(b, (fmul x 0.25)),
                 _ => x,
             };
-            let op =
-                if alu.op.name().starts_with("fsin") { fsin_normalized_2_pi } else { fcos_normalized_2_pi };
+            let op = if alu.op.name().starts_with("fsin") {
+                fsin_normalized_2_pi
+            } else {
+                fcos_normalized_2_pi
+            };
             alu!(b, ([op] turns))
         }
         fpow | fexp2 | flog2 | fsin_normalized_2_pi | fcos_normalized_2_pi | fmulz | ffmaz
@@ -58,7 +62,9 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         fmin_agx => alu!(b, (bcsel (ior (flt x y) (fneu y y)) x y)),
         fmax_agx => alu!(b, (bcsel (ior (flt y x) (fneu y y)) x y)),
         fisfinite => alu!(b, (flt (fabs x) {f64::INFINITY})),
-        fisnormal => alu!(b, (iand (fisfinite x) (fge (fabs x) {smallest_normal(alu.source_bits)}))),
+        fisnormal => {
+            alu!(b, (iand (fisfinite x) (fge (fabs x) {smallest_normal(alu.source_bits)})))
+        }
         // The hardware's conversions to 32 bits clamp.
         f2i32_sat => alu!(b, (f2i32 x)),
         f2u32_sat => alu!(b, (f2u32 x)),
@@ -74,7 +80,9 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         f2i32_rtne => alu!(b, (f2i32 (fround_even x))),
         f2u32_rtne => alu!(b, (f2u32 (fround_even x))),
         f2f16_ru | f2f16_rd => round_outward(b, x, alu.op == f2f16_ru),
-        bf2f if b.program.float_controls.flushes(32) => alu!(b, (fcanonicalize (ishl (u2u32 x) 16))),
+        bf2f if b.program.float_controls.flushes(32) => {
+            alu!(b, (fcanonicalize (ishl (u2u32 x) 16)))
+        }
         bf2f => alu!(b, (ishl (u2u32 x) 16)),
         f2fmp => alu!(b, (f2f16 x)),
         i2fmp => alu!(b, (i2f16 x)),
@@ -97,7 +105,8 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
 }
 
 fn power(b: &mut Builder, x: Src, y: Src) -> Src {
-    let exponent = b.as_constant(y).map(|bits| f32::from_bits(bits as u32)).filter(|_| !b.flags.exact);
+    let exponent =
+        b.as_constant(y).map(|bits| f32::from_bits(bits as u32)).filter(|_| !b.flags.exact);
     match exponent {
         Some(1.0) => x,
         Some(2.0) => alu!(b, (fmul x x)),
@@ -117,10 +126,14 @@ fn round_outward(b: &mut Builder, x: Src, upward: bool) -> Src {
     if !b.program.float_controls.flushes(16) {
         return rounded;
     }
-    // What lies just below the smallest normal half was flushed before the step, so it is told apart here.
+    // What lies just below the smallest normal half was flushed before the step, so it is told
+    // apart here.
     let largest_denormal = decode(0x3ff, 16);
-    let is_near =
-        if upward { alu!(b, (flt largest_denormal x)) } else { alu!(b, (flt x {-largest_denormal})) };
+    let is_near = if upward {
+        alu!(b, (flt largest_denormal x))
+    } else {
+        alu!(b, (flt x {-largest_denormal}))
+    };
     let least = alu!(b, (ior (iand truncated {sign_bit(16)}) 0x400));
     alu!(b, (bcsel is_near (umax rounded least) (fcanonicalize rounded)))
 }
@@ -143,7 +156,9 @@ pub(super) fn widen_float16(b: &mut Builder, alu: Scalar, has_doubles: bool) -> 
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
-        f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fisnormal | f2f16_ru | f2f16_rd => return None,
+        f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fisnormal | f2f16_ru | f2f16_rd => {
+            return None;
+        }
         // An infinity at 32 bits would stay one, where truncation gives the largest half.
         ldexp if truncates => alu!(b, (f2f16 (ldexp (f2f32 x) (imin {alu.srcs[1]} 64)))),
         // At 32 bits, these sums would be rounded in a way that shows in the half.

@@ -8,7 +8,12 @@ use super::{Parts, booleans, fold, resize};
 use crate::eval::mask;
 use crate::nir::{AluShape, Builder, Src, alu};
 
-pub(super) fn expand(b: &mut Builder, shape: AluShape, srcs: &[Src], components: u8) -> Option<Parts> {
+pub(super) fn expand(
+    b: &mut Builder,
+    shape: AluShape,
+    srcs: &[Src],
+    components: u8,
+) -> Option<Parts> {
     let spread = |nth: usize| -> Parts {
         let size = shape.op.info().inputs.get(nth).map_or(0, |input| input.size);
         (0..size.into()).map(|channel| srcs[nth].channel(channel)).collect()
@@ -20,7 +25,12 @@ pub(super) fn expand(b: &mut Builder, shape: AluShape, srcs: &[Src], components:
     }
 }
 
-fn combine(b: &mut Builder, AluShape { op, bits, .. }: AluShape, xs: &[Src], ys: &[Src]) -> Option<Src> {
+fn combine(
+    b: &mut Builder,
+    AluShape { op, bits, .. }: AluShape,
+    xs: &[Src],
+    ys: &[Src],
+) -> Option<Src> {
     let name = op.name();
     if name.starts_with("fdot") || name.starts_with("fdph") {
         let products: Parts = xs.iter().zip(ys).map(|(&x, &y)| alu!(b, (fmul x y))).collect();
@@ -59,20 +69,30 @@ fn combine(b: &mut Builder, AluShape { op, bits, .. }: AluShape, xs: &[Src], ys:
         }
         (pack_uvec2_to_uint, &[x, y]) => alu!(b, (ior (iand x 0xffff) (ishl y 16))),
         (pack_uvec4_to_uint, _) => bytes(b, &|b, x| alu!(b, (iand x 0xff)))?,
-        (pack_unorm_4x8, _) => bytes(b, &|b, x| alu!(b, (f2u32 (fround_even (fmul (fsat x) 255.0)))))?,
-        (pack_snorm_4x8, _) => {
-            bytes(b, &|b, x| alu!(b, (iand (f2i32 (fround_even (fmul (fsat_signed x) 127.0))) 0xff)))?
+        (pack_unorm_4x8, _) => {
+            bytes(b, &|b, x| alu!(b, (f2u32 (fround_even (fmul (fsat x) 255.0)))))?
         }
+        (pack_snorm_4x8, _) => bytes(
+            b,
+            &|b, x| alu!(b, (iand (f2i32 (fround_even (fmul (fsat_signed x) 127.0))) 0xff)),
+        )?,
         _ => return None,
     })
 }
 
-fn produce(b: &mut Builder, AluShape { op, bits, .. }: AluShape, srcs: &[Src], channel: u8) -> Option<Src> {
+fn produce(
+    b: &mut Builder,
+    AluShape { op, bits, .. }: AluShape,
+    srcs: &[Src],
+    channel: u8,
+) -> Option<Src> {
     let (whole, x) = (srcs[0], srcs[0].channel(0));
     let by_channel = |ops: [_; 2]| ops[usize::from(channel % 2)];
     let step = |bits: u8| 1.0 / mask(bits) as f64;
     Some(match op {
-        unpack_half_2x16 => alu!(b, ([by_channel([unpack_half_2x16_split_x, unpack_half_2x16_split_y])] x)),
+        unpack_half_2x16 => {
+            alu!(b, ([by_channel([unpack_half_2x16_split_x, unpack_half_2x16_split_y])] x))
+        }
         unpack_half_2x16_flush_to_zero => {
             alu!(b, ([by_channel([unpack_half_2x16_split_x_flush_to_zero, unpack_half_2x16_split_y_flush_to_zero])] x))
         }
@@ -85,14 +105,17 @@ fn produce(b: &mut Builder, AluShape { op, bits, .. }: AluShape, srcs: &[Src], c
         }
         unpack_unorm_2x16 => alu!(b, (fmul (u2f32 (extract_u16 x channel)) {step(16)})),
         unpack_unorm_4x8 => alu!(b, (fmul (u2f32 (extract_u8 x channel)) {step(8)})),
-        unpack_snorm_2x16 => alu!(b, (fmax (fmul (i2f32 (extract_i16 x channel)) {step(15)}) {-1.0})),
+        unpack_snorm_2x16 => {
+            alu!(b, (fmax (fmul (i2f32 (extract_i16 x channel)) {step(15)}) {-1.0}))
+        }
         unpack_snorm_4x8 => alu!(b, (fmax (fmul (i2f32 (extract_i8 x channel)) {step(7)}) {-1.0})),
         uadd_with_carry_out => alu!(b, ([by_channel([iadd, uadd_carry])] x {srcs[1]})),
         usub_with_borrow_out => alu!(b, ([by_channel([isub, usub_borrow])] x {srcs[1]})),
         f16dot2_fadd => {
             let mut sum = resize(b, srcs[2], BaseType::Float, 32);
             for nth in 0..2 {
-                let [x, y] = [whole, srcs[1]].map(|src| resize(b, src.channel(nth), BaseType::Float, 32));
+                let [x, y] =
+                    [whole, srcs[1]].map(|src| resize(b, src.channel(nth), BaseType::Float, 32));
                 sum = alu!(b, (ffma x y sum));
             }
             resize(b, sum, BaseType::Float, bits)

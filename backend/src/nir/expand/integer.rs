@@ -30,7 +30,8 @@ fn arithmetic(b: &mut Builder, alu: Scalar) -> Option<Src> {
         uabs_isub => alu!(b, (isub (imax x y) (imin x y))),
         uabs_usub => alu!(b, (isub (umax x y) (umin x y))),
         uadd_carry | usub_borrow => {
-            let wraps = if alu.op == uadd_carry { alu!(b, (ult (iadd x y) x)) } else { alu!(b, (ult x y)) };
+            let wraps =
+                if alu.op == uadd_carry { alu!(b, (ult (iadd x y) x)) } else { alu!(b, (ult x y)) };
             alu!(b, (bcsel wraps {Src::from(b.constant(1, alu.bits))} 0))
         }
         iadd_sat | isub_sat => {
@@ -64,7 +65,8 @@ fn bit_fields(b: &mut Builder, alu: Scalar) -> Option<Src> {
             resize(b, reversed, BaseType::Uint, bits)
         }
         ufind_msb_rev | ifind_msb_rev => {
-            let position = alu!(b, ([if alu.op == ufind_msb_rev { ufind_msb } else { ifind_msb }] x));
+            let position =
+                alu!(b, ([if alu.op == ufind_msb_rev { ufind_msb } else { ifind_msb }] x));
             alu!(b, (bcsel (ilt position 0) position (isub {bits - 1} position)))
         }
         uclz => alu!(b, (isub {bits - 1} (ufind_msb x))),

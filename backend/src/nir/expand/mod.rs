@@ -1,6 +1,7 @@
 //! Replaces the ALU instructions that selection does not take by simpler ones.
 //!
-//! A rule may use opcodes that other rules expand in turn, so none may lead back to its own opcode at its own size.
+//! A rule may use opcodes that other rules expand in turn, so none may lead back to its own opcode
+//! at its own size.
 
 mod booleans;
 mod denormals;
@@ -13,7 +14,9 @@ mod wide;
 use ir_syntax::ops::{AluInput, AluOp, BaseType};
 use smallvec::SmallVec;
 
-use super::{AluShape, Builder, InstrRef, Lowering, Operand, Operation, Program, Rewrite, Src, alu, rewrite};
+use super::{
+    AluShape, Builder, InstrRef, Lowering, Operand, Operation, Program, Rewrite, Src, alu, rewrite,
+};
 
 /// An instruction that has one result.
 #[derive(Clone, Copy)]
@@ -35,7 +38,8 @@ pub(super) fn is_move(op: AluOp) -> bool {
 /// Gives each channel an instruction of its own, or each pair where the hardware has packed forms.
 pub(super) fn split_vector(b: &mut Builder, instr: InstrRef, options: &Lowering) -> Rewrite {
     use AluOp::*;
-    let (&Operation::Alu(op, flags), Some(dest)) = (&b.program[instr].op, b.program[instr].dest) else {
+    let (&Operation::Alu(op, flags), Some(dest)) = (&b.program[instr].op, b.program[instr].dest)
+    else {
         return Rewrite::Keep;
     };
     let (bits, components) = (b.bits(dest), b.components(dest));
@@ -97,39 +101,59 @@ pub(super) fn split_vector(b: &mut Builder, instr: InstrRef, options: &Lowering)
 pub(super) fn expand(program: &mut Program, options: &Lowering) -> bool {
     denormals::flush_copies(program);
     rewrite(program, |b, instr| {
-        let (&Operation::Alu(op, _), Some(dest)) = (&b.program[instr].op, b.program[instr].dest) else {
+        let (&Operation::Alu(op, _), Some(dest)) = (&b.program[instr].op, b.program[instr].dest)
+        else {
             return Rewrite::Keep;
         };
         let srcs = &b.program[instr].srcs;
-        let last_source_is_constant = srcs.last().is_some_and(|&last| b.as_constant(last).is_some());
-        let shape =
-            AluShape { op, bits: b.bits(dest), source_bits: b.bits(srcs[0]), last_source_is_constant };
+        let last_source_is_constant =
+            srcs.last().is_some_and(|&last| b.as_constant(last).is_some());
+        let shape = AluShape {
+            op,
+            bits: b.bits(dest),
+            source_bits: b.bits(srcs[0]),
+            last_source_is_constant,
+        };
         if is_move(op) || (options.takes)(options, shape) {
             return Rewrite::Keep;
         }
         let (srcs, components) = (b.program[instr].srcs.clone(), b.components(dest));
         let channel = |b: &mut Builder, channel: u8| {
-            let srcs = std::array::from_fn(|nth| srcs.get(nth).unwrap_or(&srcs[0]).channel(channel.into()));
-            scalar(b, Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs }, options)
+            let srcs = std::array::from_fn(|nth| {
+                srcs.get(nth).unwrap_or(&srcs[0]).channel(channel.into())
+            });
+            scalar(
+                b,
+                Scalar { op, bits: shape.bits, source_bits: shape.source_bits, srcs },
+                options,
+            )
         };
-        let parts = if op.info().output_size > 1 || op.info().inputs.iter().any(|input| input.size > 1) {
-            horizontal::expand(b, shape, &srcs, components)
-        } else {
-            (0..components).map(|nth| channel(b, nth)).collect()
-        };
+        let parts =
+            if op.info().output_size > 1 || op.info().inputs.iter().any(|input| input.size > 1) {
+                horizontal::expand(b, shape, &srcs, components)
+            } else {
+                (0..components).map(|nth| channel(b, nth)).collect()
+            };
         match parts {
             Some(parts) => b.replace_by_parts(instr, &parts),
             None => {
                 b.emitted.clear();
-                b.give_up(instr, format!("`{op}` on {}-bit sources is not supported", shape.source_bits))
+                b.give_up(
+                    instr,
+                    format!("`{op}` on {}-bit sources is not supported", shape.source_bits),
+                )
             }
         }
     })
 }
 
 fn scalar(b: &mut Builder, alu: Scalar, options: &Lowering) -> Option<Src> {
-    let shape =
-        AluShape { op: alu.op, bits: alu.bits, source_bits: alu.source_bits, last_source_is_constant: false };
+    let shape = AluShape {
+        op: alu.op,
+        bits: alu.bits,
+        source_bits: alu.source_bits,
+        last_source_is_constant: false,
+    };
     let lacks_float16 = !options.float16 && shape.has_float16();
     let has_doubles =
         (options.takes)(options, AluShape { op: AluOp::ffma, bits: 64, source_bits: 64, ..shape });
@@ -149,7 +173,11 @@ pub(super) fn resize(b: &mut Builder, src: Src, base: BaseType, bits: u8) -> Src
         BaseType::Int => [i2i8, i2i16, i2i32, i2i64],
         BaseType::Uint | BaseType::Bool => [u2u8, u2u16, u2u32, u2u64],
     };
-    if b.bits(src) == bits { src } else { alu!(b, ([by_size[(bits / 8).max(1).ilog2() as usize]] src)) }
+    if b.bits(src) == bits {
+        src
+    } else {
+        alu!(b, ([by_size[(bits / 8).max(1).ilog2() as usize]] src))
+    }
 }
 
 /// Does the operation at 32 bits, and narrows the result.

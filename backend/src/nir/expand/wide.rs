@@ -14,7 +14,9 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         f2u64 | f2i64 => float_to_integer(b, x, alu.op == f2i64),
         _ if alu.source_bits != 64 => return None,
         umul_high => high_product(b, x, y),
-        imul_high => alu!(b, (isub (isub (umul_high x y) (iand (ishr x 63) y)) (iand (ishr y 63) x))),
+        imul_high => {
+            alu!(b, (isub (isub (umul_high x y) (iand (ishr x 63) y)) (iand (ishr y 63) x)))
+        }
         bitfield_reverse => {
             let (low, high) = halves(b, x);
             alu!(b, (pack_64_2x32_split (bitfield_reverse high) (bitfield_reverse low)))
@@ -50,7 +52,8 @@ fn high_product(b: &mut Builder, x: Src, y: Src) -> Src {
     alu!(b, (iadd (iadd (umul_2x32_64 x1 y1) (u2u64 carried)) (u2u64 second)))
 }
 
-/// Converts the leading 32 bits, with the lowest set if any below them is, so that they round as the whole would.
+/// Converts the leading 32 bits, with the lowest set if any below them is, so that they round as
+/// the whole would.
 fn unsigned_to_float(b: &mut Builder, x: Src) -> Src {
     let dropped = alu!(b, (iadd (ufind_msb (unpack_64_2x32_split_y x)) 1));
     let leading = alu!(b, (ushr x dropped));
@@ -67,7 +70,8 @@ fn float_to_integer(b: &mut Builder, x: Src, is_signed: bool) -> Src {
     if is_signed { alu!(b, (bcsel (flt x 0.0) (ineg whole) whole)) } else { whole }
 }
 
-/// Whether a 32-bit estimate is neither zero, infinite nor NaN. If it is one of them, it is the answer.
+/// Whether a 32-bit estimate is neither zero, infinite nor NaN. If it is one of them, it is the
+/// answer.
 fn is_ordinary(b: &mut Builder, estimate: Src) -> Src {
     alu!(b, (iand (fisfinite estimate) (fneu estimate 0.0)))
 }
@@ -88,7 +92,8 @@ fn divide(b: &mut Builder, x: Src, y: Src) -> Src {
     alu!(b, (bcsel is_ordinary scaled (f2f64 rough)))
 }
 
-/// Newton's method for the reciprocal root of a number that an even power of two has brought near 1.
+/// Newton's method for the reciprocal root of a number that an even power of two has brought near
+/// 1.
 fn root(b: &mut Builder, x: Src, reciprocal: bool) -> Src {
     let half_exponent = alu!(b, (ishr (frexp_exp x) 1));
     let near_one = alu!(b, (ldexp x (imul half_exponent {-2})));

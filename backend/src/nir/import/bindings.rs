@@ -68,7 +68,9 @@ impl Class {
         let ty = shader[layouts.innermost(variable.ty)];
         match (class, ty.shape) {
             (Class::Uniform, _) if &shader[ty.name] == "atomic_uint" => Class::AtomicCounter,
-            (Class::Uniform, Shape::Resource { .. }) if shader[ty.name].contains("image") => Class::Image,
+            (Class::Uniform, Shape::Resource { .. }) if shader[ty.name].contains("image") => {
+                Class::Image
+            }
             (Class::Uniform, Shape::Resource { .. }) => Class::Texture,
             _ => class,
         }
@@ -84,7 +86,8 @@ impl Class {
     }
 }
 
-/// Hands out the numbers that the text asks for, and unused ones where it asks for none or for one twice.
+/// Hands out the numbers that the text asks for, and unused ones where it asks for none or for one
+/// twice.
 #[derive(Default)]
 struct Numbers {
     taken: FxHashSet<(Class, u32)>,
@@ -121,7 +124,9 @@ impl Bindings {
         let place = |(variable, class, wanted, count): (&Variable, Class, Option<u32>, u32)| {
             let is_block = shader[layouts.innermost(variable.ty)].shape == Shape::Opaque;
             let index = match class {
-                Class::Input | Class::Output => wanted.unwrap_or_else(|| numbers.fresh(class, count)),
+                Class::Input | Class::Output => {
+                    wanted.unwrap_or_else(|| numbers.fresh(class, count))
+                }
                 Class::Texture | Class::Image => numbers.distinct(class, wanted, count),
                 Class::Ubo | Class::Ssbo if is_block => numbers.distinct(class, wanted, count),
                 // The members of a block without a name are variables that share its binding.
@@ -134,13 +139,20 @@ impl Bindings {
             *filled = offset.saturating_add(extent.size);
             let is_numbered = matches!(
                 class,
-                Class::Input | Class::Output | Class::Texture | Class::Image | Class::Ubo | Class::Ssbo
+                Class::Input
+                    | Class::Output
+                    | Class::Texture
+                    | Class::Image
+                    | Class::Ubo
+                    | Class::Ssbo
             );
             Binding { class, index, offset, is_invented: is_numbered && wanted != Some(index) }
         };
         let variables: Vec<Binding> = wishes.into_iter().map(place).collect();
-        let textures = variables.iter().zip(0..).filter(|(binding, _)| binding.class == Class::Texture);
-        let located = shader.variables.iter().zip(&variables).filter(|(_, binding)| !binding.is_invented);
+        let textures =
+            variables.iter().zip(0..).filter(|(binding, _)| binding.class == Class::Texture);
+        let located =
+            shader.variables.iter().zip(&variables).filter(|(_, binding)| !binding.is_invented);
         let locations = located
             .filter_map(|(variable, binding)| {
                 Some(((binding.class, variable.driver_location?), binding.index))
@@ -170,7 +182,8 @@ impl Bindings {
     }
 }
 
-/// The number that a variable asks for, how many it takes, and the least that one without a wish may get.
+/// The number that a variable asks for, how many it takes, and the least that one without a wish
+/// may get.
 fn wish(
     shader: &Shader,
     stage: Stage,
@@ -180,7 +193,9 @@ fn wish(
 ) -> (Option<u32>, u32, u32) {
     if !matches!(class, Class::Input | Class::Output) {
         let count = match (class, shader[variable.ty].shape) {
-            (Class::Texture | Class::Image, _) => layouts.extent(variable.ty, Packing::Scalars).size,
+            (Class::Texture | Class::Image, _) => {
+                layouts.extent(variable.ty, Packing::Scalars).size
+            }
             (_, Shape::Array { length, .. }) if is_block_array(shader, variable) => length,
             _ => 1,
         };
@@ -195,7 +210,8 @@ fn wish(
     (location, layouts.extent(variable.ty, Packing::Channels).size.div_ceil(4), least)
 }
 
-/// An array of blocks and an array of structs in a block print alike, unless the block's type has no name.
+/// An array of blocks and an array of structs in a block print alike, unless the block's type has
+/// no name.
 pub(super) fn is_block_array(shader: &Shader, variable: &Variable) -> bool {
     matches!(&shader[variable.mode], "ubo" | "ssbo")
         && matches!(shader[variable.ty].shape, Shape::Array { element, .. } if shader[shader[element].name].starts_with("struct"))

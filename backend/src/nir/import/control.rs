@@ -1,14 +1,16 @@
 //! Control flow: copies the tree, inlines calls, and leaves out what cannot be reached.
 //!
-//! A `return` sets a flag that the rest of its function tests. That, and moving a `continue` construct to the
-//! top of its loop, can part phis from their predecessors and uses from their definitions, which
-//! [`repair`](crate::nir::repair) mends afterwards.
+//! A `return` sets a flag that the rest of its function tests. That, and moving a `continue`
+//! construct to the top of its loop, can part phis from their predecessors and uses from their
+//! definitions, which [`repair`](crate::nir::repair) mends afterwards.
 
 use ir_syntax::ir::{self, CfNode, FunctionId, InstrId, InstrKind, Jump, Role, Symbol};
 
 use super::{Frame, Importer, Meaning, Refusal};
 use crate::Error;
-use crate::nir::{BlockRef, If, InstrRef, Local, Loop, Node, Operation, Srcs, Value, alu, last_block};
+use crate::nir::{
+    BlockRef, If, InstrRef, Local, Loop, Node, Operation, Srcs, Value, alu, last_block,
+};
 use crate::origin::Origin;
 
 /// Of ifs, loops and calls together. Every pass may recurse this deep.
@@ -28,7 +30,13 @@ impl Importer<'_> {
         let function = &self.shader[id];
         self.meanings[function.values.range()].fill(Meaning::Unset);
         self.exits[function.blocks.range()].fill(None);
-        self.frames.push(Frame { function: id, params, phis: Vec::new(), returned: None, loops: Vec::new() });
+        self.frames.push(Frame {
+            function: id,
+            params,
+            phis: Vec::new(),
+            returned: None,
+            loops: Vec::new(),
+        });
         let start = (self.block, self.b.emitted.len(), self.b.origin);
         self.initialize_variables(Some(id));
         self.nodes(&function.body)?;
@@ -48,7 +56,11 @@ impl Importer<'_> {
         self.b.origin = origin;
         self.set_flag(flag, false);
         let clearing = std::mem::replace(&mut self.b.emitted, later);
-        let list = if block == self.block { &mut self.b.emitted } else { &mut self.b.program[block].instrs };
+        let list = if block == self.block {
+            &mut self.b.emitted
+        } else {
+            &mut self.b.program[block].instrs
+        };
         list.splice(position..position, clearing);
     }
 
@@ -78,7 +90,8 @@ impl Importer<'_> {
         }
     }
 
-    /// Takes nodes from the front of `rest`, and stops after one that lanes which have returned come out of.
+    /// Takes nodes from the front of `rest`, and stops after one that lanes which have returned
+    /// come out of.
     fn until_return(&mut self, rest: &mut &[CfNode]) -> Result<Flow, Error> {
         let mut flow = Flow::default();
         while let Some(node) = rest.split_off_first() {
@@ -107,8 +120,9 @@ impl Importer<'_> {
                 InstrKind::Call(name) => flow.ended = self.call(id, name)?,
                 InstrKind::ParallelCopy { .. } => {
                     let mut pairs = vec![id];
-                    let continues =
-                        |id: &InstrId| self.shader[*id].kind == InstrKind::ParallelCopy { first: false };
+                    let continues = |id: &InstrId| {
+                        self.shader[*id].kind == InstrKind::ParallelCopy { first: false }
+                    };
                     pairs.extend(std::iter::from_fn(|| instrs.next_if(continues)));
                     self.parallel_copy(&pairs);
                 }
@@ -148,7 +162,12 @@ impl Importer<'_> {
                     self.emit_break();
                 }
             }
-            _ => return Err(Error::at(self.b.origin, "unstructured control flow cannot be compiled")),
+            _ => {
+                return Err(Error::at(
+                    self.b.origin,
+                    "unstructured control flow cannot be compiled",
+                ));
+            }
         }
         Ok(flow)
     }
@@ -187,7 +206,10 @@ impl Importer<'_> {
     fn callee(&self, call: InstrId, name: Symbol) -> Result<FunctionId, Refusal> {
         let callee = self.callees.of(self.shader, call, name)?;
         if self.frames.iter().any(|frame| frame.function == callee) {
-            return Err(format!("`{}` is recursive, and calls are compiled by inlining", &self.shader[name]));
+            return Err(format!(
+                "`{}` is recursive, and calls are compiled by inlining",
+                &self.shader[name]
+            ));
         }
         Ok(callee)
     }
@@ -256,7 +278,12 @@ impl Importer<'_> {
         }
         let function = self.frame().function;
         flow.ended = self.frame().loops.pop() == Some(false) && self.shader[function].is_whole;
-        self.push_node(Node::Loop(Loop { body, origin, divergent_break: false, divergent_continue: false }));
+        self.push_node(Node::Loop(Loop {
+            body,
+            origin,
+            divergent_break: false,
+            divergent_continue: false,
+        }));
         self.b.origin = origin;
         if flow.may_return && !self.frame().loops.is_empty() {
             let returned = self.returned();
@@ -323,13 +350,16 @@ impl Importer<'_> {
 
     fn fill_phi(&mut self, phi: InstrRef, source: InstrId) {
         let Some(dest) = self.b.program[phi].dest else { return };
-        let size = |importer: &Self, value: Value| (importer.b.bits(value), importer.b.components(value));
+        let size =
+            |importer: &Self, value: Value| (importer.b.bits(value), importer.b.components(value));
         let (mut preds, mut srcs) = (smallvec::SmallVec::new(), Srcs::new());
         for src in self.shader.srcs(source) {
             let (Role::Pred(pred), Some(id)) = (src.role, src.value()) else { continue };
-            // Where a fragment does not show the predecessor, the value arrives from where it is defined.
+            // Where a fragment does not show the predecessor, the value arrives from where it is
+            // defined.
             let from = pred.id.or_else(|| Some(self.shader[self.shader[id].def?].block));
-            let Some(block) = from.map_or(Some(BlockRef(0)), |from| self.exits[from.index()]) else {
+            let Some(block) = from.map_or(Some(BlockRef(0)), |from| self.exits[from.index()])
+            else {
                 continue;
             };
             let is_pointer = matches!(self.meanings[id.index()], Meaning::Pointer(_));
@@ -340,7 +370,9 @@ impl Importer<'_> {
                 }
                 _ => {
                     self.b.origin = source.into();
-                    self.b.report("a phi of derefs, or of values of different sizes, cannot be compiled");
+                    self.b.report(
+                        "a phi of derefs, or of values of different sizes, cannot be compiled",
+                    );
                     self.b.program[phi].op = Operation::Opaque;
                     return;
                 }

@@ -16,13 +16,20 @@ pub(super) fn empty_program(shader: &Shader) -> Program {
 }
 
 pub(crate) fn stage(shader: &Shader) -> Stage {
-    let by_variable = || shader.variables.iter().find_map(|variable| stage_of_variable(shader, variable));
+    let by_variable =
+        || shader.variables.iter().find_map(|variable| stage_of_variable(shader, variable));
     let by_instr = || shader.instrs.iter().find_map(|instr| stage_of_instr(shader, &instr.kind));
     let has_io = || {
         let mut kinds = shader.instrs.iter().map(|instr| &instr.kind);
-        shader.variables.iter().any(|variable| matches!(&shader[variable.mode], "shader_in" | "shader_out"))
+        shader
+            .variables
+            .iter()
+            .any(|variable| matches!(&shader[variable.mode], "shader_in" | "shader_out"))
             || kinds.any(|kind| {
-                matches!(kind, InstrKind::Intrinsic(Intrinsic::load_input | Intrinsic::store_output, _))
+                matches!(
+                    kind,
+                    InstrKind::Intrinsic(Intrinsic::load_input | Intrinsic::store_output, _)
+                )
             })
     };
     let by_io = || if has_io() { Stage::Vertex } else { Stage::Compute };
@@ -53,7 +60,8 @@ fn stage_of_instr(shader: &Shader, kind: &InstrKind) -> Option<Stage> {
     let name = match kind {
         InstrKind::Alu(alu) => alu.op.name(),
         InstrKind::Tex(tex) => {
-            return matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod).then_some(Stage::Fragment);
+            return matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod)
+                .then_some(Stage::Fragment);
         }
         InstrKind::Intrinsic(intrinsic, indices) => {
             let mut words = shader[*indices].iter().filter_map(|index| index.words);
@@ -75,9 +83,15 @@ fn stage_of_instr(shader: &Shader, kind: &InstrKind) -> Option<Stage> {
 
 /// The intrinsic that loads a `system` variable. Dumps name it in the location, or only in GLSL.
 pub(in crate::nir) fn system_value(shader: &Shader, variable: &Variable) -> Option<Intrinsic> {
-    let location = variable.location.and_then(|location| shader[location].strip_prefix("SYSTEM_VALUE_"));
+    let location =
+        variable.location.and_then(|location| shader[location].strip_prefix("SYSTEM_VALUE_"));
     let name = location.unwrap_or_else(|| shader[variable.name].trim_start_matches("gl_"));
-    let name = name.split(['@', '#']).next().unwrap_or(name).trim_end_matches("ARB").trim_end_matches("MESA");
+    let name = name
+        .split(['@', '#'])
+        .next()
+        .unwrap_or(name)
+        .trim_end_matches("ARB")
+        .trim_end_matches("MESA");
     let squeeze = |name: &str| name.replace('_', "").to_ascii_lowercase();
     let name = squeeze(name);
     let name = match name.as_str() {

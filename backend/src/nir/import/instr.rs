@@ -49,8 +49,13 @@ impl Importer<'_> {
     pub(super) fn refuse(&mut self, id: InstrId, reason: Refusal) {
         self.b.origin = id.into();
         self.b.report(reason);
-        let srcs =
-            self.shader.srcs(id).iter().filter_map(|src| self.operand(src).ok()).map(Src::from).collect();
+        let srcs = self
+            .shader
+            .srcs(id)
+            .iter()
+            .filter_map(|src| self.operand(src).ok())
+            .map(Src::from)
+            .collect();
         let instr = self.b.effect(Operation::Opaque, srcs);
         if self.shader[id].dest != Dest::None {
             let (bits, components) = self.dest_size(id);
@@ -66,7 +71,11 @@ impl Importer<'_> {
             Dest::Value(value) => self.outside.size(self.shader, *value),
             Dest::Register(dest) => {
                 let (bits, components) = self.register_size(dest.register.id);
-                (bits, dest.write_mask.map_or(components, |(mask, _)| (mask.count_ones() as u8).max(1)))
+                (
+                    bits,
+                    dest.write_mask
+                        .map_or(components, |(mask, _)| (mask.count_ones() as u8).max(1)),
+                )
             }
             _ => (32, 1),
         }
@@ -111,7 +120,10 @@ impl Importer<'_> {
     }
 
     pub(super) fn nth_src(&self, id: InstrId, position: usize) -> Result<&'_ ir::Src, Refusal> {
-        self.shader.srcs(id).get(position).ok_or_else(|| "the instruction has too few sources".into())
+        self.shader
+            .srcs(id)
+            .get(position)
+            .ok_or_else(|| "the instruction has too few sources".into())
     }
 
     pub(super) fn nth_operand(&mut self, id: InstrId, position: usize) -> Result<Value, Refusal> {
@@ -130,9 +142,14 @@ impl Importer<'_> {
         let mut srcs = Srcs::new();
         for (src, input) in printed.iter().zip(info.inputs) {
             let src = &self.in_place(id, src, input);
-            srcs.push(self.alu_src(src, input, if input.size == 0 { components } else { input.size })?);
+            srcs.push(self.alu_src(
+                src,
+                input,
+                if input.size == 0 { components } else { input.size },
+            )?);
         }
-        if printed.len() != info.inputs.len() || !alu_fits(self.b.program, alu.op, &srcs, (bits, components))
+        if printed.len() != info.inputs.len()
+            || !alu_fits(self.b.program, alu.op, &srcs, (bits, components))
         {
             return Err(format!("the operands do not fit `{}`", alu.op));
         }
@@ -142,33 +159,50 @@ impl Importer<'_> {
             let swizzle = kept.map(|channel| channel.min(components - 1)).collect();
             result = self.modify(AluOp::mov, Src { value: result, swizzle }, written)?;
         }
-        if alu.saturate.is_some() { self.modify(AluOp::fsat, result.into(), written) } else { Ok(result) }
+        if alu.saturate.is_some() {
+            self.modify(AluOp::fsat, result.into(), written)
+        } else {
+            Ok(result)
+        }
     }
 
-    /// A source without a swizzle reads the channels that a register's write mask names, if it has them.
+    /// A source without a swizzle reads the channels that a register's write mask names, if it has
+    /// them.
     fn in_place(&self, id: InstrId, src: &ir::Src, input: &AluInput) -> ir::Src {
         let mut src = *src;
-        if let (Dest::Register(dest), 0, true) = (&self.shader[id].dest, input.size, src.swizzle.is_empty()) {
+        if let (Dest::Register(dest), 0, true) =
+            (&self.shader[id].dest, input.size, src.swizzle.is_empty())
+        {
             let available = match src.operand {
                 Operand::Value(value) => self.outside.size(self.shader, value).1,
                 Operand::Register(register) => self.register_size(register.id).1,
                 _ => 1,
             };
-            let mask = dest.write_mask.map(|(mask, _)| u32::from(mask)).filter(|mask| mask >> available == 0);
+            let mask = dest
+                .write_mask
+                .map(|(mask, _)| u32::from(mask))
+                .filter(|mask| mask >> available == 0);
             src.swizzle = (0..16).filter(|channel| mask.unwrap_or(0) >> channel & 1 != 0).collect();
         }
         src
     }
 
-    fn alu_src(&mut self, printed: &ir::Src, input: &AluInput, channels: u8) -> Result<Src, Refusal> {
+    fn alu_src(
+        &mut self,
+        printed: &ir::Src,
+        input: &AluInput,
+        channels: u8,
+    ) -> Result<Src, Refusal> {
         let value = self.operand(printed)?;
         let mut src = Src { value, swizzle: printed.swizzle };
         let is_int = input.ty.base == BaseType::Int;
         if printed.abs {
-            src = self.modify(if is_int { AluOp::iabs } else { AluOp::fabs }, src, channels)?.into();
+            src =
+                self.modify(if is_int { AluOp::iabs } else { AluOp::fabs }, src, channels)?.into();
         }
         if printed.negate {
-            src = self.modify(if is_int { AluOp::ineg } else { AluOp::fneg }, src, channels)?.into();
+            src =
+                self.modify(if is_int { AluOp::ineg } else { AluOp::fneg }, src, channels)?.into();
         }
         Ok(src)
     }
@@ -180,7 +214,12 @@ impl Importer<'_> {
         if !alu_fits(self.b.program, op, &[src], (bits, channels)) {
             return Err("a modifier does not fit its operand".into());
         }
-        Ok(self.b.define(Operation::Alu(op, self.b.flags), [src].into_iter().collect(), bits, channels))
+        Ok(self.b.define(
+            Operation::Alu(op, self.b.flags),
+            [src].into_iter().collect(),
+            bits,
+            channels,
+        ))
     }
 
     fn phi(&mut self, id: InstrId) -> Value {
@@ -189,7 +228,8 @@ impl Importer<'_> {
         if !self.shader.srcs(id).iter().any(is_shown) {
             return self.argument((bits, components));
         }
-        let value = self.b.define(Operation::Phi(Default::default()), Srcs::new(), bits, components);
+        let value =
+            self.b.define(Operation::Phi(Default::default()), Srcs::new(), bits, components);
         let phi = self.b.program[value].def;
         self.frame().phis.push((phi, id));
         value
@@ -209,13 +249,19 @@ impl Importer<'_> {
         self.modify(AluOp::mov, value.into(), self.b.components(value))
     }
 
-    fn intrinsic(&mut self, id: InstrId, intrinsic: Intrinsic, mut indices: Indices) -> Result<(), Refusal> {
+    fn intrinsic(
+        &mut self,
+        id: InstrId,
+        intrinsic: Intrinsic,
+        mut indices: Indices,
+    ) -> Result<(), Refusal> {
         use Intrinsic::*;
         let result = match intrinsic {
             load_param => {
                 let position = indices.number(IndexKind::param_idx).unwrap_or(0) as usize;
                 let passed = self.frame().params.get(position).cloned();
-                let meaning = passed.unwrap_or_else(|| Meaning::Value(self.argument(self.dest_size(id))));
+                let meaning =
+                    passed.unwrap_or_else(|| Meaning::Value(self.argument(self.dest_size(id))));
                 return self.define(id, meaning);
             }
             decl_reg => return self.declare_register(id, &indices),
@@ -240,8 +286,10 @@ impl Importer<'_> {
                 (indices.base, indices.range) =
                     (indices.base.wrapping_mul(16), indices.range.saturating_mul(16));
                 self.lowered = true;
-                self.b
-                    .guess("the dump does not say what a uniform's offset counts: taken to be vec4s".into());
+                self.b.guess(
+                    "the dump does not say what a uniform's offset counts: taken to be vec4s"
+                        .into(),
+                );
                 self.copy_intrinsic(id, intrinsic, indices, &[offset])?
             }
             r#use | unit_test_output | unit_test_amd | unit_test_assert_eq => {
@@ -257,7 +305,8 @@ impl Importer<'_> {
                 let element = self.nth_operand(id, 0)?;
                 if self.b.as_constant(element) != Some(0) {
                     self.b.assume(
-                        "the elements of a binding are taken to be the bindings that follow it".into(),
+                        "the elements of a binding are taken to be the bindings that follow it"
+                            .into(),
                     );
                 }
                 self.copy_intrinsic(id, intrinsic, indices, &[])?
@@ -266,7 +315,9 @@ impl Importer<'_> {
                 self.flush_outputs();
                 self.copy_intrinsic(id, intrinsic, indices, &[])?
             }
-            _ if self.takes_deref(id, intrinsic) => self.resource_intrinsic(id, intrinsic, indices)?,
+            _ if self.takes_deref(id, intrinsic) => {
+                self.resource_intrinsic(id, intrinsic, indices)?
+            }
             _ => {
                 self.locate(id, intrinsic, &mut indices)?;
                 let is_store = intrinsic.info().indices.contains(&IndexKind::write_mask);
@@ -274,7 +325,9 @@ impl Importer<'_> {
                     let value = self.nth_operand(id, 0)?;
                     indices.write_mask = mask(self.b.components(value)) as u16;
                 }
-                if intrinsic == export_amd && self.shader.intrinsic_index(id, IndexKind::target).is_none() {
+                if intrinsic == export_amd
+                    && self.shader.intrinsic_index(id, IndexKind::target).is_none()
+                {
                     (indices.target, indices.enabled_channels) =
                         (indices.base as u32, indices.write_mask as u8);
                 }
@@ -286,11 +339,13 @@ impl Importer<'_> {
 
     fn takes_deref(&self, id: InstrId, intrinsic: Intrinsic) -> bool {
         let first = self.shader.srcs(id).first().and_then(ir::Src::value);
-        let is_pointer = first.is_some_and(|id| matches!(self.meanings[id.index()], Meaning::Pointer(_)));
+        let is_pointer =
+            first.is_some_and(|id| matches!(self.meanings[id.index()], Meaning::Pointer(_)));
         (is_pointer || self.outside.is_fragment()) && intrinsic.name().contains("deref")
     }
 
-    /// Emits an intrinsic with the line's sources, of which `head`, unless it is empty, replaces the first.
+    /// Emits an intrinsic with the line's sources, of which `head`, unless it is empty, replaces
+    /// the first.
     pub(super) fn copy_intrinsic(
         &mut self,
         id: InstrId,
@@ -304,7 +359,9 @@ impl Importer<'_> {
         }
         let has_dest = self.shader[id].dest != Dest::None;
         let mut signatures = intrinsic.signatures().iter();
-        if !signatures.any(|info| info.sources.len() == srcs.len() && info.dest.is_some() == has_dest) {
+        if !signatures
+            .any(|info| info.sources.len() == srcs.len() && info.dest.is_some() == has_dest)
+        {
             return Err(format!("the operands do not fit `{intrinsic}`"));
         }
         let instr = self.b.effect(Operation::Intrinsic(intrinsic, Box::new(indices)), srcs);

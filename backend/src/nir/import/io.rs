@@ -1,6 +1,7 @@
 //! Input, output and system variables: the intrinsics that name a slot.
 //!
-//! Outputs that only their own invocation sees are temporaries, stored when the shader ends or emits a vertex.
+//! Outputs that only their own invocation sees are temporaries, stored when the shader ends or
+//! emits a vertex.
 
 use ir_syntax::ir::{Shape, Stage, VariableId};
 use ir_syntax::ops::{AluOp, AluType, BaseType, Components, Intrinsic};
@@ -51,9 +52,13 @@ impl Importer<'_> {
             && is_varying
             && matches!(
                 location,
-                slots::CLIP_DIST0..=slots::CULL_DIST1 | slots::TESS_LEVEL_OUTER | slots::TESS_LEVEL_INNER
+                slots::CLIP_DIST0
+                    ..=slots::CULL_DIST1 | slots::TESS_LEVEL_OUTER | slots::TESS_LEVEL_INNER
             )
-            && matches!(self.shader[self.layouts.innermost(ty)].shape, Shape::Numeric { rows: 1, .. })
+            && matches!(
+                self.shader[self.layouts.innermost(ty)].shape,
+                Shape::Numeric { rows: 1, .. }
+            )
     }
 
     /// The indices for the channel at `offset` in a variable.
@@ -112,7 +117,12 @@ impl Importer<'_> {
         let srcs: Vec<_> = first.into_iter().chain([self.b.constant(0, 32)]).collect();
         self.select(pointer, |importer, offset| {
             Ok(importer.read_widened(size, |importer, size| {
-                importer.b.load(intrinsic, &srcs, importer.slot(pointer, variable, offset, size.0), size)
+                importer.b.load(
+                    intrinsic,
+                    &srcs,
+                    importer.slot(pointer, variable, offset, size.0),
+                    size,
+                )
             }))
         })
     }
@@ -125,8 +135,11 @@ impl Importer<'_> {
         bits: u8,
         at: Interpolation,
     ) -> Option<Value> {
-        let mut qualifiers = self.shader[variable].qualifiers.iter().map(|&word| &self.shader[word]);
-        let mode = qualifiers.find(|word| word.starts_with("INTERP_MODE_")).and_then(InterpMode::from_name);
+        let mut qualifiers =
+            self.shader[variable].qualifiers.iter().map(|&word| &self.shader[word]);
+        let mode = qualifiers
+            .find(|word| word.starts_with("INTERP_MODE_"))
+            .and_then(InterpMode::from_name);
         let is_real = self.base_type(pointer) == BaseType::Float && matches!(bits, 16 | 32);
         if self.b.program.stage != Stage::Fragment || !is_real || mode == Some(InterpMode::Flat) {
             return None;
@@ -136,7 +149,9 @@ impl Importer<'_> {
             Some(Intrinsic::interp_deref_at_sample) => Intrinsic::load_barycentric_at_sample,
             Some(_) => Intrinsic::load_barycentric_centroid,
             None if self.has_qualifier(variable, "sample") => Intrinsic::load_barycentric_sample,
-            None if self.has_qualifier(variable, "centroid") => Intrinsic::load_barycentric_centroid,
+            None if self.has_qualifier(variable, "centroid") => {
+                Intrinsic::load_barycentric_centroid
+            }
             None => Intrinsic::load_barycentric_pixel,
         };
         let argument = at.and_then(|(_, argument)| argument);
@@ -153,8 +168,9 @@ impl Importer<'_> {
         access: Access,
     ) -> Result<Value, Refusal> {
         let variable = &self.shader[declared(pointer)?];
-        let intrinsic = system_value(self.shader, variable)
-            .ok_or_else(|| format!("`{}` is not a known system value", &self.shader[variable.name]))?;
+        let intrinsic = system_value(self.shader, variable).ok_or_else(|| {
+            format!("`{}` is not a known system value", &self.shader[variable.name])
+        })?;
         let name = &self.shader[variable.location.unwrap_or(variable.name)];
         match intrinsic {
             Intrinsic::load_helper_invocation if access.has(Access::VOLATILE) => {
@@ -180,7 +196,9 @@ impl Importer<'_> {
     ) -> Result<Value, Refusal> {
         let is_boolean = matches!(
             intrinsic,
-            Intrinsic::load_front_face | Intrinsic::load_helper_invocation | Intrinsic::is_helper_invocation
+            Intrinsic::load_front_face
+                | Intrinsic::load_helper_invocation
+                | Intrinsic::is_helper_invocation
         );
         let count = match intrinsic.info().dest.map(|dest| dest.components) {
             Some(Components::Fixed(count)) => count,
@@ -215,9 +233,16 @@ impl Importer<'_> {
         })
     }
 
-    pub(super) fn load_shared_output(&mut self, pointer: &Pointer, size: Size) -> Result<Value, Refusal> {
-        let intrinsic =
-            if pointer.outer.is_some() { Intrinsic::load_per_vertex_output } else { Intrinsic::load_output };
+    pub(super) fn load_shared_output(
+        &mut self,
+        pointer: &Pointer,
+        size: Size,
+    ) -> Result<Value, Refusal> {
+        let intrinsic = if pointer.outer.is_some() {
+            Intrinsic::load_per_vertex_output
+        } else {
+            Intrinsic::load_output
+        };
         self.load_slots(pointer, intrinsic, pointer.outer, size)
     }
 
@@ -255,7 +280,9 @@ impl Importer<'_> {
         indices.write_mask = write_mask;
         let zero = self.b.constant(0, 32);
         match pointer.outer {
-            Some(vertex) => self.b.store(Intrinsic::store_per_vertex_output, &[value, vertex, zero], indices),
+            Some(vertex) => {
+                self.b.store(Intrinsic::store_per_vertex_output, &[value, vertex, zero], indices)
+            }
             None => self.b.store(Intrinsic::store_output, &[value, zero], indices),
         }
     }
@@ -270,7 +297,9 @@ impl Importer<'_> {
         let current = self.b.origin;
         for variable in self.outputs() {
             let initialized = self.shader[variable].initializer.as_ref().map(|_| current);
-            let Some(origin) = self.temporaries.last_write(variable).or(initialized) else { continue };
+            let Some(origin) = self.temporaries.last_write(variable).or(initialized) else {
+                continue;
+            };
             self.b.origin = origin;
             if !self.outputs_are_shared()
                 && let Err(reason) = self.flush_output(variable)
@@ -291,7 +320,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// Gives a fragment shader's outputs the framebuffer's values, if the header says that it reads them.
+    /// Gives a fragment shader's outputs the framebuffer's values, if the header says that it reads
+    /// them.
     pub(super) fn fetch_framebuffer(&mut self) {
         if self.shader.header_field("uses_fbfetch_output") != Some("true") {
             return;

@@ -107,7 +107,9 @@ impl<'a> Layouts<'a> {
         let mut seen = rustc_hash::FxHashSet::default();
         for instr in &shader.instrs {
             let InstrKind::Deref(deref) = instr.kind else { continue };
-            let (DerefKind::Struct { field }, Some((ty, _))) = (deref.kind, deref.ty) else { continue };
+            let (DerefKind::Struct { field }, Some((ty, _))) = (deref.kind, deref.ty) else {
+                continue;
+            };
             let parent = shader[instr.srcs].first().and_then(|src| shader[src.value()?].def);
             if let Some(InstrKind::Deref(parent)) = parent.map(|parent| &shader[parent].kind)
                 && let Some((owner, _)) = parent.ty
@@ -119,7 +121,12 @@ impl<'a> Layouts<'a> {
         for list in members.values_mut() {
             list.sort_by_key(|&(name, ty)| {
                 let is_unsized = matches!(shader[ty].shape, Shape::Array { length: 0, .. });
-                (is_unsized, shader[name].strip_prefix("field").and_then(|number| number.parse::<u32>().ok()))
+                (
+                    is_unsized,
+                    shader[name]
+                        .strip_prefix("field")
+                        .and_then(|number| number.parse::<u32>().ok()),
+                )
             });
         }
         Layouts { shader, members, structs: RefCell::default() }
@@ -163,7 +170,8 @@ impl<'a> Layouts<'a> {
         // Different structs can share a name, so one may seem to contain itself.
         let placeholder = Struct { extent: packing.vector(32, 1), offsets: FxHashMap::default() };
         self.structs.borrow_mut().insert((ty, packing), placeholder);
-        let (mut whole, mut offsets) = (Extent { align: 1, ..Extent::default() }, FxHashMap::default());
+        let (mut whole, mut offsets) =
+            (Extent { align: 1, ..Extent::default() }, FxHashMap::default());
         for &(name, member) in self.members.get(&ty).into_iter().flatten() {
             let part = self.nested_extent(member, packing, depth + 1);
             let offset = align_up(whole.size, part.align);
@@ -186,9 +194,10 @@ impl<'a> Layouts<'a> {
     pub(super) fn elements(&self, ty: TypeId, packing: Packing) -> Option<(u32, u32)> {
         let explicit = self.explicit(ty, packing);
         match self.shader[ty].shape {
-            Shape::Numeric { scalar, rows, columns: 0 | 1 } => {
-                Some((explicit.map_or(packing.unit(scalar.bits), |stride| stride.bytes), rows.into()))
-            }
+            Shape::Numeric { scalar, rows, columns: 0 | 1 } => Some((
+                explicit.map_or(packing.unit(scalar.bits), |stride| stride.bytes),
+                rows.into(),
+            )),
             Shape::Numeric { scalar, rows, columns } => {
                 let stride = match explicit {
                     Some(stride) if stride.is_across => packing.unit(scalar.bits),
@@ -204,12 +213,15 @@ impl<'a> Layouts<'a> {
 
     /// A stride in bytes means nothing to a variable in registers.
     pub(super) fn explicit(&self, ty: TypeId, packing: Packing) -> Option<ExplicitStride> {
-        explicit_stride(self.shader, ty).filter(|_| matches!(packing, Packing::Std140 | Packing::Std430))
+        explicit_stride(self.shader, ty)
+            .filter(|_| matches!(packing, Packing::Std140 | Packing::Std430))
     }
 
     /// The bytes of a type's numbers alone; `None` if it has a struct.
     pub(super) fn unpadded_bytes(&self, ty: TypeId) -> Option<u32> {
-        let Shape::Numeric { scalar, .. } = self.shader[self.innermost(ty)].shape else { return None };
+        let Shape::Numeric { scalar, .. } = self.shader[self.innermost(ty)].shape else {
+            return None;
+        };
         self.extent(ty, Packing::Scalars).size.checked_mul(u32::from(scalar.bits / 8))
     }
 
@@ -256,7 +268,10 @@ impl<'a> Layouts<'a> {
                     pending.extend((0..length).rev().map(|index| (element, at(index))))
                 }
                 Shape::Opaque => pending.extend(members.iter().rev().map(|&(name, member)| {
-                    (member, offset.wrapping_add(self.member_offset(ty, name, packing).unwrap_or(0)))
+                    (
+                        member,
+                        offset.wrapping_add(self.member_offset(ty, name, packing).unwrap_or(0)),
+                    )
                 })),
                 _ => leaves.push(Leaf { offset, bits: 32, components: 1 }),
             }

@@ -1,4 +1,5 @@
-//! Variables in memory that other invocations or the host can see: explicit loads, stores and atomics.
+//! Variables in memory that other invocations or the host can see: explicit loads, stores and
+//! atomics.
 
 use ir_syntax::ir::InstrId;
 use ir_syntax::ops::Intrinsic;
@@ -36,7 +37,8 @@ impl Importer<'_> {
             return Ok(self.b.vec(&parts));
         }
         let Address { srcs, indices } = self.address(pointer, access);
-        Ok(self.read_widened(size, |importer, size| importer.b.load(intrinsic, &srcs, indices, size)))
+        Ok(self
+            .read_widened(size, |importer, size| importer.b.load(intrinsic, &srcs, indices, size)))
     }
 
     pub(super) fn store_memory(
@@ -53,7 +55,9 @@ impl Importer<'_> {
             _ => return Err("variables of this mode cannot be written".into()),
         };
         if let Some(components) = self.scattered(pointer, self.b.components(value)) {
-            for (at, nth) in components.iter().zip(0..).filter(|(_, nth)| write_mask >> nth & 1 != 0) {
+            for (at, nth) in
+                components.iter().zip(0..).filter(|(_, nth)| write_mask >> nth & 1 != 0)
+            {
                 let part = self.b.scalar(value.channel(nth));
                 self.store_memory(at, part, 1, access)?;
             }
@@ -68,8 +72,12 @@ impl Importer<'_> {
 
     /// A pointer to each component of a column of a row-major matrix.
     fn scattered(&self, pointer: &Pointer, components: u8) -> Option<Vec<Pointer>> {
-        let stride = self.layouts.explicit(pointer.ty?, pointer.class.packing()).filter(|it| it.is_across)?;
-        let component = |nth: u32| Pointer { ty: None, ..pointer.at(nth.wrapping_mul(stride.bytes)) };
+        let stride = self
+            .layouts
+            .explicit(pointer.ty?, pointer.class.packing())
+            .filter(|it| it.is_across)?;
+        let component =
+            |nth: u32| Pointer { ty: None, ..pointer.at(nth.wrapping_mul(stride.bytes)) };
         Some((0..components.into()).map(component).collect())
     }
 
@@ -138,7 +146,8 @@ impl Importer<'_> {
         let binding = pointer.variable().map(|variable| self.bindings.of(variable));
         let start = binding.map_or(0, |binding| binding.offset);
         let mut offset = self.offset_value(pointer, 1, start);
-        let mut indices = Indices::with(|indices| (indices.access, indices.range) = (access, u32::MAX));
+        let mut indices =
+            Indices::with(|indices| (indices.access, indices.range) = (access, u32::MAX));
         let strides = pointer.terms.iter().fold(16, |bits, term| bits | term.stride);
         indices.align_mul = 1 << strides.trailing_zeros();
         let b = &mut self.b;
@@ -152,10 +161,12 @@ impl Importer<'_> {
             } else if !has_buffer || b.components(address) > 1 {
                 offset = alu!(b, (iadd (u2u32 last) offset)).value;
             }
-            // Nothing is known about the address, so selection assumes the alignment of a component.
+            // Nothing is known about the address, so selection assumes the alignment of a
+            // component.
             indices.align_mul = 0;
         }
-        indices.align_offset = start.wrapping_add(pointer.offset).checked_rem(indices.align_mul).unwrap_or(0);
+        indices.align_offset =
+            start.wrapping_add(pointer.offset).checked_rem(indices.align_mul).unwrap_or(0);
         if let Some(block) = pointer.outer {
             buffer = alu!(b, (iadd block buffer)).value;
         }

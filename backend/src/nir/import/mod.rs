@@ -1,7 +1,8 @@
 //! Copies a shader's entry point into a [`Program`].
 //!
-//! What a `Program` cannot express goes on the way in: calls, returns, `continue` constructs, registers,
-//! source modifiers, variables and derefs. The result reads and writes [`Local`]s and is not yet in SSA form.
+//! What a `Program` cannot express goes on the way in: calls, returns, `continue` constructs,
+//! registers, source modifiers, variables and derefs. The result reads and writes [`Local`]s and is
+//! not yet in SSA form.
 
 mod bindings;
 mod control;
@@ -25,7 +26,9 @@ pub(crate) use header::stage;
 pub(super) use header::system_value;
 pub(crate) use layout::explicit_stride;
 
-use super::{BlockRef, Builder, Callees, InstrRef, Local, Lowering, Node, Operation, Program, Srcs, Value};
+use super::{
+    BlockRef, Builder, Callees, InstrRef, Local, Lowering, Node, Operation, Program, Srcs, Value,
+};
 use crate::Error;
 use crate::origin::Origin;
 use bindings::Bindings;
@@ -50,10 +53,17 @@ pub(super) struct Imported {
     pub lowered: bool,
 }
 
-pub(super) fn import(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Imported, Error> {
-    let entry = shader.entrypoint().ok_or_else(|| Error::new("the shader has no function with a body"))?;
+pub(super) fn import(
+    shader: &Shader,
+    options: &Lowering,
+    poll: &dyn Fn(),
+) -> Result<Imported, Error> {
+    let entry =
+        shader.entrypoint().ok_or_else(|| Error::new("the shader has no function with a body"))?;
     if shader.instrs.len() > MAX_INSTRUCTIONS {
-        return Err(Error::new(format!("too many instructions to compile: the limit is {MAX_INSTRUCTIONS}")));
+        return Err(Error::new(format!(
+            "too many instructions to compile: the limit is {MAX_INSTRUCTIONS}"
+        )));
     }
     let mut program = header::empty_program(shader);
     program.instrs.reserve(shader.instrs.len());
@@ -161,7 +171,8 @@ impl Importer<'_> {
             Meaning::Unset => {
                 let size = self.outside.size(self.shader, id);
                 let numbers = self.outside.constant(id).and_then(|printed| printed.encode(size));
-                let value = self.at_start(numbers.map_or(Operation::Argument, Operation::Const), size);
+                let value =
+                    self.at_start(numbers.map_or(Operation::Argument, Operation::Const), size);
                 self.bind(id, value);
                 Ok(value)
             }

@@ -1,6 +1,8 @@
 //! What a fragment of a function exchanges with the lines that it does not show.
 
-use ir_syntax::ir::{Dest, FunctionId, InstrId, InstrKind, Operand, RegisterId, Role, Shader, Src, ValueId};
+use ir_syntax::ir::{
+    Dest, FunctionId, InstrId, InstrKind, Operand, RegisterId, Role, Shader, Src, ValueId,
+};
 use ir_syntax::ops::{Components, IndexKind, TexSource};
 use rustc_hash::FxHashMap;
 
@@ -18,7 +20,8 @@ pub(super) struct Outside {
     /// By [`ValueId`]; empty for a whole function.
     used: Vec<bool>,
     is_fragment: bool,
-    /// What the uses say about the names whose size is not printed. Either number is 0 if they say nothing.
+    /// What the uses say about the names whose size is not printed. Either number is 0 if they say
+    /// nothing.
     inferred: FxHashMap<Name, Size>,
     constants: FxHashMap<ValueId, Printed>,
 }
@@ -43,8 +46,12 @@ impl Outside {
                 outside.learn(name, size_of_use(shader, id, position, src));
             }
             if let Dest::Register(dest) = &shader[id].dest {
-                let components = dest.write_mask.map_or(0, |(mask, _)| 16 - mask.leading_zeros() as u8);
-                outside.learn(Name::Register(dest.register.id), (fixed_result_bits(shader, id), components));
+                let components =
+                    dest.write_mask.map_or(0, |(mask, _)| 16 - mask.leading_zeros() as u8);
+                outside.learn(
+                    Name::Register(dest.register.id),
+                    (fixed_result_bits(shader, id), components),
+                );
             }
         }
         for (value, constant) in printed::constants(shader) {
@@ -80,7 +87,10 @@ impl Outside {
     }
 
     pub(super) fn register_size(&self, shader: &Shader, register: RegisterId) -> Size {
-        self.complete(Name::Register(register), (shader[register].bits, shader[register].components))
+        self.complete(
+            Name::Register(register),
+            (shader[register].bits, shader[register].components),
+        )
     }
 
     fn complete(&self, name: Name, printed: Size) -> Size {
@@ -106,19 +116,24 @@ fn size_of_use(shader: &Shader, id: InstrId, position: usize, src: &Src) -> Size
         InstrKind::Alu(alu) => {
             let info = alu.op.info();
             let Some(input) = info.inputs.get(position) else { return (0, 0) };
-            let open_inputs = info.inputs.iter().zip(shader.srcs(id)).filter(|(input, _)| input.ty.bits == 0);
+            let open_inputs =
+                info.inputs.iter().zip(shader.srcs(id)).filter(|(input, _)| input.ty.bits == 0);
             let sibling = open_inputs.filter_map(|(_, src)| Some(printed(src.value()?).0)).max();
             let open = if info.output.bits == 0 { dest.0 } else { sibling.unwrap_or(0) };
-            let channels =
-                usize::from(if input.size == 0 { dest.1 } else { input.size }).max(src.swizzle.len());
-            let components = (0..channels).map(|channel| src.swizzle.get(channel) + 1).max().unwrap_or(0);
+            let channels = usize::from(if input.size == 0 { dest.1 } else { input.size })
+                .max(src.swizzle.len());
+            let components =
+                (0..channels).map(|channel| src.swizzle.get(channel) + 1).max().unwrap_or(0);
             (if input.ty.bits == 0 { open } else { input.ty.bits }, components)
         }
         InstrKind::Intrinsic(intrinsic, _) => {
-            let bits = u8::from(intrinsic.name().ends_with("_if") || intrinsic.name().starts_with("vote_a"));
+            let bits = u8::from(
+                intrinsic.name().ends_with("_if") || intrinsic.name().starts_with("vote_a"),
+            );
             let write_mask = shader.intrinsic_index(id, IndexKind::write_mask);
-            let written =
-                write_mask.and_then(|index| index.number).map(|mask| 16 - (mask as u16).leading_zeros());
+            let written = write_mask
+                .and_then(|index| index.number)
+                .map(|mask| 16 - (mask as u16).leading_zeros());
             match intrinsic.info().sources.get(position).map(|source| source.components) {
                 Some(Components::Fixed(count)) => (bits, count),
                 Some(Components::Variable) => (dest.0, written.map_or(dest.1, |count| count as u8)),

@@ -1,4 +1,5 @@
-//! Follows chains of derefs to a place and an offset in it, and sends loads and stores where they belong.
+//! Follows chains of derefs to a place and an offset in it, and sends loads and stores where they
+//! belong.
 
 use std::rc::Rc;
 
@@ -46,7 +47,8 @@ pub(super) struct Term {
     pub count: u32,
 }
 
-/// An offset that a pointer can have, and when it does; the first one also stands for an index out of range.
+/// An offset that a pointer can have, and when it does; the first one also stands for an index out
+/// of range.
 pub(super) type Candidate = (Option<Src>, u32);
 
 impl Pointer {
@@ -80,7 +82,8 @@ impl Importer<'_> {
     pub(super) fn deref(&mut self, id: InstrId, deref: &Deref) -> Result<Pointer, Refusal> {
         self.lowered = true;
         let ty = deref.ty.map(|(ty, _)| ty);
-        let class = deref.modes.map_or(Class::Other, |(modes, _)| Class::of_mode(&self.shader[modes]));
+        let class =
+            deref.modes.map_or(Class::Other, |(modes, _)| Class::of_mode(&self.shader[modes]));
         if let DerefKind::Var { variable, name, .. } = deref.kind {
             return match variable {
                 Some(variable) => {
@@ -107,7 +110,8 @@ impl Importer<'_> {
                 pointer.cast_stride = stride;
             }
             DerefKind::Struct { field } => {
-                let offset = pointer.ty.and_then(|owner| self.layouts.member_offset(owner, field, packing));
+                let offset =
+                    pointer.ty.and_then(|owner| self.layouts.member_offset(owner, field, packing));
                 self.note_member(&pointer, field, offset.unwrap_or(0));
                 pointer.offset = pointer.offset.wrapping_add(offset.unwrap_or(0));
             }
@@ -121,7 +125,9 @@ impl Importer<'_> {
                     .transpose()?;
                 let (stride, count) = match (deref.kind, pointer.cast_stride) {
                     (DerefKind::PtrAsArray, stride @ 1..) => (stride, 0),
-                    (DerefKind::PtrAsArray, _) => (ty.map_or(0, |ty| self.layouts.stride(ty, packing)), 0),
+                    (DerefKind::PtrAsArray, _) => {
+                        (ty.map_or(0, |ty| self.layouts.stride(ty, packing)), 0)
+                    }
                     _ => self
                         .elements(&pointer)
                         .unwrap_or((ty.map_or(0, |ty| self.layouts.stride(ty, packing)), 0)),
@@ -140,17 +146,24 @@ impl Importer<'_> {
 
     pub(super) fn variable_pointer(&self, id: VariableId) -> Pointer {
         let (variable, class) = (&self.shader[id], self.bindings.of(id).class);
-        let mut pointer = Pointer::new(class, Root::Storage(Storage::Variable(id)), Some(variable.ty));
+        let mut pointer =
+            Pointer::new(class, Root::Storage(Storage::Variable(id)), Some(variable.ty));
         pointer.expects_outer = is_block_array(self.shader, variable) || self.is_per_vertex(id);
         pointer
     }
 
     /// A fragment may use a variable without its declaration. It then holds what came from outside.
-    fn undeclared_pointer(&mut self, class: Class, name: ir::Symbol, ty: Option<TypeId>) -> Pointer {
+    fn undeclared_pointer(
+        &mut self,
+        class: Class,
+        name: ir::Symbol,
+        ty: Option<TypeId>,
+    ) -> Pointer {
         match class {
             Class::Shared | Class::Ubo | Class::Ssbo | Class::Image => {
                 let name = &self.shader[name];
-                self.b.guess(format!("`{name}` is not declared: taken to be the first of its mode"));
+                self.b
+                    .guess(format!("`{name}` is not declared: taken to be the first of its mode"));
                 Pointer::new(class, Root::Address(self.b.constant(0, 32)), ty)
             }
             _ => Pointer {
@@ -183,7 +196,8 @@ impl Importer<'_> {
     pub(super) fn add_term(&self, pointer: &mut Pointer, term: Term) -> Result<(), Refusal> {
         match term.index.and_then(|index| self.b.as_constant(index)) {
             Some(index) => {
-                pointer.offset = pointer.offset.wrapping_add((index as u32).wrapping_mul(term.stride))
+                pointer.offset =
+                    pointer.offset.wrapping_add((index as u32).wrapping_mul(term.stride))
             }
             None if pointer.terms.len() < 16 => pointer.terms.push(term),
             None => return Err("the deref has too many indices".into()),
@@ -196,7 +210,9 @@ impl Importer<'_> {
         let b = &mut self.b;
         let mut sum = b.constant(pointer.offset.wrapping_mul(scale).wrapping_add(base).into(), 32);
         let constant = sum;
-        for (index, stride) in pointer.terms.iter().filter_map(|term| Some((term.index?, term.stride))) {
+        for (index, stride) in
+            pointer.terms.iter().filter_map(|term| Some((term.index?, term.stride)))
+        {
             let product = alu!(b, (imul index {stride.wrapping_mul(scale)})).value;
             sum = if sum == constant { product } else { alu!(b, (iadd sum product)).value };
         }
@@ -209,7 +225,9 @@ impl Importer<'_> {
         for term in &pointer.terms {
             let total = candidates.len() * term.count as usize;
             let (Some(index), 1..=MAX_LEAVES) = (term.index, total) else {
-                return Err("the array is too large, or of unknown size, to be indexed in registers".into());
+                return Err(
+                    "the array is too large, or of unknown size, to be indexed in registers".into(),
+                );
             };
             let b = &mut self.b;
             let mut expanded = Vec::with_capacity(total);
@@ -217,7 +235,10 @@ impl Importer<'_> {
                 let chosen = alu!(b, (ieq index element));
                 for &(outer, offset) in &candidates {
                     let condition = outer.map_or(chosen, |outer: Src| alu!(b, (iand outer chosen)));
-                    expanded.push((Some(condition), offset.wrapping_add(element.wrapping_mul(term.stride))));
+                    expanded.push((
+                        Some(condition),
+                        offset.wrapping_add(element.wrapping_mul(term.stride)),
+                    ));
                 }
             }
             candidates = expanded;
@@ -239,7 +260,11 @@ impl Importer<'_> {
         Ok(result.expect("a pointer has a candidate"))
     }
 
-    pub(super) fn pointer_operand(&mut self, id: InstrId, position: usize) -> Result<Rc<Pointer>, Refusal> {
+    pub(super) fn pointer_operand(
+        &mut self,
+        id: InstrId,
+        position: usize,
+    ) -> Result<Rc<Pointer>, Refusal> {
         let src = *self.nth_src(id, position)?;
         match (self.meaning(&src)?, src.value()) {
             (Meaning::Pointer(pointer), _) => Ok(pointer),
@@ -265,10 +290,16 @@ impl Importer<'_> {
         self.load(&pointer, size, indices.access)
     }
 
-    pub(super) fn load(&mut self, pointer: &Pointer, size: Size, access: Access) -> Result<Value, Refusal> {
+    pub(super) fn load(
+        &mut self,
+        pointer: &Pointer,
+        size: Size,
+        access: Access,
+    ) -> Result<Value, Refusal> {
         if pointer.is_unseen {
-            self.b
-                .assume("the text does not show the variable: its value is taken to be in registers".into());
+            self.b.assume(
+                "the text does not show the variable: its value is taken to be in registers".into(),
+            );
         }
         match pointer.class {
             Class::Input => self.load_input(pointer, size, None),
@@ -287,7 +318,12 @@ impl Importer<'_> {
     pub(super) fn store_deref(&mut self, id: InstrId, indices: &Indices) -> Result<(), Refusal> {
         let (pointer, value) = (self.pointer_operand(id, 0)?, self.nth_operand(id, 1)?);
         let printed = self.shader.intrinsic_index(id, IndexKind::write_mask).is_some();
-        self.store(&pointer, value, if printed { indices.write_mask } else { u16::MAX }, indices.access)
+        self.store(
+            &pointer,
+            value,
+            if printed { indices.write_mask } else { u16::MAX },
+            indices.access,
+        )
     }
 
     pub(super) fn store(
@@ -299,7 +335,9 @@ impl Importer<'_> {
     ) -> Result<(), Refusal> {
         let write_mask = write_mask & mask(self.b.components(value)) as u16;
         match pointer.class {
-            _ if pointer.is_unseen => Err("the text does not show the variable that this writes to".into()),
+            _ if pointer.is_unseen => {
+                Err("the text does not show the variable that this writes to".into())
+            }
             Class::Output if self.outputs_are_shared() => {
                 self.store_shared_output(pointer, value, write_mask)
             }
@@ -322,32 +360,43 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// A pointer to each vector that a pointer covers, with its wildcards and its vertices spelt out.
+    /// A pointer to each vector that a pointer covers, with its wildcards and its vertices spelt
+    /// out.
     pub(super) fn parts(&mut self, pointer: &Pointer) -> Result<Vec<(Pointer, Leaf)>, Refusal> {
         let mut ty = pointer.ty.ok_or("the type of the deref is not known")?;
         let mut whole = pointer.clone();
         whole.terms.retain(|term| term.index.is_some());
         let mut starts = vec![whole];
-        let too_many =
-            |count: usize| if count > MAX_LEAVES { Err("the copy is too large to unroll") } else { Ok(()) };
-        if let (true, Shape::Array { element, length }) = (pointer.expects_outer, self.shader[ty].shape) {
+        let too_many = |count: usize| {
+            if count > MAX_LEAVES { Err("the copy is too large to unroll") } else { Ok(()) }
+        };
+        if let (true, Shape::Array { element, length }) =
+            (pointer.expects_outer, self.shader[ty].shape)
+        {
             too_many(length as usize)?;
-            let vertex =
-                |index: u32| Pointer { outer: Some(self.b.constant(index.into(), 32)), ..starts[0].clone() };
+            let vertex = |index: u32| Pointer {
+                outer: Some(self.b.constant(index.into(), 32)),
+                ..starts[0].clone()
+            };
             (starts, ty) = ((0..length).map(vertex).collect(), element);
         }
         for term in pointer.terms.iter().filter(|term| term.index.is_none()) {
             too_many(starts.len() * term.count as usize)?;
             let steps = (0..term.count).map(|index| index.wrapping_mul(term.stride));
-            starts = starts.iter().flat_map(|start| steps.clone().map(|step| start.at(step))).collect();
+            starts =
+                starts.iter().flat_map(|start| steps.clone().map(|step| start.at(step))).collect();
         }
         let mut leaves = self.layouts.leaves(ty, pointer.class.packing())?;
         if self.is_compact(pointer) {
             leaves.iter_mut().for_each(|leaf| leaf.offset /= 4);
         }
         too_many(starts.len() * leaves.len())?;
-        let part = |start: &Pointer, leaf: &Leaf| (Pointer { ty: None, ..start.at(leaf.offset) }, *leaf);
-        Ok(starts.iter().flat_map(|start| leaves.iter().map(move |leaf| part(start, leaf))).collect())
+        let part =
+            |start: &Pointer, leaf: &Leaf| (Pointer { ty: None, ..start.at(leaf.offset) }, *leaf);
+        Ok(starts
+            .iter()
+            .flat_map(|start| leaves.iter().map(move |leaf| part(start, leaf)))
+            .collect())
     }
 
     /// The kind of number that a pointer leads to.

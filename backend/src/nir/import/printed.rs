@@ -51,7 +51,11 @@ impl Printed {
     pub(super) fn size(&self) -> Size {
         let bits = |number: &Number| match *number {
             Number::Truth(_) => 1,
-            Number::Bits(bits) if u32::try_from(bits).is_err() && i32::try_from(bits as i64).is_err() => 64,
+            Number::Bits(bits)
+                if u32::try_from(bits).is_err() && i32::try_from(bits as i64).is_err() =>
+            {
+                64
+            }
             _ => 0,
         };
         (self.0.iter().map(bits).max().unwrap_or(0), self.0.len() as u8)
@@ -62,7 +66,9 @@ impl Printed {
         let encode = |number: &Number| match *number {
             Number::Bits(number) => Some(number & mask(bits)),
             Number::Truth(is_true) => Some(if is_true { mask(bits) } else { 0 }),
-            Number::Rounded(real) => (bits >= 16).then(|| float::encode(real, bits, Rounding::NearestEven)),
+            Number::Rounded(real) => {
+                (bits >= 16).then(|| float::encode(real, bits, Rounding::NearestEven))
+            }
         };
         (self.0.len() == components.into()).then(|| self.0.iter().map(encode).collect())?
     }
@@ -72,7 +78,9 @@ impl Importer<'_> {
     pub(super) fn note_rounded_constants(&mut self, id: InstrId) {
         for value in self.shader.srcs(id).iter().filter_map(|src| src.value()) {
             if self.outside.constant(value).is_some_and(Printed::is_rounded) {
-                self.b.guess("the text has only six decimals of a constant: taken to be exact".into());
+                self.b.guess(
+                    "the text has only six decimals of a constant: taken to be exact".into(),
+                );
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Textures and images: a binding's number in the place of each deref, and the shape that a dump leaves out.
+//! Textures and images: a binding's number in the place of each deref, and the shape that a dump
+//! leaves out.
 
 use ir_syntax::ir::{self, InstrId, Role, Shape, TypeId, VariableId};
 use ir_syntax::ops::{AluType, BaseType, Intrinsic, SamplerDim, TexOp, TexSource};
@@ -52,8 +53,8 @@ impl Importer<'_> {
             }
             (_, Root::Address(handle), _) => handle,
             (_, Root::Storage(_), variable) => {
-                let bits =
-                    variable.and_then(|variable| self.temporaries.stored_bits(variable, pointer.offset));
+                let bits = variable
+                    .and_then(|variable| self.temporaries.stored_bits(variable, pointer.offset));
                 self.load(pointer, (bits.unwrap_or(32), 1), Access::default())?
             }
         };
@@ -109,15 +110,19 @@ impl Importer<'_> {
         }
         tex.is_shadow = tex.position(TexSource::comparator).is_some();
         let is_known;
-        ((tex.dim, tex.is_array), is_known) = self.infer_form(&tex, &srcs, components, printed.dim, declared);
+        ((tex.dim, tex.is_array), is_known) =
+            self.infer_form(&tex, &srcs, components, printed.dim, declared);
         if !is_known {
             let (dim, array) = (tex.dim.name(), if tex.is_array { " array" } else { "" });
-            self.b.assume(format!("the dump does not give the texture's shape: taken to be {dim}{array}"));
+            self.b.assume(format!(
+                "the dump does not give the texture's shape: taken to be {dim}{array}"
+            ));
         }
         Ok(self.b.define(Operation::Tex(Box::new(tex)), srcs, bits, components))
     }
 
-    /// Sets `index` to the constant part of a deref's binding, and gives the rest and the deref's type.
+    /// Sets `index` to the constant part of a deref's binding, and gives the rest and the deref's
+    /// type.
     fn binding_source(
         &mut self,
         src: &ir::Src,
@@ -145,8 +150,11 @@ impl Importer<'_> {
         let source = |role| tex.position(role).map(|position| srcs[position].value);
         let width_of = |role| source(role).map(|value| self.b.components(value));
         let coord = source(TexSource::coord).or(source(TexSource::backend1));
-        let width =
-            if tex.op == TexOp::txs { Some(results) } else { coord.map(|value| self.b.components(value)) };
+        let width = if tex.op == TexOp::txs {
+            Some(results)
+        } else {
+            coord.map(|value| self.b.components(value))
+        };
         let needs = |dim: SamplerDim| {
             dim.coordinate_components() - u8::from(dim == SamplerDim::Cube && tex.op == TexOp::txs)
         };
@@ -169,8 +177,8 @@ impl Importer<'_> {
             return ((SamplerDim::Cube, false), true);
         }
         let has_handle = source(TexSource::texture_handle).is_some();
-        let declared =
-            declared.or_else(|| self.declared_form((!has_handle).then_some(tex.texture_index), fits));
+        let declared = declared
+            .or_else(|| self.declared_form((!has_handle).then_some(tex.texture_index), fits));
         if let Some(form) = declared.filter(fits) {
             return (form, true);
         }

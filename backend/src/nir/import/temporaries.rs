@@ -1,8 +1,9 @@
-//! Registers and private variables: a local for each scalar, or memory for large arrays with varying indices.
+//! Registers and private variables: a local for each scalar, or memory for large arrays with
+//! varying indices.
 
 use ir_syntax::ir::{
-    DerefKind, FunctionId, InstrId, InstrKind, Operand, RegisterDest, RegisterId, RegisterRef, Shader,
-    Symbol, ValueId, VariableId,
+    DerefKind, FunctionId, InstrId, InstrKind, Operand, RegisterDest, RegisterId, RegisterRef,
+    Shader, Symbol, ValueId, VariableId,
 };
 use ir_syntax::ops::{AluOp, IndexKind, Intrinsic};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,17 +68,17 @@ impl Temporaries {
                         Operand::Value(index) => shader.constant(index).is_none(),
                         other => matches!(other, Operand::Register(_)),
                     };
-                    found
-                        .indexed
-                        .extend(storage.filter(|_| srcs.get(1).is_some_and(|src| varies(src.operand))));
+                    found.indexed.extend(
+                        storage.filter(|_| srcs.get(1).is_some_and(|src| varies(src.operand))),
+                    );
                     roots.extend(shader.dest_value(id).zip(storage));
                 }
                 InstrKind::Intrinsic(Intrinsic::store_deref | Intrinsic::copy_deref, _) => {
                     found.written.extend(root(0).map(|storage| (storage, id.into())));
                 }
-                InstrKind::Call(_) => {
-                    found.written.extend((0..srcs.len()).filter_map(root).map(|root| (root, id.into())))
-                }
+                InstrKind::Call(_) => found
+                    .written
+                    .extend((0..srcs.len()).filter_map(root).map(|root| (root, id.into()))),
                 InstrKind::Intrinsic(Intrinsic::load_reg_indirect, _) => {
                     found.indexed.extend(value(0).map(Storage::Named))
                 }
@@ -87,13 +88,15 @@ impl Temporaries {
                 _ => {}
             }
         }
-        let arrays = shader.registers.iter().zip(0..).filter(|(register, _)| register.array_length > 0);
+        let arrays =
+            shader.registers.iter().zip(0..).filter(|(register, _)| register.array_length > 0);
         found.indexed.extend(arrays.map(|(_, id)| Storage::Register(RegisterId(id))));
         found
     }
 
     pub(super) fn stored_bits(&self, variable: VariableId, offset: u32) -> Option<u8> {
-        let is_used = |&bits: &u8| self.locals.contains_key(&(Storage::Variable(variable), offset, bits));
+        let is_used =
+            |&bits: &u8| self.locals.contains_key(&(Storage::Variable(variable), offset, bits));
         [32, 16, 64, 8, 1].into_iter().find(is_used)
     }
 
@@ -117,7 +120,12 @@ impl Importer<'_> {
     ) -> Result<Value, Refusal> {
         let storage = storage(pointer)?;
         if let Some((row, indices)) = self.array_row(storage, pointer) {
-            return Ok(self.b.load(Intrinsic::load_reg_indirect, &[row, row], indices, (bits, components)));
+            return Ok(self.b.load(
+                Intrinsic::load_reg_indirect,
+                &[row, row],
+                indices,
+                (bits, components),
+            ));
         }
         if let Some(spilled) = self.spilled(storage) {
             return Ok(self.read_widened((bits, components), |importer, size| {
@@ -158,7 +166,8 @@ impl Importer<'_> {
             for component in
                 (0..self.b.components(value)).filter(|component| write_mask >> component & 1 != 0)
             {
-                let local = self.local(storage, offset.wrapping_add(u32::from(component) * unit), bits);
+                let local =
+                    self.local(storage, offset.wrapping_add(u32::from(component) * unit), bits);
                 self.b.write_local_if(condition, local, value.channel(component));
             }
         }
@@ -178,16 +187,23 @@ impl Importer<'_> {
         local
     }
 
-    /// The element of a register array that stays one. The row also stands in for the register's handle; the
-    /// indices name the array by `base`, and give its length as `range` and its components as `slots`.
+    /// The element of a register array that stays one. The row also stands in for the register's
+    /// handle; the indices name the array by `base`, and give its length as `range` and its
+    /// components as `slots`.
     fn array_row(&mut self, storage: Storage, pointer: &Pointer) -> Option<(Value, Indices)> {
         let Storage::Named(id) = storage else { return None };
-        let &(components @ 1..=4, count, 32) = self.temporaries.declared.get(&id)? else { return None };
+        let &(components @ 1..=4, count, 32) = self.temporaries.declared.get(&id)? else {
+            return None;
+        };
         let fits = (1..=self.options.longest_register_array).contains(&count);
         (fits && self.temporaries.indexed.contains(&storage)).then_some(())?;
         let index = pointer.terms.first().and_then(|term| term.index);
-        let row = index.unwrap_or_else(|| self.b.constant((pointer.offset / components).into(), 32));
-        Some((row, Indices::with(|it| (it.base, it.range, it.slots) = (id.0 as i32, count, components))))
+        let row =
+            index.unwrap_or_else(|| self.b.constant((pointer.offset / components).into(), 32));
+        Some((
+            row,
+            Indices::with(|it| (it.base, it.range, it.slots) = (id.0 as i32, count, components)),
+        ))
     }
 
     fn spilled(&mut self, storage: Storage) -> Option<Spilled> {
@@ -218,13 +234,16 @@ impl Importer<'_> {
         };
         let unit = if widest == 64 { 8 } else { 4 };
         let bytes = scalars.checked_mul(unit).filter(|&bytes| bytes <= MAX_SCRATCH)?;
-        if let Some(table) =
-            self.constant_table(storage, scalars).filter(|_| bytes > self.options.largest_selected_table)
+        if let Some(table) = self
+            .constant_table(storage, scalars)
+            .filter(|_| bytes > self.options.largest_selected_table)
         {
             let data = &mut self.b.program.constant_data;
             let start = data.len().next_multiple_of(16);
             data.resize(start, 0);
-            data.extend(table.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(unit as usize)));
+            data.extend(
+                table.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(unit as usize)),
+            );
             return Some(Spilled { load: Intrinsic::load_constant, start: start as u32, unit });
         }
         let start = align_up(self.b.program.scratch_size, unit);
@@ -238,7 +257,8 @@ impl Importer<'_> {
     /// The initializer of a variable that is never written.
     fn constant_table(&self, storage: Storage, scalars: u32) -> Option<Vec<u64>> {
         let Storage::Variable(id) = storage else { return None };
-        let table = self.shader[id].initializer.as_ref().filter(|table| table.len() == scalars as usize)?;
+        let table =
+            self.shader[id].initializer.as_ref().filter(|table| table.len() == scalars as usize)?;
         self.temporaries.last_write(id).is_none().then(|| table.clone())
     }
 
@@ -251,20 +271,33 @@ impl Importer<'_> {
         })
     }
 
-    fn load_spilled(&mut self, pointer: &Pointer, spilled: Spilled, (bits, components): Size) -> Value {
+    fn load_spilled(
+        &mut self,
+        pointer: &Pointer,
+        spilled: Spilled,
+        (bits, components): Size,
+    ) -> Value {
         let run = if u32::from(bits) == 8 * spilled.unit { components } else { 1 };
         let mut parts = Vec::new();
         for first in (0..components).step_by(run.into()) {
             let offset = self.offset_value(&pointer.at(first.into()), spilled.unit, spilled.start);
-            let value = self.b.load(spilled.load, &[offset], self.spilled_indices(spilled), (bits, run));
+            let value =
+                self.b.load(spilled.load, &[offset], self.spilled_indices(spilled), (bits, run));
             parts.extend(self.b.channels(value));
         }
         self.b.vec(&parts)
     }
 
-    fn store_spilled(&mut self, pointer: &Pointer, spilled: Spilled, value: Value, write_mask: u16) {
+    fn store_spilled(
+        &mut self,
+        pointer: &Pointer,
+        spilled: Spilled,
+        value: Value,
+        write_mask: u16,
+    ) {
         let store = |importer: &mut Self, first: u8, value: Value, write_mask: u16| {
-            let offset = importer.offset_value(&pointer.at(first.into()), spilled.unit, spilled.start);
+            let offset =
+                importer.offset_value(&pointer.at(first.into()), spilled.unit, spilled.start);
             let mut indices = importer.spilled_indices(spilled);
             indices.write_mask = write_mask;
             importer.b.store(Intrinsic::store_scratch, &[value, offset], indices);
@@ -272,7 +305,9 @@ impl Importer<'_> {
         if u32::from(self.b.bits(value)) == 8 * spilled.unit {
             return store(self, 0, value, write_mask);
         }
-        for component in (0..self.b.components(value)).filter(|component| write_mask >> component & 1 != 0) {
+        for component in
+            (0..self.b.components(value)).filter(|component| write_mask >> component & 1 != 0)
+        {
             let part = self.b.scalar(value.channel(component));
             store(self, component, part, 1);
         }
@@ -284,8 +319,10 @@ impl Importer<'_> {
             let is_table = self
                 .spilled(Storage::Variable(id))
                 .is_some_and(|array| array.load == Intrinsic::load_constant);
-            let is_private =
-                matches!(self.bindings.of(id).class, Class::Temporary | Class::Output | Class::Shared);
+            let is_private = matches!(
+                self.bindings.of(id).class,
+                Class::Temporary | Class::Output | Class::Shared
+            );
             if is_private
                 && !is_table
                 && let Err(reason) = self.initialize(id)
@@ -301,7 +338,9 @@ impl Importer<'_> {
         let scalars: usize = parts.iter().map(|(_, leaf)| usize::from(leaf.components)).sum();
         if scalars != printed.len() && printed.iter().any(|&bits| bits != 0) {
             let name = &self.shader[self.shader[id].name];
-            return Err(format!("the dump does not say which members the initializer of `{name}` sets"));
+            return Err(format!(
+                "the dump does not say which members the initializer of `{name}` sets"
+            ));
         }
         let mut numbers = printed.iter().copied();
         for (pointer, leaf) in parts {
@@ -319,16 +358,24 @@ impl Importer<'_> {
 
     fn register_pointer(&mut self, register: RegisterRef) -> Result<Pointer, Refusal> {
         let stride = u32::from(self.register_size(register.id).1);
-        let index = match register.indirect.and_then(|position| self.shader.indirects.get(position as usize))
+        let index = match register
+            .indirect
+            .and_then(|position| self.shader.indirects.get(position as usize))
         {
-            Some(src) if matches!(src.operand, Operand::Register(inner) if inner.indirect.is_some()) => {
+            Some(src) if matches!(src.operand, Operand::Register(inner) if inner.indirect.is_some()) =>
+            {
                 return Err("a register's index cannot itself be indexed".into());
             }
             Some(src) => Some(self.operand(src)?),
             None => None,
         };
         let count = self.shader[register.id].array_length;
-        self.element_pointer(Storage::Register(register.id), (stride, count), register.base_offset, index)
+        self.element_pointer(
+            Storage::Register(register.id),
+            (stride, count),
+            register.base_offset,
+            index,
+        )
     }
 
     fn element_pointer(
@@ -352,7 +399,11 @@ impl Importer<'_> {
     }
 
     /// `value` has one component for each letter of the write mask.
-    pub(super) fn write_register(&mut self, dest: &RegisterDest, value: Value) -> Result<(), Refusal> {
+    pub(super) fn write_register(
+        &mut self,
+        dest: &RegisterDest,
+        value: Value,
+    ) -> Result<(), Refusal> {
         let pointer = self.register_pointer(dest.register)?;
         let write_mask = dest.write_mask.map_or(u16::MAX, |(mask, _)| mask);
         let channels = (0..16u32).filter(|channel| write_mask >> channel & 1 != 0);
@@ -363,11 +414,16 @@ impl Importer<'_> {
         Ok(())
     }
 
-    pub(super) fn declare_register(&mut self, id: InstrId, indices: &Indices) -> Result<(), Refusal> {
+    pub(super) fn declare_register(
+        &mut self,
+        id: InstrId,
+        indices: &Indices,
+    ) -> Result<(), Refusal> {
         let name = self.shader.dest_value(id).ok_or("`decl_reg` defines no value")?;
         let number = |kind| indices.number(kind).unwrap_or(0) as u32;
         let components = number(IndexKind::num_components).clamp(1, 16);
-        let declared = (components, number(IndexKind::num_array_elems), number(IndexKind::bit_size) as u8);
+        let declared =
+            (components, number(IndexKind::num_array_elems), number(IndexKind::bit_size) as u8);
         self.temporaries.declared.insert(name, declared);
         let pointer = Pointer::new(Class::Temporary, Root::Storage(Storage::Named(name)), None);
         self.define(id, Meaning::Pointer(pointer.into()))
@@ -381,7 +437,8 @@ impl Importer<'_> {
         indices: &Indices,
     ) -> Result<Pointer, Refusal> {
         let name = self.nth_src(id, position)?.value().ok_or("the register is not a `decl_reg`")?;
-        let (stride, count, _) = self.temporaries.declared.get(&name).copied().unwrap_or((16, 0, 0));
+        let (stride, count, _) =
+            self.temporaries.declared.get(&name).copied().unwrap_or((16, 0, 0));
         let index = self.nth_operand(id, position + 1).ok();
         self.element_pointer(Storage::Named(name), (stride, count), indices.base as u32, index)
     }

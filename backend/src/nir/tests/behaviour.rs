@@ -4,7 +4,8 @@ use super::{for_chip, lowered, parse, reparse, run, run_compiled, shader_text};
 use crate::nir::{Lowering, lower};
 
 /// `%4` is the invocation's index, and `%5` where in the buffer it may write four words.
-const PROLOGUE: &str = "32 %4 = @load_local_invocation_index\n32 %6 = ishl %4, %2\n32 %5 = ishl %6, %2\n";
+const PROLOGUE: &str =
+    "32 %4 = @load_local_invocation_index\n32 %6 = ishl %4, %2\n32 %5 = ishl %6, %2\n";
 
 #[track_caller]
 fn check_text(text: &str) {
@@ -15,7 +16,8 @@ fn check_text(text: &str) {
     for chip in ["gfx601", "gfx1030"] {
         assert_eq!(run_compiled(&shader, chip, &[0; 256]).unwrap(), expected, "on {chip}");
     }
-    let in_memory = Lowering { largest_selected_array: 0, largest_selected_table: 0, ..for_chip("gfx601") };
+    let in_memory =
+        Lowering { largest_selected_array: 0, largest_selected_table: 0, ..for_chip("gfx601") };
     let in_registers = Lowering { largest_selected_table: 256, ..for_chip("gfx1030") };
     for options in [in_registers, in_memory] {
         let program = lowered(&shader, &options);
@@ -277,7 +279,14 @@ fn runaway_inlining_and_nesting_are_errors() {
     };
     let doubling: String = (0..40).map(function).collect();
     let nested = format!("{}{}", "loop {\n".repeat(600), "}\n".repeat(600));
-    let message = |text: String| lower(&parse(&text), &for_chip("gfx1030"), &|| {}).unwrap_err().message;
-    assert_eq!(message(shader_text("COMPUTE", "", &nested)), "control flow is nested more than 500 deep");
-    assert!(message(shader_text("COMPUTE", &doubling, "call f0")).starts_with("the shader grows too large"));
+    let message =
+        |text: String| lower(&parse(&text), &for_chip("gfx1030"), &|| {}).unwrap_err().message;
+    assert_eq!(
+        message(shader_text("COMPUTE", "", &nested)),
+        "control flow is nested more than 500 deep"
+    );
+    assert!(
+        message(shader_text("COMPUTE", &doubling, "call f0"))
+            .starts_with("the shader grows too large")
+    );
 }

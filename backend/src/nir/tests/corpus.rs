@@ -9,7 +9,11 @@ use super::for_chip;
 use crate::nir::{Operation, divergence, lower};
 
 /// Calls `visit` with each shader without syntax errors under a folder, and the path of its log.
-fn each_shader(folder: &str, is_wanted: impl Fn(&str) -> bool, mut visit: impl FnMut(&str, &Shader)) {
+fn each_shader(
+    folder: &str,
+    is_wanted: impl Fn(&str) -> bool,
+    mut visit: impl FnMut(&str, &Shader),
+) {
     let root = PathBuf::from(std::env::var_os("NIR_CORPUS").expect("NIR_CORPUS names the corpus"));
     let mut pending = vec![root.join(folder)];
     while let Some(path) = pending.pop() {
@@ -39,7 +43,8 @@ fn corpus_of_todays_radv_passes_through() {
         "radv/26.1",
         |_| true,
         |name, shader| {
-            let chip = name.split('/').nth(2).filter(|chip| chip.starts_with("gfx")).unwrap_or("gfx1030");
+            let chip =
+                name.split('/').nth(2).filter(|chip| chip.starts_with("gfx")).unwrap_or("gfx1030");
             let program = lower(shader, &for_chip(chip), &|| {}).unwrap();
             let mut counts = vec![0; shader.instrs.len()];
             for instr in program
@@ -50,10 +55,14 @@ fn corpus_of_todays_radv_passes_through() {
                 counts[instr.origin.instr().unwrap().index()] += 1;
             }
             for (instr, count) in shader.instrs.iter().zip(counts) {
-                let may_go =
-                    matches!(instr.kind, InstrKind::Phi | InstrKind::If | InstrKind::Loop | InstrKind::Undef);
+                let may_go = matches!(
+                    instr.kind,
+                    InstrKind::Phi | InstrKind::If | InstrKind::Loop | InstrKind::Undef
+                );
                 if count != 1 && !may_go {
-                    changed.entry(name.to_owned()).or_insert(format!("{count} for {:?}", instr.kind));
+                    changed
+                        .entry(name.to_owned())
+                        .or_insert(format!("{count} for {:?}", instr.kind));
                 }
             }
         },
@@ -70,13 +79,16 @@ fn corpus_divergence_is_what_mesa_printed() {
         "radv/25.0",
         |_| true,
         |name, shader| {
-            let uniform = shader.values.iter().filter(|value| value.printed_divergent == Some(false));
+            let uniform =
+                shader.values.iter().filter(|value| value.printed_divergent == Some(false));
             let Some(newest) = uniform.map(|value| value.number).max() else { return };
-            // The marks in vertex shaders are from an analysis in which an undefined source does count.
+            // The marks in vertex shaders are from an analysis in which an undefined source does
+            // count.
             if shader.header.stage == Some(Stage::Vertex) {
                 return;
             }
-            let mut found: Vec<_> = divergence(shader).iter().map(Option::is_some).enumerate().collect();
+            let mut found: Vec<_> =
+                divergence(shader).iter().map(Option::is_some).enumerate().collect();
             let program = lower(shader, &for_chip("gfx1030"), &|| {}).unwrap();
             let kept = program
                 .instr_order()

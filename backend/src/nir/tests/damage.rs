@@ -1,14 +1,30 @@
-//! Whatever happens to a shader's text, lowering gives a valid program or a message, and never panics.
+//! Whatever happens to a shader's text, lowering gives a valid program or a message, and never
+//! panics.
 
 use super::for_chip;
 use crate::nir::{divergence, lower};
 
 const VARIANTS: u64 = 60;
-const WORDS: &[&str] =
-    &["1", "8", "16", "64", "32x4", "16x2", "1x3", "4294967295", "break", "return", "halt", "...", "}", ""];
+const WORDS: &[&str] = &[
+    "1",
+    "8",
+    "16",
+    "64",
+    "32x4",
+    "16x2",
+    "1x3",
+    "4294967295",
+    "break",
+    "return",
+    "halt",
+    "...",
+    "}",
+    "",
+];
 
 fn damage(text: &str, rng: &mut fastrand::Rng) -> String {
-    let mut lines: Vec<Vec<&str>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+    let mut lines: Vec<Vec<&str>> =
+        text.lines().map(|line| line.split_whitespace().collect()).collect();
     for _ in 0..rng.u8(1..4) {
         let (here, there) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
         let donor = lines[there].clone();

@@ -15,7 +15,10 @@ fn options(target: &str) -> Options {
 /// Each remark behind the text of its line.
 fn on_lines(text: &str, remarks: impl IntoIterator<Item = (InstrId, String)>) -> Vec<String> {
     let shader = parse(text);
-    remarks.into_iter().map(|(id, remark)| format!("{}: {remark}", &text[shader[id].span.range()])).collect()
+    remarks
+        .into_iter()
+        .map(|(id, remark)| format!("{}: {remark}", &text[shader[id].span.range()]))
+        .collect()
 }
 
 fn assumed(target: &str, text: &str) -> Vec<String> {
@@ -29,9 +32,13 @@ fn unsupported(target: &str, text: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_remarks(remarks: &[String], expected: &[(&str, &str)]) {
-    let fits =
-        |(remark, (line, words)): (&String, &(&str, &str))| remark.contains(line) && remark.contains(words);
-    assert!(remarks.len() == expected.len() && remarks.iter().zip(expected).all(fits), "{remarks:#?}");
+    let fits = |(remark, (line, words)): (&String, &(&str, &str))| {
+        remark.contains(line) && remark.contains(words)
+    };
+    assert!(
+        remarks.len() == expected.len() && remarks.iter().zip(expected).all(fits),
+        "{remarks:#?}"
+    );
 }
 
 #[track_caller]
@@ -112,7 +119,8 @@ fn variables_that_share_a_block_have_no_known_offsets() {
 #[test]
 fn a_matrix_follows_the_stride_and_order_in_its_name() {
     let buffer: Vec<u8> = (0..16u32).flat_map(u32::to_le_bytes).collect();
-    for (matrix, column, expected) in [("mat2x32a0B", "vec2", [8, 9]), ("mat2x32a0BRM", "vec2x32a0B", [1, 9])]
+    for (matrix, column, expected) in
+        [("mat2x32a0B", "vec2", [8, 9]), ("mat2x32a0BRM", "vec2x32a0B", [1, 9])]
     {
         let body = format!(
             "32 %4 = deref_var &m (ssbo {matrix})
@@ -161,7 +169,9 @@ fn a_repeated_name_needs_its_parameters_to_tell_the_callee() {
                 32 %1 = load_const ({number:#x})\n@store_ssbo (%1, %0, %0) (wrmask=x)\nblock b1:\n}}"
             )
         };
-        shader_text("COMPUTE", "", &format!("call {name}")) + &callee("0 params", 1) + &callee(params, 2)
+        shader_text("COMPUTE", "", &format!("call {name}"))
+            + &callee("0 params", 1)
+            + &callee(params, 2)
     };
     for name in ["(null)", "twin"] {
         for target in TARGETS {
@@ -229,8 +239,7 @@ fn a_sample_is_read_without_an_fmask_on_chips_that_have_one() {
 
 #[test]
 fn an_unknown_location_is_not_the_position() {
-    let body =
-        "@store_output (%1, %0) (base=1, wrmask=x, io location=VARYING_SLOT_GS_VERTEX_FLAGS_IR3 slots=1)";
+    let body = "@store_output (%1, %0) (base=1, wrmask=x, io location=VARYING_SLOT_GS_VERTEX_FLAGS_IR3 slots=1)";
     for target in TARGETS {
         assert_remarks(
             &unsupported(target, &shader_text("VERTEX", "", body)),
@@ -241,10 +250,12 @@ fn an_unknown_location_is_not_the_position() {
 
 #[test]
 fn r600_needs_a_declaration_to_know_whether_a_packed_sample_compares() {
-    let body =
-        "32x4 %4 = undefined\n32x4 %5 = (float32)txl %4 (backend1), %4 (backend2), 0 (texture), 0 (sampler)";
+    let body = "32x4 %4 = undefined\n32x4 %5 = (float32)txl %4 (backend1), %4 (backend2), 0 (texture), 0 (sampler)";
     let declaration = "decl_var uniform INTERP_MODE_NONE none sampler3D volume (0, 0, 0)";
-    assert_remarks(&assumed("cypress", &shader_text("FRAGMENT", "", body)), &[("txl", "does not compare")]);
+    assert_remarks(
+        &assumed("cypress", &shader_text("FRAGMENT", "", body)),
+        &[("txl", "does not compare")],
+    );
     assert_remarks(&assumed("cypress", &shader_text("FRAGMENT", declaration, body)), &[]);
 }
 
@@ -256,14 +267,19 @@ fn only_known_system_values_arrive_in_registers() {
             assert_remarks(&unsupported(target, &text(load)), &[(load, "not supported")]);
         }
     }
-    assert_remarks(&assumed("gfx1030", &text("load_line_width")), &[("load_line_width", "a driver adds")]);
+    assert_remarks(
+        &assumed("gfx1030", &text("load_line_width")),
+        &[("load_line_width", "a driver adds")],
+    );
     assert_remarks(&assumed("gfx1030", &text("load_sample_mask_in")), &[]);
 }
 
 #[test]
 fn the_intrinsics_of_compiler_tests_keep_code_alive() {
-    for (input, sink) in [("uniform", "use (%5)"), ("divergent", "unit_test_output (%5) (base=0)")] {
-        let body = format!("32 %4 = @unit_test_{input}_input (base=0)\n32 %5 = fmul %4, %4\n@{sink}");
+    for (input, sink) in [("uniform", "use (%5)"), ("divergent", "unit_test_output (%5) (base=0)")]
+    {
+        let body =
+            format!("32 %4 = @unit_test_{input}_input (base=0)\n32 %5 = fmul %4, %4\n@{sink}");
         let shader = parse(&shader_text("COMPUTE", "", &body));
         for (target, product) in [
             ("gfx1030", if input == "uniform" { "v0, s2, s2" } else { "v0, v0, v0" }),

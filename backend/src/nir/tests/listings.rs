@@ -13,7 +13,8 @@ fn check_text(text: &str, expected: Expect) {
     let program = lowered(&shader, &for_chip("gfx1030"));
     let mut listing = print(&program, false);
     for (origin, reason) in &program.unsupported {
-        listing += &format!("{}: {reason}\n", &text[shader[origin.instr().unwrap()].op_span.range()]);
+        listing +=
+            &format!("{}: {reason}\n", &text[shader[origin.instr().unwrap()].op_span.range()]);
     }
     expected.assert_eq(&listing);
 }
@@ -140,7 +141,8 @@ fn a_cube_array_is_addressed_by_face() {
 
 /// The lowered coordinate and gradient of a `txd` on constants.
 fn on_cube(direction: [f32; 3], gradient: [f32; 3]) -> [[f32; 2]; 2] {
-    let constant = |vector: [f32; 3]| vector.map(|number| format!("{:#010x}", number.to_bits())).join(", ");
+    let constant =
+        |vector: [f32; 3]| vector.map(|number| format!("{:#010x}", number.to_bits())).join(", ");
     let text = format!(
         "32x3 %1 = load_const ({})\n32x3 %2 = load_const ({})
         32x4 %3 = (float32)txd %1 (coord), %2 (ddx), %2 (ddy), 0 (texture), 0 (sampler), Cube",
@@ -148,7 +150,10 @@ fn on_cube(direction: [f32; 3], gradient: [f32; 3]) -> [[f32; 2]; 2] {
         constant(gradient)
     );
     let program = lowered(&ir_syntax::parse(&text), &for_chip("gfx1030"));
-    let tex = program.instr_order().find(|&instr| matches!(program[instr].op, Operation::Tex(_))).unwrap();
+    let tex = program
+        .instr_order()
+        .find(|&instr| matches!(program[instr].op, Operation::Tex(_)))
+        .unwrap();
     let number = |src: usize, axis| program.constant(program[tex].srcs[src].value, axis).unwrap();
     [0, 1].map(|src| [0, 1].map(|axis| f32::from_bits(number(src, axis) as u32)))
 }
@@ -160,7 +165,8 @@ fn cube_gradients_are_the_slope_of_the_coordinate_on_every_face() {
         let mut direction = [0.4, 0.9, -0.6];
         direction[face / 2] = if face % 2 == 0 { 2.0 } else { -2.0 };
         let [here, slope] = on_cube(direction, gradient);
-        let [there, _] = on_cube([0, 1, 2].map(|axis| direction[axis] + step * gradient[axis]), gradient);
+        let [there, _] =
+            on_cube([0, 1, 2].map(|axis| direction[axis] + step * gradient[axis]), gradient);
         for axis in 0..2 {
             assert!(
                 ((there[axis] - here[axis]) / step - slope[axis]).abs() < 0.002,

@@ -43,7 +43,8 @@ fn run(shader: &Shader, buffer: &[u8]) -> Result<Vec<u8>, crate::Error> {
 
 /// The same, from the machine code for a chip.
 fn run_compiled(shader: &Shader, chip: &str, buffer: &[u8]) -> Result<Vec<u8>, crate::Error> {
-    let (mut buffer, options) = (buffer.to_vec(), Options { target: chip.parse()?, ..Options::default() });
+    let (mut buffer, options) =
+        (buffer.to_vec(), Options { target: chip.parse()?, ..Options::default() });
     emulate(shader, &Dispatch::new(options, 1), &mut buffer).map(|()| buffer)
 }
 

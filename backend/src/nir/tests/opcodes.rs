@@ -1,4 +1,5 @@
-//! Every opcode that is expanded, at every size, against the interpreter's result for the opcode itself.
+//! Every opcode that is expanded, at every size, against the interpreter's result for the opcode
+//! itself.
 
 use std::fmt::Write;
 
@@ -17,8 +18,8 @@ const ROWS: usize = 5;
 
 /// The arithmetic that is also done on 1-bit numbers.
 const ONE_BIT: &[&str] = &[
-    "iadd", "isub", "imul", "ineg", "iabs", "imin", "imax", "umin", "umax", "ilt", "ige", "ult", "uge",
-    "u2u32", "i2i32", "i2f32", "u2f32",
+    "iadd", "isub", "imul", "ineg", "iabs", "imin", "imax", "umin", "umax", "ilt", "ige", "ult",
+    "uge", "u2u32", "i2i32", "i2f32", "u2f32",
 ];
 
 struct Case {
@@ -46,8 +47,12 @@ impl Case {
         let mut body = String::new();
         for (nth, (ty, count)) in self.inputs().enumerate() {
             let (bits, stored) = (ty.bits, ty.bits.max(8));
-            writeln!(body, "32 %1{nth} = load_const ({:#010x})\n32 %2{nth} = iadd %2, %1{nth}", nth * ROW)
-                .unwrap();
+            writeln!(
+                body,
+                "32 %1{nth} = load_const ({:#010x})\n32 %2{nth} = iadd %2, %1{nth}",
+                nth * ROW
+            )
+            .unwrap();
             writeln!(body, "{stored}x{count} %3{nth} = @load_ssbo (%3, %2{nth})").unwrap();
             match self.constant.filter(|_| nth == 1) {
                 Some(number) => writeln!(body, "{bits} %4{nth} = load_const ({number:#x})"),
@@ -99,7 +104,9 @@ impl Case {
             ),
             (fdiv | frcp | fsqrt | frsq, ..) if ty.bits == 64 => {
                 let special = [0.0, -0.0, f64::INFINITY, f64::NAN, -1.0, 5e-324, f64::MAX];
-                special.get(rng.usize(..28)).map_or_else(|| rng.u64(..) >> 1, |number| number.to_bits())
+                special
+                    .get(rng.usize(..28))
+                    .map_or_else(|| rng.u64(..) >> 1, |number| number.to_bits())
             }
             (fmod | frem, _, _) => real(f64::from(rng.i32(-200..200) * 2 + 1) / [8.0, 16.0][nth]),
             (_, 1.., _) if rng.u8(..4) == 0 && self.inputs().next().unwrap().0 == ty => first,
@@ -142,10 +149,9 @@ impl Case {
         let epsilon = 1.0 - decode(encode(1.0, ty.bits, Rounding::NearestEven) - 1, ty.bits);
         let tolerance = match self.op {
             frsq | fdiv | frcp | fsqrt if ty.bits == 64 => 2.0 * epsilon * x.abs() + 5e-324,
-            ftanh | f16dot2_fadd | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fpow | flrp | fdiv
-            | unpack_unorm_2x16 | unpack_unorm_4x8 | unpack_snorm_2x16 | unpack_snorm_4x8 => {
-                32.0 * epsilon * x.abs().max(1.0)
-            }
+            ftanh | f16dot2_fadd | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fpow | flrp
+            | fdiv | unpack_unorm_2x16 | unpack_unorm_4x8 | unpack_snorm_2x16
+            | unpack_snorm_4x8 => 32.0 * epsilon * x.abs().max(1.0),
             _ => 0.0,
         };
         x.is_nan() && y.is_nan() || x == y || (x - y).abs() <= tolerance
@@ -161,10 +167,13 @@ impl Case {
         };
         let actual = run(&reparse(&program), &buffer)
             .map_err(|error| format!("{} at {}: {error}", self.op, self.open_bits))?;
-        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        let number =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
         let bytes = usize::from(self.output().0.bits.max(8) / 8);
-        let mut pairs = expected.chunks(bytes).map(number).zip(actual.chunks(bytes).map(number)).enumerate();
-        let Some((place, (expected, actual))) = pairs.find(|&(_, (x, y))| x != y && !self.agrees(x, y))
+        let mut pairs =
+            expected.chunks(bytes).map(number).zip(actual.chunks(bytes).map(number)).enumerate();
+        let Some((place, (expected, actual))) =
+            pairs.find(|&(_, (x, y))| x != y && !self.agrees(x, y))
         else {
             return Ok(true);
         };
@@ -190,12 +199,15 @@ fn integer(rng: &mut fastrand::Rng, bits: u8) -> u64 {
 
 fn cases(op: AluOp) -> Vec<Case> {
     let info = op.info();
-    let open = info.inputs.iter().map(|input| input.ty).chain([info.output]).filter(|ty| ty.bits == 0);
+    let open =
+        info.inputs.iter().map(|input| input.ty).chain([info.output]).filter(|ty| ty.bits == 0);
     let sizes: &[u8] = match open.map(|ty| ty.base == BaseType::Float).max() {
         None => &[32],
         Some(true) => &[16, 32, 64],
         Some(false) if op.name().contains("_u16") || op.name().contains("_i16") => &[16, 32, 64],
-        Some(false) if op.name().starts_with("b2") || ONE_BIT.contains(&op.name()) => &[1, 8, 16, 32, 64],
+        Some(false) if op.name().starts_with("b2") || ONE_BIT.contains(&op.name()) => {
+            &[1, 8, 16, 32, 64]
+        }
         Some(false) => &[8, 16, 32, 64],
     };
     sizes.iter().map(|&open_bits| Case { op, open_bits, constant: None }).collect()
@@ -206,7 +218,9 @@ fn expansions_compute_what_their_opcodes_do() {
     let (old, new) = (for_chip("gfx601"), for_chip("gfx1030"));
     let (mut wrong, mut unsupported) = (Vec::new(), Vec::new());
     let is_tested = |op: &&AluOp| {
-        op.info().inputs.len() < ROWS && op.info().output_size <= 4 && !crate::nir::expand::is_move(**op)
+        op.info().inputs.len() < ROWS
+            && op.info().output_size <= 4
+            && !crate::nir::expand::is_move(**op)
     };
     for case in AluOp::ALL.iter().filter(is_tested).flat_map(|&op| cases(op)) {
         let shape = AluShape {

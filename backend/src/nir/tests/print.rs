@@ -11,10 +11,12 @@ use crate::nir::{BlockRef, Indices, Instr, Node, Operation, Program, Src, Value}
 const LETTERS: &[u8] = b"xyzw";
 const WIDE_LETTERS: &[u8] = b"abcdefghijklmnop";
 
-/// With `whole`, it has all that the parser needs. Without, constants stand inline and divergence is marked.
+/// With `whole`, it has all that the parser needs. Without, constants stand inline and divergence
+/// is marked.
 pub(super) fn print(program: &Program, whole: bool) -> String {
-    let shown =
-        program.instr_order().filter(|&instr| whole || !matches!(program[instr].op, Operation::Const(_)));
+    let shown = program
+        .instr_order()
+        .filter(|&instr| whole || !matches!(program[instr].op, Operation::Const(_)));
     let values = shown.filter_map(|instr| program[instr].dest).zip(0..).collect();
     let blocks = program.block_order().into_iter().zip(0..).collect();
     let mut printer = Printer { program, whole, values, blocks, text: String::new() };
@@ -78,8 +80,11 @@ impl Printer<'_> {
                         (repeat.divergent_break, " // div break"),
                         (repeat.divergent_continue, " // div continue"),
                     ];
-                    let marks: String =
-                        marks.iter().filter(|mark| mark.0 && !self.whole).map(|mark| mark.1).collect();
+                    let marks: String = marks
+                        .iter()
+                        .filter(|mark| mark.0 && !self.whole)
+                        .map(|mark| mark.1)
+                        .collect();
                     self.line(depth, &format!("loop {{{marks}"));
                     self.list(&repeat.body, depth + 1);
                     self.line(depth, "}");
@@ -94,8 +99,9 @@ impl Printer<'_> {
         let read = (0..if channels == 0 { components } else { channels })
             .map(|channel| src.swizzle.get(channel.into()));
         let Some(number) = self.values.get(&src.value) else {
-            let numbers =
-                read.map(|component| format!("{:#x}", self.program.constant(src.value, component).unwrap()));
+            let numbers = read.map(|component| {
+                format!("{:#x}", self.program.constant(src.value, component).unwrap())
+            });
             return numbers.collect::<Vec<_>>().join("|");
         };
         if read.clone().eq(0..components) {
@@ -121,7 +127,13 @@ impl Printer<'_> {
                     .map(|input| if input.size == 0 { components } else { input.size });
                 format!(
                     "{op} {}",
-                    join(instr.srcs.iter().zip(channels).map(|(&src, channels)| self.src(src, channels)))
+                    join(
+                        instr
+                            .srcs
+                            .iter()
+                            .zip(channels)
+                            .map(|(&src, channels)| self.src(src, channels))
+                    )
                 )
             }
             Operation::Const(numbers) => {
@@ -141,7 +153,8 @@ impl Printer<'_> {
                 format!("@{intrinsic}{groups}")
             }
             Operation::Tex(tex) => {
-                let srcs = join(plain().zip(&tex.sources).map(|(src, role)| format!("{src} ({role})")));
+                let srcs =
+                    join(plain().zip(&tex.sources).map(|(src, role)| format!("{src} ({role})")));
                 let array = if tex.is_array && !self.whole { " array" } else { "" };
                 format!(
                     "({}){} {srcs}, {} (texture), {} (sampler), {}{array}",
@@ -149,12 +162,18 @@ impl Printer<'_> {
                 )
             }
             Operation::Phi(preds) => {
-                let label =
-                    |pred| if self.whole { format!("b{}: ", self.blocks[pred]) } else { String::new() };
-                format!("phi {}", join(preds.iter().zip(plain()).map(|(pred, src)| label(pred) + &src)))
+                let label = |pred| {
+                    if self.whole { format!("b{}: ", self.blocks[pred]) } else { String::new() }
+                };
+                format!(
+                    "phi {}",
+                    join(preds.iter().zip(plain()).map(|(pred, src)| label(pred) + &src))
+                )
             }
             Operation::Undef => "undefined".into(),
-            other => format!("{} {}", format!("{other:?}").to_lowercase(), join(plain())).trim_end().into(),
+            other => format!("{} {}", format!("{other:?}").to_lowercase(), join(plain()))
+                .trim_end()
+                .into(),
         };
         let (Some(dest), Some(info)) = (instr.dest, info) else { return Some(text) };
         let mark = if info.divergent && !self.whole { "div " } else { "" };
@@ -182,7 +201,9 @@ impl Printer<'_> {
             IndexKind::atomic_op => indices.atomic_op.map(|op| format!("{op:?}").to_lowercase()),
             IndexKind::reduction_op => indices.reduction_op.map(|op| op.to_string()),
             IndexKind::dest_type if self.whole => indices.dest_type.map(|ty| ty.to_string()),
-            IndexKind::execution_scope => Some(format!("{:?}", indices.execution_scope).to_uppercase()),
+            IndexKind::execution_scope => {
+                Some(format!("{:?}", indices.execution_scope).to_uppercase())
+            }
             IndexKind::interp_mode => Some(format!("{:?}", indices.interp_mode).to_lowercase()),
             IndexKind::image_dim => indices.image_dim.map(|dim| dim.to_string()),
             _ => None,

@@ -46,7 +46,8 @@ pub(crate) fn decode(class: Class, words: &[u32]) -> Result<Vec<Step>, String> {
             }
         } else if matches!(step.instr.op, Op::TEX | Op::VTX | Op::GDS) {
             for address in (start..).step_by(4).take(count) {
-                step.fetches.push((address, reader.instr(address, &[Gds, Scratch, Vertex, Texture])?));
+                step.fetches
+                    .push((address, reader.instr(address, &[Gds, Scratch, Vertex, Texture])?));
             }
         }
         steps.push(step);
@@ -63,7 +64,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn words(&self, address: usize, count: usize) -> Result<&[u32], String> {
-        self.words.get(address..address + count).ok_or_else(|| format!("the code ends at dword {address}"))
+        self.words
+            .get(address..address + count)
+            .ok_or_else(|| format!("the code ends at dword {address}"))
     }
 
     fn instr(&self, address: usize, formats: &[Format]) -> Result<Instr, String> {
@@ -74,10 +77,16 @@ impl Reader<'_> {
             (bits & layout.marker.0 == layout.marker.1).then_some(())?;
             let op = Op::by_code(self.class, format, layouts::extract(layout.opcode, bits))?;
             let mut instr = Instr::new(op, &[]);
-            layout.fields.iter().for_each(|&(field, mask)| instr[field] = layouts::extract(mask, bits));
+            layout
+                .fields
+                .iter()
+                .for_each(|&(field, mask)| instr[field] = layouts::extract(mask, bits));
             Some(instr)
         };
-        formats.iter().find_map(read).ok_or_else(|| format!("unknown instruction {words:08X?} at {address}"))
+        formats
+            .iter()
+            .find_map(read)
+            .ok_or_else(|| format!("unknown instruction {words:08X?} at {address}"))
     }
 
     fn group(&self, address: usize) -> Result<Group, String> {
@@ -85,7 +94,8 @@ impl Reader<'_> {
         let mut literals = 0;
         while group.slots.last().is_none_or(|(_, instr)| !instr.has(Field::Last)) {
             let instr = self.instr(group.end(), &[Format::Lds, Format::Alu3, Format::Alu2])?;
-            for nth in (0..instr.op.sources()).filter(|&nth| instr[Field::SEL[nth]] == sel::LITERAL) {
+            for nth in (0..instr.op.sources()).filter(|&nth| instr[Field::SEL[nth]] == sel::LITERAL)
+            {
                 literals = literals.max(instr[Field::CHAN[nth]] as usize + 1);
             }
             let channel = instr[Field::DstChan] as usize;

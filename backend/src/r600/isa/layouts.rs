@@ -15,7 +15,8 @@ pub(super) struct Layout {
 
 pub(super) fn of(class: Class, format: Format) -> &'static Layout {
     const FORMATS: usize = Format::Gds as usize + 1;
-    static LAYOUTS: [[OnceLock<Layout>; FORMATS]; 4] = [const { [const { OnceLock::new() }; FORMATS] }; 4];
+    static LAYOUTS: [[OnceLock<Layout>; FORMATS]; 4] =
+        [const { [const { OnceLock::new() }; FORMATS] }; 4];
     LAYOUTS[class as usize][format as usize].get_or_init(|| build(class, format))
 }
 

@@ -29,7 +29,11 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) fn dwords(self) -> usize {
-        if matches!(self, Format::Texture | Format::Vertex | Format::Scratch | Format::Gds) { 4 } else { 2 }
+        if matches!(self, Format::Texture | Format::Vertex | Format::Scratch | Format::Gds) {
+            4
+        } else {
+            2
+        }
     }
 }
 
@@ -100,7 +104,8 @@ pub(super) mod export {
     pub(crate) const PARAM: u32 = 2;
 }
 
-/// The operations on a random-access target, by number. With [`RAT_RETURNS`] added they return the old value.
+/// The operations on a random-access target, by number. With [`RAT_RETURNS`] added they return the
+/// old value.
 #[rustfmt::skip]
 pub(super) const RAT_OPS: [&str; 20] = [
     "NOP", "STORE_TYPED", "XCHG", "XCHG_FDENORM", "CMPXCHG_INT", "CMPXCHG_FLT", "CMPXCHG_FDENORM", "ADD", "SUB",

@@ -29,7 +29,8 @@ struct Row {
     sources: usize,
     /// Before Evergreen, and from it on.
     codes: [u32; 2],
-    /// By class: `-` absent, `+` present, `a` any slot, `v` vector, `t` transcendental, or a count of slots.
+    /// By class: `-` absent, `+` present, `a` any slot, `v` vector, `t` transcendental, or a count
+    /// of slots.
     units: &'static [u8; 4],
     typing: Typing,
 }

@@ -1,4 +1,5 @@
-//! Instructions as text, in the notation of the driver's disassembly so that the two can be compared.
+//! Instructions as text, in the notation of the driver's disassembly so that the two can be
+//! compared.
 
 use super::Field::{self, *};
 use super::{Format, Instr, Op, RAT_OPS, RAT_RETURNS, Step, sel};
@@ -22,7 +23,9 @@ pub(crate) fn lines(class: Class, steps: &[Step]) -> Vec<Line> {
             lines.push(Line { words: address..address + dwords, text, step: index, group });
         };
         push(2 * index, 2, None, control(class, &step.instr));
-        step.fetches.iter().for_each(|(address, instr)| push(*address, 4, None, fetch(class, instr)));
+        step.fetches
+            .iter()
+            .for_each(|(address, instr)| push(*address, 4, None, fetch(class, instr)));
         for group in &step.groups {
             number += 1;
             for (nth, (slot, instr)) in group.slots.iter().enumerate() {
@@ -51,7 +54,11 @@ pub(crate) fn channel(index: u32) -> char {
 }
 
 fn swizzled(instr: &Instr, gpr: Field, selects: &[Field]) -> String {
-    format!("R{}.{}", instr[gpr], selects.iter().map(|&select| channel(instr[select])).collect::<String>())
+    format!(
+        "R{}.{}",
+        instr[gpr],
+        selects.iter().map(|&select| channel(instr[select])).collect::<String>()
+    )
 }
 
 /// The words of a line, some of which depend on a field.
@@ -109,22 +116,32 @@ fn control(class: Class, instr: &Instr) -> String {
         }
         Format::Export => {
             let selects: String = Field::SRC.map(|select| channel(instr[select])).iter().collect();
-            words.add(["PIXEL", "POS", "PARAM", "?"][instr[Type] as usize]).add(burst(instr[ArrayBase]));
+            words
+                .add(["PIXEL", "POS", "PARAM", "?"][instr[Type] as usize])
+                .add(burst(instr[ArrayBase]));
             words.add(format!("R{}.{selects}", burst(instr[SrcGpr]))).number(ElementSize, "ES");
         }
         format => {
-            let upper =
-                if class == Class::R600 { ["READ", "READ_IND"] } else { ["WRITE_ACK", "WRITE_IND_ACK"] };
+            let upper = if class == Class::R600 {
+                ["READ", "READ_IND"]
+            } else {
+                ["WRITE_ACK", "WRITE_IND_ACK"]
+            };
             words.add([["WRITE", "WRITE_IND"], upper].as_flattened()[instr[Type] as usize]);
             if format == Format::Rat {
                 let name = RAT_OPS.get((instr[RatOp] % RAT_RETURNS) as usize).unwrap_or(&"?");
-                let index =
-                    instr[ResourceIndex].checked_sub(1).map_or(String::new(), |nth| format!("[IDX{nth}]"));
+                let index = instr[ResourceIndex]
+                    .checked_sub(1)
+                    .map_or(String::new(), |nth| format!("[IDX{nth}]"));
                 words.add(format!("RAT{}{index}", instr[Resource]));
-                words.add(format!("{name}{}", if instr[RatOp] >= RAT_RETURNS { "_RTN" } else { "" }));
+                words.add(format!(
+                    "{name}{}",
+                    if instr[RatOp] >= RAT_RETURNS { "_RTN" } else { "" }
+                ));
             }
-            let mask: String =
-                (0..4).map(|nth| if instr[Mask] >> nth & 1 != 0 { channel(nth) } else { '_' }).collect();
+            let mask: String = (0..4)
+                .map(|nth| if instr[Mask] >> nth & 1 != 0 { channel(nth) } else { '_' })
+                .collect();
             words.add(burst(instr[ArrayBase])).add(format!("R{}.{mask}", burst(instr[SrcGpr])));
             if instr[Type] & 1 != 0 {
                 words.add(format!("R{}.xyz", instr[IndexGpr]));
@@ -152,7 +169,8 @@ fn fetch(class: Class, instr: &Instr) -> String {
                 .index(ResourceIndex, "RQ_")
                 .number(Sampler, "SID")
                 .index(SamplerIndex, "SQ_");
-            let kinds: String = (0..4).map(|nth| letter("UN", instr[Normalized] >> nth & 1)).collect();
+            let kinds: String =
+                (0..4).map(|nth| letter("UN", instr[Normalized] >> nth & 1)).collect();
             words.nonzero(LodBias, "LB").add(format!("CT:{kinds}"));
             for (field, name) in Field::OFFSETS.into_iter().zip(["OX", "OY", "OZ"]) {
                 words.flag(field, &format!("{name}:{}", (instr[field] as i32) << 27 >> 27));
@@ -164,9 +182,14 @@ fn fetch(class: Class, instr: &Instr) -> String {
             words.flag(Consume, &format!("UAV:{}", instr[Resource])).index(ResourceIndex, "");
         }
         format => {
-            words.add(swizzled(instr, SrcGpr, &[SrcX])).flag(Offset, &format!("+{}b", instr[Offset]));
+            words
+                .add(swizzled(instr, SrcGpr, &[SrcX]))
+                .flag(Offset, &format!("+{}b", instr[Offset]));
             if format == Format::Scratch {
-                words.flag(Uncached, "UNCACHED").number(Indexed, "INDEXED").number(ElementSize, "ELEM_SIZE");
+                words
+                    .flag(Uncached, "UNCACHED")
+                    .number(Indexed, "INDEXED")
+                    .number(ElementSize, "ELEM_SIZE");
                 words.number(ArrayBase, "ARRAY_BASE").number(ArraySize, "ARRAY_SIZE");
             } else {
                 words.number(Resource, "RID");
@@ -183,8 +206,8 @@ fn fetch(class: Class, instr: &Instr) -> String {
 }
 
 fn alu(class: Class, instr: &Instr, literals: &[u32]) -> String {
-    let flags =
-        [(UpdateMask, "M"), (UpdatePredicate, "P")].map(|(field, flag)| flag.repeat(instr[field] as usize));
+    let flags = [(UpdateMask, "M"), (UpdatePredicate, "P")]
+        .map(|(field, flag)| flag.repeat(instr[field] as usize));
     let (scale, clamp) =
         (["", "*2", "*4", "/2"][instr[Scale] as usize], "_sat".repeat(instr[Clamp] as usize));
     let name = format!("{} {}{scale}{clamp}", flags.concat(), instr.op.name());
@@ -197,19 +220,27 @@ fn alu(class: Class, instr: &Instr, literals: &[u32]) -> String {
     };
     let sources = (0..instr.op.sources()).map(|nth| source(instr, nth, literals));
     let mut words = Words(instr, name.trim_start().to_owned());
-    words.add([dest].into_iter().chain(sources).collect::<Vec<_>>().join(", ")).nonzero(BankSwizzle, "BS");
+    words
+        .add([dest].into_iter().chain(sources).collect::<Vec<_>>().join(", "))
+        .nonzero(BankSwizzle, "BS");
     words.1
 }
 
 fn gpr_channel(gpr: u32, is_relative: bool, index: u32) -> String {
-    format!("{}.{}", if is_relative { format!("R[{gpr}+AR]") } else { register(gpr) }, channel(index))
+    format!(
+        "{}.{}",
+        if is_relative { format!("R[{gpr}+AR]") } else { register(gpr) },
+        channel(index)
+    )
 }
 
 fn source(instr: &Instr, nth: usize, literals: &[u32]) -> String {
     let (number, index) = (instr[Field::SEL[nth]], instr[Field::CHAN[nth]]);
     let text = match number {
         ..sel::KCACHE => gpr_channel(number, instr.has(Field::REL[nth]), index),
-        sel::KCACHE..sel::KCACHE_END => format!("KC{}[{}].{}", number / 32 - 4, number % 32, channel(index)),
+        sel::KCACHE..sel::KCACHE_END => {
+            format!("KC{}[{}].{}", number / 32 - 4, number % 32, channel(index))
+        }
         sel::LDS_POP => format!("LDS_OQ_A_POP.{}", channel(index)),
         sel::TIME_HIGH => "TIME_HI".to_owned(),
         sel::TIME_LOW => "TIME_LO".to_owned(),

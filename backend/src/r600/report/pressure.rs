@@ -1,6 +1,7 @@
 //! Live registers by line, and what holds them at the peak.
 //!
-//! Each channel of a register is used on its own, so the fullest channel decides how many registers are needed.
+//! Each channel of a register is used on its own, so the fullest channel decides how many registers
+//! are needed.
 
 use std::cmp::Reverse;
 
@@ -25,7 +26,8 @@ struct Level {
 
 /// Those in clause temporaries cost no register.
 fn lives(allocation: &Allocation) -> impl Iterator<Item = (Temp, Life)> {
-    let all = allocation.lives.iter().zip(0..).filter_map(|(life, temp)| Some((Temp(temp), (*life)?)));
+    let all =
+        allocation.lives.iter().zip(0..).filter_map(|(life, temp)| Some((Temp(temp), (*life)?)));
     all.filter(|(temp, _)| allocation.registers[temp.0] < Some(sel::CLAUSE_TEMPS))
 }
 
@@ -73,14 +75,22 @@ fn first_line(shader: &Shader) -> Option<InstrId> {
 }
 
 /// A line without code has what the line before it has.
-pub(super) fn by_line(shader: &Shader, storage: &Storage, allocation: &Allocation) -> Vec<Option<u32>> {
+pub(super) fn by_line(
+    shader: &Shader,
+    storage: &Storage,
+    allocation: &Allocation,
+) -> Vec<Option<u32>> {
     let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
     let mut current = 0;
     let live = |(line, own): (usize, Option<Level>)| {
         current = own.map_or(current, |own| own.live);
         (own.is_some() || entry.contains(&line)).then_some(current)
     };
-    highest(shader, &levels(storage, allocation), allocation).into_iter().enumerate().map(live).collect()
+    highest(shader, &levels(storage, allocation), allocation)
+        .into_iter()
+        .enumerate()
+        .map(live)
+        .collect()
 }
 
 /// Its rows are what is in the fullest channel.
@@ -91,8 +101,10 @@ pub(in crate::r600) fn peak(
     allocation: &Allocation,
 ) -> Option<PeakFacts> {
     let highest = highest(shader, &levels(storage, allocation), allocation);
-    let measured = highest.into_iter().zip(0..).filter_map(|(level, line)| Some((InstrId(line), level?)));
-    let (line, Level { live, channel, moment }) = measured.min_by_key(|(_, level)| Reverse(level.live))?;
+    let measured =
+        highest.into_iter().zip(0..).filter_map(|(level, line)| Some((InstrId(line), level?)));
+    let (line, Level { live, channel, moment }) =
+        measured.min_by_key(|(_, level)| Reverse(level.live))?;
     let (viewpoint, mut names) = (Viewpoint::new(shader, line), vec![None; storage.temps.len()]);
     selected.homes.iter().for_each(|&(value, temp)| viewpoint.offer(&mut names[temp.0], value));
 
@@ -102,7 +114,8 @@ pub(in crate::r600) fn peak(
     let row = |(temp, life): (Temp, Life)| {
         let (name, is_input) = (names[temp.0], is_input(storage, temp));
         let defined = name.and_then(|value| shader[value].def);
-        // A temporary of the compiler's has no line of its own, so it starts with the group that writes it.
+        // A temporary of the compiler's has no line of its own, so it starts with the group that
+        // writes it.
         let writer = allocation.moments.partition_point(|&(_, read)| read + 1 < life.start);
         let written = allocation.moments.get(writer).and_then(|(origin, _)| origin.instr());
         let holder = viewpoint.holder(name, is_input, written);
@@ -124,14 +137,24 @@ pub(in crate::r600) fn peak(
         if is_same {
             row.size.vgprs += next.size.vgprs;
             row.instructions = row.instructions.max(next.instructions);
-            row.register =
-                row.register.take().into_iter().chain(next.register.take()).reduce(|a, b| a + ", " + &b);
+            row.register = row
+                .register
+                .take()
+                .into_iter()
+                .chain(next.register.take())
+                .reduce(|a, b| a + ", " + &b);
         }
         is_same
     });
     if let indexed @ 1.. = array_rows(storage, channel) {
-        let instructions = shader.entrypoint().map_or(0, |entry| shader[entry].instrs.range().len() as u32);
-        rows.push(PeakRow { holder: Holder::Arrays, register: None, size: gprs(indexed), instructions });
+        let instructions =
+            shader.entrypoint().map_or(0, |entry| shader[entry].instrs.range().len() as u32);
+        rows.push(PeakRow {
+            holder: Holder::Arrays,
+            register: None,
+            size: gprs(indexed),
+            instructions,
+        });
     }
     Some(PeakFacts { line, pressure: gprs(live), rows })
 }

@@ -54,8 +54,9 @@ impl Supplies {
         };
         let (width, limit) = if class == Class::R600 { (1, 4) } else { (2, 2) };
         let line = word / 64;
-        let reaches =
-            |lock: &&mut Lock| lock.buffer == buffer && lock.last.max(line) - lock.first.min(line) < 2;
+        let reaches = |lock: &&mut Lock| {
+            lock.buffer == buffer && lock.last.max(line) - lock.first.min(line) < 2
+        };
         match self.locks.iter_mut().find(reaches) {
             Some(lock) => (lock.first, lock.last) = (lock.first.min(line), lock.last.max(line)),
             None => self.locks.push(Lock { buffer, first: line, last: line }),
@@ -74,7 +75,8 @@ pub(super) struct Bundle {
     pub supplies: Supplies,
 }
 
-/// The swizzles for each choice of the member in the t slot, or of none, once they have been looked for.
+/// The swizzles for each choice of the member in the t slot, or of none, once they have been looked
+/// for.
 type Solved = [Option<Option<Swizzles>>; 6];
 
 impl Bundle {
@@ -104,13 +106,16 @@ impl Bundle {
             return false;
         }
         self.members.push((alu, origin));
-        let mut options: Vec<_> = self.members.iter().map(|(alu, _)| self.options(alu, storage)).collect();
+        let mut options: Vec<_> =
+            self.members.iter().map(|(alu, _)| self.options(alu, storage)).collect();
         if self.members.iter().any(|(alu, _)| alu.uses_lds()) {
             options.iter_mut().for_each(|places| places.retain(|place| place.slots != 1 << T));
         }
         let mut places = SmallVec::new();
         match self.assign(&options, &mut places, &mut Solved::default(), storage) {
-            Some(swizzles) => (self.places, self.swizzles, self.supplies) = (places, swizzles, supplies),
+            Some(swizzles) => {
+                (self.places, self.swizzles, self.supplies) = (places, swizzles, supplies)
+            }
             None => {
                 self.members.pop();
                 return false;
@@ -148,9 +153,11 @@ impl Bundle {
         let used = places.iter().fold(0, |used, place| used | place.slots);
         let Some(choices) = options.get(places.len()) else {
             let scalar = places.iter().position(|place| place.slots == 1 << T);
-            // The hardware sends an operation to t only if its own slot is taken, or if it runs nowhere else.
+            // The hardware sends an operation to t only if its own slot is taken, or if it runs
+            // nowhere else.
             let is_sent = |nth: usize| {
-                used >> places[nth].channel & 1 != 0 || self.members[nth].0.op.unit(self.class) != Unit::Any
+                used >> places[nth].channel & 1 != 0
+                    || self.members[nth].0.op.unit(self.class) != Unit::Any
             };
             let solution = &mut solved[scalar.unwrap_or(5)];
             return scalar
@@ -161,8 +168,9 @@ impl Bundle {
         let own = vector(places.len());
         for &place in choices.iter().filter(|place| place.slots & used == 0) {
             let is_hopeless = place.slots == 1 << T && solved[places.len()] == Some(None);
-            let collides =
-                |(nth, other): (usize, &Place)| other.channel == place.channel && vector(nth) == own;
+            let collides = |(nth, other): (usize, &Place)| {
+                other.channel == place.channel && vector(nth) == own
+            };
             if is_hopeless || own.is_some() && places.iter().enumerate().any(collides) {
                 continue;
             }
@@ -195,7 +203,9 @@ impl Bundle {
                     lane.dest = alu.lanes[0].dest.filter(|_| slot == place.channel);
                 }
                 let channel = if slot == T { place.channel } else { slot };
-                lane.dest.into_iter().for_each(|dest| storage.temps[dest.0].channel = Some(channel));
+                lane.dest
+                    .into_iter()
+                    .for_each(|dest| storage.temps[dest.0].channel = Some(channel));
                 let alu = Alu { op: alu.op_of_lane(nth), lanes: vec![lane], ..*alu };
                 slots.push(Slot { slot, channel, alu, swizzle: swizzles[nth], origin: *origin });
             }

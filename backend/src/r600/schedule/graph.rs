@@ -50,7 +50,9 @@ pub(super) fn build(tasks: &[Task]) -> Vec<Node> {
         for temp in task.reads() {
             let known = accesses.entry(temp).or_default();
             edges.extend(
-                known.writer.map(|writer| (writer, if writer < reader { reader } else { index }, false)),
+                known
+                    .writer
+                    .map(|writer| (writer, if writer < reader { reader } else { index }, false)),
             );
             known.readers.push(index);
         }
@@ -58,7 +60,11 @@ pub(super) fn build(tasks: &[Task]) -> Vec<Node> {
             let known = accesses.entry(temp).or_default();
             edges.extend(known.writer.replace(index).map(|writer| (writer, index, false)));
             edges.extend(
-                known.readers.drain(..).filter(|&other| other != index).map(|other| (other, index, true)),
+                known
+                    .readers
+                    .drain(..)
+                    .filter(|&other| other != index)
+                    .map(|other| (other, index, true)),
             );
         }
         match &task.work {
@@ -78,8 +84,10 @@ pub(super) fn build(tasks: &[Task]) -> Vec<Node> {
         nodes[to].waits += 1;
     }
     for index in (0..nodes.len()).rev() {
-        let heights =
-            nodes[index].followers.iter().map(|&(to, shares)| nodes[to].height + u32::from(!shares));
+        let heights = nodes[index]
+            .followers
+            .iter()
+            .map(|&(to, shares)| nodes[to].height + u32::from(!shares));
         nodes[index].height = heights.max().unwrap_or(0);
     }
     nodes

@@ -1,4 +1,5 @@
-//! Orders each block into clauses and groups, longest chain first, and so gives every temporary its channel.
+//! Orders each block into clauses and groups, longest chain first, and so gives every temporary its
+//! channel.
 
 mod bundle;
 mod graph;
@@ -44,7 +45,8 @@ pub(super) struct Scheduled {
     pub storage: Storage,
 }
 
-/// No task is started while one that is `window` or more before it waits, which bounds what is live.
+/// No task is started while one that is `window` or more before it waits, which bounds what is
+/// live.
 pub(super) fn schedule(
     program: &Program,
     class: Class,
@@ -176,8 +178,10 @@ impl Scheduler {
         } else if queue.attached.is_some() || !queue.alu.is_empty() {
             self.group(queue)?
         } else {
-            let index =
-                queue.control.take().ok_or_else(|| Error::new("internal error: scheduling is stuck"))?;
+            let index = queue
+                .control
+                .take()
+                .ok_or_else(|| Error::new("internal error: scheduling is stuck"))?;
             if let Task { work: Work::Control(transfer), origin, .. } = &queue.tasks[index] {
                 self.end_clause();
                 self.clauses.push(Clause::Control(transfer.clone(), *origin));
@@ -221,11 +225,13 @@ impl Scheduler {
     fn fetch_clause(&mut self, queue: &mut Queue) -> Vec<usize> {
         self.end_clause();
         let (mut kind, mut fetches, mut taken) = (None, Vec::new(), Vec::new());
-        for index in queue.fetches.iter().map(|ready| ready.1).take(CANDIDATES).collect::<Vec<_>>() {
+        for index in queue.fetches.iter().map(|ready| ready.1).take(CANDIDATES).collect::<Vec<_>>()
+        {
             let task = &queue.tasks[index];
             let Work::Fetch(op, run) = &task.work else { continue };
             let own = (*op, run[0].instr[Field::ValidPixels]);
-            if *kind.get_or_insert(own) != own || fetches.len() + run.len() > self.class.fetches_per_clause()
+            if *kind.get_or_insert(own) != own
+                || fetches.len() + run.len() > self.class.fetches_per_clause()
             {
                 continue;
             }
@@ -250,11 +256,14 @@ impl Scheduler {
     /// Reads from `PV` and `PS` what the group before has computed.
     fn forwarded(&self, alu: &Alu) -> Alu {
         let mut alu = alu.clone();
-        let Some(previous) = self.open.groups.last().filter(|_| !alu.op.is_double()) else { return alu };
+        let Some(previous) = self.open.groups.last().filter(|_| !alu.op.is_double()) else {
+            return alu;
+        };
         for operand in alu.lanes.iter_mut().flat_map(|lane| &mut lane.srcs) {
             let Some(temp) = operand.temp() else { continue };
-            if let Some(writer) =
-                previous.iter().find(|slot| slot.alu.lanes[0].dest == Some(temp) && !slot.alu.op.is_double())
+            if let Some(writer) = previous
+                .iter()
+                .find(|slot| slot.alu.lanes[0].dest == Some(temp) && !slot.alu.op.is_double())
             {
                 // A reduction leaves its result in `PV.x`.
                 operand.source =
@@ -273,18 +282,27 @@ impl Scheduler {
         let is_full = self.open.size + LARGEST_GROUP > CLAUSE_SIZE;
         while bundle.room() > 0 && refused.len() < CANDIDATES {
             let is_open = !(is_full || is_held && is_cramped);
-            let untried =
-                || queue.alu.iter().map(|ready| ready.1).find(|index| is_open && !refused.contains(index));
+            let untried = || {
+                queue
+                    .alu
+                    .iter()
+                    .map(|ready| ready.1)
+                    .find(|index| is_open && !refused.contains(index))
+            };
             let attached = queue.attached.filter(|index| !refused.contains(index));
             let Some(index) = attached.or_else(untried) else { break };
             let task = &queue.tasks[index];
-            let has_room = !(is_cramped && task.order == Order::Kept && queue.nodes[index].holds_clause);
+            let has_room =
+                !(is_cramped && task.order == Order::Kept && queue.nodes[index].holds_clause);
             let alu = task.alu().filter(|alu| has_room && alu.lanes.len() <= bundle.room());
             if alu.is_some_and(|alu| bundle.add(self.forwarded(alu), task.origin, &self.storage)) {
                 queue.take(index);
                 taken.push(index);
             } else if task.order == Order::Attached && bundle.is_empty() {
-                return Err(Error::at(task.origin, "internal error: an instruction does not fit its clause"));
+                return Err(Error::at(
+                    task.origin,
+                    "internal error: an instruction does not fit its clause",
+                ));
             } else {
                 refused.push(index);
             }
@@ -313,7 +331,8 @@ impl Scheduler {
         self.open.groups.push(group);
     }
 
-    /// Places an operation whose own lanes compete for ports, by copying operands to the channels of their lanes.
+    /// Places an operation whose own lanes compete for ports, by copying operands to the channels
+    /// of their lanes.
     fn untangle(&mut self, task: &Task) -> Result<(), Error> {
         let failure = || Error::at(task.origin, "internal error: an instruction fits no group");
         let mut alu = task.alu().ok_or_else(failure)?.clone();
@@ -325,7 +344,8 @@ impl Scheduler {
             };
             let (lane, nth) = places.find(is_astray).ok_or_else(failure)?;
             let copy = self.storage.temp(Some(lane));
-            let source = std::mem::replace(&mut alu.lanes[lane].srcs[nth].source, Source::Temp(copy));
+            let source =
+                std::mem::replace(&mut alu.lanes[lane].srcs[nth].source, Source::Temp(copy));
             self.place_alone(
                 &Alu::single(Op::MOV, Placing::Single, Some(copy), &[source.into()]),
                 task.origin,

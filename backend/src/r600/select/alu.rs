@@ -16,7 +16,9 @@ use crate::r600::{Chip, Class};
 
 pub(in crate::r600) fn lowering(chip: Chip) -> Lowering {
     let takes: fn(&Lowering, AluShape) -> bool = match chip.class {
-        _ if chip.has_doubles() => |_, shape| takes(Class::Evergreen, shape) || doubles::takes(shape),
+        _ if chip.has_doubles() => {
+            |_, shape| takes(Class::Evergreen, shape) || doubles::takes(shape)
+        }
         Class::R600 | Class::R700 => |_, shape| takes(Class::R700, shape),
         _ => |_, shape| takes(Class::Evergreen, shape),
     };
@@ -136,7 +138,8 @@ fn opposite((op, x, y): Test) -> Option<Test> {
 fn takes(class: Class, AluShape { op, bits, source_bits, .. }: AluShape) -> bool {
     let is_new = class >= Class::Evergreen;
     match op {
-        bcsel | b32csel | b2i8 | b2i16 | b2i32 | b2f32 | b2b1 | b2b32 | iand | ior | ixor | inot => true,
+        bcsel | b32csel | b2i8 | b2i16 | b2i32 | b2f32 | b2b1 | b2b32 | iand | ior | ixor
+        | inot => true,
         pack_64_2x32_split | unpack_64_2x32_split_x | unpack_64_2x32_split_y => true,
         unpack_32_2x16_split_x | unpack_32_2x16_split_y | pack_32_2x16_split => true,
         ieq | ine if source_bits == 1 => true,
@@ -145,14 +148,16 @@ fn takes(class: Class, AluShape { op, bits, source_bits, .. }: AluShape) -> bool
         f2f32 => source_bits == 16 && is_new,
         f2f16 | f2f16_rtz => source_bits == 32 && is_new,
         _ if source_bits != 32 || !matches!(bits, 1 | 32) => false,
-        fneg | fabs | fsat | fsub | fsign | ineg | iabs | isign | f2i32 | f2u32 | fdot2 | fdot3 | fdot4
-        | fdph => true,
-        fsin | fcos | fsin_amd | fcos_amd | fsin_normalized_2_pi | fcos_normalized_2_pi | cube_amd => true,
+        fneg | fabs | fsat | fsub | fsign | ineg | iabs | isign | f2i32 | f2u32 | fdot2 | fdot3
+        | fdot4 | fdph => true,
+        fsin | fcos | fsin_amd | fcos_amd | fsin_normalized_2_pi | fcos_normalized_2_pi
+        | cube_amd => true,
         uadd_sat | usub_sat | fltu | fgeu | fequ | fneo | ford | funord | bitz | bitnz => true,
         fcanonicalize | ldexp => true,
         ufind_msb | ifind_msb | pack_half_2x16_split | unpack_half_2x16_split_y => is_new,
         _ => {
-            direct(op).is_some_and(|(op, _)| op.exists(class)) || comparison(op, 0.into(), 0.into()).is_some()
+            direct(op).is_some_and(|(op, _)| op.exists(class))
+                || comparison(op, 0.into(), 0.into()).is_some()
         }
     }
 }
@@ -164,14 +169,16 @@ impl Selector<'_> {
             unreachable!("an ALU instruction defines it")
         };
         self.check_float_demands(op, flags, FloatControls::sizes_in(op, bits, source_bits))?;
-        let keeps_zero =
-            flags.preserve_signed_zero || self.nir.float_controls.preserve_signed_zero_inf_nan & 32 != 0;
+        let keeps_zero = flags.preserve_signed_zero
+            || self.nir.float_controls.preserve_signed_zero_inf_nan & 32 != 0;
         let words: Vec<Words> = srcs.iter().map(|&src| self.component(src, 0)).collect();
         let [x, y, z] = [0, 1, 2].map(|nth| words.get(nth).map_or(0.into(), |words| words[0]));
         let channels = 0..usize::from(self.nir[dest].components);
         let before = self.block.tasks.len();
         let result = match op {
-            mov => return Ok(channels.flat_map(|channel| self.component(srcs[0], channel)).collect()),
+            mov => {
+                return Ok(channels.flat_map(|channel| self.component(srcs[0], channel)).collect());
+            }
             vec2 | vec3 | vec4 | vec5 | vec8 | vec16 | pack_64_2x32_split => {
                 return Ok(words.concat().into());
             }
@@ -183,8 +190,12 @@ impl Selector<'_> {
                     .map(|(&yes, &no)| self.choose(x, yes, no))
                     .collect());
             }
-            u2u8 | u2u16 | u2u32 | u2u64 => return Ok(self.resize(&words[0], source_bits, bits, false)),
-            i2i8 | i2i16 | i2i32 | i2i64 => return Ok(self.resize(&words[0], source_bits, bits, true)),
+            u2u8 | u2u16 | u2u32 | u2u64 => {
+                return Ok(self.resize(&words[0], source_bits, bits, false));
+            }
+            i2i8 | i2i16 | i2i32 | i2i64 => {
+                return Ok(self.resize(&words[0], source_bits, bits, true));
+            }
             iand | ior | ixor | inot if bits == 64 => {
                 let last = &words[words.len() - 1];
                 return (0..2).map(|nth| self.scalar(op, [words[0][nth], last[nth], z])).collect();
@@ -211,9 +222,9 @@ impl Selector<'_> {
             _ => self.scalar(op, [x, y, z])?,
         };
         let last = self.block.tasks[before..].last().and_then(|task| task.alu());
-        if last
-            .is_some_and(|alu| alu.op.yields_float() && alu.lanes[0].dest.map(Operand::from) == Some(result))
-        {
+        if last.is_some_and(|alu| {
+            alu.op.yields_float() && alu.lanes[0].dest.map(Operand::from) == Some(result)
+        }) {
             self.clampable.insert(dest, self.block.tasks.len() - 1);
         }
         Ok(smallvec![result])
@@ -222,15 +233,23 @@ impl Selector<'_> {
     /// Refuses what would be rounded in another way than the shader asks.
     fn check_float_demands(&self, op: AluOp, flags: AluFlags, sizes: u8) -> Selection<()> {
         let controls = self.nir.float_controls;
-        if sizes & (controls.round_to_zero | controls.preserve_denorms & 32 | controls.flush_denorms & !32)
+        if sizes
+            & (controls.round_to_zero
+                | controls.preserve_denorms & 32
+                | controls.flush_denorms & !32)
             != 0
         {
             return Err("the header's rounding or denormal mode is not supported".into());
         }
         // `ffma` has had to be fused since the other multiply-adds came.
-        let is_other =
-            |instr: &crate::nir::Instr| matches!(instr.op, Operation::Alu(fmad | fmadz | ffma_weak, _));
-        if matches!(op, ffma | ffmaz) && flags.exact && sizes == 32 && self.nir.instrs.iter().any(is_other) {
+        let is_other = |instr: &crate::nir::Instr| {
+            matches!(instr.op, Operation::Alu(fmad | fmadz | ffma_weak, _))
+        };
+        if matches!(op, ffma | ffmaz)
+            && flags.exact
+            && sizes == 32
+            && self.nir.instrs.iter().any(is_other)
+        {
             return Err(format!("an exact `{op}` is not supported: the product would be rounded"));
         }
         Ok(())
@@ -259,8 +278,11 @@ impl Selector<'_> {
                 if op == fneo { differ } else { self.op(Op::NOT_INT, &[differ]) }
             }
             ford | funord => {
-                let (test, join) =
-                    if op == ford { (Op::SETE_DX10, Op::AND_INT) } else { (Op::SETNE_DX10, Op::OR_INT) };
+                let (test, join) = if op == ford {
+                    (Op::SETE_DX10, Op::AND_INT)
+                } else {
+                    (Op::SETNE_DX10, Op::OR_INT)
+                };
                 let first = self.op(test, &[x, x]);
                 self.then(test, &[y, y], join, &[first])
             }
@@ -300,18 +322,22 @@ impl Selector<'_> {
                 let back = self.op(Op::FLT16_TO_FLT32, &[half]);
                 self.then(Op::SETGT_DX10, &[back.absolute(), x.absolute()], Op::ADD_INT, &[half])
             }
-            unpack_half_2x16_split_y => self.then(Op::LSHR_INT, &[x, 16.into()], Op::FLT16_TO_FLT32, &[]),
+            unpack_half_2x16_split_y => {
+                self.then(Op::LSHR_INT, &[x, 16.into()], Op::FLT16_TO_FLT32, &[])
+            }
             pack_half_2x16_split => {
                 let high = self.then(Op::FLT32_TO_FLT16, &[y], Op::LSHL_INT, &[16.into()]);
                 self.then(Op::FLT32_TO_FLT16, &[x], Op::OR_INT, &[high])
             }
             ufind_msb | ifind_msb => {
-                let from_top = self.op(if op == ufind_msb { Op::FFBH_UINT } else { Op::FFBH_INT }, &[x]);
+                let from_top =
+                    self.op(if op == ufind_msb { Op::FFBH_UINT } else { Op::FFBH_INT }, &[x]);
                 let from_bottom = self.op(Op::SUB_INT, &[31.into(), from_top]);
                 self.op(Op::CNDGE_INT, &[from_top, from_bottom, from_top])
             }
             fsin | fcos => {
-                let turns = self.then(Op::MULADD_IEEE, &[x, real(1.0 / TAU), real(0.5)], Op::FRACT, &[]);
+                let turns =
+                    self.then(Op::MULADD_IEEE, &[x, real(1.0 / TAU), real(0.5)], Op::FRACT, &[]);
                 let turns = self.op(Op::ADD, &[turns, real(-0.5)]);
                 self.sinusoid(if op == fsin { Op::SIN } else { Op::COS }, turns)
             }
@@ -322,16 +348,27 @@ impl Selector<'_> {
     }
 
     /// Two operations, the result of the first being the first source of the second.
-    pub(super) fn then(&mut self, first: Op, srcs: &[Operand], second: Op, others: &[Operand]) -> Operand {
+    pub(super) fn then(
+        &mut self,
+        first: Op,
+        srcs: &[Operand],
+        second: Op,
+        others: &[Operand],
+    ) -> Operand {
         let result = self.op(first, srcs);
         self.op(second, &[&[result], others].concat())
     }
 
-    /// Multiplies by three powers of two, as it takes that many to get from the largest float to zero.
+    /// Multiplies by three powers of two, as it takes that many to get from the largest float to
+    /// zero.
     fn scale(&mut self, mut number: Operand, mut exponent: Operand) -> Operand {
         for _ in 0..3 {
-            let step =
-                self.then(Op::MAX_INT, &[exponent, (-126i32 as u32).into()], Op::MIN_INT, &[127.into()]);
+            let step = self.then(
+                Op::MAX_INT,
+                &[exponent, (-126i32 as u32).into()],
+                Op::MIN_INT,
+                &[127.into()],
+            );
             let power = self.then(Op::ADD_INT, &[step, 127.into()], Op::LSHL_INT, &[23.into()]);
             number = self.op(Op::MUL_IEEE, &[number, power]);
             exponent = self.op(Op::SUB_INT, &[exponent, step]);
@@ -339,7 +376,8 @@ impl Selector<'_> {
         number
     }
 
-    /// For the first class, the driver gives `fsin_amd` and `fcos_amd` `turns * 2π - π` in place of turns.
+    /// For the first class, the driver gives `fsin_amd` and `fcos_amd` `turns * 2π - π` in place of
+    /// turns.
     fn is_in_radians(&self, angle: Src) -> bool {
         let def = self.nir.def(angle.value);
         let is = |nth: usize, number: f32| self.component(def.srcs[nth], 0)[0] == real(number);
@@ -372,7 +410,8 @@ impl Selector<'_> {
     }
 
     fn saturate(&mut self, source: Value, operand: Operand) -> Operand {
-        let producer = self.clampable.get(&source).copied().filter(|_| self.uses[source.index()].0 == 1);
+        let producer =
+            self.clampable.get(&source).copied().filter(|_| self.uses[source.index()].0 == 1);
         let result = if producer.is_some() { operand } else { self.op(Op::MOV, &[operand]) };
         self.clamp(producer.unwrap_or(self.block.tasks.len() - 1));
         result
@@ -427,11 +466,15 @@ impl Selector<'_> {
         dest.into()
     }
 
-    /// The operation of a family, such as `KILL`, that makes the comparison behind a condition itself.
+    /// The operation of a family, such as `KILL`, that makes the comparison behind a condition
+    /// itself.
     pub(super) fn fused_test(&self, family: &str, condition: Operand) -> (Op, [Operand; 2]) {
         let (op, x, y) = self.test_of(condition).unwrap_or((Op::SETNE_INT, condition, 0.into()));
         let relation = op.name().trim_start_matches("SET").trim_end_matches("_DX10");
-        (Op::by_name(&format!("{family}{relation}")).expect("each family has every comparison"), [x, y])
+        (
+            Op::by_name(&format!("{family}{relation}")).expect("each family has every comparison"),
+            [x, y],
+        )
     }
 
     pub(super) fn choose(&mut self, condition: Operand, yes: Operand, no: Operand) -> Operand {

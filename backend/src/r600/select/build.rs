@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::{Selection, Selector, Words};
 use crate::r600::Class;
 use crate::r600::isa::{Field, Format, Op, Unit, swizzle};
-use crate::r600::mir::{Alu, Lane, Operand, Order, Placing, Source, Task, Temp, Transfer, Work, admit};
+use crate::r600::mir::{
+    Alu, Lane, Operand, Order, Placing, Source, Task, Temp, Transfer, Work, admit,
+};
 
 pub(super) type Parts = [Option<Operand>; 4];
 
@@ -17,7 +19,8 @@ pub(super) fn real(number: f32) -> Operand {
     number.to_bits().into()
 }
 
-/// A buffer, an image or a texture: its number, and the index register that is added, counted from 1.
+/// A buffer, an image or a texture: its number, and the index register that is added, counted from
+/// 1.
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
     pub number: u32,
@@ -34,7 +37,8 @@ impl Binding {
     }
 
     pub(super) fn apply(self, transfer: &mut Transfer) {
-        (transfer.instr[Field::Resource], transfer.instr[Field::ResourceIndex]) = (self.number, self.index);
+        (transfer.instr[Field::Resource], transfer.instr[Field::ResourceIndex]) =
+            (self.number, self.index);
     }
 }
 
@@ -61,12 +65,14 @@ impl Selector<'_> {
     }
 
     pub(super) fn spread(&mut self, dest: Temp, op: Op, lanes: &[&[Operand]]) {
-        let mut lanes: Vec<_> = lanes.iter().map(|&srcs| Lane { srcs: srcs.into(), dest: None }).collect();
+        let mut lanes: Vec<_> =
+            lanes.iter().map(|&srcs| Lane { srcs: srcs.into(), dest: None }).collect();
         lanes[0].dest = Some(dest);
         self.emit(Alu::new(op, Placing::Spread, lanes), Order::Free);
     }
 
-    /// An operation in consecutive slots. Each lane that is wanted yields a result in the channel of its slot.
+    /// An operation in consecutive slots. Each lane that is wanted yields a result in the channel
+    /// of its slot.
     pub(super) fn lanes(&mut self, op: Op, first: usize, lanes: &[(&[Operand], bool)]) -> Words {
         let lane = |(&(srcs, is_wanted), slot): (&(&[Operand], bool), usize)| Lane {
             srcs: srcs.into(),
@@ -122,27 +128,33 @@ impl Selector<'_> {
     }
 
     pub(super) fn shift_right(&mut self, operand: Operand, amount: u32) -> Operand {
-        operand
-            .bits()
-            .map_or_else(|| self.op(Op::LSHR_INT, &[operand, amount.into()]), |bits| (bits >> amount).into())
+        operand.bits().map_or_else(
+            || self.op(Op::LSHR_INT, &[operand, amount.into()]),
+            |bits| (bits >> amount).into(),
+        )
     }
 
     /// Brings operands into one register, each in the channel of its position if `in_place`.
     ///
     /// A temporary that is free to live there is not copied.
     pub(super) fn gather(&mut self, parts: Parts, in_place: bool) -> [Option<Temp>; 4] {
-        let vector = self.home(parts, in_place).unwrap_or_else(|| self.program.storage.vector(None));
+        let vector =
+            self.home(parts, in_place).unwrap_or_else(|| self.program.storage.vector(None));
         let mut members = [None; 4];
         for (position, part) in parts.into_iter().enumerate() {
             let Some(part) = part else { continue };
-            let twin = parts[..position].iter().position(|&other| other == Some(part)).filter(|_| !in_place);
+            let twin = parts[..position]
+                .iter()
+                .position(|&other| other == Some(part))
+                .filter(|_| !in_place);
             let place = in_place.then_some(position);
             let member = twin.and_then(|twin| members[twin]).or(part.plain_temp());
-            let member = member.filter(|&temp| self.can_join(vector, temp, place)).unwrap_or_else(|| {
-                let copy = self.temp();
-                self.op_to(copy, Op::MOV, &[part]);
-                copy
-            });
+            let member =
+                member.filter(|&temp| self.can_join(vector, temp, place)).unwrap_or_else(|| {
+                    let copy = self.temp();
+                    self.op_to(copy, Op::MOV, &[part]);
+                    copy
+                });
             self.program.storage.join(vector, member);
             let channel = &mut self.program.storage.temps[member.0].channel;
             (*channel, members[position]) = (place.or(*channel), Some(member));
@@ -155,10 +167,11 @@ impl Selector<'_> {
         let storage = &self.program.storage;
         let vector_of = |part: &Operand| storage.temps[part.plain_temp()?.0].vector;
         let vector = parts.iter().flatten().find_map(vector_of)?;
-        let outsiders = parts.iter().flatten().filter(|part| vector_of(part) != Some(vector)).count();
+        let outsiders =
+            parts.iter().flatten().filter(|part| vector_of(part) != Some(vector)).count();
         let home = &storage.vectors[vector];
-        let has_room =
-            outsiders == 0 || !in_place && home.input.is_none() && home.members.len() + outsiders <= 4;
+        let has_room = outsiders == 0
+            || !in_place && home.input.is_none() && home.members.len() + outsiders <= 4;
         let is_placed = |(position, part): (usize, &Option<Operand>)| {
             let temp = part.and_then(Operand::plain_temp);
             temp.is_none_or(|temp| {
@@ -202,7 +215,9 @@ impl Selector<'_> {
         components: impl Iterator<Item = Option<u32>>,
     ) -> Words {
         let result = |component: Option<u32>| {
-            let Some(component) = component.filter(|&component| component < 4) else { return 0.into() };
+            let Some(component) = component.filter(|&component| component < 4) else {
+                return 0.into();
+            };
             let temp = self.temp();
             fetch.results.push((temp, component));
             temp.into()
@@ -216,14 +231,24 @@ impl Selector<'_> {
     }
 
     /// Fetches the wanted components, counted from `first`.
-    pub(super) fn fetch(&mut self, mut fetch: Transfer, first: u32, wanted: &[bool], order: Order) -> Words {
-        let words = self
-            .results(&mut fetch, wanted.iter().zip(first..).map(|(is_wanted, nth)| is_wanted.then_some(nth)));
+    pub(super) fn fetch(
+        &mut self,
+        mut fetch: Transfer,
+        first: u32,
+        wanted: &[bool],
+        order: Order,
+    ) -> Words {
+        let words = self.results(
+            &mut fetch,
+            wanted.iter().zip(first..).map(|(is_wanted, nth)| is_wanted.then_some(nth)),
+        );
         // Storage goes through the texture cache, and Cayman has no other.
         let is_storage = fetch.instr[Field::Resource] >= super::surfaces::RETURN_BUFFERS;
         let clause = match fetch.instr.op.format() {
             Format::Gds => Op::GDS,
-            Format::Vertex | Format::Scratch if self.class != Class::Cayman && !is_storage => Op::VTX,
+            Format::Vertex | Format::Scratch if self.class != Class::Cayman && !is_storage => {
+                Op::VTX
+            }
             _ => Op::TEX,
         };
         let order = if fetch.instr.has(Field::ResourceIndex) { Order::Kept } else { order };
@@ -240,7 +265,8 @@ impl Selector<'_> {
     ) -> Transfer {
         let mut read = Transfer::new(Op::VFETCH, format);
         read.instr[Field::ConstFields] = u32::from(!read.instr.has(Field::DataFormat));
-        (read.instr[Field::Type], read.instr[Field::Mega], read.instr[Field::MegaCount]) = (2, 1, 16);
+        (read.instr[Field::Type], read.instr[Field::Mega], read.instr[Field::MegaCount]) =
+            (2, 1, 16);
         read.data[0] = Some(self.register(index));
         buffer.apply(&mut read);
         read

@@ -8,7 +8,8 @@ use ir_syntax::ir::{Shader, Shape, TypeId};
 pub(super) struct Declared {
     /// Whether each sampler, or array of them, compares. By its first binding.
     shadows: BTreeMap<u32, bool>,
-    /// Atomic counters are numbered in the order of their declarations. This is the first of each binding.
+    /// Atomic counters are numbered in the order of their declarations. This is the first of each
+    /// binding.
     counters: BTreeMap<u32, u32>,
 }
 
@@ -24,7 +25,8 @@ impl Declared {
     pub(super) fn of(shader: &Shader) -> Self {
         let (mut declared, mut counters) = (Declared::default(), 0u32);
         for variable in &shader.variables {
-            let (Some(binding), name) = (variable.binding, &shader[shader[variable.ty].name]) else {
+            let (Some(binding), name) = (variable.binding, &shader[shader[variable.ty].name])
+            else {
                 continue;
             };
             if name.contains("sampler") {

@@ -1,4 +1,5 @@
-//! Doubles. An operation takes several slots: the last reads the low words, and the others the high ones.
+//! Doubles. An operation takes several slots: the last reads the low words, and the others the high
+//! ones.
 
 use ir_syntax::ops::AluOp::{self, *};
 use smallvec::smallvec;
@@ -16,7 +17,9 @@ pub(super) fn takes(AluShape { op, bits, source_bits, .. }: AluShape) -> bool {
         f2f64 | i2f64 | u2f64 => source_bits == 32,
         b2f64 => matches!(source_bits, 1 | 32),
         f2f32 | feq | fneu | flt | fge | feq32 | fneu32 | flt32 | fge32 => source_bits == 64,
-        fneg | fabs | fsat | fcanonicalize | fadd | fmul | ffma | fmin | fmax | ffract => bits == 64,
+        fneg | fabs | fsat | fcanonicalize | fadd | fmul | ffma | fmin | fmax | ffract => {
+            bits == 64
+        }
         frcp | frsq | fsqrt => bits == 64,
         _ => false,
     }
@@ -28,7 +31,9 @@ impl Selector<'_> {
         match op {
             f2f64 => return Ok(self.widened(first)),
             i2f64 | u2f64 => return self.integer_to_double(first, op == i2f64),
-            b2f64 => return Ok(smallvec![0.into(), self.op(Op::AND_INT, &[first, ONE_HIGH.into()])]),
+            b2f64 => {
+                return Ok(smallvec![0.into(), self.op(Op::AND_INT, &[first, ONE_HIGH.into()])]);
+            }
             fcanonicalize => {
                 return self.double(fmul, &[srcs[0].clone(), smallvec![0.into(), ONE_HIGH.into()]]);
             }
@@ -36,7 +41,8 @@ impl Selector<'_> {
             _ => {}
         }
         // A modifier would act on the whole number, and not on the word that has it.
-        let mut plain = |word: Operand| if word.is_plain() { word } else { self.register(word).into() };
+        let mut plain =
+            |word: Operand| if word.is_plain() { word } else { self.register(word).into() };
         let mut low: Words = srcs.iter().map(|words| plain(words[0])).collect();
         let mut high: Words = srcs.iter().map(|words| plain(words[words.len() - 1])).collect();
         if matches!(op, flt | flt32) {
@@ -44,8 +50,15 @@ impl Selector<'_> {
             high.reverse();
         }
         let (machine, slots, results) = match op {
-            fneg => return Ok(smallvec![low[0], self.op(Op::XOR_INT, &[high[0], (1 << 31).into()])]),
-            fabs => return Ok(smallvec![low[0], self.op(Op::AND_INT, &[high[0], (u32::MAX >> 1).into()])]),
+            fneg => {
+                return Ok(smallvec![low[0], self.op(Op::XOR_INT, &[high[0], (1 << 31).into()])]);
+            }
+            fabs => {
+                return Ok(smallvec![
+                    low[0],
+                    self.op(Op::AND_INT, &[high[0], (u32::MAX >> 1).into()])
+                ]);
+            }
             frcp | frsq | fsqrt => return Ok(self.double_root(op, [high[0], low[0]])),
             fadd => (Op::ADD_64, 2, 2),
             fmin => (Op::MIN_64, 2, 2),
@@ -61,7 +74,9 @@ impl Selector<'_> {
             _ => return Err(format!("`{op}` on 64 bits is not supported")),
         };
         // An operation with three sources has no write mask.
-        let lane = |slot| (if slot + 1 < slots { &high[..] } else { &low[..] }, slot < results || op == ffma);
+        let lane = |slot| {
+            (if slot + 1 < slots { &high[..] } else { &low[..] }, slot < results || op == ffma)
+        };
         Ok(self.lanes(machine, 0, &(0..slots).map(lane).collect::<Vec<_>>())[..results].into())
     }
 

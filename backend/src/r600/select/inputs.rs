@@ -65,8 +65,10 @@ impl Selector<'_> {
 
     /// The base of an input or output plus its offset, which is the last source.
     pub(super) fn base(&self, call: &Call) -> Selection<u32> {
-        let offset =
-            call.word(call.srcs.len().saturating_sub(1), 0).bits().ok_or("the offset is not constant")?;
+        let offset = call
+            .word(call.srcs.len().saturating_sub(1), 0)
+            .bits()
+            .ok_or("the offset is not constant")?;
         let base = (call.indices.base as u32).wrapping_add(offset);
         (base < 96).then_some(base).ok_or_else(|| format!("there is no slot {base}"))
     }
@@ -75,8 +77,11 @@ impl Selector<'_> {
     pub(super) fn delivered(&mut self, gpr: u32, channel: usize) -> Operand {
         let storage = &mut self.program.storage;
         let vector = *self.input_vectors.entry(gpr).or_insert_with(|| storage.vector(Some(gpr)));
-        let known =
-            storage.vectors[vector].members.iter().copied().find(|&temp| storage.channel(temp) == channel);
+        let known = storage.vectors[vector]
+            .members
+            .iter()
+            .copied()
+            .find(|&temp| storage.channel(temp) == channel);
         let temp = known.unwrap_or_else(|| storage.temp(Some(channel)));
         storage.join(vector, temp);
         temp.into()
@@ -90,7 +95,8 @@ impl Selector<'_> {
     }
 
     fn barycentric(&mut self, call: &Call) -> Selection {
-        let is_moved = matches!(call.intrinsic, load_barycentric_at_offset | load_barycentric_at_sample);
+        let is_moved =
+            matches!(call.intrinsic, load_barycentric_at_offset | load_barycentric_at_sample);
         if !self.is_evergreen() && !is_moved {
             return Ok(smallvec![0.into(); 2]);
         }
@@ -121,7 +127,8 @@ impl Selector<'_> {
     }
 
     fn varying(&mut self, call: &Call) -> Selection {
-        let (base, first, count) = (self.base(call)?, usize::from(call.indices.component), call.wanted.len());
+        let (base, first, count) =
+            (self.base(call)?, usize::from(call.indices.component), call.wanted.len());
         let rank = self.interface.varyings.partition_point(|&other| other < base as i32);
         match call.indices.location {
             slots::POS => {
@@ -131,24 +138,33 @@ impl Selector<'_> {
                     .collect());
             }
             slots::FACE => return Ok(self.front_face()),
-            _ if rank >= PARAMS || first + count > 4 => return Err("there is no such parameter".into()),
+            _ if rank >= PARAMS || first + count > 4 => {
+                return Err("there is no such parameter".into());
+            }
             _ if !self.is_evergreen() => return self.delivered_words(rank as u32, first, count),
             _ => {}
         }
         let param = |channel| Operand::from(Source::Special(sel::PARAM + rank as u32, channel));
         if call.intrinsic == load_input {
-            let load = |channel| self.lanes(Op::INTERP_LOAD_P0, channel, &[(&[param(channel)], true)])[0];
+            let load =
+                |channel| self.lanes(Op::INTERP_LOAD_P0, channel, &[(&[param(channel)], true)])[0];
             return Ok((first..first + count).map(load).collect());
         }
-        let is_wanted =
-            |channel: usize| channel.checked_sub(first).and_then(|nth| call.wanted.get(nth)) == Some(&true);
+        let is_wanted = |channel: usize| {
+            channel.checked_sub(first).and_then(|nth| call.wanted.get(nth)) == Some(&true)
+        };
         let pair = [0, 1].map(|nth| Operand::from(self.register(call.word(0, nth))));
         let srcs = [0, 1, 2, 3].map(|slot| [pair[slot % 2], param(slot)]);
         let mut words = [Operand::from(0); 4];
-        for (half, both, one) in [(0, Op::INTERP_XY, Op::INTERP_X), (2, Op::INTERP_ZW, Op::INTERP_Z)] {
-            let (op, slots) = if is_wanted(half + 1) { (both, 0..4) } else { (one, half..half + 2) };
-            let lanes: Vec<_> =
-                slots.clone().map(|slot| (&srcs[slot][..], slot & 2 == half && is_wanted(slot))).collect();
+        for (half, both, one) in
+            [(0, Op::INTERP_XY, Op::INTERP_X), (2, Op::INTERP_ZW, Op::INTERP_Z)]
+        {
+            let (op, slots) =
+                if is_wanted(half + 1) { (both, 0..4) } else { (one, half..half + 2) };
+            let lanes: Vec<_> = slots
+                .clone()
+                .map(|slot| (&srcs[slot][..], slot & 2 == half && is_wanted(slot)))
+                .collect();
             let results = self.lanes(op, slots.start, &lanes);
             words[half..half + 2].copy_from_slice(&results[half - slots.start..][..2]);
         }

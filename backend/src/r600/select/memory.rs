@@ -38,10 +38,12 @@ pub(super) fn atomic_name(op: Option<AtomicOp>) -> Selection<&'static str> {
     })
 }
 
-/// The operation of a data share, and whether it returns a value. Some exist only in the form that does.
+/// The operation of a data share, and whether it returns a value. Some exist only in the form that
+/// does.
 fn share_op(share: &str, name: &str, call: &Call) -> (Op, bool) {
     let silent = Op::by_name(&format!("{share}_{name}")).filter(|_| !call.wanted.contains(&true));
-    let returning = || Op::by_name(&format!("{share}_{name}_RET")).expect("every operation can return");
+    let returning =
+        || Op::by_name(&format!("{share}_{name}_RET")).expect("every operation can return");
     (silent.unwrap_or_else(returning), silent.is_none())
 }
 
@@ -51,7 +53,8 @@ impl Selector<'_> {
             load_ubo_vec4 => self.binding(call.word(0, 0), 0).map(|buffer| {
                 // Where the buffer varies, the driver adds `base` to it and not to the offset.
                 let base = call.indices.base as u32;
-                let (buffer, rows) = if buffer.index == 0 { (buffer, base) } else { (buffer.after(base), 0) };
+                let (buffer, rows) =
+                    if buffer.index == 0 { (buffer, base) } else { (buffer.after(base), 0) };
                 let index = self.add(call.word(1, 0), rows);
                 self.constants(
                     buffer,
@@ -137,11 +140,14 @@ impl Selector<'_> {
         self.choose(upper, high, low)
     }
 
-    /// Lowering names the array by `base`, and gives its rows as `range` and its channels as `slots`.
+    /// Lowering names the array by `base`, and gives its rows as `range` and its channels as
+    /// `slots`.
     fn register_array(&mut self, call: &Call) -> Words {
         let own = Array { rows: call.indices.range, channels: call.indices.slots as usize };
-        let (array, first) =
-            *self.arrays.entry(call.indices.base).or_insert_with(|| self.program.storage.array(own));
+        let (array, first) = *self
+            .arrays
+            .entry(call.indices.base)
+            .or_insert_with(|| self.program.storage.array(own));
         let is_store = call.intrinsic == store_reg_indirect;
         let moved: Vec<(usize, Operand)> = if is_store {
             call.stored(0)
@@ -150,7 +156,10 @@ impl Selector<'_> {
                 })
                 .collect()
         } else {
-            (0..call.wanted.len()).filter(|&nth| call.wanted[nth]).map(|nth| (nth, 0.into())).collect()
+            (0..call.wanted.len())
+                .filter(|&nth| call.wanted[nth])
+                .map(|nth| (nth, 0.into()))
+                .collect()
         };
         let index = call.word(call.srcs.len() - 1, 0);
         let (row, is_relative) =
@@ -183,8 +192,8 @@ impl Selector<'_> {
         dest.into()
     }
 
-    /// The driver counts scratch in vectors, and marks that by an alignment of 1. Other offsets are bytes,
-    /// and each word then gets a vector of its own.
+    /// The driver counts scratch in vectors, and marks that by an alignment of 1. Other offsets are
+    /// bytes, and each word then gets a vector of its own.
     fn scratch(&mut self, call: &Call) -> Selection {
         let address = call.word(call.srcs.len().saturating_sub(1), 0);
         let mut stored = [None; 4];
@@ -203,7 +212,13 @@ impl Selector<'_> {
         Ok((0..4).flat_map(word).collect())
     }
 
-    fn scratch_vector(&mut self, index: Operand, size: u32, stored: Parts, wanted: &[bool]) -> Words {
+    fn scratch_vector(
+        &mut self,
+        index: Operand,
+        size: u32,
+        stored: Parts,
+        wanted: &[bool],
+    ) -> Words {
         let last = size.saturating_sub(1);
         let is_acknowledged = self.class != Class::R600;
         if stored != [None; 4] {
@@ -227,12 +242,15 @@ impl Selector<'_> {
         self.fetch(read, 0, wanted, Order::Kept)
     }
 
-    /// The first class has no fetch from scratch memory. It reads a whole register with the instruction that writes.
+    /// The first class has no fetch from scratch memory. It reads a whole register with the
+    /// instruction that writes.
     fn scratch_import(&mut self, index: Operand, last: u32) -> [Operand; 4] {
         let mut read = self.memory_write(Op::MEM_SCRATCH, [None; 4], Some(index));
-        (read.instr[Field::Type], read.instr[Field::Mask], read.instr[Field::ArraySize]) = (3, 0xf, last);
+        (read.instr[Field::Type], read.instr[Field::Mask], read.instr[Field::ArraySize]) =
+            (3, 0xf, last);
         let storage = &mut self.program.storage;
-        let (vector, temps) = (storage.vector(None), [0, 1, 2, 3].map(|channel| storage.temp(Some(channel))));
+        let (vector, temps) =
+            (storage.vector(None), [0, 1, 2, 3].map(|channel| storage.temp(Some(channel))));
         temps.into_iter().for_each(|temp| storage.join(vector, temp));
         read.results = temps.into_iter().zip(0..).collect();
         self.control(read);
@@ -269,16 +287,26 @@ impl Selector<'_> {
             store_local_shared_r600 | store_shared => {
                 let mut stored = call.stored(0).peekable();
                 // The driver's address is that of the first word written.
-                let skipped =
-                    stored.peek().filter(|_| call.intrinsic != store_shared).map_or(0, |first| first.0);
+                let skipped = stored
+                    .peek()
+                    .filter(|_| call.intrinsic != store_shared)
+                    .map_or(0, |first| first.0);
                 while let Some((nth, word)) = stored.next() {
-                    let address = self.add(call.word(1, 0), base.wrapping_add(4 * (nth - skipped) as u32));
+                    let address =
+                        self.add(call.word(1, 0), base.wrapping_add(4 * (nth - skipped) as u32));
                     let write = match stored.next_if(|next| next.0 == nth + 1) {
                         Some((_, next)) => Alu {
                             extra: Some((Field::LdsOffset, 1)),
-                            ..Alu::single(Op::LDS_WRITE_REL, Placing::From(0), None, &[address, word, next])
+                            ..Alu::single(
+                                Op::LDS_WRITE_REL,
+                                Placing::From(0),
+                                None,
+                                &[address, word, next],
+                            )
                         },
-                        None => Alu::single(Op::LDS_WRITE, Placing::From(0), None, &[address, word]),
+                        None => {
+                            Alu::single(Op::LDS_WRITE, Placing::From(0), None, &[address, word])
+                        }
                     };
                     self.emit(write, Order::Kept);
                 }
@@ -287,7 +315,10 @@ impl Selector<'_> {
             _ => {
                 let (op, returns) = share_op("LDS", atomic_name(call.indices.atomic_op)?, call);
                 let srcs = [self.add(call.word(0, 0), base), call.word(1, 0), call.word(2, 0)];
-                self.emit(Alu::single(op, Placing::From(0), None, &srcs[..op.sources()]), Order::Kept);
+                self.emit(
+                    Alu::single(op, Placing::From(0), None, &srcs[..op.sources()]),
+                    Order::Kept,
+                );
                 Ok(returns.then(|| self.pop()).into_iter().collect())
             }
         }
@@ -331,11 +362,17 @@ impl Selector<'_> {
             }
             index => match index.bits() {
                 Some(index) => index.wrapping_add(start).wrapping_mul(4).into(),
-                None => self.op(Op::MULADD_UINT24, &[index, 4.into(), start.wrapping_mul(4).into()]),
+                None => {
+                    self.op(Op::MULADD_UINT24, &[index, 4.into(), start.wrapping_mul(4).into()])
+                }
             },
         };
         self.swizzled(&mut access, parts(&[address, first, call.word(2, 0)]));
         let old = self.fetch(access, 0, &[returns], Order::Kept)[0];
-        Ok(smallvec![if call.intrinsic == atomic_counter_pre_dec { self.add(old, u32::MAX) } else { old }])
+        Ok(smallvec![if call.intrinsic == atomic_counter_pre_dec {
+            self.add(old, u32::MAX)
+        } else {
+            old
+        }])
     }
 }

@@ -1,4 +1,5 @@
-//! Instruction selection. A value is a list of operands, so copies, constants and modifiers cost nothing until used.
+//! Instruction selection. A value is a list of operands, so copies, constants and modifiers cost
+//! nothing until used.
 
 mod alu;
 mod build;
@@ -25,7 +26,8 @@ use super::{Chip, Class};
 use crate::nir::{self, BlockRef, Indices, Node, Operation, Src, Value};
 use crate::origin::Origin;
 
-/// The 32-bit words of a value. A true boolean is all ones, and a narrow number has anything above its bits.
+/// The 32-bit words of a value. A true boolean is all ones, and a narrow number has anything above
+/// its bits.
 type Words = SmallVec<[Operand; 4]>;
 type Selection<T = Words> = Result<T, String>;
 
@@ -133,11 +135,14 @@ pub(super) fn select(shader: &Shader, nir: &nir::Program, chip: Chip) -> Selecte
     selector.export_outputs();
     selector.end_block(None);
     selector.program.input_registers = selector.interface.registers;
-    let homes =
-        nir.values.iter().zip(&selector.values).flat_map(|(info, words)| {
-            words.iter().filter_map(|word| Some((info.source?, word.plain_temp()?)))
-        });
-    Selected { homes: homes.collect(), program: selector.program, unsupported: selector.unsupported }
+    let homes = nir.values.iter().zip(&selector.values).flat_map(|(info, words)| {
+        words.iter().filter_map(|word| Some((info.source?, word.plain_temp()?)))
+    });
+    Selected {
+        homes: homes.collect(),
+        program: selector.program,
+        unsupported: selector.unsupported,
+    }
 }
 
 impl Selector<'_> {
@@ -145,12 +150,14 @@ impl Selector<'_> {
         let nir = self.nir;
         for instr in nir.instr_order().map(|instr| &nir[instr]) {
             for src in &instr.srcs {
-                let read = src.swizzle.iter().fold(0, |mask, component| mask | 1 << (component & 15));
+                let read =
+                    src.swizzle.iter().fold(0, |mask, component| mask | 1 << (component & 15));
                 let (count, mask) = &mut self.uses[src.value.index()];
                 (*count, *mask) = (*count + 1, if read == 0 { u16::MAX } else { *mask | read });
             }
             if let (Operation::Phi(blocks), Some(phi)) = (&instr.op, instr.dest) {
-                self.values[phi.index()] = (0..self.word_count(phi)).map(|_| self.temp().into()).collect();
+                self.values[phi.index()] =
+                    (0..self.word_count(phi)).map(|_| self.temp().into()).collect();
                 for (&block, src) in blocks.iter().zip(&instr.srcs) {
                     self.edges.entry(block).or_default().push((phi, src.value));
                 }
@@ -166,10 +173,12 @@ impl Selector<'_> {
 
     fn start(&mut self) {
         let stage = self.nir.stage;
-        let is_new = matches!(stage, Stage::TessControl | Stage::TessEval | Stage::Compute | Stage::Kernel);
+        let is_new =
+            matches!(stage, Stage::TessControl | Stage::TessEval | Stage::Compute | Stage::Kernel);
         let is_old = matches!(stage, Stage::Vertex | Stage::Geometry | Stage::Fragment);
         if !(is_old || is_new && self.is_evergreen()) {
-            self.unsupported.push((Origin::NONE, format!("{} has no such shader stage", self.chip.name)));
+            self.unsupported
+                .push((Origin::NONE, format!("{} has no such shader stage", self.chip.name)));
         }
         if stage == Stage::Geometry {
             self.start_rings();
@@ -254,7 +263,9 @@ impl Selector<'_> {
         }
         self.feed_phis(block);
         match nir.jump(block) {
-            Some(jump) if jump.op == Operation::Break => self.end_block(Some((Flow::Break, jump.origin))),
+            Some(jump) if jump.op == Operation::Break => {
+                self.end_block(Some((Flow::Break, jump.origin)))
+            }
             Some(jump) if jump.op == Operation::Continue => {
                 self.end_block(Some((Flow::Continue, jump.origin)))
             }
@@ -298,7 +309,9 @@ impl Selector<'_> {
             }
             (Operation::Undef, Some(dest)) => Ok(Words::from_elem(0.into(), self.word_count(dest))),
             (Operation::Phi(_), Some(dest)) => Ok(self.values[dest.index()].clone()),
-            (Operation::Intrinsic(intrinsic, _), Some(_)) if intrinsic.name().starts_with("unit_test_") => {
+            (Operation::Intrinsic(intrinsic, _), Some(_))
+                if intrinsic.name().starts_with("unit_test_") =>
+            {
                 Ok(self.opaque(instr))
             }
             (Operation::Intrinsic(intrinsic, indices), _) => {
@@ -342,7 +355,10 @@ impl Selector<'_> {
         };
         if let Some(value) = values().find(|&value| !is_whole_words(value)) {
             let nir::ValueInfo { bits, components, .. } = self.nir[value];
-            return Err(format!("`{}` on a {bits}x{components} value is not supported", intrinsic.name()));
+            return Err(format!(
+                "`{}` on a {bits}x{components} value is not supported",
+                intrinsic.name()
+            ));
         }
         let srcs = instr.srcs.iter().map(|src| self.values[src.value.index()].clone()).collect();
         Ok(Call {

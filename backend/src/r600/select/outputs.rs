@@ -45,7 +45,10 @@ impl Selector<'_> {
         let stage = self.nir.stage;
         let done = match call.intrinsic {
             store_output
-                if matches!(stage, Stage::Vertex | Stage::TessEval | Stage::Geometry | Stage::Fragment) =>
+                if matches!(
+                    stage,
+                    Stage::Vertex | Stage::TessEval | Stage::Geometry | Stage::Fragment
+                ) =>
             {
                 self.store_output(call)
             }
@@ -58,7 +61,8 @@ impl Selector<'_> {
             set_vertex_and_primitive_count => Ok(()),
             store_tf_r600 => self.tessellation_factors(call),
             terminate | terminate_if if stage == Stage::Fragment => {
-                let condition = if call.srcs.is_empty() { u32::MAX.into() } else { call.word(0, 0) };
+                let condition =
+                    if call.srcs.is_empty() { u32::MAX.into() } else { call.word(0, 0) };
                 let (op, srcs) = self.fused_test("KILL", condition);
                 self.emit(Alu::single(op, Placing::Single, None, &srcs), Order::Kept);
                 Ok(())
@@ -70,7 +74,8 @@ impl Selector<'_> {
 
     fn store_output(&mut self, call: &Call) -> Selection<()> {
         let (base, first) = (self.base(call)?, usize::from(call.indices.component));
-        let location = call.indices.location.wrapping_add(base.wrapping_sub(call.indices.base as u32));
+        let location =
+            call.indices.location.wrapping_add(base.wrapping_sub(call.indices.base as u32));
         let param = self.interface.params.binary_search(&(base as i32)).ok();
         let param = param.map(|rank| (export::PARAM, rank as u32, first));
         let fixed = match (self.nir.stage, location) {
@@ -79,8 +84,8 @@ impl Selector<'_> {
             (Stage::Fragment, slots::FRAG_STENCIL) => Some((export::PIXEL, DEPTH, 1)),
             (Stage::Fragment, slots::FRAG_SAMPLE_MASK) => Some((export::PIXEL, DEPTH, 2)),
             (Stage::Fragment, _) => {
-                let target =
-                    location.saturating_sub(slots::FRAG_DATA0).min(7) + u32::from(call.indices.dual_source);
+                let target = location.saturating_sub(slots::FRAG_DATA0).min(7)
+                    + u32::from(call.indices.dual_source);
                 Some((export::PIXEL, target, first))
             }
             (_, slots::POS) => Some((export::POSITION, POSITION, first)),
@@ -105,23 +110,28 @@ impl Selector<'_> {
         }
         if location == slots::CLIP_VERTEX && self.nir.stage != Stage::Fragment {
             let parts = self.outputs.by_base.get(&base).copied().unwrap_or_default();
-            self.outputs.clip_vertex = Some(Pending { parts, origin: self.origin, is_nested: false });
+            self.outputs.clip_vertex =
+                Some(Pending { parts, origin: self.origin, is_nested: false });
         }
         Ok(())
     }
 
     /// The driver's first constants are the eight clip planes.
     fn clip_against_planes(&mut self) {
-        let Some(vertex) = self.outputs.clip_vertex.filter(|_| !self.interface.has_clip_distances) else {
+        let Some(vertex) = self.outputs.clip_vertex.filter(|_| !self.interface.has_clip_distances)
+        else {
             return;
         };
         self.origin = vertex.origin;
         for half in 0..2 {
             let distance = |plane: u32| {
-                let factor =
-                    |nth| Source::Constant { buffer: DRIVER_CONSTANTS, word: 4 * (4 * half + plane) + nth };
-                let lanes = [0, 1, 2, 3]
-                    .map(|nth| [vertex.parts[nth as usize].unwrap_or(0.into()), factor(nth).into()]);
+                let factor = |nth| Source::Constant {
+                    buffer: DRIVER_CONSTANTS,
+                    word: 4 * (4 * half + plane) + nth,
+                };
+                let lanes = [0, 1, 2, 3].map(|nth| {
+                    [vertex.parts[nth as usize].unwrap_or(0.into()), factor(nth).into()]
+                });
                 Some(self.sum_of_products(lanes))
             };
             let parts = [0, 1, 2, 3].map(distance);
@@ -135,12 +145,16 @@ impl Selector<'_> {
         let (shader, mut seen) = (self.shader, BTreeSet::new());
         let lines = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
         for line in lines.map(|line| InstrId(line as u32)) {
-            let indices =
-                [IndexKind::io_xfb, IndexKind::io_xfb2].map(|kind| shader.intrinsic_index(line, kind)?.words);
-            let base =
-                shader.intrinsic_index(line, IndexKind::base).and_then(|base| base.number).unwrap_or(0);
-            for capture in
-                indices.into_iter().flatten().flat_map(|words| shader[words].split("component").skip(1))
+            let indices = [IndexKind::io_xfb, IndexKind::io_xfb2]
+                .map(|kind| shader.intrinsic_index(line, kind)?.words);
+            let base = shader
+                .intrinsic_index(line, IndexKind::base)
+                .and_then(|base| base.number)
+                .unwrap_or(0);
+            for capture in indices
+                .into_iter()
+                .flatten()
+                .flat_map(|words| shader[words].split("component").skip(1))
             {
                 let numbers: Vec<u32> =
                     capture.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
@@ -162,13 +176,18 @@ impl Selector<'_> {
             _ => return Err("the `xfb` index cannot be read".into()),
         };
         let name = if self.is_evergreen() { "MEM_STREAM0_BUF" } else { "MEM_STREAM" };
-        let op = Op::by_name(&format!("{name}{buffer}")).ok_or("there is no such stream-output buffer")?;
+        let op = Op::by_name(&format!("{name}{buffer}"))
+            .ok_or("there is no such stream-output buffer")?;
         let stored = self.outputs.by_base.get(&base).copied().unwrap_or_default();
-        let captured = stored.get(first as usize..=last as usize).ok_or("`xfb` names no components")?;
+        let captured =
+            stored.get(first as usize..=last as usize).ok_or("`xfb` names no components")?;
         // There are no elements of three words.
         let size = if captured.len() == 3 { 3 } else { last.saturating_sub(first) };
-        let mut write =
-            self.memory_write(op, std::array::from_fn(|nth| captured.get(nth).copied().flatten()), None);
+        let mut write = self.memory_write(
+            op,
+            std::array::from_fn(|nth| captured.get(nth).copied().flatten()),
+            None,
+        );
         (write.instr[Field::ArrayBase], write.instr[Field::ElementSize]) = (offset / 4, size);
         self.control(write);
         Ok(())
@@ -180,7 +199,8 @@ impl Selector<'_> {
         let fields = [(Field::Mask, mask), (Field::ElementSize, 3), (Field::ArraySize, 0xfff)];
         let mut write = Transfer::new(op, &fields);
         write.instr[Field::Type] = u32::from(index.is_some());
-        (write.data, write.index) = (self.gather(data, true), self.gather([index, None, None, None], true));
+        (write.data, write.index) =
+            (self.gather(data, true), self.gather([index, None, None, None], true));
         write
     }
 
@@ -203,7 +223,8 @@ impl Selector<'_> {
         for (&(kind, number), output) in &pending {
             let is_last = pending.range((kind, number + 1)..(kind + 1, 0)).next().is_none();
             let fields = [(Field::Type, kind), (Field::ArrayBase, number), (Field::ElementSize, 3)];
-            let mut transfer = Transfer::new(if is_last { Op::EXPORT_DONE } else { Op::EXPORT }, &fields);
+            let mut transfer =
+                Transfer::new(if is_last { Op::EXPORT_DONE } else { Op::EXPORT }, &fields);
             self.origin = output.origin;
             self.swizzled(&mut transfer, output.parts);
             self.control(transfer);
@@ -224,8 +245,10 @@ impl Selector<'_> {
 
     fn emit_vertex(&mut self, call: &Call, op: Op) -> Selection<()> {
         let stream = call.indices.number(IndexKind::stream_id).unwrap_or(0) as usize;
-        let ring =
-            RINGS.get(stream).filter(|ring| ring.exists(self.class)).ok_or("there is no such stream")?;
+        let ring = RINGS
+            .get(stream)
+            .filter(|ring| ring.exists(self.class))
+            .ok_or("there is no such stream")?;
         let (offset, origin) = (self.outputs.ring_offsets[stream], self.origin);
         if op == Op::EMIT_VERTEX {
             for ((_, number), output) in self.outputs.pending.clone() {

@@ -16,7 +16,8 @@ pub(super) const RETURN_BUFFERS: u32 = 160;
 /// The first resource through which a surface is read.
 const SURFACES: u32 = 168;
 
-/// The data formats of one, two, three and four channels, by their bits and whether they are floats.
+/// The data formats of one, two, three and four channels, by their bits and whether they are
+/// floats.
 const DATA_FORMATS: [(&str, bool, [u32; 4]); 5] = [
     ("8", false, [1, 7, 26, 26]),
     ("16", false, [5, 15, 31, 31]),
@@ -55,10 +56,11 @@ fn words_format(count: usize) -> [(Field, u32); 2] {
 impl Selector<'_> {
     pub(super) fn surface(&mut self, call: &Call) -> Option<Selection> {
         let select = match call.intrinsic {
-            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap | get_ssbo_size => Self::storage_buffer,
-            image_load | image_store | image_atomic | image_atomic_swap | image_size | image_samples => {
-                Self::image
+            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap | get_ssbo_size => {
+                Self::storage_buffer
             }
+            image_load | image_store | image_atomic | image_atomic_swap | image_size
+            | image_samples => Self::image,
             _ => return None,
         };
         Some(self.needs_evergreen("images or storage buffers").and_then(|()| select(self, call)))
@@ -80,7 +82,11 @@ impl Selector<'_> {
         match call.intrinsic {
             load_ssbo => {
                 self.finish_writes();
-                let read = self.buffer_read(buffer.after(SURFACES), index, &words_format(call.wanted.len()));
+                let read = self.buffer_read(
+                    buffer.after(SURFACES),
+                    index,
+                    &words_format(call.wanted.len()),
+                );
                 Ok(self.fetch(read, 0, &call.wanted, Order::Kept))
             }
             store_ssbo => {
@@ -97,10 +103,12 @@ impl Selector<'_> {
     fn image(&mut self, call: &Call) -> Selection {
         let start = call.indices.number(IndexKind::range_base).unwrap_or(0) as u32;
         let image = self.binding(call.word(0, 0), 1)?.after(start);
-        let (dim, is_array) = (call.indices.image_dim.unwrap_or(SamplerDim::Dim2D), call.indices.image_array);
+        let (dim, is_array) =
+            (call.indices.image_dim.unwrap_or(SamplerDim::Dim2D), call.indices.image_array);
         if call.intrinsic == image_size {
             // The driver's facts about images follow those about textures.
-            let number = self.add(call.word(0, 0), start.wrapping_add(self.header_count("num_textures")));
+            let number =
+                self.add(call.word(0, 0), start.wrapping_add(self.header_count("num_textures")));
             let (surface, level) = (image.after(SURFACES), call.word(1, 0));
             return Ok(self.texture_size(surface, number, (dim, is_array), level, &call.wanted));
         }
@@ -140,7 +148,12 @@ impl Selector<'_> {
                     .ok_or("the image has no known format")?;
                 let slot = self.return_slot();
                 self.finish_writes();
-                self.target_access(image, RAT_RETURNS, parts(&place), [None, Some(slot), None, None]);
+                self.target_access(
+                    image,
+                    RAT_RETURNS,
+                    parts(&place),
+                    [None, Some(slot), None, None],
+                );
                 Ok(self.returned(image, slot, &format, &call.wanted))
             }
             _ => self.surface_atomic(call, image, parts(&place), 3),
@@ -167,7 +180,9 @@ impl Selector<'_> {
         let mut access = Transfer::new(Op::MEM_RAT, &fields);
         // The colour buffers are the first targets.
         let is_fragment = self.nir.stage == Stage::Fragment;
-        surface.after(if is_fragment { self.interface.colors.max(1) } else { 0 }).apply(&mut access);
+        surface
+            .after(if is_fragment { self.interface.colors.max(1) } else { 0 })
+            .apply(&mut access);
         (access.index, access.data) = (self.gather(place, true), self.gather(data, true));
         self.control(access);
         self.has_open_writes = true;
@@ -194,27 +209,41 @@ impl Selector<'_> {
         self.shader.header_field(name).and_then(|count| count.parse().ok()).unwrap_or(0)
     }
 
-    fn surface_atomic(&mut self, call: &Call, surface: Binding, place: Parts, first: usize) -> Selection {
+    fn surface_atomic(
+        &mut self,
+        call: &Call,
+        surface: Binding,
+        place: Parts,
+        first: usize,
+    ) -> Selection {
         let name = atomic_name(call.indices.atomic_op)?.replace("CMP_XCHG", "CMPXCHG_INT");
         let op = RAT_OPS.iter().position(|&known| known == name).unwrap_or(0) as u32;
         // Without its result, the number of an exchange is that of a raw store.
         let slot = (call.wanted.contains(&true) || name == "XCHG").then(|| self.return_slot());
         let mut data = [Some(call.word(first, 0)), slot, None, None];
         if name == "CMPXCHG_INT" {
-            data[if self.class == Class::Cayman { 2 } else { 3 }] = data[0].replace(call.word(first + 1, 0));
+            data[if self.class == Class::Cayman { 2 } else { 3 }] =
+                data[0].replace(call.word(first + 1, 0));
         }
         self.finish_writes();
         self.target_access(surface, op + if slot.is_some() { RAT_RETURNS } else { 0 }, place, data);
         let slot = slot.filter(|_| call.wanted.contains(&true));
-        Ok(slot.map(|slot| self.returned(surface, slot, &words_format(1), &call.wanted)).unwrap_or_default())
+        Ok(slot
+            .map(|slot| self.returned(surface, slot, &words_format(1), &call.wanted))
+            .unwrap_or_default())
     }
 
     /// This lane's place in the return buffers, which no other lane of the chip shares.
     fn return_slot(&mut self) -> Operand {
         let lane = self.program.storage.temp(Some(0));
-        let lanes = [Some(lane), None].map(|dest| Lane { srcs: [Operand::from(u32::MAX)][..].into(), dest });
-        self.emit(Alu::new(Op::MBCNT_32LO_ACCUM_PREV_INT, Placing::From(0), lanes.into()), Order::Free);
-        let [engine, wave] = [sel::ENGINE_ID, sel::WAVE_ID].map(|number| Source::Special(number, 0).into());
+        let lanes = [Some(lane), None]
+            .map(|dest| Lane { srcs: [Operand::from(u32::MAX)][..].into(), dest });
+        self.emit(
+            Alu::new(Op::MBCNT_32LO_ACCUM_PREV_INT, Placing::From(0), lanes.into()),
+            Order::Free,
+        );
+        let [engine, wave] =
+            [sel::ENGINE_ID, sel::WAVE_ID].map(|number| Source::Special(number, 0).into());
         self.then(
             Op::MULADD_UINT24,
             &[engine, 256.into(), wave],

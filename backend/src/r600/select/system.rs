@@ -1,4 +1,5 @@
-//! System values: those that the hardware leaves in registers, and those that the driver keeps in its buffers.
+//! System values: those that the hardware leaves in registers, and those that the driver keeps in
+//! its buffers.
 
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::{self, *};
@@ -111,7 +112,9 @@ impl Selector<'_> {
 
     fn grid_value(&mut self, intrinsic: Intrinsic) -> Option<Words> {
         let from_driver = |row: u32| {
-            [0, 1, 2].map(|axis| Source::Constant { buffer: DRIVER_CONSTANTS, word: 4 * row + axis }.into())
+            [0, 1, 2].map(|axis| {
+                Source::Constant { buffer: DRIVER_CONSTANTS, word: 4 * row + axis }.into()
+            })
         };
         let size = self.nir.workgroup_size.map_or(from_driver(0), |size| size.map(Operand::from));
         let has_short_products = Op::MULADD_UINT24.exists(self.class);
@@ -122,7 +125,12 @@ impl Selector<'_> {
             load_global_invocation_id => {
                 let (local, group) = (ids(0), ids(1));
                 let along = |axis: usize| {
-                    self.then(Op::MULLO_INT, &[group[axis], size[axis]], Op::ADD_INT, &[local[axis]])
+                    self.then(
+                        Op::MULLO_INT,
+                        &[group[axis], size[axis]],
+                        Op::ADD_INT,
+                        &[local[axis]],
+                    )
                 };
                 (0..3).map(along).collect()
             }
@@ -141,7 +149,10 @@ impl Selector<'_> {
         let w = match self.shader.header_field("primitive_mode") {
             Some("1") => self.then(Op::ADD, &[real(1.0), u.negated()], Op::ADD, &[v.negated()]),
             None if call.wanted.get(2) == Some(&true) => {
-                return Err("the third coordinate depends on `primitive_mode`, which the header lacks".into());
+                return Err(
+                    "the third coordinate depends on `primitive_mode`, which the header lacks"
+                        .into(),
+                );
             }
             _ => 0.into(),
         };
@@ -152,10 +163,11 @@ impl Selector<'_> {
     fn clock(&mut self) -> Selection {
         self.needs_evergreen("clock")?;
         let halves = [0, 1].map(|channel| self.program.storage.temp(Some(channel)));
-        let lanes = halves.into_iter().zip([sel::TIME_LOW, sel::TIME_HIGH]).map(|(half, number)| Lane {
-            srcs: smallvec![Source::Special(number, 0).into()],
-            dest: Some(half),
-        });
+        let lanes =
+            halves.into_iter().zip([sel::TIME_LOW, sel::TIME_HIGH]).map(|(half, number)| Lane {
+                srcs: smallvec![Source::Special(number, 0).into()],
+                dest: Some(half),
+            });
         self.emit(Alu::new(Op::MOV, Placing::From(0), lanes.collect()), Order::Kept);
         Ok(halves.map(Operand::from)[..].into())
     }

@@ -49,8 +49,11 @@ fn driver_fact(word: u32) -> Operand {
 
 impl Selector<'_> {
     pub(super) fn derivative(&mut self, call: &Call, op: Op, is_fine: bool) -> Words {
-        let fields =
-            [(Field::Resource, TEXTURES), (Field::Normalized, 0xf), (Field::Modifier, is_fine.into())];
+        let fields = [
+            (Field::Resource, TEXTURES),
+            (Field::Normalized, 0xf),
+            (Field::Modifier, is_fine.into()),
+        ];
         let mut gradient = Transfer::new(op, &fields);
         self.swizzled(&mut gradient, [Some(call.word(0, 0)), None, None, None]);
         self.fetch(gradient, 0, &[true], Order::Free)
@@ -78,7 +81,11 @@ impl Selector<'_> {
             return Err(format!("a texture source `{}` is not supported", role.name()));
         }
         if tex.sparse
-            || srcs.iter().map(|src| src.value).chain([dest]).any(|value| self.nir[value].bits != 32)
+            || srcs
+                .iter()
+                .map(|src| src.value)
+                .chain([dest])
+                .any(|value| self.nir[value].bits != 32)
         {
             return Err("textures take and give only plain 32-bit values".into());
         }
@@ -86,7 +93,10 @@ impl Selector<'_> {
         let sample = Sample {
             tex,
             srcs: srcs.iter().map(|src| self.values[src.value.index()].clone()).collect(),
-            has_shadow_sampler: self.declared.is_shadow(tex.texture_index).unwrap_or(wanted.len() == 1),
+            has_shadow_sampler: self
+                .declared
+                .is_shadow(tex.texture_index)
+                .unwrap_or(wanted.len() == 1),
         };
         let choice = sample.scalar(texture_offset).unwrap_or(0.into());
         let texture = self.binding(choice, 0)?.after(tex.texture_index).after(TEXTURES);
@@ -96,11 +106,15 @@ impl Selector<'_> {
                     (self.add(choice, tex.texture_index), sample.scalar(lod).unwrap_or(0.into()));
                 Ok(self.texture_size(texture, number, (tex.dim, tex.is_array), level, &wanted))
             }
-            TexOp::query_levels => Ok(self.query(Op::GET_TEXTURE_RESINFO, texture, 0.into(), 3, &wanted)),
+            TexOp::query_levels => {
+                Ok(self.query(Op::GET_TEXTURE_RESINFO, texture, 0.into(), 3, &wanted))
+            }
             TexOp::texture_samples => {
                 Ok(self.query(Op::GET_NUMBER_OF_SAMPLES, texture, 0.into(), 3, &wanted))
             }
-            TexOp::txf if tex.dim == SamplerDim::Buf => Ok(self.buffer_texel(&sample, texture, &wanted)),
+            TexOp::txf if tex.dim == SamplerDim::Buf => {
+                Ok(self.buffer_texel(&sample, texture, &wanted))
+            }
             _ => self.sample(&sample, texture, &wanted),
         }
     }
@@ -136,7 +150,8 @@ impl Selector<'_> {
             (SamplerDim::Cube, true) if wanted.get(2) == Some(&true) => {
                 let mut size = self.query(Op::GET_TEXTURE_RESINFO, texture, level, 0, &wanted[..2]);
                 size.push(number.bits().map(driver_fact).unwrap_or_else(|| {
-                    let address = self.op(Op::MULADD_UINT24, &[number, 4.into(), (4 * TEXTURE_FACTS).into()]);
+                    let address =
+                        self.op(Op::MULADD_UINT24, &[number, 4.into(), (4 * TEXTURE_FACTS).into()]);
                     self.constant_word(Binding::fixed(DRIVER_CONSTANTS), address)
                 }));
                 size
@@ -146,10 +161,12 @@ impl Selector<'_> {
     }
 
     fn buffer_texel(&mut self, sample: &Sample, texture: Binding, wanted: &[bool]) -> Words {
-        let read = self.buffer_read(texture, sample.scalar(TexSource::coord).unwrap_or(0.into()), &[]);
+        let read =
+            self.buffer_read(texture, sample.scalar(TexSource::coord).unwrap_or(0.into()), &[]);
         let mut texel = self.fetch(read, 0, wanted, Order::Free);
         if !self.is_evergreen() {
-            // The fetch leaves anything in the channels that the format lacks; the driver supplies masks and an alpha.
+            // The fetch leaves anything in the channels that the format lacks; the driver supplies
+            // masks and an alpha.
             let facts = sample.tex.texture_index.min(128) * 8;
             for (word, nth) in texel.iter_mut().zip(0..) {
                 *word = self.op(Op::AND_INT, &[*word, driver_fact(facts + nth)]);
@@ -167,7 +184,8 @@ impl Selector<'_> {
         let offsets = sample.get(TexSource::offset).cloned().unwrap_or_default();
         let has_varying_offsets =
             offsets.iter().any(|offset| offset.bits().is_none_or(|bits| bits.wrapping_add(8) > 15));
-        let op = sampling_op(tex, request.compares, has_varying_offsets).filter(|op| op.exists(self.class));
+        let op = sampling_op(tex, request.compares, has_varying_offsets)
+            .filter(|op| op.exists(self.class));
         let op = op.ok_or_else(|| format!("this form of `{}` is not supported", tex.op.name()))?;
         let sampler = match sample.scalar(TexSource::sampler_offset) {
             same if same == sample.scalar(TexSource::texture_offset) && texture.index != 0 => {
@@ -196,8 +214,11 @@ impl Selector<'_> {
         // The sampler of a texel fetch is not printed. OpenGL numbers it as the texture.
         let first_sampler = if op == Op::LD { tex.texture_index % 32 } else { tex.sampler_index };
         fetch.instr[Field::Sampler] = sampler.after(first_sampler).number;
-        (fetch.instr[Field::SamplerIndex], fetch.instr[Field::Modifier]) = (sampler.index, request.modifier);
-        for (field, offset) in Field::OFFSETS.into_iter().zip(offsets).filter(|_| !has_varying_offsets) {
+        (fetch.instr[Field::SamplerIndex], fetch.instr[Field::Modifier]) =
+            (sampler.index, request.modifier);
+        for (field, offset) in
+            Field::OFFSETS.into_iter().zip(offsets).filter(|_| !has_varying_offsets)
+        {
             // In halves of a texel.
             fetch.instr[field] = offset.bits().unwrap_or(0) << 1 & 0x1f;
         }
@@ -248,10 +269,12 @@ impl Selector<'_> {
 
 /// The driver packs the address into `backend1`, and describes it in `backend2`.
 fn driver_request(sample: &Sample) -> Option<Request> {
-    let (address, words) = (parts(sample.get(TexSource::backend1)?), sample.get(TexSource::backend2)?);
+    let (address, words) =
+        (parts(sample.get(TexSource::backend1)?), sample.get(TexSource::backend2)?);
     let [mask, flags, modifier, order] = parts(words).map(|word| word.and_then(Operand::bits));
     let (mask, flags, order) = (mask?, flags?, order?);
-    // A comparison is not printed. Its reference is in w, or where w holds a level in z, like a volume's depth.
+    // A comparison is not printed. Its reference is in w, or where w holds a level in z, like a
+    // volume's depth.
     let compares = match sample.tex.op {
         TexOp::tex | TexOp::txd | TexOp::tg4 => mask & 8 != 0,
         TexOp::txl | TexOp::txb => mask & !flags & 4 != 0 && sample.has_shadow_sampler,

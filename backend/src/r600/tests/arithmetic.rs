@@ -1,4 +1,5 @@
-//! What each ALU operation computes from its own sources, written from the manuals and not from NIR's rules.
+//! What each ALU operation computes from its own sources, written from the manuals and not from
+//! NIR's rules.
 
 use std::f32::consts::TAU;
 
@@ -18,7 +19,9 @@ fn relation<T: PartialOrd>(name: &str, a: T, b: T) -> Option<bool> {
 
 /// Whether the comparison holds that ends an operation's name, such as `GT_UINT`.
 pub(super) fn holds(op: Op, a: u32, b: u32) -> Option<bool> {
-    let rest = ["PRED_SET", "SET", "KILL", "CND"].iter().find_map(|family| op.name().strip_prefix(family))?;
+    let rest = ["PRED_SET", "SET", "KILL", "CND"]
+        .iter()
+        .find_map(|family| op.name().strip_prefix(family))?;
     match rest.split_once('_').unwrap_or((rest, "")) {
         (name, "INT") => relation(name, a as i32, b as i32),
         (name, "UINT") => relation(name, a, b),
@@ -76,7 +79,12 @@ fn integer(op: Op, [a, b, c]: [u32; 3]) -> Option<u32> {
     let (low24, width) = (|word: u32| word & 0xff_ffff, (c & 31).min(32 - (b & 31)));
     Some(match op {
         MOV | MOVA_INT => a,
-        ALU_NOP | SET_CF_IDX0 | SET_CF_IDX1 | GROUP_BARRIER | MBCNT_32LO_ACCUM_PREV_INT | MBCNT_32HI_INT => 0,
+        ALU_NOP
+        | SET_CF_IDX0
+        | SET_CF_IDX1
+        | GROUP_BARRIER
+        | MBCNT_32LO_ACCUM_PREV_INT
+        | MBCNT_32HI_INT => 0,
         AND_INT => a & b,
         OR_INT => a | b,
         XOR_INT => a ^ b,

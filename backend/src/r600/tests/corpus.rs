@@ -27,7 +27,9 @@ struct Sample {
 impl Sample {
     fn words(&self) -> Vec<u32> {
         let mut words = vec![0; self.lines.iter().map(|line| line.0).max().unwrap() + 4];
-        self.lines.iter().for_each(|(address, own, _)| words[*address..][..own.len()].copy_from_slice(own));
+        self.lines
+            .iter()
+            .for_each(|(address, own, _)| words[*address..][..own.len()].copy_from_slice(own));
         words
     }
 
@@ -41,11 +43,13 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn samples() -> Vec<Sample> {
-    let root = PathBuf::from(std::env::var_os("NIR_CORPUS").expect("NIR_CORPUS names the corpus")).join("gl");
+    let root = PathBuf::from(std::env::var_os("NIR_CORPUS").expect("NIR_CORPUS names the corpus"))
+        .join("gl");
     let mut samples = Vec::new();
     for folder in children(&root).flat_map(|version| children(&version)) {
-        let Some(chip) =
-            folder.file_name().and_then(|name| Chip::by_name(name.to_str()?.strip_prefix("r600-")?))
+        let Some(chip) = folder
+            .file_name()
+            .and_then(|name| Chip::by_name(name.to_str()?.strip_prefix("r600-")?))
         else {
             continue;
         };
@@ -53,11 +57,13 @@ fn samples() -> Vec<Sample> {
             let (text, mut nir) = (fs::read_to_string(&path).unwrap(), None);
             let lines: Vec<_> = text.lines().collect();
             for (number, line) in lines.iter().enumerate() {
-                let rest = lines[number + 1..].iter().copied().take_while(|line| !line.starts_with("--"));
+                let rest =
+                    lines[number + 1..].iter().copied().take_while(|line| !line.starts_with("--"));
                 if line.starts_with("-- NIR") {
                     nir = Some(rest.collect::<Vec<_>>().join("\n"));
                 } else if line.starts_with("bytecode ") {
-                    let name = format!("{}:{}", path.strip_prefix(&root).unwrap().display(), number + 1);
+                    let name =
+                        format!("{}:{}", path.strip_prefix(&root).unwrap().display(), number + 1);
                     samples.push(Sample {
                         name,
                         chip,
@@ -84,20 +90,27 @@ fn disassembled(line: &str) -> Option<(usize, Vec<u32>, String)> {
 fn essence(text: &str) -> String {
     let words = text.trim_start_matches(|c: char| c.is_ascii_digit()).split([' ', ',']);
     words
-        .map(|word| word.split_once(']').filter(|_| !word.contains('[')).map_or(word, |parts| parts.1))
+        .map(|word| {
+            word.split_once(']').filter(|_| !word.contains('[')).map_or(word, |parts| parts.1)
+        })
         .collect()
 }
 
 /// Respells what the driver prints in a way of its own.
 fn respelt(text: &str) -> String {
-    let mut text = essence(text).replace("R0._RID", "R0.wRID").replace("xRID:0UNCACHED", "UNCACHED");
+    let mut text =
+        essence(text).replace("R0._RID", "R0.wRID").replace("xRID:0UNCACHED", "UNCACHED");
     if text.starts_with("READ_SCRATCH") {
         text = text.replace("UCF:0", "");
     } else if text.starts_with("MEM_SCRATCH") {
         // It prints a flag that it does not encode.
         text = text.replace("MARK", "");
     } else if text.starts_with("GDS_") {
-        text = text.replace("R0.UAV", "UAV").replace(['[', ']'], "").trim_end_matches("R0.").to_owned();
+        text = text
+            .replace("R0.UAV", "UAV")
+            .replace(['[', ']'], "")
+            .trim_end_matches("R0.")
+            .to_owned();
     }
     text
 }
@@ -122,10 +135,9 @@ fn corpus_words_decode_as_the_driver_prints_them_and_encode_back() {
             (address..).zip(words).for_each(|(at, &word)| encoded[at] = Some(word))
         };
         for (index, step) in steps.iter().enumerate() {
-            let slots = step
-                .groups
-                .iter()
-                .flat_map(|group| (group.address..).step_by(2).zip(group.slots.iter().map(|slot| &slot.1)));
+            let slots = step.groups.iter().flat_map(|group| {
+                (group.address..).step_by(2).zip(group.slots.iter().map(|slot| &slot.1))
+            });
             for (address, instr) in slots
                 .chain(step.fetches.iter().map(|fetch| (fetch.0, &fetch.1)))
                 .chain([(2 * index, &step.instr)])
@@ -150,7 +162,8 @@ fn corpus_words_decode_as_the_driver_prints_them_and_encode_back() {
                 instructions += 1;
                 let (ours, theirs) =
                     (printed.next().map(|line| line.text).unwrap_or_default(), respelt(text));
-                // The driver leaves out a fetch's modifier, and writes PV or PS for a result that it sends to R123.
+                // The driver leaves out a fetch's modifier, and writes PV or PS for a result that
+                // it sends to R123.
                 let forwarded = if theirs.starts_with("t:") { "PS." } else { "PV." };
                 let plain = essence(ours.split("MOD:").next().unwrap());
                 if plain != theirs && plain.replacen("R123.", forwarded, 1) != theirs {
@@ -168,13 +181,20 @@ fn corpus_words_decode_as_the_driver_prints_them_and_encode_back() {
 fn corpus_code_obeys_the_rules() {
     let (mut failures, mut counts) = (Vec::new(), [(0, 0); 2]);
     for sample in samples() {
-        let ours = sample.nir.as_ref().map(|nir| decoded(&compiled(&ir_syntax::parse(nir), sample.chip)));
-        for (steps, (programs, groups)) in [Some(sample.steps()), ours].iter().flatten().zip(&mut counts) {
-            (*programs, *groups) =
-                (*programs + 1, *groups + steps.iter().map(|step| step.groups.len()).sum::<usize>());
+        let ours =
+            sample.nir.as_ref().map(|nir| decoded(&compiled(&ir_syntax::parse(nir), sample.chip)));
+        for (steps, (programs, groups)) in
+            [Some(sample.steps()), ours].iter().flatten().zip(&mut counts)
+        {
+            (*programs, *groups) = (
+                *programs + 1,
+                *groups + steps.iter().map(|step| step.groups.len()).sum::<usize>(),
+            );
             let problems = check::problems(sample.chip.class, steps);
             failures.extend(
-                problems.iter().map(|(address, problem)| format!("{} at {address}: {problem}", sample.name)),
+                problems
+                    .iter()
+                    .map(|(address, problem)| format!("{} at {address}: {problem}", sample.name)),
             );
         }
     }
@@ -182,7 +202,8 @@ fn corpus_code_obeys_the_rules() {
     finish(&failures);
 }
 
-/// The operation and the fixed fields of each texture instruction, much of which the emulator's textures ignore.
+/// The operation and the fixed fields of each texture instruction, much of which the emulator's
+/// textures ignore.
 fn samplings(steps: &[Step]) -> BTreeSet<(&'static str, [u32; 8])> {
     use Field::*;
     let fields = [Resource, Sampler, Normalized, Modifier, LodBias, OffsetX, OffsetY, OffsetZ];
@@ -204,7 +225,9 @@ fn corpus_code_samples_as_the_drivers_does() {
         let ours = samplings(&decoded(&compiled(&ir_syntax::parse(nir), sample.chip)));
         count += theirs.len();
         // Ours may have more, for the colours that the driver leaves out.
-        failures.extend(theirs.difference(&ours).map(|one| format!("{}: ours lacks {one:?}", sample.name)));
+        failures.extend(
+            theirs.difference(&ours).map(|one| format!("{}: ours lacks {one:?}", sample.name)),
+        );
     }
     println!("{count} texture instructions");
     finish(&failures);
@@ -215,17 +238,19 @@ fn compares_integers(instr: &Instr) -> bool {
     matches!(&instr.kind, InstrKind::Alu(alu) if matches!(alu.op, ige32 | ilt32 | uge32 | ult32 | ieq32 | ine32))
 }
 
-/// The driver's 32-bit `ffma` rounds its product, which these releases allow and the interpreter does for `fmad`.
+/// The driver's 32-bit `ffma` rounds its product, which these releases allow and the interpreter
+/// does for `fmad`.
 fn unfused(nir: &str) -> ir_syntax::ir::Shader {
     let is_double = |line: &str| line.split_whitespace().take(3).any(|word| word.starts_with("64"));
-    let lines = nir
-        .lines()
-        .map(|line| if is_double(line) { line.to_owned() } else { line.replace("= ffma", "= fmad") });
+    let lines = nir.lines().map(|line| {
+        if is_double(line) { line.to_owned() } else { line.replace("= ffma", "= fmad") }
+    });
     ir_syntax::parse(&lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn uses_memory(class: Class, steps: &[Step]) -> bool {
-    let is_storage = |line: &print::Line| line.text.contains("RID:16") && !line.text.contains("RID:16 ");
+    let is_storage =
+        |line: &print::Line| line.text.contains("RID:16") && !line.text.contains("RID:16 ");
     steps.iter().any(|step| {
         matches!(step.instr.op.format(), Format::Memory | Format::Rat) || step.instr.op == Op::GDS
     }) || print::lines(class, steps).iter().any(is_storage)
@@ -234,7 +259,8 @@ fn uses_memory(class: Class, steps: &[Step]) -> bool {
 #[test]
 #[ignore = "needs NIR_CORPUS"]
 fn corpus_code_gives_what_the_interpreter_gives() {
-    let (mut failures, mut shaders, mut with_memory, mut runs, mut undefined) = (Vec::new(), 0, 0, 0, 0);
+    let (mut failures, mut shaders, mut with_memory, mut runs, mut undefined) =
+        (Vec::new(), 0, 0, 0, 0);
     for sample in samples() {
         let Some(shader) = sample.nir.as_deref().map(ir_syntax::parse) else { continue };
         if !matches!(shader.header.stage, Some(Stage::Vertex | Stage::Fragment)) {
@@ -272,7 +298,8 @@ fn corpus_code_leaves_in_memory_what_the_drivers_does() {
         {
             continue;
         }
-        let (ours, mut world) = (decoded(&compiled(&shader, sample.chip)), World::new(&shader, sample.chip));
+        let (ours, mut world) =
+            (decoded(&compiled(&shader, sample.chip)), World::new(&shader, sample.chip));
         let before = runs;
         for seed in 0..2 * SEEDS {
             world.seed = seed;
@@ -282,7 +309,9 @@ fn corpus_code_leaves_in_memory_what_the_drivers_does() {
             if has_result {
                 runs += 1;
                 let verdict = world.compare_effects(&ours, &theirs);
-                failures.extend(verdict.err().map(|why| format!("{}, seed {seed}: {why}", sample.name)));
+                failures.extend(
+                    verdict.err().map(|why| format!("{}, seed {seed}: {why}", sample.name)),
+                );
             }
         }
         shaders += u32::from(runs > before);
@@ -291,7 +320,8 @@ fn corpus_code_leaves_in_memory_what_the_drivers_does() {
     finish(&failures);
 }
 
-/// Counts the runs, and the seeds that were passed over for an endless loop or an index out of range.
+/// Counts the runs, and the seeds that were passed over for an endless loop or an index out of
+/// range.
 fn compare(
     sample: &Sample,
     shader: &Shader,
@@ -299,18 +329,25 @@ fn compare(
     failures: &mut Vec<String>,
 ) -> (u64, u64) {
     let mut world = World::new(shader, sample.chip);
-    let mut declarations =
-        sample.nir.iter().flat_map(|nir| nir.lines()).filter(|line| line.starts_with("decl_var uniform"));
+    let mut declarations = sample
+        .nir
+        .iter()
+        .flat_map(|nir| nir.lines())
+        .filter(|line| line.starts_with("decl_var uniform"));
     world.has_boolean_uniforms = declarations.all(|line| line.contains(" bool "))
         && sample.nir.iter().any(|nir| nir.contains(" bool "));
-    // Every fourth seed makes the uniforms small integers, which a loop can count to and an array can be indexed by.
+    // Every fourth seed makes the uniforms small integers, which a loop can count to and an array
+    // can be indexed by.
     let has_loop = theirs.iter().any(|step| step.instr.op == Op::LOOP_END);
-    let counts = has_loop && !world.has_boolean_uniforms && shader.instrs.iter().any(compares_integers);
+    let counts =
+        has_loop && !world.has_boolean_uniforms && shader.instrs.iter().any(compares_integers);
     let counts = counts || world.longest_array < u32::MAX;
     let (mut runs, mut undefined) = (0, 0);
     while runs < SEEDS && undefined < 16 * SEEDS {
         world.seed = if counts { 4 * (runs + undefined) + 3 } else { runs + undefined };
-        let both = |expected| [world.compare(ours, &expected, false), world.compare(theirs, &expected, true)];
+        let both = |expected| {
+            [world.compare(ours, &expected, false), world.compare(theirs, &expected, true)]
+        };
         let is_defined = |verdicts: &[Result<(), String>; 2]| {
             verdicts.iter().any(|verdict| *verdict != Err(OUT_OF_RANGE.into()))
         };
@@ -321,7 +358,9 @@ fn compare(
         runs += 1;
         for (whose, verdict) in ["ours", "the driver's"].into_iter().zip(verdicts) {
             failures.extend(
-                verdict.err().map(|why| format!("{}, seed {}, {whose}: {why}", sample.name, world.seed)),
+                verdict
+                    .err()
+                    .map(|why| format!("{}, seed {}, {whose}: {why}", sample.name, world.seed)),
             );
         }
     }

@@ -70,7 +70,9 @@ pub(super) fn emulate(
                 let jumps = machine.step(step, steps, is_alone)?;
                 next = if jumps { step.instr[Field::Address] as usize } else { next + 1 };
             }
-            None if !machine.stack.is_empty() => return Err("the stack is not empty at the end".into()),
+            None if !machine.stack.is_empty() => {
+                return Err("the stack is not empty at the end".into());
+            }
             _ => return Ok((machine.exports, machine.memory)),
         }
     }
@@ -106,30 +108,38 @@ impl Machine<'_> {
             Op::JUMP | Op::ELSE => {
                 self.lane = match self.lane {
                     Lane::Active if instr.op == Op::ELSE => Lane::Skipping,
-                    Lane::Skipping if instr.op == Op::ELSE => *self.stack.last().ok_or("ELSE has no IF")?,
+                    Lane::Skipping if instr.op == Op::ELSE => {
+                        *self.stack.last().ok_or("ELSE has no IF")?
+                    }
                     lane => lane,
                 };
                 let jumps = is_alone && self.lane != Lane::Active;
                 return self.pop(if jumps { instr[Field::PopCount] } else { 0 }).map(|()| jumps);
             }
             Op::LOOP_START_DX10 => return Ok(!is_active),
-            Op::LOOP_END => return Ok(std::mem::replace(&mut self.lane, Lane::Active) != Lane::Broken),
+            Op::LOOP_END => {
+                return Ok(std::mem::replace(&mut self.lane, Lane::Active) != Lane::Broken);
+            }
             Op::LOOP_BREAK | Op::LOOP_CONTINUE if is_active => {
-                let target =
-                    steps.get(instr[Field::Address] as usize).filter(|end| end.instr.op == Op::LOOP_END);
+                let target = steps
+                    .get(instr[Field::Address] as usize)
+                    .filter(|end| end.instr.op == Op::LOOP_END);
                 target.ok_or("a jump out of a loop does not name its end")?;
                 self.lane = if instr.op == Op::LOOP_BREAK { Lane::Broken } else { Lane::Continued };
             }
             Op::EXPORT | Op::EXPORT_DONE if is_active => self.export(instr),
             Op::EMIT_VERTEX | Op::CUT_VERTEX if is_active => self.memory.signal(instr),
-            op if is_active && matches!(op.format(), Format::Memory | Format::Rat) => self.write(instr),
+            op if is_active && matches!(op.format(), Format::Memory | Format::Rat) => {
+                self.write(instr)
+            }
             _ => {}
         }
         Ok(false)
     }
 
     fn resource(&self, instr: &Instr) -> u32 {
-        let index = instr[Field::ResourceIndex].checked_sub(1).map_or(0, |nth| self.indices[nth as usize]);
+        let index =
+            instr[Field::ResourceIndex].checked_sub(1).map_or(0, |nth| self.indices[nth as usize]);
         instr[Field::Resource].wrapping_add(index)
     }
 
@@ -145,9 +155,11 @@ impl Machine<'_> {
     fn export(&mut self, instr: &Instr) {
         for nth in 0..=instr[Field::Burst] {
             for (channel, select) in Field::SRC.into_iter().enumerate() {
-                let word = selected(self.gprs[(instr[Field::SrcGpr] + nth) as usize], instr[select]);
+                let word =
+                    selected(self.gprs[(instr[Field::SrcGpr] + nth) as usize], instr[select]);
                 if let (Some(exports), Some(word)) = (&mut self.exports, word) {
-                    exports.insert((instr[Field::Type], instr[Field::ArrayBase] + nth, channel), word);
+                    exports
+                        .insert((instr[Field::Type], instr[Field::ArrayBase] + nth, channel), word);
                 }
             }
         }
@@ -164,7 +176,8 @@ impl Machine<'_> {
             ..sel::KCACHE => self.gprs[self.register(number, instr.has(Field::REL[nth]))][channel],
             sel::KCACHE..sel::KCACHE_END => {
                 let [bank, _, line] = Field::KCACHE[(number - sel::KCACHE) as usize / 32];
-                self.world.constant(clause[bank], 4 * (16 * clause[line] + number % 32) + channel as u32)
+                self.world
+                    .constant(clause[bank], 4 * (16 * clause[line] + number % 32) + channel as u32)
             }
             sel::INLINE..sel::LITERAL => sel::INLINE_VALUES[(number - sel::INLINE) as usize],
             sel::LITERAL => group.literals[channel],
@@ -181,7 +194,8 @@ impl Machine<'_> {
     fn group(&mut self, clause: &Instr, group: &Group) -> Result<(), String> {
         let (mut sources, mut own) = ([[0; 3]; 5], [0; 6]);
         for (slot, instr) in group.slots.iter().rev() {
-            let is_relative = instr.has(Field::DstRel) || Field::REL.iter().any(|&field| instr.has(field));
+            let is_relative =
+                instr.has(Field::DstRel) || Field::REL.iter().any(|&field| instr.has(field));
             if is_relative && self.address >= self.world.longest_array {
                 return Err(OUT_OF_RANGE.into());
             }
@@ -208,7 +222,8 @@ impl Machine<'_> {
                 Op::DOT4 | Op::DOT4_IEEE => vector().sum::<f32>().to_bits(),
                 Op::MAX4 => vector().fold(f32::NAN, f32::max).to_bits(),
                 Op::CUBE => {
-                    arithmetic::cube([2, 3, 0].map(|slot| f32::from_bits(sources[slot][0])))[*slot].to_bits()
+                    arithmetic::cube([2, 3, 0].map(|slot| f32::from_bits(sources[slot][0])))[*slot]
+                        .to_bits()
                 }
                 op if op.is_double() => {
                     let result = arithmetic::double(op, &sources, instr.has(Field::Clamp));
@@ -244,8 +259,9 @@ impl Machine<'_> {
     }
 
     fn fetch(&mut self, instr: &Instr) -> Result<(), String> {
-        let address = Field::SRC
-            .map(|select| selected(self.gprs[instr[Field::SrcGpr] as usize], instr[select]).unwrap_or(0));
+        let address = Field::SRC.map(|select| {
+            selected(self.gprs[instr[Field::SrcGpr] as usize], instr[select]).unwrap_or(0)
+        });
         let resource = self.resource(instr);
         let result = match instr.op {
             Op::SET_GRADIENTS_H | Op::SET_GRADIENTS_V => {
@@ -255,7 +271,8 @@ impl Machine<'_> {
             Op::GET_GRADIENTS_H | Op::GET_GRADIENTS_V => [0; 4],
             Op::GET_BUFFER_RESINFO => [256; 4],
             Op::READ_SCRATCH => {
-                let row = (address[0] * instr[Field::Indexed]).wrapping_add(instr[Field::ArrayBase]);
+                let row =
+                    (address[0] * instr[Field::Indexed]).wrapping_add(instr[Field::ArrayBase]);
                 [0, 1, 2, 3].map(|nth| self.memory.read(Space::Scratch, row << 2 | nth))
             }
             op if op.format() == Format::Gds => [self.memory.global(op, resource, address); 4],
@@ -263,7 +280,8 @@ impl Machine<'_> {
             Op::VFETCH => self.world.buffer(resource, address[0], instr[Field::Offset]),
             op if op.format() == Format::Texture => {
                 let offsets = Field::OFFSETS.map(|field| (instr[field] as i32) << 27 >> 28);
-                let gradients = if op.name().ends_with("_G") { self.gradients } else { [[0; 4]; 2] };
+                let gradients =
+                    if op.name().ends_with("_G") { self.gradients } else { [[0; 4]; 2] };
                 self.world.sample(&Sampling { op, resource, address, offsets, gradients })
             }
             op => return Err(format!("{op:?} is not emulated")),

@@ -1,5 +1,6 @@
-//! What one lane leaves in memory. The model only has to tell different accesses apart, so an atomic
-//! operation mixes its operands into the old value, and a surface is addressed by its first coordinate.
+//! What one lane leaves in memory. The model only has to tell different accesses apart, so an
+//! atomic operation mixes its operands into the old value, and a surface is addressed by its first
+//! coordinate.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -54,7 +55,8 @@ impl Memory {
     pub(super) fn local(&mut self, instr: &Instr, [address, first, second]: [u32; 3]) {
         if instr.op == Op::LDS_WRITE_REL {
             self.words.insert((Space::Local, address), first);
-            self.words.insert((Space::Local, address.wrapping_add(4 * instr[Field::LdsOffset])), second);
+            self.words
+                .insert((Space::Local, address.wrapping_add(4 * instr[Field::LdsOffset])), second);
             return;
         }
         let name = &instr.op.name()["LDS_".len()..];
@@ -62,29 +64,52 @@ impl Memory {
         self.queue.extend(name.ends_with("_RET").then_some(old));
     }
 
-    pub(super) fn global(&mut self, op: Op, counter: u32, [address, first, second, _]: [u32; 4]) -> u32 {
+    pub(super) fn global(
+        &mut self,
+        op: Op,
+        counter: u32,
+        [address, first, second, _]: [u32; 4],
+    ) -> u32 {
         match op.name().strip_prefix("GDS_") {
-            Some(name) => {
-                self.access(Space::Global, address.wrapping_add(counter << 2), name, [first, second])
-            }
+            Some(name) => self.access(
+                Space::Global,
+                address.wrapping_add(counter << 2),
+                name,
+                [first, second],
+            ),
             None => self.access(Space::Factors, address, "WRITE", [first, 0]),
         }
     }
 
-    pub(super) fn surface(&mut self, class: Class, instr: &Instr, target: u32, index: u32, data: [u32; 4]) {
+    pub(super) fn surface(
+        &mut self,
+        class: Class,
+        instr: &Instr,
+        target: u32,
+        index: u32,
+        data: [u32; 4],
+    ) {
         let name = RAT_OPS[(instr[Field::RatOp] % RAT_RETURNS) as usize];
         let expected = data[if class == Class::Cayman { 2 } else { 3 }];
         self.returned = self.access(Space::Surface(target), index, name, [data[0], expected]);
     }
 
     /// A write to a ring or to scratch memory, or the first class's read from scratch memory.
-    pub(super) fn transfer(&mut self, class: Class, instr: &Instr, index: u32, data: &mut [u32; 4]) {
+    pub(super) fn transfer(
+        &mut self,
+        class: Class,
+        instr: &Instr,
+        index: u32,
+        data: &mut [u32; 4],
+    ) {
         let (index, base) = (index * (instr[Field::Type] & 1), instr[Field::ArrayBase]);
         let (space, start) = match instr.op {
             Op::MEM_SCRATCH => (Space::Scratch, index.wrapping_add(base) << 2),
             ring => (Space::Ring(ring.name()), (index << 2).wrapping_add(base)),
         };
-        for (word, nth) in data.iter_mut().zip(0..).filter(|(_, nth)| instr[Field::Mask] >> nth & 1 != 0) {
+        for (word, nth) in
+            data.iter_mut().zip(0..).filter(|(_, nth)| instr[Field::Mask] >> nth & 1 != 0)
+        {
             if class == Class::R600 && instr[Field::Type] >= 2 {
                 *word = self.read(space, start.wrapping_add(nth));
             } else {

@@ -105,7 +105,9 @@ fn modifiers_and_constants_fold_and_results_are_forwarded() {
     .assert_eq(&code.assembly);
     let Figures::R600(figures) = &code.figures else { panic!("another family") };
     assert_eq!((figures.alu_groups, figures.gprs, figures.stack), (3, 3, 1));
-    assert!(matches!(code.lines[5].fate, Fate::FoldedInto(_)) && code.lines[6].fate == Fate::Emitted);
+    assert!(
+        matches!(code.lines[5].fate, Fate::FoldedInto(_)) && code.lines[6].fate == Fate::Emitted
+    );
     assert_eq!(code.values[2].register.as_deref(), Some("R2.xy"));
 }
 
@@ -187,12 +189,15 @@ fn a_register_array_is_addressed_relatively() {
 fn narrow_arrays_share_their_registers() {
     let mut body = "1 %3 = flt %1.x, %2.x\n32 %4 = b2i32 %3\n".to_owned();
     for nth in 0..4 {
-        let lines = "32 %1# = @decl_reg (num_components=1, num_array_elems=40, bit_size=32, divergent=1)
+        let lines =
+            "32 %1# = @decl_reg (num_components=1, num_array_elems=40, bit_size=32, divergent=1)
             32 %2# = fadd %1.x, %2.$
             @store_reg_indirect (%2#, %1#, %4) (base=0, wrmask=x)\n";
         body += &lines.replace('#', &nth.to_string()).replace('$', &"xyzw"[nth..=nth]);
     }
-    (0..4).for_each(|nth| writeln!(body, "32 %3{nth} = @load_reg_indirect (%1{nth}, %4) (base=0)").unwrap());
+    (0..4).for_each(|nth| {
+        writeln!(body, "32 %3{nth} = @load_reg_indirect (%1{nth}, %4) (base=0)").unwrap()
+    });
     body += "32x4 %999 = vec4 %30, %31, %32, %33";
     assert_runs(&body);
     assert!(matches!(on("cypress", &body).figures, Figures::R600(figures) if figures.gprs == 43));
@@ -210,7 +215,10 @@ fn rarer_opcodes_run_as_the_interpreter_does() {
 
 #[test]
 fn an_unfused_multiply_add_is_one_instruction() {
-    assert_eq!(on("cypress", "32x4 %999 = fmad %1, %2, %1").assembly.matches("MULADD_IEEE").count(), 4);
+    assert_eq!(
+        on("cypress", "32x4 %999 = fmad %1, %2, %1").assembly.matches("MULADD_IEEE").count(),
+        4
+    );
 }
 
 #[test]
@@ -247,7 +255,10 @@ fn the_checker_finds_broken_rules() {
     let problems = |group: usize, slot: usize, field: Field, value: u32| {
         let mut steps = decoded(&on("cypress", LIGHTING));
         steps[1].groups[group].slots[slot].1[field] = value;
-        check::problems(Class::Evergreen, &steps).into_iter().map(|problem| problem.1).collect::<Vec<_>>()
+        check::problems(Class::Evergreen, &steps)
+            .into_iter()
+            .map(|problem| problem.1)
+            .collect::<Vec<_>>()
     };
     assert_eq!(problems(0, 0, Field::Sel0, sel::PV), ["PV holds no result"]);
     assert_eq!(problems(0, 0, Field::Sel0, sel::KCACHE + 1), ["too many constants are read"]);
@@ -268,7 +279,8 @@ fn the_checker_finds_broken_rules() {
     assert!(check::problems(Class::Evergreen, &steps).contains(&(8, "two parameters are read")));
 }
 
-/// Lowering's rules lean on each other, and must not go round in circles on the opcodes that a class lacks.
+/// Lowering's rules lean on each other, and must not go round in circles on the opcodes that a
+/// class lacks.
 #[test]
 fn every_opcode_compiles_or_is_reported() {
     for name in ["rv770", "cayman"] {
@@ -281,7 +293,8 @@ fn every_opcode_compiles_or_is_reported() {
             };
             let mut sources = Vec::new();
             for (input, number) in info.inputs.iter().zip(&mut numbers) {
-                writeln!(body, "{} %{number} = @load_shared (%0)", size(input.ty.bits, input.size)).unwrap();
+                writeln!(body, "{} %{number} = @load_shared (%0)", size(input.ty.bits, input.size))
+                    .unwrap();
                 sources.push(format!("%{number}"));
             }
             writeln!(
@@ -293,7 +306,8 @@ fn every_opcode_compiles_or_is_reported() {
             .unwrap();
             writeln!(body, "@store_shared (%{result}, %0)").unwrap();
         }
-        let (shader, chip) = (vertex_shader(&(body + "32x4 %999 = mov %1")), Chip::by_name(name).unwrap());
+        let (shader, chip) =
+            (vertex_shader(&(body + "32x4 %999 = mov %1")), Chip::by_name(name).unwrap());
         let lowered = crate::nir::lower(&shader, &super::select::lowering(chip), &|| {}).unwrap();
         let selected = super::select::select(&shader, &lowered, chip);
         let is_reported = |op: &str| selected.unsupported.iter().any(|part| part.1.starts_with(op));

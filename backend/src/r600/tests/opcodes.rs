@@ -11,7 +11,8 @@ use crate::eval::edges::{Case, STRICT};
 use crate::r600::Chip;
 use crate::r600::isa::export;
 
-/// Takes the sources from the eight words of the attributes, and puts the result's words in the position.
+/// Takes the sources from the eight words of the attributes, and puts the result's words in the
+/// position.
 fn body(case: Case) -> Option<String> {
     let mut words = (0..8).map(|nth| format!("%{}.{}", 1 + nth / 4, &"xyzw"[nth % 4..][..1]));
     let (mut body, mut srcs) = (String::new(), Vec::new());
@@ -42,12 +43,14 @@ fn body(case: Case) -> Option<String> {
             64 => (["unpack_64_2x32_split_x", "unpack_64_2x32_split_y"][nth % 2], nth / 2),
             _ => ("u2u32", nth),
         };
-        writeln!(body, "32 %4{nth} = {op} %30.{}", &"xyzw"[channel % usize::from(count)..][..1]).unwrap();
+        writeln!(body, "32 %4{nth} = {op} %30.{}", &"xyzw"[channel % usize::from(count)..][..1])
+            .unwrap();
     }
     Some(body.replace("x1 ", " ") + "32x4 %999 = vec4 %40, %41, %42, %43")
 }
 
-/// The first wrong result. `None` if the opcode does not fit the shader or is reported as unsupported.
+/// The first wrong result. `None` if the opcode does not fit the shader or is reported as
+/// unsupported.
 fn complaint(case: Case, chip: Chip) -> Option<Option<String>> {
     let shader = vertex_shader(&body(case)?);
     let code = Some(compiled(&shader, chip)).filter(|code| code.unsupported.is_empty())?;
@@ -73,8 +76,11 @@ fn complaint(case: Case, chip: Chip) -> Option<Option<String>> {
         let word = |channel: usize| u64::from(exports[&(export::POSITION, 60, channel)]);
         let (ty, count) = case.output();
         (0..count.into()).find_map(|channel| {
-            let result =
-                if ty.bits == 64 { word(2 * channel) | word(2 * channel + 1) << 32 } else { word(channel) };
+            let result = if ty.bits == 64 {
+                word(2 * channel) | word(2 * channel + 1) << 32
+            } else {
+                word(channel)
+            };
             judged.complaint(&srcs, channel, result)
         })
     }))
@@ -85,11 +91,15 @@ fn opcodes_give_what_nir_allows() {
     let (mut wrong, mut run) = (Vec::new(), 0);
     for (nth, case) in Case::all().enumerate() {
         let others = case.has_floats().then_some((CHIPS[nth % CHIPS.len()], false));
-        for (name, is_strict) in others.into_iter().chain([(["cypress", "cayman"][nth % 2], true)]) {
+        for (name, is_strict) in others.into_iter().chain([(["cypress", "cayman"][nth % 2], true)])
+        {
             let found = complaint(Case { is_strict, ..case }, Chip::by_name(name).unwrap());
             run += usize::from(found.is_some());
-            wrong
-                .extend(found.flatten().map(|complaint| format!("{complaint} ({name}, strict {is_strict})")));
+            wrong.extend(
+                found
+                    .flatten()
+                    .map(|complaint| format!("{complaint} ({name}, strict {is_strict})")),
+            );
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

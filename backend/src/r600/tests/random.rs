@@ -1,4 +1,5 @@
-//! Random programs with branches, loops, arrays, several constant buffers and doubles, against the interpreter.
+//! Random programs with branches, loops, arrays, several constant buffers and doubles, against the
+//! interpreter.
 
 use std::fmt::Write;
 
@@ -58,8 +59,10 @@ impl Writer {
 
     fn uniform(&mut self) -> String {
         let (buffer, row) = (self.random.u32(..4), self.random.u32(..80));
-        let (buffer, row) = (self.constant(buffer), if row < 8 { self.index() } else { self.constant(row) });
-        let vector = self.define("32x4", &format!("@load_ubo_vec4 ({buffer}, {row}) (base=0, component=0)"));
+        let (buffer, row) =
+            (self.constant(buffer), if row < 8 { self.index() } else { self.constant(row) });
+        let vector =
+            self.define("32x4", &format!("@load_ubo_vec4 ({buffer}, {row}) (base=0, component=0)"));
         format!("{vector}.{}", self.random.choice(['x', 'y', 'z', 'w']).unwrap())
     }
 
@@ -81,8 +84,10 @@ impl Writer {
             "ffract x",
         ];
         let (op, sources) = self.random.choice(forms).unwrap().split_once(' ').unwrap();
-        let result = self
-            .define("64", &format!("{op} {}", sources.replace('x', &x).replace('y', &y).replace('z', &z)));
+        let result = self.define(
+            "64",
+            &format!("{op} {}", sources.replace('x', &x).replace('y', &y).replace('z', &z)),
+        );
         let test = self.random.choice(["flt", "fge", "feq", "fneu"]).unwrap();
         let truth = self.define("1", &format!("{test} {result}, {y}"));
         let number = self.define("64", &format!("b2f64 {truth}"));
@@ -90,10 +95,12 @@ impl Writer {
         self.define("32", &format!("f2f32 {sum}"))
     }
 
-    /// The operations are exact, so that a branch goes the same way in the code as in the interpreter.
+    /// The operations are exact, so that a branch goes the same way in the code as in the
+    /// interpreter.
     fn value(&mut self) -> String {
         let [a, b, c, d] = self.scalars();
-        let unary = self.random.choice(["fneg", "fabs", "fsat", "ffract", "ffloor", "mov"]).unwrap();
+        let unary =
+            self.random.choice(["fneg", "fabs", "fsat", "ffract", "ffloor", "mov"]).unwrap();
         let binary = self.random.choice(["fadd", "fmul", "slt", "fsub"]).unwrap();
         let operation = match self.random.u8(..11) {
             0 | 1 => return self.uniform(),
@@ -104,9 +111,11 @@ impl Writer {
             6 => format!("{unary} {a}"),
             7 => format!("@load_reg (%{}) (base=0)", self.random.usize(REGISTERS)),
             8 => {
-                let ((array, channels), index) = (self.random.choice(ARRAYS).unwrap(), self.index());
+                let ((array, channels), index) =
+                    (self.random.choice(ARRAYS).unwrap(), self.index());
                 let size = format!("32x{}", channels.len());
-                let row = self.define(&size, &format!("@load_reg_indirect (%{array}, {index}) (base=0)"));
+                let row =
+                    self.define(&size, &format!("@load_reg_indirect (%{array}, {index}) (base=0)"));
                 return format!("{row}.{}", &channels[self.random.usize(..channels.len())..][..1]);
             }
             _ => format!("{binary} {a}, {b}"),
@@ -158,7 +167,8 @@ impl Writer {
     fn scope(&mut self, depth: usize, is_in_loop: bool) {
         let known = self.pool.len();
         for _ in 0..self.random.usize(..40 / (depth + 1)) {
-            let (register, array) = (self.random.usize(REGISTERS), self.random.choice(ARRAYS).unwrap());
+            let (register, array) =
+                (self.random.usize(REGISTERS), self.random.choice(ARRAYS).unwrap());
             match self.random.usize(..24) {
                 0 | 1 if depth < 3 => {
                     let condition = self.condition();
@@ -199,8 +209,9 @@ impl Writer {
         REGISTERS.for_each(|register| self.store(register));
         (0..8).for_each(|nth| self.store_row(ARRAYS[nth / 4], Some(nth % 4)));
         self.scope(0, false);
-        let mut results: Vec<_> =
-            REGISTERS.map(|number| self.define("32", &format!("@load_reg (%{number}) (base=0)"))).collect();
+        let mut results: Vec<_> = REGISTERS
+            .map(|number| self.define("32", &format!("@load_reg (%{number}) (base=0)")))
+            .collect();
         let (index, row) = (self.index(), self.random.usize(..4));
         let vector = self.define("32x3", &format!("@load_reg_indirect (%16, {index}) (base=0)"));
         results.push(self.define("32", &format!("@load_reg (%17) (base={row})")));
@@ -227,9 +238,17 @@ fn assert_programs_run(seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let has_doubles = seed % 3 == 0;
         let pool = ["%1.x", "%1.y", "%1.z", "%1.w", "%2.x", "%2.w"].map(String::from).into();
-        let writer =
-            Writer { random: Rng::with_seed(seed), text: String::new(), next: 1000, pool, has_doubles };
-        assert_runs_on(if has_doubles { &["cypress", "cayman"] } else { &CHIPS }, &writer.program());
+        let writer = Writer {
+            random: Rng::with_seed(seed),
+            text: String::new(),
+            next: 1000,
+            pool,
+            has_doubles,
+        };
+        assert_runs_on(
+            if has_doubles { &["cypress", "cayman"] } else { &CHIPS },
+            &writer.program(),
+        );
     }
 }
 
@@ -239,7 +258,8 @@ fn random_arithmetic_runs_as_the_interpreter_does() {
     let binary = ["fadd", "fmul", "fmin", "fmax", "slt", "fsub"];
     for seed in 0..12 {
         let (mut random, mut body) = (fastrand::Rng::with_seed(seed), String::new());
-        let mut pool: Vec<_> = ["%1.x", "%1.y", "%1.z", "%1.w", "%2.x", "%2.w"].map(String::from).into();
+        let mut pool: Vec<_> =
+            ["%1.x", "%1.y", "%1.z", "%1.w", "%2.x", "%2.w"].map(String::from).into();
         for number in (3..240).step_by(2) {
             let [a, b, c, d] = [(); 4].map(|()| pool[random.usize(..pool.len())].clone());
             let channel = random.choice(['x', 'y', 'z', 'w']).unwrap();
@@ -248,12 +268,17 @@ fn random_arithmetic_runs_as_the_interpreter_does() {
                     format!("32 %{number} = load_const ({:#010x})", random.u8(..80)),
                     format!("32x4 # = @load_ubo_vec4 (%0, %{number}) (base=0, component=0)"),
                 ),
-                1 => (String::new(), format!("32 # = load_const ({:#010x})", random.f32().to_bits())),
+                1 => {
+                    (String::new(), format!("32 # = load_const ({:#010x})", random.f32().to_bits()))
+                }
                 2 => (
                     format!("32x4 %{number} = vec4 {a}, {b}, {c}, {d}"),
                     format!("32 # = fdot4 %{number}, %{number}.yzw{channel}"),
                 ),
-                3 => (format!("1 %{number} = fge {a}, {b}"), format!("32 # = bcsel %{number}, {c}, {d}")),
+                3 => (
+                    format!("1 %{number} = fge {a}, {b}"),
+                    format!("32 # = bcsel %{number}, {c}, {d}"),
+                ),
                 4 => (String::new(), format!("32 # = ffma {a}, {b}, {c}")),
                 5 => (String::new(), format!("32 # = {} {a}", random.choice(unary).unwrap())),
                 _ => (String::new(), format!("32 # = {} {a}, {b}", random.choice(binary).unwrap())),

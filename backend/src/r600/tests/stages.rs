@@ -1,4 +1,5 @@
-//! System values and memory, which the interpreter cannot judge: the instructions that they must become.
+//! System values and memory, which the interpreter cannot judge: the instructions that they must
+//! become.
 
 use expect_test::{Expect, expect};
 
@@ -20,7 +21,11 @@ fn assembly(chip: &str, header: &str, body: &str) -> String {
 
 /// `%9` is the colour.
 fn check_fragment(body: &str, expected: Expect) {
-    expected.assert_eq(&assembly("cypress", "FRAGMENT", &format!("{body}\n@store_output (%9, %0) {COLOR}")));
+    expected.assert_eq(&assembly(
+        "cypress",
+        "FRAGMENT",
+        &format!("{body}\n@store_output (%9, %0) {COLOR}"),
+    ));
 }
 
 #[test]
@@ -158,7 +163,9 @@ fn a_triangle_has_a_third_coordinate() {
     let body = "32x3 %1 = @load_tess_coord
         @store_output (%1, %0) (base=0, wrmask=xyz, component=0, io location=VARYING_SLOT_POS slots=1)";
     let additions = |mode| {
-        assembly("cypress", &format!("TESS_EVAL\nprimitive_mode: {mode}"), body).matches("ADD").count()
+        assembly("cypress", &format!("TESS_EVAL\nprimitive_mode: {mode}"), body)
+            .matches("ADD")
+            .count()
     };
     assert_eq!([1, 2].map(additions), [2, 0]);
 }
@@ -171,8 +178,9 @@ fn a_comparison_is_recognised_in_the_drivers_address() {
             32x4 %9 = (float32){op} %1 (backend1), %2 (backend2), 0 (texture), 0 (sampler)
             @store_output (%9, %0) {COLOR}"
         );
-        let header =
-            format!("FRAGMENT\ndecl_var uniform INTERP_MODE_NONE none sampler{sampler} image (0, 0, 0)");
+        let header = format!(
+            "FRAGMENT\ndecl_var uniform INTERP_MODE_NONE none sampler{sampler} image (0, 0, 0)"
+        );
         assembly("rv770", &header, &body)
             .split_whitespace()
             .find(|word| word.starts_with("SAMPLE"))
@@ -183,8 +191,8 @@ fn a_comparison_is_recognised_in_the_drivers_address() {
         [operation("tex", 0b1011, 0, "2DShadow"), operation("tex", 0b0111, 0, "3D")],
         ["SAMPLE_C", "SAMPLE"]
     );
-    let with_level =
-        [(0, "2DShadow"), (4, "2DArray"), (0, "3D")].map(|(flags, dim)| operation("txl", 0b1111, flags, dim));
+    let with_level = [(0, "2DShadow"), (4, "2DArray"), (0, "3D")]
+        .map(|(flags, dim)| operation("txl", 0b1111, flags, dim));
     assert_eq!(with_level, ["SAMPLE_C_L", "SAMPLE_L", "SAMPLE_L"]);
 }
 

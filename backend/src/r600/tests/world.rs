@@ -1,4 +1,5 @@
-//! One made-up world, as the NIR interpreter and as machine code see it, and the comparison of their outputs.
+//! One made-up world, as the NIR interpreter and as machine code see it, and the comparison of
+//! their outputs.
 
 use ir_syntax::ir::{Shader, Stage};
 use ir_syntax::ops::{BaseType, Intrinsic, TexOp, TexSource};
@@ -99,13 +100,16 @@ impl World {
         }
         if self.stage != Stage::Fragment {
             let mut random = fastrand::Rng::with_seed(self.seed);
-            return gprs[..2].as_flattened_mut().fill_with(|| random.u32(..2 + 2 * self.seed as u32));
+            return gprs[..2]
+                .as_flattened_mut()
+                .fill_with(|| random.u32(..2 + 2 * self.seed as u32));
         }
         for rank in (0..self.interface.varyings.len()).filter(|_| class < Class::Evergreen) {
             gprs[rank] = [0, 1, 2, 3].map(|channel| self.varying(rank, channel));
         }
         let Interface { position, face, sample, .. } = self.interface;
-        gprs[position as usize] = [0, 1, 2, 3].map(|channel| system(Intrinsic::load_frag_coord, channel));
+        gprs[position as usize] =
+            [0, 1, 2, 3].map(|channel| system(Intrinsic::load_frag_coord, channel));
         gprs[face as usize][0] =
             if system(Intrinsic::load_front_face, 0) != 0 { 1f32 } else { -1.0 }.to_bits();
         gprs[sample as usize][3] = system(Intrinsic::load_sample_id, 0);
@@ -123,8 +127,9 @@ impl World {
                 offsets: [0; 3],
                 gradients: [[0; 4]; 2],
             }),
-            _ => [0, 1, 2, 3]
-                .map(|nth| self.constant(resource, index.wrapping_mul(4).wrapping_add(offset / 4 + nth))),
+            _ => [0, 1, 2, 3].map(|nth| {
+                self.constant(resource, index.wrapping_mul(4).wrapping_add(offset / 4 + nth))
+            }),
         }
     }
 
@@ -146,19 +151,28 @@ impl World {
             .filter(|term| term.is_finite());
         let phase = terms.sum::<f64>() + f64::from(sampling.resource) + name.len() as f64 / 7.0;
         let wave = |nth: u32| ((0.5 + 0.5 * (phase + f64::from(nth)).sin()) as f32).to_bits();
-        [0, 1, 2, 3]
-            .map(|nth| if is_size { 1 + (sampling.resource.wrapping_add(nth)) % 8 } else { wave(nth) })
+        [0, 1, 2, 3].map(|nth| {
+            if is_size { 1 + (sampling.resource.wrapping_add(nth)) % 8 } else { wave(nth) }
+        })
     }
 
     pub(super) fn interpret(&self, shader: &Shader) -> Result<Outputs, crate::Error> {
         invocation_with(shader, self)
     }
 
-    /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every output.
-    pub(super) fn compare(&self, steps: &[Step], expected: &Outputs, may_omit: bool) -> Result<(), String> {
+    /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every
+    /// output.
+    pub(super) fn compare(
+        &self,
+        steps: &[Step],
+        expected: &Outputs,
+        may_omit: bool,
+    ) -> Result<(), String> {
         [true, false].into_iter().try_for_each(|is_alone| {
             match emulate(self.class, steps, self, is_alone)?.0 {
-                exports if exports.is_none() != expected.discarded => Err("the kills differ".to_owned()),
+                exports if exports.is_none() != expected.discarded => {
+                    Err("the kills differ".to_owned())
+                }
                 exports => expected
                     .values
                     .iter()
@@ -167,7 +181,8 @@ impl World {
         })
     }
 
-    /// Whether two programs leave the same behind. The driver's may add words to a ring or an export.
+    /// Whether two programs leave the same behind. The driver's may add words to a ring or an
+    /// export.
     pub(super) fn compare_effects(&self, ours: &[Step], theirs: &[Step]) -> Result<(), String> {
         let (their_exports, their_memory) = emulate(self.class, theirs, self, true)?;
         let (exports, memory) = emulate(self.class, ours, self, true)?;
@@ -179,14 +194,23 @@ impl World {
             }
         }
         let differs = |(place, word): &(_, u32)| {
-            their_exports
-                .as_ref()
-                .is_none_or(|theirs| theirs.get(place).is_some_and(|&theirs| !is_close(*word, theirs)))
+            their_exports.as_ref().is_none_or(|theirs| {
+                theirs.get(place).is_some_and(|&theirs| !is_close(*word, theirs))
+            })
         };
-        exports.into_iter().flatten().find(differs).map_or(Ok(()), |wrong| Err(format!("{wrong:x?} differs")))
+        exports
+            .into_iter()
+            .flatten()
+            .find(differs)
+            .map_or(Ok(()), |wrong| Err(format!("{wrong:x?} differs")))
     }
 
-    fn compare_output(&self, output: &Output, exports: &Exports, may_omit: bool) -> Result<(), String> {
+    fn compare_output(
+        &self,
+        output: &Output,
+        exports: &Exports,
+        may_omit: bool,
+    ) -> Result<(), String> {
         let (name, rest) = output.location.split_once(' ').unwrap_or((&output.location, ""));
         let (location, channel) =
             (slots::by_name(name).unwrap() + output.offset, usize::from(output.component));
@@ -201,13 +225,15 @@ impl World {
             (_, slots::CLIP_DIST0 | slots::CLIP_DIST1) => {
                 (export::POSITION, self.interface.clip_export(location), channel)
             }
-            _ => misc_channel(location).map(|channel| (export::POSITION, 61, channel)).unwrap_or_else(|| {
-                let rank = self
-                    .interface
-                    .params
-                    .partition_point(|&base| base < (output.base + output.offset) as i32);
-                (export::PARAM, rank as u32, channel)
-            }),
+            _ => misc_channel(location)
+                .map(|channel| (export::POSITION, 61, channel))
+                .unwrap_or_else(|| {
+                    let rank = self
+                        .interface
+                        .params
+                        .partition_point(|&base| base < (output.base + output.offset) as i32);
+                    (export::PARAM, rank as u32, channel)
+                }),
         };
         match exports.as_ref().and_then(|exports| exports.get(&place)) {
             Some(&word) if is_close(word, output.bits as u32) => Ok(()),
@@ -251,12 +277,14 @@ impl Inputs for World {
 
     fn texel(&self, fetch: &Fetch, component: u8) -> u32 {
         let numbers = |role| {
-            let found = fetch.sources.iter().find(|source| source.0 == role).map(|source| &source.1);
+            let found =
+                fetch.sources.iter().find(|source| source.0 == role).map(|source| &source.1);
             found.map(|numbers| [0, 1, 2, 3].map(|nth| numbers.get(nth).copied().unwrap_or(0.0)))
         };
-        let reals = |role| numbers(role).unwrap_or_default().map(|number| (number as f32).to_bits());
-        let [mask, _, _, order] =
-            numbers(TexSource::backend2).map_or([0xf, 0, 0, 0], |words| words.map(|word| word as u32));
+        let reals =
+            |role| numbers(role).unwrap_or_default().map(|number| (number as f32).to_bits());
+        let [mask, _, _, order] = numbers(TexSource::backend2)
+            .map_or([0xf, 0, 0, 0], |words| words.map(|word| word as u32));
         let nth = if order == 0 { component } else { order.to_le_bytes()[usize::from(component)] };
         let (op, nth) = match fetch.op {
             TexOp::txb => (Op::SAMPLE_LB, nth),
@@ -270,12 +298,15 @@ impl Inputs for World {
             _ => (Op::SAMPLE, nth),
         };
         let given = numbers(TexSource::backend1).or(numbers(TexSource::coord)).unwrap_or_default();
-        let word = |number: f64| if op == Op::LD { number as i32 as u32 } else { (number as f32).to_bits() };
+        let word = |number: f64| {
+            if op == Op::LD { number as i32 as u32 } else { (number as f32).to_bits() }
+        };
         let offsets = numbers(TexSource::offset).unwrap_or_default();
         let sampling = Sampling {
             op,
             resource: fetch.texture.wrapping_add(TEXTURES),
-            address: [0, 1, 2, 3].map(|nth| if mask >> nth & 1 != 0 { word(given[nth]) } else { 0 }),
+            address: [0, 1, 2, 3]
+                .map(|nth| if mask >> nth & 1 != 0 { word(given[nth]) } else { 0 }),
             offsets: [0, 1, 2].map(|nth| offsets[nth] as i32),
             gradients: [reals(TexSource::ddx), reals(TexSource::ddy)],
         };

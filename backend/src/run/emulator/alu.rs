@@ -1,4 +1,5 @@
-//! One lane of an ALU instruction, scalar or vector: from the bits of its operands to those of its result.
+//! One lane of an ALU instruction, scalar or vector: from the bits of its operands to those of its
+//! result.
 
 use super::name::{Class, Name, Type};
 use super::operations;
@@ -7,7 +8,8 @@ use crate::amd::target::{Chip, Gfx};
 use crate::eval::float::{self, Rounding};
 use crate::eval::{mask, signed};
 
-/// The low byte of the `MODE` register: rounding, then denormals, each for 32 bits and for the other sizes.
+/// The low byte of the `MODE` register: rounding, then denormals, each for 32 bits and for the
+/// other sizes.
 #[derive(Clone, Copy)]
 pub(super) struct Mode(pub(super) u32);
 
@@ -79,7 +81,11 @@ impl Alu {
         let name = Name::of(op);
         let is_packed = op.name().starts_with("v_pk_");
         let bits = |ty: OperandType| {
-            if is_packed { 16 } else { ty.bits().map_or(name.source.bits, |bits| bits.min(64) as u8) }
+            if is_packed {
+                16
+            } else {
+                ty.bits().map_or(name.source.bits, |bits| bits.min(64) as u8)
+            }
         };
         let operands = std::array::from_fn(|index| {
             let ty = types(index);
@@ -123,22 +129,42 @@ impl Alu {
     ) -> (u64, bool) {
         let read = |source: usize| self.operand(raw[source], self.operands[source], mode);
         let ((a, x), (b, y), (c, z)) = (read(0), read(1), read(2));
-        let (source, result, rounding) = (self.source, self.result, mode.rounding(self.result.bits));
+        let (source, result, rounding) =
+            (self.source, self.result, mode.rounding(self.result.bits));
         let (keeps_half_denormals, neg) = (mode.writes_denormals(16), fields.neg);
-        let lane =
-            Lane { raw, a, b, c, x, y, z, flag, index, source, result, rounding, keeps_half_denormals, neg };
+        let lane = Lane {
+            raw,
+            a,
+            b,
+            c,
+            x,
+            y,
+            z,
+            flag,
+            index,
+            source,
+            result,
+            rounding,
+            keeps_half_denormals,
+            neg,
+        };
         match self.operation {
             Operation::Integer(operation) => {
                 let exact = operation(&lane);
                 let fitted = saturate(exact, Type { bits: self.dest_bits, ..result });
-                ((if fields.clamp { fitted } else { exact }) as u64 & mask(self.dest_bits), fitted != exact)
+                (
+                    (if fields.clamp { fitted } else { exact }) as u64 & mask(self.dest_bits),
+                    fitted != exact,
+                )
             }
-            Operation::Real(operation) => {
-                (self.finish(float::encode(operation(&lane), result.bits, rounding), mode, fields), false)
-            }
+            Operation::Real(operation) => (
+                self.finish(float::encode(operation(&lane), result.bits, rounding), mode, fields),
+                false,
+            ),
             Operation::Rounded(operation) => (self.finish(operation(&lane), mode, fields), false),
             Operation::Compare(outcomes) => {
-                let order = if source.class == Class::Float { x.partial_cmp(&y) } else { Some(a.cmp(&b)) };
+                let order =
+                    if source.class == Class::Float { x.partial_cmp(&y) } else { Some(a.cmp(&b)) };
                 let holds = outcomes >> order.map_or(3, |order| order as i8 + 1) & 1 == 1;
                 (holds.into(), holds)
             }
@@ -163,12 +189,18 @@ impl Alu {
             float::encode(how(float::decode(value, bits)), bits, mode.rounding(bits))
         };
         if fields.omod != 0 && !mode.writes_denormals(bits) {
-            value = change(value, &|real| real * [1.0, 2.0, 4.0, 0.5][usize::from(fields.omod & 3)] + 0.0);
+            value = change(value, &|real| {
+                real * [1.0, 2.0, 4.0, 0.5][usize::from(fields.omod & 3)] + 0.0
+            });
         }
         if fields.clamp {
             value = change(value, &float::saturate);
         }
-        if self.denormals.unwrap_or(mode.writes_denormals(bits)) { value } else { float::flush(value, bits) }
+        if self.denormals.unwrap_or(mode.writes_denormals(bits)) {
+            value
+        } else {
+            float::flush(value, bits)
+        }
     }
 }
 

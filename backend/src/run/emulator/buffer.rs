@@ -62,7 +62,11 @@ impl Buffer {
     }
 
     pub(super) fn scalar_address(self, offset: u64, bytes: usize) -> Option<u64> {
-        let size = if self.gfx == Gfx::Gfx8 { self.records() } else { self.records() * self.stride().max(1) };
+        let size = if self.gfx == Gfx::Gfx8 {
+            self.records()
+        } else {
+            self.records() * self.stride().max(1)
+        };
         (offset.saturating_add(bytes as u64) <= size).then(|| self.base() + offset)
     }
 

@@ -1,5 +1,5 @@
-//! Memory instructions take effect at once here, so this keeps track of what the hardware would still owe,
-//! and refuses an instruction that did not wait for it.
+//! Memory instructions take effect at once here, so this keeps track of what the hardware would
+//! still owe, and refuses an instruction that did not wait for it.
 
 use std::collections::VecDeque;
 
@@ -29,7 +29,9 @@ pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
         Op::s_waitcnt => match gfx {
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => combined(bits(0, 4), bits(4, 3), bits(8, 4)),
             Gfx::Gfx9 => combined(bits(0, 4) | bits(14, 2) << 4, bits(4, 3), bits(8, 4)),
-            Gfx::Gfx10 | Gfx::Gfx10_3 => combined(bits(0, 4) | bits(14, 2) << 4, bits(4, 3), bits(8, 6)),
+            Gfx::Gfx10 | Gfx::Gfx10_3 => {
+                combined(bits(0, 4) | bits(14, 2) << 4, bits(4, 3), bits(8, 6))
+            }
             _ => combined(bits(10, 6), bits(0, 3), bits(4, 6)),
         },
         Op::s_waitcnt_vmcnt | Op::s_wait_loadcnt => vec![(Load, imm)],
@@ -92,20 +94,22 @@ impl Counters {
             gfx < Gfx::Gfx11 && inst.fields.dpp.is_none() && !super::lanes::is_exchange(inst.op);
         let own = queue(inst, gfx);
         for (queue, claims) in QUEUES.into_iter().zip(&self.0) {
-            let writes_in_order =
-                own == Some(queue) && (queue == Queue::Lds || queue == Queue::Load && gfx < Gfx::Gfx12);
+            let writes_in_order = own == Some(queue)
+                && (queue == Queue::Lds || queue == Queue::Load && gfx < Gfx::Gfx12);
             for claim in claims
                 .iter()
                 .filter(|claim| !stays_in_lane || claim.lanes & exec != 0 || queue == Queue::Scalar)
             {
-                let reads = inst.halves().flat_map(|half| &half.srcs).filter(|_| queue != Queue::StoreData);
-                let fills_other_half =
-                    own == Some(queue) && claim.high_half.is_some_and(|high| high_half(inst) == Some(!high));
+                let reads =
+                    inst.halves().flat_map(|half| &half.srcs).filter(|_| queue != Queue::StoreData);
+                let fills_other_half = own == Some(queue)
+                    && claim.high_half.is_some_and(|high| high_half(inst) == Some(!high));
                 let writes = inst
                     .halves()
                     .flat_map(|half| &half.defs)
                     .filter(|_| !((writes_in_order || fills_other_half) && claim.in_order));
-                if let Some(reg) = reads.chain(writes).find_map(|&arg| common_register(arg, claim.registers))
+                if let Some(reg) =
+                    reads.chain(writes).find_map(|&arg| common_register(arg, claim.registers))
                 {
                     return Some(reg);
                 }
@@ -124,12 +128,24 @@ impl Counters {
             _ => 63,
         };
         let in_order = queue != Queue::Scalar && !is_flat;
-        self.push(queue, capacity, Claim { registers, lanes, in_order, high_half: high_half(inst) });
+        self.push(
+            queue,
+            capacity,
+            Claim { registers, lanes, in_order, high_half: high_half(inst) },
+        );
         if is_flat {
-            self.push(Queue::Lds, capacity, Claim { registers, lanes, in_order: false, high_half: None });
+            self.push(
+                Queue::Lds,
+                capacity,
+                Claim { registers, lanes, in_order: false, high_half: None },
+            );
         }
         if let (Gfx::Gfx6, Unit::Vmem, Some(&registers)) = (gfx, inst.op.unit(), inst.srcs.get(3)) {
-            self.push(Queue::StoreData, 7, Claim { registers, lanes, in_order: true, high_half: None });
+            self.push(
+                Queue::StoreData,
+                7,
+                Claim { registers, lanes, in_order: true, high_half: None },
+            );
         }
     }
 

@@ -36,12 +36,13 @@ impl Texel {
             (13, 3, 32),
             (14, 4, 32),
         ];
-        let mut all = LAYOUTS.into_iter().flat_map(|layout| (0..8).map(move |number| (layout, number)));
+        let mut all =
+            LAYOUTS.into_iter().flat_map(|layout| (0..8).map(move |number| (layout, number)));
         let ((_, components, bits), number) =
             all.find(|&((data, ..), number)| buffer_format(gfx, data, number) == Some(format))?;
         let class = if number % 2 == 1 { Class::Signed } else { Class::Unsigned };
-        let number =
-            [Number::Normalized, Number::Scaled, Number::Integer, Number::Float][usize::from(number / 2)];
+        let number = [Number::Normalized, Number::Scaled, Number::Integer, Number::Float]
+            [usize::from(number / 2)];
         Some(Texel { components, ty: Type { class, bits }, number })
     }
 

@@ -21,7 +21,8 @@ impl Wave {
                 (row_source(ctrl.into(), lane), fetch_inactive, bound_ctrl)
             }
         };
-        let from = from.filter(|&from| from < self.lanes() && (fetch_inactive || exec >> from & 1 == 1));
+        let from =
+            from.filter(|&from| from < self.lanes() && (fetch_inactive || exec >> from & 1 == 1));
         from.map(|from| self.dword(src, 0, from)).or(zero_if_missing.then_some(0))
     }
 
@@ -30,7 +31,9 @@ impl Wave {
         let (dest, exec, lanes) = (inst.defs[0], self.exec(), self.lanes());
         let source = |index: usize, lane: usize| self.number(inst.srcs[index], lane);
         match inst.op {
-            v_readfirstlane_b32 => self.set_scalar(dest, source(0, self.active().next().unwrap_or(0))),
+            v_readfirstlane_b32 => {
+                self.set_scalar(dest, source(0, self.active().next().unwrap_or(0)))
+            }
             v_readlane_b32 => self.set_scalar(dest, source(0, source(1, 0) as usize % lanes)),
             v_writelane_b32 => self.write(dest, source(1, 0) as usize % lanes, source(0, 0).into()),
             v_swap_b32 | v_swap_b16 => self.swap(inst),
@@ -48,7 +51,8 @@ impl Wave {
     fn incoming(&self, inst: &Inst, exec: u64, lane: usize) -> Option<u128> {
         use Op::*;
         let source = |index: usize, lane: usize| self.number(inst.srcs[index], lane);
-        let from_active = |index, from: usize| if exec >> from & 1 == 1 { source(index, from) } else { 0 };
+        let from_active =
+            |index, from: usize| if exec >> from & 1 == 1 { source(index, from) } else { 0 };
         // In wave64 on GFX10 and GFX11, each half of the wave permutes by itself.
         let is_halved = (Gfx::Gfx10..Gfx::Gfx12).contains(&self.machine.gfx());
         let span = if is_halved { 32 } else { self.lanes() };
@@ -69,13 +73,16 @@ impl Wave {
             }
             ds_swizzle_b32 => from_active(0, swizzle_source(inst.fields.offset as usize, lane)),
             ds_bpermute_b32 => from_active(1, addressed(lane)),
-            ds_permute_b32 => {
-                self.active().filter(|&from| addressed(from) == lane).last().map_or(0, |from| source(1, from))
-            }
+            ds_permute_b32 => self
+                .active()
+                .filter(|&from| addressed(from) == lane)
+                .last()
+                .map_or(0, |from| source(1, from)),
             _ => {
                 let sums = self.wide(inst.srcs[2], lane);
                 let sum = |index: u32| {
-                    let added = masked_differences(source(0, lane) >> (index * 8), source(1, lane)) as u32;
+                    let added =
+                        masked_differences(source(0, lane) >> (index * 8), source(1, lane)) as u32;
                     u128::from(((sums >> (index * 32)) as u32).wrapping_add(added)) << (index * 32)
                 };
                 return Some((0..4).map(sum).sum());
@@ -90,7 +97,11 @@ impl Wave {
         for lane in self.active() {
             let values = sides.map(|(arg, shift)| self.dword(arg, 0, lane) >> shift & field);
             for ((arg, shift), value) in sides.into_iter().zip(values.into_iter().rev()) {
-                self.write(arg, lane, (self.dword(arg, 0, lane) & !(field << shift) | value << shift).into());
+                self.write(
+                    arg,
+                    lane,
+                    (self.dword(arg, 0, lane) & !(field << shift) | value << shift).into(),
+                );
             }
         }
     }
@@ -100,7 +111,12 @@ pub(super) fn is_exchange(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
-        v_readfirstlane_b32 | v_readlane_b32 | v_writelane_b32 | v_swap_b32 | v_swap_b16 | v_mqsad_u32_u8
+        v_readfirstlane_b32
+            | v_readlane_b32
+            | v_writelane_b32
+            | v_swap_b32
+            | v_swap_b16
+            | v_mqsad_u32_u8
     ) || matches!(op, v_permlane16_b32 | v_permlanex16_b32 | v_permlane64_b32)
         || matches!(op, ds_swizzle_b32 | ds_bpermute_b32 | ds_permute_b32)
 }
@@ -131,7 +147,8 @@ fn swizzle_source(pattern: usize, lane: usize) -> usize {
     let within_half = match pattern {
         0xe000.. => usize::from((lane as u8).reverse_bits() >> 3) >> low.count_ones() | lane & low,
         0xc000.. => {
-            lane & low | (if pattern & 0x400 == 0 { lane + middle } else { lane + 32 - middle }) & !low
+            lane & low
+                | (if pattern & 0x400 == 0 { lane + middle } else { lane + 32 - middle }) & !low
         }
         0x8000.. => lane & !3 | pattern >> (lane % 4 * 2) & 3,
         _ => (lane & low | middle) ^ pattern >> 10,

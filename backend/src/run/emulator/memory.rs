@@ -37,7 +37,9 @@ impl Workgroup<'_, '_> {
                 Target::Global(address) => self.memory.load(address, bytes)?,
                 Target::Lds(address) => read(&self.lds, address, bytes).unwrap_or(0),
                 Target::Nowhere => 0,
-                Target::PastScratch(offset) => u64::from(garbage(offset as usize)) & mask(bytes as u8 * 8),
+                Target::PastScratch(offset) => {
+                    u64::from(garbage(offset as usize)) & mask(bytes as u8 * 8)
+                }
             };
             Ok(u128::from(value) << (start * 8))
         };
@@ -63,7 +65,13 @@ impl Workgroup<'_, '_> {
     }
 
     /// Returns what was in memory, unless this is a store.
-    fn transfer(&mut self, transfer: &Transfer, locate: Locate, data: u128, other: u128) -> Result<u128> {
+    fn transfer(
+        &mut self,
+        transfer: &Transfer,
+        locate: Locate,
+        data: u128,
+        other: u128,
+    ) -> Result<u128> {
         let bytes = transfer.bytes;
         match transfer.action {
             Action::Nothing => Ok(0),
@@ -71,7 +79,8 @@ impl Workgroup<'_, '_> {
             Action::Store => self.store(locate, bytes, transfer.stored(data)).map(|()| 0),
             Action::Atomic(change) => {
                 let old = self.load(locate, bytes)?;
-                self.store(locate, bytes, change(&transfer.update(old, data, other)).into()).map(|()| old)
+                self.store(locate, bytes, change(&transfer.update(old, data, other)).into())
+                    .map(|()| old)
             }
         }
     }
@@ -95,11 +104,15 @@ impl Wave {
             Format::Ds if matches!(inst.op, Op::ds_append | Op::ds_consume) => {
                 self.append(inst, transfer, workgroup)
             }
-            Format::Ds => self.active().try_for_each(|lane| self.lds_lane(inst, transfer, workgroup, lane)),
+            Format::Ds => {
+                self.active().try_for_each(|lane| self.lds_lane(inst, transfer, workgroup, lane))
+            }
             _ if inst.op.name().contains("format") => {
                 self.active().try_for_each(|lane| self.typed_lane(inst, transfer, workgroup, lane))
             }
-            _ => self.active().try_for_each(|lane| self.vector_lane(inst, transfer, workgroup, lane)),
+            _ => {
+                self.active().try_for_each(|lane| self.vector_lane(inst, transfer, workgroup, lane))
+            }
         }
     }
 
@@ -109,19 +122,25 @@ impl Wave {
         }
     }
 
-    fn scalar_load(&mut self, inst: &Inst, transfer: &Transfer, workgroup: &Workgroup) -> Result<()> {
+    fn scalar_load(
+        &mut self,
+        inst: &Inst,
+        transfer: &Transfer,
+        workgroup: &Workgroup,
+    ) -> Result<()> {
         let (base, bytes) = (self.wide(inst.srcs[0], 0), transfer.bytes.min(4));
         let offset = self.number(operand(inst, 1), 0).wrapping_add(inst.fields.offset as u64);
         let aligned = |address: u64| address & !(bytes as u64 - 1);
         for (reg, distance) in inst.defs[0].regs().zip((0..).step_by(4)) {
             let offset = offset.wrapping_add(distance);
             let target = if inst.srcs[0].dwords() == 4 {
-                Buffer::new(base, self.machine.gfx()).scalar_address(aligned(offset) & mask(32), bytes)
+                Buffer::new(base, self.machine.gfx())
+                    .scalar_address(aligned(offset) & mask(32), bytes)
             } else {
                 Some((base as u64).wrapping_add(offset))
             };
-            let value =
-                workgroup.load(&|_| target.map(aligned).map_or(Target::Nowhere, Target::Global), bytes)?;
+            let value = workgroup
+                .load(&|_| target.map(aligned).map_or(Target::Nowhere, Target::Global), bytes)?;
             self.set_word(reg, 0, transfer.loaded(value, 0) as u32);
         }
         Ok(())
@@ -130,11 +149,20 @@ impl Wave {
     fn lds_target(&self, address: u32) -> impl Fn(u64) -> Target + use<> {
         let limit = if self.machine.gfx() < Gfx::Gfx9 { self.word(Reg::M0, 0) } else { u32::MAX };
         move |distance| {
-            if address < limit { Target::Lds(u64::from(address) + distance) } else { Target::Nowhere }
+            if address < limit {
+                Target::Lds(u64::from(address) + distance)
+            } else {
+                Target::Nowhere
+            }
         }
     }
 
-    fn append(&mut self, inst: &Inst, transfer: &Transfer, workgroup: &mut Workgroup) -> Result<()> {
+    fn append(
+        &mut self,
+        inst: &Inst,
+        transfer: &Transfer,
+        workgroup: &mut Workgroup,
+    ) -> Result<()> {
         let target = self.lds_target(inst.fields.offset as u32);
         let old = workgroup.transfer(transfer, &target, self.exec().count_ones().into(), 0)?;
         self.active().for_each(|lane| self.deliver(inst, transfer, lane, old));
@@ -203,8 +231,13 @@ impl Wave {
 
     /// The lanes of a wave interleave their scratch memory by dwords.
     fn scratch_target(&self, offset: u64, lane: usize) -> Target {
-        let address = self.scratch.start + (offset / 4 * self.lanes() as u64 + lane as u64) * 4 + offset % 4;
-        if self.scratch.contains(&address) { Target::Global(address) } else { Target::PastScratch(offset) }
+        let address =
+            self.scratch.start + (offset / 4 * self.lanes() as u64 + lane as u64) * 4 + offset % 4;
+        if self.scratch.contains(&address) {
+            Target::Global(address)
+        } else {
+            Target::PastScratch(offset)
+        }
     }
 
     fn buffer(&self, inst: &Inst) -> Buffer {
@@ -213,7 +246,8 @@ impl Wave {
 
     fn buffer_target(&self, inst: &Inst, lane: usize, distance: u64, bytes: usize) -> Target {
         let (fields, address) = (&inst.fields, operand(inst, 1));
-        let in_register = if fields.offen { self.dword(address, fields.idxen.into(), lane) } else { 0 };
+        let in_register =
+            if fields.offen { self.dword(address, fields.idxen.into(), lane) } else { 0 };
         let place = Place {
             index: fields.idxen.then(|| self.dword(address, 0, lane)),
             offset: in_register.wrapping_add(fields.offset as u32).wrapping_add(distance as u32),
@@ -230,11 +264,15 @@ impl Wave {
         workgroup: &mut Workgroup,
         lane: usize,
     ) -> Result<()> {
-        let format =
-            if inst.op.family() == Format::Mtbuf { inst.fields.format } else { self.buffer(inst).format() };
+        let format = if inst.op.family() == Format::Mtbuf {
+            inst.fields.format
+        } else {
+            self.buffer(inst).format()
+        };
         let texel = Texel::decode(format, self.machine.gfx());
-        let texel = texel
-            .ok_or_else(|| Error::new(format!("the emulator does not convert buffer format {format}")))?;
+        let texel = texel.ok_or_else(|| {
+            Error::new(format!("the emulator does not convert buffer format {format}"))
+        })?;
         let count = inst.op.name().rsplit('_').next().map_or(1, str::len);
         let (bits, bytes) =
             (if transfer.part == Part::Whole { 32 } else { 16 }, usize::from(texel.ty.bits / 8));
@@ -249,8 +287,8 @@ impl Wave {
             } else {
                 texel.default(component, bits)
             };
-            registers =
-                registers & !(u128::from(mask(bits)) << shift) | u128::from(value & mask(bits)) << shift;
+            registers = registers & !(u128::from(mask(bits)) << shift)
+                | u128::from(value & mask(bits)) << shift;
         }
         inst.defs.iter().for_each(|&dest| self.write(dest, lane, registers));
         Ok(())

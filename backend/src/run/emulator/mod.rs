@@ -51,8 +51,12 @@ impl Launch {
         let size = self.scratch_bytes_per_wave(at.grid) as u64;
         let offset = size * u64::from(at.wave);
         let mode = Mode(self.float_controls.hardware_mode());
-        let mut wave =
-            Wave::new(program.machine, at.live_lanes(), mode, SCRATCH + offset..SCRATCH + offset + size);
+        let mut wave = Wave::new(
+            program.machine,
+            at.live_lanes(),
+            mode,
+            SCRATCH + offset..SCRATCH + offset + size,
+        );
         wave.first_shared_vgpr = self.first_shared_vgpr.unwrap_or(wave.first_shared_vgpr);
         for index in (0..16).filter(|_| at.grid.chip.gfx >= Gfx::Gfx12) {
             if let Some(value) = at.trap_register(index) {
@@ -81,15 +85,24 @@ enum Flow {
     Finished,
 }
 
-pub(super) fn dispatch(program: &Program, launch: &Launch, grid: &Grid, memory: &mut Memory) -> Result<()> {
+pub(super) fn dispatch(
+    program: &Program,
+    launch: &Launch,
+    grid: &Grid,
+    memory: &mut Memory,
+) -> Result<()> {
     let effects: Vec<_> =
         program.steps.iter().map(|step| Effect::of(&step.inst, program.machine.chip)).collect();
-    let filler = |bytes: usize| (0..bytes.div_ceil(4)).flat_map(|word| garbage(word).to_le_bytes()).collect();
+    let filler = |bytes: usize| {
+        (0..bytes.div_ceil(4)).flat_map(|word| garbage(word).to_le_bytes()).collect()
+    };
     memory.code = program.bytes.clone();
     memory.scratch = filler(launch.scratch_bytes_per_wave(grid) * grid.wave_count() as usize);
     for id in 0..grid.groups {
-        let mut workgroup = Workgroup { memory, lds: filler(launch.shared_bytes), steps_left: STEP_LIMIT };
-        let mut running = grid.waves(id).map(|at| launch.wave(program, at)).collect::<Result<Vec<_>>>()?;
+        let mut workgroup =
+            Workgroup { memory, lds: filler(launch.shared_bytes), steps_left: STEP_LIMIT };
+        let mut running =
+            grid.waves(id).map(|at| launch.wave(program, at)).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {
             for mut wave in std::mem::take(&mut running) {
                 if wave.resume(program, &effects, &mut workgroup)? == Flow::Barrier {

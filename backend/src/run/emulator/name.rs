@@ -1,4 +1,5 @@
-//! An opcode's name says what it does and to which types: `v_mad_u32_u24` is `mad` from `u24` to `u32`.
+//! An opcode's name says what it does and to which types: `v_mad_u32_u24` is `mad` from `u24` to
+//! `u32`.
 
 use crate::amd::isa::Op;
 
@@ -40,7 +41,8 @@ pub(super) struct Name {
 impl Name {
     pub(super) fn of(op: Op) -> Name {
         let name = op.name();
-        let prefix = ["v_pk_", "v_s_", "s_buffer_"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
+        let prefix =
+            ["v_pk_", "v_s_", "s_buffer_"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
         let words = prefix.or_else(|| Some(name.split_once('_')?.1)).unwrap_or(name).split('_');
         let mut types = words.clone().filter_map(Type::parse);
         let result = types.next().unwrap_or(Type::WORD);

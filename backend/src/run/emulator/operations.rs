@@ -1,4 +1,5 @@
-//! What each ALU opcode computes, by the stem of its name. Scalar, vector and packed opcodes share a row.
+//! What each ALU opcode computes, by the stem of its name. Scalar, vector and packed opcodes share
+//! a row.
 
 use std::f64::consts::TAU;
 
@@ -16,7 +17,9 @@ pub(super) fn find(stem: &str, name: &Name, gfx: Gfx) -> Option<Operation> {
         return comparison(relation);
     }
     match (name.source.class, name.result.class) {
-        (Class::Float, Class::Float) => real(stem, name.source.bits, gfx).or_else(|| conversion(stem)),
+        (Class::Float, Class::Float) => {
+            real(stem, name.source.bits, gfx).or_else(|| conversion(stem))
+        }
         (Class::Float, _) => conversion(stem),
         (_, Class::Float) => from_integer(stem),
         _ => arithmetic(stem).or_else(|| bitwise(stem)).or_else(|| on_fields(stem)),
@@ -24,11 +27,16 @@ pub(super) fn find(stem: &str, name: &Name, gfx: Gfx) -> Option<Operation> {
 }
 
 fn comparison(relation: &str) -> Option<Operation> {
-    const BY_OUTCOMES: [&str; 16] =
-        ["f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "tru"];
+    const BY_OUTCOMES: [&str; 16] = [
+        "f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq",
+        "nlt", "tru",
+    ];
     match relation {
         "class" => Some(Integer(|l| l.b >> float_class(l.raw[0], l.source.bits) & 1)),
-        _ => BY_OUTCOMES.iter().position(|&known| known == relation).map(|outcomes| Compare(outcomes as u8)),
+        _ => BY_OUTCOMES
+            .iter()
+            .position(|&known| known == relation)
+            .map(|outcomes| Compare(outcomes as u8)),
     }
 }
 
@@ -145,9 +153,12 @@ fn on_fields(stem: &str) -> Option<Operation> {
         "pack_hh" => |l| halves(l.raw[0] >> 16, l.raw[1] >> 16),
         "cvt_pk" => |l| pack([l.a, l.b].into_iter().map(|part| saturate(part, l.result)), 16),
         "sat_pk" => |l| pack(l.fields(0, 16, Class::Signed).map(|part| part.clamp(0, 255)), 8),
-        "perm" => {
-            |l| pack(l.fields(2, 8, Class::Unsigned).map(|which| select_byte(l.a << 32 | l.b, which)), 8)
-        }
+        "perm" => |l| {
+            pack(
+                l.fields(2, 8, Class::Unsigned).map(|which| select_byte(l.a << 32 | l.b, which)),
+                8,
+            )
+        },
         "lerp" => |l| {
             let sums = l.pairs(8, [Class::Unsigned; 2]).zip(l.fields(2, 8, Class::Unsigned));
             pack(sums.map(|((a, b), round)| (a + b + (round & 1)) / 2), 8)
@@ -169,7 +180,8 @@ fn real(stem: &str, bits: u8, gfx: Gfx) -> Option<Operation> {
         "subrev" => Rounded(|l| l.add(l.y, -l.x)),
         "mul" => Rounded(Lane::multiply),
         "mul_legacy" => Rounded(|l| if l.has_zero() { 0 } else { l.multiply() }),
-        // At 32 bits, "legacy" means that zero times anything is zero. At 16 it is only the older encoding.
+        // At 32 bits, "legacy" means that zero times anything is zero. At 16 it is only the older
+        // encoding.
         "mad_legacy" | "mac_legacy" if bits == 32 => {
             Rounded(|l| if l.has_zero() { l.add(0.0, l.z) } else { l.mad() })
         }
@@ -178,7 +190,9 @@ fn real(stem: &str, bits: u8, gfx: Gfx) -> Option<Operation> {
         }
         "mad" | "mac" | "madak" | "madmk" | "mad_legacy" => Rounded(Lane::mad),
         "fma" | "fmac" | "fmaak" | "fmamk" | "fma_legacy" | "fma_mix" => Rounded(Lane::fma),
-        "fma_mixlo" | "fma_mixhi" => Real(|l| float::decode(float::fused(l.x, l.y, l.z, 32, l.rounding), 32)),
+        "fma_mixlo" | "fma_mixhi" => {
+            Real(|l| float::decode(float::fused(l.x, l.y, l.z, 32, l.rounding), 32))
+        }
         "mad_mix" => Real(|l| (l.x as f32 * l.y as f32 + l.z as f32).into()),
         "dot2" | "dot2c" => Real(|l| l.half_products(|half| float::decode(half, 16))),
         "dot2_bf16" => Real(|l| l.half_products(|half| float::decode(half << 16, 32))),
@@ -270,7 +284,8 @@ fn conversion(stem: &str) -> Option<Operation> {
             _ => pack([l.x, l.y].into_iter().map(|part| saturate(part as i128, l.result)), 16),
         }),
         "cvt_pkrtz" | "cvt_pk_rtz" => Integer(|l| l.pack_floats(Rounding::TowardZero)),
-        // It flushes denormals as the mode says, but leaves a NaN as it is: ACO copies integers with it.
+        // It flushes denormals as the mode says, but leaves a NaN as it is: ACO copies integers
+        // with it.
         "pack" => Integer(|l| {
             let half = |raw: u64, real: f64| if real == 0.0 { raw & 0x8000 } else { raw };
             halves(half(l.raw[0], l.x), half(l.raw[1], l.y))
@@ -331,7 +346,10 @@ impl Lane {
     }
 
     fn mad(&self) -> u64 {
-        self.add(float::decode(float::flush(self.multiply(), self.result.bits), self.result.bits), self.z)
+        self.add(
+            float::decode(float::flush(self.multiply(), self.result.bits), self.result.bits),
+            self.z,
+        )
     }
 
     fn fma(&self) -> u64 {
@@ -339,7 +357,9 @@ impl Lane {
     }
 
     fn half_products(&self, decode: fn(u64) -> f64) -> f64 {
-        self.pairs(16, [Class::Unsigned; 2]).map(|(a, b)| decode(a as u64) * decode(b as u64)).sum::<f64>()
+        self.pairs(16, [Class::Unsigned; 2])
+            .map(|(a, b)| decode(a as u64) * decode(b as u64))
+            .sum::<f64>()
             + self.z
     }
 

@@ -28,7 +28,10 @@ impl Scc {
             "add" | "sub" if source.bits == 64 => Scc::Unchanged,
             _ if starts(&["add", "sub"]) || stem.ends_with("_add") => Scc::Flag,
             "min" | "max" => Scc::ChoseFirst,
-            _ if starts(&["abs", "and", "or", "xor", "nand", "nor", "xnor", "not", "lsh", "ashr"]) => {
+            _ if starts(&[
+                "abs", "and", "or", "xor", "nand", "nor", "xnor", "not", "lsh", "ashr",
+            ]) =>
+            {
                 Scc::NonZero
             }
             _ if starts(&["bfe", "bcnt", "bitcmp", "wqm", "quadmask"]) => Scc::NonZero,
@@ -48,8 +51,11 @@ impl Wave {
         let name = inst.op.name();
         let exec = name.contains("exec").then(|| Arg::reg(Reg::EXEC, alu.dest_bits / 32));
         if inst.op.family() == Format::Sopk {
-            let constant =
-                if name.ends_with("u32") { inst.fields.imm.into() } else { inst.fields.imm as i16 as u64 };
+            let constant = if name.ends_with("u32") {
+                inst.fields.imm.into()
+            } else {
+                inst.fields.imm as i16 as u64
+            };
             raw[inst.srcs.len().min(1)] = constant;
         } else if let Some(exec) = exec {
             raw[1] = self.read(exec, OperandType::Mask, 0);

@@ -11,7 +11,8 @@ use crate::run::memory::Memory;
 use crate::run::program::Program;
 use crate::run::sketch::program;
 
-/// Runs one wave of 64 with the buffer's descriptor in `s0x4` and the lane in `v0`, and gives each lane's `v1`.
+/// Runs one wave of 64 with the buffer's descriptor in `s0x4` and the lane in `v0`, and gives each
+/// lane's `v1`.
 fn run(chip: &str, code: &str) -> Result<Vec<u32>, String> {
     let text = format!(
         "s_load_dwordx4 s0x4 = s0x2 off; s_waitcnt; v_lshlrev_b32 v9 = 2 v0; {code}
@@ -39,7 +40,8 @@ fn execute(program: &Program) -> Result<Vec<u32>, String> {
         float_controls: Default::default(),
     };
     let mut buffer: Vec<u8> = (0..=255).collect();
-    dispatch(program, &launch, &grid, &mut Memory::new(&mut buffer)).map_err(|error| error.message)?;
+    dispatch(program, &launch, &grid, &mut Memory::new(&mut buffer))
+        .map_err(|error| error.message)?;
     Ok(buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }
 
@@ -56,8 +58,8 @@ fn every_opcode_that_a_kernel_can_use_has_a_meaning() {
             || matches!(op.family(), Format::Mimg | Format::Vinterp)
     };
     let unknown = Op::all().filter(|op| !is_graphics(op) && !op.name().contains("wmma"));
-    let unknown =
-        unknown.filter(|&op| Effect::of(&Inst::raw(op, &[], &[], Fields::default()), chip).is_none());
+    let unknown = unknown
+        .filter(|&op| Effect::of(&Inst::raw(op, &[], &[], Fields::default()), chip).is_none());
     expect![[r#"
         v_div_fmas_f32
         v_div_fmas_f64
@@ -78,7 +80,8 @@ fn every_opcode_that_a_kernel_can_use_has_a_meaning() {
 #[test]
 fn the_opcode_table_agrees_on_which_opcodes_set_scc() {
     let scalar = Op::all().filter(|op| op.unit() == Unit::Salu);
-    let differing: Vec<_> = scalar.filter(|&op| op.writes_scc() != (Scc::of(op) != Scc::Unchanged)).collect();
+    let differing: Vec<_> =
+        scalar.filter(|&op| op.writes_scc() != (Scc::of(op) != Scc::Unchanged)).collect();
     assert_eq!(differing, []);
 }
 
@@ -97,7 +100,11 @@ fn modifiers_apply() {
     assert_eq!(lane("gfx1030", "v_sub_u32 v1 = 2 v0 clamp:1", 5), 0);
     assert_eq!(lane("gfx1030", "v_pk_add_u16 v1 = v0 0x00100020 opsel:2", 1), 0x0021_0011);
     assert_eq!(
-        lane("gfx1030", "v_mov_b32 v2 = 0x40003c00; v_fma_mix_f32 v1 = v2 v2 0 opsel:1 opsel_hi:3 neg:1", 0),
+        lane(
+            "gfx1030",
+            "v_mov_b32 v2 = 0x40003c00; v_fma_mix_f32 v1 = v2 v2 0 opsel:1 opsel_hi:3 neg:1",
+            0
+        ),
         0xc000_0000
     );
     assert_eq!(run("gfx900", "v_add_u32 v1 = v0 v0 dpp:0x111").unwrap()[15..18], [29, 16, 33]);
@@ -121,7 +128,8 @@ fn a_permute_stays_in_its_half_on_gfx10() {
 #[test]
 fn buffers_have_bounds_and_formats() {
     assert_eq!(
-        run("gfx900", "buffer_load_dword v1 = s0x4 v9 0 offen:1 offset:4; s_waitcnt").unwrap()[62..],
+        run("gfx900", "buffer_load_dword v1 = s0x4 v9 0 offen:1 offset:4; s_waitcnt").unwrap()
+            [62..],
         [0xfffe_fdfc, 0]
     );
     assert_eq!(
@@ -129,21 +137,27 @@ fn buffers_have_bounds_and_formats() {
         0x3f80_0000
     );
     assert!(
-        run("gfx1100", "scratch_store_dword off off v0 offset:8").unwrap_err().contains("outside scratch")
+        run("gfx1100", "scratch_store_dword off off v0 offset:8")
+            .unwrap_err()
+            .contains("outside scratch")
     );
 }
 
 #[test]
 fn a_load_has_to_be_waited_for() {
-    let loads = "buffer_load_dword v1 = s0x4 off 0; buffer_load_dword v2 = s0x4 off 0; s_waitcnt imm:0xf71";
+    let loads =
+        "buffer_load_dword v1 = s0x4 off 0; buffer_load_dword v2 = s0x4 off 0; s_waitcnt imm:0xf71";
     assert_eq!(lane("gfx900", loads, 0), 0x0302_0100);
     expect![
         "`v_mov_b32_e32 v2, 0` at byte 0x24: v2 is used before the memory access that has it was waited for"
     ]
     .assert_eq(&run("gfx900", &format!("{loads}; v_mov_b32 v2 = 0")).unwrap_err());
-    let scalar = "s_buffer_load_dword s8 = s0x4 off; s_buffer_load_dword s9 = s0x4 off; s_waitcnt imm:0x17f";
+    let scalar =
+        "s_buffer_load_dword s8 = s0x4 off; s_buffer_load_dword s9 = s0x4 off; s_waitcnt imm:0x17f";
     assert!(
-        run("gfx900", &format!("{scalar}; v_mov_b32 v1 = s8")).unwrap_err().contains("s8 is used before")
+        run("gfx900", &format!("{scalar}; v_mov_b32 v1 = s8"))
+            .unwrap_err()
+            .contains("s8 is used before")
     );
 }
 
@@ -151,15 +165,23 @@ fn a_load_has_to_be_waited_for() {
 fn no_instruction_in_a_log_causes_a_panic() {
     let mut rng = fastrand::Rng::with_seed(1);
     for chip in ["gfx601", "gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1201"] {
-        let (machine, mut tried) = (program(chip, 64, "").machine, std::collections::HashSet::new());
+        let (machine, mut tried) =
+            (program(chip, 64, "").machine, std::collections::HashSet::new());
         for _ in 0..30_000 {
             // Sparse words are the likelier to decode.
-            let words =
-                [rng.u32(..) & (rng.u32(..) | 0xffff_0000), rng.u32(..) & rng.u32(..), rng.u8(..).into()];
+            let words = [
+                rng.u32(..) & (rng.u32(..) | 0xffff_0000),
+                rng.u32(..) & rng.u32(..),
+                rng.u8(..).into(),
+            ];
             let mut program =
                 Program::decode(words.into_iter().flat_map(u32::to_le_bytes).collect(), machine);
             program.steps.truncate(1);
-            let op = program.steps.first().map(|step| step.inst.op).filter(|op| op.unit() != Unit::Branch);
+            let op = program
+                .steps
+                .first()
+                .map(|step| step.inst.op)
+                .filter(|op| op.unit() != Unit::Branch);
             if op.is_some_and(|op| tried.insert(op)) {
                 assert_eq!(execute(&program).is_ok(), op == Some(Op::s_endpgm), "{op:?}");
             }

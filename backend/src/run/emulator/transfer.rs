@@ -54,7 +54,10 @@ impl Update {
                 self.bits,
                 Rounding::NearestEven,
             ),
-            class => integer(extend(self.old, self.bits, class), extend(self.data, self.bits, class)) as u64,
+            class => {
+                integer(extend(self.old, self.bits, class), extend(self.data, self.bits, class))
+                    as u64
+            }
         }
     }
 }
@@ -85,7 +88,8 @@ impl Transfer {
             _ if has(&["fmin", "fmax", "fcmpswap"]) => Class::Float,
             _ => name.result.class,
         };
-        let part = [("hi", Part::High), ("d16", Part::Low)].into_iter().find(|(word, _)| has(&[word]));
+        let part =
+            [("hi", Part::High), ("d16", Part::Low)].into_iter().find(|(word, _)| has(&[word]));
         Some(Transfer {
             action,
             bytes: bits as usize / 8,
@@ -133,8 +137,11 @@ fn atomic(verb: &str) -> Option<fn(&Update) -> u64> {
         "inc" => |u| if u.old >= u.data { 0 } else { u.old + 1 },
         "dec" => |u| if u.old == 0 || u.old > u.data { u.data } else { u.old - 1 },
         "cmpswap" | "fcmpswap" | "cmpst" => |u| {
-            let equal =
-                if u.class == Class::Float { u.real(u.old) == u.real(u.other) } else { u.old == u.other };
+            let equal = if u.class == Class::Float {
+                u.real(u.old) == u.real(u.other)
+            } else {
+                u.old == u.other
+            };
             if equal { u.data } else { u.old }
         },
         _ => return None,

@@ -31,8 +31,15 @@ pub(super) fn garbage(index: usize) -> u32 {
 }
 
 impl Wave {
-    pub(super) fn new(machine: Machine, exec: u64, mode: Mode, scratch: std::ops::Range<u64>) -> Wave {
-        let vgprs = (4..260).map(|reg| std::array::from_fn(|lane| garbage(reg * MAX_LANES + lane))).collect();
+    pub(super) fn new(
+        machine: Machine,
+        exec: u64,
+        mode: Mode,
+        scratch: std::ops::Range<u64>,
+    ) -> Wave {
+        let vgprs = (4..260)
+            .map(|reg| std::array::from_fn(|lane| garbage(reg * MAX_LANES + lane)))
+            .collect();
         let (counters, sgprs) = (Counters::default(), std::array::from_fn(garbage));
         let mut wave = Wave {
             machine,
@@ -93,9 +100,11 @@ impl Wave {
     pub(super) fn set_word(&mut self, reg: Reg, lane: usize, value: u32) {
         let column = self.column(reg, lane);
         match reg.0.checked_sub(256) {
-            Some(index) => {
-                self.vgprs.get_mut(usize::from(index)).into_iter().for_each(|lanes| lanes[column] = value)
-            }
+            Some(index) => self
+                .vgprs
+                .get_mut(usize::from(index))
+                .into_iter()
+                .for_each(|lanes| lanes[column] = value),
             None => self.sgprs[usize::from(reg.0)] = value,
         }
     }
@@ -105,7 +114,8 @@ impl Wave {
         arg.regs().nth(index).map_or(0, |reg| self.word(reg, lane))
     }
 
-    /// Up to 64 bits of an operand. A 16-bit operand keeps its high half, for `opsel` and SDWA to choose from.
+    /// Up to 64 bits of an operand. A 16-bit operand keeps its high half, for `opsel` and SDWA to
+    /// choose from.
     pub(super) fn read(&self, arg: Arg, ty: OperandType, lane: usize) -> u64 {
         match (arg, ty) {
             (Arg::Reg { reg: Reg::NULL, .. }, _) => 0,

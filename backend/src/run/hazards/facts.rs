@@ -89,18 +89,21 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn empties(&self, queue: Queue) -> bool {
-        self.op.unit() == Unit::Control && counters::waits(self.inst, self.gfx).contains(&(queue, 0))
+        self.op.unit() == Unit::Control
+            && counters::waits(self.inst, self.gfx).contains(&(queue, 0))
     }
 
     pub(super) fn asks_to_wait_for(&self, field: u16) -> bool {
         self.op == Op::s_waitcnt_depctr && self.inst.fields.imm & field == 0
     }
 
-    /// Whether a dependency is settled before the instruction issues, at its request or by its nature.
+    /// Whether a dependency is settled before the instruction issues, at its request or by its
+    /// nature.
     pub(super) fn waits_for(&self, field: u16) -> bool {
         use dependency::*;
-        let salu_touches =
-            |wanted: fn(&Reg) -> bool| self.is_salu() && self.sources.iter().chain(&self.writes).any(wanted);
+        let salu_touches = |wanted: fn(&Reg) -> bool| {
+            self.is_salu() && self.sources.iter().chain(&self.writes).any(wanted)
+        };
         let tests_vcc = matches!(self.op, Op::s_cbranch_vccz | Op::s_cbranch_vccnz);
         let is_memory = self.is_vmem() || self.is_smem();
         self.asks_to_wait_for(field)
@@ -111,7 +114,10 @@ impl<'a> Facts<'a> {
                 VALU_VCC => is_memory || tests_vcc || salu_touches(|&reg| is_vcc(reg)),
                 SALU_SGPR => {
                     let tests_scc = matches!(self.op, Op::s_cbranch_scc0 | Op::s_cbranch_scc1);
-                    is_memory || tests_vcc || tests_scc || self.is_valu() && !self.sgprs_written().is_empty()
+                    is_memory
+                        || tests_vcc
+                        || tests_scc
+                        || self.is_valu() && !self.sgprs_written().is_empty()
                 }
                 _ => false,
             }

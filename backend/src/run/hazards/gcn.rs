@@ -27,7 +27,8 @@ fn needs_states(states: u8, facts: &Facts, threat: Threat, is_affected: bool) ->
 
 fn reads_m0_early(facts: &Facts) -> bool {
     let name = facts.op.name();
-    let on_gfx9 = facts.op.unit() == Unit::Interp || name.starts_with("s_movrel") || name.contains("addtid");
+    let on_gfx9 =
+        facts.op.unit() == Unit::Interp || name.starts_with("s_movrel") || name.contains("addtid");
     facts.op == Op::s_sendmsg || facts.inst.fields.gds || facts.gfx == Gfx::Gfx9 && on_gfx9
 }
 
@@ -61,7 +62,12 @@ pub(super) const HAZARDS: &[Hazard] = &[
         affects: is_gcn,
         raise: sgprs_from_valu,
         advance: |f, t| {
-            needs_states(4, f, t, is_vcc(t.reg) && matches!(f.op, Op::v_div_fmas_f32 | Op::v_div_fmas_f64))
+            needs_states(
+                4,
+                f,
+                t,
+                is_vcc(t.reg) && matches!(f.op, Op::v_div_fmas_f32 | Op::v_div_fmas_f64),
+            )
         },
     },
     Hazard {
@@ -74,7 +80,9 @@ pub(super) const HAZARDS: &[Hazard] = &[
         name: "DPP needs 2 wait states after a vector write of its source",
         affects: is_gcn,
         raise: |f| only_if(f.is_valu(), || f.vgprs_written()),
-        advance: |f, t| needs_states(2, f, t, f.inst.fields.dpp.is_some() && f.source(0).contains(&t.reg)),
+        advance: |f, t| {
+            needs_states(2, f, t, f.inst.fields.dpp.is_some() && f.source(0).contains(&t.reg))
+        },
     },
     Hazard {
         name: "m0 needs a wait state after a scalar write",
@@ -87,7 +95,12 @@ pub(super) const HAZARDS: &[Hazard] = &[
         affects: is_gcn,
         raise: |f| whenever(f.op.name().starts_with("s_setreg")),
         advance: |f, t| {
-            needs_states(if f.gfx < Gfx::Gfx8 { 1 } else { 2 }, f, t, f.op.name().contains("etreg_"))
+            needs_states(
+                if f.gfx < Gfx::Gfx8 { 1 } else { 2 },
+                f,
+                t,
+                f.op.name().contains("etreg_"),
+            )
         },
     },
     Hazard {
@@ -107,13 +120,20 @@ pub(super) const HAZARDS: &[Hazard] = &[
         affects: is_gfx6,
         raise: |f| only_if(f.is_salu(), || f.sgprs_written()),
         advance: |f, t| {
-            needs_states(4, f, t, f.is_smem() && f.source(0).len() == 4 && f.source(0).contains(&t.reg))
+            needs_states(
+                4,
+                f,
+                t,
+                f.is_smem() && f.source(0).len() == 4 && f.source(0).contains(&t.reg),
+            )
         },
     },
     Hazard {
         name: "reading a lane needs a wait state after interpolation",
         affects: is_gfx6,
         raise: |f| only_if(f.op.unit() == Unit::Interp, || f.vgprs_written()),
-        advance: |f, t| needs_states(1, f, t, f.op.has_scalar_result() && f.source(0).contains(&t.reg)),
+        advance: |f, t| {
+            needs_states(1, f, t, f.op.has_scalar_result() && f.source(0).contains(&t.reg))
+        },
     },
 ];

@@ -1,7 +1,7 @@
 //! Finds sequences of instructions that the hardware does not run as written.
 //!
-//! Each hazard is a small automaton. An instruction raises a threat, which is followed along every path
-//! until something ends it or an instruction runs into it.
+//! Each hazard is a small automaton. An instruction raises a threat, which is followed along every
+//! path until something ends it or an instruction runs into it.
 
 mod facts;
 mod gcn;
@@ -55,7 +55,8 @@ enum Next {
 }
 
 pub(super) fn check(program: &Program) -> Result<(), Error> {
-    let facts: Vec<_> = program.steps.iter().map(|step| Facts::new(step, program.machine)).collect();
+    let facts: Vec<_> =
+        program.steps.iter().map(|step| Facts::new(step, program.machine)).collect();
     let reachable = reachable(program);
     let hazards = gcn::HAZARDS.iter().chain(rdna::HAZARDS).chain(rdna3::HAZARDS);
     for hazard in hazards.filter(|hazard| (hazard.affects)(program.machine)) {
@@ -69,16 +70,18 @@ pub(super) fn check(program: &Program) -> Result<(), Error> {
             });
             let mut pending: Vec<_> = raised.map(|threat| (source, threat)).collect();
             while let Some((from, threat)) = pending.pop() {
-                for index in program.successors(from).filter(|&index| seen.insert((index, threat))) {
+                for index in program.successors(from).filter(|&index| seen.insert((index, threat)))
+                {
                     match (hazard.advance)(&facts[index], threat) {
                         Next::Over => {}
                         Next::Goes(threat) => pending.push((index, threat)),
-                        Next::Splits(first, second) => pending.extend([(index, first), (index, second)]),
+                        Next::Splits(first, second) => {
+                            pending.extend([(index, first), (index, second)])
+                        }
                         Next::Fires => {
                             let (name, start) = (hazard.name, program.steps[source].start);
-                            return Err(
-                                program.error_at(index, &format!("hazard with byte {start:#x}: {name}"))
-                            );
+                            return Err(program
+                                .error_at(index, &format!("hazard with byte {start:#x}: {name}")));
                         }
                     }
                 }

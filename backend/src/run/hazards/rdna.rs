@@ -20,7 +20,9 @@ pub(super) fn until(threat: Threat, fires: bool, ends: bool) -> Next {
 }
 
 fn vmem_to_scalar_write(facts: &Facts, threat: Threat, queue: Queue) -> Next {
-    let ends = facts.is_valu() || facts.empties(queue) || facts.asks_to_wait_for(dependency::MEMORY_SOURCES);
+    let ends = facts.is_valu()
+        || facts.empties(queue)
+        || facts.asks_to_wait_for(dependency::MEMORY_SOURCES);
     until(threat, (facts.is_salu() || facts.is_smem()) && facts.writes.contains(&threat.reg), ends)
 }
 
@@ -64,7 +66,11 @@ pub(super) const HAZARDS: &[Hazard] = &[
         affects: is_gfx10,
         raise: |f| only_if(f.is_smem(), || f.sources.clone()),
         advance: |f, t| {
-            until(t, f.is_valu() && f.writes.contains(&t.reg), f.is_salu() || f.empties(Queue::Scalar))
+            until(
+                t,
+                f.is_valu() && f.writes.contains(&t.reg),
+                f.is_salu() || f.empties(Queue::Scalar),
+            )
         },
     },
     Hazard {
@@ -81,8 +87,8 @@ pub(super) const HAZARDS: &[Hazard] = &[
         affects: is_gfx10,
         raise: |f| whenever(f.is_salu() && f.sources.contains(&Reg::EXEC)),
         advance: |f, t| {
-            let ends =
-                f.is_valu() && !f.sgprs_written().is_empty() || f.asks_to_wait_for(dependency::SALU_SGPR);
+            let ends = f.is_valu() && !f.sgprs_written().is_empty()
+                || f.asks_to_wait_for(dependency::SALU_SGPR);
             until(t, f.is_valu() && f.writes.contains(&Reg::EXEC), ends)
         },
     },
@@ -105,7 +111,8 @@ pub(super) const HAZARDS: &[Hazard] = &[
         advance: |f, t| {
             until(
                 t,
-                matches!(f.op.family(), Format::Mubuf | Format::Mtbuf) && f.inst.fields.offset & 6 != 0,
+                matches!(f.op.family(), Format::Mubuf | Format::Mtbuf)
+                    && f.inst.fields.offset & 6 != 0,
                 true,
             )
         },

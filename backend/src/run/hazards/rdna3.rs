@@ -26,7 +26,8 @@ fn trans_use(facts: &Facts, threat: Threat) -> Next {
     }
 }
 
-/// One VGPR is written, then `exec`, then soon a second VGPR, and soon after that both are read together.
+/// One VGPR is written, then `exec`, then soon a second VGPR, and soon after that both are read
+/// together.
 fn partial_forwarding(facts: &Facts, threat: Threat) -> Next {
     const EXEC_WRITTEN: u8 = 1;
     const BOTH_WRITTEN: u8 = 2;
@@ -34,7 +35,9 @@ fn partial_forwarding(facts: &Facts, threat: Threat) -> Next {
     let second = facts.vgprs_written().first().copied().filter(|_| facts.is_valu());
     match (threat.stage, second) {
         _ if facts.waits_for(VALU_VGPR) => Next::Over,
-        (BOTH_WRITTEN, _) if facts.is_valu() && both.iter().all(|reg| facts.sources.contains(reg)) => {
+        (BOTH_WRITTEN, _)
+            if facts.is_valu() && both.iter().all(|reg| facts.sources.contains(reg)) =>
+        {
             Next::Fires
         }
         _ if both.iter().any(|reg| facts.writes.contains(reg)) => Next::Over,
@@ -55,8 +58,12 @@ fn partial_forwarding(facts: &Facts, threat: Threat) -> Next {
 }
 
 fn lane_masks(facts: &Facts) -> Regs {
-    let index = (0..facts.inst.srcs.len()).find(|&index| facts.inst.src_type(index) == OperandType::Mask);
-    index.map(|index| facts.source(index)).filter(|regs| !regs.contains(&Reg::EXEC)).unwrap_or_default()
+    let index =
+        (0..facts.inst.srcs.len()).find(|&index| facts.inst.src_type(index) == OperandType::Mask);
+    index
+        .map(|index| facts.source(index))
+        .filter(|regs| !regs.contains(&Reg::EXEC))
+        .unwrap_or_default()
 }
 
 /// The write of an SGPR that a vector instruction read earlier.
@@ -112,7 +119,12 @@ pub(super) const HAZARDS: &[Hazard] = &[
         raise: |f| only_if(f.is_valu(), || f.vgprs_written()),
         advance: partial_forwarding,
     },
-    Hazard { name: "VALUMaskWriteHazard", affects: is_gfx11_wave64, raise: lane_masks, advance: mask_write },
+    Hazard {
+        name: "VALUMaskWriteHazard",
+        affects: is_gfx11_wave64,
+        raise: lane_masks,
+        advance: mask_write,
+    },
     Hazard {
         name: "VALUReadSGPRHazard",
         affects: |machine| machine.gfx() == Gfx::Gfx12,
@@ -142,8 +154,10 @@ pub(super) const HAZARDS: &[Hazard] = &[
             let waits_itself =
                 f.op.family() == Format::Ldsdir && f.gfx >= Gfx::Gfx12 && !f.inst.fields.wait_vsrc;
             let counts = f.op.name().starts_with("s_wait") && f.op != Op::s_waitcnt_depctr;
-            let ends =
-                f.is_valu() || f.op.unit() == Unit::Export || counts || f.asks_to_wait_for(MEMORY_SOURCES);
+            let ends = f.is_valu()
+                || f.op.unit() == Unit::Export
+                || counts
+                || f.asks_to_wait_for(MEMORY_SOURCES);
             until(t, is_lds_direct_to(f, t.reg) && !waits_itself, ends || waits_itself)
         },
     },

@@ -27,13 +27,17 @@ impl Subgroup<'_> {
     pub(super) fn alu(&mut self, id: InstrId, alu: &ir::Alu, sources: &Sources) -> Result<()> {
         let (info, controls) = (alu.op.info(), self.float_controls);
         let (dest, written, srcs) = (self.dest_shape(id), self.dest_mask(id), self.shader.srcs(id));
-        // A written swizzle has a letter for each channel of the write mask, and none for the others.
+        // A written swizzle has a letter for each channel of the write mask, and none for the
+        // others.
         let operand = |source: usize, lane: usize| -> Vector {
-            let (Some(input), src) = (info.inputs.get(source), &srcs[source]) else { return Vector::new() };
+            let (Some(input), src) = (info.inputs.get(source), &srcs[source]) else {
+                return Vector::new();
+            };
             let Shape { bits, components } = sources.shape(source);
             let channels = if input.size == 0 { written } else { mask(input.size) };
             let mut vector: Vector = smallvec![0; 64 - channels.leading_zeros() as usize];
-            // Without one, a source is read in place if it has those channels, and otherwise from its start.
+            // Without one, a source is read in place if it has those channels, and otherwise from
+            // its start.
             let is_in_place = src.swizzle.is_empty() && channels >> components == 0;
             for (rank, channel) in lanes_of(channels).enumerate() {
                 let from = if is_in_place { channel } else { src.swizzle.get(rank).into() };
@@ -53,9 +57,11 @@ impl Subgroup<'_> {
             let operands: SmallVec<[&[u64]; 4]> = operands.iter().map(Vector::as_slice).collect();
             let mut result: Vector = smallvec![0; dest.components];
             for channel in lanes_of(written) {
-                let value =
-                    evaluator.component(&operands, channel).ok_or_else(|| cannot_run(alu.op.name()))?;
-                result[channel] = if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
+                let value = evaluator
+                    .component(&operands, channel)
+                    .ok_or_else(|| cannot_run(alu.op.name()))?;
+                result[channel] =
+                    if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
             }
             Ok(result)
         })

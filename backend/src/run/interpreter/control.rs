@@ -52,8 +52,10 @@ impl<'a> Subgroup<'a> {
         if !function.elisions.is_empty() {
             return Err(Error::new("a function with lines left out cannot be run"));
         }
-        self.stack
-            .extend([Frame::Function { function, arguments, returned: 0 }, Frame::Nodes(&function.body)]);
+        self.stack.extend([
+            Frame::Function { function, arguments, returned: 0 },
+            Frame::Nodes(&function.body),
+        ]);
         Ok(())
     }
 
@@ -80,13 +82,21 @@ impl<'a> Subgroup<'a> {
                 Frame::Join { arrived: waiting } | Frame::Function { returned: waiting, .. } => {
                     self.active |= waiting
                 }
-                Frame::Loop { broken, continued: 0, .. } if self.active == 0 => self.active = broken,
+                Frame::Loop { broken, continued: 0, .. } if self.active == 0 => {
+                    self.active = broken
+                }
                 Frame::Loop { node, broken, continued, in_body } => {
-                    let endless = || blame(node.instr, Error::new("this loop does not seem to end"));
-                    workgroup.steps_left = workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
+                    let endless =
+                        || blame(node.instr, Error::new("this loop does not seem to end"));
+                    workgroup.steps_left =
+                        workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
                     self.active |= continued;
                     self.stack.push(Frame::Loop { node, broken, continued: 0, in_body: !in_body });
-                    self.stack.push(Frame::Nodes(if in_body { &node.continue_body } else { &node.body }));
+                    self.stack.push(Frame::Nodes(if in_body {
+                        &node.continue_body
+                    } else {
+                        &node.body
+                    }));
                 }
             }
         }
@@ -97,9 +107,11 @@ impl<'a> Subgroup<'a> {
         match node {
             &CfNode::Block(block) => self.start_block(block)?,
             CfNode::If(branch) => {
-                let condition = self.sources(branch.instr).map_err(|error| blame(branch.instr, error))?;
+                let condition =
+                    self.sources(branch.instr).map_err(|error| blame(branch.instr, error))?;
                 let taken = self.lanes_where(|lane| condition.scalar(0, lane) != 0);
-                self.stack.push(Frame::Else { body: &branch.else_body, waiting: self.active & !taken });
+                self.stack
+                    .push(Frame::Else { body: &branch.else_body, waiting: self.active & !taken });
                 self.stack.push(Frame::Nodes(&branch.then_body));
                 self.active = taken;
             }
@@ -116,7 +128,8 @@ impl<'a> Subgroup<'a> {
 
     fn start_block(&mut self, block: BlockId) -> Result<()> {
         let instrs = self.shader[block].instrs;
-        let phis = self.shader[block].instr_ids().take_while(|&id| self.shader[id].kind == InstrKind::Phi);
+        let phis =
+            self.shader[block].instr_ids().take_while(|&id| self.shader[id].kind == InstrKind::Phi);
         let incoming = phis.map(|id| Ok((id, self.phi(id).map_err(|error| blame(id, error))?)));
         let incoming = incoming.collect::<Result<Vec<_>>>()?;
         self.stack.push(Frame::Instrs(instrs.start + incoming.len() as u32..instrs.end));
@@ -149,7 +162,9 @@ impl<'a> Subgroup<'a> {
 
     /// Writes results whose sources have all been read.
     fn copy(&mut self, results: Vec<(InstrId, Lanes)>) -> Result<()> {
-        results.into_iter().try_for_each(|(id, lanes)| self.define(id, |lane| Ok(lanes[lane].clone())))
+        results
+            .into_iter()
+            .try_for_each(|(id, lanes)| self.define(id, |lane| Ok(lanes[lane].clone())))
     }
 
     /// Runs the first of `instrs`, and says whether it waits for the other subgroups.
@@ -165,8 +180,15 @@ impl<'a> Subgroup<'a> {
                 return Err(Error::new("the calls do not seem to end"));
             }
             InstrKind::Call(name) => self.call(id, name)?,
-            InstrKind::Intrinsic(op, _) if op.name().contains("barrier") && shader.srcs(id).is_empty() => {
-                return Ok(waits_for_workgroup(&Call { shader, id, op, sources: self.sources(id)? }));
+            InstrKind::Intrinsic(op, _)
+                if op.name().contains("barrier") && shader.srcs(id).is_empty() =>
+            {
+                return Ok(waits_for_workgroup(&Call {
+                    shader,
+                    id,
+                    op,
+                    sources: self.sources(id)?,
+                }));
             }
             _ => self.execute(id, workgroup)?,
         }
@@ -174,10 +196,12 @@ impl<'a> Subgroup<'a> {
     }
 
     fn parallel_copy(&mut self, instrs: Range<u32>) -> Result<()> {
-        let continues = |&id: &u32| self.shader[InstrId(id)].kind == InstrKind::ParallelCopy { first: false };
+        let continues =
+            |&id: &u32| self.shader[InstrId(id)].kind == InstrKind::ParallelCopy { first: false };
         let end = (instrs.start + 1..instrs.end).find(|id| !continues(id)).unwrap_or(instrs.end);
-        let pairs =
-            (instrs.start..end).map(InstrId).filter_map(|id| Some((id, self.shader.srcs(id).first()?)));
+        let pairs = (instrs.start..end)
+            .map(InstrId)
+            .filter_map(|id| Some((id, self.shader.srcs(id).first()?)));
         let results = pairs.map(|(id, src)| Ok((id, self.read(src)?.1))).collect::<Result<_>>()?;
         self.stack.push(Frame::Instrs(end..instrs.end));
         self.copy(results)
@@ -206,7 +230,8 @@ impl<'a> Subgroup<'a> {
     fn call(&mut self, id: InstrId, name: Symbol) -> Result<()> {
         let shader = self.shader;
         let callee = &shader[self.callees.of(shader, id, name).map_err(Error::new)?];
-        let arguments = shader.srcs(id).iter().map(|src| Ok(self.read(src)?.1)).collect::<Result<_>>()?;
+        let arguments =
+            shader.srcs(id).iter().map(|src| Ok(self.read(src)?.1)).collect::<Result<_>>()?;
         self.stack.push(Frame::Caller(shader[id].block));
         self.enter(callee, arguments)
     }
@@ -229,9 +254,12 @@ fn waits_for_workgroup(call: &Call) -> bool {
     /// The number of the first scope beyond the subgroup, where a dump prints numbers.
     const BEYOND_SUBGROUP: u64 = 3;
     match call.words(IndexKind::execution_scope) {
-        Some(scope) => ["WORKGROUP", "QUEUE_FAMILY", "DEVICE"].iter().any(|wide| scope.contains(wide)),
+        Some(scope) => {
+            ["WORKGROUP", "QUEUE_FAMILY", "DEVICE"].iter().any(|wide| scope.contains(wide))
+        }
         None => {
-            call.op == Intrinsic::control_barrier || call.index(IndexKind::execution_scope) >= BEYOND_SUBGROUP
+            call.op == Intrinsic::control_barrier
+                || call.index(IndexKind::execution_scope) >= BEYOND_SUBGROUP
         }
     }
 }

@@ -28,7 +28,8 @@ pub(super) fn resize(word: u32, ty: AluType) -> u64 {
 impl<'a> Call<'a> {
     /// The location of an input or output; the last source is its offset.
     fn slot(&self) -> Slot<'a> {
-        let mut semantics = self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
+        let mut semantics =
+            self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
         let offset = self.sources.scalar(self.sources.len().max(1) - 1, 0) as u32;
         let location = semantics.find_map(|word| word.strip_prefix("location="));
         Slot { location, base: self.index(IndexKind::base) as u32, offset }
@@ -38,7 +39,9 @@ impl<'a> Call<'a> {
         let slot = self.slot();
         let mut location = slot.location.map_or_else(|| slot.base.to_string(), str::to_owned);
         let semantics = self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
-        for word in semantics.filter(|word| word.starts_with("dualsrc") || word.starts_with("high_")) {
+        for word in
+            semantics.filter(|word| word.starts_with("dualsrc") || word.starts_with("high_"))
+        {
             location = format!("{location} {word}");
         }
         (location, slot.offset, self.component(index))
@@ -55,7 +58,11 @@ impl<'a> Call<'a> {
 }
 
 impl Subgroup<'_> {
-    pub(super) fn graphics(&mut self, call: &Call, workgroup: &mut Workgroup) -> Option<Result<()>> {
+    pub(super) fn graphics(
+        &mut self,
+        call: &Call,
+        workgroup: &mut Workgroup,
+    ) -> Option<Result<()>> {
         use Intrinsic::*;
         let inputs = workgroup.inputs?;
         let (id, sources, bits) = (call.id, &call.sources, self.dest_shape(call.id).bits);
@@ -101,7 +108,10 @@ impl Subgroup<'_> {
     fn load_uniform(&mut self, call: &Call, inputs: &dyn Inputs) -> Result<()> {
         let (slot, ty) = (call.slot(), call.dest_type(self.dest_shape(call.id).bits));
         let word = |index: usize| {
-            inputs.uniform(0, slot.base.wrapping_add(slot.offset).wrapping_mul(4).wrapping_add(index as u32))
+            inputs.uniform(
+                0,
+                slot.base.wrapping_add(slot.offset).wrapping_mul(4).wrapping_add(index as u32),
+            )
         };
         self.define_each(call.id, |_, index| match ty.bits {
             64 => Ok(u64::from(word(2 * index)) | u64::from(word(2 * index + 1)) << 32),
@@ -118,8 +128,12 @@ impl Subgroup<'_> {
     ) -> Result<()> {
         let inputs = workgroup.inputs.ok_or_else(|| cannot_run(tex.op.name()))?;
         let result = tex.dest_type.map_or(BaseType::Float, |(ty, _)| ty.base);
-        let mut fetch =
-            Fetch { op: tex.op, texture: tex.texture_index.unwrap_or(0), result, sources: Vec::new() };
+        let mut fetch = Fetch {
+            op: tex.op,
+            texture: tex.texture_index.unwrap_or(0),
+            result,
+            sources: Vec::new(),
+        };
         for (source, src) in self.shader.srcs(id).iter().enumerate() {
             let Role::Tex(role) = src.role else { continue };
             let (vector, bits) = (sources.vector(source, 0), sources.shape(source).bits);
@@ -151,14 +165,17 @@ impl Subgroup<'_> {
 fn output(call: &Call, index: usize) -> ((String, u32, u8), Output) {
     let key = call.output_key(index);
     let (location, offset, number) = key.clone();
-    let (bit_size, bits) = (call.sources.shape(0).bits, component(call.sources.vector(0, 0), index));
+    let (bit_size, bits) =
+        (call.sources.shape(0).bits, component(call.sources.vector(0, 0), index));
     (key, Output { location, base: call.slot().base, offset, component: number, bit_size, bits })
 }
 
 fn is_integer(op: TexOp, role: TexSource) -> bool {
     use TexOp::*;
-    let fetches =
-        matches!(op, txf | txf_ms | txs | samples_identical | fragment_fetch_amd | fragment_mask_fetch_amd);
+    let fetches = matches!(
+        op,
+        txf | txf_ms | txs | samples_identical | fragment_fetch_amd | fragment_mask_fetch_amd
+    );
     match role {
         TexSource::coord | TexSource::lod | TexSource::backend1 => fetches,
         TexSource::offset | TexSource::ms_index | TexSource::plane | TexSource::backend2 => true,

@@ -61,16 +61,19 @@ fn addressing(op: Intrinsic) -> Option<Addressing> {
         (load_ubo_vec4, _) => Addressing::UniformVec4,
         (load_push_constant | load_kernel_input, _) => Addressing::PushConstant,
         (load_buffer_amd | store_buffer_amd | load_smem_buffer_amd, _) => Addressing::Descriptor,
-        (load_shared | store_shared | load_shared2_amd | store_shared2_amd, _) | (_, Some("shared")) => {
-            Addressing::Plain(Space::Shared)
-        }
+        (load_shared | store_shared | load_shared2_amd | store_shared2_amd, _)
+        | (_, Some("shared")) => Addressing::Plain(Space::Shared),
         (load_scratch | store_scratch, _) => Addressing::Plain(Space::Scratch),
         (load_constant, _) => Addressing::Plain(Space::Constant),
         (load_global_amd | store_global_amd | load_smem_amd | load_global_constant_offset, _) => {
             Addressing::GlobalAndOffset
         }
         (_, Some("global")) if op.name().ends_with("_amd") => Addressing::GlobalAndOffset,
-        (load_global | load_global_constant | load_global_2x32 | store_global | store_global_2x32, _)
+        (
+            load_global | load_global_constant | load_global_2x32 | store_global
+            | store_global_2x32,
+            _,
+        )
         | (_, Some("global")) => Addressing::Plain(Space::Global),
         _ => return None,
     })
@@ -80,7 +83,9 @@ impl Workgroup<'_, '_> {
     /// The buffer behind a descriptor of four words, or behind a binding.
     pub(super) fn buffer(&self, resource: &[u64]) -> Space {
         match *resource {
-            [low, high, size, _] => Space::Buffer { address: (low | high << 32) & ADDRESS_MASK, size },
+            [low, high, size, _] => {
+                Space::Buffer { address: (low | high << 32) & ADDRESS_MASK, size }
+            }
             _ => Space::Buffer { address: STORAGE, size: self.memory.storage_size() },
         }
     }
@@ -109,12 +114,16 @@ impl Workgroup<'_, '_> {
             }
             Addressing::Uniform => (self.uniform_buffer(head), next),
             Addressing::UniformVec4 => {
-                let words =
-                    next.wrapping_add(base).wrapping_mul(4).wrapping_add(call.index(IndexKind::component));
-                return Address { space: self.uniform_buffer(head), offset: 0 }.plus(words.wrapping_mul(4));
+                let words = next
+                    .wrapping_add(base)
+                    .wrapping_mul(4)
+                    .wrapping_add(call.index(IndexKind::component));
+                return Address { space: self.uniform_buffer(head), offset: 0 }
+                    .plus(words.wrapping_mul(4));
             }
             Addressing::Descriptor => {
-                let [scalar, index] = [2, 3].map(|source| call.sources.scalar(first + source, lane));
+                let [scalar, index] =
+                    [2, 3].map(|source| call.sources.scalar(first + source, lane));
                 let record = index.wrapping_mul(component(head, 1) >> 16 & 0x3fff);
                 (self.buffer(head), next.wrapping_add(scalar).wrapping_add(record))
             }
@@ -132,7 +141,12 @@ pub(super) struct Access<'s, 'w, 'm> {
 }
 
 impl Access<'_, '_, '_> {
-    pub(super) fn load(&self, Address { space, offset }: Address, shape: Shape, lane: usize) -> Result<u64> {
+    pub(super) fn load(
+        &self,
+        Address { space, offset }: Address,
+        shape: Shape,
+        lane: usize,
+    ) -> Result<u64> {
         let bytes = shape.bytes();
         let from = |data| memory::read(data, offset, bytes).unwrap_or(0);
         let value = match space {
@@ -140,7 +154,8 @@ impl Access<'_, '_, '_> {
             Space::Buffer { size, .. } if offset + bytes as u64 > size => 0,
             Space::Buffer { address, .. } => self.workgroup.memory.load(address + offset, bytes)?,
             Space::Uniforms(buffer) => {
-                let word = |index| self.workgroup.inputs.map_or(0, |inputs| inputs.uniform(buffer, index));
+                let word =
+                    |index| self.workgroup.inputs.map_or(0, |inputs| inputs.uniform(buffer, index));
                 let first = (offset / 4) as u32;
                 (u64::from(word(first)) | u64::from(word(first + 1)) << 32) >> (offset % 4 * 8)
             }
@@ -169,7 +184,9 @@ impl Access<'_, '_, '_> {
             Space::Buffer { address, .. } => {
                 return self.workgroup.memory.store(address + offset, bytes, value);
             }
-            Space::Uniforms(_) | Space::Constant => return Err(Error::new("this memory cannot be written")),
+            Space::Uniforms(_) | Space::Constant => {
+                return Err(Error::new("this memory cannot be written"));
+            }
             Space::Shared => (&mut self.workgroup.shared, "shared"),
             Space::Scratch => {
                 let data = &mut self.scratch[lane];
@@ -219,7 +236,11 @@ impl Subgroup<'_> {
         result
     }
 
-    pub(super) fn memory_access(&mut self, call: &Call, workgroup: &mut Workgroup) -> Option<Result<()>> {
+    pub(super) fn memory_access(
+        &mut self,
+        call: &Call,
+        workgroup: &mut Workgroup,
+    ) -> Option<Result<()>> {
         let addressing = addressing(call.op)?;
         Some(self.with_memory(workgroup, |this, access| match call.op.name() {
             name if name.starts_with("load_") => this.load(call, addressing, access),
@@ -242,7 +263,12 @@ impl Subgroup<'_> {
             let start = access.workgroup.address(call, addressing, 1, lane);
             for index in call.written(0) {
                 let value = component(call.sources.vector(0, lane), index);
-                access.store(start.plus(component_offset(call, shape, index)), shape, lane, value)?;
+                access.store(
+                    start.plus(component_offset(call, shape, index)),
+                    shape,
+                    lane,
+                    value,
+                )?;
             }
         }
         Ok(())

@@ -1,5 +1,5 @@
-//! Runs NIR a subgroup at a time. All active lanes take each instruction together, and lanes that part at
-//! an `if` or leave a loop early meet again behind it.
+//! Runs NIR a subgroup at a time. All active lanes take each instruction together, and lanes that
+//! part at an `if` or leave a loop early meet again behind it.
 
 mod alu;
 mod control;
@@ -34,7 +34,8 @@ type Result<T> = std::result::Result<T, Error>;
 pub(super) fn dispatch(shader: &Shader, grid: &Grid, memory: &mut Memory) -> Result<()> {
     for id in 0..grid.groups {
         let mut workgroup = Workgroup::new(memory, None, STEP_LIMIT);
-        let mut running = grid.waves(id).map(|at| Subgroup::new(shader, at)).collect::<Result<Vec<_>>>()?;
+        let mut running =
+            grid.waves(id).map(|at| Subgroup::new(shader, at)).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {
             for mut subgroup in std::mem::take(&mut running) {
                 if subgroup.resume(&mut workgroup)? == Pause::Barrier {
@@ -76,7 +77,8 @@ struct Workgroup<'w, 'm> {
 
 impl<'w, 'm> Workgroup<'w, 'm> {
     fn new(memory: &'w mut Memory<'m>, inputs: Option<&'w dyn Inputs>, steps_left: u32) -> Self {
-        let (shared, variables, outputs) = (vec![0; SHARED_BYTES], Default::default(), Default::default());
+        let (shared, variables, outputs) =
+            (vec![0; SHARED_BYTES], Default::default(), Default::default());
         Workgroup { memory, shared, variables, steps_left, inputs, outputs, discarded: false }
     }
 }
@@ -97,7 +99,8 @@ struct Subgroup<'a> {
 
 impl<'a> Subgroup<'a> {
     fn new(shader: &'a Shader, position: Position<'a>) -> Result<Self> {
-        let entry = shader.entrypoint().ok_or_else(|| Error::new("the shader has no function to run"))?;
+        let entry =
+            shader.entrypoint().ok_or_else(|| Error::new("the shader has no function to run"))?;
         let mut subgroup = Subgroup {
             shader,
             position,
@@ -124,7 +127,9 @@ impl<'a> Subgroup<'a> {
             InstrKind::Undef => self.define(id, |_| Ok(smallvec![])),
             InstrKind::Deref(deref) => self.deref(id, deref, &sources, workgroup),
             InstrKind::Tex(tex) => self.texture(id, tex, &sources, workgroup),
-            &InstrKind::Intrinsic(op, _) => self.intrinsic(&Call { shader, id, op, sources }, workgroup),
+            &InstrKind::Intrinsic(op, _) => {
+                self.intrinsic(&Call { shader, id, op, sources }, workgroup)
+            }
             InstrKind::Unknown { name, .. } => Err(cannot_run(&shader[*name])),
             _ => Err(Error::new("this line cannot be run")),
         }
@@ -170,6 +175,7 @@ impl<'a> Call<'a> {
     /// The components of source `value` that a store writes.
     fn written(&self, value: usize) -> impl Iterator<Item = usize> + use<> {
         let mask = self.number(IndexKind::write_mask).unwrap_or(-1);
-        (0..self.sources.shape(value).components).filter(move |component| mask >> component & 1 == 1)
+        (0..self.sources.shape(value).components)
+            .filter(move |component| mask >> component & 1 == 1)
     }
 }

@@ -85,18 +85,24 @@ impl Subgroup<'_> {
     pub(super) fn read(&self, src: &Src) -> Result<(Shape, Lanes)> {
         match src.operand {
             Operand::Value(value) => Ok((self.value_shape(value), self.value(value)?)),
-            Operand::Literal(number) => Ok((Shape::new(64, 1), self.gather(|_| smallvec![number as u64]))),
+            Operand::Literal(number) => {
+                Ok((Shape::new(64, 1), self.gather(|_| smallvec![number as u64])))
+            }
             Operand::Register(register) => {
                 let element = self.element(register)?;
-                Ok((self.register_shape(register), self.gather(|lane| self.register(element(lane), lane))))
+                Ok((
+                    self.register_shape(register),
+                    self.gather(|lane| self.register(element(lane), lane)),
+                ))
             }
             _ => Err(Error::new("this kind of operand cannot be run")),
         }
     }
 
     fn value(&self, value: ValueId) -> Result<Lanes> {
-        let missing =
-            || Error::new(format!("value {} is used before it is defined", self.shader[value].number));
+        let missing = || {
+            Error::new(format!("value {} is used before it is defined", self.shader[value].number))
+        };
         self.values[value.index()].clone().ok_or_else(missing)
     }
 
@@ -126,15 +132,19 @@ impl Subgroup<'_> {
     pub(super) fn dest_mask(&self, id: InstrId) -> u64 {
         let all = mask(self.dest_shape(id).components as u8);
         match &self.shader[id].dest {
-            Dest::Register(dest) => dest.write_mask.map_or(all, |(written, _)| all & u64::from(written)),
+            Dest::Register(dest) => {
+                dest.write_mask.map_or(all, |(written, _)| all & u64::from(written))
+            }
             _ => all,
         }
     }
 
     /// Which element of a register each lane means.
     fn element(&self, register: RegisterRef) -> Result<impl Fn(usize) -> RegisterKey + use<>> {
-        let index =
-            register.indirect.map(|index| self.read(&self.shader.indirects[index as usize])).transpose()?;
+        let index = register
+            .indirect
+            .map(|index| self.read(&self.shader.indirects[index as usize]))
+            .transpose()?;
         Ok(move |lane: usize| {
             let index = index.as_ref().map_or(0, |(_, lanes)| component(&lanes[lane], 0) as u32);
             RegisterKey::Named(register.id, register.base_offset.wrapping_add(index))
@@ -153,7 +163,8 @@ impl Subgroup<'_> {
         Ok(&mut Rc::make_mut(self.registers.entry(key).or_insert_with(empty))[lane])
     }
 
-    /// Gives the destination a result in each active lane, from the lowest. The other lanes keep theirs.
+    /// Gives the destination a result in each active lane, from the lowest. The other lanes keep
+    /// theirs.
     pub(super) fn define(
         &mut self,
         id: InstrId,
@@ -170,13 +181,16 @@ impl Subgroup<'_> {
             Dest::Value(value) => {
                 let empty = || Rc::new(vec![Vector::new(); self.position.grid.lanes]);
                 let lanes = Rc::make_mut(self.values[value.index()].get_or_insert_with(empty));
-                lanes_of(self.active).try_for_each(|lane| sized(lane).map(|vector| lanes[lane] = vector))
+                lanes_of(self.active)
+                    .try_for_each(|lane| sized(lane).map(|vector| lanes[lane] = vector))
             }
             Dest::Register(dest) => {
                 let (element, written) = (self.element(dest.register)?, self.dest_mask(id));
                 lanes_of(self.active).try_for_each(|lane| {
-                    let (vector, register) = (sized(lane)?, self.register_mut(element(lane), lane)?);
-                    lanes_of(written).for_each(|index| set_component(register, index, vector[index]));
+                    let (vector, register) =
+                        (sized(lane)?, self.register_mut(element(lane), lane)?);
+                    lanes_of(written)
+                        .for_each(|index| set_component(register, index, vector[index]));
                     Ok(())
                 })
             }
@@ -184,7 +198,11 @@ impl Subgroup<'_> {
         }
     }
 
-    pub(super) fn define_scalar(&mut self, id: InstrId, mut result: impl FnMut(usize) -> u64) -> Result<()> {
+    pub(super) fn define_scalar(
+        &mut self,
+        id: InstrId,
+        mut result: impl FnMut(usize) -> u64,
+    ) -> Result<()> {
         self.define(id, |lane| Ok(smallvec![result(lane)]))
     }
 
@@ -201,7 +219,8 @@ impl Subgroup<'_> {
     pub(super) fn register_access(&mut self, call: &Call) -> Option<Result<()>> {
         let Call { id, ref sources, .. } = *call;
         let key = |handle: usize, lane| {
-            let element = call.index(IndexKind::base).wrapping_add(sources.scalar(handle + 1, lane));
+            let element =
+                call.index(IndexKind::base).wrapping_add(sources.scalar(handle + 1, lane));
             RegisterKey::Declared(sources.scalar(handle, lane), element as u32)
         };
         let is_set = |kind| call.index(kind) != 0;
@@ -212,10 +231,13 @@ impl Subgroup<'_> {
                 let [clear, flip] = [IndexKind::legacy_fabs, IndexKind::legacy_fneg]
                     .map(|kind| if is_set(kind) { sign } else { 0 });
                 let held = self.gather(|lane| self.register(key(0, lane), lane));
-                self.define_each(id, |lane, index| Ok(component(&held[lane], index) & !clear ^ flip))
+                self.define_each(
+                    id,
+                    |lane, index| Ok(component(&held[lane], index) & !clear ^ flip),
+                )
             }
-            Intrinsic::store_reg | Intrinsic::store_reg_indirect => {
-                lanes_of(self.active).try_for_each(|lane| {
+            Intrinsic::store_reg | Intrinsic::store_reg_indirect => lanes_of(self.active)
+                .try_for_each(|lane| {
                     let register = self.register_mut(key(1, lane), lane)?;
                     for index in call.written(0) {
                         let value = component(sources.vector(0, lane), index);
@@ -227,8 +249,7 @@ impl Subgroup<'_> {
                         );
                     }
                     Ok(())
-                })
-            }
+                }),
             _ => return None,
         })
     }

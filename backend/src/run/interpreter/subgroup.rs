@@ -26,15 +26,18 @@ impl Subgroup<'_> {
             }
             _ if self.source_lane(call, 0).is_some() => {
                 let read = |lane| {
-                    self.source_lane(call, lane).filter(|&from| from < 64 && self.active >> from & 1 == 1)
+                    self.source_lane(call, lane)
+                        .filter(|&from| from < 64 && self.active >> from & 1 == 1)
                 };
-                let moved = self
-                    .gather(|lane| read(lane).map_or(Vector::new(), |from| sources.vector(0, from).into()));
+                let moved = self.gather(|lane| {
+                    read(lane).map_or(Vector::new(), |from| sources.vector(0, from).into())
+                });
                 self.define(id, |lane| Ok(moved[lane].clone()))
             }
             _ => {
                 self.summary(call, holding, 0)?;
-                let answers = self.gather(|lane| self.summary(call, holding, lane).into_iter().collect());
+                let answers =
+                    self.gather(|lane| self.summary(call, holding, lane).into_iter().collect());
                 self.define(id, |lane| Ok(answers[lane].clone()))
             }
         })
@@ -47,7 +50,9 @@ impl Subgroup<'_> {
         lanes: impl Fn(usize) -> u64,
     ) -> Result<()> {
         let bits = u32::from(self.dest_shape(id).bits);
-        self.define_each(id, |lane, index| Ok(lanes(lane).checked_shr(bits * index as u32).unwrap_or(0)))
+        self.define_each(id, |lane, index| {
+            Ok(lanes(lane).checked_shr(bits * index as u32).unwrap_or(0))
+        })
     }
 
     /// The lane from which a shuffle of any kind reads; it need not exist.
@@ -73,22 +78,25 @@ impl Subgroup<'_> {
                 let selectors = call.sources.scalar(1 + lane / 8 % 2, lane);
                 within(16, (selectors >> (lane % 8 * 4)) as usize)
             }
-            dpp16_shift_amd => match (lane % 16).wrapping_add(call.index(IndexKind::base) as i32 as usize) {
-                index @ ..16 => within(16, index),
-                _ => usize::MAX,
-            },
+            dpp16_shift_amd => {
+                match (lane % 16).wrapping_add(call.index(IndexKind::base) as i32 as usize) {
+                    index @ ..16 => within(16, index),
+                    _ => usize::MAX,
+                }
+            }
             _ => return None,
         })
     }
 
-    /// The operations that answer with a truth or a count. `holding` has the lanes whose first source is true.
+    /// The operations that answer with a truth or a count. `holding` has the lanes whose first
+    /// source is true.
     fn summary(&self, call: &Call, holding: u64, lane: usize) -> Option<u64> {
         use Intrinsic::*;
         let (sources, active) = (&call.sources, self.active);
         let (shape, first) = (sources.shape(0), active.trailing_zeros() as usize);
         let words = sources.vector(0, lane).iter().zip((0..64).step_by(shape.bits.into()));
-        let given =
-            words.fold(0, |all, (word, shift)| all | word << shift) & mask(self.position.grid.lanes as u8);
+        let given = words.fold(0, |all, (word, shift)| all | word << shift)
+            & mask(self.position.grid.lanes as u8);
         let (quad, below) = (0xf << (lane & !3), mask(lane as u8));
         let all_equal = |equal: &dyn Fn(u64, u64) -> bool| {
             let pairs = |lane| sources.vector(0, lane).iter().zip(sources.vector(0, first));
@@ -104,9 +112,9 @@ impl Subgroup<'_> {
             quad_vote_any => truth(holding & quad != 0),
             quad_vote_all => truth(holding & quad == active & quad),
             vote_ieq => truth(all_equal(&|a, b| a == b)),
-            vote_feq => {
-                truth(all_equal(&|a, b| float::decode(a, shape.bits) == float::decode(b, shape.bits)))
-            }
+            vote_feq => truth(all_equal(&|a, b| {
+                float::decode(a, shape.bits) == float::decode(b, shape.bits)
+            })),
             inverse_ballot => truth(given >> lane & 1 == 1),
             ballot_bitfield_extract => truth(given >> (sources.scalar(1, lane) % 64) & 1 == 1),
             ballot_bit_count_reduce => given.count_ones().into(),
@@ -117,7 +125,8 @@ impl Subgroup<'_> {
             ballot_find_msb => given.checked_ilog2().map_or(u64::MAX, u64::from),
             is_subgroup_invocation_lt_amd => truth(
                 (lane as u64)
-                    < sources.scalar(0, lane).wrapping_shr(call.index(IndexKind::base) as u32) & 0x7f,
+                    < sources.scalar(0, lane).wrapping_shr(call.index(IndexKind::base) as u32)
+                        & 0x7f,
             ),
             _ => return None,
         })
@@ -132,19 +141,24 @@ impl Subgroup<'_> {
 
     fn combine(&mut self, call: &Call) -> Result<()> {
         let unknown = || cannot_run(call.op.name());
-        let op = call.words(IndexKind::reduction_op).and_then(AluOp::from_name).ok_or_else(unknown)?;
-        let (bits, active, size) = (self.dest_shape(call.id).bits, self.active, self.cluster_size(call));
-        let (evaluator, identity) = (Alu::new(op, bits, bits), identity(op, bits).ok_or_else(unknown)?);
+        let op =
+            call.words(IndexKind::reduction_op).and_then(AluOp::from_name).ok_or_else(unknown)?;
+        let (bits, active, size) =
+            (self.dest_shape(call.id).bits, self.active, self.cluster_size(call));
+        let (evaluator, identity) =
+            (Alu::new(op, bits, bits), identity(op, bits).ok_or_else(unknown)?);
         self.define_each(call.id, |lane, index| {
             let members = match call.op {
                 Intrinsic::reduce => mask(size as u8) << (lane / size * size),
                 Intrinsic::inclusive_scan => mask(lane as u8 + 1),
                 _ => mask(lane as u8),
             };
-            let mut values =
-                lanes_of(members & active).map(|lane| component(call.sources.vector(0, lane), index));
+            let mut values = lanes_of(members & active)
+                .map(|lane| component(call.sources.vector(0, lane), index));
             let first = values.next().unwrap_or(identity);
-            values.try_fold(first, |so_far, value| evaluator.scalar(&[so_far, value])).ok_or_else(unknown)
+            values
+                .try_fold(first, |so_far, value| evaluator.scalar(&[so_far, value]))
+                .ok_or_else(unknown)
         })
     }
 }

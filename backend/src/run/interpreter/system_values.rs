@@ -11,13 +11,19 @@ use crate::run::dispatch::Position;
 use crate::run::memory::STORAGE;
 
 impl Subgroup<'_> {
-    pub(super) fn system_value(&mut self, call: &Call, workgroup: &Workgroup) -> Option<Result<()>> {
+    pub(super) fn system_value(
+        &mut self,
+        call: &Call,
+        workgroup: &Workgroup,
+    ) -> Option<Result<()>> {
         use Intrinsic::*;
         let (id, sources, at) = (call.id, &call.sources, self.position);
         let all = mask(at.grid.lanes as u8);
         let widen = |parts: [u32; 3]| parts.into_iter().map(u64::from).collect::<Vector>();
         Some(match call.op {
-            nop | nop_amd | sleep_amd | begin_invocation_interlock | end_invocation_interlock => Ok(()),
+            nop | nop_amd | sleep_amd | begin_invocation_interlock | end_invocation_interlock => {
+                Ok(())
+            }
             r#use | unit_test_output | unit_test_amd => Ok(()),
             optimization_barrier_vgpr_amd
             | optimization_barrier_sgpr_amd
@@ -25,7 +31,9 @@ impl Subgroup<'_> {
             | deref_texture_src
             | strict_wqm_coord_amd => self.define(id, |lane| Ok(sources.vector(0, lane).into())),
             vulkan_resource_index | vulkan_resource_reindex => self.define(id, |_| Ok(smallvec![])),
-            load_ssbo_address => self.define_scalar(id, |lane| STORAGE.wrapping_add(sources.scalar(1, lane))),
+            load_ssbo_address => {
+                self.define_scalar(id, |lane| STORAGE.wrapping_add(sources.scalar(1, lane)))
+            }
             get_ssbo_size | get_ubo_size => {
                 self.define_scalar(id, |lane| match workgroup.buffer(sources.vector(0, lane)) {
                     Space::Buffer { size, .. } => size,
@@ -34,9 +42,10 @@ impl Subgroup<'_> {
             }
             load_param => (self.parameter(call.index(IndexKind::param_idx)))
                 .and_then(|argument| self.define(id, |lane| Ok(argument[lane].clone()))),
-            load_scalar_arg_amd | load_scalar_arg_wg_div_amd | load_vector_arg_amd => {
-                self.define(id, |lane| at.argument(call.index(IndexKind::base) as u32, lane).map(widen))
-            }
+            load_scalar_arg_amd | load_scalar_arg_wg_div_amd | load_vector_arg_amd => self
+                .define(id, |lane| {
+                    at.argument(call.index(IndexKind::base) as u32, lane).map(widen)
+                }),
             load_ttmp_register_amd | load_ttmp_register_wg_div_amd => {
                 let value = at.trap_register(call.index(IndexKind::base) as u16)?;
                 self.define_scalar(id, |_| value.into())

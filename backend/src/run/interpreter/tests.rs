@@ -3,7 +3,8 @@ use expect_test::{Expect, expect};
 use crate::Options;
 use crate::run::{Dispatch, interpret, invocation};
 
-/// Runs `body` with the invocation's index in `%0`, and shows what the first and last four leave in `%99`.
+/// Runs `body` with the invocation's index in `%0`, and shows what the first and last four leave in
+/// `%99`.
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: Expect) {
     let text = format!(
@@ -21,10 +22,12 @@ fn check(declarations: &str, body: &str, expected: Expect) {
     );
     let (shader, mut buffer) = (ir_syntax::parse(&text), [0; 72 * 4]);
     assert_eq!(shader.errors, []);
-    let outcome = interpret(&shader, &Dispatch::new(Options::default(), 1), &mut buffer).map(|()| {
-        let words: Vec<_> = buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        format!("{:?} {:?}", &words[..4], &words[68..])
-    });
+    let outcome =
+        interpret(&shader, &Dispatch::new(Options::default(), 1), &mut buffer).map(|()| {
+            let words: Vec<_> =
+                buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+            format!("{:?} {:?}", &words[..4], &words[68..])
+        });
     expected.assert_eq(&outcome.unwrap_or_else(|error| error.message));
 }
 

@@ -1,5 +1,5 @@
-//! Variables and derefs. A dump does not list the members of a struct, so a variable is kept as the paths
-//! into it that the shader has named, and the value of a deref is the number of a path.
+//! Variables and derefs. A dump does not list the members of a struct, so a variable is kept as the
+//! paths into it that the shader has named, and the value of a deref is the number of a path.
 
 use ir_syntax::ir::{
     Deref, DerefKind, InstrId, InstrKind, Shader, Shape as TypeShape, Symbol, TypeId, VariableId,
@@ -56,7 +56,9 @@ fn scalars(shader: &Shader, mut ty: Option<TypeId>) -> Option<(AluType, u32)> {
     let mut count = 1u32;
     loop {
         match type_shape(shader, ty) {
-            TypeShape::Array { element, length } => (ty, count) = (Some(element), count.checked_mul(length)?),
+            TypeShape::Array { element, length } => {
+                (ty, count) = (Some(element), count.checked_mul(length)?)
+            }
             TypeShape::Numeric { scalar, rows, columns } => {
                 return Some((scalar, count.checked_mul(u32::from(rows) * u32::from(columns))?));
             }
@@ -86,7 +88,10 @@ impl Variables {
                     _ => scalars(shader, ty).map_or(1, |(_, count)| count),
                 };
                 let start = self.paths[parent].position;
-                (self.paths[parent].root, start.and_then(|start| start.checked_add(size.checked_mul(index)?)))
+                (
+                    self.paths[parent].root,
+                    start.and_then(|start| start.checked_add(size.checked_mul(index)?)),
+                )
             }
             Step::Field(parent, _) => (self.paths[parent].root, None),
             Step::Memory(..) => (None, None),
@@ -115,7 +120,8 @@ impl Variables {
     }
 
     fn key(&self, shader: &Shader, id: PathId, invocation: u32) -> (PathId, u32) {
-        let is_shared = self.paths[id].root.is_some_and(|root| &shader[shader[root].mode] == "shared");
+        let is_shared =
+            self.paths[id].root.is_some_and(|root| &shader[shader[root].mode] == "shared");
         (id, if is_shared { EVERYONE } else { invocation })
     }
 
@@ -125,7 +131,9 @@ impl Variables {
             let (parent, part) = match self.paths[id].step {
                 Step::Element(parent, index) => (parent, format!("[{index}]")),
                 Step::Field(parent, field) => (parent, format!(".{}", &shader[field])),
-                Step::Variable(variable) => break parts.push(shader[shader[variable].name].to_owned()),
+                Step::Variable(variable) => {
+                    break parts.push(shader[shader[variable].name].to_owned());
+                }
                 Step::Memory(..) => break,
             };
             parts.push(part);
@@ -139,8 +147,10 @@ impl Variables {
         for (&(id, _), vector) in &self.contents {
             let Some(variable) = self.paths[id].root.map(|root| &shader[root]) else { continue };
             if &shader[variable.mode] == "shader_out" {
-                let (location, base) = (self.name(shader, id), variable.driver_location.unwrap_or(0));
-                let bit_size = scalars(shader, self.paths[id].ty).map_or(32, |(scalar, _)| scalar.bits);
+                let (location, base) =
+                    (self.name(shader, id), variable.driver_location.unwrap_or(0));
+                let bit_size =
+                    scalars(shader, self.paths[id].ty).map_or(32, |(scalar, _)| scalar.bits);
                 outputs.extend(vector.iter().zip(variable.first_component..=u8::MAX).map(
                     |(&bits, component)| Output {
                         location: location.clone(),
@@ -180,23 +190,34 @@ impl View<'_, '_, '_, '_> {
     fn initial(&self, id: PathId) -> Vector {
         let (shader, path) = (self.shader, &self.variables().paths[id]);
         let Some(variable) = path.root.map(|root| &shader[root]) else { return Vector::new() };
-        let (scalar, count) = scalars(shader, path.ty).unwrap_or((AluType::new(BaseType::Float, 32), 4));
+        let (scalar, count) =
+            scalars(shader, path.ty).unwrap_or((AluType::new(BaseType::Float, 32), 4));
         let components = 0..count.min(16) as u8;
         if let (Some(initializer), Some(start)) = (&variable.initializer, path.position) {
             return components
                 .map(|index| component(initializer, start as usize + usize::from(index)))
                 .collect();
         }
-        let is_given =
-            matches!(&shader[variable.mode], "shader_in" | "uniform" | "ubo" | "system" | "push_const");
-        let Some(inputs) = self.access.workgroup.inputs.filter(|_| is_given) else { return Vector::new() };
+        let is_given = matches!(
+            &shader[variable.mode],
+            "shader_in" | "uniform" | "ubo" | "system" | "push_const"
+        );
+        let Some(inputs) = self.access.workgroup.inputs.filter(|_| is_given) else {
+            return Vector::new();
+        };
         let slot = Slot { location: Some(&self.variables().name(shader, id)), base: 0, offset: 0 };
-        components.map(|index| graphics::resize(inputs.input(slot, index, scalar.base), scalar)).collect()
+        components
+            .map(|index| graphics::resize(inputs.input(slot, index, scalar.base), scalar))
+            .collect()
     }
 
     fn load(&self, pointer: u64, shape: Shape, index: usize) -> Result<u64> {
         if let Step::Memory(address, _) = self.variables().path(pointer)?.step {
-            return self.access.load(address.plus((index * shape.bytes()) as u64), shape, self.lane);
+            return self.access.load(
+                address.plus((index * shape.bytes()) as u64),
+                shape,
+                self.lane,
+            );
         }
         let (id, first) = self.variables().cell(self.shader, pointer as usize);
         Ok(component(&self.vector(id), first + index))
@@ -204,7 +225,12 @@ impl View<'_, '_, '_, '_> {
 
     fn store(&mut self, pointer: u64, shape: Shape, index: usize, value: u64) -> Result<()> {
         if let Step::Memory(address, _) = self.variables().path(pointer)?.step {
-            return self.access.store(address.plus((index * shape.bytes()) as u64), shape, self.lane, value);
+            return self.access.store(
+                address.plus((index * shape.bytes()) as u64),
+                shape,
+                self.lane,
+                value,
+            );
         }
         let (id, first) = self.variables().cell(self.shader, pointer as usize);
         let mut vector = self.vector(id);
@@ -219,33 +245,37 @@ impl View<'_, '_, '_, '_> {
         while let Some((to, from)) = pending.pop() {
             self.variables().path(to)?;
             let source = self.variables().path(from)?;
-            let parts: Vec<(Option<Symbol>, u32, Option<TypeId>)> = match type_shape(shader, source.ty) {
-                TypeShape::Numeric { scalar, rows, columns: ..=1 } => {
-                    let shape = Shape { bits: scalar.bits.max(1), components: rows.into() };
-                    for index in 0..shape.components {
-                        self.store(to, shape, index, self.load(from, shape, index)?)?;
+            let parts: Vec<(Option<Symbol>, u32, Option<TypeId>)> =
+                match type_shape(shader, source.ty) {
+                    TypeShape::Numeric { scalar, rows, columns: ..=1 } => {
+                        let shape = Shape { bits: scalar.bits.max(1), components: rows.into() };
+                        for index in 0..shape.components {
+                            self.store(to, shape, index, self.load(from, shape, index)?)?;
+                        }
+                        continue;
                     }
-                    continue;
-                }
-                TypeShape::Numeric { scalar, rows, columns } => {
-                    let column = TypeShape::Numeric { scalar, rows, columns: 1 };
-                    let column =
-                        shader.types.iter().position(|ty| ty.shape == column).map(|id| TypeId(id as u32));
-                    (0..columns.into()).map(|index| (None, index, column)).collect()
-                }
-                TypeShape::Array { element, length } => {
-                    (0..length.min(MAX_ENTRIES as u32)).map(|index| (None, index, Some(element))).collect()
-                }
-                _ if source.children.is_empty() => {
-                    let (key, vector) = (
-                        self.variables().key(shader, to as usize, self.invocation),
-                        self.vector(from as usize),
-                    );
-                    self.access.workgroup.variables.contents.insert(key, vector);
-                    continue;
-                }
-                _ => source.children.iter().filter_map(|&child| self.part(child)).collect(),
-            };
+                    TypeShape::Numeric { scalar, rows, columns } => {
+                        let column = TypeShape::Numeric { scalar, rows, columns: 1 };
+                        let column = shader
+                            .types
+                            .iter()
+                            .position(|ty| ty.shape == column)
+                            .map(|id| TypeId(id as u32));
+                        (0..columns.into()).map(|index| (None, index, column)).collect()
+                    }
+                    TypeShape::Array { element, length } => (0..length.min(MAX_ENTRIES as u32))
+                        .map(|index| (None, index, Some(element)))
+                        .collect(),
+                    _ if source.children.is_empty() => {
+                        let (key, vector) = (
+                            self.variables().key(shader, to as usize, self.invocation),
+                            self.vector(from as usize),
+                        );
+                        self.access.workgroup.variables.contents.insert(key, vector);
+                        continue;
+                    }
+                    _ => source.children.iter().filter_map(|&child| self.part(child)).collect(),
+                };
             for (field, index, ty) in parts {
                 let mut child = |parent: u64| {
                     let variables = &mut self.access.workgroup.variables;
@@ -253,7 +283,8 @@ impl View<'_, '_, '_, '_> {
                         return Err(no_layout());
                     }
                     let parent = parent as usize;
-                    let step = field.map_or(Step::Element(parent, index), |field| Step::Field(parent, field));
+                    let step = field
+                        .map_or(Step::Element(parent, index), |field| Step::Field(parent, field));
                     variables.intern(shader, step, ty).map(|id| id as u64)
                 };
                 pending.push((child(to)?, child(from)?));
@@ -277,13 +308,20 @@ fn no_layout() -> Error {
 }
 
 impl Workgroup<'_, '_> {
-    fn follow(&mut self, shader: &Shader, deref: &Deref, sources: &Sources, lane: usize) -> Result<PathId> {
+    fn follow(
+        &mut self,
+        shader: &Shader,
+        deref: &Deref,
+        sources: &Sources,
+        lane: usize,
+    ) -> Result<PathId> {
         let ty = deref.ty.map(|(ty, _)| ty);
         let parent = sources.scalar(0, lane);
         let index = signed(sources.scalar(1, lane), sources.shape(1).bits);
         let in_memory = |space, offset, stride| Step::Memory(Address { space, offset }, stride);
         let step = match deref.kind {
-            DerefKind::Var { variable: Some(variable), .. } => match &shader[shader[variable].mode] {
+            DerefKind::Var { variable: Some(variable), .. } => match &shader[shader[variable].mode]
+            {
                 "ssbo" | "ubo" if self.inputs.is_none() => in_memory(self.buffer(&[]), 0, 0),
                 _ => {
                     return self.variables.intern(
@@ -314,7 +352,9 @@ impl Workgroup<'_, '_> {
                     Step::Memory(address.plus(index.wrapping_mul(stride.into()) as u64), stride)
                 }
                 _ if deref.kind == DerefKind::Array => Step::Element(parent as usize, index as u32),
-                Step::Element(array, first) => Step::Element(array, first.wrapping_add(index as u32)),
+                Step::Element(array, first) => {
+                    Step::Element(array, first.wrapping_add(index as u32))
+                }
                 step => step,
             },
             DerefKind::Struct { field } => match self.variables.path(parent)?.step {
@@ -322,10 +362,14 @@ impl Workgroup<'_, '_> {
                 _ => Step::Field(parent as usize, field),
             },
             // A copy of every element is a copy of the array.
-            DerefKind::ArrayWildcard => return self.variables.path(parent).map(|_| parent as usize),
+            DerefKind::ArrayWildcard => {
+                return self.variables.path(parent).map(|_| parent as usize);
+            }
             _ => return Err(Error::new("the variable is not declared")),
         };
-        if matches!(step, Step::Memory(..)) && ty.is_some_and(|ty| explicit_stride(shader, ty).is_some()) {
+        if matches!(step, Step::Memory(..))
+            && ty.is_some_and(|ty| explicit_stride(shader, ty).is_some())
+        {
             return Err(Error::new("the interpreter cannot follow a matrix's explicit stride"));
         }
         self.variables.intern(shader, step, ty)
@@ -348,16 +392,24 @@ impl Subgroup<'_> {
         workgroup: &mut Workgroup,
     ) -> Result<()> {
         let shader = self.shader;
-        let parent =
-            shader.srcs(id).first().and_then(|src| shader[src.value()?].def).map(|def| &shader[def].kind);
+        let parent = shader
+            .srcs(id)
+            .first()
+            .and_then(|src| shader[src.value()?].def)
+            .map(|def| &shader[def].kind);
         let is_wildcard = |deref: &Deref| deref.kind == DerefKind::ArrayWildcard;
-        if matches!(parent, Some(InstrKind::Deref(parent)) if is_wildcard(parent) && !is_wildcard(deref)) {
+        if matches!(parent, Some(InstrKind::Deref(parent)) if is_wildcard(parent) && !is_wildcard(deref))
+        {
             return Err(Error::new("the interpreter cannot copy one member of every element"));
         }
         self.define_each(id, |lane, _| Ok(workgroup.follow(shader, deref, sources, lane)? as u64))
     }
 
-    pub(super) fn variable_access(&mut self, call: &Call, workgroup: &mut Workgroup) -> Option<Result<()>> {
+    pub(super) fn variable_access(
+        &mut self,
+        call: &Call,
+        workgroup: &mut Workgroup,
+    ) -> Option<Result<()>> {
         let name = call.op.name();
         let is_load = call.op == Intrinsic::load_deref || name.starts_with("interp_deref_at");
         if !(is_load
@@ -370,7 +422,8 @@ impl Subgroup<'_> {
             (self.shader, self.position, &call.sources, self.dest_shape(call.id));
         Some(self.with_memory(workgroup, |this, access| {
             this.define(call.id, |lane| {
-                let mut view = View { shader, access, lane, invocation: position.local_index(lane) };
+                let mut view =
+                    View { shader, access, lane, invocation: position.local_index(lane) };
                 let pointer = sources.scalar(0, lane);
                 match call.op {
                     Intrinsic::copy_deref => view.copy(pointer, sources.scalar(1, lane))?,
@@ -383,7 +436,9 @@ impl Subgroup<'_> {
                         )
                     })?,
                     _ if is_load => {
-                        return (0..shape.components).map(|index| view.load(pointer, shape, index)).collect();
+                        return (0..shape.components)
+                            .map(|index| view.load(pointer, shape, index))
+                            .collect();
                     }
                     _ => {
                         let old = view.load(pointer, shape, 0)?;

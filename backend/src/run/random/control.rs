@@ -81,7 +81,8 @@ impl Generator {
         let mut entry = self.edge(&sizes);
         entry.1.insert(0, self.constant(32, 0));
         let (carried, finished) = self.nested("loop {".to_owned(), |this| {
-            let carried: Vec<_> = entry.1.iter().map(|value| this.fresh(value.bits, uniform)).collect();
+            let carried: Vec<_> =
+                entry.1.iter().map(|value| this.fresh(value.bits, uniform)).collect();
             let phis_at = this.lines.len();
             this.scope.extend(&carried);
             let next_count = this.with_constant("iadd", carried[0], 1);
@@ -119,7 +120,9 @@ impl Generator {
 
     fn jump_if(&mut self, condition: Value, is_break: bool, most: usize) {
         let jumps_in_else = most > 0 && self.rng.u8(..3) == 0;
-        for (opening, is_else) in [(format!("if {condition} {{"), false), ("} else {".to_owned(), true)] {
+        for (opening, is_else) in
+            [(format!("if {condition} {{"), false), ("} else {".to_owned(), true)]
+        {
             self.nested(opening, |this| {
                 this.some_statements(most);
                 if is_else == jumps_in_else {

@@ -1,4 +1,5 @@
-//! Random float operations. Those without flags are kept away from NaNs, denormals and the sign of zero.
+//! Random float operations. Those without flags are kept away from NaNs, denormals and the sign of
+//! zero.
 
 use ir_syntax::ops::AluOp::{self, *};
 
@@ -29,8 +30,10 @@ impl Generator {
         }
         let (natural, size) = (self.pick_masked(31), self.choose(&INTEGER_SIZES));
         let centred = self.with_constant("isub", natural, 16);
-        let integer = if size == 32 { centred } else { self.alu(&format!("i2i{size}"), size, &[centred]) };
-        let (whole, quarter) = (self.alu(&format!("i2f{bits}"), bits, &[integer]), self.real(bits, 0.25));
+        let integer =
+            if size == 32 { centred } else { self.alu(&format!("i2i{size}"), size, &[centred]) };
+        let (whole, quarter) =
+            (self.alu(&format!("i2f{bits}"), bits, &[integer]), self.real(bits, 0.25));
         let value = self.alu("fmul", bits, &[whole, quarter]);
         self.maybe_unary(value)
     }
@@ -85,8 +88,11 @@ impl Generator {
             _ => (52, 6, 1.0 / 16.0),
         };
         let pattern = self.pick(bits);
-        let kept =
-            self.with_constant("iand", pattern, float::sign_bit(bits) | mask(fraction_bits + exponent_bits));
+        let kept = self.with_constant(
+            "iand",
+            pattern,
+            float::sign_bit(bits) | mask(fraction_bits + exponent_bits),
+        );
         self.with_constant("iadd", kept, float::encode(least, bits, Rounding::NearestEven))
     }
 
@@ -94,8 +100,10 @@ impl Generator {
     fn rounded_once(&mut self) {
         let bits = self.choose(&[16, 32, 64]);
         let (a, b) = (self.any_float(bits), self.any_float(bits));
-        let (binary, unary) =
-            (self.choose(&[fadd, fsub, fmul]), self.choose(&[ffloor, fceil, ftrunc, fround_even, frexp_sig]));
+        let (binary, unary) = (
+            self.choose(&[fadd, fsub, fmul]),
+            self.choose(&[ffloor, fceil, ftrunc, fround_even, frexp_sig]),
+        );
         let value = match (self.rng.u8(..5), bits) {
             (0, _) => {
                 let (size, kind) = (self.choose(&INTEGER_SIZES), self.choose(&["i", "u"]));
@@ -103,8 +111,10 @@ impl Generator {
                 self.alu(&format!("{kind}2f{bits}"), bits, &[integer])
             }
             (1, _) => {
-                let (size, magnitude) =
-                    (if bits == 64 { 64 } else { self.choose(&[32, 64]) }, self.alu("fabs", bits, &[a]));
+                let (size, magnitude) = (
+                    if bits == 64 { 64 } else { self.choose(&[32, 64]) },
+                    self.alu("fabs", bits, &[a]),
+                );
                 let (kind, source) = self.choose(&[("i", a), ("u", magnitude)]);
                 let integer = self.alu(&format!("f2{kind}{size}"), size, &[source]);
                 return self.scope.push(integer);
@@ -136,11 +146,13 @@ impl Generator {
             self.constant(bits, edge)
         });
         let [first, second] = [(); 2].map(|()| self.pick(1));
-        let [low, high] = [[a, b], [c, d]].map(|[yes, no]| self.alu("bcsel", bits, &[first, yes, no]));
+        let [low, high] =
+            [[a, b], [c, d]].map(|[yes, no]| self.alu("bcsel", bits, &[first, yes, no]));
         self.alu("bcsel", bits, &[second, low, high])
     }
 
-    /// Steps that the optimiser would like to merge, on special values, with every bit of each result defined.
+    /// Steps that the optimiser would like to merge, on special values, with every bit of each
+    /// result defined.
     fn strict_steps(&mut self) {
         // Unless the header says what becomes of 32-bit denormals, they may be flushed or not.
         let sizes: &[u8] = if self.float_mode == 0 { &[16, 64] } else { &[16, 32, 32, 32, 64] };
@@ -164,7 +176,11 @@ impl Generator {
             let mut sources = vec![value];
             for _ in 1..op.info().inputs.len() {
                 let constant = self.choose(&[0.0, -0.0, 0.5, 1.0, -1.0, 2.0]);
-                sources.push(if self.rng.bool() { self.real(bits, constant) } else { self.any_edge(bits) });
+                sources.push(if self.rng.bool() {
+                    self.real(bits, constant)
+                } else {
+                    self.any_edge(bits)
+                });
             }
             self.rng.shuffle(&mut sources);
             value = self.strictly(op, bits, &sources);
@@ -177,15 +193,18 @@ impl Generator {
             value = self.strictly([f2f16, f2f32, f2f64][usize::from(size / 32)], size, &[value]);
         }
         // Any NaN is as good as another.
-        let (is_nan, mark) = (self.strictly(fneu, 1, &[value, value]), self.constant(size, u64::MAX));
+        let (is_nan, mark) =
+            (self.strictly(fneu, 1, &[value, value]), self.constant(size, u64::MAX));
         let result = self.alu("bcsel", size, &[is_nan, mark, value]);
         self.scope.push(result);
     }
 
     /// An operation whose result only has to be close. Nothing else uses it.
     fn approximation(&mut self) {
-        let (bits, ops) =
-            (self.choose(&[16, 32, 32, 64]), [fdiv, frcp, frsq, fsqrt, flrp, fexp2, flog2, fpow, fsin, fcos]);
+        let (bits, ops) = (
+            self.choose(&[16, 32, 32, 64]),
+            [fdiv, frcp, frsq, fsqrt, flrp, fexp2, flog2, fpow, fsin, fcos],
+        );
         let op = self.choose(&ops[..if bits == 64 { 5 } else { ops.len() }]);
         let positive = |_| {
             let (any, least) = (self.small_float(bits), self.real(bits, 0.25));

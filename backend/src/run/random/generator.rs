@@ -144,7 +144,13 @@ impl Generator {
         Value { number: self.next_number - 1, bits, uniform }
     }
 
-    pub(super) fn vector(&mut self, bits: u8, components: usize, uniform: bool, text: String) -> Value {
+    pub(super) fn vector(
+        &mut self,
+        bits: u8,
+        components: usize,
+        uniform: bool,
+        text: String,
+    ) -> Value {
         let value = self.fresh(bits, uniform);
         let width = if components > 1 { format!("x{components}") } else { String::new() };
         self.line(format!("{bits}{width} {value} = {text}"));
@@ -155,7 +161,13 @@ impl Generator {
         self.vector(bits, 1, uniform, text)
     }
 
-    pub(super) fn wide_alu(&mut self, op: &str, bits: u8, components: usize, sources: &[Value]) -> Value {
+    pub(super) fn wide_alu(
+        &mut self,
+        op: &str,
+        bits: u8,
+        components: usize,
+        sources: &[Value],
+    ) -> Value {
         let list: Vec<_> = sources.iter().map(Value::to_string).collect();
         self.vector(
             bits,
@@ -238,7 +250,8 @@ impl Generator {
         if self.rng.u8(..if bits == 1 { 20 } else { 6 }) == 0 {
             return self.random_constant(bits);
         }
-        let usable = || self.scope.iter().copied().filter(|value| value.uniform || !self.prefers_uniform);
+        let usable =
+            || self.scope.iter().copied().filter(|value| value.uniform || !self.prefers_uniform);
         let (fitting, others): (Vec<_>, Vec<_>) = usable().partition(|value| value.bits == bits);
         let is_fitting = self.rng.usize(..=fitting.len() * 2) > 0;
         let pool = if is_fitting || others.is_empty() { fitting } else { others };
@@ -251,7 +264,8 @@ impl Generator {
             (from, to) if from == to => value,
             (_, 1) => {
                 let bit = 1 << self.rng.u8(..6);
-                let (masked, zero) = (self.with_constant("iand", value, bit), self.constant(value.bits, 0));
+                let (masked, zero) =
+                    (self.with_constant("iand", value, bit), self.constant(value.bits, 0));
                 self.alu("ine", 1, &[masked, zero])
             }
             (1, _) => self.alu(&format!("b2i{bits}"), bits, &[value]),

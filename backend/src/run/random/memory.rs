@@ -1,8 +1,8 @@
 //! Random memory accesses that never race.
 
 use super::generator::{
-    APPROXIMATE, ARRAY_LENGTH, Generator, INPUT_BYTES, INTEGER_SIZES, LOCAL_BYTES, OWN_BYTES, Value,
-    WORKGROUP_SIZE,
+    APPROXIMATE, ARRAY_LENGTH, Generator, INPUT_BYTES, INTEGER_SIZES, LOCAL_BYTES, OWN_BYTES,
+    Value, WORKGROUP_SIZE,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,9 +38,14 @@ impl Generator {
 
     fn load(&mut self, place: Place, bits: u8, components: usize) {
         let ((name, address, indices), alignment) = (self.spell(place), place.alignment);
-        let text = format!("@load_{name} ({address}) ({indices}align_mul={alignment}, align_offset=0)");
-        let loaded =
-            self.vector(bits, components, place.offset.uniform && place.space != Space::Scratch, text);
+        let text =
+            format!("@load_{name} ({address}) ({indices}align_mul={alignment}, align_offset=0)");
+        let loaded = self.vector(
+            bits,
+            components,
+            place.offset.uniform && place.space != Space::Scratch,
+            text,
+        );
         self.keep_components(loaded, components);
     }
 
@@ -58,8 +63,11 @@ impl Generator {
     /// Stores a value in the second half of the invocation's bytes, which nothing else writes.
     pub(super) fn observe(&mut self, slot: u32) {
         let count = self.scope.len();
-        let value = self.scope
-            [if self.rng.bool() { count - 1 - slot as usize % count } else { self.rng.usize(..count) }];
+        let value = self.scope[if self.rng.bool() {
+            count - 1 - slot as usize % count
+        } else {
+            self.rng.usize(..count)
+        }];
         let value = self.convert(value, if value.bits == 1 { 32 } else { value.bits });
         let offset = self.with_constant("iadd", self.own_offset, (OWN_BYTES / 2 + slot * 8).into());
         self.store(Place { space: Space::Ssbo, offset, alignment: 8 }, value, "x");
@@ -72,7 +80,8 @@ impl Generator {
     }
 
     fn element(&mut self, index: Value) -> Value {
-        let array = self.define(32, true, format!("deref_var &a (function_temp uint[{ARRAY_LENGTH}])"));
+        let array =
+            self.define(32, true, format!("deref_var &a (function_temp uint[{ARRAY_LENGTH}])"));
         self.define(32, false, format!("deref_array &(*{array})[{index}] (function_temp uint)"))
     }
 
@@ -110,7 +119,8 @@ impl Generator {
 
     pub(super) fn initialize_local_memory(&mut self) {
         self.has_local_memory = self.rng.bool();
-        for space in [Space::Shared, Space::Scratch].into_iter().take(2 * usize::from(self.has_local_memory))
+        for space in
+            [Space::Shared, Space::Scratch].into_iter().take(2 * usize::from(self.has_local_memory))
         {
             for start in (0..LOCAL_BYTES).step_by(16) {
                 let (value, start) = (self.pick_vector(32, 4), self.constant(32, start.into()));
@@ -139,8 +149,10 @@ impl Generator {
             (1, Space::Ssbo | Space::Shared) if bits >= 32 => self.atomic(place, bits),
             (..3, _) | (_, Space::Ubo) => self.load(place, bits, components),
             _ => {
-                let (value, written) = (self.pick_vector(bits, components), self.rng.u8(1..1 << components));
-                let letters = "xyzw".chars().enumerate().filter(|(index, _)| written >> index & 1 == 1);
+                let (value, written) =
+                    (self.pick_vector(bits, components), self.rng.u8(1..1 << components));
+                let letters =
+                    "xyzw".chars().enumerate().filter(|(index, _)| written >> index & 1 == 1);
                 self.store(place, value, &letters.map(|(_, letter)| letter).collect::<String>());
             }
         }
@@ -157,11 +169,15 @@ impl Generator {
     }
 
     fn atomic(&mut self, place: Place, bits: u8) {
-        let op =
-            self.choose(&["iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg", "cmpxchg"]);
+        let op = self.choose(&[
+            "iadd", "imin", "umin", "imax", "umax", "iand", "ior", "ixor", "xchg", "cmpxchg",
+        ]);
         let ((name, address, indices), data) = (self.spell(place), self.pick(bits));
-        let (suffix, more) =
-            if op == "cmpxchg" { ("_swap", format!(", {}", self.pick(bits))) } else { ("", String::new()) };
+        let (suffix, more) = if op == "cmpxchg" {
+            ("_swap", format!(", {}", self.pick(bits)))
+        } else {
+            ("", String::new())
+        };
         let old = self.define(
             bits,
             false,

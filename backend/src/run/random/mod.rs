@@ -1,4 +1,5 @@
-//! Compiles random programs, and compares what the emulator makes of them with what the interpreter does.
+//! Compiles random programs, and compares what the emulator makes of them with what the interpreter
+//! does.
 
 mod control;
 mod floats;
@@ -15,11 +16,13 @@ use crate::{Options, Target};
 use generator::{APPROXIMATE, BUFFER_BYTES, INPUT_BYTES, OWN_BYTES, generate};
 
 /// One chip of each generation.
-const CHIPS: [&str; 10] =
-    ["gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"];
+const CHIPS: [&str; 10] = [
+    "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1010", "gfx1030", "gfx1100", "gfx1150",
+    "gfx1201",
+];
 
-/// For the header: nothing; denormals kept and flushed, each rounding to nearest and toward zero; and two in which
-/// 32 bits go the other way than 16 and 64.
+/// For the header: nothing; denormals kept and flushed, each rounding to nearest and toward zero;
+/// and two in which 32 bits go the other way than 16 and 64.
 const FLOAT_MODES: [u32; 7] = [0, 0x3_8e00, 0x3_f000, 0x1c_0e00, 0x1c_7000, 0x15_2a00, 0xa_d400];
 
 fn configurations() -> Vec<Options> {
@@ -44,16 +47,21 @@ fn input(seed: u64) -> Vec<u8> {
 }
 
 fn first_difference(actual: &[u8], expected: &[u8]) -> Option<String> {
-    let words =
-        |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>();
+    let words = |bytes: &[u8]| {
+        bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>()
+    };
     let is_close = |a: f32, b: f32| (a - b).abs() <= 0.01 * b.abs().max(1.0);
     let agrees = |at: u32, a, b| {
-        a == b || APPROXIMATE.contains(&(at % OWN_BYTES)) && is_close(f32::from_bits(a), f32::from_bits(b))
+        a == b
+            || APPROXIMATE.contains(&(at % OWN_BYTES))
+                && is_close(f32::from_bits(a), f32::from_bits(b))
     };
     let mut pairs = (0..).step_by(4).zip(words(actual).into_iter().zip(words(expected)));
     let (at, (actual, expected)) = pairs.find(|&(at, (a, b))| !agrees(at, a, b))?;
     let (invocation, byte) = (at.wrapping_sub(INPUT_BYTES) / OWN_BYTES, at % OWN_BYTES);
-    Some(format!("wrong result: {actual:#x} for {expected:#x} at byte {byte} of invocation {invocation}"))
+    Some(format!(
+        "wrong result: {actual:#x} for {expected:#x} at byte {byte} of invocation {invocation}"
+    ))
 }
 
 /// What is wrong with the compiled program, if anything.
@@ -67,11 +75,14 @@ fn mismatch(text: &str, seed: u64, options: Options) -> Option<String> {
     match emulated {
         Ok(Ok(actual)) => {
             let mut expected = input(seed);
-            interpret(&shader, &dispatch, &mut expected).unwrap_or_else(|error| panic!("{error}\n{text}"));
+            interpret(&shader, &dispatch, &mut expected)
+                .unwrap_or_else(|error| panic!("{error}\n{text}"));
             first_difference(&actual, &expected)
         }
         Ok(Err(error)) => Some(error.message),
-        Err(panic) => Some(format!("panic: {}", panic.downcast_ref::<String>().map_or("", String::as_str))),
+        Err(panic) => {
+            Some(format!("panic: {}", panic.downcast_ref::<String>().map_or("", String::as_str)))
+        }
     }
 }
 

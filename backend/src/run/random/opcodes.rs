@@ -20,16 +20,21 @@ fn text(case: Case, mode: u32, is_uniform: bool) -> String {
     let mut srcs = Vec::new();
     for (nth, (ty, count)) in case.inputs().enumerate() {
         let (bits, stored, offset) = (ty.bits, ty.bits.max(8), nth * ROW);
-        writeln!(body, "32 %1{nth} = load_const ({offset:#010x})\n32 %2{nth} = iadd %2, %1{nth}").unwrap();
-        writeln!(body, "{stored}x{count} %3{nth} = @load_ssbo (%3, %2{nth}) (align_mul=32, align_offset=0)")
+        writeln!(body, "32 %1{nth} = load_const ({offset:#010x})\n32 %2{nth} = iadd %2, %1{nth}")
             .unwrap();
+        writeln!(
+            body,
+            "{stored}x{count} %3{nth} = @load_ssbo (%3, %2{nth}) (align_mul=32, align_offset=0)"
+        )
+        .unwrap();
         if bits == 1 {
             writeln!(body, "1x{count} %4{nth} = u2u1 %3{nth}").unwrap();
         }
         srcs.push(format!("%{}{nth}", if bits == 1 { 4 } else { 3 }));
     }
     let (ty, count) = case.output();
-    let (lanes, index) = if is_uniform { (1, "mov %4.x") } else { (LANES, "@load_local_invocation_index") };
+    let (lanes, index) =
+        if is_uniform { (1, "mov %4.x") } else { (LANES, "@load_local_invocation_index") };
     format!(
         "shader: MESA_SHADER_COMPUTE\nworkgroup_size: {lanes}, 1, 1\nfloat_controls_execution_mode: {mode:#010x}
         impl main {{\nblock b0:\n32x3 %4 = @load_workgroup_id\n32 %0 = {index}
@@ -51,7 +56,13 @@ fn text(case: Case, mode: u32, is_uniform: bool) -> String {
 }
 
 /// The first wrong result. `Err` if the opcode is reported as unsupported.
-fn complaint(case: Case, chip: &str, mode: u32, is_uniform: bool, seed: u64) -> Result<Option<String>, ()> {
+fn complaint(
+    case: Case,
+    chip: &str,
+    mode: u32,
+    is_uniform: bool,
+    seed: u64,
+) -> Result<Option<String>, ()> {
     let shader = ir_syntax::parse(&text(case, mode, is_uniform));
     assert_eq!(shader.errors, [], "{case:?}");
     let case = Case { controls: FloatControls::of(&shader), ..case };
@@ -67,17 +78,29 @@ fn complaint(case: Case, chip: &str, mode: u32, is_uniform: bool, seed: u64) -> 
         }
     }
     let options = Options { target: chip.parse().unwrap(), ..Options::default() };
-    match emulate(&shader, &Dispatch::new(options, if is_uniform { GROUPS as u32 } else { 1 }), &mut buffer) {
+    match emulate(
+        &shader,
+        &Dispatch::new(options, if is_uniform { GROUPS as u32 } else { 1 }),
+        &mut buffer,
+    ) {
         Err(error) if error.message.contains("is not supported") => return Err(()),
-        Err(error) => return Ok(Some(format!("{} at {}: {}", case.op, case.open_bits, error.message))),
+        Err(error) => {
+            return Ok(Some(format!("{} at {}: {}", case.op, case.open_bits, error.message)));
+        }
         Ok(()) => {}
     }
     let (ty, count) = case.output();
     Ok(operands.iter().zip(buffer.chunks(ROWS * ROW)).find_map(|(srcs, rows)| {
-        let mut results =
-            rows[(ROWS - 1) * ROW..].chunks(ty.bits.div_ceil(8).into()).take(count.into()).enumerate();
+        let mut results = rows[(ROWS - 1) * ROW..]
+            .chunks(ty.bits.div_ceil(8).into())
+            .take(count.into())
+            .enumerate();
         results.find_map(|(channel, bytes)| {
-            case.complaint(srcs, channel, bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
+            case.complaint(
+                srcs,
+                channel,
+                bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
+            )
         })
     }))
 }

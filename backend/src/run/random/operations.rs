@@ -4,8 +4,9 @@ use ir_syntax::ops::AluOp::{self, *};
 
 use super::generator::{Generator, INTEGER_SIZES, Value};
 
-const COMMON: &[AluOp] =
-    &[iadd, isub, imul, iand, ior, ixor, inot, ineg, ishl, ishr, ushr, imin, imax, umin, umax, bcsel];
+const COMMON: &[AluOp] = &[
+    iadd, isub, imul, iand, ior, ixor, inot, ineg, ishl, ishr, ushr, imin, imax, umin, umax, bcsel,
+];
 const RARE: &[AluOp] = &[
     iabs,
     isign,
@@ -95,7 +96,8 @@ impl Generator {
         self.apply(op, if has_32_bits || needs_32_bits && bits < 32 { 32 } else { bits });
     }
 
-    /// Applies an opcode to operands that its signature calls for. `bits` is the size that it leaves open.
+    /// Applies an opcode to operands that its signature calls for. `bits` is the size that it
+    /// leaves open.
     fn apply(&mut self, op: AluOp, bits: u8) {
         let (info, size) = (op.info(), |fixed: u8| if fixed == 0 { bits } else { fixed });
         let mut sources = Vec::new();
@@ -104,7 +106,9 @@ impl Generator {
                 (idiv | udiv | umod | imod | irem, 1) => self.divisor(bits),
                 (extract_u8 | extract_i8 | insert_u8, 1) => self.part_index(bits, 8),
                 (extract_u16 | extract_i16 | insert_u16, 1) => self.part_index(bits, 16),
-                (ubitfield_extract | ibitfield_extract, 1..) | (bitfield_insert, 2..) => self.pick_masked(15),
+                (ubitfield_extract | ibitfield_extract, 1..) | (bitfield_insert, 2..) => {
+                    self.pick_masked(15)
+                }
                 _ => self.pick_vector(size(input.ty.bits), input.size.max(1).into()),
             });
         }
@@ -151,7 +155,8 @@ impl Generator {
 
     pub(super) fn vectors(&mut self) {
         let op = self.choose(&[iadd, isub, imul, iand, ixor, imin, umax, uadd_sat, isub_sat]);
-        let (bits, components) = (self.choose(&[8, 16, 16, 16, 32, 64]), self.choose(&[2, 2, 3, 4]));
+        let (bits, components) =
+            (self.choose(&[8, 16, 16, 16, 32, 64]), self.choose(&[2, 2, 3, 4]));
         let [(a, a_swizzle), (b, b_swizzle)] = [(); 2].map(|()| {
             let swizzle: String =
                 (0..components).map(|_| self.choose(&['x', 'y', 'z', 'w'][..components])).collect();
@@ -181,7 +186,10 @@ impl Generator {
             5 => (
                 bits,
                 false,
-                format!("@reduce ({value}) (reduction_op={op}, cluster_size={})", 2 << self.rng.u8(..5)),
+                format!(
+                    "@reduce ({value}) (reduction_op={op}, cluster_size={})",
+                    2 << self.rng.u8(..5)
+                ),
             ),
             6 => (bits, false, format!("@inclusive_scan ({value}) (reduction_op={op})")),
             7 => (bits, false, format!("@exclusive_scan ({value}) (reduction_op={op})")),
@@ -190,20 +198,32 @@ impl Generator {
                 false,
                 format!(
                     "@{}",
-                    self.choose(&["load_subgroup_invocation", "load_subgroup_id", "first_invocation"])
+                    self.choose(&[
+                        "load_subgroup_invocation",
+                        "load_subgroup_id",
+                        "first_invocation"
+                    ])
                 ),
             ),
             9 => (
                 bits,
                 false,
-                format!("@quad_swap_{} ({value})", self.choose(&["horizontal", "vertical", "diagonal"])),
+                format!(
+                    "@quad_swap_{} ({value})",
+                    self.choose(&["horizontal", "vertical", "diagonal"])
+                ),
             ),
             10 => (bits, false, format!("@quad_broadcast ({value}, {})", self.part_index(32, 8))),
             11 => (bits, true, format!("@read_invocation ({value}, {})", self.part_index(32, 1))),
             _ => {
-                let (lane, size) = (self.pick(32), self.define(32, true, "@load_subgroup_size".to_owned()));
+                let (lane, size) =
+                    (self.pick(32), self.define(32, true, "@load_subgroup_size".to_owned()));
                 let last = self.with_constant("isub", size, 1);
-                (bits, false, format!("@shuffle ({value}, {})", self.alu("iand", 32, &[lane, last])))
+                (
+                    bits,
+                    false,
+                    format!("@shuffle ({value}, {})", self.alu("iand", 32, &[lane, last])),
+                )
             }
         };
         let result = self.define(bits, uniform, text);

@@ -8,7 +8,8 @@ use crate::scan::{Cursor, Kind, classify, line_range};
 
 /// Where the next shader starts, if the text has a fragment and another one or a dump.
 ///
-/// Only the parser knows where a fragment ends, so it is asked unless a quick look shows a dump and no more.
+/// Only the parser knows where a fragment ends, so it is asked unless a quick look shows a dump and
+/// no more.
 pub(super) fn second_shader(text: &str) -> Option<usize> {
     may_have_fragment(text).then(|| next_fragment(text)).flatten()
 }
@@ -23,13 +24,17 @@ fn may_have_fragment(text: &str) -> bool {
     if !has_header && has_line(before_dump(), Kind::is_body) {
         return true;
     }
-    let behind = memmem::rfind(text.as_bytes(), b"\n}").map_or("", |brace| &text[brace + "\n}".len()..]);
+    let behind =
+        memmem::rfind(text.as_bytes(), b"\n}").map_or("", |brace| &text[brace + "\n}".len()..]);
     let starts_behind = || {
         let mut lines =
             behind.lines().map(|line| Cursor::new(line, 0, &[])).map(|line| (classify(line), line));
-        let first = lines.find(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Comment | Kind::Elision));
+        let first =
+            lines.find(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Comment | Kind::Elision));
         first.is_some_and(|(kind, line)| kind.is_body() && kind.is_certain(line))
     };
     (if has_header { starts_behind() } else { has_line(behind, Kind::is_body) })
-        || ["```", "~~~"].iter().any(|fence| memmem::find(text.as_bytes(), fence.as_bytes()).is_some())
+        || ["```", "~~~"]
+            .iter()
+            .any(|fence| memmem::find(text.as_bytes(), fence.as_bytes()).is_some())
 }

@@ -17,9 +17,9 @@ pub struct Section {
 
 /// Cuts a document into sections that tile it. There is always at least one.
 ///
-/// A section starts at a `shader:` line, where a second `impl main` follows without one, or at a further fragment.
-/// Whether it does depends on nothing before the previous section, so splitting the text from any section's start gives the
-/// same sections again.
+/// A section starts at a `shader:` line, where a second `impl main` follows without one, or at a
+/// further fragment. Whether it does depends on nothing before the previous section, so splitting
+/// the text from any section's start gives the same sections again.
 pub fn split(text: &str) -> Vec<Section> {
     let mut stages = anchors(text, "MESA_SHADER_", Kind::Stage).peekable();
     let mut starts = Vec::new();
@@ -58,7 +58,11 @@ fn push_shaders(sections: &mut Vec<Section>, text: &str, mut range: Range<usize>
 }
 
 /// The starts of the lines of one kind, found through a string that each of them holds.
-fn anchors<'a>(text: &'a str, needle: &'static str, kind: Kind) -> impl Iterator<Item = usize> + 'a {
+fn anchors<'a>(
+    text: &'a str,
+    needle: &'static str,
+    kind: Kind,
+) -> impl Iterator<Item = usize> + 'a {
     let finder = memmem::Finder::new(needle);
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -86,7 +90,9 @@ fn start_of_declarations(text: &str, previous_impl: usize, impl_line: usize) -> 
         let line = &text[line];
         if matches!(certain_kind(line), Some(Kind::Variable | Kind::Function)) {
             start = at;
-        } else if !line.trim_ascii().is_empty() && !text[impl_line..].starts_with(line.trim_ascii_end()) {
+        } else if !line.trim_ascii().is_empty()
+            && !text[impl_line..].starts_with(line.trim_ascii_end())
+        {
             break;
         }
     }
@@ -108,8 +114,12 @@ fn has_line(text: &str, accept: impl Fn(Kind) -> bool) -> bool {
             let line = line_range(text, from + found);
             from = line.end;
             let mut lines = Lines::new(&text[line.clone()], 0);
-            let kind = lines.next().and_then(|(line, _)| find_mentioned(line)).map(|(kind, _)| kind);
-            if kind.or_else(|| is_escaped_dump(&text[line]).then_some(Kind::Stage)).is_some_and(&accept) {
+            let kind =
+                lines.next().and_then(|(line, _)| find_mentioned(line)).map(|(kind, _)| kind);
+            if kind
+                .or_else(|| is_escaped_dump(&text[line]).then_some(Kind::Stage))
+                .is_some_and(&accept)
+            {
                 return true;
             }
         }

@@ -1,9 +1,10 @@
 //! ALU opcodes and their signatures.
 //!
 //! A row reads `name "description" signature...;`, newest signature first. A signature reads
-//! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint, bool), then
-//! its bit size if that is fixed, then `*n` if it has a fixed number of components. Descriptions call the
-//! operands `a`, `b`, `c` and `d`. The properties `NO_…` name the float controls that mean nothing to an opcode.
+//! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint,
+//! bool), then its bit size if that is fixed, then `*n` if it has a fixed number of components.
+//! Descriptions call the operands `a`, `b`, `c` and `d`. The properties `NO_…` name the float
+//! controls that mean nothing to an opcode.
 
 mod arithmetic;
 mod comparison;
@@ -14,7 +15,8 @@ use super::table::{gather, named_enum};
 use super::version::versions;
 use super::{AluType, BaseType, Versions};
 
-/// The signature of an ALU opcode. All of its types whose size is open have the same size in one instruction.
+/// The signature of an ALU opcode. All of its types whose size is open have the same size in one
+/// instruction.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub struct AluInfo {
@@ -45,7 +47,8 @@ pub struct FloatControls {
 
 impl FloatControls {
     const fn of(inputs: &[AluType], output: AluType, properties: u8) -> Self {
-        let mut is_float = properties & FLOAT_IN_BITS != 0 || matches!(output.base, BaseType::Float);
+        let mut is_float =
+            properties & FLOAT_IN_BITS != 0 || matches!(output.base, BaseType::Float);
         let mut at = 0;
         while at < inputs.len() {
             is_float |= matches!(inputs[at].base, BaseType::Float);
@@ -87,7 +90,10 @@ impl AluOp {
 
     /// The releases that may have the opcode.
     pub fn versions(self) -> Versions {
-        self.signatures().iter().map(|info| info.versions).fold(self.info().versions, Versions::union)
+        self.signatures()
+            .iter()
+            .map(|info| info.versions)
+            .fold(self.info().versions, Versions::union)
     }
 }
 

@@ -1,13 +1,16 @@
 //! Intrinsics and their signatures.
 //!
-//! A row reads `name divergence +fact... "description" signature...;`, newest signature first. A signature
-//! reads `(sources) -> dest [indices] freedom {releases}`:
+//! A row reads `name divergence +fact... "description"
+//! signature...;`, newest signature first. A signature reads `(sources) -> dest [indices] freedom
+//! {releases}`:
 //!
-//! - A source is its name and its components: a number, `N` for the instruction's own count, or `_` for any.
-//! - The destination is its components, then its bit sizes in parentheses if they are limited: `(16 32)`, or
-//!   `(like 0)` for that of source 0.
+//! - A source is its name and its components: a number, `N` for the instruction's own count, or `_`
+//!   for any.
+//! - The destination is its components, then its bit sizes in parentheses if they are limited:
+//!   `(16 32)`, or `(like 0)` for that of source 0.
 //! - The indices are in the order that Mesa declares them.
-//! - The freedom is `KEEP`, `DROP` (may be removed if unused), `MOVE` (may be reordered) or `PURE` (both).
+//! - The freedom is `KEEP`, `DROP` (may be removed if unused), `MOVE` (may be reordered) or `PURE`
+//!   (both).
 
 mod adreno;
 mod amd;
@@ -86,7 +89,8 @@ impl BitSizes {
 
 /// When the result of an intrinsic can differ between the invocations of a subgroup.
 ///
-/// Two access flags overrule this: `smem-amd` makes a result uniform, and otherwise `skip-helpers` divergent.
+/// Two access flags overrule this: `smem-amd` makes a result uniform, and otherwise `skip-helpers`
+/// divergent.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
 pub enum Divergence {
@@ -96,20 +100,25 @@ pub enum Divergence {
     Divergent,
     /// When any source does.
     FromSources,
-    /// When any source does, except that the resource in source 0 counts only if `access` has `non-uniform`.
+    /// When any source does, except that the resource in source 0 counts only if `access` has
+    /// `non-uniform`.
     FromResourceAccess,
-    /// Only when all sources do, as in a shuffle, where a uniform value or a uniform lane gives one answer.
+    /// Only when all sources do, as in a shuffle, where a uniform value or a uniform lane gives one
+    /// answer.
     FromAllSources,
-    /// Never over the whole subgroup (`cluster_size=0`). In clusters, as for [`Self::InclusiveScan`].
+    /// Never over the whole subgroup (`cluster_size=0`). In clusters, as for
+    /// [`Self::InclusiveScan`].
     Reduction,
-    /// Always, unless the source is uniform and repeating `reduction_op` changes nothing (min, max, and, or).
+    /// Always, unless the source is uniform and repeating `reduction_op` changes nothing (min, max,
+    /// and, or).
     InclusiveScan,
-    /// When any source does, and otherwise as the stage, the variable or the hardware's packing of primitives,
-    /// patches and views into subgroups decides.
+    /// When any source does, and otherwise as the stage, the variable or the hardware's packing of
+    /// primitives, patches and views into subgroups decides.
     ByStage,
     /// As its `divergent` index says, or for `load_param` as the parameter is declared.
     Declared,
-    /// When the source does, if `fetch_inactive` is set. Otherwise always, since an inactive lane reads as zero.
+    /// When the source does, if `fetch_inactive` is set. Otherwise always, since an inactive lane
+    /// reads as zero.
     FromSourcesIfFetchInactive,
 }
 
@@ -160,7 +169,10 @@ impl Intrinsic {
 
     /// The releases that may have the intrinsic.
     pub fn versions(self) -> Versions {
-        self.signatures().iter().map(|info| info.versions).fold(self.info().versions, Versions::union)
+        self.signatures()
+            .iter()
+            .map(|info| info.versions)
+            .fold(self.info().versions, Versions::union)
     }
 
     pub fn divergence(self) -> Divergence {

@@ -31,7 +31,9 @@ impl Form {
 
     /// The byte-order mark stays in the text, and so is written back with it.
     fn decode_text(saved: Vec<u8>) -> (Vec<u8>, Form) {
-        let Some((encoding, _)) = Encoding::for_bom(&saved).filter(|(encoding, _)| *encoding != UTF_8) else {
+        let Some((encoding, _)) =
+            Encoding::for_bom(&saved).filter(|(encoding, _)| *encoding != UTF_8)
+        else {
             return (saved, Form::Plain);
         };
         let (text, has_errors) = encoding.decode_without_bom_handling(&saved);
@@ -87,7 +89,10 @@ fn read_zstd_frame(saved: &mut &[u8], plain: &mut Vec<u8>) -> Result<()> {
                 (frame.decoder.get_checksum_from_data(), frame.decoder.get_calculated_checksum());
             anyhow::ensure!(stated.is_none() || stated == found, "its checksum is wrong");
         }
-        Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
+        Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+            length,
+            ..
+        })) => {
             *saved = saved.get(length as usize..).context("it ends early")?;
         }
         Err(error) => return Err(error.into()),

@@ -1,4 +1,5 @@
-//! Tells dumps from other files that have NIR in them. In doubt a file is no dump, and so is left alone.
+//! Tells dumps from other files that have NIR in them. In doubt a file is no dump, and so is left
+//! alone.
 
 use std::path::Path;
 
@@ -29,10 +30,12 @@ pub(super) fn binary(bytes: &[u8]) -> Option<&'static str> {
     bytes.contains(&0).then_some("it has NUL bytes, so it is not a text file")
 }
 
-/// A driver's chatter can be anything, so the name has to vouch for a file that does not start with NIR.
+/// A driver's chatter can be anything, so the name has to vouch for a file that does not start with
+/// NIR.
 pub(super) fn is_dump(path: &Path, text: &str) -> bool {
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim_ascii);
-    let starts_with = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let starts_with =
+        |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
     let is_foreign = |line: &str| {
         starts_with(line, &FOREIGN_STARTS) || LONG_QUOTES.iter().any(|quote| line.ends_with(quote))
     };
@@ -44,7 +47,10 @@ pub(super) fn is_dump(path: &Path, text: &str) -> bool {
             starts_as_dump || text.contains("shader: MESA_SHADER_")
         }
         // Rust has `impl` too.
-        _ => starts_as_dump && first.is_some_and(|line| !line.starts_with("impl ") || line == "impl main {"),
+        _ => {
+            starts_as_dump
+                && first.is_some_and(|line| !line.starts_with("impl ") || line == "impl main {")
+        }
     };
     is_vouched_for && !lines.clone().any(is_foreign)
 }
@@ -52,6 +58,7 @@ pub(super) fn is_dump(path: &Path, text: &str) -> bool {
 /// In lower case, and without the number of a rotated log such as `app.log.1`.
 fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extensions = name.split('.').skip(1).filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
+    let extensions =
+        name.split('.').skip(1).filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
     extensions.last().unwrap_or_default().to_owned()
 }

@@ -64,7 +64,9 @@ impl Source {
     /// What to say when [`Source::split`] finds no shader.
     pub(super) fn lacks_nir(&self) -> anyhow::Error {
         let cause = match self.bytes.contains(&0) {
-            true => "; it is binary, or UTF-16 without a byte-order mark, which needs saving as UTF-8",
+            true => {
+                "; it is binary, or UTF-16 without a byte-order mark, which needs saving as UTF-8"
+            }
             false => "",
         };
         anyhow!("{} has no NIR in it{cause}", self.name())
@@ -133,7 +135,8 @@ fn check_size(size: u64) -> Result<()> {
     Ok(())
 }
 
-/// Edits bytes by offsets into their lossy text, in which each invalid sequence is one replacement character.
+/// Edits bytes by offsets into their lossy text, in which each invalid sequence is one replacement
+/// character.
 fn apply(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     let mut edited = Vec::with_capacity(bytes.len());
     let mut edits = edits.iter().peekable();
@@ -142,7 +145,9 @@ fn apply(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
         let valid = chunk.valid().as_bytes();
         let chunk_end = chunk_start + valid.len();
         let mut copied = 0;
-        while let Some((span, replacement)) = edits.next_if(|(span, _)| span.range().start <= chunk_end) {
+        while let Some((span, replacement)) =
+            edits.next_if(|(span, _)| span.range().start <= chunk_end)
+        {
             let range = span.range();
             if range.start < chunk_start + copied || range.end > chunk_end {
                 bail!("a change would touch bytes that are not UTF-8");

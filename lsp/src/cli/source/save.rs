@@ -25,8 +25,9 @@ impl Stamp {
 
 /// Replaces the version that was read, and no other.
 ///
-/// A file that is open for writing cannot be changed safely. After a rename its program writes to a file without a
-/// name. After a change in place it goes on at its old offset, over the new text or behind a hole.
+/// A file that is open for writing cannot be changed safely. After a rename its program writes to a
+/// file without a name. After a change in place it goes on at its old offset, over the new text or
+/// behind a hole.
 pub(super) fn replace(path: &Path, read: &Stamp, bytes: &[u8]) -> Result<()> {
     let path = fs::canonicalize(path)?;
     let copy = copy_beside(&path, Some(fs::metadata(&path)?), bytes)?;
@@ -68,7 +69,8 @@ fn copy_beside(path: &Path, old: Option<Metadata>, bytes: &[u8]) -> Result<Named
             #[cfg(unix)]
             {
                 use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away; anyone else becomes its owner, as with any editor.
+                // Only root may give a file away; anyone else becomes its owner, as with any
+                // editor.
                 let _ = fchown(copy.as_file(), None, Some(old.gid()));
                 let _ = fchown(copy.as_file(), Some(old.uid()), None);
             }

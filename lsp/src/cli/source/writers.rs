@@ -14,8 +14,9 @@ mod system {
     /// NFS, CIFS and SMB2, which refuse a lease that their server has not delegated.
     const NETWORK_FILE_SYSTEMS: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
 
-    /// The kernel grants a read lease only on a file without writers, whichever user or container they belong to.
-    /// Where it gives no leases, as on another user's file, the processes that we may look at have to do.
+    /// The kernel grants a read lease only on a file without writers, whichever user or container
+    /// they belong to. Where it gives no leases, as on another user's file, the processes that we
+    /// may look at have to do.
     pub(in crate::cli::source) fn exist(path: &Path) -> io::Result<bool> {
         let file = fs::File::open(path)?;
         let is_local = !NETWORK_FILE_SYSTEMS.contains(&(rustix::fs::fstatfs(&file)?.f_type as u32));
@@ -29,7 +30,8 @@ mod system {
     /// Closing the file gives the lease back.
     #[expect(unsafe_code, reason = "no safe wrapper has these two commands")]
     fn take_read_lease(file: &fs::File) -> io::Result<()> {
-        // A writer that arrives meanwhile raises a signal: by default SIGIO, which would end us. SIGURG is ignored.
+        // A writer that arrives meanwhile raises a signal: by default SIGIO, which would end us.
+        // SIGURG is ignored.
         for (command, argument) in [(F_SETSIG, libc::SIGURG), (libc::F_SETLEASE, libc::F_RDLCK)] {
             // SAFETY: the descriptor is open, and both commands take an integer.
             if unsafe { libc::fcntl(file.as_raw_fd(), command, argument) } == -1 {
@@ -41,11 +43,13 @@ mod system {
 
     fn is_written_by_visible_process(file: &fs::Metadata) -> io::Result<bool> {
         let processes = fs::read_dir("/proc")?.flatten();
-        let descriptors = processes.flat_map(|process| fs::read_dir(process.path().join("fd"))).flatten();
+        let descriptors =
+            processes.flat_map(|process| fs::read_dir(process.path().join("fd"))).flatten();
         // The permissions of a descriptor's link show how it was opened.
         let mut writing =
             descriptors.flatten().filter(|it| it.metadata().is_ok_and(|it| it.mode() & 0o200 != 0));
-        let is_this_file = |open: fs::Metadata| (open.dev(), open.ino()) == (file.dev(), file.ino());
+        let is_this_file =
+            |open: fs::Metadata| (open.dev(), open.ino()) == (file.dev(), file.ino());
         Ok(writing.any(|descriptor| fs::metadata(descriptor.path()).is_ok_and(is_this_file)))
     }
 
@@ -65,11 +69,15 @@ mod system {
     use std::path::Path;
     use std::process::Command;
 
-    /// `lsof` is part of macOS. It prints a line for each descriptor's access: read, write, or `u` for both.
+    /// `lsof` is part of macOS. It prints a line for each descriptor's access: read, write, or `u`
+    /// for both.
     pub(in crate::cli::source) fn exist(path: &Path) -> io::Result<bool> {
-        let listed = Command::new("lsof").args(["-w", "-Fa", "--"]).arg(path).output().map_err(|error| {
-            io::Error::other(format!("`lsof` is needed to tell whether a program has it open: {error}"))
-        })?;
+        let listed =
+            Command::new("lsof").args(["-w", "-Fa", "--"]).arg(path).output().map_err(|error| {
+                io::Error::other(format!(
+                    "`lsof` is needed to tell whether a program has it open: {error}"
+                ))
+            })?;
         Ok(listed.stdout.split(|&byte| byte == b'\n').any(|line| matches!(line, b"aw" | b"au")))
     }
 }

@@ -55,7 +55,9 @@ impl Measured {
     /// Files may name targets of different families, which have different figures.
     pub(super) fn figure_names(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
-        for &(name, _) in self.shaders.iter().flat_map(|shader| &shader.code).flat_map(|code| &code.figures) {
+        for &(name, _) in
+            self.shaders.iter().flat_map(|shader| &shader.code).flat_map(|code| &code.figures)
+        {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -119,9 +121,11 @@ impl Job<'_> {
         let source = Source::read(&self.input.path)?;
         let text = source.text();
         let file = source.split(&text)?;
-        self.bar.inc(file.shader_text(0).map_or(text.len() as u64, |(first, _)| first.start.into()));
-        let shaders =
-            (0..file.shader_count()).into_par_iter().map(|index| self.shader(&source, &file, index));
+        self.bar
+            .inc(file.shader_text(0).map_or(text.len() as u64, |(first, _)| first.start.into()));
+        let shaders = (0..file.shader_count())
+            .into_par_iter()
+            .map(|index| self.shader(&source, &file, index));
         let mut measured = shaders.reduce(Measured::default, Measured::and);
         if file.shader_count() == 0 && !self.input.found {
             measured.complain(Status::Faulty, &source.lacks_nir());
@@ -131,17 +135,21 @@ impl Job<'_> {
 
     fn shader(&self, source: &Source, file: &File, index: usize) -> Measured {
         let (span, text) = file.shader_text(index).unwrap_or_default();
-        let place = || format!("{}:{}: shader {index}", source.name(), file.text().line(span.start) + 1);
+        let place =
+            || format!("{}:{}: shader {index}", source.name(), file.text().line(span.start) + 1);
         let facts = file.shader_facts(index).expect("the index is below the count");
         let compiled = panic::catch_unwind(AssertUnwindSafe(|| self.code(file, index, &facts)));
-        let compiled = compiled.unwrap_or_else(|_| Err(anyhow::anyhow!("internal error; please report it")));
+        let compiled =
+            compiled.unwrap_or_else(|_| Err(anyhow::anyhow!("internal error; please report it")));
         let mut measured = Measured::default();
         let compiled = compiled.with_context(|| format!("{} is left out", place()));
         let code = compiled.map_err(|error| measured.complain(Status::Faulty, &error)).ok();
         if let Some(code) = code.as_ref().filter(|code| code.unsupported > 0) {
             let parts = output::counted(code.unsupported, "unsupported part");
-            measured
-                .complain(Status::Faulty, &anyhow::anyhow!("{} has {parts}; `compile` lists them", place()));
+            measured.complain(
+                Status::Faulty,
+                &anyhow::anyhow!("{} has {parts}; `compile` lists them", place()),
+            );
         }
         measured.shaders.push(Shader {
             file: source.name().into_owned(),
@@ -157,12 +165,19 @@ impl Job<'_> {
     fn code(&self, file: &File, index: usize, facts: &ShaderFacts) -> Result<Code> {
         let code = file.machine_code(index, self.choice)?;
         ensure!(!facts.is_cut_off, "its dump is cut off, so its figures would be too low");
-        ensure!(code.errors().is_empty(), "the shader has {}", output::counted(code.errors().len(), "error"));
+        ensure!(
+            code.errors().is_empty(),
+            "the shader has {}",
+            output::counted(code.errors().len(), "error")
+        );
         let compiled = code.compiled();
         let mut figures = vec![("nir_instructions", facts.instructions)];
         if compiled.target != backend::Target::NONE {
             figures.push(("instructions", compiled.instructions.len() as u32));
-            figures.push(("code_size", compiled.instructions.iter().map(|it| it.bytes.len() as u32).sum()));
+            figures.push((
+                "code_size",
+                compiled.instructions.iter().map(|it| it.bytes.len() as u32).sum(),
+            ));
         }
         figures.extend(figures::named(compiled));
         Ok(Code { targeting: *code.targeting(), figures, unsupported: compiled.unsupported.len() })

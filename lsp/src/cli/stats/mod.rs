@@ -41,7 +41,8 @@ enum Format {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let choice = arguments.target.choice()?;
-    let piped = arguments.paths.iter().chain(&arguments.against).filter(|path| source::is_stdin(path));
+    let piped =
+        arguments.paths.iter().chain(&arguments.against).filter(|path| source::is_stdin(path));
     ensure!(piped.count() <= 1, "only one path can be standard input");
     let [after, before] = measure::all([&arguments.paths, arguments.against.as_slice()], choice);
     let status = after.status.max(before.status);
@@ -81,8 +82,9 @@ fn table(measured: &Measured) -> Table {
     let names = measured.figure_names();
     let rows = measured.shaders.iter().filter_map(|shader| {
         let code = shader.code.as_ref()?;
-        let figure =
-            |name| Cell::number(code.figure(name).map_or(String::new(), |figure| figure.to_string()));
+        let figure = |name| {
+            Cell::number(code.figure(name).map_or(String::new(), |figure| figure.to_string()))
+        };
         let mut row = vec![
             Cell::text(&shader.file),
             Cell::number(shader.index),
@@ -91,13 +93,10 @@ fn table(measured: &Measured) -> Table {
             Cell::text(code.targeting.target.name()),
             Cell::number(code.targeting.wave),
         ];
-        row.extend(
-            names
-                .iter()
-                .copied()
-                .map(figure)
-                .chain([Cell::number(code.unsupported), Cell::text(code.targeting.target_origin.name())]),
-        );
+        row.extend(names.iter().copied().map(figure).chain([
+            Cell::number(code.unsupported),
+            Cell::text(code.targeting.target_origin.name()),
+        ]));
         Some(row)
     });
     let heading = [

@@ -1,4 +1,5 @@
-//! Finds each shader of an older run in a newer one. Threads print in any order, so order only breaks ties.
+//! Finds each shader of an older run in a newer one. Threads print in any order, so order only
+//! breaks ties.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -18,7 +19,8 @@ pub(super) fn find<'a>(before: &'a Measured, after: &'a Measured) -> Vec<(&'a Sh
     let source = |shader: &'a Shader| Some((shader.stage(), shader.facts.source_hash?));
     let sides = [before, after].map(|side| side.shaders.iter().map(Some).collect());
     let titles = groups(&sides, |shader| Some(title(shader)));
-    let alone: Vec<_> = titles.into_iter().filter(|group| group.iter().all(|side| side.len() == 1)).collect();
+    let alone: Vec<_> =
+        titles.into_iter().filter(|group| group.iter().all(|side| side.len() == 1)).collect();
     let mut pairing = Pairing { left: sides, pairs: Vec::new() };
 
     // One source can have several variants, each with the same hash.

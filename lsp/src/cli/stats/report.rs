@@ -1,4 +1,5 @@
-//! How the figures changed between two sets of shaders, in the terms that Mesa's commit messages use.
+//! How the figures changed between two sets of shaders, in the terms that Mesa's commit messages
+//! use.
 
 use std::collections::BTreeSet;
 
@@ -49,14 +50,19 @@ impl Report {
             !paired.is_empty(),
             "no shader is on both sides; they are paired by their source's hash, or by file, stage and name"
         );
-        let codes: Vec<_> = paired.iter().filter_map(|(old, new)| whole(old).zip(whole(new))).collect();
+        let codes: Vec<_> =
+            paired.iter().filter_map(|(old, new)| whole(old).zip(whole(new))).collect();
         Ok(Report {
             shaders: codes.len(),
             affected: codes.iter().filter(|(old, new)| old.figures != new.figures).count(),
             only_before: before.shaders.len() - paired.len(),
             only_after: after.shaders.len() - paired.len(),
             not_compiled: paired.len() - codes.len(),
-            figures: after.figure_names().into_iter().map(|name| Figure::new(name, &codes)).collect(),
+            figures: after
+                .figure_names()
+                .into_iter()
+                .map(|name| Figure::new(name, &codes))
+                .collect(),
             across: (codes.iter().map(|(old, new)| (old.targeting.name(), new.targeting.name())))
                 .filter(|(old, new)| old != new)
                 .collect(),
@@ -74,7 +80,8 @@ impl Report {
     }
 
     pub(super) fn text(&self) -> String {
-        let mut text = format!("{} compared, {} affected\n", counted(self.shaders, "shader"), self.affected);
+        let mut text =
+            format!("{} compared, {} affected\n", counted(self.shaders, "shader"), self.affected);
         let left_out = [
             (self.only_before, "only before"),
             (self.only_after, "only after"),
@@ -84,7 +91,9 @@ impl Report {
             text += &format!("{} left out: {reason}\n", counted(count, "shader"));
         }
         // That the instructions did not change is a result too.
-        for figure in self.figures.iter().filter(|it| it.helped + it.hurt > 0 || it.name == "instructions") {
+        for figure in
+            self.figures.iter().filter(|it| it.helped + it.hurt > 0 || it.name == "instructions")
+        {
             let Figure { name, helped, hurt, .. } = figure;
             text += &format!("\ntotal {name}: {}\n", change(figure.before, figure.after));
             text += &format!(
@@ -108,8 +117,15 @@ impl Report {
             ];
             [Cell::text(it.name)].into_iter().chain(numbers.map(Cell::number)).collect()
         };
-        let heading =
-            vec!["figure", "before", "after", "affected_before", "affected_after", "helped", "hurt"];
+        let heading = vec![
+            "figure",
+            "before",
+            "after",
+            "affected_before",
+            "affected_after",
+            "helped",
+            "hurt",
+        ];
         Table { heading, rows: self.figures.iter().map(row).collect() }
     }
 }
@@ -118,13 +134,19 @@ impl Figure {
     fn new(name: &'static str, codes: &[(&Code, &Code)]) -> Figure {
         let more_is_better = name == "waves_per_simd";
         let mut figure = Figure { name, ..Figure::default() };
-        for (old, new) in codes.iter().filter_map(|(old, new)| old.figure(name).zip(new.figure(name))) {
+        for (old, new) in
+            codes.iter().filter_map(|(old, new)| old.figure(name).zip(new.figure(name)))
+        {
             figure.before += u64::from(old);
             figure.after += u64::from(new);
             if old != new {
                 figure.affected_before += u64::from(old);
                 figure.affected_after += u64::from(new);
-                *(if (new > old) == more_is_better { &mut figure.helped } else { &mut figure.hurt }) += 1;
+                *(if (new > old) == more_is_better {
+                    &mut figure.helped
+                } else {
+                    &mut figure.hurt
+                }) += 1;
             }
         }
         figure

@@ -15,17 +15,21 @@ pub(in crate::server) fn hover(view: &View, at: &lsp::Position) -> Answer<lsp::H
     }))
 }
 
-pub(in crate::server) fn inlay_hints(view: &View, range: &lsp::Range) -> Answer<Vec<lsp::InlayHint>> {
-    let hints = view.snapshot.inlay_hints(view.span(*range))?.into_iter().map(|hint| lsp::InlayHint {
-        position: view.position(hint.offset),
-        label: hint.label.into(),
-        tooltip: hint.tooltip.map(Into::into),
-        padding_left: Some(true),
-        padding_right: None,
-        kind: None,
-        text_edits: None,
-        data: None,
-    });
+pub(in crate::server) fn inlay_hints(
+    view: &View,
+    range: &lsp::Range,
+) -> Answer<Vec<lsp::InlayHint>> {
+    let hints =
+        view.snapshot.inlay_hints(view.span(*range))?.into_iter().map(|hint| lsp::InlayHint {
+            position: view.position(hint.offset),
+            label: hint.label.into(),
+            tooltip: hint.tooltip.map(Into::into),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            data: None,
+        });
     Ok(Some(hints.collect()))
 }
 
@@ -52,7 +56,11 @@ pub(in crate::server) fn lenses(view: &View, _: &()) -> Answer<Vec<lsp::CodeLens
     let lenses = view.snapshot.lenses()?.into_iter().map(|span| {
         let position = view.position(span.start);
         let origin = LensOrigin { uri: view.uri.clone(), version: view.version, position };
-        lsp::CodeLens { range: lsp::Range::new(position, position), command: None, data: Some(json!(origin)) }
+        lsp::CodeLens {
+            range: lsp::Range::new(position, position),
+            command: None,
+            data: Some(json!(origin)),
+        }
     });
     Ok(Some(passes::lenses(view)?.into_iter().chain(lenses).collect()))
 }
@@ -68,7 +76,9 @@ pub(in crate::server) fn lens_command(view: &View, origin: &LensOrigin) -> Answe
             .lens_title(view.offset(origin.position))?
             .unwrap_or_else(|| "No machine code".to_owned()),
         command: "nir-analyzer.showMachineCode".to_owned(),
-        arguments: Some(vec![json!({ "textDocument": { "uri": view.uri }, "position": origin.position })]),
+        arguments: Some(vec![
+            json!({ "textDocument": { "uri": view.uri }, "position": origin.position }),
+        ]),
     }))
 }
 
@@ -102,7 +112,10 @@ pub(in crate::server) fn token_legend() -> lsp::SemanticTokensLegend {
 }
 
 /// A large log is coloured by range only, so that the work follows what is in sight.
-pub(in crate::server) fn tokens(view: &View, range: &Option<lsp::Range>) -> Answer<lsp::SemanticTokens> {
+pub(in crate::server) fn tokens(
+    view: &View,
+    range: &Option<lsp::Range>,
+) -> Answer<lsp::SemanticTokens> {
     if range.is_none() && view.snapshot.is_large() {
         return Ok(None);
     }
@@ -121,6 +134,7 @@ pub(in crate::server) fn tokens(view: &View, range: &Option<lsp::Range>) -> Answ
             token_modifiers_bitset: modifiers.sum(),
         })
     };
-    let data = view.snapshot.tokens(view.span_or_all(*range))?.into_iter().filter_map(encode).collect();
+    let data =
+        view.snapshot.tokens(view.span_or_all(*range))?.into_iter().filter_map(encode).collect();
     Ok(Some(lsp::SemanticTokens { result_id: None, data }))
 }

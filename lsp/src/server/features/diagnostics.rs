@@ -15,10 +15,15 @@ pub(in crate::server) fn all(view: &View) -> Answer<Vec<lsp::Diagnostic>> {
     Ok(Some(view.snapshot.diagnostics()?.iter().map(|found| diagnostic(view, found)).collect()))
 }
 
-pub(in crate::server) fn report(items: Vec<lsp::Diagnostic>) -> lsp::DocumentDiagnosticReportResult {
+pub(in crate::server) fn report(
+    items: Vec<lsp::Diagnostic>,
+) -> lsp::DocumentDiagnosticReportResult {
     lsp::DocumentDiagnosticReport::Full(lsp::RelatedFullDocumentDiagnosticReport {
         related_documents: None,
-        full_document_diagnostic_report: lsp::FullDocumentDiagnosticReport { result_id: None, items },
+        full_document_diagnostic_report: lsp::FullDocumentDiagnosticReport {
+            result_id: None,
+            items,
+        },
     })
     .into()
 }
@@ -55,17 +60,22 @@ pub(in crate::server) fn code_actions(
         return Ok(Some(Vec::new()));
     }
     let only = params.context.only.as_deref();
-    let is_wanted =
-        |kind: &CodeActionKind| only.is_none_or(|only| only.iter().any(|group| includes(group, kind)));
+    let is_wanted = |kind: &CodeActionKind| {
+        only.is_none_or(|only| only.iter().any(|group| includes(group, kind)))
+    };
     let mut actions = Vec::new();
     if is_wanted(&CodeActionKind::QUICKFIX) {
         actions.extend(
-            view.snapshot.code_actions(view.span(params.range))?.into_iter().map(|a| action(view, a)),
+            view.snapshot
+                .code_actions(view.span(params.range))?
+                .into_iter()
+                .map(|a| action(view, a)),
         );
     }
     if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
         // The savings take the backend, which a quick fix in the same answer must not wait for.
-        let rewrites = view.snapshot.rewrite_actions(view.span(params.range), actions.is_empty())?;
+        let rewrites =
+            view.snapshot.rewrite_actions(view.span(params.range), actions.is_empty())?;
         actions.extend(rewrites.into_iter().map(|rewrite| action(view, rewrite)));
     }
     // Editors ask for this kind by name, on saving or on a command, wherever the cursor is.
@@ -91,7 +101,8 @@ pub(in crate::server) struct OfferedAction {
 
 impl OfferedAction {
     pub(in crate::server) fn of(params: lsp::ExecuteCommandParams) -> Result<Self, Failure> {
-        let argument = params.arguments.into_iter().next().filter(|_| params.command == APPLY_ACTION);
+        let argument =
+            params.arguments.into_iter().next().filter(|_| params.command == APPLY_ACTION);
         serde_json::from_value(argument.unwrap_or_default())
             .map_err(|_| Failure::BadParams("this command is not one of ours".to_owned()))
     }
@@ -99,7 +110,8 @@ impl OfferedAction {
 
 fn as_command(view: &View, action: lsp::CodeAction) -> lsp::Command {
     let (title, edit) = (action.title, action.edit.unwrap_or_default());
-    let offered = OfferedAction { uri: view.uri.clone(), version: view.version, title: title.clone(), edit };
+    let offered =
+        OfferedAction { uri: view.uri.clone(), version: view.version, title: title.clone(), edit };
     lsp::Command { title, command: APPLY_ACTION.to_owned(), arguments: Some(vec![json!(offered)]) }
 }
 
@@ -108,8 +120,10 @@ pub(in crate::server) fn offered_edit(
     view: &View,
     action: &OfferedAction,
 ) -> Answer<lsp::ApplyWorkspaceEditParams> {
-    let edit =
-        || lsp::ApplyWorkspaceEditParams { label: Some(action.title.clone()), edit: action.edit.clone() };
+    let edit = || lsp::ApplyWorkspaceEditParams {
+        label: Some(action.title.clone()),
+        edit: action.edit.clone(),
+    };
     Ok((action.version == view.version).then(edit))
 }
 

@@ -5,7 +5,10 @@ use analysis::{Completion, CompletionKind, RenameError};
 use crate::server::rpc::lsp::{self, CompletionItemKind};
 use crate::server::view::{Answer, Failure, View};
 
-pub(in crate::server) fn completions(view: &View, at: &lsp::Position) -> Answer<lsp::CompletionResponse> {
+pub(in crate::server) fn completions(
+    view: &View,
+    at: &lsp::Position,
+) -> Answer<lsp::CompletionResponse> {
     let found = view.snapshot.completions(view.offset(*at))?.into_iter().enumerate();
     let items = found.map(|(rank, found)| completion(view, rank, found)).collect();
     // A long list is cut to the best matches, so the client has to ask again as the word grows.
@@ -17,13 +20,20 @@ fn completion(view: &View, rank: usize, found: Completion) -> lsp::CompletionIte
     lsp::CompletionItem {
         insert_text_format: snippet.is_some().then_some(lsp::InsertTextFormat::SNIPPET),
         text_edit: Some(
-            lsp::TextEdit::new(view.range(found.replace), snippet.unwrap_or_else(|| found.label.clone()))
-                .into(),
+            lsp::TextEdit::new(
+                view.range(found.replace),
+                snippet.unwrap_or_else(|| found.label.clone()),
+            )
+            .into(),
         ),
         label: found.label,
         kind: Some(match found.kind {
-            CompletionKind::Opcode if !view.client.newer_completion_kinds => CompletionItemKind::FUNCTION,
-            CompletionKind::EnumValue if !view.client.newer_completion_kinds => CompletionItemKind::ENUM,
+            CompletionKind::Opcode if !view.client.newer_completion_kinds => {
+                CompletionItemKind::FUNCTION
+            }
+            CompletionKind::EnumValue if !view.client.newer_completion_kinds => {
+                CompletionItemKind::ENUM
+            }
             CompletionKind::Opcode => CompletionItemKind::OPERATOR,
             CompletionKind::Intrinsic | CompletionKind::Function => CompletionItemKind::FUNCTION,
             CompletionKind::Keyword => CompletionItemKind::KEYWORD,
@@ -33,13 +43,18 @@ fn completion(view: &View, rank: usize, found: Completion) -> lsp::CompletionIte
             _ => CompletionItemKind::VARIABLE,
         }),
         detail: found.detail.into(),
-        documentation: found.documentation.map(|text| view.client.completion_markup.documentation(text)),
+        documentation: found
+            .documentation
+            .map(|text| view.client.completion_markup.documentation(text)),
         sort_text: Some(format!("{rank:06}")),
         ..Default::default()
     }
 }
 
-pub(in crate::server) fn signature_help(view: &View, at: &lsp::Position) -> Answer<lsp::SignatureHelp> {
+pub(in crate::server) fn signature_help(
+    view: &View,
+    at: &lsp::Position,
+) -> Answer<lsp::SignatureHelp> {
     let Some(signature) = view.snapshot.signature_help(view.offset(*at))? else { return Ok(None) };
     let parameters = signature.parameters.iter().map(|range| lsp::ParameterInformation {
         label: match view.client.label_offsets {
@@ -76,11 +91,17 @@ pub(in crate::server) fn prepare_rename(
     Ok(Some(lsp::PrepareRenameResponse::Range(view.range(span))))
 }
 
-pub(in crate::server) fn rename(view: &View, params: &lsp::RenameParams) -> Answer<lsp::WorkspaceEdit> {
+pub(in crate::server) fn rename(
+    view: &View,
+    params: &lsp::RenameParams,
+) -> Answer<lsp::WorkspaceEdit> {
     let offset = view.offset(params.text_document_position.position);
     Ok(Some(view.workspace_edit(view.snapshot.rename(offset, &params.new_name)??)))
 }
 
-pub(in crate::server) fn format(view: &View, range: &Option<lsp::Range>) -> Answer<Vec<lsp::TextEdit>> {
+pub(in crate::server) fn format(
+    view: &View,
+    range: &Option<lsp::Range>,
+) -> Answer<Vec<lsp::TextEdit>> {
     Ok(Some(view.text_edits(view.snapshot.format(view.span_or_all(*range))?)))
 }

@@ -5,7 +5,10 @@ use analysis::Access;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, View};
 
-pub(in crate::server) fn definition(view: &View, at: &lsp::Position) -> Answer<lsp::GotoDefinitionResponse> {
+pub(in crate::server) fn definition(
+    view: &View,
+    at: &lsp::Position,
+) -> Answer<lsp::GotoDefinitionResponse> {
     let Some(definition) = view.snapshot.definition(view.offset(*at))? else { return Ok(None) };
     if !view.client.definition_links {
         return Ok(Some(view.location(definition.name_span).into()));
@@ -23,12 +26,18 @@ pub(in crate::server) fn references(
     view: &View,
     params: &lsp::ReferenceParams,
 ) -> Answer<Vec<lsp::Location>> {
-    let mut found = view.snapshot.references(view.offset(params.text_document_position.position))?;
-    found.retain(|reference| params.context.include_declaration || reference.access != Access::Definition);
+    let mut found =
+        view.snapshot.references(view.offset(params.text_document_position.position))?;
+    found.retain(|reference| {
+        params.context.include_declaration || reference.access != Access::Definition
+    });
     Ok(Some(found.iter().map(|reference| view.location(reference.span)).collect()))
 }
 
-pub(in crate::server) fn highlights(view: &View, at: &lsp::Position) -> Answer<Vec<lsp::DocumentHighlight>> {
+pub(in crate::server) fn highlights(
+    view: &View,
+    at: &lsp::Position,
+) -> Answer<Vec<lsp::DocumentHighlight>> {
     let found = view.snapshot.references(view.offset(*at))?;
     let highlights = found.iter().map(|reference| lsp::DocumentHighlight {
         range: view.range(reference.span),

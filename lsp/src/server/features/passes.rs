@@ -106,7 +106,8 @@ pub(in crate::server) fn find(view: &View, params: &FindParams) -> Answer<Value>
     let log = pass_log(view)?;
     let here = &log.passes[params.place.dump(view)];
     let neighbour = |dump: Option<usize>, otherwise: &str| {
-        let (dump, pass) = dump.map(|dump| (dump, &log.passes[dump])).ok_or_else(|| refused(otherwise))?;
+        let (dump, pass) =
+            dump.map(|dump| (dump, &log.passes[dump])).ok_or_else(|| refused(otherwise))?;
         Ok((dump, pass.span, format!("{}: {}", pass.name, pass.summary())))
     };
     let history = || {
@@ -120,7 +121,9 @@ pub(in crate::server) fn find(view: &View, params: &FindParams) -> Answer<Value>
         Which::Introduced => history().map(|history| introduction(&log, history)),
         Which::Removed => history().and_then(|history| removal(&log, history)),
     }?;
-    Ok(Some(json!({ "version": view.version, "dump": dump, "range": view.range(span), "message": message })))
+    Ok(Some(
+        json!({ "version": view.version, "dump": dump, "range": view.range(span), "message": message }),
+    ))
 }
 
 /// A dump, a place in it, and what to tell the user.
@@ -160,11 +163,18 @@ pub(in crate::server) fn shader_at(view: &View, place: &Place) -> Answer<Version
 fn before_pass(view: &View, place: &Place) -> Answer<Version> {
     let log = pass_log(view)?;
     let previous = log.passes[place.dump(view)].previous;
-    Ok(version(view, Some(&log), previous.ok_or_else(|| refused("This is the first dump of its shader."))?))
+    Ok(version(
+        view,
+        Some(&log),
+        previous.ok_or_else(|| refused("This is the first dump of its shader."))?,
+    ))
 }
 
 /// Without another version, the shader is compared with what it was before its last pass.
-pub(in crate::server) fn diff(view: &View, (place, other): &(Place, Option<Version>)) -> Answer<Value> {
+pub(in crate::server) fn diff(
+    view: &View,
+    (place, other): &(Place, Option<Version>),
+) -> Answer<Value> {
     let Some(after) = shader_at(view, place)? else { return Ok(None) };
     let previous = if other.is_none() { before_pass(view, place)? } else { None };
     Ok(other.as_ref().or(previous.as_ref()).map(|before| {
@@ -179,7 +189,8 @@ pub(in crate::server) fn diff(view: &View, (place, other): &(Place, Option<Versi
 
 /// They need no machine code, so they come resolved.
 pub(super) fn lenses(view: &View) -> Result<Vec<lsp::CodeLens>, Failure> {
-    let log = if view.client.runs_pass_commands { view.snapshot.passes()? } else { None }.unwrap_or_default();
+    let log = if view.client.runs_pass_commands { view.snapshot.passes()? } else { None }
+        .unwrap_or_default();
     let mut lenses = Vec::new();
     for pass in &log.passes {
         let position = view.position(pass.span.start);

@@ -50,7 +50,11 @@ impl ShaderParams {
     }
 
     /// The members that every answer about compiled code has, and those that `more` gives.
-    pub(super) fn answer(&self, view: &View, more: impl FnOnce(&MachineCode) -> Value) -> Answer<Value> {
+    pub(super) fn answer(
+        &self,
+        view: &View,
+        more: impl FnOnce(&MachineCode) -> Value,
+    ) -> Answer<Value> {
         self.answer_for(view, false, more)
     }
 
@@ -71,7 +75,8 @@ impl ShaderParams {
 }
 
 pub(in crate::server) fn targets() -> Value {
-    let all = Target::all().map(|target| json!({ "name": target.name(), "waveSizes": target.wave_sizes() }));
+    let all = Target::all()
+        .map(|target| json!({ "name": target.name(), "waveSizes": target.wave_sizes() }));
     json!({ "default": Target::default().name(), "targets": all.collect::<Value>() })
 }
 
@@ -135,7 +140,9 @@ fn origins(compiled: &backend::Compiled) -> impl Iterator<Item = Vec<InstrId>> {
     }
     compiled.instructions.iter().map(move |instruction| {
         let own = instruction.origin.into_iter().chain(instruction.second_origin);
-        own.clone().chain(own.filter_map(|host| folded.get(host.index())).flatten().copied()).collect()
+        own.clone()
+            .chain(own.filter_map(|host| folded.get(host.index())).flatten().copied())
+            .collect()
     })
 }
 

@@ -8,12 +8,15 @@ use crate::server::view::{Answer, View};
 pub(in crate::server) fn outline(view: &View, _: &()) -> Answer<lsp::DocumentSymbolResponse> {
     let items = view.snapshot.outline()?;
     if view.client.nested_symbols {
-        return Ok(Some(items.into_iter().map(|item| nested(view, item)).collect::<Vec<_>>().into()));
+        return Ok(Some(
+            items.into_iter().map(|item| nested(view, item)).collect::<Vec<_>>().into(),
+        ));
     }
     let mut flat = Vec::new();
     let mut pending: Vec<_> = items.into_iter().rev().map(|item| (item, None)).collect();
     while let Some((item, container)) = pending.pop() {
-        pending.extend(item.children.into_iter().rev().map(|child| (child, Some(item.name.clone()))));
+        pending
+            .extend(item.children.into_iter().rev().map(|child| (child, Some(item.name.clone()))));
         flat.push(information(view, item.name, item.kind, item.span, container));
     }
     Ok(Some(flat.into()))
@@ -61,7 +64,9 @@ pub(in crate::server) fn symbols(
     params: &lsp::WorkspaceSymbolParams,
 ) -> Answer<Vec<lsp::SymbolInformation>> {
     let found = view.snapshot.symbols(&params.query)?.into_iter();
-    Ok(Some(found.map(|it| information(view, it.name, it.kind, it.span, it.container.into())).collect()))
+    Ok(Some(
+        found.map(|it| information(view, it.name, it.kind, it.span, it.container.into())).collect(),
+    ))
 }
 
 pub(in crate::server) fn folds(view: &View, _: &()) -> Answer<Vec<lsp::FoldingRange>> {
@@ -83,9 +88,10 @@ pub(in crate::server) fn selection_ranges(
         let chain = spans.into_iter().rev().fold(None, |parent: Option<_>, span| {
             Some(lsp::SelectionRange { range: view.range(span), parent: parent.map(Box::new) })
         });
-        chains.push(
-            chain.unwrap_or(lsp::SelectionRange { range: lsp::Range::new(position, position), parent: None }),
-        );
+        chains.push(chain.unwrap_or(lsp::SelectionRange {
+            range: lsp::Range::new(position, position),
+            parent: None,
+        }));
     }
     Ok(Some(chains))
 }

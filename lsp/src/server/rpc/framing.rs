@@ -33,14 +33,17 @@ pub(super) fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed
     let mut limited = input.take(length);
     if length > MAX_BODY {
         io::copy(&mut limited, &mut io::sink()).ok()?;
-        return Some(Err(Malformed::NotAMessage(format!("a message may have {MAX_BODY} bytes at most"))));
+        return Some(Err(Malformed::NotAMessage(format!(
+            "a message may have {MAX_BODY} bytes at most"
+        ))));
     }
     let mut body = Vec::new();
     limited.read_to_end(&mut body).ok()?;
     (body.len() as u64 == length).then(|| parse(&body))
 }
 
-/// Skips to the end of the next header that has a length, so that stray bytes cost no later message.
+/// Skips to the end of the next header that has a length, so that stray bytes cost no later
+/// message.
 fn body_length(input: &mut impl BufRead) -> Option<u64> {
     let mut length = None;
     let mut line = Vec::new();
@@ -56,11 +59,18 @@ fn body_length(input: &mut impl BufRead) -> Option<u64> {
     }
 }
 
-/// Editors send stray bytes and halves of surrogate pairs as they find them, and serde_json would refuse the edit.
+/// Editors send stray bytes and halves of surrogate pairs as they find them, and serde_json would
+/// refuse the edit.
 fn parse(body: &[u8]) -> Result<Message, Malformed> {
     let replaces_invalid_characters = true;
-    let mut json =
-        Deserializer::from_slice_with_options(body, replaces_invalid_characters, false, false, false, false);
+    let mut json = Deserializer::from_slice_with_options(
+        body,
+        replaces_invalid_characters,
+        false,
+        false,
+        false,
+        false,
+    );
     json.set_allow_comments(false);
     json.set_ignore_trailing_commas(false);
     let message = Message::deserialize(&mut json).and_then(|message| json.end().map(|()| message));

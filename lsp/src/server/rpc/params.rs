@@ -1,6 +1,7 @@
 //! Reduces parameters to what the server reads.
 //!
-//! tower-lsp's types are stricter than the protocol and its clients, and one odd member fails a whole message.
+//! tower-lsp's types are stricter than the protocol and its clients, and one odd member fails a
+//! whole message.
 
 use serde_json::{Value, json};
 
@@ -8,11 +9,14 @@ use super::service;
 
 pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
     match method {
-        // Clients write "no parameters" as nothing, `null`, `{}` or `[]`, while tower-lsp takes one for each method.
+        // Clients write "no parameters" as nothing, `null`, `{}` or `[]`, while tower-lsp takes one
+        // for each method.
         "shutdown" | service::TARGETS => return None,
         "initialized" => return Some(json!({})),
         "initialize" => return Some(initialize(&params)),
-        "workspace/didChangeConfiguration" => return Some(json!({ "settings": params["settings"] })),
+        "workspace/didChangeConfiguration" => {
+            return Some(json!({ "settings": params["settings"] }));
+        }
         _ => {}
     }
     let Some(members) = params.as_object_mut() else { return Some(params) };
@@ -28,7 +32,8 @@ pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
             params["context"] = json!({ "diagnostics": [], "only": only });
         }
         "textDocument/references" => {
-            params["context"] = json!({ "includeDeclaration": context["includeDeclaration"] != false });
+            params["context"] =
+                json!({ "includeDeclaration": context["includeDeclaration"] != false });
         }
         "textDocument/formatting" | "textDocument/rangeFormatting" => {
             params["options"] = json!({ "tabSize": 4, "insertSpaces": true });
@@ -56,7 +61,9 @@ fn mend_edit(params: &mut Value) {
         document["version"] = (document["version"].as_f64().unwrap_or_default() as i32).into();
         document["languageId"] = "nir".into();
     }
-    for change in params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten() {
+    for change in
+        params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten()
+    {
         change.as_object_mut().and_then(|change| change.remove("rangeLength"));
         clamp_positions(change);
     }

@@ -7,7 +7,9 @@ use tokio::sync::oneshot;
 use tower_lsp::Client;
 
 use super::lsp::notification::{Notification, Progress, ShowMessage};
-use super::lsp::request::{ApplyWorkspaceEdit, Request, WorkDoneProgressCreate, WorkspaceConfiguration};
+use super::lsp::request::{
+    ApplyWorkspaceEdit, Request, WorkDoneProgressCreate, WorkspaceConfiguration,
+};
 use super::lsp::{self, WorkDoneProgress};
 
 /// Work that ends sooner is not announced.
@@ -40,17 +42,25 @@ impl Peer {
 
     /// Must run to its end: tower-lsp panics on an answer that nobody awaits.
     pub(in crate::server) async fn configuration(&self, section: &str) -> Option<Value> {
-        let items = vec![lsp::ConfigurationItem { scope_uri: None, section: Some(section.to_owned()) }];
-        self.0.send_request::<WorkspaceConfiguration>(lsp::ConfigurationParams { items }).await.ok()?.pop()
+        let items =
+            vec![lsp::ConfigurationItem { scope_uri: None, section: Some(section.to_owned()) }];
+        self.0
+            .send_request::<WorkspaceConfiguration>(lsp::ConfigurationParams { items })
+            .await
+            .ok()?
+            .pop()
     }
 
-    /// The error is for the user. The request has a task of its own, since the caller may be cancelled.
+    /// The error is for the user. The request has a task of its own, since the caller may be
+    /// cancelled.
     pub(in crate::server) async fn apply_edit(
         &self,
         edit: lsp::ApplyWorkspaceEditParams,
     ) -> Result<(), String> {
         let client = self.0.clone();
-        let answer = tokio::spawn(async move { client.send_request::<ApplyWorkspaceEdit>(edit).await }).await;
+        let answer =
+            tokio::spawn(async move { client.send_request::<ApplyWorkspaceEdit>(edit).await })
+                .await;
         match answer.ok().and_then(Result::ok) {
             Some(answer) if answer.applied => Ok(()),
             refusal => Err(refusal
@@ -72,7 +82,8 @@ impl Peer {
     }
 
     async fn report_progress(&self, title: &str, ended: oneshot::Receiver<()>) {
-        let token = lsp::ProgressToken::String(format!("nir-analyzer/{}", self.0.next_request_id()));
+        let token =
+            lsp::ProgressToken::String(format!("nir-analyzer/{}", self.0.next_request_id()));
         let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
         if self.0.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
             return;

@@ -82,7 +82,13 @@ impl Service {
     }
 
     async fn compare_targets(&self, params: CompareParams) -> Result<Option<Value>> {
-        self.ask(params.shader.text_document.uri.clone(), COMPILING, shader::compare_targets, params).await
+        self.ask(
+            params.shader.text_document.uri.clone(),
+            COMPILING,
+            shader::compare_targets,
+            params,
+        )
+        .await
     }
 
     async fn passes(&self, place: Place) -> Result<Option<Value>> {
@@ -96,7 +102,9 @@ impl Service {
     async fn diff(&self, DiffParams { place, against }: DiffParams) -> Result<Option<Value>> {
         let mut other = None;
         if let Some(against) = against {
-            other = self.ask(against.text_document.uri.clone(), READING, passes::shader_at, against).await?;
+            other = self
+                .ask(against.text_document.uri.clone(), READING, passes::shader_at, against)
+                .await?;
             if other.is_none() {
                 return Ok(None);
             }
@@ -136,10 +144,14 @@ impl LanguageServer for Service {
         self.0.close(params.text_document.uri).await;
     }
 
-    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+    async fn diagnostic(
+        &self,
+        params: DocumentDiagnosticParams,
+    ) -> Result<DocumentDiagnosticReportResult> {
         match self.0.query(&params.text_document.uri, READING, diagnostics::all).await {
             Ok(items) => Ok(diagnostics::report(items.unwrap_or_default())),
-            // Clients take "content modified" for an empty report, which would make the underlines flicker.
+            // Clients take "content modified" for an empty report, which would make the underlines
+            // flicker.
             Err(Failure::Outdated) => Err(Error {
                 code: ErrorCode::ServerError(SERVER_CANCELLED),
                 message: "the text has changed".into(),
@@ -160,7 +172,10 @@ impl LanguageServer for Service {
         Ok(None)
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         let at = params.text_document_position_params;
         self.ask(at.text_document.uri, READING, navigation::definition, at.position).await
     }
@@ -178,15 +193,23 @@ impl LanguageServer for Service {
         self.ask(at.text_document.uri, READING, navigation::highlights, at.position).await
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
         self.ask(params.text_document.uri, READING, structure::outline, ()).await
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
         let mut symbols = Vec::new();
         for uri in self.0.uris() {
             symbols.extend(
-                self.ask(uri, READING, structure::symbols, params.clone()).await?.unwrap_or_default(),
+                self.ask(uri, READING, structure::symbols, params.clone())
+                    .await?
+                    .unwrap_or_default(),
             );
         }
         Ok(Some(symbols))
@@ -196,11 +219,18 @@ impl LanguageServer for Service {
         self.ask(params.text_document.uri, READING, structure::folds, ()).await
     }
 
-    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-        self.ask(params.text_document.uri.clone(), READING, structure::selection_ranges, params).await
+    async fn selection_range(
+        &self,
+        params: SelectionRangeParams,
+    ) -> Result<Option<Vec<SelectionRange>>> {
+        self.ask(params.text_document.uri.clone(), READING, structure::selection_ranges, params)
+            .await
     }
 
-    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+    async fn prepare_rename(
+        &self,
+        at: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
         self.ask(at.text_document.uri, READING, editing::prepare_rename, at.position).await
     }
 
@@ -213,7 +243,10 @@ impl LanguageServer for Service {
         self.ask(params.text_document.uri, READING, editing::format, None).await
     }
 
-    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+    async fn range_formatting(
+        &self,
+        params: DocumentRangeFormattingParams,
+    ) -> Result<Option<Vec<TextEdit>>> {
         self.ask(params.text_document.uri, READING, editing::format, Some(params.range)).await
     }
 
@@ -245,7 +278,8 @@ impl LanguageServer for Service {
             return Ok(lens);
         }
         let origin = annotations::LensOrigin::of(&lens)?;
-        let command = self.ask(origin.uri.clone(), COMPILING, annotations::lens_command, origin).await?;
+        let command =
+            self.ask(origin.uri.clone(), COMPILING, annotations::lens_command, origin).await?;
         Ok(CodeLens { command: Some(command.ok_or(Failure::Outdated)?), ..lens })
     }
 
@@ -253,14 +287,18 @@ impl LanguageServer for Service {
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        Ok(self.ask(params.text_document.uri, READING, annotations::tokens, None).await?.map(Into::into))
+        Ok(self
+            .ask(params.text_document.uri, READING, annotations::tokens, None)
+            .await?
+            .map(Into::into))
     }
 
     async fn semantic_tokens_range(
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        let tokens = self.ask(params.text_document.uri, READING, annotations::tokens, Some(params.range));
+        let tokens =
+            self.ask(params.text_document.uri, READING, annotations::tokens, Some(params.range));
         Ok(tokens.await?.map(Into::into))
     }
 }

@@ -1,7 +1,7 @@
 //! Carries messages between the standard streams and the service.
 //!
-//! tower-lsp's own transport stops at the first malformed message, outlives `exit`, dies of a handler's
-//! panic, and copies a large message several times.
+//! tower-lsp's own transport stops at the first malformed message, outlives `exit`, dies of a
+//! handler's panic, and copies a large message several times.
 
 use std::io::{self, BufReader, BufWriter};
 use std::panic::AssertUnwindSafe;
@@ -49,7 +49,9 @@ pub(in crate::server) async fn serve() -> io::Result<Ending> {
                 is_shut_down |= call.method() == "shutdown";
                 start(&mut service, call, &mut answers);
             }
-            Ok(Incoming::Response(response)) => from_client.send(response).await.map_err(io::Error::other)?,
+            Ok(Incoming::Response(response)) => {
+                from_client.send(response).await.map_err(io::Error::other)?
+            }
             Err(malformed) => send(&rejection(malformed)),
         }
     };
@@ -62,14 +64,16 @@ fn read_in_background() -> io::Result<mpsc::UnboundedReceiver<Result<Message, Ma
     let (sender, receiver) = mpsc::unbounded_channel();
     thread::Builder::new().spawn(move || {
         let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
-        std::iter::from_fn(|| framing::read(&mut input)).try_for_each(|message| sender.send(message).ok())
+        std::iter::from_fn(|| framing::read(&mut input))
+            .try_for_each(|message| sender.send(message).ok())
     })?;
     Ok(receiver)
 }
 
 /// A failure means that the client has gone, which the end of the input reports.
 fn send(message: &impl Serialize) {
-    let _ = framing::write(&mut BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()), message);
+    let _ =
+        framing::write(&mut BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()), message);
 }
 
 enum Incoming {
@@ -79,7 +83,8 @@ enum Incoming {
 
 fn classify(message: Message) -> Result<Incoming, Malformed> {
     let id = message.id.map(serde_json::from_value::<Id>).transpose();
-    let id = id.map_err(|_| Malformed::NotAMessage("an id is an integer or a string".to_owned()))?;
+    let id =
+        id.map_err(|_| Malformed::NotAMessage("an id is an integer or a string".to_owned()))?;
     match (message.method, id) {
         (Some(method), id) => {
             let mut call = Request::build(method.clone());
@@ -92,16 +97,18 @@ fn classify(message: Message) -> Result<Incoming, Malformed> {
             Ok(Incoming::Call(call.finish()))
         }
         (None, Some(id)) => Ok(Incoming::Response(match message.error {
-            Some(error) => {
-                Response::from_error(id, serde_json::from_value(error).unwrap_or(Error::internal_error()))
-            }
+            Some(error) => Response::from_error(
+                id,
+                serde_json::from_value(error).unwrap_or(Error::internal_error()),
+            ),
             None => Response::from_ok(id, message.result.unwrap_or(Value::Null)),
         })),
         (None, None) => Err(Malformed::NotAMessage("a message has a method or an id".to_owned())),
     }
 }
 
-/// Runs a handler up to its first wait, so that edits and snapshots happen in the order of the messages.
+/// Runs a handler up to its first wait, so that edits and snapshots happen in the order of the
+/// messages.
 fn start(service: &mut LspService<Service>, call: Request, answers: &mut JoinSet<()>) {
     let id = call.id().cloned();
     let handler = AssertUnwindSafe(service.call(call)).catch_unwind();

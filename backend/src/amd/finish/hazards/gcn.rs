@@ -1,4 +1,5 @@
-//! GFX6 to GFX9: some results need a number of wait states, which any instruction or `s_nop` provides.
+//! GFX6 to GFX9: some results need a number of wait states, which any instruction or `s_nop`
+//! provides.
 
 use super::is_vcc;
 use crate::amd::finish::Placed;
@@ -54,7 +55,9 @@ impl Pass for Hazards {
         if missing > 0 || inst.op.unit() != Unit::Smem {
             state.replayed.clear();
         }
-        state.advance(missing + 1 + if inst.op == Op::s_nop { inst.fields.imm as u8 & 7 } else { 0 });
+        state.advance(
+            missing + 1 + if inst.op == Op::s_nop { inst.fields.imm as u8 & 7 } else { 0 },
+        );
         self.record(state, inst);
         out.insts.push(rest[0].clone());
     }
@@ -67,14 +70,17 @@ impl Hazards {
         let source = |index: usize| inst.srcs.get(index).into_iter().flat_map(|arg| arg.regs());
         let sgprs = || regs(&inst.srcs).filter(|reg| !reg.is_vgpr());
         let mut missing = 0;
-        let mut need =
-            |states: u8, age: Option<u8>| missing = missing.max(states.saturating_sub(age.unwrap_or(states)));
+        let mut need = |states: u8, age: Option<u8>| {
+            missing = missing.max(states.saturating_sub(age.unwrap_or(states)))
+        };
         match op {
             v_readlane_b32 | v_writelane_b32 => need(4, state.vector_writes.youngest(source(1))),
             v_div_fmas_f32 | v_div_fmas_f64 => {
                 need(4, state.vector_writes.youngest(sgprs().filter(|&r| is_vcc(r))))
             }
-            s_getreg_b32 | s_setreg_b32 | s_setreg_imm32_b32 => need(2, state.scalar_writes.age(MODE)),
+            s_getreg_b32 | s_setreg_b32 | s_setreg_imm32_b32 => {
+                need(2, state.scalar_writes.age(MODE))
+            }
             _ => {}
         }
         if gfx == Gfx::Gfx6 && matches!(op, v_readlane_b32 | v_readfirstlane_b32) {

@@ -25,21 +25,24 @@ pub(super) fn mitigate(code: &mut Code) {
     }
 }
 
-/// GFX11.5 needs a wave that exports to run at raised priority, and to drop it for a moment after its exports.
+/// GFX11.5 needs a wave that exports to run at raised priority, and to drop it for a moment after
+/// its exports.
 fn yield_after_exports(code: &mut Code) {
     let priority = |level| Inst::sopp(Op::s_setprio, level);
     for block in &mut code.blocks {
         let mut old = block.take().into_iter().peekable();
         while let Some(mut placed) = old.next() {
-            let (op, origin, next) = (placed.inst.op, placed.origin, old.peek().map(|next| next.inst.op));
+            let (op, origin, next) =
+                (placed.inst.op, placed.origin, old.peek().map(|next| next.inst.op));
             if op == Op::s_setprio {
                 placed.inst.fields.imm = placed.inst.fields.imm.max(2);
             }
             block.insts.push(placed);
             if op == Op::exp && next != Some(Op::exp) {
                 let goes_on = next != Some(Op::s_endpgm);
-                let pause =
-                    [priority(0)].into_iter().chain(goes_on.then(|| wait_on(Op::s_waitcnt_expcnt, 0)));
+                let pause = [priority(0)]
+                    .into_iter()
+                    .chain(goes_on.then(|| wait_on(Op::s_waitcnt_expcnt, 0)));
                 let pause = pause.chain([nop(), nop()]).chain(goes_on.then(|| priority(2)));
                 block.insts.extend(pause.map(|inst| Placed::new(inst, origin)));
             }
@@ -94,11 +97,13 @@ impl Settled {
             };
         }
         let names = |test: fn(Reg) -> bool| {
-            unit == Unit::Salu && inst.defs.iter().chain(&inst.srcs).any(|arg| arg.first().is_some_and(test))
+            unit == Unit::Salu
+                && inst.defs.iter().chain(&inst.srcs).any(|arg| arg.first().is_some_and(test))
         };
         let takes_sgprs = matches!(unit, Unit::Smem | Unit::Vmem | Unit::Flat);
         let takes_vgprs = matches!(unit, Unit::Vmem | Unit::Flat | Unit::Lds | Unit::Export);
-        let takes_exec = takes_vgprs || matches!(unit, Unit::Interp | Unit::Branch) || op == Op::s_sendmsg;
+        let takes_exec =
+            takes_vgprs || matches!(unit, Unit::Interp | Unit::Branch) || op == Op::s_sendmsg;
         let tests_vcc = matches!(op, Op::s_cbranch_vccz | Op::s_cbranch_vccnz);
         let writes_sgpr = unit == Unit::Valu && inst.defs.iter().any(|def| def.is_sgpr());
         Settled {

@@ -1,4 +1,5 @@
-//! GFX10.1: pairs of instructions that need a particular instruction between them. GFX10.3 mends them all.
+//! GFX10.1: pairs of instructions that need a particular instruction between them. GFX10.3 mends
+//! them all.
 
 use super::{is_exec, is_permlane, nop};
 use crate::amd::finish::Placed;
@@ -58,11 +59,14 @@ impl Hazards {
     fn remedy(&self, open: &Open, inst: &Inst) -> Option<Inst> {
         let writes = RegSet::of(&inst.writes(self.machine));
         let is = |flag| open.flags & flag != 0;
-        let wait =
-            |counter: Depctr| Inst::sopp(Op::s_waitcnt_depctr, counter.lower(Depctr::none(Gfx::Gfx10), 0));
+        let wait = |counter: Depctr| {
+            Inst::sopp(Op::s_waitcnt_depctr, counter.lower(Depctr::none(Gfx::Gfx10), 0))
+        };
         let copy = |op, to, from| Inst::raw(op, &[to], &[from], Fields::default());
         Some(match inst.op.unit() {
-            Unit::Salu | Unit::Smem if open.read_by_memory.iter().any(|read| read.meets(&writes)) => {
+            Unit::Salu | Unit::Smem
+                if open.read_by_memory.iter().any(|read| read.meets(&writes)) =>
+            {
                 wait(Depctr::VM_VSRC)
             }
             // A `v_nop` would be dropped before it reaches the ALU.
@@ -75,7 +79,9 @@ impl Hazards {
             }
             Unit::Vmem | Unit::Flat if is(LDS_THEN_BRANCH) => wait_on(Op::s_waitcnt_vscnt, 0),
             Unit::Lds if is(MEMORY_THEN_BRANCH) => wait_on(Op::s_waitcnt_vscnt, 0),
-            Unit::Vmem if is(LANE_WRITTEN) && inst.op.family() == Format::Mimg && inst.srcs.len() > 4 => {
+            Unit::Vmem
+                if is(LANE_WRITTEN) && inst.op.family() == Format::Mimg && inst.srcs.len() > 4 =>
+            {
                 nop()
             }
             _ => return None,
@@ -89,8 +95,8 @@ impl Hazards {
         match op.unit() {
             Unit::Valu if op != Op::v_nop => {
                 open.read_by_memory = Default::default();
-                open.flags &=
-                    !(EXEC_COMPARED | if inst.defs.iter().any(|def| def.is_sgpr()) { EXEC_READ } else { 0 });
+                open.flags &= !(EXEC_COMPARED
+                    | if inst.defs.iter().any(|def| def.is_sgpr()) { EXEC_READ } else { 0 });
                 open.flags |= if regs(&inst.defs).any(is_exec) { EXEC_COMPARED } else { 0 };
                 open.flags |= if op == Op::v_writelane_b32 { LANE_WRITTEN } else { 0 };
             }
@@ -110,7 +116,9 @@ impl Hazards {
                 open.read_by_memory[2].extend(sgprs());
                 open.flags = open.flags & !ACCESSES | LDS;
             }
-            Unit::Branch => open.flags = open.flags & !(LDS | MEMORY) | (open.flags & (LDS | MEMORY)) << 2,
+            Unit::Branch => {
+                open.flags = open.flags & !(LDS | MEMORY) | (open.flags & (LDS | MEMORY)) << 2
+            }
             Unit::Control => record_wait(open, inst),
             _ => {}
         }
@@ -119,7 +127,9 @@ impl Hazards {
 
 fn record_wait(open: &mut Open, inst: &Inst) {
     let counts = Counts::of(Gfx::Gfx10, inst);
-    let drains = |counter: Depctr| inst.op == Op::s_waitcnt_depctr && counter.get(inst.fields.imm) == Some(0);
+    let drains = |counter: Depctr| {
+        inst.op == Op::s_waitcnt_depctr && counter.get(inst.fields.imm) == Some(0)
+    };
     for (read, counter) in open.read_by_memory.iter_mut().zip(READERS) {
         if counts.drains(counter) || drains(Depctr::VM_VSRC) {
             read.clear();

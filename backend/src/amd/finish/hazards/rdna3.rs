@@ -39,7 +39,8 @@ impl Pass for Hazards {
         let gfx = self.machine.gfx();
         let mut placed = rest[0].clone();
         let inst = &mut placed.inst;
-        let feeds_matrix = inst.op.rate() == Rate::Matrix && state.matrix.meets(&RegSet::of(&inst.srcs[..2]));
+        let feeds_matrix =
+            inst.op.rate() == Rate::Matrix && state.matrix.meets(&RegSet::of(&inst.srcs[..2]));
         if feeds_matrix || (state.exec_compared && is_permlane(inst.op)) {
             out.insert(Inst::raw(Op::v_nop, &[], &[], Fields::default()));
         }
@@ -81,11 +82,17 @@ impl Hazards {
         }
         open.sgprs.record(self.machine, inst, settled, reads, &writes);
         if self.loads_attributes {
-            open.attributes.record(self.machine.gfx(), inst, settled, reads.iter().chain(&writes).copied());
+            open.attributes.record(
+                self.machine.gfx(),
+                inst,
+                settled,
+                reads.iter().chain(&writes).copied(),
+            );
         }
         if inst.op.unit() == Unit::Valu {
             open.exec_compared = writes.contains(&Reg::EXEC);
-            open.matrix = writes.iter().copied().filter(|_| inst.op.rate() == Rate::Matrix).collect();
+            open.matrix =
+                writes.iter().copied().filter(|_| inst.op.rate() == Rate::Matrix).collect();
         }
     }
 }
@@ -96,7 +103,8 @@ struct VectorResults {
     transcendental: Ages<6>,
     /// The same writes, aged by transcendental instructions alone.
     last_transcendentals: Ages<2>,
-    /// In wave64, one instruction cannot take forwarded values from both sides of a scalar write to `exec`.
+    /// In wave64, one instruction cannot take forwarded values from both sides of a scalar write to
+    /// `exec`.
     written: Ages<8>,
     before_exec: Ages<8>,
     after_exec: Ages<5>,
@@ -112,10 +120,12 @@ impl VectorResults {
     }
 
     fn is_too_early(&self, machine: Machine, reads: &[Reg]) -> bool {
-        let is_fresh =
-            |&reg: &Reg| self.transcendental.age(reg).and(self.last_transcendentals.age(reg)).is_some();
-        let has_partner =
-            |&late: &Reg| reads.iter().any(|&early| early != late && self.before_exec.age(early).is_some());
+        let is_fresh = |&reg: &Reg| {
+            self.transcendental.age(reg).and(self.last_transcendentals.age(reg)).is_some()
+        };
+        let has_partner = |&late: &Reg| {
+            reads.iter().any(|&early| early != late && self.before_exec.age(early).is_some())
+        };
         (machine.gfx() == Gfx::Gfx11 && reads.iter().any(is_fresh))
             || reads.iter().filter(|&&reg| self.after_exec.age(reg).is_some()).any(has_partner)
     }
@@ -148,8 +158,8 @@ impl VectorResults {
     }
 }
 
-/// SGPRs that were overwritten after the vector ALU read them, which may leave it a stale copy. On GFX11
-/// only a lane mask of wave64 is at risk; on GFX12 any pair that it has ever read.
+/// SGPRs that were overwritten after the vector ALU read them, which may leave it a stale copy. On
+/// GFX11 only a lane mask of wave64 is at risk; on GFX12 any pair that it has ever read.
 #[derive(Clone, Default, PartialEq)]
 struct Overwritten {
     at_risk: RegSet,
@@ -185,7 +195,14 @@ impl Overwritten {
         wait
     }
 
-    fn record(&mut self, machine: Machine, inst: &Inst, settled: Settled, reads: &[Reg], writes: &[Reg]) {
+    fn record(
+        &mut self,
+        machine: Machine,
+        inst: &Inst,
+        settled: Settled,
+        reads: &[Reg],
+        writes: &[Reg],
+    ) {
         let is_gfx12 = machine.gfx() >= Gfx::Gfx12;
         let settles_all = settled.vector && !is_gfx12;
         if settled.scalar_to_sgpr {
@@ -216,7 +233,8 @@ impl Overwritten {
             && machine.wave == 64
             && inst.op.src_types().last() == Some(&OperandType::Mask)
         {
-            self.at_risk.extend(regs(&inst.srcs[inst.srcs.len() - 1..]).filter(|&reg| !is_exec(reg)));
+            self.at_risk
+                .extend(regs(&inst.srcs[inst.srcs.len() - 1..]).filter(|&reg| !is_exec(reg)));
         }
     }
 }
@@ -268,7 +286,8 @@ impl AttributeTargets {
         if all_are_read || Counts::of(gfx, inst).drains(Counter::Load) {
             self.used_by_loads.clear();
         }
-        let counts_as_load = !inst.defs.is_empty() && (gfx < Gfx::Gfx12 || op.family() != Format::Mimg);
+        let counts_as_load =
+            !inst.defs.is_empty() && (gfx < Gfx::Gfx12 || op.family() != Format::Mimg);
         match op.unit() {
             Unit::Valu => {
                 self.used_by_alu.advance(1);

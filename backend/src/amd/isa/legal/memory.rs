@@ -32,16 +32,26 @@ impl Inst {
         if self.op.takes_no_operands() {
             return Ok(());
         }
-        require(offset_range(gfx, self.op).contains(&self.fields.offset), "the offset is out of range")?;
+        require(
+            offset_range(gfx, self.op).contains(&self.fields.offset),
+            "the offset is out of range",
+        )?;
         let may_omit_result = self.op.is_atomic() && format != Format::Ds && self.defs.is_empty();
-        require(may_omit_result || self.defs.len() == self.op.def_types().len(), "wrong number of results")?;
+        require(
+            may_omit_result || self.defs.len() == self.op.def_types().len(),
+            "wrong number of results",
+        )?;
         if format == Format::Smem {
             return self.check_scalar_load(gfx);
         }
         require(self.defs.iter().all(|def| def.is_vgpr()), "the result is not in VGPRs")?;
-        let returns_in_place = self.op.is_atomic() && matches!(format, Format::Mubuf | Format::Mimg);
+        let returns_in_place =
+            self.op.is_atomic() && matches!(format, Format::Mubuf | Format::Mimg);
         if let Some(def) = self.defs.first().filter(|_| returns_in_place) {
-            require(def.first() == self.data().first(), "an atomic returns its result in its data")?;
+            require(
+                def.first() == self.data().first(),
+                "an atomic returns its result in its data",
+            )?;
         }
         if format == Format::Mimg {
             return self.settle_image(gfx);
@@ -97,8 +107,14 @@ impl Inst {
         }
         let has_register = self.srcs[1] != Arg::Off;
         require(!has_register || sgprs(self.srcs[1], 1), "the offset is not an SGPR")?;
-        require(gfx >= Gfx::Gfx9 || !has_register || self.fields.offset == 0, "two offsets before GFX9")?;
-        require(gfx >= Gfx::Gfx8 || self.fields.offset % 4 == 0, "the offset is not a multiple of four")
+        require(
+            gfx >= Gfx::Gfx9 || !has_register || self.fields.offset == 0,
+            "two offsets before GFX9",
+        )?;
+        require(
+            gfx >= Gfx::Gfx8 || self.fields.offset % 4 == 0,
+            "the offset is not a multiple of four",
+        )
     }
 
     fn settle_buffer(&mut self, gfx: Gfx) -> Check {
@@ -123,7 +139,10 @@ impl Inst {
         let needs_gds =
             matches!(self.op, Op::ds_ordered_count | Op::ds_add_gs_reg_rtn | Op::ds_sub_gs_reg_rtn);
         let has_gds = gfx < Gfx::Gfx12 && !self.op.is_lane_exchange();
-        require(if self.fields.gds { has_gds } else { !needs_gds }, "it does not work on that memory")?;
+        require(
+            if self.fields.gds { has_gds } else { !needs_gds },
+            "it does not work on that memory",
+        )?;
         require(vgprs(self.srcs[0], u8::from(!self.op.is(NO_ADDRESS))), "wrong address")
     }
 
@@ -136,14 +155,23 @@ impl Inst {
             (Format::Scratch, 1, 1) => gfx >= Gfx::Gfx11,
             _ => false,
         };
-        require(is_legal && vgprs(vaddr, vaddr.dwords()) && sgprs(saddr, saddr.dwords()), "wrong address")
+        require(
+            is_legal && vgprs(vaddr, vaddr.dwords()) && sgprs(saddr, saddr.dwords()),
+            "wrong address",
+        )
     }
 
     fn settle_image(&mut self, gfx: Gfx) -> Check {
         let fields = &mut self.fields;
-        require(sgprs(self.srcs[0], if fields.r128 { 4 } else { 8 }), "the descriptor has the wrong size")?;
+        require(
+            sgprs(self.srcs[0], if fields.r128 { 4 } else { 8 }),
+            "the descriptor has the wrong size",
+        )?;
         require(sgprs(self.srcs[1], if self.op.has_sampler() { 4 } else { 0 }), "wrong sampler")?;
-        require(gfx >= Gfx::Gfx9 || !(fields.a16 || fields.d16), "16-bit image operands need GFX9")?;
+        require(
+            gfx >= Gfx::Gfx9 || !(fields.a16 || fields.d16),
+            "16-bit image operands need GFX9",
+        )?;
         if gfx >= Gfx::Gfx10 {
             fields.da = false;
         } else {
@@ -166,13 +194,21 @@ impl Inst {
                 "the old value is not in the result",
             )?;
             self.srcs[2] = Arg::Off;
-            require(self.defs[0].dwords() == self.image_data_dwords(gfx), "the result does not match dmask")?;
+            require(
+                self.defs[0].dwords() == self.image_data_dwords(gfx),
+                "the result does not match dmask",
+            )?;
         } else {
-            require(vgprs(self.srcs[2], self.image_data_dwords(gfx)), "the data does not match dmask")?;
+            require(
+                vgprs(self.srcs[2], self.image_data_dwords(gfx)),
+                "the data does not match dmask",
+            )?;
         }
         require(self.srcs[3..].iter().all(|arg| arg.is_vgpr()), "an address is not in VGPRs")?;
-        let registers: SmallVec<[Reg; 16]> = self.srcs[3..].iter().flat_map(|arg| arg.regs()).collect();
-        let is_complete = gfx < Gfx::Gfx10 || registers.len() == usize::from(self.image_address_dwords());
+        let registers: SmallVec<[Reg; 16]> =
+            self.srcs[3..].iter().flat_map(|arg| arg.regs()).collect();
+        let is_complete =
+            gfx < Gfx::Gfx10 || registers.len() == usize::from(self.image_address_dwords());
         require(is_complete, "the number of addresses does not match the opcode and dim")?;
         self.srcs.truncate(3);
         self.srcs.extend(self.split_addresses(gfx, &registers)?);
@@ -196,13 +232,21 @@ impl Inst {
             "it takes no tfe",
         )?;
         let is_msaa = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
-        let takes_dim =
-            if is_msaa { !op.has_sampler() && !name.contains("_mip") } else { op != Op::image_msaa_load };
+        let takes_dim = if is_msaa {
+            !op.has_sampler() && !name.contains("_mip")
+        } else {
+            op != Op::image_msaa_load
+        };
         require(takes_dim, "it takes no such dim")
     }
 
-    /// One vector where the registers allow it, and otherwise as many pieces as the encoding has fields.
-    fn split_addresses(&self, gfx: Gfx, registers: &[Reg]) -> Result<SmallVec<[Arg; 8]>, &'static str> {
+    /// One vector where the registers allow it, and otherwise as many pieces as the encoding has
+    /// fields.
+    fn split_addresses(
+        &self,
+        gfx: Gfx,
+        registers: &[Reg],
+    ) -> Result<SmallVec<[Arg; 8]>, &'static str> {
         let is_run = |regs: &[Reg]| regs.windows(2).all(|pair| pair[1] == pair[0].offset(1));
         if gfx < Gfx::Gfx12 && is_run(registers) {
             return Ok(SmallVec::from_slice(&[Arg::reg(registers[0], registers.len() as u8)]));
@@ -211,7 +255,10 @@ impl Inst {
         let mut pieces = SmallVec::new();
         for dwords in self.image_address_pieces(gfx, registers.len() as u8) {
             let (piece, after) = rest.split_at(usize::from(dwords));
-            require(is_run(piece) && (dwords == 1 || gfx >= Gfx::Gfx11), "too many separate addresses")?;
+            require(
+                is_run(piece) && (dwords == 1 || gfx >= Gfx::Gfx11),
+                "too many separate addresses",
+            )?;
             pieces.push(Arg::reg(piece[0], dwords));
             rest = after;
         }

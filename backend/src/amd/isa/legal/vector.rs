@@ -11,7 +11,10 @@ impl Inst {
         let gfx = machine.gfx();
         if self.op.writes_exec() && (gfx >= Gfx::Gfx10 || self.defs.is_empty()) {
             let mask = if gfx >= Gfx::Gfx10 { Reg::EXEC } else { Reg::VCC };
-            require(self.defs.iter().all(|def| def.first() == Some(mask)), "v_cmpx writes only exec")?;
+            require(
+                self.defs.iter().all(|def| def.first() == Some(mask)),
+                "v_cmpx writes only exec",
+            )?;
             self.defs = SmallVec::from_slice(&[Arg::reg(mask, machine.lane_mask_dwords())]);
         }
         self.force_literal()?;
@@ -22,9 +25,10 @@ impl Inst {
         self.check_modifiers(gfx)?;
         self.exchange_sources_if_shorter(machine);
         self.form = self.choose_form(gfx)?;
-        let is_short =
-            self.form == Form::Native && !matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
-        let takes_literal = is_short || (gfx >= Gfx::Gfx10 && matches!(self.form, Form::Native | Form::Long));
+        let is_short = self.form == Form::Native
+            && !matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
+        let takes_literal =
+            is_short || (gfx >= Gfx::Gfx10 && matches!(self.form, Form::Native | Form::Long));
         require(takes_literal || self.literal().is_none(), "this form takes no literal")
     }
 
@@ -33,7 +37,9 @@ impl Inst {
         let (op, fields) = (self.op, &mut self.fields);
         let sources = (1 << self.srcs.len()) - 1;
         fields.opsel_hi = match op.family() {
-            Format::Vop3p if op.is_mix() || op.src_types()[0].is_packed() => fields.opsel_hi & sources,
+            Format::Vop3p if op.is_mix() || op.src_types()[0].is_packed() => {
+                fields.opsel_hi & sources
+            }
             Format::Vop3p => sources,
             _ => 0,
         };
@@ -52,14 +58,20 @@ impl Inst {
 
     fn exchange_sources_if_shorter(&mut self, machine: Machine) {
         let is_short = matches!(self.op.format(machine.gfx()), Format::Vop2 | Format::Vopc);
-        if !is_short || self.fields.dpp.is_some() || !self.srcs[0].is_vgpr() || self.srcs[1].is_vgpr() {
+        if !is_short
+            || self.fields.dpp.is_some()
+            || !self.srcs[0].is_vgpr()
+            || self.srcs[1].is_vgpr()
+        {
             return;
         }
         if let Some(op) = self.op.swapped().filter(|&op| machine.has(op)) {
             let mut swapped = Inst { op, ..self.clone() };
             swapped.srcs.swap(0, 1);
             swapped.fields.swap_sources(0, 1);
-            if swapped.fields.sdwa.is_none() && swapped.choose_form(machine.gfx()) == Ok(Form::Native) {
+            if swapped.fields.sdwa.is_none()
+                && swapped.choose_form(machine.gfx()) == Ok(Form::Native)
+            {
                 *self = swapped;
             }
         }
@@ -101,7 +113,8 @@ impl Inst {
             values.push(Arg::reg(Reg::M0, 1));
         }
         for (index, &arg) in self.srcs.iter().enumerate() {
-            let is_lane_in_m0 = self.op == Op::v_writelane_b32 && index == 1 && arg.first() == Some(Reg::M0);
+            let is_lane_in_m0 =
+                self.op == Op::v_writelane_b32 && index == 1 && arg.first() == Some(Reg::M0);
             let is_on_bus = arg.is_literal() || (arg.is_sgpr() && arg.first() != Some(Reg::NULL));
             if is_on_bus && !is_lane_in_m0 && !values.contains(&arg) {
                 values.push(arg);
@@ -121,8 +134,10 @@ impl Inst {
             signs & !(op.signed_sources() | marks_signed) == 0,
             "a modifier on a source that takes none",
         )?;
-        let is_double_literal = |i: usize| self.srcs[i].is_literal() && op.src_types()[i] == OperandType::F64;
-        let changes_literal = (0..self.srcs.len()).any(|i| signs >> i & 1 != 0 && is_double_literal(i));
+        let is_double_literal =
+            |i: usize| self.srcs[i].is_literal() && op.src_types()[i] == OperandType::F64;
+        let changes_literal =
+            (0..self.srcs.len()).any(|i| signs >> i & 1 != 0 && is_double_literal(i));
         let halves_scalar =
             (0..self.srcs.len()).any(|i| fields.opsel >> i & 1 != 0 && !self.srcs[i].is_vgpr());
         let needs_vgpr_halves = op.is_tied() || op == Op::v_cndmask_b16;
@@ -150,7 +165,8 @@ impl Inst {
             require(!is_long && fields.dpp.is_none(), "it has no SDWA form")?;
             return self.check_sdwa(gfx, sdwa).map(|()| Form::Sdwa);
         }
-        let fits_short = !is_long && self.fits_short_operands(gfx) && !fields.clamp && fields.omod == 0;
+        let fits_short =
+            !is_long && self.fits_short_operands(gfx) && !fields.clamp && fields.omod == 0;
         let has_signs = fields.neg | fields.abs != 0;
         if let Some(dpp) = fields.dpp {
             self.check_dpp(gfx, dpp)?;
@@ -168,8 +184,12 @@ impl Inst {
 
     fn masks_are_vcc(&self) -> bool {
         let types = self.op.def_types().iter().chain(self.op.src_types());
-        let mut masks =
-            self.defs.iter().chain(&self.srcs).zip(types).filter(|(_, ty)| **ty == OperandType::Mask);
+        let mut masks = self
+            .defs
+            .iter()
+            .chain(&self.srcs)
+            .zip(types)
+            .filter(|(_, ty)| **ty == OperandType::Mask);
         masks.all(|(arg, _)| arg.first() == Some(Reg::VCC))
     }
 
@@ -199,14 +219,21 @@ impl Inst {
             sdwa.sext.iter().zip(self.op.src_types()).any(|(&sext, ty)| sext && ty.is_float());
         require(
             !extends_float
-                && (!matches!(self.op, Op::v_cndmask_b32 | Op::v_ldexp_f16) || sdwa.sext == [false; 2]),
+                && (!matches!(self.op, Op::v_cndmask_b32 | Op::v_ldexp_f16)
+                    || sdwa.sext == [false; 2]),
             "it takes no sext",
         )?;
-        require(!self.op.is_tied() || sdwa.dst == Sel::Dword, "an accumulator is a whole register")?;
+        require(
+            !self.op.is_tied() || sdwa.dst == Sel::Dword,
+            "an accumulator is a whole register",
+        )?;
         require(self.op.has_sdwa(gfx), "it has no SDWA form")?;
         require(self.fields.opsel == 0, "SDWA takes no op_sel")?;
         let is_compare = self.op.family() == Format::Vopc;
-        require(self.masks_are_vcc() || (is_compare && gfx > Gfx::Gfx8), "SDWA needs the mask in vcc")?;
+        require(
+            self.masks_are_vcc() || (is_compare && gfx > Gfx::Gfx8),
+            "SDWA needs the mask in vcc",
+        )?;
         if gfx == Gfx::Gfx8 {
             require(self.srcs.iter().take(2).all(|arg| arg.is_vgpr()), "SDWA needs VGPRs on GFX8")?;
             return require(self.fields.omod == 0, "SDWA has no output modifier on GFX8");
@@ -217,8 +244,10 @@ impl Inst {
     fn check_dpp(&self, gfx: Gfx, dpp: Dpp) -> Check {
         require(self.op.has_dpp(gfx), "it has no DPP form")?;
         require(self.srcs[0].is_vgpr(), "DPP needs a VGPR as first source")?;
-        let second_is_legal =
-            self.srcs.get(1).is_none_or(|arg| arg.is_vgpr() || (gfx >= Gfx::Gfx11_5 && !self.op.is_mix()));
+        let second_is_legal = self
+            .srcs
+            .get(1)
+            .is_none_or(|arg| arg.is_vgpr() || (gfx >= Gfx::Gfx11_5 && !self.op.is_mix()));
         require(second_is_legal, "DPP needs a VGPR as second source")?;
         let is_rdna = gfx >= Gfx::Gfx10;
         let exists = match dpp {

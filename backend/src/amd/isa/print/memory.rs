@@ -57,7 +57,10 @@ impl Printer<'_> {
     pub(super) fn shared_memory(&mut self) {
         let inst = self.inst;
         self.args(inst.defs.iter().chain(&inst.srcs).copied().filter(|&arg| arg != Arg::Off));
-        self.number(if inst.op.has_two_offsets() { "offset0" } else { "offset" }, inst.fields.offset);
+        self.number(
+            if inst.op.has_two_offsets() { "offset0" } else { "offset" },
+            inst.fields.offset,
+        );
         self.number("offset1", inst.fields.offset1.into());
         self.flags(&[(inst.fields.gds, "gds")]);
     }
@@ -116,10 +119,18 @@ impl Printer<'_> {
             return self.flags(&[(fields.a16, "a16")]);
         }
         self.modifier(&format!("dmask:{:#x}", fields.dmask));
-        self.flags(&[(self.gfx >= Gfx::Gfx10, &format!("dim:SQ_RSRC_IMG_{}", DIMS[fields.dim as usize]))]);
+        self.flags(&[(
+            self.gfx >= Gfx::Gfx10,
+            &format!("dim:SQ_RSRC_IMG_{}", DIMS[fields.dim as usize]),
+        )]);
         self.flags(&[(fields.unrm, "unorm")]);
         self.cache();
-        self.flags(&[(fields.r128, "r128"), (fields.a16, "a16"), (fields.tfe, "tfe"), (fields.lwe, "lwe")]);
+        self.flags(&[
+            (fields.r128, "r128"),
+            (fields.a16, "a16"),
+            (fields.tfe, "tfe"),
+            (fields.lwe, "lwe"),
+        ]);
         self.flags(&[(fields.da, "da"), (fields.d16, "d16")]);
     }
 
@@ -165,12 +176,22 @@ fn padded(address: Arg) -> Arg {
 fn format_text(gfx: Gfx, format: u8) -> String {
     const DATA: &str = "8 16 8_8 32 16_16 10_11_11 11_11_10 10_10_10_2 2_10_10_10 8_8_8_8 32_32 16_16_16_16 \
                         32_32_32 32_32_32_32";
-    const NUMBERS: [(u8, &str); 7] =
-        [(0, "UNORM"), (1, "SNORM"), (2, "USCALED"), (3, "SSCALED"), (4, "UINT"), (5, "SINT"), (7, "FLOAT")];
-    let mut pairs = (1..).zip(DATA.split(' ')).flat_map(|data| NUMBERS.map(|number| (data, number)));
+    const NUMBERS: [(u8, &str); 7] = [
+        (0, "UNORM"),
+        (1, "SNORM"),
+        (2, "USCALED"),
+        (3, "SSCALED"),
+        (4, "UINT"),
+        (5, "SINT"),
+        (7, "FLOAT"),
+    ];
+    let mut pairs =
+        (1..).zip(DATA.split(' ')).flat_map(|data| NUMBERS.map(|number| (data, number)));
     match pairs.find(|(data, number)| buffer_format(gfx, data.0, number.0) == Some(format)) {
         Some(((_, data), (_, number))) if gfx >= Gfx::Gfx10 => format!("[BUF_FMT_{data}_{number}]"),
-        Some(((_, data), (_, number))) => format!("[BUF_DATA_FORMAT_{data},BUF_NUM_FORMAT_{number}]"),
+        Some(((_, data), (_, number))) => {
+            format!("[BUF_DATA_FORMAT_{data},BUF_NUM_FORMAT_{number}]")
+        }
         None => format.to_string(),
     }
 }

@@ -7,7 +7,8 @@ use crate::amd::target::Gfx;
 impl Printer<'_> {
     pub(super) fn scalar(&mut self) {
         let (inst, op, imm) = (self.inst, self.inst.op, self.inst.fields.imm);
-        let hardware_register = format!("hwreg({}, {}, {})", imm & 63, imm >> 6 & 31, (imm >> 11) + 1);
+        let hardware_register =
+            format!("hwreg({}, {}, {})", imm & 63, imm >> 6 & 31, (imm >> 11) + 1);
         let is_setreg = matches!(op, Op::s_setreg_b32 | Op::s_setreg_imm32_b32);
         if is_setreg {
             self.operand(&hardware_register);
@@ -54,14 +55,19 @@ fn counters(gfx: Gfx, imm: u16) -> Option<String> {
         ("expcnt", counts.exp, limits.exp),
         ("lgkmcnt", counts.lgkm, limits.lgkm),
     ];
-    let waits: Vec<_> =
-        all.iter().filter(|(_, n, limit)| n < limit).map(|(name, n, _)| format!("{name}({n})")).collect();
+    let waits: Vec<_> = all
+        .iter()
+        .filter(|(_, n, limit)| n < limit)
+        .map(|(name, n, _)| format!("{name}({n})"))
+        .collect();
     (counts.pack(gfx) == imm && !waits.is_empty()).then(|| waits.join(" "))
 }
 
 fn dependencies(gfx: Gfx, imm: u16) -> Option<String> {
-    let waits: Vec<_> = Depctr::ALL.iter().filter_map(|counter| Some((counter, counter.get(imm)?))).collect();
-    let again = waits.iter().fold(Depctr::none(gfx), |imm, (counter, count)| counter.lower(imm, *count));
+    let waits: Vec<_> =
+        Depctr::ALL.iter().filter_map(|counter| Some((counter, counter.get(imm)?))).collect();
+    let again =
+        waits.iter().fold(Depctr::none(gfx), |imm, (counter, count)| counter.lower(imm, *count));
     let names: Vec<_> =
         waits.iter().map(|(counter, count)| format!("depctr_{}({count})", counter.name)).collect();
     (again == imm && !names.is_empty()).then(|| names.join(" "))

@@ -10,7 +10,8 @@ impl Printer<'_> {
         self.complete_mnemonic();
         let is_swap = matches!(op, Op::v_swap_b32 | Op::v_swap_b16);
         let hidden_defs = usize::from(is_swap || (op.writes_exec() && self.gfx >= Gfx::Gfx10));
-        for (&def, &ty) in inst.defs.iter().zip(op.def_types()).take(inst.defs.len() - hidden_defs) {
+        for (&def, &ty) in inst.defs.iter().zip(op.def_types()).take(inst.defs.len() - hidden_defs)
+        {
             self.operand(&(def.register_text(self.gfx) + self.half(def, ty, 3)));
         }
         let hides_mask = matches!(op, Op::v_div_fmas_f32 | Op::v_div_fmas_f64)
@@ -50,8 +51,8 @@ impl Printer<'_> {
         if op.is_mix() && !self.machine.chip.fma_mix {
             self.text = self.text.replace("fma", "mad");
         }
-        let has_one_form =
-            !op.has_long_form() || matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32 | Op::v_nop);
+        let has_one_form = !op.has_long_form()
+            || matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32 | Op::v_nop);
         let suffix = match self.inst.form {
             Form::Native if op.is_short(self.gfx) && !has_one_form => "_e32",
             Form::Native if op.family() == Format::Vintrp && self.gfx >= Gfx::Gfx8 => "_e32",
@@ -83,7 +84,8 @@ impl Printer<'_> {
     fn modified_source(&self, index: usize) -> String {
         let (inst, arg) = (self.inst, self.inst.srcs[index]);
         if inst.op == Op::v_interp_mov_f32 {
-            return ["p10", "p20", "p0", "invalid"][arg.value(OperandType::B32).unwrap_or(0) as usize & 3]
+            return ["p10", "p20", "p0", "invalid"]
+                [arg.value(OperandType::B32).unwrap_or(0) as usize & 3]
                 .into();
         }
         let mut text = self.source_text(index) + self.half(arg, inst.op.src_types()[index], index);
@@ -112,8 +114,9 @@ impl Printer<'_> {
         let (inst, op, opsel) = (self.inst, self.inst.op, self.inst.fields.opsel);
         let result = inst.defs.first().zip(op.def_types().first()).map(|operand| (3, operand));
         let operands = inst.srcs.iter().zip(op.src_types()).enumerate().chain(result);
-        let named = operands
-            .fold(0, |mask, (bit, (&arg, &ty))| mask | u8::from(self.half(arg, ty, bit) == ".h") << bit);
+        let named = operands.fold(0, |mask, (bit, (&arg, &ty))| {
+            mask | u8::from(self.half(arg, ty, bit) == ".h") << bit
+        });
         match op {
             _ if opsel & !named == 0 => {}
             Op::v_permlane16_b32 | Op::v_permlanex16_b32 => self.bit_list("op_sel", opsel, 0..2),
@@ -137,8 +140,9 @@ impl Printer<'_> {
     }
 
     fn sdwa(&mut self, sdwa: Sdwa) {
-        let name =
-            |sel: Sel| ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"][sel as usize];
+        let name = |sel: Sel| {
+            ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"][sel as usize]
+        };
         if self.inst.op.family() != Format::Vopc {
             let unused = ["PAD", "SEXT", "PRESERVE"][sdwa.unused as usize];
             self.modifier(&format!("dst_sel:{} dst_unused:UNUSED_{unused}", name(sdwa.dst)));

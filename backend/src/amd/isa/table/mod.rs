@@ -1,8 +1,9 @@
 //! The opcode table, from which [`Op`] and its rows are generated.
 //!
-//! A row reads `name (results; sources) Rate FLAGS [history]`. Each step of the history gives the generation
-//! from which it holds, the native format, the number and, where it changes, the mnemonic. `Gone` ends an
-//! opcode. The sources of a memory opcode list its data only: addresses are the same for a whole format.
+//! A row reads `name (results; sources) Rate FLAGS [history]`. Each step of the history gives the
+//! generation from which it holds, the native format, the number and, where it changes, the
+//! mnemonic. `Gone` ends an opcode. The sources of a memory opcode list its data only: addresses
+//! are the same for a whole format.
 
 mod compare;
 mod memory;

@@ -23,7 +23,8 @@ fn addition(op: Op) -> Option<(Op, bool)> {
 pub(super) fn count_additions(program: &Program, uses: &[u32]) -> Vec<u32> {
     let mut counts = vec![0; uses.len()];
     let is_addition = |instr: &&Instr| {
-        instr.op().and_then(addition).is_some() && instr.defined_temps().any(|temp| uses[temp.index()] > 0)
+        instr.op().and_then(addition).is_some()
+            && instr.defined_temps().any(|temp| uses[temp.index()] > 0)
     };
     program
         .instrs()
@@ -42,7 +43,9 @@ impl Combiner<'_> {
             Op::v_mul_legacy_f32 if has_unfused => (Op::v_mad_legacy_f32, false),
             Op::v_mul_f32 if self.machine.chip.fast_fma32 => (Op::v_fma_f32, true),
             Op::v_mul_legacy_f32 => (Op::v_fma_legacy_f32, true),
-            Op::v_mul_f16 => (if self.gfx == Gfx::Gfx8 { Op::v_fma_legacy_f16 } else { Op::v_fma_f16 }, true),
+            Op::v_mul_f16 => {
+                (if self.gfx == Gfx::Gfx8 { Op::v_fma_legacy_f16 } else { Op::v_fma_f16 }, true)
+            }
             Op::v_mul_f64 => (Op::v_fma_f64, true),
             Op::v_pk_mul_f16 => (Op::v_pk_fma_f16, true),
             Op::s_mul_f32 => (Op::s_fmac_f32, true),
@@ -84,7 +87,11 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
             combiner.affordable_with_constant(new, &[instr, product])?,
         ))
     };
-    [0, 1].into_iter().filter_map(candidate).min_by_key(|&(uses, age, _)| (uses, age)).map(|(.., new)| new)
+    [0, 1]
+        .into_iter()
+        .filter_map(candidate)
+        .min_by_key(|&(uses, age, _)| (uses, age))
+        .map(|(.., new)| new)
 }
 
 fn fuse_packed(instr: &Instr, product: &Instr, position: usize) -> Option<Instr> {
@@ -109,8 +116,8 @@ fn fuse_packed(instr: &Instr, product: &Instr, position: usize) -> Option<Instr>
     Some(new)
 }
 
-/// A minimum and a maximum, then the three-way forms: both of the first, both of the second, their median, and
-/// the first inside the second and the second inside the first.
+/// A minimum and a maximum, then the three-way forms: both of the first, both of the second, their
+/// median, and the first inside the second and the second inside the first.
 const EXTREMA: [[Op; 7]; 4] = {
     use Op::*;
     [
@@ -139,18 +146,27 @@ pub(super) fn clamp_between(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
     let is_max = op == ops[1];
     (0..2).find_map(|position| {
         let (used, other) = (Signed::of(instr, position), Signed::of(instr, 1 - position));
-        let inner =
-            combiner.sole_producer(used.operand).filter(|inner| has_only_signs(inner) && !used.abs)?;
+        let inner = combiner
+            .sole_producer(used.operand)
+            .filter(|inner| has_only_signs(inner) && !used.abs)?;
         // Negation turns a minimum into a maximum.
         let is_inner_max = (inner.op().filter(|op| ops[..2].contains(op))? == ops[1]) != used.neg;
         let [a, b] = [0, 1].map(|n| Signed::of(inner, n).negated(used.neg));
-        let constant = |source: Signed| source.operand.bits().filter(|_| !source.neg && !source.abs);
-        let is_ordered = constant(other).zip(constant(a).or(constant(b))).is_some_and(|(outer, inner)| {
-            if is_max { is_at_most(family, outer, inner) } else { is_at_most(family, inner, outer) }
-        });
+        let constant =
+            |source: Signed| source.operand.bits().filter(|_| !source.neg && !source.abs);
+        let is_ordered =
+            constant(other).zip(constant(a).or(constant(b))).is_some_and(|(outer, inner)| {
+                if is_max {
+                    is_at_most(family, outer, inner)
+                } else {
+                    is_at_most(family, inner, outer)
+                }
+            });
         // For NaN the median is the lower bound, as it is when the maximum comes first.
         let is_median = is_ordered
-            && (family > 1 || !is_max || !(instr.traits.keeps_inf_and_nan || inner.traits.keeps_inf_and_nan));
+            && (family > 1
+                || !is_max
+                || !(instr.traits.keeps_inf_and_nan || inner.traits.keeps_inf_and_nan));
         let merged = match () {
             _ if is_inner_max == is_max => ops[2 + usize::from(is_max)],
             _ if is_median => ops[4],
@@ -163,15 +179,20 @@ pub(super) fn clamp_between(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
 /// The instruction as `v_fma_mix_f32`, with every source still read as 32 bits.
 pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
     let source = |position: usize| Signed::of(instr, position);
-    let (one, negative_zero) = (Signed::plain(1f32.to_bits().into()), Signed::plain(0.into()).negated(true));
+    let (one, negative_zero) =
+        (Signed::plain(1f32.to_bits().into()), Signed::plain(0.into()).negated(true));
     // Early GFX9 rounds twice and flushes 16-bit denormals.
     let is_usable = combiner.machine.chip.fma_mix && !combiner.program.keeps_denormals;
     let sources = match instr.op().filter(|_| is_usable)? {
         Op::v_fma_mix_f32 => return Some(instr.clone()),
-        _ if (Fields { neg: 0, abs: 0, clamp: false, ..instr.fields }) != Fields::default() => return None,
+        _ if (Fields { neg: 0, abs: 0, clamp: false, ..instr.fields }) != Fields::default() => {
+            return None;
+        }
         Op::v_interp_p2_f32_inreg => {
-            // The second step of interpolation is a multiply-add whose first source is in the quad's third lane.
-            let mut mixed = with_signed(instr, Op::v_fma_mix_f32, &[source(0), source(1), source(2)]);
+            // The second step of interpolation is a multiply-add whose first source is in the
+            // quad's third lane.
+            let mut mixed =
+                with_signed(instr, Op::v_fma_mix_f32, &[source(0), source(1), source(2)]);
             mixed.fields.dpp = Some(Dpp::row(Dpp::quad_perm([2; 4]), true));
             return Some(mixed);
         }
@@ -190,11 +211,15 @@ pub(super) fn mix_precisions(combiner: &Combiner, instr: &Instr, _: Op) -> Optio
     let conversion = |operand: Operand| {
         combiner.producer(operand).filter(|conversion| conversion.op() == Some(Op::v_cvt_f32_f16))
     };
-    instr.operands.iter().filter(|_| !instr.traits.cross_lane).find_map(|&operand| conversion(operand))?;
+    instr
+        .operands
+        .iter()
+        .filter(|_| !instr.traits.cross_lane)
+        .find_map(|&operand| conversion(operand))?;
     let mixed = as_mix(combiner, instr)?;
     (0..3).find_map(|position| {
-        let conversion =
-            conversion(mixed.operands[position]).filter(|_| mixed.fields.opsel_hi >> position & 1 == 0)?;
+        let conversion = conversion(mixed.operands[position])
+            .filter(|_| mixed.fields.opsel_hi >> position & 1 == 0)?;
         let is_high = super::subdword::half_read_by(conversion, 0)?;
         let mut new = mixed.clone();
         Signed::of(conversion, 0).under(Signed::of(&mixed, position)).write(&mut new, position);
@@ -205,12 +230,17 @@ pub(super) fn mix_precisions(combiner: &Combiner, instr: &Instr, _: Op) -> Optio
 }
 
 /// Lets a multiplication or an addition round its result to half precision itself.
-pub(super) fn round_result_to_half(combiner: &Combiner, instr: &Instr, op: Op) -> Option<(Operand, Instr)> {
+pub(super) fn round_result_to_half(
+    combiner: &Combiner,
+    instr: &Instr,
+    op: Op,
+) -> Option<(Operand, Instr)> {
     let operand = *instr
         .operands
         .first()
         .filter(|_| op == Op::v_cvt_f16_f32 && super::is_plain(instr) && !instr.traits.exact)?;
-    let producer = combiner.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
+    let producer =
+        combiner.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
     let mut merged = as_mix(combiner, producer)?;
     merged.opcode = crate::amd::mir::Opcode::Machine(Op::v_fma_mixlo_f16);
     Some((operand, combiner.affordable(merged, &[producer])?))

@@ -12,11 +12,14 @@ use crate::amd::mir::{Instr, Opcode, Operand, Program};
 /// What `v_perm_b32` is given to join two low halves.
 const LOW_HALVES: u64 = 0x0504_0100;
 
-/// A fragment shader that only rounds to half precision for its exports is started in the mode that they want.
+/// A fragment shader that only rounds to half precision for its exports is started in the mode that
+/// they want.
 pub(super) fn choose_rounding(program: &mut Program) {
     let depends_on_mode = |op: Op| {
-        let is_rounded =
-            matches!(op.def_types().first(), Some(OperandType::F16 | OperandType::PkF16 | OperandType::F64));
+        let is_rounded = matches!(
+            op.def_types().first(),
+            Some(OperandType::F16 | OperandType::PkF16 | OperandType::F64)
+        );
         is_rounded && !matches!(op, Op::v_cvt_pkrtz_f16_f32 | Op::s_cvt_pk_rtz_f16_f32)
     };
     let mut ops = program.instrs().chain(program.sequences.iter().flatten()).filter_map(Instr::op);
@@ -39,10 +42,13 @@ impl Combiner<'_> {
             .op()
             .filter(|op| matches!(op, Op::v_cvt_pkrtz_f16_f32 | Op::v_perm_b32) && is_plain(instr))
         {
-            Some(Op::v_cvt_pkrtz_f16_f32) if self.program.rounds_halves_to_zero && !instr.traits.exact => {
+            Some(Op::v_cvt_pkrtz_f16_f32)
+                if self.program.rounds_halves_to_zero && !instr.traits.exact =>
+            {
                 let (low, high) = (instr.operands[0], instr.operands[1]);
-                let Some((first, second)) =
-                    self.rounding(low, Op::v_fma_mixlo_f16).zip(self.rounding(high, Op::v_fma_mixhi_f16))
+                let Some((first, second)) = self
+                    .rounding(low, Op::v_fma_mixlo_f16)
+                    .zip(self.rounding(high, Op::v_fma_mixhi_f16))
                 else {
                     return;
                 };
@@ -66,8 +72,12 @@ impl Combiner<'_> {
 
     /// The producer of a float as a mixed-precision instruction that rounds it to a half.
     fn rounding(&self, operand: Operand, op: Op) -> Option<Instr> {
-        let producer = self.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
-        self.affordable(Instr { opcode: Opcode::Machine(op), ..as_mix(self, producer)? }, &[producer])
+        let producer =
+            self.sole_producer_across_lanes(operand).filter(|producer| !producer.traits.exact)?;
+        self.affordable(
+            Instr { opcode: Opcode::Machine(op), ..as_mix(self, producer)? },
+            &[producer],
+        )
     }
 
     fn converted_pair(&self, packing: &Instr) -> Option<Instr> {
@@ -78,7 +88,10 @@ impl Combiner<'_> {
             super::modifiers::has_only_signs(conversion).then(|| Signed::of(conversion, 0))
         };
         let pair = self.program.rounds_halves_to_zero.then(|| source(1).zip(source(0)))??;
-        self.affordable(with_signed(packing, Op::v_cvt_pkrtz_f16_f32, &[pair.0, pair.1]), &[packing])
+        self.affordable(
+            with_signed(packing, Op::v_cvt_pkrtz_f16_f32, &[pair.0, pair.1]),
+            &[packing],
+        )
     }
 
     fn high_half(&self, packing: &Instr) -> Option<Instr> {
@@ -100,7 +113,8 @@ impl Combiner<'_> {
             new.fields.opsel = opsel;
         } else {
             let fits = op.def_types()[0].is_16bit() || op.def_types()[0] == OperandType::B32;
-            let sdwa = as_sdwa(producer, op, self.gfx).filter(|sdwa| fits && sdwa.dst == Sel::Dword)?;
+            let sdwa =
+                as_sdwa(producer, op, self.gfx).filter(|sdwa| fits && sdwa.dst == Sel::Dword)?;
             new.fields = Fields {
                 sdwa: Some(Sdwa { dst: Sel::Word1, unused: Unused::Preserve, ..sdwa }),
                 ..new.fields

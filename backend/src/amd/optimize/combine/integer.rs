@@ -5,8 +5,8 @@ use crate::amd::isa::Op::{self, *};
 use crate::amd::mir::{Instr, Operand};
 use crate::amd::target::Gfx;
 
-/// The outer and the inner opcode, what does both, and the order in which it takes the inner's two sources and
-/// the outer's other one. An outer shift has its amount first.
+/// The outer and the inner opcode, what does both, and the order in which it takes the inner's two
+/// sources and the outer's other one. An outer shift has its amount first.
 const PAIRS: [(Op, Op, Op, [usize; 3]); 21] = [
     (v_add_u32, v_mul_u32_u24, v_mad_u32_u24, [0, 1, 2]),
     (v_add_u32, v_mul_i32_i24, v_mad_i32_i24, [0, 1, 2]),
@@ -49,9 +49,11 @@ pub(super) fn three_operands(combiner: &Combiner, instr: &Instr, op: Op) -> Opti
         return None;
     }
     let candidate = |position: usize| {
-        let inner = combiner.sole_producer(instr.operands[position]).filter(|inner| is_plain(inner))?;
+        let inner =
+            combiner.sole_producer(instr.operands[position]).filter(|inner| is_plain(inner))?;
         let other = instr.operands[instr.operands.len() - 1 - position];
-        let listed = PAIRS.iter().position(|&(outer, wanted, ..)| outer == op && inner.op() == Some(wanted));
+        let listed =
+            PAIRS.iter().position(|&(outer, wanted, ..)| outer == op && inner.op() == Some(wanted));
         let new = match listed.map(|index| PAIRS[index]) {
             Some((_, _, both, order)) => rewritten(
                 instr,
@@ -77,7 +79,9 @@ fn unlisted(combiner: &Combiner, instr: &Instr, inner: &Instr, other: Operand) -
         {
             rewritten(instr, counts, &[source, other])
         }
-        (v_add_co_u32, v_lshlrev_b32) if inner.traits.has_24bit_source && combiner.gfx < Gfx::Gfx9 => {
+        (v_add_co_u32, v_lshlrev_b32)
+            if inner.traits.has_24bit_source && combiner.gfx < Gfx::Gfx9 =>
+        {
             let factor = 1u32 << source.bits().filter(|&amount| amount < 24)?;
             rewritten(instr, v_mad_u32_u24, &[inner.operands[1], factor.into(), other])
         }
@@ -100,11 +104,19 @@ pub(super) fn carry_in(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Ins
         v_sub_u32 | v_sub_co_u32 => (v_subb_co_u32, 1),
         _ => return None,
     };
-    (first..2).filter(|_| is_plain(instr) && combiner.only_first_result_is_used(instr)).find_map(|position| {
-        let select = combiner
-            .sole_producer(instr.operands[position])
-            .filter(|select| select.op() == Some(v_cndmask_b32) && is_plain(select))?;
-        let new = rewritten(instr, with_carry, &[instr.operands[1 - position], 0.into(), select.operands[2]]);
-        combiner.affordable(new, &[instr]).filter(|_| select.operands[..2] == [0.into(), 1.into()])
-    })
+    (first..2).filter(|_| is_plain(instr) && combiner.only_first_result_is_used(instr)).find_map(
+        |position| {
+            let select = combiner
+                .sole_producer(instr.operands[position])
+                .filter(|select| select.op() == Some(v_cndmask_b32) && is_plain(select))?;
+            let new = rewritten(
+                instr,
+                with_carry,
+                &[instr.operands[1 - position], 0.into(), select.operands[2]],
+            );
+            combiner
+                .affordable(new, &[instr])
+                .filter(|_| select.operands[..2] == [0.into(), 1.into()])
+        },
+    )
 }

@@ -1,7 +1,8 @@
 //! Merges instructions with those that produce their operands.
 //!
-//! A rule looks at one instruction and offers a replacement, which is taken unless it needs more copies than it saves.
-//! The replacement keeps the origin of the consumer, so the producer's line reads as folded into it.
+//! A rule looks at one instruction and offers a replacement, which is taken unless it needs more
+//! copies than it saves. The replacement keeps the origin of the consumer, so the producer's line
+//! reads as folded into it.
 
 mod float;
 mod halves;
@@ -37,7 +38,8 @@ struct Combiner<'a> {
 pub(super) fn combine(program: &mut Program) {
     let mut uses = vec![0; program.classes.len()];
     program.instrs().flat_map(Instr::used_temps).for_each(|temp| uses[temp.index()] += 1);
-    let (machine, sites, loop_ends) = (program.machine, definition_sites(program), loop_ends(program));
+    let (machine, sites, loop_ends) =
+        (program.machine, definition_sites(program), loop_ends(program));
     let mut combiner = Combiner {
         program,
         machine,
@@ -122,11 +124,13 @@ impl Combiner<'_> {
         operand.temp().map_or(0, |temp| self.uses[temp.index()])
     }
 
-    /// The instruction that defines an operand, if its own operands still hold the same values here.
+    /// The instruction that defines an operand, if its own operands still hold the same values
+    /// here.
     fn producer(&self, operand: Operand) -> Option<&Instr> {
         let site = self.sites[operand.temp()?.index()];
         let instr = self.at(site);
-        let sees_exec = instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
+        let sees_exec =
+            instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
         let is_valid = if sees_exec {
             self.has_same_exec(operand)
         } else {
@@ -136,10 +140,9 @@ impl Combiner<'_> {
     }
 
     fn has_same_exec(&self, operand: Operand) -> bool {
-        operand
-            .temp()
-            .map(|temp| self.sites[temp.index()])
-            .is_some_and(|(block, position)| block == self.here.0 && position >= self.same_exec_from)
+        operand.temp().map(|temp| self.sites[temp.index()]).is_some_and(|(block, position)| {
+            block == self.here.0 && position >= self.same_exec_from
+        })
     }
 
     /// The producer, if this use of its first result is the only reason to keep it.
@@ -148,8 +151,9 @@ impl Combiner<'_> {
     }
 
     fn sole_producer_across_lanes(&self, operand: Operand) -> Option<&Instr> {
-        let is_sole =
-            |instr: &&Instr| instr.defs[0].place == operand.place && self.only_first_result_is_used(instr);
+        let is_sole = |instr: &&Instr| {
+            instr.defs[0].place == operand.place && self.only_first_result_is_used(instr)
+        };
         self.producer(operand).filter(is_sole).filter(|_| self.use_count(operand) == 1)
     }
 
@@ -164,7 +168,8 @@ impl Combiner<'_> {
                 let instr = self.at(self.here);
                 let Some(mut new) = instr.op().and_then(|op| rule(self, instr, op)) else { break };
                 if new.op().is_some_and(|op| op.def_types().len() > new.defs.len()) {
-                    let carry = self.program.new_temp(Class::sgprs(self.machine.lane_mask_dwords()));
+                    let carry =
+                        self.program.new_temp(Class::sgprs(self.machine.lane_mask_dwords()));
                     new.defs.push(carry.into());
                     self.uses.push(0);
                     self.additions.push(0);
@@ -175,7 +180,8 @@ impl Combiner<'_> {
         }
     }
 
-    /// The candidate, if the target has it and it takes no more copies than the instructions that it replaces.
+    /// The candidate, if the target has it and it takes no more copies than the instructions that
+    /// it replaces.
     fn affordable(&self, candidate: Instr, replaced: &[&Instr]) -> Option<Instr> {
         let copies = |instr: &Instr| copies_needed(self.machine, instr).len();
         let exists = candidate.op().is_none_or(|op| self.machine.has(op));
@@ -187,7 +193,8 @@ impl Combiner<'_> {
     fn affordable_with_constant(&self, candidate: Instr, replaced: &[&Instr]) -> Option<Instr> {
         match copies_needed(self.machine, &candidate)[..] {
             [(position, _)]
-                if candidate.operands[position].bits().is_some() && self.machine.has(candidate.op()?) =>
+                if candidate.operands[position].bits().is_some()
+                    && self.machine.has(candidate.op()?) =>
             {
                 Some(candidate)
             }
@@ -198,7 +205,10 @@ impl Combiner<'_> {
     fn replace(&mut self, (block, position): Site, new: Instr) {
         new.used_temps().for_each(|temp| self.uses[temp.index()] += 1);
         new.defined_temps().for_each(|temp| self.sites[temp.index()] = (block, position));
-        let old = std::mem::replace(&mut self.program.blocks[block as usize].instrs[position as usize], new);
+        let old = std::mem::replace(
+            &mut self.program.blocks[block as usize].instrs[position as usize],
+            new,
+        );
         let mut released: smallvec::SmallVec<[_; 8]> = old.used_temps().collect();
         while let Some(temp) = released.pop() {
             self.uses[temp.index()] -= 1;
@@ -215,7 +225,11 @@ impl Combiner<'_> {
     /// Lets the producer of an operand do this instruction's work too, where it stands.
     fn fold_into_producer(&mut self) {
         let instr = self.at(self.here);
-        let rules = [modifiers::scale_or_clamp_result, subdword::narrow_result, float::round_result_to_half];
+        let rules = [
+            modifiers::scale_or_clamp_result,
+            subdword::narrow_result,
+            float::round_result_to_half,
+        ];
         let Some((operand, mut merged)) =
             instr.op().and_then(|op| rules.iter().find_map(|rule| rule(self, instr, op)))
         else {
@@ -240,7 +254,8 @@ impl Combiner<'_> {
             && (instr.defs[0].is_vgpr() || instr.op().is_some_and(|op| !op.has_scalar_result()));
         let mut new = None;
         for (position, &operand) in instr.operands.iter().enumerate() {
-            let is_mask = instr.op().and_then(|op| op.src_types().get(position)) == Some(&OperandType::Mask);
+            let is_mask =
+                instr.op().and_then(|op| op.src_types().get(position)) == Some(&OperandType::Mask);
             if let Some(source) = self
                 .source_of(operand, takes_vgprs && !is_mask)
                 .filter(|source| operand.reg.is_none() && (!instr.is_phi() || source.is_vgpr()))

@@ -16,7 +16,11 @@ pub(super) struct Signed {
 impl Signed {
     pub(super) fn of(instr: &Instr, position: usize) -> Signed {
         let bit = |mask: u8| mask >> position & 1 != 0;
-        Signed { operand: instr.operands[position], neg: bit(instr.fields.neg), abs: bit(instr.fields.abs) }
+        Signed {
+            operand: instr.operands[position],
+            neg: bit(instr.fields.neg),
+            abs: bit(instr.fields.abs),
+        }
     }
 
     pub(super) fn plain(operand: Operand) -> Signed {
@@ -33,7 +37,9 @@ impl Signed {
     }
 
     pub(super) fn write(self, instr: &mut Instr, position: usize) {
-        let set = |mask: &mut u8, value: bool| *mask = *mask & !(1 << position) | u8::from(value) << position;
+        let set = |mask: &mut u8, value: bool| {
+            *mask = *mask & !(1 << position) | u8::from(value) << position
+        };
         instr.operands[position] = self.operand;
         set(&mut instr.fields.neg, self.neg);
         set(&mut instr.fields.abs, self.abs);
@@ -42,7 +48,8 @@ impl Signed {
 
 /// An instruction with these sources and the result modifiers of the one that it replaces.
 pub(super) fn with_signed(instr: &Instr, op: Op, sources: &[Signed]) -> Instr {
-    let operands: smallvec::SmallVec<[Operand; 3]> = sources.iter().map(|source| source.operand).collect();
+    let operands: smallvec::SmallVec<[Operand; 3]> =
+        sources.iter().map(|source| source.operand).collect();
     let mut new = rewritten(instr, op, &operands);
     (new.fields.clamp, new.fields.omod) = (instr.fields.clamp, instr.fields.omod);
     sources.iter().enumerate().for_each(|(position, source)| source.write(&mut new, position));
@@ -85,15 +92,22 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
         return None;
     }
     let mut new = None;
-    for (position, &ty) in
-        op.src_types().iter().enumerate().filter(|&(position, _)| instr.traits.tied != Some(position as u8))
+    for (position, &ty) in op
+        .src_types()
+        .iter()
+        .enumerate()
+        .filter(|&(position, _)| instr.traits.tied != Some(position as u8))
     {
         let ty = if op == Op::v_cndmask_b32 && position < 2 { OperandType::F32 } else { ty };
         let operand = instr.operands[position];
-        let producer = combiner.producer(operand).filter(|producer| producer.defs[0].place == operand.place);
-        // Before GFX9, a minimum or a maximum relies on a multiplication by one to flush its operand.
-        let keeps_denormals = combiner.gfx < Gfx::Gfx9 && matches!(op, Op::v_min_f64 | Op::v_max_f64);
-        let producer = producer.filter(|producer| !keeps_denormals || producer.traits.is_float_sign);
+        let producer =
+            combiner.producer(operand).filter(|producer| producer.defs[0].place == operand.place);
+        // Before GFX9, a minimum or a maximum relies on a multiplication by one to flush its
+        // operand.
+        let keeps_denormals =
+            combiner.gfx < Gfx::Gfx9 && matches!(op, Op::v_min_f64 | Op::v_max_f64);
+        let producer =
+            producer.filter(|producer| !keeps_denormals || producer.traits.is_float_sign);
         if let Some(inner) = producer.and_then(|producer| sign_change(producer, ty)) {
             inner
                 .under(Signed::of(instr, position))
@@ -120,8 +134,13 @@ pub(super) fn negate_result(combiner: &Combiner, instr: &Instr, op: Op) -> Optio
     combiner.affordable(new, &[inner])
 }
 
-/// A multiplication by one that clamps, or by 2, 4 or 0.5, becomes a modifier of the instruction before it.
-pub(super) fn scale_or_clamp_result(combiner: &Combiner, instr: &Instr, op: Op) -> Option<(Operand, Instr)> {
+/// A multiplication by one that clamps, or by 2, 4 or 0.5, becomes a modifier of the instruction
+/// before it.
+pub(super) fn scale_or_clamp_result(
+    combiner: &Combiner,
+    instr: &Instr,
+    op: Op,
+) -> Option<(Operand, Instr)> {
     let (ty, one) = match op {
         Op::v_mul_f16 => (OperandType::F16, 0x3c00),
         Op::v_mul_f32 => (OperandType::F32, 1f32.to_bits().into()),
@@ -129,14 +148,16 @@ pub(super) fn scale_or_clamp_result(combiner: &Combiner, instr: &Instr, op: Op) 
         Op::v_pk_mul_f16 => (OperandType::PkF16, 0x3c00),
         _ => return None,
     };
-    let (operand, factor) = (0..2).find_map(|n| Some((instr.operands[1 - n], instr.operands[n].bits()?)))?;
+    let (operand, factor) =
+        (0..2).find_map(|n| Some((instr.operands[1 - n], instr.operands[n].bits()?)))?;
     let plain = Fields { opsel_hi: ty.is_packed().into(), ..Fields::default() };
-    let producer =
-        combiner.sole_producer(operand).filter(|_| Fields { clamp: false, ..instr.fields } == plain)?;
+    let producer = combiner
+        .sole_producer(operand)
+        .filter(|_| Fields { clamp: false, ..instr.fields } == plain)?;
     let is_packed_or_mixed = |op: Op| op.family() == Format::Vop3p && op != Op::v_fma_mixhi_f16;
-    let takes_clamp = producer
-        .op()
-        .is_some_and(|op| (op.has_output_modifiers() || is_packed_or_mixed(op)) && op.def_types() == [ty]);
+    let takes_clamp = producer.op().is_some_and(|op| {
+        (op.has_output_modifiers() || is_packed_or_mixed(op)) && op.def_types() == [ty]
+    });
     if !takes_clamp
         || producer.traits.tied.is_some()
         || !is_vector_alu(producer)
@@ -148,8 +169,9 @@ pub(super) fn scale_or_clamp_result(combiner: &Combiner, instr: &Instr, op: Op) 
     let mut merged = producer.clone();
     if factor != one {
         // An output modifier flushes denormals and turns -0 into +0.
-        let is_allowed =
-            ty == OperandType::F32 && !combiner.program.keeps_denormals && !instr.traits.keeps_signed_zero;
+        let is_allowed = ty == OperandType::F32
+            && !combiner.program.keeps_denormals
+            && !instr.traits.keeps_signed_zero;
         let is_free = !merged.fields.clamp
             && merged.fields.omod == 0
             && merged.op().is_some_and(Op::has_output_modifiers);

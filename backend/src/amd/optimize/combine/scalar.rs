@@ -5,7 +5,8 @@ use crate::amd::isa::Op::{self, *};
 use crate::amd::isa::{Format, Reg};
 use crate::amd::mir::{Instr, Opcode, Operand};
 
-/// For each size: not, then and, or and xor, each followed by its forms with an inverted source and result.
+/// For each size: not, then and, or and xor, each followed by its forms with an inverted source and
+/// result.
 const LOGIC: [(Op, [[Op; 3]; 3]); 2] = [
     (
         s_not_b32,
@@ -26,7 +27,12 @@ const LOGIC: [(Op, [[Op; 3]; 3]); 2] = [
 ];
 
 fn copy(instr: &Instr, def: Operand, source: Operand) -> Instr {
-    Instr::new(Opcode::Copy, &[Operand::new(def.place)], &[Operand::new(source.place)], instr.origin)
+    Instr::new(
+        Opcode::Copy,
+        &[Operand::new(def.place)],
+        &[Operand::new(source.place)],
+        instr.origin,
+    )
 }
 
 impl Combiner<'_> {
@@ -38,8 +44,9 @@ impl Combiner<'_> {
         else {
             return mask.is_exec();
         };
-        let within =
-            |position: usize| depth > 0 && self.is_within_exec(producer.operands[position], depth - 1);
+        let within = |position: usize| {
+            depth > 0 && self.is_within_exec(producer.operands[position], depth - 1)
+        };
         match producer.op() {
             Some(s_and_b32 | s_and_b64) => within(0) || within(1),
             Some(s_or_b32 | s_or_b64 | s_xor_b32 | s_xor_b64) => within(0) && within(1),
@@ -50,9 +57,9 @@ impl Combiner<'_> {
 
     /// The boolean of 0 or 1 that this one is the opposite of.
     fn inverted_flag(&self, flag: Operand) -> Option<Operand> {
-        let producer = self
-            .producer(flag)
-            .filter(|producer| producer.op() == Some(s_xor_b32) && producer.defs[0].place == flag.place)?;
+        let producer = self.producer(flag).filter(|producer| {
+            producer.op() == Some(s_xor_b32) && producer.defs[0].place == flag.place
+        })?;
         (producer.operands[1] == 1.into()).then_some(producer.operands[0])
     }
 
@@ -87,7 +94,8 @@ pub(super) fn simplify(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Ins
             let select = combiner
                 .producer(operands[0])
                 .filter(|select| matches!(select.op(), Some(s_cselect_b32 | s_cselect_b64)))?;
-            let is_spread = select.operands[0].bits() == Some(u64::MAX >> (64 - combiner.machine.wave))
+            let is_spread = select.operands[0].bits()
+                == Some(u64::MAX >> (64 - combiner.machine.wave))
                 && select.operands[1].bits() == Some(0);
             (is_spread && combiner.use_count(instr.defs[0]) == 0)
                 .then(|| copy(instr, instr.defs[1], select.operands[2]))
@@ -138,7 +146,9 @@ pub(super) fn fuse(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> 
                     pair if pair == (plain, not) => {
                         Some(rewritten(instr, of_source, &[other, inner.operands[0]]))
                     }
-                    pair if pair == (not, plain) => Some(rewritten(instr, of_result, &inner.operands)),
+                    pair if pair == (not, plain) => {
+                        Some(rewritten(instr, of_result, &inner.operands))
+                    }
                     _ => None,
                 })?,
         };

@@ -16,12 +16,15 @@ impl Selector<'_> {
         };
         Some(match alu.op {
             bit_count => self.count_bits(alu),
-            find_lsb | ufind_msb | ifind_msb | ufind_msb_rev | ifind_msb_rev | uclz => self.find_bit(alu),
+            find_lsb | ufind_msb | ifind_msb | ufind_msb_rev | ifind_msb_rev | uclz => {
+                self.find_bit(alu)
+            }
             extract_u8 | extract_i8 | extract_u16 | extract_i16 => self.extract(alu)?,
             bitfield_reverse if alu.bits == 64 => {
                 let source = self.source(alu, 0);
-                let [low, high] =
-                    self.halves(source).map(|half| self.either(Op::s_brev_b32, Op::v_bfrev_b32, &[half]));
+                let [low, high] = self
+                    .halves(source)
+                    .map(|half| self.either(Op::s_brev_b32, Op::v_bfrev_b32, &[half]));
                 self.join(&[high, low])
             }
             _ if alu.bits == 64 => return None,
@@ -51,7 +54,8 @@ impl Selector<'_> {
                         &sources,
                     ));
                 }
-                let (both, amount) = (self.join(&[sources[1], sources[0]]), self.and(sources[2], int(31)));
+                let (both, amount) =
+                    (self.join(&[sources[1], sources[0]]), self.and(sources[2], int(31)));
                 let shifted = self.shift64(ushr, both, amount);
                 self.halves(shifted)[0]
             }
@@ -106,7 +110,9 @@ impl Selector<'_> {
                 &[source],
             );
         }
-        self.dwords(source).into_iter().fold(int(0), |sum, dword| self.op(Op::v_bcnt_u32_b32, &[dword, sum]))
+        self.dwords(source)
+            .into_iter()
+            .fold(int(0), |sum, dword| self.op(Op::v_bcnt_u32_b32, &[dword, sum]))
     }
 
     fn find_bit(&mut self, alu: Alu) -> Operand {
@@ -124,7 +130,8 @@ impl Selector<'_> {
         }
     }
 
-    /// How far the first set bit is from the bottom or the top, or -1. A signed search skips copies of the sign.
+    /// How far the first set bit is from the bottom or the top, or -1. A signed search skips copies
+    /// of the sign.
     fn distance_to_bit(&mut self, source: Operand, from_bottom: bool, signed: bool) -> Operand {
         let [narrow, wide, vector] = match (from_bottom, signed) {
             (true, _) => [Op::s_ff1_i32_b32, Op::s_ff1_i32_b64, Op::v_ffbl_b32],
@@ -132,7 +139,11 @@ impl Selector<'_> {
             (_, true) => [Op::s_flbit_i32, Op::s_flbit_i32_i64, Op::v_ffbh_i32],
         };
         if source.dwords() == 1 || !source.is_vgpr() {
-            return self.either(if source.dwords() == 1 { narrow } else { wide }, vector, &[source]);
+            return self.either(
+                if source.dwords() == 1 { narrow } else { wide },
+                vector,
+                &[source],
+            );
         }
         let mut halves = self.halves(source);
         if signed {

@@ -33,7 +33,12 @@ impl Selector<'_> {
         }
         if let Some(condition) = float_condition(alu.op) {
             let sources = self.sources(alu);
-            return Some(self.compare(condition, &format!("f{}", alu.source_bits), sources[0], sources[1]));
+            return Some(self.compare(
+                condition,
+                &format!("f{}", alu.source_bits),
+                sources[0],
+                sources[1],
+            ));
         }
         Some(match alu.op {
             ieq => self.compare_integers(alu, "eq", false),
@@ -50,12 +55,13 @@ impl Selector<'_> {
     }
 
     fn compare_integers(&mut self, alu: Alu, condition: &str, signed: bool) -> Part {
-        let is_native =
-            alu.source_bits >= 32 || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
-        let [a, b] =
-            [0, 1].map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
+        let is_native = alu.source_bits >= 32
+            || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
+        let [a, b] = [0, 1]
+            .map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
         let bits = if is_native { alu.source_bits } else { 32 };
-        // Either type tests equality. ACO takes the signed one, which the scalar unit lacks for 64 bits.
+        // Either type tests equality. ACO takes the signed one, which the scalar unit lacks for 64
+        // bits.
         let is_signed = signed || (matches!(alu.op, ieq | ine) && bits < 64);
         self.compare(condition, &format!("{}{bits}", if is_signed { 'i' } else { 'u' }), a, b)
     }
@@ -64,9 +70,13 @@ impl Selector<'_> {
         let (value, position) = (self.source(alu, 0), self.shift_amount(alu, false));
         let is_set = alu.op == bitnz;
         if !self.in_vgprs(alu) {
-            let ops = [[Op::s_bitcmp0_b32, Op::s_bitcmp1_b32], [Op::s_bitcmp0_b64, Op::s_bitcmp1_b64]];
+            let ops =
+                [[Op::s_bitcmp0_b32, Op::s_bitcmp1_b32], [Op::s_bitcmp0_b64, Op::s_bitcmp1_b64]];
             return self
-                .op(ops[usize::from(alu.source_bits == 64)][usize::from(is_set)], &[value, position])
+                .op(
+                    ops[usize::from(alu.source_bits == 64)][usize::from(is_set)],
+                    &[value, position],
+                )
                 .into();
         }
         let bit = match position.bits() {
@@ -88,7 +98,8 @@ impl Selector<'_> {
     }
 
     fn logic(&mut self, alu: Alu) -> Option<Part> {
-        let parts: smallvec::SmallVec<[Part; 3]> = alu.srcs.iter().map(|&src| self.part(src)).collect();
+        let parts: smallvec::SmallVec<[Part; 3]> =
+            alu.srcs.iter().map(|&src| self.part(src)).collect();
         if alu.op == bcsel {
             return Some(self.select_boolean(alu, parts[0], parts[1], parts[2]));
         }
@@ -102,7 +113,9 @@ impl Selector<'_> {
                 ));
             }
             inot => return Some(self.xor(parts[0].operand, int(1)).into()),
-            ieq if !by_lane => return Some(self.compare("eq", "u32", parts[0].operand, parts[1].operand)),
+            ieq if !by_lane => {
+                return Some(self.compare("eq", "u32", parts[0].operand, parts[1].operand));
+            }
             iand | imul | umin | imax => (Op::s_and_b32, Op::s_and_b64),
             ior | umax | imin => (Op::s_or_b32, Op::s_or_b64),
             ixor | ine | iadd | isub => (Op::s_xor_b32, Op::s_xor_b64),
@@ -126,8 +139,10 @@ impl Selector<'_> {
         if !condition.is_mask {
             return Part::mask(self.choose(condition, then, otherwise));
         }
-        let (taken, others) =
-            (self.mask_and(condition.operand, then), self.mask_without(otherwise, condition.operand).0);
+        let (taken, others) = (
+            self.mask_and(condition.operand, then),
+            self.mask_without(otherwise, condition.operand).0,
+        );
         Part::mask(self.mask_or(taken, others))
     }
 

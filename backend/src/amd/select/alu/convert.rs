@@ -17,10 +17,14 @@ impl Selector<'_> {
         Some(match alu.op {
             _ if alu.source_bits == 1 => return None,
             f2f16 | f2f16_rtne | f2f16_rtz if alu.source_bits > 16 => {
-                let truncates = alu.op == f2f16_rtz || alu.op == f2f16 && self.program.rounds_halves_to_zero;
+                let truncates =
+                    alu.op == f2f16_rtz || alu.op == f2f16 && self.program.rounds_halves_to_zero;
                 let source = self.source(alu, 0);
-                let single =
-                    if alu.source_bits == 64 { self.narrow_to_odd(source, truncates) } else { source };
+                let single = if alu.source_bits == 64 {
+                    self.narrow_to_odd(source, truncates)
+                } else {
+                    source
+                };
                 if truncates {
                     self.resize_float(single, 32, 16, !self.program.rounds_halves_to_zero)
                 } else {
@@ -36,7 +40,9 @@ impl Selector<'_> {
                 let source = self.source(alu, 0);
                 self.resize_float(source, alu.source_bits, alu.bits, false)
             }
-            i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp if alu.source_bits < 64 => {
+            i2f16 | i2f32 | i2f64 | i2fmp | u2f16 | u2f32 | u2f64 | u2fmp
+                if alu.source_bits < 64 =>
+            {
                 self.integer_to_float(alu)
             }
             f2i8 | f2i16 | f2i32 | f2imp | f2u8 | f2u16 | f2u32 | f2ump => {
@@ -63,7 +69,9 @@ impl Selector<'_> {
                 }
                 self.pack_dwords(&bytes, 0, 4)[0]
             }
-            pack_unorm_2x16 | pack_snorm_2x16 | pack_uint_2x16 | pack_sint_2x16 => self.pack_pair(alu),
+            pack_unorm_2x16 | pack_snorm_2x16 | pack_uint_2x16 | pack_sint_2x16 => {
+                self.pack_pair(alu)
+            }
             fquantize2f16 => {
                 let source = self.source(alu, 0);
                 self.quantize(source)
@@ -100,7 +108,8 @@ impl Selector<'_> {
         }
     }
 
-    /// A double as a float whose last bit tells whether any was lost, so that it can be rounded a second time.
+    /// A double as a float whose last bit tells whether any was lost, so that it can be rounded a
+    /// second time.
     fn narrow_to_odd(&mut self, double: Operand, stays_finite: bool) -> Operand {
         const LOST_BITS: u32 = (1 << 29) - 1;
         let [low, high] = self.halves(double);
@@ -127,7 +136,8 @@ impl Selector<'_> {
         }
     }
 
-    /// Rounds to the nearest half where conversions round toward zero: the next one is right beyond the midpoint.
+    /// Rounds to the nearest half where conversions round toward zero: the next one is right beyond
+    /// the midpoint.
     fn nearest_half_by_truncating(&mut self, single: Operand) -> Operand {
         let (below, magnitude) =
             (self.resize_float(single, 32, 16, false), self.and(single, int(0x7fff_ffff)));
@@ -140,7 +150,8 @@ impl Selector<'_> {
         let high = self.op(Op::v_min_f32, &[float(65536.0), high]);
         let sum = self.op(Op::v_add_f32, &[low, high]);
         let midpoint = self.op(Op::v_mul_f32, &[float(0.5), sum]);
-        // A tie goes up from an odd half, so for those the limit is the float just before the midpoint.
+        // A tie goes up from an odd half, so for those the limit is the float just before the
+        // midpoint.
         let is_odd = self.and(below, int(1));
         let limit = self.sub(midpoint, is_odd);
         let rounds_up = self.compare("gt", "f32", magnitude, limit);
@@ -148,11 +159,18 @@ impl Selector<'_> {
         if !self.nir.float_controls.flushes(16 | 64) {
             return nearest;
         }
-        // Flushed halves have no neighbours. From the last midpoint on, they round to the smallest normal one.
-        let (sign, is_tiny) =
-            (self.and(below, int(0x8000)), self.compare("lt", "f32", magnitude, float(SMALLEST_NORMAL_HALF)));
-        let is_near =
-            self.compare("ge", "f32", magnitude, float(SMALLEST_NORMAL_HALF * (1.0 - 1.0 / 2048.0)));
+        // Flushed halves have no neighbours. From the last midpoint on, they round to the smallest
+        // normal one.
+        let (sign, is_tiny) = (
+            self.and(below, int(0x8000)),
+            self.compare("lt", "f32", magnitude, float(SMALLEST_NORMAL_HALF)),
+        );
+        let is_near = self.compare(
+            "ge",
+            "f32",
+            magnitude,
+            float(SMALLEST_NORMAL_HALF * (1.0 - 1.0 / 2048.0)),
+        );
         let least = self.choose(is_near, int(0x400), int(0));
         let tiny = self.or(sign, least);
         self.choose(is_tiny, tiny, nearest)
@@ -162,9 +180,13 @@ impl Selector<'_> {
         let signed = alu.op.name().starts_with('i');
         let pick = |signed_op: Op, unsigned_op: Op| if signed { signed_op } else { unsigned_op };
         let short = pick(Op::v_cvt_f16_i16, Op::v_cvt_f16_u16);
-        if alu.bits == 16 && alu.source_bits <= 16 && self.machine.has(short) && self.in_vgprs(alu) {
-            let source =
-                if alu.source_bits == 16 { self.source(alu, 0) } else { self.extended(alu, 0, signed) };
+        if alu.bits == 16 && alu.source_bits <= 16 && self.machine.has(short) && self.in_vgprs(alu)
+        {
+            let source = if alu.source_bits == 16 {
+                self.source(alu, 0)
+            } else {
+                self.extended(alu, 0, signed)
+            };
             return self.op(short, &[source]);
         }
         let source = self.extended(alu, 0, signed);
@@ -184,7 +206,9 @@ impl Selector<'_> {
         let pick = |signed_op: Op, unsigned_op: Op| if signed { signed_op } else { unsigned_op };
         let (source, short) = (self.source(alu, 0), pick(Op::v_cvt_i16_f16, Op::v_cvt_u16_f16));
         match alu.source_bits {
-            16 if alu.bits <= 16 && self.machine.has(short) && source.is_vgpr() => self.op(short, &[source]),
+            16 if alu.bits <= 16 && self.machine.has(short) && source.is_vgpr() => {
+                self.op(short, &[source])
+            }
             64 => self.op(pick(Op::v_cvt_i32_f64, Op::v_cvt_u32_f64), &[source]),
             bits => {
                 let single = self.resize_float(source, bits, 32, false);
@@ -218,11 +242,13 @@ impl Selector<'_> {
         self.op(op, &pair)
     }
 
-    /// Rounds to half precision, and flushes what would be a denormal there to a zero of the same sign.
+    /// Rounds to half precision, and flushes what would be a denormal there to a zero of the same
+    /// sign.
     fn quantize(&mut self, source: Operand) -> Operand {
         let half = self.nearest_half(source);
         let rounded = self.resize_float(half, 16, 32, false);
-        let (magnitude, zero) = (self.and(source, int(0x7fff_ffff)), self.and(source, int(0x8000_0000)));
+        let (magnitude, zero) =
+            (self.and(source, int(0x7fff_ffff)), self.and(source, int(0x8000_0000)));
         let is_tiny = self.compare("lt", "f32", magnitude, float(SMALLEST_NORMAL_HALF));
         self.choose(is_tiny, zero, rounded)
     }

@@ -30,7 +30,9 @@ fn forms(op: AluOp) -> Option<Forms> {
         ffloor => (all(v_floor_f16, v_floor_f32, v_floor_f64), Some([s_floor_f16, s_floor_f32])),
         fceil => (all(v_ceil_f16, v_ceil_f32, v_ceil_f64), Some([s_ceil_f16, s_ceil_f32])),
         ftrunc => (all(v_trunc_f16, v_trunc_f32, v_trunc_f64), Some([s_trunc_f16, s_trunc_f32])),
-        fround_even => (all(v_rndne_f16, v_rndne_f32, v_rndne_f64), Some([s_rndne_f16, s_rndne_f32])),
+        fround_even => {
+            (all(v_rndne_f16, v_rndne_f32, v_rndne_f64), Some([s_rndne_f16, s_rndne_f32]))
+        }
         ffract => (all(v_fract_f16, v_fract_f32, v_fract_f64), None),
         frcp => (all(v_rcp_f16, v_rcp_f32, v_rcp_f64), Some([v_s_rcp_f16, v_s_rcp_f32])),
         frsq => (all(v_rsq_f16, v_rsq_f32, v_rsq_f64), Some([v_s_rsq_f16, v_s_rsq_f32])),
@@ -58,7 +60,8 @@ impl Selector<'_> {
     pub(super) fn float(&mut self, alu: Alu) -> Option<Operand> {
         let bits = alu.source_bits;
         if !matches!(bits, 16 | 32 | 64)
-            || (forms(alu.op).is_none() && !matches!(alu.op, fneg | fabs | fsat | fsign | fcanonicalize))
+            || (forms(alu.op).is_none()
+                && !matches!(alu.op, fneg | fabs | fsat | fsign | fcanonicalize))
         {
             return None;
         }
@@ -85,7 +88,8 @@ impl Selector<'_> {
             }
             ffmaz if !self.machine.has(Op::v_fma_legacy_f32) => {
                 // `v_mad_legacy_f32` would round the product.
-                let has_zero = [x, sources[1]].map(|factor| self.compare("eq", "f32", factor, int(0)));
+                let has_zero =
+                    [x, sources[1]].map(|factor| self.compare("eq", "f32", factor, int(0)));
                 let [first, second] = has_zero.map(|test| self.mask_of(test));
                 let has_zero = Part::mask(self.mask_or(first, second));
                 let [x, y] = [x, sources[1]].map(|factor| self.choose(has_zero, int(0), factor));
@@ -99,12 +103,18 @@ impl Selector<'_> {
                     }
                 }
             }
-            ffloor | fceil | ftrunc | fround_even | ffract if bits == 64 && self.gfx == Gfx::Gfx6 => {
+            ffloor | fceil | ftrunc | fround_even | ffract
+                if bits == 64 && self.gfx == Gfx::Gfx6 =>
+            {
                 return Some(self.round_double(alu.op, x));
             }
-            frcp | frsq | fsqrt | flog2 if keeps_denormals => return self.with_denormal_input(alu.op, x),
+            frcp | frsq | fsqrt | flog2 if keeps_denormals => {
+                return self.with_denormal_input(alu.op, x);
+            }
             // Before GFX9 these only take a few hundred turns.
-            fsin_normalized_2_pi | fcos_normalized_2_pi | fsin_amd | fcos_amd if self.gfx < Gfx::Gfx9 => {
+            fsin_normalized_2_pi | fcos_normalized_2_pi | fsin_amd | fcos_amd
+                if self.gfx < Gfx::Gfx9 =>
+            {
                 sources[0] = self.float_operation(ffract, bits, &[x])?;
             }
             ldexp if bits == 16 => {
@@ -113,7 +123,11 @@ impl Selector<'_> {
             _ => {}
         }
         let result = self.float_operation(alu.op, bits, &sources)?;
-        Some(if alu.op == frexp_exp && bits == 16 { self.bit_field(result, 0, 16, true) } else { result })
+        Some(if alu.op == frexp_exp && bits == 16 {
+            self.bit_field(result, 0, 16, true)
+        } else {
+            result
+        })
     }
 
     pub(in crate::amd::select) fn float_operation(
@@ -133,8 +147,11 @@ impl Selector<'_> {
     fn change_sign(&mut self, x: Operand, bits: u8, clear: bool) -> Operand {
         self.traits.is_float_sign = true;
         if bits == 64 {
-            let fields =
-                Fields { neg: u8::from(!clear) << 1, abs: u8::from(clear) << 1, ..Fields::default() };
+            let fields = Fields {
+                neg: u8::from(!clear) << 1,
+                abs: u8::from(clear) << 1,
+                ..Fields::default()
+            };
             return self.op_with(Op::v_mul_f64, &[one(64), x], fields);
         }
         let sign = 1 << (bits - 1);
@@ -161,7 +178,8 @@ impl Selector<'_> {
         if bits == 64 { self.join(&[int(0), high]) } else { high }
     }
 
-    /// NIR only prefers the results of `strict_sign`, and asks no more of a NaN than that it gives a number.
+    /// NIR only prefers the results of `strict_sign`, and asks no more of a NaN than that it gives
+    /// a number.
     fn sign(&mut self, x: Operand, bits: u8) -> Option<Operand> {
         if bits == 64 {
             let high = self.halves(x)[1];
@@ -194,7 +212,8 @@ impl Selector<'_> {
         Some(self.choose(is_denormal, corrected, result))
     }
 
-    /// GFX6 cannot round doubles. Adding and subtracting 2^52 rounds to even, and the other modes correct that.
+    /// GFX6 cannot round doubles. Adding and subtracting 2^52 rounds to even, and the other modes
+    /// correct that.
     fn round_double(&mut self, op: AluOp, x: Operand) -> Operand {
         let negated = |sources: u8| Fields { neg: sources, ..Fields::default() };
         if op == ffract {
@@ -215,7 +234,8 @@ impl Selector<'_> {
             let correction = self.choose(went_past, double(step), double(0.0));
             rounded = self.op(Op::v_add_f64, &[rounded, correction]);
         } else if self.program.rounds_halves_to_zero {
-            // The sum was truncated. A tie goes up from an odd number, whose limit is therefore just below a half.
+            // The sum was truncated. A tie goes up from an odd number, whose limit is therefore
+            // just below a half.
             let low = self.halves(shifted)[0];
             let parity = self.and(low, int(1));
             let is_odd = self.compare("lg", "u32", parity, int(0));

@@ -1,4 +1,5 @@
-//! Integer arithmetic on up to 32 bits. Without a 16-bit instruction, sources are extended where it matters.
+//! Integer arithmetic on up to 32 bits. Without a 16-bit instruction, sources are extended where it
+//! matters.
 
 use ir_syntax::ops::AluOp::{self, *};
 
@@ -98,10 +99,12 @@ impl Selector<'_> {
         Some(self.op_with(op, &sources, Fields { clamp, ..Fields::default() }))
     }
 
-    /// The second source modulo the size of the first, which an instruction of that size does by itself.
+    /// The second source modulo the size of the first, which an instruction of that size does by
+    /// itself.
     pub(super) fn shift_amount(&mut self, alu: Alu, has_own_size: bool) -> Operand {
         let (amount, limit) = (self.source(alu, 1), u32::from(alu.source_bits) - 1);
-        let is_in_range = has_own_size || alu.source_bits >= 32 || self.source_bound(alu, 1) <= limit;
+        let is_in_range =
+            has_own_size || alu.source_bits >= 32 || self.source_bound(alu, 1) <= limit;
         if is_in_range && amount.bits().is_none() { amount } else { self.and(amount, int(limit)) }
     }
 
@@ -172,7 +175,8 @@ impl Selector<'_> {
             return Some(self.sub(shifted, value));
         }
         let (terms, shifts) = (factor.count_ones(), (factor & !1).count_ones());
-        let instructions = if self.gfx >= Gfx::Gfx9 { shifts } else { shifts + terms.saturating_sub(1) };
+        let instructions =
+            if self.gfx >= Gfx::Gfx9 { shifts } else { shifts + terms.saturating_sub(1) };
         if instructions > if is_fast_multiplier { 1 } else { 3 } {
             return None;
         }
@@ -244,7 +248,8 @@ impl Selector<'_> {
         b: Operand,
         result: Operand,
     ) -> crate::amd::select::values::Part {
-        let (flipped, other) = (self.xor(a, result), self.xor(b, if subtract { a } else { result }));
+        let (flipped, other) =
+            (self.xor(a, result), self.xor(b, if subtract { a } else { result }));
         let both = self.and(flipped, other);
         self.compare("lt", "i32", both, int(0))
     }
@@ -258,7 +263,9 @@ impl Selector<'_> {
             umad24 | umad24_relaxed => (Op::v_mad_u32_u24, None),
             msad_4x8 => (Op::v_msad_u8, None),
             udot_4x8_uadd | udot_4x8_uadd_sat => (Op::v_dot4_u32_u8, Some(0)),
-            sdot_4x8_iadd | sdot_4x8_iadd_sat if has_mixed_signs => (Op::v_dot4_i32_iu8, Some(0b11)),
+            sdot_4x8_iadd | sdot_4x8_iadd_sat if has_mixed_signs => {
+                (Op::v_dot4_i32_iu8, Some(0b11))
+            }
             sdot_4x8_iadd | sdot_4x8_iadd_sat => (Op::v_dot4_i32_i8, Some(0)),
             sudot_4x8_iadd | sudot_4x8_iadd_sat => (Op::v_dot4_i32_iu8, Some(0b01)),
             udot_2x16_uadd | udot_2x16_uadd_sat => (Op::v_dot2_u32_u16, Some(0)),
@@ -283,7 +290,8 @@ impl Selector<'_> {
 
     fn dot_product_by_parts(&mut self, op: AluOp, sources: &[Operand]) -> Operand {
         let name = op.name();
-        let (width, saturates) = (if name.contains("4x8") { 8 } else { 16 }, name.ends_with("_sat"));
+        let (width, saturates) =
+            (if name.contains("4x8") { 8 } else { 16 }, name.ends_with("_sat"));
         let signed = [name.starts_with('s'), name.starts_with("sdot")];
         let multiply_add = if signed[0] { Op::v_mad_i32_i24 } else { Op::v_mad_u32_u24 };
         let sum = (0..32).step_by(width as usize).fold(

@@ -10,19 +10,24 @@ use crate::nir::{Src, Value};
 
 impl Selector<'_> {
     pub(super) fn rearrange(&mut self, alu: Alu, dest: Value) -> Option<()> {
-        let channel =
-            |this: &Self, src: Src, channel: u8| this.component(src.value, src.swizzle.get(channel.into()));
+        let channel = |this: &Self, src: Src, channel: u8| {
+            this.component(src.value, src.swizzle.get(channel.into()))
+        };
         match alu.op {
             mov => {
-                let parts = (0..self.nir[dest].components).map(|n| channel(self, alu.srcs[0], n)).collect();
+                let parts =
+                    (0..self.nir[dest].components).map(|n| channel(self, alu.srcs[0], n)).collect();
                 self.define_parts(dest, parts);
             }
             vec2 | vec3 | vec4 | vec5 | vec8 | vec16 => {
-                self.define_parts(dest, alu.srcs.iter().map(|&src| channel(self, src, 0)).collect());
+                self.define_parts(
+                    dest,
+                    alu.srcs.iter().map(|&src| channel(self, src, 0)).collect(),
+                );
             }
-            pack_64_2x32_split | pack_32_2x16_split | pack_32_4x8_split | pack_64_2x32 | pack_64_4x16
-            | pack_32_2x16 | pack_32_4x8 | unpack_64_2x32 | unpack_64_4x16 | unpack_32_2x16
-            | unpack_32_4x8 => {
+            pack_64_2x32_split | pack_32_2x16_split | pack_32_4x8_split | pack_64_2x32
+            | pack_64_4x16 | pack_32_2x16 | pack_32_4x8 | unpack_64_2x32 | unpack_64_4x16
+            | unpack_32_2x16 | unpack_32_4x8 => {
                 let mut bytes = Bytes::default();
                 for (&src, input) in alu.srcs.iter().zip(alu.op.info().inputs) {
                     for n in 0..input.size.max(1) {
@@ -33,7 +38,9 @@ impl Selector<'_> {
             }
             _ if self.nir[dest].components > 1 => return None,
             unpack_64_2x32_split_x | unpack_32_2x16_split_x => self.slice(alu, dest, 0),
-            unpack_64_2x32_split_y | unpack_32_2x16_split_y => self.slice(alu, dest, u32::from(alu.bits / 8)),
+            unpack_64_2x32_split_y | unpack_32_2x16_split_y => {
+                self.slice(alu, dest, u32::from(alu.bits / 8))
+            }
             u2u8 | u2u16 | u2u32 | u2u64 | i2i8 | i2i16 | i2i32 | i2i64 | i2imp
                 if alu.bits <= alu.source_bits =>
             {

@@ -31,13 +31,23 @@ struct Alu<'a> {
 }
 
 impl Selector<'_> {
-    pub(super) fn alu(&mut self, op: AluOp, flags: AluFlags, instr: &Instr, dest: Value) -> Selected {
+    pub(super) fn alu(
+        &mut self,
+        op: AluOp,
+        flags: AluFlags,
+        instr: &Instr,
+        dest: Value,
+    ) -> Selected {
         let info = self.nir[dest];
         let source_bits = instr.srcs.first().map_or(0, |src| self.nir[src.value].bits);
-        if FloatControls::sizes_in(op, info.bits, source_bits) & self.nir.float_controls.overruled_sizes()
+        if FloatControls::sizes_in(op, info.bits, source_bits)
+            & self.nir.float_controls.overruled_sizes()
             != 0
         {
-            return Err("the header's float controls differ for 16 and 64 bits, which share one mode".into());
+            return Err(
+                "the header's float controls differ for 16 and 64 bits, which share one mode"
+                    .into(),
+            );
         }
         let keeps_special_values =
             self.nir.float_controls.preserve_signed_zero_inf_nan & (info.bits | source_bits) != 0;
@@ -50,7 +60,13 @@ impl Selector<'_> {
                 || keeps_special_values,
             ..Traits::default()
         };
-        let alu = Alu { op, srcs: &instr.srcs, bits: info.bits, source_bits, is_divergent: info.divergent };
+        let alu = Alu {
+            op,
+            srcs: &instr.srcs,
+            bits: info.bits,
+            source_bits,
+            is_divergent: info.divergent,
+        };
         let refusal = || format!("`{}` on {source_bits}-bit sources is not supported", op.name());
         if self.rearrange(alu, dest).is_some() {
             return Ok(());
@@ -62,7 +78,8 @@ impl Selector<'_> {
         }
         let part = self.scalar_result(alu).ok_or_else(refusal)?;
         if info.bits == 1 {
-            // Made now, a lane mask needs no saved copy of `scc`. It is dropped if no vector code asks for it.
+            // Made now, a lane mask needs no saved copy of `scc`. It is dropped if no vector code
+            // asks for it.
             self.mask_of(part);
         }
         self.define(dest, part);
@@ -73,7 +90,8 @@ impl Selector<'_> {
         if alu.bits == 1 {
             return self.boolean(alu);
         }
-        let families = [Self::float, Self::integer, Self::convert, Self::bit_operation, Self::selection];
+        let families =
+            [Self::float, Self::integer, Self::convert, Self::bit_operation, Self::selection];
         families.into_iter().find_map(|family| family(self, alu)).map(Part::from)
     }
 

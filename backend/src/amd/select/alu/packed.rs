@@ -27,7 +27,8 @@ impl Selector<'_> {
         for channel in 0..components.into() {
             let srcs: Vec<Src> = alu.srcs.iter().map(|src| src.channel(channel)).collect();
             let is_by_component = alu.op.info().output_size == 0 && alu.bits > 1;
-            let part = is_by_component.then(|| self.scalar_result(Alu { srcs: &srcs, ..alu }))??;
+            let part =
+                is_by_component.then(|| self.scalar_result(Alu { srcs: &srcs, ..alu }))??;
             self.push_part(&mut bytes, part, alu.bits);
         }
         let dwords = self.pack_dwords(&bytes, 0, bytes.len());

@@ -28,7 +28,9 @@ impl Selector<'_> {
             iand => self.bitwise64(Op::s_and_b64, Self::and, a, b),
             ior => self.bitwise64(Op::s_or_b64, Self::or, a, b),
             ixor => self.bitwise64(Op::s_xor_b64, Self::xor, a, b),
-            inot if a.is_vgpr() => self.each_dword(a, |this, dword| this.op(Op::v_not_b32, &[dword])),
+            inot if a.is_vgpr() => {
+                self.each_dword(a, |this, dword| this.op(Op::v_not_b32, &[dword]))
+            }
             inot => self.op(Op::s_not_b64, &[a]),
             ishl | ishr | ushr => {
                 let amount = self.shift_amount(alu, true);
@@ -38,8 +40,12 @@ impl Selector<'_> {
             umul_2x32_64 | imul_2x32_64 => self.widening_multiply(alu.op == imul_2x32_64, a, b),
             imin | imax | umin | umax => {
                 let condition = if matches!(alu.op, imin | umin) { "lt" } else { "gt" };
-                let first_wins =
-                    self.compare(condition, if matches!(alu.op, imin | imax) { "i64" } else { "u64" }, a, b);
+                let first_wins = self.compare(
+                    condition,
+                    if matches!(alu.op, imin | imax) { "i64" } else { "u64" },
+                    a,
+                    b,
+                );
                 self.choose(first_wins, a, b)
             }
             iabs => {
@@ -49,7 +55,8 @@ impl Selector<'_> {
                 self.with_carry64(true, flipped, sign).0
             }
             isign => {
-                let (sign, is_positive) = (self.sign_dword(a), self.compare("gt", "i64", a, wide(0)));
+                let (sign, is_positive) =
+                    (self.sign_dword(a), self.compare("gt", "i64", a, wide(0)));
                 let low = self.choose(is_positive, int(1), sign);
                 self.join(&[low, sign])
             }
@@ -85,7 +92,12 @@ impl Selector<'_> {
         self.join(&halves)
     }
 
-    pub(in crate::amd::select) fn shift64(&mut self, op: AluOp, value: Operand, amount: Operand) -> Operand {
+    pub(in crate::amd::select) fn shift64(
+        &mut self,
+        op: AluOp,
+        value: Operand,
+        amount: Operand,
+    ) -> Operand {
         let [scalar, forward, reversed] = match op {
             ishl => [Op::s_lshl_b64, Op::v_lshl_b64, Op::v_lshlrev_b64],
             ishr => [Op::s_ashr_i64, Op::v_ashr_i64, Op::v_ashrrev_i64],
@@ -105,8 +117,10 @@ impl Selector<'_> {
         if any_vgpr(&[a, b]) && self.machine.has(fused) {
             return self.op(fused, &[a, b, wide(0)]);
         }
-        let halves =
-            [self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[a, b]), self.either(scalar_high, high, &[a, b])];
+        let halves = [
+            self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[a, b]),
+            self.either(scalar_high, high, &[a, b]),
+        ];
         self.join(&halves)
     }
 
@@ -117,8 +131,9 @@ impl Selector<'_> {
         let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
         let product = self.widening_multiply(false, a_low, b_low);
         let [low, mut high] = self.halves(product);
-        for factors in
-            [[a_low, b_high], [a_high, b_low]].into_iter().filter(|factors| !factors.contains(&int(0)))
+        for factors in [[a_low, b_high], [a_high, b_low]]
+            .into_iter()
+            .filter(|factors| !factors.contains(&int(0)))
         {
             let cross = self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &factors);
             high = self.add(high, cross);

@@ -4,7 +4,8 @@ use crate::amd::isa::Reg;
 use crate::amd::mir::{Block, BlockIndex, Class, Opcode, Operand, Test};
 use crate::amd::select::Selector;
 
-/// A scalar that control flow assigns more than once: a lane mask of a loop, or a NIR phi that is not in VGPRs.
+/// A scalar that control flow assigns more than once: a lane mask of a loop, or a NIR phi that is
+/// not in VGPRs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Variable(pub(super) usize);
 
@@ -38,7 +39,11 @@ impl Selector<'_> {
         let (from, slot) = (self.current(), self.block().linear_succs.len());
         self.block().linear_succs.push(from);
         self.flow.reachable = false;
-        Edge { from, slot, variables: self.flow.variables.iter().map(|&(value, _)| value).collect() }
+        Edge {
+            from,
+            slot,
+            variables: self.flow.variables.iter().map(|&(value, _)| value).collect(),
+        }
     }
 
     /// Ends the current block with a jump, unless the wave never gets here.
@@ -110,11 +115,16 @@ impl Selector<'_> {
     fn merge_variables(&mut self, edges: &[Edge]) {
         for index in 0..self.flow.variables.len() {
             let class = self.flow.variables[index].1;
-            let value_on = |edge: &Edge| edge.variables.get(index).copied().unwrap_or(Operand::undef(class));
+            let value_on =
+                |edge: &Edge| edge.variables.get(index).copied().unwrap_or(Operand::undef(class));
             let mut merged = value_on(&edges[0]);
             if edges.iter().any(|edge| value_on(edge) != merged) {
                 merged = self.temp(class);
-                self.pseudo(Opcode::LinearPhi, &[merged], &edges.iter().map(value_on).collect::<Vec<_>>());
+                self.pseudo(
+                    Opcode::LinearPhi,
+                    &[merged],
+                    &edges.iter().map(value_on).collect::<Vec<_>>(),
+                );
             }
             self.assign(Variable(index), merged);
         }

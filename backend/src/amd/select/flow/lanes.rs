@@ -1,6 +1,7 @@
 //! Helper lanes and lanes that end early: whole-quad mode, demote and terminate.
 //!
-//! A fragment shader runs in whole-quad mode from its start to the last operation that needs helper lanes.
+//! A fragment shader runs in whole-quad mode from its start to the last operation that needs helper
+//! lanes.
 
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{Intrinsic, TexOp, TexSource};
@@ -51,7 +52,8 @@ fn reads_quad(instr: &Instr) -> bool {
     use Intrinsic::*;
     match &instr.op {
         Operation::Tex(tex) => {
-            matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod) || tex.position(TexSource::bias).is_some()
+            matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod)
+                || tex.position(TexSource::bias).is_some()
         }
         Operation::Intrinsic(intrinsic, _) => {
             matches!(intrinsic, ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse)
@@ -81,7 +83,8 @@ impl Selector<'_> {
         let mut found = false;
         nir::visit_nodes(list, &mut |node| {
             if let Node::Block(block) = node {
-                found = found || self.nir[*block].instrs.iter().any(|&instr| wanted(&self.nir[instr]));
+                found =
+                    found || self.nir[*block].instrs.iter().any(|&instr| wanted(&self.nir[instr]));
             }
         });
         found
@@ -92,7 +95,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn start_lanes(&mut self) {
-        // Where two stages share a wave it starts with no useful mask, and each part picks its own lanes.
+        // Where two stages share a wave it starts with no useful mask, and each part picks its own
+        // lanes.
         let picks_lanes = |instr: &Instr| {
             matches!(instr.op, Operation::Intrinsic(Intrinsic::is_subgroup_invocation_lt_amd, _))
         };
@@ -106,7 +110,8 @@ impl Selector<'_> {
         self.flow.lanes.real_at_start = Some(real);
         self.declare(real);
         self.declare(self.lanes(u64::MAX));
-        let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment) else {
+        let Some(end) = self.last_use_of_helpers().filter(|_| self.nir.stage == Stage::Fragment)
+        else {
             return;
         };
         self.emit(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[self.exec()], &[self.exec()]);
@@ -115,7 +120,8 @@ impl Selector<'_> {
         let drops_helpers = |instr: &Instr| needs_real_lanes(instr) || self.skips_helpers(instr);
         let (block, earliest) = end;
         let is_noticed = |instr: &Instr| {
-            needs_real_lanes(instr) || matches!(instr.op, Operation::Intrinsic(Intrinsic::export_amd, _))
+            needs_real_lanes(instr)
+                || matches!(instr.op, Operation::Intrinsic(Intrinsic::export_amd, _))
         };
         // Changing `exec` pins the code on either side, so it waits for what needs it.
         let can_wait = self.nir[block].instrs[earliest..]
@@ -140,7 +146,10 @@ impl Selector<'_> {
         body.iter().enumerate().rev().find_map(|(index, node)| match node {
             Node::Block(block) => Some((
                 *block,
-                1 + self.nir[*block].instrs.iter().rposition(|&instr| needs_helpers(&self.nir[instr]))?,
+                1 + self.nir[*block]
+                    .instrs
+                    .iter()
+                    .rposition(|&instr| needs_helpers(&self.nir[instr]))?,
             )),
             _ => self
                 .contains(&body[index..=index], needs_helpers)
@@ -158,8 +167,12 @@ impl Selector<'_> {
                 || (ends_lanes(instr) && !demotes)
                 || crate::amd::select::subgroup::reads_other_lanes(instr)
         };
-        let mut pending: Vec<Value> =
-            nir.instr_order().map(|instr| &nir[instr]).filter(crosses_lanes).flat_map(sources).collect();
+        let mut pending: Vec<Value> = nir
+            .instr_order()
+            .map(|instr| &nir[instr])
+            .filter(crosses_lanes)
+            .flat_map(sources)
+            .collect();
         nir::visit_nodes(&nir.body, &mut |node| {
             if let Node::If(branch) = node {
                 pending.push(branch.condition);
@@ -174,12 +187,16 @@ impl Selector<'_> {
         needed
     }
 
-    /// A texture operation whose result no helper lane needs saves bandwidth by running without them.
+    /// A texture operation whose result no helper lane needs saves bandwidth by running without
+    /// them.
     pub(in crate::amd::select) fn skips_helpers(&self, instr: &Instr) -> bool {
         let is_needless = |dest: Value| {
-            self.nir[dest].divergent && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false)
+            self.nir[dest].divergent
+                && self.flow.lanes.needed_by_helpers.get(dest.index()) == Some(&false)
         };
-        self.masks_helpers && matches!(instr.op, Operation::Tex(_)) && instr.dest.is_some_and(is_needless)
+        self.masks_helpers
+            && matches!(instr.op, Operation::Tex(_))
+            && instr.dest.is_some_and(is_needless)
     }
 
     fn in_quad_mode(&self) -> bool {
@@ -245,7 +262,8 @@ impl Selector<'_> {
             return;
         }
         let is_discarded =
-            self.nir[block].instrs.iter().filter(|&&instr| ends_lanes(&self.nir[instr])).count() > 1;
+            self.nir[block].instrs.iter().filter(|&&instr| ends_lanes(&self.nir[instr])).count()
+                > 1;
         if self.survey.exports_at_end && !is_discarded {
             self.unsupported
                 .push((self.origin, "lanes that halt here would not export their outputs".into()));
@@ -273,12 +291,20 @@ impl Selector<'_> {
             let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[real]);
             let present = self.mask_and(self.variable(PRESENT), quads);
             self.assign(PRESENT, present);
-            if self.has_all_lanes() { self.set_exec(present) } else { self.restore_exec(self.exec(), true) }
+            if self.has_all_lanes() {
+                self.set_exec(present)
+            } else {
+                self.restore_exec(self.exec(), true)
+            }
         } else {
             self.flow.lanes.has_broken_quads = true;
             let present = self.mask_without(self.variable(PRESENT), lanes).0;
             self.assign(PRESENT, present);
-            self.emit(self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64), &[self.exec()], &[self.exec(), lanes]);
+            self.emit(
+                self.by_wave(Op::s_andn2_b32, Op::s_andn2_b64),
+                &[self.exec()],
+                &[self.exec(), lanes],
+            );
         }
     }
 }

@@ -77,7 +77,8 @@ enum Masks {
     Assigned,
     /// Other lanes arrive at another time.
     Blended,
-    /// Likewise, but behind the branch around the list, so that the path without lanes needs no code of its own.
+    /// Likewise, but behind the branch around the list, so that the path without lanes needs no
+    /// code of its own.
     BlendedLater,
 }
 
@@ -132,7 +133,9 @@ impl Selector<'_> {
             }
             let rest = &list[position + 1..];
             match node {
-                Node::Block(block) => self.basic_block(*block, successor.filter(|_| rest.is_empty())),
+                Node::Block(block) => {
+                    self.basic_block(*block, successor.filter(|_| rest.is_empty()))
+                }
                 Node::If(branch) => self.branch(branch, first_block(rest)),
                 Node::Loop(repeat) => {
                     self.repeat(repeat, first_block(&list[position - 1..]), first_block(rest))
@@ -215,18 +218,26 @@ impl Selector<'_> {
         }
     }
 
-    fn uniform_branch(&mut self, branch: &nir::If, condition: Part, successor: Successor) -> Arrivals {
+    fn uniform_branch(
+        &mut self,
+        branch: &nir::If,
+        condition: Part,
+        successor: Successor,
+    ) -> Arrivals {
         let flag = self.flag_of(condition);
         let head = [self.current()];
         let mut arrivals = Arrivals::default();
-        for (edge, list) in
-            self.fork(Test::SccClear, Some(flag)).into_iter().zip([&branch.then_body, &branch.else_body])
+        for (edge, list) in self
+            .fork(Test::SccClear, Some(flag))
+            .into_iter()
+            .zip([&branch.then_body, &branch.else_body])
         {
             self.open(vec![edge], Some(&head));
             self.nested_list(list, successor);
             self.origin = branch.origin;
             if self.flow.logical_tail.is_none() && self.flow.reachable {
-                // The lanes have jumped away but the wave goes on, and must not run the code behind the `if` for them.
+                // The lanes have jumped away but the wave goes on, and must not run the code behind
+                // the `if` for them.
                 self.set_exec(self.lanes(0));
             }
             self.arrive(&mut arrivals);
@@ -234,7 +245,12 @@ impl Selector<'_> {
         arrivals
     }
 
-    fn divergent_branch(&mut self, branch: &nir::If, condition: Part, successor: Successor) -> Arrivals {
+    fn divergent_branch(
+        &mut self,
+        branch: &nir::If,
+        condition: Part,
+        successor: Successor,
+    ) -> Arrivals {
         let (head, condition, before) = ([self.current()], condition.operand, self.departures());
         self.seed_phis(nir::last_block(&branch.else_body), successor.block);
         self.open_scalar_block();
@@ -253,23 +269,31 @@ impl Selector<'_> {
         self.origin = branch.origin;
         let after = self.departures();
         let lanes = match self.flow.loops.last().map(|frame| frame.running) {
-            Some(running) if after.0 != before.0 && self.flow.divergent_ifs == 0 => self.variable(running),
+            Some(running) if after.0 != before.0 && self.flow.divergent_ifs == 0 => {
+                self.variable(running)
+            }
             Some(running) if after.0 != before.0 => self.mask_and(saved, self.variable(running)),
             _ => saved,
         };
-        let may_be_stale = after != before && self.flow.loops.last().is_some_and(|frame| frame.kills);
+        let may_be_stale =
+            after != before && self.flow.loops.last().is_some_and(|frame| frame.kills);
         self.restore_exec(lanes, after.1 != before.1 || may_be_stale);
         Arrivals { logical, linear: self.leave().into_iter().collect() }
     }
 
     fn is_always_taken(&self, branch: &nir::If) -> bool {
         // An `if` that lowering added may answer for the same line, but has another condition.
-        let marked =
-            branch.origin.instr().filter(|line| self.shader.always_taken.binary_search(line).is_ok());
-        marked.is_some_and(|line| self.shader.srcs(line)[0].value() == self.nir[branch.condition].source)
+        let marked = branch
+            .origin
+            .instr()
+            .filter(|line| self.shader.always_taken.binary_search(line).is_ok());
+        marked.is_some_and(|line| {
+            self.shader.srcs(line)[0].value() == self.nir[branch.condition].source
+        })
     }
 
-    /// One side of a divergent `if`, with a branch around it where it can be without lanes. Returns the block that its lanes end in.
+    /// One side of a divergent `if`, with a branch around it where it can be without lanes. Returns
+    /// the block that its lanes end in.
     fn side(
         &mut self,
         list: &[Node],
@@ -278,8 +302,11 @@ impl Selector<'_> {
         origin: Origin,
         can_be_empty: bool,
     ) -> Option<BlockIndex> {
-        let mut edges =
-            if can_be_empty { self.fork(Test::ExecEmpty, None).into() } else { Vec::from_iter(self.leave()) };
+        let mut edges = if can_be_empty {
+            self.fork(Test::ExecEmpty, None).into()
+        } else {
+            Vec::from_iter(self.leave())
+        };
         let skip = edges.split_off(1);
         self.open(edges, Some(head));
         self.nested_list(list, successor);
@@ -298,18 +325,21 @@ impl Selector<'_> {
         let header = first_block(&repeat.body);
         let (variables, kills) = (self.flow.variables.len(), self.ends_lanes(&repeat.body));
         self.declare_phis(exit);
-        let first_carried = if repeat.divergent_break { variables } else { self.flow.variables.len() };
+        let first_carried =
+            if repeat.divergent_break { variables } else { self.flow.variables.len() };
         self.declare_phis(header);
         self.feed_phis(before, Successor::of_jump(header, false));
         self.origin = repeat.origin;
         let entering = self.copy(File::Sgpr, self.exec());
         let looping = self.declare(entering);
         let running = if repeat.divergent_continue { self.declare(entering) } else { looping };
-        let mut carried: Vec<Variable> = (first_carried..self.flow.variables.len()).map(Variable).collect();
+        let mut carried: Vec<Variable> =
+            (first_carried..self.flow.variables.len()).map(Variable).collect();
         carried.extend(self.flow.lanes.variables().into_iter().filter(|_| kills));
 
         let (breaks, continues) = Default::default();
-        let (divergent_break, divergent_continue) = (repeat.divergent_break, repeat.divergent_continue);
+        let (divergent_break, divergent_continue) =
+            (repeat.divergent_break, repeat.divergent_continue);
         self.flow.loops.push(LoopFrame {
             header,
             exit,
@@ -321,7 +351,8 @@ impl Selector<'_> {
             breaks,
             continues,
         });
-        let outer = (std::mem::take(&mut self.flow.divergent_ifs), std::mem::take(&mut self.flow.jumps));
+        let outer =
+            (std::mem::take(&mut self.flow.divergent_ifs), std::mem::take(&mut self.flow.jumps));
         self.flow.depth += 1;
         let diverges = u32::from(divergent_break || divergent_continue || kills);
         self.flow.divergent_depth += diverges;
@@ -349,7 +380,8 @@ impl Selector<'_> {
         }
     }
 
-    /// Closes the innermost loop with the one block that goes back to its header. Returns the ways out of it.
+    /// Closes the innermost loop with the one block that goes back to its header. Returns the ways
+    /// out of it.
     fn latch(&mut self, header: BlockIndex, carried: &[Variable]) -> Arrivals {
         let mut continues = std::mem::take(&mut self.frame().continues);
         self.arrive(&mut continues);
@@ -378,21 +410,34 @@ impl Selector<'_> {
 
     fn jump(&mut self, block: BlockRef, is_break: bool) {
         let origin = self.origin;
-        let &mut LoopFrame { header, exit, divergent_break, divergent_continue, looping, running, .. } =
-            self.frame();
+        let &mut LoopFrame {
+            header,
+            exit,
+            divergent_break,
+            divergent_continue,
+            looping,
+            running,
+            ..
+        } = self.frame();
         let is_divergent = self.flow.divergent_ifs > 0 || (is_break && divergent_continue);
-        let (target, merges) = if is_break { (exit, divergent_break) } else { (header, divergent_continue) };
+        let (target, merges) =
+            if is_break { (exit, divergent_break) } else { (header, divergent_continue) };
         self.feed_phis(block, Successor::of_jump(target, merges));
         self.origin = origin;
         let tail = self.flow.logical_tail.take();
-        let edge = if is_divergent { Some(self.drop_out(looping, running, is_break)) } else { self.leave() };
+        let edge = if is_divergent {
+            Some(self.drop_out(looping, running, is_break))
+        } else {
+            self.leave()
+        };
         let frame = self.frame();
         let arrivals = if is_break { &mut frame.breaks } else { &mut frame.continues };
         arrivals.logical.extend(tail);
         arrivals.linear.extend(edge);
     }
 
-    /// Takes the active lanes out of the iteration or the loop. Returns the edge for when they were the last.
+    /// Takes the active lanes out of the iteration or the loop. Returns the edge for when they were
+    /// the last.
     fn drop_out(&mut self, looping: Variable, running: Variable, is_break: bool) -> Edge {
         self.flow.jumps += 1;
         let mut remove = |variable: Variable| {

@@ -22,7 +22,9 @@ pub(super) struct Phis {
 
 fn phis_of(nir: &Program, block: BlockRef) -> impl Iterator<Item = (Value, &[BlockRef], &Instr)> {
     nir[block].instrs.iter().map_while(|&instr| match &nir[instr] {
-        instr @ Instr { op: Operation::Phi(preds), dest: Some(dest), .. } => Some((*dest, &preds[..], instr)),
+        instr @ Instr { op: Operation::Phi(preds), dest: Some(dest), .. } => {
+            Some((*dest, &preds[..], instr))
+        }
         _ => None,
     })
 }
@@ -46,13 +48,15 @@ impl<'a> Selector<'a> {
     pub(super) fn declare_phis(&mut self, block: BlockRef) {
         for (dest, ..) in phis_of(self.nir, block) {
             if !self.survey.in_vgprs(dest) {
-                let variable = self.declare(Operand::undef(self.class_of(dest, self.is_mask_phi(dest))));
+                let variable =
+                    self.declare(Operand::undef(self.class_of(dest, self.is_mask_phi(dest))));
                 self.flow.phis.variables.insert(dest, variable);
             }
         }
     }
 
-    /// Starts each lane mask behind an `if` as what the else side gives it, where that is known already.
+    /// Starts each lane mask behind an `if` as what the else side gives it, where that is known
+    /// already.
     pub(super) fn seed_phis(&mut self, else_end: BlockRef, merge: BlockRef) {
         for (dest, source) in self.phi_sources(else_end, merge) {
             if self.is_mask_phi(dest) && !self.held[source.index()].is_empty() {
@@ -73,7 +77,8 @@ impl<'a> Selector<'a> {
             }
             self.origin = self.nir.def(dest).origin;
             let is_flag = self.nir[dest].bits == 1;
-            let value = if is_flag { self.flag_of(self.component(source, 0)) } else { self.whole(source) };
+            let value =
+                if is_flag { self.flag_of(self.component(source, 0)) } else { self.whole(source) };
             if let Some(&variable) = self.flow.phis.variables.get(&dest) {
                 let value = self.uniform(value);
                 self.assign(variable, value);
@@ -85,8 +90,8 @@ impl<'a> Selector<'a> {
 
     pub(super) fn feed_masks(&mut self, from: BlockRef, to: BlockRef, blends: bool) {
         for (dest, source) in self.phi_sources(from, to) {
-            let is_settled =
-                self.held[source.index()].is_empty() || self.flow.phis.seeded.contains(&(dest, from));
+            let is_settled = self.held[source.index()].is_empty()
+                || self.flow.phis.seeded.contains(&(dest, from));
             if self.is_mask_phi(dest) && !is_settled {
                 self.origin = self.nir.def(dest).origin;
                 let (variable, mask) =

@@ -1,7 +1,7 @@
 //! Makes every scalar definition dominate its uses in the linear graph too.
 //!
-//! NIR only promises that each lane passes the definition. The wave can also get to a use along a branch that it
-//! takes when no lane is active, and on that path the value is undefined.
+//! NIR only promises that each lane passes the definition. The wave can also get to a use along a
+//! branch that it takes when no lane is active, and on that path the value is undefined.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,8 @@ pub(in crate::amd::select) fn repair_dominance(program: &mut Program) {
             defined_in[temp.index()] = index;
         }
     }
-    // For each temporary, its stranded uses: the block at whose start it is needed, and the operand.
+    // For each temporary, its stranded uses: the block at whose start it is needed, and the
+    // operand.
     let mut stranded: Vec<(Temp, BlockIndex, [usize; 3])> = Vec::new();
     for (index, block) in program.blocks.iter().enumerate() {
         for (position, instr) in block.instrs.iter().enumerate() {
@@ -79,10 +80,13 @@ struct Carrier<'a> {
 }
 
 impl Carrier<'_> {
-    /// Lanes that left a loop earlier still need the value, so it goes round every loop that the use is outside of.
+    /// Lanes that left a loop earlier still need the value, so it goes round every loop that the
+    /// use is outside of.
     fn first_block_to_carry(&self, program: &Program, user: BlockIndex) -> BlockIndex {
         let is_left = |&header: &BlockIndex| {
-            program.blocks[header as usize].loop_end.is_some_and(|end| (self.home..user).contains(&end))
+            program.blocks[header as usize]
+                .loop_end
+                .is_some_and(|end| (self.home..user).contains(&end))
         };
         self.dominators.chain(self.home).filter(is_left).last().unwrap_or(self.home)
     }

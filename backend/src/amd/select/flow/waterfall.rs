@@ -1,4 +1,5 @@
-//! A loop that serves one distinct lane index at a time, for chips that cannot shuffle across the whole wave.
+//! A loop that serves one distinct lane index at a time, for chips that cannot shuffle across the
+//! whole wave.
 
 use crate::amd::isa::Op;
 use crate::amd::mir::{Class, File, Opcode, Operand, Test};
@@ -6,14 +7,19 @@ use crate::amd::select::Selector;
 
 impl Selector<'_> {
     /// Gives each lane the `value` of the lane that its `index` names.
-    pub(in crate::amd::select) fn read_lane_by_lane(&mut self, value: Operand, index: Operand) -> Operand {
+    pub(in crate::amd::select) fn read_lane_by_lane(
+        &mut self,
+        value: Operand,
+        index: Operand,
+    ) -> Operand {
         let (variables, active) = (self.flow.variables.len(), self.copy(File::Sgpr, self.exec()));
         let waiting = self.declare(active);
         let (header, so_far) = (self.open_header(&[waiting]), self.temp(Class::V1));
         let phi = self.block().instrs.len();
         self.pseudo(Opcode::Phi, &[so_far], &[Operand::undef(Class::V1)]);
 
-        let first = self.op(self.by_wave(Op::s_ff1_i32_b32, Op::s_ff1_i32_b64), &[self.variable(waiting)]);
+        let first =
+            self.op(self.by_wave(Op::s_ff1_i32_b32, Op::s_ff1_i32_b64), &[self.variable(waiting)]);
         let wanted = self.read_lane(index, Some(first));
         let (fetched, served) =
             (self.read_lane(value, Some(wanted)), self.compare("eq", "u32", wanted, index));

@@ -68,9 +68,8 @@ impl Selector<'_> {
                 let counts = self.or(primitives, vertices);
                 self.send_message(ALLOCATE, counts);
             }
-            overwrite_vs_arguments_amd => {
-                self.replace_arguments(&[(load_vertex_id_zero_base, 0), (load_instance_id, 0)], srcs)
-            }
+            overwrite_vs_arguments_amd => self
+                .replace_arguments(&[(load_vertex_id_zero_base, 0), (load_instance_id, 0)], srcs),
             overwrite_tes_arguments_amd => {
                 self.replace_arguments(
                     &[
@@ -87,9 +86,15 @@ impl Selector<'_> {
             }
             end_primitive | end_primitive_with_counter => self.geometry_message(1, stream),
             xfb_counter_sub_amd | xfb_counter_sub_gfx11_amd => {
-                self.update_stream_offsets(Op::ds_sub_gs_reg_rtn, srcs[0].value, indices.write_mask);
+                self.update_stream_offsets(
+                    Op::ds_sub_gs_reg_rtn,
+                    srcs[0].value,
+                    indices.write_mask,
+                );
             }
-            export_dual_src_blend_amd if self.gfx >= Gfx::Gfx11 => self.export_dual_source(indices, srcs),
+            export_dual_src_blend_amd if self.gfx >= Gfx::Gfx11 => {
+                self.export_dual_source(indices, srcs)
+            }
             set_vertex_and_primitive_count => {}
             _ => return None,
         }
@@ -104,24 +109,29 @@ impl Selector<'_> {
     }
 
     fn collect_output(&mut self, indices: &Indices, srcs: &[Src]) -> Selected {
-        let offset = self.constant_of(srcs[1]).ok_or("this stage cannot index its outputs by a variable")?;
-        let location = indices.location.wrapping_add(offset as u32).wrapping_add(indices.dual_source.into());
+        let offset =
+            self.constant_of(srcs[1]).ok_or("this stage cannot index its outputs by a variable")?;
+        let location =
+            indices.location.wrapping_add(offset as u32).wrapping_add(indices.dual_source.into());
         let bits = self.nir[srcs[0].value].bits;
         self.outputs.blends_two_sources |= indices.dual_source;
         for (part, component) in self.parts_of(srcs[0].value).into_iter().zip(0..) {
             if indices.write_mask >> component & 1 == 0 || part.operand.is_undef() {
                 continue;
             }
-            let part = if bits == 1 { self.choose(part, int(u32::MAX), int(0)).into() } else { part };
+            let part =
+                if bits == 1 { self.choose(part, int(u32::MAX), int(0)).into() } else { part };
             for (dword, position) in self
                 .dwords(part.operand)
                 .into_iter()
                 .zip(u32::from(indices.component) + component * u32::from(bits.div_ceil(32))..)
             {
-                let slot = self.outputs.slots.entry(location.wrapping_add(position / 4)).or_default();
+                let slot =
+                    self.outputs.slots.entry(location.wrapping_add(position / 4)).or_default();
                 slot.channels[position as usize % 4][usize::from(indices.high_16bits)] =
                     Some(Part { operand: dword, ..part });
-                (slot.is_16bit, slot.no_varying, slot.origin) = (bits == 16, indices.no_varying, self.origin);
+                (slot.is_16bit, slot.no_varying, slot.origin) =
+                    (bits == 16, indices.no_varying, self.origin);
             }
         }
         Ok(())
@@ -129,14 +139,20 @@ impl Selector<'_> {
 
     fn join_halves(&mut self, halves: [Option<Part>; 2]) -> Option<Operand> {
         let mut bytes = Bytes::default();
-        halves.iter().for_each(|half| bytes.push(half.unwrap_or(Operand::undef(Class::V1).into()), 2));
+        halves
+            .iter()
+            .for_each(|half| bytes.push(half.unwrap_or(Operand::undef(Class::V1).into()), 2));
         halves[0].or(halves[1]).map(|_| self.pack_dwords(&bytes, 0, 4)[0])
     }
 
     fn channels(&mut self, slot: &Slot) -> Channels {
         self.origin = slot.origin;
         slot.channels.map(|halves| {
-            if slot.is_16bit { self.join_halves(halves) } else { halves[0].map(|part| part.operand) }
+            if slot.is_16bit {
+                self.join_halves(halves)
+            } else {
+                halves[0].map(|part| part.operand)
+            }
         })
     }
 
@@ -147,18 +163,26 @@ impl Selector<'_> {
         self.outputs.has_exported = true;
         let instr: &mut Instr = self.effect(Op::exp, &operands);
         instr.traits.storage = Storage::OUTPUT;
-        let enable =
-            operands.iter().rev().fold(0, |mask, &operand| mask << 1 | u8::from(operand != Operand::OFF));
+        let enable = operands
+            .iter()
+            .rev()
+            .fold(0, |mask, &operand| mask << 1 | u8::from(operand != Operand::OFF));
         instr.fields = Fields { target, enable, ..Fields::default() };
         &mut instr.fields
     }
 
     /// Exports two registers that hold four 16-bit channels.
-    fn export_packed(&mut self, target: u8, low: Option<Operand>, high: Option<Operand>) -> &mut Fields {
+    fn export_packed(
+        &mut self,
+        target: u8,
+        low: Option<Operand>,
+        high: Option<Operand>,
+    ) -> &mut Fields {
         let is_compressed = self.gfx < Gfx::Gfx11;
         let fields = self.export(target, [low, high, None, None]);
         if is_compressed {
-            (fields.compr, fields.enable) = (true, (fields.enable & 1) * 0b11 + (fields.enable & 2) * 0b110);
+            (fields.compr, fields.enable) =
+                (true, (fields.enable & 1) * 0b11 + (fields.enable & 2) * 0b110);
         }
         fields
     }
@@ -168,7 +192,8 @@ impl Selector<'_> {
         const DONE: u32 = 2;
         const VALID_MASK: u32 = 4;
         let (components, enabled) = (self.components(value.value), indices.enabled_channels);
-        let channel = |index: usize, bits: u8| components.get(index).copied().filter(|_| enabled & bits != 0);
+        let channel =
+            |index: usize, bits: u8| components.get(index).copied().filter(|_| enabled & bits != 0);
         let target = match indices.target as u8 {
             export::NULL if self.gfx >= Gfx::Gfx11 => export::MRT0,
             target => target,
@@ -190,7 +215,8 @@ impl Selector<'_> {
         let enabled = indices.enabled_channels | indices.write_mask as u8;
         self.export_two_sources([0, 1].map(|colour| {
             [0, 1, 2, 3].map(|channel| {
-                (enabled >> channel & 1 != 0).then(|| self.part(srcs[colour].value.channel(channel)).operand)
+                (enabled >> channel & 1 != 0)
+                    .then(|| self.part(srcs[colour].value.channel(channel)).operand)
             })
         }));
     }
@@ -203,14 +229,19 @@ impl Selector<'_> {
         });
         let interleaved = self.interleave_lane_pairs(pairs);
         for half in 0..2 {
-            self.export(export::DUAL_SRC0 + half as u8, interleaved.map(|pair| Some(pair?[half]))).done =
-                half == 1;
+            self.export(
+                export::DUAL_SRC0 + half as u8,
+                interleaved.map(|pair| Some(pair?[half])),
+            )
+            .done = half == 1;
         }
     }
 
-    /// A fragment shader that writes nothing still has to export, before GFX10 or to say which lanes are left.
+    /// A fragment shader that writes nothing still has to export, before GFX10 or to say which
+    /// lanes are left.
     pub(in crate::amd::select) fn null_export(&mut self) {
-        let fields = self.export(if self.gfx >= Gfx::Gfx11 { export::MRT0 } else { export::NULL }, [None; 4]);
+        let fields = self
+            .export(if self.gfx >= Gfx::Gfx11 { export::MRT0 } else { export::NULL }, [None; 4]);
         (fields.done, fields.vm) = (true, true);
     }
 
@@ -228,8 +259,12 @@ impl Selector<'_> {
             }
             _ => {
                 for slot in std::mem::take(&mut self.outputs.slots).into_values() {
-                    let values: Operands =
-                        self.channels(&slot).into_iter().flatten().map(|value| self.vgpr(value)).collect();
+                    let values: Operands = self
+                        .channels(&slot)
+                        .into_iter()
+                        .flatten()
+                        .map(|value| self.vgpr(value))
+                        .collect();
                     self.pseudo(Opcode::Opaque, &[], &values).traits.effect = true;
                 }
             }
@@ -250,8 +285,10 @@ impl Selector<'_> {
             return self.export_two_sources(colours);
         }
         for (location, slot) in &slots {
-            let (target, channels) =
-                (export::MRT0 + (location.saturating_sub(slots::FRAG_DATA0) % 8) as u8, self.colour(slot));
+            let (target, channels) = (
+                export::MRT0 + (location.saturating_sub(slots::FRAG_DATA0) % 8) as u8,
+                self.colour(slot),
+            );
             match slot.is_16bit {
                 true => self.export_packed(target, channels[0], channels[1]),
                 false => self.export(target, channels),
@@ -275,8 +312,8 @@ impl Selector<'_> {
             return self.channels(slot);
         }
         self.origin = slot.origin;
-        let [low, high] =
-            [0, 2].map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
+        let [low, high] = [0, 2]
+            .map(|first| self.join_halves([slot.channels[first][0], slot.channels[first + 1][0]]));
         [low, high, None, None]
     }
 
@@ -299,13 +336,16 @@ impl Selector<'_> {
             self.export(export::POS0 + index, channels).done = index + 1 == count;
         }
         let is_varying = |(location, slot): &(&u32, &Slot)| {
-            !slot.no_varying && ![slots::POS, slots::PSIZ, slots::EDGE, slots::CLIP_VERTEX].contains(location)
+            !slot.no_varying
+                && ![slots::POS, slots::PSIZ, slots::EDGE, slots::CLIP_VERTEX].contains(location)
         };
         for ((_, slot), index) in slots.iter().filter(is_varying).zip(0..) {
             let channels = self.channels(slot);
             if index >= MAX_PARAMETERS {
-                self.unsupported
-                    .push((slot.origin, format!("a vertex has only {MAX_PARAMETERS} slots of varyings")));
+                self.unsupported.push((
+                    slot.origin,
+                    format!("a vertex has only {MAX_PARAMETERS} slots of varyings"),
+                ));
                 break;
             }
             self.export_parameter(index, channels);
@@ -327,7 +367,8 @@ impl Selector<'_> {
         if self.gfx < Gfx::Gfx11 {
             self.export(export::PARAM0 + index % 32, channels);
         } else {
-            let vertex = self.derived_value(Intrinsic::load_local_invocation_index, 0).unwrap_or(int(0));
+            let vertex =
+                self.derived_value(Intrinsic::load_local_invocation_index, 0).unwrap_or(int(0));
             self.store_slot(ATTRIBUTE_RING, vertex, index.into(), channels);
         }
     }
@@ -336,10 +377,13 @@ impl Selector<'_> {
     fn store_slot(&mut self, ring: u32, vertex: Operand, slot: u32, channels: Channels) {
         let (descriptor, vertex) =
             (self.binding(Input::Table(Table::Rings), ring, int(0), 0, 4), self.vgpr(vertex));
-        let data =
-            self.join_in(File::Vgpr, &channels.map(|channel| channel.unwrap_or(Operand::undef(Class::V1))));
+        let data = self.join_in(
+            File::Vgpr,
+            &channels.map(|channel| channel.unwrap_or(Operand::undef(Class::V1))),
+        );
         let store = self.effect(Op::buffer_store_dwordx4, &[descriptor, vertex, int(0), data]);
-        store.fields = Fields { idxen: true, offset: 16 * (slot % 256) as i32, ..Fields::default() };
+        store.fields =
+            Fields { idxen: true, offset: 16 * (slot % 256) as i32, ..Fields::default() };
         store.traits.storage = Storage::GLOBAL;
     }
 
@@ -374,7 +418,8 @@ impl Selector<'_> {
         Ok(count)
     }
 
-    /// Tells the hardware that the wave is done (0), a primitive is cut (1) or a vertex is ready (2). GFX11 needs no telling.
+    /// Tells the hardware that the wave is done (0), a primitive is cut (1) or a vertex is ready
+    /// (2). GFX11 needs no telling.
     fn geometry_message(&mut self, event: u16, stream: u16) {
         if self.gfx < Gfx::Gfx11 {
             let wave = self.input(Input::WaveInfo, Class::S1);

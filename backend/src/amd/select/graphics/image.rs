@@ -59,12 +59,15 @@ impl Selector<'_> {
                 self.load_image(descriptor, indices, srcs, dest, operation)
             }
             ("store", _, None) => self.store_image(descriptor, indices, srcs),
-            ("atomic" | "atomic_swap", dest, None) => self.image_atomic(descriptor, indices, srcs, dest),
+            ("atomic" | "atomic_swap", dest, None) => {
+                self.image_atomic(descriptor, indices, srcs, dest)
+            }
             _ => return None,
         })
     }
 
-    /// `ops` are the opcodes without and with a level. The sources are the image, the coordinates and the sample.
+    /// `ops` are the opcodes without and with a level. The sources are the image, the coordinates
+    /// and the sample.
     fn image_access(
         &mut self,
         ops: [Op; 2],
@@ -87,13 +90,17 @@ impl Selector<'_> {
         let last = if is_multisampled { srcs.get(2) } else { level }.map(|src| src.value);
         let bits = self.address_bits([srcs[1].value].into_iter().chain(last));
         let mut parts = self.address_parts(srcs[1].value, bits, false);
-        parts.resize(usize::from(fields.dim.coordinates() - u8::from(is_multisampled)), int(0).into());
+        parts.resize(
+            usize::from(fields.dim.coordinates() - u8::from(is_multisampled)),
+            int(0).into(),
+        );
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             parts.insert(1, int(0).into());
         }
         let last = last.map(|last| self.address_parts(last, bits, false)[0]);
-        let level =
-            last.filter(|level| !is_multisampled && level.operand != int(0) && !level.operand.is_undef());
+        let level = last.filter(|level| {
+            !is_multisampled && level.operand != int(0) && !level.operand.is_undef()
+        });
         parts.extend(if is_multisampled { last } else { level });
         fields.da |= fields.dim == Dim::D3 && self.gfx <= Gfx::Gfx8;
         fields = Fields {
@@ -121,15 +128,23 @@ impl Selector<'_> {
         dest: Value,
         operation: &str,
     ) -> Selected {
-        let mut access =
-            self.image_access([Op::image_load, Op::image_load_mip], descriptor, indices, srcs, srcs.get(3));
+        let mut access = self.image_access(
+            [Op::image_load, Op::image_load_mip],
+            descriptor,
+            indices,
+            srcs,
+            srcs.get(3),
+        );
         let sparse = operation == "sparse_load";
         let dmask = self.channel_mask(dest, sparse);
         (access.fields.dmask, access.fields.tfe) = (dmask, sparse);
         let parts = self.fetch(access, dmask, self.nir[dest].bits, |this| {
             let traits = &mut this.last().traits;
-            traits.storage =
-                if indices.access.has(nir::Access::REORDERABLE) { Storage::NONE } else { Storage::GLOBAL };
+            traits.storage = if indices.access.has(nir::Access::REORDERABLE) {
+                Storage::NONE
+            } else {
+                Storage::GLOBAL
+            };
             traits.effect = indices.access.has(nir::Access::VOLATILE);
         })?;
         self.define_texel(dest, parts, sparse);
@@ -137,16 +152,25 @@ impl Selector<'_> {
     }
 
     fn store_image(&mut self, descriptor: Operand, indices: &Indices, srcs: &[Src]) -> Selected {
-        let mut access =
-            self.image_access([Op::image_store, Op::image_store_mip], descriptor, indices, srcs, srcs.get(4));
+        let mut access = self.image_access(
+            [Op::image_store, Op::image_store_mip],
+            descriptor,
+            indices,
+            srcs,
+            srcs.get(4),
+        );
         let (mut parts, bits) = (self.parts_of(srcs[3].value), self.nir[srcs[3].value].bits);
         self.check_image_data(bits)?;
         if bits == 64 {
             parts = self.dwords(parts[0].operand).into_iter().map(Into::into).collect();
         }
         let dmask = if bits == 64 { 0b11 } else { self.channels_to_store(srcs[3].value) };
-        let parts: Vec<_> =
-            parts.into_iter().zip(0..).filter(|(_, n)| dmask >> n & 1 != 0).map(|it| it.0).collect();
+        let parts: Vec<_> = parts
+            .into_iter()
+            .zip(0..)
+            .filter(|(_, n)| dmask >> n & 1 != 0)
+            .map(|it| it.0)
+            .collect();
         let dwords = self.address_dwords(&parts, bits);
         access.data = self.join_in(File::Vgpr, &dwords);
         (access.fields.dmask, access.fields.d16) = (dmask, bits == 16);
@@ -178,7 +202,8 @@ impl Selector<'_> {
         srcs: &[Src],
         dest: Option<Value>,
     ) -> Selected {
-        let op = self.named(&format!("image_atomic_{}", atomic_name(indices)?.replace("_f32", "_flt")))?;
+        let op =
+            self.named(&format!("image_atomic_{}", atomic_name(indices)?.replace("_f32", "_flt")))?;
         let mut access = self.image_access([op; 2], descriptor, indices, srcs, None);
         access.data = self.atomic_data(&srcs[3..]);
         (access.fields.dmask, access.fields.cache.scope) = ((1 << access.data.dwords()) - 1, 2);

@@ -1,7 +1,7 @@
 //! Which input or output each stage's I/O intrinsics mean.
 //!
-//! Between the geometry stages each slot takes 16 bytes. Inputs of the control and geometry stages are in LDS,
-//! and patches are in a ring buffer.
+//! Between the geometry stages each slot takes 16 bytes. Inputs of the control and geometry stages
+//! are in LDS, and patches are in a ring buffer.
 
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::{self, *};
@@ -55,7 +55,9 @@ impl Selector<'_> {
             (load_per_vertex_input, Stage::TessEval) | (load_per_vertex_output, _) => {
                 self.patch_data(indices, Some(srcs[0]), srcs[1], dest, false)
             }
-            (load_per_vertex_input, _) => self.earlier_stage_output(indices, srcs[0], srcs[1], dest),
+            (load_per_vertex_input, _) => {
+                self.earlier_stage_output(indices, srcs[0], srcs[1], dest)
+            }
             (load_output, Stage::Fragment) => self.fetch_framebuffer(
                 indices.location.saturating_sub(slots::FRAG_DATA0),
                 indices.component,
@@ -75,9 +77,9 @@ impl Selector<'_> {
                 self.advance_stream_offsets(srcs[0], srcs[1].value, indices.write_mask, dest);
                 Ok(())
             }
-            (load_sample_pos_from_id | load_sample_positions_amd, _) => {
-                self.sample_position(srcs[0]).map(|position| self.define_whole(dest, position, false))
-            }
+            (load_sample_pos_from_id | load_sample_positions_amd, _) => self
+                .sample_position(srcs[0])
+                .map(|position| self.define_whole(dest, position, false)),
             (strict_wqm_coord_amd, _) => self.hold_coordinates(srcs[0].value, indices.base, dest),
             (ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse, _) => {
                 let bits = self.nir[dest].bits;
@@ -107,8 +109,10 @@ impl Selector<'_> {
         let (info, offset) = (self.nir[dest], self.scalar(offset));
         let size = info.bits.div_ceil(32);
         let used = (16 - self.survey.components_read(dest).leading_zeros()).max(1) as u8;
-        let (index, end) =
-            (self.derived_value(load_vertex_id, 0).unwrap_or(int(0)), indices.component + used * size);
+        let (index, end) = (
+            self.derived_value(load_vertex_id, 0).unwrap_or(int(0)),
+            indices.component + used * size,
+        );
         let mut dwords = Vec::new();
         for first in (0..end).step_by(4) {
             let buffer = self.binding(
@@ -121,8 +125,8 @@ impl Selector<'_> {
             let fetched = self.fetch_element(buffer, index, (end - first).min(4))?;
             dwords.extend(self.dwords(fetched));
         }
-        let is_half =
-            info.bits == 16 && indices.dest_type.is_none_or(|ty| ty.base == ir_syntax::ops::BaseType::Float);
+        let is_half = info.bits == 16
+            && indices.dest_type.is_none_or(|ty| ty.base == ir_syntax::ops::BaseType::Float);
         let component = |pieces: &[Operand]| {
             let whole = self.join(pieces);
             Part::from(if is_half { self.resize_float(whole, 32, 16, false) } else { whole })
@@ -148,7 +152,9 @@ impl Selector<'_> {
         };
         let (mut register, mut constant) = (
             start,
-            slot * SLOT_BYTES + 4 * u32::from(indices.component) + 2 * u32::from(indices.high_16bits),
+            slot * SLOT_BYTES
+                + 4 * u32::from(indices.component)
+                + 2 * u32::from(indices.high_16bits),
         );
         for (index, stride) in
             vertex.map(|vertex| (vertex, VERTEX_BYTES)).into_iter().chain([(offset, SLOT_BYTES)])
@@ -183,7 +189,13 @@ impl Selector<'_> {
         )
     }
 
-    fn earlier_stage_output(&mut self, indices: &Indices, vertex: Src, offset: Src, dest: Value) -> Selected {
+    fn earlier_stage_output(
+        &mut self,
+        indices: &Indices,
+        vertex: Src,
+        offset: Src,
+        dest: Value,
+    ) -> Selected {
         // A driver leaves this intrinsic only for what the vertex shader hands over in VGPRs.
         if self.survey.is_driver_lowered {
             let slot = indices.location.wrapping_add(self.constant_of(offset).unwrap_or(0) as u32);

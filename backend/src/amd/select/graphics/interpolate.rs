@@ -17,12 +17,15 @@ const SAMPLE_POSITIONS: u32 = 3;
 impl Selector<'_> {
     /// Where dword `dword` of an input is among the attributes.
     fn attribute(&self, indices: &Indices, offset: Src, dword: u8) -> Selected<Fields> {
-        let slot =
-            self.constant_of(offset).ok_or("a fragment shader cannot index its inputs by a variable")?;
+        let slot = self
+            .constant_of(offset)
+            .ok_or("a fragment shader cannot index its inputs by a variable")?;
         let position = u32::from(indices.component) + u32::from(dword);
         let base = (indices.base as u32).wrapping_add(slot as u32).wrapping_add(position / 4);
-        let attribute =
-            self.survey.attribute(base).ok_or("a fragment shader can read only 32 slots of inputs")?;
+        let attribute = self
+            .survey
+            .attribute(base)
+            .ok_or("a fragment shader can read only 32 slots of inputs")?;
         Ok(Fields { attribute, channel: (position % 4) as u8, ..Fields::default() })
     }
 
@@ -41,21 +44,32 @@ impl Selector<'_> {
 
     pub(super) fn interpolate(&mut self, indices: &Indices, srcs: &[Src], dest: Value) -> Selected {
         let info = self.nir[dest];
-        let [i, j] = [0, 1].map(|weight| self.vgpr(self.part(srcs[0].value.channel(weight)).operand));
+        let [i, j] =
+            [0, 1].map(|weight| self.vgpr(self.part(srcs[0].value.channel(weight)).operand));
         let mut parts = Held::new();
         for component in 0..info.components {
             let at = self.attribute(indices, srcs[1], component)?;
             parts.push(match (self.gfx >= Gfx::Gfx11, info.bits) {
                 (_, 64) => return Err("a 64-bit input cannot be interpolated".into()),
-                (true, bits) => self.interpolate_in_registers(at, [i, j], bits, indices.high_16bits)?.into(),
-                (false, bits) => self.interpolate_from_lds(at, [i, j], bits, indices.high_16bits).into(),
+                (true, bits) => {
+                    self.interpolate_in_registers(at, [i, j], bits, indices.high_16bits)?.into()
+                }
+                (false, bits) => {
+                    self.interpolate_from_lds(at, [i, j], bits, indices.high_16bits).into()
+                }
             });
         }
         self.define_parts(dest, parts);
         Ok(())
     }
 
-    fn interpolate_from_lds(&mut self, at: Fields, [i, j]: [Operand; 2], bits: u8, high: bool) -> Operand {
+    fn interpolate_from_lds(
+        &mut self,
+        at: Fields,
+        [i, j]: [Operand; 2],
+        bits: u8,
+        high: bool,
+    ) -> Operand {
         let mask = self.primitive_mask();
         let is_native_half = bits == 16 && self.gfx >= Gfx::Gfx8;
         let (first, second) = match (is_native_half, self.gfx) {
@@ -81,8 +95,10 @@ impl Selector<'_> {
             16 => (Op::v_interp_p10_f16_f32_inreg, Op::v_interp_p2_f16_f32_inreg),
             _ => (Op::v_interp_p10_f32_inreg, Op::v_interp_p2_f32_inreg),
         };
-        let halves =
-            |opsel: u8| Fields { opsel: if high && bits == 16 { opsel } else { 0 }, ..Fields::default() };
+        let halves = |opsel: u8| Fields {
+            opsel: if high && bits == 16 { opsel } else { 0 },
+            ..Fields::default()
+        };
         let partial = self.op_with(first, &[vertices, i, vertices], halves(0b101));
         self.last().traits.cross_lane = true;
         let result = self.op_with(second, &[vertices, j, partial], halves(0b001));
@@ -91,7 +107,13 @@ impl Selector<'_> {
     }
 
     /// An input as one vertex of the primitive has it.
-    pub(super) fn flat_input(&mut self, indices: &Indices, vertex: u8, offset: Src, dest: Value) -> Selected {
+    pub(super) fn flat_input(
+        &mut self,
+        indices: &Indices,
+        vertex: u8,
+        offset: Src,
+        dest: Value,
+    ) -> Selected {
         let info = self.nir[dest];
         let size = info.bits.div_ceil(32);
         let mut parts = Held::new();
@@ -104,7 +126,11 @@ impl Selector<'_> {
                     self.permute(vertices, Dpp::quad_perm([vertex; 4]))
                 } else {
                     let mask = self.primitive_mask();
-                    self.op_with(Op::v_interp_mov_f32, &[int((u32::from(vertex) + 2) % 3), mask], at)
+                    self.op_with(
+                        Op::v_interp_mov_f32,
+                        &[int((u32::from(vertex) + 2) % 3), mask],
+                        at,
+                    )
                 });
             }
             parts.push(Part {
@@ -138,24 +164,31 @@ impl Selector<'_> {
                 self.resize_float(step, self.nir[source.value].bits, 32, false)
             }),
         };
-        let centre = self.input(Input::Barycentric(Intrinsic::load_barycentric_pixel, is_linear), Class::V2);
+        let centre =
+            self.input(Input::Barycentric(Intrinsic::load_barycentric_pixel, is_linear), Class::V2);
         let weights = self.halves(centre).map(|weight| {
-            [Intrinsic::ddx, Intrinsic::ddy].into_iter().zip(offset).fold(weight, |sum, (direction, step)| {
-                let slope = self.derivative(direction, weight, 32);
-                self.op(Op::v_fma_f32, &[slope, step, sum])
-            })
+            [Intrinsic::ddx, Intrinsic::ddy].into_iter().zip(offset).fold(
+                weight,
+                |sum, (direction, step)| {
+                    let slope = self.derivative(direction, weight, 32);
+                    self.op(Op::v_fma_f32, &[slope, step, sum])
+                },
+            )
         });
         self.define_parts(dest, weights.into_iter().map(Part::from).collect());
         Ok(())
     }
 
     pub(super) fn sample_position(&mut self, sample: Src) -> Selected<Operand> {
-        let (table, sample) =
-            (self.binding(Input::Table(Table::Rings), SAMPLE_POSITIONS, int(0), 0, 4), self.scalar(sample));
+        let (table, sample) = (
+            self.binding(Input::Table(Table::Rings), SAMPLE_POSITIONS, int(0), 0, 4),
+            self.scalar(sample),
+        );
         self.fetch_element(table, sample, 2)
     }
 
-    /// Each lane subtracts the lane that the difference starts from, then takes the result of the lane where it ends.
+    /// Each lane subtracts the lane that the difference starts from, then takes the result of the
+    /// lane where it ends.
     pub(super) fn derivative(&mut self, direction: Intrinsic, value: Operand, bits: u8) -> Operand {
         if !value.is_vgpr() {
             return Operand::constant(0, value.dwords());
@@ -169,7 +202,11 @@ impl Selector<'_> {
         let start = self.each_dword(value, |this, dword| this.permute(dword, Dpp::quad_perm(from)));
         let difference = match self.float_operation(AluOp::fsub, bits, &[value, start]) {
             Some(difference) => difference,
-            None => self.op_with(Op::v_add_f64, &[value, start], Fields { neg: 0b10, ..Fields::default() }),
+            None => self.op_with(
+                Op::v_add_f64,
+                &[value, start],
+                Fields { neg: 0b10, ..Fields::default() },
+            ),
         };
         self.each_dword(difference, |this, dword| this.permute(dword, Dpp::quad_perm(to)))
     }

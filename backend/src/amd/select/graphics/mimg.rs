@@ -1,4 +1,5 @@
-//! What texture and image instructions share: their shape, their address operands and their results.
+//! What texture and image instructions share: their shape, their address operands and their
+//! results.
 
 use ir_syntax::ops::SamplerDim;
 
@@ -68,13 +69,18 @@ impl Selector<'_> {
         self.pack_dwords(&bytes, 0, bytes.len())
     }
 
-    /// The size of an address's components: 16 bits only if the target can take that and all sources have it.
+    /// The size of an address's components: 16 bits only if the target can take that and all
+    /// sources have it.
     pub(super) fn address_bits(&self, sources: impl IntoIterator<Item = Value>) -> u8 {
         let mut sources = sources.into_iter().filter(|&source| {
             let first = self.component(source, 0).operand;
             self.nir[source].components > 1 || !(first.is_undef() || first == int(0))
         });
-        if self.gfx >= Gfx::Gfx9 && sources.all(|source| self.nir[source].bits == 16) { 16 } else { 32 }
+        if self.gfx >= Gfx::Gfx9 && sources.all(|source| self.nir[source].bits == 16) {
+            16
+        } else {
+            32
+        }
     }
 
     /// The components of a source, widened if the address has `bits` bits and they have fewer.
@@ -101,7 +107,8 @@ impl Selector<'_> {
         (self.survey.components_read(dest) as u8 & ((1 << channels.min(4)) - 1)).max(1)
     }
 
-    /// Runs a load or a sample, and returns the channels in `mask`, the others undefined, then any residency code.
+    /// Runs a load or a sample, and returns the channels in `mask`, the others undefined, then any
+    /// residency code.
     pub(super) fn fetch(
         &mut self,
         mut access: Access,
@@ -114,7 +121,8 @@ impl Selector<'_> {
             let mask = access.fields.dmask;
             let channels = self.fetch(access, mask, 32, finish)?;
             let mut texel = self.wide_texel(&channels);
-            texel.extend(channels.get(4).map(|code| Part::from(self.join(&[code.operand, int(0)]))));
+            texel
+                .extend(channels.get(4).map(|code| Part::from(self.join(&[code.operand, int(0)]))));
             return Ok(texel);
         }
         self.check_image_data(bits)?;
@@ -147,7 +155,8 @@ impl Selector<'_> {
         }
     }
 
-    /// A 64-bit format has one channel. The hardware returns it as x and y, and the fourth as z and w.
+    /// A 64-bit format has one channel. The hardware returns it as x and y, and the fourth as z and
+    /// w.
     pub(in crate::amd::select) fn wide_texel(&mut self, channels: &[Part]) -> Vec<Part> {
         let [first, last] = [0, 2].map(|start| match channels.get(start..start + 2) {
             Some([low, high]) if !low.operand.is_undef() => self.join(&[low.operand, high.operand]),
@@ -156,7 +165,12 @@ impl Selector<'_> {
         [first, Operand::constant(0, 2), Operand::constant(0, 2), last].map(Part::from).into()
     }
 
-    pub(in crate::amd::select) fn define_texel(&mut self, dest: Value, mut parts: Vec<Part>, sparse: bool) {
+    pub(in crate::amd::select) fn define_texel(
+        &mut self,
+        dest: Value,
+        mut parts: Vec<Part>,
+        sparse: bool,
+    ) {
         let info = self.nir[dest];
         let residency = parts.pop_if(|_| sparse);
         parts.truncate(usize::from(info.components) - residency.iter().len());
@@ -182,7 +196,8 @@ impl Selector<'_> {
         }
         let level = level.map_or(int(0), |level| self.address_parts(level, 32, false)[0].operand);
         let count = self.nir[dest].components.min(3);
-        let is_array = count > if dim == SamplerDim::Cube { 2 } else { dim.coordinate_components() };
+        let is_array =
+            count > if dim == SamplerDim::Cube { 2 } else { dim.coordinate_components() };
         let has_layers_in_z = dim == SamplerDim::Dim1D && is_array && self.gfx == Gfx::Gfx9;
         let mask = if has_layers_in_z { 0b101 } else { (1 << count) - 1 };
         let mut parts = self.resource_info(descriptor, shape(dim, is_array), level, mask)?;
@@ -197,7 +212,8 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// GFX8 alone counts a texel buffer in bytes. An element takes a power of two of them, or twelve.
+    /// GFX8 alone counts a texel buffer in bytes. An element takes a power of two of them, or
+    /// twelve.
     fn element_count(&mut self, descriptor: Operand) -> Operand {
         let words = self.dwords(descriptor);
         if self.gfx != Gfx::Gfx8 {

@@ -1,4 +1,5 @@
-//! What only graphics needs: textures, images, interpolation, and the data that passes between stages.
+//! What only graphics needs: textures, images, interpolation, and the data that passes between
+//! stages.
 
 mod export;
 mod image;

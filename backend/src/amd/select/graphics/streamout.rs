@@ -1,4 +1,5 @@
-//! GFX11's transform feedback offsets, which are registers that waves update in the order of their primitives.
+//! GFX11's transform feedback offsets, which are registers that waves update in the order of their
+//! primitives.
 
 use crate::amd::isa::{Fields, Op};
 use crate::amd::mir::{Class, Operand, Storage};
@@ -19,9 +20,11 @@ impl Selector<'_> {
         result
     }
 
-    /// Adds to or subtracts from the offset of each buffer in the mask, and returns the old offsets.
+    /// Adds to or subtracts from the offset of each buffer in the mask, and returns the old
+    /// offsets.
     pub(super) fn update_stream_offsets(&mut self, op: Op, amounts: Value, buffers: u16) -> Held {
-        let amounts: Vec<_> = (0..4).map(|buffer| self.part(amounts.channel(buffer)).operand).collect();
+        let amounts: Vec<_> =
+            (0..4).map(|buffer| self.part(amounts.channel(buffer)).operand).collect();
         let update = |(amount, buffer): (Operand, i32)| {
             if buffers >> buffer & 1 == 0 {
                 return int(0).into();
@@ -33,7 +36,13 @@ impl Selector<'_> {
         amounts.into_iter().zip(0..).map(update).collect()
     }
 
-    pub(super) fn advance_stream_offsets(&mut self, turn: Src, amounts: Value, buffers: u16, dest: Value) {
+    pub(super) fn advance_stream_offsets(
+        &mut self,
+        turn: Src,
+        amounts: Value,
+        buffers: u16,
+        dest: Value,
+    ) {
         let turn = self.scalar(turn);
         let operands = [self.vgpr(int(0)), self.sgpr(turn)];
         self.global_share(Op::ds_ordered_count, &operands, 0);

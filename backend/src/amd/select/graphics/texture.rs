@@ -40,11 +40,19 @@ impl Lookup<'_> {
 }
 
 impl Selector<'_> {
-    pub(in crate::amd::select) fn texture(&mut self, tex: &Tex, instr: &Instr, dest: Value) -> Selected {
-        use TexOp::{descriptor_amd, fragment_fetch_amd, fragment_mask_fetch_amd, sampler_descriptor_amd};
+    pub(in crate::amd::select) fn texture(
+        &mut self,
+        tex: &Tex,
+        instr: &Instr,
+        dest: Value,
+    ) -> Selected {
+        use TexOp::{
+            descriptor_amd, fragment_fetch_amd, fragment_mask_fetch_amd, sampler_descriptor_amd,
+        };
         use TexOp::{lod, query_levels, texture_samples, tg4, txb, txd, txf, txf_ms, txl, txs};
         let lookup = Lookup { tex, instr, dest, descriptor: Operand::OFF };
-        let has_odd_size = |role| lookup.source(role).is_some_and(|it| !matches!(self.nir[it].bits, 16 | 32));
+        let has_odd_size =
+            |role| lookup.source(role).is_some_and(|it| !matches!(self.nir[it].bits, 16 | 32));
         if let Some(role) = ADDRESS_SOURCES.into_iter().find(|&role| has_odd_size(role)) {
             return Err(format!("the texture unit takes a `{role}` of 16 or 32 bits"));
         }
@@ -58,7 +66,9 @@ impl Selector<'_> {
         );
         let lookup = Lookup { descriptor, ..lookup };
         let parts = match tex.op {
-            txs => return self.query_size(descriptor, tex.dim, lookup.source(TexSource::lod), dest),
+            txs => {
+                return self.query_size(descriptor, tex.dim, lookup.source(TexSource::lod), dest);
+            }
             texture_samples => {
                 self.query_samples(descriptor, dest);
                 return Ok(());
@@ -75,18 +85,28 @@ impl Selector<'_> {
             txf if tex.dim == SamplerDim::Buf => {
                 let coord = lookup.source(TexSource::coord).ok_or("the fetch has no coordinate")?;
                 let index = self.address_parts(coord, 32, false)[0].operand;
-                return self.access_element(descriptor, index, nir::Access::REORDERABLE, dest, false);
+                return self.access_element(
+                    descriptor,
+                    index,
+                    nir::Access::REORDERABLE,
+                    dest,
+                    false,
+                );
             }
-            _ if tex.dim == SamplerDim::Buf => return Err("a buffer texture can only be fetched from".into()),
+            _ if tex.dim == SamplerDim::Buf => {
+                return Err("a buffer texture can only be fetched from".into());
+            }
             TexOp::tex | txb | txl | txd | tg4 | lod
                 if matches!(tex.dim, SamplerDim::Ms | SamplerDim::SubpassMs) =>
             {
                 return Err("a multisampled texture cannot be filtered".into());
             }
-            query_levels => {
-                self.resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?.split_off(3)
+            query_levels => self
+                .resource_info(descriptor, shape(tex.dim, tex.is_array), int(0), 0b1000)?
+                .split_off(3),
+            txf | txf_ms | fragment_fetch_amd | fragment_mask_fetch_amd => {
+                self.load_texel(lookup)?
             }
-            txf | txf_ms | fragment_fetch_amd | fragment_mask_fetch_amd => self.load_texel(lookup)?,
             tg4 if tex.gather_offsets.is_some() => self.gather_separately(lookup)?,
             TexOp::tex | txb | txl | txd | tg4 | lod => {
                 let offset = self.texel_offset(lookup);
@@ -136,36 +156,47 @@ impl Selector<'_> {
             .filter(|level| level.operand != int(0) && !level.operand.is_undef())
     }
 
-    /// The coordinates that the hardware wants, their size in bits, and the shape that goes with them.
+    /// The coordinates that the hardware wants, their size in bits, and the shape that goes with
+    /// them.
     fn coordinates(&mut self, lookup: Lookup, filler: f32) -> Selected<(Vec<Part>, u8, Fields)> {
         let coord = lookup
             .source(TexSource::coord)
             .or(lookup.source(TexSource::backend1))
             .ok_or("the lookup has no coordinate")?;
         // Gradients have a size of their own from GFX10.
-        let gradients = [TexSource::ddx, TexSource::ddy].into_iter().filter(|_| self.gfx < Gfx::Gfx10);
+        let gradients =
+            [TexSource::ddx, TexSource::ddy].into_iter().filter(|_| self.gfx < Gfx::Gfx10);
         let roles = [TexSource::lod, TexSource::bias, TexSource::min_lod, TexSource::ms_index]
             .into_iter()
             .chain(gradients);
         let bits = self
             .address_bits(roles.filter_map(|role| lookup.source(role)).chain([coord]))
             .max(self.nir[coord].bits.min(32));
-        let (mut parts, dim) = (self.address_parts(coord, bits, lookup.is_filtered()), lookup.tex.dim);
+        let (mut parts, dim) =
+            (self.address_parts(coord, bits, lookup.is_filtered()), lookup.tex.dim);
         let mut plain = usize::from(dim.coordinate_components());
         // GFX9 keeps one-dimensional textures as two-dimensional ones.
         if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
             plain = 2;
-            if !self.survey.is_driver_lowered || parts.len() < 2 + usize::from(lookup.tex.is_array) {
-                let filler =
-                    if bits == 16 { half::f16::from_f32(filler).to_bits().into() } else { filler.to_bits() };
+            if !self.survey.is_driver_lowered || parts.len() < 2 + usize::from(lookup.tex.is_array)
+            {
+                let filler = if bits == 16 {
+                    half::f16::from_f32(filler).to_bits().into()
+                } else {
+                    filler.to_bits()
+                };
                 parts.insert(1, int(filler).into());
             }
         }
 
-        let fields = Fields { a16: bits == 16, tfe: lookup.tex.sparse, ..shape(dim, parts.len() > plain) };
+        let fields =
+            Fields { a16: bits == 16, tfe: lookup.tex.sparse, ..shape(dim, parts.len() > plain) };
         let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
         if self.gfx != Gfx::Gfx9 {
-            parts.resize(usize::from(fields.dim.coordinates() - u8::from(is_multisampled)), int(0).into());
+            parts.resize(
+                usize::from(fields.dim.coordinates() - u8::from(is_multisampled)),
+                int(0).into(),
+            );
         }
         Ok((parts, bits, fields))
     }
@@ -216,7 +247,8 @@ impl Selector<'_> {
 
     /// The offset as the hardware takes it: six bits in each byte.
     fn texel_offset(&mut self, lookup: Lookup) -> Option<Operand> {
-        let steps = self.components(lookup.source(TexSource::offset).or(lookup.source(TexSource::backend2))?);
+        let steps = self
+            .components(lookup.source(TexSource::offset).or(lookup.source(TexSource::backend2))?);
         Some(self.pack_offset(&steps))
     }
 
@@ -228,7 +260,8 @@ impl Selector<'_> {
         })
     }
 
-    /// With an offset for each texel, each comes from its own gather, as the texel at the offset itself.
+    /// With an offset for each texel, each comes from its own gather, as the texel at the offset
+    /// itself.
     fn gather_separately(&mut self, lookup: Lookup) -> Selected<Vec<Part>> {
         let mut texels = Vec::new();
         let mut residency = None;
@@ -236,7 +269,8 @@ impl Selector<'_> {
             let offset = self.pack_offset(&steps.map(|step| int(step as u32)));
             let gathered = self.sample(lookup, Some(offset))?;
             texels.push(gathered[3]);
-            residency = gathered.get(4).map(|code| self.or(residency.unwrap_or(int(0)), code.operand));
+            residency =
+                gathered.get(4).map(|code| self.or(residency.unwrap_or(int(0)), code.operand));
         }
         texels.extend(residency.map(Part::from));
         Ok(texels)
@@ -255,11 +289,15 @@ impl Selector<'_> {
             self.centre_integer_gather(lookup, sampler, fields, as_floats, &mut parts)?;
         }
         let [bias, comparator, min_level] =
-            [(TexSource::bias, bits), (TexSource::comparator, 32), (TexSource::min_lod, bits)]
-                .map(|(role, bits)| self.address_source(lookup, role, bits).map(|part| self.low(part, bits)));
+            [(TexSource::bias, bits), (TexSource::comparator, 32), (TexSource::min_lod, bits)].map(
+                |(role, bits)| {
+                    self.address_source(lookup, role, bits).map(|part| self.low(part, bits))
+                },
+            );
         let (level, (gradients, gradient_bits)) =
             (self.level(lookup, bits), self.gradients(lookup, fields.dim, bits));
-        let is_level_zero = level.is_none() && bias.is_none() && (is_gather || tex.op == TexOp::txl);
+        let is_level_zero =
+            level.is_none() && bias.is_none() && (is_gather || tex.op == TexOp::txl);
         let suffixes = [
             (comparator.is_some(), "_c"),
             (!gradients.is_empty(), "_d"),
@@ -286,13 +324,17 @@ impl Selector<'_> {
             address.extend(self.address_dwords(&parts, bits));
         }
         let mask = if is_gather { 0xf } else { self.channel_mask(lookup.dest, tex.sparse) };
-        fields.dmask =
-            if is_gather { 1 << if comparator.is_some() { 0 } else { tex.component & 3 } } else { mask };
+        fields.dmask = if is_gather {
+            1 << if comparator.is_some() { 0 } else { tex.component & 3 }
+        } else {
+            mask
+        };
         fields.unrm = tex.dim == SamplerDim::Rect;
         let access = Access { op, descriptor, sampler, data: Operand::OFF, address, fields };
         let mut texel = self.run_lookup(lookup, access, mask)?;
         let Some(as_floats) = as_floats else { return Ok(texel) };
-        let convert = if tex.dest_type.base == BaseType::Int { Op::v_cvt_i32_f32 } else { Op::v_cvt_u32_f32 };
+        let convert =
+            if tex.dest_type.base == BaseType::Int { Op::v_cvt_i32_f32 } else { Op::v_cvt_u32_f32 };
         for channel in texel.iter_mut().take(4) {
             let integer = self.op(convert, &[channel.operand]);
             *channel = self.choose(as_floats, integer, channel.operand).into();
@@ -310,16 +352,18 @@ impl Selector<'_> {
         let mut dwords = Operands::new();
         for gradient in sources.into_iter().flatten() {
             let mut parts = self.address_parts(gradient, bits, true);
-            parts
-                .resize(dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(), int(0).into());
+            parts.resize(
+                dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(),
+                int(0).into(),
+            );
 
             dwords.extend(self.address_dwords(&parts, bits));
         }
         (dwords, bits)
     }
 
-    /// Moving the coordinates goes wrong at the edges of a cube's faces, so a cube with four 8-bit channels
-    /// is gathered from as scaled floats. Returns whether this is one.
+    /// Moving the coordinates goes wrong at the edges of a cube's faces, so a cube with four 8-bit
+    /// channels is gathered from as scaled floats. Returns whether this is one.
     fn view_bytes_as_floats(&mut self, descriptor: &mut Operand, ty: BaseType) -> Part {
         const FOUR_BYTES: u32 = 10;
         const NUMBER_FORMAT: u32 = 26;
@@ -345,7 +389,12 @@ impl Selector<'_> {
     ) -> Selected {
         let size = match lookup.tex.dim {
             SamplerDim::Rect => None,
-            _ => Some(self.resource_info(lookup.descriptor, Fields { tfe: false, ..shape }, int(0), 0b11)?),
+            _ => Some(self.resource_info(
+                lookup.descriptor,
+                Fields { tfe: false, ..shape },
+                int(0),
+                0b11,
+            )?),
         };
         // A Vulkan sampler can ask for coordinates in texels.
         const UNNORMALIZED_BIT: u32 = 15;
@@ -364,33 +413,49 @@ impl Selector<'_> {
         Ok(())
     }
 
-    /// `strict_wqm_coord_amd`: coordinates that stay valid in the quad's inactive lanes, behind room for `base` bytes.
+    /// `strict_wqm_coord_amd`: coordinates that stay valid in the quad's inactive lanes, behind
+    /// room for `base` bytes.
     pub(super) fn hold_coordinates(&mut self, source: Value, base: i32, dest: Value) -> Selected {
         let (room, components) = ((base / 4).clamp(0, 4) as u8, self.components(source));
         let first = self.reserve_whole_wave(room + components.len() as u8)? + room;
-        let held: Operands =
-            (first..).take(components.len()).map(|index| Operand::new(Place::WholeWave(index, 1))).collect();
+        let held: Operands = (first..)
+            .take(components.len())
+            .map(|index| Operand::new(Place::WholeWave(index, 1)))
+            .collect();
         self.pseudo(Opcode::Copy, &held, &components);
         self.define_parts(dest, held.into_iter().map(Part::from).collect());
         Ok(())
     }
 
-    fn prepend_in_place(&mut self, leading: &[Operand], coordinates: u8, count: u8) -> Selected<Operands> {
+    fn prepend_in_place(
+        &mut self,
+        leading: &[Operand],
+        coordinates: u8,
+        count: u8,
+    ) -> Selected<Operands> {
         let first = coordinates
             .checked_sub(leading.len() as u8)
             .ok_or("the held coordinates leave no room for the other sources")?;
         for (&source, index) in leading.iter().zip(first..) {
             self.pseudo(Opcode::Copy, &[Operand::new(Place::WholeWave(index, 1))], &[source]);
         }
-        Ok([Operand::new(Place::WholeWave(first, coordinates - first + count))].into_iter().collect())
+        Ok([Operand::new(Place::WholeWave(first, coordinates - first + count))]
+            .into_iter()
+            .collect())
     }
 
     /// Reads the pixel that this fragment is about to replace.
-    pub(super) fn fetch_framebuffer(&mut self, attachment: u32, first_channel: u8, dest: Value) -> Selected {
+    pub(super) fn fetch_framebuffer(
+        &mut self,
+        attachment: u32,
+        first_channel: u8,
+        dest: Value,
+    ) -> Selected {
         let descriptor = self.binding(Input::Table(Table::Images), attachment, int(0), 0, 8);
-        let position =
-            self.input(Input::SystemValue(ir_syntax::ops::Intrinsic::load_pixel_coord, 0), Class::V1);
-        let address = [0, 16].map(|offset| self.bit_field(position, offset, 16, false)).into_iter().collect();
+        let position = self
+            .input(Input::SystemValue(ir_syntax::ops::Intrinsic::load_pixel_coord, 0), Class::V1);
+        let address =
+            [0, 16].map(|offset| self.bit_field(position, offset, 16, false)).into_iter().collect();
         let dmask = (self.channel_mask(dest, false) << first_channel & 0xf).max(1);
         let fields = Fields { dmask, unrm: true, ..shape(SamplerDim::Dim2D, false) };
         let access = Access {
@@ -401,8 +466,9 @@ impl Selector<'_> {
             address,
             fields,
         };
-        let parts =
-            self.fetch(access, dmask, self.nir[dest].bits, |_| {})?.split_off(usize::from(first_channel & 3));
+        let parts = self
+            .fetch(access, dmask, self.nir[dest].bits, |_| {})?
+            .split_off(usize::from(first_channel & 3));
         self.define_texel(dest, parts, false);
         Ok(())
     }

@@ -9,8 +9,8 @@ use crate::amd::select::emit::int;
 use crate::nir::{Operation, Src};
 
 impl Selector<'_> {
-    /// An offset as a register and a constant of at most `limit`. With `exact`, the hardware adds the two
-    /// without wrapping, so only additions that cannot wrap are taken apart.
+    /// An offset as a register and a constant of at most `limit`. With `exact`, the hardware adds
+    /// the two without wrapping, so only additions that cannot wrap are taken apart.
     pub(super) fn split_offset(
         &mut self,
         mut offset: Src,
@@ -24,7 +24,8 @@ impl Selector<'_> {
                 return (int(0), constant.wrapping_add(bits as u32));
             }
             let definition = self.nir.def(offset.value);
-            let channel = |position: usize| definition.srcs[position].channel(offset.component().into());
+            let channel =
+                |position: usize| definition.srcs[position].channel(offset.component().into());
             let Operation::Alu(AluOp::iadd, flags) = definition.op else { break };
             let Some((rest, addend)) =
                 (0..2).find_map(|n| Some((channel(1 - n), self.constant_of(channel(n))?)))
@@ -34,7 +35,11 @@ impl Selector<'_> {
             let cannot_wrap = flags.no_unsigned_wrap
                 || self.survey.bound(self.nir, rest).checked_add(addend as u32).is_some();
             match constant.checked_add(addend as u32) {
-                Some(sum) if sum <= limit && (cannot_wrap || !exact) && self.nir[rest.value].bits == 32 => {
+                Some(sum)
+                    if sum <= limit
+                        && (cannot_wrap || !exact)
+                        && self.nir[rest.value].bits == 32 =>
+                {
                     (offset, constant) = (rest, sum)
                 }
                 _ => break,

@@ -58,7 +58,8 @@ fn shared_name(op: AtomicOp) -> (&'static str, char) {
 }
 
 impl Selector<'_> {
-    /// The data operand of a vector memory atomic. NIR names the value to compare with first, the hardware last.
+    /// The data operand of a vector memory atomic. NIR names the value to compare with first, the
+    /// hardware last.
     pub(in crate::amd::select) fn atomic_data(&mut self, data: &[Src]) -> Operand {
         let pieces: Operands = data.iter().rev().map(|&src| self.scalar(src)).collect();
         self.join_in(File::Vgpr, &pieces)
@@ -67,7 +68,8 @@ impl Selector<'_> {
     /// The old value, which a buffer or image atomic returns at the start of its data registers.
     pub(in crate::amd::select) fn define_old_value(&mut self, dest: Value, result: Operand) {
         let dwords = self.dwords(result);
-        let old = self.join(&dwords[..usize::from(self.nir[dest].bits.div_ceil(32)).min(dwords.len())]);
+        let old =
+            self.join(&dwords[..usize::from(self.nir[dest].bits.div_ceil(32)).min(dwords.len())]);
         self.define(dest, old);
     }
 
@@ -86,11 +88,14 @@ impl Selector<'_> {
         if let Space::Shared = at.space {
             return self.shared_atomic(at, indices, data, dest);
         }
-        let operation = format!("atomic_{}{}", atomic_name(indices)?, if bits == 64 { "_x2" } else { "" });
-        let (data, is_in_place) =
-            (self.atomic_data(data), matches!(at.space, Space::Buffer { .. }) || self.gfx == Gfx::Gfx6);
-        let result =
-            dest.map(|_| self.temp(Class::vgprs(if is_in_place { data.dwords() } else { bits / 32 })));
+        let operation =
+            format!("atomic_{}{}", atomic_name(indices)?, if bits == 64 { "_x2" } else { "" });
+        let (data, is_in_place) = (
+            self.atomic_data(data),
+            matches!(at.space, Space::Buffer { .. }) || self.gfx == Gfx::Gfx6,
+        );
+        let result = dest
+            .map(|_| self.temp(Class::vgprs(if is_in_place { data.dwords() } else { bits / 32 })));
         let instr = self.emit_vector(&operation, at, result.as_slice(), Some(data))?;
         instr.traits.tied = (is_in_place && dest.is_some()).then_some(3);
         instr.fields.cache.scope = 2;
@@ -111,7 +116,8 @@ impl Selector<'_> {
         let operation = indices.atomic_op.ok_or("the atomic operation is not known")?;
         let (bits, (name, ty)) = (self.nir[data[0].value].bits, shared_name(operation));
         let returns = dest.is_some() || operation == AtomicOp::Xchg;
-        let op = self.named(&format!("ds_{name}{}_{ty}{bits}", if returns { "_rtn" } else { "" }))?;
+        let op =
+            self.named(&format!("ds_{name}{}_{ty}{bits}", if returns { "_rtn" } else { "" }))?;
         let mut data: Operands = data.iter().map(|&src| self.atomic_data(&[src])).collect();
         if self.gfx >= Gfx::Gfx11 {
             data.reverse();
@@ -128,8 +134,11 @@ impl Selector<'_> {
     /// `gds_atomic_add_amd`: the value, the address, and `m0` with the bounds.
     pub(super) fn global_share_add(&mut self, instr: &nir::Instr, indices: &Indices) -> Selected {
         let [value, address, bounds] = [0, 1, 2].map(|n| self.scalar(instr.srcs[n]));
-        let operands =
-            [self.vgpr(address), self.vgpr(value), self.sgpr(bounds).fixed(crate::amd::isa::Reg::M0)];
+        let operands = [
+            self.vgpr(address),
+            self.vgpr(value),
+            self.sgpr(bounds).fixed(crate::amd::isa::Reg::M0),
+        ];
         let dest = instr.dest.filter(|&dest| self.survey.components_read(dest) != 0);
         if self.gfx >= Gfx::Gfx12 {
             return Err("GFX12 has no global data share".into());
@@ -149,7 +158,12 @@ impl Selector<'_> {
     }
 
     /// `shared_append_amd` and `shared_consume_amd` count the active lanes up or down.
-    pub(super) fn shared_counter(&mut self, op: crate::amd::isa::Op, indices: &Indices, dest: Value) {
+    pub(super) fn shared_counter(
+        &mut self,
+        op: crate::amd::isa::Op,
+        indices: &Indices,
+        dest: Value,
+    ) {
         let mut operands: Operands = [Operand::OFF].into_iter().collect();
         if op.reads_m0_on(self.gfx) {
             operands.push(self.sgpr(0.into()));

@@ -11,7 +11,8 @@ use crate::nir::{Indices, Modes, Scope, Semantics};
 
 impl Selector<'_> {
     pub(in crate::amd::select) fn barrier(&mut self, indices: &Indices) {
-        let is_compute = matches!(self.nir.stage, Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh);
+        let is_compute =
+            matches!(self.nir.stage, Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh);
         let is_one_wave = match self.nir.stage {
             Stage::Fragment => true,
             _ => is_compute && self.program.workgroup_size <= self.machine.wave.into(),
@@ -20,9 +21,11 @@ impl Selector<'_> {
         let spans_waves =
             |scope: Scope| scope > Scope::Workgroup || (scope == Scope::Workgroup && !is_one_wave);
         let modes = indices.memory_modes;
-        let shares = !is_one_wave && modes.has(Modes::SHARED | Modes::SHADER_OUT | Modes::SHADER_IN);
-        let is_global =
-            modes.has(Modes::SSBO | Modes::GLOBAL | Modes::IMAGE | Modes::SHADER_OUT | Modes::TASK_PAYLOAD);
+        let shares =
+            !is_one_wave && modes.has(Modes::SHARED | Modes::SHADER_OUT | Modes::SHADER_IN);
+        let is_global = modes.has(
+            Modes::SSBO | Modes::GLOBAL | Modes::IMAGE | Modes::SHADER_OUT | Modes::TASK_PAYLOAD,
+        );
         let mut waits = Storage::NONE;
         if spans_waves(indices.memory_scope) {
             waits = [(shares, Storage::SHARED), (is_global, Storage::GLOBAL)]

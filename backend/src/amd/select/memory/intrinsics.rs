@@ -31,21 +31,25 @@ impl Selector<'_> {
             is_uniform: instr.dest.is_some() && !self.nir[value].divergent,
         };
         let (location, operands) = match intrinsic {
-            load_ubo | load_smem_buffer_amd => {
-                (self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE), 2)
-            }
+            load_ubo | load_smem_buffer_amd => (
+                self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE),
+                2,
+            ),
             load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => {
                 (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2)
             }
             load_shared | store_shared | shared_atomic | shared_atomic_swap => {
                 // GFX6 checks the bounds before it adds the offset.
-                let offset = self.split_offset(srcs[0], indices.base, 0xffff, self.gfx == Gfx::Gfx6);
+                let offset =
+                    self.split_offset(srcs[0], indices.base, 0xffff, self.gfx == Gfx::Gfx6);
                 (at.location(Space::Shared, offset), 1)
             }
-            load_scratch | store_scratch => {
-                (at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)), 1)
-            }
-            load_global | load_global_constant | store_global | global_atomic | global_atomic_swap => {
+            load_scratch | store_scratch => (
+                at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)),
+                1,
+            ),
+            load_global | load_global_constant | store_global | global_atomic
+            | global_atomic_swap => {
                 let mut location = self.in_global(srcs[0], None, at);
                 if intrinsic == load_global_constant {
                     location.access = location.access | Access::REORDERABLE;
@@ -66,15 +70,21 @@ impl Selector<'_> {
             }
             load_constant => (self.in_constant_data(srcs[0], at), 1),
             load_push_constant | load_uniform | load_kernel_input => {
-                let table = Space::Global(self.input(Input::Table(Table::PushConstants), Class::S2));
-                let offset =
-                    self.split_offset(srcs[0], indices.base, self.offset_limit(Op::s_load_dword), true);
+                let table =
+                    Space::Global(self.input(Input::Table(Table::PushConstants), Class::S2));
+                let offset = self.split_offset(
+                    srcs[0],
+                    indices.base,
+                    self.offset_limit(Op::s_load_dword),
+                    true,
+                );
                 (Location { access: Access::REORDERABLE, ..at.location(table, offset) }, 1)
             }
             load_buffer_amd | store_buffer_amd => (self.in_driver_buffer(srcs, at), 4),
             load_typed_buffer_amd => {
                 let location = self.in_driver_buffer(srcs, at);
-                let location = Location { access: location.access | Access::USES_FORMAT, ..location };
+                let location =
+                    Location { access: location.access | Access::USES_FORMAT, ..location };
                 return Some(self.load_typed(location, indices.format.as_deref(), value));
             }
             load_shared2_amd | store_shared2_amd => return Some(self.shared_pair(instr, indices)),
@@ -94,7 +104,9 @@ impl Selector<'_> {
                 let end = srcs.len() - usize::from(intrinsic.name().ends_with("_amd"));
                 self.atomic(location, indices, &srcs[operands..end], instr.dest)
             }
-            _ if location.access.has(Access::USES_FORMAT) => self.formatted(location, value, is_store),
+            _ if location.access.has(Access::USES_FORMAT) => {
+                self.formatted(location, value, is_store)
+            }
             Some(dest) => self.load(location, dest),
             None => self.store(location, value, indices.write_mask),
         })
@@ -104,8 +116,11 @@ impl Selector<'_> {
         let descriptor = self.descriptor(srcs[0].value, table, 0, 4);
         let access = at.indices.access | access;
         let is_scalar = at.is_uniform && access.has(Access::SMEM | Access::REORDERABLE);
-        let limit =
-            self.offset_limit(if is_scalar { Op::s_buffer_load_dword } else { Op::buffer_load_dword });
+        let limit = self.offset_limit(if is_scalar {
+            Op::s_buffer_load_dword
+        } else {
+            Op::buffer_load_dword
+        });
         let offset = match at.indices.number(IndexKind::offset_shift).unwrap_or(0) {
             0 => self.split_offset(
                 srcs[1],
@@ -121,7 +136,8 @@ impl Selector<'_> {
         Location { access, ..at.location(Space::buffer(descriptor), offset) }
     }
 
-    /// An instruction's constant is added to an offset in a VGPR modulo 2^32, but not to one in an SGPR.
+    /// An instruction's constant is added to an offset in a VGPR modulo 2^32, but not to one in an
+    /// SGPR.
     fn wraps_in_buffer(&self, offset: Src) -> bool {
         self.nir[offset.value].divergent && self.part(offset).operand.is_vgpr()
     }
@@ -133,14 +149,15 @@ impl Selector<'_> {
             halves.resize(2, int(0));
             address = self.join(&halves);
         }
-        let limit = self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
+        let limit =
+            self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
         // The sum of the offset and the base does not wrap at 32 bits.
         let (address, base) = match at.indices.base {
             base if base as u32 <= limit.max(0xfff) => (address, base),
             base => (self.add64(address, int(base as u32)), 0),
         };
-        let offset =
-            offset.map_or((int(0), base as u32), |offset| self.split_offset(offset, base, limit, true));
+        let offset = offset
+            .map_or((int(0), base as u32), |offset| self.split_offset(offset, base, limit, true));
         at.location(Space::Global(address), offset)
     }
 
@@ -158,11 +175,14 @@ impl Selector<'_> {
         Location { access: Access::REORDERABLE, ..at.location(Space::buffer(descriptor), offset) }
     }
 
-    /// The sources are the descriptor, a vector offset, a scalar offset and, in later releases, an index.
+    /// The sources are the descriptor, a vector offset, a scalar offset and, in later releases, an
+    /// index.
     fn in_driver_buffer(&mut self, srcs: &[Src], at: Site) -> Location {
         let is_swizzled = at.indices.access.has(Access::SWIZZLED);
-        let (descriptor, scalar_offset) =
-            (self.descriptor(srcs[0].value, Input::Table(Table::Rings), 0, 4), self.scalar(srcs[2]));
+        let (descriptor, scalar_offset) = (
+            self.descriptor(srcs[0].value, Input::Table(Table::Rings), 0, 4),
+            self.scalar(srcs[2]),
+        );
         let index = srcs.get(3).map_or(int(0), |&index| self.scalar(index));
         let offset = self.split_offset(
             srcs[1],
@@ -262,14 +282,18 @@ impl Selector<'_> {
         let (size, components) = (u32::from(info.bits / 8), 0..u32::from(info.components));
         match write_mask {
             Some(mask) if size >= 4 => self.store(location, value, mask),
-            Some(mask) => components
-                .into_iter()
-                .try_for_each(|n| self.store(location.advanced(n * (4 - size)), value, mask & 1 << n)),
+            Some(mask) => components.into_iter().try_for_each(|n| {
+                self.store(location.advanced(n * (4 - size)), value, mask & 1 << n)
+            }),
             None if size >= 4 || size == 0 => self.load(location, value),
             None => {
                 let mut bytes = Bytes::default();
                 for n in components {
-                    bytes.append(self.load_bytes(location.advanced(4 * n), size, info.divergent)?);
+                    bytes.append(self.load_bytes(
+                        location.advanced(4 * n),
+                        size,
+                        info.divergent,
+                    )?);
                 }
                 self.define_bytes(value, &bytes);
                 Ok(())

@@ -59,8 +59,11 @@ impl Location {
         indices: &Indices,
         element_bits: u8,
     ) -> Location {
-        let align_mul =
-            if indices.align_mul == 0 { u32::from(element_bits / 8).max(1) } else { indices.align_mul };
+        let align_mul = if indices.align_mul == 0 {
+            u32::from(element_bits / 8).max(1)
+        } else {
+            indices.align_mul
+        };
         Location {
             space,
             offset,
@@ -121,7 +124,12 @@ impl Selector<'_> {
         Ok(())
     }
 
-    fn load_bytes(&mut self, location: Location, total: u32, is_divergent: bool) -> Selected<Bytes> {
+    fn load_bytes(
+        &mut self,
+        location: Location,
+        total: u32,
+        is_divergent: bool,
+    ) -> Selected<Bytes> {
         let is_volatile = location.access.has(Access::VOLATILE);
         let is_scalar = !is_divergent && self.suits_scalar_load(location, total);
         let mut bytes = Bytes::default();
@@ -154,7 +162,9 @@ impl Selector<'_> {
             let (mut at, end) = (first * element, (first + count) * element);
             while at < end {
                 at += match location.space {
-                    Space::Shared => self.store_shared_piece(location.advanced(at), &bytes, at, end - at),
+                    Space::Shared => {
+                        self.store_shared_piece(location.advanced(at), &bytes, at, end - at)
+                    }
                     _ => self.store_vector_piece(location.advanced(at), &bytes, at, end - at)?,
                 };
                 self.mark_write(location);
@@ -166,7 +176,9 @@ impl Selector<'_> {
     fn mark_write(&mut self, location: Location) {
         let traits = &mut self.last().traits;
         (traits.storage, traits.effect) = (location.storage(true), true);
-        if !matches!(location.space, Space::Scratch) && !location.access.has(Access::INCLUDE_HELPERS) {
+        if !matches!(location.space, Space::Scratch)
+            && !location.access.has(Access::INCLUDE_HELPERS)
+        {
             self.without_helpers();
         }
     }

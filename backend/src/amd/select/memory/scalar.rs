@@ -35,7 +35,8 @@ impl Selector<'_> {
         is_plain && is_aligned && location.access.has(Access::SMEM | Access::REORDERABLE)
     }
 
-    /// Loads as much of `left` bytes as one instruction can. Returns the result and its size, which may be more.
+    /// Loads as much of `left` bytes as one instruction can. Returns the result and its size, which
+    /// may be more.
     pub(super) fn scalar_piece(&mut self, at: Location, left: u32) -> (Operand, u32) {
         let (base, is_buffer) = match at.space {
             Space::Buffer { descriptor, .. } => (descriptor, true),
@@ -44,8 +45,9 @@ impl Selector<'_> {
         };
         let is_subdword = at.alignment() < 4;
         let machine = self.machine;
-        let loads =
-            || LOADS.into_iter().filter(|&(size, op, _)| machine.has(op) && (size < 4) == is_subdword);
+        let loads = || {
+            LOADS.into_iter().filter(|&(size, op, _)| machine.has(op) && (size < 4) == is_subdword)
+        };
         // Reading past the end is harmless in a buffer, and within the same aligned block.
         let covering = loads()
             .find(|&(size, ..)| size >= left)
@@ -79,7 +81,13 @@ impl Selector<'_> {
         self.emit_scalar_load(op, address, offset, constant)
     }
 
-    fn emit_scalar_load(&mut self, op: Op, base: Operand, mut offset: Operand, mut constant: u32) -> Operand {
+    fn emit_scalar_load(
+        &mut self,
+        op: Op,
+        base: Operand,
+        mut offset: Operand,
+        mut constant: u32,
+    ) -> Operand {
         if let Some(bits) = offset.bits() {
             (offset, constant) = (int(0), constant.wrapping_add(bits as u32));
         }

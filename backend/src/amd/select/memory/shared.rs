@@ -25,8 +25,8 @@ const ACCESSES: [(u32, u32, Op, Op); 8] = [
 impl Selector<'_> {
     fn shared_access(&self, at: Location, left: u32) -> (u32, Op, Op) {
         let fits = |&(size, alignment, read, _): &(u32, u32, Op, Op)| {
-            let takes_offsets =
-                !read.has_two_offsets() || (self.gfx > Gfx::Gfx6 && at.constant.is_multiple_of(alignment));
+            let takes_offsets = !read.has_two_offsets()
+                || (self.gfx > Gfx::Gfx6 && at.constant.is_multiple_of(alignment));
             size <= left && alignment <= at.alignment() && self.machine.has(read) && takes_offsets
         };
         let (size, _, read, write) = ACCESSES.into_iter().find(fits).unwrap_or(ACCESSES[7]);
@@ -48,7 +48,13 @@ impl Selector<'_> {
         let address = self.add(at.offset, int(at.constant - kept));
         let offset = kept / element;
         let offset1 = if op.has_two_offsets() { offset as u8 + 1 } else { 0 };
-        self.emit_ds(op, defs, address, data, Fields { offset: offset as i32, offset1, ..Fields::default() })
+        self.emit_ds(
+            op,
+            defs,
+            address,
+            data,
+            Fields { offset: offset as i32, offset1, ..Fields::default() },
+        )
     }
 
     fn emit_ds(
@@ -59,7 +65,8 @@ impl Selector<'_> {
         data: &[Operand],
         fields: Fields,
     ) -> &mut Instr {
-        let mut operands: Operands = [self.vgpr(address)].into_iter().chain(data.iter().copied()).collect();
+        let mut operands: Operands =
+            [self.vgpr(address)].into_iter().chain(data.iter().copied()).collect();
         if op.reads_m0_on(self.gfx) {
             operands.push(self.sgpr(int(u32::MAX)));
         }
@@ -75,7 +82,13 @@ impl Selector<'_> {
         (result, size)
     }
 
-    pub(super) fn store_shared_piece(&mut self, at: Location, bytes: &Bytes, start: u32, left: u32) -> u32 {
+    pub(super) fn store_shared_piece(
+        &mut self,
+        at: Location,
+        bytes: &Bytes,
+        start: u32,
+        left: u32,
+    ) -> u32 {
         let (size, _, op) = self.shared_access(at, left);
         if op.has_two_offsets() {
             let data = [0, size / 2].map(|half| self.store_data(bytes, start + half, size / 2).0);

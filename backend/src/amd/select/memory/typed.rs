@@ -6,7 +6,8 @@ use crate::amd::mir::Class;
 use crate::amd::select::{Selected, Selector};
 use crate::nir::Value;
 
-/// The hardware's data format for a name such as `r16g16_snorm`, by the widths of its channels from the lowest.
+/// The hardware's data format for a name such as `r16g16_snorm`, by the widths of its channels from
+/// the lowest.
 fn data_format(widths: &[u32]) -> Option<u8> {
     Some(match widths {
         [8] => 1,
@@ -34,9 +35,15 @@ fn number_format(name: &str) -> Option<u8> {
 
 impl Selector<'_> {
     /// Fetches as many channels at once as there is a format for and the alignment allows.
-    pub(super) fn load_typed(&mut self, at: Location, format: Option<&str>, dest: Value) -> Selected {
+    pub(super) fn load_typed(
+        &mut self,
+        at: Location,
+        format: Option<&str>,
+        dest: Value,
+    ) -> Selected {
         let refusal = || format!("the format `{}` cannot be fetched", format.unwrap_or("none"));
-        let (channels, number) = format.and_then(|name| name.split_once('_')).ok_or_else(refusal)?;
+        let (channels, number) =
+            format.and_then(|name| name.split_once('_')).ok_or_else(refusal)?;
         let widths: Vec<u32> =
             channels.split(char::is_alphabetic).filter_map(|width| width.parse().ok()).collect();
         let (info, number) = (self.nir[dest], number_format(number).ok_or_else(refusal)?);
@@ -58,7 +65,9 @@ impl Selector<'_> {
             let (count, data) = (missing..=widths.len() - done)
                 .chain((1..missing).rev())
                 .filter(|count| if is_packed { *count == widths.len() } else { fits(count) })
-                .find_map(|count| Some((count.min(missing), data_format(&widths[done..done + count])?)))
+                .find_map(|count| {
+                    Some((count.min(missing), data_format(&widths[done..done + count])?))
+                })
                 .ok_or_else(refusal)?;
             let result = self.temp(Class::vgprs(count as u8));
             let op = self.named(&format!("tbuffer_load_format_{}", &"xyzw"[..count]))?;

@@ -127,9 +127,12 @@ impl Selector<'_> {
         }
         let offset = (offset != int(0)).then_some(offset);
         let address: Operands = index.into_iter().chain(offset).collect();
-        let address = if address.is_empty() { Operand::OFF } else { self.join_in(File::Vgpr, &address) };
-        let scalar_offset = if scalar_offset == int(0) { scalar_offset } else { self.sgpr(scalar_offset) };
-        let fields = Fields { idxen: index.is_some(), offen: offset.is_some(), ..Fields::default() };
+        let address =
+            if address.is_empty() { Operand::OFF } else { self.join_in(File::Vgpr, &address) };
+        let scalar_offset =
+            if scalar_offset == int(0) { scalar_offset } else { self.sgpr(scalar_offset) };
+        let fields =
+            Fields { idxen: index.is_some(), offen: offset.is_some(), ..Fields::default() };
         Addressing { operands: [descriptor, address, scalar_offset].into_iter().collect(), fields }
     }
 
@@ -147,16 +150,26 @@ impl Selector<'_> {
             return Addressing { operands: [address, Operand::OFF].into_iter().collect(), fields };
         }
         // GFX6 has no flat addressing: the address goes into a buffer that starts at zero.
-        let descriptor = self.join_in(File::Sgpr, &[int(0), int(0), int(u32::MAX), self.raw_buffer_format()]);
+        let descriptor =
+            self.join_in(File::Sgpr, &[int(0), int(0), int(u32::MAX), self.raw_buffer_format()]);
         fields.addr64 = true;
         Addressing { operands: [descriptor, address, int(0)].into_iter().collect(), fields }
     }
 
-    pub(super) fn load_vector_piece(&mut self, at: Location, left: u32) -> Selected<(Operand, u32)> {
+    pub(super) fn load_vector_piece(
+        &mut self,
+        at: Location,
+        left: u32,
+    ) -> Selected<(Operand, u32)> {
         let size = self.piece_size(at, left);
-        let operation =
-            ["load_ubyte", "load_ushort", "load_dword", "load_dwordx2", "load_dwordx3", "load_dwordx4"]
-                [size_class(size)];
+        let operation = [
+            "load_ubyte",
+            "load_ushort",
+            "load_dword",
+            "load_dwordx2",
+            "load_dwordx3",
+            "load_dwordx4",
+        ][size_class(size)];
         let result = self.temp(Class::vgprs(size.div_ceil(4) as u8));
         self.emit_vector(operation, at, &[result], None)?;
         Ok((result, size))
@@ -186,9 +199,16 @@ impl Selector<'_> {
         Ok(size)
     }
 
-    /// A load that the descriptor's format converts. Returns `components` results of `bits` bits each.
-    pub(super) fn load_formatted(&mut self, at: Location, components: u8, bits: u8) -> Selected<Operand> {
-        let channels = "xyzw".get(..components.into()).ok_or("a format has at most four channels")?;
+    /// A load that the descriptor's format converts. Returns `components` results of `bits` bits
+    /// each.
+    pub(super) fn load_formatted(
+        &mut self,
+        at: Location,
+        components: u8,
+        bits: u8,
+    ) -> Selected<Operand> {
+        let channels =
+            "xyzw".get(..components.into()).ok_or("a format has at most four channels")?;
         let result = self.temp(Class::vgprs((components * (bits / 16)).div_ceil(2)));
         let operation = format!("load_format_{}{channels}", if bits == 16 { "d16_" } else { "" });
         self.emit_vector(&operation, at, &[result], None)?.traits.storage = at.storage(false);

@@ -18,7 +18,17 @@ use crate::nir::{Indices, Instr, Operation, Value};
 /// Whether it moves data between lanes, so that helper lanes may be asked for theirs.
 pub(super) fn reads_other_lanes(instr: &Instr) -> bool {
     let Operation::Intrinsic(intrinsic, _) = instr.op else { return false };
-    let words = ["vote", "ballot", "invocation", "shuffle", "swizzle", "permute", "reduce", "scan", "rotate"];
+    let words = [
+        "vote",
+        "ballot",
+        "invocation",
+        "shuffle",
+        "swizzle",
+        "permute",
+        "reduce",
+        "scan",
+        "rotate",
+    ];
     !instr.srcs.is_empty() && intrinsic.name().split('_').any(|word| words.contains(&word))
 }
 
@@ -34,7 +44,9 @@ impl Selector<'_> {
         let part = match intrinsic {
             vote_any | vote_all => self.vote(self.part(srcs[0]), intrinsic == vote_all),
             vote_ieq | vote_feq => self.vote_equal(srcs[0].value, intrinsic == vote_feq),
-            quad_vote_any | quad_vote_all => self.quad_vote(self.part(srcs[0]), intrinsic == quad_vote_all),
+            quad_vote_any | quad_vote_all => {
+                self.quad_vote(self.part(srcs[0]), intrinsic == quad_vote_all)
+            }
             ballot | ballot_relaxed => {
                 let lanes = self.active_and(self.part(srcs[0]));
                 self.define_ballot(dest, lanes);
@@ -55,7 +67,9 @@ impl Selector<'_> {
             }
             elect => {
                 let first = self.first_lane();
-                Part::mask(self.op(self.by_wave(Op::s_lshl_b32, Op::s_lshl_b64), &[self.lanes(1), first]))
+                Part::mask(
+                    self.op(self.by_wave(Op::s_lshl_b32, Op::s_lshl_b64), &[self.lanes(1), first]),
+                )
             }
             first_invocation => self.first_lane().into(),
             last_invocation => {
@@ -76,7 +90,8 @@ impl Selector<'_> {
             }
             write_invocation_amd => {
                 let [old, value, lane] = [0, 1, 2].map(|n| self.scalar(srcs[n]));
-                let (value, lane) = (self.uniform(value), self.sgpr(lane).fixed(crate::amd::isa::Reg::M0));
+                let (value, lane) =
+                    (self.uniform(value), self.sgpr(lane).fixed(crate::amd::isa::Reg::M0));
                 let mut values = self.dwords(value).into_iter();
                 let write = |this: &mut Self, old: Operand| {
                     let old = this.vgpr(old);
@@ -93,7 +108,9 @@ impl Selector<'_> {
                 let operands = [self.vgpr(value), self.uniform(low), self.uniform(high)];
                 self.across_lanes(Op::v_permlane16_b32, &operands, Fields::default()).into()
             }
-            dpp16_shift_amd if self.gfx >= Gfx::Gfx8 && (1..16).contains(&indices.base.unsigned_abs()) => {
+            dpp16_shift_amd
+                if self.gfx >= Gfx::Gfx8 && (1..16).contains(&indices.base.unsigned_abs()) =>
+            {
                 let direction = if indices.base < 0 { Dpp::ROW_SHR } else { Dpp::ROW_SHL };
                 let value = self.scalar(srcs[0]);
                 let value = self.vgpr(value);
@@ -123,7 +140,8 @@ impl Selector<'_> {
 
     /// `start` plus the number of lanes of a mask that come before this one.
     pub(super) fn lanes_below(&mut self, lanes: Operand, start: Operand) -> Operand {
-        let halves = self.dwords(lanes).into_iter().zip([Op::v_mbcnt_lo_u32_b32, Op::v_mbcnt_hi_u32_b32]);
+        let halves =
+            self.dwords(lanes).into_iter().zip([Op::v_mbcnt_lo_u32_b32, Op::v_mbcnt_hi_u32_b32]);
         halves.fold(start, |count, (half, op)| self.op(op, &[half, count]))
     }
 
@@ -131,12 +149,16 @@ impl Selector<'_> {
     fn first_lanes(&mut self, count: Operand, shift: u32) -> Operand {
         let count = self.uniform(count);
         if let Some(count) = count.bits() {
-            return self
-                .lanes(u64::MAX.checked_shr(64 - (count as u32 >> shift & 0x7f).min(64)).unwrap_or(0));
+            return self.lanes(
+                u64::MAX.checked_shr(64 - (count as u32 >> shift & 0x7f).min(64)).unwrap_or(0),
+            );
         }
         // As the width of a bit field whose offset, in the low six bits, is zero.
-        let (count, shift) =
-            if shift <= 10 { (count, shift) } else { (self.shift_right(count, int(shift), false), 0) };
+        let (count, shift) = if shift <= 10 {
+            (count, shift)
+        } else {
+            (self.shift_right(count, int(shift), false), 0)
+        };
         let field = self.shift_left(count, int(16 - shift));
         self.op(self.by_wave(Op::s_bfe_u32, Op::s_bfe_u64), &[self.lanes(u64::MAX), field])
     }
@@ -153,7 +175,11 @@ impl Selector<'_> {
             _ => self.shift64(AluOp::ishl, self.lanes(pattern), lane),
         };
         let is_below = matches!(relation, load_subgroup_lt_mask | load_subgroup_le_mask);
-        if is_below { self.each_dword(lanes, |this, half| this.op(Op::v_not_b32, &[half])) } else { lanes }
+        if is_below {
+            self.each_dword(lanes, |this, half| this.op(Op::v_not_b32, &[half]))
+        } else {
+            lanes
+        }
     }
 
     /// Defines a ballot of any width from a lane mask.
@@ -214,8 +240,11 @@ impl Selector<'_> {
 
     fn quad_vote(&mut self, condition: Part, all: bool) -> Part {
         let mask = self.mask_of(condition);
-        let voters =
-            if all { self.mask_without(self.exec(), mask).0 } else { self.mask_and(mask, self.exec()) };
+        let voters = if all {
+            self.mask_without(self.exec(), mask).0
+        } else {
+            self.mask_and(mask, self.exec())
+        };
         let quads = self.op(self.by_wave(Op::s_wqm_b32, Op::s_wqm_b64), &[voters]);
         Part::mask(if all { self.mask_without(self.exec(), quads).0 } else { quads })
     }
@@ -231,18 +260,18 @@ impl Selector<'_> {
         let argument = instr.srcs.get(1).map(|&argument| self.scalar(argument));
         let is_uniform_argument =
             instr.srcs.get(1).is_some_and(|argument| !self.nir[argument.value].divergent);
-        let cluster =
-            indices.number(IndexKind::cluster_size).map_or(indices.cluster_size, |size| size as u32);
-        let route = self.route(intrinsic, argument, is_uniform_argument, indices.swizzle_mask, cluster)?;
+        let cluster = indices
+            .number(IndexKind::cluster_size)
+            .map_or(indices.cluster_size, |size| size as u32);
+        let route =
+            self.route(intrinsic, argument, is_uniform_argument, indices.swizzle_mask, cluster)?;
         let (source, mut parts) = (instr.srcs[0].value, Held::new());
         for component in 0..self.nir[source].components {
             let part = self.part(source.channel(component));
             let value = if part.is_mask { self.choose(part, int(1), int(0)) } else { part.operand };
-            let moved =
-                self.each_dword(
-                    value,
-                    |this, dword| if dword.is_vgpr() { this.follow(route, dword) } else { dword },
-                );
+            let moved = self.each_dword(value, |this, dword| {
+                if dword.is_vgpr() { this.follow(route, dword) } else { dword }
+            });
             parts.push(if part.is_mask {
                 self.compare("lg", "u32", moved, int(0))
             } else {

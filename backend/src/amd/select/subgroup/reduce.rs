@@ -86,8 +86,8 @@ impl Selector<'_> {
             indices.reduction_op.ok_or("the operation of the reduction is not known")?,
             self.nir[source].bits,
         );
-        let identity =
-            identity(op, bits).ok_or_else(|| format!("`{}` cannot be used to reduce", op.name()))?;
+        let identity = identity(op, bits)
+            .ok_or_else(|| format!("`{}` cannot be used to reduce", op.name()))?;
         let wave = u32::from(self.machine.wave);
         let cluster = if kind == Intrinsic::reduce && indices.cluster_size != 0 {
             indices.cluster_size.min(wave)
@@ -106,18 +106,31 @@ impl Selector<'_> {
                 && kind != Intrinsic::exclusive_scan;
             let is_uniform = !self.nir[source].divergent;
             // No lanes times an infinity would not be zero.
-            let is_sum = matches!(op, iadd | ixor) || (op == fadd && kind != Intrinsic::exclusive_scan);
+            let is_sum =
+                matches!(op, iadd | ixor) || (op == fadd && kind != Intrinsic::exclusive_scan);
             let result = match kind {
                 _ if is_idempotent && is_uniform => value,
-                _ if is_sum && is_uniform && cluster == wave && (bits == 32 || (op != fadd && bits < 32)) => {
+                _ if is_sum
+                    && is_uniform
+                    && cluster == wave
+                    && (bits == 32 || (op != fadd && bits < 32)) =>
+                {
                     self.times_lanes(kind, op, value)
                 }
                 Intrinsic::exclusive_scan if matches!(op, iadd | ixor) && bits <= 32 => {
-                    let inclusive =
-                        self.reduce_value(Intrinsic::inclusive_scan, op, bits, identity, cluster, value);
+                    let inclusive = self.reduce_value(
+                        Intrinsic::inclusive_scan,
+                        op,
+                        bits,
+                        identity,
+                        cluster,
+                        value,
+                    );
                     if op == iadd { self.sub(inclusive, value) } else { self.xor(inclusive, value) }
                 }
-                _ => self.reduce_value(kind, op, bits, narrowed(identity, op, bits), cluster, value),
+                _ => {
+                    self.reduce_value(kind, op, bits, narrowed(identity, op, bits), cluster, value)
+                }
             };
             parts.push(if bits == 1 { self.is_odd(result) } else { result.into() });
         }
@@ -129,7 +142,9 @@ impl Selector<'_> {
     fn times_lanes(&mut self, kind: Intrinsic, op: AluOp, value: Operand) -> Operand {
         let active = self.copy(File::Sgpr, self.exec());
         let mut count = match kind {
-            Intrinsic::reduce => self.op(self.by_wave(Op::s_bcnt1_i32_b32, Op::s_bcnt1_i32_b64), &[active]),
+            Intrinsic::reduce => {
+                self.op(self.by_wave(Op::s_bcnt1_i32_b32, Op::s_bcnt1_i32_b64), &[active])
+            }
             _ => self.lanes_below(active, int((kind == Intrinsic::inclusive_scan).into())),
         };
         if op == fadd {
@@ -139,7 +154,11 @@ impl Selector<'_> {
         if op == ixor {
             count = self.and(count, int(1));
         }
-        if value == int(1) { count } else { self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[count, value]) }
+        if value == int(1) {
+            count
+        } else {
+            self.either(Op::s_mul_i32, Op::v_mul_lo_u32, &[count, value])
+        }
     }
 
     fn is_odd(&mut self, value: Operand) -> Part {
@@ -167,7 +186,8 @@ impl Selector<'_> {
         let total = self.scratch_whole_wave(registers + u8::from(op == imul && dwords == 2));
         let value = self.vgpr(value);
         let (sources, mut code) = (self.dwords(value), self.with_all_lanes());
-        let needs_carry = combiner.def_types().contains(&OperandType::Mask) || (op == imul && dwords == 2);
+        let needs_carry =
+            combiner.def_types().contains(&OperandType::Mask) || (op == imul && dwords == 2);
         let carry = if needs_carry {
             code.writes(self.temp(self.mask_class()).fixed(Reg::VCC))
         } else {
@@ -175,8 +195,18 @@ impl Selector<'_> {
         };
         let scalar = code.writes(self.temp(Class::S1));
         let (machine, other, spare) = (self.machine, total + dwords, total + registers);
-        let mut reducer =
-            Reducer { code, machine, combiner, identity, dwords, total, other, spare, carry, scalar };
+        let mut reducer = Reducer {
+            code,
+            machine,
+            combiner,
+            identity,
+            dwords,
+            total,
+            other,
+            spare,
+            carry,
+            scalar,
+        };
         reducer.load(&sources);
         let mut result = if gathers_apart { other + dwords } else { total };
         match kind {
@@ -189,8 +219,9 @@ impl Selector<'_> {
         }
         reducer.code.restore_exec();
         let is_uniform = kind == Intrinsic::reduce && cluster == machine.wave.into();
-        let results: Operands =
-            (0..dwords).map(|_| self.temp(if is_uniform { Class::S1 } else { Class::V1 })).collect();
+        let results: Operands = (0..dwords)
+            .map(|_| self.temp(if is_uniform { Class::S1 } else { Class::V1 }))
+            .collect();
         for (&def, register) in results.iter().zip(result..) {
             let (def, register) = (reducer.code.writes(def), whole_wave(register, 1));
             match is_uniform {
@@ -240,11 +271,16 @@ impl Reducer {
         }
         self.fill_with_identity(self.other);
         let ctrl = if self.crosses_rows() { Dpp::WAVE_SHR1 } else { Dpp::ROW_SHR + 1 };
-        self.fetch(Op::v_mov_b32, &[], Fields { dpp: Some(picking(ctrl, false)), ..Fields::default() });
+        self.fetch(
+            Op::v_mov_b32,
+            &[],
+            Fields { dpp: Some(picking(ctrl, false)), ..Fields::default() },
+        );
         let end = if self.crosses_rows() { 0 } else { u32::from(self.machine.wave) };
         for lane in (16..end).step_by(16) {
             for dword in 0..self.dwords {
-                let [total, other] = [self.total, self.other].map(|first| whole_wave(first + dword, 1));
+                let [total, other] =
+                    [self.total, self.other].map(|first| whole_wave(first + dword, 1));
                 self.code.add(Op::v_readlane_b32, &[self.scalar], &[total, int(lane - 1)]);
                 self.code.add(Op::v_writelane_b32, &[other], &[self.scalar, int(lane), other]);
             }
@@ -252,7 +288,10 @@ impl Reducer {
     }
 
     fn lanes(&self, bits: u64) -> Operand {
-        Operand::constant(bits & u64::MAX >> (64 - self.machine.wave), self.machine.lane_mask_dwords())
+        Operand::constant(
+            bits & u64::MAX >> (64 - self.machine.wave),
+            self.machine.lane_mask_dwords(),
+        )
     }
 
     fn identity_dword(&self, dword: u8) -> Operand {
@@ -279,8 +318,11 @@ impl Reducer {
         }
         for (&source, dword) in sources.iter().zip(0..) {
             let (source, total) = (self.code.reads(source), whole_wave(self.total + dword, 1));
-            let operands =
-                [if takes_constant { self.identity_dword(dword) } else { total }, source, self.code.saved];
+            let operands = [
+                if takes_constant { self.identity_dword(dword) } else { total },
+                source,
+                self.code.saved,
+            ];
             self.code.add(Op::v_cndmask_b32, &[total], &operands);
         }
     }
@@ -298,10 +340,13 @@ impl Reducer {
             [into, into + 1].map(|n| whole_wave(n, 1)),
             [self.other, self.other + 1].map(|n| whole_wave(n, 1)),
         );
-        let (op, pair, other_pair) = (self.combiner, whole_wave(into, 2), whole_wave(self.other, 2));
+        let (op, pair, other_pair) =
+            (self.combiner, whole_wave(into, 2), whole_wave(self.other, 2));
         match op {
             _ if self.dwords == 1 => _ = self.combine_dword(op, low, other_low),
-            _ if op.def_types() == [OperandType::F64] => _ = self.combine_dword(op, pair, other_pair),
+            _ if op.def_types() == [OperandType::F64] => {
+                _ = self.combine_dword(op, pair, other_pair)
+            }
             _ if op.family() == Format::Vopc => {
                 self.code.add(op, &[self.carry], &[other_pair, pair]);
                 for (own, other) in [(low, other_low), (high, other_high)] {
@@ -331,8 +376,10 @@ impl Reducer {
     /// Fills `other` from `total`, a dword at a time.
     fn fetch(&mut self, op: Op, arguments: &[Operand], fields: Fields) {
         for dword in 0..self.dwords {
-            let operands: Operands =
-                [whole_wave(self.total + dword, 1)].into_iter().chain(arguments.iter().copied()).collect();
+            let operands: Operands = [whole_wave(self.total + dword, 1)]
+                .into_iter()
+                .chain(arguments.iter().copied())
+                .collect();
             *self.code.add(op, &[whole_wave(self.other + dword, 1)], &operands) = fields;
         }
     }
@@ -354,17 +401,27 @@ impl Reducer {
 
     fn fetch_swizzled(&mut self, pattern: u16) {
         let last_of_other_row = pattern == swizzle_pattern(0, 15, 0);
-        if self.machine.gfx() >= Gfx::Gfx10 && (last_of_other_row || pattern == swizzle_pattern(31, 0, 31)) {
+        if self.machine.gfx() >= Gfx::Gfx10
+            && (last_of_other_row || pattern == swizzle_pattern(31, 0, 31))
+        {
             self.fetch(Op::v_permlanex16_b32, &[int(u32::MAX); 2], Fields::default());
         } else {
-            self.fetch(Op::ds_swizzle_b32, &[], Fields { offset: pattern.into(), ..Fields::default() });
+            self.fetch(
+                Op::ds_swizzle_b32,
+                &[],
+                Fields { offset: pattern.into(), ..Fields::default() },
+            );
         }
     }
 
     /// Gives the total of the wave's first half to `targets`.
     fn combine_first_half(&mut self, targets: &[u8]) {
         for dword in 0..self.dwords {
-            self.code.add(Op::v_readlane_b32, &[self.scalar], &[whole_wave(self.total + dword, 1), int(31)]);
+            self.code.add(
+                Op::v_readlane_b32,
+                &[self.scalar],
+                &[whole_wave(self.total + dword, 1), int(31)],
+            );
             if let (1, &[only]) = (self.dwords, targets) {
                 self.combine_dword(self.combiner, whole_wave(only, 1), self.scalar);
                 return;
@@ -410,9 +467,9 @@ impl Reducer {
                 self.code.set_exec(self.lanes(u64::MAX));
             }
             self.fetch_swizzled(swizzle_pattern(!(2 * half - 1), half - 1, 0));
-            self.code.set_exec(
-                self.lanes((0..64).filter(|lane| lane & half != 0).fold(0, |lanes, lane| lanes | 1 << lane)),
-            );
+            self.code.set_exec(self.lanes(
+                (0..64).filter(|lane| lane & half != 0).fold(0, |lanes, lane| lanes | 1 << lane),
+            ));
             targets.iter().for_each(|&target| self.combine(target));
         }
         if self.machine.wave == 64 {

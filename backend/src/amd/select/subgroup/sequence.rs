@@ -42,8 +42,13 @@ impl Sequence {
             (_, 1) => _ = self.add(Op::s_mov_b32, &[self.exec], &[lanes]),
             (None | Some(u64::MAX), _) => _ = self.add(Op::s_mov_b64, &[self.exec], &[lanes]),
             (Some(bits), _) => {
-                for (half, bits) in [(Reg::EXEC, bits as u32), (Reg::EXEC_HI, (bits >> 32) as u32)] {
-                    self.add(Op::s_mov_b32, &[Operand::new(Place::Special(half, 1))], &[bits.into()]);
+                for (half, bits) in [(Reg::EXEC, bits as u32), (Reg::EXEC_HI, (bits >> 32) as u32)]
+                {
+                    self.add(
+                        Op::s_mov_b32,
+                        &[Operand::new(Place::Special(half, 1))],
+                        &[bits.into()],
+                    );
                 }
             }
         }
@@ -73,7 +78,8 @@ impl Selector<'_> {
         let (first, reserved) = self.whole_wave_scratch;
         if reserved < count {
             let is_last = first + reserved == self.program.whole_wave_vgprs;
-            self.whole_wave_scratch = (if is_last { first } else { self.program.whole_wave_vgprs }, count);
+            self.whole_wave_scratch =
+                (if is_last { first } else { self.program.whole_wave_vgprs }, count);
             self.program.whole_wave_vgprs = self.whole_wave_scratch.0 + count;
         }
         self.whole_wave_scratch.0
@@ -81,7 +87,14 @@ impl Selector<'_> {
 
     fn plain_sequence(&self) -> Sequence {
         let (body, operands, defs) = Default::default();
-        Sequence { body, operands, defs, origin: self.origin, exec: self.exec(), saved: Operand::OFF }
+        Sequence {
+            body,
+            operands,
+            defs,
+            origin: self.origin,
+            exec: self.exec(),
+            saved: Operand::OFF,
+        }
     }
 
     /// Starts a sequence that will change `exec`.
@@ -126,7 +139,8 @@ impl Selector<'_> {
     pub(super) fn permute_other_half(&mut self, address: Operand, value: Operand) -> Operand {
         let (scratch, result) = (whole_wave(self.scratch_whole_wave(1), 1), self.temp(Class::V1));
         let mut code = self.with_all_lanes();
-        let (address, value, output) = (code.reads(address), code.reads(value), code.writes(result));
+        let (address, value, output) =
+            (code.reads(address), code.reads(value), code.writes(result));
         code.add(Op::v_permlane64_b32, &[scratch], &[value]);
         code.add(Op::ds_bpermute_b32, &[scratch], &[address, scratch]);
         code.restore_exec();
@@ -135,8 +149,9 @@ impl Selector<'_> {
         result
     }
 
-    /// Regroups pairs of values so that the first register has both values of the even lane, in it and in its
-    /// neighbour, and the second those of the odd lane. They are valid until the next NIR instruction.
+    /// Regroups pairs of values so that the first register has both values of the even lane, in it
+    /// and in its neighbour, and the second those of the odd lane. They are valid until the next
+    /// NIR instruction.
     pub(in crate::amd::select) fn interleave_lane_pairs(
         &mut self,
         pairs: [Option<[Operand; 2]>; 4],
@@ -162,7 +177,8 @@ impl Selector<'_> {
         results
     }
 
-    /// An attribute load writes the inactive lanes of a quad too. Its result is valid until the next NIR instruction.
+    /// An attribute load writes the inactive lanes of a quad too. Its result is valid until the
+    /// next NIR instruction.
     pub(in crate::amd::select) fn load_attribute_for_whole_quads(
         &mut self,
         primitive_mask: Operand,

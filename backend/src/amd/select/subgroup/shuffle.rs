@@ -15,7 +15,8 @@ pub(super) enum Route {
     Broadcast(Option<Operand>),
     /// A DPP control that permutes each quad.
     Quad(u16),
-    /// In each half of the wave `(lane & and | or) ^ xor`, with five bits for each as `ds_swizzle_b32` has them.
+    /// In each half of the wave `(lane & and | or) ^ xor`, with five bits for each as
+    /// `ds_swizzle_b32` has them.
     Swizzle(u16),
     /// Each lane has its own.
     Indexed(Operand),
@@ -61,7 +62,9 @@ impl Selector<'_> {
             (quad_swap_diagonal, _) => Route::Quad(Dpp::quad_perm([3, 2, 1, 0])),
             (quad_broadcast, Some(index)) => Route::Quad(Dpp::quad_perm([index as u8; 4])),
             (quad_swizzle_amd, _) => Route::Quad(pattern as u16 & 0xff),
-            (masked_swizzle_amd, _) if pattern & 0xff00 == 0x8000 => Route::Quad(pattern as u16 & 0xff),
+            (masked_swizzle_amd, _) if pattern & 0xff00 == 0x8000 => {
+                Route::Quad(pattern as u16 & 0xff)
+            }
             (masked_swizzle_amd, _) => Route::Swizzle(pattern as u16),
             (shuffle_xor, Some(mask @ ..32)) => Route::Swizzle(swizzle_pattern(31, 0, mask as u16)),
             (shuffle, _) => Route::Indexed(argument?),
@@ -100,7 +103,11 @@ impl Selector<'_> {
         }
     }
 
-    pub(in crate::amd::select) fn read_lane(&mut self, value: Operand, lane: Option<Operand>) -> Operand {
+    pub(in crate::amd::select) fn read_lane(
+        &mut self,
+        value: Operand,
+        lane: Option<Operand>,
+    ) -> Operand {
         match lane {
             _ if !value.is_vgpr() => value,
             None => self.across_lanes(Op::v_readfirstlane_b32, &[value], Fields::default()),
@@ -141,8 +148,10 @@ impl Selector<'_> {
         if spans_wave {
             return near;
         }
-        let (far, own) =
-            (self.permute_other_half(address, value), self.lanes_below(self.lanes(u64::MAX), int(0)));
+        let (far, own) = (
+            self.permute_other_half(address, value),
+            self.lanes_below(self.lanes(u64::MAX), int(0)),
+        );
         let distance = self.xor(own, lane);
         let half = self.and(distance, int(32));
         let is_near = self.compare("eq", "u32", half, int(0));

@@ -16,15 +16,22 @@ fn uri() -> Url {
 async fn start(capabilities: Value) -> (LspService<Service>, ClientSocket) {
     let (mut service, socket) = build();
     let initialize = Request::build("initialize").id(1).params(
-        super::super::params::readable("initialize", json!({ "capabilities": capabilities })).unwrap(),
+        super::super::params::readable("initialize", json!({ "capabilities": capabilities }))
+            .unwrap(),
     );
     service.call(initialize.finish()).await.unwrap();
-    service.inner().0.open(TextDocumentItem::new(uri(), "nir".into(), 0, "32 %1 = fneg %0\n".into()));
+    service.inner().0.open(TextDocumentItem::new(
+        uri(),
+        "nir".into(),
+        0,
+        "32 %1 = fneg %0\n".into(),
+    ));
     (service, socket)
 }
 
 fn edit(service: &Service) {
-    let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "new".into() };
+    let change =
+        TextDocumentContentChangeEvent { range: None, range_length: None, text: "new".into() };
     let text_document = VersionedTextDocumentIdentifier::new(uri(), 1);
     service.0.change(DidChangeTextDocumentParams { text_document, content_changes: vec![change] });
 }
@@ -41,13 +48,17 @@ fn endless(view: &View, _running: &mpsc::Sender<()>) -> Answer<()> {
 async fn a_panic_fails_its_request_alone() {
     let (service, _socket) = start(json!({})).await;
     let service = service.inner();
-    let error = service.ask::<(), ()>(uri(), READING, |_, _| panic!("a bug"), ()).await.unwrap_err();
+    let error =
+        service.ask::<(), ()>(uri(), READING, |_, _| panic!("a bug"), ()).await.unwrap_err();
     assert_eq!(error.code, ErrorCode::InternalError);
     assert!(error.message.contains("a bug"), "{}", error.message);
 
     // The edit would wait for ever on a snapshot that the panic had leaked.
     edit(service);
-    assert_eq!(service.ask(uri(), READING, |view, _| Ok(Some(view.version)), ()).await, Ok(Some(1)));
+    assert_eq!(
+        service.ask(uri(), READING, |view, _| Ok(Some(view.version)), ()).await,
+        Ok(Some(1))
+    );
 }
 
 #[tokio::test]
