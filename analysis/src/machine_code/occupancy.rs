@@ -119,8 +119,7 @@ impl MachineCode {
 
     /// `None` where RADV's unit is ours.
     fn in_radv_units(&self, figures: &GcnFigures) -> Option<u32> {
-        let compiled = self.compiled();
-        (compiled.wave == 64 && compiled.target.wave_sizes().contains(&32))
+        (self.compiled().wave == 64 && self.targeting.target.wave_sizes().contains(&32))
             .then_some(2 * figures.waves_per_simd)
     }
 

@@ -198,7 +198,7 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
     let record = JsonShader {
         shader: index,
         stage: figures::stage_name(compiled.stage),
-        target: compiled.target.name(),
+        target: code.targeting().target.name(),
         wave: compiled.wave,
         target_source: code.targeting().target_origin.name(),
         wave_source: code.targeting().wave_origin.name(),

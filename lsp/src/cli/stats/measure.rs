@@ -172,7 +172,7 @@ impl Job<'_> {
         );
         let compiled = code.compiled();
         let mut figures = vec![("nir_instructions", facts.instructions)];
-        if compiled.target != backend::Target::NONE {
+        if code.targeting().target != backend::Target::NONE {
             figures.push(("instructions", compiled.instructions.len() as u32));
             figures.push((
                 "code_size",

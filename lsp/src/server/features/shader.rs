@@ -90,7 +90,7 @@ fn describe(view: &View, code: &MachineCode) -> Value {
     json!({
         "version": view.version,
         "shader": { "range": view.range(code.span()), "stage": figures::stage_name(compiled.stage) },
-        "target": compiled.target.name(),
+        "target": code.targeting().target.name(),
         "wave": compiled.wave,
         "targetSource": code.targeting().target_origin.name(),
         "waveSource": code.targeting().wave_origin.name(),
