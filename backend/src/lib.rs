@@ -1,25 +1,33 @@
-//! NIR to machine code, register pressure and a map back to the NIR.
+//! NIR to machine code for any target, and runs of either. The crates in the folders beside this
+//! one do the work; this one knows them all, and so holds the tests that set one against another.
 
-mod amd;
-mod compiled;
-mod components;
 pub mod describe;
-mod error;
-mod eval;
 pub mod evidence;
-mod fates;
-mod nir;
-mod origin;
-mod r600;
 pub mod run;
 mod target;
-
-pub use compiled::*;
-pub use error::Error;
-pub use nir::divergence;
-pub use target::Target;
+#[cfg(test)]
+mod tests;
 
 use ir_syntax::ir::Shader;
+
+pub use amd::{GcnFigures, Limit};
+pub use nir::{
+    Divergent, Error, Fate, Holder, LineFacts, MachineInstr, PeakFacts, PeakRow, Pressure,
+    Unsupported, ValueFacts, divergence,
+};
+pub use r600::R600Figures;
+pub use target::Target;
+
+pub type Compiled = nir::Compiled<Figures>;
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Figures {
+    Gcn(GcnFigures),
+    R600(R600Figures),
+    /// There is no code, and a [`Pressure`] counts divergent and uniform 32-bit components.
+    Components,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -33,7 +41,11 @@ pub struct Options {
 }
 
 impl Options {
-    fn machine(&self, shader: &Shader) -> Result<amd::target::Machine, Error> {
+    fn for_amd(&self, shader: &Shader) -> Result<amd::Options, Error> {
+        Ok(amd::Options { machine: self.machine(shader)?, force_spilling: self.force_spilling })
+    }
+
+    fn machine(&self, shader: &Shader) -> Result<amd_isa::Machine, Error> {
         let target::Family::Gcn(chip) = self.target.0 else {
             return Err(Error::new(format!(
                 "shaders can be run for GCN and RDNA targets, not for {}",
@@ -44,7 +56,7 @@ impl Options {
         let from_header =
             shader.header.subgroup_size.and_then(|size| size.try_into().ok()).filter(runs);
         match self.wave.or(from_header).unwrap_or(64) {
-            wave if runs(&wave) => Ok(amd::target::Machine { chip, wave }),
+            wave if runs(&wave) => Ok(amd_isa::Machine { chip, wave }),
             wave => Err(Error::new(format!("{} has no waves of {wave} lanes", self.target))),
         }
     }
@@ -55,8 +67,14 @@ impl Options {
 /// `poll` is called often, and may unwind to cancel the work.
 pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Compiled, Error> {
     match options.target.0 {
-        target::Family::Gcn(_) => amd::compile(shader, options, poll),
-        target::Family::R600(chip) => r600::compile(shader, chip, poll),
-        target::Family::None => Ok(components::measure(shader, poll)),
+        target::Family::Gcn(_) => {
+            Ok(amd::compile(shader, &options.for_amd(shader)?, poll)?.map_figures(Figures::Gcn))
+        }
+        target::Family::R600(chip) => {
+            Ok(r600::compile(shader, chip, poll)?.map_figures(Figures::R600))
+        }
+        target::Family::None => {
+            Ok(nir::components::measure(shader, poll).map_figures(|()| Figures::Components))
+        }
     }
 }

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::amd::target::{Chip, Gfx};
-use crate::r600;
+use amd_isa::{Chip, Gfx};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target(pub(crate) Family);

@@ -121,6 +121,6 @@ impl Page<'_> {
         } else {
             format!(", live on line{plural} {runs}{more}")
         };
-        Some(format!("In {register}{size} on {}{range}.", machine.compiled().target))
+        Some(format!("In {register}{size} on {}{range}.", machine.targeting().target))
     }
 }

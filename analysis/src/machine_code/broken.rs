@@ -32,7 +32,7 @@ pub(super) fn compile_around(
         .iter()
         .zip(lines)
         .map(|(error, instr)| (instr, format!("{REASON}: {}", error.message)));
-    compiled.unsupported.extend(parts.map(|(instr, reason)| Unsupported::new(instr, reason)));
+    compiled.unsupported.extend(parts.map(|(instr, reason)| Unsupported { instr, reason }));
     compiled.unsupported.sort_by_key(|part| part.instr);
     Some(compiled)
 }

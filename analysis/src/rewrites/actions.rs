@@ -86,7 +86,7 @@ impl Snapshot {
     /// `None` unless both forms compile, and with the same number of parts left out.
     fn savings(&self, section: &Section, rewritten: &Parsed) -> Option<String> {
         let code = self.code_of(section, TargetChoice::default()).ok()?;
-        if code.compiled().target == backend::Target::NONE {
+        if code.targeting().target == backend::Target::NONE {
             return None;
         }
         let (options, poll) =
@@ -94,8 +94,9 @@ impl Snapshot {
         let (before, after) =
             (code.compiled(), machine_code::compile(rewritten, &[], &options, &poll).ok()?);
         let is_comparable = before.unsupported.len() == after.unsupported.len();
-        is_comparable
-            .then(|| format!("{}: {}", before.target, difference(costs(before), costs(&after))))
+        is_comparable.then(|| {
+            format!("{}: {}", code.targeting().target, difference(costs(before), costs(&after)))
+        })
     }
 }
 

@@ -1,11 +1,10 @@
 //! The chips and the wave size that a driver's machine code, or ACO's IR, can be for.
 
+use amd_isa::{Chip, Gfx, Machine, Op};
 use ir_syntax::log::{DriverLine, Marks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Clue, Targets, Witness};
-use crate::amd::isa::{self, Op};
-use crate::amd::target::{Chip, Gfx, Machine};
 use crate::describe::mnemonic;
 
 /// More lines with one mnemonic seldom tell more.
@@ -27,7 +26,7 @@ pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
     let count = |samples: &[&DriverLine], chip, waves: &[u8], is_same: fn(&str, &str) -> bool| {
         let reads = |line: &DriverLine, wave| {
             let machine = Machine { chip, wave };
-            let decoded = isa::decode(machine, &line.words).ok();
+            let decoded = amd_isa::decode(machine, &line.words).ok();
             decoded.is_some_and(|(inst, length)| {
                 length == line.words.len()
                     && machine.has(inst.op)

@@ -6,13 +6,13 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+use amd_isa::Gfx;
 use ir_syntax::log::{self, Vendor};
-
-pub use targets::Targets;
+use r600::Class;
 
 use crate::Target;
-use crate::amd::target::Gfx;
-use crate::r600::Class;
+
+pub use targets::Targets;
 
 /// The part of a log that an answer comes from, the most telling first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

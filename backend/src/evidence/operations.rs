@@ -3,14 +3,13 @@
 use std::hash::{BuildHasher, BuildHasherDefault};
 use std::ops::RangeInclusive;
 
+use amd_isa::{Gfx, export};
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
 use ir_syntax::log::Vendor;
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use rustc_hash::FxHasher;
 
 use super::{Clue, Evidence, Targets, Witness};
-use crate::amd::isa::export;
-use crate::amd::target::Gfx;
 
 impl Evidence {
     pub fn in_nir(shader: &Shader) -> Self {
@@ -56,7 +55,8 @@ fn generations_with(
     instr: InstrId,
     intrinsic: Intrinsic,
 ) -> Option<RangeInclusive<Gfx>> {
-    use {Gfx::*, Intrinsic::*};
+    use Gfx::*;
+    use Intrinsic::*;
     Some(match intrinsic {
         export_amd => {
             let index = |kind| shader.intrinsic_index(instr, kind)?.number;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::BitAnd;
 
-use crate::amd::target::Chip;
+use amd_isa::Chip;
+
+use crate::Target;
 use crate::target::Family;
-use crate::{Target, r600};
 
 /// One bit for each of [`Target::all`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

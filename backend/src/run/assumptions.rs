@@ -1,11 +1,11 @@
 //! The lines whose code is complete, but rests on something that the text does not say.
 
+use amd::abi::Supply;
+use amd_isa::{Chip, Gfx};
 use ir_syntax::ir::{InstrId, Shader, Variable};
 use ir_syntax::ops::{Intrinsic, SamplerDim, TexOp, TexSource};
+use nir::{Instr, Operation, Program};
 
-use crate::amd::abi::Supply;
-use crate::amd::target::{Chip, Gfx};
-use crate::nir::{self, Instr, Operation, Program};
 use crate::target::Family;
 use crate::{Error, Options};
 

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use amd_isa::{Chip, Machine, Program, hazards};
 use ir_syntax::log::driver_code;
 
-use super::program::Program;
-use super::{Dispatch, emulate_driver_code, hazards, interpret};
+use super::{Dispatch, driver, emulate_driver_code, interpret};
 use crate::Options;
-use crate::amd::target::{Chip, Machine};
 
 fn root() -> PathBuf {
     std::env::var_os("NIR_CORPUS").expect("NIR_CORPUS names the corpus").into()
@@ -53,7 +52,8 @@ fn corpus_shaders_compile_to_code_without_hazards() {
             wave: wave.parse().ok(),
             ..Options::default()
         };
-        let binary = crate::amd::compile_for_run(&shader, &options).unwrap().binary;
+        let binary =
+            amd::compile_for_run(&shader, &options.for_amd(&shader).unwrap()).unwrap().binary;
         let verdict = hazards::check(&Program::decode(binary, options.machine(&shader).unwrap()));
         verdict.err().map(|error| format!("{}: {error}", path.display()))
     };
@@ -76,7 +76,7 @@ fn corpus_binaries_have_no_hazards() {
             .map(|section| driver_code(&text[section.range]));
         for code in sections.filter(|code| !code.is_empty()) {
             checked += 1;
-            let verdict = hazards::check(&Program::of_driver(&code, &Default::default(), machine));
+            let verdict = hazards::check(&driver::program(&code, &Default::default(), machine));
             failures.extend(verdict.err().map(|error| format!("{}: {error}", path.display())));
         }
     }

@@ -1,19 +1,19 @@
 //! What a wave's input registers hold, and where RADV puts them.
 
-use super::dispatch::{Argument, Grid, Position};
-use super::memory::{DESCRIPTORS, SCRATCH, STORAGE};
-use crate::Error;
-use crate::amd::abi::{Input, Table};
-use crate::amd::isa::{Arg, Reg};
-use crate::amd::target::Gfx;
+use amd::abi::{Input, Table};
+use amd_isa::emulator::Supplier;
+use amd_isa::{Arg, Reg};
+use world::memory::{DESCRIPTORS, SCRATCH, STORAGE};
+use world::{Argument, Convention, Error, Position};
+
+pub(super) fn suppliers(inputs: Vec<(Input, Arg)>) -> Vec<(Arg, Supplier)> {
+    let supplier =
+        |input| -> Supplier { Box::new(move |at, lane, offset| value(input, at, lane, offset)) };
+    inputs.into_iter().map(|(input, registers)| (registers, supplier(input))).collect()
+}
 
 /// The words of an input, the first lowest.
-pub(super) fn value(
-    input: Input,
-    at: Position,
-    lane: usize,
-    scratch_offset: u64,
-) -> Result<u128, Error> {
+fn value(input: Input, at: Position, lane: usize, scratch_offset: u64) -> Result<u128, Error> {
     let join =
         |words: &[u32]| words.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
     Ok(match input {
@@ -42,12 +42,12 @@ pub(super) fn value(
 /// RADV passes the scratch base, then the scalar arguments in the order of their indices, then the
 /// wave's scratch offset. The base is argument 0, and where that is something else, as in 26.2 from
 /// GFX11, there is none.
-pub(super) fn of_driver(grid: &Grid) -> Vec<(Input, Arg)> {
-    let mut arguments = grid.arguments.clone();
+pub(super) fn of_driver(convention: &Convention) -> Vec<(Input, Arg)> {
+    let mut arguments = convention.arguments.clone();
     arguments.sort_by_key(|&(index, _)| index);
     let (vector, scalar): (Vec<_>, Vec<_>) =
         arguments.into_iter().partition(|&(_, kind)| kind == Argument::LocalId);
-    let local_id = Arg::reg(Reg::vgpr(0), if grid.chip.gfx >= Gfx::Gfx11 { 1 } else { 3 });
+    let local_id = Arg::reg(Reg::vgpr(0), if convention.packs_local_id { 1 } else { 3 });
     let has_base = scalar.first().is_none_or(|&(index, _)| index > 0);
     let mut inputs =
         Vec::from_iter(has_base.then(|| (Input::ScratchDescriptor, Arg::reg(Reg::sgpr(0), 2))));
@@ -70,7 +70,7 @@ mod tests {
     fn an_argument_at_index_zero_takes_the_place_of_the_scratch_base() {
         let place = |index: u32| {
             let arguments = vec![(index, Argument::DescriptorSet)];
-            let inputs = of_driver(&Grid { arguments, ..Grid::single_invocation().unwrap() });
+            let inputs = of_driver(&Convention { arguments, ..Convention::default() });
             inputs
                 .into_iter()
                 .find(|&(input, _)| input == Input::ScalarArg(index))

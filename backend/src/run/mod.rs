@@ -7,61 +7,53 @@ mod assumptions;
 #[cfg(test)]
 mod corpus;
 mod dispatch;
-mod emulator;
-
-mod hazards;
+mod driver;
 mod inputs;
-mod interpreter;
-pub(crate) mod invocation;
-mod memory;
-mod program;
 #[cfg(test)]
 mod random;
-#[cfg(test)]
-mod sketch;
 
-pub use assumptions::assumptions;
-pub use dispatch::{Argument, Dispatch};
-pub use invocation::{Output, Outputs, invocation};
-
+use amd::{Runnable, compile_for_run};
+use amd_isa::emulator::{self, Launch};
+use amd_isa::{Program, hazards};
 use ir_syntax::ir::Shader;
 use ir_syntax::log::DriverLine;
+use nir::{FloatControls, interpreter};
+use world::memory::{MAX_SCRATCH_BYTES_PER_LANE, Memory, SHARED_BYTES};
 
-use crate::amd::{Runnable, compile_for_run};
-use crate::nir::FloatControls;
-use crate::{Error, Options};
-use dispatch::Grid;
-use emulator::Launch;
-use memory::{MAX_SCRATCH_BYTES_PER_LANE, Memory, SHARED_BYTES};
-use program::Program;
+use crate::Error;
+
+pub use assumptions::assumptions;
+pub use dispatch::Dispatch;
+pub use nir::invocation::{Output, Outputs, invocation};
+pub use world::Argument;
 
 /// A log does not say how much scratch memory the driver's compiler added for spills.
 const DRIVER_SPILL_BYTES: usize = 8 << 10;
 
 /// Interprets a compute shader that has no errors. Every binding refers to `buffer`.
 pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
-    let grid = Grid::new(shader, dispatch)?;
+    let (grid, _) = dispatch.grid(shader)?;
     assumptions::refuse_guesses(shader)?;
     interpreter::dispatch(shader, &grid, &mut Memory::new(buffer))
 }
 
 /// Compiles a compute shader that has no errors, checks the code for hazards, and emulates it.
 pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
-    let grid = Grid::new(shader, dispatch)?;
+    let (grid, machine) = dispatch.grid(shader)?;
     assumptions::refuse_guesses(shader)?;
-    let options = Options { wave: Some(grid.machine().wave), ..dispatch.options };
+    let options = dispatch.options.for_amd(shader)?;
     let Runnable { binary, inputs, shared_bytes, scratch_bytes } =
         compile_for_run(shader, &options)?;
-    let program = Program::decode(binary, grid.machine());
+    let program = Program::decode(binary, machine);
     hazards::check(&program)?;
     let launch = Launch {
-        inputs,
+        inputs: inputs::suppliers(inputs),
         first_shared_vgpr: None,
         shared_bytes: (shared_bytes as usize).min(SHARED_BYTES),
         scratch_bytes_per_lane: (scratch_bytes as usize).min(MAX_SCRATCH_BYTES_PER_LANE),
-        float_controls: FloatControls::of(shader),
+        float_mode: FloatControls::of(shader).hardware_mode(),
     };
-    emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
+    Ok(emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))?)
 }
 
 /// Emulates RADV's disassembly of `shader`, from which it takes the header and constant data.
@@ -71,26 +63,27 @@ pub fn emulate_driver_code(
     dispatch: &Dispatch,
     buffer: &mut [u8],
 ) -> Result<(), Error> {
-    let grid = Grid::new(shader, dispatch)?;
+    let (grid, machine) = dispatch.grid(shader)?;
     if code.is_empty() {
         return Err(Error::new("the log has no disassembly with encodings after this shader"));
     }
-    let program = Program::of_driver(code, shader, grid.machine());
+    let program = driver::program(code, shader, machine);
     let launch = Launch {
-        inputs: inputs::of_driver(&grid),
+        inputs: inputs::suppliers(inputs::of_driver(&grid.convention)),
         first_shared_vgpr: program.first_shared_vgpr(),
         shared_bytes: SHARED_BYTES,
         scratch_bytes_per_lane: (shader.header.scratch_size as usize)
             .min(MAX_SCRATCH_BYTES_PER_LANE)
             + DRIVER_SPILL_BYTES,
-        float_controls: FloatControls::of(shader),
+        float_mode: FloatControls::of(shader).hardware_mode(),
     };
-    emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))
+    Ok(emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))?)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Options;
 
     #[test]
     fn gfx12_finds_its_workgroup_and_wave_in_trap_registers() {

@@ -55,7 +55,7 @@ fn parse_argument(text: &str) -> Result<(u32, Argument), String> {
     let (index, kind) =
         text.split_once('=').ok_or("expected INDEX=KIND, such as 2=workgroup-id")?;
     let index = index.parse().map_err(|_| format!("`{index}` is not an index"))?;
-    Ok((index, kind.parse().map_err(|error: backend::Error| error.message)?))
+    Ok((index, kind.parse::<Argument>().map_err(|error| format!("{error}"))?))
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {

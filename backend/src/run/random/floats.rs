@@ -2,11 +2,11 @@
 //! zero.
 
 use ir_syntax::ops::AluOp::{self, *};
+use nir::eval::edges::{STRICT, edge_float};
+use world::float::{self, Rounding};
+use world::mask;
 
 use super::generator::{Generator, INTEGER_SIZES, Value};
-use crate::eval::edges::{STRICT, edge_float};
-use crate::eval::float::{self, Rounding};
-use crate::eval::mask;
 
 impl Generator {
     pub(super) fn floats(&mut self) {

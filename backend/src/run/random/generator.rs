@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use fastrand::Rng;
-
-use crate::eval::mask;
+use world::mask;
 
 pub(super) const WORKGROUP_SIZE: u32 = 128;
 /// The buffer starts with input, which is only read. Each invocation has its own bytes behind that.

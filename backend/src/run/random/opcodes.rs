@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
+use nir::FloatControls;
+use nir::eval::edges::{Case, STRICT};
+
 use super::super::{Dispatch, emulate};
 use super::{CHIPS, FLOAT_MODES};
 use crate::Options;
-use crate::eval::edges::{Case, STRICT};
-use crate::nir::FloatControls;
 
 /// Each invocation has a row for each source and one for the result.
 const ROW: usize = 32;

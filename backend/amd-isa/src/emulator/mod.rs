@@ -1,0 +1,213 @@
+//! Executes GCN and RDNA machine code a wave at a time.
+
+mod alu;
+mod buffer;
+pub mod counters;
+mod effect;
+mod formats;
+mod lanes;
+mod memory;
+mod name;
+mod operations;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod vector;
+mod wave;
+
+use world::memory::{CODE, Memory, SCRATCH};
+use world::{Error, Grid, Position, lanes_of};
+
+use super::program::Program;
+use crate::{Arg, Gfx, Inst, Op, Reg};
+use alu::Mode;
+use effect::Effect;
+use wave::{Wave, garbage};
+
+/// Instructions that the waves of a workgroup may take between them.
+const STEP_LIMIT: u32 = 4_000_000;
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// The words that a lane finds in some registers, the first lowest, given the wave's scratch
+/// offset.
+pub type Supplier = Box<dyn Fn(Position, usize, u64) -> Result<u128>>;
+
+/// What a driver would set up around the code.
+pub struct Launch {
+    pub inputs: Vec<(Arg, Supplier)>,
+    pub first_shared_vgpr: Option<Reg>,
+    pub shared_bytes: usize,
+    pub scratch_bytes_per_lane: usize,
+    /// The `MODE` register.
+    pub float_mode: u32,
+}
+
+impl Launch {
+    fn scratch_bytes_per_wave(&self, grid: &Grid) -> usize {
+        self.scratch_bytes_per_lane.next_multiple_of(4) * grid.lanes
+    }
+
+    fn wave(&self, program: &Program, at: Position) -> Result<Wave> {
+        let size = self.scratch_bytes_per_wave(at.grid) as u64;
+        let offset = size * u64::from(at.wave);
+        let mode = Mode(self.float_mode);
+        let mut wave = Wave::new(
+            program.machine,
+            at.live_lanes(),
+            mode,
+            SCRATCH + offset..SCRATCH + offset + size,
+        );
+        wave.first_shared_vgpr = self.first_shared_vgpr.unwrap_or(wave.first_shared_vgpr);
+        for index in (0..16).filter(|_| program.machine.gfx() >= Gfx::Gfx12) {
+            if let Some(value) = at.trap_register(index) {
+                wave.write(Arg::reg(Reg::TTMP0.offset(index), 1), 0, value.into());
+            }
+        }
+        for &(registers, ref supply) in &self.inputs {
+            for lane in lanes_of(if registers.is_vgpr() { at.live_lanes() } else { 1 }) {
+                wave.write(registers, lane, supply(at, lane, offset)?);
+            }
+        }
+        Ok(wave)
+    }
+}
+
+struct Workgroup<'w, 'm> {
+    memory: &'w mut Memory<'m>,
+    lds: Vec<u8>,
+    steps_left: u32,
+}
+
+#[derive(PartialEq, Eq)]
+enum Flow {
+    Running,
+    Barrier,
+    Finished,
+}
+
+pub fn dispatch(
+    program: &Program,
+    launch: &Launch,
+    grid: &Grid,
+    memory: &mut Memory,
+) -> Result<()> {
+    let effects: Vec<_> =
+        program.steps.iter().map(|step| Effect::of(&step.inst, program.machine.chip)).collect();
+    let filler = |bytes: usize| {
+        (0..bytes.div_ceil(4)).flat_map(|word| garbage(word).to_le_bytes()).collect()
+    };
+    memory.code = program.bytes.clone();
+    memory.scratch = filler(launch.scratch_bytes_per_wave(grid) * grid.wave_count() as usize);
+    for id in 0..grid.groups {
+        let mut workgroup =
+            Workgroup { memory, lds: filler(launch.shared_bytes), steps_left: STEP_LIMIT };
+        let mut running =
+            grid.waves(id).map(|at| launch.wave(program, at)).collect::<Result<Vec<_>>>()?;
+        while !running.is_empty() {
+            for mut wave in std::mem::take(&mut running) {
+                if wave.resume(program, &effects, &mut workgroup)? == Flow::Barrier {
+                    running.push(wave);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Wave {
+    fn resume(
+        &mut self,
+        program: &Program,
+        effects: &[Option<Effect>],
+        workgroup: &mut Workgroup,
+    ) -> Result<Flow> {
+        loop {
+            let index = self.next;
+            let effect = effects.get(index).ok_or_else(|| program.fell_off())?;
+            self.next += 1;
+            match self.step(program, index, effect.as_ref(), workgroup) {
+                Ok(Flow::Running) => {}
+                Err(error) => return Err(program.error_at(index, &error.message)),
+                paused => return paused,
+            }
+        }
+    }
+
+    fn step(
+        &mut self,
+        program: &Program,
+        index: usize,
+        effect: Option<&Effect>,
+        workgroup: &mut Workgroup,
+    ) -> Result<Flow> {
+        let (inst, gfx, exec) = (&program.steps[index].inst, self.machine.gfx(), self.exec());
+        let endless = || Error::new("the shader does not seem to end");
+        workgroup.steps_left = workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
+        if let Some(reg) = self.counters.conflict(inst, gfx, exec) {
+            return Err(Error::new(format!(
+                "{reg:?} is used before the memory access that has it was waited for"
+            )));
+        }
+        match effect.ok_or_else(|| Error::new("the emulator cannot run this instruction"))? {
+            Effect::Scalar(alu, scc) => self.scalar_alu(inst, alu, *scc),
+            Effect::Vector(first, second) => {
+                let results = self.compute(inst, first);
+                if let (Some(half), Some(alu)) = (&inst.dual, second) {
+                    self.commit(half, &self.compute(half, alu));
+                }
+                self.commit(inst, &results);
+            }
+            Effect::Exchange => self.exchange(inst),
+            Effect::RelativeMove => self.relative_move(inst),
+            Effect::HardwareRegister => self.hardware_register(inst),
+            Effect::Memory(transfer) => self.access(inst, transfer, workgroup)?,
+            Effect::Wait(limits) => {
+                limits.iter().for_each(|&(queue, allowed)| self.counters.wait(queue, allowed))
+            }
+            Effect::Control => return self.control(program, index, workgroup),
+        }
+        self.counters.issue(inst, gfx, exec);
+        Ok(Flow::Running)
+    }
+
+    fn control(&mut self, program: &Program, index: usize, workgroup: &Workgroup) -> Result<Flow> {
+        use Op::*;
+        let step = &program.steps[index];
+        let (inst, after) = (&step.inst, CODE + step.end as u64);
+        let lost = || Error::new("the jump does not land on an instruction");
+        match inst.op {
+            s_endpgm => return Ok(Flow::Finished),
+            s_barrier | s_barrier_wait => return Ok(Flow::Barrier),
+            s_trap | s_code_end | s_sendmsghalt => return Err(Error::new("the wave stops here")),
+            s_round_mode => self.set_mode(0x0f, inst.fields.imm.into()),
+            s_denorm_mode => self.set_mode(0xf0, u32::from(inst.fields.imm) << 4),
+            s_memtime | s_memrealtime | s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {
+                self.set_scalar(inst.defs[0], (STEP_LIMIT - workgroup.steps_left).into());
+            }
+            s_getpc_b64 => self.set_scalar(inst.defs[0], after),
+            s_setpc_b64 | s_swappc_b64 => {
+                let offset = self.number(inst.srcs[0], 0).wrapping_sub(CODE);
+                self.next = program.index_at(offset as usize).ok_or_else(lost)?;
+                inst.defs.iter().for_each(|&link| self.set_scalar(link, after));
+            }
+            _ if self.takes_branch(inst) => self.next = program.target(index).ok_or_else(lost)?,
+            _ => {}
+        }
+        Ok(Flow::Running)
+    }
+
+    fn takes_branch(&self, inst: &Inst) -> bool {
+        match inst.op {
+            Op::s_branch => true,
+            Op::s_cbranch_scc0 => !self.scc(),
+            Op::s_cbranch_scc1 => self.scc(),
+            Op::s_cbranch_vccz => self.lane_mask(Reg::VCC) == 0,
+            Op::s_cbranch_vccnz => self.lane_mask(Reg::VCC) != 0,
+            Op::s_cbranch_execz => self.exec() == 0,
+            Op::s_cbranch_execnz => self.exec() != 0,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Chooses an instruction's form, and refuses what the hardware cannot take.
+
+mod memory;
+mod vector;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Arg, Fields, Format, Inst, Op, OperandType, Reg, Unit};
+use crate::{Gfx, Machine};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unencodable {
+    pub op: Op,
+    pub reason: &'static str,
+}
+
+impl fmt::Display for Unencodable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot encode {}: {}", self.op.name(), self.reason)
+    }
+}
+
+type Check = Result<(), &'static str>;
+
+fn require(holds: bool, reason: &'static str) -> Check {
+    if holds { Ok(()) } else { Err(reason) }
+}
+
+/// The values that `fields.offset` can have. SMEM before GFX8 also needs a multiple of four, and
+/// before GFX9 cannot add an offset to a register offset.
+pub fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
+    use Gfx::*;
+    let signed = |bits: u32| -(1 << (bits - 1))..=(1 << (bits - 1)) - 1;
+    match (op.family(), gfx) {
+        (Format::Ds, _) if op.has_two_offsets() => 0..=0xff,
+        (Format::Ds, _) => 0..=0xffff,
+        (Format::Smem, Gfx6) => 0..=0x3fc,
+        (Format::Smem, Gfx7) => 0..=i32::MAX,
+        (Format::Smem | Format::Mubuf | Format::Mtbuf, Gfx12) => 0..=0x7f_ffff,
+        (Format::Smem, _) => 0..=0xf_ffff,
+        (Format::Mubuf | Format::Mtbuf, _) => 0..=0xfff,
+        (Format::Flat | Format::Global | Format::Scratch, Gfx12) => signed(24),
+        // A negative scratch offset is mishandled on GFX9.
+        (Format::Flat, Gfx9 | Gfx11 | Gfx11_5) | (Format::Scratch, Gfx9) => 0..=0xfff,
+        (Format::Global | Format::Scratch, Gfx10 | Gfx10_3) => signed(12),
+        (Format::Global | Format::Scratch, _) => signed(13),
+        _ => 0..=0,
+    }
+}
+
+/// How many address operands an image instruction can have. Each is one register; from GFX11 the
+/// last possible one may be a vector with all the rest.
+pub fn max_nsa_operands(gfx: Gfx, op: Op) -> usize {
+    match gfx {
+        Gfx::Gfx10 | Gfx::Gfx11 | Gfx::Gfx11_5 => 5,
+        Gfx::Gfx10_3 => 13,
+        Gfx::Gfx12 if op.has_sampler() || op == Op::image_msaa_load => 4,
+        Gfx::Gfx12 => 5,
+        _ => 1,
+    }
+}
+
+impl Inst {
+    /// The instruction in its shortest legal form.
+    ///
+    /// An instruction that keeps part of its result may name the old value as one more source, at
+    /// the end; it has to be the result's register and is dropped. Sources are exchanged where that
+    /// saves a word.
+    pub fn new(
+        machine: Machine,
+        op: Op,
+        defs: &[Arg],
+        srcs: &[Arg],
+        fields: Fields,
+    ) -> Result<Inst, Unencodable> {
+        let mut inst = Inst::raw(op, defs, srcs, fields);
+        inst.settle(machine).map_err(|reason| Unencodable { op, reason })?;
+        Ok(inst)
+    }
+
+    fn settle(&mut self, machine: Machine) -> Check {
+        use Format::*;
+        require(machine.has(self.op), "the target has no such instruction")?;
+        let format = self.op.format(machine.gfx());
+        self.drop_old_value(format)?;
+        for &arg in self.defs.iter().chain(&self.srcs) {
+            check_operand(machine, arg)?;
+        }
+        match format {
+            Sop1 | Sop2 | Sopk | Sopc | Sopp => self.check_scalar(machine),
+            _ if matches!(self.op.unit(), Unit::Interp) || format == Vinterp => {
+                self.check_interpolation(machine.gfx())
+            }
+            Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.settle_vector(machine),
+            Exp => self.settle_export(machine.gfx()),
+            _ => self.settle_memory(machine.gfx(), format),
+        }
+    }
+
+    fn drop_old_value(&mut self, format: Format) -> Check {
+        let data = self.op.src_types().len();
+        let expected = match format {
+            Format::Mimg => return require(self.srcs.len() > 3, "it has no address"),
+            Format::Mubuf | Format::Mtbuf | Format::Smem | Format::Global
+                if self.op.takes_no_operands() =>
+            {
+                0
+            }
+            Format::Mubuf | Format::Mtbuf => 3 + data,
+            Format::Smem | Format::Flat | Format::Global | Format::Scratch => 2 + data,
+            Format::Ds => 1 + data,
+            _ => data,
+        };
+        if self.srcs.len() == expected + 1 && self.srcs.last() == self.defs.first() {
+            self.srcs.pop();
+        }
+        require(self.srcs.len() == expected, "wrong number of sources")
+    }
+
+    fn check_signature(&self, machine: Machine) -> Check {
+        require(self.defs.len() == self.op.def_types().len(), "wrong number of results")?;
+        require(self.defs.iter().all(|def| def.first().is_some()), "a result is not a register")?;
+        let types = self.op.def_types().iter().chain(self.op.src_types());
+        for (&arg, &ty) in self.defs.iter().chain(&self.srcs).zip(types) {
+            require(arg != Arg::Off, "an operand is missing")?;
+            let dwords = if ty == OperandType::Mask {
+                Some(machine.lane_mask_dwords())
+            } else {
+                ty.dwords()
+            };
+            let is_sized = arg.first().is_some_and(|reg| reg != Reg::NULL && reg != Reg::SCC);
+            require(
+                !is_sized || dwords.is_none_or(|n| n == arg.dwords()),
+                "an operand has the wrong size",
+            )?;
+        }
+        require(
+            !self.op.is_tied() || self.srcs.last() == self.defs.first(),
+            "the old value is not in the result",
+        )?;
+        let mut literals = self.srcs.iter().filter(|arg| arg.is_literal());
+        let first = literals.next();
+        require(literals.all(|arg| Some(arg) == first), "two different literals")
+    }
+
+    /// `fmaak` and its kin carry their constant as a literal even if it could be inline.
+    fn force_literal(&mut self) -> Check {
+        if let Some(index) = self.op.literal_source() {
+            let bits =
+                self.srcs[index].value(self.src_type(index)).ok_or("the constant is missing")?;
+            self.srcs[index] = Arg::Literal(bits as u32);
+        }
+        Ok(())
+    }
+
+    fn check_scalar(&mut self, machine: Machine) -> Check {
+        self.force_literal()?;
+        self.check_signature(machine)?;
+        require(
+            !self.defs.iter().chain(&self.srcs).any(|arg| arg.is_vgpr()),
+            "a VGPR in a scalar instruction",
+        )?;
+        require(
+            self.defs.iter().all(|def| def.first() <= Some(Reg::EXEC_HI)),
+            "the result cannot be written",
+        )?;
+        if self.op == Op::s_barrier_signal {
+            let names_barrier =
+                matches!(self.srcs[0], Arg::Inline(..240)) || self.srcs[0].first() == Some(Reg::M0);
+            return require(names_barrier, "the barrier is neither a number nor m0");
+        }
+        if self.op.unit() == Unit::Control && self.op.family() == Format::Sopk {
+            return require(self.srcs[0].first() == Some(Reg::NULL), "the source is not null");
+        }
+        let needs_register = (self.op.family() == Format::Sopk
+            && self.op.literal_source().is_none())
+            || matches!(self.op, Op::s_movrels_b32 | Op::s_movrels_b64 | Op::s_setpc_b64);
+        require(
+            !needs_register || self.srcs.iter().all(|arg| arg.is_sgpr()),
+            "the source is not a register",
+        )
+    }
+
+    fn check_interpolation(&self, gfx: Gfx) -> Check {
+        require(self.defs.len() == 1 && self.defs[0].is_vgpr(), "the result is not a VGPR")?;
+        require(
+            !self.op.is_tied() || self.srcs.last() == self.defs.first(),
+            "the old value is not in the result",
+        )?;
+        require(
+            self.fields.sdwa.is_none() && self.fields.dpp.is_none(),
+            "it has no SDWA or DPP form",
+        )?;
+        let fields = &self.fields;
+        let is_long = matches!(self.op.family(), Format::Vop3 | Format::Vinterp);
+        require(
+            fields.neg == 0 || (is_long && fields.neg >> self.srcs.len() == 0),
+            "it takes no such neg",
+        )?;
+        require(
+            fields.abs | fields.omod == 0 && (is_long || !fields.clamp),
+            "it takes no such modifier",
+        )?;
+        require(
+            fields.opsel == 0 || self.op.takes_opsel(gfx, fields.opsel),
+            "it takes no such op_sel",
+        )?;
+        require(self.fields.attribute < 64 && self.fields.channel < 4, "no such attribute")?;
+        if self.op == Op::v_interp_mov_f32 {
+            return require(
+                matches!(self.srcs[0], Arg::Inline(128..=130)),
+                "the source is not P10, P20 or P0",
+            );
+        }
+        require(self.srcs.iter().all(|arg| arg.is_vgpr()), "a source is not a VGPR")
+    }
+}
+
+fn check_operand(machine: Machine, arg: Arg) -> Check {
+    let Arg::Reg { reg, dwords } = arg else {
+        return require(
+            arg != Arg::Inline(248) || machine.gfx() >= Gfx::Gfx8,
+            "1/2π is not inline before GFX8",
+        );
+    };
+    let end = reg.0 + u16::from(dwords);
+    match reg {
+        Reg::NULL => require(machine.gfx() >= Gfx::Gfx10, "there is no null register before GFX10"),
+        Reg(256..) => require(dwords > 0 && end <= 512, "no such VGPR"),
+        Reg(128..) => require(matches!(reg, Reg::VCCZ | Reg::EXECZ | Reg::SCC), "no such register"),
+        _ => {
+            let alignment = u16::from(dwords).next_power_of_two().min(4);
+            require(reg.0 % alignment == 0, "SGPRs are not aligned")?;
+            // GFX8 and GFX9 keep the flat scratch base right after their last SGPR.
+            let limit = if machine.gfx() >= Gfx::Gfx10 { 108 } else { 104 };
+            require(dwords > 0 && (reg >= Reg::VCC || end <= limit), "no such SGPR")
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The machine IR: SSA over two control-flow graphs.
+//!
+//! The logical graph is the path of one lane, and VGPRs live along it. The linear graph is the path
+//! of the wave, which runs both sides of a divergent branch, and SGPRs live along it. Neither has
+//! critical edges.
+//!
+//! Blocks are in layout order, in which every edge but a loop's back edge goes forward and a loop
+//! is contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks,
+//! which hold nothing but scalar code, bring lanes back into `exec`.
+
+mod dominators;
+mod instr;
+mod operand;
+mod print;
+
+use amd_isa::Machine;
+use ir_syntax::ir::{Stage, ValueId};
+use smallvec::SmallVec;
+
+use super::abi::Input;
+use super::launch::Launch;
+
+pub(crate) use dominators::Dominators;
+pub(crate) use instr::{Instr, Opcode, Storage, Test, Traits};
+pub(crate) use operand::{Class, File, Operand, Place, Temp};
+
+/// A position in [`Program::blocks`].
+pub(crate) type BlockIndex = u32;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    /// Phis come first, and a branch or `s_endpgm` last.
+    pub(crate) instrs: Vec<Instr>,
+    pub(crate) is_logical: bool,
+    pub(crate) logical_preds: SmallVec<[BlockIndex; 2]>,
+    pub(crate) logical_succs: SmallVec<[BlockIndex; 2]>,
+    pub(crate) linear_preds: SmallVec<[BlockIndex; 2]>,
+    pub(crate) linear_succs: SmallVec<[BlockIndex; 2]>,
+    pub(crate) loop_depth: u16,
+    /// For a loop's header, which heads it in both graphs: its last block. The first predecessor
+    /// enters the loop.
+    pub(crate) loop_end: Option<BlockIndex>,
+}
+
+impl Block {
+    /// The predecessors in the graph along which `file` lives.
+    pub(crate) fn preds(&self, file: File) -> &[BlockIndex] {
+        match file {
+            File::Sgpr => &self.linear_preds,
+            File::Vgpr => &self.logical_preds,
+        }
+    }
+
+    pub(crate) fn succs(&self, file: File) -> &[BlockIndex] {
+        match file {
+            File::Sgpr => &self.linear_succs,
+            File::Vgpr => &self.logical_succs,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(crate) machine: Machine,
+    pub(crate) stage: Stage,
+    pub(crate) blocks: Vec<Block>,
+    /// The bodies of [`Opcode::Sequence`]: legal machine instructions without temporaries.
+    pub(crate) sequences: Vec<Vec<Instr>>,
+    /// The class of each temporary, by id.
+    pub(crate) classes: Vec<Class>,
+    /// What each definition of [`Opcode::Start`] holds.
+    pub(crate) inputs: Vec<(Input, Temp)>,
+    /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or
+    /// receive.
+    pub(crate) whole_wave_vgprs: u8,
+    /// The most lanes that the shader's own workgroup can have.
+    pub(crate) workgroup_size: u32,
+    /// Known once selection is done.
+    pub(crate) launch: Launch,
+    /// Every wave starts with all its lanes active.
+    pub(crate) starts_full: bool,
+    pub(crate) shared_bytes: u32,
+    /// For each lane.
+    pub(crate) scratch_bytes: u32,
+    pub(crate) constant_data: Vec<u8>,
+    /// Whether 32-bit denormals are kept, which rules out `v_mad_f32` and output modifiers.
+    pub(crate) keeps_denormals: bool,
+    /// Whether the wave starts in the mode that rounds 16 and 64-bit floats toward zero.
+    pub(crate) rounds_halves_to_zero: bool,
+    /// The temporaries that hold each NIR value: the whole of it, its components, or both in that
+    /// order.
+    pub(crate) homes: Vec<(ValueId, Temp)>,
+}
+
+impl Program {
+    /// A program without blocks, for one wave.
+    pub(crate) fn new(machine: Machine, stage: Stage) -> Program {
+        let (blocks, sequences, classes, inputs, constant_data, homes) = Default::default();
+        let (whole_wave_vgprs, workgroup_size, shared_bytes, scratch_bytes) =
+            (0, machine.wave.into(), 0, 0);
+        Program {
+            starts_full: false,
+            machine,
+            stage,
+            blocks,
+            sequences,
+            classes,
+            inputs,
+            whole_wave_vgprs,
+            workgroup_size,
+            launch: Launch::single_wave(machine),
+            shared_bytes,
+            scratch_bytes,
+            constant_data,
+            keeps_denormals: false,
+            rounds_halves_to_zero: false,
+            homes,
+        }
+    }
+
+    pub(crate) fn new_temp(&mut self, class: Class) -> Temp {
+        self.classes.push(class);
+        Temp { id: self.classes.len() as u32 - 1, class }
+    }
+
+    pub(crate) fn instrs(&self) -> impl DoubleEndedIterator<Item = &Instr> {
+        self.blocks.iter().flat_map(|block| &block.instrs)
+    }
+
+    pub(crate) fn instrs_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Instr> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.instrs)
+    }
+}
+
+/// Puts each addition before the item at its position. The positions ascend.
+pub(crate) fn insert_before<T>(items: Vec<T>, additions: Vec<(usize, T)>) -> Vec<T> {
+    if additions.is_empty() {
+        return items;
+    }
+    let mut merged = Vec::with_capacity(items.len() + additions.len());
+    let (mut items, mut taken) = (items.into_iter(), 0);
+    for (position, addition) in additions {
+        merged.extend(items.by_ref().take(position - taken));
+        merged.push(addition);
+        taken = position;
+    }
+    merged.extend(items);
+    merged
+}

@@ -1,0 +1,71 @@
+//! Between selection and allocation: fewer instructions, each of which the hardware can encode.
+
+mod combine;
+mod dead_code;
+mod legalize;
+mod number;
+mod operands;
+mod saved_masks;
+
+use nir::Origin;
+
+use super::mir::{BlockIndex, Operand, Place, Program};
+
+/// What became of lines that lost their instructions, where their uses do not tell.
+#[derive(Debug, Default)]
+pub(crate) struct Folds {
+    /// A line, and the earlier one that computes the same.
+    pub(crate) same_as: Vec<(Origin, Origin)>,
+}
+
+pub(crate) fn optimize(program: &mut Program, poll: &dyn Fn()) -> Folds {
+    let mut folds = Folds::default();
+    let passes: [&mut dyn FnMut(&mut Program); 5] = [
+        &mut |program| number::number_values(program, &mut folds),
+        &mut dead_code::remove,
+        &mut combine::combine,
+        &mut dead_code::remove,
+        &mut legalize::legalize,
+    ];
+    for pass in passes {
+        poll();
+        pass(program);
+    }
+    // Legalising adds a copy for each use of a constant, and this shares them.
+    number::number_values(program, &mut Folds::default());
+    saved_masks::reuse_saved_masks(program);
+    dead_code::remove(program);
+    folds
+}
+
+/// For each block, the last block of the innermost loop around it.
+///
+/// What is computed in a loop may depend on scalars of its own iteration, so it cannot be moved or
+/// reused past that.
+fn loop_ends(program: &Program) -> Vec<BlockIndex> {
+    let mut open: Vec<BlockIndex> = Vec::new();
+    let end_of = |(block, index): (&super::mir::Block, BlockIndex)| {
+        while open.pop_if(|end| *end < index).is_some() {}
+        open.extend(block.loop_end);
+        open.last().copied().unwrap_or(BlockIndex::MAX)
+    };
+    program.blocks.iter().zip(0..).map(end_of).collect()
+}
+
+/// Whether an operand reads the same wherever it is moved to.
+fn is_stable(operand: Operand) -> bool {
+    !operand.is_exec() && !matches!(operand.place, Place::WholeWave(..))
+}
+
+/// Where an instruction is: its block and its position in it.
+type Site = (BlockIndex, u32);
+
+fn definition_sites(program: &Program) -> Vec<Site> {
+    let mut sites = vec![(0, 0); program.classes.len()];
+    for (block, index) in program.blocks.iter().zip(0..) {
+        for (instr, position) in block.instrs.iter().zip(0..) {
+            instr.defined_temps().for_each(|temp| sites[temp.index()] = (index, position));
+        }
+    }
+    sites
+}

@@ -1,0 +1,225 @@
+//! What compiling found out, by line and by value of the shader.
+
+mod lives;
+mod peak;
+#[cfg(test)]
+mod tests;
+
+use amd_isa::Reg;
+use ir_syntax::ir::{InstrId, Shader};
+use nir::{Fate, LineFacts, Origin, Pressure, Unsupported, ValueFacts, fates};
+
+use super::liveness::Demand;
+use super::mir::{Opcode, Program, Temp};
+use super::occupancy::Room;
+use super::{Generated, budget};
+use crate::{Compiled, GcnFigures};
+
+pub(crate) use lives::Lives;
+
+/// What the passes before liveness have to say.
+pub(crate) struct Remarks {
+    pub(crate) unsupported: Vec<(Origin, String)>,
+    /// A line, and the earlier one that computes the same value.
+    pub(crate) same_as: Vec<(Origin, Origin)>,
+}
+
+pub(super) fn report(
+    shader: &Shader,
+    generated: Generated,
+    lives: &Lives,
+    remarks: Remarks,
+) -> Compiled {
+    let mut unsupported = remarks.unsupported;
+    unsupported.sort();
+    unsupported.dedup();
+    let remarks = Remarks { unsupported, ..remarks };
+    let registers = registers(&generated.program);
+    let values = values(shader, &generated.program, lives, &registers);
+    Compiled {
+        wave: generated.program.machine.wave,
+        stage: generated.program.stage,
+        figures: figures(&generated, lives),
+        lines: lines(shader, &generated, lives, &remarks),
+        peak: lives.census.as_ref().map(|census| census.facts(lives, &registers, &values)),
+        values,
+        unsupported: remarks
+            .unsupported
+            .into_iter()
+            .map(|(origin, reason)| Unsupported { instr: origin.instr(), reason })
+            .collect(),
+        instructions: generated.assembled.instructions,
+        assembly: generated.assembled.assembly,
+        binary: generated.assembled.binary,
+    }
+}
+
+impl From<Demand> for Pressure {
+    fn from(demand: Demand) -> Pressure {
+        Pressure { vgprs: demand.vgprs as u32, sgprs: demand.sgprs as u32 }
+    }
+}
+
+fn figures(generated: &Generated, lives: &Lives) -> GcnFigures {
+    let (program, machine) = (&generated.program, generated.program.machine);
+    let (vgprs, sgprs) = (generated.used.vgprs as u16, generated.used.sgprs as u16);
+    let room = Room::of(program);
+    GcnFigures {
+        demand: lives.peak.into(),
+        allocated: Pressure {
+            vgprs: machine.allocated_vgprs(vgprs).into(),
+            sgprs: room.allocated_sgprs(sgprs).into(),
+        },
+        spilled: generated.spilled.into(),
+        waves_per_simd: room.waves(vgprs, sgprs).into(),
+        limits: room.limits(vgprs, sgprs),
+        workgroup_lanes: program.launch.lanes,
+        lds_bytes: program.launch.lds_bytes,
+        is_wgp_mode: program.launch.is_wgp_mode,
+        // Scheduling takes more SGPRs only where they cost no wave.
+        occupancy_steps: room.steps(sgprs.min(budget::sgprs_for(program, lives.peak.sgprs))),
+    }
+}
+
+fn lines(
+    shader: &Shader,
+    generated: &Generated,
+    lives: &Lives,
+    remarks: &Remarks,
+) -> Vec<LineFacts> {
+    let mut fates = vec![Fate::Unused; shader.instrs.len()];
+    let mut set = |line: Option<InstrId>, fate: Fate| {
+        line.into_iter().for_each(|line| fates[line.index()] = fate.clone())
+    };
+    for &(line, earlier) in remarks.same_as.iter().filter(|(line, earlier)| line != earlier) {
+        earlier.instr().into_iter().for_each(|earlier| set(line.instr(), Fate::SameAs(earlier)));
+    }
+    let program = &generated.program;
+    let mut is_given = vec![false; program.classes.len()];
+    for instr in program.instrs() {
+        let is_piece = instr.opcode == Opcode::Split
+            && instr.used_temps().any(|whole| is_given[whole.index()]);
+        if is_piece || instr.opcode == Opcode::Start {
+            instr.defined_temps().for_each(|temp| is_given[temp.index()] = true);
+        } else if instr.is_phi() {
+            set(instr.origin.instr(), Fate::Free);
+        }
+    }
+    let inputs = program
+        .homes
+        .iter()
+        .filter(|(_, temp)| is_given[temp.index()])
+        .filter_map(|&(value, _)| shader[value].def);
+    inputs
+        .filter(|&line| shader.srcs(line).is_empty())
+        .for_each(|line| set(Some(line), Fate::Free));
+    for instr in &generated.assembled.instructions {
+        set(instr.origin, Fate::Emitted);
+        set(instr.second_origin, Fate::Emitted);
+    }
+    remarks.unsupported.iter().for_each(|(line, _)| set(line.instr(), Fate::Unsupported));
+    fates::settle(shader, &mut fates);
+
+    let facts = |(fate, pressure): (Fate, &Option<Demand>)| LineFacts {
+        fate,
+        pressure: pressure.map(Pressure::from),
+        spills: false,
+    };
+    let mut lines: Vec<LineFacts> = fates.into_iter().zip(&lives.pressure).map(facts).collect();
+    for line in
+        program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr())
+    {
+        lines[line.index()].spills = true;
+    }
+    lines
+}
+
+/// By temporary: where it is when it is defined.
+fn registers(program: &Program) -> Vec<Option<Reg>> {
+    let mut registers = vec![None; program.classes.len()];
+    for def in program.instrs().flat_map(|instr| &instr.defs) {
+        def.temp().into_iter().for_each(|temp| registers[temp.index()] = def.reg);
+    }
+    // A piece that is only read within its vector has no register of its own.
+    for split in program.instrs().filter(|instr| instr.opcode == Opcode::Split) {
+        let mut within = split.operands[0].reg;
+        for piece in split.defined_temps() {
+            registers[piece.index()] = registers[piece.index()].or(within);
+            within = within.map(|reg| reg.offset(piece.class.dwords.into()));
+        }
+    }
+    registers
+}
+
+fn values(
+    shader: &Shader,
+    program: &Program,
+    lives: &Lives,
+    registers: &[Option<Reg>],
+) -> Vec<ValueFacts> {
+    let mut homes = program.homes.clone();
+    homes.sort_by_key(|&(value, _)| value);
+    let mut values = vec![ValueFacts::default(); shader.values.len()];
+    let mut temps: Vec<Temp> = Vec::new();
+    for homes in homes.chunk_by(|a, b| a.0 == b.0) {
+        temps.clear();
+        for &(_, temp) in
+            homes.iter().take(MAX_PIECES).filter(|(_, temp)| !lives.runs(*temp).is_empty())
+        {
+            temps.extend((!temps.contains(&temp)).then_some(temp));
+        }
+        let live = merged(temps.iter().flat_map(|&temp| lives.runs(temp)).copied().collect());
+        // A whole vector comes before its pieces, and stands for them.
+        if temps.first().is_some_and(|whole| {
+            temps[1..].iter().all(|piece| piece.class.dwords < whole.class.dwords)
+        }) {
+            temps.truncate(1);
+        }
+        values[homes[0].0.index()] = ValueFacts {
+            register: register_names(
+                temps.iter().filter_map(|temp| Some((registers[temp.index()]?, temp.class.dwords))),
+            ),
+            size: temps.iter().fold(Demand::default(), |size, &temp| size + temp.into()).into(),
+            live,
+        };
+    }
+    values
+}
+
+/// A vector and its components, though a function that is inlined many times has a home for each
+/// call.
+const MAX_PIECES: usize = 17;
+
+fn merged(mut runs: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
+    runs.sort_unstable();
+    runs.dedup_by(|next, run| {
+        let adjoins = next.0.0 <= run.1.0 + 1;
+        run.1 = if adjoins { run.1.max(next.1) } else { run.1 };
+        adjoins
+    });
+    runs
+}
+
+/// Neighbouring pieces are named together: `v[4:7]`, or `v2, v5`.
+fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<String> {
+    let mut pieces: Vec<(Reg, u16)> = pieces.map(|(reg, dwords)| (reg, dwords.into())).collect();
+    pieces.dedup_by(|next, run| {
+        let adjoins = next.0 == run.0.offset(run.1) && (run.0.is_vgpr() || next.0 < Reg::VCC);
+        run.1 += if adjoins { next.1 } else { 0 };
+        adjoins
+    });
+    let name = |(reg, dwords): (Reg, u16)| match (reg, dwords) {
+        (Reg::SCC, _) => "scc".to_owned(),
+        (Reg::VCC, 2) => "vcc".to_owned(),
+        (_, 1) => format!("{reg:?}"),
+        _ => {
+            format!(
+                "{}[{}:{}]",
+                if reg.is_vgpr() { 'v' } else { 's' },
+                reg.index(),
+                reg.index() + dwords - 1
+            )
+        }
+    };
+    pieces.into_iter().map(name).reduce(|names, next| names + ", " + &next)
+}

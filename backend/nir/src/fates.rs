@@ -1,0 +1,74 @@
+//! What became of each line that has no instruction of its own.
+
+use ir_syntax::ir::{Dest, InstrId, InstrKind, Shader};
+use smallvec::SmallVec;
+
+use crate::Fate;
+
+/// The most lines that one is said to be folded into.
+const MAX_HOSTS: usize = 8;
+
+/// What needs a line's value.
+#[derive(Clone, Default)]
+struct Need {
+    /// The lines with code that it reaches.
+    hosts: SmallVec<[InstrId; 2]>,
+    /// Something without code takes it, such as a phi or a store to a variable.
+    is_taken: bool,
+}
+
+/// Settles the lines that are still `Unused`.
+pub fn settle(shader: &Shader, fates: &mut [Fate]) {
+    let mut needs = vec![Need::default(); shader.values.len()];
+    let lines = || (0..shader.instrs.len() as u32).map(InstrId);
+    // A phi can come before its sources, so it cannot wait for its turn.
+    for phi in lines()
+        .filter(|&line| shader[line].kind == InstrKind::Phi && fates[line.index()] != Fate::Unused)
+    {
+        pass_on(shader, phi, &need_of(phi, &fates[phi.index()]), &mut needs);
+    }
+    let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
+    for line in lines().rev() {
+        let fate = &mut fates[line.index()];
+        let need = match (&*fate, &shader[line].dest) {
+            (Fate::Unused, &Dest::Value(value)) => {
+                let mut need = std::mem::take(&mut needs[value.index()]);
+                need.hosts.sort_unstable();
+                let is_free = matches!(shader[line].kind, InstrKind::Undef | InstrKind::Phi)
+                    || need.hosts.is_empty();
+                if need.is_taken || !need.hosts.is_empty() {
+                    *fate =
+                        if is_free { Fate::Free } else { Fate::FoldedInto(need.hosts.to_vec()) };
+                }
+                need
+            }
+            (Fate::Unused, _) if entry.contains(&line.index()) => {
+                *fate = Fate::Free;
+                need_of(line, fate)
+            }
+            _ => need_of(line, fate),
+        };
+        pass_on(shader, line, &need, &mut needs);
+    }
+}
+
+fn need_of(line: InstrId, fate: &Fate) -> Need {
+    Need {
+        hosts: (*fate == Fate::Emitted).then_some(line).into_iter().collect(),
+        is_taken: matches!(fate, Fate::Free | Fate::Unsupported),
+    }
+}
+
+fn pass_on(shader: &Shader, line: InstrId, need: &Need, needs: &mut [Need]) {
+    for value in shader.srcs(line).iter().filter_map(|src| src.value()) {
+        let known = &mut needs[value.index()];
+        known.is_taken |= need.is_taken;
+        for &host in &need.hosts {
+            if !known.hosts.contains(&host) {
+                // Lines come last first, and the earliest are the ones to keep.
+                known.hosts.truncate(MAX_HOSTS - 1);
+                known.hosts.insert(0, host);
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Structured control flow, as a stack of what is left to run and of the lanes that wait for it.
+
+use std::ops::Range;
+
+use ir_syntax::ir::{BlockId, CfNode, Function, InstrId, InstrKind, Jump, Loop, Role, Symbol};
+use ir_syntax::ops::{IndexKind, Intrinsic};
+use world::lanes_of;
+
+use super::operands::{Lanes, Vector};
+use super::{Call, Result, Subgroup, Workgroup};
+use crate::Error;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pause {
+    Barrier,
+    Finished,
+}
+
+pub(super) enum Frame<'a> {
+    Nodes(&'a [CfNode]),
+    Instrs(Range<u32>),
+    /// The `else` side, under the `then` side.
+    Else {
+        body: &'a [CfNode],
+        waiting: u64,
+    },
+    /// The end of an `if`, with the lanes that came through its `then` side.
+    Join {
+        arrived: u64,
+    },
+    Loop {
+        node: &'a Loop,
+        broken: u64,
+        continued: u64,
+        in_body: bool,
+    },
+    Function {
+        function: &'a Function,
+        arguments: Vec<Lanes>,
+        returned: u64,
+    },
+    /// The block that a call returns into.
+    Caller(BlockId),
+}
+
+impl<'a> Subgroup<'a> {
+    pub(super) fn enter(&mut self, function: &'a Function, arguments: Vec<Lanes>) -> Result<()> {
+        let is_running = |frame: &Frame| matches!(frame, Frame::Function { function: f, .. } if std::ptr::eq(*f, function));
+        if self.stack.iter().any(is_running) {
+            return Err(Error::new("a function calls itself"));
+        }
+        if !function.elisions.is_empty() {
+            return Err(Error::new("a function with lines left out cannot be run"));
+        }
+        self.stack.extend([
+            Frame::Function { function, arguments, returned: 0 },
+            Frame::Nodes(&function.body),
+        ]);
+        Ok(())
+    }
+
+    pub(super) fn resume(&mut self, workgroup: &mut Workgroup) -> Result<Pause> {
+        while let Some(frame) = self.stack.pop() {
+            match frame {
+                Frame::Nodes([node, rest @ ..]) if self.active != 0 => {
+                    self.stack.push(Frame::Nodes(rest));
+                    self.start(node)?;
+                }
+                Frame::Instrs(rest) if self.active != 0 && !rest.is_empty() => {
+                    let id = InstrId(rest.start);
+                    workgroup.steps_left = workgroup.steps_left.saturating_sub(1);
+                    if self.step(rest, workgroup).map_err(|error| blame(id, error))? {
+                        return Ok(Pause::Barrier);
+                    }
+                }
+                Frame::Nodes(_) | Frame::Instrs(_) => {}
+                Frame::Caller(block) => self.note_block(block),
+                Frame::Else { body, waiting } => {
+                    self.stack.extend([Frame::Join { arrived: self.active }, Frame::Nodes(body)]);
+                    self.active = waiting;
+                }
+                Frame::Join { arrived: waiting } | Frame::Function { returned: waiting, .. } => {
+                    self.active |= waiting
+                }
+                Frame::Loop { broken, continued: 0, .. } if self.active == 0 => {
+                    self.active = broken
+                }
+                Frame::Loop { node, broken, continued, in_body } => {
+                    let endless =
+                        || blame(node.instr, Error::new("this loop does not seem to end"));
+                    workgroup.steps_left =
+                        workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
+                    self.active |= continued;
+                    self.stack.push(Frame::Loop { node, broken, continued: 0, in_body: !in_body });
+                    self.stack.push(Frame::Nodes(if in_body {
+                        &node.continue_body
+                    } else {
+                        &node.body
+                    }));
+                }
+            }
+        }
+        Ok(Pause::Finished)
+    }
+
+    fn start(&mut self, node: &'a CfNode) -> Result<()> {
+        match node {
+            &CfNode::Block(block) => self.start_block(block)?,
+            CfNode::If(branch) => {
+                let condition =
+                    self.sources(branch.instr).map_err(|error| blame(branch.instr, error))?;
+                let taken = self.lanes_where(|lane| condition.scalar(0, lane) != 0);
+                self.stack
+                    .push(Frame::Else { body: &branch.else_body, waiting: self.active & !taken });
+                self.stack.push(Frame::Nodes(&branch.then_body));
+                self.active = taken;
+            }
+            CfNode::Loop(node) => {
+                self.stack.push(Frame::Loop { node, broken: 0, continued: 0, in_body: false })
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn lanes_where(&self, holds: impl Fn(usize) -> bool) -> u64 {
+        lanes_of(self.active).filter(|&lane| holds(lane)).map(|lane| 1 << lane).sum()
+    }
+
+    fn start_block(&mut self, block: BlockId) -> Result<()> {
+        let instrs = self.shader[block].instrs;
+        let phis =
+            self.shader[block].instr_ids().take_while(|&id| self.shader[id].kind == InstrKind::Phi);
+        let incoming = phis.map(|id| Ok((id, self.phi(id).map_err(|error| blame(id, error))?)));
+        let incoming = incoming.collect::<Result<Vec<_>>>()?;
+        self.stack.push(Frame::Instrs(instrs.start + incoming.len() as u32..instrs.end));
+        self.note_block(block);
+        self.copy(incoming)
+    }
+
+    fn note_block(&mut self, block: BlockId) {
+        lanes_of(self.active).for_each(|lane| self.came_from[lane] = Some(block));
+    }
+
+    fn phi(&self, id: InstrId) -> Result<Lanes> {
+        let mut result = vec![Vector::new(); self.position.grid.lanes];
+        let mut missing = self.active;
+        for src in self.shader.srcs(id) {
+            let Role::Pred(pred) = src.role else { continue };
+            let arrived = self.lanes_where(|lane| self.came_from[lane] == pred.id);
+            if arrived != 0 {
+                let (_, lanes) = self.read(src)?;
+                lanes_of(arrived).for_each(|lane| result[lane] = lanes[lane].clone());
+                missing &= !arrived;
+            }
+        }
+        if missing == 0 {
+            Ok(result.into())
+        } else {
+            Err(Error::new("the phi has no source for the way taken"))
+        }
+    }
+
+    /// Writes results whose sources have all been read.
+    fn copy(&mut self, results: Vec<(InstrId, Lanes)>) -> Result<()> {
+        results
+            .into_iter()
+            .try_for_each(|(id, lanes)| self.define(id, |lane| Ok(lanes[lane].clone())))
+    }
+
+    /// Runs the first of `instrs`, and says whether it waits for the other subgroups.
+    fn step(&mut self, instrs: Range<u32>, workgroup: &mut Workgroup) -> Result<bool> {
+        let (shader, id) = (self.shader, InstrId(instrs.start));
+        if let InstrKind::ParallelCopy { .. } = shader[id].kind {
+            return self.parallel_copy(instrs).map(|()| false);
+        }
+        self.stack.push(Frame::Instrs(instrs.start + 1..instrs.end));
+        match shader[id].kind {
+            InstrKind::Jump(jump) => self.jump(jump)?,
+            InstrKind::Call(_) if workgroup.steps_left == 0 => {
+                return Err(Error::new("the calls do not seem to end"));
+            }
+            InstrKind::Call(name) => self.call(id, name)?,
+            InstrKind::Intrinsic(op, _)
+                if op.name().contains("barrier") && shader.srcs(id).is_empty() =>
+            {
+                return Ok(waits_for_workgroup(&Call {
+                    shader,
+                    id,
+                    op,
+                    sources: self.sources(id)?,
+                }));
+            }
+            _ => self.execute(id, workgroup)?,
+        }
+        Ok(false)
+    }
+
+    fn parallel_copy(&mut self, instrs: Range<u32>) -> Result<()> {
+        let continues =
+            |&id: &u32| self.shader[InstrId(id)].kind == InstrKind::ParallelCopy { first: false };
+        let end = (instrs.start + 1..instrs.end).find(|id| !continues(id)).unwrap_or(instrs.end);
+        let pairs = (instrs.start..end)
+            .map(InstrId)
+            .filter_map(|id| Some((id, self.shader.srcs(id).first()?)));
+        let results = pairs.map(|(id, src)| Ok((id, self.read(src)?.1))).collect::<Result<_>>()?;
+        self.stack.push(Frame::Instrs(end..instrs.end));
+        self.copy(results)
+    }
+
+    fn jump(&mut self, jump: Jump) -> Result<()> {
+        let leaving = std::mem::take(&mut self.active);
+        let mut frames = self.stack.iter_mut().rev();
+        let waiting = match jump {
+            Jump::Halt => return Ok(()),
+            Jump::Break | Jump::Continue => frames.find_map(|frame| match frame {
+                Frame::Loop { broken, .. } if jump == Jump::Break => Some(broken),
+                Frame::Loop { continued, .. } => Some(continued),
+                _ => None,
+            }),
+            Jump::Return => frames.find_map(|frame| match frame {
+                Frame::Function { returned, .. } => Some(returned),
+                _ => None,
+            }),
+            _ => return Err(Error::new("the interpreter cannot run unstructured control flow")),
+        };
+        *waiting.ok_or_else(|| Error::new("this jump is outside any loop"))? |= leaving;
+        Ok(())
+    }
+
+    fn call(&mut self, id: InstrId, name: Symbol) -> Result<()> {
+        let shader = self.shader;
+        let callee = &shader[self.callees.of(shader, id, name).map_err(Error::new)?];
+        let arguments =
+            shader.srcs(id).iter().map(|src| Ok(self.read(src)?.1)).collect::<Result<_>>()?;
+        self.stack.push(Frame::Caller(shader[id].block));
+        self.enter(callee, arguments)
+    }
+
+    pub(super) fn parameter(&self, index: u64) -> Result<Lanes> {
+        let arguments = self.stack.iter().rev().find_map(|frame| match frame {
+            Frame::Function { arguments, .. } => Some(arguments),
+            _ => None,
+        });
+        let argument = arguments.and_then(|arguments| arguments.get(index as usize)).cloned();
+        argument.ok_or_else(|| Error::new(format!("the function was not given parameter {index}")))
+    }
+}
+
+fn blame(instr: InstrId, error: Error) -> Error {
+    Error { instr: Some(instr), ..error }
+}
+
+fn waits_for_workgroup(call: &Call) -> bool {
+    /// The number of the first scope beyond the subgroup, where a dump prints numbers.
+    const BEYOND_SUBGROUP: u64 = 3;
+    match call.words(IndexKind::execution_scope) {
+        Some(scope) => {
+            ["WORKGROUP", "QUEUE_FAMILY", "DEVICE"].iter().any(|wide| scope.contains(wide))
+        }
+        None => {
+            call.op == Intrinsic::control_barrier
+                || call.index(IndexKind::execution_scope) >= BEYOND_SUBGROUP
+        }
+    }
+}

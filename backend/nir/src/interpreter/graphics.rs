@@ -1,0 +1,184 @@
+//! Inputs, outputs, textures and discards of one vertex or fragment.
+
+use std::collections::BTreeMap;
+
+use ir_syntax::ir::{InstrId, Role, Tex};
+use ir_syntax::ops::{AluType, BaseType, IndexKind, Intrinsic, TexOp, TexSource};
+use world::float::{self, Rounding};
+use world::signed;
+
+use super::operands::{Sources, component};
+use super::{Call, Result, Subgroup, Workgroup, cannot_run, system_values};
+use crate::invocation::{Fetch, Inputs, Output, Slot};
+
+/// Outputs by location, offset and component.
+pub(super) type Written = BTreeMap<(String, u32, u8), Output>;
+
+/// Converts a 32-bit word to another size of its type.
+pub(super) fn resize(word: u32, ty: AluType) -> u64 {
+    let value = match ty.base {
+        BaseType::Float if ty.bits != 32 => {
+            float::encode(f32::from_bits(word).into(), ty.bits, Rounding::NearestEven)
+        }
+        _ => word.into(),
+    };
+    value & world::mask(ty.bits)
+}
+
+impl<'a> Call<'a> {
+    /// The location of an input or output; the last source is its offset.
+    fn slot(&self) -> Slot<'a> {
+        let mut semantics =
+            self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
+        let offset = self.sources.scalar(self.sources.len().max(1) - 1, 0) as u32;
+        let location = semantics.find_map(|word| word.strip_prefix("location="));
+        Slot { location, base: self.index(IndexKind::base) as u32, offset }
+    }
+
+    fn output_key(&self, index: usize) -> (String, u32, u8) {
+        let slot = self.slot();
+        let mut location = slot.location.map_or_else(|| slot.base.to_string(), str::to_owned);
+        let semantics = self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
+        for word in
+            semantics.filter(|word| word.starts_with("dualsrc") || word.starts_with("high_"))
+        {
+            location = format!("{location} {word}");
+        }
+        (location, slot.offset, self.component(index))
+    }
+
+    fn component(&self, index: usize) -> u8 {
+        (self.index(IndexKind::component) as u8).wrapping_add(index as u8)
+    }
+
+    fn dest_type(&self, bits: u8) -> AluType {
+        let printed = self.words(IndexKind::dest_type).and_then(AluType::from_name);
+        AluType::new(printed.map_or(BaseType::Float, |ty| ty.base), bits)
+    }
+}
+
+impl Subgroup<'_> {
+    pub(super) fn graphics(
+        &mut self,
+        call: &Call,
+        workgroup: &mut Workgroup,
+    ) -> Option<Result<()>> {
+        use Intrinsic::*;
+        let inputs = workgroup.inputs?;
+        let (id, sources, bits) = (call.id, &call.sources, self.dest_shape(call.id).bits);
+        Some(match call.op {
+            load_input | load_interpolated_input | load_per_primitive_input | load_input_vertex => {
+                let ty = call.dest_type(bits);
+                self.define_each(id, |_, index| {
+                    Ok(resize(inputs.input(call.slot(), call.component(index), ty.base), ty))
+                })
+            }
+            load_uniform => self.load_uniform(call, inputs),
+            load_output => self.define_each(id, |_, index| {
+                Ok(workgroup.outputs.get(&call.output_key(index)).map_or(0, |out| out.bits))
+            }),
+            store_output => {
+                workgroup.outputs.extend(call.written(0).map(|index| output(call, index)));
+                Ok(())
+            }
+            discard | demote | terminate | discard_if | demote_if | terminate_if => {
+                if sources.len() == 0 || sources.scalar(0, 0) != 0 {
+                    (workgroup.discarded, self.active) = (true, 0);
+                }
+                Ok(())
+            }
+            load_helper_invocation | is_helper_invocation => self.define_scalar(id, |_| 0),
+            op if self.is_graphics_system_value(call) => {
+                self.define_each(id, |_, index| Ok(inputs.system_value(op, index as u8).into()))
+            }
+            _ => return None,
+        })
+    }
+
+    fn is_graphics_system_value(&self, call: &Call) -> bool {
+        let name = call.op.name();
+        let is_common = name.starts_with("load_subgroup")
+            || name.ends_with("_amd")
+            || matches!(call.op, Intrinsic::load_param | Intrinsic::load_preamble)
+            || system_values::coordinates(call.op, self.position, 0).is_some();
+        name.starts_with("load_barycentric")
+            || name.starts_with("load_") && call.sources.len() == 0 && !is_common
+    }
+
+    fn load_uniform(&mut self, call: &Call, inputs: &dyn Inputs) -> Result<()> {
+        let (slot, ty) = (call.slot(), call.dest_type(self.dest_shape(call.id).bits));
+        let word = |index: usize| {
+            inputs.uniform(
+                0,
+                slot.base.wrapping_add(slot.offset).wrapping_mul(4).wrapping_add(index as u32),
+            )
+        };
+        self.define_each(call.id, |_, index| match ty.bits {
+            64 => Ok(u64::from(word(2 * index)) | u64::from(word(2 * index + 1)) << 32),
+            _ => Ok(resize(word(index), ty)),
+        })
+    }
+
+    pub(super) fn texture(
+        &mut self,
+        id: InstrId,
+        tex: &Tex,
+        sources: &Sources,
+        workgroup: &Workgroup,
+    ) -> Result<()> {
+        let inputs = workgroup.inputs.ok_or_else(|| cannot_run(tex.op.name()))?;
+        let result = tex.dest_type.map_or(BaseType::Float, |(ty, _)| ty.base);
+        let mut fetch = Fetch {
+            op: tex.op,
+            texture: tex.texture_index.unwrap_or(0),
+            result,
+            sources: Vec::new(),
+        };
+        for (source, src) in self.shader.srcs(id).iter().enumerate() {
+            let Role::Tex(role) = src.role else { continue };
+            let (vector, bits) = (sources.vector(source, 0), sources.shape(source).bits);
+            let numbers = match role {
+                TexSource::texture_deref | TexSource::texture_deref_intrinsic => {
+                    fetch.texture = workgroup.binding(self.shader, component(vector, 0))?;
+                    continue;
+                }
+                TexSource::texture_offset | TexSource::texture_handle => {
+                    fetch.texture = fetch.texture.wrapping_add(component(vector, 0) as u32);
+                    continue;
+                }
+                TexSource::sampler_deref
+                | TexSource::sampler_deref_intrinsic
+                | TexSource::sampler_offset
+                | TexSource::sampler_handle => continue,
+                _ if is_integer(tex.op, role) => {
+                    vector.iter().map(|&part| signed(part, bits) as f64).collect()
+                }
+                _ => vector.iter().map(|&part| float::decode(part, bits)).collect(),
+            };
+            fetch.sources.push((role, numbers));
+        }
+        let ty = AluType::new(result, self.dest_shape(id).bits);
+        self.define_each(id, |_, index| Ok(resize(inputs.texel(&fetch, index as u8), ty)))
+    }
+}
+
+fn output(call: &Call, index: usize) -> ((String, u32, u8), Output) {
+    let key = call.output_key(index);
+    let (location, offset, number) = key.clone();
+    let (bit_size, bits) =
+        (call.sources.shape(0).bits, component(call.sources.vector(0, 0), index));
+    (key, Output { location, base: call.slot().base, offset, component: number, bit_size, bits })
+}
+
+fn is_integer(op: TexOp, role: TexSource) -> bool {
+    use TexOp::*;
+    let fetches = matches!(
+        op,
+        txf | txf_ms | txs | samples_identical | fragment_fetch_amd | fragment_mask_fetch_amd
+    );
+    match role {
+        TexSource::coord | TexSource::lod | TexSource::backend1 => fetches,
+        TexSource::offset | TexSource::ms_index | TexSource::plane | TexSource::backend2 => true,
+        _ => false,
+    }
+}

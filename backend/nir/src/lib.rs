@@ -1,0 +1,128 @@
+//! What a shader means: typed NIR, its passes, and its evaluation. It knows no instruction set.
+//!
+//! NIR that a driver has already lowered passes through as it is, so that our code can be compared
+//! with the driver's. Anything else is also simplified afterwards, as a driver would.
+
+pub mod bases;
+mod builder;
+mod callees;
+mod cfg;
+mod compiled;
+pub mod components;
+mod dead_code;
+mod divergence;
+mod error;
+pub mod eval;
+mod expand;
+pub mod fates;
+mod float_controls;
+mod import;
+mod indices;
+pub mod interpreter;
+mod intrinsics;
+pub mod invocation;
+mod locals;
+mod options;
+mod origin;
+mod outputs;
+mod phis;
+mod program;
+mod repair;
+mod retry;
+mod simplify;
+pub mod slots;
+mod texture;
+pub mod validate;
+
+use ir_syntax::ir::Shader;
+
+pub use builder::{Builder, Operand, Rewrite, rewrite};
+pub use callees::Callees;
+pub use compiled::peak::Viewpoint;
+pub use compiled::*;
+pub use divergence::divergence;
+pub use error::Error;
+pub use expand::is_move;
+pub use float_controls::FloatControls;
+pub use import::{explicit_stride, stage};
+pub use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
+pub use options::{AluShape, Lowering};
+pub use origin::Origin;
+pub use program::*;
+
+/// The shader's entry point in SSA form, without dead code, with its divergence marked and its
+/// loops closed.
+///
+/// What cannot be lowered is [`Operation::Opaque`], with a reason in [`Program::unsupported`].
+pub fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Program, Error> {
+    let import::Imported { mut program, is_fragment, mut lowered } =
+        import::import(shader, options, poll)?;
+    bases::separate(&mut program);
+    lowered |= outputs::gather(&mut program);
+    repair::repair(&mut program);
+    if program.local_count() > 0 {
+        locals::promote(
+            &mut program,
+            if is_fragment { Operation::Argument } else { Operation::Undef },
+            poll,
+        );
+    }
+    let mut passes = Passes { program: &mut program, poll };
+    passes.run("SSA construction", phis::remove_trivial)?;
+    passes.run("dead code", dead_code::remove)?;
+    lowered |= passes.run("intrinsics, textures and vectors", |program| {
+        rewrite(program, |b, instr| match b.program[instr].op {
+            Operation::Alu(..) => expand::split_vector(b, instr, options),
+            Operation::Intrinsic(intrinsic, _) if (options.keeps)(intrinsic) => Rewrite::Keep,
+            Operation::Intrinsic(..) => intrinsics::modernize(b, instr),
+            Operation::Tex(_) => texture::lower(b, instr, options, shader.dialect.ssa_names),
+            _ => Rewrite::Keep,
+        })
+    })?;
+    lowered |= passes.run("non-uniform resources", retry::lower)?;
+    lowered |= passes.run("vector phis", |program| phis::split_vectors(program, options))?;
+    if lowered {
+        passes.tidy()?;
+    }
+    if passes.run("opcodes", |program| expand::expand(program, options))? || lowered {
+        passes.tidy()?;
+    }
+    if passes.run("divergence", divergence::analyze)? {
+        passes.run("vector phis after loops", |program| phis::split_vectors(program, options))?;
+    }
+    Ok(program)
+}
+
+/// The entry point as lowering starts with it, which is enough to know [`Program::assumed`].
+pub fn copy(shader: &Shader) -> Result<Program, Error> {
+    Ok(import::import(shader, &Lowering::NONE, &|| ())?.program)
+}
+
+struct Passes<'a> {
+    program: &'a mut Program,
+    poll: &'a dyn Fn(),
+}
+
+impl Passes<'_> {
+    fn run<T>(&mut self, name: &str, pass: impl FnOnce(&mut Program) -> T) -> Result<T, Error> {
+        (self.poll)();
+        let result = pass(self.program);
+        if cfg!(debug_assertions)
+            && let Some(problem) = validate::problems(self.program).first()
+        {
+            return Err(Error::new(format!("internal error after the pass `{name}`: {problem}")));
+        }
+        Ok(result)
+    }
+
+    fn tidy(&mut self) -> Result<(), Error> {
+        self.run("simplification", simplify::simplify)?;
+        self.run("value numbering", simplify::number_values)?;
+        self.run("trivial phis", phis::remove_trivial)?;
+        self.run("dead code", dead_code::remove)?;
+        if self.run("empty ifs", dead_code::remove_empty_ifs)? {
+            self.run("dead code", dead_code::remove)?;
+        }
+        Ok(())
+    }
+}

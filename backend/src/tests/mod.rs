@@ -1,0 +1,6 @@
+//! Tests that need several of the crates below.
+
+mod floats;
+mod interpreter;
+mod lowering;
+mod peak;

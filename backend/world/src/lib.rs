@@ -1,0 +1,32 @@
+//! What surrounds a running shader, whether it is interpreted or emulated. It knows neither NIR nor
+//! any instruction set.
+
+mod bits;
+pub mod float;
+mod grid;
+pub mod memory;
+
+use std::fmt;
+
+pub use bits::{lanes_of, mask, signed};
+pub use grid::{Argument, Convention, Grid, Position};
+
+/// Why a run cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Error { message: message.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
