@@ -25,6 +25,7 @@
 extern crate self as amd_isa;
 
 mod arg;
+mod capabilities;
 mod chip;
 #[cfg(test)]
 #[allow(dead_code, reason = "the compiler's tests read this file too")]

@@ -1,0 +1,1 @@
+//! The capabilities that only instruction selection and the optimiser ask about.
