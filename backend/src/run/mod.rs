@@ -18,7 +18,7 @@ use amd_isa::{Program, hazards};
 use ir_syntax::ir::Shader;
 use ir_syntax::log::DriverLine;
 use nir::{FloatControls, interpreter};
-use world::memory::{MAX_SCRATCH_BYTES_PER_LANE, Memory, SHARED_BYTES};
+use world::memory::{MAX_SCRATCH_BYTES_PER_LANE, OneBuffer, SHARED_BYTES};
 
 use crate::Error;
 
@@ -34,7 +34,7 @@ const DRIVER_SPILL_BYTES: usize = 8 << 10;
 pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let (grid, _) = dispatch.grid(shader)?;
     assumptions::refuse_guesses(shader)?;
-    interpreter::dispatch(shader, &grid, &mut Memory::new(buffer))
+    interpreter::dispatch(shader, &grid, &mut OneBuffer::new(buffer))
 }
 
 /// Compiles a compute shader that has no errors, checks the code for hazards, and emulates it.
@@ -53,7 +53,7 @@ pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Resul
         scratch_bytes_per_lane: (scratch_bytes as usize).min(MAX_SCRATCH_BYTES_PER_LANE),
         float_mode: FloatControls::of(shader).hardware_mode(),
     };
-    Ok(emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))?)
+    Ok(emulator::dispatch(&program, &launch, &grid, &mut OneBuffer::new(buffer))?)
 }
 
 /// Emulates RADV's disassembly of `shader`, from which it takes the header and constant data.
@@ -77,7 +77,7 @@ pub fn emulate_driver_code(
             + DRIVER_SPILL_BYTES,
         float_mode: FloatControls::of(shader).hardware_mode(),
     };
-    Ok(emulator::dispatch(&program, &launch, &grid, &mut Memory::new(buffer))?)
+    Ok(emulator::dispatch(&program, &launch, &grid, &mut OneBuffer::new(buffer))?)
 }
 
 #[cfg(test)]

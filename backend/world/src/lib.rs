@@ -4,12 +4,16 @@
 mod bits;
 pub mod float;
 mod grid;
+mod interface;
 pub mod memory;
+mod seeded;
 
 use std::fmt;
 
 pub use bits::{lanes_of, mask, signed};
 pub use grid::{Argument, Convention, Grid, Position};
+pub use interface::{Fetch, Kind, Lookup, Operand, Slot, World};
+pub use seeded::Seeded;
 
 /// Why a run cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Error;
+use crate::{Error, World};
 
 /// The bytes that each binding takes in the table at [`DESCRIPTORS`].
 pub const BINDING_BYTES: u32 = 64;
@@ -20,52 +20,45 @@ pub const ADDRESS_MASK: u64 = (1 << 48) - 1;
 pub const SHARED_BYTES: usize = 1 << 16;
 pub const MAX_SCRATCH_BYTES_PER_LANE: usize = 1 << 18;
 
-pub struct Memory<'a> {
-    storage: &'a mut [u8],
+/// A world of one storage buffer, to which every binding refers.
+pub struct OneBuffer<Bytes> {
+    storage: Bytes,
     binding: Vec<u8>,
-    pub code: Vec<u8>,
-    pub scratch: Vec<u8>,
 }
 
-impl<'a> Memory<'a> {
-    pub fn new(storage: &'a mut [u8]) -> Self {
-        let size = u32::try_from(storage.len()).unwrap_or(u32::MAX);
+impl<Bytes: AsRef<[u8]>> OneBuffer<Bytes> {
+    pub fn new(storage: Bytes) -> Self {
+        let size = u32::try_from(storage.as_ref().len()).unwrap_or(u32::MAX);
         // The last word selects x, y, z and w, a 32-bit format, and bounds that are counted in
         // bytes.
         let descriptor = [STORAGE as u32, (STORAGE >> 32) as u32, size, 0x3002_7fac];
         let mut binding: Vec<u8> = descriptor.into_iter().flat_map(u32::to_le_bytes).collect();
         binding.resize(BINDING_BYTES as usize, 0);
-        Memory { storage, binding, code: Vec::new(), scratch: Vec::new() }
+        OneBuffer { storage, binding }
     }
+}
 
-    pub fn storage_size(&self) -> u64 {
-        self.storage.len() as u64
-    }
-
-    /// Reads up to eight bytes.
-    pub fn load(&self, address: u64, bytes: usize) -> Result<u64, Error> {
+impl<Bytes: AsRef<[u8]> + AsMut<[u8]>> World for OneBuffer<Bytes> {
+    fn load(&self, address: u64, bytes: usize) -> Result<u64, Error> {
         let address = address & ADDRESS_MASK;
-        let regions = [(STORAGE, &*self.storage), (SCRATCH, &self.scratch), (CODE, &self.code)];
         let in_table = (address as u32).wrapping_sub(DESCRIPTORS as u32);
         let from_table = || {
             let offset = (in_table < DESCRIPTOR_TABLE_BYTES).then_some(in_table % BINDING_BYTES)?;
             read(&self.binding, offset.into(), bytes)
         };
-        let found = regions
-            .into_iter()
-            .find_map(|(base, data)| read(data, address.checked_sub(base)?, bytes));
-        found
-            .or_else(from_table)
-            .ok_or_else(|| Error::new(format!("no memory to read at {address:#x}")))
+        let found =
+            read(self.storage.as_ref(), address.wrapping_sub(STORAGE), bytes).or_else(from_table);
+        found.ok_or_else(|| Error::new(format!("no memory to read at {address:#x}")))
     }
 
-    pub fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error> {
+    fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error> {
         let address = address & ADDRESS_MASK;
-        let regions = [(STORAGE, &mut *self.storage), (SCRATCH, &mut self.scratch)];
-        let done = regions
-            .into_iter()
-            .find_map(|(base, data)| write(data, address.checked_sub(base)?, bytes, value));
+        let done = write(self.storage.as_mut(), address.wrapping_sub(STORAGE), bytes, value);
         done.ok_or_else(|| Error::new(format!("no memory to write at {address:#x}")))
+    }
+
+    fn storage_size(&self) -> u64 {
+        self.storage.as_ref().len() as u64
     }
 }
 

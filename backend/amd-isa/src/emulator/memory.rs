@@ -1,6 +1,6 @@
 //! Memory instructions: where each lane's access goes, and moving the data.
 
-use world::memory::{read, write};
+use world::memory::{ADDRESS_MASK, CODE, SCRATCH, read, write};
 use world::{Error, mask};
 
 use super::buffer::{Buffer, Place};
@@ -29,11 +29,25 @@ fn pieces(bytes: usize) -> impl Iterator<Item = (u64, usize)> {
     (0..bytes).step_by(4).map(move |start| (start as u64, bytes.min(4)))
 }
 
-impl Workgroup<'_, '_> {
+impl Workgroup<'_> {
+    fn load_global(&self, address: u64, bytes: usize) -> Result<u64> {
+        let mut own = [(SCRATCH, &*self.scratch), (CODE, self.code)].into_iter();
+        let found = own.find_map(|(base, data)| {
+            read(data, (address & ADDRESS_MASK).wrapping_sub(base), bytes)
+        });
+        found.map_or_else(|| self.world.load(address, bytes), Ok)
+    }
+
+    fn store_global(&mut self, address: u64, bytes: usize, value: u64) -> Result<()> {
+        let done =
+            write(self.scratch, (address & ADDRESS_MASK).wrapping_sub(SCRATCH), bytes, value);
+        done.map_or_else(|| self.world.store(address, bytes, value), Ok)
+    }
+
     fn load(&self, locate: Locate, bytes: usize) -> Result<u128> {
         let piece = |(start, bytes)| {
             let value = match locate(start) {
-                Target::Global(address) => self.memory.load(address, bytes)?,
+                Target::Global(address) => self.load_global(address, bytes)?,
                 Target::Lds(address) => read(&self.lds, address, bytes).unwrap_or(0),
                 Target::Nowhere => 0,
                 Target::PastScratch(offset) => {
@@ -49,7 +63,7 @@ impl Workgroup<'_, '_> {
         pieces(bytes).try_for_each(|(start, bytes)| {
             let piece = (value >> (start * 8)) as u64;
             match locate(start) {
-                Target::Global(address) => self.memory.store(address, bytes, piece),
+                Target::Global(address) => self.store_global(address, bytes, piece),
                 Target::Lds(address) => {
                     // Past the end of LDS, nothing is written.
                     write(&mut self.lds, address, bytes, piece);

@@ -16,8 +16,8 @@ mod transfer;
 mod vector;
 mod wave;
 
-use world::memory::{CODE, Memory, SCRATCH};
-use world::{Error, Grid, Position, lanes_of};
+use world::memory::{CODE, SCRATCH};
+use world::{Error, Grid, Position, World, lanes_of};
 
 use super::program::Program;
 use crate::{Arg, Gfx, Inst, Op, Reg};
@@ -74,8 +74,11 @@ impl Launch {
     }
 }
 
-struct Workgroup<'w, 'm> {
-    memory: &'w mut Memory<'m>,
+struct Workgroup<'w> {
+    world: &'w mut dyn World,
+    /// With the constant data behind it.
+    code: &'w [u8],
+    scratch: &'w mut [u8],
     lds: Vec<u8>,
     steps_left: u32,
 }
@@ -91,18 +94,23 @@ pub fn dispatch(
     program: &Program,
     launch: &Launch,
     grid: &Grid,
-    memory: &mut Memory,
+    world: &mut dyn World,
 ) -> Result<()> {
     let effects: Vec<_> =
         program.steps.iter().map(|step| Effect::of(&step.inst, program.machine.chip)).collect();
     let filler = |bytes: usize| {
         (0..bytes.div_ceil(4)).flat_map(|word| garbage(word).to_le_bytes()).collect()
     };
-    memory.code = program.bytes.clone();
-    memory.scratch = filler(launch.scratch_bytes_per_wave(grid) * grid.wave_count() as usize);
+    let mut scratch: Vec<u8> =
+        filler(launch.scratch_bytes_per_wave(grid) * grid.wave_count() as usize);
     for id in 0..grid.groups {
-        let mut workgroup =
-            Workgroup { memory, lds: filler(launch.shared_bytes), steps_left: STEP_LIMIT };
+        let mut workgroup = Workgroup {
+            world,
+            code: &program.bytes,
+            scratch: &mut scratch,
+            lds: filler(launch.shared_bytes),
+            steps_left: STEP_LIMIT,
+        };
         let mut running =
             grid.waves(id).map(|at| launch.wave(program, at)).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {

@@ -1,6 +1,6 @@
 use expect_test::expect;
 use world::Grid;
-use world::memory::{DESCRIPTORS, Memory};
+use world::memory::{DESCRIPTORS, OneBuffer};
 
 use super::effect::Effect;
 use super::scalar::Scc;
@@ -33,7 +33,7 @@ fn execute(program: &Program) -> Result<Vec<u32>, String> {
         float_mode: 0xc0,
     };
     let mut buffer: Vec<u8> = (0..=255).collect();
-    dispatch(program, &launch, &grid, &mut Memory::new(&mut buffer))
+    dispatch(program, &launch, &grid, &mut OneBuffer::new(&mut buffer))
         .map_err(|error| error.message)?;
     Ok(buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
 }

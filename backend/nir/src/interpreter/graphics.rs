@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use ir_syntax::ir::{InstrId, Role, Tex};
 use ir_syntax::ops::{AluType, BaseType, IndexKind, Intrinsic, TexOp, TexSource};
 use world::float::{self, Rounding};
-use world::signed;
+use world::{Fetch, Kind, Lookup, Operand, Slot, World, signed};
 
 use super::operands::{Sources, component};
 use super::{Call, Result, Subgroup, Workgroup, cannot_run, system_values};
-use crate::invocation::{Fetch, Inputs, Output, Slot};
+use crate::invocation::Output;
 
 /// Outputs by location, offset and component.
 pub(super) type Written = BTreeMap<(String, u32, u8), Output>;
@@ -64,16 +64,21 @@ impl Subgroup<'_> {
         workgroup: &mut Workgroup,
     ) -> Option<Result<()>> {
         use Intrinsic::*;
-        let inputs = workgroup.inputs?;
+        if !workgroup.world.has_graphics() {
+            return None;
+        }
         let (id, sources, bits) = (call.id, &call.sources, self.dest_shape(call.id).bits);
         Some(match call.op {
             load_input | load_interpolated_input | load_per_primitive_input | load_input_vertex => {
                 let ty = call.dest_type(bits);
                 self.define_each(id, |_, index| {
-                    Ok(resize(inputs.input(call.slot(), call.component(index), ty.base), ty))
+                    Ok(resize(
+                        workgroup.world.input(call.slot(), call.component(index), kind(ty.base))?,
+                        ty,
+                    ))
                 })
             }
-            load_uniform => self.load_uniform(call, inputs),
+            load_uniform => self.load_uniform(call, workgroup.world),
             load_output => self.define_each(id, |_, index| {
                 Ok(workgroup.outputs.get(&call.output_key(index)).map_or(0, |out| out.bits))
             }),
@@ -88,9 +93,12 @@ impl Subgroup<'_> {
                 Ok(())
             }
             load_helper_invocation | is_helper_invocation => self.define_scalar(id, |_| 0),
-            op if self.is_graphics_system_value(call) => {
-                self.define_each(id, |_, index| Ok(inputs.system_value(op, index as u8).into()))
-            }
+            op if self.is_graphics_system_value(call) => self.define_each(id, |_, index| {
+                Ok(workgroup
+                    .world
+                    .system_value(op.name(), index as u8, system_value_kind(op))?
+                    .into())
+            }),
             _ => return None,
         })
     }
@@ -105,17 +113,17 @@ impl Subgroup<'_> {
             || name.starts_with("load_") && call.sources.len() == 0 && !is_common
     }
 
-    fn load_uniform(&mut self, call: &Call, inputs: &dyn Inputs) -> Result<()> {
+    fn load_uniform(&mut self, call: &Call, world: &dyn World) -> Result<()> {
         let (slot, ty) = (call.slot(), call.dest_type(self.dest_shape(call.id).bits));
         let word = |index: usize| {
-            inputs.uniform(
+            world.uniform(
                 0,
                 slot.base.wrapping_add(slot.offset).wrapping_mul(4).wrapping_add(index as u32),
             )
         };
         self.define_each(call.id, |_, index| match ty.bits {
-            64 => Ok(u64::from(word(2 * index)) | u64::from(word(2 * index + 1)) << 32),
-            _ => Ok(resize(word(index), ty)),
+            64 => Ok(u64::from(word(2 * index)?) | u64::from(word(2 * index + 1)?) << 32),
+            _ => Ok(resize(word(index)?, ty)),
         })
     }
 
@@ -126,13 +134,15 @@ impl Subgroup<'_> {
         sources: &Sources,
         workgroup: &Workgroup,
     ) -> Result<()> {
-        let inputs = workgroup.inputs.ok_or_else(|| cannot_run(tex.op.name()))?;
+        if !workgroup.world.has_graphics() {
+            return Err(cannot_run(tex.op.name()));
+        }
         let result = tex.dest_type.map_or(BaseType::Float, |(ty, _)| ty.base);
         let mut fetch = Fetch {
-            op: tex.op,
+            lookup: lookup(tex.op),
             texture: tex.texture_index.unwrap_or(0),
-            result,
-            sources: Vec::new(),
+            result: kind(result),
+            operands: Vec::new(),
         };
         for (source, src) in self.shader.srcs(id).iter().enumerate() {
             let Role::Tex(role) = src.role else { continue };
@@ -155,10 +165,10 @@ impl Subgroup<'_> {
                 }
                 _ => vector.iter().map(|&part| float::decode(part, bits)).collect(),
             };
-            fetch.sources.push((role, numbers));
+            fetch.operands.push((operand(role), numbers));
         }
         let ty = AluType::new(result, self.dest_shape(id).bits);
-        self.define_each(id, |_, index| Ok(resize(inputs.texel(&fetch, index as u8), ty)))
+        self.define_each(id, |_, index| Ok(resize(workgroup.world.texel(&fetch, index as u8)?, ty)))
     }
 }
 
@@ -180,5 +190,52 @@ fn is_integer(op: TexOp, role: TexSource) -> bool {
         TexSource::coord | TexSource::lod | TexSource::backend1 => fetches,
         TexSource::offset | TexSource::ms_index | TexSource::plane | TexSource::backend2 => true,
         _ => false,
+    }
+}
+
+pub(super) fn kind(ty: BaseType) -> Kind {
+    match ty {
+        BaseType::Float => Kind::Float,
+        BaseType::Bool => Kind::Boolean,
+        BaseType::Int | BaseType::Uint => Kind::Integer,
+    }
+}
+
+pub fn system_value_kind(intrinsic: Intrinsic) -> Kind {
+    let name = intrinsic.name();
+    let is_float =
+        ["coord", "_pos", "barycentric", "color", "viewport", "plane", "level", "width", "fsign"];
+    match intrinsic {
+        Intrinsic::load_front_face => Kind::Boolean,
+        Intrinsic::load_pixel_coord => Kind::Integer,
+        _ if is_float.iter().any(|part| name.contains(part)) => Kind::Float,
+        _ => Kind::Integer,
+    }
+}
+
+fn lookup(op: TexOp) -> Lookup {
+    match op {
+        TexOp::txb => Lookup::SampleWithBias,
+        TexOp::txl => Lookup::SampleAtLevel,
+        TexOp::txd => Lookup::SampleWithGradients,
+        TexOp::tg4 => Lookup::Gather,
+        TexOp::txf => Lookup::Load,
+        TexOp::lod => Lookup::QueryLod,
+        TexOp::txs => Lookup::Size,
+        TexOp::query_levels => Lookup::Levels,
+        TexOp::texture_samples => Lookup::Samples,
+        _ => Lookup::Sample,
+    }
+}
+
+fn operand(role: TexSource) -> Operand {
+    match role {
+        TexSource::coord => Operand::Coordinate,
+        TexSource::offset => Operand::Offset,
+        TexSource::ddx => Operand::Ddx,
+        TexSource::ddy => Operand::Ddy,
+        TexSource::backend1 => Operand::Packed(0),
+        TexSource::backend2 => Operand::Packed(1),
+        other => Operand::Other(other.name()),
     }
 }

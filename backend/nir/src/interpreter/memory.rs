@@ -79,19 +79,19 @@ fn addressing(op: Intrinsic) -> Option<Addressing> {
     })
 }
 
-impl Workgroup<'_, '_> {
+impl Workgroup<'_> {
     /// The buffer behind a descriptor of four words, or behind a binding.
     pub(super) fn buffer(&self, resource: &[u64]) -> Space {
         match *resource {
             [low, high, size, _] => {
                 Space::Buffer { address: (low | high << 32) & ADDRESS_MASK, size }
             }
-            _ => Space::Buffer { address: STORAGE, size: self.memory.storage_size() },
+            _ => Space::Buffer { address: STORAGE, size: self.world.storage_size() },
         }
     }
 
     fn uniform_buffer(&self, resource: &[u64]) -> Space {
-        if self.inputs.is_some() {
+        if self.world.has_graphics() {
             Space::Uniforms(component(resource, 0) as u32)
         } else {
             self.buffer(resource)
@@ -134,13 +134,13 @@ impl Workgroup<'_, '_> {
 }
 
 /// All the memory that the lanes of one subgroup reach.
-pub(super) struct Access<'s, 'w, 'm> {
-    pub(super) workgroup: &'s mut Workgroup<'w, 'm>,
+pub(super) struct Access<'s, 'w> {
+    pub(super) workgroup: &'s mut Workgroup<'w>,
     scratch: &'s mut [Vec<u8>],
     constants: &'s [u8],
 }
 
-impl Access<'_, '_, '_> {
+impl Access<'_, '_> {
     pub(super) fn load(
         &self,
         Address { space, offset }: Address,
@@ -150,14 +150,13 @@ impl Access<'_, '_, '_> {
         let bytes = shape.bytes();
         let from = |data| memory::read(data, offset, bytes).unwrap_or(0);
         let value = match space {
-            Space::Global => self.workgroup.memory.load(offset, bytes)?,
+            Space::Global => self.workgroup.world.load(offset, bytes)?,
             Space::Buffer { size, .. } if offset + bytes as u64 > size => 0,
-            Space::Buffer { address, .. } => self.workgroup.memory.load(address + offset, bytes)?,
+            Space::Buffer { address, .. } => self.workgroup.world.load(address + offset, bytes)?,
             Space::Uniforms(buffer) => {
-                let word =
-                    |index| self.workgroup.inputs.map_or(0, |inputs| inputs.uniform(buffer, index));
+                let word = |index| self.workgroup.world.uniform(buffer, index);
                 let first = (offset / 4) as u32;
-                (u64::from(word(first)) | u64::from(word(first + 1)) << 32) >> (offset % 4 * 8)
+                (u64::from(word(first)?) | u64::from(word(first + 1)?) << 32) >> (offset % 4 * 8)
             }
             Space::Shared => from(&self.workgroup.shared),
             Space::Scratch => from(&self.scratch[lane]),
@@ -179,10 +178,10 @@ impl Access<'_, '_, '_> {
         let bytes = shape.bytes();
         let value = if shape.bits == 1 { value.wrapping_neg() } else { value };
         let (data, name) = match space {
-            Space::Global => return Ok(self.workgroup.memory.store(offset, bytes, value)?),
+            Space::Global => return Ok(self.workgroup.world.store(offset, bytes, value)?),
             Space::Buffer { size, .. } if offset + bytes as u64 > size => return Ok(()),
             Space::Buffer { address, .. } => {
-                return Ok(self.workgroup.memory.store(address + offset, bytes, value)?);
+                return Ok(self.workgroup.world.store(address + offset, bytes, value)?);
             }
             Space::Uniforms(_) | Space::Constant => {
                 return Err(Error::new("this memory cannot be written"));

@@ -14,13 +14,15 @@ use ir_syntax::ir::{BlockId, InstrId, InstrKind, Shader};
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use world::memory::{Memory, SHARED_BYTES};
-use world::{Grid, Position};
+use world::memory::SHARED_BYTES;
+use world::{Grid, Position, World};
 
-use super::invocation::{Inputs, Outputs};
+use super::invocation::Outputs;
 use crate::{Callees, Error, FloatControls};
 use control::{Frame, Pause};
 use operands::{Lanes, RegisterKey, Sources, Vector};
+
+pub use graphics::system_value_kind;
 
 /// Instructions that the subgroups of a workgroup may take between them.
 const STEP_LIMIT: u32 = 4_000_000;
@@ -28,9 +30,9 @@ const INVOCATION_STEP_LIMIT: u32 = 100_000;
 
 type Result<T> = std::result::Result<T, Error>;
 
-pub fn dispatch(shader: &Shader, grid: &Grid, memory: &mut Memory) -> Result<()> {
+pub fn dispatch(shader: &Shader, grid: &Grid, world: &mut dyn World) -> Result<()> {
     for id in 0..grid.groups {
-        let mut workgroup = Workgroup::new(memory, None, STEP_LIMIT);
+        let mut workgroup = Workgroup::new(world, STEP_LIMIT);
         let mut running =
             grid.waves(id).map(|at| Subgroup::new(shader, at)).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {
@@ -44,12 +46,9 @@ pub fn dispatch(shader: &Shader, grid: &Grid, memory: &mut Memory) -> Result<()>
     Ok(())
 }
 
-pub(super) fn invocation(shader: &Shader, inputs: &dyn Inputs) -> Result<Outputs> {
+pub(super) fn invocation(shader: &Shader, world: &mut dyn World) -> Result<Outputs> {
     let grid = Grid::single_invocation();
-    let mut storage: Vec<u8> =
-        (0..1024).flat_map(|word| inputs.uniform(u32::MAX, word).to_le_bytes()).collect();
-    let mut memory = Memory::new(&mut storage);
-    let mut workgroup = Workgroup::new(&mut memory, Some(inputs), INVOCATION_STEP_LIMIT);
+    let mut workgroup = Workgroup::new(world, INVOCATION_STEP_LIMIT);
     let mut subgroup = Subgroup::new(shader, Position { grid: &grid, workgroup: 0, wave: 0 })?;
     while subgroup.resume(&mut workgroup)? == Pause::Barrier {}
     if workgroup.discarded {
@@ -61,22 +60,20 @@ pub(super) fn invocation(shader: &Shader, inputs: &dyn Inputs) -> Result<Outputs
 }
 
 /// What the subgroups of a workgroup share.
-struct Workgroup<'w, 'm> {
-    memory: &'w mut Memory<'m>,
+struct Workgroup<'w> {
+    world: &'w mut dyn World,
     shared: Vec<u8>,
     variables: variables::Variables,
     steps_left: u32,
-    /// Present when this is one vertex or fragment.
-    inputs: Option<&'w dyn Inputs>,
     outputs: graphics::Written,
     discarded: bool,
 }
 
-impl<'w, 'm> Workgroup<'w, 'm> {
-    fn new(memory: &'w mut Memory<'m>, inputs: Option<&'w dyn Inputs>, steps_left: u32) -> Self {
+impl<'w> Workgroup<'w> {
+    fn new(world: &'w mut dyn World, steps_left: u32) -> Self {
         let (shared, variables, outputs) =
             (vec![0; SHARED_BYTES], Default::default(), Default::default());
-        Workgroup { memory, shared, variables, steps_left, inputs, outputs, discarded: false }
+        Workgroup { world, shared, variables, steps_left, outputs, discarded: false }
     }
 }
 

@@ -6,12 +6,12 @@ use ir_syntax::ir::{
 };
 use ir_syntax::ops::{AluType, BaseType, Intrinsic};
 use rustc_hash::FxHashMap;
-use world::signed;
+use world::{Slot, signed};
 
 use super::memory::{Access, Address, Space, atomic};
 use super::operands::{Shape, Sources, Vector, component, set_component};
 use super::{Call, Result, Subgroup, Workgroup, graphics};
-use crate::invocation::{Output, Slot};
+use crate::invocation::Output;
 use crate::{Error, explicit_stride};
 
 const MAX_ENTRIES: usize = 1 << 22;
@@ -168,14 +168,14 @@ impl Variables {
 }
 
 /// The variables as one lane sees them.
-struct View<'v, 's, 'w, 'm> {
+struct View<'v, 's, 'w> {
     shader: &'v Shader,
-    access: &'v mut Access<'s, 'w, 'm>,
+    access: &'v mut Access<'s, 'w>,
     lane: usize,
     invocation: u32,
 }
 
-impl View<'_, '_, '_, '_> {
+impl View<'_, '_, '_> {
     fn variables(&self) -> &Variables {
         &self.access.workgroup.variables
     }
@@ -201,13 +201,12 @@ impl View<'_, '_, '_, '_> {
             &shader[variable.mode],
             "shader_in" | "uniform" | "ubo" | "system" | "push_const"
         );
-        let Some(inputs) = self.access.workgroup.inputs.filter(|_| is_given) else {
-            return Vector::new();
-        };
+        let world = &self.access.workgroup.world;
         let slot = Slot { location: Some(&self.variables().name(shader, id)), base: 0, offset: 0 };
-        components
-            .map(|index| graphics::resize(inputs.input(slot, index, scalar.base), scalar))
-            .collect()
+        let given = components.filter(|_| is_given);
+        let words =
+            given.map_while(|index| world.input(slot, index, graphics::kind(scalar.base)).ok());
+        words.map(|word| graphics::resize(word, scalar)).collect()
     }
 
     fn load(&self, pointer: u64, shape: Shape, index: usize) -> Result<u64> {
@@ -306,7 +305,7 @@ fn no_layout() -> Error {
     Error::new("the dump does not say where this member lies in memory")
 }
 
-impl Workgroup<'_, '_> {
+impl Workgroup<'_> {
     fn follow(
         &mut self,
         shader: &Shader,
@@ -321,7 +320,7 @@ impl Workgroup<'_, '_> {
         let step = match deref.kind {
             DerefKind::Var { variable: Some(variable), .. } => match &shader[shader[variable].mode]
             {
-                "ssbo" | "ubo" if self.inputs.is_none() => in_memory(self.buffer(&[]), 0, 0),
+                "ssbo" | "ubo" if !self.world.has_graphics() => in_memory(self.buffer(&[]), 0, 0),
                 _ => {
                     return self.variables.intern(
                         shader,

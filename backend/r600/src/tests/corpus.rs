@@ -8,8 +8,8 @@ use ir_syntax::ir::{Instr, InstrKind, Shader, Stage};
 use ir_syntax::ops::AluOp;
 
 use super::emulator::{ENDLESS, OUT_OF_RANGE, emulate};
+use super::rig::Rig;
 use super::steps_of;
-use super::world::World;
 use crate::isa::{Field, Format, Op, Step, decode, print};
 use crate::{Chip, Class, check};
 
@@ -297,16 +297,16 @@ fn corpus_code_leaves_in_memory_what_the_drivers_does() {
         {
             continue;
         }
-        let (ours, mut world) = (steps_of(&shader, sample.chip), World::new(&shader, sample.chip));
+        let (ours, mut rig) = (steps_of(&shader, sample.chip), Rig::new(&shader, sample.chip));
         let before = runs;
         for seed in 0..2 * SEEDS {
-            world.seed = seed;
-            let has_result = emulate(sample.chip.class, &theirs, &world, true)
+            rig.set_seed(seed);
+            let has_result = emulate(sample.chip.class, &theirs, &rig, true)
                 .err()
                 .is_none_or(|why| why != ENDLESS && why != OUT_OF_RANGE);
             if has_result {
                 runs += 1;
-                let verdict = world.compare_effects(&ours, &theirs);
+                let verdict = rig.compare_effects(&ours, &theirs);
                 failures.extend(
                     verdict.err().map(|why| format!("{}, seed {seed}: {why}", sample.name)),
                 );
@@ -326,30 +326,29 @@ fn compare(
     [ours, theirs]: [&[Step]; 2],
     failures: &mut Vec<String>,
 ) -> (u64, u64) {
-    let mut world = World::new(shader, sample.chip);
+    let mut rig = Rig::new(shader, sample.chip);
     let mut declarations = sample
         .nir
         .iter()
         .flat_map(|nir| nir.lines())
         .filter(|line| line.starts_with("decl_var uniform"));
-    world.has_boolean_uniforms = declarations.all(|line| line.contains(" bool "))
+    rig.has_boolean_uniforms = declarations.all(|line| line.contains(" bool "))
         && sample.nir.iter().any(|nir| nir.contains(" bool "));
     // Every fourth seed makes the uniforms small integers, which a loop can count to and an array
     // can be indexed by.
     let has_loop = theirs.iter().any(|step| step.instr.op == Op::LOOP_END);
     let counts =
-        has_loop && !world.has_boolean_uniforms && shader.instrs.iter().any(compares_integers);
-    let counts = counts || world.longest_array < u32::MAX;
+        has_loop && !rig.has_boolean_uniforms && shader.instrs.iter().any(compares_integers);
+    let counts = counts || rig.longest_array < u32::MAX;
     let (mut runs, mut undefined) = (0, 0);
     while runs < SEEDS && undefined < 16 * SEEDS {
-        world.seed = if counts { 4 * (runs + undefined) + 3 } else { runs + undefined };
-        let both = |expected| {
-            [world.compare(ours, &expected, false), world.compare(theirs, &expected, true)]
-        };
+        rig.set_seed(if counts { 4 * (runs + undefined) + 3 } else { runs + undefined });
+        let both =
+            |expected| [rig.compare(ours, &expected, false), rig.compare(theirs, &expected, true)];
         let is_defined = |verdicts: &[Result<(), String>; 2]| {
             verdicts.iter().any(|verdict| *verdict != Err(OUT_OF_RANGE.into()))
         };
-        let Some(verdicts) = world.interpret(shader).ok().map(both).filter(is_defined) else {
+        let Some(verdicts) = rig.interpret(shader).ok().map(both).filter(is_defined) else {
             undefined += 1;
             continue;
         };
@@ -358,7 +357,7 @@ fn compare(
             failures.extend(
                 verdict
                     .err()
-                    .map(|why| format!("{}, seed {}, {whose}: {why}", sample.name, world.seed)),
+                    .map(|why| format!("{}, seed {}, {whose}: {why}", sample.name, rig.seed)),
             );
         }
     }

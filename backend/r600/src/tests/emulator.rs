@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::arithmetic;
 use super::memory::{Memory, Space};
-use super::world::{Sampling, World};
+use super::rig::{Rig, Sampling};
 use crate::Class;
 use crate::isa::{Field, Format, Group, Instr, Op, Step, T, sel, swizzle};
 
@@ -28,7 +28,7 @@ enum Lane {
 
 struct Machine<'a> {
     class: Class,
-    world: &'a World,
+    rig: &'a Rig,
     gprs: [[u32; 4]; 128],
     /// `PV` and `PS`.
     previous: [u32; 5],
@@ -46,12 +46,12 @@ struct Machine<'a> {
 pub(super) fn emulate(
     class: Class,
     steps: &[Step],
-    world: &World,
+    rig: &Rig,
     is_alone: bool,
 ) -> Result<(Exports, Memory), String> {
     let mut machine = Machine {
         class,
-        world,
+        rig,
         gprs: [[JUNK; 4]; 128],
         previous: [JUNK; 5],
         address: 0,
@@ -62,7 +62,7 @@ pub(super) fn emulate(
         exports: Some(BTreeMap::new()),
         memory: Memory::default(),
     };
-    world.fill_registers(class, &mut machine.gprs);
+    rig.fill_registers(class, &mut machine.gprs);
     let mut next = 0;
     for _ in 0..MAX_STEPS {
         match steps.get(next) {
@@ -176,7 +176,7 @@ impl Machine<'_> {
             ..sel::KCACHE => self.gprs[self.register(number, instr.has(Field::REL[nth]))][channel],
             sel::KCACHE..sel::KCACHE_END => {
                 let [bank, _, line] = Field::KCACHE[(number - sel::KCACHE) as usize / 32];
-                self.world
+                self.rig
                     .constant(clause[bank], 4 * (16 * clause[line] + number % 32) + channel as u32)
             }
             sel::INLINE..sel::LITERAL => sel::INLINE_VALUES[(number - sel::INLINE) as usize],
@@ -184,7 +184,7 @@ impl Machine<'_> {
             sel::LDS_POP => self.memory.queue.pop_front().unwrap_or(JUNK),
             sel::PV => self.previous[channel],
             sel::PS => self.previous[T],
-            sel::PARAM.. => self.world.varying((number - sel::PARAM) as usize, channel),
+            sel::PARAM.. => self.rig.varying((number - sel::PARAM) as usize, channel),
             _ => JUNK,
         };
         let is_absolute = Field::ABS.get(nth).is_some_and(|&abs| instr.has(abs));
@@ -196,7 +196,7 @@ impl Machine<'_> {
         for (slot, instr) in group.slots.iter().rev() {
             let is_relative =
                 instr.has(Field::DstRel) || Field::REL.iter().any(|&field| instr.has(field));
-            if is_relative && self.address >= self.world.longest_array {
+            if is_relative && self.address >= self.rig.longest_array {
                 return Err(OUT_OF_RANGE.into());
             }
             sources[*slot] = [0, 1, 2].map(|nth| self.source(clause, group, instr, nth));
@@ -277,12 +277,12 @@ impl Machine<'_> {
             }
             op if op.format() == Format::Gds => [self.memory.global(op, resource, address); 4],
             Op::VFETCH if (160..168).contains(&instr[Field::Resource]) => [self.memory.returned; 4],
-            Op::VFETCH => self.world.buffer(resource, address[0], instr[Field::Offset]),
+            Op::VFETCH => self.rig.buffer(resource, address[0], instr[Field::Offset]),
             op if op.format() == Format::Texture => {
                 let offsets = Field::OFFSETS.map(|field| (instr[field] as i32) << 27 >> 28);
                 let gradients =
                     if op.name().ends_with("_G") { self.gradients } else { [[0; 4]; 2] };
-                self.world.sample(&Sampling { op, resource, address, offsets, gradients })
+                self.rig.sample(&Sampling { op, resource, address, offsets, gradients })
             }
             op => return Err(format!("{op:?} is not emulated")),
         };

@@ -6,8 +6,8 @@ mod emulator;
 mod memory;
 mod opcodes;
 mod random;
+mod rig;
 mod stages;
-mod world;
 
 use std::fmt::Write;
 
@@ -16,7 +16,7 @@ use ir_syntax::ir::Shader;
 use ir_syntax::ops::AluOp;
 use nir::Fate;
 
-use self::world::World;
+use self::rig::Rig;
 use super::isa::{Field, Step, decode, sel};
 use super::{Chip, Class, check};
 use crate::Compiled;
@@ -66,12 +66,12 @@ fn assert_runs(body: &str) {
 fn assert_runs_on(chips: &[&str], body: &str) {
     let shader = vertex_shader(body);
     for chip in chips.iter().map(|name| Chip::by_name(name).unwrap()) {
-        let (code, mut world) = (compiled(&shader, chip), World::new(&shader, chip));
+        let (code, mut rig) = (compiled(&shader, chip), Rig::new(&shader, chip));
         for seed in 0..3 {
-            world.seed = seed;
-            let expected = world.interpret(&shader).unwrap();
+            rig.set_seed(seed);
+            let expected = rig.interpret(&shader).unwrap();
             assert_eq!(expected.values.len(), 4);
-            let verdict = world.compare(&decoded(&code, chip), &expected, false);
+            let verdict = rig.compare(&decoded(&code, chip), &expected, false);
             verdict.unwrap_or_else(|why| panic!("{}: {why}\n{body}\n{}", chip.name, code.assembly));
         }
     }
@@ -117,20 +117,20 @@ fn modifiers_and_constants_fold_and_results_are_forwarded() {
 #[test]
 fn the_emulator_notices_a_wrong_operand() {
     let (shader, chip) = (vertex_shader(LIGHTING), Chip::by_name("cypress").unwrap());
-    let (mut steps, world) = (steps_of(&shader, chip), World::new(&shader, chip));
+    let (mut steps, rig) = (steps_of(&shader, chip), Rig::new(&shader, chip));
     steps[1].groups[0].slots[4].1[Field::Chan0] = 0;
-    assert!(world.compare(&steps, &world.interpret(&shader).unwrap(), false).is_err());
+    assert!(rig.compare(&steps, &rig.interpret(&shader).unwrap(), false).is_err());
 }
 
 #[test]
 fn the_emulator_notices_a_wrong_address() {
     let shader = vertex_shader("32x4 %999 = mov %1\n@store_shared (%2, %0) (base=0, wrmask=x)");
     let chip = Chip::by_name("cypress").unwrap();
-    let ([right, mut wrong], world) =
-        ([(); 2].map(|()| steps_of(&shader, chip)), World::new(&shader, chip));
-    assert_eq!(world.compare_effects(&wrong, &right), Ok(()));
+    let ([right, mut wrong], rig) =
+        ([(); 2].map(|()| steps_of(&shader, chip)), Rig::new(&shader, chip));
+    assert_eq!(rig.compare_effects(&wrong, &right), Ok(()));
     wrong[1].groups[0].slots[0].1[Field::Sel0] = sel::INLINE + 2;
-    assert!(world.compare_effects(&wrong, &right).is_err());
+    assert!(rig.compare_effects(&wrong, &right).is_err());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use ir_syntax::ops::AluOp;
 use nir::eval::edges::{Case, STRICT};
 
 use super::emulator::emulate;
-use super::world::World;
+use super::rig::Rig;
 use super::{CHIPS, compiled, decoded, on, vertex_shader};
 use crate::Chip;
 use crate::isa::export;
@@ -54,8 +54,8 @@ fn body(case: Case) -> Option<String> {
 fn complaint(case: Case, chip: Chip) -> Option<Option<String>> {
     let shader = vertex_shader(&body(case)?);
     let code = Some(compiled(&shader, chip)).filter(|code| code.unsupported.is_empty())?;
-    let (steps, mut world, mut rng) =
-        (decoded(&code, chip), World::new(&shader, chip), fastrand::Rng::with_seed(case.op as u64));
+    let (steps, mut rig, mut rng) =
+        (decoded(&code, chip), Rig::new(&shader, chip), fastrand::Rng::with_seed(case.op as u64));
     // Where no other multiply-add shows a release that tells them apart, these need not be fused.
     let judged = match case.op {
         AluOp::ffma if case.open_bits < 64 => Case { op: AluOp::ffma_weak, ..case },
@@ -71,8 +71,8 @@ fn complaint(case: Case, chip: Chip) -> Option<Option<String>> {
             }));
         }
         words.resize(8, 0);
-        world.given_inputs = words.as_chunks().0.to_vec();
-        let exports = emulate(chip.class, &steps, &world, true).unwrap().0.unwrap();
+        rig.given_inputs = words.as_chunks().0.to_vec();
+        let exports = emulate(chip.class, &steps, &rig, true).unwrap().0.unwrap();
         let word = |channel: usize| u64::from(exports[&(export::POSITION, 60, channel)]);
         let (ty, count) = case.output();
         (0..count.into()).find_map(|channel| {

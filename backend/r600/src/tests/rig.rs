@@ -1,11 +1,12 @@
-//! One made-up world, as the NIR interpreter and as machine code see it, and the comparison of
-//! their outputs.
+//! What the driver does between the world and a shader, and the comparison of outputs.
 
 use ir_syntax::ir::{Shader, Stage};
-use ir_syntax::ops::{BaseType, Intrinsic, TexOp, TexSource};
-use nir::invocation::{Fetch, Inputs, Output, Outputs, Seeded, Slot, invocation_with};
+use ir_syntax::ops::{BaseType, Intrinsic};
+use nir::interpreter::system_value_kind;
+use nir::invocation::{Output, Outputs, invocation_in};
 use nir::{Operation, slots};
 use rustc_hash::FxHashMap;
+use world::{Error, Fetch, Kind, Lookup, Operand, Seeded, Slot, World};
 
 use super::emulator::{Exports, emulate};
 use super::memory::Space;
@@ -15,8 +16,9 @@ use crate::{Chip, Class, select};
 
 const TEXTURES: u32 = 18;
 
-pub(super) struct World {
+pub(super) struct Rig {
     pub seed: u64,
+    world: Seeded,
     /// The uniforms are 0 or all ones, as the driver takes booleans to be.
     pub has_boolean_uniforms: bool,
     pub longest_array: u32,
@@ -37,7 +39,7 @@ pub(super) struct Sampling {
     pub gradients: [[u32; 4]; 2],
 }
 
-impl World {
+impl Rig {
     pub(super) fn new(shader: &Shader, chip: Chip) -> Self {
         let program = nir::lower(shader, &select::lowering(chip), &|| {}).unwrap();
         let types = program.instr_order().filter_map(|instr| match &program[instr].op {
@@ -52,8 +54,9 @@ impl World {
             _ => None,
         });
         let longest_array = lengths.max().unwrap_or(u32::MAX);
-        World {
+        Rig {
             seed: 0,
+            world: Seeded::new(0),
             has_boolean_uniforms: false,
             longest_array,
             given_inputs: Vec::new(),
@@ -64,12 +67,26 @@ impl World {
         }
     }
 
+    pub(super) fn set_seed(&mut self, seed: u64) {
+        (self.seed, self.world) = (seed, Seeded::new(seed));
+    }
+
+    fn system_value(&self, intrinsic: Intrinsic, component: u8) -> u32 {
+        let is_vertex = intrinsic == Intrinsic::load_vertex_id_zero_base;
+        let intrinsic = if is_vertex { Intrinsic::load_vertex_id } else { intrinsic };
+        self.world.system_value(intrinsic.name(), component, system_value_kind(intrinsic)).unwrap()
+    }
+
     fn by_base(&self, base: u32, channel: usize) -> u32 {
         if let Some(given) = self.given_inputs.get(base as usize) {
             return given[channel];
         }
-        let ty = self.types.get(&base).copied().unwrap_or(BaseType::Float);
-        Seeded(self.seed).input(Slot { location: None, base, offset: 0 }, channel as u8, ty)
+        let kind = match self.types.get(&base) {
+            None | Some(BaseType::Float) => Kind::Float,
+            Some(BaseType::Bool) => Kind::Boolean,
+            Some(_) => Kind::Integer,
+        };
+        self.world.input(Slot { location: None, base, offset: 0 }, channel as u8, kind).unwrap()
     }
 
     pub(super) fn varying(&self, rank: usize, channel: usize) -> u32 {
@@ -83,7 +100,7 @@ impl World {
         } else if self.has_boolean_uniforms {
             ((self.seed >> (word % 4)) as u32 & 1).wrapping_neg()
         } else {
-            Seeded(self.seed).uniform(buffer, word)
+            self.world.uniform(buffer, word).unwrap()
         }
     }
 
@@ -157,7 +174,7 @@ impl World {
     }
 
     pub(super) fn interpret(&self, shader: &Shader) -> Result<Outputs, nir::Error> {
-        invocation_with(shader, self)
+        invocation_in(shader, &mut Interpreted { rig: self, memory: Seeded::new(self.seed) })
     }
 
     /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every
@@ -256,60 +273,83 @@ fn is_close(a: u32, b: u32) -> bool {
         || is_ordinary(x) && is_ordinary(y) && (x - y).abs() <= 1e-4 * x.abs().max(1.0)
 }
 
-impl Inputs for World {
-    fn input(&self, slot: Slot, component: u8, _: BaseType) -> u32 {
-        match slot.location {
-            Some("VARYING_SLOT_POS") => self.system_value(Intrinsic::load_frag_coord, component),
-            Some("VARYING_SLOT_FACE") => self.system_value(Intrinsic::load_front_face, 0),
-            _ => self.by_base(slot.base + slot.offset, component.into()),
-        }
+/// The world as the interpreter must see it to agree with what the rig gives machine code.
+struct Interpreted<'a> {
+    rig: &'a Rig,
+    memory: Seeded,
+}
+
+impl World for Interpreted<'_> {
+    fn load(&self, address: u64, bytes: usize) -> Result<u64, Error> {
+        self.memory.load(address, bytes)
     }
 
-    fn uniform(&self, buffer: u32, word: u32) -> u32 {
-        self.constant(buffer, word)
+    fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error> {
+        self.memory.store(address, bytes, value)
     }
 
-    fn system_value(&self, intrinsic: Intrinsic, component: u8) -> u32 {
-        let is_vertex = intrinsic == Intrinsic::load_vertex_id_zero_base;
-        Seeded(self.seed)
-            .system_value(if is_vertex { Intrinsic::load_vertex_id } else { intrinsic }, component)
+    fn storage_size(&self) -> u64 {
+        self.memory.storage_size()
     }
 
-    fn texel(&self, fetch: &Fetch, component: u8) -> u32 {
+    fn has_graphics(&self) -> bool {
+        true
+    }
+
+    fn input(&self, slot: Slot, component: u8, _: Kind) -> Result<u32, Error> {
+        Ok(match slot.location {
+            Some("VARYING_SLOT_POS") => {
+                self.rig.system_value(Intrinsic::load_frag_coord, component)
+            }
+            Some("VARYING_SLOT_FACE") => self.rig.system_value(Intrinsic::load_front_face, 0),
+            _ => self.rig.by_base(slot.base + slot.offset, component.into()),
+        })
+    }
+
+    fn uniform(&self, buffer: u32, word: u32) -> Result<u32, Error> {
+        Ok(self.rig.constant(buffer, word))
+    }
+
+    fn system_value(&self, name: &str, component: u8, _: Kind) -> Result<u32, Error> {
+        Ok(self.rig.system_value(Intrinsic::from_name(name).unwrap(), component))
+    }
+
+    fn texel(&self, fetch: &Fetch, component: u8) -> Result<u32, Error> {
         let numbers = |role| {
             let found =
-                fetch.sources.iter().find(|source| source.0 == role).map(|source| &source.1);
+                fetch.operands.iter().find(|source| source.0 == role).map(|source| &source.1);
             found.map(|numbers| [0, 1, 2, 3].map(|nth| numbers.get(nth).copied().unwrap_or(0.0)))
         };
         let reals =
             |role| numbers(role).unwrap_or_default().map(|number| (number as f32).to_bits());
-        let [mask, _, _, order] = numbers(TexSource::backend2)
+        let [mask, _, _, order] = numbers(Operand::Packed(1))
             .map_or([0xf, 0, 0, 0], |words| words.map(|word| word as u32));
         let nth = if order == 0 { component } else { order.to_le_bytes()[usize::from(component)] };
-        let (op, nth) = match fetch.op {
-            TexOp::txb => (Op::SAMPLE_LB, nth),
-            TexOp::txl => (Op::SAMPLE_L, nth),
-            TexOp::txd => (Op::SAMPLE_G, nth),
-            TexOp::tg4 => (Op::GATHER4, nth),
-            TexOp::txf => (Op::LD, nth),
-            TexOp::lod => (Op::GET_LOD, nth ^ 1),
-            TexOp::txs => (Op::GET_TEXTURE_RESINFO, nth),
-            TexOp::query_levels => (Op::GET_TEXTURE_RESINFO, 3),
+        let (op, nth) = match fetch.lookup {
+            Lookup::SampleWithBias => (Op::SAMPLE_LB, nth),
+            Lookup::SampleAtLevel => (Op::SAMPLE_L, nth),
+            Lookup::SampleWithGradients => (Op::SAMPLE_G, nth),
+            Lookup::Gather => (Op::GATHER4, nth),
+            Lookup::Load => (Op::LD, nth),
+            Lookup::QueryLod => (Op::GET_LOD, nth ^ 1),
+            Lookup::Size => (Op::GET_TEXTURE_RESINFO, nth),
+            Lookup::Levels => (Op::GET_TEXTURE_RESINFO, 3),
             _ => (Op::SAMPLE, nth),
         };
-        let given = numbers(TexSource::backend1).or(numbers(TexSource::coord)).unwrap_or_default();
+        let given =
+            numbers(Operand::Packed(0)).or(numbers(Operand::Coordinate)).unwrap_or_default();
         let word = |number: f64| {
             if op == Op::LD { number as i32 as u32 } else { (number as f32).to_bits() }
         };
-        let offsets = numbers(TexSource::offset).unwrap_or_default();
+        let offsets = numbers(Operand::Offset).unwrap_or_default();
         let sampling = Sampling {
             op,
             resource: fetch.texture.wrapping_add(TEXTURES),
             address: [0, 1, 2, 3]
                 .map(|nth| if mask >> nth & 1 != 0 { word(given[nth]) } else { 0 }),
             offsets: [0, 1, 2].map(|nth| offsets[nth] as i32),
-            gradients: [reals(TexSource::ddx), reals(TexSource::ddy)],
+            gradients: [reals(Operand::Ddx), reals(Operand::Ddy)],
         };
-        self.sample(&sampling)[usize::from(nth)]
+        Ok(self.rig.sample(&sampling)[usize::from(nth)])
     }
 }
