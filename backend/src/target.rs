@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use amd_isa::{Chip, Gfx};
+use amd_isa::Chip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target(pub(crate) Family);
@@ -47,17 +47,7 @@ impl Target {
     /// Mesa's name for the chips that share its instruction set.
     pub fn generation(self) -> &'static str {
         match self.0 {
-            Family::Gcn(chip) => match chip.gfx {
-                Gfx::Gfx6 => "GFX6",
-                Gfx::Gfx7 => "GFX7",
-                Gfx::Gfx8 => "GFX8",
-                Gfx::Gfx9 => "GFX9",
-                Gfx::Gfx10 => "GFX10",
-                Gfx::Gfx10_3 => "GFX10.3",
-                Gfx::Gfx11 => "GFX11",
-                Gfx::Gfx11_5 => "GFX11.5",
-                Gfx::Gfx12 => "GFX12",
-            },
+            Family::Gcn(chip) => chip.gfx.name(),
             Family::R600(chip) => match chip.class {
                 r600::Class::R600 => "R600",
                 r600::Class::R700 => "R700",
@@ -71,8 +61,7 @@ impl Target {
     /// The wave sizes that the chip runs.
     pub fn wave_sizes(self) -> &'static [u8] {
         match self.0 {
-            Family::Gcn(chip) if chip.gfx >= Gfx::Gfx10 => &[32, 64],
-            Family::Gcn(_) => &[64],
+            Family::Gcn(chip) => chip.gfx.wave_sizes(),
             Family::R600(chip) => chip.wave_sizes(),
             Family::None => &[],
         }

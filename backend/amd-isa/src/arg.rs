@@ -155,6 +155,7 @@ const FLOATS: [(u16, u32, u64); 9] = [
 
 impl Arg {
     pub const ZERO: Arg = Arg::Inline(128);
+    pub(crate) const INV_2PI: Arg = Arg::Inline(248);
 
     pub const fn reg(reg: Reg, dwords: u8) -> Arg {
         Arg::Reg { reg, dwords }
@@ -171,13 +172,13 @@ impl Arg {
         let bits = ty.truncate(bits);
         let unused = 64 - ty.bits().unwrap_or(64).min(64);
         match (bits << unused) as i64 >> unused {
-            _ if ty == OperandType::F16 && gfx < Gfx::Gfx8 => None,
+            _ if ty == OperandType::F16 && !gfx.has_16bit_insts() => None,
             n @ 0..=64 => Some(Arg::Inline(128 + n as u8)),
             n @ -16..0 => Some(Arg::Inline((192 - n) as u8)),
             // Generations disagree on what a float constant is to a 16-bit integer operand.
             _ if matches!(ty, OperandType::B16 | OperandType::PkB16 | OperandType::Mask) => None,
             _ => {
-                let last = if gfx >= Gfx::Gfx8 { 248 } else { 247 };
+                let last = if gfx.has_inv_2pi_inline_imm() { 248 } else { 247 };
                 (240..=last).map(Arg::Inline).find(|arg| arg.value(ty) == Some(bits))
             }
         }

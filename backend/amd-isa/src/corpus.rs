@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use amd_isa::{Chip, DecodeError, Gfx, Machine, decode};
+use amd_isa::{Chip, DecodeError, Machine, decode};
 
 pub(crate) struct Shader {
     pub(crate) path: PathBuf,
@@ -48,7 +48,7 @@ fn read(path: &Path, chip: Chip) -> Vec<Shader> {
     let shader = |lines: Vec<Line>| {
         let is_wide =
             |line: &Line| line.text.split([' ', ',']).any(|word| word == "vcc" || word == "exec");
-        let wave = if chip.gfx < Gfx::Gfx10 || lines.iter().any(is_wide) { 64 } else { 32 };
+        let wave = if !chip.gfx.has_wave32() || lines.iter().any(is_wide) { 64 } else { 32 };
         Shader { path: path.into(), machine: Machine { chip, wave }, lines }
     };
     listings.map(shader).collect()

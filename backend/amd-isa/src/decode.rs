@@ -301,7 +301,7 @@ impl<'a> Decoder<'a> {
             }
             _ => {}
         }
-        if is_short && self.gfx >= Gfx::Gfx11 {
+        if is_short && self.gfx.has_true16() {
             self.take_halves(inst, &mut codes);
         }
         self.vector_results(inst, is_short);
@@ -333,7 +333,7 @@ impl<'a> Decoder<'a> {
         for (index, &ty) in op.def_types().iter().enumerate() {
             let dwords = op.matrix_dwords(self.machine, 2).unwrap_or(self.dwords(ty));
             inst.defs.push(match ty {
-                OperandType::Mask if op.writes_exec() && self.gfx >= Gfx::Gfx10 => {
+                OperandType::Mask if op.writes_exec() && self.gfx.has_no_sdst_cmpx() => {
                     Arg::reg(Reg::EXEC, dwords)
                 }
                 OperandType::Mask if is_short && self.values[Field::HasSdst] == 0 => {
@@ -465,7 +465,7 @@ impl<'a> Decoder<'a> {
         );
         inst.srcs.push(self.vgprs(Field::Data, data * op.src_types().len() as u8));
 
-        let count = if self.gfx >= Gfx::Gfx12 { ADDRESSES.len() } else { 1 };
+        let count = if self.gfx.has_vimage_encoding() { ADDRESSES.len() } else { 1 };
         let mut firsts: SmallVec<[u8; 16]> =
             ADDRESSES[..count].iter().map(|&f| self.values[f] as u8).collect();
         for _ in 0..self.values[Field::Nsa] {
@@ -490,13 +490,13 @@ impl<'a> Decoder<'a> {
         inst.fields.offset = self.signed_offset();
         let code = self.values[Field::Saddr];
         let is_null =
-            self.gfx >= Gfx::Gfx10 && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
+            self.gfx.has_null_sgpr() && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
         let has_saddr = format != Format::Flat && code != layout::NO_SADDR && !is_null;
         let (vaddr, saddr) = match format {
-            Format::Scratch if self.gfx >= Gfx::Gfx11 => {
+            Format::Scratch if self.gfx.has_flat_scratch_svs_mode() => {
                 (self.values[Field::HasVaddr] as u8, has_saddr.into())
             }
-            Format::Scratch if self.gfx >= Gfx::Gfx10 => (is_null.into(), has_saddr.into()),
+            Format::Scratch if self.gfx.has_null_sgpr() => (is_null.into(), has_saddr.into()),
             Format::Scratch => ((!has_saddr).into(), has_saddr.into()),
             _ if has_saddr => (1, 2),
             _ => (2, 0),

@@ -126,13 +126,13 @@ impl Encoder<'_> {
                 self.values[Field::HasSoffset] = 1;
                 self.values[Field::HasOffset] = 1;
             }
-            None if self.gfx <= Gfx::Gfx7 && offset >= 0x400 => {
+            None if !self.gfx.has_smem_byte_offset() && offset >= 0x400 => {
                 self.values[Field::Offset] = layout::LITERAL;
                 literal = Some(offset / 4);
             }
             None => {
                 self.values[Field::Offset] =
-                    if self.gfx <= Gfx::Gfx7 { offset / 4 } else { offset };
+                    if self.gfx.has_smem_byte_offset() { offset } else { offset / 4 };
                 self.values[Field::HasOffset] = 1;
             }
         }
@@ -202,7 +202,7 @@ impl Encoder<'_> {
         if kind != Kind::Of(Format::Vopc) {
             return self.emit(Kind::Sdwa);
         }
-        let is_implied = self.inst.op.writes_exec() && self.gfx >= Gfx::Gfx10;
+        let is_implied = self.inst.op.writes_exec() && self.gfx.has_no_sdst_cmpx();
         if !is_implied && self.inst.defs[0].first() != Some(Reg::VCC) {
             self.values[Field::Sdst] = self.values[Field::Dst];
             self.values[Field::HasSdst] = 1;
@@ -267,7 +267,7 @@ impl Encoder<'_> {
         self.values[Field::Rsrc] >>= 2;
         self.values[Field::Sampler] >>= 2;
         self.values[Field::Dim] = inst.fields.dim as u32;
-        if self.gfx >= Gfx::Gfx12 {
+        if self.gfx.has_vimage_encoding() {
             let is_sample = inst.op.has_sampler() || inst.op == Op::image_msaa_load;
             return self.emit(if is_sample { Kind::Vsample } else { Kind::Of(Format::Mimg) });
         }

@@ -262,7 +262,7 @@ pub fn buffer_format(gfx: Gfx, data: u8, number: u8) -> Option<u8> {
     if !(1..=14).contains(&data) || number > 7 {
         return None;
     }
-    if gfx < Gfx::Gfx10 {
+    if !gfx.has_unified_buffer_format() {
         return Some(number << 4 | data);
     }
     let masks = if gfx < Gfx::Gfx11 { &GFX10 } else { &GFX11 };

@@ -4,7 +4,6 @@ mod memory;
 mod vector;
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use super::{Arg, Fields, Format, Inst, Op, OperandType, Reg, Unit};
 use crate::{Gfx, Machine};
@@ -25,40 +24,6 @@ type Check = Result<(), &'static str>;
 
 fn require(holds: bool, reason: &'static str) -> Check {
     if holds { Ok(()) } else { Err(reason) }
-}
-
-/// The values that `fields.offset` can have. SMEM before GFX8 also needs a multiple of four, and
-/// before GFX9 cannot add an offset to a register offset.
-pub fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
-    use Gfx::*;
-    let signed = |bits: u32| -(1 << (bits - 1))..=(1 << (bits - 1)) - 1;
-    match (op.family(), gfx) {
-        (Format::Ds, _) if op.has_two_offsets() => 0..=0xff,
-        (Format::Ds, _) => 0..=0xffff,
-        (Format::Smem, Gfx6) => 0..=0x3fc,
-        (Format::Smem, Gfx7) => 0..=i32::MAX,
-        (Format::Smem | Format::Mubuf | Format::Mtbuf, Gfx12) => 0..=0x7f_ffff,
-        (Format::Smem, _) => 0..=0xf_ffff,
-        (Format::Mubuf | Format::Mtbuf, _) => 0..=0xfff,
-        (Format::Flat | Format::Global | Format::Scratch, Gfx12) => signed(24),
-        // A negative scratch offset is mishandled on GFX9.
-        (Format::Flat, Gfx9 | Gfx11 | Gfx11_5) | (Format::Scratch, Gfx9) => 0..=0xfff,
-        (Format::Global | Format::Scratch, Gfx10 | Gfx10_3) => signed(12),
-        (Format::Global | Format::Scratch, _) => signed(13),
-        _ => 0..=0,
-    }
-}
-
-/// How many address operands an image instruction can have. Each is one register; from GFX11 the
-/// last possible one may be a vector with all the rest.
-pub fn max_nsa_operands(gfx: Gfx, op: Op) -> usize {
-    match gfx {
-        Gfx::Gfx10 | Gfx::Gfx11 | Gfx::Gfx11_5 => 5,
-        Gfx::Gfx10_3 => 13,
-        Gfx::Gfx12 if op.has_sampler() || op == Op::image_msaa_load => 4,
-        Gfx::Gfx12 => 5,
-        _ => 1,
-    }
 }
 
 impl Inst {
@@ -220,20 +185,21 @@ impl Inst {
 fn check_operand(machine: Machine, arg: Arg) -> Check {
     let Arg::Reg { reg, dwords } = arg else {
         return require(
-            arg != Arg::Inline(248) || machine.gfx() >= Gfx::Gfx8,
+            arg != Arg::INV_2PI || machine.gfx().has_inv_2pi_inline_imm(),
             "1/2π is not inline before GFX8",
         );
     };
     let end = reg.0 + u16::from(dwords);
     match reg {
-        Reg::NULL => require(machine.gfx() >= Gfx::Gfx10, "there is no null register before GFX10"),
+        Reg::NULL => {
+            require(machine.gfx().has_null_sgpr(), "there is no null register before GFX10")
+        }
         Reg(256..) => require(dwords > 0 && end <= 512, "no such VGPR"),
         Reg(128..) => require(matches!(reg, Reg::VCCZ | Reg::EXECZ | Reg::SCC), "no such register"),
         _ => {
             let alignment = u16::from(dwords).next_power_of_two().min(4);
             require(reg.0 % alignment == 0, "SGPRs are not aligned")?;
-            // GFX8 and GFX9 keep the flat scratch base right after their last SGPR.
-            let limit = if machine.gfx() >= Gfx::Gfx10 { 108 } else { 104 };
+            let limit = machine.encodable_sgprs();
             require(dwords > 0 && (reg >= Reg::VCC || end <= limit), "no such SGPR")
         }
     }

@@ -44,7 +44,6 @@ mod op;
 mod pair;
 mod print;
 mod program;
-mod resources;
 #[cfg(test)]
 mod samples;
 mod shape;
@@ -56,13 +55,12 @@ mod tests;
 mod timing;
 
 pub use arg::{Arg, OperandType, Reg};
+pub use capabilities::{MAX_ALLOCATED_SGPRS, max_nsa_operands, offset_range};
 pub use chip::{Chip, Gfx, Machine};
 pub use decode::{BitField, DecodeError, decode, fields_of};
 pub use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
 pub use immediate::{Depctr, Waitcnt};
 pub use inst::{Form, Inst};
-pub use legal::{max_nsa_operands, offset_range};
 pub use op::{Format, Op, Rate, Unit};
 pub use print::Syntax;
 pub use program::Program;
-pub use resources::MAX_ALLOCATED_SGPRS;

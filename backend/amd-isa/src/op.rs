@@ -176,7 +176,9 @@ impl Op {
     /// Before GFX9, `m0` also bounds every access to LDS.
     pub fn reads_m0_on(self, gfx: Gfx) -> bool {
         self.reads_m0()
-            || (gfx < Gfx::Gfx9 && self.family() == Format::Ds && !self.is_lane_exchange())
+            || (gfx.lds_requires_m0_init()
+                && self.family() == Format::Ds
+                && !self.is_lane_exchange())
     }
 
     /// A DS opcode that moves data between lanes and touches no memory.
@@ -260,7 +262,12 @@ impl Op {
         matches!(self, Op::v_fma_mix_f32 | Op::v_fma_mixlo_f16 | Op::v_fma_mixhi_f16)
     }
 
-    /// Its number as one half of a VOPD pair. Those from 16 up can only be the second half.
+    /// Whether it can be the first half of a VOPD pair, whose opcode field has only four bits.
+    pub(crate) fn can_be_opx(self) -> bool {
+        self.dual_number().is_some_and(|number| number < 16)
+    }
+
+    /// Its number as one half of a VOPD pair.
     pub fn dual_number(self) -> Option<u16> {
         DUAL.iter().find(|(op, _)| *op == self).map(|&(_, number)| number)
     }

@@ -8,7 +8,7 @@ use crate::{Gfx, Machine};
 impl Inst {
     /// Whether it could be half of a pair, given the right partner.
     pub fn can_pair(&self, machine: Machine) -> bool {
-        machine.gfx() >= Gfx::Gfx11
+        machine.gfx().has_vopd()
             && machine.wave == 32
             && self.op.dual_number().is_some()
             && self.form == Form::Native
@@ -55,7 +55,7 @@ fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
         (Some(&Arg::Reg { reg: a, .. }), Some(&Arg::Reg { reg: b, .. }))
             if a.is_vgpr() && b.is_vgpr() =>
         {
-            let is_shared = gfx >= Gfx::Gfx12 && port < 2 && a == b;
+            let is_shared = gfx.has_vopd_shared_source() && port < 2 && a == b;
             !is_shared && a.0.abs_diff(b.0) % [4, 4, 2][port] == 0
         }
         _ => false,
@@ -68,7 +68,7 @@ fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
     }
     let reads_packed_literal =
         |inst: &Inst| inst.src_type(0) == OperandType::PkF16 && inst.srcs[0].is_literal();
-    x.op.dual_number() < Some(16)
+    x.op.can_be_opx()
         && !(0..3).any(collide)
         && scalars.len() <= 2
         && scalars.iter().filter(|arg| arg.is_literal()).count() <= 1

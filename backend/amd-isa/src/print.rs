@@ -63,11 +63,7 @@ impl Arg {
     /// A register operand as the assembler writes it: `v4`, `s[2:3]`, `vcc`.
     pub fn register_text(self, gfx: Gfx) -> String {
         let Arg::Reg { reg, dwords } = self else { return "off".into() };
-        let flat_scratch = match gfx {
-            Gfx::Gfx7 => Some(104),
-            Gfx::Gfx8 | Gfx::Gfx9 => Some(102),
-            _ => None,
-        };
+        let flat_scratch = gfx.flat_scratch_code();
         let range = |prefix: &str, first: u16| {
             format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1)
         };

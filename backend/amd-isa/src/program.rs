@@ -2,7 +2,7 @@
 
 use world::Error;
 
-use crate::{Gfx, Inst, Machine, Op, Reg, Unit};
+use crate::{Inst, Machine, Op, Reg, Unit};
 
 pub struct Step {
     pub inst: Inst,
@@ -35,8 +35,7 @@ impl Program {
     /// which they are, but ACO has only one use for them: it limits `exec` to a half and permutes
     /// one in place.
     pub fn first_shared_vgpr(&self) -> Option<Reg> {
-        let shares =
-            self.machine.wave == 64 && matches!(self.machine.gfx(), Gfx::Gfx10 | Gfx::Gfx10_3);
+        let shares = self.machine.has_shared_vgprs();
         let mut after_halving = self.steps.windows(3).filter(|steps| {
             steps[0].inst.op == Op::s_bfm_b64
                 && steps[0].inst.defs[0].first() == Some(Reg::EXEC)

@@ -17,7 +17,7 @@ pub(super) fn samples(machine: Machine, count: usize) -> impl Iterator<Item = In
     }
     let duals: Vec<_> =
         Op::all().filter(|&op| machine.has(op) && op.dual_number().is_some()).collect();
-    for _ in 0..if machine.gfx() >= Gfx::Gfx11 { 200 * count } else { 0 } {
+    for _ in 0..if machine.gfx().has_vopd() { 200 * count } else { 0 } {
         let [x, y] = [0; 2].map(|_| maker.rng.usize(..duals.len()));
         insts.extend(
             maker
@@ -120,7 +120,7 @@ impl Maker {
         let size = |ty: OperandType, index| op.matrix_dwords(machine, index).or(ty.dwords());
         for &ty in op.def_types() {
             inst.defs.push(match size(ty, 2) {
-                None if op.writes_exec() && self.gfx >= Gfx::Gfx10 => {
+                None if op.writes_exec() && self.gfx.has_no_sdst_cmpx() => {
                     Arg::reg(Reg::EXEC, machine.lane_mask_dwords())
                 }
                 None => self.mask(),
@@ -160,7 +160,7 @@ impl Maker {
         }
         if op.family() == Format::Ldsdir {
             (fields.wait, fields.wait_vsrc) =
-                (self.rng.u8(..16), self.gfx >= Gfx::Gfx12 && self.rng.bool());
+                (self.rng.u8(..16), self.gfx.has_lds_wait_vm_vsrc() && self.rng.bool());
         }
         fields.high = op.family() == Format::Vop3 && self.rng.bool();
         fields
@@ -258,7 +258,7 @@ impl Maker {
         let mut fields =
             Fields { cache: self.cache(op), dmask: self.rng.u8(1..16), ..Fields::default() };
         (fields.unrm, fields.da, fields.a16) = (self.rng.bool(), self.rng.bool(), self.one_in(4));
-        if self.gfx >= Gfx::Gfx10 {
+        if self.gfx.has_mimg_dim() {
             fields.dim = self.rng.choice(Dim::ALL).unwrap();
         }
         (fields.d16, fields.tfe) = (self.one_in(4), self.one_in(5));

@@ -30,7 +30,7 @@ impl Op {
     pub fn matrix_dwords(self, machine: Machine, source: usize) -> Option<u8> {
         let name = self.name().strip_prefix("v_wmma_")?;
         let (result, input) = name.split_once("_16x16x16_")?;
-        let is_dense = machine.gfx() >= Gfx::Gfx12;
+        let is_dense = !machine.gfx().has_replicated_wmma_operands();
         let lanes = if is_dense || source == 2 { machine.wave } else { 16 };
         let bits = match (source, input) {
             (2, _) if is_dense && result.ends_with("16") => 16,
@@ -58,23 +58,23 @@ impl Op {
     }
 
     pub fn has_sdwa(self, gfx: Gfx) -> bool {
-        (Gfx::Gfx8..Gfx::Gfx11).contains(&gfx)
+        gfx.has_sdwa()
             && self.is_short(gfx)
             && self.has_narrow_operands()
             && self.has_long_form()
             && !self.reads_m0()
             && self != Op::v_cvt_pkrtz_f16_f32
-            && (!self.is_tied() || gfx == Gfx::Gfx8)
+            && (!self.is_tied() || gfx.has_sdwa_mac())
     }
 
     /// Before GFX11, only together with the short form.
     pub fn has_dpp(self, gfx: Gfx) -> bool {
         let format_has_it = match self.format(gfx) {
-            Format::Vop1 | Format::Vop2 => gfx >= Gfx::Gfx8,
+            Format::Vop1 | Format::Vop2 => gfx.has_dpp(),
             // The hardware takes it from GFX8, but LLVM has no syntax for it until GFX11.
             Format::Vopc => gfx >= Gfx::Gfx11,
-            Format::Vop3 => gfx >= Gfx::Gfx11 && self.rate() != Rate::Quarter,
-            Format::Vop3p => gfx >= Gfx::Gfx11 && (self.is_mix() || self == Op::v_dot2_f32_f16),
+            Format::Vop3 => gfx.has_vop3_dpp() && self.rate() != Rate::Quarter,
+            Format::Vop3p => gfx.has_vop3_dpp() && (self.is_mix() || self == Op::v_dot2_f32_f16),
             _ => false,
         };
         format_has_it
@@ -117,14 +117,14 @@ impl Op {
                     | Op::v_dot2_u32_u16
                     | Op::v_wmma_i32_16x16x16_iu8
             );
-        (self.has_output_modifiers() && (gfx >= Gfx::Gfx8 || self.def_types().len() == 1))
-            || (gfx >= Gfx::Gfx8 && (is_packed_float || saturates))
+        (self.has_output_modifiers() && (gfx.has_int_clamp() || self.def_types().len() == 1))
+            || (gfx.has_int_clamp() && (is_packed_float || saturates))
     }
 
     /// Whether it returns one component of four texels.
     pub(super) fn gathers(self, gfx: Gfx) -> bool {
         self.name().starts_with("image_gather4")
-            || (self == Op::image_msaa_load && gfx >= Gfx::Gfx11)
+            || (self == Op::image_msaa_load && gfx.msaa_load_gathers())
     }
 
     /// Whether these bits of `opsel` can be set.
@@ -193,7 +193,7 @@ impl Inst {
 
     /// The sizes of the operands that `dwords` address registers make when they are not one vector.
     pub(super) fn image_address_pieces(&self, gfx: Gfx, dwords: u8) -> SmallVec<[u8; 16]> {
-        if gfx >= Gfx::Gfx11 && self.op.is_ray_query() {
+        if gfx.has_partial_nsa_encoding() && self.op.is_ray_query() {
             let node = if self.op == Op::image_bvh64_intersect_ray { 2 } else { 1 };
             return [node, 1, 3, 3, 3][..if self.fields.a16 { 4 } else { 5 }].into();
         }

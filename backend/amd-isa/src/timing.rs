@@ -1,13 +1,22 @@
-//! Estimates of how long instructions take, from the rates that AMD documents.
+//! Estimates of how long instructions take.
+//!
+//! The figures are ACO's estimates, from `aco_statistics.cpp`, and not AMD's or measured. Only the
+//! latency of a scalar load is our own choice.
 
 use super::{Inst, Op, Rate, Unit};
-use crate::{Gfx, Machine};
+use crate::Machine;
+
+const VMEM_LATENCY: u32 = 320;
+/// Between ACO's 30 for a load that is likely to hit the cache and its 200 for any other.
+const SMEM_LATENCY: u32 = 60;
+const LDS_LATENCY: u32 = 20;
+const LDS_DIRECT_LATENCY: u32 = 13;
 
 impl Op {
     /// The cycles for which one pass of it keeps its unit busy. From GFX10 a pass is 32 lanes.
     pub fn pass_cycles(self, machine: Machine) -> u32 {
         use Rate::*;
-        if machine.gfx() < Gfx::Gfx10 {
+        if !machine.gfx().is_rdna() {
             return match self.rate() {
                 Fma if !machine.chip.fast_fma32 => 16,
                 Wide => 8,
@@ -33,11 +42,11 @@ impl Op {
     pub fn latency(self, machine: Machine) -> u32 {
         use Rate::*;
         match (self.unit(), self.rate()) {
-            (Unit::Vmem | Unit::Flat, _) => 320,
-            (Unit::Smem, _) => 60,
-            (Unit::Lds, _) => 20,
-            (Unit::Interp, Memory) => 13,
-            _ if machine.gfx() < Gfx::Gfx10 => self.pass_cycles(machine),
+            (Unit::Vmem | Unit::Flat, _) => VMEM_LATENCY,
+            (Unit::Smem, _) => SMEM_LATENCY,
+            (Unit::Lds, _) => LDS_LATENCY,
+            (Unit::Interp, Memory) => LDS_DIRECT_LATENCY,
+            _ if !machine.gfx().is_rdna() => self.pass_cycles(machine),
             (_, Scalar) => 2,
             (_, ScalarFloat) => 4,
             (_, Full | Fma) => 5,
@@ -67,10 +76,9 @@ impl Inst {
             return once * (u32::from(self.fields.imm & 15) + 1);
         }
         // GFX11 has a second ALU for simple float work, which takes the other half of a wave64.
-        let is_simple_float =
-            op == Op::v_fma_f32 || op.dual_number().is_some_and(|number| number < 16);
+        let is_simple_float = op == Op::v_fma_f32 || op.can_be_opx();
         let in_one_pass =
-            gfx < Gfx::Gfx10 || (gfx >= Gfx::Gfx11 && is_simple_float && self.fields.dpp.is_none());
+            !gfx.is_rdna() || (gfx.has_vopd() && is_simple_float && self.fields.dpp.is_none());
         let is_per_lane = matches!(op.unit(), Unit::Valu | Unit::Interp) && !op.has_scalar_result();
         if is_per_lane && !in_one_pass {
             once * u32::from(machine.lane_mask_dwords())

@@ -6,7 +6,7 @@ use world::{mask, signed};
 
 use super::name::{Class, Name, Type};
 use super::operations;
-use crate::{Chip, Fields, Gfx, Op, OperandType};
+use crate::{Chip, Fields, Op, OperandType};
 
 /// The low byte of the `MODE` register: rounding, then denormals, each for 32 bits and for the
 /// other sizes.
@@ -105,7 +105,9 @@ impl Alu {
         };
         let denormals = match stem {
             "mad" | "mac" | "madak" | "madmk" | "mad_legacy" | "mac_legacy" => Some(false),
-            "min" | "max" | "min3" | "max3" | "med3" if chip.gfx < Gfx::Gfx9 => Some(true),
+            "min" | "max" | "min3" | "max3" | "med3" if !chip.gfx.has_min_max_denorm_modes() => {
+                Some(true)
+            }
             _ => None,
         };
         Some(Alu {

@@ -44,7 +44,7 @@ impl Buffer {
     /// The format as an MTBUF instruction would give it.
     pub(super) fn format(self) -> u8 {
         (match self.gfx {
-            gfx if gfx < Gfx::Gfx10 => self.field(108, 3) << 4 | self.field(111, 4),
+            gfx if !gfx.has_unified_buffer_format() => self.field(108, 3) << 4 | self.field(111, 4),
             gfx if gfx < Gfx::Gfx11 => self.field(108, 7),
             _ => self.field(108, 6),
         }) as u8
@@ -63,7 +63,7 @@ impl Buffer {
     }
 
     pub(super) fn scalar_address(self, offset: u64, bytes: usize) -> Option<u64> {
-        let size = if self.gfx == Gfx::Gfx8 {
+        let size = if self.gfx.has_num_records_in_bytes() {
             self.records()
         } else {
             self.records() * self.stride().max(1)
@@ -86,13 +86,17 @@ impl Buffer {
             None => index * self.stride() + offset,
         };
         let end = offset + u64::from(place.scalar_offset) + bytes as u64;
-        let fits = match (self.gfx >= Gfx::Gfx10, self.field(124, 2)) {
+        let fits = match (self.gfx.has_oob_select(), self.field(124, 2)) {
             _ if place.address.is_some() || adds_lane => true,
             _ if self.format() == 0 => false,
             (true, 0) => index < self.records() && offset < self.stride(),
             (true, 1) => index < self.records(),
             (true, 2) => self.records() != 0,
-            (false, _) if self.stride() != 0 && self.gfx != Gfx::Gfx8 && place.index.is_some() => {
+            (false, _)
+                if self.stride() != 0
+                    && !self.gfx.has_num_records_in_bytes()
+                    && place.index.is_some() =>
+            {
                 index < self.records()
             }
             _ => index * self.stride() + end <= self.records(),

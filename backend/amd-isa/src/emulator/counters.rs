@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Arg, Format, Gfx, Inst, Op, Reg, Unit};
+use crate::{Arg, Format, Gfx, Inst, Op, Reg, Unit, Waitcnt};
 
 /// The kinds of access. Each finishes in order, except scalar loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,9 @@ pub enum Queue {
     /// GFX6 reads the data of a store late, and counts that with the exports.
     StoreData,
 }
+
+/// What the widest counter holds.
+const MAX_UNDER_WAY: u8 = 63;
 
 const QUEUES: [Queue; 5] = [Queue::Load, Queue::Store, Queue::Lds, Queue::Scalar, Queue::StoreData];
 
@@ -51,7 +54,7 @@ pub fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
         Unit::Lds => Some(Queue::Lds),
         _ if inst.op == Op::global_inv => Some(Queue::Load),
         Unit::Vmem | Unit::Flat if inst.op.takes_no_operands() => None,
-        Unit::Vmem | Unit::Flat if gfx >= Gfx::Gfx10 && inst.defs.is_empty() => Some(Queue::Store),
+        Unit::Vmem | Unit::Flat if gfx.has_vscnt() && inst.defs.is_empty() => Some(Queue::Store),
         Unit::Vmem | Unit::Flat => Some(Queue::Load),
         _ => None,
     }
@@ -88,13 +91,14 @@ impl Counters {
         if self.0.iter().all(VecDeque::is_empty) {
             return None;
         }
-        // Before GFX11, the lanes that a load leaves out are free for others to use.
-        let stays_in_lane =
-            gfx < Gfx::Gfx11 && inst.fields.dpp.is_none() && !super::lanes::is_exchange(inst.op);
+        let stays_in_lane = gfx.loads_leave_inactive_lanes_free()
+            && inst.fields.dpp.is_none()
+            && !super::lanes::is_exchange(inst.op);
         let own = queue(inst, gfx);
         for (queue, claims) in QUEUES.into_iter().zip(&self.0) {
             let writes_in_order = own == Some(queue)
-                && (queue == Queue::Lds || queue == Queue::Load && gfx < Gfx::Gfx12);
+                && (queue == Queue::Lds
+                    || queue == Queue::Load && gfx.has_vmem_write_vgpr_in_order());
             for claim in claims
                 .iter()
                 .filter(|claim| !stays_in_lane || claim.lanes & exec != 0 || queue == Queue::Scalar)
@@ -121,10 +125,11 @@ impl Counters {
         let Some(queue) = queue(inst, gfx) else { return };
         let registers = inst.defs.first().copied().unwrap_or_default();
         let is_flat = inst.op.family() == Format::Flat;
+        let limits = Waitcnt::limits(gfx);
         let capacity = match queue {
-            Queue::Load if gfx < Gfx::Gfx9 => 15,
-            Queue::Lds if gfx < Gfx::Gfx10 => 15,
-            _ => 63,
+            Queue::Load | Queue::Store => limits.vm,
+            Queue::Lds => limits.lgkm,
+            Queue::Scalar | Queue::StoreData => MAX_UNDER_WAY,
         };
         let in_order = queue != Queue::Scalar && !is_flat;
         self.push(
@@ -139,20 +144,23 @@ impl Counters {
                 Claim { registers, lanes, in_order: false, high_half: None },
             );
         }
-        if let (Gfx::Gfx6, Unit::Vmem, Some(&registers)) = (gfx, inst.op.unit(), inst.srcs.get(3)) {
+        if gfx.vmem_write_needs_exp_waitcnt()
+            && inst.op.unit() == Unit::Vmem
+            && let Some(&registers) = inst.srcs.get(3)
+        {
             self.push(
                 Queue::StoreData,
-                7,
+                limits.exp,
                 Claim { registers, lanes, in_order: true, high_half: None },
             );
         }
     }
 
     /// The hardware holds an instruction back while its counter is full.
-    fn push(&mut self, queue: Queue, capacity: usize, claim: Claim) {
+    fn push(&mut self, queue: Queue, capacity: u8, claim: Claim) {
         let claims = &mut self.0[queue as usize];
         claims.push_back(claim);
-        if claims.len() > capacity {
+        if claims.len() > capacity.into() {
             claims.pop_front();
         }
     }

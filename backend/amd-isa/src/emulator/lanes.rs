@@ -2,7 +2,7 @@
 
 use super::operations::masked_differences;
 use super::wave::{MAX_LANES, PerLane, Wave};
-use crate::{Arg, Dpp, Gfx, Inst, Op};
+use crate::{Arg, Dpp, Inst, Op};
 
 impl Wave {
     /// The first operand as DPP delivers it; `None` if the lane sits the instruction out.
@@ -52,9 +52,7 @@ impl Wave {
         let source = |index: usize, lane: usize| self.number(inst.srcs[index], lane);
         let from_active =
             |index, from: usize| if exec >> from & 1 == 1 { source(index, from) } else { 0 };
-        // In wave64 on GFX10 and GFX11, each half of the wave permutes by itself.
-        let is_halved = (Gfx::Gfx10..Gfx::Gfx12).contains(&self.machine.gfx());
-        let span = if is_halved { 32 } else { self.lanes() };
+        let span = if self.machine.gfx().has_half_wave_bpermute() { 32 } else { self.lanes() };
         let addressed = |lane: usize| {
             lane / span * span + (source(0, lane) as usize + inst.fields.offset as usize) / 4 % span
         };

@@ -244,7 +244,7 @@ fn real(stem: &str, bits: u8, gfx: Gfx) -> Option<Operation> {
 
 /// These are correctly rounded here, which is closer than the hardware comes.
 fn transcendental(stem: &str, gfx: Gfx) -> Option<fn(&Lane) -> f64> {
-    const OLD_TRIGONOMETRY_RANGE: f64 = 256.0;
+    const REDUCED_TRIG_RANGE: f64 = 256.0;
     Some(match stem {
         "rcp" | "rcp_iflag" => |l| l.x.recip(),
         "rsq" => |l| l.x.sqrt().recip(),
@@ -256,11 +256,11 @@ fn transcendental(stem: &str, gfx: Gfx) -> Option<fn(&Lane) -> f64> {
         "log_clamp" => |l| l.finite(l.x.log2()),
         "rcp_legacy" => |l| if l.x == 0.0 { l.x } else { l.x.recip() },
         "rsq_legacy" => |l| if l.x == 0.0 { l.x } else { l.x.sqrt().recip() },
-        "sin" if gfx < Gfx::Gfx9 => {
-            |l| if l.x.abs() > OLD_TRIGONOMETRY_RANGE { 0.0 } else { l.angle().sin() }
+        "sin" if gfx.has_trig_reduced_range() => {
+            |l| if l.x.abs() > REDUCED_TRIG_RANGE { 0.0 } else { l.angle().sin() }
         }
-        "cos" if gfx < Gfx::Gfx9 => {
-            |l| if l.x.abs() > OLD_TRIGONOMETRY_RANGE { 1.0 } else { l.angle().cos() }
+        "cos" if gfx.has_trig_reduced_range() => {
+            |l| if l.x.abs() > REDUCED_TRIG_RANGE { 1.0 } else { l.angle().cos() }
         }
         "sin" => |l| l.angle().sin(),
         "cos" => |l| l.angle().cos(),

@@ -5,7 +5,7 @@ use world::mask;
 use super::alu::{Alu, Mode};
 use super::name::{Class, Name};
 use super::wave::Wave;
-use crate::{Arg, Fields, Format, Gfx, Inst, Op, OperandType, Reg};
+use crate::{Arg, Fields, Format, Inst, Op, OperandType, Reg};
 
 /// What an opcode leaves in `scc`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Wave {
         if let Some(exec) = exec {
             self.set_scalar(exec, result);
         }
-        let wins_ties = name.starts_with("s_max") && self.machine.gfx() >= Gfx::Gfx11;
+        let wins_ties = name.starts_with("s_max") && self.machine.gfx().s_max_sets_scc_on_tie();
         match scc {
             Scc::Unchanged => {}
             Scc::Flag => self.set_scc(flag),

@@ -2,15 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::{Check, offset_range, require};
+use super::{Check, require};
 use crate::table::NO_ADDRESS;
-use crate::{Arg, Cache, Dim, Fields, Format, Gfx, Inst, Op, Reg};
+use crate::{Arg, Cache, Dim, Fields, Format, Gfx, Inst, Op, Reg, offset_range};
 
 impl Inst {
     pub(super) fn settle_export(&mut self, gfx: Gfx) -> Check {
         let fields = &mut self.fields;
-        require(!fields.compr || gfx < Gfx::Gfx11, "exports are not compressed from GFX11")?;
-        fields.vm &= gfx < Gfx::Gfx11;
+        require(
+            !fields.compr || gfx.has_compressed_export(),
+            "exports are not compressed from GFX11",
+        )?;
+        fields.vm &= gfx.has_export_valid_mask();
         // The syntax derives the enable mask from the operands, so the two have to agree.
         let mut enable = 0;
         for (index, arg) in self.srcs.iter_mut().enumerate() {
@@ -86,14 +89,13 @@ impl Inst {
             th = th & !1 | u8::from(glc);
         }
         slc &= format != Format::Smem;
-        glc &= format != Format::Smem || gfx >= Gfx::Gfx8;
-        dlc &= gfx >= if self.op.is_atomic() { Gfx::Gfx11 } else { Gfx::Gfx10 };
-        self.fields.cache = match gfx {
-            _ if format == Format::Ds => Cache::default(),
-            Gfx::Gfx12 if self.op == Op::s_dcache_inv => Cache::default(),
-            Gfx::Gfx12 => Cache { th, scope, ..Cache::default() },
-            _ if self.op.takes_no_operands() => Cache::default(),
-            _ => Cache { glc, slc, dlc, ..Cache::default() },
+        glc &= format != Format::Smem || gfx.has_smem_glc();
+        dlc &= if self.op.is_atomic() { gfx.has_atomic_dlc() } else { gfx.has_dlc() };
+        self.fields.cache = match gfx.has_cache_scopes() {
+            _ if format == Format::Ds || self.op == Op::s_dcache_inv => Cache::default(),
+            true => Cache { th, scope, ..Cache::default() },
+            false if self.op.takes_no_operands() => Cache::default(),
+            false => Cache { glc, slc, dlc, ..Cache::default() },
         };
     }
 
@@ -107,11 +109,11 @@ impl Inst {
         let has_register = self.srcs[1] != Arg::Off;
         require(!has_register || sgprs(self.srcs[1], 1), "the offset is not an SGPR")?;
         require(
-            gfx >= Gfx::Gfx9 || !has_register || self.fields.offset == 0,
+            gfx.has_smem_sgpr_imm_offset() || !has_register || self.fields.offset == 0,
             "two offsets before GFX9",
         )?;
         require(
-            gfx >= Gfx::Gfx8 || self.fields.offset % 4 == 0,
+            gfx.has_smem_byte_offset() || self.fields.offset % 4 == 0,
             "the offset is not a multiple of four",
         )
     }
@@ -120,7 +122,7 @@ impl Inst {
         let fields = &self.fields;
         require(sgprs(self.srcs[0], 4), "the descriptor is not four SGPRs")?;
         require(
-            !fields.addr64 || (gfx <= Gfx::Gfx7 && !fields.offen && !fields.idxen),
+            !fields.addr64 || (gfx.has_addr64() && !fields.offen && !fields.idxen),
             "addr64 is not available",
         )?;
         require(
@@ -128,16 +130,17 @@ impl Inst {
             "the address does not match offen and idxen",
         )?;
         if self.srcs[2] == Arg::Off || self.srcs[2] == Arg::ZERO {
-            self.srcs[2] = if gfx >= Gfx::Gfx12 { Arg::reg(Reg::NULL, 1) } else { Arg::ZERO };
+            self.srcs[2] =
+                if gfx.has_restricted_soffset() { Arg::reg(Reg::NULL, 1) } else { Arg::ZERO };
         }
-        let is_inline = matches!(self.srcs[2], Arg::Inline(_)) && gfx < Gfx::Gfx12;
+        let is_inline = matches!(self.srcs[2], Arg::Inline(_)) && !gfx.has_restricted_soffset();
         require(is_inline || sgprs(self.srcs[2], 1), "the scalar offset is not encodable")
     }
 
     fn check_shared(&self, gfx: Gfx) -> Check {
         let needs_gds =
             matches!(self.op, Op::ds_ordered_count | Op::ds_add_gs_reg_rtn | Op::ds_sub_gs_reg_rtn);
-        let has_gds = gfx < Gfx::Gfx12 && !self.op.is_lane_exchange();
+        let has_gds = gfx.has_gds() && !self.op.is_lane_exchange();
         require(
             if self.fields.gds { has_gds } else { !needs_gds },
             "it does not work on that memory",
@@ -150,8 +153,8 @@ impl Inst {
         let is_legal = match (format, vaddr.dwords(), saddr.dwords()) {
             (Format::Flat | Format::Global, 2, 0) | (Format::Global, 1, 2) => true,
             (Format::Scratch, 1, 0) | (Format::Scratch, 0, 1) => true,
-            (Format::Scratch, 0, 0) => gfx >= Gfx::Gfx10_3,
-            (Format::Scratch, 1, 1) => gfx >= Gfx::Gfx11,
+            (Format::Scratch, 0, 0) => gfx.has_flat_scratch_st_mode(),
+            (Format::Scratch, 1, 1) => gfx.has_flat_scratch_svs_mode(),
             _ => false,
         };
         require(
@@ -168,19 +171,19 @@ impl Inst {
         )?;
         require(sgprs(self.srcs[1], if self.op.has_sampler() { 4 } else { 0 }), "wrong sampler")?;
         require(
-            gfx >= Gfx::Gfx9 || !(fields.a16 || fields.d16),
+            gfx.has_packed_image_operands() || !(fields.a16 || fields.d16),
             "16-bit image operands need GFX9",
         )?;
-        if gfx >= Gfx::Gfx10 {
+        if gfx.has_mimg_dim() {
             fields.da = false;
         } else {
             fields.dim = Default::default();
         }
-        fields.unrm &= gfx < Gfx::Gfx12 || self.op.has_sampler();
+        fields.unrm &= !gfx.has_vimage_encoding() || self.op.has_sampler();
         if self.op.is_ray_query() {
             *fields = Fields {
                 dmask: 0xf,
-                unrm: gfx < Gfx::Gfx12,
+                unrm: !gfx.has_vimage_encoding(),
                 r128: true,
                 a16: fields.a16,
                 ..Fields::default()
@@ -207,7 +210,7 @@ impl Inst {
         let registers: SmallVec<[Reg; 16]> =
             self.srcs[3..].iter().flat_map(|arg| arg.regs()).collect();
         let is_complete =
-            gfx < Gfx::Gfx10 || registers.len() == usize::from(self.image_address_dwords());
+            !gfx.has_mimg_dim() || registers.len() == usize::from(self.image_address_dwords());
         require(is_complete, "the number of addresses does not match the opcode and dim")?;
         self.srcs.truncate(3);
         self.srcs.extend(self.split_addresses(gfx, &registers)?);
@@ -247,7 +250,7 @@ impl Inst {
         registers: &[Reg],
     ) -> Result<SmallVec<[Arg; 8]>, &'static str> {
         let is_run = |regs: &[Reg]| regs.windows(2).all(|pair| pair[1] == pair[0].offset(1));
-        if gfx < Gfx::Gfx12 && is_run(registers) {
+        if !gfx.has_vimage_encoding() && is_run(registers) {
             return Ok(SmallVec::from_slice(&[Arg::reg(registers[0], registers.len() as u8)]));
         }
         let mut rest = registers;
@@ -255,7 +258,7 @@ impl Inst {
         for dwords in self.image_address_pieces(gfx, registers.len() as u8) {
             let (piece, after) = rest.split_at(usize::from(dwords));
             require(
-                is_run(piece) && (dwords == 1 || gfx >= Gfx::Gfx11),
+                is_run(piece) && (dwords == 1 || gfx.has_partial_nsa_encoding()),
                 "too many separate addresses",
             )?;
             pieces.push(Arg::reg(piece[0], dwords));

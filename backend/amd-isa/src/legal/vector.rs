@@ -8,8 +8,8 @@ use crate::{Arg, Dpp, Form, Format, Gfx, Inst, Machine, Op, OperandType, Reg, Sd
 impl Inst {
     pub(super) fn settle_vector(&mut self, machine: Machine) -> Check {
         let gfx = machine.gfx();
-        if self.op.writes_exec() && (gfx >= Gfx::Gfx10 || self.defs.is_empty()) {
-            let mask = if gfx >= Gfx::Gfx10 { Reg::EXEC } else { Reg::VCC };
+        if self.op.writes_exec() && (gfx.has_no_sdst_cmpx() || self.defs.is_empty()) {
+            let mask = if gfx.has_no_sdst_cmpx() { Reg::EXEC } else { Reg::VCC };
             require(
                 self.defs.iter().all(|def| def.first() == Some(mask)),
                 "v_cmpx writes only exec",
@@ -27,7 +27,7 @@ impl Inst {
         let is_short = self.form == Form::Native
             && !matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
         let takes_literal =
-            is_short || (gfx >= Gfx::Gfx10 && matches!(self.form, Form::Native | Form::Long));
+            is_short || (gfx.has_vop3_literal() && matches!(self.form, Form::Native | Form::Long));
         require(takes_literal || self.literal().is_none(), "this form takes no literal")
     }
 
@@ -172,7 +172,7 @@ impl Inst {
             if fits_short && (!has_signs || matches!(dpp, Dpp::Row { .. })) {
                 return Ok(Form::Dpp);
             }
-            require(gfx >= Gfx::Gfx11 && self.op.has_long_form(), "DPP needs the short form")?;
+            require(gfx.has_vop3_dpp() && self.op.has_long_form(), "DPP needs the short form")?;
             return Ok(if is_long { Form::Dpp } else { Form::LongDpp });
         }
         if is_long || (fits_short && !has_signs) {
@@ -195,10 +195,10 @@ impl Inst {
     fn fits_short_operands(&self, gfx: Gfx) -> bool {
         let second = if self.op.literal_source() == Some(1) { 2 } else { 1 };
         let is_lane_access = matches!(self.op, Op::v_readlane_b32 | Op::v_writelane_b32);
-        let writes_only_exec = self.op.writes_exec() && gfx >= Gfx::Gfx10;
+        let writes_only_exec = self.op.writes_exec() && gfx.has_no_sdst_cmpx();
         (is_lane_access || self.srcs.get(second).is_none_or(|arg| arg.is_vgpr()))
             && (writes_only_exec || self.masks_are_vcc())
-            && if gfx >= Gfx::Gfx11 { self.fits_true16() } else { self.fields.opsel == 0 }
+            && if gfx.has_true16() { self.fits_true16() } else { self.fields.opsel == 0 }
     }
 
     /// From GFX11 the top bit of a 16-bit operand's VGPR field chooses the half.
@@ -230,14 +230,14 @@ impl Inst {
         require(self.fields.opsel == 0, "SDWA takes no op_sel")?;
         let is_compare = self.op.family() == Format::Vopc;
         require(
-            self.masks_are_vcc() || (is_compare && gfx > Gfx::Gfx8),
+            self.masks_are_vcc() || (is_compare && gfx.has_sdwa_sdst()),
             "SDWA needs the mask in vcc",
         )?;
-        if gfx == Gfx::Gfx8 {
-            require(self.srcs.iter().take(2).all(|arg| arg.is_vgpr()), "SDWA needs VGPRs on GFX8")?;
-            return require(self.fields.omod == 0, "SDWA has no output modifier on GFX8");
-        }
-        Ok(())
+        require(
+            gfx.has_sdwa_scalar() || self.srcs.iter().take(2).all(|arg| arg.is_vgpr()),
+            "SDWA needs VGPRs on GFX8",
+        )?;
+        require(gfx.has_sdwa_omod() || self.fields.omod == 0, "SDWA has no output modifier on GFX8")
     }
 
     fn check_dpp(&self, gfx: Gfx, dpp: Dpp) -> Check {
@@ -246,17 +246,23 @@ impl Inst {
         let second_is_legal = self
             .srcs
             .get(1)
-            .is_none_or(|arg| arg.is_vgpr() || (gfx >= Gfx::Gfx11_5 && !self.op.is_mix()));
+            .is_none_or(|arg| arg.is_vgpr() || (gfx.has_dpp_src1_sgpr() && !self.op.is_mix()));
         require(second_is_legal, "DPP needs a VGPR as second source")?;
-        let is_rdna = gfx >= Gfx::Gfx10;
         let exists = match dpp {
-            Dpp::Eight { .. } => is_rdna,
-            Dpp::Row { fetch_inactive: true, .. } if !is_rdna => false,
+            Dpp::Eight { .. } => gfx.has_dpp8(),
+            Dpp::Row { fetch_inactive: true, .. } if !gfx.has_dpp_fetch_inactive() => false,
             Dpp::Row { ctrl, .. } => match ctrl {
-                0..=0xff | 0x101..=0x10f | 0x111..=0x11f | 0x121..=0x12f | 0x140 | 0x141 => true,
-                0x130 | 0x134 | 0x138 | 0x13c | 0x142 | 0x143 => !is_rdna,
-                0x150..=0x16f => is_rdna,
-                _ => false,
+                // The controls below the shifts are `quad_perm`.
+                ..Dpp::ROW_SHL | Dpp::ROW_MIRROR | Dpp::ROW_HALF_MIRROR => true,
+                Dpp::WAVE_SHL1 | Dpp::WAVE_ROL1 | Dpp::WAVE_SHR1 | Dpp::WAVE_ROR1 => {
+                    gfx.has_dpp_wavefront_shifts()
+                }
+                Dpp::ROW_BCAST15 | Dpp::ROW_BCAST31 => gfx.has_dpp_broadcasts(),
+                _ => match (ctrl & !15, ctrl & 15) {
+                    (Dpp::ROW_SHL | Dpp::ROW_SHR | Dpp::ROW_ROR, lanes) => lanes != 0,
+                    (Dpp::ROW_SHARE | Dpp::ROW_XMASK, _) => gfx.has_dpp_row_share(),
+                    _ => false,
+                },
             },
         };
         require(exists, "the target has no such DPP control")

@@ -42,7 +42,7 @@ impl Printer<'_> {
         self.args(inst.defs.iter().copied());
         let [base, soffset] = inst.srcs[..] else { return };
         self.arg(base);
-        let offset = inst.fields.offset / if self.gfx <= Gfx::Gfx7 { 4 } else { 1 };
+        let offset = inst.fields.offset / if self.gfx.has_smem_byte_offset() { 1 } else { 4 };
         let hex = format!("{}{:#x}", if offset < 0 { "-" } else { "" }, offset.unsigned_abs());
         if soffset == Arg::Off {
             self.operand(&hex);
@@ -70,7 +70,7 @@ impl Printer<'_> {
         if self.inst.op == Op::lds_param_load {
             self.attribute();
         }
-        if self.gfx >= Gfx::Gfx12 {
+        if self.gfx.has_lds_wait_vm_vsrc() {
             self.modifier(&format!(
                 "wait_va_vdst:{} wait_vm_vsrc:{}",
                 fields.wait,
@@ -119,7 +119,7 @@ impl Printer<'_> {
         }
         self.modifier(&format!("dmask:{:#x}", fields.dmask));
         self.flags(&[(
-            self.gfx >= Gfx::Gfx10,
+            self.gfx.has_mimg_dim(),
             &format!("dim:SQ_RSRC_IMG_{}", DIMS[fields.dim as usize]),
         )]);
         self.flags(&[(fields.unrm, "unorm")]);
@@ -187,7 +187,9 @@ fn format_text(gfx: Gfx, format: u8) -> String {
     let mut pairs =
         (1..).zip(DATA.split(' ')).flat_map(|data| NUMBERS.map(|number| (data, number)));
     match pairs.find(|(data, number)| buffer_format(gfx, data.0, number.0) == Some(format)) {
-        Some(((_, data), (_, number))) if gfx >= Gfx::Gfx10 => format!("[BUF_FMT_{data}_{number}]"),
+        Some(((_, data), (_, number))) if gfx.has_unified_buffer_format() => {
+            format!("[BUF_FMT_{data}_{number}]")
+        }
         Some(((_, data), (_, number))) => {
             format!("[BUF_DATA_FORMAT_{data},BUF_NUM_FORMAT_{number}]")
         }

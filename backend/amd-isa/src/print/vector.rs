@@ -8,7 +8,7 @@ impl Printer<'_> {
         let (inst, op) = (self.inst, self.inst.op);
         self.complete_mnemonic();
         let is_swap = matches!(op, Op::v_swap_b32 | Op::v_swap_b16);
-        let hidden_defs = usize::from(is_swap || (op.writes_exec() && self.gfx >= Gfx::Gfx10));
+        let hidden_defs = usize::from(is_swap || (op.writes_exec() && self.gfx.has_no_sdst_cmpx()));
         for (&def, &ty) in inst.defs.iter().zip(op.def_types()).take(inst.defs.len() - hidden_defs)
         {
             self.operand(&(def.register_text(self.gfx) + self.half(def, ty, 3)));

@@ -57,7 +57,7 @@ fn fiji_holds_more_waves_than_polaris() {
     let slots = ["fiji", "polaris10", "gfx803"]
         .map(|name| machine(name, 64))
         .map(|it| (it.chip.name, it.max_waves()));
-    assert_eq!(slots, [("gfx803", 10), ("gfx803", 8), ("gfx803", 8)]);
+    assert_eq!(slots, [("fiji", 10), ("gfx803", 8), ("gfx803", 8)]);
 }
 
 #[test]

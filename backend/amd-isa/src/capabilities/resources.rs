@@ -1,19 +1,57 @@
 //! The registers and the LDS that a SIMD has, and the steps in which it hands them out.
 //!
-//! The sizes are those of Mesa's `ac_gpu_info.c`.
+//! The sizes are those of Mesa's `ac_gpu_info.c` and of ACO's `init_program`.
 
-use crate::{Gfx, Machine};
+use crate::{Gfx, Machine, Reg};
 
 /// The most SGPRs that the hardware gives one wave.
 pub const MAX_ALLOCATED_SGPRS: u16 = 128;
 
+/// Numbers from here on are special registers.
+const GENERAL_SGPRS: u16 = Reg::VCC.0;
+
+capabilities! {
+    /// `vcc`, `xnack_mask` and `flat_scratch` come out of a wave's SGPRs.
+    allocates_special_sgprs: ..=Gfx9,
+}
+
+impl Gfx {
+    /// The first of the two operand codes that name `flat_scratch`.
+    pub(crate) fn flat_scratch_code(self) -> Option<u16> {
+        match self {
+            Gfx::Gfx7 => Some(104),
+            Gfx::Gfx8 | Gfx::Gfx9 => Some(102),
+            _ => None,
+        }
+    }
+}
+
 impl Machine {
+    /// Not counting `vcc`.
+    pub fn addressable_sgprs(self) -> u16 {
+        match self.gfx() {
+            Gfx::Gfx6 | Gfx::Gfx7 => 104,
+            Gfx::Gfx8 | Gfx::Gfx9 => 102,
+            _ => GENERAL_SGPRS,
+        }
+    }
+
+    /// Where an operand that starts in the general SGPRs has to end: RDNA's can run on into `vcc`,
+    /// and those of GFX8 and GFX9 into `flat_scratch`.
+    pub(crate) fn encodable_sgprs(self) -> u16 {
+        if self.gfx().is_rdna() { GENERAL_SGPRS + 2 } else { 104 }
+    }
+
+    pub fn addressable_vgprs(self) -> u16 {
+        256
+    }
+
     pub fn max_waves(self) -> u16 {
         self.chip.max_waves.into()
     }
 
     pub fn simds_per_unit(self) -> u32 {
-        if self.gfx() >= Gfx::Gfx10 { 2 } else { 4 }
+        if self.gfx().is_rdna() { 2 } else { 4 }
     }
 
     /// The LDS of a compute unit, which is also the most for one workgroup. GFX6 has 64 KiB, but
@@ -40,7 +78,7 @@ impl Machine {
 
     pub fn sgpr_granule(self) -> u16 {
         match self.gfx() {
-            _ if self.chip.fixed_sgprs => 96,
+            _ if self.chip.sgpr_init_bug => 96,
             Gfx::Gfx6 | Gfx::Gfx7 => 8,
             Gfx::Gfx8 | Gfx::Gfx9 => 16,
             _ => MAX_ALLOCATED_SGPRS,
