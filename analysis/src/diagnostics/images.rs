@@ -1,7 +1,8 @@
 //! Atomics on images, against the format of the instruction or of its variable.
 
+use ir_syntax::decode::{AtomicOp, is_image_format};
 use ir_syntax::ir::{DerefKind, Src, Variable};
-use ir_syntax::ops::{AtomicClass, Components, IndexKind, is_image_format};
+use ir_syntax::ops::{Components, IndexKind};
 
 use super::Diagnostic;
 use super::checker::{Checker, Verdict};
@@ -12,18 +13,21 @@ use super::sizes::Size;
 const MAX_LINKS: usize = 64;
 
 impl Access<'_, '_> {
-    /// `class` is given when the intrinsic has no `atomic_op`.
-    pub(super) fn check_image_atomic(&self, class: Option<AtomicClass>) -> Verdict {
+    pub(super) fn check_image_atomic(&self) -> Verdict {
         let cx = self.cx;
         let index = self.index(IndexKind::atomic_op);
         let (op, span) = index
             .map_or((self.intrinsic.name(), cx.shader[self.instr].op_span), |it| {
                 (self.words(it), it.span)
             });
-        let Some((class, format)) = class.or(AtomicClass::of(op)).zip(self.image_format()) else {
+        // Before `atomic_op`, the wrapping operations could have any format.
+        let own = self.intrinsic.atomic_op();
+        let own = own.filter(|op| !matches!(op, AtomicOp::IncWrap | AtomicOp::DecWrap));
+        let Some((atomic, format)) = own.or(AtomicOp::from_name(op)).zip(self.image_format())
+        else {
             return Ok(());
         };
-        let Some(bits) = class.channel_bits(format) else {
+        let Some(bits) = atomic.channel_bits(format) else {
             let message = match format {
                 "none" => "an atomic needs the format of its image".into(),
                 _ => format!("an image of format `{format}` has no atomic `{op}`"),

@@ -1,9 +1,8 @@
 //! Lowered inputs and outputs: their semantics, their components and their transform feedback.
 
+use ir_syntax::decode::{IoFlag, IoSemantics, Receiver, captures};
 use ir_syntax::ir::{Index, InstrKind, Stage};
-use ir_syntax::ops::{
-    Fact, IndexKind, Intrinsic, IoFlag, IoSemantics, Receiver, captured_components,
-};
+use ir_syntax::ops::{IndexKind, Intrinsic, Memory};
 
 use super::checker::Verdict;
 use super::indices::{Access, invalid};
@@ -35,7 +34,7 @@ impl Access<'_, '_> {
     fn misplaced_flag(&self, io: &IoSemantics) -> Option<String> {
         use IoFlag::*;
         let may_be_in = |wanted| self.cx.shader.header.stage.is_none_or(|stage| stage == wanted);
-        let is_output = self.intrinsic.is(Fact::Output);
+        let is_output = self.intrinsic.memory() == Some(Memory::Output);
         let is_vertex_fetch = self.intrinsic == Intrinsic::load_input_vertex;
         let owners: [(&[IoFlag], bool, &str); 4] = [
             (&[NoVarying, NoSysvalOutput], is_output, "an output"),
@@ -80,7 +79,7 @@ impl Access<'_, '_> {
         let indices =
             [IndexKind::io_xfb, IndexKind::io_xfb2].into_iter().filter_map(|kind| self.index(kind));
         indices.flat_map(|index| {
-            captured_components(self.words(index)).map(move |range| (index, range))
+            captures(self.words(index)).map(move |capture| (index, capture.components))
         })
     }
 

@@ -1,7 +1,8 @@
 //! The rules that Mesa has for intrinsics of single drivers.
 
+use ir_syntax::decode::Flags;
 use ir_syntax::ir::{Shape, Src};
-use ir_syntax::ops::{AluType, Flags, IndexKind};
+use ir_syntax::ops::{AluType, IndexKind};
 
 use super::Diagnostic;
 use super::checker::{Verdict, counted};

@@ -1,106 +1,144 @@
 //! Dominators by Lengauer and Tarjan's algorithm with path compression, without recursion.
 
 use super::Adjacency;
+use crate::ir::BlockId;
 
 const NONE: u32 = u32::MAX;
 
-/// Blocks are numbered from the function's first.
+/// The dominator trees of any graph whose blocks are numbered from 0.
+///
+/// Block 0 is the entry. A block that no earlier root reaches is the root of a tree of its own, and
+/// edges between trees count for nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Dominators {
+pub struct Dominators {
     parents: Vec<u32>,
-    /// Each block's place in a preorder of the dominator tree, and the size of its subtree.
+    /// Each block's place in a preorder of the trees, and the size of its subtree.
     subtrees: Vec<(u32, u32)>,
+    /// Of the blocks that the entry reaches.
     pub(super) postorder: Vec<u32>,
 }
 
 impl Dominators {
-    pub(super) fn new(first: u32, count: usize, succs: &Adjacency, preds: &Adjacency) -> Self {
-        if count == 0 {
-            return Dominators::default();
-        }
+    /// `preds` gives the predecessors of each of `count` blocks.
+    pub fn new<P: Iterator<Item = u32>>(count: usize, preds: impl Fn(u32) -> P) -> Self {
+        let edges_to = |to| preds(to).map(move |from| (BlockId(from), BlockId(to)));
+        let mut edges: Vec<_> = (0..count as u32).flat_map(edges_to).collect();
+        let succs = Adjacency::new(0, count, &edges);
+        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        Self::of_edges(0, count, &succs, &Adjacency::new(0, count, &edges))
+    }
+
+    /// The lists hold blocks numbered from `first`.
+    pub(super) fn of_edges(first: u32, count: usize, succs: &Adjacency, preds: &Adjacency) -> Self {
         let search = Search::new(first, count, succs);
         let idoms = immediate_dominators(first, &search, preds);
 
-        let mut sizes = vec![1u32; idoms.len()];
-        for node in (1..idoms.len()).rev() {
+        let mut sizes = vec![1u32; count];
+        for node in (0..count).rev().filter(|&node| !search.is_root(node)) {
             sizes[idoms[node] as usize] += sizes[node];
         }
         let mut parents = vec![NONE; count];
-        let mut subtrees = vec![(NONE, 0); count];
-        subtrees[0] = (0, sizes[0]);
-        let mut next_free = vec![1u32; idoms.len()];
-        for node in 1..idoms.len() {
+        let mut subtrees = vec![(0, 0); count];
+        let mut next_free = vec![0; count];
+        for node in 0..count {
             let (block, parent) = (search.blocks[node] as usize, idoms[node] as usize);
-            parents[block] = search.blocks[parent];
-            subtrees[block] = (next_free[parent], sizes[node]);
-            next_free[node] = next_free[parent] + 1;
-            next_free[parent] += sizes[node];
+            let mut start = node as u32;
+            if !search.is_root(node) {
+                parents[block] = search.blocks[parent];
+                start = next_free[parent];
+                next_free[parent] += sizes[node];
+            }
+            subtrees[block] = (start, sizes[node]);
+            next_free[node] = start + 1;
         }
         Dominators { parents, subtrees, postorder: search.postorder }
     }
 
-    pub(super) fn is_reachable(&self, block: usize) -> bool {
-        self.subtrees[block].0 != NONE
+    /// The immediate dominator; `None` for a root.
+    pub fn parent(&self, block: u32) -> Option<u32> {
+        Some(self.parents[block as usize]).filter(|&parent| parent != NONE)
     }
 
-    pub(super) fn parent(&self, block: usize) -> Option<u32> {
-        Some(self.parents[block]).filter(|&parent| parent != NONE)
+    /// The block itself, then its dominators from the nearest.
+    pub fn chain(&self, block: u32) -> impl Iterator<Item = u32> + '_ {
+        std::iter::successors(Some(block), |&child| self.parent(child))
     }
 
-    pub(super) fn dominates(&self, dominator: usize, block: usize) -> bool {
-        let ((start, size), (place, _)) = (self.subtrees[dominator], self.subtrees[block]);
-        place == NONE || place.wrapping_sub(start) < size
+    /// A block dominates itself, and no block of another tree.
+    #[inline]
+    pub fn dominates(&self, dominator: u32, block: u32) -> bool {
+        let (start, size) = self.subtrees[dominator as usize];
+        self.subtrees[block as usize].0.wrapping_sub(start) < size
     }
 }
 
-/// A depth-first search. A node is a reachable block's place in its preorder.
+/// A depth-first search. A node is a block's place in its preorder.
 struct Search {
     blocks: Vec<u32>,
     nodes: Vec<u32>,
     parents: Vec<u32>,
+    roots: Vec<u32>,
     postorder: Vec<u32>,
 }
 
 impl Search {
     fn new(first: u32, count: usize, succs: &Adjacency) -> Self {
+        let room = || Vec::with_capacity(count);
         let mut search = Search {
-            blocks: vec![0],
+            blocks: room(),
             nodes: vec![NONE; count],
-            parents: vec![0],
-            postorder: Vec::new(),
+            parents: room(),
+            roots: room(),
+            postorder: room(),
         };
-        search.nodes[0] = 0;
         // Later successors go first, which puts the reverse postorder of structured code in the
         // text's order.
-        let mut stack = vec![(0, succs.of(0).iter().rev())];
-        while let Some((block, pending)) = stack.last_mut() {
-            let block = *block;
-            let Some(next) = pending.next().map(|next| (next.0 - first) as usize) else {
-                search.postorder.push(block as u32);
-                stack.pop();
+        let mut stack = Vec::new();
+        for start in 0..count {
+            if search.nodes[start] != NONE {
                 continue;
-            };
-            if search.nodes[next] == NONE {
-                search.nodes[next] = search.blocks.len() as u32;
-                search.blocks.push(next as u32);
-                search.parents.push(search.nodes[block]);
-                stack.push((next, succs.of(next).iter().rev()));
+            }
+            let root = search.blocks.len() as u32;
+            search.visit(start, root, root);
+            stack.push((start, succs.of(start).iter().rev()));
+            while let Some((block, pending)) = stack.last_mut() {
+                let block = *block;
+                let Some(next) = pending.next().map(|next| (next.0 - first) as usize) else {
+                    search.postorder.extend((root == 0).then_some(block as u32));
+                    stack.pop();
+                    continue;
+                };
+                if search.nodes[next] == NONE {
+                    search.visit(next, search.nodes[block], root);
+                    stack.push((next, succs.of(next).iter().rev()));
+                }
             }
         }
         search
+    }
+
+    fn visit(&mut self, block: usize, parent: u32, root: u32) {
+        self.nodes[block] = self.blocks.len() as u32;
+        self.blocks.push(block as u32);
+        self.parents.push(parent);
+        self.roots.push(root);
+    }
+
+    fn is_root(&self, node: usize) -> bool {
+        self.roots[node] as usize == node
     }
 }
 
 fn immediate_dominators(first: u32, search: &Search, preds: &Adjacency) -> Vec<u32> {
     let count = search.blocks.len();
     let mut forest = Forest::new(count);
-    let mut idoms = vec![0u32; count];
+    let mut idoms = search.roots.clone();
     // The nodes that share a semidominator, as linked lists.
     let (mut bucket_heads, mut bucket_links) = (vec![NONE; count], vec![NONE; count]);
-    for node in (1..count).rev() {
+    for node in (0..count).rev().filter(|&node| !search.is_root(node)) {
         for pred in preds.of(search.blocks[node] as usize) {
             let pred = search.nodes[(pred.0 - first) as usize];
-            if pred != NONE {
+            if search.roots[pred as usize] == search.roots[node] {
                 let least = forest.least_on_path(pred as usize);
                 forest.semis[node] = forest.semis[node].min(forest.semis[least]);
             }

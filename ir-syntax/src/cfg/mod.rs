@@ -4,7 +4,7 @@ mod dominators;
 mod edges;
 
 use crate::ir::{BlockId, FunctionId, Shader};
-use dominators::Dominators;
+pub use dominators::Dominators;
 
 /// Every method takes blocks of the function that the graph was built for.
 ///
@@ -27,7 +27,7 @@ impl Cfg {
         let succs = Adjacency::new(first, count, &edges);
         edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
         let preds = Adjacency::new(first, count, &edges);
-        let dominators = Dominators::new(first, count, &succs, &preds);
+        let dominators = Dominators::of_edges(first, count, &succs, &preds);
         Cfg { first, succs, preds, loop_depths, dominators }
     }
 
@@ -46,18 +46,20 @@ impl Cfg {
     }
 
     pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.dominators.is_reachable(self.local(block))
+        self.dominators.dominates(0, block.0 - self.first)
     }
 
     /// `None` for the first block and for unreachable ones.
     pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
-        self.dominators.parent(self.local(block)).map(|local| BlockId(self.first + local))
+        let parent = self.dominators.parent(block.0 - self.first)?;
+        self.is_reachable(block).then_some(BlockId(self.first + parent))
     }
 
     /// Whether every path to `block` passes through `dominator`. That holds for the block itself,
     /// and for any `dominator` if there is no such path.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        self.dominators.dominates(self.local(dominator), self.local(block))
+        self.dominators.dominates(dominator.0 - self.first, block.0 - self.first)
+            || !self.is_reachable(block)
     }
 
     /// How many `loop` constructs enclose the block. Cycles made of `goto` do not count.

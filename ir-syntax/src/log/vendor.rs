@@ -16,21 +16,9 @@ pub enum Vendor {
 }
 
 impl Vendor {
-    /// Mesa ends the name of a driver's own operation with that driver's tag, so this holds for
-    /// operations that are newer than our tables too.
+    /// For an operation that the tables lack.
     pub fn of_operation(name: &str) -> Option<Vendor> {
-        Some(match name.rsplit_once('_')?.1 {
-            "amd" | "r600" => Vendor::Amd,
-            "agx" | "kk" => Vendor::Apple,
-            "pan" | "mali" | "mdg" => Vendor::Arm,
-            "v3d" | "vc4" => Vendor::Broadcom,
-            "pco" => Vendor::Imagination,
-            "intel" => Vendor::Intel,
-            "nv" => Vendor::Nvidia,
-            "ir3" => Vendor::Qualcomm,
-            "etna" => Vendor::Vivante,
-            _ => return None,
-        })
+        crate::ops::Driver::of_tag(name)?.vendor()
     }
 }
 

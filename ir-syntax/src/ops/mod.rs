@@ -1,10 +1,10 @@
 //! What Mesa 20.3 to 26.x know about each NIR operation: names, signatures and meanings.
 
 mod alu;
+mod derivative;
+mod driver;
 mod index;
-mod index_values;
 mod intrinsic;
-mod io;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,13 +12,14 @@ mod texture;
 mod types;
 mod version;
 
-pub use alu::{AluInfo, AluInput, AluOp, FloatControls};
+pub use alu::{AluFact, AluInfo, AluInput, AluOp, InstrControls};
+pub use derivative::{Axis, Derivative, Grain};
+pub use driver::Driver;
 pub use index::IndexKind;
-pub use index_values::{AtomicClass, Flags, is_image_format, is_uninterpolated};
 pub use intrinsic::{
-    BitSizes, Components, Dest, Divergence, Fact, Intrinsic, IntrinsicInfo, Source,
+    BitSizes, Components, Dest, Divergence, Effect, Fact, ImageOp, Intrinsic, IntrinsicInfo,
+    Memory, Naming, Source, Supply,
 };
-pub use io::{IoFlag, IoSemantics, Receiver, captured_components};
-pub use texture::{SamplerDim, TexOp, TexResult, TexSource, TexType, TexWidth};
+pub use texture::{SamplerDim, TexFact, TexOp, TexResult, TexSource, TexType, TexWidth};
 pub use types::{AluType, BaseType};
 pub use version::{Version, Versions};

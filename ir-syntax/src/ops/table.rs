@@ -80,4 +80,14 @@ macro_rules! gather {
     };
 }
 
-pub(super) use {gather, name_of, named_enum};
+/// Reads the column that a row gives as a fact of this pattern.
+macro_rules! cell {
+    ($row:expr, $($fact:pat => $value:expr),+ $(,)?) => {
+        $row.facts().iter().find_map(|fact| match *fact {
+            $($fact => Some($value),)+
+            _ => None,
+        })
+    };
+}
+
+pub(super) use {cell, gather, name_of, named_enum};

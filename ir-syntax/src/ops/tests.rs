@@ -201,3 +201,41 @@ fn spans_say_when_something_existed() {
     assert!(unified.contains(Version::new(26, 1)) && !unified.contains(Version::new(22, 3)));
     assert_eq!(IndexKind::atomic_op.versions(), unified);
 }
+
+#[test]
+fn a_row_belongs_to_the_driver_that_its_tag_names() {
+    let drivers = (Intrinsic::ALL.iter().map(|op| (op.name(), op.driver())))
+        .chain(AluOp::ALL.iter().map(|op| (op.name(), op.driver())))
+        .chain(TexOp::ALL.iter().map(|op| (op.name(), op.driver())));
+    for (name, driver) in drivers {
+        let tagged = if name.contains("r600") { Some(Driver::R600) } else { Driver::of_tag(name) };
+        assert_eq!(driver, tagged, "{name}");
+    }
+}
+
+#[test]
+fn facts_agree_with_signatures() {
+    for &op in Intrinsic::ALL {
+        let info = op.info();
+        if info.indices.contains(&IndexKind::atomic_op) && op.memory().is_some() {
+            assert_eq!((op.effect(), op.atomic_op()), (Some(Effect::Atomic), None), "{op}");
+        }
+        if op.system_value().is_some() || op.effect() == Some(Effect::Load) {
+            assert!(info.dest.is_some(), "{op}");
+        }
+        assert!(op.supply().is_none() || op.system_value().is_some(), "{op}");
+        assert!(op.image_op().is_none() || op.naming().is_some(), "{op}");
+        for other in [op.successor(), op.lowered()].into_iter().flatten() {
+            assert_eq!((other.memory(), other.image_op()), (op.memory(), op.image_op()), "{op}");
+            assert_eq!(other.source("compare"), op.source("compare"), "{op}");
+        }
+    }
+}
+
+#[test]
+fn conversions_are_found_by_their_types() {
+    for &op in AluOp::ALL.iter().filter(|op| op.is(AluFact::Converts)) {
+        assert_eq!(AluOp::conversion(op.info().inputs[0].ty.base, op.info().output), Some(op));
+    }
+    assert_eq!(AluOp::conversion(BaseType::Int, AluType::new(BaseType::Float, 8)), None);
+}

@@ -261,7 +261,7 @@ fn lane_pattern(words: &str, intrinsic: Option<Intrinsic>) -> Option<i64> {
 /// Matrix types are printed without a name, so their order tells which is which.
 fn next_matrix_index(intrinsic: Option<Intrinsic>, so_far: &[Index]) -> Option<IndexKind> {
     let is_next = |kind: &IndexKind| {
-        kind.name().ends_with("cmat_desc")
+        matches!(kind, IndexKind::cmat_desc | IndexKind::src_cmat_desc | IndexKind::dst_cmat_desc)
             && so_far.iter().take(16).all(|index| index.kind != Some(*kind))
     };
     intrinsic?.info().indices.iter().copied().find(is_next).or(Some(IndexKind::cmat_desc))

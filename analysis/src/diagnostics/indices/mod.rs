@@ -3,10 +3,9 @@
 //! An index that is absent is never a fault, since releases differ in which ones they have and
 //! print.
 
+use ir_syntax::decode::{Flags, Indices};
 use ir_syntax::ir::{Index, InstrId, InstrKind, Span, Src};
-use ir_syntax::ops::{
-    AluType, Components, Fact, Flags, IndexKind, Intrinsic, IntrinsicInfo, is_uninterpolated,
-};
+use ir_syntax::ops::{AluType, Components, Fact, IndexKind, Intrinsic, IntrinsicInfo, Memory};
 
 use super::checker::{Checker, Verdict, counted};
 use super::code::rules;
@@ -137,9 +136,10 @@ pub(super) fn check(
         }
     }
     intrinsic.facts().iter().try_for_each(|&fact| match fact {
-        Fact::Input | Fact::Output => access.check_io(),
-        Fact::ImageAtomic => access.check_image_atomic(None),
-        Fact::NamedImageAtomic(class) => access.check_image_atomic(Some(class)),
+        Fact::Load(Memory::Input | Memory::Output) | Fact::Store(Memory::Output) => {
+            access.check_io()
+        }
+        Fact::Atomic(Memory::Image) => access.check_image_atomic(),
         Fact::Transposing => access.check_transposing(),
         Fact::BaseBits(bits) => access.check_based_address(bits),
         _ => Ok(()),
@@ -338,7 +338,7 @@ impl<'shader> Access<'_, 'shader> {
             }
             (IndexKind::interp_mode, _)
                 if intrinsic.is(Fact::Barycentrics)
-                    && is_uninterpolated(cx.slice(index.value_span)) =>
+                    && Indices::decode(cx.shader, &[*index]).interp_mode.is_uninterpolated() =>
             {
                 cx.raise_since(24, 1, || {
                     invalid(index, "an input that is not interpolated has no barycentrics")

@@ -39,39 +39,39 @@ macro_rules! rows {
         fclamp_pos "Replaces a negative float with 0." (F) -> F [] {..};
         fcos "The cosine of an angle in radians." (F) -> F [] {..};
         fcos_normalized_2_pi "The cosine of an angle in whole turns." (F) -> F [] {25.3..};
-        fddx "How fast a value changes along the screen's x axis." (F) -> F [] {..24.2};
-        fddx_coarse "How fast a value changes along the screen's x axis, one answer for the whole quad." (F) -> F [] {..24.2};
-        fddx_fine "How fast a value changes along the screen's x axis, within this pixel's row of the quad." (F) -> F [] {..24.2};
-        fddy "How fast a value changes along the screen's y axis." (F) -> F [] {..24.2};
-        fddy_coarse "How fast a value changes along the screen's y axis, one answer for the whole quad." (F) -> F [] {..24.2};
-        fddy_fine "How fast a value changes along the screen's y axis, within this pixel's column of the quad." (F) -> F [] {..24.2};
+        fddx +Derivative(X, Either) "How fast a value changes along the screen's x axis." (F) -> F [] {..24.2};
+        fddx_coarse +Derivative(X, Coarse) "How fast a value changes along the screen's x axis, one answer for the whole quad." (F) -> F [] {..24.2};
+        fddx_fine +Derivative(X, Fine) "How fast a value changes along the screen's x axis, within this pixel's row of the quad." (F) -> F [] {..24.2};
+        fddy +Derivative(Y, Either) "How fast a value changes along the screen's y axis." (F) -> F [] {..24.2};
+        fddy_coarse +Derivative(Y, Coarse) "How fast a value changes along the screen's y axis, one answer for the whole quad." (F) -> F [] {..24.2};
+        fddy_fine +Derivative(Y, Fine) "How fast a value changes along the screen's y axis, within this pixel's column of the quad." (F) -> F [] {..24.2};
         fdiv "Divides the first float by the second." (F, F) -> F [] {..};
-        fdot2 "The dot product of two vectors of two floats." (F*2, F*2) -> F*1 [COMMUTES] {..};
-        fdot2_replicated "The dot product of two vectors of two floats, in every component."
+        fdot2 +Dot "The dot product of two vectors of two floats." (F*2, F*2) -> F*1 [COMMUTES] {..};
+        fdot2_replicated +Dot +Replicated "The dot product of two vectors of two floats, in every component."
             (F*2, F*2) -> F [COMMUTES] {22.1..}
             (F*2, F*2) -> F*4 [COMMUTES] {..22.0};
-        fdot3 "The dot product of two vectors of three floats." (F*3, F*3) -> F*1 [COMMUTES] {..};
-        fdot3_replicated "The dot product of two vectors of three floats, in every component."
+        fdot3 +Dot "The dot product of two vectors of three floats." (F*3, F*3) -> F*1 [COMMUTES] {..};
+        fdot3_replicated +Dot +Replicated "The dot product of two vectors of three floats, in every component."
             (F*3, F*3) -> F [COMMUTES] {22.1..}
             (F*3, F*3) -> F*4 [COMMUTES] {..22.0};
-        fdot4 "The dot product of two vectors of four floats." (F*4, F*4) -> F*1 [COMMUTES] {..};
-        fdot4_replicated "The dot product of two vectors of four floats, in every component."
+        fdot4 +Dot "The dot product of two vectors of four floats." (F*4, F*4) -> F*1 [COMMUTES] {..};
+        fdot4_replicated +Dot +Replicated "The dot product of two vectors of four floats, in every component."
             (F*4, F*4) -> F [COMMUTES] {22.1..}
             (F*4, F*4) -> F*4 [COMMUTES] {..22.0};
-        fdot5 "The dot product of two vectors of five floats." (F*5, F*5) -> F*1 [COMMUTES] {21.0..};
-        fdot5_replicated "The dot product of two vectors of five floats, in every component."
+        fdot5 +Dot "The dot product of two vectors of five floats." (F*5, F*5) -> F*1 [COMMUTES] {21.0..};
+        fdot5_replicated +Dot +Replicated "The dot product of two vectors of five floats, in every component."
             (F*5, F*5) -> F [COMMUTES] {22.1..}
             (F*5, F*5) -> F*4 [COMMUTES] {21.0..22.0};
-        fdot8 "The dot product of two vectors of eight floats." (F*8, F*8) -> F*1 [COMMUTES] {..};
-        fdot8_replicated "The dot product of two vectors of eight floats, in every component."
+        fdot8 +Dot "The dot product of two vectors of eight floats." (F*8, F*8) -> F*1 [COMMUTES] {..};
+        fdot8_replicated +Dot +Replicated "The dot product of two vectors of eight floats, in every component."
             (F*8, F*8) -> F [COMMUTES] {22.1..}
             (F*8, F*8) -> F*4 [COMMUTES] {..22.0};
-        fdot16 "The dot product of two vectors of sixteen floats." (F*16, F*16) -> F*1 [COMMUTES] {..};
-        fdot16_replicated "The dot product of two vectors of sixteen floats, in every component."
+        fdot16 +Dot "The dot product of two vectors of sixteen floats." (F*16, F*16) -> F*1 [COMMUTES] {..};
+        fdot16_replicated +Dot +Replicated "The dot product of two vectors of sixteen floats, in every component."
             (F*16, F*16) -> F [COMMUTES] {22.1..}
             (F*16, F*16) -> F*4 [COMMUTES] {..22.0};
-        fdph "The dot product of a vec3, extended with 1.0, and a vec4." (F*3, F*4) -> F*1 [] {..};
-        fdph_replicated "An `fdph` whose result fills every component."
+        fdph +Dot "The dot product of a vec3, extended with 1.0, and a vec4." (F*3, F*4) -> F*1 [] {..};
+        fdph_replicated +Dot +Replicated "An `fdph` whose result fills every component."
             (F*3, F*4) -> F [] {22.1..}
             (F*3, F*4) -> F*4 [] {..22.0};
         fexp2 "2 to the power of a float." (F) -> F [] {..};
@@ -112,11 +112,11 @@ macro_rules! rows {
         ftanh "The hyperbolic tangent." (F) -> F [] {26.2..};
         ftrunc "Rounds a float towards zero to a whole number." (F) -> F [] {..};
         iabs "The absolute value of a signed integer." (I) -> I [] {..};
-        iadd "Adds two integers, wrapping on overflow." (I, I) -> I [COMMUTES ASSOCIATES] {..};
+        iadd +Saturating(iadd_sat) "Adds two integers, wrapping on overflow." (I, I) -> I [COMMUTES ASSOCIATES] {..};
         iadd3 "Adds three integers, wrapping on overflow."
             (I, I, I) -> I [COMMUTES] {25.3..}
             (I, I, I) -> I [COMMUTES ASSOCIATES] {21.3..26.0};
-        iadd_sat "Adds signed integers, clamping on overflow." (I, I) -> I [COMMUTES] {..};
+        iadd_sat +Saturates "Adds signed integers, clamping on overflow." (I, I) -> I [COMMUTES] {..};
         iand "Bitwise AND, which is also the AND of booleans." (U, U) -> U [COMMUTES ASSOCIATES] {..};
         ibfe "Extracts `c` bits of `a` from bit `b` up, sign-extended. Offset and width are taken modulo 32." (I32, U32, U32) -> I32 [] {..};
         ibitfield_extract "Extracts `c` bits of `a` from bit `b` up, sign-extended. Undefined if the field does not fit."
@@ -157,25 +157,25 @@ macro_rules! rows {
         ishl "Shifts left. The count is taken modulo the bit size." (I, U32) -> I [] {..};
         ishr "Shifts right, copying the sign bit. The count is taken modulo the bit size." (I, U32) -> I [] {..};
         isign "1, 0 or -1, by the sign of an integer." (I) -> I [] {..};
-        isub "Subtracts the second integer from the first, wrapping on overflow." (I, I) -> I [] {..};
-        isub_sat "Subtracts signed integers, clamping on overflow." (I, I) -> I [] {..};
+        isub +Saturating(isub_sat) "Subtracts the second integer from the first, wrapping on overflow." (I, I) -> I [] {..};
+        isub_sat +Saturates "Subtracts signed integers, clamping on overflow." (I, I) -> I [] {..};
         ixor "Bitwise XOR, which is also the XOR of booleans." (U, U) -> U [COMMUTES ASSOCIATES] {..};
         ldexp "Multiplies a float by 2 to the power of an integer." (F, I32) -> F [] {..};
         mqsad_4x8 "Four `msad_4x8` at once, with the second operand moved on by a byte each time." (U32*1, U32*2, U32*4) -> U32*4 [] {24.1..};
         msad_4x8 "Sums the distances between the bytes of `a` and of `b`, skipping zero bytes of `a`, and adds `c`." (U32, U32, U32) -> U32 [] {24.0..};
         sad_u8x4 "Sums the distances between the four bytes of `a` and of `b`, and adds `c`." (U*1, U*1, U*1) -> U*1 [] {21.2..23.3};
-        sdot_2x16_iadd "The dot product of two words of two 16-bit integers, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
-        sdot_2x16_iadd_sat "The dot product of two words of two 16-bit integers, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
-        sdot_4x8_iadd "The dot product of two words of four bytes, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
-        sdot_4x8_iadd_sat "The dot product of two words of four bytes, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_2x16_iadd +PackedDot(16, Int, Int) +Saturating(sdot_2x16_iadd_sat) "The dot product of two words of two 16-bit integers, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_2x16_iadd_sat +PackedDot(16, Int, Int) +Saturates "The dot product of two words of two 16-bit integers, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_4x8_iadd +PackedDot(8, Int, Int) +Saturating(sdot_4x8_iadd_sat) "The dot product of two words of four bytes, signed, plus `c`." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
+        sdot_4x8_iadd_sat +PackedDot(8, Int, Int) +Saturates "The dot product of two words of four bytes, signed, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [COMMUTES] {21.3..};
         shfr "Joins a high and a low word, shifts them right by the count modulo 32, and keeps the low word." (U32, U32, U32) -> U32 [] {24.1..};
-        sudot_4x8_iadd "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`." (U32, U32, I32) -> I32 [] {21.3..};
-        sudot_4x8_iadd_sat "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [] {21.3..};
+        sudot_4x8_iadd +PackedDot(8, Int, Uint) +Saturating(sudot_4x8_iadd_sat) "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`." (U32, U32, I32) -> I32 [] {21.3..};
+        sudot_4x8_iadd_sat +PackedDot(8, Int, Uint) +Saturates "The dot product of two words of four bytes, signed in `a` and unsigned in `b`, plus `c`, clamping on overflow." (U32, U32, I32) -> I32 [] {21.3..};
         uabs_isub "The distance between two signed integers." (I, I) -> U [] {..};
         uabs_usub "The distance between two unsigned integers." (U, U) -> U [] {..};
         uadd64_32 "Adds a 32-bit integer to a 64-bit one given as its low and high halves. The result is two halves too." (U32*1, U32*1, U32*1) -> U32*2 [] {25.3..};
         uadd_carry "1 if adding two unsigned integers overflows, otherwise 0." (U, U) -> U [COMMUTES] {..};
-        uadd_sat "Adds unsigned integers, clamping on overflow." (U, U) -> U [COMMUTES] {..};
+        uadd_sat +Saturates "Adds unsigned integers, clamping on overflow." (U, U) -> U [COMMUTES] {..};
         uadd_with_carry_out "The sum of two unsigned integers in x, and the carry in y." (U*1, U*1) -> U*2 [COMMUTES] {26.2..};
         ubfe "Extracts `c` bits of `a` from bit `b` up, zero-extended. Offset and width are taken modulo 32." (U32, U32, U32) -> U32 [] {..};
         ubitfield_extract "Extracts `c` bits of `a` from bit `b` up, zero-extended. Undefined if the field does not fit."
@@ -184,12 +184,12 @@ macro_rules! rows {
         uclz "How many zeros lead the highest set bit; 32 for zero." (U32) -> U32 [] {..};
         udiv "Divides unsigned integers." (U, U) -> U [] {..};
         udiv_aligned_4 "Divides by 4 an integer that is known to be a multiple of it." (U) -> U [] {25.0..};
-        udot_2x16_uadd "The dot product of two words of two 16-bit integers, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
-        udot_2x16_uadd_sat "The dot product of two words of two 16-bit integers, unsigned, plus `c`, clamping on overflow."
+        udot_2x16_uadd +PackedDot(16, Uint, Uint) +Saturating(udot_2x16_uadd_sat) "The dot product of two words of two 16-bit integers, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
+        udot_2x16_uadd_sat +PackedDot(16, Uint, Uint) +Saturates "The dot product of two words of two 16-bit integers, unsigned, plus `c`, clamping on overflow."
             (U32, U32, U32) -> U32 [COMMUTES] {25.3..}
             (U32, U32, I32) -> I32 [COMMUTES] {21.3..26.0};
-        udot_4x8_uadd "The dot product of two words of four bytes, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
-        udot_4x8_uadd_sat "The dot product of two words of four bytes, unsigned, plus `c`, clamping on overflow."
+        udot_4x8_uadd +PackedDot(8, Uint, Uint) +Saturating(udot_4x8_uadd_sat) "The dot product of two words of four bytes, unsigned, plus `c`." (U32, U32, U32) -> U32 [COMMUTES] {21.3..};
+        udot_4x8_uadd_sat +PackedDot(8, Uint, Uint) +Saturates "The dot product of two words of four bytes, unsigned, plus `c`, clamping on overflow."
             (U32, U32, U32) -> I32 [COMMUTES] {25.3..}
             (U32, U32, I32) -> I32 [COMMUTES] {21.3..26.0};
         ufind_msb "The position of the highest set bit, or -1 for zero." (U) -> I32 [] {..};
@@ -223,7 +223,7 @@ macro_rules! rows {
         ushr "Shifts right, filling with zeros. The count is taken modulo the bit size." (U, U32) -> U [] {..};
         ussub_4x8 "Subtracts four packed unsigned bytes, stopping each at 0." (I32, I32) -> I32 [] {..21.1};
         usub_borrow "1 if subtracting two unsigned integers goes below zero, otherwise 0." (U, U) -> U [] {..};
-        usub_sat "Subtracts unsigned integers, stopping at 0." (U, U) -> U [] {..};
+        usub_sat +Saturates "Subtracts unsigned integers, stopping at 0." (U, U) -> U [] {..};
         usub_with_borrow_out "The difference of two unsigned integers in x, and the borrow in y." (U*1, U*1) -> U*2 [] {26.2..};
     } };
 }

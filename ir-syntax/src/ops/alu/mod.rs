@@ -1,6 +1,7 @@
 //! ALU opcodes and their signatures.
 //!
-//! A row reads `name "description" signature...;`, newest signature first. A signature reads
+//! A row reads `name +fact... "description" signature...;`, newest signature first; [`AluFact`]
+//! lists the facts. A signature reads
 //! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint,
 //! bool), then its bit size if that is fixed, then `*n` if it has a fixed number of components.
 //! Descriptions call the operands `a`, `b`, `c` and `d`. The properties `NO_…` name the float
@@ -9,7 +10,10 @@
 mod arithmetic;
 mod comparison;
 mod conversion;
+mod facts;
 mod vendor;
+
+pub use facts::AluFact;
 
 use super::table::{gather, named_enum};
 use super::version::versions;
@@ -29,7 +33,7 @@ pub struct AluInfo {
     /// May be regrouped, which for floats can change the rounding.
     pub associative: bool,
     /// Those that an instruction may carry.
-    pub float_controls: FloatControls,
+    pub float_controls: InstrControls,
     /// It may only keep or raise the bit size, since another opcode lowers it.
     pub only_widens: bool,
     pub versions: Versions,
@@ -38,14 +42,14 @@ pub struct AluInfo {
 /// What a float instruction can be told to keep.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[non_exhaustive]
-pub struct FloatControls {
+pub struct InstrControls {
     pub exact: bool,
     pub signed_zero: bool,
     pub inf: bool,
     pub nan: bool,
 }
 
-impl FloatControls {
+impl InstrControls {
     const fn of(inputs: &[AluType], output: AluType, properties: u8) -> Self {
         let mut is_float =
             properties & FLOAT_IN_BITS != 0 || matches!(output.base, BaseType::Float);
@@ -78,6 +82,10 @@ pub struct AluInput {
 }
 
 impl AluOp {
+    pub fn facts(self) -> &'static [AluFact] {
+        FACTS[self as usize]
+    }
+
     /// The newest signature.
     pub fn info(self) -> &'static AluInfo {
         &self.signatures()[0]
@@ -122,7 +130,7 @@ const WIDENS: u8 = 128;
 
 macro_rules! declare {
     ($(
-        $name:ident $description:literal $(
+        $name:ident $(+ $fact:ident $(($($detail:expr),*))?)* $description:literal $(
             ($($input:ident $(* $input_size:literal)?),*) -> $output:ident $(* $output_size:literal)?
             [$($property:ident)*] {$($versions:tt)*}
         )+;
@@ -132,13 +140,19 @@ macro_rules! declare {
             AluOp $($name: $description;)*
         }
 
+        static FACTS: &[&[AluFact]] = {
+            use super::{Axis::*, Driver::*, Grain::*};
+            use {AluOp::*, BaseType::*};
+            &[$(&[$(AluFact::$fact $(($($detail),*))?),*]),*]
+        };
+
         static SIGNATURES: &[&[AluInfo]] = &[$(&[$(AluInfo {
             output: $output,
             output_size: 0 $(| $output_size)?,
             inputs: &[$(AluInput { ty: $input, size: 0 $(| $input_size)? }),*],
             commutative: (0 $(| $property)*) & COMMUTES != 0,
             associative: (0 $(| $property)*) & ASSOCIATES != 0,
-            float_controls: FloatControls::of(&[$($input),*], $output, 0 $(| $property)*),
+            float_controls: InstrControls::of(&[$($input),*], $output, 0 $(| $property)*),
             only_widens: (0 $(| $property)*) & WIDENS != 0,
             versions: versions!($($versions)*),
         }),+]),*];

@@ -1,7 +1,7 @@
 //! Intrinsics for compute shaders, kernels, cooperative matrices and debugging.
 
 macro_rules! rows {
-    ($($earlier:tt)*) => { gather! { $($earlier)*
+    ($($earlier:tt)*) => { gather! { $($earlier)* [None] {
         bindgen_return Uniform "The return value of a library function, while bindings for it are generated." (value N) [] KEEP {25.1..};
         cmat_binary_op Uniform "Applies an ALU opcode to the matching elements of two cooperative matrices."
             (result _, a _, b _) [alu_op fp_math_ctrl] KEEP {25.3..}
@@ -21,7 +21,7 @@ macro_rules! rows {
         cmat_scalar_op Uniform "Applies an ALU opcode to each element of a cooperative matrix and a scalar."
             (result _, matrix _, scalar _) [alu_op fp_math_ctrl] KEEP {25.3..}
             (result _, matrix _, scalar _) [alu_op] KEEP {23.3..26.0};
-        cmat_store Uniform "Writes a cooperative matrix to memory." (pointer _, matrix _, stride 1) [matrix_layout] KEEP {23.3..};
+        cmat_store Uniform +Store(Special) "Writes a cooperative matrix to memory." (pointer _, matrix _, stride 1) [matrix_layout] KEEP {23.3..};
         cmat_transpose Uniform "Transposes a cooperative matrix."
             (result _, matrix _) [saturate cmat_signed_mask fp_math_ctrl] KEEP {26.2..}
             (result _, matrix _) [fp_math_ctrl] KEEP {25.3..26.2}
@@ -33,36 +33,36 @@ macro_rules! rows {
             (value N) -> N [src_type dest_type rounding_mode saturate fp_math_ctrl] PURE {25.3..}
             (value N) -> N [src_type dest_type rounding_mode saturate] PURE {..26.0};
         debug_break Uniform "A breakpoint for a shader debugger." () [] KEEP {25.0..};
-        load_base_global_invocation_id Uniform "The offset that the API adds to global invocation IDs." () -> 3 (32 64) [] PURE {..};
-        load_base_work_group_id Divergent "The offset that the API adds to workgroup IDs." () -> 3 (32 64) [] PURE {..21.1};
-        load_base_workgroup_id Uniform "The offset that the API adds to workgroup IDs." () -> 3 (32 64) [] PURE {21.2..};
-        load_global_invocation_id Divergent "The invocation's position in the whole dispatch." () -> 3 (32 64) [] PURE {..};
-        load_global_invocation_id_zero_base Divergent "The invocation's position in the whole dispatch, without the API's offset." () -> 3 (32 64) [] PURE {..24.1};
-        load_global_invocation_index Divergent "The invocation's position in the whole dispatch, as one number." () -> 1 (32 64) [] PURE {..};
-        load_global_size Divergent "The size of the whole dispatch in invocations." () -> 3 (32 64) [] PURE {24.3..};
-        load_kernel_input FromSources "Reads the arguments of an OpenCL kernel." (offset 1) -> N [base range align_mul align_offset] PURE {..};
-        load_local_group_size Uniform "The size of a workgroup in invocations." () -> 3 (32) [] PURE {..21.1};
-        load_local_invocation_id Divergent "The invocation's position in its workgroup." () -> 3 (32) [] PURE {..};
-        load_local_invocation_index Divergent "The invocation's position in its workgroup, as one number." () -> 1 (32) [] PURE {..};
-        load_num_work_groups Uniform "The size of the dispatch in workgroups." () -> 3 (32 64) [] PURE {..21.1};
-        load_num_workgroups Uniform "The size of the dispatch in workgroups."
+        load_base_global_invocation_id Uniform +SystemValue(Uint) "The offset that the API adds to global invocation IDs." () -> 3 (32 64) [] PURE {..};
+        load_base_work_group_id Divergent +Now(load_base_workgroup_id) +SystemValue(Uint) "The offset that the API adds to workgroup IDs." () -> 3 (32 64) [] PURE {..21.1};
+        load_base_workgroup_id Uniform +SystemValue(Uint) "The offset that the API adds to workgroup IDs." () -> 3 (32 64) [] PURE {21.2..};
+        load_global_invocation_id Divergent +SystemValue(Uint) "The invocation's position in the whole dispatch." () -> 3 (32 64) [] PURE {..};
+        load_global_invocation_id_zero_base Divergent +SystemValue(Uint) "The invocation's position in the whole dispatch, without the API's offset." () -> 3 (32 64) [] PURE {..24.1};
+        load_global_invocation_index Divergent +SystemValue(Uint) "The invocation's position in the whole dispatch, as one number." () -> 1 (32 64) [] PURE {..};
+        load_global_size Divergent +SystemValue(Uint) "The size of the whole dispatch in invocations." () -> 3 (32 64) [] PURE {24.3..};
+        load_kernel_input FromSources +Load(KernelInput) "Reads the arguments of an OpenCL kernel." (offset 1) -> N [base range align_mul align_offset] PURE {..};
+        load_local_group_size Uniform +Now(load_workgroup_size) +SystemValue(Uint) "The size of a workgroup in invocations." () -> 3 (32) [] PURE {..21.1};
+        load_local_invocation_id Divergent +SystemValue(Uint) "The invocation's position in its workgroup." () -> 3 (32) [] PURE {..};
+        load_local_invocation_index Divergent +SystemValue(Uint) "The invocation's position in its workgroup, as one number." () -> 1 (32) [] PURE {..};
+        load_num_work_groups Uniform +Now(load_num_workgroups) +SystemValue(Uint) "The size of the dispatch in workgroups." () -> 3 (32 64) [] PURE {..21.1};
+        load_num_workgroups Uniform +SystemValue(Uint) "The size of the dispatch in workgroups."
             () -> 3 (32) [] PURE {23.3..}
             () -> 3 (32 64) [] PURE {21.2..23.2};
         load_param Declared "A parameter of the current function."
             () -> N [param_idx arg_num_lsb_zero] DROP {26.2..}
             () -> N [param_idx] DROP {..26.2};
-        load_printf_base_identifier Uniform "What is added to this shader's format string numbers." () -> 1 (32) [] PURE {24.2..25.1};
-        load_printf_buffer_address Uniform "The address of the buffer that `printf` writes to." () -> 1 (32 64) [] PURE {21.0..};
+        load_printf_base_identifier Uniform +SystemValue(Uint) "What is added to this shader's format string numbers." () -> 1 (32) [] PURE {24.2..25.1};
+        load_printf_buffer_address Uniform +SystemValue(Uint) +Supplied(ByDriver) "The address of the buffer that `printf` writes to." () -> 1 (32 64) [] PURE {21.0..};
         load_sampler_lod_parameters Divergent "A sampler's lowest and highest level of detail, and its bias." (sampler 1) -> N [] PURE {25.1..};
-        load_work_dim Uniform "How many dimensions an OpenCL dispatch has." () -> 1 (32) [] PURE {..};
-        load_work_group_id Uniform "The workgroup's position in the dispatch." () -> 3 (32 64) [] PURE {..21.1};
-        load_work_group_id_zero_base Uniform "The workgroup's position in the dispatch, without the API's offset." () -> 3 (32) [] PURE {..21.1};
-        load_workgroup_id Uniform "The workgroup's position in the dispatch."
+        load_work_dim Uniform +SystemValue(Uint) +Supplied(ByDriver) "How many dimensions an OpenCL dispatch has." () -> 1 (32) [] PURE {..};
+        load_work_group_id Uniform +Now(load_workgroup_id) +SystemValue(Uint) "The workgroup's position in the dispatch." () -> 3 (32 64) [] PURE {..21.1};
+        load_work_group_id_zero_base Uniform +Now(load_workgroup_id_zero_base) +SystemValue(Uint) "The workgroup's position in the dispatch, without the API's offset." () -> 3 (32) [] PURE {..21.1};
+        load_workgroup_id Uniform +SystemValue(Uint) "The workgroup's position in the dispatch."
             () -> 3 (32) [] PURE {23.3..}
             () -> 3 (32 64) [] PURE {21.2..23.2};
-        load_workgroup_id_zero_base Uniform "The workgroup's position in the dispatch, without the API's offset." () -> 3 (32) [] PURE {21.2..24.1};
-        load_workgroup_index Uniform "The workgroup's position in the dispatch, as one number." () -> 1 (32) [] PURE {22.1..};
-        load_workgroup_size Uniform "The size of a workgroup in invocations." () -> 3 (32) [] PURE {21.2..};
+        load_workgroup_id_zero_base Uniform +SystemValue(Uint) "The workgroup's position in the dispatch, without the API's offset." () -> 3 (32) [] PURE {21.2..24.1};
+        load_workgroup_index Uniform +SystemValue(Uint) "The workgroup's position in the dispatch, as one number." () -> 1 (32) [] PURE {22.1..};
+        load_workgroup_size Uniform +SystemValue(Uint) +Supplied(AtLaunch) "The size of a workgroup in invocations." () -> 3 (32) [] PURE {21.2..};
         nop Uniform "Does nothing." () [] DROP {..};
         parallel_copy Divergent "One of a run of copies that all read before any writes, made when leaving SSA form." (value _, register _) -> N [src_is_reg dst_is_reg] KEEP {25.3..};
         printf Divergent "Formats and prints a struct of arguments. The result says whether that worked."
@@ -73,7 +73,7 @@ macro_rules! rows {
             () -> 2 (32) [memory_scope] DROP {21.0..}
             () -> 2 [memory_scope] DROP {..20.3};
         r#use = "use" Uniform "Keeps a value alive, for tests." (value N) [] KEEP {24.2..};
-    } };
+    } } };
 }
 
 pub(super) use rows;

@@ -1,8 +1,8 @@
 //! Intrinsics and their signatures.
 //!
-//! A row reads `name divergence +fact... "description"
-//! signature...;`, newest signature first. A signature reads `(sources) -> dest [indices] freedom
-//! {releases}`:
+//! A file starts with the driver that its rows belong to. A row reads `name divergence +fact...
+//! "description" signature...;`, newest signature first; [`Fact`] lists the facts. A signature
+//! reads `(sources) -> dest [indices] freedom {releases}`:
 //!
 //! - A source is its name and its components: a number, `N` for the instruction's own count, or `_`
 //!   for any.
@@ -18,6 +18,7 @@ mod apple;
 mod arm;
 mod atomic;
 mod compute;
+mod facts;
 mod graphics;
 mod image;
 mod intel;
@@ -27,10 +28,11 @@ mod ray;
 mod subgroup;
 mod vendor;
 
-use super::AtomicClass::{self, Exchange, FloatMinMax, Integer, OtherFloat};
-use super::table::{gather, named_enum};
+pub use facts::{Effect, Fact, ImageOp, Memory, Naming, Supply};
+
+use super::table::{cell, gather, named_enum};
 use super::version::versions;
-use super::{IndexKind, Versions};
+use super::{Driver, IndexKind, Versions};
 
 /// The signature of an intrinsic.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -122,39 +124,20 @@ pub enum Divergence {
     FromSourcesIfFetchInactive,
 }
 
-/// Something that holds for a few intrinsics, beyond their signature.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-#[non_exhaustive]
-pub enum Fact {
-    /// It must state its alignment.
-    Aligned,
-    /// What it loads or stores has 8 bits or more.
-    WholeBytes,
-    /// It reads an input, in every driver alike.
-    Input,
-    /// It reads or writes an output, in every driver alike.
-    Output,
-    /// Its `src_type` has the bit size of the stored value.
-    TypedStore,
-    /// It gives the barycentrics for its `interp_mode`.
-    Barycentrics,
-    /// An atomic on an image, with an `atomic_op`.
-    ImageAtomic,
-    /// An atomic on an image, whose operation is part of its name.
-    NamedImageAtomic(AtomicClass),
-    /// A load that transposes a matrix across lanes.
-    Transposing,
-    /// Its `base` goes into an instruction field of this many bits.
-    BaseBits(u8),
-}
-
 impl Intrinsic {
     pub fn facts(self) -> &'static [Fact] {
         FACTS[self as usize]
     }
 
-    pub fn is(self, fact: Fact) -> bool {
-        self.facts().contains(&fact)
+    /// The position of the source with this role in the newest signature, such as `offset`,
+    /// `buffer`, `image`, `condition`, `compare` or `value`.
+    pub fn source(self, role: &str) -> Option<usize> {
+        self.info().sources.iter().position(|source| source.name == role)
+    }
+
+    /// The driver that it belongs to; `None` for common NIR.
+    pub fn driver(self) -> Option<Driver> {
+        cell!(self, Fact::Of(driver) => driver).or(FILE_DRIVERS[self as usize])
     }
 
     /// The newest signature.
@@ -217,31 +200,49 @@ macro_rules! dest {
     };
 }
 
+/// Repeats a file's default once for each of its rows.
+macro_rules! first {
+    ($default:expr, $row:ident) => {
+        $default
+    };
+}
+
 macro_rules! declare {
-    ($(
-        $name:ident $(= $spelling:literal)? $divergence:ident $(+ $fact:ident $(($detail:expr))?)*
+    ($([$driver:expr] {$(
+        $name:ident $(= $spelling:literal)? $divergence:ident
+        $(+ $fact:ident $(($($detail:expr),*))?)*
         $description:literal $(
             ($($source:ident $components:tt),*) $(-> $dest:tt $(($($bits:tt)*))?)?
             [$($index:ident)*] $freedom:ident {$($versions:tt)*}
         )+;
-    )*) => {
+    )*})*) => {
         named_enum! {
             /// An intrinsic.
-            Intrinsic $($name $(= $spelling)?: $description;)*
+            Intrinsic $($($name $(= $spelling)?: $description;)*)*
         }
 
-        static DIVERGENCE: &[Divergence] = &[$(Divergence::$divergence),*];
+        static DIVERGENCE: &[Divergence] = &[$($(Divergence::$divergence,)*)*];
 
-        static FACTS: &[&[Fact]] = &[$(&[$(Fact::$fact $(($detail))?),*]),*];
+        static FILE_DRIVERS: &[Option<Driver>] = {
+            use Driver::*;
+            &[$($(first!($driver, $name),)*)*]
+        };
 
-        static SIGNATURES: &[&[IntrinsicInfo]] = &[$(&[$(IntrinsicInfo {
+        static FACTS: &[&[Fact]] = {
+            use super::{Axis::*, BaseType::*, Grain::*};
+            use crate::{decode::AtomicOp::*, ir::Stage::*};
+            use {Driver::*, ImageOp::*, Intrinsic::*, Memory::*, Naming::*, Supply::*};
+            &[$($(&[$(Fact::$fact $(($($detail),*))?),*],)*)*]
+        };
+
+        static SIGNATURES: &[&[IntrinsicInfo]] = &[$($(&[$(IntrinsicInfo {
             sources: &[$(Source { name: stringify!($source), components: components!($components) }),*],
             dest: dest!($($dest $($($bits)*)?)?),
             indices: &[$(IndexKind::$index),*],
             can_eliminate: $freedom.eliminate,
             can_reorder: $freedom.reorder,
             versions: versions!($($versions)*),
-        }),+]),*];
+        }),+],)*)*];
     };
 }
 

@@ -2,6 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::slots;
+use crate::ir::{InstrId, Shader};
+use crate::ops::IndexKind;
+
 /// `location=VARYING_SLOT_VAR0 slots=1 mediump`.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 #[non_exhaustive]
@@ -52,6 +56,15 @@ impl IoFlag {
     pub fn word(self) -> &'static str {
         FLAG_WORDS[self as usize]
     }
+
+    /// Its bit in the raw number that old dumps print beside the words, where we know it.
+    pub fn code_bit(self) -> Option<i64> {
+        match self {
+            Self::MediumPrecision => Some(1 << 23),
+            Self::High16Bits => Some(1 << 25),
+            _ => None,
+        }
+    }
 }
 
 /// Who can receive what is written to a slot.
@@ -64,13 +77,24 @@ pub enum Receiver {
 }
 
 impl<'a> IoSemantics<'a> {
+    /// The bits of the location in the raw number that old dumps print beside the words.
+    pub const LOCATION_BITS: i64 = 0x7f;
+
+    /// `None` for an instruction without the words of an `io` index.
+    pub fn of(shader: &'a Shader, instr: InstrId) -> Option<Self> {
+        Some(Self::parse(&shader[shader.intrinsic_index(instr, IndexKind::io_semantics)?.words?]))
+    }
+
     /// Words that we do not know are passed over.
     pub fn parse(words: &'a str) -> Self {
         let mut semantics = Self::default();
-        for word in words.split([' ', '(', ')']) {
+        for word in words.split([' ', ',', '(', ')']) {
             match word.split_once('=') {
                 Some(("location", location)) => semantics.location = location,
                 Some(("slots", count)) => semantics.slots = count.parse().ok(),
+                Some(("dualsrc", index)) => {
+                    semantics.flags |= u32::from(index != "0") << IoFlag::DualSource as u32
+                }
                 Some((component, stream)) => {
                     if let Some(at) = ["x", "y", "z", "w"].iter().position(|&it| it == component) {
                         semantics.streams[at] = stream.parse().unwrap_or(0);
@@ -85,14 +109,18 @@ impl<'a> IoSemantics<'a> {
         semantics
     }
 
+    /// The location as one of the numbers in [`slots`].
+    pub fn slot(&self) -> Option<u32> {
+        slots::by_name(self.location)
+    }
+
     pub fn has(&self, flag: IoFlag) -> bool {
         self.flags >> flag as u32 & 1 != 0
     }
 
     /// Where releases differ, the answer is `Either`.
     pub fn receiver(&self) -> Receiver {
-        const FIRST_GENERIC_SLOT: u32 = 32;
-        if self.location.parse().is_ok_and(|slot: u32| slot >= FIRST_GENERIC_SLOT) {
+        if self.location.parse().is_ok_and(|slot: u32| slot >= slots::VAR0) {
             return Receiver::NextStage;
         }
         let name =
@@ -116,13 +144,27 @@ impl<'a> IoSemantics<'a> {
     }
 }
 
-/// The components that each entry of `(components=0..1 buffer=0 offset=0, component=3 buffer=1
-/// offset=0)` captures.
-pub fn captured_components(words: &str) -> impl Iterator<Item = RangeInclusive<u8>> {
-    words.split([' ', '(']).filter_map(|word| {
-        let range = word.strip_prefix("components=").or(word.strip_prefix("component="))?;
+/// Components of an output that transform feedback captures.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub struct Capture {
+    pub components: RangeInclusive<u8>,
+    pub buffer: Option<u32>,
+    /// In bytes.
+    pub offset: Option<u32>,
+}
+
+/// Reads `(components=0..1 buffer=0 offset=0, component=3 buffer=1 offset=0)`.
+pub fn captures(words: &str) -> impl Iterator<Item = Capture> {
+    words.split("component").skip(1).filter_map(|entry| {
+        let mut words = entry.split([' ', ',', '(', ')']);
+        let (_, range) = words.next()?.split_once('=')?;
         let (first, last) = range.split_once("..").unwrap_or((range, range));
-        Some(first.parse().ok()?..=last.parse().ok()?)
+        let number = |name| words.clone().find_map(|word| word.strip_prefix(name)?.parse().ok());
+        Some(Capture {
+            components: first.parse().ok()?..=last.parse().ok()?,
+            buffer: number("buffer="),
+            offset: number("offset="),
+        })
     })
 }
 
@@ -144,8 +186,10 @@ mod tests {
     }
 
     #[test]
-    fn captures() {
+    fn captured_components() {
         let words = "(components=0..1 buffer=0 offset=0, component=3 buffer=1 offset=8)";
-        assert_eq!(captured_components(words).collect::<Vec<_>>(), [0..=1, 3..=3]);
+        let read: Vec<_> =
+            captures(words).map(|it| (it.components, it.buffer, it.offset)).collect();
+        assert_eq!(read, [(0..=1, Some(0), Some(0)), (3..=3, Some(1), Some(8))]);
     }
 }
