@@ -9,6 +9,7 @@ mod check;
 mod corpus;
 mod figures;
 mod finish;
+mod float_mode;
 mod launch;
 mod liveness;
 mod lower;
@@ -33,6 +34,7 @@ use mir::Program;
 use report::{Lives, Remarks};
 
 pub use figures::{GcnFigures, Limit};
+pub use float_mode::FloatMode;
 pub use lowering::lowering;
 
 pub type Compiled = nir::Compiled<GcnFigures>;

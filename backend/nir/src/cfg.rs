@@ -1,5 +1,6 @@
 //! The predecessors and the dominators that a program's tree implies.
 
+use ir_syntax::cfg::Dominators;
 use smallvec::SmallVec;
 
 use super::{BlockRef, Node, Operation, Program};
@@ -10,8 +11,9 @@ pub(super) struct Cfg {
     /// In program order.
     pub order: Vec<BlockRef>,
     preds: Vec<Blocks>,
-    /// The range that each block's descendants take in a preorder of the dominator tree.
-    subtrees: Vec<std::ops::Range<u32>>,
+    /// By position in `order`.
+    dominators: Dominators,
+    positions: Vec<Option<u32>>,
 }
 
 #[derive(Default)]
@@ -26,10 +28,11 @@ impl Cfg {
         let mut cfg = Cfg {
             order: Vec::with_capacity(count),
             preds: vec![Blocks::new(); count],
-            subtrees: Vec::new(),
+            dominators: Dominators::default(),
+            positions: vec![None; count],
         };
         cfg.connect(program, &program.body, Blocks::new(), &mut Jumps::default());
-        cfg.number_dominator_tree(count);
+        cfg.find_dominators();
         cfg
     }
 
@@ -39,7 +42,8 @@ impl Cfg {
     }
 
     pub(super) fn dominates(&self, dominator: BlockRef, block: BlockRef) -> bool {
-        self.subtrees[dominator.index()].contains(&self.subtrees[block.index()].start)
+        let positions = self.positions[dominator.index()].zip(self.positions[block.index()]);
+        positions.is_some_and(|(dominator, block)| self.dominators.dominates(dominator, block))
     }
 
     /// Gives the blocks that fall out of the list.
@@ -79,39 +83,15 @@ impl Cfg {
         open
     }
 
-    fn number_dominator_tree(&mut self, count: usize) {
-        let mut positions = vec![0; count];
-        for (position, block) in self.order.iter().enumerate() {
-            positions[block.index()] = position;
+    fn find_dominators(&mut self) {
+        for (block, position) in self.order.iter().zip(0..) {
+            self.positions[block.index()] = Some(position);
         }
-        // By position. Back edges decide nothing in structured control flow.
-        let mut parents = vec![0; self.order.len()];
-        for (position, &block) in self.order.iter().enumerate().skip(1) {
-            let forward = self
-                .preds(block)
-                .iter()
-                .map(|pred| positions[pred.index()])
-                .filter(|&pred| pred < position);
-            let common = forward.rev().reduce(|mut a, mut b| {
-                while a != b {
-                    (a, b) = (parents[a.max(b)], a.min(b));
-                }
-                a
-            });
-            // Only the block after an endless loop has no predecessor.
-            parents[position] = common.unwrap_or(position - 1);
-        }
-        let mut sizes = vec![1; parents.len()];
-        for position in (1..parents.len()).rev() {
-            sizes[parents[position]] += sizes[position];
-        }
-        self.subtrees = vec![0..0; count];
-        let mut next = vec![0; parents.len()];
-        for (position, block) in self.order.iter().enumerate() {
-            let start = next[parents[position]];
-            next[parents[position]] += sizes[position];
-            next[position] = start + 1;
-            self.subtrees[block.index()] = start..start + sizes[position];
-        }
+        self.dominators = Dominators::new(self.order.len(), |position| {
+            let preds = self.preds(self.order[position as usize]);
+            // The block after an endless loop has no predecessor, but still sees the loop's values.
+            let previous = position.checked_sub(1).filter(|_| preds.is_empty());
+            preds.iter().filter_map(|pred| self.positions[pred.index()]).chain(previous)
+        });
     }
 }

@@ -1,7 +1,5 @@
 //! Gives intrinsics today's spelling, and expands those that are a variant of a more basic one.
 
-use std::sync::LazyLock;
-
 use ir_syntax::ops::Intrinsic::{self, *};
 use ir_syntax::ops::{AluType, BaseType, IndexKind};
 
@@ -150,21 +148,16 @@ fn respell(b: &mut Builder, instr: InstrRef) -> Option<Intrinsic> {
     }
     *intrinsic = match *intrinsic {
         _ if memory.is_some() => barrier,
-        scoped_barrier => barrier,
         control_barrier => {
             indices.execution_scope = Scope::Workgroup;
             barrier
         }
         discard => terminate,
         discard_if => terminate_if,
-        load_work_group_id | load_work_group_id_zero_base | load_workgroup_id_zero_base => {
-            load_workgroup_id
-        }
-        load_num_work_groups => load_num_workgroups,
-        load_local_group_size => load_workgroup_size,
+        load_work_group_id_zero_base | load_workgroup_id_zero_base => load_workgroup_id,
         load_global_invocation_id_zero_base => load_global_invocation_id,
-        other => OLD_ATOMICS[other as usize].map_or(other, |(new, op)| {
-            indices.atomic_op = Some(op);
+        other => other.successor().map_or(other, |new| {
+            indices.atomic_op = other.atomic_op();
             new
         }),
     };
@@ -175,19 +168,6 @@ fn respell(b: &mut Builder, instr: InstrRef) -> Option<Intrinsic> {
     }
     Some(intrinsic)
 }
-
-/// Until 23.2 each atomic operation was an intrinsic of its own, such as `ssbo_atomic_add`.
-static OLD_ATOMICS: LazyLock<Vec<Option<(Intrinsic, AtomicOp)>>> = LazyLock::new(|| {
-    let decode = |old: &Intrinsic| {
-        let (space, rest) = old.name().split_once("_atomic_")?;
-        let suffix =
-            ["_amd", "_2x32"].into_iter().find(|suffix| rest.ends_with(suffix)).unwrap_or("");
-        let op = AtomicOp::from_name(&rest[..rest.len() - suffix.len()])?;
-        let swap = if matches!(op, AtomicOp::Cmpxchg | AtomicOp::Fcmpxchg) { "_swap" } else { "" };
-        Some((Intrinsic::from_name(&format!("{space}_atomic{swap}{suffix}"))?, op))
-    };
-    Intrinsic::ALL.iter().map(decode).collect()
-});
 
 impl Call {
     /// Emits the instruction as it is now, in the place of the old one.
@@ -250,9 +230,7 @@ fn atomic_counter(b: &mut Builder, call: Call) -> Rewrite {
         alu!(b, (iadd (u2u32 {call.srcs[0]}) start)).value,
     ];
     srcs.extend(&call.srcs[1..]);
-    let mut indices = Indices::with(|indices| {
-        indices.atomic_op = AtomicOp::from_name(&call.intrinsic.name()["atomic_counter_".len()..])
-    });
+    let mut indices = Indices::with(|indices| indices.atomic_op = call.intrinsic.atomic_op());
     let intrinsic = match call.intrinsic {
         atomic_counter_read => {
             (indices.access, indices.align_mul) = (Access::COHERENT, 4);

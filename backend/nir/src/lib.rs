@@ -15,9 +15,7 @@ mod error;
 pub mod eval;
 mod expand;
 pub mod fates;
-mod float_controls;
 mod import;
-mod indices;
 pub mod interpreter;
 mod intrinsics;
 pub mod invocation;
@@ -30,7 +28,6 @@ mod program;
 mod repair;
 mod retry;
 mod simplify;
-pub mod slots;
 mod texture;
 pub mod validate;
 
@@ -43,9 +40,10 @@ pub use compiled::*;
 pub use divergence::divergence;
 pub use error::Error;
 pub use expand::is_move;
-pub use float_controls::FloatControls;
 pub use import::{explicit_stride, stage};
-pub use indices::{Access, AtomicOp, Indices, InterpMode, Modes, Scope, Semantics};
+pub use ir_syntax::decode::{
+    Access, AtomicOp, FloatControls, Indices, InterpMode, Modes, Scope, Semantics, slots,
+};
 pub use options::{AluShape, Lowering};
 pub use origin::Origin;
 pub use program::*;

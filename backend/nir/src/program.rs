@@ -6,7 +6,7 @@ use ir_syntax::ops::{AluOp, AluType, Intrinsic, SamplerDim, TexOp, TexSource};
 use smallvec::SmallVec;
 
 use super::FloatControls;
-use super::indices::Indices;
+use super::Indices;
 use crate::origin::Origin;
 
 #[derive(Clone, Debug)]

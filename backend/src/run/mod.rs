@@ -12,6 +12,7 @@ mod inputs;
 #[cfg(test)]
 mod random;
 
+use amd::FloatMode;
 use amd::{Runnable, compile_for_run};
 use amd_isa::emulator::{self, Launch};
 use amd_isa::{Program, hazards};

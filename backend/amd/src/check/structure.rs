@@ -8,7 +8,7 @@
 use nir::{Error, Origin};
 
 use crate::liveness::{phi_count, phi_file};
-use crate::mir::{Block, BlockIndex, Dominators, File, Instr, Opcode, Operand, Program, Test};
+use crate::mir::{Block, BlockIndex, File, Instr, Opcode, Operand, Program, Test};
 
 type Check = Result<(), &'static str>;
 
@@ -21,7 +21,7 @@ pub(crate) fn structure(program: &Program, pass: &str) -> Result<(), Error> {
     let fault = |origin, index, what: String| {
         Error::at(origin, format!("internal error after {pass}, in block {index}: {what}"))
     };
-    let dominators = [File::Sgpr, File::Vgpr].map(|file| Dominators::new(program, file));
+    let dominators = [File::Sgpr, File::Vgpr].map(|file| program.dominators(file));
     let mut definitions = vec![None; program.classes.len()];
     for (block, index) in program.blocks.iter().zip(0..) {
         edges(program, block, index).map_err(|what| fault(Origin::NONE, index, what.into()))?;

@@ -20,7 +20,6 @@ use smallvec::SmallVec;
 use super::abi::Input;
 use super::launch::Launch;
 
-pub(crate) use dominators::Dominators;
 pub(crate) use instr::{Instr, Opcode, Storage, Test, Traits};
 pub(crate) use operand::{Class, File, Operand, Place, Temp};
 

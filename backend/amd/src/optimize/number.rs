@@ -4,20 +4,19 @@
 use std::hash::BuildHasher;
 
 use amd_isa::Unit;
+use ir_syntax::cfg::Dominators;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Folds, Site, is_stable, loop_ends};
-use crate::mir::{
-    BlockIndex, Dominators, File, Instr, Opcode, Operand, Place, Program, Storage, Temp,
-};
+use crate::mir::{BlockIndex, File, Instr, Opcode, Operand, Place, Program, Storage, Temp};
 
 pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
     let mut numbering = Numbering {
         replacements: vec![None; program.classes.len()],
         sites: vec![None; program.classes.len()],
         known: FxHashMap::with_capacity_and_hasher(program.classes.len(), FxBuildHasher),
-        logical: Dominators::new(program, File::Vgpr),
-        linear: Dominators::new(program, File::Sgpr),
+        logical: program.dominators(File::Vgpr),
+        linear: program.dominators(File::Sgpr),
         loop_ends: loop_ends(program),
         exec_version: 0,
         program,

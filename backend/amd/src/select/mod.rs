@@ -28,6 +28,7 @@ use nir::{Error, Operation, Origin};
 
 use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
+use crate::FloatMode;
 
 /// Why a line cannot be compiled.
 type Refusal = String;

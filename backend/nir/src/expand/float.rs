@@ -20,7 +20,12 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
             b.flags.exact = true;
             alu!(b, (fadd ([if alu.op == fmad { fmul } else { fmulz }] x y) z))
         }
-        fadd_rtne if !b.program.float_controls.hardware_truncates(alu.bits) => alu!(b, (fadd x y)),
+        // A target may have one rounding mode for 16 and 64 bits.
+        fadd_rtne
+            if !b.program.float_controls.truncates(if alu.bits == 32 { 32 } else { 16 | 64 }) =>
+        {
+            alu!(b, (fadd x y))
+        }
         // No hardware has these for doubles, and a 32-bit result would pass for one.
         fexp2 | flog2 | fpow | ftanh | fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd
         | fcos_amd | fsin_r600 | fcos_r600 | fsin_normalized_2_pi | fcos_normalized_2_pi

@@ -346,7 +346,7 @@ impl Selector<'_> {
             atomic_counter_inc => ("ADD", 1.into()),
             atomic_counter_pre_dec | atomic_counter_post_dec => ("SUB", 1.into()),
             other => {
-                let op = AtomicOp::from_name(other.name().trim_start_matches("atomic_counter_"));
+                let op = other.atomic_op();
                 (atomic_name(op)?, call.word(1, 0))
             }
         };

@@ -16,6 +16,7 @@ use nir::{FloatControls, Instr, Src, Value};
 use super::emit::Operands;
 use super::values::Part;
 use super::{Selected, Selector};
+use crate::FloatMode;
 use crate::mir::{Operand, Traits};
 
 /// A scalar ALU instruction.

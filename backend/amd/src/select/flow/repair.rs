@@ -3,13 +3,14 @@
 //! NIR only promises that each lane passes the definition. The wave can also get to a use along a
 //! branch that it takes when no lane is active, and on that path the value is undefined.
 
+use ir_syntax::cfg::Dominators;
 use nir::Origin;
 use rustc_hash::FxHashMap;
 
-use crate::mir::{BlockIndex, Dominators, File, Instr, Opcode, Operand, Program, Temp};
+use crate::mir::{BlockIndex, File, Instr, Opcode, Operand, Program, Temp};
 
 pub(in crate::select) fn repair_dominance(program: &mut Program) {
-    let dominators = Dominators::new(program, File::Sgpr);
+    let dominators = program.dominators(File::Sgpr);
     let mut defined_in = vec![0; program.classes.len()];
     for (block, index) in program.blocks.iter().zip(0..) {
         for temp in block.instrs.iter().flat_map(Instr::defined_temps) {
