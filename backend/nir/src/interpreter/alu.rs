@@ -1,7 +1,7 @@
 //! ALU instructions: swizzles, modifiers and float controls around the opcodes themselves.
 
 use ir_syntax::ir::{self, InstrId, Src};
-use ir_syntax::ops::{AluOp, BaseType};
+use ir_syntax::ops::{AluOp, Axis, BaseType, Derivative, Grain};
 use smallvec::{SmallVec, smallvec};
 use world::float::{self, Rounding};
 use world::{lanes_of, mask, signed};
@@ -46,7 +46,7 @@ impl Subgroup<'_> {
             }
             vector
         };
-        if let Some(derivative) = derivative(alu.op) {
+        if let Some(derivative) = alu.op.derivative() {
             let values = self.gather(|lane| operand(0, lane));
             return self.derivative(id, derivative, |lane| &values[lane]);
         }
@@ -71,35 +71,18 @@ impl Subgroup<'_> {
     pub(super) fn derivative<'v>(
         &mut self,
         id: InstrId,
-        Derivative { step, fine }: Derivative,
+        Derivative { axis, grain }: Derivative,
         value: impl Fn(usize) -> &'v [u64],
     ) -> Result<()> {
         let (bits, active) = (self.dest_shape(id).bits, self.active);
+        // The distance in lanes to the neighbour.
+        let step = if axis == Axis::X { 1 } else { 2 };
         let subtract = Alu::new(AluOp::fsub, bits, bits).under(self.float_controls);
         self.define_each(id, |lane, index| {
-            let first = lane & !if fine { step } else { 3 };
+            let first = lane & !if grain == Grain::Fine { step } else { 3 };
             let ends = [first + step, first].map(|lane| component(value(lane), index));
             let both_run = active >> first & active >> (first + step) & 1 == 1;
             Ok(subtract.scalar(&ends).filter(|_| both_run).unwrap_or(0))
         })
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Derivative {
-    /// The distance in lanes to the neighbour: 1 along x, 2 along y.
-    step: usize,
-    fine: bool,
-}
-
-impl Derivative {
-    /// Reads names such as `ddy_fine`.
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let step = [("ddx", 1), ("ddy", 2)].into_iter().find(|(axis, _)| name.starts_with(axis))?.1;
-        Some(Derivative { step, fine: name.ends_with("fine") })
-    }
-}
-
-fn derivative(op: AluOp) -> Option<Derivative> {
-    Derivative::named(op.name().strip_prefix('f')?)
 }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use ir_syntax::decode::{Indices, Scope};
 use ir_syntax::ir::{BlockId, CfNode, Function, InstrId, InstrKind, Jump, Loop, Role, Symbol};
-use ir_syntax::ops::{IndexKind, Intrinsic};
+use ir_syntax::ops::{Fact, Intrinsic};
 use world::lanes_of;
 
 use super::operands::{Lanes, Vector};
-use super::{Call, Result, Subgroup, Workgroup};
+use super::{Result, Subgroup, Workgroup};
 use crate::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -180,15 +181,9 @@ impl<'a> Subgroup<'a> {
                 return Err(Error::new("the calls do not seem to end"));
             }
             InstrKind::Call(name) => self.call(id, name)?,
-            InstrKind::Intrinsic(op, _)
-                if op.name().contains("barrier") && shader.srcs(id).is_empty() =>
-            {
-                return Ok(waits_for_workgroup(&Call {
-                    shader,
-                    id,
-                    op,
-                    sources: self.sources(id)?,
-                }));
+            InstrKind::Intrinsic(op, _) if op.is(Fact::Barrier) => {
+                let is_wide = Indices::of(shader, id).execution_scope >= Scope::Workgroup;
+                return Ok(is_wide || op == Intrinsic::control_barrier);
             }
             _ => self.execute(id, workgroup)?,
         }
@@ -248,18 +243,4 @@ impl<'a> Subgroup<'a> {
 
 fn blame(instr: InstrId, error: Error) -> Error {
     Error { instr: Some(instr), ..error }
-}
-
-fn waits_for_workgroup(call: &Call) -> bool {
-    /// The number of the first scope beyond the subgroup, where a dump prints numbers.
-    const BEYOND_SUBGROUP: u64 = 3;
-    match call.words(IndexKind::execution_scope) {
-        Some(scope) => {
-            ["WORKGROUP", "QUEUE_FAMILY", "DEVICE"].iter().any(|wide| scope.contains(wide))
-        }
-        None => {
-            call.op == Intrinsic::control_barrier
-                || call.index(IndexKind::execution_scope) >= BEYOND_SUBGROUP
-        }
-    }
 }

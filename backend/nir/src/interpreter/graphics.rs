@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ir_syntax::decode::{IoFlag, IoSemantics};
 use ir_syntax::ir::{InstrId, Role, Tex};
-use ir_syntax::ops::{AluType, BaseType, IndexKind, Intrinsic, TexOp, TexSource};
+use ir_syntax::ops::{AluType, BaseType, Driver, IndexKind, Intrinsic, TexOp, TexSource};
 use world::float::{self, Rounding};
 use world::{Fetch, Kind, Lookup, Operand, Slot, World, signed};
 
@@ -28,21 +29,20 @@ pub(super) fn resize(word: u32, ty: AluType) -> u64 {
 impl<'a> Call<'a> {
     /// The location of an input or output; the last source is its offset.
     fn slot(&self) -> Slot<'a> {
-        let mut semantics =
-            self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
         let offset = self.sources.scalar(self.sources.len().max(1) - 1, 0) as u32;
-        let location = semantics.find_map(|word| word.strip_prefix("location="));
+        let location =
+            IoSemantics::of(self.shader, self.id).map(|io| io.location).filter(|it| !it.is_empty());
         Slot { location, base: self.index(IndexKind::base) as u32, offset }
     }
 
     fn output_key(&self, index: usize) -> (String, u32, u8) {
         let slot = self.slot();
         let mut location = slot.location.map_or_else(|| slot.base.to_string(), str::to_owned);
-        let semantics = self.words(IndexKind::io_semantics).unwrap_or_default().split_whitespace();
-        for word in
-            semantics.filter(|word| word.starts_with("dualsrc") || word.starts_with("high_"))
-        {
-            location = format!("{location} {word}");
+        let io = IoSemantics::of(self.shader, self.id).unwrap_or_default();
+        for flag in [IoFlag::DualSource, IoFlag::High16Bits, IoFlag::HighDvec2] {
+            if io.has(flag) {
+                location = format!("{location} {}", flag.word());
+            }
         }
         (location, slot.offset, self.component(index))
     }
@@ -52,7 +52,7 @@ impl<'a> Call<'a> {
     }
 
     fn dest_type(&self, bits: u8) -> AluType {
-        let printed = self.words(IndexKind::dest_type).and_then(AluType::from_name);
+        let printed = self.indices().dest_type;
         AluType::new(printed.map_or(BaseType::Float, |ty| ty.base), bits)
     }
 }
@@ -93,24 +93,28 @@ impl Subgroup<'_> {
                 Ok(())
             }
             load_helper_invocation | is_helper_invocation => self.define_scalar(id, |_| 0),
-            op if self.is_graphics_system_value(call) => self.define_each(id, |_, index| {
-                Ok(workgroup
-                    .world
-                    .system_value(op.name(), index as u8, system_value_kind(op))?
-                    .into())
-            }),
-            _ => return None,
+            op => {
+                let kind = kind(op.system_value().filter(|_| !self.follows_from_grid(op))?);
+                self.define_each(id, |_, index| {
+                    Ok(workgroup.world.system_value(op.name(), index as u8, kind)?.into())
+                })
+            }
         })
     }
 
-    fn is_graphics_system_value(&self, call: &Call) -> bool {
-        let name = call.op.name();
-        let is_common = name.starts_with("load_subgroup")
-            || name.ends_with("_amd")
-            || matches!(call.op, Intrinsic::load_param | Intrinsic::load_preamble)
-            || system_values::coordinates(call.op, self.position, 0).is_some();
-        name.starts_with("load_barycentric")
-            || name.starts_with("load_") && call.sources.len() == 0 && !is_common
+    fn follows_from_grid(&self, op: Intrinsic) -> bool {
+        use Intrinsic::*;
+        let is_lane_mask = matches!(
+            op,
+            load_subgroup_eq_mask
+                | load_subgroup_lt_mask
+                | load_subgroup_le_mask
+                | load_subgroup_gt_mask
+                | load_subgroup_ge_mask
+        );
+        is_lane_mask
+            || op.driver() == Some(Driver::Amd)
+            || system_values::coordinates(op, self.position, 0).is_some()
     }
 
     fn load_uniform(&mut self, call: &Call, world: &dyn World) -> Result<()> {
@@ -193,23 +197,11 @@ fn is_integer(op: TexOp, role: TexSource) -> bool {
     }
 }
 
-pub(super) fn kind(ty: BaseType) -> Kind {
+pub fn kind(ty: BaseType) -> Kind {
     match ty {
         BaseType::Float => Kind::Float,
         BaseType::Bool => Kind::Boolean,
         BaseType::Int | BaseType::Uint => Kind::Integer,
-    }
-}
-
-pub fn system_value_kind(intrinsic: Intrinsic) -> Kind {
-    let name = intrinsic.name();
-    let is_float =
-        ["coord", "_pos", "barycentric", "color", "viewport", "plane", "level", "width", "fsign"];
-    match intrinsic {
-        Intrinsic::load_front_face => Kind::Boolean,
-        Intrinsic::load_pixel_coord => Kind::Integer,
-        _ if is_float.iter().any(|part| name.contains(part)) => Kind::Float,
-        _ => Kind::Integer,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Loads, stores and atomics on memory that is addressed in bytes.
 
-use ir_syntax::ops::{AluOp, IndexKind, Intrinsic};
+use ir_syntax::decode::AtomicOp;
+use ir_syntax::ops::{Driver, Effect, IndexKind, Intrinsic, Memory};
 use world::memory::{self, ADDRESS_MASK, MAX_SCRATCH_BYTES_PER_LANE, STORAGE};
 use world::{float, lanes_of, mask};
 
@@ -54,27 +55,29 @@ enum Addressing {
 
 fn addressing(op: Intrinsic) -> Option<Addressing> {
     use Intrinsic::*;
-    let atomic_on = op.name().split_once("_atomic").map(|(space, _)| space);
+    let atomic_on = op.memory().filter(|_| op.effect() == Some(Effect::Atomic));
     Some(match (op, atomic_on) {
-        (load_ssbo | store_ssbo, _) | (_, Some("ssbo")) => Addressing::Storage,
+        (load_ssbo | store_ssbo, _) | (_, Some(Memory::Ssbo)) => Addressing::Storage,
         (load_ubo, _) => Addressing::Uniform,
         (load_ubo_vec4, _) => Addressing::UniformVec4,
         (load_push_constant | load_kernel_input, _) => Addressing::PushConstant,
         (load_buffer_amd | store_buffer_amd | load_smem_buffer_amd, _) => Addressing::Descriptor,
         (load_shared | store_shared | load_shared2_amd | store_shared2_amd, _)
-        | (_, Some("shared")) => Addressing::Plain(Space::Shared),
+        | (_, Some(Memory::Shared)) => Addressing::Plain(Space::Shared),
         (load_scratch | store_scratch, _) => Addressing::Plain(Space::Scratch),
         (load_constant, _) => Addressing::Plain(Space::Constant),
         (load_global_amd | store_global_amd | load_smem_amd | load_global_constant_offset, _) => {
             Addressing::GlobalAndOffset
         }
-        (_, Some("global")) if op.name().ends_with("_amd") => Addressing::GlobalAndOffset,
+        (_, Some(Memory::Global)) if op.driver() == Some(Driver::Amd) => {
+            Addressing::GlobalAndOffset
+        }
         (
             load_global | load_global_constant | load_global_2x32 | store_global
             | store_global_2x32,
             _,
         )
-        | (_, Some("global")) => Addressing::Plain(Space::Global),
+        | (_, Some(Memory::Global)) => Addressing::Plain(Space::Global),
         _ => return None,
     })
 }
@@ -200,25 +203,23 @@ impl Access<'_, '_> {
 
 /// What an atomic leaves in memory. Its operands start at source `first`.
 pub(super) fn atomic(call: &Call, first: usize, lane: usize, old: u64) -> Result<u64> {
-    let in_name = || call.op.name().split_once("atomic_").map(|(_, rest)| rest);
-    let name = call.words(IndexKind::atomic_op).or_else(in_name).unwrap_or_default();
-    let name = name.trim_end_matches("_amd").trim_end_matches("_2x32");
+    let unknown = || cannot_run(call.op.name());
+    let op = call.indices().atomic_op.or(call.op.atomic_op()).ok_or_else(unknown)?;
     let bits = call.sources.shape(first).bits;
     let [data, replacement] = [first, first + 1].map(|source| call.sources.scalar(source, lane));
     let swap_if = |equal| if equal { replacement } else { old };
-    Ok(match name {
-        "xchg" | "exchange" => data,
-        "cmpxchg" | "comp_swap" => swap_if(old == data),
-        "fcmpxchg" | "fcomp_swap" => swap_if(float::decode(old, bits) == float::decode(data, bits)),
-        "inc_wrap" if old >= data => 0,
-        "inc_wrap" => old + 1,
-        "dec_wrap" if old == 0 || old > data => data,
-        "dec_wrap" => old - 1,
-        _ => {
-            let op = AluOp::from_name(name).or_else(|| AluOp::from_name(&format!("i{name}")));
-            op.and_then(|op| Alu::new(op, bits, bits).scalar(&[old, data]))
-                .ok_or_else(|| cannot_run(call.op.name()))?
-        }
+    Ok(match op {
+        AtomicOp::Xchg => data,
+        AtomicOp::Cmpxchg => swap_if(old == data),
+        AtomicOp::Fcmpxchg => swap_if(float::decode(old, bits) == float::decode(data, bits)),
+        AtomicOp::IncWrap if old >= data => 0,
+        AtomicOp::IncWrap => old + 1,
+        AtomicOp::DecWrap if old == 0 || old > data => data,
+        AtomicOp::DecWrap => old - 1,
+        _ => op
+            .alu_op()
+            .and_then(|op| Alu::new(op, bits, bits).scalar(&[old, data]))
+            .ok_or_else(unknown)?,
     })
 }
 
@@ -241,9 +242,9 @@ impl Subgroup<'_> {
         workgroup: &mut Workgroup,
     ) -> Option<Result<()>> {
         let addressing = addressing(call.op)?;
-        Some(self.with_memory(workgroup, |this, access| match call.op.name() {
-            name if name.starts_with("load_") => this.load(call, addressing, access),
-            name if name.starts_with("store_") => this.store(call, addressing, access),
+        Some(self.with_memory(workgroup, |this, access| match call.op.effect() {
+            Some(Effect::Load) => this.load(call, addressing, access),
+            Some(Effect::Store) => this.store(call, addressing, access),
             _ => this.atomic(call, addressing, access),
         }))
     }

@@ -10,6 +10,9 @@ mod subgroup;
 mod system_values;
 mod variables;
 
+use std::cell::OnceCell;
+
+use ir_syntax::decode::Indices;
 use ir_syntax::ir::{BlockId, InstrId, InstrKind, Shader};
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use rustc_hash::FxHashMap;
@@ -22,7 +25,7 @@ use crate::{Callees, Error, FloatControls};
 use control::{Frame, Pause};
 use operands::{Lanes, RegisterKey, Sources, Vector};
 
-pub use graphics::system_value_kind;
+pub use graphics::kind;
 
 /// Instructions that the subgroups of a workgroup may take between them.
 const STEP_LIMIT: u32 = 4_000_000;
@@ -121,9 +124,8 @@ impl<'a> Subgroup<'a> {
             InstrKind::Undef => self.define(id, |_| Ok(smallvec![])),
             InstrKind::Deref(deref) => self.deref(id, deref, &sources, workgroup),
             InstrKind::Tex(tex) => self.texture(id, tex, &sources, workgroup),
-            &InstrKind::Intrinsic(op, _) => {
-                self.intrinsic(&Call { shader, id, op, sources }, workgroup)
-            }
+            &InstrKind::Intrinsic(op, _) => self
+                .intrinsic(&Call { shader, id, op, sources, indices: OnceCell::new() }, workgroup),
             InstrKind::Unknown { name, .. } => Err(cannot_run(&shader[*name])),
             _ => Err(Error::new("this line cannot be run")),
         }
@@ -150,6 +152,7 @@ struct Call<'a> {
     id: InstrId,
     op: Intrinsic,
     sources: Sources,
+    indices: OnceCell<Indices>,
 }
 
 impl<'a> Call<'a> {
@@ -162,8 +165,8 @@ impl<'a> Call<'a> {
         self.number(kind).unwrap_or(0) as u64
     }
 
-    fn words(&self, kind: IndexKind) -> Option<&'a str> {
-        Some(&self.shader[self.shader.intrinsic_index(self.id, kind)?.words?])
+    fn indices(&self) -> &Indices {
+        self.indices.get_or_init(|| Indices::of(self.shader, self.id))
     }
 
     /// The components of source `value` that a store writes.

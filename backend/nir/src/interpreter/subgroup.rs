@@ -4,7 +4,6 @@ use ir_syntax::ops::{AluOp, IndexKind, Intrinsic};
 use world::float::{self, Rounding};
 use world::{lanes_of, mask};
 
-use super::alu::Derivative;
 use super::operands::{Vector, component};
 use super::{Call, Result, Subgroup, cannot_run};
 use crate::eval::Alu;
@@ -13,7 +12,7 @@ impl Subgroup<'_> {
     pub(super) fn subgroup_operation(&mut self, call: &Call) -> Option<Result<()>> {
         use Intrinsic::*;
         let Call { id, ref sources, .. } = *call;
-        if let Some(derivative) = Derivative::named(call.op.name()) {
+        if let Some(derivative) = call.op.derivative() {
             return Some(self.derivative(id, derivative, |lane| sources.vector(0, lane)));
         }
         let holding = self.lanes_where(|lane| sources.scalar(0, lane) != 0);
@@ -141,8 +140,7 @@ impl Subgroup<'_> {
 
     fn combine(&mut self, call: &Call) -> Result<()> {
         let unknown = || cannot_run(call.op.name());
-        let op =
-            call.words(IndexKind::reduction_op).and_then(AluOp::from_name).ok_or_else(unknown)?;
+        let op = call.indices().reduction_op.ok_or_else(unknown)?;
         let (bits, active, size) =
             (self.dest_shape(call.id).bits, self.active, self.cluster_size(call));
         let (evaluator, identity) =

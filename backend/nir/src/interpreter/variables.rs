@@ -4,7 +4,7 @@
 use ir_syntax::ir::{
     Deref, DerefKind, InstrId, InstrKind, Shader, Shape as TypeShape, Symbol, TypeId, VariableId,
 };
-use ir_syntax::ops::{AluType, BaseType, Intrinsic};
+use ir_syntax::ops::{AluType, BaseType, Effect, Intrinsic, Memory};
 use rustc_hash::FxHashMap;
 use world::{Slot, signed};
 
@@ -408,11 +408,12 @@ impl Subgroup<'_> {
         call: &Call,
         workgroup: &mut Workgroup,
     ) -> Option<Result<()>> {
-        let name = call.op.name();
-        let is_load = call.op == Intrinsic::load_deref || name.starts_with("interp_deref_at");
+        let is_generic = call.op.memory() == Some(Memory::Variable) && call.op.driver().is_none();
+        let is_load = is_generic && call.op.effect() == Some(Effect::Load);
+        let is_atomic = is_generic && call.op.effect() == Some(Effect::Atomic);
         if !(is_load
-            || matches!(call.op, Intrinsic::store_deref | Intrinsic::copy_deref)
-            || name.starts_with("deref_atomic"))
+            || is_atomic
+            || matches!(call.op, Intrinsic::store_deref | Intrinsic::copy_deref))
         {
             return None;
         }

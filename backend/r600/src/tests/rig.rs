@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::{Shader, Stage};
 use ir_syntax::ops::{BaseType, Intrinsic};
-use nir::interpreter::system_value_kind;
+use nir::interpreter::kind;
 use nir::invocation::{Output, Outputs, invocation_in};
 use nir::{Operation, slots};
 use rustc_hash::FxHashMap;
@@ -74,18 +74,16 @@ impl Rig {
     fn system_value(&self, intrinsic: Intrinsic, component: u8) -> u32 {
         let is_vertex = intrinsic == Intrinsic::load_vertex_id_zero_base;
         let intrinsic = if is_vertex { Intrinsic::load_vertex_id } else { intrinsic };
-        self.world.system_value(intrinsic.name(), component, system_value_kind(intrinsic)).unwrap()
+        self.world
+            .system_value(intrinsic.name(), component, kind(intrinsic.system_value().unwrap()))
+            .unwrap()
     }
 
     fn by_base(&self, base: u32, channel: usize) -> u32 {
         if let Some(given) = self.given_inputs.get(base as usize) {
             return given[channel];
         }
-        let kind = match self.types.get(&base) {
-            None | Some(BaseType::Float) => Kind::Float,
-            Some(BaseType::Bool) => Kind::Boolean,
-            Some(_) => Kind::Integer,
-        };
+        let kind = kind(self.types.get(&base).copied().unwrap_or(BaseType::Float));
         self.world.input(Slot { location: None, base, offset: 0 }, channel as u8, kind).unwrap()
     }
 
