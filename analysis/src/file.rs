@@ -8,7 +8,7 @@ use ir_syntax::log;
 use rayon::prelude::*;
 
 use crate::check::moved;
-use crate::diagnostics::{self, Diagnostic};
+use crate::diagnostics::{self, Diagnostic, Severity};
 use crate::machine_code::{self, MachineCode, NoCode};
 use crate::parsed::{Parsed, Placed, definitions};
 use crate::settings::{Directive, TargetChoice};
@@ -37,6 +37,12 @@ pub struct Report {
     pub values: usize,
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
 }
 
 impl<'a> File<'a> {
@@ -86,6 +92,12 @@ impl<'a> File<'a> {
         report
     }
 
+    /// Whether a shader's section, read as a file of its own, has errors.
+    pub fn has_errors(&self, index: usize) -> bool {
+        let alone = self.shader_text(index).and_then(|(_, text)| File::new(text).ok());
+        alone.is_some_and(|file| file.check().count(Severity::Error) > 0)
+    }
+
     /// Every safe fix.
     pub fn fix_all(&self) -> Vec<Edit> {
         self.each_shader(code_actions::safe_fixes).concat()
@@ -122,7 +134,7 @@ impl<'a> File<'a> {
     }
 
     /// What the backend is asked for.
-    pub fn backend_options(&self, targeting: &Targeting) -> backend::Options {
+    pub(crate) fn backend_options(&self, targeting: &Targeting) -> backend::Options {
         let mut options = targeting.options();
         options.force_spilling = self.force_spilling;
         options

@@ -2,7 +2,7 @@
 //! `analysis`.
 
 mod cli;
-mod figures;
+mod json;
 mod limits;
 mod server;
 

@@ -110,3 +110,16 @@ fn another_vendor_s_nir_gets_components_and_amd_code_only_on_request() {
     assert_eq!(asked.records()[0]["target_conflict"], "this NIR is for NVIDIA");
     assert!(pipe("compile --emit asm -", &nvk).stdout.contains("s_endpgm"));
 }
+
+#[test]
+fn json_names_what_limits_the_waves() {
+    let with_lds = |bytes: u32| {
+        SMALL.replace("decl_", &format!("workgroup_size: 64, 1, 1\nshared_size: {bytes}\ndecl_"))
+    };
+    assert_eq!(record("", &with_lds(0))["waves_limited_by"], json!([]));
+    assert_eq!(record("", &with_lds(32768))["waves_limited_by"], json!(["lds"]));
+    for flags in ["--target cypress", "--target none"] {
+        let finished = pipe(&format!("compile --emit json {flags} -"), SMALL);
+        assert_eq!(finished.records()[0].get("waves_limited_by"), None);
+    }
+}

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, SMALL, each, example, list};
+use crate::support::{Client, SMALL, URI, each, example, list, pipe};
 
 fn hover(client: &mut Client) -> String {
     client.request("textDocument/hover", Client::at(7, 13))["contents"]["value"].to_string()
@@ -82,6 +82,31 @@ fn settings_change_without_a_restart() {
 }
 
 #[test]
+fn each_bad_setting_has_its_own_message_and_spares_the_others() {
+    let mut client = Client::with(SMALL);
+    let files = json!({ "file:///a": { "wave": 16 }, URI: { "target": "gfx1100" } });
+    configure(
+        &mut client,
+        json!({ "files": files, "hints": [], "lens": "no", "target": 5, "wave": 32, "trace": 1 }),
+    );
+    for (name, reason) in [
+        ("files", r#"for file:///a, a wave size is 32, 64 or "auto""#),
+        ("hints", r#"it takes "off", "peak", "changes" or "all""#),
+        ("lens", "it takes true or false"),
+        ("target", r#"a target is "auto" or a name such as "gfx1030""#),
+    ] {
+        assert_eq!(
+            client.wait_for("window/showMessage")["message"],
+            format!("The setting nir-analyzer.{name} is ignored: {reason}")
+        );
+    }
+    assert_eq!(chip(&mut client, json!({})), json!(["gfx1100", 32]));
+    // A section that only has a null still replaces the last one.
+    configure(&mut client, json!({ "wave": null }));
+    assert_eq!(chip(&mut client, json!({})), json!(["gfx1030", 64]));
+}
+
+#[test]
 fn a_request_beats_the_comment_which_beats_the_settings() {
     let mut client = Client::with(&format!("// nir-analyzer: target=gfx1100\n{SMALL}"));
     configure(&mut client, json!({ "target": "gfx1010", "wave": "32" }));
@@ -114,6 +139,17 @@ fn machine_code_maps_to_the_lines_of_the_shader_at_the_position() {
         (&code["shader"]["range"]["start"]["line"], &code["unsupported"]),
         (&json!(11), &json!([]))
     );
+}
+
+#[test]
+fn machine_code_has_the_assumptions_of_the_command_line() {
+    let assumed =
+        |text| Client::with(text).ask("nir-analyzer/machineCode", json!({}))["assumed"].take();
+    assert_eq!(assumed(SMALL), json!([]));
+    let text = SMALL.replace("u2f32 %1", "@load_tcs_num_patches_amd");
+    let printed = pipe("compile --emit json -", &text).records()[0]["assumed"].take();
+    assert_eq!(each(&printed, "/line"), json!([7]));
+    assert_eq!(assumed(&text), json!([{ "line": 6, "reason": printed[0]["reason"] }]));
 }
 
 #[test]

@@ -13,7 +13,7 @@ const REASON: &str = "the text has an error";
 
 /// Whether an unsupported part with this reason stands for a diagnostic, which the user sees
 /// anyway.
-pub fn is_error(reason: &str) -> bool {
+pub(crate) fn is_error(reason: &str) -> bool {
     reason.starts_with(REASON)
 }
 

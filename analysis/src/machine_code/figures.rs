@@ -21,7 +21,7 @@ fn r600(compiled: &Compiled) -> Option<&R600Figures> {
     }
 }
 
-fn live_peak(compiled: &Compiled) -> Pressure {
+pub(super) fn live_peak(compiled: &Compiled) -> Pressure {
     compiled.peak.as_ref().map(|peak| peak.pressure).unwrap_or_default()
 }
 

@@ -4,9 +4,11 @@ mod broken;
 mod caveats;
 mod comparison;
 mod figures;
+mod instructions;
 mod listing;
 mod occupancy;
 mod pressure;
+mod statistic;
 mod units;
 
 use std::any::Any;
@@ -15,14 +17,16 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use backend::{Compiled, MachineInstr, evidence};
-use ir_syntax::ir::{InstrId, Shader, Span};
+use ir_syntax::ir::{InstrId, Shader, Span, Stage};
 
-pub use broken::is_error;
+pub(crate) use broken::is_error;
 pub use comparison::{ComparedLine, Comparison};
+pub use instructions::{Assumption, Instruction, Unsupported};
 pub(crate) use listing::fate_note;
 pub use listing::{Listing, ListingStyle};
 pub use occupancy::Occupancy;
 pub use pressure::*;
+pub use statistic::Statistic;
 pub(crate) use units::Units;
 
 use crate::check::moved;
@@ -204,6 +208,16 @@ impl MachineCode {
         self.placed.absolute(self.shader()[instr].span)
     }
 
+    /// From the header, or guessed from the operations when there is none.
+    pub fn stage(&self) -> Stage {
+        self.compiled.stage
+    }
+
+    /// The size of the waves that the code is for, or 0 without a target.
+    pub fn wave(&self) -> u8 {
+        self.compiled.wave
+    }
+
     /// Such as `gfx1030 wave64`, or `cypress`.
     pub fn target_name(&self) -> String {
         self.targeting.name()
@@ -215,7 +229,7 @@ impl MachineCode {
 
     /// The lines whose code rests on something that the text does not say, each with what is taken
     /// for granted.
-    pub fn assumptions(&self) -> Vec<(InstrId, String)> {
+    pub(crate) fn assumptions(&self) -> Vec<(InstrId, String)> {
         let is_compiled = self.errors.is_empty() && self.units() != Units::Components;
         if is_compiled {
             backend::run::assumptions(self.shader(), &self.targeting.options())

@@ -76,6 +76,11 @@ fn spill_note(figures: &GcnFigures) -> Option<String> {
 }
 
 impl MachineCode {
+    /// What has to give way for another wave. `None` for a target whose occupancy we do not model.
+    pub fn wave_limits(&self) -> Option<&[Limit]> {
+        gcn(self.compiled()).map(|figures| &figures.limits[..])
+    }
+
     /// The summary's part. It converts to the driver's unit when the log has a figure in that unit.
     pub(super) fn occupancy_summary(&self, figures: &GcnFigures) -> String {
         let converted =

@@ -13,7 +13,7 @@ use crate::File;
 use crate::parsed::Parsed;
 
 impl File<'_> {
-    pub fn shader_facts(&self, index: usize) -> Option<ShaderFacts> {
+    pub(crate) fn shader_facts(&self, index: usize) -> Option<ShaderFacts> {
         Some(ShaderFacts::of(&Parsed::new(self.shader_text(index)?.1.to_owned())))
     }
 

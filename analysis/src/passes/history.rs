@@ -11,8 +11,10 @@ use crate::text::shifted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct History {
-    /// The first dump that has it. If that has no previous one, it was there from the start.
+    /// The first dump that has it.
     pub first: Sighting,
+    /// It was there from the start, so no pass of the log introduced it.
+    pub is_original: bool,
     /// The last dump that made progress and has it.
     pub last: Sighting,
     /// The first dump without it: at what took over its uses, or else at what stood behind it.
@@ -53,11 +55,9 @@ impl PassLog {
         let pass = self.last_progress(pass);
         let (start, parsed) = load(pass);
         parsed.shader.instrs.get(instr.index())?;
-        Some(History {
-            first: self.backwards(Trace { pass, start, parsed, instr }, load),
-            last,
-            removed,
-        })
+        let first = self.backwards(Trace { pass, start, parsed, instr }, load);
+        let is_original = self.passes[first.pass].previous.is_none();
+        Some(History { first, is_original, last, removed })
     }
 
     /// The nearest dump in one direction that is whole: what another lacks may just be cut off.

@@ -55,7 +55,7 @@ impl ShaderFacts {
     }
 
     /// How much of their code two shaders share, from 0 to 1.
-    pub fn likeness(&self, other: &ShaderFacts) -> f32 {
+    pub(crate) fn likeness(&self, other: &ShaderFacts) -> f32 {
         self.sketch.likeness(&other.sketch)
     }
 }

@@ -196,6 +196,12 @@ impl PassLog {
         passes.filter(|&(index, pass)| pass.made_progress || timeline.first_invalid == Some(index))
     }
 
+    /// The first invalid dump of this dump's shader, or else of any.
+    pub fn first_invalid(&self, dump: usize) -> Option<usize> {
+        let anywhere = || self.passes.iter().position(|pass| pass.error.is_some());
+        self.timelines[self.passes[dump].timeline].first_invalid.or_else(anywhere)
+    }
+
     /// Such as `31 passes, invalid after nir_opt_if`.
     pub fn summary(&self, timeline: &Timeline) -> String {
         let passes = self.progress(timeline).count();

@@ -14,6 +14,7 @@ use super::messages::{Messages, position};
 use super::output::{self, counted};
 use super::source::Source;
 use super::{Status, change};
+use crate::json;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -80,7 +81,7 @@ fn check(input: &Input, arguments: &Arguments, totals: &Mutex<Totals>) -> Result
         return Ok(outcome);
     }
     let report = file.check();
-    outcome.status = outcome.status.max(Status::faulty_if(count(&report, Severity::Error) > 0));
+    outcome.status = outcome.status.max(Status::faulty_if(report.count(Severity::Error) > 0));
     totals.lock().expect("adding does not panic").add(&report, mended);
 
     let is_filter = arguments.fix && source.is_stdin();
@@ -98,10 +99,6 @@ fn check(input: &Input, arguments: &Arguments, totals: &Mutex<Totals>) -> Result
         outcome.report = findings;
     }
     Ok(outcome)
-}
-
-fn count(report: &Report, severity: Severity) -> usize {
-    report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
 }
 
 fn human(name: &str, file: &File, report: &Report, hints: bool, colour: bool) -> String {
@@ -164,15 +161,15 @@ fn json(name: &str, file: &File, report: &Report) -> Result<String> {
             .map(|diagnostic| JsonDiagnostic::new(file, diagnostic))
             .collect(),
     };
-    Ok(serde_json::to_string(&record)? + "\n")
+    json::line(&record)
 }
 
 impl Totals {
     fn add(&mut self, report: &Report, mended: bool) {
         self.files += 1;
         self.shaders += report.shaders;
-        self.errors += count(report, Severity::Error);
-        self.warnings += count(report, Severity::Warning);
+        self.errors += report.count(Severity::Error);
+        self.warnings += report.count(Severity::Warning);
         self.mended += usize::from(mended);
     }
 

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use analysis::{File, ListingStyle, MachineCode, NoCode, Text};
+use analysis::{File, ListingStyle, MachineCode, NoCode, Span, Target, Text, Unsupported};
 use anyhow::{Result, ensure};
-use backend::Target;
-use ir_syntax::ir::InstrId;
 use serde::Serialize;
 
 use super::Status;
@@ -16,7 +14,7 @@ use super::messages::Messages;
 use super::output::{self, counted};
 use super::source::Source;
 use super::target::{self, TargetFlags};
-use crate::figures;
+use crate::json::{self, Caveats};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -124,28 +122,27 @@ fn emit(
             }
             outcome.report += &output::printable(&code.listing(ListingStyle::Interleaved).text);
         }
-        Emit::Asm => outcome.data = code.compiled().assembly.clone().into_bytes(),
-        Emit::Bin => outcome.data = code.compiled().binary.clone(),
+        Emit::Asm => outcome.data = code.assembly().into(),
+        Emit::Bin => outcome.data = code.binary().into(),
         Emit::Json => outcome.data = json(index, code, file.text())?.into_bytes(),
     }
     Ok(())
 }
 
 fn unsupported(code: &MachineCode, messages: &Messages) -> String {
-    let whole_shader = analysis::Span { start: code.span().start, end: code.span().start };
-    let message = |part: &backend::Unsupported| {
-        let span = part.instr.map_or(whole_shader, |instr| code.span_of(instr));
-        messages.error(&format!("not compiled: {}", part.reason), span)
+    let whole_shader = Span { start: code.span().start, end: code.span().start };
+    let message = |part: Unsupported| {
+        messages.error(&format!("not compiled: {}", part.reason), part.span.unwrap_or(whole_shader))
     };
     let errors = code.errors().iter().map(|error| messages.diagnostic(error));
-    let parts = code.compiled().unsupported.iter().filter(|part| !analysis::is_error(&part.reason));
+    let parts = code.unsupported().filter(|part| !part.is_error);
     errors.chain(parts.map(message)).collect()
 }
 
 /// Why a shader has no machine code.
-pub(super) fn refusal(reason: &NoCode, index: usize, file: &File, messages: &Messages) -> String {
+fn refusal(reason: &NoCode, index: usize, file: &File, messages: &Messages) -> String {
     let start = file.shader_text(index).map_or(0, |(span, _)| span.start);
-    let whole_shader = analysis::Span { start, end: start };
+    let whole_shader = Span { start, end: start };
     match reason {
         NoCode::Invalid(errors) => {
             let errors: String = errors.iter().map(|error| messages.diagnostic(error)).collect();
@@ -168,8 +165,10 @@ struct JsonShader<'a> {
     instructions: Vec<JsonInstruction<'a>>,
     #[serde(flatten)]
     figures: BTreeMap<&'a str, u32>,
-    unsupported: Vec<JsonRemark<'a>>,
-    assumed: Vec<JsonRemark<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waves_limited_by: Option<Vec<&'a str>>,
+    #[serde(flatten)]
+    caveats: Caveats,
 }
 
 #[derive(Serialize)]
@@ -179,39 +178,25 @@ struct JsonInstruction<'a> {
     line: Option<u32>,
 }
 
-#[derive(Serialize)]
-struct JsonRemark<'a> {
-    line: Option<u32>,
-    reason: &'a str,
-}
-
 fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
-    let compiled = code.compiled();
-    let line = |instr: Option<InstrId>| instr.map(|instr| text.line(code.span_of(instr).start) + 1);
-    let instructions = compiled.instructions.iter().map(|instruction| JsonInstruction {
-        text: &instruction.text,
-        bytes: figures::hex_bytes(compiled, instruction),
-        line: line(instruction.origin),
+    let line = |span: Span| text.line(span.start) + 1;
+    let instructions = code.instructions().map(|instruction| JsonInstruction {
+        text: instruction.text,
+        bytes: json::hex(instruction.bytes),
+        line: instruction.origin.map(line),
     });
-    let unsupported = compiled.unsupported.iter();
-    let assumed = code.assumptions();
-    let record = JsonShader {
+    let targeting = code.targeting();
+    json::line(&JsonShader {
         shader: index,
-        stage: figures::stage_name(compiled.stage),
-        target: code.targeting().target.name(),
-        wave: compiled.wave,
-        target_source: code.targeting().target_origin.name(),
-        wave_source: code.targeting().wave_origin.name(),
-        target_conflict: code.targeting().conflict(),
+        stage: json::stage_name(code.stage()),
+        target: targeting.target.name(),
+        wave: code.wave(),
+        target_source: targeting.target_origin.name(),
+        wave_source: targeting.wave_origin.name(),
+        target_conflict: targeting.conflict(),
         instructions: instructions.collect(),
-        figures: figures::named(compiled).into_iter().collect(),
-        unsupported: unsupported
-            .map(|part| JsonRemark { line: line(part.instr), reason: &part.reason })
-            .collect(),
-        assumed: assumed
-            .iter()
-            .map(|(instr, reason)| JsonRemark { line: line(Some(*instr)), reason })
-            .collect(),
-    };
-    Ok(serde_json::to_string(&record)? + "\n")
+        figures: json::by_name(&code.statistics()),
+        waves_limited_by: code.wave_limits().map(json::limit_names),
+        caveats: Caveats::of(code, line),
+    })
 }

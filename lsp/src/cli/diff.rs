@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use analysis::{Diff, File, Severity};
+use analysis::{Diff, File};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Status;
@@ -35,6 +35,7 @@ pub(super) struct Arguments {
 struct Version<'a> {
     title: String,
     text: &'a str,
+    has_errors: bool,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
@@ -59,7 +60,7 @@ fn files(arguments: &Arguments, after: &Path) -> Result<Status> {
     }
     batch::run(&files[0].differing_shaders(&files[1]), |pair| {
         let version = |side: usize| Version::of(&sources[side], &files[side], pair[side], None);
-        compare([version(0), version(1)], arguments.context)
+        Ok(compare([version(0), version(1)], arguments.context))
     })
 }
 
@@ -80,7 +81,7 @@ fn one_pass(arguments: &Arguments, index: usize) -> Result<Status> {
     })?;
     let version =
         |dump: usize| Version::of(&source, &file, Some(dump), Some(&log.passes[dump].name));
-    batch::run(&[[before, index]], |pair| compare(pair.map(version), arguments.context))
+    batch::run(&[[before, index]], |pair| Ok(compare(pair.map(version), arguments.context)))
 }
 
 impl<'a> Version<'a> {
@@ -89,7 +90,8 @@ impl<'a> Version<'a> {
         let Some((index, (span, text))) =
             index.and_then(|index| Some((index, file.shader_text(index)?)))
         else {
-            return Version { title: format!("{name} (no such shader)"), text: "" };
+            let title = format!("{name} (no such shader)");
+            return Version { title, text: "", has_errors: false };
         };
         let line = file.text().line(span.start) + 1;
         let title = match pass {
@@ -97,24 +99,18 @@ impl<'a> Version<'a> {
             None if file.shader_count() > 1 => format!("{name}:{line} (shader {index})"),
             None => name.into_owned(),
         };
-        Version { title, text }
-    }
-
-    fn has_errors(&self) -> Result<bool> {
-        let found = File::new(self.text)?.check().diagnostics;
-        Ok(!self.text.is_empty()
-            && found.iter().any(|diagnostic| diagnostic.severity == Severity::Error))
+        Version { title, text, has_errors: file.has_errors(index) }
     }
 }
 
-fn compare([before, after]: [Version; 2], context: usize) -> Result<Outcome> {
+fn compare([before, after]: [Version; 2], context: usize) -> Outcome {
     let lines = Diff::new(before.text, after.text).unified([&before.title, &after.title], context);
     let mut outcome = Outcome { report: output::printable(&lines), ..Outcome::default() };
     if output::wants_colour(&io::stdout()) {
         outcome.report = outcome.report.lines().map(coloured).collect();
     }
     for version in [before, after] {
-        if version.has_errors()? {
+        if version.has_errors {
             outcome.notes += &output::printable(&format!(
                 "note: {} has errors; `check` lists them\n",
                 version.title
@@ -122,7 +118,7 @@ fn compare([before, after]: [Version; 2], context: usize) -> Result<Outcome> {
             outcome.status = Status::Faulty;
         }
     }
-    Ok(outcome)
+    outcome
 }
 
 fn coloured(line: &str) -> String {

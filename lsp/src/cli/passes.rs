@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use analysis::{Encoding, File, LineCol, Pass, PassLog, Sighting, Span, Timeline};
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::source::Source;
 use super::table::{Cell, Table};
 use super::{Status, output};
-use crate::figures;
+use crate::json;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -34,8 +34,8 @@ enum Format {
 }
 
 pub(super) fn lacks_passes(source: &Source, file: &File) -> anyhow::Error {
-    const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa prints such a \
-        log to standard output with NIR_DEBUG=print";
+    const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa \
+        prints such a log to standard output with NIR_DEBUG=print";
     if file.shader_count() == 0 { source.lacks_nir() } else { anyhow::anyhow!(NO_PASSES) }
 }
 
@@ -53,7 +53,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let shown = match arguments.line {
         Some(line) => report.history(line)?,
         None if arguments.format == Format::Json => {
-            log.timelines.iter().map(|it| report.json(it)).collect()
+            log.timelines.iter().map(|it| report.json(it)).collect::<Result<_>>()?
         }
         None => log.timelines.iter().map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
     };
@@ -123,33 +123,27 @@ impl Report<'_> {
         ]
     }
 
-    fn json(&self, timeline: &Timeline) -> String {
-        let passes = self.listed(timeline).into_iter().map(|(index, pass)| {
-            let error = pass
-                .error
-                .as_ref()
-                .map(|(span, message)| json!({ "line": self.line(*span), "message": message }));
-            json!({
-                "dump": index,
-                "line": self.line(pass.span),
-                "pass": pass.name,
-                "progress": pass.made_progress,
-                "complete": pass.is_whole,
-                "instructions": pass.instructions,
-                "instruction_change": pass.instruction_change,
-                "live_values": pass.live_values,
-                "live_value_change": pass.live_value_change,
-                "error": error,
-            })
+    fn json(&self, timeline: &Timeline) -> Result<String> {
+        let passes = self.listed(timeline).into_iter().map(|(dump, pass)| JsonPass {
+            dump,
+            line: self.line(pass.span),
+            pass: &pass.name,
+            progress: pass.made_progress,
+            complete: pass.is_whole,
+            instructions: pass.instructions,
+            instruction_change: pass.instruction_change,
+            live_values: pass.live_values,
+            live_value_change: pass.live_value_change,
+            error: (pass.error.as_ref())
+                .map(|(span, message)| JsonError { line: self.line(*span), message }),
         });
-        let record = json!({
-            "title": timeline.title,
-            "stage": timeline.stage.map(figures::stage_name),
-            "cloned_from": timeline.cloned_from,
-            "first_invalid": timeline.first_invalid,
-            "passes": passes.collect::<Value>(),
-        });
-        format!("{record}\n")
+        json::sorted_line(&JsonTimeline {
+            title: &timeline.title,
+            stage: timeline.stage.map(json::stage_name),
+            cloned_from: timeline.cloned_from,
+            first_invalid: timeline.first_invalid,
+            passes: passes.collect(),
+        })
     }
 
     fn history(&self, line: u32) -> Result<String> {
@@ -158,15 +152,18 @@ impl Report<'_> {
         let history = self.file.history(self.log, offset).filter(|_| text.line(offset) == line - 1);
         let history = history.with_context(|| format!("there is no instruction on line {line}"))?;
         let name = |seen: Sighting| &self.log.passes[seen.pass].name;
-        let is_original = self.log.passes[history.first.pass].previous.is_none();
         if self.arguments.format == Format::Json {
-            let place = |seen: Sighting| json!({ "dump": seen.pass, "pass": name(seen), "line": self.line(seen.span) });
-            let (first, last, removed) =
-                (place(history.first), place(history.last), history.removed.map(place));
-            return Ok(format!(
-                "{}\n",
-                json!({ "first": first, "original": is_original, "last": last, "removed": removed })
-            ));
+            let place = |seen: Sighting| JsonSighting {
+                dump: seen.pass,
+                pass: name(seen),
+                line: self.line(seen.span),
+            };
+            return json::sorted_line(&JsonHistory {
+                first: place(history.first),
+                original: history.is_original,
+                last: place(history.last),
+                removed: history.removed.map(place),
+            });
         }
         let mention = |what: &str, seen: Sighting| {
             format!("{what} {} (dump {}, line {})\n", name(seen), seen.pass, self.line(seen.span))
@@ -175,8 +172,8 @@ impl Report<'_> {
             let code = text.slice(seen.span).split_whitespace().collect::<Vec<_>>().join(" ");
             format!("{}    {code}\n", mention(what, seen))
         };
-        let first =
-            quote(if is_original { "Already there after" } else { "Introduced by" }, history.first);
+        let arrival = if history.is_original { "Already there after" } else { "Introduced by" };
+        let first = quote(arrival, history.first);
         Ok(match history.removed {
             Some(removed) => {
                 first + &quote("Last seen after", history.last) + &mention("Removed by", removed)
@@ -184,4 +181,48 @@ impl Report<'_> {
             None => first + &quote("Still there after", history.last),
         })
     }
+}
+
+#[derive(Serialize)]
+struct JsonTimeline<'a> {
+    title: &'a str,
+    stage: Option<&'a str>,
+    cloned_from: Option<usize>,
+    first_invalid: Option<usize>,
+    passes: Vec<JsonPass<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonPass<'a> {
+    dump: usize,
+    line: u32,
+    pass: &'a str,
+    progress: bool,
+    complete: bool,
+    instructions: u32,
+    instruction_change: Option<i64>,
+    live_values: u32,
+    live_value_change: Option<i64>,
+    error: Option<JsonError<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonError<'a> {
+    line: u32,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct JsonHistory<'a> {
+    first: JsonSighting<'a>,
+    original: bool,
+    last: JsonSighting<'a>,
+    removed: Option<JsonSighting<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonSighting<'a> {
+    dump: usize,
+    pass: &'a str,
+    line: u32,
 }

@@ -3,9 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use analysis::{Refusal, Rewrite, RewriteOptions, Rounding, Varyings};
+use analysis::{Refusal, Rewrite, RewriteOptions, Rounding, Target, Varyings};
 use anyhow::{Context, Result, ensure};
-use backend::Target;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
 

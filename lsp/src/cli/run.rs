@@ -3,9 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use analysis::{File, Severity, Span, TargetChoice};
+use analysis::{Argument, Run, RunFailure, TargetChoice};
 use anyhow::{Context, Result, ensure};
-use backend::run::{self, Argument, Dispatch};
 
 use super::Status;
 use super::messages::Messages;
@@ -41,7 +40,7 @@ pub(super) struct Arguments {
     file: PathBuf,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Engine {
     /// Interpret the NIR
     Nir,
@@ -51,11 +50,21 @@ enum Engine {
     Log,
 }
 
+impl From<Engine> for analysis::Engine {
+    fn from(engine: Engine) -> Self {
+        match engine {
+            Engine::Nir => Self::Nir,
+            Engine::Isa => Self::Isa,
+            Engine::Log => Self::Log,
+        }
+    }
+}
+
 fn parse_argument(text: &str) -> Result<(u32, Argument), String> {
     let (index, kind) =
         text.split_once('=').ok_or("expected INDEX=KIND, such as 2=workgroup-id")?;
     let index = index.parse().map_err(|_| format!("`{index}` is not an index"))?;
-    Ok((index, kind.parse::<Argument>().map_err(|error| format!("{error}"))?))
+    Ok((index, kind.parse::<Argument>().map_err(|error| error.to_string())?))
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
@@ -76,18 +85,21 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.force_spilling {
         file.force_spilling();
     }
-    let targeting = file.targeting(arguments.shader.unwrap_or(0), choice);
-    let mut dispatch = Dispatch::new(file.backend_options(&targeting), arguments.groups);
-    dispatch.arguments.clone_from(&arguments.driver_arguments);
     let messages = Messages::new(&source.name(), file.text(), output::wants_colour(&io::stderr()));
     let index = chosen_shader(arguments.shader, file.shader_count())?;
-    output::note(&target::remark(&targeting));
-    match execute(arguments.engine, &file, index, &dispatch, &mut buffer) {
+    let run = Run {
+        engine: arguments.engine.into(),
+        targeting: file.targeting(index, choice),
+        groups: arguments.groups,
+        arguments: &arguments.driver_arguments,
+    };
+    output::note(&target::remark(&run.targeting));
+    match file.run(index, &run, &mut buffer) {
         Ok(()) => return save(&arguments.out, &buffer).map(|()| Status::Fine),
-        Err(Failure::Invalid(errors)) => {
+        Err(RunFailure::Invalid(errors)) => {
             errors.iter().for_each(|error| output::note(&messages.diagnostic(error)))
         }
-        Err(Failure::At(span, message)) => output::note(&messages.error(&message, span)),
+        Err(RunFailure::Stopped { message, span }) => output::note(&messages.error(&message, span)),
     }
     Ok(Status::Faulty)
 }
@@ -107,45 +119,6 @@ fn chosen_shader(chosen: Option<usize>, count: usize) -> Result<usize> {
         counted(count, "shader")
     );
     Ok(chosen.unwrap_or(0))
-}
-
-enum Failure {
-    Invalid(Vec<analysis::Diagnostic>),
-    At(Span, String),
-}
-
-fn execute(
-    engine: Engine,
-    file: &File,
-    index: usize,
-    dispatch: &Dispatch,
-    buffer: &mut [u8],
-) -> Result<(), Failure> {
-    let section = file.shader_text(index);
-    let mut errors = file.check().diagnostics;
-    errors.retain(|error| {
-        section.is_none_or(|(span, _)| {
-            error.severity == Severity::Error && span.touches(error.span.start)
-        })
-    });
-    let Some((Span { start, .. }, text)) =
-        section.filter(|_| errors.is_empty() || engine == Engine::Log)
-    else {
-        return Err(Failure::Invalid(errors));
-    };
-    let shader = ir_syntax::parse(text);
-    let outcome = match engine {
-        Engine::Nir => run::interpret(&shader, dispatch, buffer),
-        Engine::Isa => run::emulate(&shader, dispatch, buffer),
-        Engine::Log => {
-            run::emulate_driver_code(&shader, &ir_syntax::log::driver_code(text), dispatch, buffer)
-        }
-    };
-    outcome.map_err(|error| {
-        let span =
-            error.instr.map(|instr| shader[instr].span).or(shader.header.span).unwrap_or_default();
-        Failure::At(Span { start: start + span.start, end: start + span.end }, error.message)
-    })
 }
 
 fn save(path: &Path, buffer: &[u8]) -> Result<()> {

@@ -1,8 +1,7 @@
 //! The flags that choose a chip.
 
-use analysis::{Origin, TargetChoice, Targeting};
+use analysis::{Origin, Target, TargetChoice, Targeting};
 use anyhow::{Result, ensure};
-use backend::Target;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]

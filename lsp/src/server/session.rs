@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use analysis::{Canceller, Document, TooLarge};
 use dashmap::DashMap;
-use serde_json::{Map, Value};
 
 use super::abilities::Abilities;
 use super::features::diagnostics;
@@ -17,7 +16,7 @@ use super::rpc::Peer;
 use super::rpc::lsp::notification::PublishDiagnostics;
 use super::rpc::lsp::request::{CodeLensRefresh, InlayHintRefreshRequest};
 use super::rpc::lsp::{self, Url};
-use super::settings::{self, Settings};
+use super::settings::{self, Section, Settings};
 use super::view::{self, Answer, Failure, View};
 
 /// How often a query starts again after something other than an edit has cancelled it.
@@ -83,8 +82,9 @@ impl Session {
     }
 
     pub(super) fn initialize(&self, params: lsp::InitializeParams) -> lsp::InitializeResult {
-        if let Some(section) = params.initialization_options.as_ref().and_then(settings::section) {
-            self.apply_settings(section);
+        if let Some(section) = params.initialization_options.as_ref().and_then(Section::in_message)
+        {
+            self.apply_settings(&section);
         }
         let mut configuration = self.configuration();
         configuration.base = configuration.current.clone();
@@ -96,10 +96,10 @@ impl Session {
         }
     }
 
-    pub(super) fn settings_changed(self: &Arc<Self>, announced: &Value) {
+    pub(super) fn settings_changed(self: &Arc<Self>, announced: Option<Section>) {
         self.configuration().generation += 1;
-        match settings::section(announced) {
-            Some(section) => self.apply_settings(section),
+        match announced {
+            Some(section) => self.apply_settings(&section),
             None => self.pull_settings(),
         }
     }
@@ -112,13 +112,13 @@ impl Session {
         tokio::spawn(async move {
             let answer = session.peer.configuration(settings::SECTION).await;
             let is_latest = session.configuration().generation == generation;
-            if let (Some(Value::Object(section)), true) = (answer, is_latest) {
+            if let (Some(section), true) = (answer, is_latest) {
                 session.apply_settings(&section);
             }
         });
     }
 
-    fn apply_settings(&self, section: &Map<String, Value>) {
+    fn apply_settings(&self, section: &Section) {
         let (settings, complaints) = self.configuration().base.with(section);
         complaints.into_iter().for_each(|complaint| self.peer.warn(complaint));
         if std::mem::replace(&mut self.configuration().current, settings.clone()) == settings {

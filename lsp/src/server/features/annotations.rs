@@ -2,11 +2,13 @@
 
 use analysis::{Token, TokenKind};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::passes;
+use super::place::Place;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View};
+
+const SHOW_MACHINE_CODE: &str = "nir-analyzer.showMachineCode";
 
 pub(in crate::server) fn hover(view: &View, at: &lsp::Position) -> Answer<lsp::Hover> {
     Ok(view.snapshot.hover(view.offset(*at))?.map(|hover| lsp::Hover {
@@ -59,7 +61,7 @@ pub(in crate::server) fn lenses(view: &View, _: &()) -> Answer<Vec<lsp::CodeLens
         lsp::CodeLens {
             range: lsp::Range::new(position, position),
             command: None,
-            data: Some(json!(origin)),
+            data: serde_json::to_value(origin).ok(),
         }
     });
     Ok(Some(passes::lenses(view)?.into_iter().chain(lenses).collect()))
@@ -70,16 +72,9 @@ pub(in crate::server) fn lens_command(view: &View, origin: &LensOrigin) -> Answe
     if origin.version != view.version {
         return Ok(None);
     }
-    Ok(Some(lsp::Command {
-        title: view
-            .snapshot
-            .lens_title(view.offset(origin.position))?
-            .unwrap_or_else(|| "No machine code".to_owned()),
-        command: "nir-analyzer.showMachineCode".to_owned(),
-        arguments: Some(vec![
-            json!({ "textDocument": { "uri": view.uri }, "position": origin.position }),
-        ]),
-    }))
+    let title = view.snapshot.lens_title(view.offset(origin.position))?;
+    let title = title.unwrap_or_else(|| "No machine code".to_owned());
+    Ok(Some(super::command(title, SHOW_MACHINE_CODE, Place::new(view, origin.position))))
 }
 
 const TOKEN_TYPES: [(TokenKind, &str); 10] = [

@@ -2,7 +2,6 @@
 
 use analysis::{ActionKind, CodeAction, Diagnostic, Severity};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::server::abilities::Actions;
 use crate::server::rpc::lsp::{self, CodeActionKind};
@@ -112,7 +111,7 @@ fn as_command(view: &View, action: lsp::CodeAction) -> lsp::Command {
     let (title, edit) = (action.title, action.edit.unwrap_or_default());
     let offered =
         OfferedAction { uri: view.uri.clone(), version: view.version, title: title.clone(), edit };
-    lsp::Command { title, command: APPLY_ACTION.to_owned(), arguments: Some(vec![json!(offered)]) }
+    super::command(title, APPLY_ACTION, offered)
 }
 
 /// `None` if the action was offered for an older text.

@@ -1,9 +1,10 @@
 //! The requests and lenses of pass logs. docs/protocol.md describes their JSON.
 
-use analysis::{Diff, History, Pass, PassLog, Span};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use analysis::{Diff, History, PassLog, Span};
+use serde::{Deserialize, Serialize};
 
+use super::command;
+use super::place::Place;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View};
 
@@ -12,21 +13,14 @@ const SHOW_DIFF: &str = "nir-analyzer.showPassDiff";
 /// A client gets the lenses if it says that it has these.
 pub(in crate::server) const LENS_COMMANDS: [&str; 2] = [GO_TO_PASS, SHOW_DIFF];
 
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(in crate::server) struct Place {
-    pub(in crate::server) text_document: lsp::TextDocumentIdentifier,
-    position: Option<lsp::Position>,
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub(in crate::server) struct FindParams {
     #[serde(flatten)]
     pub(in crate::server) place: Place,
     which: Which,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 enum Which {
     Previous,
@@ -43,20 +37,64 @@ pub(in crate::server) struct DiffParams {
     pub(in crate::server) against: Option<Place>,
 }
 
-/// One side of a diff, before it is renumbered.
+#[derive(Serialize)]
+pub(in crate::server) struct Timelines {
+    version: i32,
+    timelines: Vec<Timeline>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Timeline {
+    title: String,
+    summary: String,
+    cloned_from: Option<usize>,
+    first_invalid: Option<usize>,
+    passes: Vec<Pass>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Pass {
+    dump: usize,
+    previous: Option<usize>,
+    name: String,
+    summary: String,
+    range: lsp::Range,
+    complete: bool,
+    instructions: u32,
+    instruction_change: Option<i64>,
+    live_values: u32,
+    live_value_change: Option<i64>,
+    error: Option<PassError>,
+}
+
+#[derive(Serialize)]
+struct PassError {
+    range: lsp::Range,
+    message: String,
+}
+
+#[derive(Serialize)]
+pub(in crate::server) struct FoundPass {
+    version: i32,
+    dump: usize,
+    range: lsp::Range,
+    message: String,
+}
+
+#[derive(Serialize)]
+pub(in crate::server) struct Versions {
+    version: i32,
+    before: Version,
+    after: Version,
+}
+
+/// One side of a diff.
+#[derive(Serialize)]
 pub(in crate::server) struct Version {
     title: String,
     text: String,
-}
-
-impl Place {
-    fn offset(&self, view: &View) -> u32 {
-        view.offset(self.position.unwrap_or_default())
-    }
-
-    fn dump(&self, view: &View) -> usize {
-        view.snapshot.shader_index(self.offset(view))
-    }
 }
 
 fn refused(message: &str) -> Failure {
@@ -69,42 +107,36 @@ fn pass_log(view: &View) -> Result<PassLog, Failure> {
         .ok_or_else(|| refused("This is not a pass log. Mesa prints one with NIR_DEBUG=print."))
 }
 
-pub(in crate::server) fn timelines(view: &View, _: &()) -> Answer<Value> {
+pub(in crate::server) fn timelines(view: &View, _: &()) -> Answer<Timelines> {
     let log = view.snapshot.passes()?.unwrap_or_default();
-    let describe = |(index, pass): (usize, &Pass)| {
-        let error = pass
-            .error
-            .as_ref()
-            .map(|(span, message)| json!({ "range": view.range(*span), "message": message }));
-        json!({
-            "dump": index,
-            "name": pass.name,
-            "range": view.range(pass.span),
-            "summary": pass.summary(),
-            "complete": pass.is_whole,
-            "instructions": pass.instructions,
-            "instructionChange": pass.instruction_change,
-            "liveValues": pass.live_values,
-            "liveValueChange": pass.live_value_change,
-            "previous": pass.previous,
-            "error": error,
-        })
+    let describe = |(dump, pass): (usize, &analysis::Pass)| Pass {
+        dump,
+        previous: pass.previous,
+        name: pass.name.clone(),
+        summary: pass.summary(),
+        range: view.range(pass.span),
+        complete: pass.is_whole,
+        instructions: pass.instructions,
+        instruction_change: pass.instruction_change,
+        live_values: pass.live_values,
+        live_value_change: pass.live_value_change,
+        error: (pass.error.clone())
+            .map(|(span, message)| PassError { range: view.range(span), message }),
     };
-    let timelines = log.timelines.iter().map(|timeline| {
-        json!({
-            "title": timeline.title,
-            "summary": log.summary(timeline),
-            "clonedFrom": timeline.cloned_from,
-            "firstInvalid": timeline.first_invalid,
-            "passes": log.progress(timeline).map(describe).collect::<Value>(),
-        })
+    let timelines = log.timelines.iter().map(|timeline| Timeline {
+        title: timeline.title.clone(),
+        summary: log.summary(timeline),
+        cloned_from: timeline.cloned_from,
+        first_invalid: timeline.first_invalid,
+        passes: log.progress(timeline).map(describe).collect(),
     });
-    Ok(Some(json!({ "version": view.version, "timelines": timelines.collect::<Value>() })))
+    Ok(Some(Timelines { version: view.version, timelines: timelines.collect() }))
 }
 
-pub(in crate::server) fn find(view: &View, params: &FindParams) -> Answer<Value> {
+pub(in crate::server) fn find(view: &View, params: &FindParams) -> Answer<FoundPass> {
     let log = pass_log(view)?;
-    let here = &log.passes[params.place.dump(view)];
+    let index = params.place.dump(view);
+    let here = &log.passes[index];
     let neighbour = |dump: Option<usize>, otherwise: &str| {
         let (dump, pass) =
             dump.map(|dump| (dump, &log.passes[dump])).ok_or_else(|| refused(otherwise))?;
@@ -117,32 +149,27 @@ pub(in crate::server) fn find(view: &View, params: &FindParams) -> Answer<Value>
     let (dump, span, message) = match params.which {
         Which::Previous => neighbour(here.previous, "This is the first dump of its shader."),
         Which::Next => neighbour(here.next, "No later pass changes this shader."),
-        Which::Invalid => first_invalid(&log, here),
+        Which::Invalid => first_invalid(&log, index),
         Which::Introduced => history().map(|history| introduction(&log, history)),
         Which::Removed => history().and_then(|history| removal(&log, history)),
     }?;
-    Ok(Some(
-        json!({ "version": view.version, "dump": dump, "range": view.range(span), "message": message }),
-    ))
+    Ok(Some(FoundPass { version: view.version, dump, range: view.range(span), message }))
 }
 
 /// A dump, a place in it, and what to tell the user.
 type Found = (usize, Span, String);
 
-/// Of this shader, or else of any.
-fn first_invalid(log: &PassLog, here: &Pass) -> Result<Found, Failure> {
-    let anywhere = || log.passes.iter().position(|pass| pass.error.is_some());
-    let found = log.timelines[here.timeline].first_invalid.or_else(anywhere).and_then(|dump| {
+fn first_invalid(log: &PassLog, here: usize) -> Result<Found, Failure> {
+    let found = log.first_invalid(here).and_then(|dump| {
         let (span, message) = log.passes[dump].error.as_ref()?;
         Some((dump, *span, format!("First invalid after {}: {message}", log.passes[dump].name)))
     });
     found.ok_or_else(|| refused("No dump of this log is invalid."))
 }
 
-fn introduction(log: &PassLog, History { first, .. }: History) -> Found {
-    let pass = &log.passes[first.pass];
-    let what = if pass.previous.is_some() { "Introduced by" } else { "Already there after" };
-    (first.pass, first.span, format!("{what} {}", pass.name))
+fn introduction(log: &PassLog, History { first, is_original, .. }: History) -> Found {
+    let what = if is_original { "Already there after" } else { "Introduced by" };
+    (first.pass, first.span, format!("{what} {}", log.passes[first.pass].name))
 }
 
 fn removal(log: &PassLog, history: History) -> Result<Found, Failure> {
@@ -174,16 +201,16 @@ fn before_pass(view: &View, place: &Place) -> Answer<Version> {
 pub(in crate::server) fn diff(
     view: &View,
     (place, other): &(Place, Option<Version>),
-) -> Answer<Value> {
+) -> Answer<Versions> {
     let Some(after) = shader_at(view, place)? else { return Ok(None) };
     let previous = if other.is_none() { before_pass(view, place)? } else { None };
     Ok(other.as_ref().or(previous.as_ref()).map(|before| {
         let diff = Diff::new(&before.text, &after.text);
-        json!({
-            "version": view.version,
-            "before": { "title": before.title, "text": diff.before },
-            "after": { "title": after.title, "text": diff.after },
-        })
+        Versions {
+            version: view.version,
+            before: Version { title: before.title.clone(), text: diff.before },
+            after: Version { title: after.title, text: diff.after },
+        }
     }))
 }
 
@@ -194,25 +221,22 @@ pub(super) fn lenses(view: &View) -> Result<Vec<lsp::CodeLens>, Failure> {
     let mut lenses = Vec::new();
     for pass in &log.passes {
         let position = view.position(pass.span.start);
-        let mut add = |title: String, command: &str, which: Option<&str>| {
-            let mut argument = json!({ "textDocument": { "uri": view.uri }, "position": position });
-            which.into_iter().for_each(|which| argument["which"] = which.into());
-            let command = lsp::Command::new(title, command.to_owned(), Some(vec![argument]));
-            lenses.push(lsp::CodeLens {
-                range: lsp::Range::new(position, position),
-                command: Some(command),
-                data: None,
-            });
+        let place = || Place::new(view, position);
+        let go_to = |direction: &str, dump: usize, which| {
+            let title = format!("{direction}: {}", log.passes[dump].name);
+            command(title, GO_TO_PASS, FindParams { place: place(), which })
         };
-        if let Some(previous) = pass.previous {
-            add(format!("Previous: {}", log.passes[previous].name), GO_TO_PASS, Some("previous"));
-        }
-        if let Some(next) = pass.next {
-            add(format!("Next: {}", log.passes[next].name), GO_TO_PASS, Some("next"));
-        }
-        if pass.made_progress && pass.previous.is_some() {
-            add(format!("Diff: {}", pass.summary()), SHOW_DIFF, None);
-        }
+        let commands = [
+            pass.previous.map(|dump| go_to("Previous", dump, Which::Previous)),
+            pass.next.map(|dump| go_to("Next", dump, Which::Next)),
+            (pass.made_progress && pass.previous.is_some())
+                .then(|| command(format!("Diff: {}", pass.summary()), SHOW_DIFF, place())),
+        ];
+        lenses.extend(commands.into_iter().flatten().map(|command| lsp::CodeLens {
+            range: lsp::Range::new(position, position),
+            command: Some(command),
+            data: None,
+        }));
     }
     Ok(lenses)
 }

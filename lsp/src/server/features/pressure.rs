@@ -1,61 +1,120 @@
 //! The `nir-analyzer/pressure` request. docs/pressure.md describes its JSON.
 
-use analysis::{Occupancy, Peak};
-use backend::{Holder, Limit};
-use serde_json::{Value, json};
+use analysis::Holder;
+use serde::Serialize;
 
-use super::shader::ShaderParams;
+use super::shader::{Compiled, ShaderParams};
+use crate::json;
+use crate::server::rpc::lsp;
 use crate::server::view::{Answer, View};
 
-pub(in crate::server) fn pressure(view: &View, params: &ShaderParams) -> Answer<Value> {
-    params.answer(view, |code| {
-        let chart = code.pressure();
-        let lines = chart.lines.iter().map(|at| {
-            json!({ "line": view.line(at.span.start), "vgprs": at.vgprs, "sgprs": at.sgprs, "spills": at.spills })
-        });
-        let steps = chart.occupancy_steps.iter().map(|(waves, vgprs)| json!({ "waves": waves, "maxVgprs": vgprs }));
-        json!({
-            "lines": lines.collect::<Value>(),
-            "peak": chart.peak.as_ref().map(|top| peak(view, top)),
-            "occupancy": chart.occupancy.as_ref().map(occupancy),
-            "occupancySteps": steps.collect::<Value>(),
-            "nextWave": chart.next_wave.as_ref().map(|next| json!({ "waves": next.waves, "vgprsToFree": next.shed_vgprs })),
-        })
-    })
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::server) struct Chart {
+    #[serde(flatten)]
+    compiled: Compiled,
+    lines: Vec<Line>,
+    peak: Option<Peak>,
+    occupancy: Option<Occupancy>,
+    occupancy_steps: Vec<OccupancyStep>,
+    next_wave: Option<NextWave>,
 }
 
-fn peak(view: &View, peak: &Peak) -> Value {
-    let live = peak.live.iter().map(|value| {
-        let kind = match value.holder {
+#[derive(Serialize)]
+struct Line {
+    line: u32,
+    vgprs: u32,
+    sgprs: u32,
+    spills: bool,
+}
+
+#[derive(Serialize)]
+struct Peak {
+    line: u32,
+    vgprs: u32,
+    sgprs: u32,
+    live: Vec<LiveValue>,
+}
+
+#[derive(Serialize)]
+struct LiveValue {
+    name: String,
+    kind: &'static str,
+    range: lsp::Range,
+    register: Option<String>,
+    vgprs: u32,
+    sgprs: u32,
+    length: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Occupancy {
+    waves: u32,
+    is_upper_bound: bool,
+    limited_by: Vec<&'static str>,
+    explanation: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OccupancyStep {
+    waves: u32,
+    max_vgprs: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct NextWave {
+    waves: u32,
+    vgprs_to_free: u32,
+}
+
+pub(in crate::server) fn chart(view: &View, params: &ShaderParams) -> Answer<Chart> {
+    let Some(code) = params.compile(view)? else { return Ok(None) };
+    let chart = code.pressure();
+    let lines = chart.lines.iter().map(|at| Line {
+        line: view.line(at.span.start),
+        vgprs: at.vgprs,
+        sgprs: at.sgprs,
+        spills: at.spills,
+    });
+    let step = |(waves, max_vgprs)| OccupancyStep { waves, max_vgprs };
+    Ok(Some(Chart {
+        compiled: Compiled::new(view, &code),
+        lines: lines.collect(),
+        peak: chart.peak.map(|top| peak(view, top)),
+        occupancy: chart.occupancy.map(occupancy),
+        occupancy_steps: chart.occupancy_steps.into_iter().map(step).collect(),
+        next_wave: (chart.next_wave)
+            .map(|next| NextWave { waves: next.waves, vgprs_to_free: next.shed_vgprs }),
+    }))
+}
+
+fn peak(view: &View, peak: analysis::Peak) -> Peak {
+    let live = peak.live.into_iter().map(|value| LiveValue {
+        name: value.name,
+        kind: match value.holder {
             Holder::Value(_) | Holder::Early(_) | Holder::Register(_) => "value",
             Holder::Input(_) => "input",
             Holder::Temporary(_) => "temporary",
             Holder::Arrays => "array",
-        };
-        json!({
-            "name": value.name,
-            "kind": kind,
-            "range": view.range(value.span),
-            "register": value.register,
-            "vgprs": value.vgprs,
-            "sgprs": value.sgprs,
-            "length": value.instructions,
-        })
+        },
+        range: view.range(value.span),
+        register: value.register,
+        vgprs: value.vgprs,
+        sgprs: value.sgprs,
+        length: value.instructions,
     });
-    json!({ "line": view.line(peak.span.start), "vgprs": peak.vgprs, "sgprs": peak.sgprs, "live": live.collect::<Value>() })
+    let line = view.line(peak.span.start);
+    Peak { line, vgprs: peak.vgprs, sgprs: peak.sgprs, live: live.collect() }
 }
 
-fn occupancy(occupancy: &Occupancy) -> Value {
-    let limits = occupancy.limits.iter().map(|limit| match limit {
-        Limit::Vgprs => "vgprs",
-        Limit::Sgprs => "sgprs",
-        Limit::Lds => "lds",
-        Limit::Workgroup => "workgroup",
-    });
-    json!({
-        "waves": occupancy.waves,
-        "isUpperBound": occupancy.is_upper_bound,
-        "limitedBy": limits.collect::<Value>(),
-        "explanation": occupancy.explanation,
-    })
+fn occupancy(occupancy: analysis::Occupancy) -> Occupancy {
+    Occupancy {
+        waves: occupancy.waves,
+        is_upper_bound: occupancy.is_upper_bound,
+        limited_by: json::limit_names(&occupancy.limits),
+        explanation: occupancy.explanation,
+    }
 }

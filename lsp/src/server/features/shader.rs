@@ -1,103 +1,81 @@
-//! The `nir-analyzer/` requests about one shader. docs/protocol.md describes their JSON.
+//! The `nir-analyzer/` requests about one shader's code. docs/protocol.md describes their JSON.
 
-use analysis::{EdgeKind, MachineCode, NoCode, TargetChoice};
-use backend::Target;
-use ir_syntax::ir::InstrId;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
-use crate::figures;
+use analysis::{MachineCode, NoCode, Span, Statistic, Target, TargetChoice};
+use serde::{Deserialize, Serialize};
+
+use super::place::Place;
+use crate::json::{self, Caveats};
 use crate::server::rpc::lsp;
-use crate::server::settings;
+use crate::server::settings::Chip;
 use crate::server::view::{Answer, Failure, View};
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(in crate::server) struct ShaderParams {
-    pub(in crate::server) text_document: lsp::TextDocumentIdentifier,
-    position: Option<lsp::Position>,
+    #[serde(flatten)]
+    pub(in crate::server) place: Place,
     #[serde(flatten)]
     chip: Chip,
 }
 
-#[derive(Deserialize)]
-pub(in crate::server) struct CompareParams {
-    #[serde(flatten)]
-    pub(in crate::server) shader: ShaderParams,
-    other: Chip,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Chip {
-    target: Value,
-    wave: Value,
-}
-
 impl ShaderParams {
-    fn offset(&self, view: &View) -> u32 {
-        view.offset(self.position.unwrap_or_default())
+    /// For the target in effect, which for another vendor's NIR is none.
+    pub(super) fn compile(&self, view: &View) -> Answer<MachineCode> {
+        self.compile_for(view, &self.chip, false)
     }
 
-    fn compile(&self, view: &View, chip: &Chip, needs_chip: bool) -> Answer<MachineCode> {
-        let choice = settings::choice(&chip.target, &chip.wave).map_err(Failure::BadParams)?;
-        let choice = TargetChoice { needs_chip, ..choice };
-        match view.snapshot.machine_code(self.offset(view), choice)? {
+    fn compile_for(&self, view: &View, chip: &Chip, needs_chip: bool) -> Answer<MachineCode> {
+        let choice = TargetChoice { needs_chip, ..chip.choice().map_err(Failure::BadParams)? };
+        match view.snapshot.machine_code(self.place.offset(view), choice)? {
             Ok(code) => Ok(Some(code)),
             Err(NoCode::NoShader) => Ok(None),
             Err(reason) => Err(Failure::Refused(reason.to_string())),
         }
     }
-
-    /// The members that every answer about compiled code has, and those that `more` gives.
-    pub(super) fn answer(
-        &self,
-        view: &View,
-        more: impl FnOnce(&MachineCode) -> Value,
-    ) -> Answer<Value> {
-        self.answer_for(view, false, more)
-    }
-
-    fn answer_for(
-        &self,
-        view: &View,
-        needs_chip: bool,
-        more: impl FnOnce(&MachineCode) -> Value,
-    ) -> Answer<Value> {
-        Ok(self.compile(view, &self.chip, needs_chip)?.map(|code| {
-            let mut answer = describe(view, &code);
-            if let (Some(members), Value::Object(more)) = (answer.as_object_mut(), more(&code)) {
-                members.extend(more);
-            }
-            answer
-        }))
-    }
 }
 
-pub(in crate::server) fn targets() -> Value {
-    let all = Target::all()
-        .map(|target| json!({ "name": target.name(), "waveSizes": target.wave_sizes() }));
-    json!({ "default": Target::default().name(), "targets": all.collect::<Value>() })
+/// The members that every answer about compiled code has.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::server) struct Compiled {
+    version: i32,
+    shader: Shader,
+    target: &'static str,
+    wave: u8,
+    target_source: &'static str,
+    wave_source: &'static str,
+    target_conflict: Option<String>,
+    summary: String,
+    figures: BTreeMap<String, u32>,
 }
 
-fn describe(view: &View, code: &MachineCode) -> Value {
-    let compiled = code.compiled();
-    let mut figures: Map<_, _> = figures::named(compiled)
-        .into_iter()
-        .map(|(name, figure)| (camel_case(name), figure.into()))
-        .collect();
-    figures.insert("instructions".to_owned(), compiled.instructions.len().into());
-    json!({
-        "version": view.version,
-        "shader": { "range": view.range(code.span()), "stage": figures::stage_name(compiled.stage) },
-        "target": code.targeting().target.name(),
-        "wave": compiled.wave,
-        "targetSource": code.targeting().target_origin.name(),
-        "waveSource": code.targeting().wave_origin.name(),
-        "targetConflict": code.targeting().conflict(),
-        "summary": code.summary(),
-        "figures": figures,
-    })
+#[derive(Serialize)]
+struct Shader {
+    range: lsp::Range,
+    stage: &'static str,
+}
+
+impl Compiled {
+    pub(super) fn new(view: &View, code: &MachineCode) -> Self {
+        let count = (Statistic::Instructions, code.instruction_count());
+        let figures = code.statistics().into_iter().chain([count]);
+        let targeting = code.targeting();
+        Compiled {
+            version: view.version,
+            shader: Shader {
+                range: view.range(code.span()),
+                stage: json::stage_name(code.stage()),
+            },
+            target: targeting.target.name(),
+            wave: code.wave(),
+            target_source: targeting.target_origin.name(),
+            wave_source: targeting.wave_origin.name(),
+            target_conflict: targeting.conflict(),
+            summary: code.summary(),
+            figures: figures.map(|(kind, figure)| (camel_case(kind.name()), figure)).collect(),
+        }
+    }
 }
 
 fn camel_case(name: &str) -> String {
@@ -108,87 +86,110 @@ fn camel_case(name: &str) -> String {
         .collect()
 }
 
-pub(in crate::server) fn summary(view: &View, params: &ShaderParams) -> Answer<Value> {
-    params.answer(view, |_| Value::Null)
+pub(in crate::server) fn summary(view: &View, params: &ShaderParams) -> Answer<Compiled> {
+    Ok(params.compile(view)?.map(|code| Compiled::new(view, &code)))
 }
 
-pub(in crate::server) fn machine_code(view: &View, params: &ShaderParams) -> Answer<Value> {
-    params.answer_for(view, true, |code| {
-        let compiled = code.compiled();
-        let line = |instr: InstrId| view.line(code.span_of(instr).start);
-        let instructions = compiled.instructions.iter().zip(origins(compiled)).map(|(instruction, origins)| {
-            json!({
-                "label": instruction.label,
-                "text": instruction.text,
-                "bytes": figures::hex_bytes(compiled, instruction),
-                "lines": origins.into_iter().map(line).collect::<Value>(),
-            })
-        });
-        let unsupported =
-            compiled.unsupported.iter().map(|part| json!({ "line": part.instr.map(line), "reason": part.reason }));
-        json!({ "instructions": instructions.collect::<Value>(), "unsupported": unsupported.collect::<Value>() })
-    })
+#[derive(Serialize)]
+pub(in crate::server) struct Targets {
+    default: &'static str,
+    targets: Vec<KnownTarget>,
 }
 
-/// For each machine instruction its own lines, then the lines that were folded into them.
-fn origins(compiled: &backend::Compiled) -> impl Iterator<Item = Vec<InstrId>> {
-    let mut folded = vec![Vec::new(); compiled.lines.len()];
-    for (index, line) in compiled.lines.iter().enumerate() {
-        if let backend::Fate::FoldedInto(hosts) = &line.fate {
-            hosts.iter().for_each(|host| folded[host.index()].push(InstrId(index as u32)));
-        }
-    }
-    compiled.instructions.iter().map(move |instruction| {
-        let own = instruction.origin.into_iter().chain(instruction.second_origin);
-        own.clone()
-            .chain(own.filter_map(|host| folded.get(host.index())).flatten().copied())
-            .collect()
-    })
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct KnownTarget {
+    name: &'static str,
+    wave_sizes: &'static [u8],
 }
 
-pub(in crate::server) fn control_flow(view: &View, params: &ShaderParams) -> Answer<Value> {
-    let Some(graph) = view.snapshot.control_flow(params.offset(view))? else { return Ok(None) };
-    let blocks = graph.blocks.iter().map(|block| {
-        json!({
-            "name": block.name,
-            "range": view.range(block.span),
-            "instructions": block.instructions,
-            "loopDepth": block.loop_depth,
-            "divergentBranch": block.divergent_branch,
-        })
+pub(in crate::server) fn targets() -> Targets {
+    let known = |it: Target| KnownTarget { name: it.name(), wave_sizes: it.wave_sizes() };
+    Targets { default: Target::default().name(), targets: Target::all().map(known).collect() }
+}
+
+#[derive(Serialize)]
+pub(in crate::server) struct Listing {
+    #[serde(flatten)]
+    compiled: Compiled,
+    instructions: Vec<Instruction>,
+    #[serde(flatten)]
+    caveats: Caveats,
+}
+
+#[derive(Serialize)]
+struct Instruction {
+    label: Option<String>,
+    text: String,
+    bytes: String,
+    lines: Vec<u32>,
+}
+
+pub(in crate::server) fn machine_code(view: &View, params: &ShaderParams) -> Answer<Listing> {
+    let Some(code) = params.compile_for(view, &params.chip, true)? else { return Ok(None) };
+    let line = |span: Span| view.line(span.start);
+    let instructions = code.instructions().map(|instruction| Instruction {
+        label: instruction.label.map(str::to_owned),
+        text: instruction.text.to_owned(),
+        bytes: json::hex(instruction.bytes),
+        lines: instruction.sources.into_iter().map(line).collect(),
     });
-    let edges = graph.edges.iter().map(|edge| {
-        let kind = match edge.kind {
-            EdgeKind::Then => "then",
-            EdgeKind::Else => "else",
-            EdgeKind::Back => "back",
-            EdgeKind::Exit => "exit",
-            _ => "next",
-        };
-        json!({ "from": edge.from, "to": edge.to, "kind": kind, "divergent": edge.divergent })
-    });
-    Ok(Some(json!({
-        "version": view.version,
-        "function": graph.function,
-        "blocks": blocks.collect::<Value>(),
-        "edges": edges.collect::<Value>(),
-    })))
+    Ok(Some(Listing {
+        compiled: Compiled::new(view, &code),
+        instructions: instructions.collect(),
+        caveats: Caveats::of(&code, line),
+    }))
 }
 
-pub(in crate::server) fn compare_targets(view: &View, params: &CompareParams) -> Answer<Value> {
-    let shader = &params.shader;
-    let Some(other) = shader.compile(view, &params.other, true)? else { return Ok(None) };
-    shader.answer_for(view, true, |code| {
-        let comparison = code.compare(&other);
-        let rows = comparison.rows.iter().map(|(name, values)| json!({ "name": name, "values": values }));
-        let lines = comparison.lines.iter().map(
-            |line| json!({ "line": view.line(line.span.start), "source": line.source, "code": line.code }),
-        );
-        json!({
-            "names": comparison.names,
-            "rows": rows.collect::<Value>(),
-            "lines": lines.collect::<Value>(),
-            "text": comparison.to_text(),
-        })
-    })
+#[derive(Deserialize)]
+pub(in crate::server) struct CompareParams {
+    #[serde(flatten)]
+    pub(in crate::server) shader: ShaderParams,
+    other: Chip,
+}
+
+#[derive(Serialize)]
+pub(in crate::server) struct Comparison {
+    #[serde(flatten)]
+    compiled: Compiled,
+    names: [String; 2],
+    rows: Vec<ComparedRow>,
+    lines: Vec<ComparedLine>,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct ComparedRow {
+    name: String,
+    values: [u32; 2],
+}
+
+#[derive(Serialize)]
+struct ComparedLine {
+    line: u32,
+    source: String,
+    code: [Vec<String>; 2],
+}
+
+pub(in crate::server) fn compare_targets(
+    view: &View,
+    CompareParams { shader, other }: &CompareParams,
+) -> Answer<Comparison> {
+    let Some(other) = shader.compile_for(view, other, true)? else { return Ok(None) };
+    let Some(code) = shader.compile_for(view, &shader.chip, true)? else { return Ok(None) };
+    let comparison = code.compare(&other);
+    let text = comparison.to_text();
+    let rows = comparison.rows.into_iter().map(|(name, values)| ComparedRow { name, values });
+    let lines = comparison.lines.into_iter().map(|line| ComparedLine {
+        line: view.line(line.span.start),
+        source: line.source,
+        code: line.code,
+    });
+    Ok(Some(Comparison {
+        compiled: Compiled::new(view, &code),
+        names: comparison.names,
+        rows: rows.collect(),
+        lines: lines.collect(),
+        text,
+    }))
 }

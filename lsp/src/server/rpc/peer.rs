@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use serde::de::DeserializeOwned;
 use tokio::sync::oneshot;
 use tower_lsp::Client;
 
@@ -41,14 +41,15 @@ impl Peer {
     }
 
     /// Must run to its end: tower-lsp panics on an answer that nobody awaits.
-    pub(in crate::server) async fn configuration(&self, section: &str) -> Option<Value> {
+    pub(in crate::server) async fn configuration<T: DeserializeOwned>(
+        &self,
+        section: &str,
+    ) -> Option<T> {
         let items =
             vec![lsp::ConfigurationItem { scope_uri: None, section: Some(section.to_owned()) }];
-        self.0
-            .send_request::<WorkspaceConfiguration>(lsp::ConfigurationParams { items })
-            .await
-            .ok()?
-            .pop()
+        let params = lsp::ConfigurationParams { items };
+        let mut answers = self.0.send_request::<WorkspaceConfiguration>(params).await.ok()?;
+        serde_json::from_value(answers.pop()?).ok()
     }
 
     /// The error is for the user. The request has a task of its own, since the caller may be

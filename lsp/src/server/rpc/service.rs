@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::Peer;
 use super::lsp::*;
-use crate::server::features::passes::{self, DiffParams, FindParams, Place};
+use crate::server::features::passes::{self, DiffParams, FindParams};
+use crate::server::features::place::Place;
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
-use crate::server::features::{annotations, diagnostics, editing, navigation, pressure, structure};
+use crate::server::features::{
+    annotations, control_flow, diagnostics, editing, navigation, pressure, structure,
+};
 use crate::server::parent;
 use crate::server::session::Session;
+use crate::server::settings::Section;
 use crate::server::view::{Answer, Failure, View};
 
 pub(super) const TARGETS: &str = "nir-analyzer/targets";
@@ -61,55 +64,47 @@ impl Service {
         Ok(self.0.query(&uri, title, move |view| feature(view, &params)).await?)
     }
 
-    async fn targets(&self) -> Result<Value> {
+    async fn targets(&self) -> Result<shader::Targets> {
         Ok(shader::targets())
     }
 
-    async fn shader(&self, params: ShaderParams) -> Result<Option<Value>> {
-        self.ask(params.text_document.uri.clone(), COMPILING, shader::summary, params).await
+    async fn shader(&self, params: ShaderParams) -> Result<Option<shader::Compiled>> {
+        self.ask(params.place.uri(), COMPILING, shader::summary, params).await
     }
 
-    async fn machine_code(&self, params: ShaderParams) -> Result<Option<Value>> {
-        self.ask(params.text_document.uri.clone(), COMPILING, shader::machine_code, params).await
+    async fn machine_code(&self, params: ShaderParams) -> Result<Option<shader::Listing>> {
+        self.ask(params.place.uri(), COMPILING, shader::machine_code, params).await
     }
 
-    async fn pressure(&self, params: ShaderParams) -> Result<Option<Value>> {
-        self.ask(params.text_document.uri.clone(), COMPILING, pressure::pressure, params).await
+    async fn pressure(&self, params: ShaderParams) -> Result<Option<pressure::Chart>> {
+        self.ask(params.place.uri(), COMPILING, pressure::chart, params).await
     }
 
-    async fn control_flow(&self, params: ShaderParams) -> Result<Option<Value>> {
-        self.ask(params.text_document.uri.clone(), READING, shader::control_flow, params).await
+    async fn control_flow(&self, params: ShaderParams) -> Result<Option<control_flow::Graph>> {
+        self.ask(params.place.uri(), READING, control_flow::graph, params).await
     }
 
-    async fn compare_targets(&self, params: CompareParams) -> Result<Option<Value>> {
-        self.ask(
-            params.shader.text_document.uri.clone(),
-            COMPILING,
-            shader::compare_targets,
-            params,
-        )
-        .await
+    async fn compare_targets(&self, params: CompareParams) -> Result<Option<shader::Comparison>> {
+        self.ask(params.shader.place.uri(), COMPILING, shader::compare_targets, params).await
     }
 
-    async fn passes(&self, place: Place) -> Result<Option<Value>> {
-        self.ask(place.text_document.uri, READING, passes::timelines, ()).await
+    async fn passes(&self, place: Place) -> Result<Option<passes::Timelines>> {
+        self.ask(place.uri(), READING, passes::timelines, ()).await
     }
 
-    async fn find_pass(&self, params: FindParams) -> Result<Option<Value>> {
-        self.ask(params.place.text_document.uri.clone(), READING, passes::find, params).await
+    async fn find_pass(&self, params: FindParams) -> Result<Option<passes::FoundPass>> {
+        self.ask(params.place.uri(), READING, passes::find, params).await
     }
 
-    async fn diff(&self, DiffParams { place, against }: DiffParams) -> Result<Option<Value>> {
+    async fn diff(&self, params: DiffParams) -> Result<Option<passes::Versions>> {
         let mut other = None;
-        if let Some(against) = against {
-            other = self
-                .ask(against.text_document.uri.clone(), READING, passes::shader_at, against)
-                .await?;
+        if let Some(against) = params.against {
+            other = self.ask(against.uri(), READING, passes::shader_at, against).await?;
             if other.is_none() {
                 return Ok(None);
             }
         }
-        self.ask(place.text_document.uri.clone(), READING, passes::diff, (place, other)).await
+        self.ask(params.place.uri(), READING, passes::diff, (params.place, other)).await
     }
 }
 
@@ -129,7 +124,7 @@ impl LanguageServer for Service {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        self.0.settings_changed(&params.settings);
+        self.0.settings_changed(Section::in_message(params.settings));
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -155,7 +150,10 @@ impl LanguageServer for Service {
             Err(Failure::Outdated) => Err(Error {
                 code: ErrorCode::ServerError(SERVER_CANCELLED),
                 message: "the text has changed".into(),
-                data: Some(json!({ "retriggerRequest": true })),
+                data: serde_json::to_value(DiagnosticServerCancellationData {
+                    retrigger_request: true,
+                })
+                .ok(),
             }),
             Err(failure) => Err(failure.into()),
         }
@@ -165,7 +163,7 @@ impl LanguageServer for Service {
         self.ask(params.text_document.uri.clone(), READING, diagnostics::code_actions, params).await
     }
 
-    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
         let action = diagnostics::OfferedAction::of(params)?;
         let edit = self.ask(action.uri.clone(), READING, diagnostics::offered_edit, action).await?;
         self.1.apply_edit(edit.ok_or(Failure::Outdated)?).await.map_err(Failure::Refused)?;

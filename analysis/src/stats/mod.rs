@@ -1,0 +1,48 @@
+//! The figures of many shaders, and how they changed between two sets.
+
+mod measure;
+mod pairs;
+mod report;
+
+use std::path::PathBuf;
+
+pub use measure::{CodeStats, NoStats, ShaderStats};
+pub use report::{StatisticChange, StatsReport};
+
+use crate::machine_code::Statistic;
+
+/// The shaders of some files, such as one side of a comparison.
+#[derive(Clone, Debug, Default)]
+pub struct Stats {
+    pub files: Vec<FileStats>,
+    /// One file was named, and no folder. Two such are compared whatever their names.
+    pub is_one_file: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileStats {
+    /// What the user calls it.
+    pub name: String,
+    /// The file below the folder that was named, or else its own name.
+    pub relative: PathBuf,
+    /// All of them, in order.
+    pub shaders: Vec<ShaderStats>,
+}
+
+impl Stats {
+    pub fn shaders(&self) -> impl Iterator<Item = &ShaderStats> {
+        self.files.iter().flat_map(|file| &file.shaders)
+    }
+
+    /// Those that any shader has. Files may name targets of different families.
+    pub fn statistics(&self) -> Vec<Statistic> {
+        let codes = self.shaders().flat_map(|shader| &shader.code);
+        let mut found = Vec::new();
+        for &(statistic, _) in codes.flat_map(|code| &code.figures) {
+            if !found.contains(&statistic) {
+                found.push(statistic);
+            }
+        }
+        found
+    }
+}
