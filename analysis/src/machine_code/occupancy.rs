@@ -61,7 +61,8 @@ fn launch_note(figures: &GcnFigures) -> Option<String> {
             )
         }
         (Some(lanes), _) if is_limit(Limit::Workgroup) => format!(
-            "Only so many whole workgroups of {} fit on {place}, which RADV's statistics leave out.",
+            "Only so many whole workgroups of {} fit on {place}, which RADV's statistics \
+             leave out.",
             count(lanes, "lane")
         ),
         _ => return None,

@@ -17,7 +17,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     all: bool,
     /// Name the passes that introduced and removed the instruction on this line
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "all")]
+    #[arg(long, value_name = "N", conflicts_with = "all")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     line: Option<u32>,
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,

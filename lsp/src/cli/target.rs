@@ -11,8 +11,12 @@ pub(super) struct TargetFlags {
     #[arg(long)]
     target: Option<Target>,
     /// The wave size [default: the file's comment, what the log shows, or 64]
-    #[arg(long, value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|size| size.parse::<u8>()))]
+    #[arg(long, value_parser = wave_parser())]
     wave: Option<u8>,
+}
+
+fn wave_parser() -> impl TypedValueParser<Value = u8> {
+    PossibleValuesParser::new(["32", "64"]).try_map(|size| size.parse::<u8>())
 }
 
 impl TargetFlags {
