@@ -7,10 +7,12 @@ pub mod bases;
 mod builder;
 mod callees;
 mod cfg;
+mod compare;
 mod compiled;
 pub mod components;
 mod dead_code;
 mod divergence;
+mod edit;
 mod error;
 pub mod eval;
 mod expand;
@@ -20,10 +22,12 @@ pub mod interpreter;
 mod intrinsics;
 pub mod invocation;
 mod locals;
+mod numbering;
 mod options;
 mod origin;
 mod outputs;
 mod phis;
+mod print;
 mod program;
 mod repair;
 mod retry;
@@ -38,6 +42,7 @@ pub use callees::Callees;
 pub use compiled::peak::Viewpoint;
 pub use compiled::*;
 pub use divergence::divergence;
+pub use edit::Cursor;
 pub use error::Error;
 pub use expand::is_move;
 pub use import::{explicit_stride, stage};
@@ -59,11 +64,7 @@ pub fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Pro
     lowered |= outputs::gather(&mut program);
     repair::repair(&mut program);
     if program.local_count() > 0 {
-        locals::promote(
-            &mut program,
-            if is_fragment { Operation::Argument } else { Operation::Undef },
-            poll,
-        );
+        locals::promote(&mut program, unwritten(is_fragment), poll);
     }
     let mut passes = Passes { program: &mut program, poll };
     passes.run("SSA construction", phis::remove_trivial)?;
@@ -91,9 +92,18 @@ pub fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Pro
     Ok(program)
 }
 
-/// The entry point as lowering starts with it, which is enough to know [`Program::assumed`].
+/// The entry point in SSA form, with only what a [`Program`] cannot express lowered: calls, returns,
+/// `continue` constructs, registers, source modifiers and variables. Dead code stays.
 pub fn copy(shader: &Shader) -> Result<Program, Error> {
-    Ok(import::import(shader, &Lowering::NONE, &|| ())?.program)
+    let import::Imported { mut program, is_fragment, .. } =
+        import::import(shader, &Lowering::NONE, &|| ())?;
+    program.restore_ssa_with(unwritten(is_fragment));
+    Ok(program)
+}
+
+/// What a register or a variable holds before the text assigns it.
+fn unwritten(is_fragment: bool) -> Operation {
+    if is_fragment { Operation::Argument } else { Operation::Undef }
 }
 
 struct Passes<'a> {

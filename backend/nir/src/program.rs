@@ -1,5 +1,4 @@
-//! The backend's own editable copy of a shader: one function in SSA form with structured control
-//! flow.
+//! Typed NIR: one function in SSA form with structured control flow.
 
 use ir_syntax::ir::{self, AluFlags, Stage, Swizzle};
 use ir_syntax::ops::{AluOp, AluType, Intrinsic, SamplerDim, TexOp, TexSource};
@@ -182,7 +181,8 @@ pub struct Loop {
 }
 
 impl Program {
-    pub fn new(stage: Stage) -> Self {
+    /// Its body is still to be filled in.
+    pub(crate) fn new(stage: Stage) -> Self {
         Program {
             stage,
             workgroup_size: None,
@@ -211,6 +211,23 @@ impl Program {
             Operation::Const(bits) => bits.get(usize::from(component)).copied(),
             _ => None,
         }
+    }
+
+    /// The component that each channel of an instruction's source reads.
+    pub fn components_read(
+        &self,
+        instr: &Instr,
+        position: usize,
+    ) -> impl Iterator<Item = u8> + Clone + use<> {
+        let src = instr.srcs[position];
+        let channels = match (&instr.op, instr.dest) {
+            (Operation::Alu(op, _), Some(dest)) => match op.info().inputs.get(position) {
+                Some(input) if input.size != 0 => input.size,
+                _ => self[dest].components,
+            },
+            _ => self[src.value].components,
+        };
+        (0..channels.into()).map(move |channel| src.swizzle.get(channel))
     }
 
     /// The blocks in program order.
