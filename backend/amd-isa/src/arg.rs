@@ -34,6 +34,11 @@ impl Reg {
         self.0 >= 256
     }
 
+    /// An SGPR or a special register up to `exec`: what a seven-bit field can name.
+    pub const fn is_scalar_file(self) -> bool {
+        self.0 <= Reg::EXEC_HI.0
+    }
+
     pub const fn offset(self, n: u16) -> Reg {
         Reg(self.0 + n)
     }
@@ -159,6 +164,11 @@ impl Arg {
 
     pub const fn reg(reg: Reg, dwords: u8) -> Arg {
         Arg::Reg { reg, dwords }
+    }
+
+    /// The inline constant for a number up to 64.
+    pub const fn small(number: u8) -> Arg {
+        Arg::Inline(128 + number)
     }
 
     /// The operand that reads as `bits`: inline if possible, else a literal.

@@ -40,11 +40,11 @@ impl Inst {
         fields: Fields,
     ) -> Result<Inst, Unencodable> {
         let mut inst = Inst::raw(op, defs, srcs, fields);
-        inst.settle(machine).map_err(|reason| Unencodable { op, reason })?;
+        inst.legalize(machine).map_err(|reason| Unencodable { op, reason })?;
         Ok(inst)
     }
 
-    fn settle(&mut self, machine: Machine) -> Check {
+    fn legalize(&mut self, machine: Machine) -> Check {
         use Format::*;
         require(machine.has(self.op), "the target has no such instruction")?;
         let format = self.op.format(machine.gfx());
@@ -57,9 +57,9 @@ impl Inst {
             _ if matches!(self.op.unit(), Unit::Interp) || format == Vinterp => {
                 self.check_interpolation(machine.gfx())
             }
-            Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.settle_vector(machine),
-            Exp => self.settle_export(machine.gfx()),
-            _ => self.settle_memory(machine.gfx(), format),
+            Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.legalize_vector(machine),
+            Exp => self.legalize_export(machine.gfx()),
+            _ => self.legalize_memory(machine.gfx(), format),
         }
     }
 

@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::{Arg, Fields, Form, Inst, Op, OperandType};
 use crate::{Gfx, Machine};
 
+/// The VGPR banks that serve each source. The two halves have to read from different ones.
+const BANKS: [u16; 3] = [4, 4, 2];
+
 impl Inst {
     /// Whether it could be half of a pair, given the right partner.
     pub fn can_pair(&self, machine: Machine) -> bool {
@@ -27,7 +30,7 @@ impl Inst {
         }
         // The second half may overwrite a source of the first half, but not the other way round.
         let must_keep_order = first.srcs.contains(&second.defs[0]);
-        let (firsts, seconds) = (spellings(first), spellings(second));
+        let (firsts, seconds) = (equivalents(first), equivalents(second));
         let in_order = firsts.iter().flat_map(|x| seconds.iter().map(move |y| (x, y)));
         let reversed = in_order.clone().map(|(x, y)| (y, x)).filter(|_| !must_keep_order);
         let (x, y) = in_order.chain(reversed).find(|(x, y)| fit_together(machine.gfx(), x, y))?;
@@ -37,7 +40,7 @@ impl Inst {
 }
 
 /// The instruction itself, and others with the same effect that read through other ports.
-fn spellings(inst: &Inst) -> SmallVec<[Inst; 2]> {
+fn equivalents(inst: &Inst) -> SmallVec<[Inst; 2]> {
     let mut all = SmallVec::from_elem(inst.clone(), 1);
     if inst.op == Op::v_mov_b32 && inst.srcs[0].is_vgpr() {
         all.push(Inst::raw(Op::v_add_u32, &inst.defs, &[Arg::ZERO, inst.srcs[0]], inst.fields));
@@ -50,13 +53,12 @@ fn spellings(inst: &Inst) -> SmallVec<[Inst; 2]> {
 }
 
 fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
-    // Four banks serve each of the first two sources, and two the third.
     let collide = |port: usize| match (x.srcs.get(port), y.srcs.get(port)) {
         (Some(&Arg::Reg { reg: a, .. }), Some(&Arg::Reg { reg: b, .. }))
             if a.is_vgpr() && b.is_vgpr() =>
         {
             let is_shared = gfx.has_vopd_shared_source() && port < 2 && a == b;
-            !is_shared && a.0.abs_diff(b.0) % [4, 4, 2][port] == 0
+            !is_shared && a.0.abs_diff(b.0) % BANKS[port] == 0
         }
         _ => false,
     };

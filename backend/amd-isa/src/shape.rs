@@ -164,6 +164,11 @@ impl Fields {
 }
 
 impl Inst {
+    /// Whether it is an image instruction whose addresses are separate operands.
+    pub fn is_nsa(&self) -> bool {
+        self.op.family() == Format::Mimg && self.srcs.len() > 4
+    }
+
     /// The size of an image instruction's result or data.
     pub fn image_data_dwords(&self, gfx: Gfx) -> u8 {
         let fields = &self.fields;

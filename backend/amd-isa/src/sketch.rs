@@ -42,6 +42,7 @@ fn operand(word: &str, machine: Machine) -> Arg {
     match word {
         "off" => Arg::Off,
         "m0" => Arg::reg(Reg::M0, 1),
+        "exec_lo" => Arg::reg(Reg::EXEC, 1),
         "vcc" => Arg::reg(Reg::VCC, machine.lane_mask_dwords()),
         "exec" => Arg::reg(Reg::EXEC, machine.lane_mask_dwords()),
         _ if word.starts_with('v') => range(Reg::vgpr),

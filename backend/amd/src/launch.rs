@@ -59,8 +59,9 @@ impl Launch {
         let is_older = shader.dialect.at_most.is_some_and(|release| release < CU_MODE_RELEASE);
         let (is_ngg, lds_bytes) = (is_ngg(program), lds_bytes(program));
         let is_wgp_mode = match program.stage {
-            _ if machine.gfx() < Gfx::Gfx10 => false,
+            _ if !machine.gfx().has_wgp_mode() => false,
             Stage::Fragment => false,
+            // RADV keeps WGP mode for NGG only on GFX10.1.
             _ if is_ngg && machine.gfx() > Gfx::Gfx10 => false,
             Stage::Vertex | Stage::TessEval if is_older => is_ngg,
             stage if is_older => stage != Stage::Task,
@@ -95,7 +96,7 @@ fn is_ngg(program: &Program) -> bool {
     match program.stage {
         Stage::Mesh => true,
         Stage::Vertex | Stage::TessEval | Stage::Geometry => {
-            program.machine.gfx() >= Gfx::Gfx11 || exports_primitive()
+            !program.machine.gfx().has_legacy_geometry() || exports_primitive()
         }
         _ => false,
     }
@@ -114,7 +115,7 @@ fn lanes(shader: &Shader, program: &Program, is_ngg: bool) -> Option<u32> {
     match program.stage {
         // Before GFX11 a lane exports at most one vertex and one primitive, so the workgroup grows
         // to fit them.
-        Stage::Mesh if program.machine.gfx() < Gfx::Gfx11 => {
+        Stage::Mesh if !program.machine.gfx().has_mesh_fast_launch_2() => {
             let outputs = ["max_vertices_out", "max_primitives_out"]
                 .into_iter()
                 .filter_map(|field| shader.header_field(field)?.parse::<u32>().ok());

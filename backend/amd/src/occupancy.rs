@@ -1,8 +1,8 @@
 //! How many waves a SIMD holds at once, and what keeps it from holding more.
 //!
-//! The rules agree with ACO's, in `aco_live_var_analysis.cpp`.
+//! The rules are ACO's, from `aco_live_var_analysis.cpp`.
 
-use amd_isa::{Gfx, MAX_ALLOCATED_SGPRS, Machine};
+use amd_isa::{MAX_ALLOCATED_SGPRS, Machine};
 
 use super::launch::Launch;
 use super::mir::Program;
@@ -36,9 +36,8 @@ impl Room {
 
     fn reserved_sgprs(self) -> u16 {
         match self.machine.gfx() {
-            gfx if gfx >= Gfx::Gfx10 => 0,
-            // Earlier chips reach scratch memory through a buffer descriptor.
-            Gfx::Gfx9 if self.has_scratch => SGPRS_TO_FLAT_SCRATCH,
+            gfx if !gfx.allocates_special_sgprs() => 0,
+            gfx if gfx.has_flat_scratch_insts() && self.has_scratch => SGPRS_TO_FLAT_SCRATCH,
             _ if self.launch.has_xnack_mask => SGPRS_TO_XNACK_MASK,
             _ => SGPRS_TO_VCC,
         }

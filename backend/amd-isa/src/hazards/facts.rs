@@ -9,19 +9,20 @@ use crate::{Arg, Format, Gfx, Inst, Machine, Op, Rate, Reg, Unit};
 pub(super) type Regs = SmallVec<[Reg; 8]>;
 
 /// The fields of `s_waitcnt_depctr`, each of which waits for everything when it is zero.
-pub(super) mod dependency {
-    pub(in super::super) const VALU_VGPR: u16 = 0xf000;
-    pub(in super::super) const VALU_SGPR: u16 = 0x0e00;
-    pub(in super::super) const MEMORY_SOURCES: u16 = 0x001c;
-    pub(in super::super) const VALU_VCC: u16 = 0x0002;
-    pub(in super::super) const SALU_SGPR: u16 = 0x0001;
+pub(super) mod depctr {
+    pub(in super::super) const VA_VDST: u16 = 0xf000;
+    pub(in super::super) const VA_SDST: u16 = 0x0e00;
+    pub(in super::super) const VM_VSRC: u16 = 0x001c;
+    pub(in super::super) const VA_VCC: u16 = 0x0002;
+    pub(in super::super) const SA_SDST: u16 = 0x0001;
 }
 
 pub(super) struct Facts<'a> {
     pub(super) inst: &'a Inst,
     pub(super) op: Op,
     pub(super) gfx: Gfx,
-    pub(super) bytes: usize,
+    pub(super) wave: u8,
+    pub(super) words: usize,
     /// The registers that operands name.
     pub(super) sources: Regs,
     /// Those and the implicit ones.
@@ -36,7 +37,8 @@ impl<'a> Facts<'a> {
             inst,
             op: inst.op,
             gfx: machine.gfx(),
-            bytes: step.end - step.start,
+            wave: machine.wave,
+            words: (step.end - step.start) / 4,
             sources: inst.halves().flat_map(|half| &half.srcs).flat_map(|arg| arg.regs()).collect(),
             reads: inst.reads(machine).into_iter().flat_map(Arg::regs).collect(),
             writes: inst.writes(machine).into_iter().flat_map(Arg::regs).collect(),
@@ -65,6 +67,14 @@ impl<'a> Facts<'a> {
 
     pub(super) fn is_transcendental(&self) -> bool {
         matches!(self.op.rate(), Rate::Trans | Rate::DoubleTrans | Rate::ScalarTrans)
+    }
+
+    pub(super) fn is_cmpx(&self) -> bool {
+        self.op.family() == Format::Vopc && self.writes.contains(&Reg::EXEC)
+    }
+
+    pub(super) fn is_permlane(&self) -> bool {
+        self.op.name().starts_with("v_permlane")
     }
 
     pub(super) fn source(&self, index: usize) -> Regs {
@@ -99,7 +109,7 @@ impl<'a> Facts<'a> {
     /// Whether a dependency is settled before the instruction issues, at its request or by its
     /// nature.
     pub(super) fn waits_for(&self, field: u16) -> bool {
-        use dependency::*;
+        use depctr::*;
         let salu_touches = |wanted: fn(&Reg) -> bool| {
             self.is_salu() && self.sources.iter().chain(&self.writes).any(wanted)
         };
@@ -107,11 +117,11 @@ impl<'a> Facts<'a> {
         let is_memory = self.is_vmem() || self.is_smem();
         self.asks_to_wait_for(field)
             || match field {
-                VALU_VGPR if self.op.family() == Format::Ldsdir => self.inst.fields.wait == 0,
-                VALU_VGPR => self.is_vmem() || self.is_lds() || self.op.unit() == Unit::Export,
-                VALU_SGPR => is_memory || salu_touches(|&reg| reg < Reg::VCC),
-                VALU_VCC => is_memory || tests_vcc || salu_touches(|&reg| is_vcc(reg)),
-                SALU_SGPR => {
+                VA_VDST if self.op.family() == Format::Ldsdir => self.inst.fields.wait == 0,
+                VA_VDST => self.is_vmem() || self.is_lds() || self.op.unit() == Unit::Export,
+                VA_SDST => is_memory || salu_touches(|&reg| reg < Reg::VCC),
+                VA_VCC => is_memory || tests_vcc || salu_touches(|&reg| is_vcc(reg)),
+                SA_SDST => {
                     let tests_scc = matches!(self.op, Op::s_cbranch_scc0 | Op::s_cbranch_scc1);
                     is_memory
                         || tests_vcc

@@ -1,28 +1,45 @@
 //! Finds sequences of instructions that the hardware does not run as written.
 //!
 //! Each hazard is a small automaton. An instruction raises a threat, which is followed along every
-//! path until something ends it or an instruction runs into it.
+//! path until something cures it or an instruction triggers it.
+//!
+//! The hazards and their names are those of ACO's `README-ISA.md` and `aco_insert_NOPs.cpp`, and of
+//! LLVM's `GCNHazardRecognizer`. The checker shares the instruction tables with the compiler, but
+//! states for itself what each hazard is and which generations have it.
+//!
+//! It does not check SoftClauseHazards, NSAClauseBug, WMMAHazards or RequiredExportPriority.
 
 mod facts;
 mod gcn;
-mod rdna;
+mod rdna1;
 mod rdna3;
 #[cfg(test)]
 mod tests;
+
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 use world::Error;
 
 use super::program::Program;
-use crate::{Machine, Reg};
+use crate::{Gfx, Reg};
 use facts::{Facts, Regs};
 
 struct Hazard {
     name: &'static str,
-    affects: fn(Machine) -> bool,
+    /// Its trigger and its cure, for the message.
+    rule: &'static str,
+    generations: RangeInclusive<Gfx>,
     /// The registers that an instruction puts under threat.
     raise: fn(&Facts) -> Regs,
     advance: fn(&Facts, Threat) -> Next,
+}
+
+impl Hazard {
+    fn error(&self, program: &Program, source: usize, trigger: usize) -> Error {
+        let (Hazard { name, rule, .. }, start) = (self, program.steps[source].start);
+        program.error_at(trigger, &format!("hazard with byte {start:#x}: {rule} ({name})"))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,12 +70,21 @@ enum Next {
     Fires,
 }
 
+/// A threat that lasts until something cures it.
+fn until(threat: Threat, is_triggered: bool, is_cured: bool) -> Next {
+    match (is_triggered, is_cured) {
+        (true, _) => Next::Fires,
+        (_, true) => Next::Over,
+        _ => Next::Goes(threat),
+    }
+}
+
 pub fn check(program: &Program) -> Result<(), Error> {
     let facts: Vec<_> =
         program.steps.iter().map(|step| Facts::new(step, program.machine)).collect();
     let reachable = reachable(program);
-    let hazards = gcn::HAZARDS.iter().chain(rdna::HAZARDS).chain(rdna3::HAZARDS);
-    for hazard in hazards.filter(|hazard| (hazard.affects)(program.machine)) {
+    let hazards = gcn::HAZARDS.iter().chain(rdna1::HAZARDS).chain(rdna3::HAZARDS);
+    for hazard in hazards.filter(|hazard| hazard.generations.contains(&program.machine.gfx())) {
         let mut seen = FxHashSet::default();
         for &source in &reachable {
             let raised = (hazard.raise)(&facts[source]).into_iter().map(|reg| Threat {
@@ -78,9 +104,7 @@ pub fn check(program: &Program) -> Result<(), Error> {
                             pending.extend([(index, first), (index, second)])
                         }
                         Next::Fires => {
-                            let (name, start) = (hazard.name, program.steps[source].start);
-                            return Err(program
-                                .error_at(index, &format!("hazard with byte {start:#x}: {name}")));
+                            return Err(hazard.error(program, source, index));
                         }
                     }
                 }

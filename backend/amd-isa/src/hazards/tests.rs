@@ -1,14 +1,14 @@
 use super::check;
 use crate::sketch::program;
 
-/// The code has the hazard as it stands, and not with `remedy` in place of the `|`.
+/// The code has the hazard as it stands, and not with `cure` in place of the `|`.
 #[track_caller]
-fn needs(chip: &str, code: &str, remedy: &str, hazard: &str) {
+fn needs(chip: &str, code: &str, cure: &str, hazard: &str) {
     let verdict =
         |filler: &str| check(&program(chip, 64, &code.replace('|', &format!(";{filler};"))));
     let message = verdict("").unwrap_err().message;
     assert!(message.contains(hazard), "{message}");
-    assert_eq!(verdict(remedy), Ok(()));
+    assert_eq!(verdict(cure), Ok(()));
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_threat_follows_a_back_edge() {
 }
 
 #[test]
-fn rdna_hazards_end_with_their_remedies() {
+fn rdna_hazards_end_with_their_cures() {
     let depctr = |imm: u16| format!("s_waitcnt_depctr imm:{imm}");
     needs(
         "gfx1010",
@@ -69,4 +69,32 @@ fn rdna_hazards_end_with_their_remedies() {
     let rewritten = "v_cndmask_b32 v0 = v1 v2 s0x2; s_mov_b32 s1 = 0 | s_mov_b32 s2 = s1";
     needs("gfx1100", rewritten, &depctr(0xfffe), "MaskWrite");
     needs("gfx1201", rewritten, &depctr(0xfffe), "ReadSGPR");
+}
+
+/// The generations, each by one of its chips, on which the checker finds `hazard` in the code.
+fn affected(wave: u8, code: &str, hazard: &str) -> Vec<&'static str> {
+    let has_it = |chip: &&str| {
+        check(&program(chip, wave, code)).is_err_and(|error| error.message.contains(hazard))
+    };
+    ["gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"].into_iter().filter(has_it).collect()
+}
+
+#[test]
+fn a_hazard_keeps_to_its_generations_and_wave_size() {
+    let permute = "v_cmpx_eq_u32 exec = 0 v0; v_permlane16_b32 v1 = v0 s0 s1";
+    assert_eq!(
+        affected(32, permute, "VcmpxPermlane"),
+        ["gfx1010", "gfx1100", "gfx1150", "gfx1201"]
+    );
+    assert_eq!(affected(32, &permute.replace(';', "; v_nop;"), "VcmpxPermlane"), ["gfx1010"]);
+    assert_eq!(affected(32, "v_rcp_f32 v1 = v0; v_add_f32 v2 = v1 v1", "TransUse"), ["gfx1100"]);
+    let forwarding =
+        "v_mov_b32 v0 = 0; s_wqm_b32 exec_lo = s1; v_mov_b32 v1 = 0; v_add_f32 v2 = v0 v1";
+    assert_eq!(affected(64, forwarding, "PartialForwarding"), ["gfx1100", "gfx1150"]);
+    assert!(affected(32, forwarding, "PartialForwarding").is_empty());
+    let mask =
+        |regs| format!("v_cndmask_b32 v0 = v1 v2 {regs}; s_mov_b32 s0 = 0; s_not_b32 s2 = s0");
+    assert_eq!(affected(64, &mask("s0x2"), "MaskWrite"), ["gfx1100", "gfx1150"]);
+    assert!(affected(32, &mask("s0"), "MaskWrite").is_empty());
+    assert_eq!(affected(32, &mask("s0"), "ReadSGPR"), ["gfx1201"]);
 }

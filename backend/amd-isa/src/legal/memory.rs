@@ -7,7 +7,7 @@ use crate::table::NO_ADDRESS;
 use crate::{Arg, Cache, Dim, Fields, Format, Gfx, Inst, Op, Reg, offset_range};
 
 impl Inst {
-    pub(super) fn settle_export(&mut self, gfx: Gfx) -> Check {
+    pub(super) fn legalize_export(&mut self, gfx: Gfx) -> Check {
         let fields = &mut self.fields;
         require(
             !fields.compr || gfx.has_compressed_export(),
@@ -29,8 +29,8 @@ impl Inst {
         Ok(())
     }
 
-    pub(super) fn settle_memory(&mut self, gfx: Gfx, format: Format) -> Check {
-        self.settle_cache(gfx, format);
+    pub(super) fn legalize_memory(&mut self, gfx: Gfx, format: Format) -> Check {
+        self.legalize_cache(gfx, format);
         if self.op.takes_no_operands() {
             return Ok(());
         }
@@ -56,7 +56,7 @@ impl Inst {
             )?;
         }
         if format == Format::Mimg {
-            return self.settle_image(gfx);
+            return self.legalize_image(gfx);
         }
         let data = &self.srcs[self.srcs.len() - self.op.src_types().len()..];
         for (arg, ty) in data.iter().zip(self.op.src_types()) {
@@ -71,7 +71,7 @@ impl Inst {
         }
         match format {
             Format::Ds => self.check_shared(gfx),
-            Format::Mubuf | Format::Mtbuf => self.settle_buffer(gfx),
+            Format::Mubuf | Format::Mtbuf => self.legalize_buffer(gfx),
             _ => self.check_flat(gfx, format),
         }
     }
@@ -82,7 +82,7 @@ impl Inst {
         self.srcs.get(index).copied().unwrap_or_default()
     }
 
-    fn settle_cache(&mut self, gfx: Gfx, format: Format) {
+    fn legalize_cache(&mut self, gfx: Gfx, format: Format) {
         let Cache { mut glc, mut slc, mut dlc, mut th, scope } = self.fields.cache;
         if self.op.is_atomic() {
             glc = !self.defs.is_empty();
@@ -118,7 +118,7 @@ impl Inst {
         )
     }
 
-    fn settle_buffer(&mut self, gfx: Gfx) -> Check {
+    fn legalize_buffer(&mut self, gfx: Gfx) -> Check {
         let fields = &self.fields;
         require(sgprs(self.srcs[0], 4), "the descriptor is not four SGPRs")?;
         require(
@@ -163,7 +163,7 @@ impl Inst {
         )
     }
 
-    fn settle_image(&mut self, gfx: Gfx) -> Check {
+    fn legalize_image(&mut self, gfx: Gfx) -> Check {
         let fields = &mut self.fields;
         require(
             sgprs(self.srcs[0], if fields.r128 { 4 } else { 8 }),

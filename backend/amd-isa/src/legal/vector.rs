@@ -6,7 +6,7 @@ use super::{Check, require};
 use crate::{Arg, Dpp, Form, Format, Gfx, Inst, Machine, Op, OperandType, Reg, Sdwa, Sel};
 
 impl Inst {
-    pub(super) fn settle_vector(&mut self, machine: Machine) -> Check {
+    pub(super) fn legalize_vector(&mut self, machine: Machine) -> Check {
         let gfx = machine.gfx();
         if self.op.writes_exec() && (gfx.has_no_sdst_cmpx() || self.defs.is_empty()) {
             let mask = if gfx.has_no_sdst_cmpx() { Reg::EXEC } else { Reg::VCC };
@@ -20,9 +20,9 @@ impl Inst {
         self.check_signature(machine)?;
         self.check_register_files()?;
         self.check_constant_bus(machine)?;
-        self.tidy_modifiers();
+        self.canonicalize_modifiers();
         self.check_modifiers(gfx)?;
-        self.exchange_sources_if_shorter(machine);
+        self.commute_if_shorter(machine);
         self.form = self.choose_form(gfx)?;
         let is_short = self.form == Form::Native
             && !matches!(self.op.format(gfx), Format::Vop3 | Format::Vop3p);
@@ -32,7 +32,7 @@ impl Inst {
     }
 
     /// Clears what the encoding has no place for, so that equal instructions compare equal.
-    fn tidy_modifiers(&mut self) {
+    fn canonicalize_modifiers(&mut self) {
         let (op, fields) = (self.op, &mut self.fields);
         let sources = (1 << self.srcs.len()) - 1;
         fields.opsel_hi = match op.family() {
@@ -55,7 +55,7 @@ impl Inst {
         }
     }
 
-    fn exchange_sources_if_shorter(&mut self, machine: Machine) {
+    fn commute_if_shorter(&mut self, machine: Machine) {
         let is_short = matches!(self.op.format(machine.gfx()), Format::Vop2 | Format::Vopc);
         if !is_short
             || self.fields.dpp.is_some()

@@ -1,11 +1,11 @@
 //! Writes the finished program as a binary, as a file for an assembler, and as a list of
 //! instructions.
 
-use amd_isa::{Arg, Gfx, Inst, Machine, Op, Syntax};
+use amd_isa::{Arg, Inst, Machine, Op, Syntax};
 use nir::{Error, MachineInstr};
 use rustc_hash::FxHashMap;
 
-use super::branches::{self, Item, Line};
+use super::branches::{self, Item, Layout};
 use super::{Code, Mark, Placed};
 
 #[derive(Clone, Debug, Default)]
@@ -16,16 +16,9 @@ pub(crate) struct Assembled {
     pub(crate) binary: Vec<u8>,
 }
 
-/// From GFX10 the hardware fetches 48 words ahead, by whole cache lines, so the code ends in
-/// `s_code_end`s.
-fn padding(gfx: Gfx, words: usize) -> usize {
-    let line = if gfx >= Gfx::Gfx11 { 32 } else { 16 };
-    if gfx >= Gfx::Gfx10 { (words + 48).next_multiple_of(line) - words } else { 0 }
-}
-
 /// The file cannot set the wave size itself, and lane masks are written differently in each.
 fn assembler_command(machine: Machine) -> String {
-    let wave = if machine.gfx() >= Gfx::Gfx10 {
+    let wave = if machine.gfx().has_wave32() {
         format!(" -mattr=+wavefrontsize{}", machine.wave)
     } else {
         String::new()
@@ -41,15 +34,15 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     for placed in code.blocks.iter_mut().flat_map(|block| &mut block.insts) {
         add_to_constant_offset(placed, 0);
     }
-    let mut line = branches::lay_out(code)?;
-    let words = line.items.iter().map(Item::words).sum();
-    let padding = padding(machine.gfx(), words);
-    locate_constant_data(&mut line, words + padding);
-    let names = label_names(&line);
+    let mut layout = branches::lay_out(code)?;
+    let words = layout.items.iter().map(Item::words).sum();
+    let padding = machine.gfx().padded_code_words(words) - words;
+    locate_constant_data(&mut layout, words + padding);
+    let names = label_names(&layout);
     let assembly = format!("; {}\n\t.text\n", assembler_command(machine));
     let mut out = Assembled { assembly, ..Assembled::default() };
     let mut label = None;
-    for item in &line.items {
+    for item in &layout.items {
         match item {
             Item::Label(id) => label = names.get(id).map(|name| format!("BB{name}")).or(label),
             Item::Inst(placed, _) => out.instruction(machine, placed, label.take(), &names),
@@ -76,9 +69,9 @@ fn add_to_constant_offset(placed: &mut Placed, distance: u32) {
     }
 }
 
-fn locate_constant_data(line: &mut Line, mut to_data: usize) {
+fn locate_constant_data(layout: &mut Layout, mut to_data: usize) {
     let mut from_pc = 0;
-    for item in &mut line.items {
+    for item in &mut layout.items {
         to_data -= item.words();
         match item {
             Item::Inst(placed, _) if placed.inst.op == Op::s_getpc_b64 => {
@@ -91,14 +84,14 @@ fn locate_constant_data(line: &mut Line, mut to_data: usize) {
 }
 
 /// The number that each branch target is shown with. Labels at one address share it.
-fn label_names(line: &Line) -> FxHashMap<usize, usize> {
-    let targets = line
+fn label_names(layout: &Layout) -> FxHashMap<usize, usize> {
+    let targets = layout
         .items
         .iter()
         .filter_map(|item| if let Item::Inst(placed, _) = item { placed.target() } else { None });
     let mut names: FxHashMap<usize, usize> = targets.map(|target| (target, 0)).collect();
     let (mut count, mut last_offset) = (0, None);
-    for (offset, item) in line.offsets() {
+    for (offset, item) in layout.offsets() {
         if let Item::Label(id) = item
             && let Some(name) = names.get_mut(id)
         {

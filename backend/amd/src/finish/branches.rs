@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use amd_isa::{Gfx, Inst, Machine, Op, Unit};
+use amd_isa::{Inst, Machine, Op, Unit};
 use nir::{Error, Origin};
 
 use super::counters::wait_on;
@@ -32,7 +32,7 @@ impl Item {
     }
 }
 
-pub(super) struct Line {
+pub(super) struct Layout {
     pub(super) machine: Machine,
     /// Instructions come with their size in words.
     pub(super) items: Vec<Item>,
@@ -40,38 +40,39 @@ pub(super) struct Line {
 }
 
 /// The program in address order, with the distance filled into each branch.
-pub(super) fn lay_out(code: Code) -> Result<Line, Error> {
-    let mut line = Line { machine: code.machine, items: Vec::new(), labels: code.blocks.len() };
+pub(super) fn lay_out(code: Code) -> Result<Layout, Error> {
+    let mut layout = Layout { machine: code.machine, items: Vec::new(), labels: code.blocks.len() };
     for (index, block) in code.blocks.into_iter().enumerate() {
-        line.items.push(Item::Label(index));
+        layout.items.push(Item::Label(index));
         for placed in block.insts {
-            line.push(placed);
+            layout.push(placed);
         }
     }
-    if code.machine.gfx() >= Gfx::Gfx10 {
-        line.align_loops();
+    if code.machine.gfx().has_inst_prefetch() {
+        layout.align_loops();
     }
-    // The margin is for the `s_nop`s that may follow.
-    if line.distances().any(|(_, distance)| distance.abs() > 28_000) {
-        line.relay_far_branches();
+    if layout.distances().any(|(_, distance)| distance.abs() > SAFE_DISTANCE) {
+        layout.chain_far_branches();
     }
-    if code.machine.gfx() == Gfx::Gfx10 {
-        line.avoid_distance_63();
+    if code.machine.gfx().has_offset_3f_bug() {
+        layout.avoid_offset_3f();
     }
-    for (position, distance) in line.distances().collect::<Vec<_>>() {
+    for (position, distance) in layout.distances().collect::<Vec<_>>() {
         let distance = i16::try_from(distance)
             .map_err(|_| Error::new("too many branches span the whole shader"))?;
-        if let Item::Inst(branch, _) = &mut line.items[position] {
+        if let Item::Inst(branch, _) = &mut layout.items[position] {
             branch.inst.fields.imm = distance as u16;
         }
     }
-    Ok(line)
+    Ok(layout)
 }
 
-/// The words between two relay stations. A branch can cross two such stretches and a station.
+/// A branch reaches 32,767 words. The margin is for the `s_nop`s of Offset3fBug, which come later.
+const SAFE_DISTANCE: isize = 28_000;
+/// The words between two branch islands. A branch can cross two such stretches and an island.
 const STRETCH: usize = 12_000;
 
-impl Line {
+impl Layout {
     fn push(&mut self, placed: Placed) {
         let words = placed.inst.encode(self.machine).len();
         self.items.push(Item::Inst(placed, words));
@@ -102,12 +103,12 @@ impl Line {
         })
     }
 
-    /// GFX10.1 mishandles a branch over exactly 63 words.
-    fn avoid_distance_63(&mut self) {
+    /// Offset3fBug: a branch over exactly 0x3f words goes wrong. Cure: an `s_nop` behind it.
+    fn avoid_offset_3f(&mut self) {
         loop {
             let faulty: Vec<_> = self
                 .distances()
-                .filter(|(_, distance)| *distance == 63)
+                .filter(|(_, distance)| *distance == 0x3f)
                 .map(|(at, _)| at)
                 .collect();
             if faulty.is_empty() {
@@ -143,9 +144,9 @@ impl Line {
         stretches.collect()
     }
 
-    /// Sends far branches through chains of `s_branch`, which needs no registers. Station `n`
+    /// Sends far branches through chains of `s_branch`, which needs no registers. Island `n`
     /// stands before stretch `n`.
-    fn relay_far_branches(&mut self) {
+    fn chain_far_branches(&mut self) {
         let stretches = self.stretches();
         let mut homes = vec![0; self.labels];
         for (item, &stretch) in self.items.iter().zip(&stretches) {
@@ -153,44 +154,43 @@ impl Line {
                 homes[*label] = stretch;
             }
         }
-        // By station and final target: the relay's own label, and the label that it jumps to.
-        let mut relays: BTreeMap<(usize, usize), (usize, usize)> = BTreeMap::new();
+        // By island and final target: the hop's own label, and the label that it jumps to.
+        let mut hops: BTreeMap<(usize, usize), (usize, usize)> = BTreeMap::new();
         for (item, &from) in self.items.iter_mut().zip(&stretches) {
             let Item::Inst(Placed { mark: Mark::Branch(label), .. }, _) = item else { continue };
             let (target, to) = (*label, homes[*label]);
-            // From the station nearest to the target back to the one nearest to the branch.
-            let stations: Vec<_> =
+            // From the island nearest to the target back to the one nearest to the branch.
+            let islands: Vec<_> =
                 if from < to { (from + 2..=to).rev().collect() } else { (to + 1..from).collect() };
-            for station in stations {
-                let fresh = self.labels + relays.len();
-                *label = relays.entry((station, target)).or_insert((fresh, *label)).0;
+            for island in islands {
+                let fresh = self.labels + hops.len();
+                *label = hops.entry((island, target)).or_insert((fresh, *label)).0;
             }
         }
-        self.labels += relays.len();
+        self.labels += hops.len();
         let mut current = 0;
         for (item, stretch) in std::mem::take(&mut self.items).into_iter().zip(stretches) {
             if stretch != std::mem::replace(&mut current, stretch) {
-                self.push_station(
-                    relays.range((stretch, 0)..(stretch + 1, 0)).map(|(_, &relay)| relay).collect(),
+                self.push_island(
+                    hops.range((stretch, 0)..(stretch + 1, 0)).map(|(_, &hop)| hop).collect(),
                 );
             }
             self.items.push(item);
         }
     }
 
-    fn push_station(&mut self, relays: Vec<(usize, usize)>) {
-        if relays.is_empty() {
+    fn push_island(&mut self, hops: Vec<(usize, usize)>) {
+        if hops.is_empty() {
             return;
         }
-        if self.machine.gfx() == Gfx::Gfx10 {
-            // The new branch might separate an access to LDS from one to memory, which is a hazard
-            // there.
+        if self.machine.gfx().has_lds_branch_vmem_war_hazard() {
+            // The new branch might come between an access to LDS and one to memory.
             self.push(Placed::new(wait_on(Op::s_waitcnt_vscnt, 0), Origin::NONE));
         }
         let beyond = self.labels;
         self.labels += 1;
         self.push(Placed::branch(Op::s_branch, beyond, Origin::NONE));
-        for (label, next) in relays {
+        for (label, next) in hops {
             self.items.push(Item::Label(label));
             self.push(Placed::branch(Op::s_branch, next, Origin::NONE));
         }

@@ -1,11 +1,9 @@
 //! Marks runs of similar memory instructions with `s_clause`, so that no other wave's accesses come
-//! between.
+//! between. What counts as similar is ACO's rule, from `should_form_clause`.
 
 use amd_isa::{Format, Gfx, Inst, Op, Unit};
 
 use super::{Code, Placed};
-
-pub(super) const LONGEST: usize = 63;
 
 /// Whether two accesses are likely to touch nearby addresses, and so gain from going out back to
 /// back.
@@ -25,15 +23,13 @@ pub(super) fn belong_together(a: &Inst, b: &Inst) -> bool {
 
 pub(super) fn form(code: &mut Code) {
     let gfx = code.machine.gfx();
-    if gfx < Gfx::Gfx10 {
+    if !gfx.has_hard_clauses() {
         return;
     }
-    // Longer clauses are unreliable from GFX11.
-    let longest = if gfx >= Gfx::Gfx11 { 32 } else { LONGEST };
     for block in &mut code.blocks {
         let old = block.take();
         let runs = old.chunk_by(|a, b| share_clause(gfx, &a.inst, &b.inst));
-        for clause in runs.flat_map(|run| run.chunks(longest)) {
+        for clause in runs.flat_map(|run| run.chunks(gfx.max_hard_clause_length())) {
             if clause.len() > 1 {
                 block.insts.push(Placed::new(
                     Inst::sopp(Op::s_clause, clause.len() as u16 - 1),
@@ -47,14 +43,13 @@ pub(super) fn form(code: &mut Code) {
 
 fn share_clause(gfx: Gfx, a: &Inst, b: &Inst) -> bool {
     let can_be_in_one = |inst: &Inst| {
-        let has_split_address = inst.op.family() == Format::Mimg && inst.srcs.len() > 4;
         matches!(inst.op.unit(), Unit::Smem | Unit::Vmem | Unit::Flat)
-            && (gfx >= Gfx::Gfx11 || !inst.defs.is_empty())
-            && !(gfx == Gfx::Gfx10 && has_split_address)
+            && (gfx.has_store_clauses() || !inst.defs.is_empty())
+            && !(gfx.has_nsa_clause_bug() && inst.is_nsa())
     };
     let kind = |inst: &Inst| (inst.op.is_atomic(), inst.op.has_sampler(), inst.op.is_ray_query());
     can_be_in_one(a)
         && can_be_in_one(b)
         && belong_together(a, b)
-        && (gfx < Gfx::Gfx11 || kind(a) == kind(b))
+        && (!gfx.has_typed_clauses() || kind(a) == kind(b))
 }

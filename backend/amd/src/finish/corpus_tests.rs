@@ -67,7 +67,7 @@ fn corpus_waits_and_hints_are_as_many_as_acos() {
                 counts.entry((shader.machine.chip.name, kind)).or_default()[column] += 1;
             }
         };
-        // Most of ACO's `s_nop`s align loops, which we do not.
+        // Most of ACO's `s_nop`s align loops, which we do only when assembling.
         let theirs = shader.lines.iter().map(|line| decode(shader.machine, &line.words).unwrap().0);
         theirs.filter(|inst| inst.op != Op::s_nop).for_each(|inst| tally(0, &inst));
         let (mut as_is, mut again) = (stripped(shader), stripped(shader));

@@ -5,17 +5,18 @@ use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Counter {
-    /// `vmcnt`, or `loadcnt` on GFX12.
-    Load,
-    /// `lgkmcnt`, or `dscnt` on GFX12.
-    Shared,
-    Export,
-    /// From GFX10.
-    Store,
+    /// Vector memory. GFX12 calls it `loadcnt`.
+    Vm,
+    /// LDS, GDS, scalar memory and messages. GFX12 keeps it for the first, as `dscnt`.
+    Lgkm,
+    Exp,
+    /// Vector stores, from GFX10. GFX12 calls it `storecnt`.
+    Vs,
     // These three are split off on GFX12.
     Sample,
-    Ray,
-    Scalar,
+    Bvh,
+    /// Scalar memory and messages.
+    Km,
 }
 
 /// In the order of [`Counter`].
@@ -29,17 +30,20 @@ const GFX12_WAITS: [Op; 7] = [
     Op::s_wait_kmcnt,
 ];
 const GFX12_PAIRS: [(Counter, Op); 2] =
-    [(Counter::Load, Op::s_wait_loadcnt_dscnt), (Counter::Store, Op::s_wait_storecnt_dscnt)];
+    [(Counter::Vm, Op::s_wait_loadcnt_dscnt), (Counter::Vs, Op::s_wait_storecnt_dscnt)];
+
+/// It has five bits.
+const KMCNT_LIMIT: u8 = 31;
 
 impl Counter {
     /// The highest count that still waits.
     pub(super) fn highest(self, gfx: Gfx) -> u8 {
         let limits = Waitcnt::limits(gfx);
         let limit = match self {
-            Counter::Load | Counter::Store | Counter::Sample => limits.vm,
-            Counter::Shared => limits.lgkm,
-            Counter::Export | Counter::Ray => limits.exp,
-            Counter::Scalar => 31,
+            Counter::Vm | Counter::Vs | Counter::Sample => limits.vm,
+            Counter::Lgkm => limits.lgkm,
+            Counter::Exp | Counter::Bvh => limits.exp,
+            Counter::Km => KMCNT_LIMIT,
         };
         limit - 1
     }
@@ -78,38 +82,38 @@ impl Counts {
         let [low, high] = inst.fields.imm.to_le_bytes();
         if inst.op == Op::s_waitcnt {
             let Waitcnt { vm, exp, lgkm } = Waitcnt::unpack(gfx, inst.fields.imm);
-            for (counter, count) in
-                [(Counter::Load, vm), (Counter::Export, exp), (Counter::Shared, lgkm)]
+            for (counter, count) in [(Counter::Vm, vm), (Counter::Exp, exp), (Counter::Lgkm, lgkm)]
             {
                 counts.0[counter as usize] = (count <= counter.highest(gfx)).then_some(count);
             }
         } else if inst.op == Op::s_waitcnt_vscnt {
-            counts.lower(Counter::Store, low);
+            counts.lower(Counter::Vs, low);
         } else if let Some(index) = GFX12_WAITS.iter().position(|&op| op == inst.op) {
             counts.0[index] = Some(low);
         } else if let Some(&(counter, _)) = GFX12_PAIRS.iter().find(|pair| pair.1 == inst.op) {
             counts.lower(counter, high);
-            counts.lower(Counter::Shared, low);
+            counts.lower(Counter::Lgkm, low);
         }
         counts
     }
 
     pub(super) fn instructions(mut self, gfx: Gfx) -> SmallVec<[Inst; 2]> {
         let mut insts = SmallVec::new();
-        if gfx >= Gfx::Gfx12 {
+        if gfx.has_extended_wait_counts() {
             for (counter, op) in GFX12_PAIRS {
-                if let (Some(high), Some(low)) = (self.get(counter), self.get(Counter::Shared)) {
+                if let (Some(high), Some(low)) = (self.get(counter), self.get(Counter::Lgkm)) {
                     insts.push(Inst::sopp(op, u16::from_le_bytes([low, high])));
-                    (self.0[counter as usize], self.0[Counter::Shared as usize]) = (None, None);
+                    (self.0[counter as usize], self.0[Counter::Lgkm as usize]) = (None, None);
                 }
             }
             let singles = GFX12_WAITS.into_iter().zip(self.0);
             insts.extend(singles.filter_map(|(op, count)| Some(Inst::sopp(op, count?.into()))));
             return insts;
         }
-        insts.extend(self.take(Counter::Store).map(|count| wait_on(Op::s_waitcnt_vscnt, count)));
+        insts.extend(self.take(Counter::Vs).map(|count| wait_on(Op::s_waitcnt_vscnt, count)));
         if self != Counts::default() {
-            let [vm, lgkm, exp] = [0, 1, 2].map(|index| self.0[index].unwrap_or(u8::MAX));
+            let [vm, lgkm, exp] = [Counter::Vm, Counter::Lgkm, Counter::Exp]
+                .map(|counter| self.get(counter).unwrap_or(u8::MAX));
             insts.push(Inst::sopp(Op::s_waitcnt, Waitcnt { vm, exp, lgkm }.pack(gfx)));
         }
         insts

@@ -1,15 +1,18 @@
 //! `s_delay_alu` on GFX11 and later: says which earlier ALU result an instruction would stall on,
 //! so that the hardware runs another wave meanwhile. It is only a hint, so the pass follows the
 //! code as it is laid out.
+//!
+//! As in ACO's `aco_insert_delay_alu.cpp`, hints are inserted from estimated latencies and then
+//! merged in pairs.
 
-use amd_isa::{Gfx, Inst, Machine, Op, OperandType, Reg, Unit};
+use amd_isa::{Inst, Machine, Op, OperandType, Reg, Unit};
 
-use super::hazards::{Settled, is_exec, is_vcc};
-use super::regs::regs;
+use super::depctr::DepctrWait;
+use super::regs::{is_exec, is_vcc, regs};
 use super::{Code, Placed};
 
 pub(super) fn insert(code: &mut Code) {
-    if code.machine.gfx() < Gfx::Gfx11 {
+    if !code.machine.gfx().has_delay_alu() {
         return;
     }
     let mut pipeline =
@@ -34,11 +37,12 @@ pub(super) fn merge(code: &mut Code) {
         let mut open: Option<usize> = None;
         for placed in block.take() {
             let imm = placed.inst.fields.imm;
-            if placed.inst.op == Op::s_delay_alu && imm >> SECOND == 0 {
+            if placed.inst.op == Op::s_delay_alu && imm >> INSTID1 == 0 {
                 let here = block.insts.len();
-                if let Some(earlier) = open.take().filter(|earlier| here - earlier <= 6) {
+                if let Some(earlier) = open.take().filter(|earlier| here - earlier <= MAX_SKIP + 1)
+                {
                     block.insts[earlier].inst.fields.imm |=
-                        ((here - earlier - 1) as u16) << 4 | imm << SECOND;
+                        ((here - earlier - 1) as u16) << INSTSKIP | imm << INSTID1;
                     continue;
                 }
                 open = Some(here);
@@ -48,8 +52,19 @@ pub(super) fn merge(code: &mut Code) {
     }
 }
 
-/// Where the second dependency starts in the constant.
-const SECOND: u16 = 7;
+// Where these fields start in the constant, after `instid0`.
+const INSTSKIP: u16 = 4;
+const INSTID1: u16 = 7;
+/// The most instructions that `instskip` can move on from the first that a hint is for.
+const MAX_SKIP: usize = 5;
+
+// An `instid` is one of these plus a distance or a number of cycles, from 1 to its maximum.
+const VALU_DEP: u32 = 0;
+const MAX_VALU_DEP: u32 = 4;
+const TRANS32_DEP: u32 = 4;
+const MAX_TRANS32_DEP: u32 = 3;
+const SALU_CYCLE: u32 = 8;
+const MAX_SALU_CYCLE: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Alu {
@@ -86,7 +101,9 @@ impl Pipeline {
         self.now = self.now.max(time);
         let mut results = std::mem::take(&mut self.results);
         // The hint cannot name anything further back.
-        let reach = |result: &InFlight| if result.alu == Alu::Vector { 4 } else { 3 };
+        let reach = |result: &InFlight| {
+            if result.alu == Alu::Vector { MAX_VALU_DEP } else { MAX_TRANS32_DEP }
+        };
         results.retain(|result| {
             result.ready > self.now && self.distance(result).is_none_or(|n| n <= reach(result))
         });
@@ -94,8 +111,8 @@ impl Pipeline {
     }
 
     fn wait_for_sources(&mut self, inst: &Inst) -> Option<u16> {
-        let settled = Settled::before(inst);
-        let by_hardware = self.results.iter().filter(|result| is_settled(result, settled));
+        let waits = DepctrWait::before(inst);
+        let by_hardware = self.results.iter().filter(|result| is_awaited(result, waits));
         self.pass_time_until(by_hardware.map(|result| result.ready).max().unwrap_or(0));
         if !matches!(inst.op.unit(), Unit::Valu | Unit::Salu) {
             return None;
@@ -110,11 +127,15 @@ impl Pipeline {
             .filter(|result| result.alu == Alu::Scalar)
             .map(|result| result.ready - self.now)
             .max();
-        let ids = [nearest[1].map(|n| 4 + n), nearest[0], scalar.map(|cycles| 8 + cycles.min(3))];
+        let ids = [
+            nearest[1].map(|n| TRANS32_DEP + n),
+            nearest[0].map(|n| VALU_DEP + n),
+            scalar.map(|cycles| SALU_CYCLE + cycles.min(MAX_SALU_CYCLE)),
+        ];
         let imm = ids
             .into_iter()
             .flatten()
-            .zip([0, SECOND])
+            .zip([0, INSTID1])
             .fold(0, |imm, (id, shift)| imm | (id as u16) << shift);
         // Each vector ALU finishes in order, so what is older than the awaited result is done too.
         let oldest_open = [0, 1].map(|alu| nearest[alu].map_or(0, |n| self.issued[alu] - n + 1));
@@ -152,14 +173,14 @@ impl Pipeline {
     }
 }
 
-fn is_settled(result: &InFlight, settled: Settled) -> bool {
+fn is_awaited(result: &InFlight, waits: DepctrWait) -> bool {
     match (result.alu, result.reg) {
-        (Alu::Scalar, reg) if is_exec(reg) => settled.scalar_to_exec,
-        (Alu::Scalar, reg) => settled.scalar_to_sgpr && reg != Reg::M0,
-        _ if settled.vector => true,
-        (_, reg) if is_exec(reg) => settled.vector_to_exec,
-        (_, reg) if is_vcc(reg) => settled.vector_to_vcc,
-        (_, reg) => settled.vector_to_sgpr && !reg.is_vgpr(),
+        (Alu::Scalar, reg) if is_exec(reg) => waits.sa_exec,
+        (Alu::Scalar, reg) => waits.sa_sdst && reg != Reg::M0,
+        _ if waits.va_vdst => true,
+        (_, reg) if is_exec(reg) => waits.va_exec,
+        (_, reg) if is_vcc(reg) => waits.va_vcc,
+        (_, reg) => waits.va_sdst && !reg.is_vgpr(),
     }
 }
 

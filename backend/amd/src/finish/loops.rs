@@ -1,14 +1,18 @@
 //! Fits RDNA's innermost loops to the lines of the instruction cache.
+//!
+//! When to pad a loop and when to change the prefetch mode are ACO's rules, from `align_block` in
+//! `aco_assembler.cpp`.
 
-use amd_isa::{Gfx, Inst, Op};
+use amd_isa::{Inst, Op};
 use nir::Origin;
 
 use super::Placed;
-use super::branches::{Item, Line};
+use super::branches::{Item, Layout};
 use crate::mir::insert_before;
 
 const WORDS_PER_LINE: usize = 16;
-/// The prefetch mode that a wave starts in: three lines ahead and none behind.
+/// The prefetch mode that a wave starts in: three lines ahead and none behind. Each mode below it
+/// keeps one more line behind.
 const PREFETCH_AHEAD: u16 = 3;
 
 /// An innermost loop, by positions among the items.
@@ -17,7 +21,7 @@ struct Loop {
     last: usize,
 }
 
-impl Line {
+impl Layout {
     pub(super) fn align_loops(&mut self) {
         let mut loops = self.innermost_loops().into_iter().peekable();
         let items = std::mem::take(&mut self.items);
@@ -30,8 +34,8 @@ impl Line {
                 let (words, lines) = (words(&repeat), words(&repeat).div_ceil(WORDS_PER_LINE));
                 // The prefetcher can keep one or two lines behind it, and so a whole loop of two or
                 // three.
-                let is_kept = matches!(self.machine.gfx(), Gfx::Gfx10_3 | Gfx::Gfx11)
-                    && matches!(lines, 2 | 3);
+                let is_kept =
+                    self.machine.gfx().has_inst_prefetch_modes() && matches!(lines, 2 | 3);
                 let start = (offset + usize::from(is_kept)) % WORDS_PER_LINE;
                 let straddles = (start + words).div_ceil(WORDS_PER_LINE) > lines;
                 let padding = if straddles && (lines == 1 || is_kept || start > WORDS_PER_LINE / 2)
@@ -40,9 +44,9 @@ impl Line {
                 } else {
                     0
                 };
-                additions.extend(
-                    is_kept.then(|| (position, Inst::sopp(Op::s_inst_prefetch, 4 - lines as u16))),
-                );
+                additions.extend(is_kept.then(|| {
+                    (position, Inst::sopp(Op::s_inst_prefetch, PREFETCH_AHEAD - (lines as u16 - 1)))
+                }));
                 additions
                     .extend(std::iter::repeat_n((position, Inst::sopp(Op::s_nop, 0)), padding));
                 // Behind the label that follows the loop, so that branches out of it get there too.

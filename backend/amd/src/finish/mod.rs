@@ -8,6 +8,7 @@ mod code;
 mod corpus_tests;
 mod counters;
 mod delays;
+mod depctr;
 mod flow;
 mod hazards;
 mod loops;
@@ -15,7 +16,6 @@ mod regs;
 mod schedule;
 #[cfg(test)]
 mod tests;
-
 mod waits;
 
 use nir::Error;

@@ -54,6 +54,14 @@ pub(super) fn regs(args: &[Arg]) -> impl Iterator<Item = Reg> + Clone {
     args.iter().flat_map(|arg| arg.regs())
 }
 
+pub(super) fn is_vcc(reg: Reg) -> bool {
+    matches!(reg, Reg::VCC | Reg::VCC_HI)
+}
+
+pub(super) fn is_exec(reg: Reg) -> bool {
+    matches!(reg, Reg::EXEC | Reg::EXEC_HI)
+}
+
 /// For each register, the steps since it was marked. Marks are forgotten after `LIFE` steps.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Ages<const LIFE: u8>(BTreeMap<Reg, u8>);

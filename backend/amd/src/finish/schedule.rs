@@ -1,16 +1,24 @@
 //! Reorders instructions within a small window, now that their registers are known: memory accesses
 //! go early and together, independent work fills the latency of results, and on GFX11 and later
 //! pairs become VOPD.
+//!
+//! The design is that of ACO's `aco_scheduler_ilp.cpp`: a list scheduler over a sliding window with
+//! a mask of dependencies for each node, in which ALU instructions move freely, memory accesses
+//! keep their order, and what the next clause needs goes first. ACO pairs in a pass of its own;
+//! here an instruction looks for a partner as it is chosen.
 
 use std::collections::VecDeque;
 
-use amd_isa::{Gfx, Inst, Machine, Op, Reg, Unit};
+use amd_isa::{Inst, Machine, Op, Reg, Unit};
 use smallvec::SmallVec;
 
 use super::regs::{RegSet, regs};
 use super::{Code, Mark, Placed, clauses};
 
+/// As large as ACO's.
 const WINDOW: usize = 16;
+/// A result's own slot, and the two wait states of DPPHazards.
+const HAZARD_DISTANCE: u32 = 3;
 
 /// A set of the window's nodes, by position.
 type Nodes = u32;
@@ -38,7 +46,7 @@ pub(super) fn schedule(code: &mut Code) {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Freedom {
+enum Reordering {
     /// Bound by its registers alone.
     Free,
     /// Also keeps its place among the others of this kind.
@@ -47,35 +55,35 @@ enum Freedom {
     Fixed,
 }
 
-fn freedom(placed: &Placed) -> Freedom {
+fn reordering(placed: &Placed) -> Reordering {
     use Op::*;
     match (placed.inst.op, placed.inst.op.unit()) {
-        _ if matches!(placed.mark, Mark::Wait(_) | Mark::Order(_)) => Freedom::InOrder,
-        _ if placed.mark != Mark::None => Freedom::Fixed,
-        (s_barrier | s_barrier_signal | s_barrier_wait | s_sendmsg, _) => Freedom::InOrder,
+        _ if matches!(placed.mark, Mark::Wait(_) | Mark::Order(_)) => Reordering::InOrder,
+        _ if placed.mark != Mark::None => Reordering::Fixed,
+        (s_barrier | s_barrier_signal | s_barrier_wait | s_sendmsg, _) => Reordering::InOrder,
         (
             s_getpc_b64 | s_setpc_b64 | s_swappc_b64 | s_getreg_b32 | s_setreg_b32
             | s_setreg_imm32_b32,
             _,
         )
         | (s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 | s_memtime | s_memrealtime | v_nop, _)
-        | (_, Unit::Branch | Unit::Control) => Freedom::Fixed,
+        | (_, Unit::Branch | Unit::Control) => Reordering::Fixed,
         // These index the register file with `m0`.
-        (op, Unit::Salu | Unit::Valu) if op.reads_m0() => Freedom::Fixed,
-        (op, Unit::Interp) if op.src_types().is_empty() => Freedom::InOrder,
-        (_, Unit::Salu | Unit::Valu | Unit::Interp) => Freedom::Free,
-        _ => Freedom::InOrder,
+        (op, Unit::Salu | Unit::Valu) if op.reads_m0() => Reordering::Fixed,
+        (op, Unit::Interp) if op.src_types().is_empty() => Reordering::InOrder,
+        (_, Unit::Salu | Unit::Valu | Unit::Interp) => Reordering::Free,
+        _ => Reordering::InOrder,
     }
 }
 
 struct Node {
     placed: Placed,
-    freedom: Freedom,
+    reordering: Reordering,
     sources: SmallVec<[Reg; 8]>,
     reads: RegSet,
     writes: RegSet,
     /// The nodes that have to go first, directly or not.
-    after: Nodes,
+    dependencies: Nodes,
 }
 
 struct Scheduler {
@@ -92,12 +100,19 @@ impl Scheduler {
         let sources: SmallVec<[Reg; 8]> = regs(&placed.inst.reads(self.machine)).collect();
         let (reads, writes) =
             (sources.iter().copied().collect(), RegSet::of(&placed.inst.writes(self.machine)));
-        let mut node = Node { freedom: freedom(&placed), placed, sources, reads, writes, after: 0 };
+        let mut node = Node {
+            reordering: reordering(&placed),
+            placed,
+            sources,
+            reads,
+            writes,
+            dependencies: 0,
+        };
         for (position, earlier) in self.window.iter().enumerate() {
-            let is_bound = match (earlier.freedom, node.freedom) {
-                (Freedom::Fixed, _)
-                | (_, Freedom::Fixed)
-                | (Freedom::InOrder, Freedom::InOrder) => true,
+            let is_bound = match (earlier.reordering, node.reordering) {
+                (Reordering::Fixed, _)
+                | (_, Reordering::Fixed)
+                | (Reordering::InOrder, Reordering::InOrder) => true,
                 _ => {
                     earlier.writes.meets(&reads)
                         || earlier.writes.meets(&writes)
@@ -105,7 +120,7 @@ impl Scheduler {
                 }
             };
             if is_bound {
-                node.after |= 1 << position | earlier.after;
+                node.dependencies |= 1 << position | earlier.dependencies;
             }
         }
         self.window.push_back(node);
@@ -114,7 +129,7 @@ impl Scheduler {
     fn take(&mut self, position: usize) -> Placed {
         let below = (1 << position) - 1;
         for node in &mut self.window {
-            node.after = node.after & below | node.after >> 1 & !below;
+            node.dependencies = node.dependencies & below | node.dependencies >> 1 & !below;
         }
         self.window.remove(position).expect("it is in the window").placed
     }
@@ -132,10 +147,10 @@ impl Scheduler {
     /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before
     /// some readers.
     fn distance(&self, op: Op) -> u32 {
-        let is_hazard = self.machine.gfx() < Gfx::Gfx10
+        let is_hazard = self.machine.gfx().has_manual_wait_states()
             && matches!(op.unit(), Unit::Valu | Unit::Interp | Unit::Salu);
         op.latency(self.machine).max(if is_hazard {
-            3 * Op::v_mov_b32.pass_cycles(self.machine)
+            HAZARD_DISTANCE * Op::v_mov_b32.pass_cycles(self.machine)
         } else {
             0
         })
@@ -150,18 +165,19 @@ impl Scheduler {
     }
 
     fn candidates(&self) -> impl Iterator<Item = (usize, &Node)> {
-        self.window.iter().enumerate().filter(|(_, node)| node.after == 0)
+        self.window.iter().enumerate().filter(|(_, node)| node.dependencies == 0)
     }
 
     fn choose(&self, previous: Option<&Placed>) -> Option<usize> {
         let mut urgent: Nodes = 0;
-        if let Some(position) = self.window.iter().position(|node| node.freedom == Freedom::InOrder)
+        if let Some(position) =
+            self.window.iter().position(|node| node.reordering == Reordering::InOrder)
         {
             let next = &self.window[position];
             let continues = previous
                 .is_some_and(|last| clauses::belong_together(&last.inst, &next.placed.inst));
             urgent = self.needed_by_clause(position);
-            if next.after == 0 && (continues || urgent == 0) {
+            if next.dependencies == 0 && (continues || urgent == 0) {
                 return Some(position);
             }
         }
@@ -169,7 +185,7 @@ impl Scheduler {
         // other work.
         let priority = |&(position, node): &(usize, &Node)| {
             let stall = self.stall(node);
-            (node.freedom == Freedom::InOrder, stall, urgent >> position & 1 == 0, position)
+            (node.reordering == Reordering::InOrder, stall, urgent >> position & 1 == 0, position)
         };
         self.candidates().min_by_key(priority).map(|(position, _)| position)
     }
@@ -178,17 +194,18 @@ impl Scheduler {
     /// directly.
     fn needed_by_clause(&self, first: usize) -> Nodes {
         let leader = &self.window[first];
-        let (mut members, mut needed): (Nodes, _) = (1 << first, leader.after);
+        let (mut members, mut needed): (Nodes, _) = (1 << first, leader.dependencies);
         let later = self
             .window
             .iter()
             .enumerate()
             .skip(first + 1)
-            .filter(|(_, node)| node.freedom != Freedom::Free);
+            .filter(|(_, node)| node.reordering != Reordering::Free);
         for (position, node) in later {
-            let more = node.after & !members;
-            let waits_for_member = (0..position)
-                .any(|other| more >> other & 1 != 0 && self.window[other].after & members != 0);
+            let more = node.dependencies & !members;
+            let waits_for_member = (0..position).any(|other| {
+                more >> other & 1 != 0 && self.window[other].dependencies & members != 0
+            });
             if waits_for_member || !clauses::belong_together(&leader.placed.inst, &node.placed.inst)
             {
                 break;

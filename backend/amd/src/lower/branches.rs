@@ -1,7 +1,9 @@
 //! Fewer blocks and branches: jumps are threaded, and skips over cheap and harmless code are
 //! dropped.
+//!
+//! The costs that decide whether a skip is worth keeping are ACO's, from `lower_to_hw_instr`.
 
-use amd_isa::{Arg, Format, Gfx, Machine, Op, OperandType, Reg, Unit};
+use amd_isa::{Arg, Format, Machine, Op, OperandType, Reg, Unit};
 use smallvec::SmallVec;
 
 use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, members, scalars};
@@ -9,10 +11,16 @@ use crate::finish::Mark;
 
 /// About what a branch that is taken costs, in cycles.
 const BRANCH_CYCLES: u32 = 16;
+const GCN_ALU_CYCLES: u32 = 4;
+const RDNA_VALU_CYCLES: u32 = 1;
+/// Also added for a VALU instruction that writes SGPRs.
+const RDNA_SALU_CYCLES: u32 = 2;
+/// Only a bound on the search.
+const MAX_SKIPPED_BLOCKS: u32 = 16;
 
 /// Leads edges past empty blocks, removes what is never reached, and joins blocks that always run
 /// together.
-pub(super) fn tidy(nodes: &mut Vec<Node>) {
+pub(super) fn thread_jumps(nodes: &mut Vec<Node>) {
     let mut destinations: Vec<usize> = (0..nodes.len()).collect();
     for (index, node) in nodes.iter_mut().enumerate().rev() {
         retarget(node, &destinations);
@@ -58,7 +66,7 @@ fn retarget(node: &mut Node, destinations: &[usize]) {
 
 /// Drops each branch for an empty `exec` where running on without lanes soon gets to its target
 /// unchanged.
-pub(super) fn drop_skips(machine: Machine, nodes: &mut [Node]) {
+pub(super) fn remove_exec_skips(machine: Machine, nodes: &mut [Node]) {
     let live_in = live_in(nodes);
     for index in (0..nodes.len()).rev() {
         if let (Some((Op::s_cbranch_execz, target)), Some(next)) =
@@ -81,10 +89,10 @@ enum Known {
     Nothing,
 }
 
-/// Runs code in the mind, without lanes.
+/// Interprets code abstractly, under an empty `exec`.
 struct EmptyRun {
     machine: Machine,
-    registers: [Known; 128],
+    registers: [Known; Scalars::BITS as usize],
     written: Scalars,
     /// `scc` says whether a loop has lanes left, and none have gone.
     lanes_remain: bool,
@@ -124,7 +132,7 @@ impl EmptyRun {
         while index != target {
             let node = nodes.get(index).filter(|node| {
                 index > previous
-                    && self.blocks < BRANCH_CYCLES
+                    && self.blocks < MAX_SKIPPED_BLOCKS
                     && node.loop_depth <= nodes[previous].loop_depth
             })?;
             node.items.iter().try_for_each(|item| self.item(item))?;
@@ -142,14 +150,14 @@ impl EmptyRun {
 
     fn item(&mut self, item: &Item) -> Option<()> {
         use Op::*;
-        let (inst, is_rdna) = (item.inst(), self.machine.gfx() >= Gfx::Gfx10);
+        let (inst, is_rdna) = (item.inst(), self.machine.gfx().is_rdna());
         let has_no_lanes = self.has_no_lanes();
         let cycles = match inst.op.unit() {
             _ if item.placed.mark != Mark::None || item.writes == 0 && inst.defs.is_empty() => {
                 return None;
             }
             Unit::Salu if matches!(inst.op, s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64) => return None,
-            Unit::Salu if is_rdna => 2,
+            Unit::Salu if is_rdna => RDNA_SALU_CYCLES,
             Unit::Valu | Unit::Interp
                 if inst.op == v_writelane_b32
                     || !has_no_lanes
@@ -157,8 +165,10 @@ impl EmptyRun {
             {
                 return None;
             }
-            Unit::Valu | Unit::Interp if is_rdna => 1 + 2 * u32::from(item.writes != 0),
-            Unit::Salu | Unit::Valu | Unit::Interp => 4,
+            Unit::Valu | Unit::Interp if is_rdna => {
+                RDNA_VALU_CYCLES + RDNA_SALU_CYCLES * u32::from(item.writes != 0)
+            }
+            Unit::Salu | Unit::Valu | Unit::Interp => GCN_ALU_CYCLES,
             _ => return None,
         };
         let results: SmallVec<[Known; 2]> = (0..inst.defs.first().map_or(0, |def| def.dwords()))
@@ -170,7 +180,8 @@ impl EmptyRun {
         self.written |= item.writes;
         members(item.writes & !if keeps_exec_empty { EXEC } else { 0 })
             .for_each(|reg| self.registers[reg] = Known::Nothing);
-        if let Some(first) = inst.defs.first().and_then(|def| def.first()).filter(|reg| reg.0 < 128)
+        if let Some(first) =
+            inst.defs.first().and_then(|def| def.first()).filter(|reg| reg.is_scalar_file())
         {
             self.registers[first.0.into()..][..results.len()].copy_from_slice(&results);
         }

@@ -1,5 +1,7 @@
 //! Parallel copies as sequences of moves and swaps. None of them changes `scc` unless it is a
 //! destination.
+//!
+//! The ways to make a constant without a literal are among those of ACO's `copy_constant_sgpr`.
 
 use amd_isa::{Arg, Fields, Gfx, Op, OperandType, Reg};
 use nir::Error;
@@ -131,8 +133,7 @@ impl Lowering<'_> {
             high == low.offset(1)
                 && (low.is_vgpr() || (low.0.is_multiple_of(2) && low != Reg::M0 && low < Reg::VCCZ))
         };
-        // A 64-bit shift is as fast as two moves only on GFX10.
-        if !is_pair(low.to, high.to) || (is_vector && !matches!(gfx, Gfx::Gfx10 | Gfx::Gfx10_3)) {
+        if !is_pair(low.to, high.to) || (is_vector && !gfx.has_fast_vgpr_pair_copy()) {
             return None;
         }
         let source = match (low.from, high.from) {
@@ -199,5 +200,5 @@ fn wide_constant(bits: u64, gfx: Gfx) -> Option<(Op, Vec<Arg>)> {
 fn bit_run(bits: u64) -> Option<[Arg; 2]> {
     let (length, start) = (bits.count_ones(), bits.trailing_zeros());
     (bits.checked_shr(start)?.trailing_ones() == length)
-        .then(|| [length, start].map(|number| Arg::Inline(128 + number as u8)))
+        .then(|| [length, start].map(|number| Arg::small(number as u8)))
 }

@@ -14,7 +14,9 @@ pub(super) const EXEC: Scalars = 0b11 << Reg::EXEC.0;
 pub(super) fn scalars(arg: Arg) -> Scalars {
     match arg {
         Arg::Reg { reg: Reg::SCC, .. } => SCC,
-        Arg::Reg { reg, dwords } if reg.0 < 128 && reg != Reg::NULL => ((1 << dwords) - 1) << reg.0,
+        Arg::Reg { reg, dwords } if reg.is_scalar_file() && reg != Reg::NULL => {
+            ((1 << dwords) - 1) << reg.0
+        }
         _ => 0,
     }
 }

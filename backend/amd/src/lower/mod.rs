@@ -9,7 +9,7 @@ mod spills;
 #[cfg(test)]
 mod tests;
 
-use amd_isa::{Arg, Fields, Gfx, Inst, Machine, Op, OperandType, Reg, Unit};
+use amd_isa::{Arg, Fields, Inst, Machine, Op, OperandType, Reg, Unit};
 use ir_syntax::ir::Stage;
 use nir::{Error, Origin};
 use smallvec::SmallVec;
@@ -20,6 +20,12 @@ use super::mir::{Block, File, Instr, Opcode, Operand, Place, Program, Storage, T
 use graph::{Item, Node};
 
 pub(crate) use shorten::accumulating_form;
+
+const HIGHEST_PRIORITY: u16 = 3;
+/// The instructions between two checks for cancellation.
+const POLL_INTERVAL: usize = 256;
+/// Our own bound: stopping early only leaves some scalar work in the code.
+const CLEANUP_ROUNDS: usize = 3;
 
 struct Lowering<'a> {
     program: &'a Program,
@@ -41,12 +47,12 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
     let mut nodes = Vec::with_capacity(program.blocks.len());
     // As in ACO, which lets these stages go first because all later ones wait for them.
     if matches!(program.stage, Stage::Vertex | Stage::TessEval) {
-        lowering.push(Placed::new(Inst::sopp(Op::s_setprio, 3), Origin::NONE));
+        lowering.push(Placed::new(Inst::sopp(Op::s_setprio, HIGHEST_PRIORITY), Origin::NONE));
     }
     for block in &program.blocks {
         lowering.items.reserve(block.instrs.len());
         for (position, instr) in block.instrs.iter().enumerate() {
-            if position % 256 == 0 {
+            if position % POLL_INTERVAL == 0 {
                 poll();
             }
             lowering.instr(instr)?;
@@ -54,14 +60,14 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
         nodes.push(lowering.close(block));
     }
     // Each leaves work for the others: a side of an `if` vanishes once its write of `exec` has.
-    for _ in 0..3 {
+    for _ in 0..CLEANUP_ROUNDS {
         poll();
-        branches::tidy(&mut nodes);
+        branches::thread_jumps(&mut nodes);
         scalar::simplify(program.machine, &mut nodes, lowering.read_unseen);
-        branches::tidy(&mut nodes);
-        branches::drop_skips(program.machine, &mut nodes);
+        branches::thread_jumps(&mut nodes);
+        branches::remove_exec_skips(program.machine, &mut nodes);
     }
-    branches::tidy(&mut nodes);
+    branches::thread_jumps(&mut nodes);
     let spare = graph::scalars(Arg::reg(lowering.spare_sgpr, 1));
     let used = Demand {
         sgprs: i32::from(lowering.spare_sgpr.0)
@@ -190,7 +196,7 @@ impl Lowering<'_> {
     fn constant_address(&mut self, low: Reg) -> Result<(), Error> {
         let [whole, low, high] = [Arg::reg(low, 2), Arg::reg(low, 1), Arg::reg(low.offset(1), 1)];
         self.emit(Op::s_getpc_b64, &[whole], &[])?;
-        if self.machine.gfx() >= Gfx::Gfx12 {
+        if self.machine.gfx().has_getpc_zero_extension() {
             self.emit(Op::s_sext_i32_i16, &[high], &[high])?;
         }
         let add = Inst::raw(Op::s_add_u32, &[low], &[low, Arg::Literal(0)], Fields::default());

@@ -1,7 +1,10 @@
 //! Less scalar work around branches: unread results go, and masks and conditions are made where
 //! they are wanted.
+//!
+//! The rewrites that branch on `vcc`, reuse `scc` and form `v_cmpx` are ACO's, from
+//! `aco_optimizer_postRA.cpp` and `aco_jump_threading.cpp`.
 
-use amd_isa::{Arg, Fields, Format, Gfx, Inst, Machine, Op, Reg, Unit};
+use amd_isa::{Arg, Fields, Format, Inst, Machine, Op, Reg, Unit};
 
 use super::graph::{EXEC, Item, Node, SCC, Scalars, live_in, opposite, scalars};
 use super::shorten::without_scc;
@@ -122,9 +125,8 @@ impl Walk<'_> {
         } else {
             let vcc = Arg::reg(Reg::VCC, self.exec.dwords());
             let result = self.node.items[test.position].writes & !SCC;
-            // Before GFX8 a scalar load can leave the flag for an empty `vcc` stale.
-            let is_possible =
-                self.machine.gfx() >= Gfx::Gfx8 && result & (self.live | test.read_since) == 0;
+            let is_possible = !self.machine.gfx().has_read_vccz_bug()
+                && result & (self.live | test.read_since) == 0;
             self.masked_by_exec(test.position).filter(|&mask| {
                 is_possible && mask == vcc && test.written_since & scalars(vcc) == 0
             })?;
@@ -279,7 +281,7 @@ impl Walk<'_> {
         let lost = scalars(mask) | self.node.items[position].writes & SCC;
         let is_unread =
             lost & self.live & !overwritten == 0 && scalars(mask) & producer.read_since == 0;
-        let def = if self.machine.gfx() >= Gfx::Gfx10 { self.exec } else { mask };
+        let def = if self.machine.gfx().has_no_sdst_cmpx() { self.exec } else { mask };
         let op =
             inst.op.cmpx().filter(|_| sources_hold && is_unread && inst.fields.dpp.is_none())?;
         let narrowing = self.build(producer.position, op, &[def], &inst.srcs, inst.fields)?;

@@ -1,6 +1,6 @@
 //! Shorter opcodes that the chosen registers allow.
 
-use amd_isa::{Arg, Fields, Form, Inst, Machine, Op, OperandType};
+use amd_isa::{Arg, Fields, Form, Inst, Machine, Op, OperandType, Reg};
 
 /// The two-source form of a multiply-add, which adds to its own result.
 pub(crate) fn accumulating_form(machine: Machine, op: Op) -> Option<Op> {
@@ -49,7 +49,7 @@ fn with_short_constant(machine: Machine, inst: &Inst) -> Option<Inst> {
             Op::from_name(&format!("s_cmpk_{test}_{ty}"))?
         }
     };
-    let is_addressable = other.first().is_some_and(|reg| reg.0 < 128);
+    let is_addressable = other.first().is_some_and(Reg::is_scalar_file);
     Inst::new(machine, op, &inst.defs, &[other], Fields::imm(bits as u16))
         .ok()
         .filter(|_| is_addressable)

@@ -1,6 +1,6 @@
 //! Spills and reloads as lane and scratch accesses, a dword at a time.
 
-use amd_isa::{Arg, Fields, Gfx, Op, offset_range};
+use amd_isa::{Arg, Fields, Op, offset_range};
 use nir::Error;
 
 use super::Lowering;
@@ -29,7 +29,7 @@ impl Lowering<'_> {
         let wave = u32::from(self.machine.wave);
         let (vgpr, lane) = (
             Arg::reg(self.whole_wave.offset((slot / wave) as u16), 1),
-            Arg::Inline(128 + (slot % wave) as u8),
+            Arg::small((slot % wave) as u8),
         );
         match is_store {
             true => self.emit(Op::v_writelane_b32, &[vgpr], &[data, lane, vgpr]),
@@ -60,7 +60,9 @@ impl Lowering<'_> {
                 self.emit(Op::s_add_u32, &[spare], &[wave_offset, base])?;
                 vec![descriptor, Arg::Off, spare]
             }
-            _ if base == 0 && self.machine.gfx() >= Gfx::Gfx10_3 => vec![Arg::Off, Arg::Off],
+            _ if base == 0 && self.machine.gfx().has_flat_scratch_st_mode() => {
+                vec![Arg::Off, Arg::Off]
+            }
             _ => {
                 self.emit(
                     Op::s_mov_b32,

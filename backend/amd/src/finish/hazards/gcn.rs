@@ -1,12 +1,38 @@
-//! GFX6 to GFX9: some results need a number of wait states, which any instruction or `s_nop`
-//! provides.
+//! GFX6 to GFX9: the cure for every hazard is a number of wait states, which any instruction or
+//! `s_nop` provides. The names are those of LLVM's `GCNHazardRecognizer`, unless they say ACO.
 
-use amd_isa::{Format, Gfx, Inst, Machine, Op, Reg, Unit};
+use amd_isa::{Format, Inst, Machine, Op, Reg, Unit};
 
-use super::is_vcc;
 use crate::finish::Placed;
 use crate::finish::flow::{Output, Pass};
-use crate::finish::regs::{Ages, RegSet, regs};
+use crate::finish::regs::{Ages, RegSet, is_vcc, regs};
+
+/// VMEMReadSGPRVALUDefHazard: a VMEM instruction reads an SGPR that the VALU wrote.
+const VMEM_SGPR_WAIT_STATES: u8 = 5;
+/// SMRDReadVALUDefHazard: a scalar load reads an SGPR that the VALU wrote, or a descriptor that the
+/// SALU wrote.
+const SMRD_SGPR_WAIT_STATES: u8 = 4;
+/// RWLaneHazards: `v_readlane` or `v_writelane` takes its lane from an SGPR that the VALU wrote.
+const RW_LANE_WAIT_STATES: u8 = 4;
+/// DivFMasHazards: `v_div_fmas` reads a `vcc` that the VALU wrote.
+const DIV_FMAS_WAIT_STATES: u8 = 4;
+/// DPPHazards: a DPP instruction reads a VGPR that the VALU wrote,
+const DPP_VGPR_WAIT_STATES: u8 = 2;
+/// or runs under an `exec` that the VALU wrote.
+const DPP_EXEC_WAIT_STATES: u8 = 5;
+/// GetRegHazards and SetRegHazards: `s_getreg` or `s_setreg` follows `s_setreg`.
+const SET_REG_WAIT_STATES: u8 = 2;
+/// ReadM0Hazards: a message, a GDS access, or on GFX9 any implicit reader of `m0` follows a scalar
+/// write of it.
+const READ_M0_WAIT_STATES: u8 = 1;
+/// 12DWordStoreHazard: the VALU overwrites the data of a store of more than two dwords, which is
+/// read a cycle late.
+const STORE_DATA_WAIT_STATES: u8 = 1;
+/// SoftClauseHazards: a scalar load overwrites a register of the run of such loads that it is in,
+/// which a page fault would replay. Anything else ends the run.
+const SOFT_CLAUSE_WAIT_STATES: u8 = 1;
+/// ACO's VINTRP hazard: `v_readlane` or `v_readfirstlane` reads the result of an interpolation.
+const VINTRP_READLANE_WAIT_STATES: u8 = 1;
 
 /// Stands for the hardware registers that `s_setreg` writes.
 const MODE: Reg = Reg::NULL;
@@ -15,45 +41,45 @@ pub(super) struct Hazards {
     pub(super) machine: Machine,
 }
 
+/// Ages count wait states, up to the most that any reader needs.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Recent {
-    vector_writes: Ages<5>,
-    scalar_writes: Ages<4>,
-    interpolated: Ages<1>,
-    /// The data of a store of more than two registers is read a cycle late.
-    store_data: Ages<1>,
-    /// The registers of the run of scalar loads that ends here, which a page fault would replay.
-    replayed: RegSet,
+pub(super) struct State {
+    valu_writes: Ages<VMEM_SGPR_WAIT_STATES>,
+    salu_writes: Ages<SMRD_SGPR_WAIT_STATES>,
+    interpolated: Ages<VINTRP_READLANE_WAIT_STATES>,
+    store_data: Ages<STORE_DATA_WAIT_STATES>,
+    /// The registers of the run of scalar loads that ends here.
+    soft_clause: RegSet,
 }
 
-impl Recent {
+impl State {
     fn advance(&mut self, states: u8) {
-        self.vector_writes.advance(states);
-        self.scalar_writes.advance(states);
+        self.valu_writes.advance(states);
+        self.salu_writes.advance(states);
         self.interpolated.advance(states);
         self.store_data.advance(states);
     }
 }
 
 impl Pass for Hazards {
-    type State = Recent;
+    type State = State;
 
-    fn join(state: &mut Recent, other: &Recent) {
-        state.vector_writes.join(&other.vector_writes);
-        state.scalar_writes.join(&other.scalar_writes);
+    fn join(state: &mut State, other: &State) {
+        state.valu_writes.join(&other.valu_writes);
+        state.salu_writes.join(&other.salu_writes);
         state.interpolated.join(&other.interpolated);
         state.store_data.join(&other.store_data);
-        state.replayed |= other.replayed;
+        state.soft_clause |= other.soft_clause;
     }
 
-    fn visit(&self, state: &mut Recent, rest: &[Placed], out: &mut Output) {
+    fn visit(&self, state: &mut State, rest: &[Placed], out: &mut Output) {
         let inst = &rest[0].inst;
-        let missing = self.missing_states(state, inst);
+        let missing = self.missing_wait_states(state, inst);
         if missing > 0 {
             out.insert(Inst::sopp(Op::s_nop, u16::from(missing) - 1));
         }
         if missing > 0 || inst.op.unit() != Unit::Smem {
-            state.replayed.clear();
+            state.soft_clause.clear();
         }
         state.advance(
             missing + 1 + if inst.op == Op::s_nop { inst.fields.imm as u8 & 7 } else { 0 },
@@ -64,7 +90,7 @@ impl Pass for Hazards {
 }
 
 impl Hazards {
-    fn missing_states(&self, state: &Recent, inst: &Inst) -> u8 {
+    fn missing_wait_states(&self, state: &State, inst: &Inst) -> u8 {
         use Op::*;
         let (gfx, op, unit) = (self.machine.gfx(), inst.op, inst.op.unit());
         let source = |index: usize| inst.srcs.get(index).into_iter().flat_map(|arg| arg.regs());
@@ -74,55 +100,71 @@ impl Hazards {
             missing = missing.max(states.saturating_sub(age.unwrap_or(states)))
         };
         match op {
-            v_readlane_b32 | v_writelane_b32 => need(4, state.vector_writes.youngest(source(1))),
-            v_div_fmas_f32 | v_div_fmas_f64 => {
-                need(4, state.vector_writes.youngest(sgprs().filter(|&r| is_vcc(r))))
+            v_readlane_b32 | v_writelane_b32 => {
+                need(RW_LANE_WAIT_STATES, state.valu_writes.youngest(source(1)))
             }
+            v_div_fmas_f32 | v_div_fmas_f64 => need(
+                DIV_FMAS_WAIT_STATES,
+                state.valu_writes.youngest(sgprs().filter(|&r| is_vcc(r))),
+            ),
             s_getreg_b32 | s_setreg_b32 | s_setreg_imm32_b32 => {
-                need(2, state.scalar_writes.age(MODE))
+                need(SET_REG_WAIT_STATES, state.salu_writes.age(MODE))
             }
             _ => {}
         }
-        if gfx == Gfx::Gfx6 && matches!(op, v_readlane_b32 | v_readfirstlane_b32) {
-            need(1, state.interpolated.youngest(source(0)));
+        if gfx.has_vintrp_readlane_hazard() && matches!(op, v_readlane_b32 | v_readfirstlane_b32) {
+            need(VINTRP_READLANE_WAIT_STATES, state.interpolated.youngest(source(0)));
         }
-        if inst.fields.gds || op == s_sendmsg || (gfx == Gfx::Gfx9 && op.reads_m0()) {
-            need(1, state.scalar_writes.age(Reg::M0));
+        if inst.fields.gds
+            || op == s_sendmsg
+            || (gfx.has_read_m0_movrel_interp_hazard() && op.reads_m0())
+        {
+            need(READ_M0_WAIT_STATES, state.salu_writes.age(Reg::M0));
         }
         if inst.fields.dpp.is_some() {
-            need(2, state.vector_writes.youngest(source(0)));
-            need(5, state.vector_writes.youngest([Reg::EXEC, Reg::EXEC_HI]));
+            need(DPP_VGPR_WAIT_STATES, state.valu_writes.youngest(source(0)));
+            need(DPP_EXEC_WAIT_STATES, state.valu_writes.youngest([Reg::EXEC, Reg::EXEC_HI]));
         }
         match unit {
-            Unit::Valu | Unit::Interp => need(1, state.store_data.youngest(regs(&inst.defs))),
-            Unit::Vmem | Unit::Flat => need(5, state.vector_writes.youngest(sgprs())),
-            Unit::Smem if gfx == Gfx::Gfx6 => {
-                need(4, state.vector_writes.youngest(sgprs()));
-                need(4, state.scalar_writes.youngest(source(0).filter(|_| op.base_dwords() == 4)));
+            Unit::Valu | Unit::Interp => {
+                need(STORE_DATA_WAIT_STATES, state.store_data.youngest(regs(&inst.defs)))
             }
-            Unit::Smem => need(1, state.replayed.meets(&RegSet::of(&inst.defs)).then_some(0)),
+            Unit::Vmem | Unit::Flat => {
+                need(VMEM_SGPR_WAIT_STATES, state.valu_writes.youngest(sgprs()))
+            }
+            Unit::Smem if gfx.has_smrd_read_valu_def_hazard() => {
+                need(SMRD_SGPR_WAIT_STATES, state.valu_writes.youngest(sgprs()));
+                need(
+                    SMRD_SGPR_WAIT_STATES,
+                    state.salu_writes.youngest(source(0).filter(|_| op.base_dwords() == 4)),
+                );
+            }
+            Unit::Smem => need(
+                SOFT_CLAUSE_WAIT_STATES,
+                state.soft_clause.meets(&RegSet::of(&inst.defs)).then_some(0),
+            ),
             _ => {}
         }
         missing
     }
 
-    fn record(&self, state: &mut Recent, inst: &Inst) {
+    fn record(&self, state: &mut State, inst: &Inst) {
         let writes = inst.writes(self.machine);
         match inst.op.unit() {
-            Unit::Valu => state.vector_writes.mark(regs(&writes)),
+            Unit::Valu => state.valu_writes.mark(regs(&writes)),
             Unit::Interp => {
-                state.vector_writes.mark(regs(&writes));
+                state.valu_writes.mark(regs(&writes));
                 state.interpolated.mark(regs(&writes));
             }
             Unit::Salu if matches!(inst.op, Op::s_setreg_b32 | Op::s_setreg_imm32_b32) => {
-                state.scalar_writes.mark([MODE]);
+                state.salu_writes.mark([MODE]);
             }
             Unit::Salu => {
-                state.vector_writes.forget(regs(&inst.defs).filter(|&reg| reg < Reg::EXEC));
-                state.scalar_writes.mark(regs(&writes));
+                state.valu_writes.forget(regs(&inst.defs).filter(|&reg| reg < Reg::EXEC));
+                state.salu_writes.mark(regs(&writes));
             }
             Unit::Smem if self.machine.chip.xnack => {
-                state.replayed.extend(regs(&inst.srcs).chain(regs(&writes)))
+                state.soft_clause.extend(regs(&inst.srcs).chain(regs(&writes)))
             }
             Unit::Vmem | Unit::Flat if inst.data().dwords() > 2 => {
                 let is_late = match inst.op.family() {

@@ -1,53 +1,91 @@
 //! GFX10.1: pairs of instructions that need a particular instruction between them. GFX10.3 mends
 //! them all.
+//!
+//! Offset3fBug is left to `branches` and NSAClauseBug to `clauses`. NSAToVMEMBug takes an image
+//! instruction of four words, and `max_nsa_operands` allows only three.
 
 use amd_isa::{Arg, Depctr, Fields, Format, Gfx, Inst, Machine, Op, Reg, Unit};
 
-use super::{is_exec, is_permlane, nop};
+use super::{is_permlane, nop};
 use crate::finish::Placed;
 use crate::finish::counters::{Counter, Counts, wait_on};
 use crate::finish::flow::{Output, Pass};
-use crate::finish::regs::{RegSet, regs};
+use crate::finish::regs::{RegSet, is_exec, regs};
 
 pub(super) struct Hazards {
     pub(super) machine: Machine,
 }
 
-/// The counters that end a read in `Open::read_by_memory`.
-const READERS: [Counter; 3] = [Counter::Load, Counter::Store, Counter::Shared];
-
-/// First halves of hazards that nothing has closed yet.
+/// The first half of each hazard, where nothing has cured it yet.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Open {
-    read_by_memory: [RegSet; 3],
-    read_by_scalar_load: RegSet,
-    flags: u8,
+pub(super) struct State {
+    /// VMEMtoScalarWriteHazard: the SALU or a scalar load overwrites an SGPR that a VMEM or DS
+    /// instruction may not have read yet. Cure: a wait for `vm_vsrc`, any VALU instruction, or the
+    /// end of the access. There is a set for each of [`VMEM_COUNTERS`].
+    read_by_vmem: [RegSet; 3],
+    /// SMEMtoVectorWriteHazard: the VALU overwrites an SGPR that a scalar load may not have read
+    /// yet. Cure: a SALU instruction with a result, or the end of the load.
+    read_by_smem: RegSet,
+    /// VcmpxPermlaneHazard: a `v_permlane` is the next VALU instruction after a `v_cmpx`. Cure: a
+    /// VALU instruction between them, but not `v_nop`, which never reaches the ALU.
+    last_valu_wrote_exec: bool,
+    /// VcmpxExecWARHazard: the VALU overwrites `exec` after the SALU read it. Cure: a wait for
+    /// `sa_sdst`, or a VALU instruction that writes an SGPR.
+    salu_read_exec: bool,
+    /// LdsBranchVmemWARHazard: a branch lies between a DS and a VMEM instruction, in either order.
+    /// Cure: a wait for `vscnt`, even after a load.
+    since_branch: Accesses,
+    before_branch: Accesses,
+    /// waNsaCannotFollowWritelane: an image instruction with separate addresses comes right after
+    /// `v_writelane`. Cure: any instruction between them.
+    follows_writelane: bool,
 }
 
-const EXEC_COMPARED: u8 = 1 << 0;
-const EXEC_READ: u8 = 1 << 1;
-const LDS: u8 = 1 << 2;
-const MEMORY: u8 = 1 << 3;
-const LDS_THEN_BRANCH: u8 = LDS << 2;
-const MEMORY_THEN_BRANCH: u8 = MEMORY << 2;
-const ACCESSES: u8 = LDS | MEMORY | LDS_THEN_BRANCH | MEMORY_THEN_BRANCH;
-const LANE_WRITTEN: u8 = 1 << 6;
+const VMEM_COUNTERS: [Counter; 3] = [Counter::Vm, Counter::Vs, Counter::Lgkm];
 
-impl Pass for Hazards {
-    type State = Open;
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Accesses {
+    lds: bool,
+    vmem: bool,
+}
 
-    fn join(state: &mut Open, other: &Open) {
-        for (ours, theirs) in state.read_by_memory.iter_mut().zip(other.read_by_memory) {
-            *ours |= theirs;
-        }
-        state.read_by_scalar_load |= other.read_by_scalar_load;
-        state.flags |= other.flags;
+impl Accesses {
+    fn join(&mut self, other: Accesses) {
+        self.lds |= other.lds;
+        self.vmem |= other.vmem;
+    }
+}
+
+impl State {
+    fn read_by(&mut self, counter: Counter) -> &mut RegSet {
+        let index = VMEM_COUNTERS.iter().position(|&other| other == counter);
+        &mut self.read_by_vmem[index.expect("VMEM and DS count in one of these")]
     }
 
-    fn visit(&self, state: &mut Open, rest: &[Placed], out: &mut Output) {
-        while let Some(remedy) = self.remedy(state, &rest[0].inst) {
-            self.record(state, &remedy);
-            out.insert(remedy);
+    fn restart_accesses(&mut self, first: Accesses) {
+        (self.before_branch, self.since_branch) = (Accesses::default(), first);
+    }
+}
+
+impl Pass for Hazards {
+    type State = State;
+
+    fn join(state: &mut State, other: &State) {
+        for (ours, theirs) in state.read_by_vmem.iter_mut().zip(other.read_by_vmem) {
+            *ours |= theirs;
+        }
+        state.read_by_smem |= other.read_by_smem;
+        state.last_valu_wrote_exec |= other.last_valu_wrote_exec;
+        state.salu_read_exec |= other.salu_read_exec;
+        state.since_branch.join(other.since_branch);
+        state.before_branch.join(other.before_branch);
+        state.follows_writelane |= other.follows_writelane;
+    }
+
+    fn visit(&self, state: &mut State, rest: &[Placed], out: &mut Output) {
+        while let Some(cure) = self.cure(state, &rest[0].inst) {
+            self.record(state, &cure);
+            out.insert(cure);
         }
         self.record(state, &rest[0].inst);
         out.insts.push(rest[0].clone());
@@ -55,93 +93,86 @@ impl Pass for Hazards {
 }
 
 impl Hazards {
-    /// An instruction that closes one hazard which `inst` would complete.
-    fn remedy(&self, open: &Open, inst: &Inst) -> Option<Inst> {
+    /// The cure for one hazard that `inst` would trigger.
+    fn cure(&self, state: &State, inst: &Inst) -> Option<Inst> {
         let writes = RegSet::of(&inst.writes(self.machine));
-        let is = |flag| open.flags & flag != 0;
         let wait = |counter: Depctr| {
-            Inst::sopp(Op::s_waitcnt_depctr, counter.lower(Depctr::none(Gfx::Gfx10), 0))
+            Inst::sopp(Op::s_waitcnt_depctr, counter.lower(Depctr::none(self.machine.gfx()), 0))
         };
         let copy = |op, to, from| Inst::raw(op, &[to], &[from], Fields::default());
         Some(match inst.op.unit() {
             Unit::Salu | Unit::Smem
-                if open.read_by_memory.iter().any(|read| read.meets(&writes)) =>
+                if state.read_by_vmem.iter().any(|read| read.meets(&writes)) =>
             {
                 wait(Depctr::VM_VSRC)
             }
-            // A `v_nop` would be dropped before it reaches the ALU.
-            Unit::Valu if is(EXEC_COMPARED) && is_permlane(inst.op) => {
+            Unit::Valu if state.last_valu_wrote_exec && is_permlane(inst.op) => {
                 copy(Op::v_mov_b32, inst.srcs[0], inst.srcs[0])
             }
-            Unit::Valu if is(EXEC_READ) && writes.contains(Reg::EXEC) => wait(Depctr::SA_SDST),
-            Unit::Valu if open.read_by_scalar_load.meets(&writes) => {
+            Unit::Valu if state.salu_read_exec && writes.contains(Reg::EXEC) => {
+                wait(Depctr::SA_SDST)
+            }
+            Unit::Valu if state.read_by_smem.meets(&writes) => {
                 copy(Op::s_mov_b32, Arg::reg(Reg::NULL, 1), Arg::ZERO)
             }
-            Unit::Vmem | Unit::Flat if is(LDS_THEN_BRANCH) => wait_on(Op::s_waitcnt_vscnt, 0),
-            Unit::Lds if is(MEMORY_THEN_BRANCH) => wait_on(Op::s_waitcnt_vscnt, 0),
-            Unit::Vmem
-                if is(LANE_WRITTEN) && inst.op.family() == Format::Mimg && inst.srcs.len() > 4 =>
-            {
-                nop()
-            }
+            Unit::Vmem | Unit::Flat if state.before_branch.lds => wait_on(Op::s_waitcnt_vscnt, 0),
+            Unit::Lds if state.before_branch.vmem => wait_on(Op::s_waitcnt_vscnt, 0),
+            Unit::Vmem if state.follows_writelane && inst.is_nsa() => nop(),
             _ => return None,
         })
     }
 
-    fn record(&self, open: &mut Open, inst: &Inst) {
+    fn record(&self, state: &mut State, inst: &Inst) {
         let (op, reads) = (inst.op, inst.reads(self.machine));
         let sgprs = || regs(&reads).filter(|reg| !reg.is_vgpr());
-        open.flags &= !LANE_WRITTEN;
+        state.follows_writelane = op == Op::v_writelane_b32;
         match op.unit() {
             Unit::Valu if op != Op::v_nop => {
-                open.read_by_memory = Default::default();
-                open.flags &= !(EXEC_COMPARED
-                    | if inst.defs.iter().any(|def| def.is_sgpr()) { EXEC_READ } else { 0 });
-                open.flags |= if regs(&inst.defs).any(is_exec) { EXEC_COMPARED } else { 0 };
-                open.flags |= if op == Op::v_writelane_b32 { LANE_WRITTEN } else { 0 };
+                state.read_by_vmem = Default::default();
+                state.salu_read_exec &= !inst.defs.iter().any(|def| def.is_sgpr());
+                state.last_valu_wrote_exec = regs(&inst.defs).any(is_exec);
             }
             Unit::Salu => {
-                open.flags |= if sgprs().any(is_exec) { EXEC_READ } else { 0 };
+                state.salu_read_exec |= sgprs().any(is_exec);
                 if !inst.defs.is_empty() || op.writes_scc() {
-                    open.read_by_scalar_load.clear();
+                    state.read_by_smem.clear();
                 }
             }
-            Unit::Smem => open.read_by_scalar_load.extend(sgprs()),
+            Unit::Smem => state.read_by_smem.extend(sgprs()),
             Unit::Vmem | Unit::Flat => {
-                open.read_by_memory[usize::from(inst.defs.is_empty())].extend(sgprs());
-                open.read_by_memory[2].extend(sgprs().filter(|_| op.family() == Format::Flat));
-                open.flags = open.flags & !ACCESSES | MEMORY;
+                let counter = if inst.defs.is_empty() { Counter::Vs } else { Counter::Vm };
+                state.read_by(counter).extend(sgprs());
+                if op.family() == Format::Flat {
+                    state.read_by(Counter::Lgkm).extend(sgprs());
+                }
+                state.restart_accesses(Accesses { lds: false, vmem: true });
             }
             Unit::Lds => {
-                open.read_by_memory[2].extend(sgprs());
-                open.flags = open.flags & !ACCESSES | LDS;
+                state.read_by(Counter::Lgkm).extend(sgprs());
+                state.restart_accesses(Accesses { lds: true, vmem: false });
             }
-            Unit::Branch => {
-                open.flags = open.flags & !(LDS | MEMORY) | (open.flags & (LDS | MEMORY)) << 2
-            }
-            Unit::Control => record_wait(open, inst),
+            Unit::Branch => state.before_branch.join(std::mem::take(&mut state.since_branch)),
+            Unit::Control => record_wait(self.machine.gfx(), state, inst),
             _ => {}
         }
     }
 }
 
-fn record_wait(open: &mut Open, inst: &Inst) {
-    let counts = Counts::of(Gfx::Gfx10, inst);
+fn record_wait(gfx: Gfx, state: &mut State, inst: &Inst) {
+    let counts = Counts::of(gfx, inst);
     let drains = |counter: Depctr| {
         inst.op == Op::s_waitcnt_depctr && counter.get(inst.fields.imm) == Some(0)
     };
-    for (read, counter) in open.read_by_memory.iter_mut().zip(READERS) {
+    for (read, counter) in state.read_by_vmem.iter_mut().zip(VMEM_COUNTERS) {
         if counts.drains(counter) || drains(Depctr::VM_VSRC) {
             read.clear();
         }
     }
-    if counts.drains(Counter::Shared) {
-        open.read_by_scalar_load.clear();
+    if counts.drains(Counter::Lgkm) {
+        state.read_by_smem.clear();
     }
-    if counts.drains(Counter::Store) {
-        open.flags &= !ACCESSES;
+    if counts.drains(Counter::Vs) {
+        state.restart_accesses(Accesses::default());
     }
-    if drains(Depctr::SA_SDST) {
-        open.flags &= !EXEC_READ;
-    }
+    state.salu_read_exec &= !drains(Depctr::SA_SDST);
 }
