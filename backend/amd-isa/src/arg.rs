@@ -17,7 +17,7 @@ impl Reg {
     pub const EXEC: Reg = Reg(126);
     pub const EXEC_HI: Reg = Reg(127);
     pub const VCCZ: Reg = Reg(251);
-    pub const EXECZ: Reg = Reg(252);
+    pub(crate) const EXECZ: Reg = Reg(252);
     pub const SCC: Reg = Reg(253);
     /// One more than the highest register number.
     pub const COUNT: usize = 512;

@@ -14,7 +14,7 @@ pub enum Gfx {
 }
 
 impl Gfx {
-    pub const ALL: [Gfx; 9] = {
+    pub(crate) const ALL: [Gfx; 9] = {
         use Gfx::*;
         [Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12]
     };

@@ -120,7 +120,7 @@ pub enum Sel {
 }
 
 impl Sel {
-    pub const ALL: [Sel; 7] =
+    pub(crate) const ALL: [Sel; 7] =
         [Sel::Byte0, Sel::Byte1, Sel::Byte2, Sel::Byte3, Sel::Word0, Sel::Word1, Sel::Dword];
 
     /// The selection of `bytes` bytes from byte `offset`.
@@ -171,10 +171,10 @@ impl Dpp {
     pub const ROW_SHR: u16 = 0x110;
     pub const ROW_ROR: u16 = 0x120;
     /// The `WAVE` and `BCAST` controls end with GFX9.
-    pub const WAVE_SHL1: u16 = 0x130;
-    pub const WAVE_ROL1: u16 = 0x134;
+    pub(crate) const WAVE_SHL1: u16 = 0x130;
+    pub(crate) const WAVE_ROL1: u16 = 0x134;
     pub const WAVE_SHR1: u16 = 0x138;
-    pub const WAVE_ROR1: u16 = 0x13c;
+    pub(crate) const WAVE_ROR1: u16 = 0x13c;
     pub const ROW_MIRROR: u16 = 0x140;
     pub const ROW_HALF_MIRROR: u16 = 0x141;
     pub const ROW_BCAST15: u16 = 0x142;

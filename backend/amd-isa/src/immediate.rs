@@ -62,12 +62,12 @@ impl Depctr {
     /// Vector instructions that have yet to write an SGPR.
     pub const VA_SDST: Depctr = Depctr { name: "va_sdst", low: 9, limit: 7 };
     /// Vector instructions that have yet to read an SGPR.
-    pub const VA_SSRC: Depctr = Depctr { name: "va_ssrc", low: 8, limit: 1 };
+    pub(crate) const VA_SSRC: Depctr = Depctr { name: "va_ssrc", low: 8, limit: 1 };
     /// Vector instructions that have yet to write `vcc`.
     pub const VA_VCC: Depctr = Depctr { name: "va_vcc", low: 1, limit: 1 };
     /// Memory instructions that have yet to read their registers.
     pub const VM_VSRC: Depctr = Depctr { name: "vm_vsrc", low: 2, limit: 7 };
-    pub const ALL: [Depctr; 6] =
+    pub(crate) const ALL: [Depctr; 6] =
         [Self::SA_SDST, Self::VA_VDST, Self::VA_SDST, Self::VA_SSRC, Self::VA_VCC, Self::VM_VSRC];
 
     /// The constant that waits for nothing.

@@ -64,7 +64,7 @@ impl Inst {
         }
     }
 
-    pub fn literal(&self) -> Option<u32> {
+    pub(crate) fn literal(&self) -> Option<u32> {
         self.halves().flat_map(|half| &half.srcs).find_map(|arg| match *arg {
             Arg::Literal(bits) => Some(bits),
             _ => None,
@@ -73,7 +73,7 @@ impl Inst {
 
     /// Whether part of the first result's old value survives in active lanes, though no source
     /// names it.
-    pub fn keeps_old_value(&self, gfx: Gfx) -> bool {
+    pub(crate) fn keeps_old_value(&self, gfx: Gfx) -> bool {
         use Op::*;
         if let Some(sdwa) = self.fields.sdwa {
             return sdwa.unused == Unused::Preserve && self.op.family() != Format::Vopc;
@@ -136,7 +136,7 @@ impl Inst {
 impl Op {
     /// Whether a vector opcode with a 16-bit result leaves the other half of the register alone.
     /// Otherwise it clears the high half.
-    pub fn keeps_other_half(self, gfx: Gfx) -> bool {
+    pub(crate) fn keeps_other_half(self, gfx: Gfx) -> bool {
         use Op::*;
         match gfx {
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => false,

@@ -84,7 +84,7 @@ pub enum Rate {
 }
 
 impl Op {
-    pub fn all() -> impl Iterator<Item = Op> {
+    pub(crate) fn all() -> impl Iterator<Item = Op> {
         OPS.iter().copied()
     }
 
@@ -115,7 +115,7 @@ impl Op {
     }
 
     /// The native format and the number in it, if `gfx` has the opcode.
-    pub fn encoding(self, gfx: Gfx) -> Option<(Format, u16)> {
+    pub(crate) fn encoding(self, gfx: Gfx) -> Option<(Format, u16)> {
         let step = self.row().history.iter().rev().find(|step| step.since <= gfx)?;
         (step.format != Format::Gone).then_some((step.format, step.number))
     }
@@ -182,7 +182,7 @@ impl Op {
     }
 
     /// A DS opcode that moves data between lanes and touches no memory.
-    pub fn is_lane_exchange(self) -> bool {
+    pub(crate) fn is_lane_exchange(self) -> bool {
         matches!(self, Op::ds_swizzle_b32 | Op::ds_permute_b32 | Op::ds_bpermute_b32)
     }
 
@@ -224,7 +224,7 @@ impl Op {
     }
 
     /// Whether a VOP1, VOP2 or VOPC opcode can be widened to VOP3.
-    pub fn has_long_form(self) -> bool {
+    pub(crate) fn has_long_form(self) -> bool {
         !self.is(table::SHORT_ONLY)
     }
 
@@ -268,7 +268,7 @@ impl Op {
     }
 
     /// Its number as one half of a VOPD pair.
-    pub fn dual_number(self) -> Option<u16> {
+    pub(crate) fn dual_number(self) -> Option<u16> {
         DUAL.iter().find(|(op, _)| *op == self).map(|&(_, number)| number)
     }
 

@@ -61,7 +61,7 @@ static NAMES: LazyLock<Vec<String>> =
 
 impl Arg {
     /// A register operand as the assembler writes it: `v4`, `s[2:3]`, `vcc`.
-    pub fn register_text(self, gfx: Gfx) -> String {
+    pub(crate) fn register_text(self, gfx: Gfx) -> String {
         let Arg::Reg { reg, dwords } = self else { return "off".into() };
         let flat_scratch = gfx.flat_scratch_code();
         let range = |prefix: &str, first: u16| {

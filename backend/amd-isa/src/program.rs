@@ -72,12 +72,12 @@ impl Program {
             .chain((goes_on && index + 1 < self.steps.len()).then_some(index + 1))
     }
 
-    pub fn error_at(&self, index: usize, message: &str) -> Error {
+    pub(crate) fn error_at(&self, index: usize, message: &str) -> Error {
         let Step { inst, start, .. } = &self.steps[index];
         Error::new(format!("`{}` at byte {start:#x}: {message}", inst.text(self.machine)))
     }
 
-    pub fn fell_off(&self) -> Error {
+    pub(crate) fn fell_off(&self) -> Error {
         let (end, chip) = (self.steps.last().map_or(0, |step| step.end), self.machine.chip.name);
         Error::new(format!("there is no {chip} instruction at byte {end:#x} of the code"))
     }

@@ -7,7 +7,7 @@ use crate::{Gfx, Machine};
 
 impl Op {
     /// Cache controls and clocks, which are in a memory format but have no address.
-    pub fn takes_no_operands(self) -> bool {
+    pub(crate) fn takes_no_operands(self) -> bool {
         matches!(self, Op::s_memtime | Op::s_memrealtime)
             || (self.def_types().is_empty() && self.src_types().is_empty())
     }
@@ -18,7 +18,7 @@ impl Op {
     }
 
     /// Whether its own format is one of the one-word vector formats.
-    pub fn is_short(self, gfx: Gfx) -> bool {
+    pub(crate) fn is_short(self, gfx: Gfx) -> bool {
         matches!(self.format(gfx), Format::Vop1 | Format::Vop2 | Format::Vopc)
     }
 
@@ -158,7 +158,7 @@ impl Fields {
         (if self.compr { 0b11 << (2 * index) } else { 1 << index }) & 0xf
     }
 
-    pub fn buffer_address_dwords(&self) -> u8 {
+    pub(crate) fn buffer_address_dwords(&self) -> u8 {
         u8::from(self.offen) + u8::from(self.idxen) + 2 * u8::from(self.addr64)
     }
 }
@@ -170,7 +170,7 @@ impl Inst {
     }
 
     /// The size of an image instruction's result or data.
-    pub fn image_data_dwords(&self, gfx: Gfx) -> u8 {
+    pub(crate) fn image_data_dwords(&self, gfx: Gfx) -> u8 {
         let fields = &self.fields;
         let components =
             if self.op.gathers(gfx) { 4 } else { fields.dmask.count_ones().max(1) as u8 };
@@ -178,7 +178,7 @@ impl Inst {
     }
 
     /// How many address registers an image instruction reads, given its `dim`.
-    pub fn image_address_dwords(&self) -> u8 {
+    pub(crate) fn image_address_dwords(&self) -> u8 {
         let Fields { dim, a16, .. } = self.fields;
         match self.op {
             Op::image_get_resinfo => return 1,

@@ -7,7 +7,7 @@ use crate::{Arg, Format, Gfx, Inst, Op, Reg, Unit, Waitcnt};
 
 /// The kinds of access. Each finishes in order, except scalar loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Queue {
+pub(crate) enum Queue {
     Load,
     Store,
     Lds,
@@ -22,7 +22,7 @@ const MAX_UNDER_WAY: u8 = 63;
 const QUEUES: [Queue; 5] = [Queue::Load, Queue::Store, Queue::Lds, Queue::Scalar, Queue::StoreData];
 
 /// How many accesses of each kind an instruction lets stay unfinished.
-pub fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
+pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
     use Queue::*;
     let imm = inst.fields.imm;
     let bits = |first: u16, count: u16| imm >> first & ((1 << count) - 1);
@@ -48,7 +48,7 @@ pub fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
     }
 }
 
-pub fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
+pub(crate) fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
     match inst.op.unit() {
         Unit::Smem => Some(Queue::Scalar),
         Unit::Lds => Some(Queue::Lds),
