@@ -78,3 +78,25 @@ pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Co
         }
     }
 }
+
+/// The passes after which [`print_after`] can show a shader, in order.
+pub fn passes(target: Target) -> &'static [&'static str] {
+    match target.0 {
+        target::Family::Gcn(_) => amd::PASSES,
+        target::Family::R600(_) | target::Family::None => &[],
+    }
+}
+
+/// The compiler's own form of a shader as one of its [`passes`] leaves it. The text is for people
+/// to read, and may change in any release.
+pub fn print_after(shader: &Shader, options: &Options, pass: &str) -> Result<String, Error> {
+    let target = options.target;
+    match passes(target) {
+        [] => Err(Error::new(format!("the target `{target}` has no passes to print"))),
+        known if !known.contains(&pass) => Err(Error::new(format!(
+            "unknown pass `{pass}`; the passes for {target} are {}",
+            known.join(", ")
+        ))),
+        _ => amd::print_after(shader, &options.for_amd(shader)?, pass),
+    }
+}

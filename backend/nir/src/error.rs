@@ -11,21 +11,15 @@ pub struct Error {
     pub message: String,
     /// The line at fault, where there is one.
     pub instr: Option<InstrId>,
-    /// Only that line's instruction has no encoding, so the shader may compile without it.
-    pub is_unencodable: bool,
 }
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), instr: None, is_unencodable: false }
+        Error { message: message.into(), instr: None }
     }
 
     pub fn at(origin: Origin, message: impl Into<String>) -> Self {
         Error { instr: origin.instr(), ..Error::new(message) }
-    }
-
-    pub fn unencodable(origin: Origin, message: impl Into<String>) -> Self {
-        Error { is_unencodable: origin.instr().is_some(), ..Error::at(origin, message) }
     }
 }
 

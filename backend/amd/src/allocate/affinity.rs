@@ -74,7 +74,7 @@ impl Affinities {
             instr
                 .operands
                 .get(position)
-                .filter(|operand| operand.kill && operand.view.is_none())?
+                .filter(|operand| operand.kill && operand.subregister.is_none())?
                 .temp()
         };
         let Some(def) = instr.defs.first().and_then(|def| def.temp()) else { return };

@@ -8,7 +8,7 @@
 mod affinity;
 mod edges;
 mod registers;
-mod room;
+mod splitting;
 #[cfg(test)]
 mod tests;
 
@@ -407,7 +407,7 @@ impl Allocator<'_> {
             .or_else(|| self.registers.gap(class, self.registers.taken))
         {
             Some(reg) => Ok(reg),
-            None => self.make_room(class, step),
+            None => self.split_live_ranges(class, step),
         }
     }
 

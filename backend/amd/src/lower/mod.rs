@@ -240,7 +240,7 @@ impl Lowering<'_> {
                 (None, Some(bits)) => {
                     let ty = if is_memory { OperandType::B32 } else { inst.src_type(position) };
                     let refusal = || {
-                        Error::unencodable(
+                        Error::at(
                             self.origin,
                             format!("cannot encode {}: {bits:#x} is no constant for it", op.name()),
                         )
@@ -265,7 +265,7 @@ impl Lowering<'_> {
         fields: Fields,
     ) -> Result<(), Error> {
         let inst = Inst::new(self.machine, op, defs, srcs, fields)
-            .map_err(|refusal| Error::unencodable(self.origin, refusal.to_string()))?;
+            .map_err(|refusal| Error::at(self.origin, refusal.to_string()))?;
         self.push(Placed::new(shorten::shorten(self.machine, inst), self.origin));
         Ok(())
     }

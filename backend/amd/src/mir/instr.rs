@@ -161,6 +161,19 @@ impl Instr {
         self.operands.iter().filter_map(|operand| operand.temp())
     }
 
+    /// An instruction of a sequence, with the operands of the one that runs the sequence.
+    pub(crate) fn within(&self, outer: &Instr) -> Instr {
+        let mut instr = Instr { origin: outer.origin, ..self.clone() };
+        for operand in instr.defs.iter_mut().chain(&mut instr.operands) {
+            match operand.place {
+                Place::OuterOperand(position) => *operand = outer.operands[usize::from(position)],
+                Place::OuterDef(position) => *operand = outer.defs[usize::from(position)],
+                _ => {}
+            }
+        }
+        instr
+    }
+
     pub(crate) fn writes_exec(&self) -> bool {
         self.defs.iter().any(|def| def.is_exec())
     }

@@ -75,14 +75,14 @@ pub(crate) struct Operand {
     /// Set by liveness: the temporary is dead after this instruction.
     pub(crate) kill: bool,
     /// The first and the count of the dwords that are read, if not all. Set just before scheduling.
-    pub(crate) view: Option<(u8, u8)>,
+    pub(crate) subregister: Option<(u8, u8)>,
 }
 
 impl Operand {
     pub(crate) const OFF: Operand = Operand::new(Place::Off);
 
     pub(crate) const fn new(place: Place) -> Self {
-        Operand { place, reg: None, kill: false, view: None }
+        Operand { place, reg: None, kill: false, subregister: None }
     }
 
     pub(crate) const fn constant(bits: u64, dwords: u8) -> Self {
@@ -128,11 +128,11 @@ impl Operand {
     }
 
     pub(crate) fn first_dword(self) -> u8 {
-        self.view.map_or(0, |(first, _)| first)
+        self.subregister.map_or(0, |(first, _)| first)
     }
 
     pub(crate) fn dwords(self) -> u8 {
-        if let Some((_, dwords)) = self.view {
+        if let Some((_, dwords)) = self.subregister {
             return dwords;
         }
         match self.place {

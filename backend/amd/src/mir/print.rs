@@ -1,10 +1,11 @@
-//! The machine IR as text, for tests and debugging.
+//! The machine IR as text, which `print_after` shows.
 
 use std::fmt::{Display, Formatter, Result};
 
 use amd_isa::Fields;
 
 use super::{Class, File, Instr, Opcode, Operand, Place, Program};
+use crate::finish::{Code, Mark};
 
 impl Display for Class {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
@@ -24,12 +25,25 @@ impl Display for Operand {
             Place::OuterOperand(position) => write!(f, "operand{position}"),
             Place::OuterDef(position) => write!(f, "def{position}"),
         }?;
+        if let Some((first, dwords)) = self.subregister {
+            write!(f, "[{first}:{}]", first + dwords - 1)?;
+        }
         self.reg.map_or(Ok(()), |reg| write!(f, "@{reg:?}"))
     }
 }
 
 fn list(operands: &[Operand]) -> String {
     operands.iter().map(Operand::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// The members in what `Debug` prints for a struct, each in one piece.
+fn members(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let pieces = text.split(move |c| {
+        depth += i32::from("{([".contains(c)) - i32::from("})]".contains(c));
+        matches!((c, depth), ('{' | ',', 1) | ('}', 0))
+    });
+    pieces.map(str::trim)
 }
 
 impl Display for Instr {
@@ -41,10 +55,12 @@ impl Display for Instr {
             Opcode::Machine(op) => write!(f, "{op:?}"),
             pseudo => write!(f, "{pseudo:?}"),
         }?;
-        write!(f, " {}", list(&self.operands))?;
-        let (fields, plain) = (format!("{:#?}", self.fields), format!("{:#?}", Fields::default()));
-        let mut changed = fields.lines().filter(|line| !plain.lines().any(|usual| usual == *line));
-        changed.try_for_each(|line| write!(f, " {}", line.trim().trim_end_matches(',')))
+        if !self.operands.is_empty() {
+            write!(f, " {}", list(&self.operands))?;
+        }
+        let [fields, plain] = [self.fields, Fields::default()].map(|it| format!("{it:?}"));
+        let mut changed = members(&fields).zip(members(&plain)).filter(|(own, usual)| own != usual);
+        changed.try_for_each(|(member, _)| write!(f, " {member}"))
     }
 }
 
@@ -56,7 +72,29 @@ impl Display for Program {
                 write!(f, ", logical {:?} -> {:?}", block.logical_preds, block.logical_succs)?;
             }
             writeln!(f)?;
-            block.instrs.iter().try_for_each(|instr| writeln!(f, "    {instr}"))?;
+            for instr in &block.instrs {
+                writeln!(f, "    {instr}")?;
+                if let Opcode::Sequence(index) = instr.opcode {
+                    let mut body = self.sequences[index as usize].iter();
+                    body.try_for_each(|inner| writeln!(f, "        {}", inner.within(instr)))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Code {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        for (index, block) in self.blocks.iter().enumerate() {
+            writeln!(f, "BB{index}:")?;
+            for placed in &block.insts {
+                match placed.mark {
+                    Mark::Branch(target) => writeln!(f, "    {:?} BB{target}", placed.inst.op),
+                    Mark::Wait(_) | Mark::Order(_) => writeln!(f, "    {:?}", placed.mark),
+                    _ => writeln!(f, "    {}", placed.inst.text(self.machine)),
+                }?;
+            }
         }
         Ok(())
     }

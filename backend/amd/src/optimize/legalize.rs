@@ -26,6 +26,11 @@ pub(super) fn legalize(program: &mut Program) {
                 embed_constant(machine, &mut instr, op);
                 for (position, file) in copies_needed(machine, &instr) {
                     let source = instr.operands[position];
+                    // The instruction says how much of a constant it reads.
+                    let source = match (source.bits(), op.src_types()[position].dwords()) {
+                        (Some(bits), Some(dwords)) => Operand::constant(bits, dwords),
+                        _ => source,
+                    };
                     instr.operands[position] =
                         program.new_temp(Class { file, dwords: source.dwords() }).into();
                     legal.push(Instr::new(

@@ -11,31 +11,29 @@ use nir::Origin;
 
 use super::mir::{BlockIndex, Operand, Place, Program};
 
-/// What became of lines that lost their instructions, where their uses do not tell.
-#[derive(Debug, Default)]
-pub(crate) struct Folds {
-    /// A line, and the earlier one that computes the same.
-    pub(crate) same_as: Vec<(Origin, Origin)>,
+/// Pairs of a line and the earlier one that computes the same.
+pub(crate) type SameAs = Vec<(Origin, Origin)>;
+
+pub(crate) fn number_values(program: &mut Program) -> SameAs {
+    let same_as = number::number_values(program);
+    dead_code::remove(program);
+    same_as
 }
 
-pub(crate) fn optimize(program: &mut Program, poll: &dyn Fn()) -> Folds {
-    let mut folds = Folds::default();
-    let passes: [&mut dyn FnMut(&mut Program); 5] = [
-        &mut |program| number::number_values(program, &mut folds),
-        &mut dead_code::remove,
-        &mut combine::combine,
-        &mut dead_code::remove,
-        &mut legalize::legalize,
-    ];
-    for pass in passes {
-        poll();
-        pass(program);
-    }
+pub(crate) fn combine(program: &mut Program) {
+    combine::combine(program);
+    dead_code::remove(program);
+}
+
+pub(crate) fn legalize(program: &mut Program) {
+    legalize::legalize(program);
     // Legalising adds a copy for each use of a constant, and this shares them.
-    number::number_values(program, &mut Folds::default());
+    number::number_values(program);
+}
+
+pub(crate) fn reuse_saved_masks(program: &mut Program) {
     saved_masks::reuse_saved_masks(program);
     dead_code::remove(program);
-    folds
 }
 
 /// For each block, the last block of the innermost loop around it.

@@ -7,10 +7,10 @@ use amd_isa::Unit;
 use ir_syntax::cfg::Dominators;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Folds, Site, is_stable, loop_ends};
+use super::{SameAs, Site, is_stable, loop_ends};
 use crate::mir::{BlockIndex, File, Instr, Opcode, Operand, Place, Program, Storage, Temp};
 
-pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
+pub(super) fn number_values(program: &mut Program) -> SameAs {
     let mut numbering = Numbering {
         replacements: vec![None; program.classes.len()],
         sites: vec![None; program.classes.len()],
@@ -20,7 +20,7 @@ pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
         loop_ends: loop_ends(program),
         exec_version: 0,
         program,
-        folds,
+        same_as: Vec::new(),
     };
     numbering.remove_trivial_phis();
     for block in 0..numbering.program.blocks.len() {
@@ -40,11 +40,12 @@ pub(super) fn number_values(program: &mut Program, folds: &mut Folds) {
     for (_, temp) in &mut program.homes {
         *temp = resolve(&mut replacements, *temp);
     }
+    numbering.same_as
 }
 
 struct Numbering<'a> {
     program: &'a mut Program,
-    folds: &'a mut Folds,
+    same_as: SameAs,
     replacements: Vec<Option<Temp>>,
     /// Where each temporary that has been kept is defined.
     sites: Vec<Option<Site>>,
@@ -248,7 +249,7 @@ impl Numbering<'_> {
             self.replacements[def.index()] = Some(kept);
         }
         if instr.op().is_some() && instr.origin != earlier.origin {
-            self.folds.same_as.push((instr.origin, earlier.origin));
+            self.same_as.push((instr.origin, earlier.origin));
         }
     }
 }

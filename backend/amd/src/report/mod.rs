@@ -1,50 +1,38 @@
 //! What compiling found out, by line and by value of the shader.
 
-mod lives;
+mod live_ranges;
 mod peak;
 #[cfg(test)]
 mod tests;
 
 use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
-use nir::{Fate, LineFacts, Origin, Pressure, Unsupported, ValueFacts, fates};
+use nir::{Fate, LineFacts, Pressure, Unsupported, ValueFacts, fates};
 
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
 use super::occupancy::Room;
-use super::{Generated, budget};
-use crate::{Compiled, GcnFigures};
+use crate::pipeline::Generated;
+use crate::{Compiled, GcnFigures, budget};
 
-pub(crate) use lives::Lives;
+pub(crate) use live_ranges::LiveRanges;
 
-/// What the passes before liveness have to say.
-pub(crate) struct Remarks {
-    pub(crate) unsupported: Vec<(Origin, String)>,
-    /// A line, and the earlier one that computes the same value.
-    pub(crate) same_as: Vec<(Origin, Origin)>,
-}
-
-pub(super) fn report(
-    shader: &Shader,
-    generated: Generated,
-    lives: &Lives,
-    remarks: Remarks,
-) -> Compiled {
-    let mut unsupported = remarks.unsupported;
+pub(super) fn report(shader: &Shader, generated: Generated) -> Compiled {
+    let (program, ranges) = (&generated.program, &generated.live_ranges);
+    let registers = registers(program);
+    let values = values(shader, program, ranges, &registers);
+    let (figures, lines) = (figures(&generated), lines(shader, &generated));
+    let mut unsupported = generated.unsupported;
     unsupported.sort();
     unsupported.dedup();
-    let remarks = Remarks { unsupported, ..remarks };
-    let registers = registers(&generated.program);
-    let values = values(shader, &generated.program, lives, &registers);
     Compiled {
-        wave: generated.program.machine.wave,
-        stage: generated.program.stage,
-        figures: figures(&generated, lives),
-        lines: lines(shader, &generated, lives, &remarks),
-        peak: lives.census.as_ref().map(|census| census.facts(lives, &registers, &values)),
+        wave: program.machine.wave,
+        stage: program.stage,
+        figures,
+        lines,
+        peak: ranges.live_set.as_ref().map(|live| live.facts(ranges, &registers, &values)),
         values,
-        unsupported: remarks
-            .unsupported
+        unsupported: unsupported
             .into_iter()
             .map(|(origin, reason)| Unsupported { instr: origin.instr(), reason })
             .collect(),
@@ -60,12 +48,13 @@ impl From<Demand> for Pressure {
     }
 }
 
-fn figures(generated: &Generated, lives: &Lives) -> GcnFigures {
+fn figures(generated: &Generated) -> GcnFigures {
+    let ranges = &generated.live_ranges;
     let (program, machine) = (&generated.program, generated.program.machine);
     let (vgprs, sgprs) = (generated.used.vgprs as u16, generated.used.sgprs as u16);
     let room = Room::of(program);
     GcnFigures {
-        demand: lives.peak.into(),
+        demand: ranges.peak.into(),
         allocated: Pressure {
             vgprs: machine.allocated_vgprs(vgprs).into(),
             sgprs: room.allocated_sgprs(sgprs).into(),
@@ -77,21 +66,16 @@ fn figures(generated: &Generated, lives: &Lives) -> GcnFigures {
         lds_bytes: program.launch.lds_bytes,
         is_wgp_mode: program.launch.is_wgp_mode,
         // Scheduling takes more SGPRs only where they cost no wave.
-        occupancy_steps: room.steps(sgprs.min(budget::sgprs_for(program, lives.peak.sgprs))),
+        occupancy_steps: room.steps(sgprs.min(budget::sgprs_for(program, ranges.peak.sgprs))),
     }
 }
 
-fn lines(
-    shader: &Shader,
-    generated: &Generated,
-    lives: &Lives,
-    remarks: &Remarks,
-) -> Vec<LineFacts> {
+fn lines(shader: &Shader, generated: &Generated) -> Vec<LineFacts> {
     let mut fates = vec![Fate::Unused; shader.instrs.len()];
     let mut set = |line: Option<InstrId>, fate: Fate| {
         line.into_iter().for_each(|line| fates[line.index()] = fate.clone())
     };
-    for &(line, earlier) in remarks.same_as.iter().filter(|(line, earlier)| line != earlier) {
+    for &(line, earlier) in generated.same_as.iter().filter(|(line, earlier)| line != earlier) {
         earlier.instr().into_iter().for_each(|earlier| set(line.instr(), Fate::SameAs(earlier)));
     }
     let program = &generated.program;
@@ -117,7 +101,7 @@ fn lines(
         set(instr.origin, Fate::Emitted);
         set(instr.second_origin, Fate::Emitted);
     }
-    remarks.unsupported.iter().for_each(|(line, _)| set(line.instr(), Fate::Unsupported));
+    generated.unsupported.iter().for_each(|(line, _)| set(line.instr(), Fate::Unsupported));
     fates::settle(shader, &mut fates);
 
     let facts = |(fate, pressure): (Fate, &Option<Demand>)| LineFacts {
@@ -125,7 +109,8 @@ fn lines(
         pressure: pressure.map(Pressure::from),
         spills: false,
     };
-    let mut lines: Vec<LineFacts> = fates.into_iter().zip(&lives.pressure).map(facts).collect();
+    let mut lines: Vec<LineFacts> =
+        fates.into_iter().zip(&generated.live_ranges.pressure).map(facts).collect();
     for line in
         program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr())
     {
@@ -154,7 +139,7 @@ fn registers(program: &Program) -> Vec<Option<Reg>> {
 fn values(
     shader: &Shader,
     program: &Program,
-    lives: &Lives,
+    ranges: &LiveRanges,
     registers: &[Option<Reg>],
 ) -> Vec<ValueFacts> {
     let mut homes = program.homes.clone();
@@ -164,11 +149,11 @@ fn values(
     for homes in homes.chunk_by(|a, b| a.0 == b.0) {
         temps.clear();
         for &(_, temp) in
-            homes.iter().take(MAX_PIECES).filter(|(_, temp)| !lives.runs(*temp).is_empty())
+            homes.iter().take(MAX_PIECES).filter(|(_, temp)| !ranges.segments(*temp).is_empty())
         {
             temps.extend((!temps.contains(&temp)).then_some(temp));
         }
-        let live = merged(temps.iter().flat_map(|&temp| lives.runs(temp)).copied().collect());
+        let live = merged(temps.iter().flat_map(|&temp| ranges.segments(temp)).copied().collect());
         // A whole vector comes before its pieces, and stands for them.
         if temps.first().is_some_and(|whole| {
             temps[1..].iter().all(|piece| piece.class.dwords < whole.class.dwords)
@@ -190,14 +175,14 @@ fn values(
 /// call.
 const MAX_PIECES: usize = 17;
 
-fn merged(mut runs: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
-    runs.sort_unstable();
-    runs.dedup_by(|next, run| {
+fn merged(mut segments: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
+    segments.sort_unstable();
+    segments.dedup_by(|next, run| {
         let adjoins = next.0.0 <= run.1.0 + 1;
         run.1 = if adjoins { run.1.max(next.1) } else { run.1 };
         adjoins
     });
-    runs
+    segments
 }
 
 /// Neighbouring pieces are named together: `v[4:7]`, or `v2, v5`.

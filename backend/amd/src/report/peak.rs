@@ -7,7 +7,7 @@ use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
 use nir::{Holder, PeakFacts, PeakRow, ValueFacts, Viewpoint};
 
-use super::lives::{Lives, Moment};
+use super::live_ranges::{LiveRanges, ProgramPoint};
 use super::{merged, register_names};
 use crate::liveness::{Demand, Liveness, is_late, late_operands, phi_count};
 use crate::mir::{File, Instr, Opcode, Program, Temp};
@@ -15,7 +15,7 @@ use crate::mir::{File, Instr, Opcode, Program, Temp};
 /// How far a register without a name is traced through copies.
 const MAX_COPIES: usize = 16;
 
-pub(super) struct Census {
+pub(super) struct LiveSet {
     line: InstrId,
     entries: Vec<Entry>,
 }
@@ -28,20 +28,20 @@ struct Entry {
     size: Demand,
 }
 
-impl Census {
+impl LiveSet {
     /// Each file is counted at the instruction of `line` where it is fullest, as the line's
     /// pressure is.
     pub(super) fn take(
         shader: &Shader,
         program: &Program,
         liveness: &Liveness,
-        moments: &[Moment],
+        points: &[ProgramPoint],
         line: InstrId,
-    ) -> Census {
+    ) -> LiveSet {
         let (mut temps, mut uncounted) = (Vec::new(), Demand::default());
         for file in [File::Vgpr, File::Sgpr] {
-            let own = moments.iter().filter(|moment| moment.line == line);
-            let Some(fullest) = own.min_by_key(|moment| Reverse(moment.during[file])) else {
+            let own = points.iter().filter(|point| point.line == line);
+            let Some(fullest) = own.min_by_key(|point| Reverse(point.during[file])) else {
                 continue;
             };
             let live = live_during(program, liveness, fullest, file);
@@ -62,7 +62,7 @@ impl Census {
         {
             entries.push(Entry { holder: Holder::Temporary(made_for), temp: None, size });
         }
-        Census { line, entries }
+        LiveSet { line, entries }
     }
 
     pub(super) fn temps(&self) -> impl Iterator<Item = Temp> {
@@ -72,13 +72,15 @@ impl Census {
     /// `registers` is by temporary.
     pub(super) fn facts(
         &self,
-        lives: &Lives,
+        ranges: &LiveRanges,
         registers: &[Option<Reg>],
         values: &[ValueFacts],
     ) -> PeakFacts {
         let length = |entries: &[Entry]| {
-            let runs =
-                entries.iter().filter_map(|entry| entry.temp).flat_map(|temp| lives.runs(temp));
+            let segments = entries
+                .iter()
+                .filter_map(|entry| entry.temp)
+                .flat_map(|temp| ranges.segments(temp));
             // A vector goes on as its components, which are other temporaries.
             let of_value = match entries[0].holder {
                 Holder::Value(value) | Holder::Input(Some(value)) | Holder::Early(value) => {
@@ -86,7 +88,7 @@ impl Census {
                 }
                 _ => &[],
             };
-            merged(runs.chain(of_value).copied().collect())
+            merged(segments.chain(of_value).copied().collect())
                 .iter()
                 .map(|(first, last)| last.0 - first.0 + 1)
                 .sum::<u32>()
@@ -113,7 +115,7 @@ impl Census {
         entries.sort_by_cached_key(key);
         PeakFacts {
             line: self.line,
-            pressure: lives.pressure[self.line.index()].unwrap_or_default().into(),
+            pressure: ranges.pressure[self.line.index()].unwrap_or_default().into(),
             rows: entries.chunk_by(|a, b| key(a) == key(b)).map(row).collect(),
         }
     }
@@ -123,29 +125,29 @@ fn dwords(temps: &BTreeSet<Temp>) -> i32 {
     temps.iter().map(|temp| i32::from(temp.class.dwords)).sum()
 }
 
-/// The temporaries of one file that liveness counted at a moment.
+/// The temporaries of one file that liveness counted at a point.
 fn live_during(
     program: &Program,
     liveness: &Liveness,
-    moment: &Moment,
+    point: &ProgramPoint,
     file: File,
 ) -> BTreeSet<Temp> {
     let is_of_file = |temp: &Temp| temp.class.file == file;
     let live_out =
         |block: usize| liveness.blocks[block].live_out.iter().copied().filter(is_of_file).collect();
-    let block = &program.blocks[moment.block];
+    let block = &program.blocks[point.block];
     if file == File::Vgpr && !block.is_logical {
-        let waiting = program.blocks[..moment.block].iter().rposition(|block| block.is_logical);
+        let waiting = program.blocks[..point.block].iter().rposition(|block| block.is_logical);
         return waiting.map(live_out).unwrap_or_default();
     }
     let step_back = |live: &mut BTreeSet<Temp>, instr: &Instr| {
         instr.defined_temps().filter(is_of_file).for_each(|temp| _ = live.remove(&temp));
         live.extend(instr.used_temps().filter(is_of_file));
     };
-    let mut after = live_out(moment.block);
-    let later = &block.instrs[phi_count(block).max(moment.index + 1)..];
+    let mut after = live_out(point.block);
+    let later = &block.instrs[phi_count(block).max(point.index + 1)..];
     later.iter().rev().for_each(|instr| step_back(&mut after, instr));
-    let instr = &block.instrs[moment.index];
+    let instr = &block.instrs[point.index];
     if instr.is_phi() {
         return after;
     }
@@ -160,7 +162,7 @@ fn live_during(
             .filter(is_of_file),
     );
     let whole_wave = if file == File::Vgpr { program.whole_wave_vgprs.into() } else { 0 };
-    if dwords(&writing) + whole_wave == moment.during[file] { writing } else { reading }
+    if dwords(&writing) + whole_wave == point.during[file] { writing } else { reading }
 }
 
 fn holders(viewpoint: &Viewpoint, program: &Program, temps: &[Temp]) -> Vec<Holder> {

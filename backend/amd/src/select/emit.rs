@@ -71,9 +71,6 @@ impl Selector<'_> {
     /// Adds a machine instruction with these results, and the implicit ones that its opcode has.
     /// `scc` and `m0` come last among the operands.
     pub(super) fn emit(&mut self, op: Op, defs: &[Operand], operands: &[Operand]) -> &mut Instr {
-        if !self.machine.has(op) {
-            self.missing = Some(op);
-        }
         let scc = op.writes_scc().then(|| self.temp(Class::S1).fixed(Reg::SCC));
         let (exec, reads_m0) = (self.exec(), op.reads_m0_on(self.gfx));
         let instr = self.pseudo(Opcode::Machine(op), defs, operands);
@@ -231,7 +228,11 @@ impl Selector<'_> {
     /// Looks an opcode up by a name that was put together from its parts.
     pub(super) fn named(&self, name: &str) -> super::Selected<Op> {
         let op = Op::from_name(name).filter(|&op| self.machine.has(op));
-        op.ok_or_else(|| format!("it needs {name}, which {} lacks", self.machine.chip.name))
+        op.ok_or_else(|| self.lacks(name))
+    }
+
+    pub(super) fn lacks(&self, opcode: &str) -> super::Refusal {
+        format!("it needs {opcode}, which {} lacks", self.machine.chip.name)
     }
 }
 

@@ -3,12 +3,16 @@
 //!
 //! An operation goes to the scalar unit when it has a scalar form and no operand is in a VGPR.
 //! Vector instructions take any mix of registers and constants here; the optimiser makes them
-//! legal.
+//! legal. What it could not mend, such as an operand of the wrong size, is refused on its line.
+//!
+//! The design is that of ACO's instruction selection, except that `exec` is handled here and not in
+//! a later pass.
 
 mod alu;
 mod arithmetic;
 mod bytes;
 mod emit;
+mod encodable;
 mod flow;
 mod graphics;
 mod inputs;
@@ -24,7 +28,7 @@ use std::collections::BTreeMap;
 
 use amd_isa::{Gfx, Machine};
 use ir_syntax::ir::{Shader, Stage};
-use nir::{Error, Operation, Origin};
+use nir::{Operation, Origin};
 
 use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
@@ -41,8 +45,6 @@ struct Selector<'a> {
     machine: Machine,
     gfx: Gfx,
     poll: &'a dyn Fn(),
-    /// The lines that an earlier attempt could not encode.
-    left_out: &'a [Error],
     /// Whether texture operations leave out the helper lanes that do not need their results.
     masks_helpers: bool,
     survey: survey::Survey,
@@ -59,19 +61,17 @@ struct Selector<'a> {
     /// What new instructions answer for, and the flags that they inherit from it.
     origin: Origin,
     traits: Traits,
-    /// An opcode that the current line asked for and the target lacks.
-    missing: Option<amd_isa::Op>,
     unsupported: Vec<(Origin, Refusal)>,
 }
 
-/// Returns the program and the lines that could not be compiled.
+/// Returns the program and the lines that lowering or selection could not compile.
 pub(crate) fn select(
-    nir: &nir::Program,
+    mut lowered: nir::Program,
     machine: Machine,
     shader: &Shader,
-    left_out: &[Error],
     poll: &dyn Fn(),
 ) -> (mir::Program, Vec<(Origin, String)>) {
+    let (unsupported, nir) = (std::mem::take(&mut lowered.unsupported), &lowered);
     let workgroup_size = match nir.stage {
         Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => nir
             .workgroup_size
@@ -96,7 +96,6 @@ pub(crate) fn select(
         machine,
         gfx: machine.gfx(),
         poll,
-        left_out,
         // ACO does in Mesa 26.1, and did not in 25.0.
         masks_helpers: shader
             .dialect
@@ -112,8 +111,7 @@ pub(crate) fn select(
         outputs: Default::default(),
         origin: Origin::NONE,
         traits: Traits::default(),
-        missing: None,
-        unsupported: Vec::new(),
+        unsupported,
     };
     selector.shader();
     selector.place_inputs();
@@ -124,35 +122,20 @@ pub(crate) fn select(
 impl Selector<'_> {
     fn instr(&mut self, instr: &nir::Instr) {
         self.origin = instr.origin;
-        let (block, length) = (self.program.blocks.len(), self.block().instrs.len());
-        let mut result = self.operation(instr);
+        let start = self.position();
+        let result = self
+            .operation(instr)
+            .and_then(|()| self.check_encodable(start))
+            .and_then(|()| instr.dest.map_or(Ok(()), |dest| self.check_result(dest)));
         self.traits = Traits::default();
-        if let Some(op) = self.missing.take() {
-            result = result.and(Err(format!(
-                "it needs {}, which {} lacks",
-                op.name(),
-                self.machine.chip.name
-            )));
-        }
         if let Err(reason) = result {
-            debug_assert_eq!(
-                block,
-                self.program.blocks.len(),
-                "an operation that branches is never refused"
-            );
-            self.block().instrs.truncate(length);
+            self.roll_back(start);
             self.unsupported.push((instr.origin, reason));
             self.opaque(instr);
         }
     }
 
     fn operation(&mut self, instr: &nir::Instr) -> Selected {
-        // Other lines may share a constant.
-        if let Some(error) = self.left_out.iter().find(|error| error.instr == instr.origin.instr())
-            && !matches!(instr.op, Operation::Const(_) | Operation::Undef | Operation::Argument)
-        {
-            return Err(error.message.clone());
-        }
         match (&instr.op, instr.dest) {
             (Operation::Alu(op, flags), Some(dest)) => return self.alu(*op, *flags, instr, dest),
             (Operation::Intrinsic(intrinsic, indices), _) => {

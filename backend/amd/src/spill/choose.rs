@@ -169,7 +169,7 @@ impl Walk<'_> {
         let tied =
             instr.traits.tied.map(|tied| instr.operands[usize::from(tied)]).filter(|_| written > 0);
         let nexts: Vec<u32> = needed.iter().map(|&temp| next_use(temp)).collect();
-        self.make_room(
+        self.spill_down(
             (written - freed).max(tied.map_or(0, |tied| tied.dwords().into())),
             position,
         );
@@ -195,7 +195,7 @@ impl Walk<'_> {
         }
     }
 
-    fn make_room(&mut self, extra: i32, position: u32) {
+    fn spill_down(&mut self, extra: i32, position: u32) {
         while self.residents.dwords + extra > self.chooser.limit {
             // After the first round there is room for every value that was left to cross blocks in
             // registers.

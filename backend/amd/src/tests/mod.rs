@@ -5,7 +5,9 @@ mod control_flow;
 mod graphics;
 mod inputs;
 mod intrinsics;
+mod odd_sizes;
 mod outputs;
+mod pipeline;
 mod resources;
 
 use amd_isa::{Chip, Gfx, Machine};

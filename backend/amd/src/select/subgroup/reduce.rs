@@ -174,9 +174,6 @@ impl Selector<'_> {
         value: Operand,
     ) -> Operand {
         let (dwords, combiner) = (value.dwords(), combiner(op, bits, self.gfx));
-        if !self.machine.has(combiner) {
-            self.missing = Some(combiner);
-        }
         let is_exclusive = kind == Intrinsic::exclusive_scan;
         // With DPP an exclusive scan is an inclusive one, moved up by a lane.
         let gathers_apart = is_exclusive && self.gfx < Gfx::Gfx8;

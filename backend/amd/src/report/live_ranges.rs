@@ -4,23 +4,23 @@ use std::cmp::Reverse;
 
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
 
-use super::peak::Census;
+use super::peak::LiveSet;
 use crate::liveness::{Demand, Liveness};
 use crate::mir::{Program, Temp};
 
-pub(crate) struct Lives {
+pub(crate) struct LiveRanges {
     pub(super) peak: Demand,
     /// By line. Every instruction counts toward some line, so the most here is `peak`.
     pub(super) pressure: Vec<Option<Demand>>,
-    pub(super) census: Option<Census>,
+    pub(super) live_set: Option<LiveSet>,
     /// By temporary that is the home of a value or live at the peak: the runs of lines over which
     /// it is live.
-    runs: Vec<Vec<(InstrId, InstrId)>>,
+    segments: Vec<Vec<(InstrId, InstrId)>>,
 }
 
 /// The registers in use at one instruction of the program.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct ProgramPoint {
     pub(super) block: usize,
     pub(super) index: usize,
     /// The line that they count toward.
@@ -38,48 +38,49 @@ struct Anchor {
     after: Demand,
 }
 
-impl Lives {
-    pub(crate) fn new(shader: &Shader, program: &Program, liveness: &Liveness) -> Lives {
+impl LiveRanges {
+    pub(crate) fn new(shader: &Shader, program: &Program, liveness: &Liveness) -> LiveRanges {
         let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
-        let (mut moments, candidates) =
+        let (mut points, candidates) =
             measure(shader, program, liveness, InstrId(entry.start as u32));
         let is_in_entry = |line: InstrId| entry.contains(&line.index());
         let in_entry: Vec<_> =
             candidates.iter().copied().filter(|anchor| is_in_entry(anchor.line)).collect();
         let anchors = longest_ascending(&in_entry);
-        keep_in_step(&mut moments, &anchors, InstrId(entry.start as u32), is_in_entry);
+        keep_in_step(&mut points, &anchors, InstrId(entry.start as u32), is_in_entry);
         // A function without lines has nowhere to show its code.
-        moments.retain(|_| !entry.is_empty());
+        points.retain(|_| !entry.is_empty());
 
         let mut pressure: Vec<Option<Demand>> = vec![None; shader.instrs.len()];
-        for moment in &moments {
-            let most = &mut pressure[moment.line.index()];
-            *most = Some(most.unwrap_or_default().max(moment.during));
+        for point in &points {
+            let most = &mut pressure[point.line.index()];
+            *most = Some(most.unwrap_or_default().max(point.during));
         }
         let measured =
             pressure.iter().zip(0..).filter_map(|(most, line)| Some((InstrId(line), (*most)?)));
         let highest = measured.min_by_key(|(_, most)| Reverse((most.vgprs, most.sgprs)));
-        let census =
-            highest.map(|(line, _)| Census::take(shader, program, liveness, &moments, line));
+        let live_set =
+            highest.map(|(line, _)| LiveSet::take(shader, program, liveness, &points, line));
         for line in entry {
             pressure[line]
                 .get_or_insert_with(|| pressure_at(shader, &anchors, InstrId(line as u32)));
         }
 
         let mut is_followed = vec![false; program.classes.len()];
-        let counted = census.iter().flat_map(Census::temps);
+        let counted = live_set.iter().flat_map(LiveSet::temps);
         program
             .homes
             .iter()
             .map(|&(_, temp)| temp)
             .chain(counted)
             .for_each(|temp| is_followed[temp.index()] = true);
-        let runs = runs(shader, program, liveness, &longest_ascending(&candidates), &is_followed);
-        Lives { peak: liveness.peak + whole_wave(program), pressure, census, runs }
+        let segments =
+            segments(shader, program, liveness, &longest_ascending(&candidates), &is_followed);
+        LiveRanges { peak: liveness.peak + whole_wave(program), pressure, live_set, segments }
     }
 
-    pub(super) fn runs(&self, temp: Temp) -> &[(InstrId, InstrId)] {
-        &self.runs[temp.index()]
+    pub(super) fn segments(&self, temp: Temp) -> &[(InstrId, InstrId)] {
+        &self.segments[temp.index()]
     }
 }
 
@@ -87,16 +88,16 @@ fn whole_wave(program: &Program) -> Demand {
     Demand { sgprs: 0, vgprs: program.whole_wave_vgprs.into() }
 }
 
-/// A moment for each instruction, on the line that it came from, and the instructions that could be
+/// A point for each instruction, on the line that it came from, and the instructions that could be
 /// anchors.
 fn measure(
     shader: &Shader,
     program: &Program,
     liveness: &Liveness,
     first: InstrId,
-) -> (Vec<Moment>, Vec<Anchor>) {
+) -> (Vec<ProgramPoint>, Vec<Anchor>) {
     let (whole_wave, mut vgprs) = (whole_wave(program), 0);
-    let (mut moments, mut candidates) = (Vec::new(), Vec::new());
+    let (mut points, mut candidates) = (Vec::new(), Vec::new());
     for (at, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
         // The lanes' values wait in their registers while the wave runs scalar blocks.
         let waiting =
@@ -105,9 +106,9 @@ fn measure(
         for (index, (instr, usage)) in block.instrs.iter().zip(&sets.usage).enumerate() {
             let (origin, after) = (instr.origin.instr(), usage.after + waiting);
             if let Some(line) = origin.filter(|&line| !is_construct(shader, line)) {
-                candidates.push(Anchor { position: moments.len() as u32, line, before, after });
+                candidates.push(Anchor { position: points.len() as u32, line, before, after });
             }
-            moments.push(Moment {
+            points.push(ProgramPoint {
                 block: at,
                 index,
                 line: origin.unwrap_or(first),
@@ -116,26 +117,25 @@ fn measure(
             (before, vgprs) = (after, after.vgprs - whole_wave.vgprs);
         }
     }
-    (moments, candidates)
+    (points, candidates)
 }
 
 /// Code that runs away from its own line, such as an export or the end of an `if`, counts toward
 /// the line where it runs. Inlined code stays with the callee's lines.
 fn keep_in_step(
-    moments: &mut [Moment],
+    points: &mut [ProgramPoint],
     anchors: &[Anchor],
     first: InstrId,
     is_in_entry: impl Fn(InstrId) -> bool,
 ) {
     let (mut so_far, mut anchors) = (first, anchors.iter().peekable());
-    for (moment, position) in
-        moments.iter_mut().zip(0..).filter(|(moment, _)| is_in_entry(moment.line))
+    for (point, position) in points.iter_mut().zip(0..).filter(|(point, _)| is_in_entry(point.line))
     {
-        if anchors.peek().is_none_or(|next| moment.line <= next.line) {
-            so_far = so_far.max(moment.line);
+        if anchors.peek().is_none_or(|next| point.line <= next.line) {
+            so_far = so_far.max(point.line);
         }
         anchors.next_if(|next| next.position == position);
-        moment.line = so_far;
+        point.line = so_far;
     }
 }
 
@@ -177,14 +177,14 @@ fn pressure_at(shader: &Shader, anchors: &[Anchor], line: InstrId) -> Demand {
     }
 }
 
-fn runs(
+fn segments(
     shader: &Shader,
     program: &Program,
     liveness: &Liveness,
     anchors: &[Anchor],
     is_followed: &[bool],
 ) -> Vec<Vec<(InstrId, InstrId)>> {
-    let mut runs: Vec<Vec<(InstrId, InstrId)>> = vec![Vec::new(); program.classes.len()];
+    let mut segments: Vec<Vec<(InstrId, InstrId)>> = vec![Vec::new(); program.classes.len()];
     // By temporary: the last block at whose end it was live.
     let mut left = vec![usize::MAX; program.classes.len()];
     let (mut position, mut passed, mut last_logical) = (0, 0, 0);
@@ -201,11 +201,11 @@ fn runs(
             .map_or(next, |instr| InstrId(shader[instr.block].instrs.start).min(next));
         for temp in sets.live_in.iter().filter(|temp| is_followed[temp.index()]) {
             if left[temp.index()] != if temp.is_vgpr() { last_logical } else { index - 1 } {
-                runs[temp.index()].push((start, start));
+                segments[temp.index()].push((start, start));
             }
         }
-        let extend = |runs: &mut Vec<Vec<(InstrId, InstrId)>>, temp: Temp, line: InstrId| {
-            runs[temp.index()].last_mut().into_iter().for_each(|run| run.1 = run.1.max(line));
+        let extend = |segments: &mut Vec<Vec<(InstrId, InstrId)>>, temp: Temp, line: InstrId| {
+            segments[temp.index()].last_mut().into_iter().for_each(|run| run.1 = run.1.max(line));
         };
         let mut line = line_so_far(passed);
         for instr in &block.instrs {
@@ -219,17 +219,17 @@ fn runs(
             instr
                 .used_temps()
                 .filter(|_| !instr.is_phi())
-                .for_each(|temp| extend(&mut runs, temp, line));
+                .for_each(|temp| extend(&mut segments, temp, line));
             instr
                 .defined_temps()
                 .filter(|temp| is_followed[temp.index()])
-                .for_each(|temp| runs[temp.index()].push((line, line)));
+                .for_each(|temp| segments[temp.index()].push((line, line)));
         }
         for &temp in &sets.live_out {
-            extend(&mut runs, temp, line);
+            extend(&mut segments, temp, line);
             left[temp.index()] = index;
         }
         last_logical = if block.is_logical { index } else { last_logical };
     }
-    runs
+    segments
 }

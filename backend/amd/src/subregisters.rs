@@ -14,8 +14,9 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
         sets.live_in.iter().for_each(|temp| live_in_block[temp.index()] = index);
         for instr in block.instrs.iter_mut() {
             let tied = instr.traits.tied.map(usize::from);
-            let takes_views = instr.op().is_some() && !instr.traits.masked;
-            for (position, operand) in instr.operands.iter_mut().enumerate().filter(|_| takes_views)
+            let takes_subregisters = instr.op().is_some() && !instr.traits.masked;
+            for (position, operand) in
+                instr.operands.iter_mut().enumerate().filter(|_| takes_subregisters)
             {
                 let whole = operand
                     .temp()
@@ -24,7 +25,8 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
                 if let Some((whole, offset)) =
                     whole.filter(|_| operand.reg.is_none() && tied != Some(position))
                 {
-                    *operand = Operand { view: Some((offset, operand.dwords())), ..whole.into() };
+                    *operand =
+                        Operand { subregister: Some((offset, operand.dwords())), ..whole.into() };
                     has_changed = true;
                 }
             }

@@ -21,7 +21,11 @@ fn moved(plan: &Plan) -> u32 {
 
 impl Allocator<'_> {
     /// Frees registers for `class`, and returns the first.
-    pub(super) fn make_room(&mut self, class: Class, step: &mut Step) -> Result<Reg, Error> {
+    pub(super) fn split_live_ranges(
+        &mut self,
+        class: Class,
+        step: &mut Step,
+    ) -> Result<Reg, Error> {
         let pinned = self.pinned(step);
         let starts = (first_of(class.file).0..self.registers.end(class.file).0)
             .step_by(alignment(class).into());

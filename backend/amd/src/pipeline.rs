@@ -1,0 +1,141 @@
+//! The passes, in order. The order is ACO's (`aco_interface.cpp`), so that our figures predict its.
+
+use std::fmt::Display;
+
+use ir_syntax::ir::Shader;
+use nir::{Error, Origin};
+
+use crate::finish::{Assembled, finish};
+use crate::launch::Launch;
+use crate::liveness::{self, Demand, Liveness};
+use crate::mir::Program;
+use crate::report::LiveRanges;
+use crate::{Options, allocate, budget, check, lower, lowering, optimize};
+use crate::{schedule, select, spill, subregisters};
+
+/// The names under which [`run`] shows the program.
+pub const PASSES: &[&str] = &[
+    "select",
+    "value-numbering",
+    "combine",
+    "legalize",
+    "saved-masks",
+    "subregisters",
+    "schedule",
+    "spill",
+    "allocate",
+    "lower",
+    "finish",
+];
+
+pub(crate) struct Generated {
+    /// With its registers allocated.
+    pub(crate) program: Program,
+    pub(crate) assembled: Assembled,
+    pub(crate) live_ranges: LiveRanges,
+    /// One past the highest register of each file.
+    pub(crate) used: Demand,
+    pub(crate) spilled: Demand,
+    pub(crate) unsupported: Vec<(Origin, String)>,
+    pub(crate) same_as: optimize::SameAs,
+}
+
+/// Is given the name of each pass, and the program after it.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&str, &dyn Display);
+
+pub(crate) fn run(
+    shader: &Shader,
+    options: &Options,
+    poll: &dyn Fn(),
+    observe: Observer,
+) -> Result<Generated, Error> {
+    let Options { machine, force_spilling } = *options;
+    let lowered = nir::lower(shader, &lowering(machine.chip), poll)?;
+    let (program, unsupported) = select::select(lowered, machine, shader, poll);
+    observe("select", &program);
+
+    let mut p = Pipeline { program, poll, observe };
+    let same_as = p.pass("value-numbering", optimize::number_values);
+    p.pass("combine", optimize::combine);
+    p.pass("legalize", optimize::legalize);
+    p.pass("saved-masks", optimize::reuse_saved_masks);
+    p.check("optimization")?;
+
+    p.program.launch = Launch::of(shader, &p.program)?;
+    let live = &mut liveness::analyze(&mut p.program, poll)?;
+    let live_ranges = LiveRanges::new(shader, &p.program, live);
+
+    p.pass("subregisters", |program| read_subregisters(program, live, poll))?;
+    p.pass("schedule", |program| schedule_loads(program, live, force_spilling, poll))?;
+    p.check("scheduling")?;
+    let spilled = p.pass("spill", |program| spill::spill(program, live, force_spilling, poll))?;
+    p.check("spilling")?;
+    p.pass("allocate", |program| allocate_registers(program, live, force_spilling, poll))?;
+
+    let Pipeline { program, observe, .. } = p;
+    let (code, used) = lower::lower(&program, poll)?;
+    observe("lower", &code);
+    poll();
+    let assembled = finish(code)?;
+    observe("finish", &assembled.assembly);
+    Ok(Generated { program, assembled, live_ranges, used, spilled, unsupported, same_as })
+}
+
+struct Pipeline<'a> {
+    program: Program,
+    poll: &'a dyn Fn(),
+    observe: Observer<'a>,
+}
+
+impl Pipeline<'_> {
+    fn pass<T>(&mut self, name: &str, pass: impl FnOnce(&mut Program) -> T) -> T {
+        (self.poll)();
+        let result = pass(&mut self.program);
+        (self.observe)(name, &self.program);
+        result
+    }
+
+    fn check(&self, after: &str) -> Result<(), Error> {
+        if cfg!(debug_assertions) { check::structure(&self.program, after) } else { Ok(()) }
+    }
+}
+
+fn read_subregisters(
+    program: &mut Program,
+    live: &mut Liveness,
+    poll: &dyn Fn(),
+) -> Result<(), Error> {
+    if subregisters::read_in_place(program, live) {
+        *live = liveness::analyze(program, poll)?;
+    }
+    Ok(())
+}
+
+/// Moving loads up lengthens live ranges, so a program that has to spill stays as it is.
+fn schedule_loads(
+    program: &mut Program,
+    live: &mut Liveness,
+    force_spilling: bool,
+    poll: &dyn Fn(),
+) -> Result<(), Error> {
+    let spills = force_spilling || live.peak.exceeds(spill::limit(program));
+    if !spills && schedule::schedule(program, live, poll) {
+        *live = liveness::analyze(program, poll)?;
+    }
+    Ok(())
+}
+
+fn allocate_registers(
+    program: &mut Program,
+    live: &Liveness,
+    force_spilling: bool,
+    poll: &dyn Fn(),
+) -> Result<(), Error> {
+    let limit = budget::limit(program);
+    let bound = match force_spilling && !live.peak.exceeds(limit) {
+        true => live.peak,
+        false => budget::for_waves(program, budget::waves(program, live.peak)),
+    };
+    allocate::allocate(program, live, bound, limit, poll)?;
+    if cfg!(debug_assertions) { check::allocation(program) } else { Ok(()) }
+}
