@@ -2,10 +2,13 @@
 //!
 //! Each file has its own graph. Liveness spreads backward from the uses of one temporary at a time,
 //! so the work is in line with the size of the answer.
+//!
+//! Register demand is reckoned as in ACO's `aco_live_var_analysis.cpp`, with its kill flags and
+//! late kills.
 
 use std::ops::{Add, AddAssign, Index, Sub, SubAssign};
 
-use amd_isa::{Gfx, Machine, Op, OperandType, Rate};
+use amd_isa::{Machine, Op, OperandType, Rate};
 use nir::Error;
 
 use super::mir::{Block, BlockIndex, File, Instr, Opcode, Program, Temp};
@@ -301,13 +304,12 @@ pub(crate) fn late_operands(machine: Machine, instr: &Instr) -> u64 {
             {
                 1
             }
-            Op::v_mad_u64_u32 | Op::v_mad_i64_i32 if machine.gfx() == Gfx::Gfx11 => 0b11,
+            Op::v_mad_u64_u32 | Op::v_mad_i64_i32 if machine.gfx().has_mad_intra_fwd_bug() => 0b11,
             Op::v_mqsad_pk_u16_u8 | Op::v_mqsad_u32_u8 | Op::v_qsad_pk_u16_u8 => 0b111,
             _ if op.rate() == Rate::Matrix => 0b11,
             // RDNA runs a wave of 64 in two halves, and the first writes its mask before the second
             // reads.
-            _ if machine.wave == 64
-                && machine.gfx() >= Gfx::Gfx10
+            _ if machine.runs_in_two_halves()
                 && op.def_types().last() == Some(&OperandType::Mask) =>
             {
                 let sources = instr.operands.iter().zip(op.src_types()).enumerate();

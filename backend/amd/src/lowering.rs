@@ -1,6 +1,6 @@
 //! What selection asks of NIR's lowering.
 
-use amd_isa::{Chip, Gfx};
+use amd_isa::Chip;
 use ir_syntax::ops::AluOp;
 use nir::{AluShape, Lowering};
 
@@ -8,8 +8,8 @@ pub fn lowering(chip: Chip) -> Lowering {
     Lowering {
         takes,
         keeps: |_| false,
-        float16: chip.gfx >= Gfx::Gfx8,
-        packed_16bit: chip.gfx >= Gfx::Gfx9,
+        float16: chip.gfx.has_16bit_insts(),
+        packed_16bit: chip.gfx.has_vop3p_insts(),
         dot_products: chip.dot_products,
         texture_coordinates: true,
         largest_selected_array: 256,

@@ -3,6 +3,9 @@
 //! A load takes along the few instructions that compute its address. It stops at the previous load
 //! of its kind, at anything that it must not pass, or where the registers of the occupancy target
 //! run out.
+//!
+//! The design follows ACO's `aco_scheduler.cpp`: a window for each kind of load, and a register
+//! limit from a target number of waves. The sizes of the windows are our own.
 
 use amd_isa::{Format, Reg, Unit};
 use smallvec::SmallVec;
@@ -15,6 +18,13 @@ use super::mir::{File, Instr, Opcode, Program, Storage, Temp};
 const MAX_COMPANIONS: usize = 12;
 /// The longest run of loads that an address is computed ahead of.
 const MAX_CLAUSE: usize = 16;
+
+// The scheduler gives up waves for some VGPRs above the demand. These bounds are our own.
+/// A smaller demand counts as this one.
+const MIN_ASSUMED_VGPRS: i32 = 24;
+const MAX_SPARE_VGPRS: i32 = 18;
+/// No wave is given up to get more VGPRs than this.
+const MAX_TRADED_VGPRS: i32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Load {
@@ -92,7 +102,8 @@ fn target(program: &Program, demand: Demand) -> Demand {
     let (machine, waves) = (program.machine, budget::waves(program, demand));
     let with = |vgprs: i32| budget::waves(program, Demand { vgprs, ..demand });
     let spare = 3 * i32::from(machine.vgpr_granule()) / if machine.wave == 32 { 2 } else { 1 };
-    let fewer = with(demand.vgprs.max(24) + spare.min(18)).max(with(64));
+    let wanted = demand.vgprs.max(MIN_ASSUMED_VGPRS) + spare.min(MAX_SPARE_VGPRS);
+    let fewer = with(wanted).max(with(MAX_TRADED_VGPRS));
     let target = budget::for_waves(program, waves.min(fewer));
     let limit = super::spill::limit(program);
     // The rest is for the holes that vectors leave between them.

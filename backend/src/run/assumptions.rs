@@ -1,9 +1,8 @@
 //! The lines whose code is complete, but rests on something that the text does not say.
 
-use amd::abi::Supply;
-use amd_isa::{Chip, Gfx};
+use amd_isa::Chip;
 use ir_syntax::ir::{InstrId, Shader, Variable};
-use ir_syntax::ops::{Intrinsic, SamplerDim, TexOp, TexSource};
+use ir_syntax::ops::{Intrinsic, SamplerDim, Supply, TexOp, TexSource};
 use nir::{Instr, Operation, Program};
 
 use crate::target::Family;
@@ -32,7 +31,7 @@ pub fn assumptions(shader: &Shader, options: &Options) -> Vec<(InstrId, String)>
 fn left_to_driver(shader: &Shader, program: &Program, instr: &Instr, chip: Chip) -> Option<String> {
     let is_multisampled = |dim| matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs);
     let skips_fmask = match &instr.op {
-        Operation::Intrinsic(intrinsic, _) if Supply::of(*intrinsic) == Some(Supply::Driver) => {
+        Operation::Intrinsic(intrinsic, _) if intrinsic.supply() == Some(Supply::ByDriver) => {
             return Some(
                 "taken to be in registers from the start: a driver adds code that gets it".into(),
             );
@@ -55,7 +54,7 @@ fn left_to_driver(shader: &Shader, program: &Program, instr: &Instr, chip: Chip)
         }
         _ => false,
     };
-    (skips_fmask && chip.gfx < Gfx::Gfx11).then(|| {
+    (skips_fmask && chip.gfx.has_fmask()).then(|| {
         "the image is taken to be uncompressed: its samples are read without an FMASK".into()
     })
 }

@@ -4,6 +4,9 @@
 //! and the edges into a block copy whatever is not where the block expects it. Temporaries keep
 //! their names as they move: afterwards each operand says where it is read, and the added copies
 //! name registers only.
+//!
+//! The design follows ACO's `aco_register_allocation.cpp`: spilling comes first, live ranges are
+//! split by parallel copies, and affinities take the place of coalescing.
 
 mod affinity;
 mod edges;

@@ -1,4 +1,4 @@
-//! Making room for a temporary when no free registers fit it, by moving others.
+//! Live-range splitting: when no free registers fit a temporary, others are moved out of its way.
 
 use std::cmp::Reverse;
 

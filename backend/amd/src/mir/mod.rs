@@ -7,13 +7,16 @@
 //! Blocks are in layout order, in which every edge but a loop's back edge goes forward and a loop
 //! is contiguous. A logical block is in both graphs and never gains lanes. Only the other blocks,
 //! which hold nothing but scalar code, bring lanes back into `exec`.
+//!
+//! The two graphs, the register classes and the pseudo instructions follow ACO's IR, which has the
+//! graphs from Karrenberg and Hack, "Whole-Function Vectorization".
 
-mod dominators;
 mod instr;
 mod operand;
 mod print;
 
 use amd_isa::Machine;
+use ir_syntax::cfg::Dominators;
 use ir_syntax::ir::{Stage, ValueId};
 use smallvec::SmallVec;
 
@@ -120,6 +123,12 @@ impl Program {
     pub(crate) fn new_temp(&mut self, class: Class) -> Temp {
         self.classes.push(class);
         Temp { id: self.classes.len() as u32 - 1, class }
+    }
+
+    /// Of the graph along which `file` lives.
+    pub(crate) fn dominators(&self, file: File) -> Dominators {
+        let preds = |block: BlockIndex| self.blocks[block as usize].preds(file).iter().copied();
+        Dominators::new(self.blocks.len(), preds)
     }
 
     pub(crate) fn instrs(&self) -> impl DoubleEndedIterator<Item = &Instr> {

@@ -1,7 +1,7 @@
 //! Copies the operands that an instruction cannot take, and pins the lane masks that its encoding
 //! cannot name.
 
-use amd_isa::{Fields, Format, Gfx, Machine, Op, OperandType, Reg, Unit};
+use amd_isa::{Fields, Format, Machine, Op, OperandType, Reg, Unit};
 
 use super::operands::{copies_needed, is_literal};
 use crate::mir::{Class, Instr, Opcode, Operand, Place, Program};
@@ -98,9 +98,9 @@ fn pin_masks(machine: Machine, instr: &mut Instr) {
     let has_literal = (0..op.src_types().len()).any(|position| {
         instr.traits.tied != Some(position as u8) && is_literal(instr, op, position, gfx)
     });
-    let needs_short_form = (has_literal && gfx < Gfx::Gfx10)
-        || (instr.fields.dpp.is_some() && gfx < Gfx::Gfx11)
-        || (instr.fields.sdwa.is_some() && (op.family() != Format::Vopc || gfx == Gfx::Gfx8));
+    let needs_short_form = (has_literal && !gfx.has_vop3_literal())
+        || (instr.fields.dpp.is_some() && !gfx.has_vop3_dpp())
+        || (instr.fields.sdwa.is_some() && (op.family() != Format::Vopc || !gfx.has_sdwa_sdst()));
     let typed = instr
         .defs
         .iter_mut()

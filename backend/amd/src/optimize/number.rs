@@ -1,5 +1,8 @@
 //! Value numbering, and seeing through copies, trivial phis and vectors that are only taken apart
 //! again.
+//!
+//! As in ACO's `aco_opt_value_numbering.cpp`, an instruction gives way to an equal one that
+//! dominates it, and one that depends on `exec` only while that is unchanged.
 
 use std::hash::BuildHasher;
 

@@ -64,7 +64,7 @@ fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
         _ if instr.fields.sdwa.is_some() || instr.fields.dpp.is_some() => false,
         _ if op.literal_source().is_some() => true,
         1 if matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32) => false,
-        _ if gfx >= Gfx::Gfx10 => true,
+        _ if gfx.has_vop3_literal() => true,
         0 => has_short_form(instr, op, gfx) && is_reachable(1),
         1 => {
             has_short_form(instr, op, gfx)
@@ -78,8 +78,8 @@ fn takes_literal(instr: &Instr, op: Op, position: usize, gfx: Gfx) -> bool {
 fn vector_copies(machine: Machine, instr: &Instr, op: Op) -> Copies {
     let (gfx, fields) = (machine.gfx(), &instr.fields);
     let vgprs_only = match () {
-        _ if op.rate() == Rate::Matrix || (fields.sdwa.is_some() && gfx == Gfx::Gfx8) => 2,
-        _ if fields.dpp.is_some() => 2 - usize::from(gfx >= Gfx::Gfx11_5),
+        _ if op.rate() == Rate::Matrix || (fields.sdwa.is_some() && !gfx.has_sdwa_scalar()) => 2,
+        _ if fields.dpp.is_some() => 2 - usize::from(gfx.has_dpp_src1_sgpr()),
         _ => 0,
     };
     let (mut copies, mut bus, mut literal) = (Copies::new(), SmallVec::<[Place; 3]>::new(), None);

@@ -1,6 +1,6 @@
 //! Integer building blocks that choose their own unit and fold constants.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 
 use super::Selector;
 use super::emit::{any_vgpr, int};
@@ -18,14 +18,14 @@ fn skip(a: Operand, b: Operand, neutral: u32) -> Option<Operand> {
 
 impl Selector<'_> {
     pub(super) fn add(&mut self, a: Operand, b: Operand) -> Operand {
-        let vector = if self.gfx >= Gfx::Gfx9 { Op::v_add_u32 } else { Op::v_add_co_u32 };
+        let vector = if self.gfx.has_add_no_carry() { Op::v_add_u32 } else { Op::v_add_co_u32 };
         fold(a, b, u32::wrapping_add)
             .or(skip(a, b, 0))
             .unwrap_or_else(|| self.either(Op::s_add_u32, vector, &[a, b]))
     }
 
     pub(super) fn sub(&mut self, a: Operand, b: Operand) -> Operand {
-        let vector = if self.gfx >= Gfx::Gfx9 { Op::v_sub_u32 } else { Op::v_sub_co_u32 };
+        let vector = if self.gfx.has_add_no_carry() { Op::v_sub_u32 } else { Op::v_sub_co_u32 };
         fold(a, b, u32::wrapping_sub).unwrap_or_else(|| self.either(Op::s_sub_i32, vector, &[a, b]))
     }
 

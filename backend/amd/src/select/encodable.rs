@@ -68,12 +68,16 @@ impl Selector<'_> {
                 let mut body = self.program.sequences[index as usize].iter();
                 body.try_for_each(|inner| self.check_instr(&inner.within(instr)))
             }
-            Opcode::Copy if instr.defs[0].dwords() != instr.operands[0].dwords() => {
+            Opcode::Copy if sizes(&instr.defs).ne(sizes(&instr.operands)) => {
                 Err("an operand has the wrong size".into())
             }
             _ => Ok(()),
         }
     }
+}
+
+fn sizes(operands: &[Operand]) -> impl Iterator<Item = u8> {
+    operands.iter().map(|operand| operand.dwords())
 }
 
 fn check_operands(machine: Machine, op: Op, instr: &Instr) -> Check {

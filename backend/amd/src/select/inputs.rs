@@ -8,6 +8,7 @@ use super::emit::int;
 use crate::abi::{BINDING_BYTES, Input};
 use crate::mir::{Class, File, Instr, Opcode, Operand};
 
+// Our own limits, which leave some registers of each file to compute in.
 const MAX_INPUT_SGPRS: u16 = 80;
 const MAX_INPUT_VGPRS: u16 = 224;
 

@@ -1,6 +1,7 @@
 //! Hands each intrinsic to the module that knows it.
 
-use amd_isa::{Fields, Gfx, Op};
+use amd_isa::{Fields, Op};
+use ir_syntax::ops::Driver;
 use ir_syntax::ops::Intrinsic::{self, *};
 use nir::{Indices, Instr, Scope};
 
@@ -8,12 +9,6 @@ use super::emit::{Operands, int};
 use super::{Selected, Selector};
 use crate::abi::Input;
 use crate::mir::{Class, Operand, Storage};
-
-/// The words by which other vendors' intrinsics are known.
-const VENDORS: [&str; 22] = [
-    "agx", "intel", "ir3", "nv", "pan", "v3d", "vc4", "r600", "dxil", "zink", "lvp", "pco", "poly",
-    "mali", "etna", "kk", "brw", "img", "arm", "qcom", "lima", "tlb",
-];
 
 impl Selector<'_> {
     pub(super) fn intrinsic(
@@ -35,7 +30,7 @@ impl Selector<'_> {
         }
         let name = intrinsic.name();
         match instr.dest {
-            _ if name.split('_').any(|word| VENDORS.contains(&word)) => {
+            _ if intrinsic.driver().is_some_and(|driver| driver != Driver::Amd) => {
                 Err(format!("`@{name}` is for another kind of GPU"))
             }
             Some(dest) if instr.srcs.is_empty() => self.system_value(intrinsic, indices, dest),
@@ -118,16 +113,18 @@ impl Selector<'_> {
     }
 
     fn clock(&mut self, is_device_wide: bool) -> Operand {
+        // AMD's manuals: MSG_RTN_GET_REALTIME, and the hardware registers SHADER_CYCLES and its
+        // upper half.
         const GET_REALTIME: u16 = 0x83;
         const CYCLES: u16 = 29;
         const CYCLES_HIGH: u16 = 30;
         let field = |register: u16, bits: u16| register | (bits - 1) << 11;
-        match (is_device_wide, self.gfx) {
-            (true, Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx12) => {
+        match is_device_wide {
+            true if self.machine.has(Op::s_sendmsg_rtn_b64) => {
                 self.read_time(Op::s_sendmsg_rtn_b64, GET_REALTIME)
             }
-            (true, gfx) if gfx >= Gfx::Gfx8 => self.read_time(Op::s_memrealtime, 0),
-            (false, Gfx::Gfx12) => {
+            true if self.machine.has(Op::s_memrealtime) => self.read_time(Op::s_memrealtime, 0),
+            false if self.gfx.has_shader_cycles_hi_lo_registers() => {
                 let [before, low, high] = [CYCLES_HIGH, CYCLES, CYCLES_HIGH]
                     .map(|register| self.read_time(Op::s_getreg_b32, field(register, 32)));
                 // If the low half wrapped between the reads, the moment when it did is as good as
@@ -136,7 +133,7 @@ impl Selector<'_> {
                 let low = self.choose(is_steady, low, int(0));
                 self.join(&[low, high])
             }
-            (false, gfx) if gfx >= Gfx::Gfx10_3 => {
+            false if self.gfx.has_shader_cycles_register() => {
                 let cycles = self.read_time(Op::s_getreg_b32, field(CYCLES, 20));
                 self.join(&[cycles, int(0)])
             }

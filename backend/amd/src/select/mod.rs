@@ -34,6 +34,9 @@ use super::abi::Input;
 use super::mir::{self, Class, Opcode, Operand, Temp, Traits};
 use crate::FloatMode;
 
+/// RADV's `maxComputeWorkGroupInvocations`.
+const MAX_WORKGROUP_LANES: u32 = 1024;
+
 /// Why a line cannot be compiled.
 type Refusal = String;
 type Selected<T = ()> = Result<T, Refusal>;
@@ -73,9 +76,11 @@ pub(crate) fn select(
 ) -> (mir::Program, Vec<(Origin, String)>) {
     let (unsupported, nir) = (std::mem::take(&mut lowered.unsupported), &lowered);
     let workgroup_size = match nir.stage {
-        Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => nir
-            .workgroup_size
-            .map_or(1024, |size| size.into_iter().fold(1, u32::saturating_mul).clamp(1, 1024)),
+        Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh => {
+            nir.workgroup_size.map_or(MAX_WORKGROUP_LANES, |size| {
+                size.into_iter().fold(1, u32::saturating_mul).clamp(1, MAX_WORKGROUP_LANES)
+            })
+        }
         _ => machine.wave.into(),
     };
     let program = mir::Program {

@@ -7,6 +7,7 @@ use ir_syntax::ir::Stage;
 use ir_syntax::ops::{AluOp, BaseType, IndexKind, Intrinsic};
 use nir::{Indices, Instr, InstrRef, Operation, Program, Src, Value, bases};
 
+/// The hardware has this many `SPI_PS_INPUT_CNTL` registers.
 const MAX_ATTRIBUTES: u32 = 32;
 
 pub(super) struct Survey {
@@ -274,8 +275,8 @@ fn has_scalar_form(op: AluOp, bits: u8, gfx: Gfx) -> bool {
     match op {
         AluOp::b2f16 | AluOp::b2f32 | AluOp::b2f64 | AluOp::fneg | AluOp::fabs => true,
         AluOp::frcp | AluOp::frsq | AluOp::fsqrt | AluOp::fexp2 | AluOp::flog2 => {
-            gfx >= Gfx::Gfx12 && bits < 64
+            gfx.has_pseudo_scalar_trans() && bits < 64
         }
-        _ => !is_float || (gfx >= Gfx::Gfx11_5 && bits < 64),
+        _ => !is_float || (gfx.has_salu_float_insts() && bits < 64),
     }
 }

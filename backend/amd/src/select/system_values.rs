@@ -1,6 +1,6 @@
 //! Intrinsics without sources: values that a wave starts with, and those that follow from them.
 
-use amd_isa::{Gfx, Op, Reg};
+use amd_isa::{Op, Reg};
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::IndexKind;
 use ir_syntax::ops::Intrinsic::{self, *};
@@ -9,7 +9,7 @@ use nir::{Indices, Value};
 use super::emit::{Operands, float, int};
 use super::values::Part;
 use super::{Selected, Selector};
-use crate::abi::{Input, Supply};
+use crate::abi::Input;
 use crate::mir::{Class, File, Operand, Place};
 
 /// Which of an intrinsic's values its indices choose, if it has several.
@@ -99,7 +99,7 @@ impl Selector<'_> {
         dword: u8,
         by_lane: bool,
     ) -> Selected<Operand> {
-        Supply::of(intrinsic).ok_or_else(|| format!("`@{}` is not supported", intrinsic.name()))?;
+        intrinsic.supply().ok_or_else(|| format!("`@{}` is not supported", intrinsic.name()))?;
         let class = if by_lane { Class::V1 } else { Class::S1 };
         Ok(match choice(intrinsic, indices) {
             Some(which) => self.input(Input::IndexedValue(intrinsic, which, dword), class),
@@ -181,8 +181,7 @@ impl Selector<'_> {
             load_subgroup_id | load_num_subgroups => {
                 let (offset, width) = match intrinsic {
                     load_subgroup_id if !is_compute => (24, 4),
-                    load_subgroup_id if self.gfx >= Gfx::Gfx10_3 => (20, 5),
-                    load_subgroup_id => (6, 6),
+                    load_subgroup_id => self.gfx.wave_index_field(),
                     _ if !is_compute => (28, 4),
                     _ => (0, 6),
                 };

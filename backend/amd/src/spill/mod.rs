@@ -3,6 +3,10 @@
 //! A spilled temporary is stored once, where it is defined, and never crosses an edge in a
 //! register: each block reloads it under a new name. So the program stays in SSA form without new
 //! phis. Constants are made again instead, and a spilled phi becomes stores in its predecessors.
+//!
+//! Like ACO's spiller it chooses by next-use distance, after Braun and Hack, "Register Spilling and
+//! Live-Range Splitting for SSA-Form Programs". Unlike theirs, it keeps no reloaded value in a
+//! register across an edge.
 
 mod choose;
 mod slots;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use amd_isa::{Gfx, Op, Reg, offset_range};
+use amd_isa::{Op, Reg, offset_range};
 use nir::{Error, Origin};
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,7 @@ impl Slots {
         } else if end > first {
             program.scratch_bytes =
                 end.checked_mul(4).ok_or_else(|| Error::new("scratch memory is too large"))?;
-            if program.machine.gfx() < Gfx::Gfx9 {
+            if !program.machine.gfx().has_flat_scratch_insts() {
                 slots.buffer = vec![
                     input(program, Input::ScratchDescriptor, 4),
                     input(program, Input::ScratchOffset, 1),
@@ -116,6 +116,7 @@ impl Slots {
     }
 }
 
+/// Our own limit, which leaves 32 VGPRs to compute in.
 const MAX_WHOLE_WAVE_VGPRS: u8 = 224;
 
 /// A scalar input, which is put behind the others if selection had no use for it.

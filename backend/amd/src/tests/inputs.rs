@@ -32,7 +32,6 @@ fn varyings_keep_the_numbers_of_a_driver_and_get_others_by_rank() {
         assert_eq!(numbers(target, &flat_loads(&[(33, 1), (39, 7)]), "attr"), [0, 1]);
         assert_eq!(numbers(target, &flat_loads(&[(0, 1), (0, 7)]), "attr"), [0, 1]);
     }
-    assert_eq!(numbers("cypress", &flat_loads(&[(0, 1), (0, 7)]), "Param"), [0, 1]);
     let variable = "shader: MESA_SHADER_FRAGMENT
         decl_var shader_in INTERP_MODE_NONE none vec4 tint (VARYING_SLOT_VAR1.xyzw, 0, 0)
         impl main {\nblock b0:\n32 %0 = deref_var &tint (shader_in vec4)\n32x4 %1 = @load_deref (%0)\n@use (%1)\n}";

@@ -1,6 +1,6 @@
 //! Multiply-add, three-way minimum and maximum, and mixed precision.
 
-use amd_isa::{Dpp, Fields, Gfx, Op};
+use amd_isa::{Dpp, Fields, Op};
 use world::float;
 
 use super::modifiers::{Signed, has_only_signs, with_signed};
@@ -37,15 +37,16 @@ pub(super) fn count_additions(program: &Program, uses: &[u32]) -> Vec<u32> {
 impl Combiner<'_> {
     /// The multiply-add for a multiplication, and whether it rounds only once.
     fn multiply_add(&self, multiply: Op) -> Option<(Op, bool)> {
-        let has_unfused = self.gfx < Gfx::Gfx10_3 && !self.program.keeps_denormals;
+        let has_unfused = self.machine.has(Op::v_mad_f32) && !self.program.keeps_denormals;
         Some(match multiply {
             Op::v_mul_f32 if has_unfused => (Op::v_mad_f32, false),
             Op::v_mul_legacy_f32 if has_unfused => (Op::v_mad_legacy_f32, false),
             Op::v_mul_f32 if self.machine.chip.fast_fma32 => (Op::v_fma_f32, true),
             Op::v_mul_legacy_f32 => (Op::v_fma_legacy_f32, true),
-            Op::v_mul_f16 => {
-                (if self.gfx == Gfx::Gfx8 { Op::v_fma_legacy_f16 } else { Op::v_fma_f16 }, true)
-            }
+            Op::v_mul_f16 => (
+                if self.machine.has(Op::v_fma_f16) { Op::v_fma_f16 } else { Op::v_fma_legacy_f16 },
+                true,
+            ),
             Op::v_mul_f64 => (Op::v_fma_f64, true),
             Op::v_pk_mul_f16 => (Op::v_pk_fma_f16, true),
             Op::s_mul_f32 => (Op::s_fmac_f32, true),

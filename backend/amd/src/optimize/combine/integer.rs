@@ -1,6 +1,5 @@
 //! Vector integer instructions that do the work of two.
 
-use amd_isa::Gfx;
 use amd_isa::Op::{self, *};
 
 use super::{Combiner, is_plain, rewritten};
@@ -81,7 +80,7 @@ fn unlisted(combiner: &Combiner, instr: &Instr, inner: &Instr, other: Operand) -
             rewritten(instr, counts, &[source, other])
         }
         (v_add_co_u32, v_lshlrev_b32)
-            if inner.traits.has_24bit_source && combiner.gfx < Gfx::Gfx9 =>
+            if inner.traits.has_24bit_source && !combiner.machine.has(Op::v_lshl_add_u32) =>
         {
             let factor = 1u32 << source.bits().filter(|&amount| amount < 24)?;
             rewritten(instr, v_mad_u32_u24, &[inner.operands[1], factor.into(), other])

@@ -1,6 +1,6 @@
 //! Reading another lane as part of the instruction that uses its value.
 
-use amd_isa::{Fields, Gfx, Op, OperandType};
+use amd_isa::{Fields, Op, OperandType};
 
 use super::super::operands::has_short_form;
 use super::{Combiner, is_vector_alu};
@@ -24,7 +24,7 @@ pub(super) fn fold_permutation(combiner: &Combiner, instr: &Instr, op: Op) -> Op
         new.fields.swap_sources(0, position);
         new.operands[0] = mov.operands[0];
         new.traits.cross_lane = true;
-        let has_form = combiner.gfx >= Gfx::Gfx11
+        let has_form = combiner.gfx.has_vop3_dpp()
             || (has_short_form(&new, op, combiner.gfx)
                 && !op.src_types().contains(&OperandType::Mask));
         combiner.affordable(new, &[]).filter(|_| has_form && op.has_dpp(combiner.gfx))

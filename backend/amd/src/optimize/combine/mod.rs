@@ -3,6 +3,8 @@
 //! A rule looks at one instruction and offers a replacement, which is taken unless it needs more
 //! copies than it saves. The replacement keeps the origin of the consumer, so the producer's line
 //! reads as folded into it.
+//!
+//! The rules aim at the instructions that ACO's `aco_optimizer.cpp` forms.
 
 mod float;
 mod halves;

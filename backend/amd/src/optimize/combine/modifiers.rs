@@ -1,6 +1,6 @@
 //! Source and output modifiers: `neg`, `abs`, `clamp` and `omod`.
 
-use amd_isa::{Fields, Format, Gfx, Op, OperandType};
+use amd_isa::{Fields, Format, Op, OperandType};
 
 use super::{Combiner, is_plain, is_vector_alu, rewritten};
 use crate::mir::{Instr, Operand};
@@ -105,7 +105,7 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
         // Before GFX9, a minimum or a maximum relies on a multiplication by one to flush its
         // operand.
         let keeps_denormals =
-            combiner.gfx < Gfx::Gfx9 && matches!(op, Op::v_min_f64 | Op::v_max_f64);
+            !combiner.gfx.has_min_max_denorm_modes() && matches!(op, Op::v_min_f64 | Op::v_max_f64);
         let producer =
             producer.filter(|producer| !keeps_denormals || producer.traits.is_float_sign);
         if let Some(inner) = producer.and_then(|producer| sign_change(producer, ty)) {

@@ -233,10 +233,10 @@ pub(super) fn as_sdwa(instr: &Instr, op: Op, gfx: Gfx) -> Option<Sdwa> {
     let fields = &instr.fields;
     // Its mask would be tied to `vcc`, which only pays where every addition writes one.
     let has_mask = op.src_types().contains(&OperandType::Mask)
-        || (op.def_types().len() == 2 && gfx > Gfx::Gfx8);
+        || (op.def_types().len() == 2 && gfx.has_add_no_carry());
     let has_fields = fields.opsel == 0
         && fields.dpp.is_none()
-        && (fields.omod == 0 || gfx > Gfx::Gfx8)
+        && (fields.omod == 0 || gfx.has_sdwa_omod())
         && !op.is_tied();
     let has_integer_signs = fields.neg | fields.abs != 0 && !op.src_types()[0].is_float();
     (op.has_sdwa(gfx) && has_fields && !has_mask && !has_integer_signs)

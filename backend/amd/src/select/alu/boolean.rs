@@ -1,6 +1,6 @@
 //! Comparisons, logic on booleans, and selection by a boolean.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 use ir_syntax::ops::AluOp::{self, *};
 
 use super::Alu;
@@ -55,7 +55,7 @@ impl Selector<'_> {
 
     fn compare_integers(&mut self, alu: Alu, condition: &str, signed: bool) -> Part {
         let is_native = alu.source_bits >= 32
-            || (alu.source_bits == 16 && self.gfx >= Gfx::Gfx8 && self.in_vgprs(alu));
+            || (alu.source_bits == 16 && self.gfx.has_16bit_insts() && self.in_vgprs(alu));
         let [a, b] = [0, 1]
             .map(|n| if is_native { self.source(alu, n) } else { self.extended(alu, n, signed) });
         let bits = if is_native { alu.source_bits } else { 32 };

@@ -2,6 +2,7 @@
 
 use amd_isa::Op;
 use ir_syntax::ops::AluOp::*;
+use ir_syntax::ops::BaseType;
 
 use super::Alu;
 use crate::mir::Operand;
@@ -177,7 +178,7 @@ impl Selector<'_> {
     }
 
     fn integer_to_float(&mut self, alu: Alu) -> Operand {
-        let signed = alu.op.name().starts_with('i');
+        let signed = alu.op.info().inputs[0].ty.base == BaseType::Int;
         let pick = |signed_op: Op, unsigned_op: Op| if signed { signed_op } else { unsigned_op };
         let short = pick(Op::v_cvt_f16_i16, Op::v_cvt_f16_u16);
         if alu.bits == 16 && alu.source_bits <= 16 && self.machine.has(short) && self.in_vgprs(alu)
@@ -202,7 +203,7 @@ impl Selector<'_> {
     }
 
     fn float_to_integer(&mut self, alu: Alu) -> Operand {
-        let signed = alu.op.name().starts_with("f2i");
+        let signed = alu.op.info().output.base == BaseType::Int;
         let pick = |signed_op: Op, unsigned_op: Op| if signed { signed_op } else { unsigned_op };
         let (source, short) = (self.source(alu, 0), pick(Op::v_cvt_i16_f16, Op::v_cvt_u16_f16));
         match alu.source_bits {

@@ -1,6 +1,6 @@
 //! Floating-point arithmetic at each size.
 
-use amd_isa::{Fields, Gfx, Op};
+use amd_isa::{Fields, Op};
 use ir_syntax::ops::AluOp::{self, *};
 
 use super::Alu;
@@ -82,7 +82,7 @@ impl Selector<'_> {
                     Fields { neg: 0b10, ..Fields::default() },
                 ));
             }
-            ffma if bits == 16 && self.gfx == Gfx::Gfx8 => {
+            ffma if bits == 16 && !self.machine.has(Op::v_fma_f16) => {
                 return Some(self.op(Op::v_fma_legacy_f16, &sources));
             }
             ffmaz if !self.machine.has(Op::v_fma_legacy_f32) => {
@@ -95,7 +95,7 @@ impl Selector<'_> {
                 return self.float_operation(ffma, bits, &[x, y, sources[2]]);
             }
             // Before GFX9 these ignore the denormal mode.
-            fmin | fmax if self.gfx < Gfx::Gfx9 => {
+            fmin | fmax if !self.gfx.has_min_max_denorm_modes() => {
                 for (source, &src) in sources.iter_mut().zip(alu.srcs) {
                     if self.nir.needs_flushing(src) {
                         *source = self.float_operation(fmul, bits, &[one(bits), *source])?;
@@ -103,7 +103,7 @@ impl Selector<'_> {
                 }
             }
             ffloor | fceil | ftrunc | fround_even | ffract
-                if bits == 64 && self.gfx == Gfx::Gfx6 =>
+                if bits == 64 && !self.machine.has(Op::v_floor_f64) =>
             {
                 return Some(self.round_double(alu.op, x));
             }
@@ -112,7 +112,7 @@ impl Selector<'_> {
             }
             // Before GFX9 these only take a few hundred turns.
             fsin_normalized_2_pi | fcos_normalized_2_pi | fsin_amd | fcos_amd
-                if self.gfx < Gfx::Gfx9 =>
+                if self.gfx.has_trig_reduced_range() =>
             {
                 sources[0] = self.float_operation(ffract, bits, &[x])?;
             }

@@ -1,7 +1,8 @@
 //! Integer arithmetic on up to 32 bits. Without a 16-bit instruction, sources are extended where it
 //! matters.
 
-use amd_isa::{Fields, Gfx, Op};
+use amd_isa::{Fields, Op};
+use ir_syntax::ops::AluFact;
 use ir_syntax::ops::AluOp::{self, *};
 
 use super::Alu;
@@ -168,14 +169,17 @@ impl Selector<'_> {
 
     /// A full multiplication runs at a quarter of the rate, so a few shifts and additions beat it.
     fn multiply_by_shifts(&mut self, value: Operand, factor: u32) -> Option<Operand> {
-        let is_fast_multiplier = self.gfx >= Gfx::Gfx10;
+        let is_fast_multiplier = self.gfx.has_cheap_int_multiply();
         if factor.wrapping_add(1).is_power_of_two() && factor > 1 && !is_fast_multiplier {
             let shifted = self.shift_left(value, int(factor.count_ones()));
             return Some(self.sub(shifted, value));
         }
         let (terms, shifts) = (factor.count_ones(), (factor & !1).count_ones());
-        let instructions =
-            if self.gfx >= Gfx::Gfx9 { shifts } else { shifts + terms.saturating_sub(1) };
+        let instructions = if self.machine.has(Op::v_lshl_add_u32) {
+            shifts
+        } else {
+            shifts + terms.saturating_sub(1)
+        };
         if instructions > if is_fast_multiplier { 1 } else { 3 } {
             return None;
         }
@@ -211,9 +215,10 @@ impl Selector<'_> {
     fn saturating(&mut self, op: AluOp, a: Operand, b: Operand) -> Operand {
         let subtract = matches!(op, usub_sat | isub_sat);
         let by_lane = any_vgpr(&[a, b]);
+        let clamps_with_carry = self.gfx.has_int_clamp() && !self.gfx.has_add_no_carry();
         let clamping = match op {
-            uadd_sat if self.gfx == Gfx::Gfx8 => Op::v_add_co_u32,
-            usub_sat if self.gfx == Gfx::Gfx8 => Op::v_sub_co_u32,
+            uadd_sat if clamps_with_carry => Op::v_add_co_u32,
+            usub_sat if clamps_with_carry => Op::v_sub_co_u32,
             uadd_sat => Op::v_add_u32,
             usub_sat => Op::v_sub_u32,
             iadd_sat => Op::v_add_i32,
@@ -283,15 +288,13 @@ impl Selector<'_> {
         Some(self.op_with(
             op,
             &sources,
-            Fields { neg, clamp: alu.op.name().ends_with("_sat"), ..Fields::packed() },
+            Fields { neg, clamp: alu.op.is(AluFact::Saturates), ..Fields::packed() },
         ))
     }
 
     fn dot_product_by_parts(&mut self, op: AluOp, sources: &[Operand]) -> Operand {
-        let name = op.name();
-        let (width, saturates) =
-            (if name.contains("4x8") { 8 } else { 16 }, name.ends_with("_sat"));
-        let signed = [name.starts_with('s'), name.starts_with("sdot")];
+        let (width, signed) = op.packed_dot().expect("only packed dot products get here");
+        let (width, saturates) = (u32::from(width), op.is(AluFact::Saturates));
         let multiply_add = if signed[0] { Op::v_mad_i32_i24 } else { Op::v_mad_u32_u24 };
         let sum = (0..32).step_by(width as usize).fold(
             if saturates { int(0) } else { sources[2] },

@@ -1,6 +1,7 @@
 //! ALU operations with several results: two 16-bit lanes in one register, and cube-map coordinates.
 
 use amd_isa::{Fields, Op};
+use ir_syntax::ops::AluFact;
 use ir_syntax::ops::AluOp::*;
 use nir::Src;
 
@@ -60,7 +61,8 @@ impl Selector<'_> {
         if !self.machine.has(op) {
             return None;
         }
-        let mut fields = Fields { clamp: alu.op.name().ends_with("sat"), ..Fields::default() };
+        let clamp = alu.op == fsat || alu.op.is(AluFact::Saturates);
+        let mut fields = Fields { clamp, ..Fields::default() };
         let mut operands = Operands::new();
         for (position, &src) in alu.srcs.iter().enumerate() {
             let (operand, [low, high]) = self.packed_source(src);

@@ -1,6 +1,6 @@
 //! 64-bit integers, mostly as pairs of 32-bit instructions.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 use ir_syntax::ops::AluOp::{self, *};
 
 use super::Alu;
@@ -102,7 +102,7 @@ impl Selector<'_> {
             ishr => [Op::s_ashr_i64, Op::v_ashr_i64, Op::v_ashrrev_i64],
             _ => [Op::s_lshr_b64, Op::v_lshr_b64, Op::v_lshrrev_b64],
         };
-        match self.gfx >= Gfx::Gfx8 && any_vgpr(&[value, amount]) {
+        match self.machine.has(reversed) && any_vgpr(&[value, amount]) {
             true => self.op(reversed, &[amount, value]),
             false => self.either(scalar, forward, &[value, amount]),
         }

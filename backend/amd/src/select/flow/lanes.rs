@@ -3,9 +3,9 @@
 //! A fragment shader runs in whole-quad mode from its start to the last operation that needs helper
 //! lanes.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 use ir_syntax::ir::Stage;
-use ir_syntax::ops::{Intrinsic, TexOp, TexSource};
+use ir_syntax::ops::{Effect, Fact, Intrinsic, TexOp, TexSource};
 use nir::{BlockRef, Instr, Node, Operation, Value, first_block};
 
 use super::edges::Variable;
@@ -48,20 +48,12 @@ fn ends_lanes(instr: &Instr) -> bool {
 
 /// Whether it reads its sources in the other lanes of the quad.
 fn reads_quad(instr: &Instr) -> bool {
-    use Intrinsic::*;
     match &instr.op {
         Operation::Tex(tex) => {
             matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod)
                 || tex.position(TexSource::bias).is_some()
         }
-        Operation::Intrinsic(intrinsic, _) => {
-            matches!(intrinsic, ddx | ddx_fine | ddx_coarse | ddy | ddy_fine | ddy_coarse)
-                || matches!(
-                    intrinsic,
-                    load_barycentric_at_offset | load_barycentric_at_sample | strict_wqm_coord_amd
-                )
-                || intrinsic.name().starts_with("quad_")
-        }
+        Operation::Intrinsic(intrinsic, _) => intrinsic.is(Fact::ReadsQuad),
         _ => false,
     }
 }
@@ -69,12 +61,10 @@ fn reads_quad(instr: &Instr) -> bool {
 /// Whether helper lanes would be noticed if they ran it.
 fn needs_real_lanes(instr: &Instr) -> bool {
     let Operation::Intrinsic(intrinsic, _) = instr.op else { return ends_lanes(instr) };
-    let name = intrinsic.name();
     let is_private = matches!(intrinsic, Intrinsic::store_output | Intrinsic::store_scratch);
     ends_lanes(instr)
-        || name.contains("atomic")
-        || name.contains("helper")
-        || (name.contains("store") && !is_private)
+        || matches!(intrinsic, Intrinsic::is_helper_invocation | Intrinsic::load_helper_invocation)
+        || (matches!(intrinsic.effect(), Some(Effect::Store | Effect::Atomic)) && !is_private)
 }
 
 impl Selector<'_> {
@@ -99,7 +89,7 @@ impl Selector<'_> {
         let picks_lanes = |instr: &Instr| {
             matches!(instr.op, Operation::Intrinsic(Intrinsic::is_subgroup_invocation_lt_amd, _))
         };
-        if self.gfx >= Gfx::Gfx9
+        if self.gfx.has_merged_shaders()
             && self.nir.stage != Stage::Compute
             && self.contains(&self.nir.body, picks_lanes)
         {
@@ -139,7 +129,7 @@ impl Selector<'_> {
                 instr.op,
                 Operation::Intrinsic(load_interpolated_input | load_input | load_input_vertex, _)
             );
-            reads_quad(instr) || (loads_attribute && self.gfx >= Gfx::Gfx11)
+            reads_quad(instr) || (loads_attribute && self.gfx.has_lds_param_load())
         };
         let body = &self.nir.body;
         body.iter().enumerate().rev().find_map(|(index, node)| match node {
@@ -164,7 +154,7 @@ impl Selector<'_> {
             let demotes = matches!(instr.op, Operation::Intrinsic(Intrinsic::demote_if, _));
             reads_quad(instr)
                 || (ends_lanes(instr) && !demotes)
-                || crate::select::subgroup::reads_other_lanes(instr)
+                || matches!(instr.op, Operation::Intrinsic(it, _) if it.is(Fact::CrossLane))
         };
         let mut pending: Vec<Value> = nir
             .instr_order()

@@ -1,4 +1,6 @@
 //! Structured control flow as blocks of both graphs, with the `exec` masks that divergence needs.
+//!
+//! The blocks of a divergent `if` or loop are laid out as ACO lays them out.
 
 mod edges;
 mod lanes;

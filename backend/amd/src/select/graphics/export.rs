@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use amd_isa::{Fields, Gfx, Op, export};
+use amd_isa::{Fields, Op, export};
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use nir::{Indices, Origin, Src, slots};
@@ -90,7 +90,7 @@ impl Selector<'_> {
                     indices.write_mask,
                 );
             }
-            export_dual_src_blend_amd if self.gfx >= Gfx::Gfx11 => {
+            export_dual_src_blend_amd if self.gfx.has_dual_source_swizzle() => {
                 self.export_dual_source(indices, srcs)
             }
             set_vertex_and_primitive_count => {}
@@ -176,7 +176,7 @@ impl Selector<'_> {
         low: Option<Operand>,
         high: Option<Operand>,
     ) -> &mut Fields {
-        let is_compressed = self.gfx < Gfx::Gfx11;
+        let is_compressed = self.gfx.has_compressed_export();
         let fields = self.export(target, [low, high, None, None]);
         if is_compressed {
             (fields.compr, fields.enable) =
@@ -193,7 +193,7 @@ impl Selector<'_> {
         let channel =
             |index: usize, bits: u8| components.get(index).copied().filter(|_| enabled & bits != 0);
         let target = match indices.target as u8 {
-            export::NULL if self.gfx >= Gfx::Gfx11 => export::MRT0,
+            export::NULL if !self.gfx.has_null_export_target() => export::MRT0,
             target => target,
         };
         if target >= export::PARAM0 {
@@ -238,8 +238,10 @@ impl Selector<'_> {
     /// A fragment shader that writes nothing still has to export, before GFX10 or to say which
     /// lanes are left.
     pub(in crate::select) fn null_export(&mut self) {
-        let fields = self
-            .export(if self.gfx >= Gfx::Gfx11 { export::MRT0 } else { export::NULL }, [None; 4]);
+        let fields = self.export(
+            if self.gfx.has_null_export_target() { export::NULL } else { export::MRT0 },
+            [None; 4],
+        );
         (fields.done, fields.vm) = (true, true);
     }
 
@@ -277,7 +279,7 @@ impl Selector<'_> {
         if has_depth {
             self.export(export::MRTZ, [depth[0], depth[1], depth[2], None]);
         }
-        if self.outputs.blends_two_sources && self.gfx >= Gfx::Gfx11 {
+        if self.outputs.blends_two_sources && self.gfx.has_dual_source_swizzle() {
             let mut colours = slots.values().map(|slot| self.colour(slot));
             let colours = [(); 2].map(|()| colours.next().unwrap_or_default());
             return self.export_two_sources(colours);
@@ -297,7 +299,7 @@ impl Selector<'_> {
             (fields.done, fields.vm) = (true, true);
         } else if !self.outputs.has_exported
             && !self.survey.is_driver_lowered
-            && (self.gfx < Gfx::Gfx10 || self.ends_lanes(&self.nir.body))
+            && (self.gfx.requires_fragment_export() || self.ends_lanes(&self.nir.body))
         {
             self.origin = Origin::NONE;
             self.null_export();
@@ -353,7 +355,7 @@ impl Selector<'_> {
     /// The second position. From GFX9 the viewport shares a channel with the layer.
     fn miscellany(&mut self, [size, edge, layer, viewport]: Channels) -> Channels {
         let edge = edge.map(|flag| self.either(Op::s_min_u32, Op::v_min_u32, &[flag, int(1)]));
-        let Some(viewport) = viewport.filter(|_| self.gfx >= Gfx::Gfx9) else {
+        let Some(viewport) = viewport.filter(|_| self.gfx.packs_viewport_with_layer()) else {
             return [size, edge, layer, viewport];
         };
         let viewport = self.shift_left(viewport, int(16));
@@ -362,7 +364,7 @@ impl Selector<'_> {
 
     /// From GFX11 parameters go through memory.
     fn export_parameter(&mut self, index: u8, channels: Channels) {
-        if self.gfx < Gfx::Gfx11 {
+        if !self.gfx.has_attribute_ring() {
             self.export(export::PARAM0 + index % 32, channels);
         } else {
             let vertex =
@@ -419,7 +421,7 @@ impl Selector<'_> {
     /// Tells the hardware that the wave is done (0), a primitive is cut (1) or a vertex is ready
     /// (2). GFX11 needs no telling.
     fn geometry_message(&mut self, event: u16, stream: u16) {
-        if self.gfx < Gfx::Gfx11 {
+        if self.gfx.has_legacy_geometry() {
             let wave = self.input(Input::WaveInfo, Class::S1);
             self.pseudo(Opcode::Fence(Storage::GLOBAL), &[], &[]).traits.storage = Storage::ALL;
             self.send_message(if event == 0 { 3 } else { 2 | event << 4 | stream << 8 }, wave);

@@ -1,14 +1,14 @@
 //! Storage images, by descriptor or by binding.
 
-use amd_isa::{Dim, Fields, Gfx, Op};
-use ir_syntax::ops::{Intrinsic, SamplerDim};
+use amd_isa::{Dim, Fields, Op};
+use ir_syntax::ops::{ImageOp, Intrinsic, Naming, SamplerDim};
 use nir::{Indices, Instr, Src, Value};
 
 use super::mimg::{Access, shape};
 use crate::abi::{Input, Table};
 use crate::mir::{Class, File, Operand, Storage};
 use crate::select::emit::int;
-use crate::select::memory::{atomic_name, cache_policy};
+use crate::select::memory::{DEVICE_SCOPE, atomic_name, cache_policy};
 use crate::select::values::Part;
 use crate::select::{Selected, Selector};
 
@@ -20,7 +20,9 @@ impl Selector<'_> {
         indices: &Indices,
         instr: &Instr,
     ) -> Option<Selected> {
-        let operation = intrinsic.name().trim_start_matches("bindless_").strip_prefix("image_")?;
+        let operation = intrinsic
+            .image_op()
+            .filter(|_| matches!(intrinsic.naming(), Some(Naming::Index | Naming::Handle)))?;
         let (srcs, dim) = (&instr.srcs[..], indices.image_dim.unwrap_or(SamplerDim::Dim2D));
         let is_buffer = dim == SamplerDim::Buf;
         let descriptor = self.descriptor(
@@ -34,33 +36,31 @@ impl Selector<'_> {
             .filter(|_| is_buffer)
             .map(|coordinate| self.address_parts(coordinate.value, 32, false)[0].operand);
         Some(match (operation, instr.dest, index) {
-            ("size", Some(dest), _) => {
+            (ImageOp::Size, Some(dest), _) => {
                 self.query_size(descriptor, dim, srcs.get(1).map(|level| level.value), dest)
             }
-            ("samples", Some(dest), _) => {
+            (ImageOp::Samples, Some(dest), _) => {
                 self.query_samples(descriptor, dest);
                 Ok(())
             }
-            ("descriptor_amd", Some(dest), _) => {
+            (ImageOp::Descriptor, Some(dest), _) => {
                 self.define_whole(dest, descriptor, false);
                 Ok(())
             }
-            ("load", Some(dest), Some(index)) => {
+            (ImageOp::Load, Some(dest), Some(index)) => {
                 self.access_element(descriptor, index, indices.access, dest, false)
             }
-            ("store", _, Some(index)) => {
+            (ImageOp::Store, _, Some(index)) => {
                 self.access_element(descriptor, index, indices.access, srcs[3].value, true)
             }
-            ("atomic" | "atomic_swap", dest, Some(index)) => {
+            (ImageOp::Atomic, dest, Some(index)) => {
                 self.element_atomic(descriptor, index, indices, &srcs[3..], dest)
             }
-            ("load" | "sparse_load" | "fragment_mask_load_amd", Some(dest), None) => {
+            (ImageOp::Load | ImageOp::SparseLoad | ImageOp::FragmentMask, Some(dest), None) => {
                 self.load_image(descriptor, indices, srcs, dest, operation)
             }
-            ("store", _, None) => self.store_image(descriptor, indices, srcs),
-            ("atomic" | "atomic_swap", dest, None) => {
-                self.image_atomic(descriptor, indices, srcs, dest)
-            }
+            (ImageOp::Store, _, None) => self.store_image(descriptor, indices, srcs),
+            (ImageOp::Atomic, dest, None) => self.image_atomic(descriptor, indices, srcs, dest),
             _ => return None,
         })
     }
@@ -93,7 +93,7 @@ impl Selector<'_> {
             usize::from(fields.dim.coordinates() - u8::from(is_multisampled)),
             int(0).into(),
         );
-        if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
+        if dim == SamplerDim::Dim1D && self.gfx.stores_1d_images_as_2d() {
             parts.insert(1, int(0).into());
         }
         let last = last.map(|last| self.address_parts(last, bits, false)[0]);
@@ -101,7 +101,7 @@ impl Selector<'_> {
             !is_multisampled && level.operand != int(0) && !level.operand.is_undef()
         });
         parts.extend(if is_multisampled { last } else { level });
-        fields.da |= fields.dim == Dim::D3 && self.gfx <= Gfx::Gfx8;
+        fields.da |= fields.dim == Dim::D3 && self.gfx.image_3d_needs_da();
         fields = Fields {
             unrm: true,
             a16: bits == 16,
@@ -125,7 +125,7 @@ impl Selector<'_> {
         indices: &Indices,
         srcs: &[Src],
         dest: Value,
-        operation: &str,
+        operation: ImageOp,
     ) -> Selected {
         let mut access = self.image_access(
             [Op::image_load, Op::image_load_mip],
@@ -134,7 +134,7 @@ impl Selector<'_> {
             srcs,
             srcs.get(3),
         );
-        let sparse = operation == "sparse_load";
+        let sparse = operation == ImageOp::SparseLoad;
         let dmask = self.channel_mask(dest, sparse);
         (access.fields.dmask, access.fields.tfe) = (dmask, sparse);
         let parts = self.fetch(access, dmask, self.nir[dest].bits, |this| {
@@ -180,11 +180,14 @@ impl Selector<'_> {
     /// A channel that a store leaves out is written as zero, and from GFX12 as a copy of the first.
     pub(in crate::select) fn channels_to_store(&self, texel: Value) -> u8 {
         let parts = self.parts_of(texel);
-        let filler = if self.gfx >= Gfx::Gfx12 { parts[0] } else { int(0).into() };
+        let filler =
+            if self.gfx.image_store_repeats_first_channel() { parts[0] } else { int(0).into() };
         let is_implied = |part: Part| {
             part.operand.is_undef() || (part.operand, part.byte) == (filler.operand, filler.byte)
         };
-        let is_needed = |&n: &usize| (n == 0 && self.gfx >= Gfx::Gfx12) || !is_implied(parts[n]);
+        let is_needed = |&n: &usize| {
+            (n == 0 && self.gfx.image_store_repeats_first_channel()) || !is_implied(parts[n])
+        };
         (0..parts.len().min(4)).filter(is_needed).fold(0, |mask, n| mask | 1 << n).max(1)
     }
 
@@ -205,7 +208,8 @@ impl Selector<'_> {
             self.named(&format!("image_atomic_{}", atomic_name(indices)?.replace("_f32", "_flt")))?;
         let mut access = self.image_access([op; 2], descriptor, indices, srcs, None);
         access.data = self.atomic_data(&srcs[3..]);
-        (access.fields.dmask, access.fields.cache.scope) = ((1 << access.data.dwords()) - 1, 2);
+        (access.fields.dmask, access.fields.cache.scope) =
+            ((1 << access.data.dwords()) - 1, DEVICE_SCOPE);
         let dest = dest.filter(|&dest| self.survey.components_read(dest) != 0);
         let result = dest.map(|_| self.temp(Class::vgprs(access.data.dwords())));
         self.write_image(access, result);

@@ -1,6 +1,6 @@
 //! Fragment shader inputs and screen-space derivatives.
 
-use amd_isa::{Dpp, Fields, Gfx, Op};
+use amd_isa::{Dpp, Fields, Op};
 use ir_syntax::ops::{AluOp, Intrinsic};
 use nir::{Indices, Instr, InterpMode, Src, Value};
 
@@ -48,7 +48,7 @@ impl Selector<'_> {
         let mut parts = Held::new();
         for component in 0..info.components {
             let at = self.attribute(indices, srcs[1], component)?;
-            parts.push(match (self.gfx >= Gfx::Gfx11, info.bits) {
+            parts.push(match (self.gfx.has_lds_param_load(), info.bits) {
                 (_, 64) => return Err("a 64-bit input cannot be interpolated".into()),
                 (true, bits) => {
                     self.interpolate_in_registers(at, [i, j], bits, indices.high_16bits)?.into()
@@ -70,11 +70,11 @@ impl Selector<'_> {
         high: bool,
     ) -> Operand {
         let mask = self.primitive_mask();
-        let is_native_half = bits == 16 && self.gfx >= Gfx::Gfx8;
-        let (first, second) = match (is_native_half, self.gfx) {
+        let is_native_half = bits == 16 && self.gfx.has_16bit_insts();
+        let (first, second) = match (is_native_half, self.machine.has(Op::v_interp_p2_f16)) {
             (false, _) => (Op::v_interp_p1_f32, Op::v_interp_p2_f32),
-            (true, Gfx::Gfx8) => (Op::v_interp_p1ll_f16, Op::v_interp_p2_legacy_f16),
-            (true, _) => (Op::v_interp_p1ll_f16, Op::v_interp_p2_f16),
+            (true, false) => (Op::v_interp_p1ll_f16, Op::v_interp_p2_legacy_f16),
+            (true, true) => (Op::v_interp_p1ll_f16, Op::v_interp_p2_f16),
         };
         let at = Fields { high: high && is_native_half, ..at };
         let partial = self.op_with(first, &[i, mask], at);
@@ -120,7 +120,7 @@ impl Selector<'_> {
             let mut dwords = Vec::new();
             for dword in 0..size {
                 let at = self.attribute(indices, offset, component * size + dword)?;
-                dwords.push(if self.gfx >= Gfx::Gfx11 {
+                dwords.push(if self.gfx.has_lds_param_load() {
                     let vertices = self.load_attribute(at)?;
                     self.permute(vertices, Dpp::quad_perm([vertex; 4]))
                 } else {

@@ -1,7 +1,7 @@
 //! What texture and image instructions share: their shape, their address operands and their
 //! results.
 
-use amd_isa::{Dim, Fields, Gfx, Op, max_nsa_operands};
+use amd_isa::{Dim, Fields, Op, max_nsa_operands};
 use ir_syntax::ops::SamplerDim;
 use nir::Value;
 
@@ -46,7 +46,7 @@ impl Selector<'_> {
         let separate = match address.len() {
             _ if matches!(address[..], [Operand { place: Place::WholeWave(..), .. }]) => 1,
             count if count <= limit => count,
-            _ if self.gfx >= Gfx::Gfx11 => limit - 1,
+            _ if self.gfx.has_partial_nsa_encoding() => limit - 1,
             _ => 0,
         };
         for &dword in &address[..separate] {
@@ -75,7 +75,8 @@ impl Selector<'_> {
             let first = self.component(source, 0).operand;
             self.nir[source].components > 1 || !(first.is_undef() || first == int(0))
         });
-        if self.gfx >= Gfx::Gfx9 && sources.all(|source| self.nir[source].bits == 16) {
+        if self.gfx.has_packed_image_operands() && sources.all(|source| self.nir[source].bits == 16)
+        {
             16
         } else {
             32
@@ -148,7 +149,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn check_image_data(&self, bits: u8) -> Selected {
-        match bits >= 32 || (bits == 16 && self.gfx >= Gfx::Gfx9) {
+        match bits >= 32 || (bits == 16 && self.gfx.has_packed_image_operands()) {
             true => Ok(()),
             false => Err(format!("{bits}-bit image data is not supported on this target")),
         }
@@ -197,14 +198,15 @@ impl Selector<'_> {
         let count = self.nir[dest].components.min(3);
         let is_array =
             count > if dim == SamplerDim::Cube { 2 } else { dim.coordinate_components() };
-        let has_layers_in_z = dim == SamplerDim::Dim1D && is_array && self.gfx == Gfx::Gfx9;
+        let has_layers_in_z =
+            dim == SamplerDim::Dim1D && is_array && self.gfx.stores_1d_images_as_2d();
         let mask = if has_layers_in_z { 0b101 } else { (1 << count) - 1 };
         let mut parts = self.resource_info(descriptor, shape(dim, is_array), level, mask)?;
         if has_layers_in_z {
             parts.swap(1, 2);
         }
         if dim == SamplerDim::Cube && is_array {
-            // Six faces to a layer.
+            // Six faces to a layer: this is 2^32 / 6, rounded up.
             parts[2] = self.op(Op::v_mul_hi_u32, &[parts[2].operand, int(0x2aaa_aaab)]).into();
         }
         self.define_texel(dest, parts, false);
@@ -215,7 +217,7 @@ impl Selector<'_> {
     /// twelve.
     fn element_count(&mut self, descriptor: Operand) -> Operand {
         let words = self.dwords(descriptor);
-        if self.gfx != Gfx::Gfx8 {
+        if !self.gfx.has_num_records_in_bytes() {
             return words[2];
         }
         let stride = self.bit_field(words[1], 16, 14, false);
@@ -250,11 +252,8 @@ impl Selector<'_> {
     /// A multisampled image keeps the logarithm of its sample count in the place of its last level.
     pub(super) fn query_samples(&mut self, descriptor: Operand, dest: Value) {
         let word = self.dwords(descriptor)[3];
-        let logarithm = if self.gfx >= Gfx::Gfx12 {
-            self.bit_field(word, 15, 5, false)
-        } else {
-            self.bit_field(word, 16, 4, false)
-        };
+        let (offset, width) = self.gfx.last_level_field();
+        let logarithm = self.bit_field(word, offset, width, false);
         let samples = self.shift_left(int(1), logarithm);
         self.define(dest, samples);
     }

@@ -1,6 +1,6 @@
 //! Texture operations.
 
-use amd_isa::{Dim, Fields, Gfx, Op};
+use amd_isa::{Dim, Fields, Op};
 use ir_syntax::ops::{BaseType, SamplerDim, TexOp, TexSource};
 use nir::{Instr, Tex, Value};
 
@@ -159,7 +159,7 @@ impl Selector<'_> {
             .ok_or("the lookup has no coordinate")?;
         // Gradients have a size of their own from GFX10.
         let gradients =
-            [TexSource::ddx, TexSource::ddy].into_iter().filter(|_| self.gfx < Gfx::Gfx10);
+            [TexSource::ddx, TexSource::ddy].into_iter().filter(|_| !self.gfx.has_g16());
         let roles = [TexSource::lod, TexSource::bias, TexSource::min_lod, TexSource::ms_index]
             .into_iter()
             .chain(gradients);
@@ -170,7 +170,7 @@ impl Selector<'_> {
             (self.address_parts(coord, bits, lookup.is_filtered()), lookup.tex.dim);
         let mut plain = usize::from(dim.coordinate_components());
         // GFX9 keeps one-dimensional textures as two-dimensional ones.
-        if dim == SamplerDim::Dim1D && self.gfx == Gfx::Gfx9 {
+        if dim == SamplerDim::Dim1D && self.gfx.stores_1d_images_as_2d() {
             plain = 2;
             if !self.survey.is_driver_lowered || parts.len() < 2 + usize::from(lookup.tex.is_array)
             {
@@ -186,7 +186,7 @@ impl Selector<'_> {
         let fields =
             Fields { a16: bits == 16, tfe: lookup.tex.sparse, ..shape(dim, parts.len() > plain) };
         let is_multisampled = matches!(fields.dim, Dim::D2Msaa | Dim::D2MsaaArray);
-        if self.gfx != Gfx::Gfx9 {
+        if !self.gfx.stores_1d_images_as_2d() {
             parts.resize(
                 usize::from(fields.dim.coordinates() - u8::from(is_multisampled)),
                 int(0).into(),
@@ -276,7 +276,7 @@ impl Selector<'_> {
         let (mut parts, bits, mut fields) = self.coordinates(lookup, 0.5)?;
         let is_gather = tex.op == TexOp::tg4;
         let (mut descriptor, mut as_floats) = (lookup.descriptor, None);
-        if is_gather && tex.dest_type.base != BaseType::Float && self.gfx <= Gfx::Gfx8 {
+        if is_gather && tex.dest_type.base != BaseType::Float && self.gfx.has_integer_gather_bug() {
             if tex.dim == SamplerDim::Cube {
                 as_floats = Some(self.view_bytes_as_floats(&mut descriptor, tex.dest_type.base));
             }
@@ -300,7 +300,7 @@ impl Selector<'_> {
             (is_level_zero, "_lz"),
             (min_level.is_some(), "_cl"),
             (offset.is_some(), "_o"),
-            (gradient_bits == 16 && self.gfx >= Gfx::Gfx10, "_g16"),
+            (gradient_bits == 16 && self.gfx.has_g16(), "_g16"),
         ];
         let stem = if is_gather { "image_gather4" } else { "image_sample" };
         let name: String = suffixes
@@ -339,7 +339,7 @@ impl Selector<'_> {
     fn gradients(&mut self, lookup: Lookup, dim: Dim, coordinate_bits: u8) -> (Operands, u8) {
         let sources = [TexSource::ddx, TexSource::ddy].map(|role| lookup.source(role));
         let bits = match sources {
-            [Some(x), Some(y)] if self.gfx >= Gfx::Gfx10 => self.nir[x].bits.max(self.nir[y].bits),
+            [Some(x), Some(y)] if self.gfx.has_g16() => self.nir[x].bits.max(self.nir[y].bits),
             [None, None] => 0,
             _ => coordinate_bits,
         };
@@ -347,7 +347,7 @@ impl Selector<'_> {
         for gradient in sources.into_iter().flatten() {
             let mut parts = self.address_parts(gradient, bits, true);
             parts.resize(
-                dim.gradients().max(if self.gfx == Gfx::Gfx9 { 2 } else { 1 }).into(),
+                dim.gradients().max(if self.gfx.stores_1d_images_as_2d() { 2 } else { 1 }).into(),
                 int(0).into(),
             );
 

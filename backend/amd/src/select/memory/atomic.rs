@@ -1,9 +1,9 @@
 //! Atomic operations on buffers, global memory and the data shares.
 
-use amd_isa::{Fields, Gfx};
+use amd_isa::Fields;
 use nir::{AtomicOp, Indices, Src, Value};
 
-use super::{Location, Space};
+use super::{DEVICE_SCOPE, Location, Space};
 use crate::mir::{Class, File, Operand, Storage};
 use crate::select::emit::Operands;
 use crate::select::{Selected, Selector};
@@ -92,13 +92,13 @@ impl Selector<'_> {
             format!("atomic_{}{}", atomic_name(indices)?, if bits == 64 { "_x2" } else { "" });
         let (data, is_in_place) = (
             self.atomic_data(data),
-            matches!(at.space, Space::Buffer { .. }) || self.gfx == Gfx::Gfx6,
+            matches!(at.space, Space::Buffer { .. }) || !self.gfx.has_flat_address_space(),
         );
         let result = dest
             .map(|_| self.temp(Class::vgprs(if is_in_place { data.dwords() } else { bits / 32 })));
         let instr = self.emit_vector(&operation, at, result.as_slice(), Some(data))?;
         instr.traits.tied = (is_in_place && dest.is_some()).then_some(3);
-        instr.fields.cache.scope = 2;
+        instr.fields.cache.scope = DEVICE_SCOPE;
         self.mark_write(at);
         if let Some((dest, result)) = dest.zip(result) {
             self.define_old_value(dest, result);
@@ -119,7 +119,7 @@ impl Selector<'_> {
         let op =
             self.named(&format!("ds_{name}{}_{ty}{bits}", if returns { "_rtn" } else { "" }))?;
         let mut data: Operands = data.iter().map(|&src| self.atomic_data(&[src])).collect();
-        if self.gfx >= Gfx::Gfx11 {
+        if self.gfx.has_ds_cmpstore() {
             data.reverse();
         }
         let result = returns.then(|| self.temp(Class::vgprs(bits / 32)));
@@ -137,7 +137,7 @@ impl Selector<'_> {
         let operands =
             [self.vgpr(address), self.vgpr(value), self.sgpr(bounds).fixed(amd_isa::Reg::M0)];
         let dest = instr.dest.filter(|&dest| self.survey.components_read(dest) != 0);
-        if self.gfx >= Gfx::Gfx12 {
+        if !self.gfx.has_gds() {
             return Err("GFX12 has no global data share".into());
         }
         let result = dest.map(|_| self.temp(Class::V1));

@@ -1,9 +1,10 @@
 //! Barriers: waiting for earlier accesses, meeting the other waves, and dropping stale cache lines.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 use ir_syntax::ir::Stage;
 use nir::{Indices, Modes, Scope, Semantics};
 
+use super::DEVICE_SCOPE;
 use crate::mir::{Opcode, Operand, Storage};
 use crate::select::Selector;
 use crate::select::emit::int;
@@ -36,7 +37,7 @@ impl Selector<'_> {
         let fence = &mut self.pseudo(Opcode::Fence(waits), &[], &[]).traits;
         (fence.storage, fence.within_workgroup) = (Storage::ALL, within_workgroup);
         if spans_waves(indices.execution_scope) {
-            if self.gfx >= Gfx::Gfx12 {
+            if self.machine.has(Op::s_barrier_signal) {
                 self.ordered(Op::s_barrier_signal, &[int(u32::MAX)]);
                 self.ordered(Op::s_barrier_wait, &[]).fields.imm = u16::MAX;
             } else {
@@ -56,9 +57,9 @@ impl Selector<'_> {
     }
 
     fn invalidate_caches(&mut self) {
-        if self.gfx >= Gfx::Gfx12 {
-            self.ordered(Op::global_inv, &[]).fields.cache.scope = 2;
-        } else if self.gfx >= Gfx::Gfx10 {
+        if self.machine.has(Op::global_inv) {
+            self.ordered(Op::global_inv, &[]).fields.cache.scope = DEVICE_SCOPE;
+        } else if self.machine.has(Op::buffer_gl0_inv) {
             self.ordered(Op::buffer_gl1_inv, &[]);
             self.ordered(Op::buffer_gl0_inv, &[]);
         } else {

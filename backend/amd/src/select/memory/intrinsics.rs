@@ -1,7 +1,7 @@
 //! Which space, address and data each memory intrinsic has.
 
-use amd_isa::{Gfx, Op, Reg};
-use ir_syntax::ops::{IndexKind, Intrinsic};
+use amd_isa::{Op, Reg};
+use ir_syntax::ops::{Effect, IndexKind, Intrinsic};
 use nir::{Access, Indices, Instr, Src, Value};
 
 use super::{Location, Space};
@@ -11,6 +11,11 @@ use crate::select::bytes::Bytes;
 use crate::select::emit::int;
 use crate::select::values::Part;
 use crate::select::{Selected, Selector};
+
+/// What fits a scratch instruction on every generation: GFX10 has 12 bits with a sign.
+const MAX_SCRATCH_OFFSET: u32 = 0x7ff;
+/// What fits a buffer instruction on every generation.
+const MAX_BUFFER_OFFSET: u32 = 0xfff;
 
 impl Selector<'_> {
     /// `None` for an intrinsic that does not access memory by address.
@@ -38,13 +43,19 @@ impl Selector<'_> {
                 (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2)
             }
             load_shared | store_shared | shared_atomic | shared_atomic_swap => {
-                // GFX6 checks the bounds before it adds the offset.
-                let offset =
-                    self.split_offset(srcs[0], indices.base, 0xffff, self.gfx == Gfx::Gfx6);
+                let offset = self.split_offset(
+                    srcs[0],
+                    indices.base,
+                    self.offset_limit(Op::ds_read_b32),
+                    !self.gfx.has_usable_ds_offset(),
+                );
                 (at.location(Space::Shared, offset), 1)
             }
             load_scratch | store_scratch => (
-                at.location(Space::Scratch, self.split_offset(srcs[0], indices.base, 0x7ff, true)),
+                at.location(
+                    Space::Scratch,
+                    self.split_offset(srcs[0], indices.base, MAX_SCRATCH_OFFSET, true),
+                ),
                 1,
             ),
             load_global | load_global_constant | store_global | global_atomic
@@ -99,8 +110,10 @@ impl Selector<'_> {
             _ => return None,
         };
         Some(match instr.dest {
-            _ if intrinsic.name().contains("atomic") => {
-                let end = srcs.len() - usize::from(intrinsic.name().ends_with("_amd"));
+            _ if intrinsic.effect() == Some(Effect::Atomic) => {
+                let ends_in_offset =
+                    matches!(intrinsic, global_atomic_amd | global_atomic_swap_amd);
+                let end = srcs.len() - usize::from(ends_in_offset);
                 self.atomic(location, indices, &srcs[operands..end], instr.dest)
             }
             _ if location.access.has(Access::USES_FORMAT) => {
@@ -152,7 +165,7 @@ impl Selector<'_> {
             self.offset_limit(if at.is_uniform { Op::s_load_dword } else { Op::global_load_dword });
         // The sum of the offset and the base does not wrap at 32 bits.
         let (address, base) = match at.indices.base {
-            base if base as u32 <= limit.max(0xfff) => (address, base),
+            base if base as u32 <= limit.max(MAX_BUFFER_OFFSET) => (address, base),
             base => (self.add64(address, int(base as u32)), 0),
         };
         let offset = offset
@@ -164,7 +177,8 @@ impl Selector<'_> {
         let (address, scc) = (self.temp(Class::S2), self.temp(Class::S1).fixed(Reg::SCC));
         self.pseudo(Opcode::ConstantAddress, &[address, scc], &[]);
         let end = (at.indices.base as u32).saturating_add(at.indices.range);
-        let descriptor = self.join_in(File::Sgpr, &[address, int(end), self.raw_buffer_format()]);
+        let descriptor = self
+            .join_in(File::Sgpr, &[address, int(end), int(self.gfx.raw_buffer_descriptor_word())]);
         let offset = self.split_offset(
             offset,
             at.indices.base,

@@ -19,6 +19,9 @@ use crate::mir::{Operand, Storage};
 
 pub(super) use atomic::atomic_name;
 
+/// SCOPE_DEV in the cache controls of AMD's RDNA4 manual.
+pub(super) const DEVICE_SCOPE: u8 = 2;
+
 #[derive(Clone, Copy, Debug)]
 enum Space {
     /// Behind a buffer descriptor. `index` and `scalar_offset` are zero in a plain buffer.
@@ -101,11 +104,11 @@ pub(super) fn cache_policy(gfx: Gfx, access: Access, writes: bool) -> Cache {
     let (coherent, streaming) =
         (access.has(Access::COHERENT | Access::VOLATILE), access.has(Access::NON_TEMPORAL));
     Cache {
-        glc: coherent && (!writes || gfx < Gfx::Gfx11),
+        glc: coherent && (!writes || gfx.has_store_glc()),
         slc: streaming,
-        dlc: coherent && !writes && matches!(gfx, Gfx::Gfx10 | Gfx::Gfx10_3),
+        dlc: coherent && !writes && gfx.coherent_load_needs_dlc(),
         th: streaming.into(),
-        scope: if coherent { 2 } else { 0 },
+        scope: if coherent { DEVICE_SCOPE } else { 0 },
     }
 }
 
@@ -187,7 +190,7 @@ impl Selector<'_> {
     fn store_data(&mut self, bytes: &Bytes, start: u32, size: u32) -> (Operand, bool) {
         if size <= 2 {
             let part = self.gather(bytes, start, size);
-            let is_high = part.byte == 2 && self.gfx >= Gfx::Gfx9 && part.operand.is_vgpr();
+            let is_high = part.byte == 2 && self.gfx.has_d16_load_store() && part.operand.is_vgpr();
             let data = if is_high { part.operand } else { self.low(part, 8 * size as u8) };
             return (self.vgpr(data), is_high);
         }

@@ -1,6 +1,6 @@
 //! Loads through the scalar cache.
 
-use amd_isa::{Gfx, Op};
+use amd_isa::Op;
 use nir::Access;
 
 use super::{Location, Space, cache_policy};
@@ -30,8 +30,8 @@ impl Selector<'_> {
             Space::Global(_) => true,
             Space::Shared | Space::Scratch => false,
         };
-        let is_aligned =
-            location.alignment() >= 4 || (self.gfx >= Gfx::Gfx12 && bytes <= location.alignment());
+        let is_aligned = location.alignment() >= 4
+            || (self.gfx.has_scalar_subword_loads() && bytes <= location.alignment());
         is_plain && is_aligned && location.access.has(Access::SMEM | Access::REORDERABLE)
     }
 
@@ -91,8 +91,8 @@ impl Selector<'_> {
         if let Some(bits) = offset.bits() {
             (offset, constant) = (int(0), constant.wrapping_add(bits as u32));
         }
-        let takes_both = self.gfx >= Gfx::Gfx9 && constant.is_multiple_of(4);
-        let is_aligned = constant.is_multiple_of(4) || self.gfx >= Gfx::Gfx12;
+        let takes_both = self.gfx.has_smem_sgpr_imm_offset() && constant.is_multiple_of(4);
+        let is_aligned = constant.is_multiple_of(4) || self.gfx.has_scalar_subword_loads();
         if constant > self.offset_limit(op) || !is_aligned || (offset != int(0) && !takes_both) {
             (offset, constant) = (self.add(offset, int(constant)), 0);
         }

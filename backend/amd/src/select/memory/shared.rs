@@ -1,6 +1,6 @@
 //! The local data share.
 
-use amd_isa::{Fields, Gfx, Op};
+use amd_isa::{Fields, Op};
 use ir_syntax::ops::IndexKind;
 use nir::Indices;
 
@@ -26,7 +26,7 @@ impl Selector<'_> {
     fn shared_access(&self, at: Location, left: u32) -> (u32, Op, Op) {
         let fits = |&(size, alignment, read, _): &(u32, u32, Op, Op)| {
             let takes_offsets = !read.has_two_offsets()
-                || (self.gfx > Gfx::Gfx6 && at.constant.is_multiple_of(alignment));
+                || (self.gfx.has_usable_ds_offset() && at.constant.is_multiple_of(alignment));
             size <= left && alignment <= at.alignment() && self.machine.has(read) && takes_offsets
         };
         let (size, _, read, write) = ACCESSES.into_iter().find(fits).unwrap_or(ACCESSES[7]);

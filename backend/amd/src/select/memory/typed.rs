@@ -49,8 +49,7 @@ impl Selector<'_> {
             channels.split(char::is_alphabetic).filter_map(|width| width.parse().ok()).collect();
         let (info, number) = (self.nir[dest], number_format(number).ok_or_else(refusal)?);
         let is_packed = widths.iter().any(|width| width % 8 != 0);
-        // Elsewhere the hardware takes any address.
-        let needs_alignment = self.gfx == amd_isa::Gfx::Gfx6 || self.gfx >= amd_isa::Gfx::Gfx10;
+        let needs_alignment = !self.gfx.has_unaligned_typed_fetch();
         let wanted = usize::from(info.components).min(widths.len());
         let mut parts = crate::select::values::Held::new();
         while parts.len() < wanted {

@@ -1,6 +1,6 @@
 //! Buffer, global and scratch memory through the vector memory unit.
 
-use amd_isa::{Fields, Gfx, Op};
+use amd_isa::{Fields, Op};
 
 use super::{Location, Space, cache_policy};
 use crate::abi::Input;
@@ -19,32 +19,21 @@ impl Selector<'_> {
     /// The first word of the names of the instructions that reach a space.
     fn family(&self, space: Space) -> &'static str {
         match space {
-            Space::Global(_) if self.gfx >= Gfx::Gfx9 => "global",
-            Space::Global(_) if self.gfx >= Gfx::Gfx7 => "flat",
-            Space::Scratch if self.gfx >= Gfx::Gfx9 => "scratch",
+            Space::Global(_) if self.gfx.has_flat_global_insts() => "global",
+            Space::Global(_) if self.gfx.has_flat_address_space() => "flat",
+            Space::Scratch if self.gfx.has_flat_scratch_insts() => "scratch",
             _ => "buffer",
         }
     }
 
-    /// The last word of a descriptor for raw 32-bit data with bounds in bytes.
-    pub(super) fn raw_buffer_format(&self) -> Operand {
-        const IDENTITY_SWIZZLE: u32 = 0xfac;
-        let format = match self.gfx {
-            Gfx::Gfx10 | Gfx::Gfx10_3 => 0x3101_6000,
-            gfx if gfx >= Gfx::Gfx11 => 0x3001_6000,
-            _ => 0x2_7000,
-        };
-        int(format | IDENTITY_SWIZZLE)
-    }
-
     fn piece_size(&self, at: Location, left: u32) -> u32 {
-        let interleaves_dwords = self.gfx < Gfx::Gfx9
+        let interleaves_dwords = !self.gfx.has_wide_swizzle_elements()
             && matches!(at.space, Space::Scratch | Space::Buffer { is_swizzled: true, .. });
         match left.min(16) & !3 {
             _ if at.alignment() == 1 || left == 1 => 1,
             _ if at.alignment() == 2 || left < 4 => 2,
             _ if interleaves_dwords => 4,
-            12 if self.gfx == Gfx::Gfx6 => 8,
+            12 if !self.gfx.has_dwordx3_load_stores() => 8,
             size => size,
         }
     }
@@ -85,7 +74,7 @@ impl Selector<'_> {
             Space::Buffer { descriptor, index, scalar_offset, is_swizzled } => {
                 let is_indexed = index != int(0)
                     || at.access.has(nir::Access::USES_FORMAT)
-                    || (is_swizzled && self.gfx >= Gfx::Gfx11);
+                    || (is_swizzled && self.gfx.swizzle_needs_idxen());
                 self.buffer_addressing(
                     descriptor,
                     is_indexed.then_some(index),
@@ -95,7 +84,7 @@ impl Selector<'_> {
                 )
             }
             Space::Global(address) => self.global_addressing(address, offset),
-            Space::Scratch if self.gfx < Gfx::Gfx9 => {
+            Space::Scratch if !self.gfx.has_flat_scratch_insts() => {
                 let descriptor = self.input(Input::ScratchDescriptor, Class::sgprs(4));
                 let wave_offset = self.input(Input::ScratchOffset, Class::S1);
                 self.buffer_addressing(descriptor, None, offset, wave_offset, true)
@@ -103,7 +92,9 @@ impl Selector<'_> {
             _ => {
                 let operands = match offset {
                     _ if offset.is_vgpr() => [offset, Operand::OFF],
-                    _ if offset == int(0) && self.gfx >= Gfx::Gfx10_3 => [Operand::OFF; 2],
+                    _ if offset == int(0) && self.gfx.has_flat_scratch_st_mode() => {
+                        [Operand::OFF; 2]
+                    }
                     _ => [Operand::OFF, self.sgpr(offset)],
                 };
                 Addressing { operands: operands.into_iter().collect(), fields: Fields::default() }
@@ -122,7 +113,11 @@ impl Selector<'_> {
         is_swizzled: bool,
     ) -> Addressing {
         // The scalar offset is not swizzled, and before GFX8 not checked against the bounds.
-        if !offset.is_vgpr() && scalar_offset == int(0) && !is_swizzled && self.gfx >= Gfx::Gfx8 {
+        if !offset.is_vgpr()
+            && scalar_offset == int(0)
+            && !is_swizzled
+            && self.gfx.checks_soffset_bounds()
+        {
             std::mem::swap(&mut offset, &mut scalar_offset);
         }
         let offset = (offset != int(0)).then_some(offset);
@@ -138,7 +133,7 @@ impl Selector<'_> {
 
     fn global_addressing(&mut self, address: Operand, offset: Operand) -> Addressing {
         let mut fields = Fields::default();
-        if self.gfx >= Gfx::Gfx9 && !address.is_vgpr() {
+        if self.gfx.has_flat_global_insts() && !address.is_vgpr() {
             return Addressing {
                 operands: [self.vgpr(offset), self.sgpr(address)].into_iter().collect(),
                 fields,
@@ -146,12 +141,14 @@ impl Selector<'_> {
         }
         let address = self.add64(address, offset);
         let address = self.vgpr(address);
-        if self.gfx >= Gfx::Gfx7 {
+        if self.gfx.has_flat_address_space() {
             return Addressing { operands: [address, Operand::OFF].into_iter().collect(), fields };
         }
         // GFX6 has no flat addressing: the address goes into a buffer that starts at zero.
-        let descriptor =
-            self.join_in(File::Sgpr, &[int(0), int(0), int(u32::MAX), self.raw_buffer_format()]);
+        let descriptor = self.join_in(
+            File::Sgpr,
+            &[int(0), int(0), int(u32::MAX), int(self.gfx.raw_buffer_descriptor_word())],
+        );
         fields.addr64 = true;
         Addressing { operands: [descriptor, address, int(0)].into_iter().collect(), fields }
     }

@@ -4,32 +4,15 @@ mod reduce;
 mod sequence;
 mod shuffle;
 
-use amd_isa::{Dpp, Fields, Gfx, Op};
+use amd_isa::{Dpp, Fields, Op};
 use ir_syntax::ops::Intrinsic::{self, *};
 use ir_syntax::ops::{AluOp, IndexKind};
-use nir::{Indices, Instr, Operation, Value};
+use nir::{Indices, Instr, Value};
 
 use super::emit::{Operands, int};
 use super::values::{Held, Part};
 use super::{Selected, Selector};
 use crate::mir::Operand;
-
-/// Whether it moves data between lanes, so that helper lanes may be asked for theirs.
-pub(super) fn reads_other_lanes(instr: &Instr) -> bool {
-    let Operation::Intrinsic(intrinsic, _) = instr.op else { return false };
-    let words = [
-        "vote",
-        "ballot",
-        "invocation",
-        "shuffle",
-        "swizzle",
-        "permute",
-        "reduce",
-        "scan",
-        "rotate",
-    ];
-    !instr.srcs.is_empty() && intrinsic.name().split('_').any(|word| words.contains(&word))
-}
 
 impl Selector<'_> {
     /// `None` for an intrinsic that is not a subgroup operation.
@@ -107,7 +90,7 @@ impl Selector<'_> {
                 self.across_lanes(Op::v_permlane16_b32, &operands, Fields::default()).into()
             }
             dpp16_shift_amd
-                if self.gfx >= Gfx::Gfx8 && (1..16).contains(&indices.base.unsigned_abs()) =>
+                if self.gfx.has_dpp() && (1..16).contains(&indices.base.unsigned_abs()) =>
             {
                 let direction = if indices.base < 0 { Dpp::ROW_SHR } else { Dpp::ROW_SHL };
                 let value = self.scalar(srcs[0]);

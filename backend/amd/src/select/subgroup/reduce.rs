@@ -42,7 +42,7 @@ fn combiner(op: AluOp, bits: u8, gfx: Gfx) -> Op {
         fmul => [v_mul_f16, v_mul_f32, v_mul_f64][size],
         fmin => [v_min_f16, v_min_f32, v_min_f64][size],
         fmax => [v_max_f16, v_max_f32, v_max_f64][size],
-        iadd if gfx < Gfx::Gfx9 || bits == 64 => v_add_co_u32,
+        iadd if !gfx.has_add_no_carry() || bits == 64 => v_add_co_u32,
         iadd => v_add_u32,
         imul => v_mul_lo_u32,
         iand => v_and_b32,
@@ -176,7 +176,7 @@ impl Selector<'_> {
         let (dwords, combiner) = (value.dwords(), combiner(op, bits, self.gfx));
         let is_exclusive = kind == Intrinsic::exclusive_scan;
         // With DPP an exclusive scan is an inclusive one, moved up by a lane.
-        let gathers_apart = is_exclusive && self.gfx < Gfx::Gfx8;
+        let gathers_apart = is_exclusive && !self.gfx.has_dpp();
         let registers = dwords * (2 + u8::from(gathers_apart));
         let total = self.scratch_whole_wave(registers + u8::from(op == imul && dwords == 2));
         let value = self.vgpr(value);
@@ -250,7 +250,7 @@ fn picking(ctrl: u16, picks_all: bool) -> Dpp {
 impl Reducer {
     /// Whether DPP reaches from one row of 16 lanes into the next.
     fn crosses_rows(&self) -> bool {
-        matches!(self.machine.gfx(), Gfx::Gfx8 | Gfx::Gfx9)
+        self.machine.gfx().has_dpp_broadcasts()
     }
 
     /// Gives each row the last lanes of the rows before it.
@@ -307,7 +307,8 @@ impl Reducer {
                 .and_then(|bits| Arg::inline(bits, OperandType::B32, self.machine.gfx()))
                 .is_some()
         };
-        let takes_constant = self.machine.gfx() >= Gfx::Gfx10 || (0..self.dwords).all(is_inline);
+        let takes_constant =
+            self.machine.gfx().has_vop3_literal() || (0..self.dwords).all(is_inline);
         if !takes_constant {
             self.fill_with_identity(self.total);
         }
@@ -396,7 +397,7 @@ impl Reducer {
 
     fn fetch_swizzled(&mut self, pattern: u16) {
         let last_of_other_row = pattern == swizzle_pattern(0, 15, 0);
-        if self.machine.gfx() >= Gfx::Gfx10
+        if self.machine.has(Op::v_permlanex16_b32)
             && (last_of_other_row || pattern == swizzle_pattern(31, 0, 31))
         {
             self.fetch(Op::v_permlanex16_b32, &[int(u32::MAX); 2], Fields::default());
@@ -449,7 +450,7 @@ impl Reducer {
     fn scan(&mut self, exclusive: Option<u8>) {
         let targets: Vec<u8> = exclusive.into_iter().chain([self.total]).collect();
         exclusive.into_iter().for_each(|first| self.fill_with_identity(first));
-        let shifts_rows = self.machine.gfx() >= Gfx::Gfx8;
+        let shifts_rows = self.machine.gfx().has_dpp();
         for half in [1u16, 2, 4, 8, 16] {
             if shifts_rows && half < 16 {
                 self.combine_by_dpp(Dpp::ROW_SHR + half, false);

@@ -7,6 +7,7 @@ use crate::mir::{Class, Instr, Opcode, Operand, Place};
 use crate::select::emit::Operands;
 use crate::select::{Selected, Selector};
 
+/// Our own limit, which leaves most VGPRs to the allocator.
 const MAX_WHOLE_WAVE_VGPRS: u8 = 96;
 
 /// The body of an [`Opcode::Sequence`] while it is written.

@@ -1,6 +1,6 @@
 //! Moving a dword between lanes, by the cheapest means that the generation has.
 
-use amd_isa::{Dpp, Fields, Gfx, Machine, Op};
+use amd_isa::{Dpp, Fields, Machine, Op};
 use ir_syntax::ops::Intrinsic::{self, *};
 
 use crate::mir::Operand;
@@ -30,13 +30,13 @@ pub(super) fn as_dpp(machine: Machine, pattern: u16) -> Option<u16> {
     let (or, xor) = (pattern >> 5 & 31, pattern >> 10 & 31);
     let (and, flip) = (pattern & 31 & !or, or ^ xor);
     match (and, flip) {
-        _ if machine.gfx() < Gfx::Gfx8 => None,
+        _ if !machine.gfx().has_dpp() => None,
         (28.., ..4) => Some(Dpp::quad_perm([0, 1, 2, 3].map(|lane| (lane & and ^ flip) as u8))),
         (31, 7) => Some(Dpp::ROW_HALF_MIRROR),
         (31, 15) => Some(Dpp::ROW_MIRROR),
         (31, 8) => Some(Dpp::ROW_ROR + 8),
-        (31, ..16) if machine.gfx() >= Gfx::Gfx10 => Some(Dpp::ROW_XMASK + flip),
-        (16, ..16) if machine.gfx() >= Gfx::Gfx10 => Some(Dpp::ROW_SHARE + flip),
+        (31, ..16) if machine.gfx().has_dpp_row_share() => Some(Dpp::ROW_XMASK + flip),
+        (16, ..16) if machine.gfx().has_dpp_row_share() => Some(Dpp::ROW_SHARE + flip),
         _ => None,
     }
 }
@@ -119,10 +119,10 @@ impl Selector<'_> {
 
     /// Applies a DPP control. Before GFX8 it has to be one that permutes quads.
     pub(in crate::select) fn permute(&mut self, value: Operand, ctrl: u16) -> Operand {
-        if self.gfx < Gfx::Gfx8 {
+        if !self.gfx.has_dpp() {
             return self.swizzle(value, 0x8000 | ctrl);
         }
-        let dpp = Dpp::row(ctrl, self.gfx >= Gfx::Gfx10);
+        let dpp = Dpp::row(ctrl, self.gfx.has_dpp_fetch_inactive());
         self.across_lanes(Op::v_mov_b32, &[value], Fields { dpp: Some(dpp), ..Fields::default() })
     }
 
@@ -136,8 +136,10 @@ impl Selector<'_> {
 
     /// On GFX10 and GFX11 `ds_bpermute_b32` stays within each half of a wave of 64.
     fn read_indexed(&mut self, value: Operand, lane: Operand) -> Operand {
-        let spans_wave = !(Gfx::Gfx10..Gfx::Gfx12).contains(&self.gfx) || self.machine.wave == 32;
-        if self.gfx < Gfx::Gfx8 || (!spans_wave && self.gfx < Gfx::Gfx11) {
+        let spans_wave = !self.gfx.has_half_wave_bpermute() || self.machine.wave == 32;
+        if !self.machine.has(Op::ds_bpermute_b32)
+            || (!spans_wave && !self.machine.has(Op::v_permlane64_b32))
+        {
             let lane = self.vgpr(lane);
             return self.read_lane_by_lane(value, lane);
         }
