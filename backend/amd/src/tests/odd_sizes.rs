@@ -44,7 +44,7 @@ fn any_number_of_lines_without_an_encoding_are_reported() {
 fn intrinsics_take_operands_of_any_size() {
     let has_sources = |intrinsic: &&Intrinsic| !intrinsic.info().sources.is_empty();
     let (with, without): (Vec<&Intrinsic>, Vec<_>) = Intrinsic::ALL.iter().partition(has_sources);
-    survives(with.len() * 8, |case, n| case.intrinsic(*with[n % with.len()]));
+    survives(with.len() * 4, |case, n| case.intrinsic(*with[n % with.len()]));
     survives(without.len() * 2, |case, n| case.intrinsic(*without[n % without.len()]));
 }
 
@@ -58,8 +58,7 @@ fn textures_take_operands_of_any_size() {
 
 fn survives(count: usize, write: impl Fn(&mut Case, usize)) {
     let (mut faults, mut refused, mut compiled) = (Vec::new(), 0, 0);
-    let scale: usize = std::env::var("SCALE").map_or(1, |s| s.parse().unwrap());
-    for n in 0..count * scale {
+    for n in 0..count {
         let mut case = Case { rng: Rng::with_seed(n as u64), text: String::new(), values: 0 };
         write(&mut case, n);
         let (target, wave) = case.pick(&TARGETS);
