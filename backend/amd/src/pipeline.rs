@@ -15,6 +15,7 @@ use crate::{schedule, select, spill, subregisters};
 
 /// The names under which [`run`] shows the program.
 pub const PASSES: &[&str] = &[
+    "nir",
     "select",
     "value-numbering",
     "combine",
@@ -51,6 +52,7 @@ pub(crate) fn run(
 ) -> Result<Generated, Error> {
     let Options { machine, force_spilling } = *options;
     let lowered = nir::lower(shader, &lowering(machine.chip), poll)?;
+    observe("nir", &lowered);
     let (program, unsupported) = select::select(lowered, machine, shader, poll);
     observe("select", &program);
 
