@@ -1,7 +1,7 @@
 //! Remarks on valid shaders: values that nothing uses, and divergence marks that cannot be right.
 
+use ir_syntax::decode::{Access, Indices};
 use ir_syntax::ir::{Function, InstrId, InstrKind, Operand, ValueId};
-use ir_syntax::ops::IndexKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::Checker;
@@ -97,15 +97,10 @@ fn check_divergence(cx: &Checker, instr: InstrId) {
 impl Checker<'_> {
     /// Whether an instruction does nothing but define a value.
     pub(crate) fn only_defines(&self, instr: InstrId) -> bool {
-        /// In the number that old dumps print for `access`.
-        const VOLATILE: i64 = 1 << 2;
         let is_pure = match &self.shader[instr].kind {
             InstrKind::Intrinsic(intrinsic, _) => {
-                let access =
-                    self.shader.intrinsic_index(instr, IndexKind::access).and_then(|it| it.number);
                 intrinsic.info().can_eliminate
-                    && access.unwrap_or(0) & VOLATILE == 0
-                    && !self.slice(self.shader[instr].span).contains("volatile")
+                    && !Indices::of(self.shader, instr).access.has(Access::VOLATILE)
             }
             InstrKind::Alu(_) | InstrKind::Const(_) | InstrKind::Undef | InstrKind::Phi => true,
             InstrKind::Tex(_) | InstrKind::Deref(_) => true,

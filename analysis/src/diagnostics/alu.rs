@@ -1,7 +1,7 @@
 //! ALU instructions: how many operands, their bit sizes, and their swizzles.
 
 use ir_syntax::ir::{Dest, InstrId, Src};
-use ir_syntax::ops::{AluInfo, AluInput, AluOp, BaseType};
+use ir_syntax::ops::{AluFact, AluInfo, AluInput, AluOp, BaseType};
 
 use super::checker::{Checker, Verdict, counted};
 use super::code::rules;
@@ -245,7 +245,7 @@ impl Alu<'_, '_> {
         let output = self.info.output_size;
         // A replicated result is the same in each component, so drivers keep only those that they
         // need.
-        if defines_value && !agree(output, channels) && !op.name().ends_with("_replicated") {
+        if defines_value && !agree(output, channels) && !op.is(AluFact::Replicated) {
             cx.expect_result(self.instr, Size::width(output), || format!("`{op}` gives"))?;
         }
         for (src, input) in self.operands() {

@@ -9,12 +9,6 @@ use super::instruction::{DESTINATION, wrong_count};
 use super::sizes::{Size, bit_sizes_text, usual_bits};
 use super::{Diagnostic, Fix, derefs, indices, registers};
 
-/// The last word in the name of an intrinsic that one driver owns, and changes as it likes.
-const DRIVERS: [&str; 20] = [
-    "agx", "amd", "arm", "brcm", "dxil", "etna", "img", "intel", "ir3", "kk", "lima", "mali", "nv",
-    "pan", "pco", "poly", "qcom", "r600", "v3d", "zink",
-];
-
 pub(super) fn check(cx: &Checker, scope: &Scope, instr: InstrId, intrinsic: Intrinsic) -> Verdict {
     let info = match signature(cx, instr, intrinsic) {
         Ok(info) => info,
@@ -45,9 +39,8 @@ fn may_have_changed(cx: &Checker, intrinsic: Intrinsic) -> bool {
     }
     let novelty = cx.novelty();
     let (count, ever_fits) = novelty.intrinsics.get(&intrinsic).copied().unwrap_or_default();
-    let is_a_drivers =
-        intrinsic.name().rsplit('_').next().is_some_and(|word| DRIVERS.contains(&word));
-    !ever_fits && (is_a_drivers || count > 1 || novelty.seems_newer)
+    // A driver changes its own intrinsics as it likes.
+    !ever_fits && (intrinsic.driver().is_some() || count > 1 || novelty.seems_newer)
 }
 
 pub(super) fn census(cx: &Checker) -> FxHashMap<Intrinsic, (usize, bool)> {

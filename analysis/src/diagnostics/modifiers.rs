@@ -1,7 +1,7 @@
 //! `.sat`, `-x` and `abs(x)`, which Mesa 23.3 replaced by instructions of their own.
 
 use ir_syntax::ir::{Alu, Dest, InstrId, InstrKind, Span, Src};
-use ir_syntax::ops::{AluOp, BaseType};
+use ir_syntax::ops::{AluFact, AluOp, BaseType};
 
 use super::checker::{Checker, register_of};
 use super::code::rules;
@@ -74,7 +74,7 @@ pub(crate) fn without_modifiers(cx: &Checker, instr: InstrId) -> Option<Vec<Edit
 
 /// Whether an opcode passes its operands on untouched, whatever their type.
 fn only_moves(op: AluOp) -> bool {
-    op == AluOp::mov || op.name().starts_with("vec") || op.name().ends_with("csel")
+    op == AluOp::mov || op.is(AluFact::Vector) || op.is(AluFact::Select)
 }
 
 fn saturate(cx: &Checker, instr: InstrId, alu: &Alu, span: Span) -> Diagnostic {
@@ -97,13 +97,12 @@ fn saturate(cx: &Checker, instr: InstrId, alu: &Alu, span: Span) -> Diagnostic {
     let clamp = separate_fsat(cx, instr, alu, span).map(|(edits, is_exact)| {
         Fix::new("Replace .sat with fsat", edits).safe_if(is_meaningful && is_exact)
     });
-    let saturating =
-        AluOp::from_name(&format!("{op}_sat")).filter(|_| !is_meaningful).map(|other| {
-            Fix::new(
-                format!("Use `{other}`"),
-                [(cx.shader[instr].op_span, other.to_string()), (span, String::new())],
-            )
-        });
+    let saturating = op.saturating_form().filter(|_| !is_meaningful).map(|other| {
+        Fix::new(
+            format!("Use `{other}`"),
+            [(cx.shader[instr].op_span, other.to_string()), (span, String::new())],
+        )
+    });
     let removal = (!is_meaningful).then(|| Fix::new("Remove .sat", [(span, String::new())]));
     Diagnostic::new(SATURATE, span, message)
         .at_level(severity)

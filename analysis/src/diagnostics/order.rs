@@ -236,7 +236,7 @@ fn move_down(cx: &Checker, user: InstrId, early: &[(InstrId, Use)]) -> Option<Fi
 /// Whether an instruction gives the same result wherever in its block it stands.
 fn is_pure(cx: &Checker, instr: InstrId) -> bool {
     let is_computation = match cx.shader[instr].kind {
-        InstrKind::Alu(alu) => !alu.op.name().starts_with("fdd"),
+        InstrKind::Alu(alu) => alu.op.derivative().is_none(),
         InstrKind::Const(_) | InstrKind::Undef | InstrKind::Deref(_) => true,
         _ => false,
     };

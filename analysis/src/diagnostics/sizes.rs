@@ -1,7 +1,7 @@
 //! The sizes of values: what an operand or a result has, what it should have, and how to get there.
 
 use ir_syntax::ir::{Dest, InstrId, InstrKind, Operand, RegisterId, Span, Src, ValueId};
-use ir_syntax::ops::{AluOp, BaseType};
+use ir_syntax::ops::{AluOp, AluType, BaseType};
 
 use super::checker::{Checker, Fault, Verdict, counted};
 use super::code::rules;
@@ -119,17 +119,18 @@ pub(super) fn usual_bits(mask: u8) -> u8 {
 
 /// The opcode that takes a value of type `base` from one bit size to another.
 fn conversion(base: BaseType, from: u8, to: u8) -> Option<AluOp> {
-    let stem = match base {
-        BaseType::Bool if from <= 32 => "b2b",
-        BaseType::Float if from == 1 => "b2f",
-        BaseType::Float if from >= 16 => "f2f",
-        BaseType::Float => "u2f",
+    use BaseType::{Bool, Float, Int, Uint};
+    let (source, result) = match base {
+        Bool if from <= 32 => (Bool, Bool),
+        Float if from == 1 => (Bool, Float),
+        Float if from >= 16 => (Float, Float),
+        Float => (Uint, Float),
         _ if to == 1 => return None,
-        _ if from == 1 => "b2i",
-        BaseType::Int if to > from => "i2i",
-        _ => "u2u",
+        _ if from == 1 => (Bool, Int),
+        Int if to > from => (Int, Int),
+        _ => (Uint, Uint),
     };
-    AluOp::from_name(&format!("{stem}{to}"))
+    AluOp::conversion(source, AluType::new(result, to))
 }
 
 impl Checker<'_> {

@@ -5,7 +5,7 @@
 //! derives from it.
 
 use ir_syntax::ir::{InstrId, InstrKind, Role, Shape, Span, Src, Tex, Type};
-use ir_syntax::ops::{SamplerDim, TexOp, TexSource};
+use ir_syntax::ops::{SamplerDim, TexFact, TexOp, TexSource};
 
 use super::checker::{Checker, Verdict};
 use super::code::rules;
@@ -159,7 +159,7 @@ impl Lookup<'_, '_> {
     fn duplicate(&self, first: &Src, second: &Src, kind: TexSource) -> Diagnostic {
         // The one that does not suit its label is the odd one, whichever comes first.
         let is_deref = self.cx.deref_behind(first).is_some();
-        let is_stray = is_deref && !kind.name().contains("deref")
+        let is_stray = is_deref && !kind.is(TexFact::Deref)
             || !self.cx.passes(|| self.check_width(first, kind));
         let (odd, other) = if is_stray { (first, second) } else { (second, first) };
         self.unwanted(odd, format!("this instruction has two `{kind}` sources"))

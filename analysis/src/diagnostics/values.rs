@@ -61,7 +61,7 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     for id in scope.function.value_ids() {
         match (shader[id].def, shader[id].redefines) {
             (None, _) if scope.function.is_whole => {
-                drop(undefined.insert(shader[id].span.start, id))
+                undefined.insert(shader[id].span.start, id);
             }
             (Some(def), Some(first)) => repeated.push((first, def, id)),
             _ => {}

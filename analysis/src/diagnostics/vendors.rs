@@ -1,6 +1,6 @@
 //! The rules that Mesa has for intrinsics of single drivers.
 
-use ir_syntax::decode::Flags;
+use ir_syntax::decode::{self, Flags, Indices};
 use ir_syntax::ir::{Shape, Src};
 use ir_syntax::ops::{AluType, IndexKind};
 
@@ -14,7 +14,7 @@ impl Access<'_, '_> {
     /// AMD's buffer accesses may convert through the descriptor's format.
     pub(super) fn check_formatted_buffer(&self) -> Verdict {
         let (cx, size) = (self.cx, self.size());
-        if !self.flags(IndexKind::access).has("uses-format-amd") {
+        if !Indices::of(cx.shader, self.instr).access.has(decode::Access::USES_FORMAT) {
             return Ok(());
         }
         if let Some(index) = self.index(IndexKind::dest_type)

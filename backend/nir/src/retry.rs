@@ -83,8 +83,7 @@ fn varying_resources(program: &Program, instr: &Instr) -> Vec<usize> {
         },
         Operation::Intrinsic(intrinsic, indices) => {
             indices.access.has(Access::NON_UNIFORM)
-                && ["ubo", "ssbo", "image"].iter().any(|kind| intrinsic.name().contains(kind))
-                && position == usize::from(*intrinsic == Intrinsic::store_ssbo)
+                && intrinsic.source("buffer").or(intrinsic.source("image")) == Some(position)
         }
         _ => false,
     };

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use amd_isa::{Gfx, export};
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
 use ir_syntax::log::Vendor;
-use ir_syntax::ops::{IndexKind, Intrinsic};
+use ir_syntax::ops::{Driver, IndexKind, Intrinsic};
 use rustc_hash::FxHasher;
 
 use super::{Clue, Evidence, Targets, Witness};
@@ -16,24 +16,24 @@ impl Evidence {
         let mut evidence = Evidence { identity: identity(shader), ..Evidence::default() };
         let (mut generations, mut is_r600) = (Gfx::Gfx6..=Gfx::Gfx12, false);
         for (instr, id) in shader.instrs.iter().zip(0..) {
-            let name = match &instr.kind {
-                InstrKind::Alu(alu) => alu.op.name(),
+            let driver = match &instr.kind {
+                InstrKind::Alu(alu) => alu.op.driver(),
                 InstrKind::Intrinsic(intrinsic, _) => {
                     if let Some(having) = generations_with(shader, InstrId(id), *intrinsic) {
                         generations = *having.start().max(generations.start())
                             ..=*having.end().min(generations.end());
                     }
-                    intrinsic.name()
+                    intrinsic.driver()
                 }
-                InstrKind::Tex(tex) => tex.op.name(),
-                InstrKind::Unknown { name, .. } => &shader[*name],
+                InstrKind::Tex(tex) => tex.op.driver(),
+                InstrKind::Unknown { name, .. } => Driver::of_tag(&shader[*name]),
                 _ => continue,
             };
             // Other drivers borrow a few of AMD's operations, but AMD's borrow none.
-            if let Some(vendor) = Vendor::of_operation(name) {
+            if let Some(vendor) = driver.and_then(Driver::vendor) {
                 evidence.vendor =
                     evidence.vendor.filter(|&known| known != Vendor::Amd).or(Some(vendor));
-                is_r600 |= name.ends_with("_r600");
+                is_r600 |= driver == Some(Driver::R600);
             }
         }
         let size = shader.header.subgroup_size.and_then(|size| u8::try_from(size).ok());

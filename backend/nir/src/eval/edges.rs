@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use ir_syntax::ops::AluOp::{self, *};
-use ir_syntax::ops::{AluType, BaseType};
+use ir_syntax::ops::{AluFact, AluType, BaseType};
 use world::float::{self, Rounding};
 use world::{mask, signed};
 
@@ -126,7 +126,7 @@ impl Case {
     }
 
     pub fn operands(self, rng: &mut Rng) -> Vec<Vec<u64>> {
-        let has_halves = self.op.name().starts_with("unpack_half");
+        let has_halves = self.op.is(AluFact::UnpacksHalves);
         let mut number = |ty: AluType| match ty.base {
             BaseType::Float => edge_float(rng, ty.bits),
             BaseType::Bool => u64::from(rng.bool()).wrapping_neg(),

@@ -1,6 +1,6 @@
 //! The opcodes that combine or produce several components.
 
-use ir_syntax::ops::{AluOp, BaseType};
+use ir_syntax::ops::{AluFact, AluOp, BaseType};
 use world::float::{self, Rounding};
 use world::{mask, signed};
 
@@ -31,7 +31,7 @@ impl Alu {
             self.encode((signed(field(bits), bits) as f64 / mask(bits - 1) as f64).max(-1.0))
         };
         Some(match self.op {
-            vec2 | vec3 | vec4 | vec5 | vec8 | vec16 => srcs.get(channel)?[0],
+            op if op.is(AluFact::Vector) => srcs.get(channel)?[0],
             pack_half_2x16_split | pack_half_2x16_rtz_split => {
                 self.scalar(&[first[0], srcs[1][0]])?
             }
@@ -119,14 +119,14 @@ impl Alu {
     /// The 120 or so opcodes like `ball_iequal3` and `b32any_fnequal4` differ only in their
     /// signatures.
     fn compare_vectors(self, srcs: &[&[u64]]) -> Option<bool> {
-        let name = self.op.name();
-        if !name.contains("equal") {
+        let is_all = self.op.is(AluFact::AllEqual);
+        if !is_all && !self.op.is(AluFact::AnyUnequal) {
             return None;
         }
         let are_floats = self.op.info().inputs[0].ty.base == BaseType::Float;
         let equal = |(&a, &b): (&u64, &u64)| {
             if are_floats { self.decode(a) == self.decode(b) } else { a == b }
         };
-        Some(srcs[0].iter().zip(*srcs.get(1)?).all(equal) == name.contains("all_"))
+        Some(srcs[0].iter().zip(*srcs.get(1)?).all(equal) == is_all)
     }
 }

@@ -26,8 +26,7 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         i32csel_ge => return Some(alu!(b, (bcsel (ige x 0) y z))),
         icsel_eqz => return Some(alu!(b, (bcsel (ieq x 0) y z))),
         _ if alu.op.info().output.base == BaseType::Bool && alu.bits > 1 => {
-            let narrow =
-                AluOp::from_name(alu.op.name().trim_end_matches(|c: char| c.is_ascii_digit()))?;
+            let narrow = alu.op.one_bit_form()?;
             alu!(b, ([narrow] x y))
         }
         b2i8 | b2i16 | b2i32 | b2i64 | b2f16 | b2f32 | b2f64 if alu.source_bits > 1 => {

@@ -41,21 +41,13 @@ pub(super) fn expand(b: &mut Builder, alu: Scalar) -> Option<Src> {
         flrp if b.flags.exact => alu!(b, (fadd (fmul x (fsub 1.0 z)) (fmul y z))),
         flrp => alu!(b, (fadd (fmul (fsub y x) z) x)),
         fpow if alu.bits == 32 => power(b, x, y),
-        fsin | fcos | fsin_mdg | fcos_mdg | fsin_agx | fsin_amd | fcos_amd | fsin_r600
-        | fcos_r600 => {
-            let turns = match alu.op {
-                fsin | fcos => alu!(b, (fmul x {1.0 / TAU})),
-                fsin_mdg | fcos_mdg => alu!(b, (fmul x 0.5)),
-                fsin_agx => alu!(b, (fmul x 0.25)),
-                _ => x,
-            };
-            let op = if alu.op.name().starts_with("fsin") {
-                fsin_normalized_2_pi
-            } else {
-                fcos_normalized_2_pi
-            };
-            alu!(b, ([op] turns))
-        }
+        fsin => alu!(b, (fsin_normalized_2_pi (fmul x {1.0 / TAU}))),
+        fcos => alu!(b, (fcos_normalized_2_pi (fmul x {1.0 / TAU}))),
+        fsin_mdg => alu!(b, (fsin_normalized_2_pi (fmul x 0.5))),
+        fcos_mdg => alu!(b, (fcos_normalized_2_pi (fmul x 0.5))),
+        fsin_agx => alu!(b, (fsin_normalized_2_pi (fmul x 0.25))),
+        fsin_amd | fsin_r600 => alu!(b, (fsin_normalized_2_pi x)),
+        fcos_amd | fcos_r600 => alu!(b, (fcos_normalized_2_pi x)),
         fpow | fexp2 | flog2 | fsin_normalized_2_pi | fcos_normalized_2_pi | fmulz | ffmaz
             if alu.bits == 16 =>
         {

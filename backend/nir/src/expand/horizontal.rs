@@ -1,7 +1,7 @@
 //! Opcodes that combine the components of a vector, or produce several.
 
 use ir_syntax::ops::AluOp::*;
-use ir_syntax::ops::BaseType;
+use ir_syntax::ops::{AluFact, BaseType};
 use smallvec::smallvec;
 use world::mask;
 
@@ -31,17 +31,16 @@ fn combine(
     xs: &[Src],
     ys: &[Src],
 ) -> Option<Src> {
-    let name = op.name();
-    if name.starts_with("fdot") || name.starts_with("fdph") {
+    if op.is(AluFact::Dot) {
         let products: Parts = xs.iter().zip(ys).map(|(&x, &y)| alu!(b, (fmul x y))).collect();
         return match ys.get(xs.len()) {
             Some(&last) => fold(b, fadd, products.into_iter().chain([last])),
             None => fold(b, fadd, products.into_iter().rev()),
         };
     }
-    if name.contains("equal") {
+    if op.is(AluFact::AllEqual) || op.is(AluFact::AnyUnequal) {
         let are_floats = op.info().inputs[0].ty.base == BaseType::Float;
-        let (compare, join) = match (name.contains("all_"), are_floats) {
+        let (compare, join) = match (op.is(AluFact::AllEqual), are_floats) {
             (true, true) => (feq, iand),
             (true, false) => (ieq, iand),
             (false, true) => (fneu, ior),

@@ -1,7 +1,7 @@
 //! Integer and bit-field opcodes that are short formulas in others.
 
 use ir_syntax::ops::AluOp::{self, *};
-use ir_syntax::ops::BaseType;
+use ir_syntax::ops::{AluFact, BaseType};
 use world::mask;
 
 use super::{Scalar, at_32_bits, fold, resize};
@@ -123,7 +123,7 @@ fn fields_summed(b: &mut Builder, alu: Scalar) -> Option<Src> {
         }
         _ => {
             let sum = fold(b, iadd, terms)?;
-            alu!(b, ([if alu.op.name().ends_with("_sat") { iadd_sat } else { iadd }] sum z))
+            alu!(b, ([if alu.op.is(AluFact::Saturates) { iadd_sat } else { iadd }] sum z))
         }
     })
 }

@@ -1,7 +1,9 @@
 //! What a shader says about itself, and what its names and operations imply where it says nothing.
 
+use ir_syntax::decode::IoSemantics;
+use ir_syntax::decode::slots::Space;
 use ir_syntax::ir::{InstrKind, Shader, Stage, Variable};
-use ir_syntax::ops::{Intrinsic, TexOp};
+use ir_syntax::ops::{Intrinsic, TexFact};
 
 use crate::{FloatControls, Program};
 
@@ -37,47 +39,22 @@ pub fn stage(shader: &Shader) -> Stage {
 }
 
 fn stage_of_variable(shader: &Shader, variable: &Variable) -> Option<Stage> {
-    shader[variable.location?].starts_with("FRAG_RESULT").then_some(Stage::Fragment)
+    stage_of_location(&shader[variable.location?])
+}
+
+fn stage_of_location(name: &str) -> Option<Stage> {
+    (Space::of_name(name)? == Space::FragmentResult).then_some(Stage::Fragment)
 }
 
 fn stage_of_instr(shader: &Shader, kind: &InstrKind) -> Option<Stage> {
-    const FRAGMENT_NAMES: &[&str] = &[
-        "ddx",
-        "ddy",
-        "fdd",
-        "demote",
-        "discard",
-        "terminate",
-        "interp_deref",
-        "load_barycentric",
-        "load_frag_",
-        "load_front_face",
-        "load_helper",
-        "load_interpolated",
-        "load_sample_",
-        "strict_wqm",
-    ];
-    let name = match kind {
-        InstrKind::Alu(alu) => alu.op.name(),
-        InstrKind::Tex(tex) => {
-            return matches!(tex.op, TexOp::tex | TexOp::txb | TexOp::lod)
-                .then_some(Stage::Fragment);
-        }
-        InstrKind::Intrinsic(intrinsic, indices) => {
-            let mut words = shader[*indices].iter().filter_map(|index| index.words);
-            if words.any(|words| shader[words].contains("FRAG_RESULT")) {
-                return Some(Stage::Fragment);
-            }
-            intrinsic.name()
-        }
-        _ => return None,
-    };
-    match name {
-        "emit_vertex" | "emit_vertex_with_counter" => Some(Stage::Geometry),
-        "load_tess_coord" | "load_tess_coord_xy" => Some(Stage::TessEval),
-        "store_per_vertex_output" => Some(Stage::TessControl),
-        "load_vertex_id" | "load_vertex_id_zero_base" | "load_instance_id" => Some(Stage::Vertex),
-        _ => FRAGMENT_NAMES.iter().any(|start| name.starts_with(start)).then_some(Stage::Fragment),
+    match kind {
+        InstrKind::Alu(alu) => alu.op.derivative().map(|_| Stage::Fragment),
+        InstrKind::Tex(tex) => tex.op.is(TexFact::ImplicitLod).then_some(Stage::Fragment),
+        InstrKind::Intrinsic(intrinsic, indices) => shader[*indices]
+            .iter()
+            .find_map(|it| stage_of_location(IoSemantics::parse(&shader[it.words?]).location))
+            .or(intrinsic.suggested_stage()),
+        _ => None,
     }
 }
 
@@ -105,10 +82,12 @@ pub(crate) fn system_value(shader: &Shader, variable: &Variable) -> Option<Intri
         "instanceindex" => "instanceid",
         other => other,
     };
+    // Mesa names the intrinsic after the value.
     let loads_it = |intrinsic: &Intrinsic| {
-        intrinsic.info().sources.is_empty()
-            && intrinsic.name().strip_prefix("load_").map(squeeze).as_deref() == Some(name)
+        intrinsic.system_value().is_some()
+            && intrinsic.info().sources.is_empty()
+            && squeeze(intrinsic.name()).strip_prefix("load") == Some(name)
     };
-    // Of two spellings such as `work_group_id` and `workgroup_id`, the shorter is today's.
-    Intrinsic::ALL.iter().copied().filter(loads_it).min_by_key(|intrinsic| intrinsic.name().len())
+    let found = Intrinsic::ALL.iter().copied().find(loads_it)?;
+    Some(found.successor().unwrap_or(found))
 }

@@ -1,7 +1,7 @@
 //! Copies single instructions, without their registers and source modifiers.
 
 use ir_syntax::ir::{self, Dest, InstrId, InstrKind, Operand, Role, UnknownClass};
-use ir_syntax::ops::{AluInput, AluOp, BaseType, IndexKind, Intrinsic};
+use ir_syntax::ops::{AluInput, AluOp, BaseType, IndexKind, Intrinsic, Naming};
 use world::mask;
 
 use super::{Importer, Meaning, Refusal, Size};
@@ -341,7 +341,7 @@ impl Importer<'_> {
         let first = self.shader.srcs(id).first().and_then(ir::Src::value);
         let is_pointer =
             first.is_some_and(|id| matches!(self.meanings[id.index()], Meaning::Pointer(_)));
-        (is_pointer || self.outside.is_fragment()) && intrinsic.name().contains("deref")
+        (is_pointer || self.outside.is_fragment()) && intrinsic.naming() == Some(Naming::Deref)
     }
 
     /// Emits an intrinsic with the line's sources, of which `head`, unless it is empty, replaces

@@ -81,24 +81,23 @@ impl Importer<'_> {
         Some((0..components.into()).map(component).collect())
     }
 
-    /// `operation` is the end of the name, such as `atomic_swap` or `atomic_add`.
     pub(super) fn memory_atomic(
         &mut self,
         id: InstrId,
         pointer: &Pointer,
-        operation: &str,
+        on_deref: Intrinsic,
         printed: Indices,
     ) -> Result<Option<Value>, Refusal> {
-        let space = match pointer.class {
-            Class::Shared => "shared",
-            Class::Ssbo => "ssbo",
-            Class::Global => "global",
-            _ => "",
+        use Intrinsic::*;
+        let (plain, swap) = match pointer.class {
+            Class::Shared => (shared_atomic, shared_atomic_swap),
+            Class::Ssbo => (ssbo_atomic, ssbo_atomic_swap),
+            Class::Global => (global_atomic, global_atomic_swap),
+            _ => return Err("variables of this mode have no atomics".into()),
         };
-        let intrinsic = Intrinsic::from_name(&format!("{space}_{operation}"))
-            .ok_or("variables of this mode have no atomics")?;
+        let intrinsic = if on_deref.source("compare").is_some() { swap } else { plain };
         let Address { srcs, mut indices } = self.address(pointer, printed.access);
-        indices.atomic_op = printed.atomic_op;
+        indices.atomic_op = on_deref.atomic_op().or(printed.atomic_op);
         self.copy_intrinsic(id, intrinsic, indices, &srcs)
     }
 

@@ -127,9 +127,7 @@ fn size_of_use(shader: &Shader, id: InstrId, position: usize, src: &Src) -> Size
             (if input.ty.bits == 0 { open } else { input.ty.bits }, components)
         }
         InstrKind::Intrinsic(intrinsic, _) => {
-            let bits = u8::from(
-                intrinsic.name().ends_with("_if") || intrinsic.name().starts_with("vote_a"),
-            );
+            let bits = u8::from(intrinsic.source("condition") == Some(position));
             let write_mask = shader.intrinsic_index(id, IndexKind::write_mask);
             let written = write_mask
                 .and_then(|index| index.number)

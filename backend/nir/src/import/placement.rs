@@ -1,8 +1,9 @@
 //! Notes where the place of a variable or of a part of it is a guess, and refuses what no guess can
 //! stand in for.
 
+use ir_syntax::decode::IoSemantics;
 use ir_syntax::ir::{InstrId, Shape, Stage, Symbol, TypeId, VariableId};
-use ir_syntax::ops::{IndexKind, Intrinsic};
+use ir_syntax::ops::Intrinsic;
 
 use super::bindings::Class;
 use super::layout::{Packing, explicit_stride};
@@ -146,11 +147,8 @@ impl Importer<'_> {
             _ if bases::reads_attribute(intrinsic) => Class::Input,
             _ => return Ok(()),
         };
-        let semantics =
-            self.shader.intrinsic_index(id, IndexKind::io_semantics).and_then(|index| index.words);
-        let mut words =
-            semantics.into_iter().flat_map(|words| self.shader[words].split([' ', ',']));
-        match words.find_map(|word| word.strip_prefix("location=")) {
+        let location = IoSemantics::of(self.shader, id).map(|io| io.location);
+        match location.filter(|name| !name.is_empty()) {
             Some(name) if slots::by_name(name).is_some() => return Ok(()),
             Some(name) if class == Class::Output => {
                 return Err(format!("`{name}` is not a known location"));

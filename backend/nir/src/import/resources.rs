@@ -2,7 +2,7 @@
 //! leaves out.
 
 use ir_syntax::ir::{self, InstrId, Role, Shape, TypeId, VariableId};
-use ir_syntax::ops::{AluType, BaseType, Intrinsic, SamplerDim, TexOp, TexSource};
+use ir_syntax::ops::{AluType, BaseType, Fact, Intrinsic, Memory, SamplerDim, TexOp, TexSource};
 use smallvec::SmallVec;
 
 use super::bindings::Class;
@@ -22,26 +22,25 @@ impl Importer<'_> {
         intrinsic: Intrinsic,
         mut indices: Indices,
     ) -> Result<Option<Value>, Refusal> {
-        let (pointer, name) = (self.pointer_operand(id, 0)?, intrinsic.name());
-        let renamed = |name: &str| {
-            Intrinsic::from_name(name).ok_or_else(|| format!("`{intrinsic}` cannot be compiled"))
-        };
-        if let Some(operation) = name.strip_prefix("image_deref_") {
-            if let (None, Some((dim, is_array))) =
-                (indices.image_dim, pointer.ty.and_then(|ty| self.form(ty)))
-            {
-                (indices.image_dim, indices.image_array) = (Some(dim), is_array);
+        let pointer = self.pointer_operand(id, 0)?;
+        match intrinsic.lowered() {
+            Some(lowered) if lowered.image_op().is_some() => {
+                if let (None, Some((dim, is_array))) =
+                    (indices.image_dim, pointer.ty.and_then(|ty| self.form(ty)))
+                {
+                    (indices.image_dim, indices.image_array) = (Some(dim), is_array);
+                }
+                let index = self.resource_index(&pointer)?;
+                self.copy_intrinsic(id, lowered, indices, &[index])
             }
-            let index = self.resource_index(&pointer)?;
-            self.copy_intrinsic(id, renamed(&format!("image_{operation}"))?, indices, &[index])
-        } else if name.starts_with("deref_atomic") {
-            self.memory_atomic(id, &pointer, &name["deref_".len()..], indices)
-        } else if name.starts_with("atomic_counter_") {
-            self.atomic_counter(id, &pointer, renamed(name.trim_end_matches("_deref"))?)
-        } else if intrinsic == Intrinsic::deref_buffer_array_length {
-            self.array_length(&pointer).map(Some)
-        } else {
-            Err(format!("`{intrinsic}` cannot be compiled"))
+            Some(lowered) => self.atomic_counter(id, &pointer, lowered),
+            None if intrinsic.is(Fact::Atomic(Memory::Variable)) => {
+                self.memory_atomic(id, &pointer, intrinsic, indices)
+            }
+            None if intrinsic == Intrinsic::deref_buffer_array_length => {
+                self.array_length(&pointer).map(Some)
+            }
+            None => Err(format!("`{intrinsic}` cannot be compiled")),
         }
     }
 

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use ir_syntax::ir::AluFlags;
 use ir_syntax::ops::AluOp::{self, *};
-use ir_syntax::ops::Intrinsic;
+use ir_syntax::ops::{Intrinsic, Memory};
 use nir::{AluShape, FloatControls, Lowering, Operation, Src, Value};
 use smallvec::smallvec;
 
@@ -25,7 +25,7 @@ pub(crate) fn lowering(chip: Chip) -> Lowering {
     Lowering {
         takes,
         keeps: |intrinsic| {
-            intrinsic == Intrinsic::load_ubo_vec4 || intrinsic.name().starts_with("atomic_counter")
+            intrinsic == Intrinsic::load_ubo_vec4 || intrinsic.memory() == Some(Memory::Counter)
         },
         float16: false,
         packed_16bit: false,

@@ -1,7 +1,7 @@
 //! Constants, register arrays, scratch memory, the local and global data shares, and barriers.
 
-use ir_syntax::ops::IndexKind;
 use ir_syntax::ops::Intrinsic::*;
+use ir_syntax::ops::{IndexKind, Memory};
 use nir::{AtomicOp, Modes, Scope};
 use smallvec::smallvec;
 
@@ -79,7 +79,7 @@ impl Selector<'_> {
             | shared_atomic
             | shared_atomic_swap => self.local_share(call),
             barrier => Ok(self.barrier(call)),
-            intrinsic if intrinsic.name().starts_with("atomic_counter") => self.counter(call),
+            intrinsic if intrinsic.memory() == Some(Memory::Counter) => self.counter(call),
             _ => return None,
         })
     }
@@ -345,10 +345,7 @@ impl Selector<'_> {
             atomic_counter_read => ("READ", 0.into()),
             atomic_counter_inc => ("ADD", 1.into()),
             atomic_counter_pre_dec | atomic_counter_post_dec => ("SUB", 1.into()),
-            other => {
-                let op = other.atomic_op();
-                (atomic_name(op)?, call.word(1, 0))
-            }
+            other => (atomic_name(other.atomic_op())?, call.word(1, 0)),
         };
         let (op, returns) = share_op("GDS", name, call);
         let start = call.indices.number(IndexKind::range_base).unwrap_or(0) as u32;

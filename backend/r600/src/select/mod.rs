@@ -13,7 +13,7 @@ mod system;
 mod texture;
 
 use ir_syntax::ir::{Shader, Stage, ValueId};
-use ir_syntax::ops::Intrinsic;
+use ir_syntax::ops::{Fact, Intrinsic};
 use nir::{BlockRef, Indices, Node, Operation, Origin, Src, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -308,9 +308,7 @@ impl Selector<'_> {
             }
             (Operation::Undef, Some(dest)) => Ok(Words::from_elem(0.into(), self.word_count(dest))),
             (Operation::Phi(_), Some(dest)) => Ok(self.values[dest.index()].clone()),
-            (Operation::Intrinsic(intrinsic, _), Some(_))
-                if intrinsic.name().starts_with("unit_test_") =>
-            {
+            (Operation::Intrinsic(intrinsic, _), Some(_)) if intrinsic.is(Fact::UnitTest) => {
                 Ok(self.opaque(instr))
             }
             (Operation::Intrinsic(intrinsic, indices), _) => {

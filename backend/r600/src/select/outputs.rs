@@ -1,11 +1,13 @@
 //! Exports, stream output, the geometry ring, tessellation factors and kills.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use ir_syntax::decode::{Capture, captures};
 use ir_syntax::ir::{InstrId, Stage};
 use ir_syntax::ops::IndexKind;
 use ir_syntax::ops::Intrinsic::*;
 use nir::{Origin, slots};
+use rustc_hash::FxHashSet;
 
 use super::build::{Parts, parts};
 use super::memory::DRIVER_CONSTANTS;
@@ -141,7 +143,7 @@ impl Selector<'_> {
 
     /// Follows the `xfb` indices of the text's stores, which lowering may have merged.
     fn stream_out(&mut self) {
-        let (shader, mut seen) = (self.shader, BTreeSet::new());
+        let (shader, mut seen) = (self.shader, FxHashSet::default());
         let lines = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
         for line in lines.map(|line| InstrId(line as u32)) {
             let indices = [IndexKind::io_xfb, IndexKind::io_xfb2]
@@ -150,16 +152,11 @@ impl Selector<'_> {
                 .intrinsic_index(line, IndexKind::base)
                 .and_then(|base| base.number)
                 .unwrap_or(0);
-            for capture in indices
-                .into_iter()
-                .flatten()
-                .flat_map(|words| shader[words].split("component").skip(1))
+            for capture in indices.into_iter().flatten().flat_map(|words| captures(&shader[words]))
             {
-                let numbers: Vec<u32> =
-                    capture.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
                 self.origin = line.into();
-                if seen.insert((base, numbers.clone()))
-                    && let Err(reason) = self.capture(base as u32, &numbers)
+                if seen.insert((base, capture.clone()))
+                    && let Err(reason) = self.capture(base as u32, capture)
                 {
                     self.unsupported.push((self.origin, reason));
                 }
@@ -167,13 +164,10 @@ impl Selector<'_> {
         }
     }
 
-    /// Takes the numbers of an index such as `components=0..1 buffer=0 offset=16`.
-    fn capture(&mut self, base: u32, numbers: &[u32]) -> Selection<()> {
-        let (first, last, buffer, offset) = match *numbers {
-            [only, buffer, offset] => (only, only, buffer, offset),
-            [first, last, buffer, offset] => (first, last, buffer, offset),
-            _ => return Err("the `xfb` index cannot be read".into()),
-        };
+    fn capture(&mut self, base: u32, capture: Capture) -> Selection<()> {
+        let (buffer, offset) =
+            capture.buffer.zip(capture.offset).ok_or("the `xfb` index cannot be read")?;
+        let [first, last] = [*capture.components.start(), *capture.components.end()].map(u32::from);
         let name = if self.is_evergreen() { "MEM_STREAM0_BUF" } else { "MEM_STREAM" };
         let op = Op::by_name(&format!("{name}{buffer}"))
             .ok_or("there is no such stream-output buffer")?;
