@@ -161,8 +161,7 @@ impl<'a> Clause<'a> {
                 self.temps |= 1 << (4 * temp + instr[Field::DstChan]);
             }
             self.has_address |= instr.op == Op::MOVA_INT;
-            self.queued +=
-                u32::from(instr.op.format() == Format::Lds && instr.op.name().ends_with("_RET"));
+            self.queued += u32::from(instr.op.format() == Format::Lds && instr.op.returns());
         }
         self.previous = Some(group);
         verdict

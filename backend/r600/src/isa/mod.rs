@@ -8,7 +8,7 @@ pub(super) mod print;
 use super::Class;
 
 pub(super) use decode::{Group, Step, decode};
-pub(super) use opcodes::{Op, Unit};
+pub(super) use opcodes::{Op, Relation, Role, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -112,6 +112,26 @@ pub(super) const RAT_OPS: [&str; 20] = [
     "RSUB", "MIN_INT", "MIN_UINT", "MAX_INT", "MAX_UINT", "AND", "OR", "XOR", "MSKOR", "INC_UINT", "DEC_UINT",
 ];
 pub(super) const RAT_RETURNS: u32 = 32;
+
+/// The number of an atomic operation among [`RAT_OPS`].
+pub(super) fn rat_op(op: nir::AtomicOp) -> Option<u32> {
+    use nir::AtomicOp::*;
+    let name = match op {
+        Iadd => "ADD",
+        Isub => "SUB",
+        Imin => "MIN_INT",
+        Imax => "MAX_INT",
+        Umin => "MIN_UINT",
+        Umax => "MAX_UINT",
+        Iand => "AND",
+        Ior => "OR",
+        Ixor => "XOR",
+        Xchg => "XCHG",
+        Cmpxchg => "CMPXCHG_INT",
+        _ => return None,
+    };
+    RAT_OPS.iter().position(|&known| known == name).map(|number| number as u32)
+}
 
 /// The index of the t slot.
 pub(super) const T: usize = 4;

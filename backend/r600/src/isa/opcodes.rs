@@ -1,5 +1,7 @@
 //! The operations: their numbers in each class, and the units that run them.
 
+use nir::AtomicOp;
+
 use super::Format;
 use crate::Class;
 
@@ -22,6 +24,38 @@ enum Typing {
     Integer,
 }
 
+/// What sets an operation apart from plain arithmetic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Gives the result of a comparison.
+    Sets(Relation),
+    Kills(Relation),
+    Predicates(Relation),
+    /// Reads or writes 64-bit floats.
+    Double,
+    /// Changes a word of a data share.
+    Updates(AtomicOp),
+    /// The same, and returns the old value.
+    Fetches(AtomicOp),
+    /// Returns a word of a data share.
+    Reads,
+}
+
+/// Between floats, signed integers or unsigned ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Feq,
+    Fne,
+    Fgt,
+    Fge,
+    Ieq,
+    Ine,
+    Igt,
+    Ige,
+    Ugt,
+    Uge,
+}
+
 struct Row {
     op: Op,
     name: &'static str,
@@ -33,6 +67,7 @@ struct Row {
     /// of slots.
     units: &'static [u8; 4],
     typing: Typing,
+    role: Option<Role>,
 }
 
 impl Op {
@@ -44,8 +79,12 @@ impl Op {
         self.row().name
     }
 
-    pub(crate) fn by_name(name: &str) -> Option<Op> {
-        ROWS.iter().find(|row| row.name == name).map(|row| row.op)
+    pub(crate) fn with_role(format: Format, role: Role) -> Option<Op> {
+        ROWS.iter().find(|row| row.format == format && row.role == Some(role)).map(|row| row.op)
+    }
+
+    pub(crate) fn role(self) -> Option<Role> {
+        self.row().role
     }
 
     pub(crate) fn format(self) -> Format {
@@ -87,15 +126,20 @@ impl Op {
     }
 
     pub(crate) fn is_kill(self) -> bool {
-        self.name().starts_with("KILL")
+        matches!(self.role(), Some(Role::Kills(_)))
     }
 
     pub(crate) fn is_predicate(self) -> bool {
-        self.name().starts_with("PRED_")
+        matches!(self.role(), Some(Role::Predicates(_)))
     }
 
     pub(crate) fn is_double(self) -> bool {
-        self.name().contains("64")
+        self.role() == Some(Role::Double)
+    }
+
+    /// Whether an operation of a data share gives a value.
+    pub(crate) fn returns(self) -> bool {
+        matches!(self.role(), Some(Role::Fetches(_) | Role::Reads))
     }
 
     pub(crate) fn interpolates(self) -> bool {
@@ -103,21 +147,37 @@ impl Op {
     }
 }
 
+macro_rules! role {
+    () => {
+        None
+    };
+    ($role:expr) => {
+        Some($role)
+    };
+}
+
 macro_rules! operations {
-    ($($op:ident $format:ident $sources:literal $old:literal $new:literal $units:literal $typing:ident;)*) => {
+    ($(
+        $op:ident $format:ident $sources:literal $old:literal $new:literal $units:literal
+        $typing:ident $(+ $role:expr)?;
+    )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "the manuals' names")]
         pub(crate) enum Op { $($op),* }
 
-        static ROWS: &[Row] = &[$(Row {
-            op: Op::$op,
-            name: stringify!($op),
-            format: Format::$format,
-            sources: $sources,
-            codes: [$old, $new],
-            units: $units,
-            typing: Typing::$typing,
-        }),*];
+        static ROWS: &[Row] = {
+            use {AtomicOp::*, Relation::*, Role::*};
+            &[$(Row {
+                op: Op::$op,
+                name: stringify!($op),
+                format: Format::$format,
+                sources: $sources,
+                codes: [$old, $new],
+                units: $units,
+                typing: Typing::$typing,
+                role: role!($($role)?),
+            }),*]
+        };
     };
 }
 
@@ -129,14 +189,14 @@ operations! {
     MIN Alu2 2 0x04 0x04 b"aaaa" Float;
     MAX_DX10 Alu2 2 0x05 0x05 b"aaaa" Float;
     MIN_DX10 Alu2 2 0x06 0x06 b"aaaa" Float;
-    SETE Alu2 2 0x08 0x08 b"aaaa" Float;
-    SETGT Alu2 2 0x09 0x09 b"aaaa" Float;
-    SETGE Alu2 2 0x0a 0x0a b"aaaa" Float;
-    SETNE Alu2 2 0x0b 0x0b b"aaaa" Float;
-    SETE_DX10 Alu2 2 0x0c 0x0c b"aaaa" FromFloat;
-    SETGT_DX10 Alu2 2 0x0d 0x0d b"aaaa" FromFloat;
-    SETGE_DX10 Alu2 2 0x0e 0x0e b"aaaa" FromFloat;
-    SETNE_DX10 Alu2 2 0x0f 0x0f b"aaaa" FromFloat;
+    SETE Alu2 2 0x08 0x08 b"aaaa" Float +Sets(Feq);
+    SETGT Alu2 2 0x09 0x09 b"aaaa" Float +Sets(Fgt);
+    SETGE Alu2 2 0x0a 0x0a b"aaaa" Float +Sets(Fge);
+    SETNE Alu2 2 0x0b 0x0b b"aaaa" Float +Sets(Fne);
+    SETE_DX10 Alu2 2 0x0c 0x0c b"aaaa" FromFloat +Sets(Feq);
+    SETGT_DX10 Alu2 2 0x0d 0x0d b"aaaa" FromFloat +Sets(Fgt);
+    SETGE_DX10 Alu2 2 0x0e 0x0e b"aaaa" FromFloat +Sets(Fge);
+    SETNE_DX10 Alu2 2 0x0f 0x0f b"aaaa" FromFloat +Sets(Fne);
     FRACT Alu2 1 0x10 0x10 b"aaaa" Float;
     TRUNC Alu2 1 0x11 0x11 b"aaaa" Float;
     CEIL Alu2 1 0x12 0x12 b"aaaa" Float;
@@ -147,16 +207,16 @@ operations! {
     LSHL_INT Alu2 2 0x72 0x17 b"taaa" Integer;
     MOV Alu2 1 0x19 0x19 b"aaaa" Float;
     ALU_NOP Alu2 0 0x1a 0x1a b"aaaa" Integer;
-    PRED_SETGT_UINT Alu2 2 0x1e 0x1e b"aaaa" Integer;
-    PRED_SETGE_UINT Alu2 2 0x1f 0x1f b"aaaa" Integer;
-    PRED_SETE Alu2 2 0x20 0x20 b"aaaa" FromFloat;
-    PRED_SETGT Alu2 2 0x21 0x21 b"aaaa" FromFloat;
-    PRED_SETGE Alu2 2 0x22 0x22 b"aaaa" FromFloat;
-    PRED_SETNE Alu2 2 0x23 0x23 b"aaaa" FromFloat;
-    KILLE Alu2 2 0x2c 0x2c b"aaaa" FromFloat;
-    KILLGT Alu2 2 0x2d 0x2d b"aaaa" FromFloat;
-    KILLGE Alu2 2 0x2e 0x2e b"aaaa" FromFloat;
-    KILLNE Alu2 2 0x2f 0x2f b"aaaa" FromFloat;
+    PRED_SETGT_UINT Alu2 2 0x1e 0x1e b"aaaa" Integer +Predicates(Ugt);
+    PRED_SETGE_UINT Alu2 2 0x1f 0x1f b"aaaa" Integer +Predicates(Uge);
+    PRED_SETE Alu2 2 0x20 0x20 b"aaaa" FromFloat +Predicates(Feq);
+    PRED_SETGT Alu2 2 0x21 0x21 b"aaaa" FromFloat +Predicates(Fgt);
+    PRED_SETGE Alu2 2 0x22 0x22 b"aaaa" FromFloat +Predicates(Fge);
+    PRED_SETNE Alu2 2 0x23 0x23 b"aaaa" FromFloat +Predicates(Fne);
+    KILLE Alu2 2 0x2c 0x2c b"aaaa" FromFloat +Kills(Feq);
+    KILLGT Alu2 2 0x2d 0x2d b"aaaa" FromFloat +Kills(Fgt);
+    KILLGE Alu2 2 0x2e 0x2e b"aaaa" FromFloat +Kills(Fge);
+    KILLNE Alu2 2 0x2f 0x2f b"aaaa" FromFloat +Kills(Fne);
     AND_INT Alu2 2 0x30 0x30 b"aaaa" Integer;
     OR_INT Alu2 2 0x31 0x31 b"aaaa" Integer;
     XOR_INT Alu2 2 0x32 0x32 b"aaaa" Integer;
@@ -167,22 +227,22 @@ operations! {
     MIN_INT Alu2 2 0x37 0x37 b"aaaa" Integer;
     MAX_UINT Alu2 2 0x38 0x38 b"aaaa" Integer;
     MIN_UINT Alu2 2 0x39 0x39 b"aaaa" Integer;
-    SETE_INT Alu2 2 0x3a 0x3a b"aaaa" Integer;
-    SETGT_INT Alu2 2 0x3b 0x3b b"aaaa" Integer;
-    SETGE_INT Alu2 2 0x3c 0x3c b"aaaa" Integer;
-    SETNE_INT Alu2 2 0x3d 0x3d b"aaaa" Integer;
-    SETGT_UINT Alu2 2 0x3e 0x3e b"aaaa" Integer;
-    SETGE_UINT Alu2 2 0x3f 0x3f b"aaaa" Integer;
-    KILLGT_UINT Alu2 2 0x40 0x40 b"aaaa" Integer;
-    KILLGE_UINT Alu2 2 0x41 0x41 b"aaaa" Integer;
-    PRED_SETE_INT Alu2 2 0x42 0x42 b"aaaa" Integer;
-    PRED_SETGT_INT Alu2 2 0x43 0x43 b"aaaa" Integer;
-    PRED_SETGE_INT Alu2 2 0x44 0x44 b"aaaa" Integer;
-    PRED_SETNE_INT Alu2 2 0x45 0x45 b"aaaa" Integer;
-    KILLE_INT Alu2 2 0x46 0x46 b"aaaa" Integer;
-    KILLGT_INT Alu2 2 0x47 0x47 b"aaaa" Integer;
-    KILLGE_INT Alu2 2 0x48 0x48 b"aaaa" Integer;
-    KILLNE_INT Alu2 2 0x49 0x49 b"aaaa" Integer;
+    SETE_INT Alu2 2 0x3a 0x3a b"aaaa" Integer +Sets(Ieq);
+    SETGT_INT Alu2 2 0x3b 0x3b b"aaaa" Integer +Sets(Igt);
+    SETGE_INT Alu2 2 0x3c 0x3c b"aaaa" Integer +Sets(Ige);
+    SETNE_INT Alu2 2 0x3d 0x3d b"aaaa" Integer +Sets(Ine);
+    SETGT_UINT Alu2 2 0x3e 0x3e b"aaaa" Integer +Sets(Ugt);
+    SETGE_UINT Alu2 2 0x3f 0x3f b"aaaa" Integer +Sets(Uge);
+    KILLGT_UINT Alu2 2 0x40 0x40 b"aaaa" Integer +Kills(Ugt);
+    KILLGE_UINT Alu2 2 0x41 0x41 b"aaaa" Integer +Kills(Uge);
+    PRED_SETE_INT Alu2 2 0x42 0x42 b"aaaa" Integer +Predicates(Ieq);
+    PRED_SETGT_INT Alu2 2 0x43 0x43 b"aaaa" Integer +Predicates(Igt);
+    PRED_SETGE_INT Alu2 2 0x44 0x44 b"aaaa" Integer +Predicates(Ige);
+    PRED_SETNE_INT Alu2 2 0x45 0x45 b"aaaa" Integer +Predicates(Ine);
+    KILLE_INT Alu2 2 0x46 0x46 b"aaaa" Integer +Kills(Ieq);
+    KILLGT_INT Alu2 2 0x47 0x47 b"aaaa" Integer +Kills(Igt);
+    KILLGE_INT Alu2 2 0x48 0x48 b"aaaa" Integer +Kills(Ige);
+    KILLNE_INT Alu2 2 0x49 0x49 b"aaaa" Integer +Kills(Ine);
     FLT_TO_INT Alu2 1 0x6b 0x50 b"ttvv" FromFloat;
     BFREV_INT Alu2 1 0x00 0x51 b"--aa" Integer;
     ADDC_UINT Alu2 2 0x00 0x52 b"--aa" Integer;
@@ -202,9 +262,9 @@ operations! {
     MULHI_INT Alu2 2 0x74 0x90 b"ttt4" Integer;
     MULLO_UINT Alu2 2 0x75 0x91 b"ttt4" Integer;
     MULHI_UINT Alu2 2 0x76 0x92 b"ttt4" Integer;
-    RECIP_64 Alu2 2 0x00 0x95 b"--33" FromFloat;
-    RECIPSQRT_64 Alu2 2 0x00 0x97 b"--33" FromFloat;
-    SQRT_64 Alu2 2 0x00 0x99 b"--33" FromFloat;
+    RECIP_64 Alu2 2 0x00 0x95 b"--33" FromFloat +Double;
+    RECIPSQRT_64 Alu2 2 0x00 0x97 b"--33" FromFloat +Double;
+    SQRT_64 Alu2 2 0x00 0x99 b"--33" FromFloat +Double;
     FLT_TO_UINT Alu2 1 0x79 0x9a b"tttv" FromFloat;
     INT_TO_FLT Alu2 1 0x6c 0x9b b"tttv" ToFloat;
     UINT_TO_FLT Alu2 1 0x6d 0x9c b"tttv" ToFloat;
@@ -219,22 +279,22 @@ operations! {
     MBCNT_32HI_INT Alu2 1 0x00 0xb3 b"--vv" Integer;
     MUL_UINT24 Alu2 2 0x00 0xb5 b"--vv" Integer;
     MBCNT_32LO_ACCUM_PREV_INT Alu2 1 0x00 0xb7 b"--vv" Integer;
-    SETE_64 Alu2 2 0x00 0xb8 b"--vv" FromFloat;
-    SETNE_64 Alu2 2 0x00 0xb9 b"--vv" FromFloat;
-    SETGT_64 Alu2 2 0x00 0xba b"--vv" FromFloat;
-    SETGE_64 Alu2 2 0x00 0xbb b"--vv" FromFloat;
-    MIN_64 Alu2 2 0x00 0xbc b"--vv" FromFloat;
-    MAX_64 Alu2 2 0x00 0xbd b"--vv" FromFloat;
+    SETE_64 Alu2 2 0x00 0xb8 b"--vv" FromFloat +Double;
+    SETNE_64 Alu2 2 0x00 0xb9 b"--vv" FromFloat +Double;
+    SETGT_64 Alu2 2 0x00 0xba b"--vv" FromFloat +Double;
+    SETGE_64 Alu2 2 0x00 0xbb b"--vv" FromFloat +Double;
+    MIN_64 Alu2 2 0x00 0xbc b"--vv" FromFloat +Double;
+    MAX_64 Alu2 2 0x00 0xbd b"--vv" FromFloat +Double;
     DOT4 Alu2 2 0x50 0xbe b"4444" Float;
     DOT4_IEEE Alu2 2 0x51 0xbf b"4444" Float;
     CUBE Alu2 2 0x52 0xc0 b"4444" Float;
     MAX4 Alu2 1 0x53 0xc1 b"4444" Float;
-    FRACT_64 Alu2 1 0x7b 0xc6 b"vvvv" FromFloat;
-    MUL_64 Alu2 2 0x1b 0xca b"4444" FromFloat;
-    ADD_64 Alu2 2 0x17 0xcb b"vvvv" FromFloat;
+    FRACT_64 Alu2 1 0x7b 0xc6 b"vvvv" FromFloat +Double;
+    MUL_64 Alu2 2 0x1b 0xca b"4444" FromFloat +Double;
+    ADD_64 Alu2 2 0x17 0xcb b"vvvv" FromFloat +Double;
     MOVA_INT Alu2 1 0x18 0xcc b"vvvv" Integer;
-    FLT64_TO_FLT32 Alu2 1 0x1c 0xcd b"vvvv" FromFloat;
-    FLT32_TO_FLT64 Alu2 1 0x1d 0xce b"vvvv" FromFloat;
+    FLT64_TO_FLT32 Alu2 1 0x1c 0xcd b"vvvv" FromFloat +Double;
+    FLT32_TO_FLT64 Alu2 1 0x1d 0xce b"vvvv" FromFloat +Double;
     DOT Alu2 2 0x00 0xd0 b"--vv" Float;
     INTERP_XY Alu2 2 0x00 0xd6 b"--44" Integer;
     INTERP_ZW Alu2 2 0x00 0xd7 b"--44" Integer;
@@ -244,7 +304,7 @@ operations! {
     BFE_UINT Alu3 3 0x00 0x04 b"--vv" Integer;
     BFE_INT Alu3 3 0x00 0x05 b"--vv" Integer;
     BFI_INT Alu3 3 0x00 0x06 b"--vv" Integer;
-    FMA_64 Alu3 3 0x00 0x0a b"--44" FromFloat;
+    FMA_64 Alu3 3 0x00 0x0a b"--44" FromFloat +Double;
     BIT_ALIGN_INT Alu3 3 0x00 0x0c b"--vv" Integer;
     MULADD_UINT24 Alu3 3 0x00 0x10 b"--vv" Integer;
     MULADD Alu3 3 0x10 0x14 b"aaaa" Float;
@@ -255,29 +315,29 @@ operations! {
     CNDE_INT Alu3 3 0x1c 0x1c b"aaaa" Integer;
     CNDGT_INT Alu3 3 0x1d 0x1d b"aaaa" Integer;
     CNDGE_INT Alu3 3 0x1e 0x1e b"aaaa" Integer;
-    LDS_ADD Lds 2 0x00 0x00 b"--vv" Integer;
-    LDS_SUB Lds 2 0x00 0x01 b"--vv" Integer;
-    LDS_MIN_INT Lds 2 0x00 0x05 b"--vv" Integer;
-    LDS_MAX_INT Lds 2 0x00 0x06 b"--vv" Integer;
-    LDS_MIN_UINT Lds 2 0x00 0x07 b"--vv" Integer;
-    LDS_MAX_UINT Lds 2 0x00 0x08 b"--vv" Integer;
-    LDS_AND Lds 2 0x00 0x09 b"--vv" Integer;
-    LDS_OR Lds 2 0x00 0x0a b"--vv" Integer;
-    LDS_XOR Lds 2 0x00 0x0b b"--vv" Integer;
+    LDS_ADD Lds 2 0x00 0x00 b"--vv" Integer +Updates(Iadd);
+    LDS_SUB Lds 2 0x00 0x01 b"--vv" Integer +Updates(Isub);
+    LDS_MIN_INT Lds 2 0x00 0x05 b"--vv" Integer +Updates(Imin);
+    LDS_MAX_INT Lds 2 0x00 0x06 b"--vv" Integer +Updates(Imax);
+    LDS_MIN_UINT Lds 2 0x00 0x07 b"--vv" Integer +Updates(Umin);
+    LDS_MAX_UINT Lds 2 0x00 0x08 b"--vv" Integer +Updates(Umax);
+    LDS_AND Lds 2 0x00 0x09 b"--vv" Integer +Updates(Iand);
+    LDS_OR Lds 2 0x00 0x0a b"--vv" Integer +Updates(Ior);
+    LDS_XOR Lds 2 0x00 0x0b b"--vv" Integer +Updates(Ixor);
     LDS_WRITE Lds 2 0x00 0x0d b"--vv" Integer;
     LDS_WRITE_REL Lds 3 0x00 0x0e b"--vv" Integer;
-    LDS_ADD_RET Lds 2 0x00 0x20 b"--vv" Integer;
-    LDS_SUB_RET Lds 2 0x00 0x21 b"--vv" Integer;
-    LDS_MIN_INT_RET Lds 2 0x00 0x25 b"--vv" Integer;
-    LDS_MAX_INT_RET Lds 2 0x00 0x26 b"--vv" Integer;
-    LDS_MIN_UINT_RET Lds 2 0x00 0x27 b"--vv" Integer;
-    LDS_MAX_UINT_RET Lds 2 0x00 0x28 b"--vv" Integer;
-    LDS_AND_RET Lds 2 0x00 0x29 b"--vv" Integer;
-    LDS_OR_RET Lds 2 0x00 0x2a b"--vv" Integer;
-    LDS_XOR_RET Lds 2 0x00 0x2b b"--vv" Integer;
-    LDS_XCHG_RET Lds 2 0x00 0x2d b"--vv" Integer;
-    LDS_CMP_XCHG_RET Lds 3 0x00 0x30 b"--vv" Integer;
-    LDS_READ_RET Lds 1 0x00 0x32 b"--vv" Integer;
+    LDS_ADD_RET Lds 2 0x00 0x20 b"--vv" Integer +Fetches(Iadd);
+    LDS_SUB_RET Lds 2 0x00 0x21 b"--vv" Integer +Fetches(Isub);
+    LDS_MIN_INT_RET Lds 2 0x00 0x25 b"--vv" Integer +Fetches(Imin);
+    LDS_MAX_INT_RET Lds 2 0x00 0x26 b"--vv" Integer +Fetches(Imax);
+    LDS_MIN_UINT_RET Lds 2 0x00 0x27 b"--vv" Integer +Fetches(Umin);
+    LDS_MAX_UINT_RET Lds 2 0x00 0x28 b"--vv" Integer +Fetches(Umax);
+    LDS_AND_RET Lds 2 0x00 0x29 b"--vv" Integer +Fetches(Iand);
+    LDS_OR_RET Lds 2 0x00 0x2a b"--vv" Integer +Fetches(Ior);
+    LDS_XOR_RET Lds 2 0x00 0x2b b"--vv" Integer +Fetches(Ixor);
+    LDS_XCHG_RET Lds 2 0x00 0x2d b"--vv" Integer +Fetches(Xchg);
+    LDS_CMP_XCHG_RET Lds 3 0x00 0x30 b"--vv" Integer +Fetches(Cmpxchg);
+    LDS_READ_RET Lds 1 0x00 0x32 b"--vv" Integer +Reads;
     VFETCH Vertex 0 0x00 0x00 b"++++" Integer;
     GET_BUFFER_RESINFO Vertex 0 0x00 0x0e b"--++" Integer;
     READ_SCRATCH Scratch 0 0x00 0x00 b"-+++" Integer;
@@ -305,27 +365,27 @@ operations! {
     GATHER4_C Texture 0 0x00 0x1d b"--++" Integer;
     GATHER4_C_O Texture 0 0x00 0x1f b"--++" Integer;
     // The lowest bit tells tessellation factors from the data share, whose operation follows it.
-    GDS_ADD Gds 0 0x00 0x00 b"--++" Integer;
-    GDS_SUB Gds 0 0x00 0x02 b"--++" Integer;
-    GDS_MIN_INT Gds 0 0x00 0x0a b"--++" Integer;
-    GDS_MAX_INT Gds 0 0x00 0x0c b"--++" Integer;
-    GDS_MIN_UINT Gds 0 0x00 0x0e b"--++" Integer;
-    GDS_MAX_UINT Gds 0 0x00 0x10 b"--++" Integer;
-    GDS_AND Gds 0 0x00 0x12 b"--++" Integer;
-    GDS_OR Gds 0 0x00 0x14 b"--++" Integer;
-    GDS_XOR Gds 0 0x00 0x16 b"--++" Integer;
-    GDS_ADD_RET Gds 0 0x00 0x40 b"--++" Integer;
-    GDS_SUB_RET Gds 0 0x00 0x42 b"--++" Integer;
-    GDS_MIN_INT_RET Gds 0 0x00 0x4a b"--++" Integer;
-    GDS_MAX_INT_RET Gds 0 0x00 0x4c b"--++" Integer;
-    GDS_MIN_UINT_RET Gds 0 0x00 0x4e b"--++" Integer;
-    GDS_MAX_UINT_RET Gds 0 0x00 0x50 b"--++" Integer;
-    GDS_AND_RET Gds 0 0x00 0x52 b"--++" Integer;
-    GDS_OR_RET Gds 0 0x00 0x54 b"--++" Integer;
-    GDS_XOR_RET Gds 0 0x00 0x56 b"--++" Integer;
-    GDS_XCHG_RET Gds 0 0x00 0x5a b"--++" Integer;
-    GDS_CMP_XCHG_RET Gds 0 0x00 0x60 b"--++" Integer;
-    GDS_READ_RET Gds 0 0x00 0x64 b"--++" Integer;
+    GDS_ADD Gds 0 0x00 0x00 b"--++" Integer +Updates(Iadd);
+    GDS_SUB Gds 0 0x00 0x02 b"--++" Integer +Updates(Isub);
+    GDS_MIN_INT Gds 0 0x00 0x0a b"--++" Integer +Updates(Imin);
+    GDS_MAX_INT Gds 0 0x00 0x0c b"--++" Integer +Updates(Imax);
+    GDS_MIN_UINT Gds 0 0x00 0x0e b"--++" Integer +Updates(Umin);
+    GDS_MAX_UINT Gds 0 0x00 0x10 b"--++" Integer +Updates(Umax);
+    GDS_AND Gds 0 0x00 0x12 b"--++" Integer +Updates(Iand);
+    GDS_OR Gds 0 0x00 0x14 b"--++" Integer +Updates(Ior);
+    GDS_XOR Gds 0 0x00 0x16 b"--++" Integer +Updates(Ixor);
+    GDS_ADD_RET Gds 0 0x00 0x40 b"--++" Integer +Fetches(Iadd);
+    GDS_SUB_RET Gds 0 0x00 0x42 b"--++" Integer +Fetches(Isub);
+    GDS_MIN_INT_RET Gds 0 0x00 0x4a b"--++" Integer +Fetches(Imin);
+    GDS_MAX_INT_RET Gds 0 0x00 0x4c b"--++" Integer +Fetches(Imax);
+    GDS_MIN_UINT_RET Gds 0 0x00 0x4e b"--++" Integer +Fetches(Umin);
+    GDS_MAX_UINT_RET Gds 0 0x00 0x50 b"--++" Integer +Fetches(Umax);
+    GDS_AND_RET Gds 0 0x00 0x52 b"--++" Integer +Fetches(Iand);
+    GDS_OR_RET Gds 0 0x00 0x54 b"--++" Integer +Fetches(Ior);
+    GDS_XOR_RET Gds 0 0x00 0x56 b"--++" Integer +Fetches(Ixor);
+    GDS_XCHG_RET Gds 0 0x00 0x5a b"--++" Integer +Fetches(Xchg);
+    GDS_CMP_XCHG_RET Gds 0 0x00 0x60 b"--++" Integer +Fetches(Cmpxchg);
+    GDS_READ_RET Gds 0 0x00 0x64 b"--++" Integer +Reads;
     TF_WRITE Gds 0 0x00 0x01 b"--++" Integer;
     NOP Flow 0 0x00 0x00 b"++++" Integer;
     TEX Flow 0 0x01 0x01 b"++++" Integer;

@@ -10,7 +10,7 @@ use smallvec::smallvec;
 
 use super::build::real;
 use super::{Selection, Selector, Test, Words, doubles};
-use crate::isa::Op;
+use crate::isa::{Format, Op, Relation, Role};
 use crate::mir::{Operand, Work};
 use crate::{Chip, Class};
 
@@ -465,15 +465,17 @@ impl Selector<'_> {
         dest.into()
     }
 
-    /// The operation of a family, such as `KILL`, that makes the comparison behind a condition
+    /// The operation of a family, such as the kills, that makes the comparison behind a condition
     /// itself.
-    pub(super) fn fused_test(&self, family: &str, condition: Operand) -> (Op, [Operand; 2]) {
+    pub(super) fn fused_test(
+        &self,
+        family: fn(Relation) -> Role,
+        condition: Operand,
+    ) -> (Op, [Operand; 2]) {
         let (op, x, y) = self.test_of(condition).unwrap_or((Op::SETNE_INT, condition, 0.into()));
-        let relation = op.name().trim_start_matches("SET").trim_end_matches("_DX10");
-        (
-            Op::by_name(&format!("{family}{relation}")).expect("each family has every comparison"),
-            [x, y],
-        )
+        let Some(Role::Sets(relation)) = op.role() else { unreachable!("a test is a comparison") };
+        let fused = Op::with_role(Format::Alu2, family(relation));
+        (fused.expect("each family has every comparison"), [x, y])
     }
 
     pub(super) fn choose(&mut self, condition: Operand, yes: Operand, no: Operand) -> Operand {

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::build::{Binding, Parts, parts};
 use super::{Call, Selection, Selector, Words};
 use crate::Class;
-use crate::isa::{Field, Op, sel};
+use crate::isa::{Field, Format, Op, Role, sel};
 use crate::mir::{Alu, Array, Element, Operand, Order, Placing, Source, Transfer};
 
 /// The constant buffer in which the driver describes buffers and textures.
@@ -20,31 +20,13 @@ pub(super) const FOUR_WORDS: [(Field, u32); 4] =
 /// The constant cache reaches this many buffers, and this many vectors of each.
 const CACHED: (u32, u32) = (16, 4096);
 
-/// The middle of an atomic operation's name, which the data shares and the surfaces have in common.
-pub(super) fn atomic_name(op: Option<AtomicOp>) -> Selection<&'static str> {
-    Ok(match op {
-        Some(AtomicOp::Iadd) => "ADD",
-        Some(AtomicOp::Isub) => "SUB",
-        Some(AtomicOp::Imin) => "MIN_INT",
-        Some(AtomicOp::Imax) => "MAX_INT",
-        Some(AtomicOp::Umin) => "MIN_UINT",
-        Some(AtomicOp::Umax) => "MAX_UINT",
-        Some(AtomicOp::Iand) => "AND",
-        Some(AtomicOp::Ior) => "OR",
-        Some(AtomicOp::Ixor) => "XOR",
-        Some(AtomicOp::Xchg) => "XCHG",
-        Some(AtomicOp::Cmpxchg) => "CMP_XCHG",
-        _ => return Err("this family has no such atomic operation".into()),
-    })
-}
+pub(super) const NO_SUCH_ATOMIC: &str = "this family has no such atomic operation";
 
-/// The operation of a data share, and whether it returns a value. Some exist only in the form that
-/// does.
-fn share_op(share: &str, name: &str, call: &Call) -> (Op, bool) {
-    let silent = Op::by_name(&format!("{share}_{name}")).filter(|_| !call.wanted.contains(&true));
-    let returning =
-        || Op::by_name(&format!("{share}_{name}_RET")).expect("every operation can return");
-    (silent.unwrap_or_else(returning), silent.is_none())
+/// The operation of a data share. Some exist only in the form that returns a value.
+fn share_op(share: Format, op: Option<AtomicOp>, call: &Call) -> Selection<Op> {
+    let op = op.ok_or(NO_SUCH_ATOMIC)?;
+    let silent = Op::with_role(share, Role::Updates(op)).filter(|_| !call.wanted.contains(&true));
+    Ok(silent.or_else(|| Op::with_role(share, Role::Fetches(op))).ok_or(NO_SUCH_ATOMIC)?)
 }
 
 impl Selector<'_> {
@@ -313,13 +295,13 @@ impl Selector<'_> {
                 Ok(Words::new())
             }
             _ => {
-                let (op, returns) = share_op("LDS", atomic_name(call.indices.atomic_op)?, call);
+                let op = share_op(Format::Lds, call.indices.atomic_op, call)?;
                 let srcs = [self.add(call.word(0, 0), base), call.word(1, 0), call.word(2, 0)];
                 self.emit(
                     Alu::single(op, Placing::From(0), None, &srcs[..op.sources()]),
                     Order::Kept,
                 );
-                Ok(returns.then(|| self.pop()).into_iter().collect())
+                Ok(op.returns().then(|| self.pop()).into_iter().collect())
             }
         }
     }
@@ -341,13 +323,15 @@ impl Selector<'_> {
 
     fn counter(&mut self, call: &Call) -> Selection {
         self.needs_evergreen("global data share")?;
-        let (name, first) = match call.intrinsic {
-            atomic_counter_read => ("READ", 0.into()),
-            atomic_counter_inc => ("ADD", 1.into()),
-            atomic_counter_pre_dec | atomic_counter_post_dec => ("SUB", 1.into()),
-            other => (atomic_name(other.atomic_op())?, call.word(1, 0)),
+        let atomic = |op| share_op(Format::Gds, op, call);
+        let (op, first) = match call.intrinsic {
+            atomic_counter_read => (Op::GDS_READ_RET, 0.into()),
+            atomic_counter_inc => (atomic(Some(AtomicOp::Iadd))?, 1.into()),
+            atomic_counter_pre_dec | atomic_counter_post_dec => {
+                (atomic(Some(AtomicOp::Isub))?, 1.into())
+            }
+            other => (atomic(other.atomic_op())?, call.word(1, 0)),
         };
-        let (op, returns) = share_op("GDS", name, call);
         let start = call.indices.number(IndexKind::range_base).unwrap_or(0) as u32;
         let start = start.wrapping_add(self.declared.first_counter(call.indices.base as u32));
         let mut access = Transfer::new(op, &[self.without_helpers()]);
@@ -365,7 +349,7 @@ impl Selector<'_> {
             },
         };
         self.swizzled(&mut access, parts(&[address, first, call.word(2, 0)]));
-        let old = self.fetch(access, 0, &[returns], Order::Kept)[0];
+        let old = self.fetch(access, 0, &[op.returns()], Order::Kept)[0];
         Ok(smallvec![if call.intrinsic == atomic_counter_pre_dec {
             self.add(old, u32::MAX)
         } else {

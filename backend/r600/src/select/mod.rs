@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::interface::Interface;
-use super::isa::{Field, Op};
+use super::isa::{Field, Op, Role};
 use super::mir::{Alu, Block, Flow, Operand, Order, Placing, Program, Temp, Work};
 use super::{Chip, Class};
 
@@ -241,7 +241,7 @@ impl Selector<'_> {
     }
 
     fn predicate(&mut self, condition: Operand) {
-        let (op, srcs) = self.fused_test("PRED_SET", condition);
+        let (op, srcs) = self.fused_test(Role::Predicates, condition);
         let mut alu = self.legal(Alu::single(op, Placing::Single, None, &srcs));
         alu.extra = Some((Field::UpdateMask, 1));
         self.push(Work::Alu(alu), Order::Kept);

@@ -14,7 +14,7 @@ use super::memory::DRIVER_CONSTANTS;
 use super::{Call, Selection, Selector, Words};
 use crate::Class;
 use crate::interface::misc_channel;
-use crate::isa::{Field, Op, export};
+use crate::isa::{Field, Op, Role, export};
 use crate::mir::{Alu, Operand, Order, Placing, Source, Temp, Transfer};
 
 const RINGS: [Op; 4] = [Op::MEM_RING, Op::MEM_RING1, Op::MEM_RING2, Op::MEM_RING3];
@@ -64,7 +64,7 @@ impl Selector<'_> {
             terminate | terminate_if if stage == Stage::Fragment => {
                 let condition =
                     if call.srcs.is_empty() { u32::MAX.into() } else { call.word(0, 0) };
-                let (op, srcs) = self.fused_test("KILL", condition);
+                let (op, srcs) = self.fused_test(Role::Kills, condition);
                 self.emit(Alu::single(op, Placing::Single, None, &srcs), Order::Kept);
                 Ok(())
             }
@@ -168,9 +168,12 @@ impl Selector<'_> {
         let (buffer, offset) =
             capture.buffer.zip(capture.offset).ok_or("the `xfb` index cannot be read")?;
         let [first, last] = [*capture.components.start(), *capture.components.end()].map(u32::from);
-        let name = if self.is_evergreen() { "MEM_STREAM0_BUF" } else { "MEM_STREAM" };
-        let op = Op::by_name(&format!("{name}{buffer}"))
-            .ok_or("there is no such stream-output buffer")?;
+        let streams = if self.is_evergreen() {
+            [Op::MEM_STREAM0_BUF0, Op::MEM_STREAM0_BUF1, Op::MEM_STREAM0_BUF2, Op::MEM_STREAM0_BUF3]
+        } else {
+            [Op::MEM_STREAM0, Op::MEM_STREAM1, Op::MEM_STREAM2, Op::MEM_STREAM3]
+        };
+        let op = *streams.get(buffer as usize).ok_or("there is no such stream-output buffer")?;
         let stored = self.outputs.by_base.get(&base).copied().unwrap_or_default();
         let captured =
             stored.get(first as usize..=last as usize).ok_or("`xfb` names no components")?;

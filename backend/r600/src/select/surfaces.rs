@@ -3,12 +3,13 @@
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::Intrinsic::*;
 use ir_syntax::ops::{IndexKind, SamplerDim};
+use nir::AtomicOp;
 
 use super::build::{Binding, Parts, parts};
-use super::memory::atomic_name;
+use super::memory::NO_SUCH_ATOMIC;
 use super::{Call, Selection, Selector, Words};
 use crate::Class;
-use crate::isa::{Field, Op, RAT_OPS, RAT_RETURNS, sel};
+use crate::isa::{Field, Op, RAT_RETURNS, rat_op, sel};
 use crate::mir::{Alu, Lane, Operand, Order, Placing, Source, Transfer};
 
 /// The first resource through which a target hands back old values.
@@ -216,12 +217,13 @@ impl Selector<'_> {
         place: Parts,
         first: usize,
     ) -> Selection {
-        let name = atomic_name(call.indices.atomic_op)?.replace("CMP_XCHG", "CMPXCHG_INT");
-        let op = RAT_OPS.iter().position(|&known| known == name).unwrap_or(0) as u32;
+        let atomic = call.indices.atomic_op;
+        let op = atomic.and_then(rat_op).ok_or(NO_SUCH_ATOMIC)?;
         // Without its result, the number of an exchange is that of a raw store.
-        let slot = (call.wanted.contains(&true) || name == "XCHG").then(|| self.return_slot());
+        let slot = (call.wanted.contains(&true) || atomic == Some(AtomicOp::Xchg))
+            .then(|| self.return_slot());
         let mut data = [Some(call.word(first, 0)), slot, None, None];
-        if name == "CMPXCHG_INT" {
+        if atomic == Some(AtomicOp::Cmpxchg) {
             data[if self.class == Class::Cayman { 2 } else { 3 }] =
                 data[0].replace(call.word(first + 1, 0));
         }
