@@ -195,7 +195,8 @@ impl Dpp {
 
     /// Whether some active lanes may keep their old value.
     pub fn skips_lanes(self) -> bool {
-        matches!(self, Dpp::Row { row_mask, bank_mask, bound_ctrl, .. } if !bound_ctrl || row_mask & bank_mask != 0xf)
+        matches!(self, Dpp::Row { row_mask, bank_mask, bound_ctrl, .. }
+            if !bound_ctrl || row_mask & bank_mask != 0xf)
     }
 }
 

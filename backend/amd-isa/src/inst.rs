@@ -138,14 +138,11 @@ impl Op {
     /// Otherwise it clears the high half.
     pub(crate) fn keeps_other_half(self, gfx: Gfx) -> bool {
         use Op::*;
-        match gfx {
-            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => false,
-            Gfx::Gfx9 => {
-                matches!(self, v_mac_f16 | v_madak_f16 | v_madmk_f16)
-                    || (matches!(self.family(), Format::Vop3 | Format::Vop3p)
-                        && !self.name().contains("legacy"))
-            }
-            _ => true,
-        }
+        let is_among_first = || {
+            matches!(self, v_mac_f16 | v_madak_f16 | v_madmk_f16)
+                || (matches!(self.family(), Format::Vop3 | Format::Vop3p)
+                    && !self.name().contains("legacy"))
+        };
+        gfx.always_keeps_other_half() || (gfx.has_op_sel() && is_among_first())
     }
 }

@@ -171,7 +171,8 @@ const SPECIAL_ACCESSES: Glossary = &[
     ),
     (
         "swizzle",
-        "Exchanges data between lanes in the pattern that the offset encodes. No memory is touched.",
+        "Exchanges data between lanes in the pattern that the offset encodes. No memory is \
+         touched.",
     ),
     ("ordered_count", "Updates a counter in GDS in the order in which waves were launched."),
     ("add_gs_reg sub_gs_reg", "Updates a stream-output counter and returns its old value."),
@@ -244,7 +245,8 @@ const CONTROL: Glossary = &[
     ),
     (
         "clause",
-        "Keeps the following instructions, one more than its operand, together without another wave between.",
+        "Keeps the following instructions, one more than its operand, together without \
+         another wave between.",
     ),
     ("sendmsg sendmsghalt", "Sends a message to the fixed-function hardware."),
     ("setprio", "Sets the wave's priority."),

@@ -139,14 +139,12 @@ impl Op {
         let halves = |types| mask_of(types, OperandType::is_16bit);
         let possible = halves(self.src_types()) | (halves(self.def_types()) & 1) << 3;
         let is_enabled = match gfx {
+            _ if gfx.has_true16() => self.rate() != Rate::ScalarTrans,
+            _ if !gfx.has_op_sel() => false,
             Gfx::Gfx10 | Gfx::Gfx10_3 if self.is_short(Gfx::Gfx9) => {
                 matches!(self, Op::v_add_u16 | Op::v_sub_u16)
             }
-            Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => false,
-            Gfx::Gfx9 | Gfx::Gfx10 | Gfx::Gfx10_3 => {
-                self.format(gfx) == Format::Vop3 && !self.name().contains("legacy")
-            }
-            _ => self.rate() != Rate::ScalarTrans,
+            _ => self.format(gfx) == Format::Vop3 && !self.name().contains("legacy"),
         };
         is_enabled && opsel & !possible == 0
     }

@@ -13,6 +13,11 @@ capabilities! {
     has_no_sdst_cmpx: Gfx10..,
     /// `null` reads as zero and discards what is written to it.
     has_null_sgpr: Gfx10..,
+    /// VOP3 can choose the halves of its 16-bit operands.
+    has_op_sel: Gfx9..,
+    /// Every 16-bit result leaves the other half of its VGPR alone. With `op_sel` alone only some
+    /// do, and without it none.
+    always_keeps_other_half: Gfx10..,
     /// Each half of a VGPR is a 16-bit register, in the one-word encodings too.
     has_true16: Gfx11..,
 

@@ -85,8 +85,8 @@ impl Wave {
 /// opcodes.
 fn keeps_high_half(op: Op, gfx: Gfx) -> bool {
     let is_new = op.encoding(Gfx::Gfx8).is_none() && op.format(gfx) != Format::Vop1;
-    gfx > Gfx::Gfx9
-        || gfx == Gfx::Gfx9
+    gfx.always_keeps_other_half()
+        || gfx.has_op_sel()
             && (is_new || matches!(op, Op::v_mac_f16 | Op::v_madak_f16 | Op::v_madmk_f16))
 }
 

@@ -140,7 +140,8 @@ fn geometry_stages_have_the_workgroups_that_drivers_give_them() {
         let figures = figures(target, header, USES_LDS).unwrap();
         (figures.workgroup_lanes, figures.lds_bytes, figures.waves_per_simd)
     };
-    let mesh = "MESH\nworkgroup_size: 64, 1, 1\nshared_size: 4556\nmax_vertices_out: 64\nmax_primitives_out: 124";
+    let mesh = "MESH\nworkgroup_size: 64, 1, 1\nshared_size: 4556\n\
+        max_vertices_out: 64\nmax_primitives_out: 124";
     assert_eq!(launch("gfx1030", mesh), (Some(124), Some(4556), 12));
     assert_eq!(launch("gfx1100", mesh), (Some(64), Some(4556), 6));
     assert_eq!(launch("gfx1100", "VERTEX\nshared_size: 5000"), (Some(128), Some(5000), 12));
@@ -153,7 +154,8 @@ fn the_inputs_of_a_fragment_shader_take_lds() {
     let input = |n: u32| {
         let io = format!("base={n}, component=0");
         format!(
-            "32 %{0} = @load_input (%0) ({io}, dest_type=float32, io location=VARYING_SLOT_VAR{n} slots=1)
+            "32 %{0} = @load_input (%0) ({io}, dest_type=float32, \
+                io location=VARYING_SLOT_VAR{n} slots=1)
 @store_ssbo (%{0}, %0, %0) (wrmask=x, access=none, align_mul=4, align_offset=0)\n",
             n + 1
         )
