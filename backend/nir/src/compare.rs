@@ -12,9 +12,14 @@ impl Program {
     /// What is known about a program is no part of it: origins, divergence, assumptions and the
     /// reasons for opaque operations. Nor are the places of its arguments, only their order.
     pub fn difference(&self, other: &Program) -> Option<String> {
-        let sides = [self, other].map(|program| Side { program, printer: Printer::new(program) });
-        let pair = Pair(sides);
-        pair.headers().and_then(|()| pair.bodies()).err()
+        let compare = |reads_phis| {
+            let side = |program| Side { program, printer: Printer::new(program), reads_phis };
+            let pair = Pair([side(self), side(other)]);
+            pair.headers().and_then(|()| pair.bodies()).err()
+        };
+        // A phi names later values, so any line that a loop gains or loses would show there first.
+        let any = compare(true)?;
+        compare(false).or(Some(any))
     }
 }
 
@@ -23,6 +28,8 @@ type Comparison = Result<(), String>;
 struct Side<'a> {
     program: &'a Program,
     printer: Printer<'a>,
+    /// Whether the sources of phis count.
+    reads_phis: bool,
 }
 
 struct Pair<'a>([Side<'a>; 2]);
@@ -129,7 +136,8 @@ impl Side<'_> {
             }
             _ => {}
         }
-        let srcs = instr.srcs.iter().enumerate().map(|(position, src)| {
+        let counts = self.reads_phis || !matches!(op, Operation::Phi(_));
+        let srcs = instr.srcs.iter().filter(|_| counts).enumerate().map(|(position, src)| {
             (self.value(src.value), program.components_read(instr, position).collect())
         });
         let size = instr.dest.map(|dest| (program[dest].bits, program[dest].components));

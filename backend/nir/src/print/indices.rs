@@ -3,7 +3,7 @@
 use ir_syntax::decode::slots::Space;
 use ir_syntax::decode::{Indices, InterpMode, Scope};
 use ir_syntax::ir::Stage;
-use ir_syntax::ops::{AluType, IndexKind, Intrinsic, Memory};
+use ir_syntax::ops::{AluType, ImageOp, IndexKind, Intrinsic, Memory};
 use ir_syntax::print::mask_letters;
 
 use super::chosen;
@@ -143,6 +143,10 @@ impl Speller {
     fn index(&self, kind: IndexKind, indices: &Indices) -> Option<String> {
         let value = match Setting::of(kind, indices) {
             Setting::Absent => return None,
+            // An atomic needs a format, so `none` would be wrong where it is only unknown.
+            Setting::Word("none") if self.intrinsic.image_op() == Some(ImageOp::Atomic) => {
+                return None;
+            }
             Setting::Number(mask @ 1..) if kind == IndexKind::write_mask => {
                 mask_letters(mask as u16, self.width)
             }

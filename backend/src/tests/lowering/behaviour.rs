@@ -23,12 +23,7 @@ fn check_text(text: &str) {
     for options in [in_registers, in_memory] {
         let program = lowered(&shader, &options);
         assert_eq!(program.unsupported, []);
-        assert_eq!(
-            run(&reparse(&program), &[0; 256]).unwrap(),
-            expected,
-            "{}",
-            super::print::print(&program, false)
-        );
+        assert_eq!(run(&reparse(&program), &[0; 256]).unwrap(), expected, "{program}");
     }
 }
 

@@ -1,17 +1,25 @@
 //! What the interpreter cannot judge: interfaces, textures, fragments and refusals.
 
 use expect_test::{Expect, expect};
-use nir::Operation;
+use nir::{Operation, Program};
 
-use super::print::print;
 use super::{for_chip, lowered, shader_text};
+
+/// The printed body, without the lines of blocks and constants.
+fn listing(program: &Program) -> String {
+    let text = program.to_string();
+    let body = text.lines().filter_map(|line| line.strip_prefix("    "));
+    let is_shown =
+        |line: &&str| !["preds:", "succs:", "load_const "].iter().any(|it| line.contains(it));
+    body.filter(is_shown).flat_map(|line| [line, "\n"]).collect()
+}
 
 #[track_caller]
 fn check_text(text: &str, expected: Expect) {
     super::damage::check(text);
     let shader = ir_syntax::parse(text);
     let program = lowered(&shader, &for_chip("gfx1030"));
-    let mut listing = print(&program, false);
+    let mut listing = listing(&program);
     for (origin, reason) in &program.unsupported {
         listing +=
             &format!("{}: {reason}\n", &text[shader[origin.instr().unwrap()].op_span.range()]);
@@ -47,20 +55,20 @@ fn fragment_variables_become_slots_and_bindings() {
         32 %20 = deref_var &color (shader_out vec4)
         @store_deref (%20, %19) (wrmask=xyw, access=none)",
         expect![[r#"
-            32 %0 = undefined
-            div 32x2 %1 = @load_barycentric_centroid (interp_mode=noperspective)
-            div 32x2 %2 = @load_interpolated_input (%1, 0x0) (base=33, component=2, io location=33 slots=1)
-            div 32 %3 = @load_input (0x0) (base=34, io location=34 slots=1)
-            div 32 %4 = ishl %3, 0x4
-            div 32 %5 = iadd %4, 0x10
-            div 32 %6 = @load_uniform (%5)
-            div 32 %7 = frcp %6
-            div 32 %8 = fmul %2.x, %7
-            div 32 %9 = fround_even %2.y
-            div 32x2 %10 = vec2 %8, %9
-            div 32x4 %11 = (float32)tex %10 (coord), 4 (texture), 4 (sampler), 1D array
-            div 32x4 %12 = vec4 %11.x, %11.y, %0, %11.w
-            @store_output (%12, 0x0) (base=4, wrmask=xyw, io location=4 slots=1)
+            con 32 %0 = undefined
+            div 32x2 %1 = @load_barycentric_centroid (interp_mode=INTERP_MODE_NOPERSPECTIVE)
+            div 32x2 %3 = @load_interpolated_input (%1, %2 (0x0)) (base=33, component=2, dest_type=float32, io location=VARYING_SLOT_VAR1 slots=1, src_type=float32)
+            div 32 %4 = @load_input (%2 (0x0)) (base=34, component=0, dest_type=int32, io location=VARYING_SLOT_VAR2 slots=1, src_type=int32)
+            div 32 %7 = ishl %4, %6 (0x4)
+            div 32 %8 = iadd %7, %5 (0x10)
+            div 32 %9 = @load_uniform (%8) (access=none, base=0, range=-1, align_mul=16, align_offset=0)
+            div 32 %10 = frcp %9
+            div 32 %11 = fmul %3.x, %10
+            div 32 %12 = fround_even %3.y
+            div 32x2 %13 = vec2 %11, %12
+            div 32x4 %14 = (float32)tex %13 (coord), 4 (texture), 4 (sampler), 1D
+            div 32x4 %15 = vec4 %14.x, %14.y, %0, %14.w
+            @store_output (%15, %2 (0x0)) (base=4, wrmask=xyw, component=0, src_type=float32, io location=FRAG_RESULT_DATA0 slots=1, dest_type=float32)
         "#]],
     );
 }
@@ -79,9 +87,9 @@ fn clip_distances_share_a_slot_and_are_stored_before_each_vertex() {
         @store_deref (%14, %12) (wrmask=x, access=none)
         @emit_vertex (stream_id=0)",
         expect![[r#"
-            div 32 %0 = @load_per_vertex_input (0x2, 0x0) (base=32, io location=32 slots=1)
-            @store_output (%0, 0x0) (base=18, wrmask=x, component=1, io location=18 slots=1)
-            @emit_vertex
+            div 32 %2 = @load_per_vertex_input (%0 (0x2), %1 (0x0)) (base=32, component=0, dest_type=float32, io location=VARYING_SLOT_VAR0 slots=1, src_type=float32)
+            @store_output (%2, %1 (0x0)) (base=18, wrmask=x, component=1, src_type=float32, io location=VARYING_SLOT_CLIP_DIST1 slots=1, dest_type=float32)
+            @emit_vertex (stream_id=0)
         "#]],
     );
 }
@@ -100,17 +108,17 @@ fn stores_to_outputs_leave_control_flow() {
         } else {\nblock b2:\n}
         block b3:",
         expect![[r#"
-            div 32 %0 = @load_vertex_id
-            div 1 %1 = ieq %0, 0x0
-            if %1 {
+            div 32 %3 = @load_vertex_id
+            div 1 %4 = ieq %3, %0 (0x0)
+            if %4 {
             } else {
             }
-            div 32 %2 = phi 0x2, 0x1
-            32 %3 = undefined
-            32 %4 = undefined
-            32 %5 = undefined
-            div 32x4 %6 = vec4 %3, %2, %4, %5
-            @store_output (%6, 0x0) (wrmask=y, io location=32 slots=1)
+            div 32 %5 = phi b1: %2 (0x2), b2: %1 (0x1)
+            con 32 %6 = undefined
+            con 32 %7 = undefined
+            con 32 %8 = undefined
+            div 32x4 %9 = vec4 %6, %5, %7, %8
+            @store_output (%9, %0 (0x0)) (base=0, wrmask=y, component=0, src_type=uint32, io location=VARYING_SLOT_VAR0 slots=1)
         "#]],
     );
 }
@@ -127,14 +135,14 @@ fn a_cube_array_is_addressed_by_face() {
             div 32 %4 = frcp %3
             div 32 %5 = fmul %2.y, %4
             div 32 %6 = fmul %2.x, %4
-            div 32 %7 = fadd %5, 0x3fc00000
-            div 32 %8 = fadd %6, 0x3fc00000
-            div 32 %9 = fmax %1, 0x0
-            div 32 %10 = fmul %9, 0x41000000
-            div 32 %11 = fadd %10, %2.w
-            div 32x3 %12 = vec3 %7, %8, %11
-            div 32x4 %13 = (float32)tex %12 (coord), 0 (texture), 0 (sampler), Cube array
-            opaque %13
+            div 32 %8 = fadd %5, %7 (0x3fc00000)
+            div 32 %9 = fadd %6, %7 (0x3fc00000)
+            div 32 %11 = fmax %1, %10 (0x0)
+            div 32 %13 = fmul %11, %12 (0x41000000)
+            div 32 %14 = fadd %13, %2.w
+            div 32x3 %15 = vec3 %8, %9, %14
+            div 32x4 %16 = (float32)tex %15 (coord), 0 (texture), 0 (sampler), Cube
+            @use (%16)
         "#]],
     );
 }
@@ -185,12 +193,12 @@ fn old_intrinsics_get_their_new_names() {
         intrinsic control_barrier () ()
         intrinsic discard_if (ssa_4) ()",
         expect![[r#"
-            div 32 %0 = argument
-            div 32 %1 = argument
-            div 32 %2 = @ssbo_atomic_swap (%0, %0, %1, %0) (atomic_op=cmpxchg)
+            div 32 %0 = @load_param (param_idx=0)
+            div 32 %1 = @load_param (param_idx=1)
+            div 32 %2 = @ssbo_atomic_swap (%0, %0, %1, %0) (access=none, atomic_op=cmpxchg)
             div 32 %3 = @ddx (%2)
             div 1 %4 = flt %3, %1
-            @barrier (execution_scope=WORKGROUP)
+            @barrier (execution_scope=WORKGROUP, memory_scope=NONE, mem_semantics=NONE, mem_modes=)
             @terminate_if (%4)
         "#]],
     );
@@ -201,15 +209,15 @@ fn a_fragment_takes_arguments_and_keeps_its_results() {
     check_text(
         "32 %41 = fmul %12.y, %40\n1 %43 = flt %41, %40\n32 %44 = bcsel %9, %41, %12.x",
         expect![[r#"
-        div 32x2 %0 = argument
-        div 32 %1 = argument
-        div 1 %2 = argument
-        div 32 %3 = fmul %0.y, %1
-        div 1 %4 = flt %3, %1
-        opaque %4
-        div 32 %5 = bcsel %2, %3, %0.x
-        opaque %5
-    "#]],
+            div 32x2 %0 = @load_param (param_idx=0)
+            div 32 %1 = @load_param (param_idx=1)
+            div 1 %2 = @load_param (param_idx=2)
+            div 32 %3 = fmul %0.y, %1
+            div 1 %4 = flt %3, %1
+            @use (%4)
+            div 32 %5 = bcsel %2, %3, %0.x
+            @use (%5)
+        "#]],
     );
 }
 
@@ -225,12 +233,12 @@ fn what_cannot_be_lowered_is_opaque_and_the_rest_stays() {
         call again
         @store_ssbo (%13, %0, %0) (wrmask=x)",
         expect![[r#"
-            div 32 %0 = opaque 0x1
-            div 32 %1 = opaque %0
-            div 32 %2 = opaque %1, 0x1
-            div 32 %3 = ishl %2, 0x1
-            opaque
-            @store_ssbo (%3, 0x0, 0x0) (wrmask=x)
+            div 32 %2 = @opaque (%1 (0x1))
+            div 32 %3 = @opaque (%2)
+            div 32 %4 = @opaque (%3, %1 (0x1))
+            div 32 %5 = ishl %4, %1 (0x1)
+            @opaque
+            @store_ssbo (%5, %0 (0x0), %0 (0x0)) (wrmask=x, access=none)
             frobnicate: `frobnicate` is not a known opcode
             fadd: the operands do not fit `fadd`
             call: `again` is recursive, and calls are compiled by inlining
@@ -260,23 +268,23 @@ fn values_that_leave_a_divergent_loop_get_phis_unless_they_are_invariant() {
         32 %17 = bcsel %14, %12, %13
         @store_ssbo (%17, %0, %13) (wrmask=x)",
         expect![[r#"
-            div 32 %0 = @load_local_invocation_index
-            32 %1 = @load_num_subgroups
-            loop { // div break
-              32 %2 = phi 0x0, %6
-              32 %3 = iadd %1, 0x1
-              1 %4 = ieq %1, 0x1
-              div 1 %5 = ieq %2, %0
-              if %5 {
-                break
-              } else {
-              }
-              32 %6 = iadd %2, 0x1
+            div 32 %2 = @load_local_invocation_index
+            con 32 %3 = @load_num_subgroups
+            loop { // divergent break
+                con 32 %4 = phi b0: %0 (0x0), b4: %8
+                con 32 %5 = iadd %3, %1 (0x1)
+                con 1 %6 = ieq %3, %1 (0x1)
+                div 1 %7 = ieq %4, %2
+                if %7 {
+                    break
+                } else {
+                }
+                con 32 %8 = iadd %4, %1 (0x1)
             }
-            div 1 %7 = phi %4
-            div 32 %8 = phi %2
-            div 32 %9 = bcsel %7, %8, %3
-            @store_ssbo (%9, 0x0, %3) (wrmask=x)
+            div 1 %9 = phi b2: %6
+            div 32 %10 = phi b2: %4
+            div 32 %11 = bcsel %9, %10, %5
+            @store_ssbo (%11, %0 (0x0), %5) (wrmask=x, access=none)
         "#]],
     );
 }

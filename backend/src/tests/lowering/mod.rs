@@ -4,10 +4,11 @@ mod behaviour;
 mod corpus;
 mod damage;
 mod divergent;
+mod editing;
 mod guesses;
 mod listings;
 mod opcodes;
-mod print;
+mod printing;
 
 use amd_isa::Chip;
 use ir_syntax::ir::Shader;
@@ -27,11 +28,11 @@ fn parse(text: &str) -> Shader {
     shader
 }
 
-/// The program as a shader again, for the interpreter.
+/// The program as a shader again, for the interpreter. It must read back the same.
 #[track_caller]
 fn reparse(program: &Program) -> Shader {
-    let mut shader = parse(&print::print(program, true));
-    shader.constant_data = program.constant_data.clone();
+    let shader = parse(&program.to_string());
+    assert_eq!(program.difference(&nir::copy(&shader).unwrap()), None, "in\n{program}");
     shader
 }
 
