@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
+use ir_syntax::decode::Indices;
 use ir_syntax::ir::{Dest, Index, InstrId, InstrKind, Span, Src};
-use ir_syntax::ops::{AluType, IndexKind, Version};
+use ir_syntax::ops::{AluOp, AluType, IndexKind, Version};
 
 use crate::Edit;
 use crate::diagnostics::{Checker, Place, Size};
@@ -90,7 +91,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Puts a conversion between an operand and its instruction, which is not an ALU one.
-    pub(super) fn convert_source(&self, instr: InstrId, src: &Src, opcode: &str, bits: u8) {
+    pub(super) fn convert_source(&self, instr: InstrId, src: &Src, opcode: AluOp, bits: u8) {
         let (size, operation) =
             (Size { bits, ..self.size(src) }, format!("{opcode} {}", self.slice(src.span)));
         self.replace(
@@ -169,5 +170,6 @@ impl<'a> Editor<'a> {
 
 /// The value of a `src_type` or `dest_type`.
 pub(super) fn index_type(cx: &Checker, instr: InstrId, kind: IndexKind) -> Option<AluType> {
-    AluType::from_name(&cx.shader[cx.shader.intrinsic_index(instr, kind)?.words?])
+    let indices = Indices::of(cx.shader, instr);
+    if kind == IndexKind::src_type { indices.src_type } else { indices.dest_type }
 }

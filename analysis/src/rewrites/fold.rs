@@ -1,13 +1,16 @@
 //! Folds conversions from and to 16 bits into the texture and image instructions beside them.
 
 use backend::Target;
-use half::f16;
+use ir_syntax::decode::{FloatControls, Indices};
 use ir_syntax::ir::{InstrId, InstrKind, Role, Shader, Shape, Src, Tex, ValueId};
-use ir_syntax::ops::{AluOp, AluType, BaseType, IndexKind, SamplerDim, TexOp, TexSource, Version};
+use ir_syntax::ops::{
+    AluFact, AluOp, AluType, BaseType, ImageOp, IndexKind, Intrinsic, Naming, SamplerDim, TexOp,
+    TexSource,
+};
 use ir_syntax::print::{component_letters, constant};
+use world::float::{self, Rounding};
 
-use super::Rounding;
-use super::editor::{Editor, index_type};
+use super::editor::Editor;
 use super::samplers::{Sampler, numeric_sources};
 use crate::diagnostics::{Checker, Size};
 
@@ -90,7 +93,7 @@ fn folds<'a>(cx: &Checker<'a>, sampler: Sampler) -> Vec<Fold<'a>> {
         };
         folds.extend(function.instr_ids().filter_map(|instr| match &cx.shader[instr].kind {
             InstrKind::Tex(tex) => finder.texture(instr, tex),
-            InstrKind::Intrinsic(intrinsic, _) => finder.image(instr, intrinsic.name()),
+            InstrKind::Intrinsic(intrinsic, _) => finder.image(instr, *intrinsic),
             _ => None,
         }));
     }
@@ -107,17 +110,13 @@ fn declared_dims(shader: &Shader) -> Vec<SamplerDim> {
     SamplerDim::ALL.iter().copied().filter(is_declared).collect()
 }
 
-/// How the header says that plain `f2f16` rounds. The bits for that have moved between releases.
+/// How the header says that plain `f2f16` rounds.
 fn required_rounding(shader: &Shader) -> Option<Rounding> {
-    let digits = shader.header_field("float_controls_execution_mode")?.trim_start_matches("0x");
-    let mode = u32::from_str_radix(digits, 16).ok()?;
-    let nearest_even = match digits.len() {
-        ..8 => 9,
-        _ if shader.dialect.at_least >= Some(Version::new(26, 0)) && mode < 1 << 12 => 6,
-        _ => 15,
-    };
-    let modes = [(nearest_even + 3, Rounding::TowardZero), (nearest_even, Rounding::NearestEven)];
-    modes.into_iter().find(|(bit, _)| mode >> bit & 1 != 0).map(|(_, rounding)| rounding)
+    let controls = FloatControls::of(shader);
+    if controls.truncates(16) {
+        return Some(Rounding::TowardZero);
+    }
+    (controls.round_to_even & 16 != 0).then_some(Rounding::NearestEven)
 }
 
 struct Finder<'f, 'a> {
@@ -186,38 +185,30 @@ impl<'a> Finder<'_, 'a> {
         !self.declared_dims.is_empty() && !self.declared_dims.contains(&suspect)
     }
 
-    fn image(&self, instr: InstrId, name: &str) -> Option<Fold<'a>> {
-        let cx = self.cx;
-        let operation = name
-            .trim_start_matches("bindless_")
-            .strip_prefix("image_")?
-            .trim_start_matches("deref_");
-        let lod = match operation {
-            "load" | "sparse_load" => Some(3),
-            "store" => Some(4),
-            _ if operation.starts_with("atomic") => None,
-            _ => return None,
+    fn image(&self, instr: InstrId, intrinsic: Intrinsic) -> Option<Fold<'a>> {
+        use ImageOp::{Atomic, Load, SparseLoad, Store};
+        let op = intrinsic.image_op().filter(|op| matches!(op, Load | SparseLoad | Store | Atomic));
+        let op = op.filter(|_| intrinsic.naming() != Some(Naming::Heap))?;
+        let indices = Indices::of(self.cx.shader, instr);
+        let named = |name| {
+            let position = intrinsic.info().sources.iter().position(|it| it.name == name)?;
+            self.cx.shader.srcs(instr).get(position)
         };
-        let srcs = cx.shader.srcs(instr);
-        let base = |kind| index_type(cx, instr, kind).map(|ty| ty.base);
-        let data = || self.source(srcs.get(3)?, Reading::Exactly(base(IndexKind::src_type)?));
-        let result = || self.result(instr, base(IndexKind::dest_type)?);
+        // The coordinate, the sample and the level share one size.
+        let addresses = || {
+            let dim = indices.image_dim.filter(|&dim| dim != SamplerDim::Buf)?;
+            let has_samples = matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs);
+            let srcs = [named("coord"), named("sample").filter(|_| has_samples), named("lod")];
+            srcs.into_iter().flatten().map(|src| self.source(src, Reading::AnyInteger)).collect()
+        };
+        let data = || self.source(named("value")?, Reading::Exactly(indices.src_type?.base));
+        let result = || self.result(instr, indices.dest_type?.base);
         Some(Fold {
             instr,
-            addresses: self.image_address(instr, lod).unwrap_or_default(),
-            data: (operation == "store").then(data).flatten(),
-            result: (operation == "load").then(result).flatten(),
+            addresses: Option::unwrap_or_default(addresses()),
+            data: (op == Store).then(data).flatten(),
+            result: (op == Load).then(result).flatten(),
         })
-    }
-
-    /// The coordinate, the sample and the level, which share one size.
-    fn image_address(&self, instr: InstrId, lod: Option<usize>) -> Option<Vec<Source<'a>>> {
-        let shader = self.cx.shader;
-        let dim = &shader[shader.intrinsic_index(instr, IndexKind::image_dim)?.words?];
-        let dim = SamplerDim::from_name(dim).filter(|&dim| dim != SamplerDim::Buf)?;
-        let sample = matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs).then_some(2);
-        let srcs = [Some(1), sample, lod].into_iter().filter_map(|at| shader.srcs(instr).get(at?));
-        srcs.map(|src| self.source(src, Reading::AnyInteger)).collect()
     }
 
     fn source(&self, src: &'a Src, reading: Reading) -> Option<Source<'a>> {
@@ -239,7 +230,7 @@ impl<'a> Finder<'_, 'a> {
                 }
                 _ => plain_opcode(shader, def)?,
             };
-            let is_vector = op.name().starts_with("vec");
+            let is_vector = op.is(AluFact::Vector);
             let (operand, channel) = if is_vector { (component, 0) } else { (0, component) };
             let src = shader.srcs(def).get(usize::from(operand))?;
             (value, component) = (src.value()?, src.swizzle.get(channel.into()));
@@ -299,8 +290,9 @@ fn narrowed(bits: u32, reading: Reading) -> Option<u16> {
         (i16::try_from(bits as i32).ok().map(|it| it as u16), u16::try_from(bits).ok());
     match reading {
         Reading::Exactly(BaseType::Float) => {
-            let number = f32::from_bits(bits);
-            Some(f16::from_f32(number)).filter(|half| half.to_f32() == number).map(f16::to_bits)
+            let number = float::decode(bits.into(), 32);
+            let half = float::encode(number, 16, Rounding::NearestEven);
+            (float::decode(half, 16) == number).then_some(half as u16)
         }
         Reading::Exactly(BaseType::Int) => signed,
         Reading::Exactly(BaseType::Uint) => unsigned,

@@ -1,14 +1,13 @@
 //! The rewrites of inputs and outputs: their precision, their 16-bit slots and their bases.
 
-use ir_syntax::ops::{AluType, BaseType, IndexKind};
+use ir_syntax::decode::Indices;
+use ir_syntax::decode::slots::{FRAG_COLOR, FRAG_DATA0, PATCH0, Space, VAR0, VAR0_16BIT};
+use ir_syntax::ops::{AluOp, AluType, BaseType, IndexKind};
 
-use super::RewriteOptions;
 use super::editor::Editor;
 use super::io::{Access, accesses, type_index};
 use super::samplers::conversion;
-use super::slots::{
-    FRAG_RESULT_COLOR, FRAG_RESULT_DATA0, PATCH0, Space, VAR0, VAR0_16BIT, Varyings,
-};
+use super::{RewriteOptions, Varyings};
 use crate::diagnostics::Size;
 
 /// Locations whose names we do not know are ranked from here on, in the order of their old bases.
@@ -53,7 +52,7 @@ fn narrow(editor: &Editor, access: &Access) -> bool {
         Some(src) => editor.convert_source(
             instr,
             src,
-            if base == BaseType::Float { "f2fmp" } else { "i2imp" },
+            if base == BaseType::Float { AluOp::f2fmp } else { AluOp::i2imp },
             16,
         ),
         None => {
@@ -77,7 +76,7 @@ pub(super) fn force(editor: &Editor, varyings: Varyings) {
                 generic_varying(&access).is_some_and(|index| varyings.contains(VAR0 + index))
             }
             Space::FragmentResult => {
-                access.location.is_some_and(|it| it == FRAG_RESULT_COLOR || it >= FRAG_RESULT_DATA0)
+                access.location.is_some_and(|it| it == FRAG_COLOR || it >= FRAG_DATA0)
             }
         };
         if may_be_mediump {
@@ -102,15 +101,8 @@ pub(super) fn unpack(editor: &Editor, varyings: Varyings) {
 pub(super) fn recompute_bases(editor: &Editor) {
     let (outputs, inputs): (Vec<_>, Vec<_>) = accesses(editor).partition(|access| access.is_output);
     let rank = |access: &Access| {
-        let base = || {
-            editor
-                .shader
-                .intrinsic_index(access.instr, IndexKind::base)
-                .and_then(|base| base.number)
-        };
-        access
-            .location
-            .map_or_else(|| AFTER_ALL_LOCATIONS + i64::from(base().unwrap_or(0) as u32), i64::from)
+        let base = || Indices::of(editor.shader, access.instr).base as u32;
+        access.location.map_or_else(|| AFTER_ALL_LOCATIONS + i64::from(base()), i64::from)
     };
     for side in [inputs, outputs] {
         let counted = side.iter().filter(|access| !access.is_second_source);

@@ -14,9 +14,9 @@ mod registers;
 mod renumber;
 mod respell;
 mod samplers;
-mod slots;
 #[cfg(test)]
 mod tests;
+mod varyings;
 
 use std::fmt;
 use std::sync::Arc;
@@ -34,7 +34,8 @@ use draft::Draft;
 use editor::Editor;
 pub(crate) use fold::foldable_parts;
 use samplers::Sampler;
-pub use slots::Varyings;
+pub use varyings::Varyings;
+pub use world::float::Rounding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -93,14 +94,6 @@ impl Rewrite {
     pub fn title(self) -> &'static str {
         REWRITES[self as usize].2
     }
-}
-
-/// How a float is rounded to 16 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Rounding {
-    NearestEven,
-    TowardZero,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,12 +1,12 @@
 //! Puts names, types, indices and comments into today's spelling.
 
+use ir_syntax::decode::slots::Space;
 use ir_syntax::ir::{Block, BlockList, Dialect, InstrId, InstrKind, Role, Span};
 use ir_syntax::ops::{AluType, TexOp, TexSource, Version};
 use ir_syntax::print::Printer;
 
 use super::editor::Editor;
 use super::io::accesses;
-use super::slots::Space;
 
 /// Names the locations that are printed as numbers, where the number is sure to mean that name.
 pub(super) fn locations(editor: &Editor) {

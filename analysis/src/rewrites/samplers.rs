@@ -2,7 +2,7 @@
 
 use backend::Target;
 use ir_syntax::ir::{InstrId, InstrKind, Role, Src};
-use ir_syntax::ops::{BaseType, TexOp, TexSource};
+use ir_syntax::ops::{AluOp, AluType, BaseType, TexFact, TexOp, TexSource};
 
 use super::Rounding;
 use super::editor::Editor;
@@ -49,9 +49,7 @@ pub(super) fn numeric_sources<'a>(
     op: TexOp,
 ) -> impl Iterator<Item = (&'a Src, TexSource, BaseType)> + Clone + use<'a> {
     use TexSource::{bias, comparator, coord, ddx, ddy, lod, min_lod, ms_index, offset, projector};
-    let counts_texels = op.name().starts_with("txf")
-        || matches!(op, TexOp::txs | TexOp::samples_identical)
-        || matches!(op, TexOp::fragment_fetch_amd | TexOp::fragment_mask_fetch_amd);
+    let counts_texels = op.is(TexFact::CountsTexels);
     cx.shader.srcs(instr).iter().filter_map(move |src| {
         let Role::Tex(role) = src.role else { return None };
         let base = match role {
@@ -64,10 +62,9 @@ pub(super) fn numeric_sources<'a>(
     })
 }
 
-/// The opcode that takes a number to `bits` bits.
-pub(super) fn conversion(base: BaseType, bits: u8) -> String {
-    let letter = &base.name()[..1];
-    format!("{letter}2{letter}{bits}")
+/// The opcode that takes a float or an integer to 16 or 32 bits.
+pub(super) fn conversion(base: BaseType, bits: u8) -> AluOp {
+    AluOp::conversion(base, AluType::new(base, bits)).expect("the table has each conversion")
 }
 
 pub(super) fn legalize(editor: &Editor, sampler: Sampler) {
@@ -79,7 +76,7 @@ pub(super) fn legalize(editor: &Editor, sampler: Sampler) {
         for (src, role, base) in sources.clone() {
             let wanted = sampler.leader(role).map_or(Some(32), bits_of);
             if let (16, Some(bits @ 32)) | (32, Some(bits @ 16)) = (editor.size(src).bits, wanted) {
-                editor.convert_source(instr, src, &conversion(base, bits), bits);
+                editor.convert_source(instr, src, conversion(base, bits), bits);
             }
         }
     }

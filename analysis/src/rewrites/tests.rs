@@ -410,6 +410,21 @@ fn a_fold_needs_every_condition() {
 }
 
 #[test]
+fn a_fold_reads_the_float_mode_as_the_dumps_release_does() {
+    let folds = |release: &str, texture_rounding| {
+        let header = format!("{release}\nfloat_controls_execution_mode: 0x00000200\ndecl_function");
+        let text = sampling().replacen("decl_function", &header, 1);
+        let options = RewriteOptions { texture_rounding, ..Default::default() };
+        rewritten(&text, Rewrite::Fold16BitTexImage, &options).unwrap().contains("(float16)")
+    };
+    // Today the bit rounds halves toward zero. Up to Mesa 25 it preserves their denormals.
+    assert!(!folds("api_subgroup_size: 64", None));
+    assert!(!folds("api_subgroup_size: 64", Some(Rounding::NearestEven)));
+    assert!(folds("api_subgroup_size: 64", Some(Rounding::TowardZero)));
+    assert!(folds("subgroup_size: 0", None));
+}
+
+#[test]
 fn stored_integers_must_be_extended_as_their_type_says() {
     let body = "
         32    %0 = load_const (0x00000000)
