@@ -1,7 +1,7 @@
 //! Gives intrinsics today's spelling, and expands those that are a variant of a more basic one.
 
 use ir_syntax::ops::Intrinsic::{self, *};
-use ir_syntax::ops::{AluType, BaseType, IndexKind};
+use ir_syntax::ops::{AluType, BaseType, IndexKind, Memory};
 
 use super::expand::resize;
 use super::outputs::slots_at;
@@ -46,18 +46,9 @@ pub(super) fn modernize(b: &mut Builder, instr: InstrRef) -> Rewrite {
             buffer_by_index
         }
         store_ssbo if is_index_vector(b, line.srcs[1]) => buffer_by_index,
-        atomic_counter_read
-        | atomic_counter_inc
-        | atomic_counter_pre_dec
-        | atomic_counter_post_dec
-        | atomic_counter_add
-        | atomic_counter_min
-        | atomic_counter_max
-        | atomic_counter_and
-        | atomic_counter_or
-        | atomic_counter_xor
-        | atomic_counter_exchange
-        | atomic_counter_comp_swap => atomic_counter,
+        _ if intrinsic.memory() == Some(Memory::Counter) && intrinsic.naming().is_none() => {
+            atomic_counter
+        }
         load_input | load_interpolated_input | load_input_vertex if last_varies() => select_input,
         load_input | load_per_vertex_input | load_output | load_per_vertex_output
             if size.0 == 64 =>

@@ -260,7 +260,7 @@ impl InterpMode {
         })
     }
 
-    pub fn from_number(number: i64) -> Self {
+    pub(super) fn from_number(number: i64) -> Self {
         match number {
             1 => Self::Smooth,
             2 => Self::Flat,

@@ -15,13 +15,6 @@ pub enum Vendor {
     Vivante,
 }
 
-impl Vendor {
-    /// For an operation that the tables lack.
-    pub fn of_operation(name: &str) -> Option<Vendor> {
-        crate::ops::Driver::of_tag(name)?.vendor()
-    }
-}
-
 impl fmt::Display for Vendor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

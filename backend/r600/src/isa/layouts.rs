@@ -55,24 +55,37 @@ fn pieces(class: Class, format: Format) -> Vec<Fields> {
         Class::Evergreen => &[(ValidPixels, 52, 1), (End, 53, 1), (Barrier, 63, 1)],
         _ => &[(End, 53, 1), (ValidPixels, 54, 1), (Barrier, 63, 1)],
     };
-    let transfer: Fields = &[(Type, 13, 2), (SrcGpr, 15, 7), (SrcRel, 22, 1), (IndexGpr, 23, 7), (ElementSize, 30, 2)];
-    let burst: Fields = if is_new { &[(Burst, 48, 4), (Mark, 62, 1)] } else { &[(Burst, 49, 4), (WholeQuad, 62, 1)] };
+    let transfer: Fields =
+        &[(Type, 13, 2), (SrcGpr, 15, 7), (SrcRel, 22, 1), (IndexGpr, 23, 7), (ElementSize, 30, 2)];
+    let burst: Fields = if is_new {
+        &[(Burst, 48, 4), (Mark, 62, 1)]
+    } else {
+        &[(Burst, 49, 4), (WholeQuad, 62, 1)]
+    };
     let buffer: Fields = &[(ArraySize, 32, 12), (Mask, 44, 4)];
     let alu: Fields = &[
         (Sel0, 0, 9), (Rel0, 9, 1), (Chan0, 10, 2), (Sel1, 13, 9), (Rel1, 22, 1), (Chan1, 23, 2),
-        (IndexMode, 26, 3), (Predicate, 29, 2), (Last, 31, 1), (BankSwizzle, 50, 3), (DstChan, 61, 2),
+        (IndexMode, 26, 3), (Predicate, 29, 2), (Last, 31, 1),
+        (BankSwizzle, 50, 3), (DstChan, 61, 2),
     ];
-    let result: Fields = &[(Neg0, 12, 1), (Neg1, 25, 1), (DstGpr, 53, 7), (DstRel, 60, 1), (Clamp, 63, 1)];
+    let result: Fields =
+        &[(Neg0, 12, 1), (Neg1, 25, 1), (DstGpr, 53, 7), (DstRel, 60, 1), (Clamp, 63, 1)];
     let third: Fields = &[(Sel2, 32, 9), (Rel2, 41, 1), (Chan2, 42, 2)];
     let fetch: Fields = &[
         (WholeQuad, 7, 1), (SrcGpr, 16, 7), (SrcRel, 23, 1), (DstGpr, 32, 7), (DstRel, 39, 1),
         (DstX, 41, 3), (DstY, 44, 3), (DstZ, 47, 3), (DstW, 50, 3),
     ];
     let data: Fields =
-        &[(SrcX, 24, 2), (DataFormat, 54, 6), (NumberFormat, 60, 2), (Signed, 62, 1), (NoZero, 63, 1), (Endian, 80, 2)];
+        &[
+            (SrcX, 24, 2), (DataFormat, 54, 6), (NumberFormat, 60, 2),
+            (Signed, 62, 1), (NoZero, 63, 1), (Endian, 80, 2),
+        ];
     match format {
         Format::Flow => vec![
-            &[(Address, 0, 24), (PopCount, 32, 3), (Constant, 35, 5), (Condition, 40, 2), (WholeQuad, 62, 1)],
+            &[
+                (Address, 0, 24), (PopCount, 32, 3), (Constant, 35, 5),
+                (Condition, 40, 2), (WholeQuad, 62, 1),
+            ],
             match class {
                 Class::R600 => &[(Count, 42, 3)],
                 Class::R700 => &[(Count, 42, 3), (Count, 51, 1)],
@@ -81,7 +94,8 @@ fn pieces(class: Class, format: Format) -> Vec<Fields> {
             ending,
         ],
         Format::Clause => vec![&[
-            (Address, 0, 22), (Bank0, 22, 4), (Bank1, 26, 4), (Lock0, 30, 2), (Lock1, 32, 2), (Line0, 34, 8),
+            (Address, 0, 22), (Bank0, 22, 4), (Bank1, 26, 4),
+            (Lock0, 30, 2), (Lock1, 32, 2), (Line0, 34, 8),
             (Line1, 42, 8), (Count, 50, 7), (WholeQuad, 62, 1), (Barrier, 63, 1),
         ]],
         Format::Export => vec![
@@ -89,9 +103,15 @@ fn pieces(class: Class, format: Format) -> Vec<Fields> {
             transfer, burst, ending,
         ],
         Format::Memory => vec![&[(ArrayBase, 0, 13)], transfer, buffer, burst, ending],
-        Format::Rat => vec![&[(Resource, 0, 4), (RatOp, 4, 6), (ResourceIndex, 11, 2)], transfer, buffer, burst, ending],
+        Format::Rat => vec![
+            &[(Resource, 0, 4), (RatOp, 4, 6), (ResourceIndex, 11, 2)],
+            transfer, buffer, burst, ending,
+        ],
         Format::Alu2 => vec![
-            &[(Abs0, 32, 1), (Abs1, 33, 1), (UpdateMask, 34, 1), (UpdatePredicate, 35, 1), (Write, 36, 1)],
+            &[
+                (Abs0, 32, 1), (Abs1, 33, 1), (UpdateMask, 34, 1),
+                (UpdatePredicate, 35, 1), (Write, 36, 1),
+            ],
             if class == Class::R600 { &[(Scale, 38, 2)] } else { &[(Scale, 37, 2)] },
             alu, result,
         ],
@@ -100,8 +120,10 @@ fn pieces(class: Class, format: Format) -> Vec<Fields> {
         Format::Lds => vec![&[(LdsOffset, 59, 1)], alu, third],
         Format::Texture => vec![
             &[
-                (Resource, 8, 8), (LodBias, 53, 7), (Normalized, 60, 4), (OffsetX, 64, 5), (OffsetY, 69, 5),
-                (OffsetZ, 74, 5), (Sampler, 79, 5), (SrcX, 84, 3), (SrcY, 87, 3), (SrcZ, 90, 3), (SrcW, 93, 3),
+                (Resource, 8, 8), (LodBias, 53, 7), (Normalized, 60, 4),
+                (OffsetX, 64, 5), (OffsetY, 69, 5),
+                (OffsetZ, 74, 5), (Sampler, 79, 5), (SrcX, 84, 3),
+                (SrcY, 87, 3), (SrcZ, 90, 3), (SrcW, 93, 3),
             ],
             since_evergreen(&[(Modifier, 5, 2), (ResourceIndex, 25, 2), (SamplerIndex, 27, 2)]),
             fetch,
@@ -113,11 +135,15 @@ fn pieces(class: Class, format: Format) -> Vec<Fields> {
             fetch, data,
         ],
         Format::Scratch => vec![
-            &[(ElementSize, 5, 2), (Uncached, 11, 1), (Indexed, 12, 1), (Burst, 26, 4), (ArrayBase, 64, 13), (ArraySize, 84, 12)],
+            &[
+                (ElementSize, 5, 2), (Uncached, 11, 1), (Indexed, 12, 1),
+                (Burst, 26, 4), (ArrayBase, 64, 13), (ArraySize, 84, 12),
+            ],
             fetch, data,
         ],
         Format::Gds => vec![&[
-            (SrcGpr, 11, 7), (SrcX, 20, 3), (SrcY, 23, 3), (SrcZ, 26, 3), (DstGpr, 32, 7), (IndexGpr, 48, 7),
+            (SrcGpr, 11, 7), (SrcX, 20, 3), (SrcY, 23, 3),
+            (SrcZ, 26, 3), (DstGpr, 32, 7), (IndexGpr, 48, 7),
             (ResourceIndex, 56, 2), (Resource, 58, 4), (Consume, 62, 1),
             (DstX, 64, 3), (DstY, 67, 3), (DstZ, 70, 3), (DstW, 73, 3),
         ]],

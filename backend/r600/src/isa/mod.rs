@@ -47,11 +47,13 @@ pub(crate) enum Field {
     ArrayBase, ArraySize, Type, IndexGpr, ElementSize, Burst, Mask, Mark, RatOp,
     // ALU.
     Sel0, Sel1, Sel2, Rel0, Rel1, Rel2, Chan0, Chan1, Chan2, Neg0, Neg1, Neg2, Abs0, Abs1,
-    IndexMode, Predicate, Last, UpdateMask, UpdatePredicate, Write, Scale, BankSwizzle, DstChan, Clamp,
+    IndexMode, Predicate, Last, UpdateMask, UpdatePredicate,
+    Write, Scale, BankSwizzle, DstChan, Clamp,
     LdsOffset,
     // Fetches.
     SrcGpr, SrcRel, SrcX, SrcY, SrcZ, SrcW, DstGpr, DstRel, DstX, DstY, DstZ, DstW,
-    Resource, ResourceIndex, Sampler, SamplerIndex, Modifier, LodBias, Normalized, OffsetX, OffsetY, OffsetZ,
+    Resource, ResourceIndex, Sampler, SamplerIndex, Modifier,
+    LodBias, Normalized, OffsetX, OffsetY, OffsetZ,
     MegaCount, Mega, ConstFields, DataFormat, NumberFormat, Signed, NoZero, Offset, Endian,
     Uncached, Indexed, Consume,
 }
@@ -108,8 +110,10 @@ pub(super) mod export {
 /// old value.
 #[rustfmt::skip]
 pub(super) const RAT_OPS: [&str; 20] = [
-    "NOP", "STORE_TYPED", "XCHG", "XCHG_FDENORM", "CMPXCHG_INT", "CMPXCHG_FLT", "CMPXCHG_FDENORM", "ADD", "SUB",
-    "RSUB", "MIN_INT", "MIN_UINT", "MAX_INT", "MAX_UINT", "AND", "OR", "XOR", "MSKOR", "INC_UINT", "DEC_UINT",
+    "NOP", "STORE_TYPED", "XCHG", "XCHG_FDENORM", "CMPXCHG_INT",
+    "CMPXCHG_FLT", "CMPXCHG_FDENORM", "ADD", "SUB",
+    "RSUB", "MIN_INT", "MIN_UINT", "MAX_INT", "MAX_UINT", "AND",
+    "OR", "XOR", "MSKOR", "INC_UINT", "DEC_UINT",
 ];
 pub(super) const RAT_RETURNS: u32 = 32;
 

@@ -1,11 +1,10 @@
 //! ALU opcodes and their signatures.
 //!
 //! A row reads `name +fact... "description" signature...;`, newest signature first; [`AluFact`]
-//! lists the facts. A signature reads
-//! `(inputs) -> output [properties] {releases}`. A type is `F`, `I`, `U` or `B` (float, int, uint,
-//! bool), then its bit size if that is fixed, then `*n` if it has a fixed number of components.
-//! Descriptions call the operands `a`, `b`, `c` and `d`. The properties `NO_…` name the float
-//! controls that mean nothing to an opcode.
+//! lists the facts. A signature reads `(inputs) -> output [properties] {releases}`. A type is `F`,
+//! `I`, `U` or `B` (float, int, uint, bool), then its bit size if that is fixed, then `*n` if it
+//! has a fixed number of components. Descriptions call the operands `a`, `b`, `c` and `d`. The
+//! properties `NO_…` name the float controls that mean nothing to an opcode.
 
 mod arithmetic;
 mod comparison;
@@ -131,7 +130,8 @@ const WIDENS: u8 = 128;
 macro_rules! declare {
     ($(
         $name:ident $(+ $fact:ident $(($($detail:expr),*))?)* $description:literal $(
-            ($($input:ident $(* $input_size:literal)?),*) -> $output:ident $(* $output_size:literal)?
+            ($($input:ident $(* $input_size:literal)?),*)
+            -> $output:ident $(* $output_size:literal)?
             [$($property:ident)*] {$($versions:tt)*}
         )+;
     )*) => {

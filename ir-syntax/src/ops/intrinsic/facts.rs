@@ -150,7 +150,7 @@ impl Intrinsic {
         )
     }
 
-    /// See [`Fact::Applies`]. Incrementing and decrementing a counter take no operand and have none.
+    /// See [`Fact::Applies`]. Incrementing or decrementing a counter has none.
     pub fn atomic_op(self) -> Option<AtomicOp> {
         cell!(self, Fact::Applies(op) => op)
     }

@@ -193,7 +193,10 @@ macro_rules! dest {
         Some(Dest { components: components!($components), bit_sizes: BitSizes::ANY })
     };
     ($components:tt like $source:literal) => {
-        Some(Dest { components: components!($components), bit_sizes: BitSizes::SameAsSource($source) })
+        Some(Dest {
+            components: components!($components),
+            bit_sizes: BitSizes::SameAsSource($source),
+        })
     };
     ($components:tt $($bits:literal)+) => {
         Some(Dest { components: components!($components), bit_sizes: BitSizes::Mask($($bits)|+) })
@@ -236,7 +239,10 @@ macro_rules! declare {
         };
 
         static SIGNATURES: &[&[IntrinsicInfo]] = &[$($(&[$(IntrinsicInfo {
-            sources: &[$(Source { name: stringify!($source), components: components!($components) }),*],
+            sources: &[$(Source {
+                name: stringify!($source),
+                components: components!($components),
+            }),*],
             dest: dest!($($dest $($($bits)*)?)?),
             indices: &[$(IndexKind::$index),*],
             can_eliminate: $freedom.eliminate,
@@ -246,4 +252,6 @@ macro_rules! declare {
     };
 }
 
-gather!(declare [memory atomic image subgroup compute graphics ray amd adreno apple arm intel nvidia vendor]);
+gather!(declare [
+    memory atomic image subgroup compute graphics ray amd adreno apple arm intel nvidia vendor
+]);
