@@ -1,5 +1,7 @@
 //! Compiles around lines with errors: each yields an unknown value of its declared size.
 
+use std::borrow::Cow;
+
 use backend::{Compiled, Unsupported};
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
 
@@ -35,6 +37,15 @@ pub(super) fn compile_around(
     compiled.unsupported.extend(parts.map(|(instr, reason)| Unsupported { instr, reason }));
     compiled.unsupported.sort_by_key(|part| part.instr);
     Some(compiled)
+}
+
+/// Half an operation's name is no error, as a newer Mesa may have it, but its operands are yet to come.
+pub(super) fn with_unfinished_lines(shader: &Shader) -> Cow<'_, Shader> {
+    let mut lines = shader.instrs.iter();
+    match lines.any(|line| matches!(line.kind, InstrKind::Unknown { .. }) && line.srcs.is_empty()) {
+        true => Cow::Owned(without(shader, &[])),
+        false => Cow::Borrowed(shader),
+    }
 }
 
 fn without(shader: &Shader, lines: &[Option<InstrId>]) -> Shader {

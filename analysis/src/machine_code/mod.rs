@@ -129,7 +129,8 @@ pub(crate) fn compile(
 ) -> Result<Arc<Compiled>, NoCode> {
     let errors: Vec<_> = errors(diagnostics).cloned().collect();
     if errors.is_empty() {
-        return contained_compile(&parsed.shader, options, poll).map(Arc::new);
+        let shader = broken::with_unfinished_lines(&parsed.shader);
+        return contained_compile(&shader, options, poll).map(Arc::new);
     }
     let compiled =
         broken::compile_around(parsed, &errors, |rest| contained_compile(rest, options, poll).ok());
