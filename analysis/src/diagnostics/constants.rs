@@ -8,6 +8,7 @@ use super::checker::{Checker, Scope};
 use super::code::rules;
 use super::edit::Edit;
 use super::readings::{Reading, readings};
+use super::unbacked::Unbacked;
 use super::{Diagnostic, Fix};
 
 rules! {
@@ -36,6 +37,7 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
     let mut reported = FxHashSet::default();
     // Most uses of a constant spell it alike, and comparing text costs less than reading it.
     let mut last_sound = FxHashMap::default();
+    let mut unbacked = Unbacked::default();
     let mut examine = |value, instr, src: Option<&Src>| {
         let Some(constant) = Constant::new(cx, scope, value) else { return };
         let span = src.map_or_else(|| constant.spelling(), |src| constant.copy(instr, src));
@@ -57,10 +59,20 @@ pub(super) fn check(cx: &Checker, scope: &Scope) {
             _ => cx.each_operand(instr, |src| {
                 if let Some(value) = src.value().filter(|_| src.span != src.name_span) {
                     examine(value, instr, Some(src));
+                    unbacked.examine(cx, scope, value, instr, src);
                 }
             }),
         }
     }
+}
+
+/// What follows the name in a use; empty if nothing does.
+pub(super) fn behind_name(cx: &Checker, src: &Src) -> Span {
+    let behind = Span { start: src.name_span.end, ..cx.name_and_constant(src) };
+    let text = cx.slice(behind);
+    // A name from the source program may stand in between.
+    let open = if let [b'.', ..] = text.as_bytes() { text.rfind(" (") } else { Some(0) };
+    open.map_or(Span::default(), |open| Span { start: behind.start + open as u32, ..behind })
 }
 
 impl<'a, 'shader> Constant<'a, 'shader> {
@@ -81,13 +93,9 @@ impl<'a, 'shader> Constant<'a, 'shader> {
     /// What follows the name in a use; empty if nothing does, or if the use may be of another
     /// dump's value.
     fn copy(&self, instr: InstrId, src: &Src) -> Span {
-        let behind = Span { start: src.name_span.end, ..self.cx.name_and_constant(src) };
-        let text = self.cx.slice(behind);
-        // A name from the source program may stand in between.
-        let open = if let [b'.', ..] = text.as_bytes() { text.rfind(" (") } else { Some(0) };
-        match open.filter(|_| !self.scope.may_be_unrelated(self.cx, self.def, instr)) {
-            Some(open) => Span { start: behind.start + open as u32, ..behind },
-            None => Span::default(),
+        match self.scope.may_be_unrelated(self.cx, self.def, instr) {
+            true => Span::default(),
+            false => behind_name(self.cx, src),
         }
     }
 

@@ -74,7 +74,7 @@ impl Diagnostic {
     pub(crate) fn no_nir(span: Span) -> Self {
         let message = "this file has no NIR; to get a dump, run the program with `RADV_DEBUG=shaders`, \
             `AMD_DEBUG=vs,ps,cs,nir`, `INTEL_DEBUG=vs,fs,cs` or `ST_DEBUG=nir`, add \
-            `MESA_SHADER_CACHE_DISABLE=true`, and save its standard error";
+            `MESA_SHADER_CACHE_DISABLE=true`, and save its standard error as UTF-8";
         Diagnostic::new(Code::NO_NIR, span, message)
     }
 

@@ -48,6 +48,7 @@ mod structs;
 mod testing;
 mod texture_results;
 mod textures;
+mod unbacked;
 mod values;
 mod variables;
 mod vendors;

@@ -66,6 +66,20 @@ pub(super) fn in_aco_ir(marks: &Marks) -> Option<Clue> {
     (known > 0).then_some(Clue { witness: Witness::AcoIr, possible, likely })
 }
 
+/// For a listing whose encodings were cut away.
+pub(super) fn in_bare_assembly(marks: &Marks) -> Option<Clue> {
+    let printed: FxHashSet<_> = marks.bare_assembly.iter().map(|line| mnemonic(line.opcode)).collect();
+    if printed.is_empty() {
+        return None;
+    }
+    let (possible, known) = best(Targets::all(), |chip| {
+        let having = Op::all().filter(|&op| Machine { chip, wave: 64 }.has(op));
+        let mnemonics: FxHashSet<_> = having.map(|op| op.mnemonic(chip.gfx)).collect();
+        printed.intersection(&mnemonics).count()
+    });
+    (known > 0).then_some(Clue::certain(Witness::Disassembly, possible))
+}
+
 /// The chips with the highest score, and that score. Chips with the same instructions are scored
 /// once.
 fn best(among: Targets, score: impl Fn(Chip) -> usize) -> (Targets, usize) {

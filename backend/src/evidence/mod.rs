@@ -65,10 +65,12 @@ impl Evidence {
     pub fn in_log(section: &str) -> Self {
         let marks = log::marks(section);
         let listing = log::driver_code(section);
-        let mut clues =
-            Vec::from_iter(code::in_disassembly(&listing).or_else(|| code::in_aco_ir(&marks)));
-        let lines =
-            listing.iter().map(|line| &line.text[..]).chain(marks.aco_ir.iter().map(|ir| ir.line));
+        let clue = code::in_disassembly(&listing)
+            .or_else(|| code::in_aco_ir(&marks))
+            .or_else(|| code::in_bare_assembly(&marks));
+        let mut clues = Vec::from_iter(clue);
+        let unencoded = marks.aco_ir.iter().chain(&marks.bare_assembly).map(|code| code.line);
+        let lines = listing.iter().map(|line| &line.text[..]).chain(unencoded);
         let in_code = clues.first().and_then(|clue| Some((code::wave_size(lines)?, clue.witness)));
         let wave = marks.wave.map(|size| (size, Witness::Statistics)).or(in_code);
         if let Some((size, witness)) = wave {
@@ -138,24 +140,23 @@ pub fn infer<'a>(
     };
     let waves = sections.clone().filter(is_same_shader).filter_map(|section| section.wave);
     let wave = waves.min_by_key(|&(_, witness)| witness == Witness::Header);
-    let (mut possible, mut strongest) = (Targets::all(), None);
     if other_vendor.is_some() {
-        return Inference { targets: None, possible, wave, other_vendor };
+        return Inference { targets: None, possible: Targets::all(), wave, other_vendor };
     }
-    let clues = || sections.clone().flat_map(|section| &section.clues);
-    for clue in clues().filter(|clue| clue.witness.is_code()) {
-        possible =
-            Some(possible & clue.possible).filter(|left| !left.is_empty()).unwrap_or(possible);
-    }
-    let mut likely = possible;
-    for clue in clues() {
-        if !(likely & clue.possible).is_empty() {
-            let mut narrowed =
-                [clue.likely, clue.possible].into_iter().map(|fitting| likely & fitting);
-            likely = narrowed.find(|left| !left.is_empty()).unwrap_or(likely);
-            strongest = strongest.into_iter().chain([clue.witness]).min();
+    // What is ruled out goes first, so that a mere likelihood never stands against it.
+    let (mut left, mut agreeing) = (Targets::all(), Vec::new());
+    for clue in sections.clone().flat_map(|section| &section.clues) {
+        if !(left & clue.possible).is_empty() {
+            left = left & clue.possible;
+            agreeing.push(clue);
         }
     }
+    let code = agreeing.iter().filter(|clue| clue.witness.is_code());
+    let possible = code.fold(Targets::all(), |possible, clue| possible & clue.possible);
+    let strongest = agreeing.iter().map(|clue| clue.witness).min();
+    let likely = agreeing.iter().fold(left, |likely, clue| {
+        Some(likely & clue.likely).filter(|narrowed| !narrowed.is_empty()).unwrap_or(likely)
+    });
     let mut named = sections.filter_map(|section| Some(section.named? & likely));
     let targets = match named.find(|named| !named.is_empty()) {
         Some(named) => Some((named, Witness::DeviceName)),

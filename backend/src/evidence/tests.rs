@@ -92,3 +92,19 @@ fn another_vendor_is_known_by_operations_and_then_by_titles() {
     assert_eq!(shown(&[plain, title]), "Intel");
     assert_eq!(shown(&[&format!("{EXPORTS}{title}")]), "");
 }
+
+#[test]
+fn a_neighbour_from_another_log_does_not_overrule_a_shader() {
+    let r600 = "bytecode 4 dw -- 1 gprs -- 0 nstack ---\nshader 0 -- E\n";
+    assert_eq!(shown(&[EXPORTS, r600]), "");
+    assert_eq!(shown(&["Shader Stats: SGPRS: 108 (VS, W32)\n", r600]), "wave32");
+    assert_eq!(shown(&["32 %1 = @load_scalar_arg_amd (base=1)\n", r600]), "");
+    let intel = "shader: MESA_SHADER_VERTEX\n0:0 spills:fills\n-- NIR ----------\n";
+    assert_eq!(shown(&[intel, r600]), "Intel");
+}
+
+#[test]
+fn mnemonics_tell_the_chip_where_the_encodings_are_cut_away() {
+    let listing = "disasm:\nBB0:\n\ts_wait_kmcnt 0x0\n\tv_cmp_ge_f32_e32 vcc_lo, 0, v1\n\ts_endpgm\n";
+    assert_eq!(shown(&[listing]), "gfx1201 of GFX12 Disassembly, wave32");
+}

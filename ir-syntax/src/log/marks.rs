@@ -9,14 +9,17 @@ use crate::scan::{is_word_byte, line_range};
 pub struct Marks<'a> {
     /// The chips that device names mention, as in `(RADV NAVI31)`.
     pub chips: Vec<&'a str>,
-    /// The dump is framed as the r600 driver frames it.
+    /// The dump is framed as the r600 driver frames it. The opening rule counts only before the
+    /// first dump, as later ones stand in the section of the dump above.
     pub is_r600: bool,
     /// The end of r600's banner `shader 0 -- E`: `6`, `7`, `E` for Evergreen or `C` for Cayman.
     pub r600_class: Option<char>,
     /// From the `(PS, W32)` that ends radeonsi's statistics.
     pub wave: Option<u8>,
     /// The instructions of ACO's IR, each from its opcode on.
-    pub aco_ir: Vec<AcoLine<'a>>,
+    pub aco_ir: Vec<CodeLine<'a>>,
+    /// The lines below `disasm:` that have no encoding beside them.
+    pub bare_assembly: Vec<CodeLine<'a>>,
     /// ACO printed its IR for want of a disassembler.
     pub lacks_disassembler: bool,
     /// The vendor of another driver whose words are there.
@@ -24,7 +27,7 @@ pub struct Marks<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AcoLine<'a> {
+pub struct CodeLine<'a> {
     pub opcode: &'a str,
     pub line: &'a str,
 }
@@ -61,11 +64,12 @@ pub fn marks(section: &str) -> Marks<'_> {
             .into_iter()
             .flat_map(|mark| behind(section, mark).map(word))
             .collect(),
-        is_r600: r600_class.is_some() || has("-- NIR ------") || has("-- END ------"),
+        is_r600: r600_class.is_some() || has("-- END ------") || !has("MESA_SHADER_") && has("-- NIR ------"),
         r600_class,
         wave: behind(section, "Shader Stats: ")
             .find_map(|rest| word(rest.rsplit_once(", W")?.1).parse().ok()),
         aco_ir: aco_ir(section),
+        bare_assembly: bare_assembly(section),
         lacks_disassembler: has("Shader disassembly is not supported"),
         vendor: OTHER_DRIVERS.iter().find(|(words, _)| has(words)).map(|&(_, vendor)| vendor),
     }
@@ -92,7 +96,7 @@ fn r600_class(section: &str) -> Option<char> {
 }
 
 /// The last program that ACO printed, which is the nearest to machine code.
-fn aco_ir(section: &str) -> Vec<AcoLine<'_>> {
+fn aco_ir(section: &str) -> Vec<CodeLine<'_>> {
     let Some(start) = memmem::rfind(section.as_bytes(), b"ACO shader stage: ") else {
         return Vec::new();
     };
@@ -100,9 +104,15 @@ fn aco_ir(section: &str) -> Vec<AcoLine<'_>> {
     lines
         .filter_map(|line| {
             let (_, instruction) = line.split_once(" = ").or_else(|| line.rsplit_once('\t'))?;
-            Some(AcoLine { opcode: word(instruction), line })
+            Some(CodeLine { opcode: word(instruction), line })
         })
         .collect()
+}
+
+fn bare_assembly(section: &str) -> Vec<CodeLine<'_>> {
+    let start = memmem::find(section.as_bytes(), b"disasm:").unwrap_or(section.len());
+    let lines = section[start..].lines().filter(|line| !line.contains([';', '%']));
+    lines.map(|line| CodeLine { opcode: word(line.trim_ascii_start()), line }).collect()
 }
 
 #[cfg(test)]

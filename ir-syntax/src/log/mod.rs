@@ -13,7 +13,7 @@ use crate::scan::{self, Kind, Lines, find_nir};
 
 pub use directive::{Directive, directive};
 pub use driver_code::{DriverLine, driver_code, has_one_listing};
-pub use marks::{AcoLine, Marks, marks};
+pub use marks::{CodeLine, Marks, marks};
 pub use split::{Section, split};
 pub use title::{Title, title};
 pub use vendor::Vendor;

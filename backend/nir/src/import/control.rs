@@ -315,7 +315,9 @@ impl Importer<'_> {
     ) -> Result<(Vec<Node>, T), Error> {
         let outer = std::mem::take(&mut self.list);
         self.block = self.b.program.add_block();
+        let defined_outside = self.live_out.len();
         let result = self.deeper(fill)?;
+        self.keep_live_out(defined_outside);
         self.close_block();
         Ok((std::mem::replace(&mut self.list, outer), result))
     }

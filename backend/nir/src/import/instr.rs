@@ -97,9 +97,24 @@ impl Importer<'_> {
             _ => {}
         }
         if self.outside.may_be_used_outside(dest) && self.b.as_constant(value).is_none() {
-            self.b.effect(Operation::Opaque, plain(&[value]));
+            match dest {
+                Dest::Value(_) => self.live_out.push(value),
+                // A register may be written again.
+                _ => _ = self.b.effect(Operation::Opaque, plain(&[value])),
+            }
         }
         Ok(())
+    }
+
+    /// Uses the results that were left for the outside, from the `first` on, before any jump.
+    pub(super) fn keep_live_out(&mut self, first: usize) {
+        let jump = self.has_jumped().then(|| self.b.emitted.pop()).flatten();
+        let origin = std::mem::take(&mut self.b.origin);
+        for value in self.live_out.split_off(first) {
+            self.b.effect(Operation::Opaque, plain(&[value]));
+        }
+        self.b.origin = origin;
+        self.b.emitted.extend(jump);
     }
 
     pub(super) fn meaning(&mut self, src: &ir::Src) -> Result<Meaning, Refusal> {

@@ -84,6 +84,7 @@ pub(super) fn import(
         meanings: vec![Meaning::Unset; shader.values.len()],
         exits: vec![None; shader.blocks.len()],
         arguments: Vec::new(),
+        live_out: Vec::new(),
         outside: outside::Outside::new(shader, entry),
         temporaries: Temporaries::new(shader),
         layouts,
@@ -115,6 +116,8 @@ struct Importer<'a> {
     /// Where each block of the text ends, by [`ir::BlockId`].
     exits: Vec<Option<BlockRef>>,
     arguments: Vec<InstrRef>,
+    /// A fragment's results that no line uses. They stay live to the end of their branch or loop.
+    live_out: Vec<Value>,
     outside: outside::Outside,
     temporaries: Temporaries,
     layouts: Layouts<'a>,
@@ -150,6 +153,7 @@ impl Importer<'_> {
         if !self.has_jumped() && self.b.program.stage != ir::Stage::Geometry {
             self.flush_outputs();
         }
+        self.keep_live_out(0);
         self.close_block();
         Ok(())
     }
