@@ -98,6 +98,14 @@ impl<'a> File<'a> {
         alone.is_some_and(|file| file.check().count(Severity::Error) > 0)
     }
 
+    /// Whether some of its NIR shares lines with other text, which fixes and formatting leave alone.
+    pub fn quotes_nir(&self) -> bool {
+        let quotes = |text: &str, _| {
+            Parsed::new(text.to_owned()).shader.functions.iter().any(|function| function.is_quoted)
+        };
+        self.each_shader(quotes).contains(&true)
+    }
+
     /// Every safe fix.
     pub fn fix_all(&self) -> Vec<Edit> {
         self.each_shader(code_actions::safe_fixes).concat()
@@ -150,6 +158,22 @@ impl<'a> File<'a> {
             machine_code::compile(&parsed, &found, &self.backend_options(&targeting), &|| ());
         let placed = Placed { parsed, start: span.start, document: self.text().clone() };
         MachineCode::new(placed, targeting, &found, compiled)
+    }
+
+    /// The compiler's own form of a shader as one of [`Targeting::passes`] leaves it.
+    pub fn print_after(
+        &self,
+        index: usize,
+        flags: TargetChoice,
+        pass: &str,
+    ) -> Result<String, NoCode> {
+        let code = self.machine_code(index, flags)?;
+        if !code.errors().is_empty() {
+            return Err(NoCode::Invalid(code.errors().to_vec()));
+        }
+        let printed =
+            backend::print_after(code.shader(), &self.backend_options(code.targeting()), pass);
+        printed.map_err(|error| NoCode::Failed { message: error.message, span: None })
     }
 
     fn each_shader<T: Send>(&self, work: impl Fn(&str, u32) -> T + Sync) -> Vec<T> {

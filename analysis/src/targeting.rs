@@ -105,6 +105,11 @@ impl Targeting {
         options
     }
 
+    /// The passes after which the compiler can print its IR, in order.
+    pub fn passes(&self) -> &'static [&'static str] {
+        backend::passes(self.target)
+    }
+
     /// Such as `gfx1030 wave64`, or `cypress`.
     pub fn name(&self) -> String {
         match self.target.is_gcn() {

@@ -123,3 +123,28 @@ fn json_names_what_limits_the_waves() {
         assert_eq!(finished.records()[0].get("waves_limited_by"), None);
     }
 }
+
+#[test]
+fn uniform_components_are_counted_where_most_are_live() {
+    let text = "32x3 %1 = @load_num_workgroups\n32 %2 = fdot3 %1, %1\n32 %3 = @load_sample_id\n\
+                @store_shared (%2, %3)\n32x2 %4 = @load_point_coord\n@store_shared (%4, %3)";
+    let counted = record("--target none", text);
+    assert_eq!([&counted["divergent_components"], &counted["uniform_components"]], [3, 3]);
+}
+
+#[test]
+fn a_fragment_s_results_are_live_to_its_end() {
+    let text = "32 %2 = fmul %0, %1\n32 %3 = fadd %0, %1\n32 %4 = fmin %0, %1\n32 %5 = fmax %0, %1";
+    assert_eq!(record("", text)["vgpr_demand"], 5);
+    assert_eq!(record("--target none", text)["divergent_components"], 5);
+    let packed = pipe("compile -", format!("{text}\n32x2 %6 = vec2 %4, %5")).stdout;
+    assert!(!packed.contains("nothing needs it"), "{packed}");
+}
+
+#[test]
+fn the_ir_can_be_printed_after_a_pass() {
+    let printed = |pass: &str| pipe(&format!("compile --print-after {pass} -"), SMALL);
+    let unknown = printed("polish");
+    assert!(unknown.status == 2 && unknown.stderr.contains("select"), "{}", unknown.stderr);
+    assert!(printed("select").stdout.contains("v_mul_f32"));
+}

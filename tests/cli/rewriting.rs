@@ -95,3 +95,33 @@ fn fmt_passes_other_input_through_with_a_complaint() {
     let finished = pipe("fmt -", b"caf\xe9\n");
     assert_eq!((finished.status, finished.bytes.as_slice()), (1, b"caf\xe9\n" as &[u8]));
 }
+
+#[test]
+fn a_folder_s_notes_and_build_files_are_not_dumps() {
+    let dump = saturating();
+    let indented: String = dump.lines().map(|line| format!("    {line}\n")).collect();
+    let others = [
+        ("a.md", format!("{dump}\nThe above is wrong.\n")),
+        ("Makefile", format!("all:\n\tcat <<EOF\n{dump}EOF\n")),
+        ("README", format!("# Title\n\n{indented}")),
+        ("notes.txt", format!("I saw this:\n\n{indented}")),
+        ("inc", format!("const char *s = R\"nir(\n{dump})nir\";\n")),
+    ];
+    let log = format!("chatter\n{dump}");
+    let files = others.iter().map(|(name, text)| (*name, text.as_bytes()));
+    let folder = folder(&files.chain([("stderr", log.as_bytes())]).collect::<Vec<_>>());
+    run_in(folder.path(), "check --fix .", b"");
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    others.iter().for_each(|(name, text)| assert_eq!(&read(name), text, "{name}"));
+    assert!(!read("stderr").contains(".sat"));
+}
+
+#[test]
+fn a_named_patch_is_left_with_a_note() {
+    let added: String = saturating().lines().map(|line| format!("+{line}\n")).collect();
+    let patch = format!("--- /dev/null\n+++ b/a.nir\n@@ -0,0 +1,11 @@\n{added}");
+    for command in ["check --fix -", "fmt -"] {
+        let finished = pipe(command, &patch);
+        assert!(finished.stdout == patch && finished.stderr.contains("left as it is"), "{command}");
+    }
+}

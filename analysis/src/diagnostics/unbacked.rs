@@ -16,10 +16,20 @@ pub(super) struct Unbacked {
 }
 
 impl Unbacked {
-    pub(super) fn examine(&mut self, cx: &Checker, scope: &Scope, value: ValueId, instr: InstrId, src: &Src) {
+    pub(super) fn examine(
+        &mut self,
+        cx: &Checker,
+        scope: &Scope,
+        value: ValueId,
+        instr: InstrId,
+        src: &Src,
+    ) {
         let def = cx.shader[value].def;
         let is_computed = |def: InstrId| {
-            matches!(cx.shader[def].kind, InstrKind::Alu(_) | InstrKind::Intrinsic(..) | InstrKind::Tex(_) | InstrKind::Phi)
+            matches!(
+                cx.shader[def].kind,
+                InstrKind::Alu(_) | InstrKind::Intrinsic(..) | InstrKind::Tex(_) | InstrKind::Phi
+            )
         };
         if !def.is_none_or(is_computed) || cx.is_doubted(value) {
             return;
@@ -30,24 +40,37 @@ impl Unbacked {
             return;
         }
         let Some(def) = def else {
-            let (user, first) = *self.first.entry((value, text.contains("0x"))).or_insert((instr, span));
+            let (user, first) =
+                *self.first.entry((value, text.contains("0x"))).or_insert((instr, span));
             let (ours, theirs) = (text.trim_ascii(), cx.slice(first).trim_ascii());
             if ours != theirs && !scope.may_be_unrelated(cx, user, instr) {
-                let message = format!("this reads {ours}, but `{name}` is {theirs} at its first use, which counts");
+                let message = format!(
+                    "this reads {ours}, but `{name}` is {theirs} at its first use, which counts"
+                );
                 cx.report(
                     Diagnostic::new(STALE_CONSTANT, span, message)
                         .with_note([(first, "the first use".into())])
-                        .with_fix([Fix::new(format!("Change `{name}` to {ours}"), [(first, text.into())])])
-                        .with_fix([Fix::new(format!("Keep `{name}` at {theirs}"), [(span, cx.slice(first).into())])]),
+                        .with_fix([Fix::new(
+                            format!("Change `{name}` to {ours}"),
+                            [(first, text.into())],
+                        )])
+                        .with_fix([Fix::new(
+                            format!("Keep `{name}` at {theirs}"),
+                            [(span, cx.slice(first).into())],
+                        )]),
                 );
             }
             return;
         };
         if !scope.may_be_unrelated(cx, def, instr) {
             cx.report(
-                Diagnostic::new(STALE_CONSTANT, span, format!("`{name}` is no constant, so this number changes nothing"))
-                    .with_note([(cx.shader[def].span, format!("`{name}` is computed here"))])
-                    .with_fix([Fix::new("Remove the number", [(span, String::new())])]),
+                Diagnostic::new(
+                    STALE_CONSTANT,
+                    span,
+                    format!("`{name}` is no constant, so this number changes nothing"),
+                )
+                .with_note([(cx.shader[def].span, format!("`{name}` is computed here"))])
+                .with_fix([Fix::new("Remove the number", [(span, String::new())])]),
             );
         }
     }

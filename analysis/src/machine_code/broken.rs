@@ -112,14 +112,20 @@ mod tests {
 
     #[test]
     fn a_value_keeps_its_code_while_its_only_use_is_unwritten() {
-        let fixture = Fixture::new(
-            &LOOP.replace("u2f32 %1", "u2$0f32 %1").replace("fmul %8, %2", "fmul %8,"),
-        );
-        let hover = fixture.snapshot().hover(fixture.cursor).unwrap().unwrap().markdown;
-        assert!(
-            hover.contains("v_cvt_f32_u32") && hover.contains("**incomplete**: 1 error"),
-            "{hover}"
-        );
+        for (half, gap) in [("fmul %8,", "1 error"), ("fm", "1 unsupported part")] {
+            let typed = LOOP.replace("u2f32 %1", "u2$0f32 %1").replace("fmul %8, %2", half);
+            let fixture = Fixture::new(&typed);
+            let hover = fixture.snapshot().hover(fixture.cursor).unwrap().unwrap().markdown;
+            let is_marked = hover.contains(&format!("**incomplete**: {gap}"));
+            assert!(hover.contains("v_cvt_f32_u32") && is_marked, "{hover}");
+        }
+    }
+
+    #[test]
+    fn the_figures_of_a_dump_that_is_cut_off_are_incomplete() {
+        let fixture = Fixture::new(&LOOP[..LOOP.find("    32    %9").unwrap()]);
+        let lens = fixture.snapshot().lens_title(0).unwrap().unwrap();
+        assert!(lens.ends_with("incomplete: part of the dump is missing"), "{lens}");
     }
 
     #[test]

@@ -22,8 +22,14 @@ impl MachineCode {
         let unsupported = self.compiled().unsupported.len() - self.errors.len();
         let kinds = [(self.errors.len(), "error"), (unsupported, "unsupported part")];
         let present = kinds.into_iter().filter(|&(number, _)| number > 0);
-        Some(join(present.map(|(number, kind)| count(number, kind)), ", "))
+        let missing = self.is_cut_off().then(|| "part of the dump is missing".to_owned());
+        Some(join(present.map(|(number, kind)| count(number, kind)).chain(missing), ", "))
             .filter(|gaps| !gaps.is_empty())
+    }
+
+    /// A function has a start but no end, or leaves lines out. An error can hide its end too.
+    pub fn is_cut_off(&self) -> bool {
+        self.errors.is_empty() && crate::passes::is_cut_off(self.shader())
     }
 
     /// How many instructions the driver's own disassembly in the log has, without the padding at

@@ -21,8 +21,11 @@ fn r600(compiled: &Compiled) -> Option<&R600Figures> {
     }
 }
 
+/// The most of each kind, which need not be live on the same line.
 pub(super) fn live_peak(compiled: &Compiled) -> Pressure {
-    compiled.peak.as_ref().map(|peak| peak.pressure).unwrap_or_default()
+    let lines = compiled.lines.iter().filter_map(|line| line.pressure);
+    let sgprs = lines.map(|live| live.sgprs).max().unwrap_or(0);
+    Pressure { vgprs: compiled.peak.as_ref().map_or(0, |peak| peak.pressure.vgprs), sgprs }
 }
 
 fn slot_percentage(figures: &R600Figures) -> u32 {
@@ -73,10 +76,7 @@ impl MachineCode {
         let compiled = self.compiled();
         if compiled.figures == Figures::Components {
             let Pressure { vgprs, sgprs } = live_peak(compiled);
-            return vec![
-                ("Divergent components at the peak", vgprs),
-                ("Uniform components at the peak", sgprs),
-            ];
+            return vec![("Most divergent components", vgprs), ("Most uniform components", sgprs)];
         }
         let mut rows = vec![
             ("Instructions", compiled.instructions.len() as u32),

@@ -21,4 +21,5 @@ mod timeline;
 pub use diff::Diff;
 pub use history::{History, Sighting};
 pub use summary::ShaderFacts;
+pub(crate) use summary::is_cut_off;
 pub use timeline::{Pass, PassLog, Timeline};

@@ -60,7 +60,7 @@ impl ShaderFacts {
     }
 }
 
-fn is_cut_off(shader: &Shader) -> bool {
+pub(crate) fn is_cut_off(shader: &Shader) -> bool {
     let lacks_code = |function: &Function| match function.impl_name {
         Some(_) => !function.is_whole,
         None => function.is_entrypoint && function.body.is_empty(),

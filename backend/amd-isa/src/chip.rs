@@ -107,7 +107,7 @@ const CHIPS: &[Row] = &[
     ("gfx1100", Gfx::Gfx11, LARGE_VGPR_FILE, &["navi31"]),
     ("gfx1101", Gfx::Gfx11, LARGE_VGPR_FILE, &["navi32"]),
     ("gfx1102", Gfx::Gfx11, 0, &["navi33"]),
-    ("gfx1103", Gfx::Gfx11, 0, &["phoenix", "phoenix2"]),
+    ("gfx1103", Gfx::Gfx11, 0, &["phoenix", "phoenix2", "gfx1103_r1", "gfx1103_r2"]),
     ("gfx1150", Gfx::Gfx11_5, 0, &["strix1"]),
     ("gfx1151", Gfx::Gfx11_5, LARGE_VGPR_FILE, &["strix_halo"]),
     ("gfx1152", Gfx::Gfx11_5, 0, &["krackan1"]),

@@ -84,7 +84,7 @@ pub enum Rate {
 }
 
 impl Op {
-    pub(crate) fn all() -> impl Iterator<Item = Op> {
+    pub fn all() -> impl Iterator<Item = Op> {
         OPS.iter().copied()
     }
 

@@ -21,6 +21,11 @@ struct Need {
 pub fn settle(shader: &Shader, fates: &mut [Fate]) {
     let mut needs = vec![Need::default(); shader.values.len()];
     let lines = || (0..shader.instrs.len() as u32).map(InstrId);
+    for result in
+        shader.entrypoint().into_iter().flat_map(|entry| crate::fragment::results(shader, entry))
+    {
+        needs[result.index()].is_taken = true;
+    }
     // A phi can come before its sources, so it cannot wait for its turn.
     for phi in lines()
         .filter(|&line| shader[line].kind == InstrKind::Phi && fates[line.index()] != Fate::Unused)

@@ -17,6 +17,7 @@ mod error;
 pub mod eval;
 mod expand;
 pub mod fates;
+mod fragment;
 mod import;
 pub mod interpreter;
 mod intrinsics;

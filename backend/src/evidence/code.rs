@@ -35,11 +35,11 @@ pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
         };
         samples.iter().filter(|line| waves.iter().any(|&wave| reads(line, wave))).count()
     };
-    let waves = |chip: Chip| if chip.gfx >= Gfx::Gfx10 { &[64, 32][..] } else { &[64] };
     let (possible, known) = best(Targets::all(), |chip| {
         count(&one_of_each, chip, &[64], |ours, printed| mnemonic(ours) == mnemonic(printed))
     });
-    let (likely, _) = best(possible, |chip| count(&samples, chip, waves(chip), reads_the_same));
+    let (likely, _) =
+        best(possible, |chip| count(&samples, chip, chip.gfx.wave_sizes(), reads_the_same));
     (2 * known > one_of_each.len()).then_some(Clue {
         witness: Witness::Disassembly,
         possible,
@@ -68,7 +68,8 @@ pub(super) fn in_aco_ir(marks: &Marks) -> Option<Clue> {
 
 /// For a listing whose encodings were cut away.
 pub(super) fn in_bare_assembly(marks: &Marks) -> Option<Clue> {
-    let printed: FxHashSet<_> = marks.bare_assembly.iter().map(|line| mnemonic(line.opcode)).collect();
+    let printed: FxHashSet<_> =
+        marks.bare_assembly.iter().map(|line| mnemonic(line.opcode)).collect();
     if printed.is_empty() {
         return None;
     }

@@ -6,7 +6,6 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
-use amd_isa::Gfx;
 use ir_syntax::log::{self, Vendor};
 use r600::Class;
 
@@ -171,6 +170,6 @@ pub fn infer<'a>(
 
 impl Targets {
     fn gcn_with_wave(size: u8) -> Self {
-        Targets::gcn(|chip| size == 64 || chip.gfx >= Gfx::Gfx10)
+        Targets::gcn(|chip| chip.gfx.wave_sizes().contains(&size))
     }
 }

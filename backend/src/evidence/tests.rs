@@ -105,6 +105,13 @@ fn a_neighbour_from_another_log_does_not_overrule_a_shader() {
 
 #[test]
 fn mnemonics_tell_the_chip_where_the_encodings_are_cut_away() {
-    let listing = "disasm:\nBB0:\n\ts_wait_kmcnt 0x0\n\tv_cmp_ge_f32_e32 vcc_lo, 0, v1\n\ts_endpgm\n";
+    let listing =
+        "disasm:\nBB0:\n\ts_wait_kmcnt 0x0\n\tv_cmp_ge_f32_e32 vcc_lo, 0, v1\n\ts_endpgm\n";
     assert_eq!(shown(&[listing]), "gfx1201 of GFX12 Disassembly, wave32");
+}
+
+#[test]
+fn a_device_name_picks_among_chips_with_the_same_code() {
+    assert_eq!(shown(&["(RADV FIJI)"]), "fiji of fiji DeviceName");
+    assert_eq!(shown(&["(radeonsi, gfx1103_r1, LLVM 19)"]), "gfx1103 of gfx1103 DeviceName");
 }

@@ -36,6 +36,7 @@ impl Dispatch {
             )));
         }
         let machine = self.options.machine(shader)?;
+        // Stated here again, so that a wrong capability in the compiler shows as a wrong result.
         let convention = Convention {
             arguments: self.arguments.clone(),
             wave_index_shift: if machine.gfx() >= Gfx::Gfx10_3 { 20 } else { 6 },

@@ -64,7 +64,9 @@ pub fn marks(section: &str) -> Marks<'_> {
             .into_iter()
             .flat_map(|mark| behind(section, mark).map(word))
             .collect(),
-        is_r600: r600_class.is_some() || has("-- END ------") || !has("MESA_SHADER_") && has("-- NIR ------"),
+        is_r600: r600_class.is_some()
+            || has("-- END ------")
+            || !has("MESA_SHADER_") && has("-- NIR ------"),
         r600_class,
         wave: behind(section, "Shader Stats: ")
             .find_map(|rest| word(rest.rsplit_once(", W")?.1).parse().ok()),

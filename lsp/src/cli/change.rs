@@ -55,3 +55,14 @@ fn leave(source: &Source, reason: &str, status: Status, outcome: &mut Outcome) {
         &output::printable(&format!("{level}: {} is left as it was: {reason}\n", source.name()));
     outcome.status = outcome.status.max(status);
 }
+
+/// Says so if a file that was named has NIR that no command changes.
+pub(super) fn quotation_remark(input: &Input, source: &Source, file: &analysis::File) -> String {
+    match !input.found && file.quotes_nir() {
+        true => format!(
+            "note: {} has NIR in a patch, a comment or a quotation, which is left as it is\n",
+            output::printable(&source.name())
+        ),
+        false => String::new(),
+    }
+}

@@ -77,6 +77,9 @@ fn check(input: &Input, arguments: &Arguments, totals: &Mutex<Totals>) -> Result
     }
     let text = source.text();
     let file = source.split(&text)?;
+    if arguments.fix {
+        outcome.notes += &change::quotation_remark(input, &source, &file);
+    }
     if input.found && file.shader_count() == 0 {
         return Ok(outcome);
     }

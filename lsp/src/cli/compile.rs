@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use analysis::{File, ListingStyle, MachineCode, NoCode, Span, Target, Text, Unsupported};
+use analysis::{
+    File, ListingStyle, MachineCode, NoCode, Span, Target, TargetChoice, Text, Unsupported,
+};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
@@ -25,6 +27,9 @@ pub(super) struct Arguments {
     shader: Option<usize>,
     #[arg(long, value_enum, default_value_t = Emit::Listing)]
     emit: Emit,
+    /// Print the compiler's IR after this pass, in place of the code
+    #[arg(long, value_name = "PASS", conflicts_with = "emit")]
+    print_after: Option<String>,
     /// Leave the allocator so few registers that small shaders spill
     #[arg(long, hide = true)]
     force_spilling: bool,
@@ -70,6 +75,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         return Ok(Status::Faulty);
     }
     let shaders = chosen_shaders(arguments, file.shader_count())?;
+    if let Some(pass) = &arguments.print_after {
+        return print_after(pass, &file, &shaders, choice, &messages);
+    }
     batch::run(&shaders, |&index| {
         let mut outcome = Outcome::default();
         match file.machine_code(index, choice) {
@@ -84,6 +92,35 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             }
             Err(reason) => {
                 outcome.notes = refusal(&reason, index, &file, &messages);
+                outcome.status = Status::Faulty;
+            }
+        }
+        Ok(outcome)
+    })
+}
+
+fn print_after(
+    pass: &str,
+    file: &File,
+    shaders: &[usize],
+    choice: TargetChoice,
+    messages: &Messages,
+) -> Result<Status> {
+    let choice = TargetChoice { needs_chip: true, ..choice };
+    let targeting = file.targeting(shaders[0], choice);
+    let passes = targeting.passes();
+    ensure!(!passes.is_empty(), "{} has no passes to print", targeting.target);
+    ensure!(
+        passes.contains(&pass),
+        "there is no pass `{pass}`; the passes are {}",
+        passes.join(", ")
+    );
+    batch::run(shaders, |&index| {
+        let mut outcome = Outcome::default();
+        match file.print_after(index, choice, pass) {
+            Ok(printed) => outcome.report = output::printable(&printed),
+            Err(reason) => {
+                outcome.notes = refusal(&reason, index, file, messages);
                 outcome.status = Status::Faulty;
             }
         }
@@ -162,6 +199,7 @@ struct JsonShader<'a> {
     target_source: &'a str,
     wave_source: &'a str,
     target_conflict: Option<String>,
+    cut_off: bool,
     instructions: Vec<JsonInstruction<'a>>,
     #[serde(flatten)]
     figures: BTreeMap<&'a str, u32>,
@@ -194,6 +232,7 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         target_source: targeting.target_origin.name(),
         wave_source: targeting.wave_origin.name(),
         target_conflict: targeting.conflict(),
+        cut_off: code.is_cut_off(),
         instructions: instructions.collect(),
         figures: json::by_name(&code.statistics()),
         waves_limited_by: code.wave_limits().map(json::limit_names),

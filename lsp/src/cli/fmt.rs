@@ -29,8 +29,12 @@ fn format(input: &Input, check_only: bool) -> Result<Outcome> {
     let mut source = Source::read(&input.path)?;
     let name = output::printable(&source.name());
     let mut outcome = Outcome::default();
-    let (shaders, edits) =
-        source.split(&source.text()).map(|file| (file.shader_count(), file.format()))?;
+    let (shaders, edits) = {
+        let text = source.text();
+        let file = source.split(&text)?;
+        outcome.notes = change::quotation_remark(input, &source, &file);
+        (file.shader_count(), file.format())
+    };
     if shaders == 0 && !input.found {
         outcome.notes = output::describe(&source.lacks_nir());
         outcome.status = Status::Faulty;

@@ -187,21 +187,24 @@ impl Settings {
 
     /// One bad entry does not cost the other files their choices.
     fn set_files(&mut self, section: &Section) -> Result<(), String> {
-        self.files.clear();
         let files =
             section.files.typed().ok_or("it maps the URIs of documents to their choices")?;
+        self.files.clear();
         let mut problem = Ok(());
         for (uri, file) in files {
-            if let Err(reason) = self.set_file(uri, file.typed()) {
+            if let Err(reason) = self.set_file(uri, file) {
                 problem = Err(format!("for {uri}, {reason}"));
             }
         }
         problem
     }
 
-    fn set_file(&mut self, uri: &str, file: Option<&FileSection>) -> Result<(), String> {
+    fn set_file(&mut self, uri: &str, file: &Member<FileSection>) -> Result<(), String> {
         let url = uri.parse().map_err(|_| "it is no URI")?;
-        let choice = file.map(|file| file.chip.choice()).transpose()?;
+        if let Member::Mistyped(_) = file {
+            return Err("a choice is an object with `target` and `wave`".to_owned());
+        }
+        let choice = file.typed().map(|file| file.chip.choice()).transpose()?;
         self.files.insert(url, choice.unwrap_or_default());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 mod alu;
 mod buffer;
-pub mod counters;
+pub(crate) mod counters;
 mod effect;
 mod formats;
 mod lanes;

@@ -166,3 +166,12 @@ fn the_inputs_of_a_fragment_shader_take_lds() {
     assert_eq!((figures.lds_bytes, figures.waves_per_simd), (Some(17 * 48), 8));
     assert!(figures.limits.contains(&Lds));
 }
+
+#[test]
+fn no_more_vgprs_are_reported_than_a_wave_can_name() {
+    let loads = (1..=63).map(|n| format!("32x4 %{n} = @load_vector_arg_amd (base={n})\n"));
+    let uses = (1..=63).map(|n| format!("@use (%{n})\n"));
+    let body: String = loads.chain(uses).collect();
+    let header = "COMPUTE\nworkgroup_size: 32, 1, 1\nsubgroup_size: 32";
+    assert_eq!(figures("gfx1100", header, &body).unwrap().allocated.vgprs, 256);
+}

@@ -56,7 +56,8 @@ fn figures(generated: &Generated) -> GcnFigures {
     GcnFigures {
         demand: ranges.peak.into(),
         allocated: Pressure {
-            vgprs: machine.allocated_vgprs(vgprs).into(),
+            // A granule of 24 reaches past the last register, which drivers do not count.
+            vgprs: machine.allocated_vgprs(vgprs).min(machine.addressable_vgprs()).into(),
             sgprs: room.allocated_sgprs(sgprs).into(),
         },
         spilled: generated.spilled.into(),

@@ -78,6 +78,16 @@ fn live_out(shader: &Shader, function: FunctionId, names: &Names, poll: &dyn Fn(
             }
         }
     }
+    // What a fragment does not use is for the lines behind it.
+    for value in crate::fragment::results(shader, function) {
+        let home = shader[value].def.map(|def| shader[def].block);
+        let last = cfg
+            .reverse_postorder()
+            .rfind(|&block| home.is_some_and(|home| cfg.dominates(home, block)));
+        if let Some(block) = last.and_then(|last| blocks.get_mut(&last)) {
+            block.live_out.extend(names.whole(Name::Value(value)));
+        }
+    }
     let mut pending: std::collections::BTreeSet<BlockId> = blocks.keys().copied().collect();
     while let Some(id) = pending.pop_last() {
         poll();

@@ -20,6 +20,7 @@ const FOREIGN_STARTS: [&str; 12] = [
 ];
 /// The quotes in which source code holds several lines.
 const LONG_QUOTES: [&str; 4] = ["R\"(", "r#\"", "\"\"\"", "'''"];
+const OUTPUT_NAMES: [&str; 8] = ["nir", "log", "out", "err", "stdout", "stderr", "output", "dump"];
 const DUMP_STARTS: [&str; 4] = ["shader: ", "impl ", "decl_var ", "decl_function "];
 
 /// Says why the bytes are not a text file, if so.
@@ -41,24 +42,31 @@ pub(super) fn is_dump(path: &Path, text: &str) -> bool {
     };
     let first = lines.clone().find(|line| !line.is_empty() && !line.starts_with("//"));
     let starts_as_dump = first.is_some_and(|line| starts_with(line, &DUMP_STARTS));
+    // Rust has `impl` too.
+    let is_only_a_dump = starts_as_dump
+        && first.is_some_and(|line| !line.starts_with("impl ") || line == "impl main {")
+        && lines.clone().rfind(|line| !line.is_empty()) == Some("}");
+    // Prose indents what it quotes.
+    let has_dump = text
+        .split(['\n', '\r'])
+        .any(|line| !line.starts_with([' ', '\t']) && line.contains("shader: MESA_SHADER_"));
     let is_vouched_for = match extension(path).as_str() {
         "nir" | "log" => true,
-        "" | "txt" | "out" | "err" | "stdout" | "stderr" | "dump" => {
-            starts_as_dump || text.contains("shader: MESA_SHADER_")
+        "txt" | "out" | "err" | "stdout" | "stderr" | "output" | "dump" => {
+            starts_as_dump || has_dump
         }
-        // Rust has `impl` too.
-        _ => {
-            starts_as_dump
-                && first.is_some_and(|line| !line.starts_with("impl ") || line == "impl main {")
-        }
+        "" => starts_as_dump,
+        _ => is_only_a_dump,
     };
     is_vouched_for && !lines.clone().any(is_foreign)
 }
 
-/// In lower case, and without the number of a rotated log such as `app.log.1`.
+/// In lower case, and without the number of a rotated log such as `app.log.1`. A name that is only
+/// such a word, as `stderr` is, counts as having it.
 fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let extensions =
         name.split('.').skip(1).filter(|part| !part.bytes().all(|byte| byte.is_ascii_digit()));
-    extensions.last().unwrap_or_default().to_owned()
+    let bare = OUTPUT_NAMES.into_iter().find(|known| *known == name);
+    extensions.last().or(bare).unwrap_or_default().to_owned()
 }

@@ -1,11 +1,12 @@
 //! The figures of each shader that has any, as a table and as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use analysis::{CodeStats, ShaderFacts, Stats};
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::cli::output;
 use crate::cli::table::{Cell, Table};
 use crate::json;
 
@@ -31,6 +32,19 @@ fn rows(stats: &Stats) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
+/// One line for each way in which a file contradicts the target that it was given.
+pub(super) fn conflicts(stats: &Stats) -> String {
+    let conflicting = rows(stats).filter_map(|row| {
+        let (targeting, file) = (row.code.targeting, output::printable(row.file));
+        Some(format!(
+            "note: {file} is compiled for {}, but {}\n",
+            targeting.name(),
+            targeting.conflict()?
+        ))
+    });
+    conflicting.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
 pub(super) fn table(stats: &Stats) -> Table {
     let statistics = stats.statistics();
     let rows = rows(stats).map(|row| {
@@ -47,11 +61,12 @@ pub(super) fn table(stats: &Stats) -> Table {
         cells.extend(figures.map(|figure| figure.map_or(Cell::number(""), Cell::number)));
         cells.push(Cell::number(row.code.unsupported));
         cells.push(Cell::text(targeting.target_origin.name()));
+        cells.push(Cell::text(targeting.wave_origin.name()));
         cells
     });
     let mut heading = vec!["file", "shader", "stage", "name", "target", "wave"];
     heading.extend(statistics.iter().map(|statistic| statistic.name()));
-    heading.extend(["unsupported", "target_source"]);
+    heading.extend(["unsupported", "target_source", "wave_source"]);
     Table { heading, rows: rows.collect() }
 }
 

@@ -51,6 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         }
         return Ok(status.max(Status::Faulty));
     }
+    output::note(&(listing::conflicts(&before.stats) + &listing::conflicts(&after.stats)));
     let shown = match arguments.against {
         Some(_) => comparison(&before.stats, &after.stats, arguments.format)?,
         None => each_shader(&after.stats, arguments.format)?,
