@@ -90,7 +90,25 @@ mod tests {
             32 %6 = iadd %5 (0x8), %7 (0xff1)
             32 %8 = fadd %6, %7 (0.000000)
             ",
-            expect![""],
+            expect![[r#"
+                warning[stale-constant]: `%5` is no constant, so this number changes nothing
+                    32 %6 = iadd %5 (0x8), %7 (0xff1)
+                                   ^^^^^^
+                  line 1: `%5` is computed here
+                  fix: Remove the number
+                  - 32 %6 = iadd %5 (0x8), %7 (0xff1)
+                  + 32 %6 = iadd %5, %7 (0xff1)
+                warning[stale-constant]: this reads (0xff1), but `%7` is (0xff0) at its first use, which counts
+                    32 %6 = iadd %5 (0x8), %7 (0xff1)
+                                             ^^^^^^^^
+                  line 1: the first use
+                  fix: Change `%7` to (0xff1)
+                  - 32 %5 = iand %4, %7 (0xff0)
+                  + 32 %5 = iand %4, %7 (0xff1)
+                  fix: Keep `%7` at (0xff0)
+                  - 32 %6 = iadd %5 (0x8), %7 (0xff1)
+                  + 32 %6 = iadd %5 (0x8), %7 (0xff0)
+            "#]],
         );
     }
 }

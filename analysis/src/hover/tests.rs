@@ -33,18 +33,9 @@ fn a_shader_with_errors_has_code_and_says_that_it_is_incomplete() {
             ```
 
             - `%2` is **divergent**: it comes from `%1` (line 10), where `load_local_invocation_index` gives each lane its own result.
-            - In `v2` (1 VGPR) on gfx1030, live on line 11.
+            - In `v2` (1 VGPR) on gfx1030, live on lines 11–34.
             - Never used.
-            - Live here: 3 VGPRs, 0 SGPRs. This is the **peak**.
-
-            | Live at the peak | VGPRs | SGPRs | Written to | From line | Live over |
-            |---|---|---|---|---|---|
-            | %22 | 1 |  | `v1` | 9 | 13 instructions |
-            | `%1` | 1 |  | `v0` | 10 | 9 instructions |
-            | `%2` | 1 |  | `v2` | 11 | 1 instruction |
-            | **Total** | 3 |  |  |  |  |
-
-            Occupancy: 16 waves per SIMD, the most that the chip holds. RADV's "Subgroups per SIMD" counts waves of 32 lanes; in that unit this is 32.
+            - Live here: 3 VGPRs, 0 SGPRs. The peak is 3 VGPRs on line 18.
 
             ---
 

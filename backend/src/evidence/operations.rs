@@ -15,6 +15,8 @@ impl Evidence {
     pub fn in_nir(shader: &Shader) -> Self {
         let mut evidence = Evidence { identity: identity(shader), ..Evidence::default() };
         let (mut generations, mut is_r600) = (Gfx::Gfx6..=Gfx::Gfx12, false);
+        // r600 borrows some of their opcodes, but only GCN's drivers have AMD's intrinsics.
+        let mut is_gcn = false;
         for (instr, id) in shader.instrs.iter().zip(0..) {
             let driver = match &instr.kind {
                 InstrKind::Alu(alu) => alu.op.driver(),
@@ -23,6 +25,7 @@ impl Evidence {
                         generations = *having.start().max(generations.start())
                             ..=*having.end().min(generations.end());
                     }
+                    is_gcn |= intrinsic.driver() == Some(Driver::Amd);
                     intrinsic.driver()
                 }
                 InstrKind::Tex(tex) => tex.op.driver(),
@@ -41,7 +44,7 @@ impl Evidence {
             size.filter(|size| [32, 64].contains(size)).map(|size| (size, Witness::Header));
         if is_r600 {
             evidence.clues.push(Clue::certain(Witness::Intrinsics, Targets::r600(|_| true)));
-        } else if generations != (Gfx::Gfx6..=Gfx::Gfx12) {
+        } else if is_gcn {
             let having = Targets::gcn(|chip| generations.contains(&chip.gfx));
             evidence.clues.push(Clue::certain(Witness::Intrinsics, having));
         }

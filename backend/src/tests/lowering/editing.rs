@@ -80,7 +80,8 @@ fn a_shader_is_built_edited_and_run() {
             // succs: b1
             block b1:  // preds: b0
         }
-    "#]].assert_eq(&program.to_string());
+    "#]]
+    .assert_eq(&program.to_string());
 }
 
 /// Random control flow around arithmetic on a few locals.

@@ -214,8 +214,8 @@ fn a_fragment_takes_arguments_and_keeps_its_results() {
             div 1 %2 = @load_param (param_idx=2)
             div 32 %3 = fmul %0.y, %1
             div 1 %4 = flt %3, %1
-            @use (%4)
             div 32 %5 = bcsel %2, %3, %0.x
+            @use (%4)
             @use (%5)
         "#]],
     );

@@ -98,13 +98,14 @@ fn a_fragment_prints_its_arguments_and_what_is_opaque() {
             32 %2 = load_const (0x00000007 = 0.000000)
             32 %3 = iadd %2 (0x7), %0
             32 %4 = @opaque (%3, %0)
-            @use (%4)
             16 %5 = f2f16 %1.y
+            @use (%4)
             @use (%5)
             // succs: b1
             block b1:  // preds: b0
         }
-    "#]].assert_eq(&program.to_string());
+    "#]]
+    .assert_eq(&program.to_string());
 }
 
 #[test]
