@@ -13,6 +13,8 @@ mod mediump;
 mod registers;
 mod renumber;
 mod respell;
+#[cfg(test)]
+mod round_trip;
 mod samplers;
 #[cfg(test)]
 mod tests;

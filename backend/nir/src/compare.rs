@@ -133,6 +133,7 @@ impl Side<'_> {
             }
             Operation::Intrinsic(_, indices) => {
                 indices.numbers.sort_by_key(|&(kind, _)| kind as usize);
+                indices.words.sort_by_key(|&(kind, _)| kind as usize);
             }
             _ => {}
         }

@@ -37,6 +37,7 @@ mod texture;
 pub mod validate;
 
 use ir_syntax::ir::Shader;
+use ir_syntax::ops::{TexOp, TexSource};
 
 pub use builder::{Builder, Operand, Rewrite, rewrite};
 pub use callees::Callees;
@@ -61,6 +62,7 @@ pub use program::*;
 pub fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Program, Error> {
     let import::Imported { mut program, is_fragment, mut lowered } =
         import::import(shader, options, poll)?;
+    forget_unread_indices(&mut program);
     bases::separate(&mut program);
     lowered |= outputs::gather(&mut program);
     repair::repair(&mut program);
@@ -93,13 +95,31 @@ pub fn lower(shader: &Shader, options: &Lowering, poll: &dyn Fn()) -> Result<Pro
     Ok(program)
 }
 
-/// The entry point in SSA form, with only what a [`Program`] cannot express lowered: calls, returns,
-/// `continue` constructs, registers, source modifiers and variables. Dead code stays.
+/// The entry point in SSA form, with only what a [`Program`] cannot express lowered: calls,
+/// returns, `continue` constructs, registers, source modifiers and variables. Dead code stays.
 pub fn copy(shader: &Shader) -> Result<Program, Error> {
     let import::Imported { mut program, is_fragment, .. } =
         import::import(shader, &Lowering::NONE, &|| ())?;
     program.restore_ssa_with(unwritten(is_fragment));
+    // Old releases gave a `tex` outside fragment shaders its level without renaming it.
+    for instr in &mut program.instrs {
+        if let Operation::Tex(tex) = &mut instr.op
+            && tex.op == TexOp::tex
+            && tex.position(TexSource::lod).is_some()
+        {
+            tex.op = TexOp::txl;
+        }
+    }
     Ok(program)
+}
+
+/// What no back end reads must not keep two loads from merging.
+fn forget_unread_indices(program: &mut Program) {
+    for instr in &mut program.instrs {
+        if let (Operation::Intrinsic(_, indices), Some(_)) = (&mut instr.op, instr.dest) {
+            (indices.io_qualifiers, indices.words) = Default::default();
+        }
+    }
 }
 
 /// What a register or a variable holds before the text assigns it.

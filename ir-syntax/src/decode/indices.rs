@@ -6,6 +6,25 @@ use smallvec::SmallVec;
 
 use super::{Access, AtomicOp, InterpMode, IoFlag, IoSemantics, Modes, Scope, Semantics};
 
+/// Words in the place of one of these are damage.
+const NUMBER_FIELDS: &[IndexKind] = {
+    use IndexKind::*;
+    &[
+        base,
+        component,
+        write_mask,
+        align_mul,
+        align_offset,
+        range,
+        cluster_size,
+        image_array,
+        swizzle_mask,
+        target,
+        enabled_channels,
+        flags,
+    ]
+};
+
 /// An index that the text leaves out is zero, empty or `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Indices {
@@ -38,6 +57,8 @@ pub struct Indices {
     pub no_varying: bool,
     /// The second source of dual-source blending.
     pub dual_source: bool,
+    /// The vertex streams, and the flags but for the three above.
+    pub io_qualifiers: IoSemantics<'static>,
     pub interp_mode: InterpMode,
     pub swizzle_mask: u32,
     /// Of an export, also where it is spelt `base`.
@@ -47,6 +68,8 @@ pub struct Indices {
     pub flags: u32,
     /// The indices that have no field of their own.
     pub numbers: SmallVec<[(IndexKind, i64); 2]>,
+    /// Those of them that are words, as printed: `xfb`, `desc_type`, `rounding_mode`.
+    pub words: Vec<(IndexKind, Box<str>)>,
 }
 
 impl Indices {
@@ -81,8 +104,12 @@ impl Indices {
             let Some(kind) = index.kind else { continue };
             let known_words =
                 index.words.is_some_and(|words| indices.read_words(kind, &shader[words]));
-            if let (false, Some(number)) = (known_words, index.number) {
-                indices.read_number(kind, number);
+            match (known_words, index.number, index.words) {
+                (false, Some(number), _) => indices.read_number(kind, number),
+                (false, None, Some(words)) if !NUMBER_FIELDS.contains(&kind) => {
+                    indices.words.push((kind, shader[words].into()));
+                }
+                _ => {}
             }
         }
         indices
@@ -125,6 +152,10 @@ impl Indices {
         self.high_16bits = io.has(IoFlag::High16Bits);
         self.no_varying = io.has(IoFlag::NoVarying);
         self.dual_source = io.has(IoFlag::DualSource);
+        self.io_qualifiers = io.qualifiers();
+        for flag in [IoFlag::High16Bits, IoFlag::NoVarying, IoFlag::DualSource] {
+            self.io_qualifiers.set(flag, false);
+        }
     }
 
     fn read_number(&mut self, kind: IndexKind, number: i64) {
@@ -154,6 +185,7 @@ impl Indices {
             IndexKind::memory_modes if number != 0 => {
                 self.memory_modes = Modes::SSBO | Modes::SHARED | Modes::GLOBAL | Modes::IMAGE;
             }
+            IndexKind::execution_scope | IndexKind::memory_scope | IndexKind::memory_modes => {}
             _ => self.set_number(kind, number),
         }
     }

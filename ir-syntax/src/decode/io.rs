@@ -7,7 +7,7 @@ use crate::ir::{InstrId, Shader};
 use crate::ops::IndexKind;
 
 /// `location=VARYING_SLOT_VAR0 slots=1 mediump`.
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub struct IoSemantics<'a> {
     /// A name, or a number where the printer has none.
@@ -109,9 +109,24 @@ impl<'a> IoSemantics<'a> {
         semantics
     }
 
+    /// The flags and the streams alone.
+    pub fn qualifiers(self) -> IoSemantics<'static> {
+        IoSemantics { location: "", slots: None, streams: self.streams, flags: self.flags }
+    }
+
     /// The location as one of the numbers in [`slots`].
     pub fn slot(&self) -> Option<u32> {
         slots::by_name(self.location)
+    }
+
+    /// The word of each flag that is set, in the order that Mesa prints them.
+    pub fn flag_words(self) -> impl Iterator<Item = &'static str> {
+        let words = FLAG_WORDS.into_iter().enumerate();
+        words.filter_map(move |(at, word)| (self.flags >> at & 1 != 0).then_some(word))
+    }
+
+    pub fn set(&mut self, flag: IoFlag, is_set: bool) {
+        self.flags = self.flags & !(1 << flag as u32) | u32::from(is_set) << flag as u32;
     }
 
     pub fn has(&self, flag: IoFlag) -> bool {

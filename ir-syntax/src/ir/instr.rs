@@ -249,6 +249,8 @@ pub struct Tex {
     pub dest_type: Option<(AluType, Span)>,
     /// Printed by recent releases only.
     pub dim: Option<SamplerDim>,
+    /// `array` or `no array`. Mesa prints neither, and leaves it to the width of the coordinate.
+    pub is_array: Option<bool>,
     pub texture_index: Option<u32>,
     pub sampler_index: Option<u32>,
     pub gather_component: Option<u8>,

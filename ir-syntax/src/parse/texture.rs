@@ -23,6 +23,7 @@ impl Parser<'_> {
             op: op.unwrap_or(TexOp::tex),
             dest_type,
             dim: None,
+            is_array: None,
             texture_index: None,
             sampler_index: None,
             gather_component: None,
@@ -80,6 +81,7 @@ impl Parser<'_> {
         let words = words.strip_suffix(" error").unwrap_or(words).trim_ascii_end();
         match words {
             "" => return Err(expected(line, "an operand such as `%1 (coord)`")),
+            "array" | "no array" => tex.is_array = Some(words == "array"),
             "sparse" => tex.sparse = true,
             "implicit lod" => tex.implicit_lod = true,
             "texture non-uniform" => tex.texture_non_uniform = true,

@@ -154,6 +154,7 @@ impl Printer<'_> {
             flag(tex.sparse, "sparse"),
             (tex.backend_flags != 0).then(|| format!("backend_flags={:#X}", tex.backend_flags)),
             tex.dim.map(|dim| dim.to_string()),
+            tex.is_array.map(|is_array| if is_array { "array" } else { "no array" }.to_owned()),
         ];
         let items = srcs
             .iter()

@@ -294,6 +294,11 @@ impl Importer<'_> {
             | interp_deref_at_vertex => Some(self.load_deref(id, intrinsic, &indices)?),
             store_deref => return self.store_deref(id, &indices),
             copy_deref => return self.copy_deref(id, &indices),
+            // Our own printer says so that the offset is in bytes already.
+            load_uniform if indices.number(IndexKind::offset_shift) == Some(0) => {
+                indices.numbers.retain(|(kind, _)| *kind != IndexKind::offset_shift);
+                self.copy_intrinsic(id, intrinsic, indices, &[])?
+            }
             load_uniform => {
                 // The text counts in vec4s, and selection in bytes.
                 let (slot, b) = (self.index_operand(id, 0)?, &mut self.b);

@@ -71,7 +71,7 @@ impl Importer<'_> {
             indices.base = indices.location as i32;
             indices.component = (channel % 4) as u8;
             indices.slots = 1;
-            (indices.src_type, indices.dest_type) = (ty, ty);
+            indices.dest_type = ty;
         })
     }
 
@@ -277,7 +277,7 @@ impl Importer<'_> {
     ) {
         let value = self.widened(value);
         let mut indices = self.slot(pointer, variable, offset, self.b.bits(value));
-        indices.write_mask = write_mask;
+        (indices.write_mask, indices.src_type) = (write_mask, indices.dest_type.take());
         let zero = self.b.constant(0, 32);
         match pointer.outer {
             Some(vertex) => {

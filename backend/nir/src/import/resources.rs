@@ -111,6 +111,7 @@ impl Importer<'_> {
         let is_known;
         ((tex.dim, tex.is_array), is_known) =
             self.infer_form(&tex, &srcs, components, printed.dim, declared);
+        tex.is_array = printed.is_array.unwrap_or(tex.is_array);
         if !is_known {
             let (dim, array) = (tex.dim.name(), if tex.is_array { " array" } else { "" });
             self.b.assume(format!(

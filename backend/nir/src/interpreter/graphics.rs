@@ -119,12 +119,10 @@ impl Subgroup<'_> {
 
     fn load_uniform(&mut self, call: &Call, world: &dyn World) -> Result<()> {
         let (slot, ty) = (call.slot(), call.dest_type(self.dest_shape(call.id).bits));
-        let word = |index: usize| {
-            world.uniform(
-                0,
-                slot.base.wrapping_add(slot.offset).wrapping_mul(4).wrapping_add(index as u32),
-            )
-        };
+        let offset = slot.base.wrapping_add(slot.offset);
+        let is_in_bytes = call.indices().number(IndexKind::offset_shift) == Some(0);
+        let first = if is_in_bytes { offset / 4 } else { offset.wrapping_mul(4) };
+        let word = |index: usize| world.uniform(0, first.wrapping_add(index as u32));
         self.define_each(call.id, |_, index| match ty.bits {
             64 => Ok(u64::from(word(2 * index)?) | u64::from(word(2 * index + 1)?) << 32),
             _ => Ok(resize(word(index)?, ty)),

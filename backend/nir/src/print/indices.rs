@@ -1,12 +1,10 @@
 //! The decoded indices of an intrinsic, as words again.
 
 use ir_syntax::decode::slots::Space;
-use ir_syntax::decode::{Indices, InterpMode, Scope};
+use ir_syntax::decode::{Indices, InterpMode, IoFlag, IoSemantics, Scope};
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{AluType, ImageOp, IndexKind, Intrinsic, Memory};
 use ir_syntax::print::mask_letters;
-
-use super::chosen;
 
 /// The indices that [`Indices`] has fields for.
 const FIELDS: &[IndexKind] = {
@@ -58,9 +56,12 @@ pub(super) fn list(
             || kind == IndexKind::reduction_op && declared.contains(&IndexKind::alu_op)
     };
     let others = FIELDS.iter().copied().chain(indices.numbers.iter().map(|&(kind, _)| kind));
+    let others = others.chain(indices.words.iter().map(|&(kind, _)| kind));
     let others = others.filter(|&kind| !is_declared(kind) && !agree(kind, indices, &empty));
     let kinds = declared.iter().copied().chain(others);
-    kinds.filter_map(|kind| speller.index(kind, indices)).collect()
+    // Mesa leaves the unit of a uniform's offset to the driver, and ours is the byte.
+    let unit = (intrinsic == Intrinsic::load_uniform).then(|| "offset_shift=0".to_owned());
+    kinds.filter_map(|kind| speller.index(kind, indices)).chain(unit).collect()
 }
 
 fn agree(kind: IndexKind, a: &Indices, b: &Indices) -> bool {
@@ -76,8 +77,8 @@ enum Setting<'a> {
     Word(&'a str),
     Words(Vec<&'a str>),
     Type(AluType),
-    /// The location, the number of slots, and the flags.
-    Io(u32, u32, Vec<&'a str>),
+    /// The location, the number of slots, and the qualifiers.
+    Io(u32, u32, IoSemantics<'static>),
 }
 
 impl<'a> Setting<'a> {
@@ -113,14 +114,16 @@ impl<'a> Setting<'a> {
             IndexKind::src_type => it.src_type.map_or(Absent, Type),
             IndexKind::dest_type => it.dest_type.map_or(Absent, Type),
             IndexKind::io_semantics => {
-                let flags = [
-                    (it.dual_source, "dualsrc"),
-                    (it.high_16bits, "high_16bits"),
-                    (it.no_varying, "no_varying"),
-                ];
-                Io(it.location, it.slots, chosen(flags))
+                let mut qualifiers = it.io_qualifiers;
+                qualifiers.set(IoFlag::DualSource, it.dual_source);
+                qualifiers.set(IoFlag::High16Bits, it.high_16bits);
+                qualifiers.set(IoFlag::NoVarying, it.no_varying);
+                Io(it.location, it.slots, qualifiers)
             }
-            _ => it.number(kind).map_or(Absent, Number),
+            _ => match it.words.iter().find(|(known, _)| *known == kind) {
+                Some((_, words)) => Word(words),
+                None => it.number(kind).map_or(Absent, Number),
+            },
         }
     }
 }
@@ -151,22 +154,38 @@ impl Speller {
                 mask_letters(mask as u16, self.width)
             }
             Setting::Number(number) => number.to_string(),
+            Setting::Word(words) if matches!(kind, IndexKind::io_xfb | IndexKind::io_xfb2) => {
+                return Some(format!("{}{words}", kind.printed_name()));
+            }
+            // These are printed without a name.
+            Setting::Word(words)
+                if kind == IndexKind::fp_math_ctrl || words.starts_with("coopmat") =>
+            {
+                return Some(words.into());
+            }
             Setting::Word(word) => word.into(),
             Setting::Words(words) if words.is_empty() => match kind {
                 IndexKind::access => "none".into(),
                 IndexKind::memory_semantics => "NONE".into(),
-                _ => String::new(),
+                _ => "0".into(),
             },
             Setting::Words(words) => words.join("|"),
             Setting::Type(ty) => ty.to_string(),
-            Setting::Io(location, slots, flags) => {
-                let name = self.space().name(location).unwrap_or_else(|| location.to_string());
-                let slots = (slots != 0).then(|| format!("slots={slots}"));
-                let words = slots.as_deref().into_iter().chain(flags);
-                return Some(words.fold(format!("io location={name}"), |all, it| all + " " + it));
-            }
+            Setting::Io(location, slots, io) => return Some(self.io(location, slots, io)),
         };
         Some(format!("{}={value}", kind.printed_name()))
+    }
+
+    fn io(&self, location: u32, slots: u32, qualifiers: IoSemantics) -> String {
+        let name = self.space().name(location).unwrap_or_else(|| location.to_string());
+        let mut words = vec![format!("io location={name}")];
+        words.extend((slots != 0).then(|| format!("slots={slots}")));
+        words.extend(qualifiers.flag_words().map(str::to_owned));
+        if qualifiers.streams != [0; 4] {
+            let [x, y, z, w] = qualifiers.streams;
+            words.push(format!("gs_streams(x={x} y={y} z={z} w={w})"));
+        }
+        words.join(" ")
     }
 
     fn space(&self) -> Space {

@@ -1,7 +1,7 @@
 //! The line of one instruction.
 
 use ir_syntax::ir::{AluFlags, Dialect};
-use ir_syntax::ops::{AluOp, TexOp};
+use ir_syntax::ops::{AluOp, SamplerDim, TexOp, TexSource};
 use ir_syntax::print::{component_letters, constant, mask_letters};
 use world::mask;
 
@@ -43,7 +43,7 @@ impl Printer<'_> {
                 let indices = indices::list(stage, *intrinsic, decoded, instr.srcs.len(), width);
                 call(intrinsic.name(), [join(operands()), join(indices)])
             }
-            Operation::Tex(tex) => texture(tex, operands()),
+            Operation::Tex(tex) => texture(tex, operands(), self.shows_layer(instr, tex)),
             Operation::Phi(preds) => {
                 let labelled = |(&pred, src)| format!("b{}: {src}", self.numbers.block(pred));
                 format!("phi {}", join(preds.iter().zip(operands()).map(labelled)))
@@ -70,6 +70,20 @@ impl Printer<'_> {
             Some(number) => format!("%{name} ({number:#x})"),
             None => format!("%{name}"),
         }
+    }
+
+    /// Whether a reader takes the texture for an array, going by the width of the coordinate or of
+    /// a size. Mesa's text has nothing else to tell it.
+    fn shows_layer(&self, instr: &Instr, tex: &Tex) -> bool {
+        let coord = tex.position(TexSource::coord).or(tex.position(TexSource::backend1));
+        let (value, axes) = match (tex.op, tex.dim) {
+            (TexOp::txs, SamplerDim::Cube) => (instr.dest, 2),
+            (TexOp::txs, dim) => (instr.dest, dim.coordinate_components()),
+            (_, dim) => {
+                (coord.and_then(|at| Some(instr.srcs.get(at)?.value)), dim.coordinate_components())
+            }
+        };
+        value.is_some_and(|value| self.program[value].components > axes)
     }
 
     fn alu(&self, instr: &Instr, op: AluOp, flags: AluFlags) -> String {
@@ -101,7 +115,7 @@ fn call<const N: usize>(name: &str, lists: [String; N]) -> String {
     lists.fold(format!("@{name}"), |text, list| format!("{text} ({list})"))
 }
 
-fn texture(tex: &Tex, operands: impl Iterator<Item = String>) -> String {
+fn texture(tex: &Tex, operands: impl Iterator<Item = String>, shows_layer: bool) -> String {
     let mut items: Vec<_> =
         operands.zip(&tex.sources).map(|(src, role)| format!("{src} ({role})")).collect();
     if tex.op == TexOp::tg4 || tex.component != 0 {
@@ -119,6 +133,8 @@ fn texture(tex: &Tex, operands: impl Iterator<Item = String>) -> String {
         (tex.sparse, "sparse"),
         (tex.backend_flags != 0, &backend_flags),
         (true, tex.dim.name()),
+        (tex.is_array && !shows_layer, "array"),
+        (shows_layer && !tex.is_array, "no array"),
     ]);
     let name = if tex.op == TexOp::tex_prefetch { "tex (pre-dispatchable)" } else { tex.op.name() };
     format!("({}){name} {}, {}", tex.dest_type, join(items), flags.join(", "))

@@ -57,18 +57,18 @@ fn fragment_variables_become_slots_and_bindings() {
         expect![[r#"
             con 32 %0 = undefined
             div 32x2 %1 = @load_barycentric_centroid (interp_mode=INTERP_MODE_NOPERSPECTIVE)
-            div 32x2 %3 = @load_interpolated_input (%1, %2 (0x0)) (base=33, component=2, dest_type=float32, io location=VARYING_SLOT_VAR1 slots=1, src_type=float32)
-            div 32 %4 = @load_input (%2 (0x0)) (base=34, component=0, dest_type=int32, io location=VARYING_SLOT_VAR2 slots=1, src_type=int32)
+            div 32x2 %3 = @load_interpolated_input (%1, %2 (0x0)) (base=33, component=2, dest_type=float32, io location=VARYING_SLOT_VAR1 slots=1)
+            div 32 %4 = @load_input (%2 (0x0)) (base=34, component=0, dest_type=int32, io location=VARYING_SLOT_VAR2 slots=1)
             div 32 %7 = ishl %4, %6 (0x4)
             div 32 %8 = iadd %7, %5 (0x10)
-            div 32 %9 = @load_uniform (%8) (access=none, base=0, range=-1, align_mul=16, align_offset=0)
+            div 32 %9 = @load_uniform (%8) (access=none, base=0, range=-1, align_mul=16, align_offset=0, offset_shift=0)
             div 32 %10 = frcp %9
             div 32 %11 = fmul %3.x, %10
             div 32 %12 = fround_even %3.y
             div 32x2 %13 = vec2 %11, %12
             div 32x4 %14 = (float32)tex %13 (coord), 4 (texture), 4 (sampler), 1D
             div 32x4 %15 = vec4 %14.x, %14.y, %0, %14.w
-            @store_output (%15, %2 (0x0)) (base=4, wrmask=xyw, component=0, src_type=float32, io location=FRAG_RESULT_DATA0 slots=1, dest_type=float32)
+            @store_output (%15, %2 (0x0)) (base=4, wrmask=xyw, component=0, src_type=float32, io location=FRAG_RESULT_DATA0 slots=1)
         "#]],
     );
 }
@@ -87,8 +87,8 @@ fn clip_distances_share_a_slot_and_are_stored_before_each_vertex() {
         @store_deref (%14, %12) (wrmask=x, access=none)
         @emit_vertex (stream_id=0)",
         expect![[r#"
-            div 32 %2 = @load_per_vertex_input (%0 (0x2), %1 (0x0)) (base=32, component=0, dest_type=float32, io location=VARYING_SLOT_VAR0 slots=1, src_type=float32)
-            @store_output (%2, %1 (0x0)) (base=18, wrmask=x, component=1, src_type=float32, io location=VARYING_SLOT_CLIP_DIST1 slots=1, dest_type=float32)
+            div 32 %2 = @load_per_vertex_input (%0 (0x2), %1 (0x0)) (base=32, component=0, dest_type=float32, io location=VARYING_SLOT_VAR0 slots=1)
+            @store_output (%2, %1 (0x0)) (base=18, wrmask=x, component=1, src_type=float32, io location=VARYING_SLOT_CLIP_DIST1 slots=1)
             @emit_vertex (stream_id=0)
         "#]],
     );
@@ -141,7 +141,7 @@ fn a_cube_array_is_addressed_by_face() {
             div 32 %13 = fmul %11, %12 (0x41000000)
             div 32 %14 = fadd %13, %2.w
             div 32x3 %15 = vec3 %8, %9, %14
-            div 32x4 %16 = (float32)tex %15 (coord), 0 (texture), 0 (sampler), Cube
+            div 32x4 %16 = (float32)tex %15 (coord), 0 (texture), 0 (sampler), Cube, array
             @use (%16)
         "#]],
     );
@@ -198,7 +198,7 @@ fn old_intrinsics_get_their_new_names() {
             div 32 %2 = @ssbo_atomic_swap (%0, %0, %1, %0) (access=none, atomic_op=cmpxchg)
             div 32 %3 = @ddx (%2)
             div 1 %4 = flt %3, %1
-            @barrier (execution_scope=WORKGROUP, memory_scope=NONE, mem_semantics=NONE, mem_modes=)
+            @barrier (execution_scope=WORKGROUP, memory_scope=NONE, mem_semantics=NONE, mem_modes=0)
             @terminate_if (%4)
         "#]],
     );

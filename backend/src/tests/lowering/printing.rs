@@ -23,7 +23,8 @@ block b0:
 if %16 {
 block b1:
 32x4 %17 = (float32)tg4 %13 (coord), 2 (gather_component), \
-    { (-1, 0), (0, 1), (1, 0), (0, -1) } (offsets), 3 (texture), 1 (sampler), texture non-uniform, 2D
+    { (-1, 0), (0, 1), (1, 0), (0, -1) } (offsets), 3 (texture), 1 (sampler), \
+    texture non-uniform, 2D
 } else {
 block b2:
 32x4 %18 = undefined
@@ -106,6 +107,36 @@ fn a_fragment_prints_its_arguments_and_what_is_opaque() {
         }
     "#]]
     .assert_eq(&program.to_string());
+}
+
+#[test]
+fn indices_that_no_back_end_reads_are_kept() {
+    let lines = [
+        "32x3 %1 = @vulkan_resource_index (%0) (desc_set=1, binding=2, desc_type=SSBO)",
+        "@store_output (%0, %0) (base=0, wrmask=x, component=0, src_type=float32, \
+         io location=VARYING_SLOT_VAR0 slots=1 mediump no_varying gs_streams(x=1 y=0 z=0 w=0), \
+         xfb(component=0 buffer=1 offset=4))",
+    ];
+    let text = format!(
+        "shader: MESA_SHADER_GEOMETRY\nimpl main {{\n32 %0 = undefined\n{}\n}}",
+        lines.join("\n")
+    );
+    let program = copy(&text);
+    reparse(&program);
+    assert!(lines.iter().all(|line| program.to_string().contains(line)), "{program}");
+}
+
+#[test]
+fn uniforms_are_read_from_the_same_place_after_printing() {
+    let shader = parse(&super::shader_text(
+        "FRAGMENT",
+        "",
+        "32x2 %4 = @load_uniform (%2) (base=3, range=4, dest_type=float32)
+        @store_output (%4, %0) (base=0, wrmask=xy, io location=FRAG_RESULT_DATA0 slots=1)",
+    ));
+    let printed = reparse(&nir::copy(&shader).unwrap());
+    let outputs = |shader| format!("{:?}", crate::run::invocation(shader, 1).unwrap());
+    assert_eq!(outputs(&printed), outputs(&shader));
 }
 
 #[test]
