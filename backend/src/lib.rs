@@ -83,20 +83,24 @@ pub fn compile(shader: &Shader, options: &Options, poll: &dyn Fn()) -> Result<Co
 pub fn passes(target: Target) -> &'static [&'static str] {
     match target.0 {
         target::Family::Gcn(_) => amd::PASSES,
-        target::Family::R600(_) | target::Family::None => &[],
+        target::Family::R600(_) => &["nir"],
+        target::Family::None => &[],
     }
 }
 
 /// The compiler's own form of a shader as one of its [`passes`] leaves it. The text is for people
 /// to read, and may change in any release.
 pub fn print_after(shader: &Shader, options: &Options, pass: &str) -> Result<String, Error> {
-    let target = options.target;
-    match passes(target) {
-        [] => Err(Error::new(format!("the target `{target}` has no passes to print"))),
-        known if !known.contains(&pass) => Err(Error::new(format!(
+    let (target, known) = (options.target, passes(options.target));
+    match target.0 {
+        target::Family::None => Err(Error::new("the target `none` has no passes to print")),
+        _ if !known.contains(&pass) => Err(Error::new(format!(
             "unknown pass `{pass}`; the passes for {target} are {}",
             known.join(", ")
         ))),
-        _ => amd::print_after(shader, &options.for_amd(shader)?, pass),
+        target::Family::Gcn(_) => amd::print_after(shader, &options.for_amd(shader)?, pass),
+        target::Family::R600(chip) => {
+            Ok(nir::lower(shader, &r600::lowering(chip), &|| ())?.to_string())
+        }
     }
 }

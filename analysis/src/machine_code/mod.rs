@@ -231,12 +231,7 @@ impl MachineCode {
     /// The lines whose code rests on something that the text does not say, each with what is taken
     /// for granted.
     pub(crate) fn assumptions(&self) -> Vec<(InstrId, String)> {
-        let is_compiled = self.errors.is_empty() && self.units() != Units::Components;
-        if is_compiled {
-            backend::run::assumptions(self.shader(), &self.targeting.options())
-        } else {
-            Vec::new()
-        }
+        if self.errors.is_empty() { self.compiled.assumed.clone() } else { Vec::new() }
     }
 
     pub fn targeting(&self) -> &Targeting {

@@ -2,6 +2,7 @@
 
 pub mod abi;
 mod allocate;
+mod assumptions;
 mod budget;
 mod check;
 #[cfg(test)]

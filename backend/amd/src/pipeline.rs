@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use ir_syntax::ir::Shader;
+use ir_syntax::ir::{InstrId, Shader};
 use nir::{Error, Origin};
 
+use crate::assumptions::left_to_driver;
 use crate::finish::{Assembled, finish};
 use crate::launch::Launch;
 use crate::liveness::{self, Demand, Liveness};
@@ -38,6 +39,7 @@ pub(crate) struct Generated {
     pub(crate) used: Demand,
     pub(crate) spilled: Demand,
     pub(crate) unsupported: Vec<(Origin, String)>,
+    pub(crate) assumed: Vec<(InstrId, String)>,
     pub(crate) same_as: optimize::SameAs,
 }
 
@@ -53,6 +55,7 @@ pub(crate) fn run(
     let Options { machine, force_spilling } = *options;
     let lowered = nir::lower(shader, &lowering(machine.chip), poll)?;
     observe("nir", &lowered);
+    let assumed = nir::assumed(&lowered, |it| left_to_driver(shader, &lowered, it, machine.chip));
     let (program, unsupported) = select::select(lowered, machine, shader, poll);
     observe("select", &program);
 
@@ -80,7 +83,7 @@ pub(crate) fn run(
     poll();
     let assembled = finish(code)?;
     observe("finish", &assembled.assembly);
-    Ok(Generated { program, assembled, live_ranges, used, spilled, unsupported, same_as })
+    Ok(Generated { program, assembled, live_ranges, used, spilled, unsupported, assumed, same_as })
 }
 
 struct Pipeline<'a> {

@@ -4,6 +4,8 @@ pub mod peak;
 
 use ir_syntax::ir::{InstrId, Stage, ValueId};
 
+use crate::{Instr, Program};
+
 pub use peak::{Holder, PeakFacts, PeakRow};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,9 @@ pub struct Compiled<Figures> {
     /// `None` when no line is reached.
     pub peak: Option<PeakFacts>,
     pub unsupported: Vec<Unsupported>,
+    /// What the code of a line takes for granted, in the order of the lines. A line can have
+    /// several entries.
+    pub assumed: Vec<(InstrId, String)>,
     /// A file for an assembler.
     pub assembly: String,
     /// What the assembler makes of it.
@@ -39,6 +44,7 @@ impl<Figures> Compiled<Figures> {
             values,
             peak,
             unsupported,
+            assumed,
             assembly,
             binary,
         } = self;
@@ -52,10 +58,27 @@ impl<Figures> Compiled<Figures> {
             values,
             peak,
             unsupported,
+            assumed,
             assembly,
             binary,
         }
     }
+}
+
+/// For [`Compiled::assumed`]: what lowering took for granted, and what a back end does for each
+/// instruction.
+pub fn assumed(
+    program: &Program,
+    of_instr: impl Fn(&Instr) -> Option<String>,
+) -> Vec<(InstrId, String)> {
+    let by_lowering = program.assumed.iter().map(|it| (it.origin, it.reason.clone()));
+    let by_back_end = program.instrs.iter().filter_map(|it| Some((it.origin, of_instr(it)?)));
+    let mut found: Vec<_> = (by_lowering.chain(by_back_end))
+        .filter_map(|(origin, reason)| Some((origin.instr()?, reason)))
+        .collect();
+    found.sort();
+    found.dedup();
+    found
 }
 
 #[derive(Clone, Debug, PartialEq)]

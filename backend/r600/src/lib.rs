@@ -3,6 +3,7 @@
 
 mod allocate;
 mod assemble;
+mod assumptions;
 mod check;
 mod chip;
 mod figures;
@@ -20,10 +21,12 @@ use ir_syntax::ir::Shader;
 use nir::Origin;
 
 use self::allocate::Allocation;
+use self::assumptions::unprinted_comparison;
 use self::schedule::{Clause, Scheduled};
 
 pub use chip::{Chip, Class};
 pub use figures::R600Figures;
+pub use select::lowering;
 
 pub type Compiled = nir::Compiled<R600Figures>;
 use nir::{Error, Unsupported};
@@ -74,6 +77,7 @@ pub fn compile(shader: &Shader, chip: Chip, poll: &dyn Fn()) -> Result<Compiled,
         binary: assembled.words.iter().flat_map(|word| word.to_le_bytes()).collect(),
         instructions,
         unsupported,
+        assumed: nir::assumed(&lowered, |it| unprinted_comparison(shader, &lowered, it)),
     })
 }
 

@@ -23,7 +23,6 @@ use world::memory::{MAX_SCRATCH_BYTES_PER_LANE, OneBuffer, SHARED_BYTES};
 
 use crate::Error;
 
-pub use assumptions::assumptions;
 pub use dispatch::Dispatch;
 pub use nir::invocation::{Output, Outputs, invocation};
 pub use world::Argument;

@@ -4,3 +4,4 @@ mod floats;
 mod interpreter;
 mod lowering;
 mod peak;
+mod targets;

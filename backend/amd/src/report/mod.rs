@@ -36,6 +36,7 @@ pub(super) fn report(shader: &Shader, generated: Generated) -> Compiled {
             .into_iter()
             .map(|(origin, reason)| Unsupported { instr: origin.instr(), reason })
             .collect(),
+        assumed: generated.assumed,
         instructions: generated.assembled.instructions,
         assembly: generated.assembled.assembly,
         binary: generated.assembled.binary,

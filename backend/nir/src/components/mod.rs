@@ -47,6 +47,7 @@ pub fn measure(shader: &Shader, poll: &dyn Fn()) -> Compiled<()> {
         values: vec![ValueFacts::default(); shader.values.len()],
         peak,
         unsupported: Vec::new(),
+        assumed: Vec::new(),
         assembly: String::new(),
         binary: Vec::new(),
     }

@@ -14,7 +14,7 @@ use crate::isa::{Format, Op, Relation, Role};
 use crate::mir::{Operand, Work};
 use crate::{Chip, Class};
 
-pub(crate) fn lowering(chip: Chip) -> Lowering {
+pub fn lowering(chip: Chip) -> Lowering {
     let takes: fn(&Lowering, AluShape) -> bool = match chip.class {
         _ if chip.has_doubles() => {
             |_, shape| takes(Class::Evergreen, shape) || doubles::takes(shape)

@@ -23,7 +23,7 @@ use super::isa::{Field, Op, Role};
 use super::mir::{Alu, Block, Flow, Operand, Order, Placing, Program, Temp, Work};
 use super::{Chip, Class};
 
-pub(super) use alu::lowering;
+pub use alu::lowering;
 
 /// The 32-bit words of a value. A true boolean is all ones, and a narrow number has anything above
 /// its bits.

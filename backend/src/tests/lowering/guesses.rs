@@ -3,7 +3,6 @@
 use ir_syntax::ir::InstrId;
 
 use super::{parse, run, run_compiled, shader_text};
-use crate::run::assumptions;
 use crate::{Options, compile};
 
 const TARGETS: [&str; 2] = ["gfx1030", "cypress"];
@@ -22,7 +21,7 @@ fn on_lines(text: &str, remarks: impl IntoIterator<Item = (InstrId, String)>) ->
 }
 
 fn assumed(target: &str, text: &str) -> Vec<String> {
-    on_lines(text, assumptions(&parse(text), &options(target)))
+    on_lines(text, compile(&parse(text), &options(target), &|| ()).unwrap().assumed)
 }
 
 fn unsupported(target: &str, text: &str) -> Vec<String> {
