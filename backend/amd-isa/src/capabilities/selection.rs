@@ -16,7 +16,7 @@ capabilities! {
     /// The result of `v_mad_u64_u32` must not overlap its factors.
     has_mad_intra_fwd_bug: Gfx11..=Gfx11,
 
-    /// An LDS instruction's offset can be added to a negative address. GFX6 checks the bounds first.
+    /// An LDS offset can be added to a negative address. GFX6 checks the bounds first.
     has_usable_ds_offset: Gfx7..,
     /// `ds_cmpstore` takes the new value first, where `ds_cmpst` takes the one to compare with.
     has_ds_cmpstore: Gfx11..,

@@ -1,7 +1,7 @@
 //! Checks that the code of a line can be encoded, and takes it back if not.
 //!
-//! NIR allows operands of sizes that no instruction takes, such as a 64-bit offset. Rather than each
-//! rule looking for them, what the rules emit is held against the instruction set.
+//! NIR allows operands of sizes that no instruction takes, such as a 64-bit offset. Rather than
+//! each rule looking for them, what the rules emit is held against the instruction set.
 
 use amd_isa::{Arg, Format, Inst, Machine, Op, OperandType, Reg, Unit};
 use nir::Value;
