@@ -12,7 +12,7 @@ use ir_syntax::ir::Shader;
 
 pub use amd::{GcnFigures, Limit};
 pub use nir::{
-    Divergent, Error, Fate, Holder, LineFacts, MachineInstr, PeakFacts, PeakRow, Pressure,
+    Divergent, Error, Holder, LineFacts, LineStatus, MachineInstr, PeakFacts, PeakRow, Pressure,
     Unsupported, ValueFacts, divergence,
 };
 pub use r600::R600Figures;

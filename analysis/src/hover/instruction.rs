@@ -1,11 +1,11 @@
 //! Hover on an instruction: its machine code, its result, the pressure there, and what the
 //! operation means.
 
-use backend::{Divergent, Fate, Holder, MachineInstr, Pressure};
+use backend::{Divergent, Holder, LineStatus, MachineInstr, Pressure};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
-use crate::machine_code::{LiveValue, MachineCode, NoCode, Units, fate_note, is_error};
+use crate::machine_code::{LiveValue, MachineCode, NoCode, Units, is_error, status_note};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
@@ -70,11 +70,11 @@ impl Page<'_> {
             let cycles = count(own.iter().map(|machine| machine.cycles).sum::<u32>(), "cycle");
             self.markdown.paragraph(format!("{heading}, an estimated {cycles} to issue:"));
             self.instructions(code, &own);
-        } else if let Some(note) = fate_note(code, instr) {
+        } else if let Some(note) = status_note(code, instr) {
             self.markdown.paragraph(format!("In {heading}: {note}."));
-            let hosts = match &code.compiled().lines[instr.index()].fate {
-                Fate::FoldedInto(hosts) => &hosts[..hosts.len().min(MAX_FOLDED_LINES)],
-                Fate::SameAs(earlier) => std::slice::from_ref(earlier),
+            let hosts = match &code.compiled().lines[instr.index()].status {
+                LineStatus::FoldedInto(hosts) => &hosts[..hosts.len().min(MAX_FOLDED_LINES)],
+                LineStatus::SameAs(earlier) => std::slice::from_ref(earlier),
                 _ => &[],
             };
             self.instructions(

@@ -1,7 +1,7 @@
 //! The instructions, and what they leave out or take for granted, each with its place in the
 //! document.
 
-use backend::Fate;
+use backend::LineStatus;
 use ir_syntax::ir::{InstrId, Span};
 
 use super::{MachineCode, is_error};
@@ -88,7 +88,7 @@ impl MachineCode {
     fn folded_lines(&self) -> Vec<Vec<InstrId>> {
         let mut folded = vec![Vec::new(); self.compiled.lines.len()];
         for (facts, line) in self.compiled.lines.iter().zip((0..).map(InstrId)) {
-            if let Fate::FoldedInto(hosts) = &facts.fate {
+            if let LineStatus::FoldedInto(hosts) = &facts.status {
                 hosts.iter().for_each(|host| folded[host.index()].push(line));
             }
         }

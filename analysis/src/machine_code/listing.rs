@@ -1,6 +1,6 @@
 //! Machine code as text, with the NIR line that each line answers for.
 
-use backend::{Fate, MachineInstr};
+use backend::{LineStatus, MachineInstr};
 use ir_syntax::ir::{InstrId, Span};
 use rustc_hash::FxHashMap;
 
@@ -44,26 +44,26 @@ fn encoding(bytes: &[u8]) -> String {
 }
 
 /// What became of a line that has no instructions of its own. It has none of the user's text.
-pub(crate) fn fate_note(code: &MachineCode, line: InstrId) -> Option<String> {
+pub(crate) fn status_note(code: &MachineCode, line: InstrId) -> Option<String> {
     let number = |&instr: &InstrId| code.placed.line_of(instr);
-    Some(match &code.compiled().lines[line.index()].fate {
-        Fate::FoldedInto(lines) if lines.len() > 4 => {
+    Some(match &code.compiled().lines[line.index()].status {
+        LineStatus::FoldedInto(lines) if lines.len() > 4 => {
             format!(
                 "folded into lines {} and {} more",
                 join(lines[..3].iter().map(number), ", "),
                 lines.len() - 3
             )
         }
-        Fate::FoldedInto(lines) => {
+        LineStatus::FoldedInto(lines) => {
             format!(
                 "folded into line{} {}",
                 if lines.len() == 1 { "" } else { "s" },
                 join(lines.iter().map(number), ", ")
             )
         }
-        Fate::SameAs(earlier) => format!("the same value as line {}", number(earlier)),
-        Fate::Free => "needs no instruction".to_owned(),
-        Fate::Unused => "removed, as nothing needs it".to_owned(),
+        LineStatus::SameAs(earlier) => format!("the same value as line {}", number(earlier)),
+        LineStatus::Free => "needs no instruction".to_owned(),
+        LineStatus::Unused => "removed, as nothing needs it".to_owned(),
         _ => return None,
     })
 }
@@ -158,14 +158,14 @@ impl MachineCode {
             let marks = [
                 (peak == Some(line), "peak"),
                 (facts.spills, "spills"),
-                (facts.fate == Fate::Unsupported, "unsupported"),
+                (facts.status == LineStatus::Unsupported, "unsupported"),
             ];
             let marks =
                 marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark.to_owned());
             let assumed = assumptions[assumptions.partition_point(|(at, _)| *at < line)..].iter();
             let assumed =
                 assumed.take_while(|(at, _)| *at == line).map(|(_, reason)| printable(reason));
-            let notes = join(marks.chain(fate_note(self, line)).chain(assumed), "; ");
+            let notes = join(marks.chain(status_note(self, line)).chain(assumed), "; ");
             let notes = if notes.is_empty() { notes } else { format!("  // {notes}") };
             let source = printable(self.placed.source(self.shader()[line].span));
             let number = self.placed.line_of(line);

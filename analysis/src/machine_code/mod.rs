@@ -22,7 +22,7 @@ use ir_syntax::ir::{InstrId, Shader, Span, Stage};
 pub(crate) use broken::is_error;
 pub use comparison::{ComparedLine, Comparison};
 pub use instructions::{Assumption, Instruction, Unsupported};
-pub(crate) use listing::fate_note;
+pub(crate) use listing::status_note;
 pub use listing::{Listing, ListingStyle};
 pub use occupancy::Occupancy;
 pub use pressure::*;

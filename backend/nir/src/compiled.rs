@@ -117,7 +117,7 @@ impl std::iter::Sum for Pressure {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LineFacts {
-    pub fate: Fate,
+    pub status: LineStatus,
     /// The registers that are live while the line runs; `None` for a line that is never reached.
     pub pressure: Option<Pressure>,
     /// Whether a spill or a reload is among its instructions.
@@ -126,7 +126,7 @@ pub struct LineFacts {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Fate {
+pub enum LineStatus {
     /// It has machine instructions of its own.
     Emitted,
     /// Its work is done by the instructions of these lines.

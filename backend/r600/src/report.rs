@@ -3,7 +3,9 @@
 mod pressure;
 
 use ir_syntax::ir::{InstrId, Shader, ValueId};
-use nir::{Fate, LineFacts, MachineInstr, Origin, Pressure, Unsupported, ValueFacts, fates};
+use nir::{
+    LineFacts, LineStatus, MachineInstr, Origin, Pressure, Unsupported, ValueFacts, line_status,
+};
 
 use super::Class;
 use super::allocate::Allocation;
@@ -84,7 +86,7 @@ pub(super) fn lines(
     instructions: &[MachineInstr],
     unsupported: &[Unsupported],
 ) -> Vec<LineFacts> {
-    let mut fates = vec![Fate::Unused; shader.instrs.len()];
+    let mut statuses = vec![LineStatus::Unused; shader.instrs.len()];
     let inputs = selected
         .homes
         .iter()
@@ -92,23 +94,23 @@ pub(super) fn lines(
         .filter_map(|&(value, _)| shader[value].def);
     let is_load =
         |line: &InstrId| matches!(shader[*line].kind, ir_syntax::ir::InstrKind::Intrinsic(..));
-    inputs.filter(is_load).for_each(|line| fates[line.index()] = Fate::Free);
+    inputs.filter(is_load).for_each(|line| statuses[line.index()] = LineStatus::Free);
     instructions
         .iter()
         .filter_map(|instr| instr.origin)
-        .for_each(|line| fates[line.index()] = Fate::Emitted);
+        .for_each(|line| statuses[line.index()] = LineStatus::Emitted);
     unsupported
         .iter()
         .filter_map(|part| part.instr)
-        .for_each(|line| fates[line.index()] = Fate::Unsupported);
-    fates::settle(shader, &mut fates);
+        .for_each(|line| statuses[line.index()] = LineStatus::Unsupported);
+    line_status::settle(shader, &mut statuses);
 
-    let facts = |(fate, live): (Fate, Option<u32>)| LineFacts {
-        fate,
+    let facts = |(status, live): (LineStatus, Option<u32>)| LineFacts {
+        status,
         pressure: live.map(gprs),
         spills: false,
     };
-    fates.into_iter().zip(pressure::by_line(shader, storage, allocation)).map(facts).collect()
+    statuses.into_iter().zip(pressure::by_line(shader, storage, allocation)).map(facts).collect()
 }
 
 pub(super) fn values(

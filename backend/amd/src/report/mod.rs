@@ -7,7 +7,7 @@ mod tests;
 
 use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
-use nir::{Fate, LineFacts, Pressure, Unsupported, ValueFacts, fates};
+use nir::{LineFacts, LineStatus, Pressure, Unsupported, ValueFacts, line_status};
 
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
@@ -73,12 +73,15 @@ fn figures(generated: &Generated) -> GcnFigures {
 }
 
 fn lines(shader: &Shader, generated: &Generated) -> Vec<LineFacts> {
-    let mut fates = vec![Fate::Unused; shader.instrs.len()];
-    let mut set = |line: Option<InstrId>, fate: Fate| {
-        line.into_iter().for_each(|line| fates[line.index()] = fate.clone())
+    let mut statuses = vec![LineStatus::Unused; shader.instrs.len()];
+    let mut set = |line: Option<InstrId>, status: LineStatus| {
+        line.into_iter().for_each(|line| statuses[line.index()] = status.clone())
     };
     for &(line, earlier) in generated.same_as.iter().filter(|(line, earlier)| line != earlier) {
-        earlier.instr().into_iter().for_each(|earlier| set(line.instr(), Fate::SameAs(earlier)));
+        earlier
+            .instr()
+            .into_iter()
+            .for_each(|earlier| set(line.instr(), LineStatus::SameAs(earlier)));
     }
     let program = &generated.program;
     let mut is_given = vec![false; program.classes.len()];
@@ -88,7 +91,7 @@ fn lines(shader: &Shader, generated: &Generated) -> Vec<LineFacts> {
         if is_piece || instr.opcode == Opcode::Start {
             instr.defined_temps().for_each(|temp| is_given[temp.index()] = true);
         } else if instr.is_phi() {
-            set(instr.origin.instr(), Fate::Free);
+            set(instr.origin.instr(), LineStatus::Free);
         }
     }
     let inputs = program
@@ -98,21 +101,21 @@ fn lines(shader: &Shader, generated: &Generated) -> Vec<LineFacts> {
         .filter_map(|&(value, _)| shader[value].def);
     inputs
         .filter(|&line| shader.srcs(line).is_empty())
-        .for_each(|line| set(Some(line), Fate::Free));
+        .for_each(|line| set(Some(line), LineStatus::Free));
     for instr in &generated.assembled.instructions {
-        set(instr.origin, Fate::Emitted);
-        set(instr.second_origin, Fate::Emitted);
+        set(instr.origin, LineStatus::Emitted);
+        set(instr.second_origin, LineStatus::Emitted);
     }
-    generated.unsupported.iter().for_each(|(line, _)| set(line.instr(), Fate::Unsupported));
-    fates::settle(shader, &mut fates);
+    generated.unsupported.iter().for_each(|(line, _)| set(line.instr(), LineStatus::Unsupported));
+    line_status::settle(shader, &mut statuses);
 
-    let facts = |(fate, pressure): (Fate, &Option<Demand>)| LineFacts {
-        fate,
+    let facts = |(status, pressure): (LineStatus, &Option<Demand>)| LineFacts {
+        status,
         pressure: pressure.map(Pressure::from),
         spills: false,
     };
     let mut lines: Vec<LineFacts> =
-        fates.into_iter().zip(&generated.live_ranges.pressure).map(facts).collect();
+        statuses.into_iter().zip(&generated.live_ranges.pressure).map(facts).collect();
     for line in
         program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr())
     {

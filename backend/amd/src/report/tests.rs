@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use expect_test::expect;
 use ir_syntax::ir::InstrId;
-use nir::Fate;
+use nir::LineStatus;
 
 use crate::{Compiled, Options};
 
@@ -53,16 +53,16 @@ fn lines_and_values_are_accounted_for() {
     let (shader, compiled, mut table) =
         (ir_syntax::parse(BRANCH), compile(BRANCH, false), String::new());
     for (line, facts) in (0..).map(InstrId).zip(&compiled.lines) {
-        let fate = match &facts.fate {
-            Fate::FoldedInto(hosts) => {
+        let status = match &facts.status {
+            LineStatus::FoldedInto(hosts) => {
                 format!("into {:?}", hosts.iter().map(|host| host.0).collect::<Vec<_>>())
             }
-            Fate::SameAs(earlier) => format!("as {}", earlier.0),
+            LineStatus::SameAs(earlier) => format!("as {}", earlier.0),
             other => format!("{other:?}"),
         };
         write!(
             table,
-            "{} {}: {fate}, {} VGPRs",
+            "{} {}: {status}, {} VGPRs",
             line.0,
             &BRANCH[shader[line].op_span.range()],
             facts.pressure.unwrap().vgprs

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 use ir_syntax::ir::InstrId;
-use nir::Fate;
+use nir::LineStatus;
 
 use super::{check, compile, shader};
 
@@ -39,8 +39,8 @@ fn fuses_a_product_into_its_sum() {
 #[test]
 fn the_product_is_reported_as_folded_into_the_sum() {
     let compiled = compile("gfx1030", &with_inputs(PRODUCT_AND_SUM)).unwrap();
-    assert_eq!(compiled.lines[4].fate, Fate::FoldedInto(vec![InstrId(5)]));
-    assert_eq!(compiled.lines[5].fate, Fate::Emitted);
+    assert_eq!(compiled.lines[4].status, LineStatus::FoldedInto(vec![InstrId(5)]));
+    assert_eq!(compiled.lines[5].status, LineStatus::Emitted);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_repeated_line_names_the_first() {
         &with_inputs("32 %10 = frcp %2\n32 %11 = frcp %2\n32 %20 = fmax %10, %11"),
     )
     .unwrap();
-    assert_eq!(compiled.lines[5].fate, Fate::SameAs(InstrId(4)));
+    assert_eq!(compiled.lines[5].status, LineStatus::SameAs(InstrId(4)));
 }
 
 #[test]

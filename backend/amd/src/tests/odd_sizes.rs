@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 
 use fastrand::Rng;
 use ir_syntax::ops::{BitSizes, Components, IndexKind, Intrinsic, TexOp, TexSource};
-use nir::Fate;
+use nir::LineStatus;
 
 use super::{compile, machine, shader};
 use crate::Options;
@@ -34,7 +34,7 @@ fn any_number_of_lines_without_an_encoding_are_reported() {
     assert_eq!(compiled.unsupported.len(), 20);
     for line in &compiled.unsupported {
         assert_eq!(line.reason, "cannot encode v_perm_b32: an operand has the wrong size");
-        assert_eq!(compiled.lines[line.instr.unwrap().index()].fate, Fate::Unsupported);
+        assert_eq!(compiled.lines[line.instr.unwrap().index()].status, LineStatus::Unsupported);
     }
     let opcodes = compiled.instructions.iter().filter_map(|it| it.text.split(' ').next());
     assert_eq!(opcodes.collect::<Vec<_>>(), ["v_sqrt_f32_e32", "s_endpgm"]);

@@ -11,7 +11,7 @@ use ir_syntax::cfg::Cfg;
 use ir_syntax::ir::{BlockId, FunctionId, InstrId, InstrKind, Role, Shader};
 use rustc_hash::FxHashMap;
 
-use crate::{Compiled, Fate, LineFacts, PeakFacts, PeakRow, Pressure, ValueFacts};
+use crate::{Compiled, LineFacts, LineStatus, PeakFacts, PeakRow, Pressure, ValueFacts};
 use accesses::{Name, Names};
 
 /// The live components of each name.
@@ -42,7 +42,7 @@ pub fn measure(shader: &Shader, poll: &dyn Fn()) -> Compiled<()> {
         lines: survey
             .pressure
             .iter()
-            .map(|&pressure| LineFacts { fate: Fate::Emitted, pressure, spills: false })
+            .map(|&pressure| LineFacts { status: LineStatus::Emitted, pressure, spills: false })
             .collect(),
         values: vec![ValueFacts::default(); shader.values.len()],
         peak,

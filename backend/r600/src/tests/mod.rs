@@ -14,7 +14,7 @@ use std::fmt::Write;
 use expect_test::expect;
 use ir_syntax::ir::Shader;
 use ir_syntax::ops::AluOp;
-use nir::Fate;
+use nir::LineStatus;
 
 use self::rig::Rig;
 use super::isa::{Field, Step, decode, sel};
@@ -109,7 +109,8 @@ fn modifiers_and_constants_fold_and_results_are_forwarded() {
     let figures = &code.figures;
     assert_eq!((figures.alu_groups, figures.gprs, figures.stack), (3, 3, 1));
     assert!(
-        matches!(code.lines[5].fate, Fate::FoldedInto(_)) && code.lines[6].fate == Fate::Emitted
+        matches!(code.lines[5].status, LineStatus::FoldedInto(_))
+            && code.lines[6].status == LineStatus::Emitted
     );
     assert_eq!(code.values[2].register.as_deref(), Some("R2.xy"));
 }
@@ -236,7 +237,7 @@ fn the_drivers_radians_are_not_scaled_again() {
 fn doubles_need_a_chip_that_has_them() {
     let body = "64 %3 = f2f64 %1.x\n64 %4 = fmul %3, %3\n32 %5 = f2f32 %4\n32x4 %999 = vec4 %5, %5, %5, %5";
     assert_eq!(on("cypress", body).assembly.matches("MUL_64").count(), 4);
-    assert_eq!(on("juniper", body).lines[4].fate, Fate::Unsupported);
+    assert_eq!(on("juniper", body).lines[4].status, LineStatus::Unsupported);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use ir_syntax::ir::{Dest, InstrId, InstrKind, Shader};
 use smallvec::SmallVec;
 
-use crate::Fate;
+use crate::LineStatus;
 
 /// The most lines that one is said to be folded into.
 const MAX_HOSTS: usize = 8;
@@ -18,7 +18,7 @@ struct Need {
 }
 
 /// Settles the lines that are still `Unused`.
-pub fn settle(shader: &Shader, fates: &mut [Fate]) {
+pub fn settle(shader: &Shader, statuses: &mut [LineStatus]) {
     let mut needs = vec![Need::default(); shader.values.len()];
     let lines = || (0..shader.instrs.len() as u32).map(InstrId);
     for result in
@@ -27,40 +27,43 @@ pub fn settle(shader: &Shader, fates: &mut [Fate]) {
         needs[result.index()].is_taken = true;
     }
     // A phi can come before its sources, so it cannot wait for its turn.
-    for phi in lines()
-        .filter(|&line| shader[line].kind == InstrKind::Phi && fates[line.index()] != Fate::Unused)
-    {
-        pass_on(shader, phi, &need_of(phi, &fates[phi.index()]), &mut needs);
+    for phi in lines().filter(|&line| {
+        shader[line].kind == InstrKind::Phi && statuses[line.index()] != LineStatus::Unused
+    }) {
+        pass_on(shader, phi, &need_of(phi, &statuses[phi.index()]), &mut needs);
     }
     let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
     for line in lines().rev() {
-        let fate = &mut fates[line.index()];
-        let need = match (&*fate, &shader[line].dest) {
-            (Fate::Unused, &Dest::Value(value)) => {
+        let status = &mut statuses[line.index()];
+        let need = match (&*status, &shader[line].dest) {
+            (LineStatus::Unused, &Dest::Value(value)) => {
                 let mut need = std::mem::take(&mut needs[value.index()]);
                 need.hosts.sort_unstable();
                 let is_free = matches!(shader[line].kind, InstrKind::Undef | InstrKind::Phi)
                     || need.hosts.is_empty();
                 if need.is_taken || !need.hosts.is_empty() {
-                    *fate =
-                        if is_free { Fate::Free } else { Fate::FoldedInto(need.hosts.to_vec()) };
+                    *status = if is_free {
+                        LineStatus::Free
+                    } else {
+                        LineStatus::FoldedInto(need.hosts.to_vec())
+                    };
                 }
                 need
             }
-            (Fate::Unused, _) if entry.contains(&line.index()) => {
-                *fate = Fate::Free;
-                need_of(line, fate)
+            (LineStatus::Unused, _) if entry.contains(&line.index()) => {
+                *status = LineStatus::Free;
+                need_of(line, status)
             }
-            _ => need_of(line, fate),
+            _ => need_of(line, status),
         };
         pass_on(shader, line, &need, &mut needs);
     }
 }
 
-fn need_of(line: InstrId, fate: &Fate) -> Need {
+fn need_of(line: InstrId, status: &LineStatus) -> Need {
     Need {
-        hosts: (*fate == Fate::Emitted).then_some(line).into_iter().collect(),
-        is_taken: matches!(fate, Fate::Free | Fate::Unsupported),
+        hosts: (*status == LineStatus::Emitted).then_some(line).into_iter().collect(),
+        is_taken: matches!(status, LineStatus::Free | LineStatus::Unsupported),
     }
 }
 
