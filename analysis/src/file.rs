@@ -98,7 +98,8 @@ impl<'a> File<'a> {
         alone.is_some_and(|file| file.check().count(Severity::Error) > 0)
     }
 
-    /// Whether some of its NIR shares lines with other text, which fixes and formatting leave alone.
+    /// Whether some of its NIR shares lines with other text, which fixes and formatting leave
+    /// alone.
     pub fn quotes_nir(&self) -> bool {
         let quotes = |text: &str, _| {
             Parsed::new(text.to_owned()).shader.functions.iter().any(|function| function.is_quoted)

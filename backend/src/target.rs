@@ -32,6 +32,16 @@ impl Target {
         }
     }
 
+    /// Whether its samplers take 16-bit addresses and give 16-bit data.
+    pub fn has_packed_image_operands(self) -> bool {
+        self.gcn_chip().is_some_and(|chip| chip.gfx.has_packed_image_operands())
+    }
+
+    /// Whether gradients may have 16 bits whatever the coordinates have.
+    pub fn has_g16(self) -> bool {
+        self.gcn_chip().is_some_and(|chip| chip.gfx.has_g16())
+    }
+
     /// GCN or RDNA.
     pub fn is_gcn(self) -> bool {
         self.gcn_chip().is_some()

@@ -39,7 +39,8 @@ pub(super) fn compile_around(
     Some(compiled)
 }
 
-/// Half an operation's name is no error, as a newer Mesa may have it, but its operands are yet to come.
+/// Half an operation's name is no error, as a newer Mesa may have it, but its operands are yet to
+/// come.
 pub(super) fn with_unfinished_lines(shader: &Shader) -> Cow<'_, Shader> {
     let mut lines = shader.instrs.iter();
     match lines.any(|line| matches!(line.kind, InstrKind::Unknown { .. }) && line.srcs.is_empty()) {

@@ -19,13 +19,9 @@ pub(super) struct Sampler {
 
 impl Sampler {
     pub(super) fn new(target: Target, rounding: Option<Rounding>) -> Self {
-        // The last two digits of a name such as gfx1030 are the chip within its generation.
-        let digits =
-            target.name().strip_prefix("gfx").and_then(|it| it.get(..it.len().checked_sub(2)?));
-        let generation: u8 = digits.and_then(|digits| digits.parse().ok()).unwrap_or(0);
         Sampler {
-            has_16_bits: generation >= 9,
-            has_separate_derivatives: generation >= 10,
+            has_16_bits: target.has_packed_image_operands(),
+            has_separate_derivatives: target.has_g16(),
             rounding,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::liveness::Demand;
 use super::mir::Program;
-use super::occupancy::Room;
+use super::occupancy::Occupancy;
 
 /// One SGPR above the others is kept to break cycles of copies without touching `scc`.
 const SPARE_SGPRS: i32 = 1;
@@ -10,14 +10,14 @@ const SPARE_SGPRS: i32 = 1;
 /// The registers for temporaries that leave room for `waves` waves on a SIMD.
 pub(crate) fn for_waves(program: &Program, waves: u16) -> Demand {
     Demand {
-        sgprs: i32::from(Room::of(program).max_sgprs(waves)) - SPARE_SGPRS,
+        sgprs: i32::from(Occupancy::of(program).max_sgprs(waves)) - SPARE_SGPRS,
         vgprs: i32::from(program.machine.max_vgprs(waves)) - i32::from(program.whole_wave_vgprs),
     }
 }
 
 /// The most with which a workgroup can still start.
 pub(crate) fn limit(program: &Program) -> Demand {
-    for_waves(program, Room::of(program).fewest_waves())
+    for_waves(program, Occupancy::of(program).fewest_waves())
 }
 
 /// The SGPRs that a wave needs for this many live ones.
@@ -27,7 +27,8 @@ pub(crate) fn sgprs_for(program: &Program, live: i32) -> u16 {
 
 /// The occupancy that `demand` allows.
 pub(crate) fn waves(program: &Program, demand: Demand) -> u16 {
-    let (room, vgprs) = (Room::of(program), demand.vgprs + i32::from(program.whole_wave_vgprs));
+    let (occupancy, vgprs) =
+        (Occupancy::of(program), demand.vgprs + i32::from(program.whole_wave_vgprs));
     let vgprs = vgprs.min(program.machine.addressable_vgprs().into()) as u16;
-    room.waves(vgprs, sgprs_for(program, demand.sgprs)).max(room.fewest_waves())
+    occupancy.waves(vgprs, sgprs_for(program, demand.sgprs)).max(occupancy.fewest_waves())
 }

@@ -19,15 +19,15 @@ const BARRIERS_PER_UNIT: u32 = 16;
 /// The room that a chip has for the waves of one program. Counts are of waves of the program's own
 /// size.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct Occupancy {
     machine: Machine,
     launch: Launch,
     has_scratch: bool,
 }
 
-impl Room {
-    pub(super) fn of(program: &Program) -> Room {
-        Room {
+impl Occupancy {
+    pub(super) fn of(program: &Program) -> Occupancy {
+        Occupancy {
             machine: program.machine,
             launch: program.launch,
             has_scratch: program.scratch_bytes > 0,

@@ -5,7 +5,7 @@
 //! of their opcode. It does not check the operands of intrinsics and texture instructions, which
 //! come from the text as they are.
 
-use ir_syntax::ops::{AluOp, AluType, BaseType};
+use ir_syntax::ops::{AluFact, AluOp, AluType, BaseType};
 
 use super::cfg::Cfg;
 use super::{BlockRef, InstrRef, Node, Operation, Program, Src, Value, visit_nodes};
@@ -147,9 +147,8 @@ pub(super) fn alu_fits(
             bits_fit(input.ty, value.bits)
                 && (0..channels.into()).all(|channel| src.swizzle.get(channel) < value.components)
         });
-        let is_complete = info.output_size == 0
-            || info.output_size == components
-            || op.name().ends_with("_replicated");
+        let is_complete =
+            info.output_size == 0 || info.output_size == components || op.is(AluFact::Replicated);
         srcs.len() == op.info().inputs.len()
             && sources_fit
             && bits_fit(info.output, bits)

@@ -1,14 +1,17 @@
 //! The chips and the wave size that a driver's machine code, or ACO's IR, can be for.
 
-use amd_isa::{Chip, Gfx, Machine, Op};
+use amd_isa::{Chip, Gfx, Machine, Op, Program, hazards};
 use ir_syntax::log::{DriverLine, Marks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Clue, Targets, Witness};
+use crate::Target;
 use crate::describe::mnemonic;
 
 /// More lines with one mnemonic seldom tell more.
 const SAMPLES_PER_MNEMONIC: usize = 3;
+/// How much of a listing is searched for hazards. A hover waits for that, for each neighbour too.
+const MAX_CHECKED_LINES: usize = 200;
 
 /// Scores each chip rather than asking for a perfect fit: the driver's disassembler may be of
 /// another LLVM than the one whose spelling we print, and may know opcodes that we lack.
@@ -40,11 +43,29 @@ pub(super) fn in_disassembly<'a>(listing: &'a [DriverLine]) -> Option<Clue> {
     });
     let (likely, _) =
         best(possible, |chip| count(&samples, chip, chip.gfx.wave_sizes(), reads_the_same));
+    let likely = without_hazards(likely, listing);
     (2 * known > one_of_each.len()).then_some(Clue {
         witness: Witness::Disassembly,
         possible,
         likely,
     })
+}
+
+/// Neighbouring generations share most encodings, but a compiler waits only for its own hazards.
+fn without_hazards(among: Targets, listing: &[DriverLine]) -> Targets {
+    let start = &listing[..listing.len().min(MAX_CHECKED_LINES)];
+    let wave = wave_size(listing.iter().map(|line| &line.text[..])).unwrap_or(64);
+    let bytes: Vec<u8> =
+        start.iter().flat_map(|line| &line.words).flat_map(|word| word.to_le_bytes()).collect();
+    let mut generations = among.iter().map(Target::generation);
+    if generations.next().is_none_or(|first| generations.all(|other| other == first)) {
+        return among;
+    }
+    let is_sound = |chip: Chip| {
+        let program = || Program::decode(bytes.clone(), Machine { chip, wave });
+        chip.gfx.wave_sizes().contains(&wave) && hazards::check(&program()).is_ok()
+    };
+    best(among, |chip| is_sound(chip).into()).0
 }
 
 fn reads_the_same(ours: &str, printed: &str) -> bool {

@@ -115,3 +115,12 @@ fn a_device_name_picks_among_chips_with_the_same_code() {
     assert_eq!(shown(&["(RADV FIJI)"]), "fiji of fiji DeviceName");
     assert_eq!(shown(&["(radeonsi, gfx1103_r1, LLVM 19)"]), "gfx1103 of gfx1103 DeviceName");
 }
+
+#[test]
+fn a_missing_wait_state_rules_a_generation_out() {
+    let (set, interpolate) =
+        ("s_mov_b32 m0, s2 ; befc0002\n", "v_interp_p1_f32_e32 v2, v0, attr0.y ; d4080100\n");
+    assert_eq!(shown(&[&format!("{set}{interpolate}")]), "gfx803 of GFX8 Disassembly");
+    let waiting = format!("{set}s_nop 0 ; bf800000\n{interpolate}");
+    assert_eq!(shown(&[&waiting]), "gfx900 of GFX8 or GFX9 Disassembly");
+}

@@ -7,7 +7,7 @@ use crate::GcnFigures;
 use crate::Limit::{Lds, Sgprs, Vgprs, Workgroup};
 use crate::tests::machine;
 
-fn room(machine: Machine, lanes: u32, lds_bytes: u32, is_wgp_mode: bool) -> Room {
+fn occupancy(machine: Machine, lanes: u32, lds_bytes: u32, is_wgp_mode: bool) -> Occupancy {
     let launch = Launch {
         lanes: Some(lanes),
         most_lanes: lanes,
@@ -15,31 +15,31 @@ fn room(machine: Machine, lanes: u32, lds_bytes: u32, is_wgp_mode: bool) -> Room
         is_wgp_mode,
         has_xnack_mask: false,
     };
-    Room { machine, launch, has_scratch: false }
+    Occupancy { machine, launch, has_scratch: false }
 }
 
-fn outcome(room: Room, vgprs: u16, sgprs: u16) -> (u16, Vec<Limit>) {
-    (room.waves(vgprs, sgprs), room.limits(vgprs, sgprs))
+fn outcome(occupancy: Occupancy, vgprs: u16, sgprs: u16) -> (u16, Vec<Limit>) {
+    (occupancy.waves(vgprs, sgprs), occupancy.limits(vgprs, sgprs))
 }
 
 #[test]
 fn occupancy_follows_the_scarcest_resource_and_names_it() {
-    let (vega, navi) = (room(machine("vega10", 64), 64, 0, false), machine("navi21", 64));
+    let (vega, navi) = (occupancy(machine("vega10", 64), 64, 0, false), machine("navi21", 64));
     assert_eq!(outcome(vega, 24, 16), (10, vec![]));
     assert_eq!(outcome(vega, 25, 16), (9, vec![Vgprs]));
     assert_eq!(outcome(vega, 8, 95), (7, vec![Sgprs]));
     assert_eq!(outcome(vega, 36, 95), (7, vec![Vgprs, Sgprs]));
-    assert_eq!(outcome(room(navi, 64, 0, true), 65, 16), (7, vec![Vgprs]));
-    assert_eq!(outcome(room(machine("navi31", 32), 64, 0, true), 97, 16), (12, vec![Vgprs]));
-    assert_eq!(outcome(room(navi, 256, 32 << 10, false), 8, 16), (4, vec![Lds]));
-    assert_eq!(outcome(room(navi, 1024, 0, true), 65, 16), (4, vec![Vgprs, Workgroup]));
+    assert_eq!(outcome(occupancy(navi, 64, 0, true), 65, 16), (7, vec![Vgprs]));
+    assert_eq!(outcome(occupancy(machine("navi31", 32), 64, 0, true), 97, 16), (12, vec![Vgprs]));
+    assert_eq!(outcome(occupancy(navi, 256, 32 << 10, false), 8, 16), (4, vec![Lds]));
+    assert_eq!(outcome(occupancy(navi, 1024, 0, true), 65, 16), (4, vec![Vgprs, Workgroup]));
     // Sixteen barriers for workgroups of two waves.
-    assert_eq!(outcome(room(vega.machine, 128, 0, false), 8, 16), (8, vec![Workgroup]));
+    assert_eq!(outcome(occupancy(vega.machine, 128, 0, false), 8, 16), (8, vec![Workgroup]));
 }
 
 #[test]
 fn lds_is_given_in_granules() {
-    let waves = |chip, bytes| room(machine(chip, 64), 64, bytes, false).waves(8, 16);
+    let waves = |chip, bytes| occupancy(machine(chip, 64), 64, bytes, false).waves(8, 16);
     assert_eq!([waves("navi21", 4096), waves("navi21", 4097), waves("navi10", 4097)], [8, 6, 7]);
     assert_eq!([waves("tahiti", 2048), waves("hawaii", 2048)], [4, 8]);
 }
@@ -47,7 +47,7 @@ fn lds_is_given_in_granules() {
 #[test]
 fn scratch_memory_takes_sgprs_on_gfx9_alone() {
     let waves = |chip, has_scratch| {
-        Room { has_scratch, ..room(machine(chip, 64), 64, 0, false) }.waves(8, 75)
+        Occupancy { has_scratch, ..occupancy(machine(chip, 64), 64, 0, false) }.waves(8, 75)
     };
     assert_eq!([waves("vega10", false), waves("vega10", true), waves("fiji", true)], [10, 8, 10]);
 }
@@ -64,19 +64,23 @@ fn fiji_holds_more_waves_than_polaris() {
 fn each_step_is_the_most_vgprs_for_its_waves() {
     for chip in Chip::all() {
         for (lanes, lds_bytes) in [(64, 0), (192, 0), (256, 9000), (1024, 100)] {
-            let room = room(Machine { chip, wave: 64 }, lanes, lds_bytes, false);
-            let steps = room.steps(16);
-            assert_eq!(steps[0].0, u32::from(room.waves(1, 16)), "{} {lanes}", chip.name);
+            let occupancy = occupancy(Machine { chip, wave: 64 }, lanes, lds_bytes, false);
+            let steps = occupancy.steps(16);
+            assert_eq!(steps[0].0, u32::from(occupancy.waves(1, 16)), "{} {lanes}", chip.name);
             for (waves, vgprs) in
                 steps.into_iter().map(|(waves, vgprs)| (waves as u16, vgprs as u16))
             {
                 assert_eq!(
-                    room.waves(vgprs, room.max_sgprs(waves)),
+                    occupancy.waves(vgprs, occupancy.max_sgprs(waves)),
                     waves,
                     "{} {lanes}",
                     chip.name
                 );
-                assert!(vgprs == 256 || room.waves(vgprs + 1, 16) < waves, "{} {lanes}", chip.name);
+                assert!(
+                    vgprs == 256 || occupancy.waves(vgprs + 1, 16) < waves,
+                    "{} {lanes}",
+                    chip.name
+                );
             }
         }
     }

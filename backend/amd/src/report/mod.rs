@@ -11,7 +11,7 @@ use nir::{LineFacts, LineStatus, Pressure, Unsupported, ValueFacts, line_status}
 
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
-use super::occupancy::Room;
+use super::occupancy::Occupancy;
 use crate::pipeline::Generated;
 use crate::{Compiled, GcnFigures, budget};
 
@@ -53,22 +53,22 @@ fn figures(generated: &Generated) -> GcnFigures {
     let ranges = &generated.live_ranges;
     let (program, machine) = (&generated.program, generated.program.machine);
     let (vgprs, sgprs) = (generated.used.vgprs as u16, generated.used.sgprs as u16);
-    let room = Room::of(program);
+    let occupancy = Occupancy::of(program);
     GcnFigures {
         demand: ranges.peak.into(),
         allocated: Pressure {
             // A granule of 24 reaches past the last register, which drivers do not count.
             vgprs: machine.allocated_vgprs(vgprs).min(machine.addressable_vgprs()).into(),
-            sgprs: room.allocated_sgprs(sgprs).into(),
+            sgprs: occupancy.allocated_sgprs(sgprs).into(),
         },
         spilled: generated.spilled.into(),
-        waves_per_simd: room.waves(vgprs, sgprs).into(),
-        limits: room.limits(vgprs, sgprs),
+        waves_per_simd: occupancy.waves(vgprs, sgprs).into(),
+        limits: occupancy.limits(vgprs, sgprs),
         workgroup_lanes: program.launch.lanes,
         lds_bytes: program.launch.lds_bytes,
         is_wgp_mode: program.launch.is_wgp_mode,
         // Scheduling takes more SGPRs only where they cost no wave.
-        occupancy_steps: room.steps(sgprs.min(budget::sgprs_for(program, ranges.peak.sgprs))),
+        occupancy_steps: occupancy.steps(sgprs.min(budget::sgprs_for(program, ranges.peak.sgprs))),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The decoded indices of an intrinsic, as words again.
 
 use ir_syntax::decode::slots::Space;
-use ir_syntax::decode::{Indices, InterpMode, IoFlag, IoSemantics, Scope};
+use ir_syntax::decode::{Indices, IoFlag, IoSemantics};
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{AluType, ImageOp, IndexKind, Intrinsic, Memory};
 use ir_syntax::print::mask_letters;
@@ -105,9 +105,9 @@ impl<'a> Setting<'a> {
             IndexKind::reduction_op | IndexKind::alu_op => {
                 it.reduction_op.map_or(Absent, |op| Word(op.name()))
             }
-            IndexKind::execution_scope => Word(scope_name(it.execution_scope)),
-            IndexKind::memory_scope => Word(scope_name(it.memory_scope)),
-            IndexKind::interp_mode => Word(mode_name(it.interp_mode)),
+            IndexKind::execution_scope => Word(it.execution_scope.name()),
+            IndexKind::memory_scope => Word(it.memory_scope.name()),
+            IndexKind::interp_mode => Word(it.interp_mode.name()),
             IndexKind::image_dim => it.image_dim.map_or(Absent, |dim| Word(dim.name())),
             IndexKind::image_array => Word(if it.image_array { "true" } else { "false" }),
             IndexKind::format => Word(it.format.as_deref().unwrap_or("none")),
@@ -126,14 +126,6 @@ impl<'a> Setting<'a> {
             },
         }
     }
-}
-
-fn scope_name(scope: Scope) -> &'static str {
-    IndexKind::execution_scope.values()[scope as usize]
-}
-
-fn mode_name(mode: InterpMode) -> &'static str {
-    IndexKind::interp_mode.values()[mode as usize]
 }
 
 struct Speller {
