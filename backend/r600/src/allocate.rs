@@ -13,7 +13,7 @@ use super::mir::{Flow, Operand, Storage, Temp};
 use super::schedule::{Clause, Scheduled};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Life {
+pub(super) struct LiveRange {
     pub start: u32,
     pub end: u32,
     /// The latest line that reads it.
@@ -27,7 +27,7 @@ pub(super) struct Life {
 }
 
 pub(super) struct Allocation {
-    pub lives: Vec<Option<Life>>,
+    pub live_ranges: Vec<Option<LiveRange>>,
     /// `None` for a temporary that is only forwarded.
     pub registers: Vec<Option<u32>>,
     /// The first register of each array.
@@ -40,7 +40,7 @@ pub(super) struct Allocation {
 
 #[derive(Default)]
 struct Walk {
-    lives: Vec<Option<Life>>,
+    live_ranges: Vec<Option<LiveRange>>,
     moments: Vec<(Origin, u32)>,
     now: u32,
     /// The start and the end of each loop.
@@ -49,8 +49,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn touch(&mut self, temp: Temp, moment: u32, clause: Option<usize>) -> &mut Life {
-        let new = Life {
+    fn touch(&mut self, temp: Temp, moment: u32, clause: Option<usize>) -> &mut LiveRange {
+        let new = LiveRange {
             start: moment,
             end: moment,
             last_line: None,
@@ -58,12 +58,12 @@ impl Walk {
             outlives: None,
             needs_register: false,
         };
-        let life = self.lives[temp.0].get_or_insert(new);
-        let outer = self.open_loops.partition_point(|&open| self.loops[open].0 <= life.start);
-        life.outlives = self.open_loops.get(outer).copied().or(life.outlives);
-        (life.end, life.clause) =
-            (life.end.max(moment), life.clause.filter(|_| life.clause == clause));
-        life
+        let range = self.live_ranges[temp.0].get_or_insert(new);
+        let outer = self.open_loops.partition_point(|&open| self.loops[open].0 <= range.start);
+        range.outlives = self.open_loops.get(outer).copied().or(range.outlives);
+        (range.end, range.clause) =
+            (range.end.max(moment), range.clause.filter(|_| range.clause == clause));
+        range
     }
 
     fn instruction(
@@ -75,9 +75,9 @@ impl Walk {
     ) {
         self.moments.push((origin, self.now));
         for temp in reads {
-            let life = self.touch(temp, self.now, clause);
-            life.needs_register = true;
-            life.last_line = life.last_line.max(origin.instr().map(Origin::from));
+            let range = self.touch(temp, self.now, clause);
+            range.needs_register = true;
+            range.last_line = range.last_line.max(origin.instr().map(Origin::from));
         }
         for (temp, is_unmasked) in writes {
             self.touch(temp, self.now + 1, clause).needs_register |= is_unmasked;
@@ -157,19 +157,21 @@ impl File {
 
 pub(super) fn allocate(code: &Scheduled, input_registers: u32) -> Allocation {
     let storage = &code.storage;
-    let mut walk = Walk { lives: vec![None; storage.temps.len()], ..Walk::default() };
+    let mut walk = Walk { live_ranges: vec![None; storage.temps.len()], ..Walk::default() };
     let inputs = storage.vectors.iter().filter(|vector| vector.input.is_some());
     inputs.flat_map(|vector| &vector.members).for_each(|&temp| _ = walk.touch(temp, 0, None));
     code.clauses.iter().enumerate().for_each(|(index, clause)| walk.clause(index, clause));
-    for life in &mut walk.lives {
-        *life = life.filter(|life| life.needs_register).map(|life| match life.outlives {
-            Some(outer) => Life { end: life.end.max(walk.loops[outer].1), clause: None, ..life },
-            None => life,
+    for range in &mut walk.live_ranges {
+        *range = range.filter(|range| range.needs_register).map(|range| match range.outlives {
+            Some(outer) => {
+                LiveRange { end: range.end.max(walk.loops[outer].1), clause: None, ..range }
+            }
+            None => range,
         });
     }
     let registers = vec![None; storage.temps.len()];
     let mut allocation = Allocation {
-        lives: walk.lives,
+        live_ranges: walk.live_ranges,
         registers,
         arrays: Vec::new(),
         count: input_registers.max(1),
@@ -194,10 +196,12 @@ impl Allocation {
         }
         self.count = next_row;
         for (input, members) in self.units(storage) {
-            let lives = || members.iter().filter_map(|&temp| Some((temp, self.lives[temp.0]?)));
-            let claims: Vec<_> =
-                lives().map(|(temp, life)| (storage.channel(temp), life.start, life.end)).collect();
-            let is_local = lives().all(|(_, life)| life.clause.is_some());
+            let live_ranges =
+                || members.iter().filter_map(|&temp| Some((temp, self.live_ranges[temp.0]?)));
+            let claims: Vec<_> = live_ranges()
+                .map(|(temp, range)| (storage.channel(temp), range.start, range.end))
+                .collect();
+            let is_local = live_ranges().all(|(_, range)| range.clause.is_some());
             let mut choices =
                 (sel::CLAUSE_TEMPS..sel::KCACHE).filter(|_| is_local).chain(0..sel::CLAUSE_TEMPS);
             let found = input.or_else(|| choices.find(|&gpr| file.is_free(gpr, &claims)));
@@ -207,7 +211,7 @@ impl Allocation {
                 None => self.count = self.count.max(sel::CLAUSE_TEMPS + 1),
             }
             found.into_iter().for_each(|gpr| file.take(gpr, &claims));
-            lives().for_each(|(temp, _)| self.registers[temp.0] = found.or(Some(0)));
+            live_ranges().for_each(|(temp, _)| self.registers[temp.0] = found.or(Some(0)));
         }
     }
 
@@ -219,7 +223,7 @@ impl Allocation {
         let mut units: Vec<_> =
             vectors.chain(scalars.map(|temp| (None, vec![Temp(temp)]))).collect();
         let start = |members: &[Temp]| {
-            members.iter().filter_map(|temp| Some(self.lives[temp.0]?.start)).min()
+            members.iter().filter_map(|temp| Some(self.live_ranges[temp.0]?.start)).min()
         };
         units.retain(|(_, members)| start(members).is_some());
         units.sort_by_cached_key(|(input, members)| {

@@ -136,7 +136,7 @@ pub(super) fn values(
         let value = homes[0].0;
         let last = homes
             .iter()
-            .filter_map(|(_, temp)| allocation.lives[temp.0]?.last_line)
+            .filter_map(|(_, temp)| allocation.live_ranges[temp.0]?.last_line)
             .max()
             .and_then(Origin::instr);
         let live = shader[value].def.zip(last).map(|(first, last)| (first, last.max(first)));

@@ -153,7 +153,8 @@ pub(super) fn widen_float16(b: &mut Builder, alu: Scalar, has_doubles: bool) -> 
         fabs => alu!(b, (iand x {sign_bit(16) - 1})),
         i2f16 => alu!(b, (f2f16 (i2f32 x))),
         u2f16 => alu!(b, (f2f16 (u2f32 x))),
-        f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fisnormal | f2f16_ru | f2f16_rd => {
+        f2f32 | f2fmp | i2fmp | u2fmp | fmad | flrp | fmod | frem | fisnormal | f2f16_ru
+        | f2f16_rd => {
             return None;
         }
         // An infinity at 32 bits would stay one, where truncation gives the largest half.

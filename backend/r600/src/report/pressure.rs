@@ -9,7 +9,7 @@ use ir_syntax::ir::{InstrId, Shader};
 use nir::{Holder, Origin, PeakFacts, PeakRow, Viewpoint};
 
 use super::{gprs, is_input};
-use crate::allocate::{Allocation, Life};
+use crate::allocate::{Allocation, LiveRange};
 use crate::isa::{print, sel};
 use crate::mir::{Storage, Temp};
 use crate::select::Selected;
@@ -23,9 +23,12 @@ struct Level {
 }
 
 /// Those in clause temporaries cost no register.
-fn lives(allocation: &Allocation) -> impl Iterator<Item = (Temp, Life)> {
-    let all =
-        allocation.lives.iter().zip(0..).filter_map(|(life, temp)| Some((Temp(temp), (*life)?)));
+fn live_ranges(allocation: &Allocation) -> impl Iterator<Item = (Temp, LiveRange)> {
+    let all = allocation
+        .live_ranges
+        .iter()
+        .zip(0..)
+        .filter_map(|(range, temp)| Some((Temp(temp), (*range)?)));
     all.filter(|(temp, _)| allocation.registers[temp.0] < Some(sel::CLAUSE_TEMPS))
 }
 
@@ -35,12 +38,12 @@ fn array_rows(storage: &Storage, channel: usize) -> u32 {
 
 /// One for each moment.
 fn levels(storage: &Storage, allocation: &Allocation) -> Vec<Level> {
-    let ends = lives(allocation).map(|(_, life)| life.end);
+    let ends = live_ranges(allocation).map(|(_, range)| range.end);
     let last = ends.chain(allocation.moments.iter().map(|moment| moment.1)).max();
     let mut changes = vec![[0i32; 4]; last.unwrap_or(0) as usize + 2];
-    for (temp, life) in lives(allocation) {
-        changes[life.start as usize][storage.channel(temp)] += 1;
-        changes[life.end as usize + 1][storage.channel(temp)] -= 1;
+    for (temp, range) in live_ranges(allocation) {
+        changes[range.start as usize][storage.channel(temp)] += 1;
+        changes[range.end as usize + 1][storage.channel(temp)] -= 1;
     }
     let mut live: [i32; 4] = std::array::from_fn(|channel| array_rows(storage, channel) as i32);
     let fullest = |(change, moment): (&[i32; 4], u32)| {
@@ -106,20 +109,20 @@ pub(crate) fn peak(
     let (viewpoint, mut names) = (Viewpoint::new(shader, line), vec![None; storage.temps.len()]);
     selected.homes.iter().for_each(|&(value, temp)| viewpoint.offer(&mut names[temp.0], value));
 
-    let is_counted = |(temp, life): &(Temp, Life)| {
-        storage.channel(*temp) == channel && (life.start..=life.end).contains(&moment)
+    let is_counted = |(temp, range): &(Temp, LiveRange)| {
+        storage.channel(*temp) == channel && (range.start..=range.end).contains(&moment)
     };
-    let row = |(temp, life): (Temp, Life)| {
+    let row = |(temp, range): (Temp, LiveRange)| {
         let (name, is_input) = (names[temp.0], is_input(storage, temp));
         let defined = name.and_then(|value| shader[value].def);
         // A temporary of the compiler's has no line of its own, so it starts with the group that
         // writes it.
-        let writer = allocation.moments.partition_point(|&(_, read)| read + 1 < life.start);
+        let writer = allocation.moments.partition_point(|&(_, read)| read + 1 < range.start);
         let written = allocation.moments.get(writer).and_then(|(origin, _)| origin.instr());
         let holder = viewpoint.holder(name, is_input, written);
         let first = if is_input { first_line(shader) } else { defined.or(written) }
             .map_or(line, |first| first.min(line));
-        let last = life.last_line.and_then(Origin::instr).map_or(line, |last| last.max(line));
+        let last = range.last_line.and_then(Origin::instr).map_or(line, |last| last.max(line));
         let place = |gpr| format!("{}.{}", print::register(gpr), print::channel(channel as u32));
         PeakRow {
             holder,
@@ -128,7 +131,7 @@ pub(crate) fn peak(
             instructions: last.0 - first.0 + 1,
         }
     };
-    let mut rows: Vec<_> = lives(allocation).filter(is_counted).map(row).collect();
+    let mut rows: Vec<_> = live_ranges(allocation).filter(is_counted).map(row).collect();
     rows.sort_by_key(|row| row.holder);
     rows.dedup_by(|next, row| {
         let is_same = next.holder == row.holder;

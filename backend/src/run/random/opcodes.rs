@@ -85,6 +85,7 @@ fn complaint(
         &mut buffer,
     ) {
         Err(error) if error.message.contains("is not supported") => return Err(()),
+        Err(error) if error.message.ends_with(&format!("which {chip} lacks")) => return Err(()),
         Err(error) => {
             return Ok(Some(format!("{} at {}: {}", case.op, case.open_bits, error.message)));
         }
