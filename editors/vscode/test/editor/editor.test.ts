@@ -65,8 +65,9 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     const listing = code.editor('NIR machine code');
     await code.goTo(35, 17);
     await code.page.keyboard.press('Control+Delete');
-    await code.line(listing, /Out\sof\sdate/).waitFor();
-    await code.line(listing, /v_and_b32.*31/).waitFor();
+    await code.line(listing, /Not\scompiled,\sline\s35/).waitFor();
+    await code.line(listing, /incomplete:\s1\serror/).waitFor();
+    await code.line(listing, /buffer_load|s_load/).waitFor();
     await code.page.keyboard.insertText('ixor');
     await code.line(listing, /v_xor_b32.*31/).waitFor();
     await code.run('File: Revert File');
@@ -132,7 +133,7 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     await code.goTo(9000);
     await graph.locator('.block.current', { hasText: /^line 89\d\d/ }).waitFor();
     await code.run('NIR: Show Register Pressure');
-    const chart = await code.webview('text=/Free \\d+ VGPR/');
+    const chart = await code.webview('text=With 16 VGPRs fewer at the peak, registers would allow 5 waves');
     await chart.locator('td button').first().click();
     await code.status('Ln 4,').waitFor();
   },
@@ -153,6 +154,17 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     const diff = code.page.locator('.monaco-diff-editor');
     await code.line(diff, /%3\s=\sfsqrt/).waitFor();
     await diff.locator('.line-insert').first().waitFor({ state: 'attached' });
+  },
+
+  async 'keeps a picked target for its file alone, also after a reload'(code) {
+    await code.open('shadow.nir');
+    await code.status('gfx1030').waitFor();
+    await code.open('loop.nir');
+    await code.status('gfx1100').waitFor();
+    await code.page.reload();
+    await code.open('loop.nir');
+    await code.status('gfx1100').waitFor();
+    await code.status('wave32').waitFor();
   },
 
   async 'lets the workspace choose the server only once it is trusted'(code, workspace) {
