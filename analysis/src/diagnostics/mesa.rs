@@ -300,6 +300,31 @@ mod tests {
     }
 
     #[test]
+    fn a_refusal_behind_a_dump_is_shown_on_the_dumps_own_line() {
+        check(
+            "
+            shader: MESA_SHADER_COMPUTE
+            impl main {
+                block b0:
+                64    %0 = load_const (0x3ff0000000000000 = 1.000000)
+                64    %1 = fsin %0 (1.000000)
+                64    %2 = fcos %1
+                block b1:
+            }
+            ACO ERROR:
+                Unimplemented NIR instr bit size: 64 %1 = fsin %0 (0x3ff0000000000000)
+                Unimplemented NIR instr bit size: 64 %2 = fexp2 %1
+                Unimplemented NIR instr bit size: 64 %2 = fcos %7
+            ",
+            expect![[r#"
+                info[driver-lacks]: this NIR is sound; the driver lacks `fsin` in this form, or a lowering for it
+                        64    %1 = fsin %0 (1.000000)
+                        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+            "#]],
+        );
+    }
+
+    #[test]
     fn what_the_text_does_not_show_is_put_in_words() {
         check(
             "

@@ -20,6 +20,7 @@ mod operand;
 mod paste;
 mod plain;
 mod recovery;
+mod refusals;
 mod reread;
 mod structure;
 mod texture;
@@ -192,6 +193,7 @@ impl<'a> Parser<'a> {
         self.explain_wrapping();
         self.settle_dialect();
         self.settle_header();
+        refusals::note_refusals_behind(&mut self.shader, self.text);
         let shader = &mut self.shader;
         // A large log keeps thousands of shaders.
         shader.instrs.shrink_to_fit();

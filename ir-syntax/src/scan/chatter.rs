@@ -88,19 +88,35 @@ pub(crate) fn is_tagged_message(mut line: Cursor) -> bool {
 
 /// Whether the words are a driver's, about an instruction for which it has no code.
 pub(super) fn is_refusal(words: &str) -> bool {
-    const LACKS: [&str; 7] = [
-        "unknown",
-        "unimplemented",
-        "unsupported",
-        "unhandled",
-        "unexpected",
-        "not implemented",
-        "not supported",
-    ];
     const SUBJECTS: [&str; 9] =
         ["instr", "intrinsic", "nir", "alu", " op", "sysval", " tex", "jump", "bit size"];
     let lowered = words.to_ascii_lowercase();
     LACKS.iter().any(|lack| lowered.contains(lack))
         && SUBJECTS.iter().any(|subject| lowered.contains(subject))
         || ["Unimplemented:", "Unsupported:", "Unhandled:"].iter().any(|end| words.ends_with(end))
+}
+
+const LACKS: [&str; 7] = [
+    "unknown",
+    "unimplemented",
+    "unsupported",
+    "unhandled",
+    "unexpected",
+    "not implemented",
+    "not supported",
+];
+
+/// The lines that may be refusals, found without reading the disassembly around them.
+pub(crate) fn lines_with_a_lack(text: &str) -> impl Iterator<Item = &str> {
+    // The first letter may be a capital.
+    let found =
+        LACKS.iter().flat_map(|lack| memchr::memmem::find_iter(text.as_bytes(), &lack[1..]));
+    let mut line = 0..0;
+    found.filter_map(move |at| {
+        if line.contains(&at) {
+            return None;
+        }
+        line = super::line_range(text, at);
+        Some(&text[line.clone()])
+    })
 }

@@ -9,7 +9,8 @@ mod prefix;
 mod quotes;
 
 pub(crate) use chatter::{
-    crash_message, is_chatter, is_log_level, is_tagged_message, starts_crash_message,
+    crash_message, is_chatter, is_log_level, is_tagged_message, lines_with_a_lack,
+    starts_crash_message,
 };
 pub(crate) use cursor::{Cursor, is_word_byte};
 pub(crate) use head::{Head, PrintedType};

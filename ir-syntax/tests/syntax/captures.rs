@@ -90,7 +90,9 @@ fn prose_parts_snippets() {
 #[test]
 fn instructions_quoted_behind_a_dump_are_not_counted() {
     let text = format!("{}\nUnimplemented: 32 %8 = u2f32 %6\n    32 %8 = u2f32 %6\n", SAMPLES[2]);
-    assert_eq!(without_spans(&parse(&text)), without_spans(&parse(SAMPLES[2])));
+    let mut shader = parse(&text);
+    assert_eq!(std::mem::take(&mut shader.refused).len(), 1);
+    assert_eq!(without_spans(&shader), without_spans(&parse(SAMPLES[2])));
 }
 
 #[test]
