@@ -12,8 +12,8 @@ pub(super) fn note_refusals_behind(shader: &mut Shader, text: &str) {
     let behind = &text[last.span.end as usize..];
     for quote in lines_with_a_lack(behind).filter_map(refused_text).take(MAX_REFUSALS) {
         let mut alike = shader.instrs.iter().zip(0..).filter(|(instr, _)| {
-            let operation = &text[instr.op_span.start as usize..instr.op_span.end as usize];
-            let whole = &text[instr.span.start as usize..instr.span.end as usize];
+            let operation = &text[instr.op_span.range()];
+            let whole = &text[instr.span.range()];
             instr.kind != InstrKind::Broken
                 && words(&quote).any(|word| word == operation.trim_start_matches('@'))
                 && values(&quote).eq(values(whole))
