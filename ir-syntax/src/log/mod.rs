@@ -1,5 +1,6 @@
 //! Finds shaders, and what surrounds them, in a log.
 
+mod aco_ir;
 mod directive;
 mod driver_code;
 mod marks;
@@ -11,6 +12,10 @@ use std::ops::Range;
 
 use crate::scan::{self, Kind, Lines, find_nir};
 
+pub use aco_ir::{
+    AcoBlock, AcoBlockName, AcoClass, AcoConstant, AcoInstruction, AcoListing, AcoOperand,
+    AcoPlace, AcoRegister, AcoTemporary, aco_listings,
+};
 pub use directive::{Directive, directive};
 pub use driver_code::{DriverLine, driver_code, has_one_listing};
 pub use marks::{CodeLine, Marks, marks};

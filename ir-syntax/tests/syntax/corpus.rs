@@ -36,6 +36,13 @@ fn corpus_is_read_printed_and_formatted_faithfully() {
             let text = &text[section.range];
             let shader = parse(text);
             check_invariants(&shader, text);
+            for listing in log::aco_listings(text) {
+                let instructions = listing.instructions.iter();
+                let operands =
+                    instructions.flat_map(|it| it.definitions.iter().chain(&it.operands));
+                let read = operands.filter(|it| text[it.span.range()].contains('%')).count();
+                assert_eq!(read, text[listing.span.range()].matches('%').count(), "{path:?}");
+            }
             assert!(
                 !is_sound || shader.errors.is_empty() && edges_match_comments(&shader),
                 "{path:?}"

@@ -1,5 +1,6 @@
 //! The crate as its users see it: text in, and IR or text out.
 
+mod aco_ir;
 mod captures;
 mod corpus;
 mod dialects;
