@@ -73,7 +73,7 @@ impl Inst {
 
     /// Whether part of the first result's old value survives in active lanes, though no source
     /// names it.
-    pub(crate) fn keeps_old_value(&self, gfx: Gfx) -> bool {
+    pub fn keeps_old_value(&self, gfx: Gfx) -> bool {
         use Op::*;
         if let Some(sdwa) = self.fields.sdwa {
             return sdwa.unused == Unused::Preserve && self.op.family() != Format::Vopc;

@@ -4,8 +4,8 @@
 use world::float::{self, Rounding};
 use world::{mask, signed};
 
-use super::name::{Class, Name, Type};
 use super::operations;
+use crate::name::{Class, Name, Type};
 use crate::{Chip, Fields, Op, OperandType};
 
 /// The low byte of the `MODE` register: rounding, then denormals, each for 32 bits and for the

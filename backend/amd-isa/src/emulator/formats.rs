@@ -2,8 +2,8 @@
 
 use world::float::{self, Rounding};
 
-use super::name::{Class, Type};
 use super::operations::{extend, normalize};
+use crate::name::{Class, Type};
 use crate::{Gfx, buffer_format};
 
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use world::{Error, mask};
 
 use super::buffer::{Buffer, Place};
 use super::formats::Texel;
-use super::name::Class;
 use super::transfer::{Action, Part, Transfer};
 use super::wave::{Wave, garbage};
 use super::{Result, Workgroup};
+use crate::name::Class;
 use crate::{Arg, Format, Gfx, Inst, Op, Reg};
 
 /// Where up to four bytes are.

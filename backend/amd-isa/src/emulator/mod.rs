@@ -7,7 +7,6 @@ mod effect;
 mod formats;
 mod lanes;
 mod memory;
-mod name;
 mod operations;
 mod scalar;
 #[cfg(test)]

@@ -8,8 +8,8 @@ use world::{mask, signed};
 
 use super::alu::Operation::{self, Compare, Integer, Real, Rounded};
 use super::alu::{Lane, saturate};
-use super::name::{Class, Name, Type};
 use crate::Gfx;
+use crate::name::{Class, Name, Type};
 
 pub(super) fn find(stem: &str, name: &Name, gfx: Gfx) -> Option<Operation> {
     if let Some(relation) =

@@ -3,8 +3,8 @@
 use world::mask;
 
 use super::alu::{Alu, Mode};
-use super::name::{Class, Name};
 use super::wave::Wave;
+use crate::name::{Class, Name};
 use crate::{Arg, Fields, Format, Inst, Op, OperandType, Reg};
 
 /// What an opcode leaves in `scc`.

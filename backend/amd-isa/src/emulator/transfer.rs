@@ -3,8 +3,8 @@
 use world::float::{self, Rounding};
 use world::mask;
 
-use super::name::{Class, Name};
 use super::operations::extend;
+use crate::name::{Class, Name};
 use crate::{Format, Op, OperandType};
 
 /// The part of a register that a narrow access uses.

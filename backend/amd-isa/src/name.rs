@@ -4,20 +4,20 @@
 use crate::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub enum Class {
     Unsigned,
     Signed,
     Float,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Type {
-    pub(super) class: Class,
-    pub(super) bits: u8,
+pub struct Type {
+    pub class: Class,
+    pub bits: u8,
 }
 
 impl Type {
-    pub(super) const WORD: Type = Type { class: Class::Unsigned, bits: 32 };
+    pub const WORD: Type = Type { class: Class::Unsigned, bits: 32 };
 
     fn parse(word: &str) -> Option<Type> {
         let (letter, digits) = word.split_at_checked(1)?;
@@ -31,15 +31,15 @@ impl Type {
     }
 }
 
-pub(super) struct Name {
+pub struct Name {
     /// The words that are neither the unit nor a type.
-    pub(super) stem: String,
-    pub(super) result: Type,
-    pub(super) source: Type,
+    pub stem: String,
+    pub result: Type,
+    pub source: Type,
 }
 
 impl Name {
-    pub(super) fn of(op: Op) -> Name {
+    pub fn of(op: Op) -> Name {
         let name = op.name();
         let prefix =
             ["v_pk_", "v_s_", "s_buffer_"].into_iter().find_map(|prefix| name.strip_prefix(prefix));
