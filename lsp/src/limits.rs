@@ -6,3 +6,6 @@ pub(crate) const MAX_FILE_BYTES: u64 = 2 << 30;
 /// The stack of every thread that analyses NIR: enough for the deepest nesting that the parser
 /// accepts.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
+
+/// The largest GLSL or HLSL file that is shown.
+pub(crate) const MAX_SOURCE_BYTES: u64 = 16 << 20;

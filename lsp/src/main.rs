@@ -5,6 +5,7 @@ mod cli;
 mod json;
 mod limits;
 mod server;
+mod source_files;
 
 use std::process::ExitCode;
 use std::thread;

@@ -5,6 +5,7 @@ use backend::LineStatus;
 use ir_syntax::ir::{InstrId, Span};
 
 use super::{MachineCode, is_error};
+use crate::sources::{SourceLine, source_lines};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +19,8 @@ pub struct Instruction<'a> {
     pub origin: Option<Span>,
     /// Every line whose work it does: its own, then those that were folded into them.
     pub sources: Vec<Span>,
+    /// The line of GLSL or HLSL behind `origin`.
+    pub source_line: Option<SourceLine>,
 }
 
 /// A part of the shader that has no code.
@@ -42,7 +45,7 @@ pub struct Assumption {
 impl MachineCode {
     /// In address order, without end padding.
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
-        let folded = self.folded_lines();
+        let (folded, source_lines) = (self.folded_lines(), source_lines(self.shader()));
         self.compiled.instructions.iter().map(move |machine| {
             let own = machine.origin.into_iter().chain(machine.second_origin);
             let guests = own.clone().filter_map(|host| folded.get(host.index())).flatten().copied();
@@ -52,6 +55,7 @@ impl MachineCode {
                 bytes: self.binary().get(machine.bytes.clone()).unwrap_or_default(),
                 origin: machine.origin.map(|line| self.span_of(line)),
                 sources: own.chain(guests).map(|line| self.span_of(line)).collect(),
+                source_line: machine.origin.and_then(|line| source_lines[line.index()].clone()),
             }
         })
     }

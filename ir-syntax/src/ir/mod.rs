@@ -4,11 +4,13 @@ mod declarations;
 mod function;
 mod ids;
 mod instr;
+mod location;
 
 pub use declarations::*;
 pub use function::*;
 pub use ids::*;
 pub use instr::*;
+pub use location::Location;
 
 use crate::ops::{IndexKind, Version};
 
@@ -39,6 +41,8 @@ pub struct Shader {
     pub always_taken: Vec<InstrId>,
     /// The instructions that a driver quotes to say that it has no code for them. Ascending.
     pub refused: Vec<InstrId>,
+    /// In the order of the text.
+    pub locations: Vec<Location>,
     pub errors: Vec<SyntaxError>,
     pub mesa_errors: Vec<MesaError>,
     pub(crate) names: Vec<Box<str>>,

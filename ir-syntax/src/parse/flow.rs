@@ -162,6 +162,8 @@ impl Parser<'_> {
         } else if line.rest().trim_ascii() == "/* constant data */" {
             self.shader.constant_data.clear();
             self.passage = Passage::ConstantData;
+        } else if line.has(start, "// 0x") {
+            self.location(line);
         } else if self.body.is_some() {
             self.block_lists(line);
         }

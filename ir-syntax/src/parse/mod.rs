@@ -15,6 +15,7 @@ mod glsl;
 mod header;
 mod index;
 mod instr;
+mod location;
 mod names;
 mod operand;
 mod paste;

@@ -17,6 +17,7 @@ use super::output::{self, counted};
 use super::source::Source;
 use super::target::{self, TargetFlags};
 use crate::json::{self, Caveats};
+use crate::source_files::{self, SourceFiles};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,6 +28,9 @@ pub(super) struct Arguments {
     shader: Option<usize>,
     #[arg(long, value_enum, default_value_t = Emit::Listing)]
     emit: Emit,
+    /// Look for the source files that the log names in this folder too
+    #[arg(long, value_name = "DIR")]
+    source_dir: Vec<PathBuf>,
     /// Print the compiler's IR after this pass, in place of the code
     #[arg(long, value_name = "PASS", conflicts_with = "emit")]
     print_after: Option<String>,
@@ -41,6 +45,8 @@ pub(super) struct Arguments {
 enum Emit {
     /// Each NIR line with its instructions and pressure
     Listing,
+    /// Each line of the GLSL or HLSL with its instructions and pressure
+    Source,
     /// A file for LLVM's assembler
     Asm,
     /// The encoded instructions
@@ -78,6 +84,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     if let Some(pass) = &arguments.print_after {
         return print_after(pass, &file, &shaders, choice, &messages);
     }
+    let sources = source_files(arguments, &source)?;
     batch::run(&shaders, |&index| {
         let mut outcome = Outcome::default();
         match file.machine_code(index, choice) {
@@ -88,7 +95,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
                 if choice.needs_chip {
                     outcome.notes += &target::remark(code.targeting());
                 }
-                emit(&mut outcome, arguments.emit, index, &code, &file)?;
+                emit(&mut outcome, arguments.emit, index, &code, &file, &sources)?;
             }
             Err(reason) => {
                 outcome.notes = refusal(&reason, index, &file, &messages);
@@ -97,6 +104,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         }
         Ok(outcome)
     })
+}
+
+fn source_files(arguments: &Arguments, log: &Source) -> Result<SourceFiles> {
+    for folder in &arguments.source_dir {
+        ensure!(folder.is_dir(), "`--source-dir` {} is not a folder", folder.display());
+    }
+    let path = Some(arguments.file.as_path()).filter(|_| !log.is_stdin());
+    let written = path.and_then(source_files::modified);
+    Ok(SourceFiles::new(path, written, &[".".into()], &arguments.source_dir))
 }
 
 fn print_after(
@@ -147,9 +163,10 @@ fn emit(
     index: usize,
     code: &MachineCode,
     file: &File,
+    sources: &SourceFiles,
 ) -> Result<()> {
     match form {
-        Emit::Listing => {
+        Emit::Listing | Emit::Source => {
             if file.shader_count() > 1 {
                 let line = file.text().line(code.span().start) + 1;
                 outcome.report = format!(
@@ -157,7 +174,18 @@ fn emit(
                     if index > 0 { "\n" } else { "" }
                 );
             }
-            outcome.report += &output::printable(&code.listing(ListingStyle::Interleaved).text);
+            let listing = match form {
+                Emit::Source => code.source_listing(|name| sources.read(name)),
+                _ => Ok(code.listing(ListingStyle::Interleaved).text),
+            };
+            match listing {
+                Ok(text) => outcome.report += &output::printable(&text),
+                Err(reason) => {
+                    outcome.report.clear();
+                    outcome.notes += &format!("error: shader {index}: {reason}\n");
+                    outcome.status = Status::Faulty;
+                }
+            }
         }
         Emit::Asm => outcome.data = code.assembly().into(),
         Emit::Bin => outcome.data = code.binary().into(),
@@ -214,6 +242,14 @@ struct JsonInstruction<'a> {
     text: &'a str,
     bytes: String,
     line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<JsonSource>,
+}
+
+#[derive(Serialize)]
+struct JsonSource {
+    file: String,
+    line: u32,
 }
 
 fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
@@ -222,6 +258,7 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         text: instruction.text,
         bytes: json::hex(instruction.bytes),
         line: instruction.origin.map(line),
+        source: instruction.source_line.map(|at| JsonSource { file: at.file, line: at.line }),
     });
     let targeting = code.targeting();
     json::line(&JsonShader {

@@ -1,0 +1,164 @@
+//! A shader's code by the lines of the GLSL or HLSL that it came from.
+
+mod listing;
+mod peak;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use backend::{LineStatus, Pressure};
+use ir_syntax::ir::{InstrId, InstrKind, Shader};
+
+pub use peak::{PeakShare, SourcePeak};
+
+use crate::machine_code::MachineCode;
+use crate::text::Text;
+
+/// A line of a source file, as the log names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// Anyone may have written it.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// A file that a log names, as it was found.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: String,
+    pub text: Text,
+    /// It was changed after the log was written.
+    pub is_newer: bool,
+}
+
+const NEWER: &str = "is newer than the log, so its lines may have moved";
+
+impl SourceFile {
+    /// The line with this number, from 1.
+    fn quote(&self, number: u32) -> Option<String> {
+        let span = self.text.line_span(number - 1);
+        (span.start < self.text.span().end).then(|| self.text.slice(span).into_owned())
+    }
+}
+
+/// For each instruction, by [`InstrId::index`], the line that it came from.
+pub(crate) fn source_lines(shader: &Shader) -> Vec<Option<SourceLine>> {
+    let sources = shader.instr_locations().into_iter().map(|location| location?.source);
+    let named = |(file, line): (ir_syntax::ir::Symbol, u32)| SourceLine {
+        file: shader[file].to_owned(),
+        line,
+    };
+    sources.map(|source| source.map(named)).collect()
+}
+
+/// What became of one source line.
+#[derive(Default)]
+struct LineCode {
+    nir: Vec<InstrId>,
+    /// Indices of machine instructions. Each instruction is one line's own.
+    own: Vec<usize>,
+    /// Instructions of other lines that do some of this line's work.
+    shared: Vec<usize>,
+    /// Where most VGPRs are live while it runs.
+    pressure: Option<Pressure>,
+    spills: bool,
+    is_incomplete: bool,
+}
+
+/// A shader's code, grouped by source line.
+struct BySource<'a> {
+    code: &'a MachineCode,
+    /// By [`InstrId::index`].
+    sources: Vec<Option<SourceLine>>,
+    lines: BTreeMap<SourceLine, LineCode>,
+    /// The instructions of no line.
+    unplaced: Vec<usize>,
+}
+
+impl<'a> BySource<'a> {
+    fn new(code: &'a MachineCode) -> Self {
+        let (shader, compiled) = (code.shader(), code.compiled());
+        let sources = source_lines(shader);
+        let mut lines = BTreeMap::<_, LineCode>::new();
+        let mut guests = vec![Vec::new(); sources.len()];
+        let peak = code.peak().map(|(line, _)| line);
+        for ((source, facts), nir) in sources.iter().zip(&compiled.lines).zip((0..).map(InstrId)) {
+            let Some(source) = source else { continue };
+            let line = lines.entry(source.clone()).or_default();
+            line.spills |= facts.spills;
+            line.is_incomplete |= facts.status == LineStatus::Unsupported;
+            line.nir.push(nir);
+            // One constant serves many lines, and keeps the location of any one of them.
+            if matches!(shader[nir].kind, InstrKind::Const(_)) && peak != Some(nir) {
+                continue;
+            }
+            let pressures = line.pressure.into_iter().chain(facts.pressure);
+            line.pressure = pressures.max_by_key(|live| (live.vgprs, live.sgprs));
+            if let LineStatus::FoldedInto(hosts) = &facts.status {
+                hosts.iter().for_each(|host| guests[host.index()].push(nir));
+            }
+        }
+        let mut unplaced = Vec::new();
+        for (index, machine) in compiled.instructions.iter().enumerate() {
+            let source = |nir: InstrId| sources[nir.index()].as_ref();
+            match machine.origin.and_then(source).and_then(|source| lines.get_mut(source)) {
+                Some(line) => line.own.push(index),
+                None => unplaced.push(index),
+            }
+            let hosts = machine.origin.into_iter().chain(machine.second_origin);
+            let folded = hosts.flat_map(|host| &guests[host.index()]).copied();
+            for source in machine.second_origin.into_iter().chain(folded).filter_map(source) {
+                if let Some(line) = lines.get_mut(source)
+                    && ![line.own.last(), line.shared.last()].contains(&Some(&index))
+                {
+                    line.shared.push(index);
+                }
+            }
+        }
+        BySource { code, sources, lines, unplaced }
+    }
+
+    /// Whose code it is.
+    fn maker(&self) -> &'static str {
+        "nir-analyzer's code"
+    }
+}
+
+/// Why a shader has no source lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoSourceLines {
+    NoLocations,
+    /// Its locations have offsets in the SPIR-V only.
+    NoDebugInfo,
+}
+
+impl NoSourceLines {
+    fn of(shader: &Shader) -> Self {
+        if shader.locations.is_empty() { Self::NoLocations } else { Self::NoDebugInfo }
+    }
+}
+
+impl fmt::Display for NoSourceLines {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoLocations => {
+                "the NIR has no source locations; RADV prints them from Mesa 25 on, with \
+                 `nirdebuginfo` in RADV_DEBUG"
+            }
+            Self::NoDebugInfo => {
+                "the NIR's locations name no file; compile the SPIR-V with debug information, as \
+                 `glslang -g` does"
+            }
+        })
+    }
+}
+
+impl std::error::Error for NoSourceLines {}
