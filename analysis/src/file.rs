@@ -122,6 +122,11 @@ impl<'a> File<'a> {
         self.force_spilling = true;
     }
 
+    /// What a comment like `// nir-analyzer: target=gfx1100` chooses, in any kind of text.
+    pub fn commented_choice(&self) -> TargetChoice {
+        self.directive.choice
+    }
+
     /// The chip and the wave size for one shader. `flags` override the file's comment and the log.
     pub fn targeting(&self, index: usize, flags: TargetChoice) -> Targeting {
         let span = |section: usize| match section.checked_sub(1) {

@@ -32,6 +32,11 @@ impl Target {
         }
     }
 
+    /// Mesa's names for a GCN or RDNA chip.
+    pub fn aliases(self) -> &'static [&'static str] {
+        self.gcn_chip().map_or(&[], Chip::aliases)
+    }
+
     /// Whether its samplers take 16-bit addresses and give 16-bit data.
     pub fn has_packed_image_operands(self) -> bool {
         self.gcn_chip().is_some_and(|chip| chip.gfx.has_packed_image_operands())

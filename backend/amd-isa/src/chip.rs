@@ -141,6 +141,11 @@ impl Chip {
         }
     }
 
+    /// Mesa's names for it, past and present.
+    pub fn aliases(self) -> &'static [&'static str] {
+        CHIPS.iter().find(|row| row.0 == self.name).map_or(&[], |row| row.3)
+    }
+
     /// Finds a chip by its name or an alias, in either case.
     pub fn by_name(name: &str) -> Option<Chip> {
         let is_it = |known: &&str| known.eq_ignore_ascii_case(name);

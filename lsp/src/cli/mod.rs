@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand, and what they share.
 
 mod batch;
+#[cfg(target_os = "linux")]
+mod capture;
 mod change;
 mod check;
 mod compile;
@@ -65,6 +67,12 @@ enum Command {
     Diff(diff::Arguments),
     /// Execute a compute shader over one storage buffer
     Run(run::Arguments),
+    /// Get a log from the real driver, for shader files or a program
+    #[cfg(target_os = "linux")]
+    Capture(capture::Arguments),
+    #[cfg(target_os = "linux")]
+    #[command(hide = true)]
+    CaptureChild,
     /// Print a file after one transformation
     Rewrite(rewrite::Arguments),
     /// Lay NIR out as Mesa prints it
@@ -115,6 +123,10 @@ fn run(command: Command) -> Result<Status> {
         Command::Passes(arguments) => passes::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        #[cfg(target_os = "linux")]
+        Command::Capture(arguments) => capture::run(&arguments),
+        #[cfg(target_os = "linux")]
+        Command::CaptureChild => capture::serve_as_child(),
         Command::Rewrite(arguments) => rewrite::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),

@@ -15,7 +15,7 @@ pub(super) struct TargetFlags {
     wave: Option<u8>,
 }
 
-fn wave_parser() -> impl TypedValueParser<Value = u8> {
+pub(super) fn wave_parser() -> impl TypedValueParser<Value = u8> {
     PossibleValuesParser::new(["32", "64"]).try_map(|size| size.parse::<u8>())
 }
 

@@ -15,6 +15,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::form::Form;
 use self::save::Stamp;
+#[cfg(target_os = "linux")]
+pub(super) use self::save::stream_result;
 pub(super) use self::save::write_result;
 use crate::limits::MAX_FILE_BYTES;
 

@@ -1,7 +1,7 @@
 //! Writes files so that a crash or a full disk leaves the old version or the new.
 
 use std::fs::{self, Metadata};
-use std::io::Write;
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -42,6 +42,11 @@ pub(super) fn replace(path: &Path, read: &Stamp, bytes: &[u8]) -> Result<()> {
 
 /// Writes a file whose old content, if any, is not wanted.
 pub(in crate::cli) fn write_result(path: &Path, bytes: &[u8]) -> Result<()> {
+    stream_result(path, bytes)
+}
+
+/// The same, for more than memory should hold.
+pub(in crate::cli) fn stream_result(path: &Path, mut content: impl Read) -> Result<()> {
     let old = fs::metadata(path).ok();
     // A device, a pipe or an inherited `/dev/stdout` is a stream, which a rename would only hide.
     let is_stream = match &old {
@@ -49,14 +54,19 @@ pub(in crate::cli) fn write_result(path: &Path, bytes: &[u8]) -> Result<()> {
         None => path.is_symlink(),
     };
     if is_stream {
-        return Ok(fs::write(path, bytes)?);
+        io::copy(&mut content, &mut fs::File::create(path)?)?;
+        return Ok(());
     }
     let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    copy_beside(&path, old, bytes)?.persist(&path)?;
+    copy_beside(&path, old, content)?.persist(&path)?;
     Ok(())
 }
 
-fn copy_beside(path: &Path, old: Option<Metadata>, bytes: &[u8]) -> Result<NamedTempFile> {
+fn copy_beside(
+    path: &Path,
+    old: Option<Metadata>,
+    mut content: impl Read,
+) -> Result<NamedTempFile> {
     let folder = path.parent().context("it has no folder")?;
     // Unlike a temporary file's, the permissions of a new file follow the umask.
     let create = |name: &Path| fs::File::create_new(name);
@@ -78,7 +88,7 @@ fn copy_beside(path: &Path, old: Option<Metadata>, bytes: &[u8]) -> Result<Named
             copy
         }
     };
-    copy.as_file_mut().write_all(bytes)?;
+    io::copy(&mut content, copy.as_file_mut())?;
     copy.as_file().sync_all()?;
     Ok(copy)
 }
