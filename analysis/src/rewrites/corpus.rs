@@ -181,10 +181,5 @@ fn results(shader: &Shader, seed: u64) -> Result<String, backend::Error> {
         interpret(shader, &Dispatch::new(Default::default(), 1), &mut buffer)?;
         return Ok(format!("{buffer:?}"));
     }
-    let mut outputs = invocation(shader, seed)?;
-    outputs.values.iter_mut().for_each(|output| output.base = 0);
-    outputs.values.sort_by_key(|output| {
-        (output.location.clone(), output.offset, output.component, output.bits)
-    });
-    Ok(format!("{outputs:?}"))
+    Ok(format!("{:?}", invocation(shader, seed)?))
 }

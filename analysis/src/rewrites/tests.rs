@@ -122,7 +122,7 @@ fn modernize_makes_registers_and_modifiers_explicit() {
     "#]].assert_eq(&after.replace(" \n", "\n"));
     let written = |text: &str| {
         let outputs = backend::run::invocation(&ir_syntax::parse(text), 0).unwrap().values;
-        outputs.iter().map(|output| f32::from_bits(output.bits as u32)).collect::<Vec<_>>()
+        outputs.iter().map(|output| output.1.to_f64()).collect::<Vec<_>>()
     };
     assert_eq!(written(OLD), [-0.5, 0.25, -0.5, 0.75]);
     assert_eq!(written(&after), written(OLD));

@@ -1,10 +1,12 @@
-//! One vertex or fragment invocation on made-up inputs, to compare two forms of a shader.
+//! The outputs of one vertex or fragment invocation, for checks that need no more.
 
 use ir_syntax::ir::Shader;
-use world::{Seeded, World};
+use world::{Choice, Datum, Floats, Grid, Place, Seeded, Varying};
 
-use super::interpreter;
 use crate::Error;
+use crate::interpreter::{self, Options, Prepared};
+
+const STEP_LIMIT: u32 = 100_000;
 
 /// What an invocation leaves behind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,20 +14,7 @@ pub struct Outputs {
     pub discarded: bool,
     /// The last value of each component written, in the order of their locations. Empty after a
     /// discard.
-    pub values: Vec<Output>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Output {
-    /// The `location` as printed, the name of a variable, or failing those the `base`.
-    pub location: String,
-    /// The driver's number for the location.
-    pub base: u32,
-    /// Slots past the location.
-    pub offset: u32,
-    pub component: u8,
-    pub bit_size: u8,
-    pub bits: u64,
+    pub values: Vec<(Varying, Datum)>,
 }
 
 /// Interprets one invocation of a shader that has no errors.
@@ -33,9 +22,27 @@ pub struct Output {
 /// Inputs, uniforms and system values depend only on `seed` and their location, and 16 bits hold
 /// them exactly. A texture is a smooth function of its coordinates. Derivatives are zero.
 pub fn invocation(shader: &Shader, seed: u64) -> Result<Outputs, Error> {
-    invocation_in(shader, &mut Seeded::new(seed))
+    let mut world = Seeded::new(Choice::plain(seed, Floats::Coarse));
+    let discarded = run_one(shader, &mut world)?;
+    Ok(Outputs::new(discarded, world))
 }
 
-pub fn invocation_in(shader: &Shader, world: &mut dyn World) -> Result<Outputs, Error> {
-    interpreter::invocation(shader, world)
+/// Says whether the invocation discarded.
+pub fn run_one(shader: &Shader, world: &mut dyn world::World) -> Result<bool, Error> {
+    let options = Options { step_limit: STEP_LIMIT, ..Options::default() };
+    let report =
+        interpreter::run(&Prepared::new(shader), &Grid::single_invocation(), world, &options)?;
+    Ok(!report.discarded.is_empty())
+}
+
+impl Outputs {
+    pub fn new(discarded: bool, world: Seeded) -> Self {
+        let output = |(place, datum)| match place {
+            Place::Output(varying) => Some((varying, datum)),
+            _ => None,
+        };
+        let mut values: Vec<_> = world.into_written().into_iter().filter_map(output).collect();
+        values.sort_by(|a, b| a.0.cmp(&b.0));
+        Outputs { discarded, values }
+    }
 }

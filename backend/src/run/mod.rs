@@ -24,7 +24,7 @@ use world::memory::{MAX_SCRATCH_BYTES_PER_LANE, OneBuffer, SHARED_BYTES};
 use crate::Error;
 
 pub use dispatch::Dispatch;
-pub use nir::invocation::{Output, Outputs, invocation};
+pub use nir::invocation::{Outputs, invocation};
 pub use world::Argument;
 
 /// A log does not say how much scratch memory the driver's compiler added for spills.

@@ -117,7 +117,7 @@ fn registers_take_modifiers_and_write_masks() {
     );
     assert_eq!(shader.errors, []);
     let outputs = invocation(&shader, 0).unwrap().values;
-    let values: Vec<_> = outputs.iter().map(|output| f32::from_bits(output.bits as u32)).collect();
+    let values: Vec<_> = outputs.iter().map(|output| output.1.to_f64()).collect();
     assert_eq!(values, [-2.0, 1.0, 0.25, 0.0]);
 }
 

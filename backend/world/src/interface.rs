@@ -1,6 +1,6 @@
 //! The one way in which an interpreter or an emulator reaches what is outside its shader.
 
-use crate::Error;
+use crate::{Datum, Error, Kind, Place};
 
 /// Two forms of a shader are compared by running them in equal worlds.
 ///
@@ -11,26 +11,27 @@ pub trait World {
 
     fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error>;
 
-    /// The bytes of the buffer at [`STORAGE`](crate::memory::STORAGE).
-    fn storage_size(&self) -> u64;
+    /// The bytes of the buffer at [`STORAGE`](crate::memory::STORAGE), if every binding is that.
+    fn storage_size(&self) -> u64 {
+        0
+    }
 
-    /// Whether it answers the questions below. If not, uniforms are in the storage buffer.
+    /// Whether it has places other than global memory. If not, uniforms are in the storage buffer.
     fn has_graphics(&self) -> bool {
         false
     }
 
-    fn input(&self, _slot: Slot, _component: u8, _kind: Kind) -> Result<u32, Error> {
-        Err(lacks("inputs"))
+    /// A scalar of `size` bits.
+    fn read(&self, place: &Place, _kind: Kind, size: u8) -> Result<Datum, Error> {
+        let &Place::Memory(address) = place else { return Err(lacks("inputs")) };
+        let datum = |size| Ok(Datum::new(self.load(address, usize::from(size / 8))?, size));
+        if size == 1 { datum(32).map(|it| it.resized(Kind::Boolean, 1)) } else { datum(size) }
     }
 
-    /// The default block is buffer 0.
-    fn uniform(&self, _buffer: u32, _word: u32) -> Result<u32, Error> {
-        Err(lacks("uniforms"))
-    }
-
-    /// `name` only tells one value from another.
-    fn system_value(&self, _name: &str, _component: u8, _kind: Kind) -> Result<u32, Error> {
-        Err(lacks("system values of graphics stages"))
+    fn write(&mut self, place: &Place, datum: Datum) -> Result<(), Error> {
+        let &Place::Memory(address) = place else { return Err(lacks("outputs")) };
+        let datum = if datum.size == 1 { datum.resized(Kind::Boolean, 32) } else { datum };
+        self.store(address, usize::from(datum.size / 8), datum.bits)
     }
 
     fn texel(&self, _fetch: &Fetch, _component: u8) -> Result<u32, Error> {
@@ -40,24 +41,6 @@ pub trait World {
 
 fn lacks(what: &str) -> Error {
     Error::new(format!("a run over one buffer has no {what}"))
-}
-
-/// How a 32-bit word is going to be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Float,
-    Integer,
-    Boolean,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Slot<'a> {
-    /// The location's name, where the shader has one.
-    pub location: Option<&'a str>,
-    /// The driver's number for it.
-    pub base: u32,
-    /// Slots past the location.
-    pub offset: u32,
 }
 
 /// What is asked of a texture.

@@ -2,17 +2,21 @@
 //! any instruction set.
 
 mod bits;
+mod choice;
 pub mod float;
 mod grid;
 mod interface;
 pub mod memory;
+mod place;
 mod seeded;
 
 use std::fmt;
 
 pub use bits::{lanes_of, mask, signed};
+pub use choice::{Choice, Constants, Floats, mix};
 pub use grid::{Argument, Convention, Grid, Position};
-pub use interface::{Fetch, Kind, Lookup, Operand, Slot, World};
+pub use interface::{Fetch, Lookup, Operand, World};
+pub use place::{Buffer, Datum, Event, Image, Kind, Location, Name, Part, Place, Varying};
 pub use seeded::Seeded;
 
 /// Why a run cannot go on.

@@ -1,88 +1,142 @@
 //! ALU instructions: swizzles, modifiers and float controls around the opcodes themselves.
 
 use ir_syntax::ir::{self, InstrId, Src};
-use ir_syntax::ops::{AluOp, Axis, BaseType, Derivative, Grain};
-use smallvec::{SmallVec, smallvec};
-use world::float::{self, Rounding};
-use world::{lanes_of, mask, signed};
+use ir_syntax::ops::{AluFact, AluOp, Axis, BaseType, Derivative, Grain};
+use smallvec::SmallVec;
+use world::{Datum, float, lanes_of, mask, signed};
 
-use super::operands::{Shape, Sources, Vector, component};
+use super::latitude::Latitude;
+use super::operands::{Sources, Vector};
 use super::{Result, Subgroup, cannot_run};
+use crate::Error;
 use crate::eval::Alu;
 
-pub(super) fn saturate(value: u64, bits: u8) -> u64 {
-    float::encode(float::saturate(float::decode(value, bits)), bits, Rounding::NearestEven)
+pub(super) fn saturate(datum: Datum) -> Datum {
+    Datum::real(float::saturate(datum.to_f64()), datum.size).undefined_if(datum.is_undefined)
 }
 
-fn modify(value: u64, src: &Src, base: BaseType, bits: u8) -> u64 {
-    if base == BaseType::Float {
-        let sign_if = |present| if present { float::sign_bit(bits) } else { 0 };
-        return value & !sign_if(src.abs) ^ sign_if(src.negate);
-    }
-    let value = if src.abs { signed(value, bits).unsigned_abs() } else { value };
-    (if src.negate { value.wrapping_neg() } else { value }) & mask(bits)
+fn modify(datum: Datum, src: &Src, base: BaseType) -> Datum {
+    let Datum { bits, size, .. } = datum;
+    let bits = match base {
+        _ if !src.abs && !src.negate => return datum,
+        BaseType::Float => {
+            let sign_if = |present| if present { float::sign_bit(size) } else { 0 };
+            bits & !sign_if(src.abs) ^ sign_if(src.negate)
+        }
+        _ => {
+            let bits = if src.abs { signed(bits, size).unsigned_abs() } else { bits };
+            (if src.negate { bits.wrapping_neg() } else { bits }) & mask(size)
+        }
+    };
+    Datum { bits, ..datum }
 }
 
 impl Subgroup<'_> {
     pub(super) fn alu(&mut self, id: InstrId, alu: &ir::Alu, sources: &Sources) -> Result<()> {
-        let (info, controls) = (alu.op.info(), self.float_controls);
+        let (op, info) = (alu.op, alu.op.info());
         let (dest, written, srcs) = (self.dest_shape(id), self.dest_mask(id), self.shader.srcs(id));
-        // A written swizzle has a letter for each channel of the write mask, and none for the
-        // others.
-        let operand = |source: usize, lane: usize| -> Vector {
-            let (Some(input), src) = (info.inputs.get(source), &srcs[source]) else {
-                return Vector::new();
-            };
-            let Shape { bits, components } = sources.shape(source);
-            let channels = if input.size == 0 { written } else { mask(input.size) };
-            let mut vector: Vector = smallvec![0; 64 - channels.leading_zeros() as usize];
-            // Without one, a source is read in place if it has those channels, and otherwise from
-            // its start.
-            let is_in_place = src.swizzle.is_empty() && channels >> components == 0;
-            for (rank, channel) in lanes_of(channels).enumerate() {
-                let from = if is_in_place { channel } else { src.swizzle.get(rank).into() };
-                vector[channel] =
-                    modify(component(sources.vector(source, lane), from), src, input.ty.base, bits);
-            }
-            vector
-        };
-        if let Some(derivative) = alu.op.derivative() {
-            let values = self.gather(|lane| operand(0, lane));
-            return self.derivative(id, derivative, |lane| &values[lane]);
+        if srcs.len() != info.inputs.len() {
+            return Err(cannot_run(op.name()));
         }
-        let evaluator = Alu::new(alu.op, dest.bits, sources.shape(0).bits).under(controls);
-        self.define(id, |lane| {
-            let operands: SmallVec<[Vector; 4]> =
-                (0..srcs.len()).map(|source| operand(source, lane)).collect();
-            let operands: SmallVec<[&[u64]; 4]> = operands.iter().map(Vector::as_slice).collect();
-            let mut result: Vector = smallvec![0; dest.components];
-            for channel in lanes_of(written) {
-                let value = evaluator
-                    .component(&operands, channel)
-                    .ok_or_else(|| cannot_run(alu.op.name()))?;
-                result[channel] =
-                    if alu.saturate.is_some() { saturate(value, dest.bits) } else { value };
+        // A written swizzle has a letter for each channel of the write mask, and none for the
+        // others. Without one, a source is read in place if it has those channels, and otherwise
+        // from its start.
+        let operand = |source: usize, lane: usize, channel: usize| {
+            let (input, src) = (&info.inputs[source], &srcs[source]);
+            let channels = if input.size == 0 { written } else { mask(input.size) };
+            let is_in_place =
+                src.swizzle.is_empty() && channels >> sources.shape(source).components == 0;
+            let rank = || (channels & mask(channel as u8)).count_ones() as usize;
+            let from = if is_in_place { channel } else { src.swizzle.get(rank()).into() };
+            modify(sources.datum(source, lane, from), src, input.ty.base)
+        };
+        if let Some(derivative) = op.derivative() {
+            return self.derivative(id, derivative, |lane, channel| operand(0, lane, channel));
+        }
+        let finish = |datum| if alu.saturate.is_some() { saturate(datum) } else { datum };
+        let is_vector = op.is(AluFact::Vector);
+        if is_vector || op == AluOp::mov {
+            return self.define_data(id, |lane, channel| {
+                Ok(finish(match is_vector {
+                    _ if written >> channel & 1 == 0 => Datum::undefined(dest.bits),
+                    true if channel < srcs.len() => operand(channel, lane, 0),
+                    true => return Err(Error::new("the vector has too few sources")),
+                    false => operand(0, lane, channel),
+                }))
+            });
+        }
+        let source_bits = sources.shape(0).bits;
+        let evaluator = Alu::new(op, dest.bits, source_bits).under(self.float_controls);
+        let latitude = Latitude::new(alu, [dest.bits, source_bits], self);
+        let is_by_channel = srcs.len() <= 4 && info.inputs.iter().all(|input| input.size == 0);
+        let mut noise = self.noise.take();
+        let mut compute = |lane: usize, channel: usize| -> Option<Datum> {
+            let mut operands: SmallVec<[(BaseType, Datum); 8]> = SmallVec::new();
+            for (source, input) in info.inputs.iter().enumerate() {
+                let first = if input.size == 0 { channel } else { 0 };
+                for at in first..first + usize::from(input.size.max(1)) {
+                    operands.push((input.ty.base, operand(source, lane, at)));
+                }
             }
-            Ok(result)
-        })
+            let operands = &mut *operands;
+            if let Some(noise) = &mut noise {
+                latitude.vary_operands(operands, noise);
+            }
+            let bits = if is_by_channel {
+                let scalars: [u64; 4] =
+                    std::array::from_fn(|at| operands.get(at).map_or(0, |it| it.1.bits));
+                evaluator.scalar(&scalars[..operands.len()])?
+            } else {
+                let mut rest = operands.iter().map(|it| it.1.bits);
+                let vectors = info.inputs.iter().map(|input| match input.size {
+                    0 => Vector::from_elem(rest.next().unwrap_or(0), channel + 1),
+                    size => rest.by_ref().take(size.into()).collect(),
+                });
+                let vectors: SmallVec<[Vector; 4]> = vectors.collect();
+                let slices: SmallVec<[_; 4]> = vectors.iter().map(Vector::as_slice).collect();
+                evaluator.component(&slices, channel)?
+            };
+            let result = Datum { bits, size: dest.bits, is_undefined: false };
+            let result = result.undefined_if(latitude.is_undefined(operands, result));
+            Some(noise.as_mut().map_or(result, |noise| latitude.vary(operands, result, noise)))
+        };
+        let done = self.define_lanes(id, |lane, data| {
+            for channel in lanes_of(written) {
+                let result = compute(lane, channel).ok_or_else(|| cannot_run(op.name()))?;
+                data[channel] = finish(result);
+            }
+            Ok(())
+        });
+        self.noise = noise;
+        done
     }
 
-    /// The difference across a quad; zero where a lane that it needs is not running.
-    pub(super) fn derivative<'v>(
+    /// The difference across a quad. It is undefined where a lane that it needs is not running.
+    pub(super) fn derivative(
         &mut self,
         id: InstrId,
         Derivative { axis, grain }: Derivative,
-        value: impl Fn(usize) -> &'v [u64],
+        value: impl Fn(usize, usize) -> Datum,
     ) -> Result<()> {
-        let (bits, active) = (self.dest_shape(id).bits, self.active);
+        let (bits, written) = (self.dest_shape(id).bits, self.dest_mask(id));
+        let running = self.active & !self.lost;
         // The distance in lanes to the neighbour.
         let step = if axis == Axis::X { 1 } else { 2 };
         let subtract = Alu::new(AluOp::fsub, bits, bits).under(self.float_controls);
-        self.define_each(id, |lane, index| {
-            let first = lane & !if grain == Grain::Fine { step } else { 3 };
-            let ends = [first + step, first].map(|lane| component(value(lane), index));
-            let both_run = active >> first & active >> (first + step) & 1 == 1;
-            Ok(subtract.scalar(&ends).filter(|_| both_run).unwrap_or(0))
+        // Any derivative may be made finer than it asks.
+        let is_fine = grain == Grain::Fine || self.noise.as_mut().is_some_and(|it| it.flip());
+        let active = self.active;
+        self.define_data(id, |lane, channel| {
+            let first = lane & !if is_fine { step } else { 3 };
+            let both = |lanes: u64| lanes >> first & lanes >> (first + step) & 1 == 1;
+            if !both(active) || written >> channel & 1 == 0 {
+                return Ok(Datum::undefined(bits));
+            }
+            let ends = [first + step, first].map(|lane| value(lane, channel));
+            let result = Datum::new(subtract.scalar(&ends.map(|it| it.bits)).unwrap_or(0), bits);
+            let is_whole = running >> (lane & !3) & 0xf == 0xf || is_fine && both(running);
+            let is_undefined = ends.iter().any(|it| it.is_undefined) || !is_whole;
+            Ok(result.undefined_if(is_undefined || !result.to_f64().is_finite()))
         })
     }
 }

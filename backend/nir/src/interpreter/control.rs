@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ir_syntax::decode::{Indices, Scope};
+use ir_syntax::decode::Scope;
 use ir_syntax::ir::{BlockId, CfNode, Function, InstrId, InstrKind, Jump, Loop, Role, Symbol};
 use ir_syntax::ops::{Fact, Intrinsic};
-use world::lanes_of;
+use world::{Datum, lanes_of};
 
-use super::operands::{Lanes, Vector};
+use super::operands::Lanes;
 use super::{Result, Subgroup, Workgroup};
 use crate::Error;
 
@@ -65,13 +65,20 @@ impl<'a> Subgroup<'a> {
             match frame {
                 Frame::Nodes([node, rest @ ..]) if self.active != 0 => {
                     self.stack.push(Frame::Nodes(rest));
-                    self.start(node)?;
+                    self.start(node, workgroup)?;
                 }
-                Frame::Instrs(rest) if self.active != 0 && !rest.is_empty() => {
-                    let id = InstrId(rest.start);
-                    workgroup.steps_left = workgroup.steps_left.saturating_sub(1);
-                    if self.step(rest, workgroup).map_err(|error| blame(id, error))? {
-                        return Ok(Pause::Barrier);
+                Frame::Instrs(mut rest) if self.active != 0 => {
+                    while !rest.is_empty() && self.active != 0 {
+                        let id = InstrId(rest.start);
+                        if !self.options.runs_dead_code && !self.prepared.is_live(id) {
+                            rest.start += 1;
+                            continue;
+                        }
+                        workgroup.steps_left = workgroup.steps_left.saturating_sub(1);
+                        if self.step(&mut rest, workgroup).map_err(|error| blame(id, error))? {
+                            self.stack.push(Frame::Instrs(rest));
+                            return Ok(Pause::Barrier);
+                        }
                     }
                 }
                 Frame::Nodes(_) | Frame::Instrs(_) => {}
@@ -91,6 +98,7 @@ impl<'a> Subgroup<'a> {
                         || blame(node.instr, Error::new("this loop does not seem to end"));
                     workgroup.steps_left =
                         workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
+                    (self.options.poll)();
                     self.active |= continued;
                     self.stack.push(Frame::Loop { node, broken, continued: 0, in_body: !in_body });
                     self.stack.push(Frame::Nodes(if in_body {
@@ -104,12 +112,17 @@ impl<'a> Subgroup<'a> {
         Ok(Pause::Finished)
     }
 
-    fn start(&mut self, node: &'a CfNode) -> Result<()> {
+    fn start(&mut self, node: &'a CfNode, workgroup: &mut Workgroup) -> Result<()> {
         match node {
-            &CfNode::Block(block) => self.start_block(block)?,
+            &CfNode::Block(block) => {
+                workgroup.report.reached[block.index()] = true;
+                self.start_block(block)?
+            }
             CfNode::If(branch) => {
                 let condition =
                     self.sources(branch.instr).map_err(|error| blame(branch.instr, error))?;
+                self.show(branch.instr, &condition, 0);
+                self.lose(condition.undefined_lanes());
                 let taken = self.lanes_where(|lane| condition.scalar(0, lane) != 0);
                 self.stack
                     .push(Frame::Else { body: &branch.else_body, waiting: self.active & !taken });
@@ -129,11 +142,14 @@ impl<'a> Subgroup<'a> {
 
     fn start_block(&mut self, block: BlockId) -> Result<()> {
         let instrs = self.shader[block].instrs;
-        let phis =
-            self.shader[block].instr_ids().take_while(|&id| self.shader[id].kind == InstrKind::Phi);
+        let phis = (instrs.start..instrs.end)
+            .map(InstrId)
+            .take_while(|&id| self.shader[id].kind == InstrKind::Phi);
+        let count = phis.clone().count() as u32;
+        let phis = phis.filter(|&id| self.options.runs_dead_code || self.prepared.is_live(id));
         let incoming = phis.map(|id| Ok((id, self.phi(id).map_err(|error| blame(id, error))?)));
         let incoming = incoming.collect::<Result<Vec<_>>>()?;
-        self.stack.push(Frame::Instrs(instrs.start + incoming.len() as u32..instrs.end));
+        self.stack.push(Frame::Instrs(instrs.start + count..instrs.end));
         self.note_block(block);
         self.copy(incoming)
     }
@@ -143,46 +159,49 @@ impl<'a> Subgroup<'a> {
     }
 
     fn phi(&self, id: InstrId) -> Result<Lanes> {
-        let mut result = vec![Vector::new(); self.position.grid.lanes];
-        let mut missing = self.active;
+        let (mut incoming, mut missing) = (Vec::new(), self.active);
         for src in self.shader.srcs(id) {
             let Role::Pred(pred) = src.role else { continue };
-            let arrived = self.lanes_where(|lane| self.came_from[lane] == pred.id);
-            if arrived != 0 {
-                let (_, lanes) = self.read(src)?;
-                lanes_of(arrived).for_each(|lane| result[lane] = lanes[lane].clone());
-                missing &= !arrived;
+            match self.lanes_where(|lane| self.came_from[lane] == pred.id) {
+                0 => {}
+                arrived if arrived == self.active => return self.read(src),
+                arrived => {
+                    incoming.push((arrived, self.read(src)?));
+                    missing &= !arrived;
+                }
             }
         }
-        if missing == 0 {
-            Ok(result.into())
-        } else {
-            Err(Error::new("the phi has no source for the way taken"))
+        if missing != 0 {
+            return Err(Error::new("the phi has no source for the way taken"));
         }
+        Ok(self.gather(self.dest_shape(id), |lane, index| {
+            let source = incoming.iter().find(|(arrived, _)| arrived >> lane & 1 == 1);
+            source.map_or(Datum::default(), |(_, value)| value.datum(lane, index))
+        }))
     }
 
     /// Writes results whose sources have all been read.
     fn copy(&mut self, results: Vec<(InstrId, Lanes)>) -> Result<()> {
-        results
-            .into_iter()
-            .try_for_each(|(id, lanes)| self.define(id, |lane| Ok(lanes[lane].clone())))
+        results.into_iter().try_for_each(|(id, value)| self.define_as(id, &value))
     }
 
-    /// Runs the first of `instrs`, and says whether it waits for the other subgroups.
-    fn step(&mut self, instrs: Range<u32>, workgroup: &mut Workgroup) -> Result<bool> {
+    /// Takes the first of `instrs` and runs it, and says whether it waits for the other subgroups.
+    fn step(&mut self, instrs: &mut Range<u32>, workgroup: &mut Workgroup) -> Result<bool> {
         let (shader, id) = (self.shader, InstrId(instrs.start));
-        if let InstrKind::ParallelCopy { .. } = shader[id].kind {
-            return self.parallel_copy(instrs).map(|()| false);
-        }
-        self.stack.push(Frame::Instrs(instrs.start + 1..instrs.end));
+        instrs.start += 1;
         match shader[id].kind {
+            InstrKind::ParallelCopy { .. } => self.parallel_copy(id, instrs)?,
             InstrKind::Jump(jump) => self.jump(jump)?,
             InstrKind::Call(_) if workgroup.steps_left == 0 => {
                 return Err(Error::new("the calls do not seem to end"));
             }
-            InstrKind::Call(name) => self.call(id, name)?,
+            InstrKind::Call(name) => {
+                self.stack.push(Frame::Instrs(std::mem::take(instrs)));
+                self.call(id, name, workgroup)?
+            }
             InstrKind::Intrinsic(op, _) if op.is(Fact::Barrier) => {
-                let is_wide = Indices::of(shader, id).execution_scope >= Scope::Workgroup;
+                self.barriers_passed += 1;
+                let is_wide = self.prepared.indices(id).execution_scope >= Scope::Workgroup;
                 return Ok(is_wide || op == Intrinsic::control_barrier);
             }
             _ => self.execute(id, workgroup)?,
@@ -190,15 +209,15 @@ impl<'a> Subgroup<'a> {
         Ok(false)
     }
 
-    fn parallel_copy(&mut self, instrs: Range<u32>) -> Result<()> {
+    /// Takes the other pairs of the line from `rest`.
+    fn parallel_copy(&mut self, first: InstrId, rest: &mut Range<u32>) -> Result<()> {
         let continues =
             |&id: &u32| self.shader[InstrId(id)].kind == InstrKind::ParallelCopy { first: false };
-        let end = (instrs.start + 1..instrs.end).find(|id| !continues(id)).unwrap_or(instrs.end);
-        let pairs = (instrs.start..end)
+        rest.start = rest.clone().find(|id| !continues(id)).unwrap_or(rest.end);
+        let pairs = (first.0..rest.start)
             .map(InstrId)
             .filter_map(|id| Some((id, self.shader.srcs(id).first()?)));
-        let results = pairs.map(|(id, src)| Ok((id, self.read(src)?.1))).collect::<Result<_>>()?;
-        self.stack.push(Frame::Instrs(end..instrs.end));
+        let results = pairs.map(|(id, src)| Ok((id, self.read(src)?))).collect::<Result<_>>()?;
         self.copy(results)
     }
 
@@ -222,13 +241,13 @@ impl<'a> Subgroup<'a> {
         Ok(())
     }
 
-    fn call(&mut self, id: InstrId, name: Symbol) -> Result<()> {
+    fn call(&mut self, id: InstrId, name: Symbol, workgroup: &mut Workgroup) -> Result<()> {
         let shader = self.shader;
-        let callee = &shader[self.callees.of(shader, id, name).map_err(Error::new)?];
-        let arguments =
-            shader.srcs(id).iter().map(|src| Ok(self.read(src)?.1)).collect::<Result<_>>()?;
+        let callee = self.prepared.callees.of(shader, id, name).map_err(Error::new)?;
+        let arguments = shader.srcs(id).iter().map(|src| self.read(src)).collect::<Result<_>>()?;
+        self.forget_locals(callee, workgroup);
         self.stack.push(Frame::Caller(shader[id].block));
-        self.enter(callee, arguments)
+        self.enter(&shader[callee], arguments)
     }
 
     pub(super) fn parameter(&self, index: u64) -> Result<Lanes> {

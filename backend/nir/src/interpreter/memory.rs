@@ -1,14 +1,18 @@
 //! Loads, stores and atomics on memory that is addressed in bytes.
 
+use std::fmt;
+
 use ir_syntax::decode::AtomicOp;
 use ir_syntax::ops::{Driver, Effect, IndexKind, Intrinsic, Memory};
-use world::memory::{self, ADDRESS_MASK, MAX_SCRATCH_BYTES_PER_LANE, STORAGE};
-use world::{float, lanes_of, mask};
+use world::memory::{ADDRESS_MASK, STORAGE};
+use world::{Buffer, Datum, float, lanes_of, mask, mix};
 
 use super::operands::{Shape, component};
 use super::{Call, Result, Subgroup, Workgroup, cannot_run};
-use crate::Error;
 use crate::eval::Alu;
+
+/// The size of each buffer of a world that makes its buffers up.
+pub(super) const GIVEN_BYTES: u64 = 1 << 24;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Space {
@@ -18,8 +22,8 @@ pub(super) enum Space {
         address: u64,
         size: u64,
     },
-    /// A uniform buffer of one vertex or fragment.
-    Uniforms(u32),
+    /// A buffer that the world knows by its binding.
+    Given(Buffer),
     Shared,
     Scratch,
     Constant,
@@ -29,6 +33,16 @@ pub(super) enum Space {
 pub(super) struct Address {
     pub(super) space: Space,
     pub(super) offset: u64,
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.space {
+            Space::Given(Buffer::Uniform(index)) => write!(f, "(ubo {index} + {})", self.offset),
+            Space::Given(Buffer::Storage(index)) => write!(f, "(ssbo {index} + {})", self.offset),
+            _ => write!(f, "({:#x})", self.offset),
+        }
+    }
 }
 
 impl Address {
@@ -51,6 +65,7 @@ enum Addressing {
     /// A descriptor, a vector offset, a scalar offset, and in later releases an index.
     Descriptor,
     PushConstant,
+    Counter,
 }
 
 fn addressing(op: Intrinsic) -> Option<Addressing> {
@@ -65,6 +80,10 @@ fn addressing(op: Intrinsic) -> Option<Addressing> {
         (load_shared | store_shared | load_shared2_amd | store_shared2_amd, _)
         | (_, Some(Memory::Shared)) => Addressing::Plain(Space::Shared),
         (load_scratch | store_scratch, _) => Addressing::Plain(Space::Scratch),
+        (load_task_payload | store_task_payload, _) | (_, Some(Memory::TaskPayload)) => {
+            Addressing::Plain(Space::Given(Buffer::Payload))
+        }
+        _ if op.memory() == Some(Memory::Counter) && op.naming().is_none() => Addressing::Counter,
         (load_constant, _) => Addressing::Plain(Space::Constant),
         (load_global_amd | store_global_amd | load_smem_amd | load_global_constant_offset, _) => {
             Addressing::GlobalAndOffset
@@ -84,20 +103,13 @@ fn addressing(op: Intrinsic) -> Option<Addressing> {
 
 impl Workgroup<'_> {
     /// The buffer behind a descriptor of four words, or behind a binding.
-    pub(super) fn buffer(&self, resource: &[u64]) -> Space {
+    pub(super) fn buffer(&self, resource: &[u64], kind: fn(u32) -> Buffer) -> Space {
         match *resource {
+            _ if self.world.has_graphics() => Space::Given(kind(identity(resource))),
             [low, high, size, _] => {
                 Space::Buffer { address: (low | high << 32) & ADDRESS_MASK, size }
             }
             _ => Space::Buffer { address: STORAGE, size: self.world.storage_size() },
-        }
-    }
-
-    fn uniform_buffer(&self, resource: &[u64]) -> Space {
-        if self.world.has_graphics() {
-            Space::Uniforms(component(resource, 0) as u32)
-        } else {
-            self.buffer(resource)
         }
     }
 
@@ -112,178 +124,146 @@ impl Workgroup<'_> {
                 Space::Global,
                 pointer.wrapping_add(call.sources.scalar(call.sources.len().max(1) - 1, lane)),
             ),
-            Addressing::Storage => {
-                (self.buffer(head), next.wrapping_shl(call.index(IndexKind::offset_shift) as u32))
-            }
-            Addressing::Uniform => (self.uniform_buffer(head), next),
+            Addressing::Storage => (
+                self.buffer(head, Buffer::Storage),
+                next.wrapping_shl(call.index(IndexKind::offset_shift) as u32),
+            ),
+            Addressing::Uniform => (self.buffer(head, Buffer::Uniform), next),
             Addressing::UniformVec4 => {
                 let words = next
                     .wrapping_add(base)
                     .wrapping_mul(4)
                     .wrapping_add(call.index(IndexKind::component));
-                return Address { space: self.uniform_buffer(head), offset: 0 }
+                return Address { space: self.buffer(head, Buffer::Uniform), offset: 0 }
                     .plus(words.wrapping_mul(4));
             }
             Addressing::Descriptor => {
                 let [scalar, index] =
                     [2, 3].map(|source| call.sources.scalar(first + source, lane));
                 let record = index.wrapping_mul(component(head, 1) >> 16 & 0x3fff);
-                (self.buffer(head), next.wrapping_add(scalar).wrapping_add(record))
+                (self.buffer(head, Buffer::Storage), next.wrapping_add(scalar).wrapping_add(record))
             }
-            Addressing::PushConstant => (self.uniform_buffer(&[0]), pointer),
+            Addressing::PushConstant => (self.buffer(&[0], |_| Buffer::PushConstants), pointer),
+            Addressing::Counter => {
+                let space = self.buffer(&[base], Buffer::Counters);
+                return Address { space, offset: pointer }.plus(call.index(IndexKind::range_base));
+            }
         };
         Address { space, offset }.plus(base)
     }
 }
 
-/// All the memory that the lanes of one subgroup reach.
-pub(super) struct Access<'s, 'w> {
-    pub(super) workgroup: &'s mut Workgroup<'w>,
-    scratch: &'s mut [Vec<u8>],
-    constants: &'s [u8],
-}
-
-impl Access<'_, '_> {
-    pub(super) fn load(
-        &self,
-        Address { space, offset }: Address,
-        shape: Shape,
-        lane: usize,
-    ) -> Result<u64> {
-        let bytes = shape.bytes();
-        let from = |data| memory::read(data, offset, bytes).unwrap_or(0);
-        let value = match space {
-            Space::Global => self.workgroup.world.load(offset, bytes)?,
-            Space::Buffer { size, .. } if offset + bytes as u64 > size => 0,
-            Space::Buffer { address, .. } => self.workgroup.world.load(address + offset, bytes)?,
-            Space::Uniforms(buffer) => {
-                let word = |index| self.workgroup.world.uniform(buffer, index);
-                let first = (offset / 4) as u32;
-                (u64::from(word(first)?) | u64::from(word(first + 1)?) << 32) >> (offset % 4 * 8)
-            }
-            Space::Shared => from(&self.workgroup.shared),
-            Space::Scratch => from(&self.scratch[lane]),
-            Space::Constant if self.constants.is_empty() => {
-                return Err(Error::new("the log does not have the constant data that this reads"));
-            }
-            Space::Constant => from(self.constants),
-        };
-        Ok(if shape.bits == 1 { (value as u32 != 0).into() } else { value })
-    }
-
-    pub(super) fn store(
-        &mut self,
-        Address { space, offset }: Address,
-        shape: Shape,
-        lane: usize,
-        value: u64,
-    ) -> Result<()> {
-        let bytes = shape.bytes();
-        let value = if shape.bits == 1 { value.wrapping_neg() } else { value };
-        let (data, name) = match space {
-            Space::Global => return Ok(self.workgroup.world.store(offset, bytes, value)?),
-            Space::Buffer { size, .. } if offset + bytes as u64 > size => return Ok(()),
-            Space::Buffer { address, .. } => {
-                return Ok(self.workgroup.world.store(address + offset, bytes, value)?);
-            }
-            Space::Uniforms(_) | Space::Constant => {
-                return Err(Error::new("this memory cannot be written"));
-            }
-            Space::Shared => (&mut self.workgroup.shared, "shared"),
-            Space::Scratch => {
-                let data = &mut self.scratch[lane];
-                data.resize((offset as usize + 8).clamp(data.len(), MAX_SCRATCH_BYTES_PER_LANE), 0);
-                (data, "scratch")
-            }
-        };
-        let outside = || Error::new(format!("offset {offset:#x} is outside {name} memory"));
-        memory::write(data, offset, bytes, value).ok_or_else(outside)
+/// One number for a handle or a descriptor of any width, which for an index is that index.
+pub(super) fn identity(resource: &[u64]) -> u32 {
+    match resource {
+        [first, rest @ ..] if first >> 32 == 0 && rest.iter().all(|&it| it == 0) => *first as u32,
+        _ => mix(resource) as u32,
     }
 }
 
 /// What an atomic leaves in memory. Its operands start at source `first`.
-pub(super) fn atomic(call: &Call, first: usize, lane: usize, old: u64) -> Result<u64> {
+pub(super) fn atomic(call: &Call, first: usize, lane: usize, old: Datum) -> Result<Datum> {
+    use Intrinsic::*;
     let unknown = || cannot_run(call.op.name());
-    let op = call.indices().atomic_op.or(call.op.atomic_op()).ok_or_else(unknown)?;
-    let bits = call.sources.shape(first).bits;
-    let [data, replacement] = [first, first + 1].map(|source| call.sources.scalar(source, lane));
-    let swap_if = |equal| if equal { replacement } else { old };
-    Ok(match op {
-        AtomicOp::Xchg => data,
-        AtomicOp::Cmpxchg => swap_if(old == data),
-        AtomicOp::Fcmpxchg => swap_if(float::decode(old, bits) == float::decode(data, bits)),
-        AtomicOp::IncWrap if old >= data => 0,
-        AtomicOp::IncWrap => old + 1,
-        AtomicOp::DecWrap if old == 0 || old > data => data,
-        AtomicOp::DecWrap => old - 1,
-        _ => op
+    let [data, replacement] = [first, first + 1].map(|source| call.sources.datum(source, lane, 0));
+    let is_undefined = old.is_undefined || data.is_undefined || replacement.is_undefined;
+    let (size, old, data) = (old.size, old.bits, data.bits);
+    let swap_if = |equal| if equal { replacement.bits } else { old };
+    let new = match call.indices().atomic_op.or(call.op.atomic_op()) {
+        Some(AtomicOp::Xchg) => data,
+        Some(AtomicOp::Cmpxchg) => swap_if(old == data),
+        Some(AtomicOp::Fcmpxchg) => swap_if(float::decode(old, size) == float::decode(data, size)),
+        Some(AtomicOp::IncWrap) if old >= data => 0,
+        Some(AtomicOp::IncWrap) => old + 1,
+        Some(AtomicOp::DecWrap) if old == 0 || old > data => data,
+        Some(AtomicOp::DecWrap) => old - 1,
+        Some(op) => op
             .alu_op()
-            .and_then(|op| Alu::new(op, bits, bits).scalar(&[old, data]))
+            .and_then(|op| Alu::new(op, size, size).scalar(&[old, data]))
             .ok_or_else(unknown)?,
-    })
+        None => match call.op.lowered().unwrap_or(call.op) {
+            atomic_counter_inc => old + 1,
+            atomic_counter_pre_dec | atomic_counter_post_dec => old.wrapping_sub(1),
+            _ => return Err(unknown()),
+        },
+    };
+    Ok(Datum::new(new, size).undefined_if(is_undefined))
+}
+
+/// What an atomic gives, which is the old value but for one operation on counters.
+pub(super) fn atomic_result(call: &Call, old: Datum, new: Datum) -> Datum {
+    if call.op.lowered().unwrap_or(call.op) == Intrinsic::atomic_counter_pre_dec {
+        new
+    } else {
+        old
+    }
 }
 
 impl Subgroup<'_> {
-    pub(super) fn with_memory<T>(
-        &mut self,
-        workgroup: &mut Workgroup,
-        work: impl FnOnce(&mut Self, &mut Access) -> T,
-    ) -> T {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        let constants = &self.shader.constant_data;
-        let result = work(self, &mut Access { workgroup, scratch: &mut scratch, constants });
-        self.scratch = scratch;
-        result
-    }
-
     pub(super) fn memory_access(
         &mut self,
         call: &Call,
         workgroup: &mut Workgroup,
     ) -> Option<Result<()>> {
         let addressing = addressing(call.op)?;
-        Some(self.with_memory(workgroup, |this, access| match call.op.effect() {
-            Some(Effect::Load) => this.load(call, addressing, access),
-            Some(Effect::Store) => this.store(call, addressing, access),
-            _ => this.atomic(call, addressing, access),
-        }))
-    }
-
-    fn load(&mut self, call: &Call, addressing: Addressing, access: &Access) -> Result<()> {
-        let shape = self.dest_shape(call.id);
-        self.define_each(call.id, |lane, index| {
-            let start = access.workgroup.address(call, addressing, 0, lane);
-            access.load(start.plus(component_offset(call, shape, index)), shape, lane)
+        let (id, shape, team) = (call.id, self.dest_shape(call.id), self.team(call));
+        let suspect = self.suspect;
+        Some(match call.op.effect() {
+            Some(Effect::Load) => self.define_data(id, |lane, index| {
+                let start = workgroup.address(call, addressing, 0, lane);
+                let address = start.plus(component_offset(call, shape, index));
+                let datum = workgroup.load(
+                    address,
+                    call.result_kind(index),
+                    shape.bits,
+                    team.member(lane),
+                )?;
+                Ok(datum.undefined_if(suspect >> lane & 1 == 1 || is_misaligned(call, start)))
+            }),
+            Some(Effect::Store) => self.store(call, addressing, workgroup),
+            _ => {
+                let first = if addressing == Addressing::Storage { 2 } else { 1 };
+                self.lose(call.sources.undefined_lanes_but(first) & !self.helpers);
+                self.define_data(id, |lane, _| {
+                    let (address, member) =
+                        (workgroup.address(call, addressing, 0, lane), team.member(lane));
+                    let old = workgroup.load(address, call.result_kind(0), shape.bits, member)?;
+                    let new = atomic(call, first, lane, old)?;
+                    workgroup.store(address, new, member)?;
+                    Ok(atomic_result(call, old, new).undefined_if(member.is_helper))
+                })
+            }
         })
     }
 
-    fn store(&mut self, call: &Call, addressing: Addressing, access: &mut Access) -> Result<()> {
-        let shape = call.sources.shape(0);
+    fn store(
+        &mut self,
+        call: &Call,
+        addressing: Addressing,
+        workgroup: &mut Workgroup,
+    ) -> Result<()> {
+        let (shape, team) = (call.sources.shape(0), self.team(call));
+        self.lose(call.sources.undefined_lanes_but(0));
         for lane in lanes_of(self.active) {
-            let start = access.workgroup.address(call, addressing, 1, lane);
+            let start = workgroup.address(call, addressing, 1, lane);
+            let is_outside = matches!(start.space, Space::Given(_)) && start.offset >= GIVEN_BYTES;
+            if is_outside || is_misaligned(call, start) {
+                self.lose(1 << lane);
+            }
             for index in call.written(0) {
-                let value = component(call.sources.vector(0, lane), index);
-                access.store(
-                    start.plus(component_offset(call, shape, index)),
-                    shape,
-                    lane,
-                    value,
-                )?;
+                let address = start.plus(component_offset(call, shape, index));
+                workgroup.store(address, call.sources.datum(0, lane, index), team.member(lane))?;
             }
         }
         Ok(())
     }
+}
 
-    fn atomic(&mut self, call: &Call, addressing: Addressing, access: &mut Access) -> Result<()> {
-        let (shape, first) =
-            (self.dest_shape(call.id), if addressing == Addressing::Storage { 2 } else { 1 });
-        self.define_each(call.id, |lane, _| {
-            let address = access.workgroup.address(call, addressing, 0, lane);
-            let old = access.load(address, shape, lane)?;
-            access.store(address, shape, lane, atomic(call, first, lane, old)?)?;
-            Ok(old)
-        })
-    }
+/// Whether an address breaks what the instruction promises of it.
+fn is_misaligned(call: &Call, address: Address) -> bool {
+    // A larger alignment may count from another start.
+    let multiple = call.index(IndexKind::align_mul).clamp(1, 16);
+    address.offset % multiple != call.index(IndexKind::align_offset) % multiple
 }
 
 fn component_offset(call: &Call, shape: Shape, index: usize) -> u64 {

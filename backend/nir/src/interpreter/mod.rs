@@ -1,145 +1,272 @@
 //! Runs NIR a subgroup at a time. All active lanes take each instruction together, and lanes that
 //! part at an `if` or leave a loop early meet again behind it.
+//!
+//! Each component carries a mark where NIR leaves it undefined. The run goes on with some value.
 
+mod access;
 mod alu;
 mod control;
-mod graphics;
+mod images;
+mod interface;
+mod latitude;
 mod memory;
 mod operands;
+mod paths;
+mod prepared;
+mod registers;
 mod subgroup;
 mod system_values;
+mod textures;
+mod usage;
 mod variables;
+mod varyings;
 
-use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use ir_syntax::decode::Indices;
 use ir_syntax::ir::{BlockId, InstrId, InstrKind, Shader};
-use ir_syntax::ops::{IndexKind, Intrinsic};
-use rustc_hash::FxHashMap;
-use smallvec::smallvec;
-use world::memory::SHARED_BYTES;
-use world::{Grid, Position, World};
+use ir_syntax::ops::{BaseType, IndexKind, Intrinsic};
+use world::{Datum, Grid, Kind, Position, World, lanes_of};
 
-use super::invocation::Outputs;
-use crate::{Callees, Error, FloatControls};
+use crate::{Error, FloatControls};
 use control::{Frame, Pause};
-use operands::{Lanes, RegisterKey, Sources, Vector};
+use latitude::Noise;
+use operands::{Lanes, Sources};
 
-pub use graphics::kind;
-
-/// Instructions that the subgroups of a workgroup may take between them.
-const STEP_LIMIT: u32 = 4_000_000;
-const INVOCATION_STEP_LIMIT: u32 = 100_000;
+pub use prepared::Prepared;
 
 type Result<T> = std::result::Result<T, Error>;
 
+/// Sees each result of an invocation before it is kept, and may change it. It is also shown what
+/// a store writes and what an `if` tests.
+pub type Observer<'a> = &'a dyn Fn(InstrId, u32, &mut [Datum]);
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Instructions that the subgroups of a workgroup may take between them.
+    pub step_limit: u32,
+    /// The lanes of each subgroup that start as helpers.
+    pub helpers: u64,
+    /// Also runs what no effect depends on.
+    pub runs_dead_code: bool,
+    /// An infinity or a NaN makes the result of an operation undefined unless that preserves them.
+    /// Without this only an overflow does.
+    pub special_floats_are_undefined: bool,
+    /// So is memory that another invocation has written since the last barrier.
+    pub races_are_undefined: bool,
+    /// Seeds other choices wherever NIR leaves floats some latitude.
+    pub noise: Option<u64>,
+    pub observer: Option<Observer<'a>>,
+    /// Called now and then, and may unwind to cancel the run.
+    pub poll: &'a dyn Fn(),
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Options {
+            step_limit: 4_000_000,
+            helpers: 0,
+            runs_dead_code: true,
+            special_floats_are_undefined: false,
+            races_are_undefined: false,
+            noise: None,
+            observer: None,
+            poll: &|| (),
+        }
+    }
+}
+
+/// How a run went. Invocations are numbered through all workgroups.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub steps: u64,
+    /// By block.
+    pub reached: Vec<bool>,
+    /// Those that branched on an undefined value or stored through one, and so may do anything.
+    pub lost: BTreeSet<u32>,
+    pub discarded: BTreeSet<u32>,
+}
+
 pub fn dispatch(shader: &Shader, grid: &Grid, world: &mut dyn World) -> Result<()> {
+    run(&Prepared::new(shader), grid, world, &Options::default()).map(drop)
+}
+
+/// Runs a shader of any stage. Fragments come in quads of four neighbouring lanes.
+pub fn run(
+    prepared: &Prepared,
+    grid: &Grid,
+    world: &mut dyn World,
+    options: &Options,
+) -> Result<Report> {
+    let reached = vec![false; prepared.shader.blocks.len()];
+    let mut report = Report { reached, ..Report::default() };
     for id in 0..grid.groups {
-        let mut workgroup = Workgroup::new(world, STEP_LIMIT);
-        let mut running =
-            grid.waves(id).map(|at| Subgroup::new(shader, at)).collect::<Result<Vec<_>>>()?;
+        let mut workgroup = Workgroup::new(world, &mut report, options.step_limit);
+        let start = |at| Subgroup::new(prepared, at, options);
+        let mut running = grid.waves(id).map(start).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {
             for mut subgroup in std::mem::take(&mut running) {
-                if subgroup.resume(&mut workgroup)? == Pause::Barrier {
-                    running.push(subgroup);
+                match subgroup.resume(&mut workgroup)? {
+                    Pause::Barrier => running.push(subgroup),
+                    Pause::Finished => subgroup.report_to(workgroup.report),
                 }
             }
         }
+        workgroup.hand_over_outputs(prepared)?;
+        let steps = options.step_limit - workgroup.steps_left;
+        report.steps += u64::from(steps);
     }
-    Ok(())
+    Ok(report)
 }
 
-pub(super) fn invocation(shader: &Shader, world: &mut dyn World) -> Result<Outputs> {
-    let grid = Grid::single_invocation();
-    let mut workgroup = Workgroup::new(world, INVOCATION_STEP_LIMIT);
-    let mut subgroup = Subgroup::new(shader, Position { grid: &grid, workgroup: 0, wave: 0 })?;
-    while subgroup.resume(&mut workgroup)? == Pause::Barrier {}
-    if workgroup.discarded {
-        return Ok(Outputs { discarded: true, values: Vec::new() });
+pub fn kind(ty: BaseType) -> Kind {
+    match ty {
+        BaseType::Float => Kind::Float,
+        BaseType::Bool => Kind::Boolean,
+        BaseType::Int | BaseType::Uint => Kind::Integer,
     }
-    let mut values: Vec<_> = workgroup.outputs.into_values().collect();
-    values.extend(workgroup.variables.outputs(shader));
-    Ok(Outputs { discarded: false, values })
 }
 
 /// What the subgroups of a workgroup share.
 struct Workgroup<'w> {
     world: &'w mut dyn World,
-    shared: Vec<u8>,
-    variables: variables::Variables,
+    report: &'w mut Report,
     steps_left: u32,
-    outputs: graphics::Written,
-    discarded: bool,
+    memory: access::Owned,
+    paths: paths::Paths,
+    outputs: varyings::Outputs,
 }
 
 impl<'w> Workgroup<'w> {
-    fn new(world: &'w mut dyn World, steps_left: u32) -> Self {
-        let (shared, variables, outputs) =
-            (vec![0; SHARED_BYTES], Default::default(), Default::default());
-        Workgroup { world, shared, variables, steps_left, outputs, discarded: false }
+    fn new(world: &'w mut dyn World, report: &'w mut Report, steps_left: u32) -> Self {
+        let (memory, paths, outputs) = Default::default();
+        Workgroup { world, report, steps_left, memory, paths, outputs }
     }
 }
 
 struct Subgroup<'a> {
     shader: &'a Shader,
+    prepared: &'a Prepared<'a>,
+    options: &'a Options<'a>,
     position: Position<'a>,
     float_controls: FloatControls,
-    callees: Callees,
+    noise: Option<Noise>,
+    /// How many lanes have an invocation.
+    width: usize,
     active: u64,
+    /// These run for their neighbours' derivatives, and store nothing.
+    helpers: u64,
+    discarded: u64,
+    lost: u64,
+    /// The lanes in which a source of the current instruction is undefined.
+    suspect: u64,
+    barriers_passed: u32,
     stack: Vec<Frame<'a>>,
     /// The block that each lane ran last, which picks the sources of phis.
     came_from: [Option<BlockId>; 64],
     values: Vec<Option<Lanes>>,
-    registers: FxHashMap<RegisterKey, Lanes>,
-    scratch: Vec<Vec<u8>>,
+    registers: registers::Registers,
 }
 
 impl<'a> Subgroup<'a> {
-    fn new(shader: &'a Shader, position: Position<'a>) -> Result<Self> {
+    fn new(prepared: &'a Prepared, position: Position<'a>, options: &'a Options) -> Result<Self> {
+        let shader = prepared.shader;
         let entry =
             shader.entrypoint().ok_or_else(|| Error::new("the shader has no function to run"))?;
         let mut subgroup = Subgroup {
             shader,
+            prepared,
+            options,
             position,
-            float_controls: FloatControls::of(shader),
-            callees: Callees::new(shader),
+            float_controls: prepared.float_controls,
+            noise: options.noise.map(|seed| Noise::new(seed, position.wave)),
+            width: position.live_lanes().count_ones() as usize,
             active: position.live_lanes(),
+            helpers: options.helpers,
+            discarded: 0,
+            lost: 0,
+            suspect: 0,
+            barriers_passed: 0,
             stack: Vec::new(),
             came_from: [None; 64],
             values: vec![None; shader.values.len()],
-            registers: FxHashMap::default(),
-            scratch: vec![Vec::new(); position.grid.lanes],
+            registers: Default::default(),
         };
         subgroup.enter(&shader[entry], Vec::new())?;
         Ok(subgroup)
+    }
+
+    fn invocation(&self, lane: usize) -> u32 {
+        invocation_at(self.position, lane)
+    }
+
+    /// Notes that these lanes have done something whose effect is undefined.
+    fn lose(&mut self, lanes: u64) {
+        self.lost |= lanes & self.active;
+    }
+
+    fn report_to(&self, report: &mut Report) {
+        report.lost.extend(lanes_of(self.lost).map(|lane| self.invocation(lane)));
+        report.discarded.extend(lanes_of(self.discarded).map(|lane| self.invocation(lane)));
     }
 
     /// Runs an instruction that does not steer control flow.
     fn execute(&mut self, id: InstrId, workgroup: &mut Workgroup) -> Result<()> {
         let shader = self.shader;
         let sources = self.sources(id)?;
+        self.suspect = sources.undefined_lanes() | self.lost;
         match &shader[id].kind {
             InstrKind::Alu(alu) => self.alu(id, alu, &sources),
-            InstrKind::Const(bits) => self.define(id, |_| Ok(Vector::from_slice(&shader[*bits]))),
-            InstrKind::Undef => self.define(id, |_| Ok(smallvec![])),
+            InstrKind::Const(bits) => {
+                self.define_each(id, |_, index| Ok(operands::component(&shader[*bits], index)))
+            }
+            InstrKind::Undef => self.define_data(id, |_, _| Ok(Datum::undefined(32))),
             InstrKind::Deref(deref) => self.deref(id, deref, &sources, workgroup),
             InstrKind::Tex(tex) => self.texture(id, tex, &sources, workgroup),
-            &InstrKind::Intrinsic(op, _) => self
-                .intrinsic(&Call { shader, id, op, sources, indices: OnceCell::new() }, workgroup),
+            &InstrKind::Intrinsic(op, _) => {
+                let call = Call { shader, prepared: self.prepared, id, op, sources };
+                self.show_stored(&call);
+                self.intrinsic(&call, workgroup)
+            }
             InstrKind::Unknown { name, .. } => Err(cannot_run(&shader[*name])),
             _ => Err(Error::new("this line cannot be run")),
         }
     }
 
     fn intrinsic(&mut self, call: &Call, workgroup: &mut Workgroup) -> Result<()> {
-        let done = (self.register_access(call))
-            .or_else(|| self.graphics(call, workgroup))
+        let done = (self.variable_access(call, workgroup))
+            .or_else(|| self.register_access(call))
+            .or_else(|| self.varying_access(call, workgroup))
             .or_else(|| self.memory_access(call, workgroup))
-            .or_else(|| self.variable_access(call, workgroup))
+            .or_else(|| self.image_access(call, workgroup))
             .or_else(|| self.subgroup_operation(call))
-            .or_else(|| self.system_value(call, workgroup));
+            .or_else(|| self.system_value(call, workgroup))
+            .or_else(|| self.uninterpreted(call, workgroup));
         done.unwrap_or_else(|| Err(cannot_run(call.op.name())))
     }
+
+    fn show_stored(&self, call: &Call) {
+        if self.options.observer.is_some()
+            && call.op.info().dest.is_none()
+            && let Some(source) = call.op.source("value")
+        {
+            self.show(call.id, &call.sources, source);
+        }
+    }
+
+    /// Lets the observer see a source of an instruction that has no result.
+    fn show(&self, id: InstrId, sources: &Sources, source: usize) {
+        let Some(observer) = self.options.observer else { return };
+        for lane in lanes_of(self.active) {
+            let components = 0..sources.shape(source).components;
+            let mut data: Vec<_> = components.map(|at| sources.datum(source, lane, at)).collect();
+            observer(id, self.invocation(lane), &mut data);
+        }
+    }
+}
+
+fn invocation_at(position: Position, lane: usize) -> u32 {
+    position.workgroup.wrapping_mul(position.grid.invocations()) + position.local_index(lane)
 }
 
 fn cannot_run(name: &str) -> Error {
@@ -149,10 +276,10 @@ fn cannot_run(name: &str) -> Error {
 /// An intrinsic with the values of its sources.
 struct Call<'a> {
     shader: &'a Shader,
+    prepared: &'a Prepared<'a>,
     id: InstrId,
     op: Intrinsic,
     sources: Sources,
-    indices: OnceCell<Indices>,
 }
 
 impl<'a> Call<'a> {
@@ -166,7 +293,7 @@ impl<'a> Call<'a> {
     }
 
     fn indices(&self) -> &Indices {
-        self.indices.get_or_init(|| Indices::of(self.shader, self.id))
+        self.prepared.indices(self.id)
     }
 
     /// The components of source `value` that a store writes.
@@ -174,5 +301,14 @@ impl<'a> Call<'a> {
         let mask = self.number(IndexKind::write_mask).unwrap_or(-1);
         (0..self.sources.shape(value).components)
             .filter(move |component| mask >> component & 1 == 1)
+    }
+
+    /// What a component of the result is, by the printed type or else by its uses.
+    fn result_kind(&self, component: usize) -> Kind {
+        let printed = self.shader.intrinsic_index(self.id, IndexKind::dest_type);
+        match printed.and_then(|_| self.indices().dest_type) {
+            Some(ty) => kind(ty.base),
+            None => self.prepared.result_kind(self.id, component),
+        }
     }
 }

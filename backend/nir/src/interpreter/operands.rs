@@ -1,39 +1,22 @@
-//! Reading sources and writing destinations: SSA values, and registers in both their forms.
+//! Reading sources and writing destinations.
 
 use std::rc::Rc;
 
-use ir_syntax::ir::{Dest, InstrId, Operand, RegisterId, RegisterRef, Src, ValueId};
-use ir_syntax::ops::{IndexKind, Intrinsic};
+use ir_syntax::ir::{Dest, InstrId, Operand, RegisterRef, Src, ValueId};
 use smallvec::{SmallVec, smallvec};
-use world::{float, lanes_of, mask};
+use world::{Datum, lanes_of, mask};
 
-use super::{Call, Result, Subgroup};
+use super::{Result, Subgroup, invocation_at};
 use crate::Error;
 
-const MAX_COMPONENTS: usize = 16;
-const MAX_REGISTER_ELEMENTS: usize = 1 << 16;
+pub(super) const MAX_COMPONENTS: usize = 16;
 
 /// The components that one lane holds. Those past the end are zero.
 pub(super) type Vector = SmallVec<[u64; 4]>;
-pub(super) type Lanes = Rc<Vec<Vector>>;
+pub(super) type Lanes = Rc<Value>;
 
 pub(super) fn component(vector: &[u64], index: usize) -> u64 {
     vector.get(index).copied().unwrap_or(0)
-}
-
-pub(super) fn set_component(vector: &mut Vector, index: usize, value: u64) {
-    if index < MAX_COMPONENTS {
-        vector.resize(vector.len().max(index + 1), 0);
-        vector[index] = value;
-    }
-}
-
-/// One element of a register, which is its only one unless it is an array.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum RegisterKey {
-    Named(RegisterId, u32),
-    /// The value of a `decl_reg` is its instruction's id.
-    Declared(u64, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +27,7 @@ pub(super) struct Shape {
 
 impl Shape {
     /// A fragment of a dump may not give sizes.
-    fn new(bits: u8, components: u8) -> Self {
+    pub(super) fn new(bits: u8, components: u8) -> Self {
         let bits = if matches!(bits, 1 | 8 | 16 | 64) { bits } else { 32 };
         Shape { bits, components: usize::from(components).clamp(1, MAX_COMPONENTS) }
     }
@@ -55,8 +38,51 @@ impl Shape {
     }
 }
 
+/// A value in every lane.
+#[derive(Clone)]
+pub(super) struct Value {
+    shape: Shape,
+    /// The components of one lane after those of another, and then for each component the lanes in
+    /// which it is undefined.
+    words: SmallVec<[u64; 5]>,
+    marks_at: usize,
+}
+
+impl Value {
+    fn new(shape: Shape, width: usize) -> Self {
+        let marks_at = width * shape.components;
+        Value { shape, words: smallvec![0; marks_at + shape.components], marks_at }
+    }
+
+    fn vector(&self, lane: usize) -> &[u64] {
+        let start = lane * self.shape.components;
+        self.words[..self.marks_at].get(start..start + self.shape.components).unwrap_or(&[])
+    }
+
+    pub(super) fn datum(&self, lane: usize, index: usize) -> Datum {
+        let (words, at) = (&*self.words, lane * self.shape.components + index);
+        if index >= self.shape.components || at >= self.marks_at {
+            return Datum::new(0, self.shape.bits);
+        }
+        let is_undefined = words[self.marks_at + index] >> lane & 1 == 1;
+        Datum { bits: words[at], size: self.shape.bits, is_undefined }
+    }
+
+    fn set(&mut self, lane: usize, data: &[Datum]) {
+        let (parts, marks) = self.words.split_at_mut(self.marks_at);
+        for ((part, mark), datum) in parts[lane * data.len()..].iter_mut().zip(marks).zip(data) {
+            *part = datum.bits;
+            *mark = *mark & !(1 << lane) | u64::from(datum.is_undefined) << lane;
+        }
+    }
+
+    fn undefined_lanes(&self) -> u64 {
+        self.words[self.marks_at..].iter().fold(0, |all, lanes| all | lanes)
+    }
+}
+
 /// The sources of an instruction. One that it lacks reads as zero.
-pub(super) struct Sources(SmallVec<[(Shape, Lanes); 4]>);
+pub(super) struct Sources(SmallVec<[Lanes; 4]>);
 
 impl Sources {
     pub(super) fn len(&self) -> usize {
@@ -64,36 +90,49 @@ impl Sources {
     }
 
     pub(super) fn shape(&self, source: usize) -> Shape {
-        self.0.get(source).map_or(Shape::new(32, 1), |(shape, _)| *shape)
+        self.0.get(source).map_or(Shape::new(32, 1), |value| value.shape)
     }
 
     pub(super) fn vector(&self, source: usize, lane: usize) -> &[u64] {
-        self.0.get(source).and_then(|(_, lanes)| lanes.get(lane)).map_or(&[], |vector| vector)
+        self.0.get(source).map_or(&[], |value| value.vector(lane))
     }
 
     pub(super) fn scalar(&self, source: usize, lane: usize) -> u64 {
         component(self.vector(source, lane), 0)
     }
+
+    pub(super) fn datum(&self, source: usize, lane: usize, index: usize) -> Datum {
+        self.0.get(source).map_or(Datum::new(0, 32), |value| value.datum(lane, index))
+    }
+
+    /// The lanes in which some component of some source is undefined.
+    pub(super) fn undefined_lanes(&self) -> u64 {
+        self.undefined_lanes_but(usize::MAX)
+    }
+
+    /// The same for the sources other than one, such as those that give a store its address.
+    pub(super) fn undefined_lanes_but(&self, value: usize) -> u64 {
+        let others = self.0.iter().enumerate().filter(|&(source, _)| source != value);
+        others.fold(0, |all, (_, value)| all | value.undefined_lanes())
+    }
 }
 
 impl Subgroup<'_> {
     pub(super) fn sources(&self, id: InstrId) -> Result<Sources> {
-        self.shader.srcs(id).iter().map(|src| self.read(src)).collect::<Result<_>>().map(Sources)
+        let mut sources = SmallVec::new();
+        for src in self.shader.srcs(id) {
+            sources.push(self.read(src)?);
+        }
+        Ok(Sources(sources))
     }
 
-    pub(super) fn read(&self, src: &Src) -> Result<(Shape, Lanes)> {
+    pub(super) fn read(&self, src: &Src) -> Result<Lanes> {
         match src.operand {
-            Operand::Value(value) => Ok((self.value_shape(value), self.value(value)?)),
+            Operand::Value(value) => self.value(value),
             Operand::Literal(number) => {
-                Ok((Shape::new(64, 1), self.gather(|_| smallvec![number as u64])))
+                Ok(self.gather(Shape::new(64, 1), |_, _| Datum::new(number as u64, 64)))
             }
-            Operand::Register(register) => {
-                let element = self.element(register)?;
-                Ok((
-                    self.register_shape(register),
-                    self.gather(|lane| self.register(element(lane), lane)),
-                ))
-            }
+            Operand::Register(register) => self.read_register(register),
             _ => Err(Error::new("this kind of operand cannot be run")),
         }
     }
@@ -105,24 +144,26 @@ impl Subgroup<'_> {
         self.values[value.index()].clone().ok_or_else(missing)
     }
 
-    pub(super) fn gather(&self, mut vector: impl FnMut(usize) -> Vector) -> Lanes {
-        let mut lanes = vec![Vector::new(); self.position.grid.lanes];
-        lanes_of(self.active).for_each(|lane| lanes[lane] = vector(lane));
-        Rc::new(lanes)
+    /// A value from a function of the lane and the component.
+    pub(super) fn gather(&self, shape: Shape, part: impl Fn(usize, usize) -> Datum) -> Lanes {
+        let mut value = Value::new(shape, self.width);
+        for lane in lanes_of(self.active) {
+            let data: SmallVec<[_; 4]> = (0..shape.components).map(|at| part(lane, at)).collect();
+            value.set(lane, &data);
+        }
+        Rc::new(value)
     }
 
-    fn value_shape(&self, value: ValueId) -> Shape {
-        Shape::new(self.shader[value].bits, self.shader[value].components)
-    }
-
-    fn register_shape(&self, register: RegisterRef) -> Shape {
+    pub(super) fn register_shape(&self, register: RegisterRef) -> Shape {
         let declared = &self.shader[register.id];
         Shape::new(declared.bits, if declared.declared { declared.components } else { 4 })
     }
 
     pub(super) fn dest_shape(&self, id: InstrId) -> Shape {
         match &self.shader[id].dest {
-            Dest::Value(value) => self.value_shape(*value),
+            &Dest::Value(value) => {
+                Shape::new(self.shader[value].bits, self.shader[value].components)
+            }
             Dest::Register(dest) => self.register_shape(dest.register),
             _ => Shape::new(32, 1),
         }
@@ -138,63 +179,83 @@ impl Subgroup<'_> {
         }
     }
 
-    /// Which element of a register each lane means.
-    fn element(&self, register: RegisterRef) -> Result<impl Fn(usize) -> RegisterKey + use<>> {
-        let index = register
-            .indirect
-            .map(|index| self.read(&self.shader.indirects[index as usize]))
-            .transpose()?;
-        Ok(move |lane: usize| {
-            let index = index.as_ref().map_or(0, |(_, lanes)| component(&lanes[lane], 0) as u32);
-            RegisterKey::Named(register.id, register.base_offset.wrapping_add(index))
+    /// Has `fill` give the destination its components in each active lane, from the lowest. The
+    /// other lanes keep theirs.
+    pub(super) fn define_lanes(
+        &mut self,
+        id: InstrId,
+        mut fill: impl FnMut(usize, &mut [Datum]) -> Result<()>,
+    ) -> Result<()> {
+        let (shape, observer, position) =
+            (self.dest_shape(id), self.options.observer, self.position);
+        let (kept, lost) = (mask(shape.bits), self.lost);
+        let mut data: SmallVec<[Datum; 4]> = smallvec![Datum::default(); shape.components];
+        let data = &mut *data;
+        let mut compute = |lane: usize, data: &mut [Datum]| -> Result<()> {
+            fill(lane, data)?;
+            for datum in data.iter_mut() {
+                let is_undefined = datum.is_undefined || lost >> lane & 1 == 1;
+                *datum = Datum { bits: datum.bits & kept, size: shape.bits, is_undefined };
+            }
+            if let Some(observer) = observer {
+                observer(id, invocation_at(position, lane), data);
+            }
+            Ok(())
+        };
+        match &self.shader[id].dest {
+            Dest::Value(value) => {
+                let empty = || Rc::new(Value::new(shape, self.width));
+                let value = Rc::make_mut(self.values[value.index()].get_or_insert_with(empty));
+                lanes_of(self.active)
+                    .try_for_each(|lane| compute(lane, data).map(|()| value.set(lane, data)))
+            }
+            Dest::Register(dest) => {
+                let (element, written) = (self.element(dest.register)?, self.dest_mask(id));
+                lanes_of(self.active).try_for_each(|lane| {
+                    compute(lane, data)?;
+                    let parts = lanes_of(written).map(|index| (index, data[index]));
+                    self.write_register(element(lane), lane, parts)
+                })
+            }
+            _ => lanes_of(self.active).try_for_each(|lane| fill(lane, data)),
+        }
+    }
+
+    /// Defines the result from a function of the lane and the component.
+    pub(super) fn define_data(
+        &mut self,
+        id: InstrId,
+        mut part: impl FnMut(usize, usize) -> Result<Datum>,
+    ) -> Result<()> {
+        self.define_lanes(id, |lane, data| {
+            (0..data.len()).try_for_each(|index| part(lane, index).map(|it| data[index] = it))
         })
     }
 
-    fn register(&self, key: RegisterKey, lane: usize) -> Vector {
-        self.registers.get(&key).map(|lanes| lanes[lane].clone()).unwrap_or_default()
+    /// The same, with a result that is undefined in the lanes where a source is.
+    pub(super) fn define_each(
+        &mut self,
+        id: InstrId,
+        mut part: impl FnMut(usize, usize) -> Result<u64>,
+    ) -> Result<()> {
+        let suspect = self.suspect;
+        self.define_data(id, |lane, index| {
+            Ok(Datum::new(part(lane, index)?, 64).undefined_if(suspect >> lane & 1 == 1))
+        })
     }
 
-    fn register_mut(&mut self, key: RegisterKey, lane: usize) -> Result<&mut Vector> {
-        if self.registers.len() > MAX_REGISTER_ELEMENTS {
-            return Err(Error::new("the shader writes too many elements of register arrays"));
-        }
-        let empty = || Rc::new(vec![Vector::new(); self.position.grid.lanes]);
-        Ok(&mut Rc::make_mut(self.registers.entry(key).or_insert_with(empty))[lane])
-    }
-
-    /// Gives the destination a result in each active lane, from the lowest. The other lanes keep
-    /// theirs.
     pub(super) fn define(
         &mut self,
         id: InstrId,
         mut result: impl FnMut(usize) -> Result<Vector>,
     ) -> Result<()> {
-        let shape = self.dest_shape(id);
-        let mut sized = |lane| -> Result<Vector> {
-            let mut vector = result(lane)?;
-            vector.resize(shape.components, 0);
-            vector.iter_mut().for_each(|part| *part &= mask(shape.bits));
-            Ok(vector)
-        };
-        match &self.shader[id].dest {
-            Dest::Value(value) => {
-                let empty = || Rc::new(vec![Vector::new(); self.position.grid.lanes]);
-                let lanes = Rc::make_mut(self.values[value.index()].get_or_insert_with(empty));
-                lanes_of(self.active)
-                    .try_for_each(|lane| sized(lane).map(|vector| lanes[lane] = vector))
+        let mut vector = Vector::new();
+        self.define_each(id, |lane, index| {
+            if index == 0 {
+                vector = result(lane)?;
             }
-            Dest::Register(dest) => {
-                let (element, written) = (self.element(dest.register)?, self.dest_mask(id));
-                lanes_of(self.active).try_for_each(|lane| {
-                    let (vector, register) =
-                        (sized(lane)?, self.register_mut(element(lane), lane)?);
-                    lanes_of(written)
-                        .for_each(|index| set_component(register, index, vector[index]));
-                    Ok(())
-                })
-            }
-            _ => lanes_of(self.active).try_for_each(|lane| sized(lane).map(drop)),
-        }
+            Ok(component(&vector, index))
+        })
     }
 
     pub(super) fn define_scalar(
@@ -202,54 +263,10 @@ impl Subgroup<'_> {
         id: InstrId,
         mut result: impl FnMut(usize) -> u64,
     ) -> Result<()> {
-        self.define(id, |lane| Ok(smallvec![result(lane)]))
+        self.define_each(id, |lane, index| Ok(if index == 0 { result(lane) } else { 0 }))
     }
 
-    /// Defines the result from a function of the lane and the component.
-    pub(super) fn define_each(
-        &mut self,
-        id: InstrId,
-        mut part: impl FnMut(usize, usize) -> Result<u64>,
-    ) -> Result<()> {
-        let components = self.dest_shape(id).components;
-        self.define(id, |lane| (0..components).map(|index| part(lane, index)).collect())
-    }
-
-    pub(super) fn register_access(&mut self, call: &Call) -> Option<Result<()>> {
-        let Call { id, ref sources, .. } = *call;
-        let key = |handle: usize, lane| {
-            let element =
-                call.index(IndexKind::base).wrapping_add(sources.scalar(handle + 1, lane));
-            RegisterKey::Declared(sources.scalar(handle, lane), element as u32)
-        };
-        let is_set = |kind| call.index(kind) != 0;
-        Some(match call.op {
-            Intrinsic::decl_reg => self.define_scalar(id, |_| id.0.into()),
-            Intrinsic::load_reg | Intrinsic::load_reg_indirect => {
-                let sign = float::sign_bit(self.dest_shape(id).bits);
-                let [clear, flip] = [IndexKind::legacy_fabs, IndexKind::legacy_fneg]
-                    .map(|kind| if is_set(kind) { sign } else { 0 });
-                let held = self.gather(|lane| self.register(key(0, lane), lane));
-                self.define_each(
-                    id,
-                    |lane, index| Ok(component(&held[lane], index) & !clear ^ flip),
-                )
-            }
-            Intrinsic::store_reg | Intrinsic::store_reg_indirect => lanes_of(self.active)
-                .try_for_each(|lane| {
-                    let register = self.register_mut(key(1, lane), lane)?;
-                    for index in call.written(0) {
-                        let value = component(sources.vector(0, lane), index);
-                        let clamped = || super::alu::saturate(value, sources.shape(0).bits);
-                        set_component(
-                            register,
-                            index,
-                            if is_set(IndexKind::legacy_fsat) { clamped() } else { value },
-                        );
-                    }
-                    Ok(())
-                }),
-            _ => return None,
-        })
+    pub(super) fn define_as(&mut self, id: InstrId, value: &Value) -> Result<()> {
+        self.define_data(id, |lane, index| Ok(value.datum(lane, index)))
     }
 }

@@ -1,10 +1,10 @@
 //! Operations across the lanes of a subgroup.
 
-use ir_syntax::ops::{AluOp, IndexKind, Intrinsic};
+use ir_syntax::ops::{AluOp, Fact, IndexKind, Intrinsic};
 use world::float::{self, Rounding};
-use world::{lanes_of, mask};
+use world::{Datum, lanes_of, mask};
 
-use super::operands::{Vector, component};
+use super::operands::component;
 use super::{Call, Result, Subgroup, cannot_run};
 use crate::eval::Alu;
 
@@ -13,7 +13,11 @@ impl Subgroup<'_> {
         use Intrinsic::*;
         let Call { id, ref sources, .. } = *call;
         if let Some(derivative) = call.op.derivative() {
-            return Some(self.derivative(id, derivative, |lane| sources.vector(0, lane)));
+            return Some(self.derivative(id, derivative, |lane, at| sources.datum(0, lane, at)));
+        }
+        // What one lane holds, or whether it is here at all, can change every lane's answer.
+        if (self.suspect & self.active | self.lost) != 0 && call.op.is(Fact::CrossLane) {
+            self.suspect = self.active;
         }
         let holding = self.lanes_where(|lane| sources.scalar(0, lane) != 0);
         let is_chosen = |lane: usize| sources.scalar(2, lane) == lane as u64;
@@ -24,20 +28,23 @@ impl Subgroup<'_> {
                 self.define(id, |lane| Ok(sources.vector(is_chosen(lane).into(), lane).into()))
             }
             _ if self.source_lane(call, 0).is_some() => {
-                let read = |lane| {
-                    self.source_lane(call, lane)
-                        .filter(|&from| from < 64 && self.active >> from & 1 == 1)
-                };
-                let moved = self.gather(|lane| {
-                    read(lane).map_or(Vector::new(), |from| sources.vector(0, from).into())
+                let moved = self.gather(self.dest_shape(id), |lane, index| {
+                    let from = self.source_lane(call, lane);
+                    let from = from.filter(|&from| from < 64 && self.active >> from & 1 == 1);
+                    let is_astray =
+                        sources.undefined_lanes_but(0) >> lane & 1 == 1 || self.lost != 0;
+                    let datum = from.map_or(Datum::undefined(32), |it| sources.datum(0, it, index));
+                    datum.undefined_if(is_astray)
                 });
-                self.define(id, |lane| Ok(moved[lane].clone()))
+                self.define_as(id, &moved)
             }
             _ => {
                 self.summary(call, holding, 0)?;
-                let answers =
-                    self.gather(|lane| self.summary(call, holding, lane).into_iter().collect());
-                self.define(id, |lane| Ok(answers[lane].clone()))
+                let answers = self.gather(self.dest_shape(id), |lane, _| {
+                    let answer = self.summary(call, holding, lane).unwrap_or(0);
+                    Datum::new(answer, 64).undefined_if(self.suspect >> lane & 1 == 1)
+                });
+                self.define_as(id, &answers)
             }
         })
     }

@@ -1,452 +1,345 @@
-//! Variables and derefs. A dump does not list the members of a struct, so a variable is kept as the
-//! paths into it that the shader has named, and the value of a deref is the number of a path.
+//! Loads, stores, copies and atomics through derefs.
 
-use ir_syntax::ir::{
-    Deref, DerefKind, InstrId, InstrKind, Shader, Shape as TypeShape, Symbol, TypeId, VariableId,
-};
-use ir_syntax::ops::{AluType, BaseType, Effect, Intrinsic, Memory};
-use rustc_hash::FxHashMap;
-use world::{Slot, signed};
+use ir_syntax::ir::{FunctionId, Shader, Shape as TypeShape, TypeId, VariableId};
+use ir_syntax::ops::{Effect, Intrinsic, Memory, Naming};
+use world::{Datum, Kind, Place, lanes_of};
 
-use super::memory::{Access, Address, Space, atomic};
-use super::operands::{Shape, Sources, Vector, component, set_component};
-use super::{Call, Result, Subgroup, Workgroup, graphics};
-use crate::invocation::Output;
-use crate::{Error, explicit_stride};
-
-const MAX_ENTRIES: usize = 1 << 22;
-/// Stands for the invocation in what all of a workgroup's invocations share.
-const EVERYONE: u32 = u32::MAX;
-
-type PathId = usize;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Step {
-    Variable(VariableId),
-    Element(PathId, u32),
-    Field(PathId, Symbol),
-    /// A pointer into memory with a layout, and the stride of the array that it is or is in.
-    Memory(Address, u32),
-}
-
-struct Path {
-    step: Step,
-    ty: Option<TypeId>,
-    root: Option<VariableId>,
-    /// How many scalars of the variable come before it, where no struct is on the way.
-    position: Option<u32>,
-    children: Vec<PathId>,
-}
-
-#[derive(Default)]
-pub(super) struct Variables {
-    paths: Vec<Path>,
-    by_step: FxHashMap<Step, PathId>,
-    /// By path and invocation.
-    contents: FxHashMap<(PathId, u32), Vector>,
-}
-
-fn type_shape(shader: &Shader, ty: Option<TypeId>) -> TypeShape {
-    ty.map_or(TypeShape::Opaque, |ty| shader[ty].shape)
-}
-
-/// The scalar of an array, matrix or vector, and how many it has.
-fn scalars(shader: &Shader, mut ty: Option<TypeId>) -> Option<(AluType, u32)> {
-    let mut count = 1u32;
-    loop {
-        match type_shape(shader, ty) {
-            TypeShape::Array { element, length } => {
-                (ty, count) = (Some(element), count.checked_mul(length)?)
-            }
-            TypeShape::Numeric { scalar, rows, columns } => {
-                return Some((scalar, count.checked_mul(u32::from(rows) * u32::from(columns))?));
-            }
-            _ => return None,
-        }
-    }
-}
-
-impl Variables {
-    fn path(&self, id: u64) -> Result<&Path> {
-        self.paths.get(id as usize).ok_or_else(|| Error::new("this is not a pointer to a variable"))
-    }
-
-    fn intern(&mut self, shader: &Shader, step: Step, ty: Option<TypeId>) -> Result<PathId> {
-        if self.paths.len() + self.contents.len() > MAX_ENTRIES {
-            return Err(Error::new("the shader's variables are too large to interpret"));
-        }
-        if let Some(&id) = self.by_step.get(&step) {
-            return Ok(id);
-        }
-        let id = self.paths.len();
-        let (root, position) = match step {
-            Step::Variable(variable) => (Some(variable), Some(0)),
-            Step::Element(parent, index) => {
-                let size = match (ty, type_shape(shader, self.paths[parent].ty)) {
-                    (None, TypeShape::Numeric { rows, .. }) => rows.into(),
-                    _ => scalars(shader, ty).map_or(1, |(_, count)| count),
-                };
-                let start = self.paths[parent].position;
-                (
-                    self.paths[parent].root,
-                    start.and_then(|start| start.checked_add(size.checked_mul(index)?)),
-                )
-            }
-            Step::Field(parent, _) => (self.paths[parent].root, None),
-            Step::Memory(..) => (None, None),
-        };
-        if let Step::Element(parent, _) | Step::Field(parent, _) = step {
-            self.paths[parent].children.push(id);
-        }
-        self.paths.push(Path { step, ty, root, position, children: Vec::new() });
-        self.by_step.insert(step, id);
-        Ok(id)
-    }
-
-    /// The vector that holds a path's value, and the component at which the value starts.
-    fn cell(&self, shader: &Shader, id: PathId) -> (PathId, usize) {
-        match self.paths[id].step {
-            Step::Element(parent, index)
-                if matches!(
-                    type_shape(shader, self.paths[parent].ty),
-                    TypeShape::Numeric { columns: ..=1, .. }
-                ) =>
-            {
-                (parent, index as usize)
-            }
-            _ => (id, 0),
-        }
-    }
-
-    fn key(&self, shader: &Shader, id: PathId, invocation: u32) -> (PathId, u32) {
-        let is_shared =
-            self.paths[id].root.is_some_and(|root| &shader[shader[root].mode] == "shared");
-        (id, if is_shared { EVERYONE } else { invocation })
-    }
-
-    fn name(&self, shader: &Shader, mut id: PathId) -> String {
-        let mut parts = Vec::new();
-        loop {
-            let (parent, part) = match self.paths[id].step {
-                Step::Element(parent, index) => (parent, format!("[{index}]")),
-                Step::Field(parent, field) => (parent, format!(".{}", &shader[field])),
-                Step::Variable(variable) => {
-                    break parts.push(shader[shader[variable].name].to_owned());
-                }
-                Step::Memory(..) => break,
-            };
-            parts.push(part);
-            id = parent;
-        }
-        parts.into_iter().rev().collect()
-    }
-
-    pub(super) fn outputs(&self, shader: &Shader) -> Vec<Output> {
-        let mut outputs = Vec::new();
-        for (&(id, _), vector) in &self.contents {
-            let Some(variable) = self.paths[id].root.map(|root| &shader[root]) else { continue };
-            if &shader[variable.mode] == "shader_out" {
-                let (location, base) =
-                    (self.name(shader, id), variable.driver_location.unwrap_or(0));
-                let bit_size =
-                    scalars(shader, self.paths[id].ty).map_or(32, |(scalar, _)| scalar.bits);
-                outputs.extend(vector.iter().zip(variable.first_component..=u8::MAX).map(
-                    |(&bits, component)| Output {
-                        location: location.clone(),
-                        base,
-                        offset: 0,
-                        component,
-                        bit_size,
-                        bits,
-                    },
-                ));
-            }
-        }
-        outputs.sort_by(|a, b| (&a.location, a.component).cmp(&(&b.location, b.component)));
-        outputs
-    }
-}
+use super::access::Member;
+use super::interface::Direction;
+use super::memory::{atomic, atomic_result};
+use super::operands::{MAX_COMPONENTS, Shape, component};
+use super::paths::{Home, MAX_ENTRIES, PathId, Step, length, no_layout, scalars, type_shape};
+use super::system_values::Known;
+use super::varyings::Displacement;
+use super::{Call, Prepared, Result, Subgroup, Workgroup, kind};
+use crate::Error;
 
 /// The variables as one lane sees them.
-struct View<'v, 's, 'w> {
-    shader: &'v Shader,
-    access: &'v mut Access<'s, 'w>,
+struct View<'v, 'w> {
+    prepared: &'v Prepared<'v>,
+    workgroup: &'v mut Workgroup<'w>,
+    at: world::Position<'v>,
     lane: usize,
-    invocation: u32,
+    member: Member<'v>,
+    /// It has stored past the end of an array.
+    is_lost: bool,
 }
 
-impl View<'_, '_, '_> {
-    fn variables(&self) -> &Variables {
-        &self.access.workgroup.variables
+/// How many cells each invocation has in a path.
+fn width(shader: &Shader, ty: Option<TypeId>) -> usize {
+    match type_shape(shader, ty) {
+        TypeShape::Numeric { rows, .. } => rows.max(1).into(),
+        _ => MAX_COMPONENTS,
+    }
+}
+
+impl View<'_, '_> {
+    fn cell(&self, id: PathId, index: usize) -> Option<usize> {
+        let path = &self.workgroup.paths.all[id];
+        let width = width(self.prepared.shader, path.ty);
+        let owner = if path.home == Home::Shared { 0 } else { self.at.local_index(self.lane) };
+        (index < width).then_some(owner as usize * width + index)
     }
 
-    fn vector(&self, id: PathId) -> Vector {
-        let key = self.variables().key(self.shader, id, self.invocation);
-        self.variables().contents.get(&key).cloned().unwrap_or_else(|| self.initial(id))
-    }
-
-    /// What a vector holds before it is written: its initializer, an input or a uniform.
-    fn initial(&self, id: PathId) -> Vector {
-        let (shader, path) = (self.shader, &self.variables().paths[id]);
-        let Some(variable) = path.root.map(|root| &shader[root]) else { return Vector::new() };
-        let (scalar, count) =
-            scalars(shader, path.ty).unwrap_or((AluType::new(BaseType::Float, 32), 4));
-        let components = 0..count.min(16) as u8;
-        if let (Some(initializer), Some(start)) = (&variable.initializer, path.position) {
-            return components
-                .map(|index| component(initializer, start as usize + usize::from(index)))
-                .collect();
+    fn load(&mut self, pointer: u64, shape: Shape, index: usize) -> Result<Datum> {
+        let (shader, size) = (self.prepared.shader, shape.bits);
+        let pointed = self.workgroup.paths.get(pointer)?;
+        let kind = || scalars(shader, pointed.ty).map_or(Kind::Integer, |it| kind(it.0.base));
+        if let Step::Memory(address, _) = pointed.step {
+            let address = address.plus((index * shape.bytes()) as u64);
+            return self.workgroup.load(address, kind(), size, self.member);
         }
-        let is_given = matches!(
-            &shader[variable.mode],
-            "shader_in" | "uniform" | "ubo" | "system" | "push_const"
-        );
-        let world = &self.access.workgroup.world;
-        let slot = Slot { location: Some(&self.variables().name(shader, id)), base: 0, offset: 0 };
-        let given = components.filter(|_| is_given);
-        let words =
-            given.map_while(|index| world.input(slot, index, graphics::kind(scalar.base)).ok());
-        words.map(|word| graphics::resize(word, scalar)).collect()
+        if pointed.is_outside {
+            return Ok(Datum::undefined(size));
+        }
+        let (id, first) = self.workgroup.paths.vector(shader, pointer as usize);
+        let (path, index) = (&self.workgroup.paths.all[id], first + index);
+        if let Some(&Some(stored)) = self.cell(id, index).and_then(|cell| path.cells.get(cell)) {
+            return Ok(match path.home {
+                Home::Shared => self.workgroup.memory.as_read((id, index), stored, self.member),
+                _ => stored,
+            });
+        }
+        let (kind, home, root) = (kind(), path.home, path.root);
+        let initializer = root.and_then(|root| shader[root].initializer.as_ref());
+        let initial = initializer.and_then(|bits| match path.position {
+            Some(start) => Some(component(bits, start as usize + index)),
+            None => bits.is_empty().then_some(0),
+        });
+        let initial = initial.map(|bits| Datum::new(bits, size));
+        match home {
+            Home::Output => {
+                let varying = self.varying(id, index, Direction::Output);
+                let fetched = self.workgroup.output(self.prepared, &varying, kind, size)?;
+                Ok(fetched.or(initial).unwrap_or(Datum::undefined(size)))
+            }
+            _ if initializer.is_some() => Ok(initial.unwrap_or(Datum::undefined(size))),
+            Home::Private | Home::Shared => Ok(Datum::undefined(size)),
+            Home::Input => {
+                let varying = self.varying(id, index, Direction::Input);
+                self.known().input(varying, self.lane, kind, size)
+            }
+            Home::System => {
+                match root.and_then(|root| self.prepared.interface.system_value(root)) {
+                    Some(op) => {
+                        let start = path.position.unwrap_or(0) as usize;
+                        self.known().value(op, self.lane, start + index, size)
+                    }
+                    None => {
+                        let name = self.workgroup.paths.name(shader, id);
+                        self.known().given(&name, Some(self.member.invocation), index, kind, size)
+                    }
+                }
+            }
+            Home::Uniform | Home::Storage => {
+                let place = self.place(id, index);
+                self.workgroup.read(&place, kind, size, self.member)
+            }
+        }
     }
 
-    fn load(&self, pointer: u64, shape: Shape, index: usize) -> Result<u64> {
-        if let Step::Memory(address, _) = self.variables().path(pointer)?.step {
-            return self.access.load(
-                address.plus((index * shape.bytes()) as u64),
-                shape,
-                self.lane,
-            );
-        }
-        let (id, first) = self.variables().cell(self.shader, pointer as usize);
-        Ok(component(&self.vector(id), first + index))
+    fn known(&self) -> Known<'_> {
+        Known { prepared: self.prepared, at: self.at, world: &*self.workgroup.world }
     }
 
-    fn store(&mut self, pointer: u64, shape: Shape, index: usize, value: u64) -> Result<()> {
-        if let Step::Memory(address, _) = self.variables().path(pointer)?.step {
-            return self.access.store(
-                address.plus((index * shape.bytes()) as u64),
-                shape,
-                self.lane,
-                value,
-            );
+    fn varying(&self, id: PathId, index: usize, direction: Direction) -> world::Varying {
+        let (paths, invocation) = (&self.workgroup.paths, self.member.invocation);
+        self.prepared.interface.in_variable(
+            self.prepared.shader,
+            paths,
+            id,
+            index,
+            direction,
+            invocation,
+        )
+    }
+
+    fn place(&mut self, id: PathId, index: usize) -> Place {
+        let (shader, paths) = (self.prepared.shader, &mut self.workgroup.paths);
+        let is_counter =
+            paths.all[id].ty.is_some_and(|ty| &shader[shader[ty].name] == "atomic_uint");
+        let is_storage = paths.all[id].home == Home::Storage || is_counter;
+        Place::Member { path: paths.name(shader, id), component: index as u8, is_storage }
+    }
+
+    fn store(&mut self, pointer: u64, index: usize, datum: Datum) -> Result<()> {
+        let pointed = self.workgroup.paths.get(pointer)?;
+        if let Step::Memory(address, _) = pointed.step {
+            let address = address.plus((index * Shape::new(datum.size, 1).bytes()) as u64);
+            return self.workgroup.store(address, datum, self.member);
         }
-        let (id, first) = self.variables().cell(self.shader, pointer as usize);
-        let mut vector = self.vector(id);
-        set_component(&mut vector, first + index, value);
-        let key = self.variables().key(self.shader, id, self.invocation);
-        self.access.workgroup.variables.contents.insert(key, vector);
+        if pointed.is_outside {
+            self.is_lost = true;
+            return Ok(());
+        }
+        let (id, first) = self.workgroup.paths.vector(self.prepared.shader, pointer as usize);
+        let index = first + index;
+        let datum = match self.workgroup.paths.all[id].home {
+            Home::Output => {
+                let varying = self.varying(id, index, Direction::Output);
+                self.workgroup.set_output(varying, datum, self.member);
+                return Ok(());
+            }
+            Home::Uniform | Home::Storage => {
+                let place = self.place(id, index);
+                return self.workgroup.write(&place, datum, self.member);
+            }
+            Home::Shared => self.workgroup.memory.as_written((id, index), datum, self.member),
+            Home::Private | Home::Input | Home::System => datum,
+        };
+        let Some(cell) = self.cell(id, index) else { return Ok(()) };
+        let paths = &mut self.workgroup.paths;
+        let cells = &mut paths.all[id].cells;
+        if cell >= cells.len() {
+            paths.cells += cell + 1 - cells.len();
+            cells.resize(cell + 1, None);
+        }
+        cells[cell] = Some(datum);
         Ok(())
     }
 
     fn copy(&mut self, to: u64, from: u64) -> Result<()> {
-        let (shader, mut pending) = (self.shader, vec![(to, from)]);
-        while let Some((to, from)) = pending.pop() {
-            self.variables().path(to)?;
-            let source = self.variables().path(from)?;
-            let parts: Vec<(Option<Symbol>, u32, Option<TypeId>)> =
-                match type_shape(shader, source.ty) {
-                    TypeShape::Numeric { scalar, rows, columns: ..=1 } => {
-                        let shape = Shape { bits: scalar.bits.max(1), components: rows.into() };
-                        for index in 0..shape.components {
-                            self.store(to, shape, index, self.load(from, shape, index)?)?;
-                        }
-                        continue;
-                    }
-                    TypeShape::Numeric { scalar, rows, columns } => {
-                        let column = TypeShape::Numeric { scalar, rows, columns: 1 };
-                        let column = shader
-                            .types
-                            .iter()
-                            .position(|ty| ty.shape == column)
-                            .map(|id| TypeId(id as u32));
-                        (0..columns.into()).map(|index| (None, index, column)).collect()
-                    }
-                    TypeShape::Array { element, length } => (0..length.min(MAX_ENTRIES as u32))
-                        .map(|index| (None, index, Some(element)))
-                        .collect(),
-                    _ if source.children.is_empty() => {
-                        let (key, vector) = (
-                            self.variables().key(shader, to as usize, self.invocation),
-                            self.vector(from as usize),
-                        );
-                        self.access.workgroup.variables.contents.insert(key, vector);
-                        continue;
-                    }
-                    _ => source.children.iter().filter_map(|&child| self.part(child)).collect(),
-                };
-            for (field, index, ty) in parts {
-                let mut child = |parent: u64| {
-                    let variables = &mut self.access.workgroup.variables;
-                    if variables.path(parent)?.root.is_none() {
+        let shader = self.prepared.shader;
+        self.workgroup.paths.get(to.max(from))?;
+        let mut pending = vec![[to as usize, from as usize]];
+        let mut values = Vec::new();
+        while let Some(ends @ [to, from]) = pending.pop() {
+            if let [Some(to_array), Some(from_array)] = ends.map(|end| self.wildcard(end)) {
+                let count = length(shader, self.workgroup.paths.all[from_array].ty).unwrap_or(0);
+                for index in (0..count).rev() {
+                    pending.push([
+                        self.pick(to, to_array, index)?,
+                        self.pick(from, from_array, index)?,
+                    ]);
+                }
+                continue;
+            }
+            let ty = self.workgroup.paths.all[from].ty;
+            if let TypeShape::Numeric { scalar, rows, columns: ..=1 } = type_shape(shader, ty) {
+                let shape = Shape::new(scalar.bits.max(1), rows);
+                for index in 0..shape.components {
+                    values.push((to, index, self.load(from as u64, shape, index)?));
+                }
+                continue;
+            }
+            for (part, ty) in self.parts(ty).into_iter().rev() {
+                let mut child = |parent: PathId| {
+                    let is_in_memory =
+                        matches!(self.workgroup.paths.all[parent].step, Step::Memory(..));
+                    if is_in_memory {
                         return Err(no_layout());
                     }
-                    let parent = parent as usize;
-                    let step = field
-                        .map_or(Step::Element(parent, index), |field| Step::Field(parent, field));
-                    variables.intern(shader, step, ty).map(|id| id as u64)
+                    self.workgroup.paths.intern(shader, reparent(part, parent), ty)
                 };
-                pending.push((child(to)?, child(from)?));
+                pending.push([child(to)?, child(from)?]);
             }
         }
-        Ok(())
+        values.into_iter().try_for_each(|(to, index, datum)| self.store(to as u64, index, datum))
     }
 
-    fn part(&self, child: PathId) -> Option<(Option<Symbol>, u32, Option<TypeId>)> {
-        let Path { step, ty, .. } = self.variables().paths[child];
-        match step {
-            Step::Element(_, index) => Some((None, index, ty)),
-            Step::Field(_, field) => Some((Some(field), 0, ty)),
+    /// The elements, columns or members of a type, as steps that have no parent yet.
+    fn parts(&self, ty: Option<TypeId>) -> Vec<(Step, Option<TypeId>)> {
+        let shader = self.prepared.shader;
+        let elements = |count: u32, ty| (0..count).map(|at| (Step::Element(0, at), ty)).collect();
+        match type_shape(shader, ty) {
+            TypeShape::Numeric { scalar, rows, columns } => {
+                let column = TypeShape::Numeric { scalar, rows, columns: 1 };
+                match shader.types.iter().position(|ty| ty.shape == column) {
+                    Some(id) => elements(columns.into(), Some(TypeId(id as u32))),
+                    // Then no deref reads a column.
+                    None => Vec::new(),
+                }
+            }
+            TypeShape::Array { element, length } => {
+                elements(length.min(MAX_ENTRIES as u32 / 4), Some(element))
+            }
+            _ => {
+                let members = self.prepared.members(ty).iter();
+                members.map(|&(field, ty)| (Step::Field(0, field), ty)).collect()
+            }
+        }
+    }
+
+    /// The first array of which a path means every element.
+    fn wildcard(&self, id: PathId) -> Option<PathId> {
+        let paths = &self.workgroup.paths;
+        paths.chain(id).into_iter().find_map(|at| match paths.all[at].step {
+            Step::Every(array) => Some(array),
             _ => None,
-        }
+        })
     }
-}
 
-fn no_layout() -> Error {
-    Error::new("the dump does not say where this member lies in memory")
-}
+    /// The path `id`, with one element of `array` in the place of all.
+    fn pick(&mut self, id: PathId, array: PathId, index: u32) -> Result<PathId> {
+        let paths = &mut self.workgroup.paths;
+        let below = paths.chain(id).into_iter().skip_while(|&at| at != array).skip(1);
+        below.fold(Ok(array), |parent, at| {
+            let (parent, path) = (parent?, &paths.all[at]);
+            let step = if parent == array {
+                Step::Element(array, index)
+            } else {
+                reparent(path.step, parent)
+            };
+            paths.intern(self.prepared.shader, step, path.ty)
+        })
+    }
 
-impl Workgroup<'_> {
-    fn follow(
-        &mut self,
-        shader: &Shader,
-        deref: &Deref,
-        sources: &Sources,
-        lane: usize,
-    ) -> Result<PathId> {
-        let ty = deref.ty.map(|(ty, _)| ty);
-        let parent = sources.scalar(0, lane);
-        let index = signed(sources.scalar(1, lane), sources.shape(1).bits);
-        let in_memory = |space, offset, stride| Step::Memory(Address { space, offset }, stride);
-        let step = match deref.kind {
-            DerefKind::Var { variable: Some(variable), .. } => match &shader[shader[variable].mode]
-            {
-                "ssbo" | "ubo" if !self.world.has_graphics() => in_memory(self.buffer(&[]), 0, 0),
-                _ => {
-                    return self.variables.intern(
-                        shader,
-                        Step::Variable(variable),
-                        Some(shader[variable].ty),
-                    );
-                }
-            },
-            DerefKind::Cast { stride, .. } => match deref.modes.map(|(modes, _)| &shader[modes]) {
-                Some("global") => in_memory(Space::Global, parent, stride),
-                Some("ssbo" | "ubo") if sources.shape(0).components > 1 => {
-                    let pointer = sources.vector(0, lane);
-                    in_memory(
-                        self.buffer(&[]),
-                        pointer.last().map_or(0, |offset| offset & 0xffff_ffff),
-                        stride,
-                    )
-                }
-                _ => return self.variables.path(parent).map(|_| parent as usize),
-            },
-            DerefKind::Array | DerefKind::PtrAsArray => match self.variables.path(parent)?.step {
-                Step::Memory(address, stride) => {
-                    let packed = scalars(shader, ty)
-                        .map(|(scalar, count)| count.saturating_mul(u32::from(scalar.bits / 8)));
-                    let is_pointer = deref.kind == DerefKind::PtrAsArray && stride != 0;
-                    let stride = if is_pointer { stride } else { packed.ok_or_else(no_layout)? };
-                    Step::Memory(address.plus(index.wrapping_mul(stride.into()) as u64), stride)
-                }
-                _ if deref.kind == DerefKind::Array => Step::Element(parent as usize, index as u32),
-                Step::Element(array, first) => {
-                    Step::Element(array, first.wrapping_add(index as u32))
-                }
-                step => step,
-            },
-            DerefKind::Struct { field } => match self.variables.path(parent)?.step {
-                Step::Memory(..) => return Err(no_layout()),
-                _ => Step::Field(parent as usize, field),
-            },
-            // A copy of every element is a copy of the array.
-            DerefKind::ArrayWildcard => {
-                return self.variables.path(parent).map(|_| parent as usize);
+    fn interpolate(&mut self, call: &Call, shape: Shape, index: usize) -> Result<Datum> {
+        let pointer = call.sources.scalar(0, self.lane);
+        let path = self.workgroup.paths.get(pointer)?;
+        if path.home != Home::Input || path.is_outside {
+            return self.load(pointer, shape, index);
+        }
+        let (id, first) = self.workgroup.paths.vector(call.shader, pointer as usize);
+        let mut varying = self.varying(id, first + index, Direction::Input);
+        let displacement = match call.op {
+            Intrinsic::interp_deref_at_offset => Displacement::offset(&call.sources, 1, self.lane),
+            Intrinsic::interp_deref_at_vertex => {
+                varying.vertex = Some(call.sources.scalar(1, self.lane) as u32);
+                Displacement::default()
             }
-            _ => return Err(Error::new("the variable is not declared")),
+            _ => Displacement::default(),
         };
-        if matches!(step, Step::Memory(..))
-            && ty.is_some_and(|ty| explicit_stride(shader, ty).is_some())
-        {
-            return Err(Error::new("the interpreter cannot follow a matrix's explicit stride"));
-        }
-        self.variables.intern(shader, step, ty)
+        self.known().interpolated(varying, displacement, self.lane, shape.bits)
     }
 
-    /// The binding of the variable that a texture deref names, counting the elements of an array.
-    pub(super) fn binding(&self, shader: &Shader, pointer: u64) -> Result<u32> {
-        let path = self.variables.path(pointer)?;
-        let first = path.root.and_then(|root| shader[root].binding).unwrap_or(0);
-        Ok(first.wrapping_add(path.position.unwrap_or(0)))
+    /// Runs an intrinsic, and fills in its result.
+    fn access(&mut self, call: &Call, shape: Shape, result: &mut [Datum]) -> Result<()> {
+        let (sources, lane) = (&call.sources, self.lane);
+        let pointer = sources.scalar(0, lane);
+        match (call.op, call.op.effect()) {
+            (Intrinsic::copy_deref, _) => self.copy(pointer, sources.scalar(1, lane)),
+            (Intrinsic::store_deref, _) => call
+                .written(1)
+                .try_for_each(|index| self.store(pointer, index, sources.datum(1, lane, index))),
+            (_, Some(Effect::Atomic)) => {
+                let old = self.load(pointer, shape, 0)?;
+                let new = atomic(call, 1, lane, old)?;
+                result[0] = atomic_result(call, old, new).undefined_if(self.member.is_helper);
+                self.store(pointer, 0, new)
+            }
+            (op, _) => result.iter_mut().enumerate().try_for_each(|(index, datum)| {
+                *datum = match op.suggested_stage() {
+                    Some(_) => self.interpolate(call, shape, index)?,
+                    None => self.load(pointer, shape, index)?,
+                };
+                Ok::<_, Error>(())
+            }),
+        }
+    }
+}
+
+fn reparent(step: Step, parent: PathId) -> Step {
+    match step {
+        Step::Element(_, index) => Step::Element(parent, index),
+        Step::Every(_) => Step::Every(parent),
+        Step::Field(_, field) => Step::Field(parent, field),
+        Step::Variable(_) | Step::Memory(..) => step,
     }
 }
 
 impl Subgroup<'_> {
-    pub(super) fn deref(
-        &mut self,
-        id: InstrId,
-        deref: &Deref,
-        sources: &Sources,
-        workgroup: &mut Workgroup,
-    ) -> Result<()> {
-        let shader = self.shader;
-        let parent = shader
-            .srcs(id)
-            .first()
-            .and_then(|src| shader[src.value()?].def)
-            .map(|def| &shader[def].kind);
-        let is_wildcard = |deref: &Deref| deref.kind == DerefKind::ArrayWildcard;
-        if matches!(parent, Some(InstrKind::Deref(parent)) if is_wildcard(parent) && !is_wildcard(deref))
-        {
-            return Err(Error::new("the interpreter cannot copy one member of every element"));
-        }
-        self.define_each(id, |lane, _| Ok(workgroup.follow(shader, deref, sources, lane)? as u64))
-    }
-
     pub(super) fn variable_access(
         &mut self,
         call: &Call,
         workgroup: &mut Workgroup,
     ) -> Option<Result<()>> {
-        let is_generic = call.op.memory() == Some(Memory::Variable) && call.op.driver().is_none();
-        let is_load = is_generic && call.op.effect() == Some(Effect::Load);
-        let is_atomic = is_generic && call.op.effect() == Some(Effect::Atomic);
-        if !(is_load
-            || is_atomic
-            || matches!(call.op, Intrinsic::store_deref | Intrinsic::copy_deref))
-        {
-            return None;
+        let is_write = matches!(call.op, Intrinsic::store_deref | Intrinsic::copy_deref);
+        if !is_write && call.op != Intrinsic::load_deref {
+            let is_generic = call.op.naming() == Some(Naming::Deref) && call.op.driver().is_none();
+            let is_on_variable =
+                matches!(call.op.memory(), Some(Memory::Variable | Memory::Counter));
+            (is_generic && is_on_variable && call.op.effect() != Some(Effect::Store))
+                .then_some(())?;
         }
-        let (shader, position, sources, shape) =
-            (self.shader, self.position, &call.sources, self.dest_shape(call.id));
-        Some(self.with_memory(workgroup, |this, access| {
-            this.define(call.id, |lane| {
-                let mut view =
-                    View { shader, access, lane, invocation: position.local_index(lane) };
-                let pointer = sources.scalar(0, lane);
-                match call.op {
-                    Intrinsic::copy_deref => view.copy(pointer, sources.scalar(1, lane))?,
-                    Intrinsic::store_deref => call.written(1).try_for_each(|index| {
-                        view.store(
-                            pointer,
-                            sources.shape(1),
-                            index,
-                            component(sources.vector(1, lane), index),
-                        )
-                    })?,
-                    _ if is_load => {
-                        return (0..shape.components)
-                            .map(|index| view.load(pointer, shape, index))
-                            .collect();
-                    }
-                    _ => {
-                        let old = view.load(pointer, shape, 0)?;
-                        view.store(pointer, shape, 0, atomic(call, 1, lane, old)?)?;
-                        return Ok(Vector::from_slice(&[old]));
-                    }
-                }
-                Ok(Vector::new())
-            })
-        }))
+        let (prepared, at, team) = (self.prepared, self.position, self.team(call));
+        let (shape, suspect, mut lost) = (self.dest_shape(call.id), self.suspect, 0);
+        if is_write || call.op.effect() == Some(Effect::Atomic) {
+            let value = if call.op == Intrinsic::copy_deref { usize::MAX } else { 1 };
+            lost = call.sources.undefined_lanes_but(value);
+        }
+        let done = self.define_lanes(call.id, |lane, result| {
+            let member = team.member(lane);
+            let mut view = View { prepared, workgroup, at, lane, member, is_lost: false };
+            view.access(call, shape, result)?;
+            lost |= u64::from(view.is_lost) << lane;
+            result.iter_mut().for_each(|it| it.is_undefined |= suspect >> lane & 1 == 1);
+            Ok(())
+        });
+        self.lose(lost);
+        Some(done)
+    }
+
+    /// A function's variables start anew with each call.
+    pub(super) fn forget_locals(&self, function: FunctionId, workgroup: &mut Workgroup) {
+        let shader = self.shader;
+        let is_local = |root: VariableId| shader[root].function == Some(function);
+        for path in workgroup.paths.all.iter_mut().filter(|path| path.root.is_some_and(is_local)) {
+            let width = width(shader, path.ty);
+            for lane in lanes_of(self.active) {
+                let start = self.position.local_index(lane) as usize * width;
+                path.cells.iter_mut().skip(start).take(width).for_each(|cell| *cell = None);
+            }
+        }
     }
 }

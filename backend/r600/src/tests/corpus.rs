@@ -300,7 +300,7 @@ fn corpus_code_leaves_in_memory_what_the_drivers_does() {
         let (ours, mut rig) = (steps_of(&shader, sample.chip), Rig::new(&shader, sample.chip));
         let before = runs;
         for seed in 0..2 * SEEDS {
-            rig.set_seed(seed);
+            rig.seed = seed;
             let has_result = emulate(sample.chip.class, &theirs, &rig, true)
                 .err()
                 .is_none_or(|why| why != ENDLESS && why != OUT_OF_RANGE);
@@ -342,7 +342,7 @@ fn compare(
     let counts = counts || rig.longest_array < u32::MAX;
     let (mut runs, mut undefined) = (0, 0);
     while runs < SEEDS && undefined < 16 * SEEDS {
-        rig.set_seed(if counts { 4 * (runs + undefined) + 3 } else { runs + undefined });
+        rig.seed = if counts { 4 * (runs + undefined) + 3 } else { runs + undefined };
         let both =
             |expected| [rig.compare(ours, &expected, false), rig.compare(theirs, &expected, true)];
         let is_defined = |verdicts: &[Result<(), String>; 2]| {

@@ -68,7 +68,7 @@ fn assert_runs_on(chips: &[&str], body: &str) {
     for chip in chips.iter().map(|name| Chip::by_name(name).unwrap()) {
         let (code, mut rig) = (compiled(&shader, chip), Rig::new(&shader, chip));
         for seed in 0..3 {
-            rig.set_seed(seed);
+            rig.seed = seed;
             let expected = rig.interpret(&shader).unwrap();
             assert_eq!(expected.values.len(), 4);
             let verdict = rig.compare(&decoded(&code, chip), &expected, false);

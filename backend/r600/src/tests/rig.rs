@@ -1,12 +1,16 @@
 //! What the driver does between the world and a shader, and the comparison of outputs.
 
-use ir_syntax::ir::{Shader, Stage};
-use ir_syntax::ops::{BaseType, Intrinsic};
+use ir_syntax::decode::IoSemantics;
+use ir_syntax::ir::{InstrId, InstrKind, Shader, Stage};
+use ir_syntax::ops::{BaseType, Intrinsic, Memory};
 use nir::interpreter::kind;
-use nir::invocation::{Output, Outputs, invocation_in};
-use nir::{Operation, slots};
+use nir::invocation::{Outputs, run_one};
+use nir::{Indices, Operation, slots};
 use rustc_hash::FxHashMap;
-use world::{Error, Fetch, Kind, Lookup, Operand, Seeded, Slot, World};
+use world::{
+    Buffer, Choice, Datum, Error, Fetch, Floats, Kind, Location, Lookup, Operand, Part, Place,
+    Seeded, Varying, World,
+};
 
 use super::emulator::{Exports, emulate};
 use super::memory::Space;
@@ -18,7 +22,6 @@ const TEXTURES: u32 = 18;
 
 pub(super) struct Rig {
     pub seed: u64,
-    world: Seeded,
     /// The uniforms are 0 or all ones, as the driver takes booleans to be.
     pub has_boolean_uniforms: bool,
     pub longest_array: u32,
@@ -29,6 +32,8 @@ pub(super) struct Rig {
     interface: Interface,
     /// Of each input, by its base.
     types: FxHashMap<u32, BaseType>,
+    /// The base of each slot, by whether it is an output.
+    bases: FxHashMap<(bool, u32), u32>,
 }
 
 pub(super) struct Sampling {
@@ -56,7 +61,6 @@ impl Rig {
         let longest_array = lengths.max().unwrap_or(u32::MAX);
         Rig {
             seed: 0,
-            world: Seeded::new(0),
             has_boolean_uniforms: false,
             longest_array,
             given_inputs: Vec::new(),
@@ -64,19 +68,40 @@ impl Rig {
             stage: program.stage,
             interface,
             types,
+            bases: bases(shader),
         }
     }
 
-    pub(super) fn set_seed(&mut self, seed: u64) {
-        (self.seed, self.world) = (seed, Seeded::new(seed));
+    fn choice(&self) -> Choice {
+        Choice::plain(self.seed, Floats::Coarse)
     }
 
+    fn word(&self, key: impl std::hash::Hash, kind: Kind) -> u32 {
+        self.choice().number(key, kind, 32).bits as u32
+    }
+
+    fn base(&self, is_output: bool, varying: &Varying) -> u32 {
+        match varying.location {
+            Location::Slot(slot) => self.bases.get(&(is_output, slot)).map_or(slot, |&it| it),
+            Location::Base(base) => base,
+            Location::Named(_) => panic!("the shader's inputs and outputs are not lowered"),
+        }
+    }
+
+    /// As the interpreter derives it, where it does.
     fn system_value(&self, intrinsic: Intrinsic, component: u8) -> u32 {
-        let is_vertex = intrinsic == Intrinsic::load_vertex_id_zero_base;
-        let intrinsic = if is_vertex { Intrinsic::load_vertex_id } else { intrinsic };
-        self.world
-            .system_value(intrinsic.name(), component, kind(intrinsic.system_value().unwrap()))
-            .unwrap()
+        let given =
+            |op: Intrinsic| self.word((op.name(), component), kind(op.system_value().unwrap()));
+        match (intrinsic, component) {
+            (Intrinsic::load_vertex_id, _) => {
+                given(Intrinsic::load_first_vertex) + given(Intrinsic::load_vertex_id_zero_base)
+            }
+            (Intrinsic::load_frag_coord, 0 | 1) => {
+                let half = self.word(("load_pixel_coord / 2", component), Kind::Integer);
+                (2.0 * half as f32 + 0.5).to_bits()
+            }
+            _ => given(intrinsic),
+        }
     }
 
     fn by_base(&self, base: u32, channel: usize) -> u32 {
@@ -84,7 +109,7 @@ impl Rig {
             return given[channel];
         }
         let kind = kind(self.types.get(&base).copied().unwrap_or(BaseType::Float));
-        self.world.input(Slot { location: None, base, offset: 0 }, channel as u8, kind).unwrap()
+        self.word((base, channel), kind)
     }
 
     pub(super) fn varying(&self, rank: usize, channel: usize) -> u32 {
@@ -98,7 +123,8 @@ impl Rig {
         } else if self.has_boolean_uniforms {
             ((self.seed >> (word % 4)) as u32 & 1).wrapping_neg()
         } else {
-            self.world.uniform(buffer, word).unwrap()
+            // A fetch does not say whether it reads floats or counts.
+            self.word((buffer, word), if self.seed % 4 == 3 { Kind::Integer } else { Kind::Float })
         }
     }
 
@@ -172,7 +198,8 @@ impl Rig {
     }
 
     pub(super) fn interpret(&self, shader: &Shader) -> Result<Outputs, nir::Error> {
-        invocation_in(shader, &mut Interpreted { rig: self, memory: Seeded::new(self.seed) })
+        let mut world = Interpreted { rig: self, rest: Seeded::new(self.choice()) };
+        Ok(Outputs::new(run_one(shader, &mut world)?, world.rest))
     }
 
     /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every
@@ -222,18 +249,18 @@ impl Rig {
 
     fn compare_output(
         &self,
-        output: &Output,
+        (output, datum): &(Varying, Datum),
         exports: &Exports,
         may_omit: bool,
     ) -> Result<(), String> {
-        let (name, rest) = output.location.split_once(' ').unwrap_or((&output.location, ""));
-        let (location, channel) =
-            (slots::by_name(name).unwrap() + output.offset, usize::from(output.component));
+        let Location::Slot(location) = output.location else { panic!("{output:?} has no slot") };
+        let channel = usize::from(output.component);
         let place = match (self.stage, location) {
             (Stage::Fragment, slots::FRAG_DEPTH) => (export::PIXEL, 61, 0),
             (Stage::Fragment, _) => (
                 export::PIXEL,
-                location.saturating_sub(slots::FRAG_DATA0) + u32::from(rest.contains("dual")),
+                location.saturating_sub(slots::FRAG_DATA0)
+                    + u32::from(output.part == Part::SecondSource),
                 channel,
             ),
             (_, slots::POS) => (export::POSITION, 60, channel),
@@ -246,19 +273,29 @@ impl Rig {
                     let rank = self
                         .interface
                         .params
-                        .partition_point(|&base| base < (output.base + output.offset) as i32);
+                        .partition_point(|&base| base < self.base(true, output) as i32);
                     (export::PARAM, rank as u32, channel)
                 }),
         };
         match exports.as_ref().and_then(|exports| exports.get(&place)) {
-            Some(&word) if is_close(word, output.bits as u32) => Ok(()),
+            Some(&word) if is_close(word, datum.bits as u32) => Ok(()),
             // The interpreter makes an undefined value zero.
-            None if may_omit && output.bits == 0 => Ok(()),
+            None if may_omit && datum.bits == 0 => Ok(()),
             // At link time the driver compiles for one colour buffer.
             None if may_omit && matches!(place, (export::PIXEL, 1..8, _)) => Ok(()),
-            word => Err(format!("{name}.{channel} is {word:x?}, not {:x}", output.bits)),
+            word => Err(format!("slot {location}.{channel} is {word:x?}, not {:x}", datum.bits)),
         }
     }
+}
+
+fn bases(shader: &Shader) -> FxHashMap<(bool, u32), u32> {
+    let of_instr = |id: InstrId| {
+        let InstrKind::Intrinsic(op, _) = shader[id].kind else { return None };
+        let (io, base) = (IoSemantics::of(shader, id)?, Indices::of(shader, id).base as u32);
+        let (is_output, slot) = (op.memory() == Some(Memory::Output), io.slot()?);
+        Some((0..io.slots.unwrap_or(1)).map(move |nth| ((is_output, slot + nth), base + nth)))
+    };
+    (0..shader.instrs.len() as u32).map(InstrId).filter_map(of_instr).flatten().collect()
 }
 
 /// Words that cannot be ordinary floats must be equal.
@@ -274,42 +311,36 @@ fn is_close(a: u32, b: u32) -> bool {
 /// The world as the interpreter must see it to agree with what the rig gives machine code.
 struct Interpreted<'a> {
     rig: &'a Rig,
-    memory: Seeded,
+    rest: Seeded,
 }
 
 impl World for Interpreted<'_> {
     fn load(&self, address: u64, bytes: usize) -> Result<u64, Error> {
-        self.memory.load(address, bytes)
+        self.rest.load(address, bytes)
     }
 
     fn store(&mut self, address: u64, bytes: usize, value: u64) -> Result<(), Error> {
-        self.memory.store(address, bytes, value)
-    }
-
-    fn storage_size(&self) -> u64 {
-        self.memory.storage_size()
+        self.rest.store(address, bytes, value)
     }
 
     fn has_graphics(&self) -> bool {
         true
     }
 
-    fn input(&self, slot: Slot, component: u8, _: Kind) -> Result<u32, Error> {
-        Ok(match slot.location {
-            Some("VARYING_SLOT_POS") => {
-                self.rig.system_value(Intrinsic::load_frag_coord, component)
-            }
-            Some("VARYING_SLOT_FACE") => self.rig.system_value(Intrinsic::load_front_face, 0),
-            _ => self.rig.by_base(slot.base + slot.offset, component.into()),
-        })
+    fn read(&self, place: &Place, kind: Kind, size: u8) -> Result<Datum, Error> {
+        let rig = self.rig;
+        let word = match place {
+            Place::Input(input) => rig.by_base(rig.base(false, input), input.component.into()),
+            &Place::Uniform(word) => rig.constant(0, word),
+            &Place::Buffer(Buffer::Uniform(buffer), offset) => rig.constant(buffer, offset / 4),
+            Place::SystemValue { name, component, .. } => rig.word((&**name, component), kind),
+            _ => return self.rest.read(place, kind, size),
+        };
+        Ok(Datum::new(word.into(), 32).resized(kind, size))
     }
 
-    fn uniform(&self, buffer: u32, word: u32) -> Result<u32, Error> {
-        Ok(self.rig.constant(buffer, word))
-    }
-
-    fn system_value(&self, name: &str, component: u8, _: Kind) -> Result<u32, Error> {
-        Ok(self.rig.system_value(Intrinsic::from_name(name).unwrap(), component))
+    fn write(&mut self, place: &Place, datum: Datum) -> Result<(), Error> {
+        self.rest.write(place, datum)
     }
 
     fn texel(&self, fetch: &Fetch, component: u8) -> Result<u32, Error> {
