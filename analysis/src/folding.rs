@@ -38,6 +38,7 @@ pub(crate) fn inner(parsed: &Parsed) -> Vec<Span> {
     let globals = shader.variables.iter().filter(|variable| variable.function.is_none());
     let mut folds: Vec<_> = header.reduce(Span::cover).into_iter().collect();
     folds.extend(globals.map(|variable| variable.span).reduce(Span::cover));
+    folds.extend(parsed.aco_folds());
     let mut pending: Vec<_> = shader.functions.iter().flat_map(|function| &function.body).collect();
     while let Some(node) = pending.pop() {
         match node {

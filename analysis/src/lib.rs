@@ -3,6 +3,7 @@
 //! An editor opens a [`Document`], edits it, and asks a [`Snapshot`] of it on any thread. A command
 //! that reads a text once uses [`File`].
 
+mod aco_ir;
 mod check;
 mod code_actions;
 mod completion;

@@ -26,7 +26,9 @@ pub struct Reference {
 impl Snapshot {
     pub fn definition(&self, offset: u32) -> Cancellable<Option<Definition>> {
         self.at(offset, |placed, offset| {
-            let mention = placed.mention_at(offset)?;
+            let Some(mention) = placed.mention_at(offset) else {
+                return placed.aco_definition(offset);
+            };
             let (span, name_span) = placed.definition(mention.entity)?;
             Some(Definition {
                 origin: placed.absolute(mention.span),
@@ -39,9 +41,9 @@ impl Snapshot {
     /// Every mention of the name under the cursor, its definition included.
     pub fn references(&self, offset: u32) -> Cancellable<Vec<Reference>> {
         self.at(offset, |placed, offset| {
-            let mentions =
-                placed.mention_at(offset).into_iter().flat_map(|at| placed.mentions_of(at.entity));
-            mentions
+            let Some(at) = placed.mention_at(offset) else { return placed.aco_references(offset) };
+            placed
+                .mentions_of(at.entity)
                 .map(|mention| Reference {
                     span: placed.absolute(mention.span),
                     access: mention.access,

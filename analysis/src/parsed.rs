@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use backend::Divergent;
 use ir_syntax::ir::{BlockId, Function, FunctionId, InstrId, Shader, Span, ValueId};
+use ir_syntax::log::{self, AcoListing};
 
 use crate::diagnostics::{self, Diagnostic};
 use crate::markdown::{join, printable};
@@ -20,6 +21,7 @@ pub(crate) struct Parsed {
     failure: Option<Box<Diagnostic>>,
     mentions: OnceLock<Vec<Mention>>,
     divergence: OnceLock<Vec<Option<Divergent>>>,
+    aco_listings: OnceLock<Vec<AcoListing>>,
 }
 
 impl Parsed {
@@ -28,7 +30,14 @@ impl Parsed {
             Ok(shader) => (shader, None),
             Err(failure) => (Shader::default(), Some(failure)),
         };
-        Parsed { text, shader, failure, mentions: OnceLock::new(), divergence: OnceLock::new() }
+        Parsed {
+            text,
+            shader,
+            failure,
+            mentions: OnceLock::new(),
+            divergence: OnceLock::new(),
+            aco_listings: OnceLock::new(),
+        }
     }
 
     pub(crate) fn validate(&self, max_advice: usize) -> Vec<Diagnostic> {
@@ -52,6 +61,10 @@ impl Parsed {
     /// In the order of the text.
     pub(crate) fn mentions(&self) -> &[Mention] {
         self.mentions.get_or_init(|| mentions::collect(self))
+    }
+
+    pub(crate) fn aco_listings(&self) -> &[AcoListing] {
+        self.aco_listings.get_or_init(|| log::aco_listings(&self.text))
     }
 
     /// Why a value is divergent, if it is.

@@ -1,5 +1,6 @@
 //! Hover: finds what is under the cursor, and has the file for its kind describe it.
 
+mod aco_ir;
 mod constant;
 mod declaration;
 mod disassembly;
@@ -76,7 +77,7 @@ impl Page<'_> {
             self.shader(&code());
             return Some(title);
         }
-        self.disassembly(offset)
+        self.aco_temporary(offset).or_else(|| self.disassembly(offset))
     }
 
     fn line(&mut self, instr: InstrId, code: &Result<MachineCode, NoCode>) {
