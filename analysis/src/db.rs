@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use backend::evidence::Evidence;
 use ir_syntax::ir::Span;
+use ir_syntax::log;
 
 use crate::diagnostics::Diagnostic;
 use crate::folding;
 use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
 use crate::parsed::Parsed;
+use crate::stats::Dump;
 use crate::text::Text;
 
 /// More hints than this on one shader are noise, and every edit sends all of them again.
@@ -79,6 +81,20 @@ pub(crate) fn evidence(db: &dyn salsa::Database, source: Source, has_nir: bool) 
     let text = source.text(db);
     let in_log = Evidence::in_log(&text.slice(text.span()));
     if has_nir { in_log.with(&checked(db, source).evidence) } else { in_log }
+}
+
+/// Each lens asks this of every section.
+#[salsa::tracked(no_eq)]
+pub(crate) fn statistics(db: &dyn salsa::Database, source: Source) -> Vec<log::Statistics> {
+    let text = source.text(db);
+    log::statistics(&text.slice(text.span()))
+}
+
+/// And this, if the log has statistics.
+#[salsa::tracked(no_eq)]
+pub(crate) fn dump(db: &dyn salsa::Database, source: Source) -> Dump {
+    let text = source.text(db);
+    Dump::new(&text.slice(text.span()))
 }
 
 /// Editors ask for this after each edit, for the whole file. Large documents use the overview

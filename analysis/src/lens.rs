@@ -18,12 +18,18 @@ impl Snapshot {
         })
     }
 
-    /// The figures of the shader at `offset`, or why there are none.
+    /// The figures of the shader at `offset`, the driver's first, or why there are none.
     pub fn lens_title(&self, offset: u32) -> Cancellable<Option<String>> {
         self.query(|| {
-            Some(match self.code_of(self.shader_near(offset)?, TargetChoice::default()) {
+            let section = self.shader_near(offset)?;
+            let ours = match self.code_of(section, TargetChoice::default()) {
                 Ok(code) => code.summary(),
                 Err(why) => printable(&format!("No machine code: {why}")),
+            };
+            let targeting = self.targeting(section, TargetChoice::default());
+            Some(match self.driver_stats(section, &targeting) {
+                Some(theirs) => format!("{} | Our prediction: {ours}", theirs.summary()),
+                None => ours,
             })
         })
     }

@@ -65,7 +65,10 @@ pub use settings::{HintAmount, Settings, TargetChoice};
 pub use signatures::Signature;
 pub use snapshot::{Cancellable, Cancelled, Canceller, Snapshot};
 pub use sources::*;
-pub use stats::{CodeStats, FileStats, NoStats, ShaderStats, StatisticChange, Stats, StatsReport};
+pub use stats::{
+    CodeStats, DriverReport, DriverStats, FileStats, NoStats, ShaderStats, StatisticChange, Stats,
+    StatsReport,
+};
 pub use targeting::{Origin, Targeting};
 pub use text::{Edit, Encoding, LineCol, Text, TooLarge};
 pub use tokens::{Token, TokenKind};

@@ -146,3 +146,42 @@ fn a_dump_that_is_cut_off_anywhere_has_no_figures() {
         listed.stderr
     );
 }
+
+fn with_statistics(vgprs: u32) -> String {
+    format!("{SMALL}Shader Stats: SGPRS: 108 VGPRS: {vgprs} Max Waves: {} (CS, W64)\n", 512 / vgprs)
+}
+
+#[test]
+fn the_drivers_figures_stand_beside_ours() {
+    let log = with_statistics(64);
+    let mut shown = pipe("stats --format json -", &log).records().remove(0);
+    assert_eq!(
+        shown["driver"].take(),
+        json!({"name": "radeonsi", "includes": null, "sgprs": 108, "vgprs": 64, "max_waves": 8,
+               "waves_per_simd": 8})
+    );
+    assert_eq!(shown["vgprs"], pipe("stats --format json -", SMALL).records()[0]["vgprs"]);
+    let table = pipe("stats -", &log).stdout;
+    assert!(table.find("driver_vgprs").unwrap() < table.find("nir_instructions").unwrap());
+    let csv = pipe("stats --format csv -", &log).stdout;
+    assert!(csv.ends_with(",\"radeonsi\",\"\",64,108,8,8\n"), "{csv}");
+    assert!(!pipe("stats --target gfx900 -", &log).stdout.contains("driver"));
+}
+
+#[test]
+fn a_report_has_the_drivers_figures_where_both_sides_do() {
+    let (old, new) = (with_statistics(64), with_statistics(32));
+    let files = [("old", old.as_bytes()), ("new", new.as_bytes()), ("bare", SMALL.as_bytes())];
+    let folder = folder(&files);
+    let run = |command| run_in(folder.path(), command, b"");
+    let text = run("stats new --against old").stdout;
+    let start = "radeonsi's statistics: 1 shader compared, 1 affected\n\n\
+                 total driver_vgprs: 64 -> 32 (-50.00%)\n";
+    assert!(text.starts_with(start), "{text}");
+    assert!(text.contains("\nOur prediction: 1 shader compared, 0 affected\n"), "{text}");
+    let csv = run("stats new --against old --format csv").stdout;
+    assert!(csv.contains("\n\"driver_max_waves\",8,16,8,16,1,0,\"radeonsi\"\n"), "{csv}");
+    let report = &run("stats new --against old --format json").records()[0];
+    assert_eq!((&report["affected"], &report["drivers"][0]["affected"]), (&json!(0), &json!(1)));
+    assert!(run("stats new --against bare").stdout.starts_with("1 shader compared"));
+}

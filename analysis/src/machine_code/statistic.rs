@@ -24,6 +24,13 @@ pub enum Statistic {
     Dwords,
     DivergentComponents,
     UniformComponents,
+    // Only drivers have these.
+    LdsSize,
+    ScratchSize,
+    Latency,
+    InverseThroughput,
+    SubgroupsPerSimd,
+    MaxWaves,
 }
 
 impl Statistic {
@@ -46,11 +53,21 @@ impl Statistic {
             Statistic::Dwords => "dwords",
             Statistic::DivergentComponents => "divergent_components",
             Statistic::UniformComponents => "uniform_components",
+            Statistic::LdsSize => "lds_size",
+            Statistic::ScratchSize => "scratch_size",
+            Statistic::Latency => "latency",
+            Statistic::InverseThroughput => "inverse_throughput",
+            Statistic::SubgroupsPerSimd => "subgroups_per_simd",
+            Statistic::MaxWaves => "max_waves",
         }
     }
 
     pub(crate) fn more_is_better(self) -> bool {
-        self == Statistic::WavesPerSimd
+        matches!(self, Statistic::WavesPerSimd | Statistic::SubgroupsPerSimd | Statistic::MaxWaves)
+    }
+
+    pub(crate) fn among(self, figures: &[(Statistic, u32)]) -> Option<u32> {
+        figures.iter().find(|figure| figure.0 == self).map(|figure| figure.1)
     }
 }
 

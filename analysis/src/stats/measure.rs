@@ -5,8 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 
 use backend::Target;
 use ir_syntax::ir::Span;
+use ir_syntax::log;
 use rayon::prelude::*;
 
+use super::{DriverStats, Dump, owners};
 use crate::File;
 use crate::machine_code::{MachineCode, NoCode, Statistic};
 use crate::markdown::count;
@@ -30,6 +32,14 @@ pub struct CodeStats {
     pub figures: Vec<(Statistic, u32)>,
     /// How many parts were not compiled, and are missing from the figures.
     pub unsupported: usize,
+    /// What the log's driver says of the same shader, for the same target.
+    pub driver: Option<DriverStats>,
+}
+
+impl ShaderStats {
+    pub(super) fn driver(&self) -> Option<&DriverStats> {
+        self.code.as_ref().ok()?.driver.as_ref()
+    }
 }
 
 /// Why a shader has no figures.
@@ -57,10 +67,16 @@ impl fmt::Display for NoStats {
 impl File<'_> {
     /// One for each shader. `finished` is told the section of each as it is done, in any order.
     pub fn stats(&self, flags: TargetChoice, finished: impl Fn(Span) + Sync) -> Vec<ShaderStats> {
-        let measure = |index| {
+        let sections = (0..self.shader_count()).into_par_iter();
+        let sections = sections.filter_map(|index| Some(self.shader_text(index)?.1));
+        let printed: Vec<_> = sections.clone().map(log::statistics).collect();
+        let printed: Vec<_> = printed.iter().map(Vec::as_slice).collect();
+        let owned = owners::assign(&printed, || sections.map(Dump::new).collect());
+        let measure = |index: usize| {
             let (span, facts) = (self.shader_text(index)?.0, self.shader_facts(index)?);
             let compile = AssertUnwindSafe(|| {
-                CodeStats::new(&self.machine_code(index, flags).map_err(NoStats::NoCode)?, &facts)
+                let code = self.machine_code(index, flags).map_err(NoStats::NoCode)?;
+                CodeStats::new(&code, &facts, owned[index].as_ref())
             });
             let code = panic::catch_unwind(compile).unwrap_or(Err(NoStats::Panicked));
             finished(span);
@@ -71,7 +87,11 @@ impl File<'_> {
 }
 
 impl CodeStats {
-    fn new(code: &MachineCode, facts: &ShaderFacts) -> Result<Self, NoStats> {
+    fn new(
+        code: &MachineCode,
+        facts: &ShaderFacts,
+        printed: Option<&log::Statistics>,
+    ) -> Result<Self, NoStats> {
         if facts.is_cut_off {
             return Err(NoStats::CutOff);
         }
@@ -86,10 +106,11 @@ impl CodeStats {
         }
         figures.extend(code.statistics());
         let unsupported = code.unsupported().count();
-        Ok(CodeStats { targeting: *code.targeting(), figures, unsupported })
+        let driver = printed.and_then(|printed| DriverStats::new(printed, code.targeting()));
+        Ok(CodeStats { targeting: *code.targeting(), figures, unsupported, driver })
     }
 
     pub fn figure(&self, statistic: Statistic) -> Option<u32> {
-        self.figures.iter().find(|figure| figure.0 == statistic).map(|figure| figure.1)
+        statistic.among(&self.figures)
     }
 }

@@ -1,13 +1,17 @@
 //! The figures of many shaders, and how they changed between two sets.
 
+mod driver;
 mod measure;
+mod owners;
 mod pairs;
 mod report;
 
 use std::path::PathBuf;
 
+pub use driver::DriverStats;
 pub use measure::{CodeStats, NoStats, ShaderStats};
-pub use report::{StatisticChange, StatsReport};
+pub(crate) use owners::Dump;
+pub use report::{DriverReport, StatisticChange, StatsReport};
 
 use crate::machine_code::Statistic;
 
@@ -36,13 +40,24 @@ impl Stats {
 
     /// Those that any shader has. Files may name targets of different families.
     pub fn statistics(&self) -> Vec<Statistic> {
-        let codes = self.shaders().flat_map(|shader| &shader.code);
-        let mut found = Vec::new();
-        for &(statistic, _) in codes.flat_map(|code| &code.figures) {
-            if !found.contains(&statistic) {
-                found.push(statistic);
-            }
-        }
-        found
+        named_in(self.shaders().flat_map(|shader| &shader.code).flat_map(|code| &code.figures))
+    }
+
+    /// Those that a driver printed for any shader.
+    pub fn driver_statistics(&self) -> Vec<Statistic> {
+        named_in(self.shaders().filter_map(ShaderStats::driver).flat_map(|it| &it.figures))
     }
 }
+
+fn named_in<'a>(figures: impl Iterator<Item = &'a (Statistic, u32)>) -> Vec<Statistic> {
+    let mut found = Vec::new();
+    for &(statistic, _) in figures {
+        if !found.contains(&statistic) {
+            found.push(statistic);
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests;

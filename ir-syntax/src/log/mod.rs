@@ -5,6 +5,7 @@ mod directive;
 mod driver_code;
 mod marks;
 mod split;
+mod statistics;
 mod title;
 mod vendor;
 
@@ -20,6 +21,7 @@ pub use directive::{Directive, directive};
 pub use driver_code::{DriverLine, driver_code, has_one_listing};
 pub use marks::{CodeLine, Marks, marks};
 pub use split::{Section, split};
+pub use statistics::{Company, Driver, Statistics, statistics};
 pub use title::{Title, title};
 pub use vendor::Vendor;
 

@@ -1,5 +1,7 @@
 //! Rows of cells, as aligned text or as CSV.
 
+use std::fmt::Display;
+
 use super::output;
 
 /// A longer cell pushes the rest of its row to the right, and no other row.
@@ -39,14 +41,14 @@ impl Cell {
     }
 }
 
-pub(super) struct Table {
-    pub(super) heading: Vec<&'static str>,
+pub(super) struct Table<Name = &'static str> {
+    pub(super) heading: Vec<Name>,
     pub(super) rows: Vec<Vec<Cell>>,
 }
 
-impl Table {
+impl<Name: Display> Table<Name> {
     pub(super) fn aligned(&self) -> String {
-        let mut lines = vec![self.heading.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
+        let mut lines = vec![self.heading.iter().map(Name::to_string).collect::<Vec<_>>()];
         lines.extend(self.rows.iter().map(|row| row.iter().map(Cell::shown).collect()));
         let columns = (0..self.heading.len()).map(|column| {
             let width = lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use analysis::{Stats, StatsReport};
 use anyhow::{Context, Result, ensure};
 
+use self::listing::DriverColumns;
 use self::report::JsonReport;
 use super::target::TargetFlags;
 use super::{Status, output, source};
@@ -75,8 +76,8 @@ fn comparison(before: &Stats, after: &Stats, format: Format) -> Result<Vec<u8>> 
 
 fn each_shader(stats: &Stats, format: Format) -> Result<Vec<u8>> {
     Ok(match format {
-        Format::Table => listing::table(stats).aligned().into_bytes(),
-        Format::Csv => listing::table(stats).csv(),
+        Format::Table => listing::table(stats, DriverColumns::BeforeOurs).aligned().into_bytes(),
+        Format::Csv => listing::table(stats, DriverColumns::Last).csv(),
         Format::Json => listing::json(stats)?.into_bytes(),
     })
 }

@@ -3,6 +3,7 @@
 use analysis::{Statistic, StatisticChange, StatsReport};
 use serde::Serialize;
 
+use super::listing::driver_column;
 use crate::cli::output::counted;
 use crate::cli::table::{Cell, Table};
 
@@ -18,8 +19,17 @@ pub(super) fn target_remark(report: &StatsReport) -> String {
 }
 
 pub(super) fn text(report: &StatsReport) -> String {
-    let mut text =
-        format!("{} compared, {} affected\n", counted(report.shaders, "shader"), report.affected);
+    let mut text = String::new();
+    for theirs in &report.drivers {
+        text += &format!("{}'s statistics: ", theirs.driver);
+        text += &compared(theirs.shaders, theirs.affected);
+        text += &changes(&theirs.changes, driver_column);
+        text.push('\n');
+    }
+    if !text.is_empty() {
+        text += "Our prediction: ";
+    }
+    text += &compared(report.shaders, report.affected);
     let left_out = [
         (report.only_before, "only before"),
         (report.only_after, "only after"),
@@ -28,11 +38,24 @@ pub(super) fn text(report: &StatsReport) -> String {
     for (count, reason) in left_out.into_iter().filter(|&(count, _)| count > 0) {
         text += &format!("{} left out: {reason}\n", counted(count, "shader"));
     }
+    text + &changes(&report.changes, our_column)
+}
+
+fn our_column(statistic: Statistic) -> String {
+    statistic.name().to_owned()
+}
+
+fn compared(shaders: usize, affected: usize) -> String {
+    format!("{} compared, {affected} affected\n", counted(shaders, "shader"))
+}
+
+fn changes(changes: &[StatisticChange], name: fn(Statistic) -> String) -> String {
+    let mut text = String::new();
     // That the instructions did not change is a result too.
     let is_shown =
         |it: &&StatisticChange| it.helped + it.hurt > 0 || it.statistic == Statistic::Instructions;
-    for it in report.changes.iter().filter(is_shown) {
-        let name = it.statistic.name();
+    for it in changes.iter().filter(is_shown) {
+        let name = name(it.statistic);
         let affected = change(it.affected_before, it.affected_after);
         text += &format!("\ntotal {name}: {}\n", change(it.before, it.after));
         text += &format!("{name} in affected shaders: {affected}\n");
@@ -49,14 +72,26 @@ fn change(before: u64, after: u64) -> String {
 }
 
 pub(super) fn table(report: &StatsReport) -> Table {
-    let row = |it: &StatisticChange| {
+    let row = |name: String, it: &StatisticChange| {
         let sums = [it.before, it.after, it.affected_before, it.affected_after].map(Cell::number);
         let counts = [it.helped, it.hurt].map(Cell::number);
-        [Cell::text(it.statistic.name())].into_iter().chain(sums).chain(counts).collect()
+        Vec::from_iter([Cell::text(name)].into_iter().chain(sums).chain(counts))
     };
-    let heading =
+    let mut heading =
         vec!["figure", "before", "after", "affected_before", "affected_after", "helped", "hurt"];
-    Table { heading, rows: report.changes.iter().map(row).collect() }
+    let mut rows: Vec<_> =
+        report.changes.iter().map(|it| row(our_column(it.statistic), it)).collect();
+    if !report.drivers.is_empty() {
+        heading.push("driver");
+        rows.iter_mut().for_each(|ours| ours.push(Cell::text("")));
+    }
+    for theirs in &report.drivers {
+        let named = |it: &StatisticChange| {
+            [row(driver_column(it.statistic), it), vec![Cell::text(theirs.driver)]].concat()
+        };
+        rows.extend(theirs.changes.iter().map(named));
+    }
+    Table { heading, rows }
 }
 
 #[derive(Serialize)]
@@ -66,6 +101,15 @@ pub(super) struct JsonReport {
     only_before: usize,
     only_after: usize,
     not_compiled: usize,
+    figures: Vec<JsonFigure>,
+    drivers: Vec<JsonDriver>,
+}
+
+#[derive(Serialize)]
+struct JsonDriver {
+    name: &'static str,
+    shaders: usize,
+    affected: usize,
     figures: Vec<JsonFigure>,
 }
 
@@ -80,9 +124,9 @@ struct JsonFigure {
     hurt: usize,
 }
 
-impl JsonReport {
-    pub(super) fn new(report: &StatsReport) -> Self {
-        let figures = report.changes.iter().map(|change| JsonFigure {
+impl JsonFigure {
+    fn new(change: &StatisticChange) -> Self {
+        JsonFigure {
             name: change.statistic.name(),
             before: change.before,
             after: change.after,
@@ -90,6 +134,17 @@ impl JsonReport {
             affected_after: change.affected_after,
             helped: change.helped,
             hurt: change.hurt,
+        }
+    }
+}
+
+impl JsonReport {
+    pub(super) fn new(report: &StatsReport) -> Self {
+        let drivers = report.drivers.iter().map(|theirs| JsonDriver {
+            name: theirs.driver,
+            shaders: theirs.shaders,
+            affected: theirs.affected,
+            figures: theirs.changes.iter().map(JsonFigure::new).collect(),
         });
         JsonReport {
             shaders: report.shaders,
@@ -97,7 +152,8 @@ impl JsonReport {
             only_before: report.only_before,
             only_after: report.only_after,
             not_compiled: report.not_compiled,
-            figures: figures.collect(),
+            figures: report.changes.iter().map(JsonFigure::new).collect(),
+            drivers: drivers.collect(),
         }
     }
 }
