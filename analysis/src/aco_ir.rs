@@ -148,21 +148,78 @@ BB1
 
     #[test]
     fn a_temporary_is_neither_nirs_value_nor_another_listings() {
-        navigate("-%3:v[$00]", expect![[]]);
-        navigate("v_mov_b32 $0%3", expect![[]]);
+        navigate(
+            "-%3:v[$00]",
+            expect![[r#"
+            42 v1: %3:v[0] = p_startpgm
+                   ^^ Definition, target: true
+            46 v2b: %4:v[1][0:16] = v_cvt_f16_f32 -%3:v[0]
+                                                   ^^ Read, target: false
+        "#]],
+        );
+        navigate(
+            "v_mov_b32 $0%3",
+            expect![[r#"
+            52 v1: %5:v[1] = v_mov_b32 %3:v[0]
+                                       ^^ Read, target: false
+        "#]],
+        );
     }
 
     #[test]
     fn a_block_in_branches_and_predecessors() {
-        navigate("p_branch $0BB1", expect![[]]);
-        navigate("linear preds: $0BB0", expect![[]]);
+        navigate(
+            "p_branch $0BB1",
+            expect![[r#"
+            43 p_branch BB1
+                        ^^^ Read, target: false
+            44 BB1
+               ^^^ Definition, target: true
+        "#]],
+        );
+        navigate(
+            "linear preds: $0BB0",
+            expect![[r#"
+            40 BB0
+               ^^^ Definition, target: true
+            45 /* logical preds: BB0, / linear preds: BB0, / kind: uniform, */
+                                 ^^^ Read, target: false
+                                                      ^^^ Read, target: false
+        "#]],
+        );
     }
 
     #[test]
     fn a_hover_has_the_definition_if_the_listing_has() {
-        hover("-%$03:v[0]", expect![[]]);
-        hover("$0%4:v[1]", expect![[]]);
-        hover("v_mov_b32 $0%3", expect![[]]);
+        hover(
+            "-%$03:v[0]",
+            expect![[r#"
+            ```
+            v1: %3:v[0] = p_startpgm
+            ```
+
+            `%3` is a temporary of ACO's IR: 1 VGPR, in `v[0]`.
+
+            Defined on line 42. Used on line 46."#]],
+        );
+        hover(
+            "$0%4:v[1]",
+            expect![[r#"
+            ```
+            v2b: %4:v[1][0:16] = v_cvt_f16_f32 -%3:v[0]
+            ```
+
+            `%4` is a temporary of ACO's IR: 2 bytes in each lane, in `v[1][0:16]`.
+
+            Defined on line 46."#]],
+        );
+        hover(
+            "v_mov_b32 $0%3",
+            expect![[r#"
+            `%3` is a temporary of ACO's IR, in `v[0]`.
+
+            This listing does not have its definition. Used on line 52."#]],
+        );
     }
 
     #[test]

@@ -134,10 +134,9 @@ impl Queue<'_> {
         if let Some(stage) = merged {
             self.settle_one_of(stage);
         }
-        self.claim(Statistics {
-            company: merged.map(|_| Company::PreviousStage),
-            ..statistics.clone()
-        });
+        let mut statistics = statistics.clone();
+        statistics.company = merged.map(|_| Company::PreviousStage);
+        self.claim(statistics);
     }
 
     fn radeonsi(&mut self, statistics: &Statistics, section: usize) {
