@@ -140,8 +140,8 @@ impl Queue<'_> {
     }
 
     fn radeonsi(&mut self, statistics: &Statistics, section: usize) {
-        // A merged shader that is compiled in one piece has the NIR of both stages, and no sign that
-        // it is one. Two threads would print the same.
+        // A merged shader that is compiled in one piece has the NIR of both stages, and no sign
+        // that it is one. Two threads would print the same.
         let may_be_merged = |it: &Waiting| {
             it.section + 1 >= section
                 && matches!(
@@ -170,7 +170,7 @@ impl Queue<'_> {
                 if !is_proven {
                     self.by_order.push(owner);
                 }
-                // Under a ray tracing stage, RADV prints every shader of that stage in the pipeline.
+                // For a ray tracing shader, RADV prints all of that stage in the pipeline.
                 let is_sure = is_proven || !is_ray_tracing(statistics.stage);
                 self.owned[owner.section] =
                     Some(statistics).filter(|it| is_sure && !it.fields.is_empty());
