@@ -13,6 +13,7 @@ use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
 use crate::parsed::Parsed;
 use crate::stats::Dump;
+use crate::sources;
 use crate::text::Text;
 
 /// More hints than this on one shader are noise, and every edit sends all of them again.
@@ -43,6 +44,8 @@ pub(crate) struct Checked {
     pub(crate) overview: OutlineItem,
     /// Taken while the tree is at hand, since other shaders ask for it.
     evidence: Evidence,
+    /// The GLSL or HLSL files that its locations name.
+    pub(crate) source_files: Vec<String>,
 }
 
 /// A tree is several times the size of its text, so only those near the cursor are kept; the number
@@ -72,6 +75,7 @@ pub(crate) fn checked(db: &dyn salsa::Database, source: Source) -> Checked {
         diagnostics: parsed.validate(max_advice),
         overview: outline::overview(&parsed),
         evidence: Evidence::in_nir(&parsed.shader),
+        source_files: sources::named_files(&parsed.shader),
     }
 }
 

@@ -24,9 +24,13 @@ pub struct InlayHint {
 }
 
 impl Snapshot {
+    pub fn hint_amount(&self) -> HintAmount {
+        self.state.settings.hints
+    }
+
     /// Ascending. Runs the backend on the shaders in `range`.
     pub fn inlay_hints(&self, range: Span) -> Cancellable<Vec<InlayHint>> {
-        let amount = self.state.settings.hints;
+        let amount = self.hint_amount();
         let mut sections: Vec<_> =
             self.shaders_in(range).filter(|_| amount != HintAmount::Off).collect();
         let focus = self.state.last_edit;

@@ -54,6 +54,15 @@ pub(crate) fn code(text: &str) -> String {
     format!("{ticks}{space}{text}{space}{ticks}")
 }
 
+/// A link to a line, from 1, of the file at a URL.
+pub(crate) fn link(text: &str, url: &str, line: u32) -> String {
+    let safe = |c: char| match c {
+        '(' | ')' | '<' | '>' | '\\' | '|' | '&' | ' ' => format!("%{:02X}", c as u32),
+        _ => c.to_string(),
+    };
+    format!("[{}]({}#L{line})", code(text), url.chars().map(safe).collect::<String>())
+}
+
 /// A message as literal text, except that its `quoted` parts become code spans.
 pub(crate) fn escape(message: &str) -> String {
     let parts = message.split('`').enumerate();

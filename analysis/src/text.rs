@@ -119,7 +119,7 @@ impl Text {
         Span::new(self.0.char_to_byte(chars.start), self.0.char_to_byte(chars.end))
     }
 
-    pub(crate) fn replace(&mut self, span: Span, new: &str) {
+    pub fn replace(&mut self, span: Span, new: &str) {
         let chars = self.chars(span);
         self.0.remove(chars.clone());
         self.0.insert(chars.start, new);

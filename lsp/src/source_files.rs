@@ -52,10 +52,29 @@ impl SourceFiles {
         SourceFiles { folders: folders.collect(), log_written }
     }
 
+    /// The file's path as the user would write it, and without symbolic links.
+    pub(crate) fn find(&self, name: &str) -> Option<(PathBuf, PathBuf)> {
+        if name.len() > MAX_NAME_BYTES {
+            return None;
+        }
+        let whole = self.folders.iter().filter_map(|folder| folder.path_of(Path::new(name)));
+        // A log from Windows has backslashes.
+        let ends = name.match_indices(['/', '\\']).map(|(at, _)| name[at + 1..].replace('\\', "/"));
+        let moved = [name.replace('\\', "/")].into_iter().chain(ends).flat_map(|end| {
+            let source_dirs = self.folders.iter().filter(|folder| folder.is_source_dir);
+            source_dirs.filter_map(move |folder| folder.path_of(Path::new(&end)))
+        });
+        whole.chain(moved).find_map(|path| {
+            let real = fs::canonicalize(&path).ok()?;
+            let is_inside = self.folders.iter().any(|folder| real.starts_with(&folder.real));
+            (is_inside && real.is_file()).then_some((path, real))
+        })
+    }
+
     /// The error is the reason why the file is not shown.
     pub(crate) fn read(&self, name: &str) -> Result<SourceFile, String> {
         let (shown, real) = self
-            .search(name)
+            .find(name)
             .ok_or("no such file is in the log's folder, the current folder or a `--source-dir`")?;
         self.read_found(&real, &shown).map_err(|error| error.to_string())
     }
@@ -73,25 +92,6 @@ impl SourceFiles {
             path: shown.display().to_string(),
             text: Text::new(&encoding_rs::UTF_8.decode(&bytes).0),
             is_newer: self.log_written.is_some_and(|written| changed > Some(written)),
-        })
-    }
-
-    /// The path as the user would write it, and the real one.
-    fn search(&self, name: &str) -> Option<(PathBuf, PathBuf)> {
-        if name.len() > MAX_NAME_BYTES {
-            return None;
-        }
-        let whole = self.folders.iter().filter_map(|folder| folder.path_of(Path::new(name)));
-        // A log from Windows has backslashes.
-        let ends = name.match_indices(['/', '\\']).map(|(at, _)| name[at + 1..].replace('\\', "/"));
-        let moved = [name.replace('\\', "/")].into_iter().chain(ends).flat_map(|end| {
-            let source_dirs = self.folders.iter().filter(|folder| folder.is_source_dir);
-            source_dirs.filter_map(move |folder| folder.path_of(Path::new(&end)))
-        });
-        whole.chain(moved).find_map(|path| {
-            let real = fs::canonicalize(&path).ok()?;
-            let is_inside = self.folders.iter().any(|folder| real.starts_with(&folder.real));
-            (is_inside && real.is_file()).then_some((path, real))
         })
     }
 }

@@ -9,6 +9,7 @@ mod rewrite;
 mod rewriting;
 mod run;
 mod safety;
+mod sources;
 mod stats;
 
 use std::io::Write;

@@ -93,3 +93,15 @@ fn neovim_keeps_its_place_behind_a_progress_meter() {
 fn neovim_lists_passes_jumps_between_them_and_shows_diffs() {
     neovim("passes");
 }
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_shows_a_log_on_its_glsl_beside_another_server() {
+    neovim("sources");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.12 or later, in NVIM or on PATH"]
+fn neovim_captures_a_trusted_shader_on_command_and_on_writing() {
+    neovim("capture");
+}

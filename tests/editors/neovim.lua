@@ -286,6 +286,130 @@ function scenarios.passes()
   diff_marks_line('fsqrt')
 end
 
+local function lights(name)
+  return vim.fn.readfile(vim.env.REPOSITORY .. '/tests/logs/' .. name)
+end
+
+--- The hint on a line, from 1.
+local function source_hint(buffer, line)
+  for _, mark in ipairs(marks(buffer, 'nir-analyzer.sources')) do
+    if mark[2] == line - 1 and not mark[4].invalid then
+      return mark[4].virt_text[1][1]
+    end
+  end
+end
+
+local function hint_arrives(buffer, line, pattern)
+  return eventually(('line %d has %s'):format(line, pattern), function()
+    return (source_hint(buffer, line) or ''):find(pattern) and source_hint(buffer, line)
+  end)
+end
+
+--- Returns the list of all further messages.
+local function record_messages()
+  local messages = {}
+  vim.notify = function(message)
+    table.insert(messages, message)
+  end
+  return messages
+end
+
+local function start_glsl_server()
+  local answers = {
+    initialize = { capabilities = { hoverProvider = true, documentFormattingProvider = true } },
+    ['textDocument/hover'] = { contents = 'said by the GLSL server' },
+  }
+  local rpc = { notify = function() end, is_closing = function() end, terminate = function() end }
+  function rpc.request(method, _, on_answer)
+    vim.schedule(function()
+      on_answer(nil, answers[method])
+    end)
+    return true
+  end
+  vim.lsp.start({
+    name = 'glsl',
+    cmd = function()
+      return rpc
+    end,
+  })
+end
+
+function scenarios.sources()
+  local messages = record_messages()
+  local shader = open('lights.frag', lights('lights.frag'))
+  start_glsl_server()
+  equal(require('nir-analyzer.server').client(), nil)
+  vim.cmd.split()
+  local log = open('lights.log', lights('lights.log'))
+  local eleven = hint_arrives(shader, 11, 'instr.*VGPR.*holds')
+  hint_arrives(shader, 1, 'Lines 11 and 12')
+
+  vim.cmd('Nir peak')
+  local first = eventually('the peak is listed', function()
+    return vim.fn.getloclist(0)[1]
+  end)
+  equal({ first.bufnr, first.lnum == 11 or first.lnum == 12 }, { shader, true })
+  assert(messages[1]:find('^Lines 11 and 12 of lights.frag hold'), messages[1])
+
+  vim.cmd.wincmd('p')
+  for _, method in ipairs({ 'formatting', 'completion', 'diagnostic', 'definition' }) do
+    local names = vim.tbl_map(function(client)
+      return client.name
+    end, vim.lsp.get_clients({ bufnr = shader, method = 'textDocument/' .. method }))
+    equal(names, method == 'formatting' and { 'glsl' } or {})
+  end
+  move_to('albedo[i] = ')
+  vim.lsp.buf.hover()
+  local float = eventually('the hover opens', function()
+    return vim.b[shader].lsp_floating_preview
+  end)
+  local shown = text_of(vim.api.nvim_win_get_buf(float))
+  assert(shown:find('image_sample') and shown:find('said by the GLSL server'), shown)
+
+  vim.api.nvim_buf_set_lines(shader, 11, 12, false, { 'normal[i] = vec4(1);' })
+  vim.api.nvim_buf_set_lines(shader, 2, 2, false, { '', '' })
+  equal({ source_hint(shader, 11), source_hint(shader, 13) }, { nil, eleven })
+  vim.api.nvim_exec_autocmds('TextChanged', { buffer = shader })
+  hint_arrives(shader, 1, 'before the edit')
+  equal({ source_hint(shader, 11), source_hint(shader, 13), source_hint(shader, 14) }, { nil, eleven, nil })
+
+  vim.cmd.bdelete(log)
+  eventually('the hints go with the log', function()
+    return #marks(shader, 'nir-analyzer.sources') == 0
+  end)
+  equal(vim.diagnostic.get(shader), {})
+end
+
+function scenarios.capture()
+  local messages = record_messages()
+  require('nir-analyzer').setup({ cmd = { vim.env.REPOSITORY .. '/tests/editors/stand-in.sh' } })
+  local name = 'a b;$(c).frag'
+  vim.fn.writefile(lights('lights.frag'), name)
+  vim.cmd.edit(vim.fn.fnameescape(name))
+  local shader = vim.api.nvim_get_current_buf()
+  vim.secure.trust({ action = 'deny', path = '.' })
+  vim.cmd('Nir capture')
+  assert(table.remove(messages):find('only in a trusted folder'))
+
+  vim.secure.trust({ action = 'allow', path = '.' })
+  vim.cmd('Nir capture -DN=8')
+  hint_arrives(shader, 11, 'holds')
+  vim.api.nvim_buf_set_lines(shader, 0, 0, false, { '' })
+  vim.cmd.write()
+  assert(not hint_arrives(shader, 1, 'Lines 12 and 13'):find('edit'))
+  equal(vim.fn.readfile(name .. '.captures'), { ' capture -DN=8', ' capture -DN=8' })
+
+  vim.api.nvim_buf_set_lines(shader, 2, 2, false, { '#error' })
+  vim.cmd.write()
+  eventually('the failure is told', function()
+    return messages[1] and messages[1]:find('glslang rejects')
+  end)
+  vim.api.nvim_exec_autocmds('TextChanged', { buffer = shader })
+  hint_arrives(shader, 1, 'before the edit.*Lines 13 and 14')
+  vim.cmd('Nir log')
+  equal(vim.bo.filetype, 'nir')
+end
+
 scenarios[vim.env.SCENARIO]()
 equal(vim.v.errmsg, '')
 io.stderr:write('scenario passed\n')

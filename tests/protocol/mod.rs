@@ -8,3 +8,4 @@ mod machine_code;
 mod memory;
 mod passes;
 mod robustness;
+mod sources;

@@ -42,6 +42,16 @@ pub(crate) fn pass_log() -> String {
     include_str!("../logs/passes.log").to_owned()
 }
 
+/// A shader, and RADV 26.2's log of it for gfx1100 with `-DN=8 -DV=0`.
+pub(crate) const LIGHTS: &str = include_str!("../logs/lights.frag");
+pub(crate) const LIGHTS_LOG: &str = include_str!("../logs/lights.log");
+
+/// Makes a file older than those that were just written.
+pub(crate) fn age(path: &Path) {
+    let earlier = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
+    std::fs::File::options().write(true).open(path).unwrap().set_modified(earlier).unwrap();
+}
+
 pub(crate) struct Finished {
     pub(crate) status: i32,
     pub(crate) bytes: Vec<u8>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use backend::Pressure;
 
-use super::{BySource, LineCode, NEWER, NoSourceLines, SourceFile, SourceLine, SourcePeak};
+use super::{BySource, LineCode, NoSourceLines, SourceFile, SourceLine, SourcePeak};
 use crate::machine_code::MachineCode;
 use crate::markdown::{count, join, printable};
 
@@ -35,6 +35,9 @@ impl MachineCode {
                 rows.extend([String::new(), file_heading(&line.file, &files)]);
                 rows.push(format!("  line{}  code", map.headings()));
             }
+            if code.is_idle() {
+                continue;
+            }
             rows.push(map.line_row(line, code, peak.as_ref() == Some(line), &files));
             rows.extend(map.instruction_rows(&code.own, ""));
             rows.extend(map.instruction_rows(&code.shared, "  ; counted elsewhere"));
@@ -50,15 +53,14 @@ impl MachineCode {
 
 fn file_heading(name: &str, files: &Files) -> String {
     match &files[name] {
-        Ok(file) if file.is_newer => format!("; {} {NEWER}", file.path),
-        Ok(file) => format!("; {}", file.path),
+        Ok(file) => format!("; {}", printable(&file.warning().unwrap_or(file.path.clone()))),
         Err(reason) => format!("; {} is not shown: {reason}", printable(name)),
     }
 }
 
 fn quote(line: &SourceLine, files: &Files) -> String {
     let Ok(file) = &files[line.file.as_str()] else { return String::new() };
-    file.quote(line.line).map_or("(the file has no such line)".into(), |it| it.trim().to_owned())
+    file.quote(line.line).unwrap_or_else(|| "(the file has no such line)".to_owned())
 }
 
 impl BySource<'_> {
@@ -89,7 +91,7 @@ impl BySource<'_> {
             };
             format!(";     {}  {name:width$}  {source}", self.numbers(Some(share.size())))
         });
-        let place = peak.at.as_ref().map_or("NIR with no source line".into(), ToString::to_string);
+        let place = peak.at.as_ref().map_or("NIR with no source line".into(), SourceLine::brief);
         let heading = [
             format!("; {}", printable(&peak.summary)),
             format!(";     {}  live at {}, and computed by", self.headings(), printable(&place)),

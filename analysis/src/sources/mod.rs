@@ -1,17 +1,23 @@
 //! A shader's code by the lines of the GLSL or HLSL that it came from.
 
+mod editor;
 mod listing;
+mod lookup;
 mod peak;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use backend::{LineStatus, Pressure};
-use ir_syntax::ir::{InstrId, InstrKind, Shader};
+use ir_syntax::ir::{InstrId, InstrKind, Location, Shader};
 
+pub use editor::{OpenSource, SourceAnnotations};
+pub use lookup::NamedFile;
+pub(crate) use lookup::named_files;
 pub use peak::{PeakShare, SourcePeak};
 
 use crate::machine_code::MachineCode;
+use crate::markdown::{code, link};
 use crate::text::Text;
 
 /// A line of a source file, as the log names it.
@@ -22,12 +28,6 @@ pub struct SourceLine {
     pub file: String,
     /// From 1.
     pub line: u32,
-}
-
-impl fmt::Display for SourceLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }
 
 /// A file that a log names, as it was found.
@@ -42,27 +42,59 @@ pub struct SourceFile {
 const NEWER: &str = "is newer than the log, so its lines may have moved";
 
 impl SourceFile {
-    /// The line with this number, from 1.
-    fn quote(&self, number: u32) -> Option<String> {
-        let span = self.text.line_span(number - 1);
-        (span.start < self.text.span().end).then(|| self.text.slice(span).into_owned())
+    /// What to tell the reader of a file that may not be the one that was compiled.
+    pub fn warning(&self) -> Option<String> {
+        self.is_newer.then(|| format!("{} {NEWER}", self.path))
+    }
+
+    /// The line with this number, from 1, without its indentation.
+    pub fn quote(&self, number: u32) -> Option<String> {
+        let span = self.text.line_span(number.checked_sub(1)?);
+        (span.start < self.text.span().end).then(|| self.text.slice(span).trim().to_owned())
+    }
+}
+
+impl SourceLine {
+    fn of(shader: &Shader, location: &Location) -> Option<Self> {
+        location.source.map(|(file, line)| SourceLine { file: shader[file].to_owned(), line })
+    }
+
+    fn base_name(&self) -> &str {
+        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// `lights.frag:11`, without the folder.
+    fn brief(&self) -> String {
+        format!("{}:{}", self.base_name(), self.line)
+    }
+
+    /// The start of a hover on NIR from this line. `found` has the file and its URL.
+    pub fn markdown(&self, found: Option<(&SourceFile, &str)>) -> String {
+        let Some((file, url)) = found else {
+            return format!("From {}", code(&format!("{}:{}", self.file, self.line)));
+        };
+        let place = link(&self.brief(), url, self.line);
+        match file.quote(self.line) {
+            Some(line) if file.is_newer => {
+                format!("From {place}: {}\n\nThe file {NEWER}.", code(&line))
+            }
+            Some(line) => format!("From {place}: {}", code(&line)),
+            None => format!("From {place}, but the file has no such line."),
+        }
     }
 }
 
 /// For each instruction, by [`InstrId::index`], the line that it came from.
 pub(crate) fn source_lines(shader: &Shader) -> Vec<Option<SourceLine>> {
-    let sources = shader.instr_locations().into_iter().map(|location| location?.source);
-    let named = |(file, line): (ir_syntax::ir::Symbol, u32)| SourceLine {
-        file: shader[file].to_owned(),
-        line,
-    };
-    sources.map(|source| source.map(named)).collect()
+    let locations = shader.instr_locations().into_iter();
+    locations.map(|location| SourceLine::of(shader, location?)).collect()
 }
 
 /// What became of one source line.
 #[derive(Default)]
 struct LineCode {
-    nir: Vec<InstrId>,
+    /// Where its NIR starts, but for constants.
+    first_nir: Option<InstrId>,
     /// Indices of machine instructions. Each instruction is one line's own.
     own: Vec<usize>,
     /// Instructions of other lines that do some of this line's work.
@@ -71,6 +103,13 @@ struct LineCode {
     pressure: Option<Pressure>,
     spills: bool,
     is_incomplete: bool,
+}
+
+impl LineCode {
+    /// Nothing of it is left but constants that need no instruction, or NIR that is never reached.
+    fn is_idle(&self) -> bool {
+        self.pressure.is_none() && self.own.is_empty() && !self.is_incomplete
+    }
 }
 
 /// A shader's code, grouped by source line.
@@ -85,8 +124,11 @@ struct BySource<'a> {
 
 impl<'a> BySource<'a> {
     fn new(code: &'a MachineCode) -> Self {
+        Self::with_sources(code, source_lines(code.shader()))
+    }
+
+    fn with_sources(code: &'a MachineCode, sources: Vec<Option<SourceLine>>) -> Self {
         let (shader, compiled) = (code.shader(), code.compiled());
-        let sources = source_lines(shader);
         let mut lines = BTreeMap::<_, LineCode>::new();
         let mut guests = vec![Vec::new(); sources.len()];
         let peak = code.peak().map(|(line, _)| line);
@@ -95,11 +137,11 @@ impl<'a> BySource<'a> {
             let line = lines.entry(source.clone()).or_default();
             line.spills |= facts.spills;
             line.is_incomplete |= facts.status == LineStatus::Unsupported;
-            line.nir.push(nir);
             // One constant serves many lines, and keeps the location of any one of them.
             if matches!(shader[nir].kind, InstrKind::Const(_)) && peak != Some(nir) {
                 continue;
             }
+            line.first_nir.get_or_insert(nir);
             let pressures = line.pressure.into_iter().chain(facts.pressure);
             line.pressure = pressures.max_by_key(|live| (live.vgprs, live.sgprs));
             if let LineStatus::FoldedInto(hosts) = &facts.status {
@@ -126,9 +168,13 @@ impl<'a> BySource<'a> {
         BySource { code, sources, lines, unplaced }
     }
 
+    fn is_drivers(&self) -> bool {
+        false
+    }
+
     /// Whose code it is.
     fn maker(&self) -> &'static str {
-        "nir-analyzer's code"
+        if self.is_drivers() { "the driver's code" } else { "nir-analyzer's code" }
     }
 }
 

@@ -40,7 +40,7 @@ impl PeakShare {
     pub fn name(&self) -> String {
         let before = [None].into_iter().chain(self.lines.iter().map(|line| Some(&line.file)));
         let names = self.lines.iter().zip(before).map(|(line, before)| {
-            if before == Some(&line.file) { line.line.to_string() } else { line.to_string() }
+            if before == Some(&line.file) { line.line.to_string() } else { line.brief() }
         });
         if self.lines.is_empty() { "no source line".to_owned() } else { join(names, " or ") }
     }
@@ -115,8 +115,8 @@ impl BySource<'_> {
         };
         let (noun, verb) = if lines.len() == 1 { ("Line", "holds") } else { ("Lines", "hold") };
         let names = match lines.iter().all(|line| line.file == first.file) {
-            true => format!("{} of {}", listed(lines.iter().map(|it| it.line)), first.file),
-            false => listed(lines.iter()),
+            true => format!("{} of {}", listed(lines.iter().map(|it| it.line)), first.base_name()),
+            false => listed(lines.iter().map(|line| line.brief())),
         };
         format!("{noun} {names} {verb} {held} of the {total} at the peak.")
     }

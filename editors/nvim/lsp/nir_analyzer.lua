@@ -9,7 +9,23 @@ return {
     })
     config.settings['nir-analyzer'] = own
     params.initializationOptions = vim.tbl_extend('force', params.initializationOptions or {}, { files = own.files })
+    if not config.root_dir then
+      local folder = vim.fn.getcwd()
+      params.workspaceFolders = { { uri = vim.uri_from_fname(folder), name = folder } }
+    end
   end,
+  on_init = vim.schedule_wrap(function()
+    require('nir-analyzer.sources').attach_all()
+  end),
+  on_exit = vim.schedule_wrap(function()
+    require('nir-analyzer.sources').detach_all()
+  end),
+  handlers = {
+    ['workspace/inlayHint/refresh'] = function(...)
+      require('nir-analyzer.sources').refresh()
+      return vim.lsp.handlers['workspace/inlayHint/refresh'](...)
+    end,
+  },
   settings = {},
   commands = {
     ['nir-analyzer.showMachineCode'] = function(command)

@@ -1,6 +1,7 @@
 // The entry point: creates the parts and binds the commands to them.
 
 import * as vscode from 'vscode';
+import { Captures } from './capture';
 import type { Services } from './follower';
 import { passCommands } from './passes/commands';
 import { selectTarget, selectWave } from './pickers';
@@ -25,6 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const comparison = new ComparisonView(services);
   const pressure = new Panel(services, 'pressure', 'Register pressure', 'pressure');
   const controlFlow = new Panel(services, 'controlFlow', 'Control flow', 'graph');
+  const captures = new Captures(services);
 
   register(context, {
     showMachineCode: (argument) => machineCode.show(argument),
@@ -35,13 +37,15 @@ export function activate(context: vscode.ExtensionContext): void {
     selectTarget: () => selectTarget(services),
     selectWave: () => selectWave(services),
     ...passCommands(services),
+    capture: () => captures.start(),
+    openCapturedLog: () => captures.openLog(),
     treatAsNir,
     restartServer: () => {
       server.restart();
     },
   });
   showStatus(services);
-  // Any log or text file activates the extension; only NIR starts the server.
+  // Any log or text file activates the extension; only NIR or a capture starts the server.
   recogniseDumps(context, server.start.bind(server));
 }
 

@@ -62,12 +62,24 @@ export interface OccupancyStep {
   maxVgprs: number;
 }
 
+export interface Location {
+  uri: string;
+  range: Range;
+}
+
+export interface SourcePeak {
+  summary: string;
+  warnings: string[];
+  shares: { name: string; vgprs: number; sgprs: number; location: Location | null; text: string | null }[];
+}
+
 export interface Pressure extends Compiled {
   /** These tell what `vgprs` and `sgprs` count: R600's GPRs alone, or without a target, components. */
   figures: { gprs?: number; divergentComponents?: number };
   occupancy: { explanation: string } | null;
   lines: LinePressure[];
   peak: { line: number; vgprs: number; sgprs: number; live: LiveValue[] } | null;
+  sourcePeak: SourcePeak | null;
   occupancySteps: OccupancyStep[];
   nextWave: { waves: number; vgprsToFree: number } | null;
 }

@@ -26,13 +26,14 @@ const PASS_LENSES: StaticFeature = {
   clear: () => undefined,
 };
 
-export function settings(): vscode.WorkspaceConfiguration {
-  return vscode.workspace.getConfiguration(SECTION);
+export function settings(scope?: vscode.TextDocument): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration(SECTION, scope);
 }
 
 function serverSettings(choices: Choices): Record<string, unknown> {
   const all = settings();
-  const own = Object.fromEntries(['target', 'wave', 'hints', 'lens'].map((name) => [name, all.get(name)]));
+  const names = ['target', 'wave', 'hints', 'lens', 'sourceDirs'];
+  const own = Object.fromEntries(names.map((name) => [name, all.get(name)]));
   return { ...own, files: choices.all };
 }
 
@@ -106,6 +107,23 @@ export class Server {
     return (await this.connected()).sendRequest(`${SECTION}/targets`);
   }
 
+  /** Waits for an answer, by when the server has asked for the open GLSL files. */
+  async ready(): Promise<void> {
+    await this.targets();
+  }
+
+  /** Has the server show a GLSL file with the log that was just captured from it. */
+  async captured(source: vscode.Uri, log: vscode.Uri): Promise<void> {
+    const params = { textDocument: { uri: source.toString() }, log: log.toString() };
+    await (await this.connected()).sendRequest(`${SECTION}/captured`, params);
+  }
+
+  program(): string {
+    // The manifest restricts this setting, so VS Code leaves out the value of a workspace that is not trusted.
+    const configured = settings().get('server.path', '');
+    return locateServer(configured, this.context.extensionPath, process.env.PATH ?? '');
+  }
+
   async request<M extends keyof Results>(
     method: M,
     params: ShaderParams & { other?: TargetChoice; which?: WhichPass; against?: ShaderParams },
@@ -133,13 +151,10 @@ export class Server {
   }
 
   private async launch(): Promise<LanguageClient> {
-    // The manifest restricts this setting, so VS Code leaves out the value of a workspace that is not trusted.
-    const configured = settings().get('server.path', '');
-    const command = locateServer(configured, this.context.extensionPath, process.env.PATH ?? '');
     const client = new LanguageClient(
       SECTION,
       SECTION,
-      { command },
+      { command: this.program() },
       {
         documentSelector: [{ language: 'nir' }],
         initializationOptions: () => serverSettings(this.choices),

@@ -1,7 +1,7 @@
 // The place in NIR that the user was at last. Every view shows the shader at that place.
 
 import * as vscode from 'vscode';
-import type { ShaderParams } from './protocol';
+import type { Location, ShaderParams } from './protocol';
 
 export interface Place {
   document: vscode.TextDocument;
@@ -75,6 +75,16 @@ export class Source {
     const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
     await vscode.window.showTextDocument(document, { viewColumn: shown?.viewColumn ?? this.column, selection });
     this.moveTo({ document, line: start.line });
+  }
+
+  /** Shows a line of another file where that is visible, or else in a tab beside the NIR's. */
+  async openBeside({ uri, range }: Location): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+    const selection = new vscode.Range(range.start.line, 0, range.start.line, 0);
+    const viewColumn = shown?.viewColumn ?? this.column;
+    // A preview would take the place of the log's, which the view needs.
+    await vscode.window.showTextDocument(document, { viewColumn, selection, preview: false });
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {

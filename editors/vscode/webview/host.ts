@@ -1,5 +1,6 @@
 // A page's link to the extension.
 
+import type { Location } from '../src/protocol';
 import type { FromPage, ToPage } from '../src/views/messages';
 
 const host = acquireVsCodeApi();
@@ -10,6 +11,10 @@ function send(message: FromPage): void {
 
 export function jumpTo(line: number): void {
   send({ kind: 'jump', line });
+}
+
+export function open(location: Location): void {
+  send({ kind: 'open', location });
 }
 
 export interface View<Result> {

@@ -3,7 +3,7 @@
 import type { LiveValue, Pressure } from '../src/protocol';
 import { Chart, registerKinds } from './chart';
 import { count, html } from './dom';
-import { connect, jumpTo } from './host';
+import { connect, jumpTo, open } from './host';
 
 const MOST_VALUES = 500;
 const FULLEST_CHANNEL = 'A GPR has four channels. The table has the fullest one, which decides the count.';
@@ -12,10 +12,39 @@ connect<Pressure>({
   fitsWidth: true,
   draw(pressure, main) {
     const chart = new Chart(pressure, main.clientWidth);
-    main.replaceChildren(html('p', { class: 'quiet' }, pressure.summary), chart.element, ...describePeak(pressure));
+    const summary = html('p', { class: 'quiet' }, pressure.summary);
+    main.replaceChildren(summary, chart.element, ...describeSources(pressure), ...describePeak(pressure));
     return chart.markCursor.bind(chart);
   },
 });
+
+function describeSources(pressure: Pressure): HTMLElement[] {
+  if (!pressure.sourcePeak) {
+    return [];
+  }
+  const { summary, warnings, shares } = pressure.sourcePeak;
+  const headings = ['Computed by', ...registerKinds(pressure).map((name) => `${name}s`), ''];
+  const row = (share: (typeof shares)[number]) => {
+    const name = share.location ? button(share.name, open.bind(null, share.location)) : share.name;
+    const text = html('td', { class: 'code quiet' }, share.text ?? '');
+    return html('tr', {}, html('td', { class: 'code' }, name), ...sizeCells(pressure, [share]), text);
+  };
+  return [
+    html('p', { id: 'source-peak' }, html('strong', {}, summary)),
+    ...warnings.map((warning) => html('p', { class: 'divergent' }, `${warning}.`)),
+    html('table', {}, headingRow(headings), ...shares.slice(0, MOST_VALUES).map(row)),
+  ];
+}
+
+function headingRow(headings: string[]): HTMLElement {
+  return html('tr', {}, ...headings.map((text) => html('th', {}, text)));
+}
+
+function sizeCells(pressure: Pressure, holders: { vgprs: number; sgprs: number }[]): HTMLElement[] {
+  const sum = (figure: 'vgprs' | 'sgprs') => holders.reduce((total, holder) => total + holder[figure], 0);
+  const sums = [sum('vgprs'), sum('sgprs')].slice(0, registerKinds(pressure).length);
+  return sums.map((registers) => html('td', {}, registers > 0 ? String(registers) : ''));
+}
 
 function describePeak(pressure: Pressure): HTMLElement[] {
   const { peak, occupancy } = pressure;
@@ -23,11 +52,7 @@ function describePeak(pressure: Pressure): HTMLElement[] {
     return [];
   }
   const [kind, scalarKind] = registerKinds(pressure);
-  const sizes = (values: LiveValue[]) => {
-    const sum = (figure: 'vgprs' | 'sgprs') => values.reduce((total, value) => total + value[figure], 0);
-    const sums = scalarKind ? [sum('vgprs'), sum('sgprs')] : [sum('vgprs')];
-    return sums.map((registers) => html('td', {}, registers > 0 ? String(registers) : ''));
-  };
+  const sizes = (values: LiveValue[]) => sizeCells(pressure, values);
   const valueRow = (value: LiveValue) =>
     html(
       'tr',
@@ -57,7 +82,7 @@ function describePeak(pressure: Pressure): HTMLElement[] {
     html(
       'table',
       {},
-      html('tr', {}, ...headings.map((text) => html('th', {}, text))),
+      headingRow(headings),
       ...live.slice(0, MOST_VALUES).map(valueRow),
       ...(leftOut.length > 0 ? [sumRow(`${leftOut.length} more`, leftOut)] : []),
       sumRow('Total', live),
@@ -66,9 +91,11 @@ function describePeak(pressure: Pressure): HTMLElement[] {
 }
 
 function link(text: string, line: number): HTMLElement {
-  const button = html('button', {}, text);
-  button.addEventListener('click', () => {
-    jumpTo(line);
-  });
-  return button;
+  return button(text, jumpTo.bind(null, line));
+}
+
+function button(text: string, onClick: () => void): HTMLElement {
+  const element = html('button', {}, text);
+  element.addEventListener('click', onClick);
+  return element;
 }

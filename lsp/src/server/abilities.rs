@@ -15,6 +15,8 @@ pub(super) struct Abilities {
     pub(super) shows_progress: bool,
     pub(super) refreshes_hints: bool,
     pub(super) refreshes_lenses: bool,
+    /// The server can ask it for further documents, with hints and hovers on them.
+    pub(super) registers_documents: bool,
     pub(super) versioned_edits: bool,
     pub(super) definition_links: bool,
     pub(super) nested_symbols: bool,
@@ -66,6 +68,9 @@ impl Abilities {
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
+            registers_documents: has("/textDocument/synchronization/dynamicRegistration")
+                && has("/textDocument/hover/dynamicRegistration")
+                && has("/textDocument/inlayHint/dynamicRegistration"),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
             definition_links: has("/textDocument/definition/linkSupport"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
@@ -167,6 +172,13 @@ impl Abilities {
                 .into(),
             ),
             code_lens_provider: Some(lsp::CodeLensOptions { resolve_provider: Some(true) }),
+            workspace: Some(lsp::WorkspaceServerCapabilities {
+                workspace_folders: Some(lsp::WorkspaceFoldersServerCapabilities {
+                    supported: Some(true),
+                    change_notifications: Some(OneOf::Left(true)),
+                }),
+                file_operations: None,
+            }),
             hover_provider: Some(true.into()),
             folding_range_provider: Some(true.into()),
             selection_range_provider: Some(true.into()),

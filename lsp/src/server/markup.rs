@@ -38,7 +38,7 @@ impl Markup {
     }
 }
 
-/// Undoes what `analysis` writes: fences, tables, code spans, bold and escapes. Lists and rules
+/// Undoes what `analysis` writes: fences, tables, code spans, links, bold and escapes. Lists and rules
 /// read well as they are.
 fn plain(markdown: &str) -> String {
     let mut shown = Vec::new();
@@ -64,6 +64,11 @@ fn leading_ticks(text: &str) -> usize {
 fn inline(mut rest: &str) -> String {
     let mut shown = String::new();
     while let Some(first) = rest.chars().next() {
+        if let Some((text, behind)) = link(rest) {
+            shown += &inline(text);
+            rest = behind;
+            continue;
+        }
         let (ticks, behind_ticks) = rest.split_at(leading_ticks(rest));
         let span = (!ticks.is_empty()).then(|| behind_ticks.split_once(ticks)).flatten();
         let escaped =
@@ -82,6 +87,14 @@ fn inline(mut rest: &str) -> String {
         shown += text;
     }
     shown
+}
+
+/// The text of the link that starts here, which is a code span, and what follows the link.
+fn link(markdown: &str) -> Option<(&str, &str)> {
+    let inside = markdown.strip_prefix('[').filter(|inside| inside.starts_with('`'))?;
+    let ticks = &inside[..leading_ticks(inside)];
+    let (text, behind) = inside.split_at(2 * ticks.len() + inside[ticks.len()..].find(ticks)?);
+    Some((text, behind.strip_prefix("](")?.split_once(')')?.1))
 }
 
 fn cells(row: &str) -> Vec<String> {
@@ -112,6 +125,7 @@ mod tests {
     #[test]
     fn marks_go_and_the_users_text_stays() {
         assert_eq!(plain(r"- **`%1`** is `` a`**\* `` \[é\]\\"), r"- %1 is a`**\* [é]\");
+        assert_eq!(plain("From [`a](b):3`](file:///a%29#L3): `[`"), "From a](b):3: [");
         assert_eq!(
             plain("````nir\n```\n**a** \\.\n````\n\n``` a``b ```"),
             "```\n**a** \\.\n\na``b"

@@ -3,8 +3,12 @@
 //! Everything that changes state is a plain function: it is done before the next message is looked
 //! at, and cannot hold a lock across a wait.
 
+mod sources;
+
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use analysis::{Canceller, Document, TooLarge};
 use dashmap::DashMap;
@@ -25,6 +29,10 @@ const ATTEMPTS: usize = 8;
 pub(super) struct Session {
     peer: Peer,
     documents: DashMap<Url, Open>,
+    /// GLSL and HLSL. They are kept apart, so that no feature can take them for NIR.
+    sources: DashMap<Url, sources::Open>,
+    /// For a source, the key in `documents` of the log that was captured from it.
+    captures: DashMap<Url, Url>,
     configuration: Mutex<Configuration>,
     revisions: AtomicU64,
     sweeper: Sweeper,
@@ -37,6 +45,7 @@ struct Open {
     /// again.
     revision: u64,
     blanks_returns: bool,
+    written: Option<SystemTime>,
 }
 
 struct Configuration {
@@ -46,6 +55,7 @@ struct Configuration {
     current: Settings,
     /// Counts the client's announcements, so that a late answer does not undo a newer one.
     generation: u64,
+    workspace: Vec<PathBuf>,
 }
 
 struct CancelOnDrop(Canceller);
@@ -63,10 +73,13 @@ impl Session {
             base: Settings::default(),
             current: Settings::default(),
             generation: 0,
+            workspace: Vec::new(),
         };
         Session {
             peer,
             documents: DashMap::new(),
+            sources: DashMap::new(),
+            captures: DashMap::new(),
             configuration: configuration.into(),
             revisions: 0.into(),
             sweeper: Sweeper::start(),
@@ -86,6 +99,7 @@ impl Session {
         {
             self.apply_settings(&section);
         }
+        self.change_workspace(params.workspace_folders.as_deref().unwrap_or_default(), &[]);
         let mut configuration = self.configuration();
         configuration.base = configuration.current.clone();
         configuration.client = Abilities::of(&params);
@@ -137,6 +151,9 @@ impl Session {
     }
 
     pub(super) fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
+        if sources::is_source(&item) {
+            return self.open_source(item);
+        }
         let settings = self.configuration().current.of_document(&item.uri);
         // With Neovim's `fileformat=mac` they do end the lines, the last one too.
         let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
@@ -147,6 +164,7 @@ impl Session {
                 version: item.version,
                 revision: self.next_revision(),
                 blanks_returns,
+                written: sources::written(&item.uri),
             };
             self.documents.insert(item.uri.clone(), open);
         });
@@ -155,7 +173,10 @@ impl Session {
 
     pub(super) fn change(self: &Arc<Self>, params: lsp::DidChangeTextDocumentParams) {
         let encoding = self.client().encoding;
-        let Some(mut open) = self.documents.get_mut(&params.text_document.uri) else { return };
+        let Some(mut open) = self.documents.get_mut(&params.text_document.uri) else {
+            return self.change_source(params);
+        };
+        open.written = sources::written(&params.text_document.uri);
         open.version = params.text_document.version;
         open.revision = self.next_revision();
         let edited = params.content_changes.into_iter().try_for_each(|change| {
@@ -170,7 +191,8 @@ impl Session {
     }
 
     pub(super) async fn close(&self, uri: Url) {
-        let Some((uri, open)) = self.documents.remove(&uri) else { return };
+        let Some((uri, open)) = self.documents.remove(&uri) else { return self.close_source(&uri) };
+        self.refresh_sources();
         // Freeing a large log takes long enough to hold up other documents.
         let freed = tokio::task::spawn_blocking(move || drop(open));
         if !self.client().pulls_diagnostics {
@@ -195,6 +217,7 @@ impl Session {
     }
 
     fn text_changed(self: &Arc<Self>, uri: Url, outcome: Result<(), TooLarge>) {
+        self.refresh_sources();
         if let Err(too_large) = outcome {
             self.documents.remove(&uri);
             self.peer.warn(format!("{uri} is not analysed: {too_large}"));
@@ -223,6 +246,7 @@ impl Session {
 
     pub(super) fn uris(&self) -> Vec<Url> {
         let mut uris: Vec<_> = self.documents.iter().map(|open| open.key().clone()).collect();
+        uris.retain(|uri| self.captures.iter().all(|log| log.value() != uri));
         uris.sort();
         uris
     }
@@ -266,6 +290,9 @@ impl Session {
             version: open.version,
             client: configuration.client,
             wants_lenses: configuration.current.lens,
+            written: open.written,
+            workspace: configuration.workspace.clone(),
+            source_dirs: configuration.current.source_dirs.clone(),
         })
     }
 }

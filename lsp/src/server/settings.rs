@@ -1,6 +1,7 @@
 //! The user's settings, from the JSON that clients send.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use analysis::{HintAmount, Target, TargetChoice};
 use serde::de::IgnoredAny;
@@ -43,6 +44,8 @@ pub(super) struct Section {
     files: Member<BTreeMap<String, Member<FileSection>>>,
     hints: Member<String>,
     lens: Member<bool>,
+    #[serde(rename = "sourceDirs")]
+    source_dirs: Member<Vec<PathBuf>>,
     #[serde(flatten)]
     chip: Chip,
 }
@@ -90,6 +93,7 @@ impl Section {
         self.files.is_present()
             || self.hints.is_present()
             || self.lens.is_present()
+            || self.source_dirs.is_present()
             || self.chip.target.is_present()
             || self.chip.wave.is_present()
     }
@@ -102,6 +106,10 @@ impl Section {
             Some("all") => Ok(HintAmount::All),
             _ => Err("it takes \"off\", \"peak\", \"changes\" or \"all\"".to_owned()),
         }
+    }
+
+    fn source_dirs(&self) -> Result<Vec<PathBuf>, String> {
+        self.source_dirs.typed().cloned().ok_or_else(|| "it takes a list of folders".to_owned())
     }
 
     fn lens(&self) -> Result<bool, String> {
@@ -143,11 +151,17 @@ pub(super) struct Settings {
     analysis: analysis::Settings,
     files: BTreeMap<Url, TargetChoice>,
     pub(super) lens: bool,
+    pub(super) source_dirs: Vec<PathBuf>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { analysis: analysis::Settings::default(), files: BTreeMap::new(), lens: true }
+        Settings {
+            analysis: analysis::Settings::default(),
+            files: BTreeMap::new(),
+            lens: true,
+            source_dirs: Vec::new(),
+        }
     }
 }
 
@@ -175,6 +189,9 @@ impl Settings {
         }
         if section.lens.is_set() {
             note("lens", section.lens().map(|lens| new.lens = lens));
+        }
+        if section.source_dirs.is_set() {
+            note("sourceDirs", section.source_dirs().map(|dirs| new.source_dirs = dirs));
         }
         if section.chip.target.is_set() {
             note("target", section.chip.target().map(|chip| new.analysis.target.target = chip));

@@ -2,11 +2,14 @@
 //! positions.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use analysis::{Cancelled, Edit, Encoding, LineCol, Snapshot, Span, Text};
 
 use super::abilities::Abilities;
 use super::rpc::lsp;
+use crate::source_files::SourceFiles;
 
 pub(super) struct View {
     pub(super) snapshot: Snapshot,
@@ -14,6 +17,10 @@ pub(super) struct View {
     pub(super) version: i32,
     pub(super) client: Abilities,
     pub(super) wants_lenses: bool,
+    /// When its file was last written, as of the last change of its text.
+    pub(super) written: Option<SystemTime>,
+    pub(super) workspace: Vec<PathBuf>,
+    pub(super) source_dirs: Vec<PathBuf>,
 }
 
 /// `None` is the protocol's `null`: there is nothing to show.
@@ -42,7 +49,22 @@ pub(super) fn span(text: &Text, range: lsp::Range, encoding: Encoding) -> Span {
     Span { start: start.min(end), end: start.max(end) }
 }
 
+pub(super) fn file_path(uri: &lsp::Url) -> Option<PathBuf> {
+    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
+}
+
 impl View {
+    /// Where the GLSL or HLSL that this log names may be. A relative source folder lies in the
+    /// workspace.
+    pub(super) fn source_files(&self) -> SourceFiles {
+        let placed = |dir: &PathBuf| match dir.is_absolute() {
+            true => vec![dir.clone()],
+            false => self.workspace.iter().map(|folder| folder.join(dir)).collect(),
+        };
+        let dirs: Vec<_> = self.source_dirs.iter().flat_map(placed).collect();
+        SourceFiles::new(file_path(&self.uri).as_deref(), self.written, &self.workspace, &dirs)
+    }
+
     pub(super) fn offset(&self, position: lsp::Position) -> u32 {
         self.span(lsp::Range::new(position, position)).start
     }

@@ -1,4 +1,5 @@
 --- The `:Nir` command.
+local capture = require('nir-analyzer.capture')
 local choices_by_file = require('nir-analyzer.choices')
 local passes = require('nir-analyzer.passes')
 local pressure = require('nir-analyzer.pressure')
@@ -7,7 +8,8 @@ local server = require('nir-analyzer.server')
 local M = {}
 
 ---@class nir.Subcommand
----@field run fun(choice: string?)
+---@field run fun(argument: any)
+---@field takes_flags? boolean Its argument is the list of all further words.
 ---@field choices? fun(on_choices: fun(choices: string[])) The values of its argument.
 
 local COMPLETION_TIMEOUT_MS = 1000
@@ -52,6 +54,8 @@ end
 local subcommands = {
   code = { run = require('nir-analyzer.machine_code').toggle },
   peak = { run = pressure.jump_to_peak },
+  capture = { run = capture.start, takes_flags = true },
+  log = { run = capture.open_log },
   fix = { run = fix_all },
   passes = { run = passes.list },
   pass = { run = passes.go_to, choices = one_of({ 'previous', 'next', 'invalid', 'introduced', 'removed' }) },
@@ -76,14 +80,14 @@ local function names()
 end
 
 ---@param name string
----@param choice string?
-local function run(name, choice)
-  local subcommand = subcommands[name]
+---@param words string[]
+local function run(name, words)
+  local subcommand, choice = subcommands[name], words[1]
   if not subcommand then
     return vim.notify(':Nir takes one of ' .. table.concat(names(), ', '), vim.log.levels.ERROR)
   end
   if not subcommand.choices then
-    return subcommand.run()
+    return subcommand.run(subcommand.takes_flags and words or nil)
   end
   -- Targets have aliases, which the server checks.
   if choice and name == 'target' then
@@ -125,7 +129,7 @@ end
 
 function M.register()
   vim.api.nvim_create_user_command('Nir', function(command)
-    run(command.fargs[1], command.fargs[2])
+    run(command.fargs[1], vim.list_slice(command.fargs, 2))
   end, { nargs = '+', complete = complete, desc = 'Machine code, pressure, targets and passes for NIR' })
 end
 

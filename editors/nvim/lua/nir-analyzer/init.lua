@@ -4,7 +4,7 @@ local M = {}
 ---@class nir.Options
 ---@field cmd? string[] How to start the server.
 ---@field settings? nir.Settings
----@field inlay_hints? boolean Turns inlay hints on in NIR buffers.
+---@field inlay_hints? boolean Turns inlay hints on in NIR buffers, and hints in their GLSL or HLSL.
 ---@field pressure? nir.PressureStyle
 
 ---@type nir.Options
@@ -48,6 +48,11 @@ local function on_attach(event)
   require('nir-analyzer.pressure').display(event.buf, options.pressure)
 end
 
+---@return nir.Options
+function M.options()
+  return options
+end
+
 --- Runs when the plugin loads; call it again to change options.
 ---@param changes? nir.Options
 function M.setup(changes)
@@ -66,6 +71,12 @@ function M.setup(changes)
   require('nir-analyzer.commands').register()
   local group = vim.api.nvim_create_augroup('nir-analyzer', {})
   vim.api.nvim_create_autocmd('LspAttach', { group = group, callback = on_attach })
+  vim.api.nvim_create_autocmd({ 'FileType', 'BufWinEnter' }, {
+    group = group,
+    callback = function(event)
+      require('nir-analyzer.sources').attach(event.buf)
+    end,
+  })
   vim.lsp.enable(name)
 end
 

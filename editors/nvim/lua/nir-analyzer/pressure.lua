@@ -68,22 +68,42 @@ function M.display(buffer, style)
   })
 end
 
+---@param held { vgprs: integer, sgprs: integer }
+---@param pressure nir.Pressure
+---@return string
+local function registers(held, pressure)
+  local kinds = units(pressure)
+  local sizes = held.vgprs > 0 and { held.vgprs .. ' ' .. kinds.vector } or {}
+  if held.sgprs > 0 then
+    table.insert(sizes, held.sgprs .. ' ' .. kinds.scalar)
+  end
+  return table.concat(sizes, ' + ')
+end
+
+---@param pressure nir.Pressure
+---@return vim.quickfix.entry[]
+local function source_lines(pressure)
+  return vim.tbl_map(function(share)
+    local at = share.location
+    return {
+      filename = at and vim.uri_to_fname(at.uri),
+      lnum = at and at.range.start.line + 1,
+      text = ('%s from %s%s'):format(registers(share, pressure), share.name, share.text and ': ' .. share.text or ''),
+    }
+  end, pressure.sourcePeak and pressure.sourcePeak.shares or {})
+end
+
 ---@param buffer integer
 ---@param pressure nir.Pressure
 ---@return vim.quickfix.entry[]
 local function live_values(buffer, pressure)
-  local kinds = units(pressure)
   local vector, scalar = {}, {}
   for _, value in ipairs(pressure.peak.live) do
-    local sizes = value.vgprs > 0 and { value.vgprs .. ' ' .. kinds.vector } or {}
-    if value.sgprs > 0 then
-      table.insert(sizes, value.sgprs .. ' ' .. kinds.scalar)
-    end
     local length = value.length .. (value.length == 1 and ' instruction' or ' instructions')
     table.insert(value.vgprs > 0 and vector or scalar, {
       bufnr = buffer,
       lnum = value.range.start.line + 1,
-      text = ('%s: %s, live over %s'):format(value.name, table.concat(sizes, ' + '), length),
+      text = ('%s: %s, live over %s'):format(value.name, registers(value, pressure), length),
     })
   end
   return vim.list_extend(vector, scalar)
@@ -93,10 +113,12 @@ end
 ---@return string
 local function summary(pressure)
   local text = units(pressure).peak:format(pressure.peak.vgprs, pressure.peak.sgprs)
-  return pressure.occupancy and (text .. '. ' .. pressure.occupancy.explanation) or text
+  text = pressure.occupancy and (text .. '. ' .. pressure.occupancy.explanation) or text
+  local by_source = pressure.sourcePeak
+  return by_source and table.concat({ by_source.summary, text, unpack(by_source.warnings) }, '\n') or text
 end
 
---- Moves to the peak, and fills the location list with the values that are live there.
+--- Moves to the peak, and fills the location list with the source lines and the values that are live there.
 function M.jump_to_peak()
   local buffer, window = vim.api.nvim_get_current_buf(), vim.api.nvim_get_current_win()
   ---@param pressure nir.Pressure?
@@ -106,7 +128,8 @@ function M.jump_to_peak()
     end
     if vim.api.nvim_get_current_win() == window and vim.api.nvim_get_current_buf() == buffer then
       vim.cmd.normal({ (pressure.peak.line + 1) .. 'G', bang = true })
-      vim.fn.setloclist(window, {}, ' ', { title = 'Live at the peak', items = live_values(buffer, pressure) })
+      local items = vim.list_extend(source_lines(pressure), live_values(buffer, pressure))
+      vim.fn.setloclist(window, {}, ' ', { title = 'Live at the peak', items = items })
       vim.notify(summary(pressure))
     end
   end)

@@ -16,6 +16,7 @@ local CHECK_TIMEOUT_MS = 2000
 ---@field files? table<string, nir.Choice> What `:Nir target` and `:Nir wave` have picked, by URI.
 ---@field hints? nir.HintAmount The lines that get a pressure hint.
 ---@field lens? boolean Whether each shader gets a code lens with its figures.
+---@field sourceDirs? string[] Further folders with the GLSL or HLSL that logs name.
 
 ---@class nir.Compiled
 ---@field shader { range: lsp.Range, stage: string }
@@ -41,7 +42,13 @@ local CHECK_TIMEOUT_MS = 2000
 ---@class nir.Peak: nir.LinePressure
 ---@field live { name: string, range: lsp.Range, vgprs: integer, sgprs: integer, length: integer }[]
 
+---@class nir.SourcePeak
+---@field summary string
+---@field warnings string[]
+---@field shares { name: string, vgprs: integer, sgprs: integer, location?: lsp.Location, text?: string }[]
+
 ---@class nir.Pressure: nir.Compiled
+---@field sourcePeak? nir.SourcePeak
 ---@field lines nir.LinePressure[]
 ---@field peak? nir.Peak
 ---@field occupancy? { explanation: string }
@@ -57,10 +64,10 @@ end
 ---@generic T
 ---@param value T
 ---@return T?
-local function without_nulls(value)
+function M.without_nulls(value)
   if type(value) == 'table' then
     for key, member in pairs(value) do
-      value[key] = without_nulls(member)
+      value[key] = M.without_nulls(member)
     end
   end
   if value ~= vim.NIL then
@@ -89,7 +96,7 @@ function M.ask(buffer, method, line, on_answer, more)
     if not current or (err and err.code == CONTENT_MODIFIED) then
       return
     end
-    result = without_nulls(result)
+    result = M.without_nulls(result)
     on_answer(result, err and err.message or (not result and 'There is no shader here' or nil))
   end, buffer)
 end

@@ -47,6 +47,8 @@ export class Panel<M extends ShaderMethod> {
     webview.onDidReceiveMessage(async (message: FromPage) => {
       if (message.kind === 'ready') {
         this.sendAnswer();
+      } else if (message.kind === 'open') {
+        await source.openBeside(message.location);
       } else if (source.place) {
         await source.jumpTo(message.line);
       }

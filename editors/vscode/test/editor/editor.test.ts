@@ -6,12 +6,13 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type Cleanup, launch } from './launch';
-import { BRIEFLY, eventually, Workbench } from './workbench';
+import { TRUSTED_SOURCE_STEPS, UNTRUSTED_SOURCE_STEPS } from './sources';
+import { BRIEFLY, eventually, type Steps, Workbench } from './workbench';
 import { createWorkspace, MARKER } from './workspace';
 
 const SCREENSHOTS = process.env.SCREENSHOTS ?? 'build/screenshots';
 
-const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void>> = {
+const STEPS: Steps = {
   async 'shows a diagnostic and applies its fix'(code) {
     const editor = await code.open('mistakes.nir');
     await editor.locator('.squiggly-error').first().waitFor({ state: 'attached' });
@@ -167,6 +168,8 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     await code.status('wave32').waitFor();
   },
 
+  ...UNTRUSTED_SOURCE_STEPS,
+
   async 'lets the workspace choose the server only once it is trusted'(code, workspace) {
     const marker = path.join(workspace, MARKER);
     assert.ok(!existsSync(marker));
@@ -188,6 +191,8 @@ const STEPS: Record<string, (code: Workbench, workspace: string) => Promise<void
     const editor = await code.open('shadow.nir');
     await editor.locator('.codelens-decoration a', { hasText: 'instructions' }).waitFor();
   },
+
+  ...TRUSTED_SOURCE_STEPS,
 };
 
 async function runSteps(code: Workbench, workspace: string): Promise<void> {

@@ -22,6 +22,8 @@ export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
 /** The limit for one attempt. */
 export const BRIEFLY = { timeout: 10_000 };
 
+export type Steps = Record<string, (code: Workbench, workspace: string) => Promise<void>>;
+
 export class Workbench {
   constructor(readonly page: Page) {}
 

@@ -8,13 +8,27 @@ const EXAMPLES = '../../examples';
 /** The workspace's own choice of server leaves this file behind if it is ever run, and then never answers. */
 export const MARKER = 'workspace-server-ran';
 
+/** A server whose `capture` needs no Mesa. It leaves its name with `.ran` behind. */
+export const STAND_IN = 'stand-in.sh';
+
 export async function createWorkspace(folder: string): Promise<void> {
   await cp(EXAMPLES, folder, { recursive: true });
   const loop = await readFile(path.join(EXAMPLES, 'loop.nir'), 'utf8');
   const server = path.join(folder, 'server.sh');
   await mkdir(path.join(folder, '.vscode'));
   await writeFile(server, `#!/bin/sh\ntouch '${path.join(folder, MARKER)}'\ncat >/dev/null\n`, { mode: 0o755 });
+  const standIn = [
+    '#!/bin/sh',
+    'touch "$0.ran"',
+    `export REPOSITORY='${path.resolve('../..')}' SERVER='${path.resolve('build/server/nir-analyzer')}'`,
+    'exec "$REPOSITORY/tests/editors/stand-in.sh" "$@"',
+  ];
+  await writeFile(path.join(folder, STAND_IN), standIn.join('\n'), { mode: 0o755 });
+  const shader = await readFile('../../tests/logs/lights.frag', 'utf8');
   const files = {
+    'fresh.frag': shader,
+    'layers.frag': shader,
+    'layers.log': (await readFile('../../tests/logs/lights.log', 'utf8')).replaceAll('lights.frag', 'layers.frag'),
     '.vscode/settings.json': JSON.stringify({ 'nir-analyzer.server.path': server }),
     'driver.log': `Starting up\n${loop}`,
     'late.txt': 'chatter\n'.repeat(300) + loop,

@@ -1,19 +1,22 @@
 //! What editors draw over the text: hovers, hints, lenses and colours.
 
-use analysis::{Token, TokenKind};
+use analysis::{InlayHint, Token, TokenKind};
 use serde::{Deserialize, Serialize};
 
-use super::passes;
 use super::place::Place;
+use super::{passes, sources};
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View};
 
 const SHOW_MACHINE_CODE: &str = "nir-analyzer.showMachineCode";
 
 pub(in crate::server) fn hover(view: &View, at: &lsp::Position) -> Answer<lsp::Hover> {
-    Ok(view.snapshot.hover(view.offset(*at))?.map(|hover| lsp::Hover {
-        contents: lsp::HoverContents::Markup(view.client.hover_markup.content(hover.markdown)),
-        range: Some(view.range(hover.span)),
+    let offset = view.offset(*at);
+    let (span, own) = view.snapshot.hover(offset)?.map(|it| (it.span, it.markdown)).unzip();
+    let parts: Vec<_> = sources::place(view, offset)?.into_iter().chain(own).collect();
+    Ok((!parts.is_empty()).then(|| lsp::Hover {
+        contents: lsp::HoverContents::Markup(view.client.hover_markup.content(parts.join("\n\n"))),
+        range: span.map(|span| view.range(span)),
     }))
 }
 
@@ -21,18 +24,21 @@ pub(in crate::server) fn inlay_hints(
     view: &View,
     range: &lsp::Range,
 ) -> Answer<Vec<lsp::InlayHint>> {
-    let hints =
-        view.snapshot.inlay_hints(view.span(*range))?.into_iter().map(|hint| lsp::InlayHint {
-            position: view.position(hint.offset),
-            label: hint.label.into(),
-            tooltip: hint.tooltip.map(Into::into),
-            padding_left: Some(true),
-            padding_right: None,
-            kind: None,
-            text_edits: None,
-            data: None,
-        });
-    Ok(Some(hints.collect()))
+    let hints = view.snapshot.inlay_hints(view.span(*range))?.into_iter();
+    Ok(Some(hints.map(|hint| inlay_hint(view.position(hint.offset), hint)).collect()))
+}
+
+pub(super) fn inlay_hint(position: lsp::Position, hint: InlayHint) -> lsp::InlayHint {
+    lsp::InlayHint {
+        position,
+        label: hint.label.into(),
+        tooltip: hint.tooltip.map(Into::into),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
+    }
 }
 
 /// What a lens remembers until the client, once it is in sight, asks for its title.

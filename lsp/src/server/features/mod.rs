@@ -9,6 +9,7 @@ pub(super) mod passes;
 pub(super) mod place;
 pub(super) mod pressure;
 pub(super) mod shader;
+pub(super) mod sources;
 pub(super) mod structure;
 
 use serde::Serialize;

@@ -9,7 +9,9 @@ pub(in crate::server) fn definition(
     view: &View,
     at: &lsp::Position,
 ) -> Answer<lsp::GotoDefinitionResponse> {
-    let Some(definition) = view.snapshot.definition(view.offset(*at))? else { return Ok(None) };
+    let Some(definition) = view.snapshot.definition(view.offset(*at))? else {
+        return super::sources::definition(view, view.offset(*at));
+    };
     if !view.client.definition_links {
         return Ok(Some(view.location(definition.name_span).into()));
     }

@@ -4,6 +4,7 @@ use analysis::Holder;
 use serde::Serialize;
 
 use super::shader::{Compiled, ShaderParams};
+use super::sources;
 use crate::json;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, View};
@@ -15,6 +16,7 @@ pub(in crate::server) struct Chart {
     compiled: Compiled,
     lines: Vec<Line>,
     peak: Option<Peak>,
+    source_peak: Option<sources::Peak>,
     occupancy: Option<Occupancy>,
     occupancy_steps: Vec<OccupancyStep>,
     next_wave: Option<NextWave>,
@@ -84,6 +86,7 @@ pub(in crate::server) fn chart(view: &View, params: &ShaderParams) -> Answer<Cha
         compiled: Compiled::new(view, &code),
         lines: lines.collect(),
         peak: chart.peak.map(|top| peak(view, top)),
+        source_peak: sources::peak(view, &code),
         occupancy: chart.occupancy.map(occupancy),
         occupancy_steps: chart.occupancy_steps.into_iter().map(step).collect(),
         next_wave: (chart.next_wave)

@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use super::lsp::Url;
 use super::service;
 
 pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
@@ -50,16 +51,25 @@ fn initialize(params: &Value) -> Value {
     json!({
         "processId": params["processId"].as_u64().and_then(|id| u32::try_from(id).ok()),
         "clientInfo": params["clientInfo"]["name"].as_str().map(|name| json!({ "name": name })),
+        "workspaceFolders": workspace_folders(params),
         "initializationOptions": params["initializationOptions"],
         "capabilities": { "experimental": params["capabilities"] },
     })
+}
+
+/// Older clients name their one folder in `rootUri`.
+fn workspace_folders(params: &Value) -> Value {
+    let listed = params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
+    let uris = listed.chain(params["workspaceFolders"].is_null().then(|| &params["rootUri"]));
+    let sound = uris.filter_map(|uri| Url::parse(uri.as_str()?).ok());
+    sound.map(|uri| json!({ "uri": uri, "name": "" })).collect()
 }
 
 /// After a dropped edit, every later answer would be for other text.
 fn mend_edit(params: &mut Value) {
     if let Some(document) = params.get_mut("textDocument").filter(|it| it.is_object()) {
         document["version"] = (document["version"].as_f64().unwrap_or_default() as i32).into();
-        document["languageId"] = "nir".into();
+        document["languageId"] = document["languageId"].as_str().unwrap_or("nir").into();
     }
     for change in
         params.get_mut("contentChanges").and_then(Value::as_array_mut).into_iter().flatten()

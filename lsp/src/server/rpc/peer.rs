@@ -40,6 +40,11 @@ impl Peer {
         tokio::spawn(async move { client.send_request::<R>(()).await.is_ok() });
     }
 
+    pub(in crate::server) fn register(&self, registrations: Vec<lsp::Registration>) {
+        let client = self.0.clone();
+        tokio::spawn(async move { client.register_capability(registrations).await.is_ok() });
+    }
+
     /// Must run to its end: tower-lsp panics on an answer that nobody awaits.
     pub(in crate::server) async fn configuration<T: DeserializeOwned>(
         &self,

@@ -10,6 +10,7 @@ use super::lsp::*;
 use crate::server::features::passes::{self, DiffParams, FindParams};
 use crate::server::features::place::Place;
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
+use crate::server::features::sources::{self, Captured, CapturedParams};
 use crate::server::features::{
     annotations, control_flow, diagnostics, editing, navigation, pressure, structure,
 };
@@ -38,6 +39,7 @@ pub(super) fn build() -> (LspService<Service>, ClientSocket) {
         .custom_method("nir-analyzer/passes", Service::passes)
         .custom_method("nir-analyzer/findPass", Service::find_pass)
         .custom_method("nir-analyzer/diff", Service::diff)
+        .custom_method("nir-analyzer/captured", Service::captured)
         .finish()
 }
 
@@ -88,6 +90,10 @@ impl Service {
         self.ask(params.shader.place.uri(), COMPILING, shader::compare_targets, params).await
     }
 
+    async fn captured(&self, params: CapturedParams) -> Result<Option<Captured>> {
+        Ok(self.0.captured(params).await?)
+    }
+
     async fn passes(&self, place: Place) -> Result<Option<passes::Timelines>> {
         self.ask(place.uri(), READING, passes::timelines, ()).await
     }
@@ -117,6 +123,11 @@ impl LanguageServer for Service {
 
     async fn initialized(&self, _: InitializedParams) {
         self.0.pull_settings();
+        self.0.ask_for_sources();
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        self.0.change_workspace(&params.event.added, &params.event.removed);
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -260,10 +271,23 @@ impl LanguageServer for Service {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
+        if self.0.is_source(&at.text_document.uri) {
+            let hover = self.0.query_source(&at.text_document.uri, move |log, buffer, notes| {
+                sources::hover(log, buffer, notes, at.position)
+            });
+            return Ok(hover.await?.flatten());
+        }
         self.ask(at.text_document.uri, COMPILING, annotations::hover, at.position).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        if self.0.is_source(&params.text_document.uri) {
+            let hints =
+                self.0.query_source(&params.text_document.uri, move |log, buffer, notes| {
+                    sources::hints(log, buffer, notes, params.range)
+                });
+            return Ok(hints.await?);
+        }
         self.ask(params.text_document.uri, COMPILING, annotations::inlay_hints, params.range).await
     }
 
