@@ -12,8 +12,8 @@ use crate::folding;
 use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
 use crate::parsed::Parsed;
-use crate::stats::Dump;
 use crate::sources;
+use crate::stats::Dump;
 use crate::text::Text;
 
 /// More hints than this on one shader are noise, and every edit sends all of them again.

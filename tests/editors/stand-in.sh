@@ -9,7 +9,7 @@ done
 echo "$flags" >>"$3.captures"
 grep -q '^#error' "$3" && echo "error: glslang rejects $3" >&2 && exit 1
 blank=$(($(grep -n -m1 '^#version' "$3" | cut -d: -f1) - 1))
-awk -F: -v file="$3" -v blank="$blank" '
+awk -F: -v file="${3#"$PWD"/}" -v blank="$blank" '
     /lights.frag:/ { sub(/lights.frag/, "", $1); $0 = $1 file ":" $2 + blank ":0" }
     { print }
 ' "$REPOSITORY/tests/logs/lights.log" >"$2"

@@ -207,8 +207,9 @@ fn a_file_elsewhere_is_shown_only_once_its_folder_is_chosen() {
 #[test]
 fn a_captured_log_serves_its_shader_without_being_open() {
     let mut editor = Editor::new(json!({}));
-    let params = editor.about(SHADER, json!({ "log": editor.uri("logs/a.log") }));
-    editor.write("logs/a.log", LIGHTS_LOG);
+    let params = json!({ "log": editor.uri("logs/a.log"), "folder": editor.uri("") });
+    let params = editor.about(SHADER, params);
+    editor.write("logs/a.log", &LIGHTS_LOG.replace(" lights.frag:", " work/lights.frag:"));
     let answer = editor.client.request("nir-analyzer/captured", params.clone());
     assert_eq!(answer["summary"].as_str(), editor.hint(1).as_deref());
     assert!(editor.hover(SHADER, 10).contains(&format!("({}#L", editor.uri("logs/a.log"))));

@@ -72,7 +72,7 @@ export class Captures {
       }
       return;
     }
-    await this.services.server.captured(document.uri, this.logOf(document)).catch((error: unknown) => {
+    await this.services.server.captured(document.uri, this.logOf(document), folderOf(document)).catch((error: unknown) => {
       if (!control.signal.aborted) {
         this.unfollow(document);
         void this.offerLog(document, messageOf(error));
@@ -84,9 +84,8 @@ export class Captures {
     const { server } = this.services;
     const log = this.logOf(document).fsPath;
     await Promise.all([mkdir(path.dirname(log), { recursive: true }), server.ready()]);
-    const cwd = vscode.workspace.getWorkspaceFolder(document.uri)?.uri.fsPath ?? path.dirname(document.uri.fsPath);
     const words = ['capture', ...flags(document), '-o', log, document.uri.fsPath];
-    await promisify(execFile)(server.program(), words, { cwd, signal });
+    await promisify(execFile)(server.program(), words, { cwd: folderOf(document).fsPath, signal });
   }
 
   private async offerLog(document: vscode.TextDocument, message: string): Promise<void> {
@@ -102,6 +101,10 @@ function activeShader(): vscode.TextDocument {
     throw new Error('Open a GLSL file first.');
   }
   return document;
+}
+
+function folderOf({ uri }: vscode.TextDocument): vscode.Uri {
+  return vscode.workspace.getWorkspaceFolder(uri)?.uri ?? vscode.Uri.joinPath(uri, '..');
 }
 
 function flags(document: vscode.TextDocument): string[] {

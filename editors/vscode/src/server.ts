@@ -113,8 +113,8 @@ export class Server {
   }
 
   /** Has the server show a GLSL file with the log that was just captured from it. */
-  async captured(source: vscode.Uri, log: vscode.Uri): Promise<void> {
-    const params = { textDocument: { uri: source.toString() }, log: log.toString() };
+  async captured(source: vscode.Uri, log: vscode.Uri, folder: vscode.Uri): Promise<void> {
+    const params = { textDocument: { uri: source.toString() }, log: log.toString(), folder: folder.toString() };
     await (await this.connected()).sendRequest(`${SECTION}/captured`, params);
   }
 

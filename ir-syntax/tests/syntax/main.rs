@@ -7,6 +7,7 @@ mod dialects;
 mod formatting;
 mod generate;
 mod graphs;
+mod locations;
 mod logs;
 mod names;
 mod pastes;

@@ -46,6 +46,8 @@ struct Open {
     revision: u64,
     blanks_returns: bool,
     written: Option<SystemTime>,
+    /// The folder that it was captured in, which counts as the first of the workspace.
+    captured_in: Option<PathBuf>,
 }
 
 struct Configuration {
@@ -165,6 +167,7 @@ impl Session {
                 revision: self.next_revision(),
                 blanks_returns,
                 written: sources::written(&item.uri),
+                captured_in: None,
             };
             self.documents.insert(item.uri.clone(), open);
         });
@@ -291,7 +294,7 @@ impl Session {
             client: configuration.client,
             wants_lenses: configuration.current.lens,
             written: open.written,
-            workspace: configuration.workspace.clone(),
+            workspace: open.captured_in.iter().chain(&configuration.workspace).cloned().collect(),
             source_dirs: configuration.current.source_dirs.clone(),
         })
     }

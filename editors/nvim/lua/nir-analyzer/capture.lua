@@ -37,7 +37,8 @@ local function new_group(buffer)
 end
 
 ---@param buffer integer
-local function show(buffer)
+---@param folder string Where the capture ran.
+local function show(buffer, folder)
   vim.lsp.start(vim.lsp.config[server.NAME], { attach = false })
   vim.wait(START_TIMEOUT_MS, function()
     sources.attach(buffer)
@@ -47,7 +48,11 @@ local function show(buffer)
   if not client then
     return vim.notify('nir-analyzer does not start; see :checkhealth nir-analyzer', vim.log.levels.ERROR)
   end
-  local params = { textDocument = { uri = vim.uri_from_bufnr(buffer) }, log = vim.uri_from_fname(log_path(buffer)) }
+  local params = {
+    textDocument = vim.lsp.util.make_text_document_params(buffer),
+    log = vim.uri_from_fname(log_path(buffer)),
+    folder = vim.uri_from_fname(folder),
+  }
   client:request('nir-analyzer/captured', params, function(err)
     if err and err.code ~= vim.lsp.protocol.ErrorCodes.ContentModified then
       new_group(buffer)
@@ -58,7 +63,8 @@ end
 
 ---@param buffer integer
 ---@param flags string[]
-local function capture(buffer, flags)
+---@param folder string
+local function capture(buffer, flags, folder)
   local config = vim.lsp.config[server.NAME]
   local target = vim.tbl_get(config, 'settings', 'nir-analyzer', 'target') or 'auto'
   local has_target = vim.iter(flags):any(function(flag)
@@ -82,10 +88,10 @@ local function capture(buffer, flags)
     if result.code ~= 0 or result.signal ~= 0 then
       vim.notify('The capture failed: ' .. vim.trim(result.stderr), vim.log.levels.WARN)
     elseif vim.api.nvim_buf_is_loaded(buffer) then
-      show(buffer)
+      show(buffer, folder)
     end
   end)
-  is_started, process = pcall(vim.system, command, { text = true }, on_exit)
+  is_started, process = pcall(vim.system, command, { text = true, cwd = folder }, on_exit)
   running[buffer] = is_started and process or nil
   if not is_started then
     vim.notify(command[1] .. ' does not run; see :checkhealth nir-analyzer', vim.log.levels.ERROR)
@@ -100,7 +106,7 @@ function M.start(flags)
   elseif not is_trusted(buffer) then
     return
   end
-  local group = new_group(buffer)
+  local group, folder = new_group(buffer), vim.fn.getcwd()
   vim.cmd.update()
   vim.api.nvim_create_autocmd('BufWritePost', {
     group = group,
@@ -108,11 +114,11 @@ function M.start(flags)
     callback = function()
       -- `:saveas` can move the buffer to another folder.
       if is_trusted(buffer) then
-        capture(buffer, flags)
+        capture(buffer, flags, folder)
       end
     end,
   })
-  capture(buffer, flags)
+  capture(buffer, flags, folder)
 end
 
 function M.open_log()

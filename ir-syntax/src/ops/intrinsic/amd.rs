@@ -24,14 +24,14 @@ macro_rules! rows {
             (sbt_index 1, t_max 1, primitive_address 1, primitive 1, instance 1, geometry_and_flags 1, hit_kind 1) [] KEEP {25.3..}
             (sbt_index 1, t_max 1, primitive 1, instance 1, geometry_and_flags 1, hit_kind 1) [] KEEP {22.3..26.0};
         execute_miss_amd Uniform "AMD: runs the miss shader when traversal ends." (t_max 1) [] KEEP {22.3..};
-        export_amd Uniform "AMD: sends a position, parameter, primitive, colour or depth to fixed-function hardware (`exp`)."
+        export_amd Uniform +Export "AMD: sends a position, parameter, primitive, colour or depth to fixed-function hardware (`exp`)."
             (value N) [target enabled_channels flags] KEEP {25.3..}
             (value N) [base write_mask flags] KEEP {23.1..26.0};
-        export_dual_src_blend_amd Uniform "AMD: exports both colours for dual-source blending, interleaved as gfx11 and later need."
+        export_dual_src_blend_amd Uniform +Export "AMD: exports both colours for dual-source blending, interleaved as gfx11 and later need."
             (first N, second N) [enabled_channels] KEEP {25.3..}
             (first N, second N) [write_mask] KEEP {23.2..26.0};
         export_primitive_amd Uniform "AMD: exports an NGG primitive's packed vertex indices." (primitive 1) [] KEEP {21.2..23.0};
-        export_row_amd Uniform "AMD: an `export_amd` to a given row, for mesh shaders."
+        export_row_amd Uniform +Export "AMD: an `export_amd` to a given row, for mesh shaders."
             (value N, row 1) [target enabled_channels flags] KEEP {25.3..}
             (value N, row 1) [base write_mask flags] KEEP {23.3..26.0};
         export_vertex_amd Uniform "AMD: exports the outputs of an NGG vertex." () [] KEEP {21.2..23.0};

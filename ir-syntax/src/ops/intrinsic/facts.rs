@@ -38,6 +38,8 @@ pub enum Fact {
     CrossLane,
     /// It orders memory accesses or makes invocations wait, and has no source.
     Barrier,
+    /// It hands a shader's results to fixed-function hardware.
+    Export,
     /// It stands for an input or a use in a test of a compiler.
     UnitTest,
     /// It belongs to this driver, whatever its file says.

@@ -129,6 +129,8 @@ pub(in crate::server) fn hover(
 pub(in crate::server) struct CapturedParams {
     pub(in crate::server) text_document: lsp::TextDocumentIdentifier,
     pub(in crate::server) log: Url,
+    /// Where `capture` ran, which its names start from.
+    pub(in crate::server) folder: Option<Url>,
 }
 
 #[derive(Serialize)]

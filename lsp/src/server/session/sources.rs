@@ -158,7 +158,15 @@ impl Session {
         if let Some(earlier) = self.captures.insert(source.clone(), log.clone()) {
             self.documents.remove(&earlier);
         }
-        let open = super::Open { document, version: 0, revision, blanks_returns: false, written };
+        let captured_in = params.folder.as_ref().and_then(view::file_path);
+        let open = super::Open {
+            document,
+            version: 0,
+            revision,
+            blanks_returns: false,
+            written,
+            captured_in,
+        };
         self.documents.insert(log.clone(), open);
         self.refresh_sources();
         self.query(&log, TITLE, move |view| sources::captured(view, &buffer)).await
