@@ -7,6 +7,7 @@ pub mod run;
 mod target;
 #[cfg(test)]
 mod tests;
+pub mod verify;
 
 use ir_syntax::ir::Shader;
 

@@ -69,7 +69,7 @@ impl Subgroup<'_> {
         let evaluator = Alu::new(op, dest.bits, source_bits).under(self.float_controls);
         let latitude = Latitude::new(alu, [dest.bits, source_bits], self);
         let is_by_channel = srcs.len() <= 4 && info.inputs.iter().all(|input| input.size == 0);
-        let mut noise = self.noise.take();
+        let (mut noise, mut overflows) = (self.noise.take(), false);
         let mut compute = |lane: usize, channel: usize| -> Option<Datum> {
             let mut operands: SmallVec<[(BaseType, Datum); 8]> = SmallVec::new();
             for (source, input) in info.inputs.iter().enumerate() {
@@ -98,6 +98,7 @@ impl Subgroup<'_> {
             };
             let result = Datum { bits, size: dest.bits, is_undefined: false };
             let result = result.undefined_if(latitude.is_undefined(operands, result));
+            overflows |= result.is_undefined && latitude.overflows(operands, result);
             Some(noise.as_mut().map_or(result, |noise| latitude.vary(operands, result, noise)))
         };
         let done = self.define_lanes(id, |lane, data| {
@@ -108,6 +109,7 @@ impl Subgroup<'_> {
             Ok(())
         });
         self.noise = noise;
+        self.has_overflowed |= overflows;
         done
     }
 

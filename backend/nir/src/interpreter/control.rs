@@ -11,6 +11,13 @@ use super::operands::Lanes;
 use super::{Result, Subgroup, Workgroup};
 use crate::Error;
 
+const ENDLESS: &str = "this loop does not seem to end";
+
+/// Whether a run stopped at the step limit, where other inputs may let it finish.
+pub fn is_endless(error: &Error) -> bool {
+    error.message == ENDLESS
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pause {
     Barrier,
@@ -95,7 +102,7 @@ impl<'a> Subgroup<'a> {
                 }
                 Frame::Loop { node, broken, continued, in_body } => {
                     let endless =
-                        || blame(node.instr, Error::new("this loop does not seem to end"));
+                        || blame(node.instr, Error::new(ENDLESS));
                     workgroup.steps_left =
                         workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
                     (self.options.poll)();

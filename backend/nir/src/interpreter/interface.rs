@@ -11,7 +11,7 @@ use super::paths::{Home, PathId, Paths, Step, scalars, type_shape};
 use super::system_values::intrinsic_for;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Direction {
+pub enum Direction {
     Input,
     Output,
 }
@@ -140,6 +140,41 @@ impl Interface {
         Varying { invocation, vertex, location, part: Part::Whole, component }
     }
 
+    /// The variable that has an input or an output, and how many components of it come before.
+    pub(super) fn variable_at(
+        &self,
+        shader: &Shader,
+        direction: Direction,
+        varying: &Varying,
+    ) -> Option<(VariableId, u32)> {
+        let home = if direction == Direction::Input { Home::Input } else { Home::Output };
+        let position = |variable: &Variable, id| match &varying.location {
+            Location::Named(path) => {
+                let rest = path.strip_prefix(&shader[variable.name])?;
+                (rest.is_empty() || rest.starts_with(['[', '.'])).then_some(varying.component.into())
+            }
+            Location::Slot(slot) => {
+                let ty = match shader[variable.ty].shape {
+                    Shape::Array { element, .. } if self.is_arrayed(shader, variable, direction) => element,
+                    _ => variable.ty,
+                };
+                let ((scalar, count), slots) = (scalars(shader, Some(ty))?, slot_count(shader, Some(ty))?);
+                let words = count * if scalar.bits == 64 { 2 } else { 1 };
+                let start = 4 * self.slots.get(&id)? + u32::from(variable.first_component);
+                let at = (4 * slot + u32::from(varying.component)).checked_sub(start)?;
+                let is_inside = match has_qualifier(shader, variable, "compact") {
+                    true => at < words,
+                    false => at / 4 < slots && at % 4 < words.div_ceil(slots),
+                };
+                is_inside.then_some(at)
+            }
+            Location::Base(_) => None,
+        };
+        let variables = shader.variables.iter().zip((0..).map(VariableId));
+        let mut own = variables.filter(|(variable, _)| Home::of(&shader[variable.mode]) == home);
+        own.find_map(|(variable, id)| Some((id, position(variable, id)?)))
+    }
+
     /// The first component that an intrinsic would access with an offset of zero.
     pub(super) fn of_intrinsic(
         &self,
@@ -163,7 +198,7 @@ impl Interface {
 }
 
 /// The slot and the base of an intrinsic that accesses an input or an output.
-pub(super) fn printed_location(
+pub fn printed_location(
     shader: &Shader,
     id: InstrId,
 ) -> Option<(Direction, Option<u32>, u32)> {

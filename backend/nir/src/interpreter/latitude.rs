@@ -114,6 +114,13 @@ impl Latitude {
             || self.is_outside_domain(operands)
     }
 
+    /// Whether finite floats have given an infinity, other than by a division by zero.
+    pub(super) fn overflows(&self, operands: &Operands, result: Datum) -> bool {
+        let is_ordinary =
+            |&(base, it): &(_, Datum)| base != BaseType::Float || is_finite(it) && it.to_f64() != 0.0;
+        self.gives_float && result.to_f64().is_infinite() && operands.iter().all(is_ordinary)
+    }
+
     fn has_special_float(&self, operands: &Operands, result: Datum) -> bool {
         let floats = || operands.iter().filter(|it| it.0 == BaseType::Float).map(|it| it.1);
         let result = self.gives_float.then_some(result);
@@ -133,9 +140,7 @@ impl Latitude {
         if self.special_floats_are_undefined {
             return !floats().chain(result).all(is_kept);
         }
-        let is_overflow = floats().all(|it| is_finite(it) && it.to_f64() != 0.0)
-            && result.is_some_and(|it| it.to_f64().is_infinite());
-        is_overflow && !result.is_some_and(is_kept)
+        result.is_some_and(|result| self.overflows(operands, result) && !is_kept(result))
     }
 
     fn is_outside_domain(&self, operands: &Operands) -> bool {
@@ -186,8 +191,22 @@ impl Latitude {
         if flushed != datum && is_free && noise.flip() { flushed } else { datum }
     }
 
+    /// Whole numbers that any order of operations computes exactly, as it does a loop's counter.
+    fn is_counting(operands: &Operands) -> bool {
+        let is_small = |value: f64| value.fract() == 0.0 && value.abs() <= 1024.0;
+        operands.iter().all(|&(base, it)| base == BaseType::Float && is_small(it.to_f64()))
+    }
+
     pub(super) fn vary_operands(&self, operands: &mut Operands, noise: &mut Noise) {
-        let is_approximate = matches!(accuracy(self.op), Accuracy::Approximate | Accuracy::Sine);
+        let is_approximate = match accuracy(self.op) {
+            Accuracy::Exact => false,
+            // Once a sum is regrouped, its error goes by its terms.
+            Accuracy::Rounded => {
+                let is_sum = matches!(self.op, AluOp::fadd | AluOp::fsub);
+                is_sum && !self.flags.exact && !Self::is_counting(operands)
+            }
+            Accuracy::Approximate | Accuracy::Sine => true,
+        };
         for (_, operand) in operands.iter_mut().filter(|it| it.0 == BaseType::Float) {
             *operand = self.may_flush(*operand, noise);
             if is_approximate {
@@ -212,7 +231,9 @@ impl Latitude {
                 let (base, from) = operands[0];
                 if base == BaseType::Float { from.size > size } else { value.abs() > 2048.0 }
             }
-            Accuracy::Rounded => !self.flags.exact,
+            Accuracy::Rounded => {
+                !self.flags.exact && (!Self::is_counting(operands) || value.abs() > 2048.0)
+            }
             Accuracy::Approximate => true,
             Accuracy::Sine => return noise.shift(result, SINE_ERROR),
         };
@@ -224,8 +245,8 @@ impl Latitude {
                 bits: result.bits ^ noise.0.u64(..) & (float::sign_bit(size) | 0xff),
                 ..result
             },
-            // It may have underflowed, where a wider float would not.
-            _ if is_free && size == 16 && value.abs() < smallest && !has_zero => {
+            // It may have underflowed, where a wider float or another order would not.
+            _ if is_free && value.abs() < smallest && !has_zero => {
                 noise.shift(result, smallest)
             }
             _ if value == 0.0 && !keeps_sign && noise.flip() => {

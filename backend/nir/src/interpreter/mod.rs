@@ -33,6 +33,9 @@ use control::{Frame, Pause};
 use latitude::Noise;
 use operands::{Lanes, Sources};
 
+pub use control::is_endless;
+pub use interface::{Direction, printed_location};
+pub use paths::Home;
 pub use prepared::Prepared;
 
 type Result<T> = std::result::Result<T, Error>;
@@ -85,6 +88,8 @@ pub struct Report {
     /// Those that branched on an undefined value or stored through one, and so may do anything.
     pub lost: BTreeSet<u32>,
     pub discarded: BTreeSet<u32>,
+    /// A float that need not keep infinities became one.
+    pub has_overflowed: bool,
 }
 
 pub fn dispatch(shader: &Shader, grid: &Grid, world: &mut dyn World) -> Result<()> {
@@ -160,6 +165,7 @@ struct Subgroup<'a> {
     lost: u64,
     /// The lanes in which a source of the current instruction is undefined.
     suspect: u64,
+    has_overflowed: bool,
     barriers_passed: u32,
     stack: Vec<Frame<'a>>,
     /// The block that each lane ran last, which picks the sources of phis.
@@ -186,6 +192,7 @@ impl<'a> Subgroup<'a> {
             discarded: 0,
             lost: 0,
             suspect: 0,
+            has_overflowed: false,
             barriers_passed: 0,
             stack: Vec::new(),
             came_from: [None; 64],
@@ -206,6 +213,7 @@ impl<'a> Subgroup<'a> {
     }
 
     fn report_to(&self, report: &mut Report) {
+        report.has_overflowed |= self.has_overflowed;
         report.lost.extend(lanes_of(self.lost).map(|lane| self.invocation(lane)));
         report.discarded.extend(lanes_of(self.discarded).map(|lane| self.invocation(lane)));
     }

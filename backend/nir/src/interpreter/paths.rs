@@ -41,7 +41,7 @@ impl Step {
 
 /// Where the value of a path is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Home {
+pub enum Home {
     Private,
     Shared,
     Input,
@@ -52,7 +52,7 @@ pub(super) enum Home {
 }
 
 impl Home {
-    pub(super) fn of(mode: &str) -> Self {
+    pub fn of(mode: &str) -> Self {
         match mode {
             "shared" => Home::Shared,
             "shader_in" => Home::Input,

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use ir_syntax::decode::Indices;
-use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Shader, Stage, Symbol, TypeId, ValueId};
+use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Shader, Stage, Symbol, TypeId, ValueId, VariableId};
 use rustc_hash::FxHashMap;
-use world::{Constants, Kind, float};
+use world::{Constants, Kind, Varying, float};
 
-use super::interface::Interface;
+use super::interface::{Direction, Interface};
 use super::usage::Usage;
 use crate::{Callees, FloatControls};
 
@@ -81,7 +81,13 @@ impl<'a> Prepared<'a> {
         found
     }
 
-    pub(super) fn indices(&self, instr: InstrId) -> &Indices {
+    /// The variable that has an input or an output, and how many components of it come before,
+    /// counting four for each slot.
+    pub fn variable_at(&self, direction: Direction, varying: &Varying) -> Option<(VariableId, u32)> {
+        self.interface.variable_at(self.shader, direction, varying)
+    }
+
+    pub fn indices(&self, instr: InstrId) -> &Indices {
         self.indices[instr.index()].get_or_init(|| Box::new(Indices::of(self.shader, instr)))
     }
 

@@ -1,0 +1,41 @@
+//! Each pass of a log against the dump before it.
+
+use backend::verify::Intent;
+
+use super::{Comparison, compare, refusal};
+use crate::{File, PassLog};
+
+/// One pass to check. Checks are independent, so they can run in any order and on any thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PassCheck {
+    /// The numbers of the dumps.
+    pub before: usize,
+    pub after: usize,
+}
+
+impl PassLog {
+    /// One for each dump that was made from another, in the order of the text.
+    pub fn checks(&self) -> Vec<PassCheck> {
+        let of_timeline = self.timelines.iter().flat_map(|timeline| {
+            let dumps = timeline.cloned_from.iter().chain(&timeline.passes);
+            dumps.clone().zip(dumps.skip(1)).map(|(&before, &after)| PassCheck { before, after })
+        });
+        let mut checks: Vec<_> = of_timeline.collect();
+        checks.sort_by_key(|check| check.after);
+        checks
+    }
+}
+
+impl File<'_> {
+    /// `log` is this file's. `poll` is called often, and may unwind to cancel the work.
+    pub fn verify_pass(&self, log: &PassLog, check: PassCheck, seed: u64, poll: &dyn Fn()) -> Option<Comparison> {
+        let forms = [self.form(check.before)?, self.form(check.after)?];
+        let [before, after] = [log.passes.get(check.before)?, log.passes.get(check.after)?];
+        // A variant is made for some state of the API, by steps that the log need not show.
+        let is_variant = before.timeline != after.timeline;
+        let intent = if is_variant { Intent::Adapts } else { Intent::of_pass(&after.name) };
+        let refusal = refusal(&forms, [before, after].map(|it| it.error.is_some() || !it.is_whole));
+        Some(refusal.unwrap_or_else(|| compare(&forms, intent, seed, poll)))
+    }
+}
