@@ -41,6 +41,7 @@ mod stats;
 mod targeting;
 mod text;
 mod tokens;
+mod verify;
 
 pub use backend::run::Argument;
 pub use backend::{Holder, Limit, Target};
@@ -72,3 +73,7 @@ pub use stats::{
 pub use targeting::{Origin, Targeting};
 pub use text::{Edit, Encoding, LineCol, Text, TooLarge};
 pub use tokens::{Token, TokenKind};
+pub use verify::{
+    Counterexample, Counterpart, Invocation, LineValues, Parting, PassCheck, Verdict, Verification,
+    Watch,
+};

@@ -6,11 +6,11 @@ mod watch;
 use backend::verify::{self, Intent, Observed, Outcome};
 use ir_syntax::ir::{BlockId, InstrId, Span};
 
+use crate::File;
 use crate::diagnostics::Severity;
 use crate::markdown::printable;
 use crate::parsed::Parsed;
 use crate::text::shifted;
-use crate::File;
 
 pub use backend::verify::{Verdict, Watch};
 pub use passes::PassCheck;
@@ -28,7 +28,7 @@ pub enum Counterpart {
 /// Pairs are of the earlier side and the later. A span is in the file of its side.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct Verification {
     pub before: usize,
     pub after: Counterpart,
     pub verdict: Verdict,
@@ -79,17 +79,27 @@ impl LineValues {
         let is_constant = self.values.iter().all(|value| *value == self.values[0]);
         match self.times {
             1 => self.values.concat(),
-            times if times > self.values.len() => format!("{}, ... ({times} times)", self.values.join(", ")),
+            times if times > self.values.len() => {
+                format!("{}, ... ({times} times)", self.values.join(", "))
+            }
             times if is_constant => format!("{} ({times} times)", self.values[0]),
             _ => self.values.join(", "),
         }
     }
 }
 
-impl Comparison {
+impl Verification {
     pub(crate) fn new(before: usize, after: Counterpart, verdict: Verdict, reason: &str) -> Self {
         let (stopped_at, unreached, counterexample) = Default::default();
-        Comparison { before, after, verdict, reason: printable(reason), stopped_at, unreached, counterexample }
+        Verification {
+            before,
+            after,
+            verdict,
+            reason: printable(reason),
+            stopped_at,
+            unreached,
+            counterexample,
+        }
     }
 }
 
@@ -106,7 +116,11 @@ impl Form {
     }
 
     fn line_values(&self, observed: Vec<Observed>) -> Vec<LineValues> {
-        let line = |it: Observed| LineValues { span: self.span(it.instr), values: it.values, times: it.times };
+        let line = |it: Observed| LineValues {
+            span: self.span(it.instr),
+            values: it.values,
+            times: it.times,
+        };
         observed.into_iter().map(line).collect()
     }
 
@@ -135,28 +149,31 @@ impl File<'_> {
         later: &File,
         seed: u64,
         poll: &dyn Fn(),
-    ) -> Option<Comparison> {
+    ) -> Option<Verification> {
         let forms = [self.form(own)?, later.form(theirs)?];
-        Some(refusal(&forms, [true; 2]).unwrap_or_else(|| compare(&forms, Intent::Edit, seed, poll)))
+        Some(
+            refusal(&forms, [true; 2]).unwrap_or_else(|| compare(&forms, Intent::Edit, seed, poll)),
+        )
     }
 }
 
 /// An unknown verdict, if one of the forms that are suspected has a fault.
-fn refusal(forms: &[Form; 2], is_suspected: [bool; 2]) -> Option<Comparison> {
+fn refusal(forms: &[Form; 2], is_suspected: [bool; 2]) -> Option<Verification> {
     let faulty = |side: usize| Some((side, is_suspected[side].then(|| forms[side].fault())??));
     let (side, (fault, span)) = faulty(0).or_else(|| faulty(1))?;
     let reason = format!("the {} form {fault}", ["earlier", "later"][side]);
     let after = Counterpart::Dump(forms[1].index);
-    let mut comparison = Comparison::new(forms[0].index, after, Verdict::Unknown, &reason);
+    let mut comparison = Verification::new(forms[0].index, after, Verdict::Unknown, &reason);
     comparison.stopped_at[side] = Some(span);
     Some(comparison)
 }
 
-fn compare(forms: &[Form; 2], intent: Intent, seed: u64, poll: &dyn Fn()) -> Comparison {
+fn compare(forms: &[Form; 2], intent: Intent, seed: u64, poll: &dyn Fn()) -> Verification {
     let shaders = forms.each_ref().map(|form| &form.parsed.shader);
     let Outcome { verdict, reason, stopped_at, unreached, counterexample } =
         verify::compare(shaders, intent, seed, poll);
-    let mut comparison = Comparison::new(forms[0].index, Counterpart::Dump(forms[1].index), verdict, &reason);
+    let mut comparison =
+        Verification::new(forms[0].index, Counterpart::Dump(forms[1].index), verdict, &reason);
     if let Some((side, instr)) = stopped_at {
         comparison.stopped_at[side] = Some(forms[side].span(instr));
     }

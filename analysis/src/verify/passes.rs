@@ -2,7 +2,7 @@
 
 use backend::verify::Intent;
 
-use super::{Comparison, compare, refusal};
+use super::{Verification, compare, refusal};
 use crate::{File, PassLog};
 
 /// One pass to check. Checks are independent, so they can run in any order and on any thread.
@@ -29,7 +29,13 @@ impl PassLog {
 
 impl File<'_> {
     /// `log` is this file's. `poll` is called often, and may unwind to cancel the work.
-    pub fn verify_pass(&self, log: &PassLog, check: PassCheck, seed: u64, poll: &dyn Fn()) -> Option<Comparison> {
+    pub fn verify_pass(
+        &self,
+        log: &PassLog,
+        check: PassCheck,
+        seed: u64,
+        poll: &dyn Fn(),
+    ) -> Option<Verification> {
         let forms = [self.form(check.before)?, self.form(check.after)?];
         let [before, after] = [log.passes.get(check.before)?, log.passes.get(check.after)?];
         // A variant is made for some state of the API, by steps that the log need not show.

@@ -26,7 +26,12 @@ pub struct Invocation {
 
 impl File<'_> {
     /// `poll` is called often, and may unwind to cancel the work.
-    pub fn watch(&self, index: usize, watch: &Watch, poll: &dyn Fn()) -> Result<Invocation, RunFailure> {
+    pub fn watch(
+        &self,
+        index: usize,
+        watch: &Watch,
+        poll: &dyn Fn(),
+    ) -> Result<Invocation, RunFailure> {
         let form = self.form(index).ok_or_else(|| RunFailure::Invalid(self.check().diagnostics))?;
         let placed = |error: backend::Error| {
             let title = || shifted(form.parsed.title_span(), form.start);

@@ -130,7 +130,10 @@ fn one(kind: Kind, datum: Datum) -> Datum {
 fn rounded(kind: Kind, datum: Datum) -> Datum {
     let (significand, exponent) = world::float::split(datum.to_f64());
     match kind {
-        Kind::Float => Datum::real(world::float::scale((significand * 4.0).round() / 4.0, exponent), datum.size),
+        Kind::Float => Datum::real(
+            world::float::scale((significand * 4.0).round() / 4.0, exponent),
+            datum.size,
+        ),
         _ => datum,
     }
 }

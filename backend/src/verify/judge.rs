@@ -50,8 +50,13 @@ struct Suspect {
 
 /// A stored word does not say what it holds: one or several floats, or integers. Zero stands for
 /// the size of the whole.
-const READINGS: [(Kind, u8); 5] =
-    [(Kind::Float, 0), (Kind::Integer, 0), (Kind::Float, 16), (Kind::Integer, 16), (Kind::Integer, 8)];
+const READINGS: [(Kind, u8); 5] = [
+    (Kind::Float, 0),
+    (Kind::Integer, 0),
+    (Kind::Float, 16),
+    (Kind::Integer, 16),
+    (Kind::Integer, 8),
+];
 
 fn fields(datum: Datum, (kind, size): (Kind, u8)) -> impl Iterator<Item = f64> {
     let size = if size == 0 || size > datum.size || datum.size > 32 { datum.size } else { size };
@@ -78,7 +83,8 @@ fn is_resized(a: Datum, b: Datum) -> bool {
     let (narrow, wide) = if a.size < b.size { (a, b) } else { (b, a) };
     let close = |(x, y): (f64, f64)| distance(x, y) <= x.abs() / 512.0 + 1.0 / 16384.0;
     narrow.size != wide.size
-        && (wide.bits & mask(narrow.size) == narrow.bits && signed(wide.bits, wide.size).abs() <= 1 << 16
+        && (wide.bits & mask(narrow.size) == narrow.bits
+            && signed(wide.bits, wide.size).abs() <= 1 << 16
             || narrow.size == 16 && close((wide.to_f64(), narrow.to_f64()))
             || narrow.size == 16 && wide.resized(Kind::Float, 16).is_undefined)
 }
@@ -88,7 +94,10 @@ pub(super) fn is_alike(a: Datum, b: Datum) -> bool {
     let (x, y) = (a.to_f64(), b.to_f64());
     let precision = if a.size == 16 { 1.0 / 128.0 } else { 1.0 / 8192.0 };
     match a.size == b.size {
-        true => a.bits == b.bits || a.size >= 16 && x.abs() > 1e-30 && distance(x, y) <= x.abs() * precision,
+        true => {
+            a.bits == b.bits
+                || a.size >= 16 && x.abs() > 1e-30 && distance(x, y) <= x.abs() * precision
+        }
         false => is_resized(a, b) && a.to_f64().abs().max(b.to_f64().abs()) < 65536.0,
     }
 }
@@ -98,7 +107,9 @@ impl Suspect {
         let Some(base) = self.mismatch.values[side] else { return };
         self.has_varied |= varied.bits != base.bits;
         for (spreads, reading) in self.spreads[side].iter_mut().zip(READINGS) {
-            for (spread, (a, b)) in spreads.iter_mut().zip(fields(base, reading).zip(fields(varied, reading))) {
+            for (spread, (a, b)) in
+                spreads.iter_mut().zip(fields(base, reading).zip(fields(varied, reading)))
+            {
                 *spread = spread.max(distance(a, b));
             }
         }
@@ -112,7 +123,10 @@ impl Suspect {
             let pairs = fields(before, READINGS[at]).zip(fields(after, READINGS[at]));
             pairs.enumerate().all(|(field, (a, b))| {
                 let narrowing = if before.size == after.size { 0.0 } else { a.abs() / 512.0 };
-                distance(a, b) <= narrowing + MARGIN * (self.spreads[BEFORE][at][field] + self.spreads[AFTER][at][field])
+                distance(a, b)
+                    <= narrowing
+                        + MARGIN
+                            * (self.spreads[BEFORE][at][field] + self.spreads[AFTER][at][field])
             })
         };
         self.has_varied && (0..readings).any(fits)
@@ -138,7 +152,8 @@ impl Trial<'_> {
     /// Whether a run could have left anything in a place.
     fn is_open(&self, side: usize, run: &Run, place: &Place) -> bool {
         // The later form has no right to undefined results, but inexact steps may overflow.
-        if side == AFTER && !run.report.has_overflowed && self.setups[AFTER].view.withheld.is_none() {
+        if side == AFTER && !run.report.has_overflowed && self.setups[AFTER].view.withheld.is_none()
+        {
             return false;
         }
         let lost = &run.report.lost;
@@ -166,21 +181,32 @@ impl Trial<'_> {
             if [BEFORE, AFTER].iter().any(|&side| self.is_open(side, self.runs[side], place)) {
                 continue;
             }
-            let is_loose = self.by_value.has(Class::of(place)) && !matches!(place, Place::Event { .. });
+            let is_loose =
+                self.by_value.has(Class::of(place)) && !matches!(place, Place::Event { .. });
             let values = self.runs.map(|run| self.value(run, place));
             let is_written = self.runs.map(|run| run.written.contains_key(place));
             let has_come = |after| is_loose && !self.is_elsewhere(place, after, BEFORE);
             match (values, place) {
-                ([Some(before), Some(after)], _) if before.bits == after.bits && before.size == after.size || is_resized(before, after) => {
+                ([Some(before), Some(after)], _)
+                    if before.bits == after.bits && before.size == after.size
+                        || is_resized(before, after) =>
+                {
                     let is_discard = matches!(place, Place::Event { event: Event::Discard, .. });
-                    judgement.compared += usize::from(!is_discard || !self.later_surface.has_outputs());
+                    judgement.compared +=
+                        usize::from(!is_discard || !self.later_surface.has_outputs());
                 }
                 // An output that was not written could hold anything.
                 ([None, after], _) => has_new_output |= after.is_some_and(has_come),
-                ([Some(before), _], _) if is_loose && is_written[BEFORE] && self.is_elsewhere(place, before, AFTER) => {
+                ([Some(before), _], _)
+                    if is_loose
+                        && is_written[BEFORE]
+                        && self.is_elsewhere(place, before, AFTER) =>
+                {
                     judgement.compared += 1
                 }
-                ([_, None], Place::Output(output)) if self.later_surface.has_lost(later, output) => {
+                ([_, None], Place::Output(output))
+                    if self.later_surface.has_lost(later, output) =>
+                {
                     judgement.removed.push(output.clone())
                 }
                 // Another result has moved here.
@@ -194,8 +220,10 @@ impl Trial<'_> {
 
     pub(super) fn judge(&self, noisy_runs: u64) -> Judgement {
         let mut judgement = Judgement::default();
-        let suspect = |mismatch| Suspect { mismatch, spreads: Default::default(), has_varied: false };
-        let mut suspects: Vec<_> = self.mismatches(&mut judgement).into_iter().map(suspect).collect();
+        let suspect =
+            |mismatch| Suspect { mismatch, spreads: Default::default(), has_varied: false };
+        let mut suspects: Vec<_> =
+            self.mismatches(&mut judgement).into_iter().map(suspect).collect();
         for (noise, side) in (0..noisy_runs).flat_map(|noise| [(noise, BEFORE), (noise, AFTER)]) {
             if suspects.is_empty() {
                 break;
@@ -203,13 +231,17 @@ impl Trial<'_> {
             let steps = self.runs[side].report.steps.saturating_mul(4) + 1000;
             let step_limit = steps.try_into().unwrap_or(u32::MAX);
             // If rounding can keep a loop from ending, it can do anything.
-            let Ok(run) = self.pair.run(Setup { step_limit, ..self.setups[side] }, Some(noise), None) else {
+            let Ok(run) =
+                self.pair.run(Setup { step_limit, ..self.setups[side] }, Some(noise), None)
+            else {
                 return judgement;
             };
             suspects.retain_mut(|suspect| {
                 let place = &suspect.mismatch.place;
                 let is_written = |run: &Run| run.written.contains_key(place);
-                if self.is_open(side, &run, place) || is_written(&run) != is_written(self.runs[side]) {
+                if self.is_open(side, &run, place)
+                    || is_written(&run) != is_written(self.runs[side])
+                {
                     return false;
                 }
                 if let Some(varied) = self.value(&run, place) {
@@ -221,7 +253,8 @@ impl Trial<'_> {
             });
         }
         // What was written on both sides makes the best example.
-        let rank = |it: &Mismatch| (!matches!(it.place, Place::Event { .. }), it.values.contains(&None));
+        let rank =
+            |it: &Mismatch| (!matches!(it.place, Place::Event { .. }), it.values.contains(&None));
         judgement.mismatch = suspects.into_iter().map(|it| it.mismatch).min_by_key(rank);
         judgement
     }

@@ -49,7 +49,11 @@ impl Touched {
     }
 
     /// Those of a class that `other` does not have.
-    pub(super) fn beyond<'t>(&'t self, other: &'t Touched, class: Class) -> impl Iterator<Item = &'t Key> {
+    pub(super) fn beyond<'t>(
+        &'t self,
+        other: &'t Touched,
+        class: Class,
+    ) -> impl Iterator<Item = &'t Key> {
         self.keys(class).iter().filter(|key| !other.ranks.contains_key(key))
     }
 

@@ -103,12 +103,15 @@ impl Surface {
     pub(super) fn of(form: &Prepared) -> Self {
         let shader = form.shader;
         let (traits, stored, intrinsics) = Default::default();
-        let mut surface = Surface { traits, stored, intrinsics, instructions: 0, has_lowered_inputs: false };
+        let mut surface =
+            Surface { traits, stored, intrinsics, instructions: 0, has_lowered_inputs: false };
         for variable in &shader.variables {
             let (name, ty) = (&shader[variable.name], &shader[shader[variable.ty].name]);
             let location = (variable.location.map(|it| &shader[it]), variable.first_component);
             surface.traits.extend(match declared_class(&shader[variable.mode], ty) {
-                Some(class @ (Class::Inputs | Class::Outputs)) => Some((class, mix((name, ty, location)))),
+                Some(class @ (Class::Inputs | Class::Outputs)) => {
+                    Some((class, mix((name, ty, location))))
+                }
                 Some(class @ Class::Textures) => Some((class, mix((name, ty, variable.binding)))),
                 class => class.map(|class| (class, mix((name, ty)))),
             });
@@ -134,8 +137,12 @@ impl Surface {
     fn add_intrinsic(&mut self, form: &Prepared, id: InstrId, op: Intrinsic) {
         self.intrinsics.insert(op);
         let class = match op.memory() {
-            Some(Memory::Ubo | Memory::Uniform | Memory::PushConstant | Memory::KernelInput) => Class::Uniforms,
-            Some(Memory::Ssbo | Memory::Global | Memory::Buffer | Memory::Counter) => Class::Storage,
+            Some(Memory::Ubo | Memory::Uniform | Memory::PushConstant | Memory::KernelInput) => {
+                Class::Uniforms
+            }
+            Some(Memory::Ssbo | Memory::Global | Memory::Buffer | Memory::Counter) => {
+                Class::Storage
+            }
             Some(Memory::Input) => Class::Inputs,
             Some(Memory::Output) => Class::Outputs,
             _ if op.image_op().is_some() => Class::Images,
@@ -150,9 +157,12 @@ impl Surface {
             let location = slot.map_or(by_base.clone(), |slot| Location::Slot(slot + nth));
             self.traits.insert((class, mix((&location, indices.high_16bits))));
             if op.effect() == Some(Effect::Store) {
-                for written in world::lanes_of(u64::from(indices.write_mask) << (indices.component % 4)) {
+                for written in
+                    world::lanes_of(u64::from(indices.write_mask) << (indices.component % 4))
+                {
                     let component = written as u8;
-                    self.stored.extend([(location.clone(), component), (by_base.clone(), component)]);
+                    self.stored
+                        .extend([(location.clone(), component), (by_base.clone(), component)]);
                 }
             }
         }

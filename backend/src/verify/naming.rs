@@ -44,13 +44,17 @@ fn varying(forms: &[&Prepared], direction: Direction, varying: &Varying) -> Name
         let name = &shader[variable.name];
         match shader[variable.ty].shape {
             Shape::Numeric { rows: 1, .. } => Some((name.to_owned(), None)),
-            Shape::Numeric { columns: ..=1, scalar, .. } if scalar.bits < 64 => Some((name.to_owned(), Some(at as u8))),
+            Shape::Numeric { columns: ..=1, scalar, .. } if scalar.bits < 64 => {
+                Some((name.to_owned(), Some(at as u8)))
+            }
             _ => None,
         }
     });
     let component = Some(varying.component);
     let (mut name, component) = declared.unwrap_or_else(|| match &varying.location {
-        &Location::Slot(slot) => (space.name(slot).unwrap_or(format!("location {slot}")), component),
+        &Location::Slot(slot) => {
+            (space.name(slot).unwrap_or(format!("location {slot}")), component)
+        }
         Location::Base(base) => (format!("base {base}"), component),
         Location::Named(path) => (path.to_string(), component),
     });
@@ -77,7 +81,9 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
             (format!("{buffer}[{offset}]"), None)
         }
         Place::Uniform(word) => (format!("uniform[{}]", word / 4), Some(*word as u8 % 4)),
-        Place::Member { path, component, .. } => (path.to_string(), Some(*component).filter(|&it| it != u8::MAX)),
+        Place::Member { path, component, .. } => {
+            (path.to_string(), Some(*component).filter(|&it| it != u8::MAX))
+        }
         Place::Input(input) => varying(forms, Direction::Input, input),
         Place::Output(output) => varying(forms, Direction::Output, output),
         Place::SystemValue { name, component, .. } => {
@@ -94,8 +100,12 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
         Place::Event { event, .. } => match event {
             Event::Discard => ("the fragment".to_owned(), None),
             Event::Emit { stream } => (format!("the count of vertices in stream {stream}"), None),
-            Event::Cut { vertices, .. } => (format!("the end of a strip after {vertices} vertices"), None),
-            Event::Other { name, operand, component, .. } => (format!("@{name} source {operand}"), Some(*component)),
+            Event::Cut { vertices, .. } => {
+                (format!("the end of a strip after {vertices} vertices"), None)
+            }
+            Event::Other { name, operand, component, .. } => {
+                (format!("@{name} source {operand}"), Some(*component))
+            }
         },
     }
 }
@@ -138,7 +148,8 @@ pub(super) fn listed(
     for (place, kind, datum) in places.iter().filter(|it| with_zeros || it.2.bits != 0) {
         let (name, component) = name(forms, place);
         let owner = place.invocation().filter(|&it| it != invocation);
-        let (letter, value) = (component.map(letter).unwrap_or_default(), result_value(place, Some(*datum), *kind));
+        let (letter, value) =
+            (component.map(letter).unwrap_or_default(), result_value(place, Some(*datum), *kind));
         match rows.iter_mut().rev().take(16).find(|row| (&row.0, row.1) == (&name, owner)) {
             Some(row) => {
                 row.2 += &letter;

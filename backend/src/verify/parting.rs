@@ -27,7 +27,9 @@ struct Flow<'f> {
 fn effect(form: &Prepared, entry: &Entry) -> Option<Effect> {
     match form.shader[entry.instr].kind {
         InstrKind::Intrinsic(Intrinsic::load_param, _) => Some(Effect::Load),
-        InstrKind::Intrinsic(op, _) if op.info().dest.is_none() && op.source("value").is_some() => Some(Effect::Store),
+        InstrKind::Intrinsic(op, _) if op.info().dest.is_none() && op.source("value").is_some() => {
+            Some(Effect::Store)
+        }
         InstrKind::Intrinsic(op, _) => op.effect(),
         _ => None,
     }
@@ -47,12 +49,17 @@ impl<'f> Flow<'f> {
             let mut from: Vec<usize> = Vec::new();
             for src in shader.srcs(entry.instr) {
                 match src.operand {
-                    Operand::Value(value) => {
-                        from.extend(shader[value].def.and_then(|def| latest.get(&(def, entry.invocation))))
-                    }
-                    Operand::Register(it) => {
-                        from.extend(registers.get(&(it.id, entry.invocation)).into_iter().flatten().rev().take(4))
-                    }
+                    Operand::Value(value) => from.extend(
+                        shader[value].def.and_then(|def| latest.get(&(def, entry.invocation))),
+                    ),
+                    Operand::Register(it) => from.extend(
+                        registers
+                            .get(&(it.id, entry.invocation))
+                            .into_iter()
+                            .flatten()
+                            .rev()
+                            .take(4),
+                    ),
                     _ => {}
                 }
             }
@@ -61,7 +68,9 @@ impl<'f> Flow<'f> {
             }
             // Addresses are not recorded, so a load is taken to come from the last equal store.
             match effect(form, entry) {
-                Some(Effect::Load) => from.extend(entry.data.iter().filter_map(|it| stored.get(&it.bits))),
+                Some(Effect::Load) => {
+                    from.extend(entry.data.iter().filter_map(|it| stored.get(&it.bits)))
+                }
                 Some(Effect::Store) => stored.extend(entry.data.iter().map(|it| (it.bits, at))),
                 _ => {}
             }
@@ -72,7 +81,9 @@ impl<'f> Flow<'f> {
             operands.push(from);
             values.entry(entry.invocation).or_default().extend(&entry.data[..]);
         }
-        values.values_mut().for_each(|all: &mut Vec<Datum>| all.sort_by(|a, b| order(a).total_cmp(&order(b))));
+        values
+            .values_mut()
+            .for_each(|all: &mut Vec<Datum>| all.sort_by(|a, b| order(a).total_cmp(&order(b))));
         Flow { form, entries, operands, values }
     }
 
@@ -84,7 +95,10 @@ impl<'f> Flow<'f> {
 
     fn is_stray(&self, at: usize, other: &Flow) -> bool {
         let entry = &self.entries[at];
-        entry.data.iter().any(|&it| !it.is_undefined && it.size > 0 && !other.has(entry.invocation, it))
+        entry
+            .data
+            .iter()
+            .any(|&it| !it.is_undefined && it.size > 0 && !other.has(entry.invocation, it))
     }
 
     fn is_test(&self, at: usize) -> bool {
@@ -146,39 +160,59 @@ fn invocation(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismatch) -
     let of_store = |side: usize| {
         Some(traces[side].entries[store(&forms[side], &traces[side], mismatch, side)?].invocation)
     };
-    mismatch.place.invocation().or_else(|| of_store(AFTER)).or_else(|| of_store(BEFORE)).unwrap_or(0)
+    mismatch
+        .place
+        .invocation()
+        .or_else(|| of_store(AFTER))
+        .or_else(|| of_store(BEFORE))
+        .unwrap_or(0)
 }
 
 /// What the result is, by the store that wrote it.
 pub(super) fn stored_kind(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismatch) -> Kind {
     let of_side = |side: usize| {
         let entry = &traces[side].entries[store(&forms[side], &traces[side], mismatch, side)?];
-        let component = entry.data.iter().position(|it| Some(it.bits) == mismatch.values[side].map(|it| it.bits))?;
+        let component = entry
+            .data
+            .iter()
+            .position(|it| Some(it.bits) == mismatch.values[side].map(|it| it.bits))?;
         Some(entry.kind(&forms[side], component))
     };
     of_side(BEFORE).or_else(|| of_side(AFTER)).unwrap_or(Kind::Integer)
 }
 
 /// The line on each side.
-pub(super) fn find(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismatch) -> [Option<InstrId>; 2] {
+pub(super) fn find(
+    forms: &[Prepared; 2],
+    traces: &[Trace; 2],
+    mismatch: &Mismatch,
+) -> [Option<InstrId>; 2] {
     let flows = [BEFORE, AFTER].map(|side| Flow::new(&forms[side], &traces[side]));
     let stores = [BEFORE, AFTER].map(|side| store(&forms[side], &traces[side], mismatch, side));
     let origins = |starts: [Option<usize>; 2]| {
-        [BEFORE, AFTER].map(|side| starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side])))
+        [BEFORE, AFTER].map(|side| {
+            starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side]))
+        })
     };
     // The same operands with another result are the surest sign.
     let twins = |[before, after]: &[Vec<usize>; 2]| {
-        let by_operands: FxHashMap<_, _> = before.iter().rev().map(|&at| (flows[BEFORE].operand_bits(at), at)).collect();
-        after.iter().find_map(|&at| Some([Some(*by_operands.get(&flows[AFTER].operand_bits(at))?), Some(at)]))
+        let by_operands: FxHashMap<_, _> =
+            before.iter().rev().map(|&at| (flows[BEFORE].operand_bits(at), at)).collect();
+        after.iter().find_map(|&at| {
+            Some([Some(*by_operands.get(&flows[AFTER].operand_bits(at))?), Some(at)])
+        })
     };
     let earliest = |origins: &[Vec<usize>; 2]| {
         Some(origins.each_ref().map(|it| it.first().copied())).filter(|it| *it != [None; 2])
     };
     let invocation = invocation(forms, traces, mismatch);
-    let truths = |side: usize, at: usize| Vec::from_iter(flows[side].entries[at].data.iter().map(|it| it.bits != 0));
+    let truths = |side: usize, at: usize| {
+        Vec::from_iter(flows[side].entries[at].data.iter().map(|it| it.bits != 0))
+    };
     let mut tests = flows[BEFORE].comparisons(invocation).zip(flows[AFTER].comparisons(invocation));
     let turn = tests.find(|&(before, after)| truths(BEFORE, before) != truths(AFTER, after));
-    let is_retested = turn.is_some_and(|(a, b)| flows[BEFORE].operand_bits(a) == flows[AFTER].operand_bits(b));
+    let is_retested =
+        turn.is_some_and(|(a, b)| flows[BEFORE].operand_bits(a) == flows[AFTER].operand_bits(b));
     let turn = turn.map(|(before, after)| [Some(before), Some(after)]);
     let (by_data, by_control) = (origins(stores), origins(turn.unwrap_or_default()));
     let found = twins(&by_control)
@@ -188,7 +222,8 @@ pub(super) fn find(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismat
         .or_else(|| earliest(&by_control))
         .or(turn)
         .unwrap_or(stores);
-    [BEFORE, AFTER].map(|side| found[side].or(stores[side]).map(|at| traces[side].entries[at].instr))
+    [BEFORE, AFTER]
+        .map(|side| found[side].or(stores[side]).map(|at| traces[side].entries[at].instr))
 }
 
 /// The invocation to show, and what the two lines give in it the first time that they disagree.

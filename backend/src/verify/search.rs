@@ -50,7 +50,8 @@ impl<'a> Search<'a> {
         let moved = surfaces[BEFORE].moved_in(&surfaces[AFTER]);
         // A log does not show every pass. What this one cannot have done is another's work.
         let has_grown = surfaces[AFTER].instructions > surfaces[BEFORE].instructions;
-        let is_redeclared = [Class::Inputs, Class::Outputs, Class::Uniforms].iter().any(|&it| moved.has(it));
+        let is_redeclared =
+            [Class::Inputs, Class::Outputs, Class::Uniforms].iter().any(|&it| moved.has(it));
         let intent = match intent {
             Intent::Tidies if has_grown => Intent::Adapts,
             Intent::Tidies | Intent::Rewrites if is_redeclared => Intent::Adapts,
@@ -77,7 +78,10 @@ impl<'a> Search<'a> {
         for trial in 0..MOST_TRIALS {
             let is_satisfied = self.compared > 0 && self.unreached().is_empty();
             let allowed = if self.compared > 0 && trial >= FEWEST_TRIALS { WORK } else { 8 * WORK };
-            if trial >= TRIALS && is_satisfied || self.pair.work.get() > allowed || self.doubts.len() >= MAX_DOUBTS {
+            if trial >= TRIALS && is_satisfied
+                || self.pair.work.get() > allowed
+                || self.doubts.len() >= MAX_DOUBTS
+            {
                 break;
             }
             let inputs = Seeded::new(trials::choice(self.seed, trial, &self.pair.constants));
@@ -90,13 +94,22 @@ impl<'a> Search<'a> {
 
     fn setup<'s>(&self, side: usize, inputs: &'s Seeded, view: View<'s>) -> Setup<'s> {
         // Once some input has ended, one that takes much longer is not worth waiting for.
-        let steps = if self.most_steps == 0 { STEP_LIMIT.into() } else { 16 * self.most_steps + 4000 };
-        let step_limit = if side == AFTER { 4 * steps } else { steps }.min(4 * u64::from(STEP_LIMIT)) as u32;
+        let steps =
+            if self.most_steps == 0 { STEP_LIMIT.into() } else { 16 * self.most_steps + 4000 };
+        let step_limit =
+            if side == AFTER { 4 * steps } else { steps }.min(4 * u64::from(STEP_LIMIT)) as u32;
         Setup { side, inputs, view, step_limit }
     }
 
-    fn judge(&self, setups: [Setup; 2], runs: [&Run; 2], by_value: Classes, noisy_runs: u64) -> Judgement {
-        Trial { pair: self.pair, later_surface: &self.surfaces[AFTER], setups, runs, by_value }.judge(noisy_runs)
+    fn judge(
+        &self,
+        setups: [Setup; 2],
+        runs: [&Run; 2],
+        by_value: Classes,
+        noisy_runs: u64,
+    ) -> Judgement {
+        Trial { pair: self.pair, later_surface: &self.surfaces[AFTER], setups, runs, by_value }
+            .judge(noisy_runs)
     }
 
     /// Gives an outcome only if there is no use in going on.
@@ -116,13 +129,22 @@ impl<'a> Search<'a> {
         let displaced = |is_displaced: fn(&Touched, &Touched, Class) -> bool| {
             Classes::matching(|class| {
                 let touched = |after: &Run| is_displaced(&before.touched, &after.touched, class);
-                suspected.has(class) && class != Class::Outputs && after.as_ref().map_or(true, touched)
+                suspected.has(class)
+                    && class != Class::Outputs
+                    && after.as_ref().map_or(true, touched)
             })
         };
-        let unshared = displaced(|before, after, class| after.beyond(before, class).next().is_some());
+        let unshared =
+            displaced(|before, after, class| after.beyond(before, class).next().is_some());
         let reordered = displaced(|before, after, class| before.keys(class) != after.keys(class));
         let outputs = Classes::matching(|class| class == Class::Outputs && suspected.has(class));
-        let mut ways = vec![Classes::default(), unshared, reordered, unshared.with(outputs), reordered.with(outputs)];
+        let mut ways = vec![
+            Classes::default(),
+            unshared,
+            reordered,
+            unshared.with(outputs),
+            reordered.with(outputs),
+        ];
         // What lined the last trial up goes first.
         ways.sort_by_key(|&way| way != self.lined_up);
         let mut tried = Vec::new();
@@ -138,7 +160,8 @@ impl<'a> Search<'a> {
             let by_value = way.without(reordered.with(unshared));
             let judgement = self.judge([earlier, setup], [&before, run], by_value, NOISY_RUNS);
             // An output that has only moved is not to be taken for removed.
-            let hides_a_move = way.without(outputs) == way && !outputs.is_empty() && !judgement.removed.is_empty();
+            let hides_a_move =
+                way.without(outputs) == way && !outputs.is_empty() && !judgement.removed.is_empty();
             if judgement.mismatch.is_none() && !hides_a_move {
                 self.accept(judgement, way, run);
                 return None;
@@ -163,10 +186,12 @@ impl<'a> Search<'a> {
             _ => false,
         };
         let has_new_resource = |class| {
-            let known: FxHashSet<_> = before.touched.keys(class).iter().filter_map(resource).collect();
+            let known: FxHashSet<_> =
+                before.touched.keys(class).iter().filter_map(resource).collect();
             after.touched.beyond(&before.touched, class).any(|key| {
                 // The unit of these offsets is the driver's secret.
-                matches!(key, Key::Scalar(Place::Uniform(_))) || resource(key).is_some_and(|it| !known.contains(&it))
+                matches!(key, Key::Scalar(Place::Uniform(_)))
+                    || resource(key).is_some_and(|it| !known.contains(&it))
             })
         };
         let has_new_input = after.touched.beyond(&before.touched, Class::Inputs).next().is_some();
@@ -174,7 +199,10 @@ impl<'a> Search<'a> {
             _ if self.moved.has(class) => true,
             Intent::Edit => false,
             Intent::Adapts => class != Class::SystemValues,
-            _ => has_new_resource(class) || is_linked(class) && (class == Class::Outputs || has_new_input),
+            _ => {
+                has_new_resource(class)
+                    || is_linked(class) && (class == Class::Outputs || has_new_input)
+            }
         })
     }
 
@@ -187,7 +215,10 @@ impl<'a> Search<'a> {
             );
             self.doubts.push(Outcome::new(Verdict::Unknown, reason));
         } else if judgement.is_replaced {
-            self.doubts.push(Outcome::new(Verdict::Unknown, "the outputs have changed, and could not be lined up"));
+            self.doubts.push(Outcome::new(
+                Verdict::Unknown,
+                "the outputs have changed, and could not be lined up",
+            ));
         }
         self.tried += 1;
         self.compared += judgement.compared;
@@ -199,7 +230,12 @@ impl<'a> Search<'a> {
 
     /// No way of lining the two up makes them agree. That is a difference if it stays when all that
     /// may have moved holds one value, and what only one side reads is taken for undefined.
-    fn look_into(&mut self, inputs: &Seeded, suspected: Classes, reordered: Classes) -> Option<Outcome> {
+    fn look_into(
+        &mut self,
+        inputs: &Seeded,
+        suspected: Classes,
+        reordered: Classes,
+    ) -> Option<Outcome> {
         let resampled = Classes::matching(|it| it == Class::Textures && self.moved.has(it));
         let flat = reordered.with(resampled);
         let view = View { flat, ..View::default() };
@@ -207,15 +243,18 @@ impl<'a> Search<'a> {
         let mut withheld = FxHashSet::default();
         if let [Ok(before), Ok(after)] = [BEFORE, AFTER].map(run) {
             for class in Class::ALL {
-                let one_sided = [[&before, &after], [&after, &before]]
-                    .map(|[own, other]| Vec::from_iter(own.touched.beyond(&other.touched, class).cloned()));
-                let has_only_moved = flat.has(class) && one_sided[BEFORE].len() == one_sided[AFTER].len();
+                let one_sided = [[&before, &after], [&after, &before]].map(|[own, other]| {
+                    Vec::from_iter(own.touched.beyond(&other.touched, class).cloned())
+                });
+                let has_only_moved =
+                    flat.has(class) && one_sided[BEFORE].len() == one_sided[AFTER].len();
                 if !has_only_moved && (flat.has(class) || self.may_be_replaced(class)) {
                     withheld.extend(one_sided.into_iter().flatten());
                 }
             }
         }
-        let view = View { flat, withheld: Some(&withheld).filter(|it| !it.is_empty()), by_order: None };
+        let view =
+            View { flat, withheld: Some(&withheld).filter(|it| !it.is_empty()), by_order: None };
         let by_value = Classes::matching(|class| match class {
             Class::Outputs => self.moved.has(class),
             _ => flat.has(class),
@@ -230,9 +269,13 @@ impl<'a> Search<'a> {
         let example = case.counterexample(mismatch);
         let [before, after] = &example.values;
         let difference = format!("{} is {before} before and {after} after", example.output);
-        let is_meant = self.intent == Intent::Adapts && !self.surfaces[BEFORE].has_the_shape_of(&self.surfaces[AFTER]);
+        let is_meant = self.intent == Intent::Adapts
+            && !self.surfaces[BEFORE].has_the_shape_of(&self.surfaces[AFTER]);
         let outcome = match is_meant {
-            true => Outcome::new(Verdict::Unknown, format!("the results change, perhaps by design: {difference}")),
+            true => Outcome::new(
+                Verdict::Unknown,
+                format!("the results change, perhaps by design: {difference}"),
+            ),
             false => Outcome::new(Verdict::Differs, difference),
         };
         Some(Outcome { counterexample: Some(example), ..outcome })
@@ -248,7 +291,12 @@ impl<'a> Search<'a> {
             }
     }
 
-    fn why_not_lined_up(&self, withheld: &FxHashSet<Key>, flat: Classes, suspected: Classes) -> String {
+    fn why_not_lined_up(
+        &self,
+        withheld: &FxHashSet<Key>,
+        flat: Classes,
+        suspected: Classes,
+    ) -> String {
         let is_moved = |key: &&Key| flat.has(key.class());
         let name = |key: &Key| match key {
             Key::Scalar(place) => Some(naming::whole_input(&self.pair.forms, place)),
@@ -274,30 +322,38 @@ impl<'a> Search<'a> {
         blocks.filter(|&block| !self.reached[block.index()] && has_code(block)).collect()
     }
 
-    fn conclude(mut self) -> Outcome {
+    fn conclude(self) -> Outcome {
         let unreached = self.unreached();
-        let outcome = match (self.doubts.drain(..).next(), &self.failure) {
+        let outcome = match (self.doubts.first().cloned(), &self.failure) {
             (Some(doubt), _) => doubt,
             // Only a loop's length depends on the input by design.
-            (None, Some(error)) if self.compared == 0 || !interpreter::is_endless(error) && self.tried < TRIALS / 2 => {
+            (None, Some(error))
+                if self.compared == 0
+                    || !interpreter::is_endless(error) && self.tried < TRIALS / 2 =>
+            {
                 stopped(BEFORE, error)
             }
-            (None, _) if self.compared == 0 => {
-                Outcome::new(Verdict::Unknown, "no input gave an output that is defined and that both write")
-            }
+            (None, _) if self.compared == 0 => Outcome::new(
+                Verdict::Unknown,
+                "no input gave an output that is defined and that both write",
+            ),
             (None, _) => Outcome::new(Verdict::Same, self.agreement()),
         };
         Outcome { unreached, ..outcome }
     }
 
     fn agreement(&self) -> String {
-        let inputs = if self.tried == 1 { "1 input".to_owned() } else { format!("{} inputs", self.tried) };
+        let inputs =
+            if self.tried == 1 { "1 input".to_owned() } else { format!("{} inputs", self.tried) };
         let mut text = format!("no difference on the {inputs} tried");
         if !self.lined_up.is_empty() {
             text += &format!(", taking the {} to have moved", self.lined_up.names());
         }
         if !self.removed.is_empty() {
-            text += &format!("; no longer written: {}", Vec::from_iter(self.removed.iter().cloned()).join(", "));
+            text += &format!(
+                "; no longer written: {}",
+                Vec::from_iter(self.removed.iter().cloned()).join(", ")
+            );
         }
         text
     }

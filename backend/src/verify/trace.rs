@@ -38,7 +38,11 @@ pub(super) struct Trace {
 
 impl Trace {
     /// Derefs and the handles of registers are left out, as their values are our own numbers.
-    pub(super) fn record<T>(form: &Prepared, only: Option<u32>, run: impl FnOnce(Observer) -> T) -> (Self, T) {
+    pub(super) fn record<T>(
+        form: &Prepared,
+        only: Option<u32>,
+        run: impl FnOnce(Observer) -> T,
+    ) -> (Self, T) {
         let entries = RefCell::new(Vec::new());
         let result = run(&|instr, invocation, data| {
             let is_handle = matches!(
@@ -58,7 +62,8 @@ impl Trace {
         let mut lines = BTreeMap::new();
         for entry in self.entries.iter().filter(|entry| entry.invocation == invocation) {
             let instr = entry.instr;
-            let line = lines.entry(instr).or_insert(Observed { instr, values: Vec::new(), times: 0 });
+            let line =
+                lines.entry(instr).or_insert(Observed { instr, values: Vec::new(), times: 0 });
             line.times += 1;
             if line.times <= MAX_SHOWN {
                 line.values.push(entry.describe(form));
@@ -88,6 +93,8 @@ impl Entry {
             Dest::Register(dest) => dest.write_mask.map_or(u16::MAX, |it| it.0),
             _ => u16::MAX,
         };
-        naming::vector(self.data.iter().enumerate().filter(|it| written >> it.0 & 1 == 1).map(part).collect())
+        naming::vector(
+            self.data.iter().enumerate().filter(|it| written >> it.0 & 1 == 1).map(part).collect(),
+        )
     }
 }

@@ -44,12 +44,14 @@ pub(super) fn choice(seed: u64, trial: usize, constants: &Arc<Constants>) -> Cho
 /// What runs together: a workgroup or two, a patch, a quad or a few vertices.
 pub(super) fn grid(forms: &[&Prepared]) -> Result<Grid, String> {
     let (shader, stage) = (forms[0].shader, forms[0].stage);
-    let crosses_lanes = forms.iter().flat_map(|form| &form.shader.instrs).any(
-        |instr| matches!(instr.kind, InstrKind::Intrinsic(op, _) if op.is(Fact::CrossLane)),
-    );
+    let crosses_lanes = forms
+        .iter()
+        .flat_map(|form| &form.shader.instrs)
+        .any(|instr| matches!(instr.kind, InstrKind::Intrinsic(op, _) if op.is(Fact::CrossLane)));
     let fixed = forms.iter().find_map(|form| form.shader.header.subgroup_size);
     // Code that was lowered for 64 lanes also works with 32, and not the other way round.
-    let lanes = fixed.filter(|it| (4..=64).contains(it)).unwrap_or(if crosses_lanes { 32 } else { 64 });
+    let lanes =
+        fixed.filter(|it| (4..=64).contains(it)).unwrap_or(if crosses_lanes { 32 } else { 64 });
     let has_workgroup = matches!(stage, Stage::Compute | Stage::Kernel | Stage::Task | Stage::Mesh);
     let patch = || shader.header_field("tcs_vertices_out")?.parse().ok().filter(|&it| it > 0);
     let workgroup_size = match stage {
@@ -65,7 +67,8 @@ pub(super) fn grid(forms: &[&Prepared]) -> Result<Grid, String> {
     if invocations > MAX_INVOCATIONS {
         return Err(format!("a workgroup has more than {MAX_INVOCATIONS} invocations"));
     }
-    let groups = if matches!(stage, Stage::Compute | Stage::Kernel) && invocations <= 64 { 2 } else { 1 };
+    let groups =
+        if matches!(stage, Stage::Compute | Stage::Kernel) && invocations <= 64 { 2 } else { 1 };
     Ok(Grid { lanes: lanes as usize, groups, workgroup_size, convention: Convention::default() })
 }
 
@@ -107,7 +110,12 @@ impl<'a> Pair<'a> {
         Ok(Pair { forms, grid, constants: Arc::new(constants), work: Cell::new(0), poll })
     }
 
-    pub(super) fn run(&self, setup: Setup, noise: Option<u64>, observer: Option<Observer>) -> Result<Run, Error> {
+    pub(super) fn run(
+        &self,
+        setup: Setup,
+        noise: Option<u64>,
+        observer: Option<Observer>,
+    ) -> Result<Run, Error> {
         (self.poll)();
         let options = Options {
             step_limit: setup.step_limit,

@@ -48,7 +48,8 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
     let world = Seeded::new(trials::choice(watch.seed, 0, &Arc::default()));
     let run = |observer: Option<Observer>| {
         let mut lens = Lens::new(world.fresh(), View::default());
-        let options = Options { observer, poll, step_limit: trials::STEP_LIMIT, ..Options::default() };
+        let options =
+            Options { observer, poll, step_limit: trials::STEP_LIMIT, ..Options::default() };
         (interpreter::run(&form, &grid, &mut lens, &options), lens.finish())
     };
     let is_own = |place: &Place| place.invocation().is_none_or(|it| it == invocation);
@@ -58,7 +59,8 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
         let inputs = if count == 0 { Vec::new() } else { run(None).1.1.inputs };
         for (place, kind, datum) in inputs.iter().filter(|it| is_own(&it.0)) {
             let name = naming::result(&[&form], place);
-            let is_meant = |given: &String| *given == name || name.strip_suffix(".x") == Some(given);
+            let is_meant =
+                |given: &String| *given == name || name.strip_suffix(".x") == Some(given);
             for (_, text) in pending.extract_if(.., |(given, _)| is_meant(given)) {
                 let wrong = || Error::new(format!("`{text}` is not a value for `{name}`"));
                 world.give(place, parse(&text, *kind, datum.size).ok_or_else(wrong)?);
@@ -71,7 +73,8 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
     if let Some((name, _)) = pending.first() {
         return Err(Error::new(format!("the invocation reads no input named `{name}`")));
     }
-    let (trace, (report, (written, touched))) = Trace::record(&form, Some(invocation), |it| run(Some(it)));
+    let (trace, (report, (written, touched))) =
+        Trace::record(&form, Some(invocation), |it| run(Some(it)));
     let kind = |datum: Datum| {
         let of_entry = |entry: &Entry| {
             Some(entry.kind(&form, entry.data.iter().position(|it| it.bits == datum.bits)?))
@@ -87,7 +90,9 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
         places.sort_by(|a, b| a.0.cmp(&b.0));
         naming::listed(&[&form], invocation, &places, true)
     };
-    let is_read = |it: &(Place, Kind, Datum)| is_own(&it.0) && (it.0.invocation().is_some() || kind(it.2).is_some());
+    let is_read = |it: &(Place, Kind, Datum)| {
+        is_own(&it.0) && (it.0.invocation().is_some() || kind(it.2).is_some())
+    };
     Ok(Watched {
         invocations,
         inputs: list(touched.inputs.into_iter().filter(is_read).collect()),
@@ -102,7 +107,8 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
 fn components(inputs: &[(String, String)]) -> Result<Vec<(String, String)>, Error> {
     let mut all = Vec::new();
     for (name, values) in inputs {
-        let values: Vec<_> = values.trim_matches(['(', ')', ' ']).split(',').map(str::trim).collect();
+        let values: Vec<_> =
+            values.trim_matches(['(', ')', ' ']).split(',').map(str::trim).collect();
         let is_swizzle = |letters: &str| letters.chars().all(|it| "xyzw".contains(it));
         let (stem, letters) = match name.rsplit_once('.').filter(|it| is_swizzle(it.1)) {
             Some(parts) => parts,
@@ -115,7 +121,12 @@ fn components(inputs: &[(String, String)]) -> Result<Vec<(String, String)>, Erro
         if letters.len() != values.len() {
             return Err(Error::new(format!("`{name}` does not have {} components", values.len())));
         }
-        all.extend(letters.chars().zip(values).map(|(at, value)| (format!("{stem}.{at}"), value.to_owned())));
+        all.extend(
+            letters
+                .chars()
+                .zip(values)
+                .map(|(at, value)| (format!("{stem}.{at}"), value.to_owned())),
+        );
     }
     Ok(all)
 }
@@ -126,6 +137,8 @@ fn parse(text: &str, kind: Kind, size: u8) -> Option<Datum> {
         (Some(digits), _) => Datum::new(u64::from_str_radix(digits, 16).ok()?, size),
         (None, Kind::Float) => Datum::real(text.parse().ok()?, size),
         (None, Kind::Integer) => Datum::new(text.parse::<i64>().ok()? as u64, size),
-        (None, Kind::Boolean) => Datum::new(u64::from(text.parse::<bool>().ok()?).wrapping_neg(), size),
+        (None, Kind::Boolean) => {
+            Datum::new(u64::from(text.parse::<bool>().ok()?).wrapping_neg(), size)
+        }
     })
 }

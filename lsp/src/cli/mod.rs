@@ -19,6 +19,7 @@ mod source;
 mod stats;
 mod table;
 mod target;
+mod verify;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -65,7 +66,9 @@ enum Command {
     Passes(passes::Arguments),
     /// Show what changed, ignoring the numbering of values and blocks
     Diff(diff::Arguments),
-    /// Execute a compute shader over one storage buffer
+    /// Find the pass that changed what a shader computes, or compare two shaders
+    Verify(verify::Arguments),
+    /// Show each value of one invocation, or execute a compute shader over a buffer
     Run(run::Arguments),
     /// Get a log from the real driver, for shader files or a program
     #[cfg(target_os = "linux")]
@@ -122,6 +125,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Stats(arguments) => stats::run(&arguments),
         Command::Passes(arguments) => passes::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         #[cfg(target_os = "linux")]
         Command::Capture(arguments) => capture::run(&arguments),

@@ -101,8 +101,7 @@ impl<'a> Subgroup<'a> {
                     self.active = broken
                 }
                 Frame::Loop { node, broken, continued, in_body } => {
-                    let endless =
-                        || blame(node.instr, Error::new(ENDLESS));
+                    let endless = || blame(node.instr, Error::new(ENDLESS));
                     workgroup.steps_left =
                         workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
                     (self.options.poll)();

@@ -151,14 +151,20 @@ impl Interface {
         let position = |variable: &Variable, id| match &varying.location {
             Location::Named(path) => {
                 let rest = path.strip_prefix(&shader[variable.name])?;
-                (rest.is_empty() || rest.starts_with(['[', '.'])).then_some(varying.component.into())
+                (rest.is_empty() || rest.starts_with(['[', '.']))
+                    .then_some(varying.component.into())
             }
             Location::Slot(slot) => {
                 let ty = match shader[variable.ty].shape {
-                    Shape::Array { element, .. } if self.is_arrayed(shader, variable, direction) => element,
+                    Shape::Array { element, .. }
+                        if self.is_arrayed(shader, variable, direction) =>
+                    {
+                        element
+                    }
                     _ => variable.ty,
                 };
-                let ((scalar, count), slots) = (scalars(shader, Some(ty))?, slot_count(shader, Some(ty))?);
+                let ((scalar, count), slots) =
+                    (scalars(shader, Some(ty))?, slot_count(shader, Some(ty))?);
                 let words = count * if scalar.bits == 64 { 2 } else { 1 };
                 let start = 4 * self.slots.get(&id)? + u32::from(variable.first_component);
                 let at = (4 * slot + u32::from(varying.component)).checked_sub(start)?;
@@ -198,10 +204,7 @@ impl Interface {
 }
 
 /// The slot and the base of an intrinsic that accesses an input or an output.
-pub fn printed_location(
-    shader: &Shader,
-    id: InstrId,
-) -> Option<(Direction, Option<u32>, u32)> {
+pub fn printed_location(shader: &Shader, id: InstrId) -> Option<(Direction, Option<u32>, u32)> {
     let InstrKind::Intrinsic(op, _) = shader[id].kind else { return None };
     let direction = match op.memory()? {
         Memory::Input => Direction::Input,

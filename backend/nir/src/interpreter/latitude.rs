@@ -116,8 +116,9 @@ impl Latitude {
 
     /// Whether finite floats have given an infinity, other than by a division by zero.
     pub(super) fn overflows(&self, operands: &Operands, result: Datum) -> bool {
-        let is_ordinary =
-            |&(base, it): &(_, Datum)| base != BaseType::Float || is_finite(it) && it.to_f64() != 0.0;
+        let is_ordinary = |&(base, it): &(_, Datum)| {
+            base != BaseType::Float || is_finite(it) && it.to_f64() != 0.0
+        };
         self.gives_float && result.to_f64().is_infinite() && operands.iter().all(is_ordinary)
     }
 
@@ -246,9 +247,7 @@ impl Latitude {
                 ..result
             },
             // It may have underflowed, where a wider float or another order would not.
-            _ if is_free && value.abs() < smallest && !has_zero => {
-                noise.shift(result, smallest)
-            }
+            _ if is_free && value.abs() < smallest && !has_zero => noise.shift(result, smallest),
             _ if value == 0.0 && !keeps_sign && noise.flip() => {
                 Datum { bits: result.bits ^ float::sign_bit(size), ..result }
             }

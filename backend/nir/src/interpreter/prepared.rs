@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use ir_syntax::decode::Indices;
-use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Shader, Stage, Symbol, TypeId, ValueId, VariableId};
+use ir_syntax::ir::{
+    DerefKind, InstrId, InstrKind, Shader, Stage, Symbol, TypeId, ValueId, VariableId,
+};
 use rustc_hash::FxHashMap;
 use world::{Constants, Kind, Varying, float};
 
@@ -83,7 +85,11 @@ impl<'a> Prepared<'a> {
 
     /// The variable that has an input or an output, and how many components of it come before,
     /// counting four for each slot.
-    pub fn variable_at(&self, direction: Direction, varying: &Varying) -> Option<(VariableId, u32)> {
+    pub fn variable_at(
+        &self,
+        direction: Direction,
+        varying: &Varying,
+    ) -> Option<(VariableId, u32)> {
         self.interface.variable_at(self.shader, direction, varying)
     }
 

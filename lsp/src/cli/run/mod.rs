@@ -1,4 +1,6 @@
-//! `run`: executes a compute shader over one storage buffer.
+//! `run`: executes a compute shader over one storage buffer, or any shader on made-up inputs.
+
+mod values;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,21 +16,25 @@ use super::target::{self, TargetFlags};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    #[arg(long, value_enum)]
-    engine: Engine,
+    #[command(flatten)]
+    values: values::Arguments,
+    /// What runs over the buffer
+    #[arg(long, value_enum, requires = "buffer")]
+    engine: Option<Engine>,
     #[command(flatten)]
     target: TargetFlags,
-    /// How many workgroups to run, along x
-    #[arg(long, value_name = "N")]
-    groups: u32,
-    /// The bytes of the storage buffer, to which every binding refers
-    #[arg(long, value_name = "IN")]
-    buffer: PathBuf,
+    /// How many workgroups to run over the buffer, along x
+    #[arg(long, value_name = "N", requires = "buffer")]
+    groups: Option<u32>,
+    /// The bytes of a storage buffer, to which every binding of a compute shader refers
+    #[arg(long, value_name = "IN", requires_all = ["engine", "groups", "out"])]
+    buffer: Option<PathBuf>,
     /// Where to write the buffer afterwards, or - for standard output
-    #[arg(long)]
-    out: PathBuf,
+    #[arg(long, requires = "buffer")]
+    out: Option<PathBuf>,
     /// What a driver's argument holds: descriptor-set, workgroup-id, wave-info or local-id
     #[arg(long = "arg", value_name = "INDEX=KIND", value_parser = parse_argument)]
+    #[arg(requires = "buffer")]
     driver_arguments: Vec<(u32, Argument)>,
     /// Run this shader of the log, counted from 0
     #[arg(long, value_name = "N")]
@@ -68,17 +74,40 @@ fn parse_argument(text: &str) -> Result<(u32, Argument), String> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    if let Arguments {
+        engine: Some(engine),
+        groups: Some(groups),
+        buffer: Some(buffer),
+        out: Some(out),
+        ..
+    } = arguments
+    {
+        return over_buffer(arguments, *engine, *groups, [buffer, out]);
+    }
+    let source = Source::read(&arguments.file)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    let index = chosen_shader(arguments.shader, file.shader_count())?;
+    values::run(&arguments.values, &source.name(), &file, index)
+}
+
+fn over_buffer(
+    arguments: &Arguments,
+    engine: Engine,
+    groups: u32,
+    [buffer, out]: [&Path; 2],
+) -> Result<Status> {
     let choice = TargetChoice { needs_chip: true, ..arguments.target.choice()? };
     ensure!(
-        !is_stdin(&arguments.file) || !is_stdin(&arguments.buffer),
+        !is_stdin(&arguments.file) || !is_stdin(buffer),
         "only one input can be standard input"
     );
-    let out = arguments.out.display();
     ensure!(
-        !has_nir(&arguments.out),
-        "{out} has NIR in it, which `--out` would overwrite; name another file"
+        !has_nir(out),
+        "{} has NIR in it, which `--out` would overwrite; name another file",
+        out.display()
     );
-    let mut buffer = source::read_raw(&arguments.buffer)?;
+    let mut buffer = source::read_raw(buffer)?;
     let source = Source::read(&arguments.file)?;
     let text = source.text();
     let mut file = source.split(&text)?;
@@ -88,20 +117,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let messages = Messages::new(&source.name(), file.text(), output::wants_colour(&io::stderr()));
     let index = chosen_shader(arguments.shader, file.shader_count())?;
     let run = Run {
-        engine: arguments.engine.into(),
+        engine: engine.into(),
         targeting: file.targeting(index, choice),
-        groups: arguments.groups,
+        groups,
         arguments: &arguments.driver_arguments,
     };
     output::note(&target::remark(&run.targeting));
     match file.run(index, &run, &mut buffer) {
-        Ok(()) => return save(&arguments.out, &buffer).map(|()| Status::Fine),
-        Err(RunFailure::Invalid(errors)) => {
+        Ok(()) => save(out, &buffer).map(|()| Status::Fine),
+        Err(failure) => Ok(report(&failure, &messages)),
+    }
+}
+
+fn report(failure: &RunFailure, messages: &Messages) -> Status {
+    match failure {
+        RunFailure::Invalid(errors) => {
             errors.iter().for_each(|error| output::note(&messages.diagnostic(error)))
         }
-        Err(RunFailure::Stopped { message, span }) => output::note(&messages.error(&message, span)),
+        RunFailure::Stopped { message, span } => output::note(&messages.error(message, *span)),
     }
-    Ok(Status::Faulty)
+    Status::Faulty
 }
 
 /// Goes by content, so that the shader is safe under any of its names, and so is any other dump.

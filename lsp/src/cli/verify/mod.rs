@@ -1,0 +1,117 @@
+//! `verify`: whether two forms of a shader compute the same.
+
+mod human;
+mod record;
+
+use std::path::{Path, PathBuf};
+
+use analysis::{File, Verdict, Verification};
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::passes::lacks_passes;
+use super::source::{self, Source};
+use super::{Status, output};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// Chooses the inputs; the same number repeats a run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Also list the passes after which no difference was found
+    #[arg(long)]
+    all: bool,
+    /// A pass log, or the earlier of two shaders; - is standard input
+    file: PathBuf,
+    /// The later shader
+    later: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// What differs or is unknown, and how many of each verdict
+    Human,
+    /// One line for each comparison
+    Json,
+}
+
+/// The file of one side of a comparison.
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    name: &'a str,
+    file: &'a File<'a>,
+}
+
+impl Side<'_> {
+    fn line(&self, span: analysis::Span) -> u32 {
+        self.file.text().line(span.start) + 1
+    }
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Status> {
+    let source = Source::read(&arguments.file)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    if file.shader_count() == 0 {
+        output::note(&output::describe(&source.lacks_nir()));
+        return Ok(Status::Faulty);
+    }
+    let side = Side { name: &source.name(), file: &file };
+    match &arguments.later {
+        Some(later) => two_files(arguments, side, later),
+        None => passes(arguments, &source, side),
+    }
+}
+
+fn passes(arguments: &Arguments, source: &Source, side: Side) -> Result<Status> {
+    let log = side.file.passes().ok_or_else(|| lacks_passes(source, side.file));
+    let log = log.context("there is nothing to compare; name a pass log or two files")?;
+    let verify = |check| side.file.verify_pass(&log, check, arguments.seed, &|| ());
+    let comparisons: Vec<_> = log.checks().into_par_iter().filter_map(verify).collect();
+    let shown = match arguments.format {
+        Format::Human => human::log(side, &log, &comparisons, arguments),
+        Format::Json => record::lines([side; 2], Some(&log), &comparisons)?,
+    };
+    print(arguments, &shown, &comparisons)
+}
+
+fn two_files(arguments: &Arguments, earlier: Side, later: &Path) -> Result<Status> {
+    ensure!(
+        !(source::is_stdin(&arguments.file) && source::is_stdin(later)),
+        "only one file can be standard input"
+    );
+    let source = Source::read(later)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    if file.shader_count() == 0 {
+        output::note(&output::describe(&source.lacks_nir()));
+        return Ok(Status::Faulty);
+    }
+    let sides = [earlier, Side { name: &source.name(), file: &file }];
+    let [count, later_count] = sides.map(|side| side.file.shader_count());
+    ensure!(
+        count == later_count,
+        "shaders are paired in order, but {} has {count} and {} has {later_count}",
+        sides[0].name,
+        sides[1].name
+    );
+    let verify = |index| earlier.file.verify_against([index; 2], &file, arguments.seed, &|| ());
+    let comparisons: Vec<_> = (0..count).into_par_iter().filter_map(verify).collect();
+    let shown = match arguments.format {
+        Format::Human => human::each(sides, &comparisons, arguments.seed),
+        Format::Json => record::lines(sides, None, &comparisons)?,
+    };
+    print(arguments, &shown, &comparisons)
+}
+
+fn print(arguments: &Arguments, shown: &str, comparisons: &[Verification]) -> Result<Status> {
+    let status = Status::faulty_if(comparisons.iter().any(|it| it.verdict == Verdict::Differs));
+    let printed = match arguments.format {
+        Format::Human => output::text(shown),
+        Format::Json => output::data(shown.as_bytes()),
+    };
+    printed.context(output::Interrupted(status))?;
+    Ok(status)
+}
