@@ -105,3 +105,9 @@ fn neovim_shows_a_log_on_its_glsl_beside_another_server() {
 fn neovim_captures_a_trusted_shader_on_command_and_on_writing() {
     neovim("capture");
 }
+
+#[test]
+#[ignore = "needs Neovim 0.12 or later, RADV and glslang"]
+fn neovim_shows_hints_from_the_installed_driver_or_says_that_it_is_too_old() {
+    neovim("real_capture");
+}

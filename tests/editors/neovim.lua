@@ -410,6 +410,20 @@ function scenarios.capture()
   equal(vim.bo.filetype, 'nir')
 end
 
+--- Which of the two it is depends on the installed Mesa.
+function scenarios.real_capture()
+  local messages = record_messages()
+  local shader = open('lights.frag', example('lights.frag'))
+  vim.secure.trust({ action = 'allow', path = '.' })
+  vim.cmd('Nir capture --target gfx1030')
+  local said = eventually('the capture ends', function()
+    return messages[1] or source_hint(shader, 1)
+  end)
+  assert(said:find('^Mesa 2[0-4]%..* is too old for hints') or said:find('Lines 11 and 12'), said)
+  vim.cmd('Nir log')
+  assert(text_of(0):find('image_sample'))
+end
+
 scenarios[vim.env.SCENARIO]()
 equal(vim.v.errmsg, '')
 io.stderr:write('scenario passed\n')

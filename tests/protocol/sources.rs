@@ -215,8 +215,11 @@ fn a_captured_log_serves_its_shader_without_being_open() {
     assert!(editor.hover(SHADER, 10).contains(&format!("({}#L", editor.uri("logs/a.log"))));
     assert_eq!(editor.client.request("workspace/symbol", json!({ "query": "" })), json!([]));
 
-    editor.write("logs/a.log", SMALL);
-    let refusal = editor.client.error("nir-analyzer/captured", params);
-    assert!(refusal["message"].as_str().unwrap().contains("Mesa 25 or later"), "{refusal}");
+    for (release, reason) in [("22.3.6", "Mesa 22.3.6 is too old"), ("26.2.6-1", "No code")] {
+        let heading = format!("// Captured from RADV of Mesa {release} for navi21\n");
+        editor.write("logs/a.log", &(heading + SMALL));
+        let refusal = editor.client.error("nir-analyzer/captured", params.clone());
+        assert!(refusal["message"].as_str().unwrap().starts_with(reason), "{refusal}");
+    }
     assert_eq!(editor.hint(11), None);
 }

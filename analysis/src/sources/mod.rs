@@ -20,6 +20,9 @@ use crate::machine_code::MachineCode;
 use crate::markdown::{code, link};
 use crate::text::Text;
 
+/// The first major release whose RADV prints source locations.
+pub const FIRST_MESA_WITH_LINES: u32 = 25;
+
 /// A line of a source file, as the log names it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -90,6 +93,12 @@ pub(crate) fn source_lines(shader: &Shader) -> Vec<Option<SourceLine>> {
     locations.map(|location| SourceLine::of(shader, location?)).collect()
 }
 
+/// One constant serves many lines, and keeps the location of any one of them. So where it stands
+/// says nothing of the pressure on that line.
+fn is_constant(shader: &Shader, nir: InstrId) -> bool {
+    matches!(shader[nir].kind, InstrKind::Const(_))
+}
+
 /// What became of one source line.
 #[derive(Default)]
 struct LineCode {
@@ -131,14 +140,12 @@ impl<'a> BySource<'a> {
         let (shader, compiled) = (code.shader(), code.compiled());
         let mut lines = BTreeMap::<_, LineCode>::new();
         let mut guests = vec![Vec::new(); sources.len()];
-        let peak = code.peak().map(|(line, _)| line);
         for ((source, facts), nir) in sources.iter().zip(&compiled.lines).zip((0..).map(InstrId)) {
             let Some(source) = source else { continue };
             let line = lines.entry(source.clone()).or_default();
             line.spills |= facts.spills;
             line.is_incomplete |= facts.status == LineStatus::Unsupported;
-            // One constant serves many lines, and keeps the location of any one of them.
-            if matches!(shader[nir].kind, InstrKind::Const(_)) && peak != Some(nir) {
+            if is_constant(shader, nir) {
                 continue;
             }
             line.first_nir.get_or_insert(nir);
@@ -194,16 +201,17 @@ impl NoSourceLines {
 
 impl fmt::Display for NoSourceLines {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::NoLocations => {
-                "the NIR has no source locations; RADV prints them from Mesa 25 on, with \
-                 `nirdebuginfo` in RADV_DEBUG"
-            }
-            Self::NoDebugInfo => {
+        match self {
+            Self::NoLocations => write!(
+                f,
+                "the NIR has no source locations; RADV prints them from Mesa \
+                 {FIRST_MESA_WITH_LINES} on, under `capture` or with `nirdebuginfo` in RADV_DEBUG"
+            ),
+            Self::NoDebugInfo => f.write_str(
                 "the NIR's locations name no file; compile the SPIR-V with debug information, as \
-                 `glslang -g` does"
-            }
-        })
+                 `glslang -g` does",
+            ),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use backend::{Holder, Pressure};
 use ir_syntax::ir::{InstrId, InstrKind};
 
-use super::{BySource, SourceLine};
+use super::{BySource, SourceLine, is_constant};
 use crate::machine_code::MachineCode;
 use crate::markdown::{count, join};
 
@@ -77,7 +77,9 @@ impl BySource<'_> {
         let mut shares: Vec<_> = sizes.into_iter().map(share).collect();
         shares.sort_by_key(|share| Reverse((share.vgprs, share.sgprs)));
         let summary = self.summary(&shares, peak.pressure.vgprs);
-        Some(SourcePeak { at: self.sources[peak.line.index()].clone(), shares, summary })
+        let at = self.sources[peak.line.index()].clone();
+        let at = at.filter(|_| !is_constant(self.code.shader(), peak.line));
+        Some(SourcePeak { at, shares, summary })
     }
 
     /// The lines that may have computed a value, or none if one of them is unknown. A phi computes

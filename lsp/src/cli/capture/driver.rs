@@ -146,7 +146,7 @@ impl Driver {
     }
 
     pub(super) fn has_source_locations(&self) -> bool {
-        self.gpu.release() >= 25
+        self.gpu.release() >= analysis::FIRST_MESA_WITH_LINES
     }
 }
 

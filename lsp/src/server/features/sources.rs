@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use analysis::{
-    MachineCode, NamedFile, OpenSource, SourceAnnotations, SourceFile, SourceLine, Text,
+    FIRST_MESA_WITH_LINES, MachineCode, NamedFile, OpenSource, SourceAnnotations, SourceFile,
+    SourceLine, Span, Text,
 };
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +17,7 @@ use crate::server::rpc::lsp::{self, Url};
 use crate::server::view::{self, Answer, Failure, View};
 use crate::source_files::SourceFiles;
 
-const TOO_OLD: &str = "The installed Mesa printed no source locations, so there are no hints: \
-    they need Mesa 25 or later. The log has the NIR and the driver's code.";
+const HEADING_BYTES: usize = 256;
 
 /// A source file as the editor has it.
 #[derive(Clone)]
@@ -139,12 +139,24 @@ pub(in crate::server) struct Captured {
 }
 
 pub(in crate::server) fn captured(log: &View, buffer: &Buffer) -> Answer<Captured> {
-    if log.snapshot.named_files()?.is_empty() {
-        return Err(Failure::Refused(TOO_OLD.to_owned()));
+    match annotate(log, buffer, |_, _, notes| notes.summary())? {
+        Some(summary) => Ok(Some(Captured { summary })),
+        None => Err(Failure::Refused(match old_mesa(log.snapshot.text()) {
+            Some(release) => format!(
+                "Mesa {release} is too old for hints: source lines take Mesa \
+                 {FIRST_MESA_WITH_LINES} or later. The log has the NIR and the driver's code."
+            ),
+            None => "No code in the log comes from this file, so there are no hints.".to_owned(),
+        })),
     }
-    let summary = annotate(log, buffer, |_, _, notes| notes.summary())?;
-    let reason = "No code in the log comes from this file, so there are no hints.";
-    Ok(Some(Captured { summary: summary.ok_or_else(|| Failure::Refused(reason.to_owned()))? }))
+}
+
+/// The release that a capture names at its start, if that one prints no source locations.
+fn old_mesa(log: &Text) -> Option<String> {
+    let heading = log.slice(Span::new(0, HEADING_BYTES));
+    let release = heading.split_once(" of Mesa ")?.1.split_whitespace().next()?;
+    let major: u32 = release.split('.').next()?.parse().ok()?;
+    (major < FIRST_MESA_WITH_LINES).then(|| release.to_owned())
 }
 
 /// The file that a line is in, if it may be shown.
