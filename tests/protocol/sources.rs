@@ -143,6 +143,8 @@ fn hints_follow_their_lines_through_edits_and_saves() {
     for is_saved in [false, true] {
         if is_saved {
             editor.write(SHADER, &edited);
+            editor.tell("didClose", SHADER, json!({}));
+            editor.open(SHADER, "glsl", &edited);
         }
         assert_eq!([editor.hint(11), editor.hint(19)], [None, None]);
         assert_eq!([editor.hint(13), editor.hint(14)], [eleven.clone(), twelve.clone()]);
@@ -214,6 +216,13 @@ fn a_captured_log_serves_its_shader_without_being_open() {
     assert_eq!(answer["summary"].as_str(), editor.hint(1).as_deref());
     assert!(editor.hover(SHADER, 10).contains(&format!("({}#L", editor.uri("logs/a.log"))));
     assert_eq!(editor.client.request("workspace/symbol", json!({ "query": "" })), json!([]));
+
+    let (eleven, edited) = (editor.hint(11), format!("\n{LIGHTS}"));
+    editor.tell("didChange", SHADER, json!({ "contentChanges": [{ "text": edited }] }));
+    editor.write(SHADER, &edited);
+    editor.open("logs/a.log", "nir", LIGHTS_LOG);
+    assert_eq!([editor.hint(11), editor.hint(12)], [None, eleven]);
+    editor.tell("didClose", "logs/a.log", json!({}));
 
     for (release, reason) in [("22.3.6", "Mesa 22.3.6 is too old"), ("26.2.6-1", "No code")] {
         let heading = format!("// Captured from RADV of Mesa {release} for navi21\n");

@@ -15,6 +15,7 @@ use dashmap::DashMap;
 
 use super::abilities::Abilities;
 use super::features::diagnostics;
+use super::features::sources::Versions;
 use super::heap::Sweeper;
 use super::rpc::Peer;
 use super::rpc::lsp::notification::PublishDiagnostics;
@@ -33,6 +34,7 @@ pub(super) struct Session {
     sources: DashMap<Url, sources::Open>,
     /// For a source, the key in `documents` of the log that was captured from it.
     captures: DashMap<Url, Url>,
+    versions: Arc<Versions>,
     configuration: Mutex<Configuration>,
     revisions: AtomicU64,
     sweeper: Sweeper,
@@ -82,6 +84,7 @@ impl Session {
             documents: DashMap::new(),
             sources: DashMap::new(),
             captures: DashMap::new(),
+            versions: Arc::default(),
             configuration: configuration.into(),
             revisions: 0.into(),
             sweeper: Sweeper::start(),

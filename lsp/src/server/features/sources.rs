@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use analysis::{
     FIRST_MESA_WITH_LINES, MachineCode, NamedFile, OpenSource, SourceAnnotations, SourceFile,
     SourceLine, Span, Text,
 };
+use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
 use super::annotations;
@@ -24,28 +25,34 @@ const HEADING_BYTES: usize = 256;
 pub(in crate::server) struct Buffer {
     uri: Url,
     pub(in crate::server) text: Text,
-    /// By log. It outlasts a save, so that hints can still follow their lines.
-    compiled: Arc<Mutex<HashMap<Url, Compiled>>>,
+    versions: Arc<Versions>,
 }
 
-/// The file as it was saved when a log was first shown with it.
-struct Compiled {
-    log_written: Option<SystemTime>,
-    file: SourceFile,
+/// By source, log and the log's time: the source as it was saved when the two were first shown
+/// together. It outlasts a save and the closing of either, so that hints still follow their lines.
+#[derive(Default)]
+pub(in crate::server) struct Versions(DashMap<(Url, Url, Option<SystemTime>), SourceFile>);
+
+/// Without the mark that sets a captured log apart from the same file in the editor.
+fn address(log: &View) -> Url {
+    let mut url = log.uri.clone();
+    url.set_fragment(None);
+    url
 }
 
 impl Buffer {
-    pub(in crate::server) fn new(uri: Url, text: Text) -> Self {
-        Buffer { uri, text, compiled: Arc::default() }
+    pub(in crate::server) fn new(uri: Url, text: Text, versions: Arc<Versions>) -> Self {
+        Buffer { uri, text, versions }
     }
 
     fn compiled(&self, log: &View, files: &SourceFiles, path: &Path) -> Option<SourceFile> {
-        let mut all = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        if all.get(&log.uri).is_none_or(|known| known.log_written != log.written) {
+        let (all, key) = (&self.versions.0, (self.uri.clone(), address(log), log.written));
+        let known = all.get(&key).map(|known| known.clone());
+        known.or_else(|| {
             let file = files.read_found(path, path).ok()?;
-            all.insert(log.uri.clone(), Compiled { log_written: log.written, file });
-        }
-        Some(all[&log.uri].file.clone())
+            all.insert(key, file.clone());
+            Some(file)
+        })
     }
 
     fn position(&self, log: &View, offset: u32) -> lsp::Position {
@@ -82,8 +89,7 @@ pub(in crate::server) fn annotate<T>(
     let Some(last) = mentions.last() else { return Ok(None) };
     let Some(compiled) = buffer.compiled(log, &files, &path) else { return Ok(None) };
     let Ok(code) = log.snapshot.code_for(last)? else { return Ok(None) };
-    let mut log_url = log.uri.clone();
-    log_url.set_fragment(None);
+    let log_url = address(log);
     let log_path = view::file_path(&log_url).unwrap_or_else(|| log_url.path().into());
     let source = OpenSource {
         name: &last.name,

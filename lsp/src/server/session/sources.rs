@@ -75,7 +75,7 @@ impl Session {
     }
 
     pub(super) fn open_source(&self, item: lsp::TextDocumentItem) {
-        let buffer = Buffer::new(item.uri.clone(), Text::new(&item.text));
+        let buffer = Buffer::new(item.uri.clone(), Text::new(&item.text), self.versions.clone());
         self.sources.insert(item.uri, Open { buffer, revision: self.next_revision() });
         // The client may have asked before it sent the text.
         if !self.documents.is_empty() {
