@@ -1,5 +1,7 @@
 //! The command line, and what all its commands share.
 
+#[cfg(target_os = "linux")]
+mod capture;
 mod check;
 mod compile;
 mod forms;

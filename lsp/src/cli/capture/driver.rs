@@ -1,6 +1,5 @@
 //! Finds a RADV for a chip, and has it compile in a child process, where it may crash.
 
-use std::ffi::OsString;
 use std::io::{Seek, Write};
 use std::process::{Command, Output, Stdio};
 use std::{env, fmt};
@@ -122,14 +121,13 @@ impl Driver {
     pub(super) fn compile(&self, job: &Job) -> Result<Result<Compiled, Error>> {
         let mut command = self.hardware.child()?;
         variables::for_radv(&mut command);
-        // Mesa 22 keeps mesh shaders and ray tracing pipelines behind these.
-        let experiments = if self.gpu.release() < 23 { "ext_ms,rt" } else { "" };
         let waves = match job.wave {
             Some(32) => "cswave32,pswave32,gewave32,rtwave32",
             Some(_) => "rtwave64",
             None => "",
         };
-        variables::add_flags(&mut command, "RADV_PERFTEST", &format!("{experiments},{waves}"));
+        // Mesa 22 keeps mesh shaders and ray tracing pipelines behind the first two.
+        variables::add_flags(&mut command, "RADV_PERFTEST", &format!("ext_ms,rt,{waves}"));
         let question = Question::Compile { gpu: self.gpu.name.clone(), job: job.clone() };
         let (answer, finished) = ask(command, &question)?;
         let printed = String::from_utf8_lossy(&finished.stderr).into_owned();
@@ -143,10 +141,6 @@ impl Driver {
     /// Gives a program this chip too.
     pub(super) fn apply(&self, command: &mut Command) {
         self.hardware.apply(command);
-    }
-
-    pub(super) fn has_source_locations(&self) -> bool {
-        self.gpu.release() >= analysis::FIRST_MESA_WITH_LINES
     }
 }
 
@@ -164,21 +158,21 @@ impl Hardware {
             Hardware::Shim(chip) => {
                 let mut libraries = env::var_os("LD_PRELOAD").unwrap_or_default();
                 if !libraries.to_string_lossy().contains(SHIM) {
-                    libraries.push(OsString::from(format!(" {SHIM}")));
+                    libraries.push(format!(" {SHIM}"));
                 }
                 command.env_remove("RADV_FORCE_FAMILY");
                 command.env("LD_PRELOAD", libraries).env("AMDGPU_GPU_ID", chip)
             }
         };
-        variables::set_unless_set(command, "VK_LOADER_DRIVERS_SELECT", "*radeon*");
+        load_only_radv(command);
     }
 
     fn child(&self) -> Result<Command> {
         let mut command = Command::new(env::current_exe()?);
         command.arg("capture-child");
         self.apply(&mut command);
-        // Other drivers take time to load, and overlays would print or change shaders.
-        variables::set_unless_set(&mut command, "VK_LOADER_DRIVERS_SELECT", "*radeon*");
+        load_only_radv(&mut command);
+        // Overlays would print, or change shaders.
         variables::set_unless_set(&mut command, "VK_LOADER_LAYERS_DISABLE", "~implicit~");
         Ok(command)
     }
@@ -196,9 +190,15 @@ impl Hardware {
             Some(Answer::Failed(reason)) => bail!(reason),
             _ if lacks_shim => Search::ShimIsMissing,
             Some(Answer::Gpus(gpus)) => Search::Found(gpus.into_iter().map(driver).collect()),
-            _ => Search::Aborted(format!(" ({}){}", finished.status, quote(&finished))),
+            _ => {
+                Search::Aborted(format!(" (it ended with {}){}", finished.status, quote(&finished)))
+            }
         })
     }
+}
+
+fn load_only_radv(command: &mut Command) {
+    variables::set_unless_set(command, "VK_LOADER_DRIVERS_SELECT", "*radeon*");
 }
 
 /// There is no answer if the child has crashed.

@@ -67,7 +67,12 @@ pub(super) fn compile(
     })?;
 
     let said = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();
-    let messages: String = said.lines().filter_map(|line| message(line, path, &folder)).collect();
+    // Older releases stumble over it, and blame the version.
+    let has_mark = source.starts_with(b"\xef\xbb\xbf") && said.contains("'\u{fffd}'");
+    ensure!(!has_mark, "this glslang does not read its byte-order mark; save it without one");
+    // What follows the count of errors is only their consequence.
+    let lines = said.lines().take_while(|line| !line.trim_end().ends_with("No code generated."));
+    let messages: String = lines.filter_map(|line| message(line, path, &folder)).collect();
     output::note(&output::printable(&messages));
     // HLSL without its entry point compiles to an empty shader.
     if said.contains("Entry point not found") {
@@ -121,7 +126,6 @@ fn message(line: &str, shader: &Path, folder: &Path) -> Option<String> {
                 text.trim_start_matches("'' :").trim()
             ))
         }
-        None if text.ends_with("No code generated.") => None,
         None => Some(format!("{}: {severity}: {text}\n", shader.display())),
     }
 }

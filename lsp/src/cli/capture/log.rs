@@ -1,12 +1,13 @@
 //! The file that a capture writes.
 
 use std::fs;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use analysis::Target;
 use anyhow::{Context, Result, ensure};
 
+use crate::cli::output;
 use crate::cli::source::{is_stdin, stream_result};
 
 /// How every log of ours says where it came from.
@@ -62,8 +63,12 @@ impl<'a> Log<'a> {
 
     /// Writes it whole or not at all.
     pub(super) fn write(&self, content: impl Read) -> Result<()> {
-        let path = if self.is_stdout() { Path::new("/dev/stdout") } else { self.path };
-        stream_result(path, content).with_context(|| format!("cannot write {}", path.display()))
+        if self.is_stdout() {
+            let mut lines = BufReader::new(content).split(b'\n');
+            return Ok(lines.try_for_each(|line| output::data(&[&line?[..], b"\n"].concat()))?);
+        }
+        let written = stream_result(self.path, content);
+        written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

@@ -92,6 +92,11 @@ impl Pipeline {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
 
+    /// Only a library may lack the shader that starts its rays.
+    pub(super) fn is_library(&self) -> bool {
+        self.kind == Kind::RayTracing && self.shader(Stage::RayGenerationKHR).is_none()
+    }
+
     fn first_of(&self, stages: &[Stage]) -> Option<&Shader> {
         stages.iter().find_map(|&stage| self.shader(stage))
     }

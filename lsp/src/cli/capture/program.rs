@@ -2,11 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc;
+use std::time::Duration;
 use std::{env, thread};
 
 use analysis::{File, Target, TargetChoice};
@@ -62,7 +64,8 @@ pub(super) fn capture(
     };
     let heading = log::heading(target, None, &name);
     let written = Log { path: &path }.write(heading.as_bytes().chain(spool.content()?));
-    written.with_context(|| format!("the output is in {}", spool.names()))?;
+    // Not as a cause, or a closed pipe would end us without this message.
+    written.map_err(|error| anyhow!("{error:#}; the output is in {}", spool.names()))?;
     spool.keep(false);
 
     let kept =
@@ -150,38 +153,46 @@ const STOPS: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
 
 enum Event {
     Signal(i32),
-    /// The program has closed its output, and so has each one that it started.
-    OutputEnded(io::Result<()>),
+    /// The program has closed one stream, and so has each program that it started.
+    StreamEnded(io::Result<()>),
 }
 
 fn run(mut command: Command, spool: &Spool) -> Result<Ending> {
-    let (mut terminal, program_side) = open_terminal()?;
+    let (pipe, stderr) = io::pipe()?;
+    let (terminal, stdout) = open_terminal()?;
     let (events, received) = mpsc::channel();
+    for (stream, file) in [OwnedFd::from(pipe), terminal].into_iter().zip(&spool.0) {
+        let (events, file) = (events.clone(), file.reopen()?);
+        thread::spawn(move || events.send(Event::StreamEnded(drain(stream.into(), file))));
+    }
     let mut signals = Signals::new(STOPS.iter().chain(&[SIGCHLD]))?;
-    let mut child = command.stderr(spool.0[0].reopen()?).stdout(program_side).spawn()?;
-    // It holds the program's side open.
-    drop(command);
-    let (output_events, mut stdout) = (events.clone(), spool.0[1].reopen()?);
-    thread::spawn(move || {
-        output_events.send(Event::OutputEnded(drain(&mut terminal, &mut stdout)))
-    });
     thread::spawn(move || signals.forever().try_for_each(|it| events.send(Event::Signal(it))));
+    let mut child = command.stderr(stderr).stdout(stdout).spawn()?;
+    // It holds the program's ends of the streams open.
+    drop(command);
 
-    let (mut status, mut output_has_ended, mut was_interrupted) = (None, false, false);
-    while status.is_none() || !output_has_ended {
-        match received.recv()? {
-            Event::OutputEnded(result) => {
+    let (mut status, mut open_streams, mut was_interrupted) = (None, spool.0.len(), false);
+    while status.is_none() || open_streams > 0 {
+        let event = match (received.recv_timeout(Duration::from_secs(1)), status) {
+            (Ok(event), _) => event,
+            (Err(_), None) => continue,
+            (Err(_), Some(_)) if was_interrupted => break,
+            (Err(_), Some(_)) => {
+                output::note("note: waiting for the programs that it started; Ctrl-C stops\n");
+                received.recv()?
+            }
+        };
+        match event {
+            Event::StreamEnded(result) => {
                 result.unwrap_or_else(|error| {
-                    output::note(&format!("note: output was lost: {error}\n"))
+                    output::note(&format!("note: the log is cut off: {error}\n"));
                 });
-                output_has_ended = true;
+                open_streams -= 1;
             }
             Event::Signal(SIGCHLD) => status = child.try_wait()?,
-            // A launcher has ended, and the user will not wait for what it started.
-            Event::Signal(_) if status.is_some() => break,
             Event::Signal(signal) => {
-                // Ctrl-C has reached the program too, and a second one often means "do not clean up".
-                if signal != SIGINT || was_interrupted {
+                // The terminal has sent a first Ctrl-C to the program too.
+                if status.is_none() && (signal != SIGINT || was_interrupted) {
                     rustix::process::kill_process(Pid::from_child(&child), Signal::TERM)?;
                 }
                 was_interrupted = true;
@@ -192,7 +203,7 @@ fn run(mut command: Command, spool: &Spool) -> Result<Ending> {
 }
 
 /// C buffers standard output by lines only on a terminal. Elsewhere a crash loses the last shader.
-fn open_terminal() -> io::Result<(fs::File, fs::File)> {
+fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
     let ours = pty::openpt(flags)?;
     pty::unlockpt(&ours)?;
@@ -201,11 +212,11 @@ fn open_terminal() -> io::Result<(fs::File, fs::File)> {
     let mut settings = termios::tcgetattr(&theirs)?;
     settings.make_raw();
     termios::tcsetattr(&theirs, termios::OptionalActions::Now, &settings)?;
-    Ok((ours.into(), theirs.into()))
+    Ok((ours, theirs))
 }
 
-fn drain(terminal: &mut fs::File, into: &mut impl Write) -> io::Result<()> {
-    match io::copy(terminal, into) {
+fn drain(mut stream: fs::File, mut file: fs::File) -> io::Result<()> {
+    match io::copy(&mut stream, &mut file) {
         // This is how a terminal says that its other side is closed.
         Err(error) if error.raw_os_error() == Some(libc::EIO) => Ok(()),
         other => other.map(drop),

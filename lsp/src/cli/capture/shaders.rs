@@ -68,14 +68,32 @@ pub(super) fn capture(
     let text = log::heading(driver.target, given, &driver.to_string())
         + &sections::arrange(&compiled.printed, &pipeline);
     let shaders = File::new(&text)?.shader_count();
-    ensure!(shaders > 0, "{driver} compiled the pipeline, but printed no NIR");
+    let hint = match pipeline.is_library() {
+        true => "; name a ray generation shader too",
+        false => "",
+    };
+    ensure!(shaders > 0, "{driver} compiled the pipeline, but printed no NIR{hint}");
     log.write(text.as_bytes())?;
     let shaders = output::counted(shaders, "shader");
     output::note(&output::printable(&format!("{}: {shaders} from {driver}\n", out.display())));
-    if !driver.has_source_locations() {
-        output::note("note: the log has no source lines, which take Mesa 25.0 or later\n");
-    }
+    note_gaps(&text);
     Ok(Status::Fine)
+}
+
+fn note_gaps(log: &str) {
+    let is_location = |line: &str| line.trim_start().starts_with("// 0x") && line.contains(':');
+    if !log.lines().any(is_location) {
+        output::note(
+            "note: the log has no source lines; they take a recent Mesa, such as 26.2, and SPIR-V \
+             that was compiled with -g\n",
+        );
+    }
+    if log.contains("Shader disassembly is not supported") {
+        output::note(
+            "note: the log has no disassembly, for which RADV needs LLVM, or clrxdisasm on GFX6 \
+             and GFX7\n",
+        );
+    }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -1,15 +1,15 @@
 //! Shaders that stand on the other side of a user's inputs or outputs.
 //!
 //! Mesa's linker removes varyings that are unread, constant or equal, and moves arithmetic on them
-//! from one stage to the other. So every component here is part of one chain of sines, which starts
-//! at a value that only the partner's own stage has.
+//! from one stage to the other. So a partner ties each component to a value that only its own stage
+//! has.
 
 use anyhow::Result;
 use rspirv::binary::Assemble;
-use rspirv::dr::{Builder, Operand};
+use rspirv::dr::{Builder, Instruction, Operand};
 use rspirv::spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel,
-    FunctionControl, GlslStd450Op, MemoryModel, StorageClass, Word,
+    FunctionControl, GlslStd450Op, MemoryModel, Op, StorageClass, Word,
 };
 
 use super::varyings::Scalar;
@@ -35,15 +35,19 @@ pub(in crate::cli::capture) fn vertex(outputs: &[Varying]) -> Result<Vec<u32>> {
 }
 
 /// A fragment shader that reads those of these that have a location.
+///
+/// Each has a comparison of its own: in a sum or a product, one zero or undefined component would
+/// take the others with it.
 pub(in crate::cli::capture) fn fragment(inputs: &[Varying]) -> Result<Vec<u32>> {
     let mut partner = Partner::new(ExecutionModel::Fragment)?;
-    let mut chain = partner.load(&plain(Place::BuiltIn(BuiltIn::FragCoord), FLOAT, 4))?[0];
+    let position = partner.load(&plain(Place::BuiltIn(BuiltIn::FragCoord), FLOAT, 4))?;
+    let (x, mut colour) = (position[0], position[1]);
     for input in inputs.iter().filter(|input| matches!(input.place, Place::Location { .. })) {
         for component in partner.load(input)? {
-            chain = partner.absorb(chain, component, input.scalar)?;
+            colour = partner.change_if_equal(colour, x, component, input.scalar)?;
         }
     }
-    partner.store(&plain(Place::Location { location: 0, component: 0 }, FLOAT, 4), chain)?;
+    partner.store(&plain(Place::Location { location: 0, component: 0 }, FLOAT, 4), colour)?;
     partner.finish()
 }
 
@@ -117,12 +121,8 @@ impl Partner {
         };
         let pointer = self.builder.type_pointer(None, class, content);
         let variable = self.builder.id();
-        let declaration = rspirv::dr::Instruction::new(
-            rspirv::spirv::Op::Variable,
-            Some(pointer),
-            Some(variable),
-            vec![class.into()],
-        );
+        let declaration =
+            Instruction::new(Op::Variable, Some(pointer), Some(variable), vec![class.into()]);
         self.builder.module_mut().types_global_values.push(declaration);
         self.interface.push(variable);
         self.decorate(variable, varying, class);
@@ -186,18 +186,24 @@ impl Partner {
         Ok(chain)
     }
 
-    /// The chain takes the component's type: a conversion of the component could be moved.
-    fn absorb(&mut self, chain: Word, component: Word, scalar: Scalar) -> Result<Word> {
-        let (factor, own) = (self.convert(chain, FLOAT, scalar)?, self.scalar_type(scalar));
-        let product = match scalar.number {
-            Number::Float => self.builder.f_mul(own, None, factor, component)?,
-            _ => self.builder.i_mul(own, None, factor, component)?,
+    /// The float takes the component's type, as a conversion of the component could be moved.
+    fn change_if_equal(
+        &mut self,
+        chain: Word,
+        float: Word,
+        component: Word,
+        scalar: Scalar,
+    ) -> Result<Word> {
+        let (other, boolean) = (self.convert(float, FLOAT, scalar)?, self.builder.type_bool());
+        let is_equal = match scalar.number {
+            Number::Float => self.builder.f_ord_equal(boolean, None, other, component)?,
+            _ => self.builder.i_equal(boolean, None, other, component)?,
         };
-        let product = self.convert(product, scalar, FLOAT)?;
-        self.next_link(product)
+        let (changed, result) = (self.next_link(chain)?, self.scalar_type(FLOAT));
+        Ok(self.builder.select(result, None, is_equal, changed, chain)?)
     }
 
-    /// The sum with its own input keeps range analysis from learning that a link is small.
+    /// `sin(x) + x`, of which a compiler knows neither the value nor the range.
     fn next_link(&mut self, chain: Word) -> Result<Word> {
         let float = self.scalar_type(FLOAT);
         let (sine, argument) = (GlslStd450Op::Sin as Word, [Operand::IdRef(chain)]);

@@ -39,18 +39,12 @@ pub(super) struct Gpu {
     pub(super) name: String,
     /// Such as `Mesa 25.0.7`.
     pub(super) mesa: String,
-    version: u32,
 }
 
 impl Gpu {
     pub(super) fn chip(&self) -> &str {
         let rest = self.name.rsplit("RADV ").next().unwrap_or_default();
         rest.split([')', ' ']).next().unwrap_or_default()
-    }
-
-    /// Mesa's major version.
-    pub(super) fn release(&self) -> u32 {
-        vk::api_version_major(self.version)
     }
 }
 
@@ -102,7 +96,6 @@ fn describe(instance: &ash::Instance, device: vk::PhysicalDevice) -> Option<Gpu>
     // SAFETY: The device is this instance's, and drivers skip structures that they do not know.
     unsafe { instance.get_physical_device_properties2(device, &mut all) };
     let name = all.properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned();
-    let version = all.properties.driver_version;
     let mesa = driver.driver_info_as_c_str().ok()?.to_string_lossy().into_owned();
-    (driver.driver_id == vk::DriverId::MESA_RADV).then_some(Gpu { name, mesa, version })
+    (driver.driver_id == vk::DriverId::MESA_RADV).then_some(Gpu { name, mesa })
 }

@@ -31,14 +31,14 @@ pub(super) fn compile(device: &Device, pipeline: &Pipeline, wave: Option<u8>) ->
     let created =
         created.map_err(|(_, error)| anyhow!("it refuses the pipeline with {error:?}"))?;
 
-    let users = pipeline.shaders.iter().zip(&stages).filter(|(shader, _)| !shader.is_partner);
-    let users = users.fold(vk::ShaderStageFlags::empty(), |all, (_, info)| all | info.stage);
+    let partners = pipeline.shaders.iter().zip(&stages).filter(|(shader, _)| shader.is_partner);
+    let partners = partners.fold(vk::ShaderStageFlags::empty(), |all, (_, info)| all | info.stage);
     let executables =
         khr::pipeline_executable_properties::Device::new(device.instance, &device.handle);
     let info = vk::PipelineInfoKHR::default().pipeline(created[0]);
     // SAFETY: The pipeline is this device's, and every RADV with Vulkan 1.3 has the extension.
     let executables = unsafe { executables.get_pipeline_executable_properties(&info) }?;
-    let own = executables.iter().filter(|executable| executable.stages.intersects(users));
+    let own = executables.iter().filter(|executable| !partners.contains(executable.stages));
     let mut waves: Vec<_> = own.map(|executable| executable.subgroup_size).collect();
     waves.sort_unstable();
     waves.dedup();
@@ -137,11 +137,11 @@ fn ray_tracing(
         .groups(&groups)
         .max_pipeline_ray_recursion_depth(if pipeline.shaders.iter().any(recurses) { 2 } else { 1 })
         .layout(layout);
-    // Only a library may lack a shader that starts rays. It has to state sizes that shaders keep to.
+    // Vulkan demands these sizes of a library.
     let interface = vk::RayTracingPipelineInterfaceCreateInfoKHR::default()
         .max_pipeline_ray_payload_size(128)
         .max_pipeline_ray_hit_attribute_size(32);
-    if pipeline.shader(Stage::RayGenerationKHR).is_none() {
+    if pipeline.is_library() {
         info = info.flags(vk::PipelineCreateFlags::LIBRARY_KHR).library_interface(&interface);
     }
     let extension = khr::ray_tracing_pipeline::Device::new(device.instance, &device.handle);
@@ -156,7 +156,7 @@ fn ray_tracing(
     }
 }
 
-/// The first closest-hit, any-hit and intersection shaders share a group, then the second, and so on.
+/// The first closest-hit, any-hit and intersection shaders share a group, then the second.
 fn groups(shaders: &[Shader]) -> Vec<vk::RayTracingShaderGroupCreateInfoKHR<'static>> {
     use vk::RayTracingShaderGroupTypeKHR as Type;
     let indices =
