@@ -130,3 +130,15 @@ pub(super) fn wave_size<'a>(lines: impl Iterator<Item = &'a str>) -> Option<u8> 
     }
     is_narrow.then_some(32)
 }
+
+/// Older releases call the masks `exec` and `vcc` at either size, so the register class decides.
+pub(super) fn wave_size_in_aco_ir(marks: &Marks) -> Option<u8> {
+    let lines = || marks.aco_ir.iter().map(|code| code.line);
+    let definitions =
+        lines().filter_map(|line| line.split_once(" = ")).flat_map(|it| it.0.split(','));
+    let masks = definitions.filter(|definition| definition.ends_with(":exec"));
+    masks
+        .map(|mask| if mask.contains("s1: ") { 32 } else { 64 })
+        .max()
+        .or_else(|| wave_size(lines()))
+}

@@ -68,9 +68,10 @@ impl Evidence {
             .or_else(|| code::in_aco_ir(&marks))
             .or_else(|| code::in_bare_assembly(&marks));
         let mut clues = Vec::from_iter(clue);
-        let unencoded = marks.aco_ir.iter().chain(&marks.bare_assembly).map(|code| code.line);
-        let lines = listing.iter().map(|line| &line.text[..]).chain(unencoded);
-        let in_code = clues.first().and_then(|clue| Some((code::wave_size(lines)?, clue.witness)));
+        let bare = marks.bare_assembly.iter().map(|code| code.line);
+        let size = code::wave_size(listing.iter().map(|line| &line.text[..]).chain(bare))
+            .or_else(|| code::wave_size_in_aco_ir(&marks));
+        let in_code = size.zip(clues.first().map(|clue| clue.witness));
         let wave = marks.wave.map(|size| (size, Witness::Statistics)).or(in_code);
         if let Some((size, witness)) = wave {
             clues.push(Clue::certain(witness, Targets::gcn_with_wave(size)));

@@ -65,6 +65,8 @@ fn aco_s_ir_stands_in_for_disassembly() {
         shown(&[&format!("{fallback}\ts_clause imm:1\n")]),
         "gfx1010 of GFX10 AcoIr, wave64"
     );
+    let narrow = fallback.replace("s2: %0:exec = s_mov_b64", "s1: %0:exec = s_mov_b32");
+    assert_eq!(shown(&[&format!("{narrow}\ts_clause imm:1\n")]), "gfx1010 of GFX10 AcoIr, wave32");
 }
 
 #[test]
