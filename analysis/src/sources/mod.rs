@@ -20,8 +20,8 @@ use crate::machine_code::MachineCode;
 use crate::markdown::{code, link};
 use crate::text::Text;
 
-/// The first major release whose RADV prints source locations.
-pub const FIRST_MESA_WITH_LINES: u32 = 25;
+/// A release whose RADV prints source locations. That of 25.0 prints none.
+pub const MESA_WITH_LINES: &str = "26.2";
 
 /// A line of a source file, as the log names it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -204,8 +204,8 @@ impl fmt::Display for NoSourceLines {
         match self {
             Self::NoLocations => write!(
                 f,
-                "the NIR has no source locations; RADV prints them from Mesa \
-                 {FIRST_MESA_WITH_LINES} on, under `capture` or with `nirdebuginfo` in RADV_DEBUG"
+                "the NIR has no source locations; a recent RADV, such as that of Mesa \
+                 {MESA_WITH_LINES}, prints them under `capture` or with `nirdebuginfo` in RADV_DEBUG"
             ),
             Self::NoDebugInfo => f.write_str(
                 "the NIR's locations name no file; compile the SPIR-V with debug information, as \

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use analysis::{
-    FIRST_MESA_WITH_LINES, MachineCode, NamedFile, OpenSource, SourceAnnotations, SourceFile,
-    SourceLine, Span, Text,
+    MESA_WITH_LINES, MachineCode, NamedFile, OpenSource, SourceAnnotations, SourceFile, SourceLine,
+    Span, Text,
 };
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
@@ -149,8 +149,8 @@ pub(in crate::server) fn captured(log: &View, buffer: &Buffer) -> Answer<Capture
         Some(summary) => Ok(Some(Captured { summary })),
         None => Err(Failure::Refused(match old_mesa(log.snapshot.text()) {
             Some(release) => format!(
-                "Mesa {release} is too old for hints: source lines take Mesa \
-                 {FIRST_MESA_WITH_LINES} or later. The log has the NIR and the driver's code."
+                "Mesa {release} is too old for hints: source lines take a newer one, such as \
+                 {MESA_WITH_LINES}. The log has the NIR and the driver's code."
             ),
             None => "No code in the log comes from this file, so there are no hints.".to_owned(),
         })),
@@ -161,8 +161,8 @@ pub(in crate::server) fn captured(log: &View, buffer: &Buffer) -> Answer<Capture
 fn old_mesa(log: &Text) -> Option<String> {
     let heading = log.slice(Span::new(0, HEADING_BYTES));
     let release = heading.split_once(" of Mesa ")?.1.split_whitespace().next()?;
-    let major: u32 = release.split('.').next()?.parse().ok()?;
-    (major < FIRST_MESA_WITH_LINES).then(|| release.to_owned())
+    let mut numbers = release.split('.').map(|number| number.parse::<u32>().ok());
+    ((numbers.next()??, numbers.next()??) <= (25, 0)).then(|| release.to_owned())
 }
 
 /// The file that a line is in, if it may be shown.
