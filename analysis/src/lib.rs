@@ -74,6 +74,6 @@ pub use targeting::{Origin, Targeting};
 pub use text::{Edit, Encoding, LineCol, Text, TooLarge};
 pub use tokens::{Token, TokenKind};
 pub use verify::{
-    Counterexample, Counterpart, Invocation, LineValues, Parting, PassCheck, Verdict, Verification,
-    Watch,
+    Counterexample, Counterpart, Invocation, LineValues, Parting, PartingInstruction, PassCheck,
+    Verdict, Verification, Watch,
 };

@@ -1,5 +1,6 @@
 //! Whether two forms of a shader compute the same, and the values of one invocation.
 
+mod code;
 mod passes;
 mod watch;
 
@@ -13,6 +14,7 @@ use crate::parsed::Parsed;
 use crate::text::shifted;
 
 pub use backend::verify::{Verdict, Watch};
+pub use code::PartingInstruction;
 pub use passes::PassCheck;
 pub use watch::Invocation;
 
@@ -53,6 +55,8 @@ pub struct Counterexample {
     pub values: [String; 2],
     /// The first value on the way to the output that the other side does not compute.
     pub partings: [Option<Parting>; 2],
+    /// In the place of the later parting, where that side is machine code.
+    pub instruction: Option<PartingInstruction>,
     /// Every value of the invocation, in the order of the text.
     pub lines: [Vec<LineValues>; 2],
 }
@@ -170,15 +174,19 @@ fn refusal(forms: &[Form; 2], is_suspected: [bool; 2]) -> Option<Verification> {
 
 fn compare(forms: &[Form; 2], intent: Intent, seed: u64, poll: &dyn Fn()) -> Verification {
     let shaders = forms.each_ref().map(|form| &form.parsed.shader);
-    let Outcome { verdict, reason, stopped_at, unreached, counterexample } =
-        verify::compare(shaders, intent, seed, poll);
-    let mut comparison =
-        Verification::new(forms[0].index, Counterpart::Dump(forms[1].index), verdict, &reason);
+    let outcome = verify::compare(shaders, intent, seed, poll);
+    placed(forms.each_ref(), Counterpart::Dump(forms[1].index), outcome)
+}
+
+/// An outcome with the spans of its lines.
+fn placed(forms: [&Form; 2], after: Counterpart, outcome: Outcome) -> Verification {
+    let Outcome { verdict, reason, stopped_at, unreached, counterexample } = outcome;
+    let mut comparison = Verification::new(forms[0].index, after, verdict, &reason);
     if let Some((side, instr)) = stopped_at {
         comparison.stopped_at[side] = Some(forms[side].span(instr));
     }
     let first_line = |block: BlockId| {
-        let block = &shaders[1][block];
+        let block = &forms[1].parsed.shader[block];
         let label = block.label.map(|(_, span)| shifted(span, forms[1].start));
         label.or(block.instr_ids().next().map(|instr| forms[1].span(instr)))
     };
@@ -192,6 +200,7 @@ fn compare(forms: &[Form; 2], intent: Intent, seed: u64, poll: &dyn Fn()) -> Ver
             let (instr, value) = it.partings[side].take()?;
             Some(Parting { span: forms[side].span(instr), value })
         }),
+        instruction: None,
         lines: [0, 1].map(|side| forms[side].line_values(std::mem::take(&mut it.observed[side]))),
     });
     comparison

@@ -4,19 +4,14 @@
 //! packed from s0 and v0 upward in the order of [`Input`].
 
 use ir_syntax::ops::Intrinsic;
-/// The bytes that each binding takes in the table behind [`Input::Descriptors`].
-pub(crate) use world::memory::BINDING_BYTES;
-
-/// Where a binding's sampler is, behind its buffer or image descriptor.
-pub(crate) const SAMPLER_OFFSET: u32 = 32;
+pub use world::memory::Table;
+pub(crate) use world::memory::{ATTRIBUTE_RING, BINDING_BYTES, SAMPLER_OFFSET};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Input {
     /// The swizzled buffer descriptor for scratch memory, before gfx9.
     ScratchDescriptor,
-    /// The 64-bit address of the storage buffers' bindings.
-    Descriptors,
-    /// The 64-bit address of the bindings of another kind of resource.
+    /// The 64-bit address of the bindings of one kind of resource.
     Table(Table),
     /// `load_scalar_arg_amd` with this index.
     ScalarArg(u32),
@@ -48,14 +43,11 @@ pub enum Input {
     Outside(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Table {
-    UniformBuffers,
-    Textures,
-    Images,
-    VertexBuffers,
-    /// Buffers that carry data between stages, and the stream output buffers.
-    Rings,
-    /// The constants themselves, as are the default block's uniforms.
-    PushConstants,
+/// How inputs and outputs are numbered for the fixed-function hardware.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    /// The attribute of each base of a fragment's inputs.
+    pub attributes: Vec<(u32, u8)>,
+    /// The export targets of a vertex's outputs, by location.
+    pub exports: Vec<(u32, u8)>,
 }

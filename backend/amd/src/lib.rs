@@ -50,6 +50,9 @@ pub struct Options {
 pub struct Runnable {
     pub binary: Vec<u8>,
     pub inputs: Vec<(abi::Input, amd_isa::Arg)>,
+    pub interface: abi::Interface,
+    /// The `MODE` register that it needs.
+    pub float_mode: u32,
     pub shared_bytes: u32,
     /// For each lane.
     pub scratch_bytes: u32,
@@ -83,5 +86,17 @@ pub fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runnable, E
         Some((input, amd_isa::Arg::reg(register(temp)?, temp.class.dwords)))
     });
     let (shared_bytes, scratch_bytes) = (program.shared_bytes, program.scratch_bytes);
-    Ok(Runnable { binary: assembled.binary, inputs: inputs.collect(), shared_bytes, scratch_bytes })
+    // Where nothing else rounds a half, the optimizer may have chosen to truncate them.
+    let mut controls = nir::FloatControls::of(shader);
+    controls.round_to_zero |= if program.rounds_halves_to_zero { 16 } else { 0 };
+    let float_mode = controls.hardware_mode();
+    let (binary, inputs) = (assembled.binary, inputs.collect());
+    Ok(Runnable {
+        binary,
+        inputs,
+        interface: program.interface,
+        float_mode,
+        shared_bytes,
+        scratch_bytes,
+    })
 }

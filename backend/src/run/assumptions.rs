@@ -5,7 +5,7 @@ use ir_syntax::ir::Shader;
 use crate::Error;
 
 /// Refuses a shader whose result would depend on a guess.
-pub(super) fn refuse_guesses(shader: &Shader) -> Result<(), Error> {
+pub(crate) fn refuse_guesses(shader: &Shader) -> Result<(), Error> {
     // The interpreter runs some shaders that cannot be compiled, and the compiler reports those
     // itself.
     let assumed = nir::copy(shader).map_or(Vec::new(), |program| program.assumed);

@@ -6,14 +6,19 @@ use amd_isa::{Arg, Reg};
 use world::memory::{DESCRIPTORS, SCRATCH, STORAGE};
 use world::{Argument, Convention, Error, Position};
 
-pub(super) fn suppliers(inputs: Vec<(Input, Arg)>) -> Vec<(Arg, Supplier)> {
+pub(super) fn suppliers(inputs: Vec<(Input, Arg)>) -> Vec<(Arg, Supplier<'static>)> {
     let supplier =
-        |input| -> Supplier { Box::new(move |at, lane, offset| value(input, at, lane, offset)) };
+        |input| -> Supplier { Box::new(move |_, at, lane, offset| value(input, at, lane, offset)) };
     inputs.into_iter().map(|(input, registers)| (registers, supplier(input))).collect()
 }
 
 /// The words of an input, the first lowest.
-fn value(input: Input, at: Position, lane: usize, scratch_offset: u64) -> Result<u128, Error> {
+pub(crate) fn value(
+    input: Input,
+    at: Position,
+    lane: usize,
+    scratch_offset: u64,
+) -> Result<u128, Error> {
     let join =
         |words: &[u32]| words.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
     Ok(match input {
@@ -23,7 +28,7 @@ fn value(input: Input, at: Position, lane: usize, scratch_offset: u64) -> Result
             join(&[SCRATCH as u32, (SCRATCH >> 32) as u32 | 1 << 31, u32::MAX, 0x00e8_7000])
         }
         Input::ScratchOffset => scratch_offset.into(),
-        Input::Descriptors | Input::Table(Table::UniformBuffers) => DESCRIPTORS.into(),
+        Input::Table(Table::StorageBuffers | Table::UniformBuffers) => DESCRIPTORS.into(),
         Input::Table(Table::PushConstants) => STORAGE.into(),
         Input::ScalarArg(index) | Input::VectorArg(index) => join(&at.argument(index, lane)?),
         Input::NumWorkgroups => join(&[at.grid.groups, 1, 1]),

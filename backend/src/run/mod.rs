@@ -3,12 +3,12 @@
 //! The interpreter and the emulator are what the compiler is checked against. They take the decoder
 //! from it, and nothing that says what an instruction computes or has to wait for.
 
-mod assumptions;
+pub(crate) mod assumptions;
 #[cfg(test)]
 mod corpus;
-mod dispatch;
-mod driver;
-mod inputs;
+pub(crate) mod dispatch;
+pub(crate) mod driver;
+pub(crate) mod inputs;
 #[cfg(test)]
 mod random;
 
@@ -27,9 +27,6 @@ pub use dispatch::Dispatch;
 pub use nir::invocation::{Outputs, invocation};
 pub use world::Argument;
 
-/// A log does not say how much scratch memory the driver's compiler added for spills.
-const DRIVER_SPILL_BYTES: usize = 8 << 10;
-
 /// Interprets a compute shader that has no errors. Every binding refers to `buffer`.
 pub fn interpret(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Result<(), Error> {
     let (grid, _) = dispatch.grid(shader)?;
@@ -42,16 +39,16 @@ pub fn emulate(shader: &Shader, dispatch: &Dispatch, buffer: &mut [u8]) -> Resul
     let (grid, machine) = dispatch.grid(shader)?;
     assumptions::refuse_guesses(shader)?;
     let options = dispatch.options.for_amd(shader)?;
-    let Runnable { binary, inputs, shared_bytes, scratch_bytes } =
+    let Runnable { binary, inputs, float_mode, shared_bytes, scratch_bytes, .. } =
         compile_for_run(shader, &options)?;
     let program = Program::decode(binary, machine);
     hazards::check(&program)?;
     let launch = Launch {
         inputs: inputs::suppliers(inputs),
-        first_shared_vgpr: None,
         shared_bytes: (shared_bytes as usize).min(SHARED_BYTES),
         scratch_bytes_per_lane: (scratch_bytes as usize).min(MAX_SCRATCH_BYTES_PER_LANE),
-        float_mode: FloatControls::of(shader).hardware_mode(),
+        float_mode,
+        ..Launch::default()
     };
     Ok(emulator::dispatch(&program, &launch, &grid, &mut OneBuffer::new(buffer))?)
 }
@@ -72,10 +69,9 @@ pub fn emulate_driver_code(
         inputs: inputs::suppliers(inputs::of_driver(&grid.convention)),
         first_shared_vgpr: program.first_shared_vgpr(),
         shared_bytes: SHARED_BYTES,
-        scratch_bytes_per_lane: (shader.header.scratch_size as usize)
-            .min(MAX_SCRATCH_BYTES_PER_LANE)
-            + DRIVER_SPILL_BYTES,
+        scratch_bytes_per_lane: driver::scratch_bytes(shader),
         float_mode: FloatControls::of(shader).hardware_mode(),
+        ..Launch::default()
     };
     Ok(emulator::dispatch(&program, &launch, &grid, &mut OneBuffer::new(buffer))?)
 }

@@ -1,7 +1,7 @@
 //! An input on which two forms differ, made as simple as it can be.
 
 use ir_syntax::ir::InstrId;
-use world::{Datum, Kind, Place};
+use world::{Datum, Kind, Place, Seeded};
 
 use super::judge::{Mismatch, NOISY_RUNS, Trial};
 use super::moves::{Classes, Surface};
@@ -36,34 +36,29 @@ pub(super) struct Case<'c> {
     pub(super) by_value: Classes,
 }
 
-type Input = (Place, Kind, Datum);
+pub(super) type Input = (Place, Kind, Datum);
 
-impl Case<'_> {
-    pub(super) fn mismatch(&self, noisy_runs: u64) -> Option<Mismatch> {
-        let Case { pair, later_surface, setups, by_value } = *self;
-        let [before, after] = setups.map(|setup| pair.run(setup, None, None));
-        let runs = [&before.ok()?, &after.ok()?];
-        Trial { pair, later_surface, setups, runs, by_value }.judge(noisy_runs).mismatch
-    }
+/// Two sides that differ in a world whose inputs can be changed.
+pub(super) trait Difference {
+    fn world(&self) -> &Seeded;
+
+    /// The instructions that all runs so far have taken, counted for each lane.
+    fn work(&self) -> u64;
 
     /// What either side reads.
-    fn inputs(&self) -> Vec<Input> {
-        let runs = self.setups.iter().filter_map(|&setup| self.pair.run(setup, None, None).ok());
-        let mut inputs: Vec<_> = runs.flat_map(|run| run.touched.inputs).collect();
-        inputs.sort_by(|a, b| (&a.0, b.2.size).cmp(&(&b.0, a.2.size)));
-        inputs.dedup_by(|a, b| a.0 == b.0);
-        inputs
-    }
+    fn inputs(&self) -> Vec<Input>;
+
+    fn mismatch(&self, noisy_runs: u64) -> Option<Mismatch>;
 
     fn give(&self, inputs: &[Input], value: impl Fn(Kind, Datum) -> Datum) {
         for (place, kind, datum) in inputs {
-            self.setups[BEFORE].inputs.give(place, value(*kind, *datum));
+            self.world().give(place, value(*kind, *datum));
         }
     }
 
     /// Gives as many of `inputs` their simpler value as keeps a difference, trying them by halves.
     fn simplify(&self, inputs: &[Input], simpler: fn(Kind, Datum) -> Datum, deadline: u64) {
-        if inputs.is_empty() || self.pair.work.get() > deadline {
+        if inputs.is_empty() || self.work() > deadline {
             return;
         }
         self.give(inputs, simpler);
@@ -77,6 +72,47 @@ impl Case<'_> {
         }
     }
 
+    /// Leaves the world as simple as it can be, and gives the mismatch that it then has.
+    fn simplest(&self, found: Mismatch) -> Mismatch {
+        let (original, deadline) = (self.inputs(), self.work() + SIMPLIFYING_WORK);
+        for simpler in [zero, one, rounded] {
+            let mut inputs = self.inputs();
+            inputs.retain(|&(_, kind, datum)| simpler(kind, datum) != datum);
+            self.simplify(&inputs, simpler, deadline);
+        }
+        self.mismatch(NOISY_RUNS).unwrap_or_else(|| {
+            self.give(&original, |_, datum| datum);
+            found
+        })
+    }
+}
+
+impl Difference for Case<'_> {
+    fn world(&self) -> &Seeded {
+        self.setups[BEFORE].inputs
+    }
+
+    fn work(&self) -> u64 {
+        self.pair.work.get()
+    }
+
+    fn mismatch(&self, noisy_runs: u64) -> Option<Mismatch> {
+        let Case { pair, later_surface, setups, by_value } = *self;
+        let [before, after] = setups.map(|setup| pair.run(setup, None, None));
+        let runs = [&before.ok()?, &after.ok()?];
+        Trial { pair, later_surface, setups, runs, by_value }.judge(noisy_runs).mismatch
+    }
+
+    fn inputs(&self) -> Vec<Input> {
+        let runs = self.setups.iter().filter_map(|&setup| self.pair.run(setup, None, None).ok());
+        let mut inputs: Vec<_> = runs.flat_map(|run| run.touched.inputs).collect();
+        inputs.sort_by(|a, b| (&a.0, b.2.size).cmp(&(&b.0, a.2.size)));
+        inputs.dedup_by(|a, b| a.0 == b.0);
+        inputs
+    }
+}
+
+impl Case<'_> {
     fn traces(&self) -> [Trace; 2] {
         self.setups.map(|setup| {
             let form = &self.pair.forms[setup.side];
@@ -87,16 +123,7 @@ impl Case<'_> {
     pub(super) fn counterexample(&self, found: Mismatch) -> Counterexample {
         // Unlike simple inputs, these give few values that are equal by chance.
         let lines = parting::find(&self.pair.forms, &self.traces(), &found);
-        let (original, deadline) = (self.inputs(), self.pair.work.get() + SIMPLIFYING_WORK);
-        for simpler in [zero, one, rounded] {
-            let mut inputs = self.inputs();
-            inputs.retain(|&(_, kind, datum)| simpler(kind, datum) != datum);
-            self.simplify(&inputs, simpler, deadline);
-        }
-        let mismatch = self.mismatch(NOISY_RUNS).unwrap_or_else(|| {
-            self.give(&original, |_, datum| datum);
-            found
-        });
+        let mismatch = self.simplest(found);
         let (forms, traces) = (&self.pair.forms, self.traces());
         let (invocation, partings) = parting::values(forms, &traces, lines, &mismatch);
         let mut inputs = self.inputs();

@@ -42,10 +42,10 @@ pub(super) struct Trial<'t> {
 }
 
 /// A mismatch, with how far noise has moved each side in each [`READINGS`].
-struct Suspect {
-    mismatch: Mismatch,
+pub(super) struct Suspect {
+    pub(super) mismatch: Mismatch,
     spreads: [[[f64; 4]; READINGS.len()]; 2],
-    has_varied: bool,
+    pub(super) has_varied: bool,
 }
 
 /// A stored word does not say what it holds: one or several floats, or integers. Zero stands for
@@ -103,7 +103,11 @@ pub(super) fn is_alike(a: Datum, b: Datum) -> bool {
 }
 
 impl Suspect {
-    fn note(&mut self, side: usize, varied: Datum) {
+    pub(super) fn new(mismatch: Mismatch) -> Self {
+        Suspect { mismatch, spreads: Default::default(), has_varied: false }
+    }
+
+    pub(super) fn note(&mut self, side: usize, varied: Datum) {
         let Some(base) = self.mismatch.values[side] else { return };
         self.has_varied |= varied.bits != base.bits;
         for (spreads, reading) in self.spreads[side].iter_mut().zip(READINGS) {
@@ -115,7 +119,7 @@ impl Suspect {
         }
     }
 
-    fn is_excused(&self) -> bool {
+    pub(super) fn is_excused(&self) -> bool {
         let [Some(before), Some(after)] = self.mismatch.values else { return false };
         // Of two sizes, only the whole can be compared.
         let readings = if before.size == after.size { READINGS.len() } else { 2 };
@@ -133,7 +137,7 @@ impl Suspect {
     }
 
     /// Whether the two are close, rather than both all over the place.
-    fn is_close(&self) -> bool {
+    pub(super) fn is_close(&self) -> bool {
         let [Some(before), Some(after)] = self.mismatch.values else { return false };
         distance(before.to_f64(), after.to_f64()) <= before.to_f64().abs() / 16.0
     }
@@ -220,10 +224,8 @@ impl Trial<'_> {
 
     pub(super) fn judge(&self, noisy_runs: u64) -> Judgement {
         let mut judgement = Judgement::default();
-        let suspect =
-            |mismatch| Suspect { mismatch, spreads: Default::default(), has_varied: false };
         let mut suspects: Vec<_> =
-            self.mismatches(&mut judgement).into_iter().map(suspect).collect();
+            self.mismatches(&mut judgement).into_iter().map(Suspect::new).collect();
         for (noise, side) in (0..noisy_runs).flat_map(|noise| [(noise, BEFORE), (noise, AFTER)]) {
             if suspects.is_empty() {
                 break;

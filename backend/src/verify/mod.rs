@@ -12,6 +12,7 @@ mod counterexample;
 mod intent;
 mod judge;
 mod lens;
+pub mod machine;
 mod moves;
 mod naming;
 mod parting;

@@ -16,10 +16,10 @@ use super::trace::{Entry, Trace};
 use super::{AFTER, BEFORE};
 
 /// One side's run, with where each value came from.
-struct Flow<'f> {
+pub(super) struct Flow<'f> {
     form: &'f Prepared<'f>,
     entries: &'f [Entry],
-    operands: Vec<Vec<usize>>,
+    pub(super) operands: Vec<Vec<usize>>,
     /// By invocation, in ascending order of the floats that they are.
     values: FxHashMap<u32, Vec<Datum>>,
 }
@@ -40,7 +40,7 @@ fn order(datum: &Datum) -> f64 {
 }
 
 impl<'f> Flow<'f> {
-    fn new(form: &'f Prepared, trace: &'f Trace) -> Self {
+    pub(super) fn new(form: &'f Prepared, trace: &'f Trace) -> Self {
         let (shader, entries) = (form.shader, &trace.entries[..]);
         let (mut latest, mut stored) = (FxHashMap::default(), FxHashMap::default());
         let mut registers = FxHashMap::<_, Vec<usize>>::default();
@@ -141,7 +141,12 @@ impl<'f> Flow<'f> {
 }
 
 /// The last store that can have given one side its result.
-fn store(form: &Prepared, trace: &Trace, mismatch: &Mismatch, side: usize) -> Option<usize> {
+pub(super) fn store(
+    form: &Prepared,
+    trace: &Trace,
+    mismatch: &Mismatch,
+    side: usize,
+) -> Option<usize> {
     let wanted = mismatch.values[side]?;
     // Memory is compared by words, whatever the size of the store.
     let is_part = |it: &Datum| match it.size {
@@ -170,15 +175,19 @@ fn invocation(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismatch) -
 
 /// What the result is, by the store that wrote it.
 pub(super) fn stored_kind(forms: &[Prepared; 2], traces: &[Trace; 2], mismatch: &Mismatch) -> Kind {
-    let of_side = |side: usize| {
-        let entry = &traces[side].entries[store(&forms[side], &traces[side], mismatch, side)?];
-        let component = entry
-            .data
-            .iter()
-            .position(|it| Some(it.bits) == mismatch.values[side].map(|it| it.bits))?;
-        Some(entry.kind(&forms[side], component))
-    };
+    let of_side = |side: usize| kind_stored(&forms[side], &traces[side], mismatch, side);
     of_side(BEFORE).or_else(|| of_side(AFTER)).unwrap_or(Kind::Integer)
+}
+
+pub(super) fn kind_stored(
+    form: &Prepared,
+    trace: &Trace,
+    mismatch: &Mismatch,
+    side: usize,
+) -> Option<Kind> {
+    let (entry, wanted) =
+        (&trace.entries[store(form, trace, mismatch, side)?], mismatch.values[side]?);
+    Some(entry.kind(form, entry.data.iter().position(|it| it.bits == wanted.bits)?))
 }
 
 /// The line on each side.

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use ir_syntax::ir::{BlockId, InstrId, Stage};
-use nir::interpreter;
+use nir::interpreter::{self, Prepared};
 use rustc_hash::FxHashSet;
 use world::{Buffer, Place, Seeded};
 
-use super::counterexample::Case;
+use super::counterexample::{Case, Difference};
 use super::judge::{Judgement, NOISY_RUNS, Trial};
 use super::lens::{Key, Touched, View};
 use super::moves::{Class, Classes, Surface};
@@ -312,14 +312,7 @@ impl<'a> Search<'a> {
     }
 
     fn unreached(&self) -> Vec<BlockId> {
-        let form = &self.pair.forms[AFTER];
-        let blocks = form.shader.functions.iter().flat_map(|function| {
-            // A function that is never called is one that was inlined.
-            let is_called = function.block_ids().any(|block| self.reached[block.index()]);
-            function.block_ids().filter(move |_| is_called)
-        });
-        let has_code = |block: BlockId| form.shader[block].instr_ids().any(|id| form.is_live(id));
-        blocks.filter(|&block| !self.reached[block.index()] && has_code(block)).collect()
+        unreached(&self.pair.forms[AFTER], &self.reached)
     }
 
     fn conclude(self) -> Outcome {
@@ -343,9 +336,7 @@ impl<'a> Search<'a> {
     }
 
     fn agreement(&self) -> String {
-        let inputs =
-            if self.tried == 1 { "1 input".to_owned() } else { format!("{} inputs", self.tried) };
-        let mut text = format!("no difference on the {inputs} tried");
+        let mut text = no_difference(self.tried);
         if !self.lined_up.is_empty() {
             text += &format!(", taking the {} to have moved", self.lined_up.names());
         }
@@ -357,6 +348,22 @@ impl<'a> Search<'a> {
         }
         text
     }
+}
+
+/// The blocks that have code and were not reached.
+pub(super) fn unreached(form: &Prepared, reached: &[bool]) -> Vec<BlockId> {
+    let blocks = form.shader.functions.iter().flat_map(|function| {
+        // A function that is never called is one that was inlined.
+        let is_called = function.block_ids().any(|block| reached[block.index()]);
+        function.block_ids().filter(move |_| is_called)
+    });
+    let has_code = |block: BlockId| form.shader[block].instr_ids().any(|id| form.is_live(id));
+    blocks.filter(|&block| !reached[block.index()] && has_code(block)).collect()
+}
+
+pub(super) fn no_difference(tried: usize) -> String {
+    let inputs = if tried == 1 { "1 input".to_owned() } else { format!("{tried} inputs") };
+    format!("no difference on the {inputs} tried")
 }
 
 /// The buffer, image or texture that a key is in, where it has a number.

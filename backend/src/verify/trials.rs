@@ -38,7 +38,13 @@ const SCHEDULE: [(Floats, u64, u8, u8); 12] = [
 pub(super) fn choice(seed: u64, trial: usize, constants: &Arc<Constants>) -> Choice {
     let (floats, integers_below, constant_share, special_share) = SCHEDULE[trial % SCHEDULE.len()];
     let (seed, constants) = (mix((seed, trial)), constants.clone());
-    Choice { seed, floats, integers_below, constant_share, special_share, constants }
+    Choice {
+        integers_below,
+        constant_share,
+        special_share,
+        constants,
+        ..Choice::plain(seed, floats)
+    }
 }
 
 /// What runs together: a workgroup or two, a patch, a quad or a few vertices.

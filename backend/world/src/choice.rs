@@ -15,6 +15,8 @@ pub struct Choice {
     pub floats: Floats,
     /// Ordinary integers are less than this, as they often count loops and index arrays.
     pub integers_below: u64,
+    /// This is added to them, so that one which divides or bounds a loop need not be zero.
+    pub least_integer: u64,
     /// How many of 256 numbers are at or near one of the constants.
     pub constant_share: u8,
     /// How many of 256 are zeros, denormals, infinities, NaNs or the limits of integers.
@@ -58,6 +60,7 @@ impl Choice {
             seed,
             floats,
             integers_below: 8,
+            least_integer: 0,
             constant_share: 0,
             special_share: 0,
             constants: Arc::default(),
@@ -82,7 +85,7 @@ impl Choice {
                 Some(constant) if is_constant => {
                     constant.wrapping_add([0, 0, 1, u64::MAX][(dice >> 24) as usize % 4])
                 }
-                _ => dice % self.integers_below.max(1),
+                _ => self.least_integer + dice % self.integers_below.max(1),
             },
         };
         Datum::new(bits, size)

@@ -1,5 +1,6 @@
 //! The one way in which an interpreter or an emulator reaches what is outside its shader.
 
+use crate::device::Descriptors;
 use crate::{Datum, Error, Kind, Place};
 
 /// Two forms of a shader are compared by running them in equal worlds.
@@ -19,6 +20,11 @@ pub trait World {
     /// Whether it has places other than global memory. If not, uniforms are in the storage buffer.
     fn has_graphics(&self) -> bool {
         false
+    }
+
+    /// Only a [`Device`](crate::device::Device) has them.
+    fn descriptors(&self) -> Option<&Descriptors> {
+        None
     }
 
     /// A scalar of `size` bits.

@@ -3,6 +3,7 @@
 
 mod bits;
 mod choice;
+pub mod device;
 pub mod float;
 mod grid;
 mod interface;

@@ -20,6 +20,31 @@ pub const ADDRESS_MASK: u64 = (1 << 48) - 1;
 pub const SHARED_BYTES: usize = 1 << 16;
 pub const MAX_SCRATCH_BYTES_PER_LANE: usize = 1 << 18;
 
+/// Where a binding's sampler is, behind its buffer or image descriptor.
+pub const SAMPLER_OFFSET: u32 = 32;
+/// The binding among [`Table::Rings`] that takes a vertex's parameters from GFX11.
+pub const ATTRIBUTE_RING: u32 = 2;
+
+/// The bindings of one kind of resource, for a shader that no driver has given descriptors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Table {
+    StorageBuffers,
+    UniformBuffers,
+    Textures,
+    Images,
+    VertexBuffers,
+    /// Buffers that carry data between stages, and the stream output buffers.
+    Rings,
+    /// The constants themselves, as are the default block's uniforms.
+    PushConstants,
+}
+
+impl Table {
+    pub fn address(self) -> u64 {
+        DESCRIPTORS + ((self as u64) << 32)
+    }
+}
+
 /// A world of one storage buffer, to which every binding refers.
 pub struct OneBuffer<Bytes> {
     storage: Bytes,

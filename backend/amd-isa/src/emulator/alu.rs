@@ -18,7 +18,7 @@ impl Mode {
         self.0 >> (first + if bits == 32 { 0 } else { 2 }) & 3
     }
 
-    fn rounding(self, bits: u8) -> Rounding {
+    pub(super) fn rounding(self, bits: u8) -> Rounding {
         [Rounding::NearestEven, Rounding::Up, Rounding::Down, Rounding::TowardZero]
             [self.field(0, bits) as usize]
     }
@@ -27,8 +27,34 @@ impl Mode {
         self.field(4, bits) & 1 != 0
     }
 
-    fn writes_denormals(self, bits: u8) -> bool {
+    pub(super) fn writes_denormals(self, bits: u8) -> bool {
         self.field(4, bits) & 2 != 0
+    }
+
+    /// Applies the output modifiers. The hardware ignores `omod` while it keeps denormals.
+    pub(super) fn finish(
+        self,
+        mut value: u64,
+        bits: u8,
+        denormals: Option<bool>,
+        fields: &Fields,
+    ) -> u64 {
+        let change = |value, how: &dyn Fn(f64) -> f64| {
+            float::encode(how(float::decode(value, bits)), bits, self.rounding(bits))
+        };
+        if fields.omod != 0 && !self.writes_denormals(bits) {
+            value = change(value, &|real| {
+                real * [1.0, 2.0, 4.0, 0.5][usize::from(fields.omod & 3)] + 0.0
+            });
+        }
+        if fields.clamp {
+            value = change(value, &float::saturate);
+        }
+        if denormals.unwrap_or(self.writes_denormals(bits)) {
+            value
+        } else {
+            float::flush(value, bits)
+        }
     }
 }
 
@@ -47,7 +73,7 @@ pub(super) struct Lane {
     pub(super) source: Type,
     pub(super) result: Type,
     pub(super) rounding: Rounding,
-    pub(super) keeps_half_denormals: bool,
+    pub(super) mode: Mode,
     /// The `neg` bits, with which a mixed dot product says which operands are signed.
     pub(super) neg: u8,
 }
@@ -133,7 +159,6 @@ impl Alu {
         let ((a, x), (b, y), (c, z)) = (read(0), read(1), read(2));
         let (source, result, rounding) =
             (self.source, self.result, mode.rounding(self.result.bits));
-        let (keeps_half_denormals, neg) = (mode.writes_denormals(16), fields.neg);
         let lane = Lane {
             raw,
             a,
@@ -147,9 +172,10 @@ impl Alu {
             source,
             result,
             rounding,
-            keeps_half_denormals,
-            neg,
+            mode,
+            neg: fields.neg,
         };
+        let finish = |value| (mode.finish(value, result.bits, self.denormals, fields), false);
         match self.operation {
             Operation::Integer(operation) => {
                 let exact = operation(&lane);
@@ -159,11 +185,10 @@ impl Alu {
                     fitted != exact,
                 )
             }
-            Operation::Real(operation) => (
-                self.finish(float::encode(operation(&lane), result.bits, rounding), mode, fields),
-                false,
-            ),
-            Operation::Rounded(operation) => (self.finish(operation(&lane), mode, fields), false),
+            Operation::Real(operation) => {
+                finish(float::encode(operation(&lane), result.bits, rounding))
+            }
+            Operation::Rounded(operation) => finish(operation(&lane)),
             Operation::Compare(outcomes) => {
                 let order =
                     if source.class == Class::Float { x.partial_cmp(&y) } else { Some(a.cmp(&b)) };
@@ -181,27 +206,6 @@ impl Alu {
                 (0, float::decode(raw, bits))
             }
             Class::Float => (0, float::decode(float::flush(raw, bits), bits)),
-        }
-    }
-
-    /// Applies the output modifiers. The hardware ignores `omod` while it keeps denormals.
-    fn finish(&self, mut value: u64, mode: Mode, fields: &Fields) -> u64 {
-        let bits = self.result.bits;
-        let change = |value, how: &dyn Fn(f64) -> f64| {
-            float::encode(how(float::decode(value, bits)), bits, mode.rounding(bits))
-        };
-        if fields.omod != 0 && !mode.writes_denormals(bits) {
-            value = change(value, &|real| {
-                real * [1.0, 2.0, 4.0, 0.5][usize::from(fields.omod & 3)] + 0.0
-            });
-        }
-        if fields.clamp {
-            value = change(value, &float::saturate);
-        }
-        if self.denormals.unwrap_or(mode.writes_denormals(bits)) {
-            value
-        } else {
-            float::flush(value, bits)
         }
     }
 }

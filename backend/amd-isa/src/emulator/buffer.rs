@@ -1,6 +1,6 @@
 //! Buffer descriptors: addressing, swizzling and bounds.
 
-use world::memory::ADDRESS_MASK;
+use world::memory::{ADDRESS_MASK, SCRATCH};
 
 use crate::Gfx;
 
@@ -41,6 +41,15 @@ impl Buffer {
         self.field(64, 32)
     }
 
+    fn adds_lane(self) -> bool {
+        self.field(119, 1) == 1
+    }
+
+    /// Whether it is laid out as scratch memory is, but somewhere else.
+    pub(super) fn is_foreign_scratch(self) -> bool {
+        self.adds_lane() && self.base() >> 32 != SCRATCH >> 32
+    }
+
     /// The format as an MTBUF instruction would give it.
     pub(super) fn format(self) -> u8 {
         (match self.gfx {
@@ -73,7 +82,7 @@ impl Buffer {
 
     /// `None` out of bounds.
     pub(super) fn address(self, place: Place, bytes: usize, lane: usize) -> Option<u64> {
-        let adds_lane = self.field(119, 1) == 1;
+        let adds_lane = self.adds_lane();
         let index = u64::from(place.index.unwrap_or(0)) + if adds_lane { lane as u64 } else { 0 };
         let offset = u64::from(place.offset);
         let within = match self.swizzle_element() {

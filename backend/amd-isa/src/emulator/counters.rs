@@ -12,21 +12,24 @@ pub(crate) enum Queue {
     Store,
     Lds,
     Scalar,
-    /// GFX6 reads the data of a store late, and counts that with the exports.
-    StoreData,
+    /// Also the loads of attributes, and on GFX6 the data of stores, which is read late.
+    Export,
+    /// From GFX12; before, these count as loads.
+    Sample,
 }
 
 /// What the widest counter holds.
 const MAX_UNDER_WAY: u8 = 63;
 
-const QUEUES: [Queue; 5] = [Queue::Load, Queue::Store, Queue::Lds, Queue::Scalar, Queue::StoreData];
+const QUEUES: [Queue; 6] =
+    [Queue::Load, Queue::Store, Queue::Lds, Queue::Scalar, Queue::Export, Queue::Sample];
 
 /// How many accesses of each kind an instruction lets stay unfinished.
 pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
     use Queue::*;
     let imm = inst.fields.imm;
     let bits = |first: u16, count: u16| imm >> first & ((1 << count) - 1);
-    let combined = |vm, exp, lgkm| vec![(Load, vm), (StoreData, exp), (Lds, lgkm), (Scalar, lgkm)];
+    let combined = |vm, exp, lgkm| vec![(Load, vm), (Export, exp), (Lds, lgkm), (Scalar, lgkm)];
     match inst.op {
         Op::s_waitcnt => match gfx {
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 => combined(bits(0, 4), bits(4, 3), bits(8, 4)),
@@ -39,6 +42,8 @@ pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
         Op::s_waitcnt_vmcnt | Op::s_wait_loadcnt => vec![(Load, imm)],
         Op::s_waitcnt_vscnt | Op::s_wait_storecnt => vec![(Store, imm)],
         Op::s_waitcnt_lgkmcnt => vec![(Lds, imm), (Scalar, imm)],
+        Op::s_waitcnt_expcnt | Op::s_wait_expcnt => vec![(Export, imm)],
+        Op::s_wait_samplecnt => vec![(Sample, imm)],
         Op::s_wait_dscnt => vec![(Lds, imm)],
         Op::s_wait_kmcnt => vec![(Scalar, imm)],
         Op::s_wait_loadcnt_dscnt => vec![(Load, bits(8, 6)), (Lds, bits(0, 6))],
@@ -52,6 +57,8 @@ pub(crate) fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
     match inst.op.unit() {
         Unit::Smem => Some(Queue::Scalar),
         Unit::Lds => Some(Queue::Lds),
+        _ if matches!(inst.op, Op::exp | Op::lds_param_load) => Some(Queue::Export),
+        _ if gfx >= Gfx::Gfx12 && inst.op.has_sampler() => Some(Queue::Sample),
         _ if inst.op == Op::global_inv => Some(Queue::Load),
         Unit::Vmem | Unit::Flat if inst.op.takes_no_operands() => None,
         Unit::Vmem | Unit::Flat if gfx.has_vscnt() && inst.defs.is_empty() => Some(Queue::Store),
@@ -61,11 +68,14 @@ pub(crate) fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
 }
 
 /// An access that is under way, with the registers that it has a claim on.
+#[derive(Clone, Copy)]
 struct Claim {
     registers: Arg,
     lanes: u64,
     in_order: bool,
     high_half: Option<bool>,
+    /// Registers that it has yet to read, which others may read too.
+    sources: [Arg; 4],
 }
 
 /// For a load into one half of a register, whether that is the upper one.
@@ -93,27 +103,29 @@ impl Counters {
         }
         let stays_in_lane = gfx.loads_leave_inactive_lanes_free()
             && inst.fields.dpp.is_none()
-            && !super::lanes::is_exchange(inst.op);
+            && (!super::lanes::is_exchange(inst.op) || inst.op == Op::v_readfirstlane_b32);
         let own = queue(inst, gfx);
         for (queue, claims) in QUEUES.into_iter().zip(&self.0) {
             let writes_in_order = own == Some(queue)
-                && (queue == Queue::Lds
+                && (matches!(queue, Queue::Lds | Queue::Export)
                     || queue == Queue::Load && gfx.has_vmem_write_vgpr_in_order());
             for claim in claims
                 .iter()
                 .filter(|claim| !stays_in_lane || claim.lanes & exec != 0 || queue == Queue::Scalar)
             {
-                let reads =
-                    inst.halves().flat_map(|half| &half.srcs).filter(|_| queue != Queue::StoreData);
+                let reads = inst.halves().flat_map(|half| &half.srcs);
                 let fills_other_half = own == Some(queue)
                     && claim.high_half.is_some_and(|high| high_half(inst) == Some(!high));
                 let writes = inst
                     .halves()
                     .flat_map(|half| &half.defs)
                     .filter(|_| !((writes_in_order || fills_other_half) && claim.in_order));
-                if let Some(reg) =
-                    reads.chain(writes).find_map(|&arg| common_register(arg, claim.registers))
-                {
+                let overwrites =
+                    |&def| claim.sources.iter().find_map(|&source| common_register(def, source));
+                let early =
+                    reads.chain(writes).find_map(|&it| common_register(it, claim.registers));
+                let defs = || inst.halves().flat_map(|half| &half.defs);
+                if let Some(reg) = early.or_else(|| defs().find_map(overwrites)) {
                     return Some(reg);
                 }
             }
@@ -127,32 +139,23 @@ impl Counters {
         let is_flat = inst.op.family() == Format::Flat;
         let limits = Waitcnt::limits(gfx);
         let capacity = match queue {
-            Queue::Load | Queue::Store => limits.vm,
+            Queue::Load | Queue::Store | Queue::Sample => limits.vm,
             Queue::Lds => limits.lgkm,
-            Queue::Scalar | Queue::StoreData => MAX_UNDER_WAY,
+            Queue::Export => limits.exp,
+            Queue::Scalar => MAX_UNDER_WAY,
         };
         let in_order = queue != Queue::Scalar && !is_flat;
-        self.push(
-            queue,
-            capacity,
-            Claim { registers, lanes, in_order, high_half: high_half(inst) },
-        );
+        let source = |index| inst.srcs.get(index).copied().unwrap_or_default();
+        let sources = if inst.op == Op::exp { [0, 1, 2, 3].map(source) } else { [Arg::Off; 4] };
+        let claim = Claim { registers, lanes, in_order, high_half: high_half(inst), sources };
+        self.push(queue, capacity, claim);
         if is_flat {
-            self.push(
-                Queue::Lds,
-                capacity,
-                Claim { registers, lanes, in_order: false, high_half: None },
-            );
+            self.push(Queue::Lds, capacity, Claim { high_half: None, ..claim });
         }
-        if gfx.vmem_write_needs_exp_waitcnt()
-            && inst.op.unit() == Unit::Vmem
-            && let Some(&registers) = inst.srcs.get(3)
-        {
-            self.push(
-                Queue::StoreData,
-                limits.exp,
-                Claim { registers, lanes, in_order: true, high_half: None },
-            );
+        let data = source(if inst.op.family() == Format::Mimg { 2 } else { 3 });
+        if gfx.vmem_write_needs_exp_waitcnt() && inst.op.unit() == Unit::Vmem && data != Arg::Off {
+            let (registers, sources) = (Arg::Off, [data; 4]);
+            self.push(Queue::Export, limits.exp, Claim { registers, sources, ..claim });
         }
     }
 

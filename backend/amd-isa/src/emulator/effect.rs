@@ -2,6 +2,8 @@
 
 use super::alu::Alu;
 use super::counters::{self, Queue};
+use super::image::ImageOp;
+use super::interpolate::is_interpolation;
 use super::lanes::is_exchange;
 use super::scalar::Scc;
 use super::transfer::Transfer;
@@ -15,18 +17,30 @@ pub(super) enum Effect {
     RelativeMove,
     HardwareRegister,
     Memory(Transfer),
+    Image(ImageOp),
+    Interpolate,
+    Matrix,
+    Export,
+    Message,
     Wait(Vec<(Queue, u16)>),
     /// Branches, barriers and whatever else needs no more than its opcode.
     Control,
 }
 
 impl Effect {
-    /// `None` for what a compute shader without images has no use for.
+    /// `None` for an instruction that the emulator does not know.
     pub(super) fn of(inst: &Inst, chip: Chip) -> Option<Effect> {
         let (op, name) = (inst.op, inst.op.name());
         let alu = |inst: &Inst| Alu::new(inst.op, |index| inst.src_type(index), chip);
         Some(match op.unit() {
             _ if is_exchange(op) => Effect::Exchange,
+            _ if is_interpolation(op) => Effect::Interpolate,
+            _ if op.family() == Format::Mimg => Effect::Image(ImageOp::of(op)?),
+            _ if op == Op::v_wmma_f32_16x16x16_f16 && inst.fields.neg | inst.fields.neg_hi == 0 => {
+                Effect::Matrix
+            }
+            _ if op == Op::s_sendmsg => Effect::Message,
+            Unit::Export => Effect::Export,
             _ if name.contains("movrel") => Effect::RelativeMove,
             _ if name.contains("etreg_") => Effect::HardwareRegister,
             _ if name.starts_with("s_wait") => Effect::Wait(counters::waits(inst, chip.gfx)),
@@ -40,9 +54,7 @@ impl Effect {
                 alu(inst)?,
                 inst.dual.as_deref().map(alu).map_or(Some(None), |alu| alu.map(Some))?,
             ),
-            Unit::Smem | Unit::Lds | Unit::Vmem | Unit::Flat if op.family() != Format::Mimg => {
-                Effect::Memory(Transfer::of(op)?)
-            }
+            Unit::Smem | Unit::Lds | Unit::Vmem | Unit::Flat => Effect::Memory(Transfer::of(op)?),
             _ => return None,
         })
     }

@@ -53,6 +53,7 @@ impl Texel {
             Number::Integer => return integer as u64,
             Number::Normalized => (integer as f64 / normalize(1.0, self.ty) as f64).max(-1.0),
             Number::Scaled => integer as f64,
+            Number::Float if bits == self.ty.bits => return stored,
             Number::Float => float::decode(stored, self.ty.bits),
         };
         float::encode(real, bits, Rounding::NearestEven)
@@ -73,6 +74,7 @@ impl Texel {
             Number::Integer => extend(register, bits, self.ty.class) as u64,
             Number::Normalized => normalize(real, self.ty) as u64,
             Number::Scaled => real as i64 as u64,
+            Number::Float if bits == self.ty.bits => register,
             Number::Float => float::encode(real, self.ty.bits, Rounding::NearestEven),
         }
     }

@@ -226,6 +226,9 @@ impl Wave {
         lane: usize,
     ) -> Result<()> {
         let family = inst.op.family();
+        if family == Format::Mubuf && self.buffer(inst).is_foreign_scratch() {
+            return Err(Error::new("the emulator does not know where this code keeps its scratch"));
+        }
         let data = self.wide(operand(inst, if family == Format::Mubuf { 3 } else { 2 }), lane);
         let flat = || {
             let parts = [0, 1].map(|index| self.number(operand(inst, index), lane));
@@ -291,7 +294,16 @@ impl Wave {
             (if transfer.part == Part::Whole { 32 } else { 16 }, usize::from(texel.ty.bits / 8));
         let plain = Transfer { bytes, class: Class::Unsigned, part: Part::Whole, ..*transfer };
         let mut registers = self.wide(inst.defs.first().copied().unwrap_or(operand(inst, 3)), lane);
-        for component in 0..count {
+        // A store gives the channels that it lacks zero, and from GFX12 a copy of the first.
+        let fills = inst.defs.is_empty() && transfer.part != Part::High;
+        if fills {
+            let first = if self.machine.gfx() >= Gfx::Gfx12 { registers as u64 } else { 0 };
+            for shift in (count..4).map(|component| component * usize::from(bits)) {
+                registers = registers & !(u128::from(mask(bits)) << shift)
+                    | u128::from(first & mask(bits)) << shift;
+            }
+        }
+        for component in 0..if fills { texel.components } else { count } {
             let shift = (component + usize::from(transfer.part == Part::High)) * usize::from(bits);
             let locate = |_| self.buffer_target(inst, lane, (component * bytes) as u64, bytes);
             let value = if component < texel.components {

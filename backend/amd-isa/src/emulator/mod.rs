@@ -4,8 +4,12 @@ mod alu;
 mod buffer;
 pub(crate) mod counters;
 mod effect;
+mod export;
 mod formats;
+mod image;
+mod interpolate;
 mod lanes;
+mod matrix;
 mod memory;
 mod operations;
 mod scalar;
@@ -19,46 +23,77 @@ use world::memory::{CODE, SCRATCH};
 use world::{Error, Grid, Position, World, lanes_of};
 
 use super::program::Program;
-use crate::{Arg, Gfx, Inst, Op, Reg};
+use crate::{Arg, Format, Gfx, Inst, Op, Reg};
 use alu::Mode;
+use counters::Queue;
 use effect::Effect;
 use wave::{Wave, garbage};
-
-/// Instructions that the waves of a workgroup may take between them.
-const STEP_LIMIT: u32 = 4_000_000;
 
 type Result<T> = std::result::Result<T, Error>;
 
 /// The words that a lane finds in some registers, the first lowest, given the wave's scratch
 /// offset.
-pub type Supplier = Box<dyn Fn(Position, usize, u64) -> Result<u128>>;
+pub type Supplier<'a> = Box<dyn Fn(&dyn World, Position, usize, u64) -> Result<u128> + 'a>;
+
+/// Follows one invocation.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub invocation: u32,
+    /// Is told each step that the invocation takes, the words of its sources and of its results.
+    pub observer: &'a dyn Fn(usize, &[u32], &[u32]),
+}
 
 /// What a driver would set up around the code.
-pub struct Launch {
-    pub inputs: Vec<(Arg, Supplier)>,
+pub struct Launch<'a> {
+    pub inputs: Vec<(Arg, Supplier<'a>)>,
     pub first_shared_vgpr: Option<Reg>,
     pub shared_bytes: usize,
     pub scratch_bytes_per_lane: usize,
     /// The `MODE` register.
     pub float_mode: u32,
+    /// The lanes of each wave that start with their inputs, but outside `exec`.
+    pub helpers: u64,
+    /// Instructions that the waves of a workgroup may take between them.
+    pub step_limit: u32,
+    pub watch: Option<Watch<'a>>,
+    /// Called now and then, and may unwind to cancel the run.
+    pub poll: &'a dyn Fn(),
 }
 
-impl Launch {
+impl Default for Launch<'_> {
+    fn default() -> Self {
+        Launch {
+            inputs: Vec::new(),
+            first_shared_vgpr: None,
+            shared_bytes: 0,
+            scratch_bytes_per_lane: 0,
+            float_mode: 0,
+            helpers: 0,
+            step_limit: 4_000_000,
+            watch: None,
+            poll: &|| (),
+        }
+    }
+}
+
+impl Launch<'_> {
     fn scratch_bytes_per_wave(&self, grid: &Grid) -> usize {
         self.scratch_bytes_per_lane.next_multiple_of(4) * grid.lanes
     }
 
-    fn wave(&self, program: &Program, at: Position) -> Result<Wave> {
+    fn wave(&self, program: &Program, at: Position, world: &dyn World) -> Result<Wave> {
         let size = self.scratch_bytes_per_wave(at.grid) as u64;
         let offset = size * u64::from(at.wave);
         let mode = Mode(self.float_mode);
         let mut wave = Wave::new(
             program.machine,
-            at.live_lanes(),
+            at.live_lanes() & !self.helpers,
             mode,
             SCRATCH + offset..SCRATCH + offset + size,
         );
         wave.first_shared_vgpr = self.first_shared_vgpr.unwrap_or(wave.first_shared_vgpr);
+        wave.first_invocation =
+            at.workgroup.wrapping_mul(at.grid.invocations()) + at.local_index(0);
         for index in (0..16).filter(|_| program.machine.gfx() >= Gfx::Gfx12) {
             if let Some(value) = at.trap_register(index) {
                 wave.write(Arg::reg(Reg::TTMP0.offset(index), 1), 0, value.into());
@@ -66,7 +101,7 @@ impl Launch {
         }
         for &(registers, ref supply) in &self.inputs {
             for lane in lanes_of(if registers.is_vgpr() { at.live_lanes() } else { 1 }) {
-                wave.write(registers, lane, supply(at, lane, offset)?);
+                wave.write(registers, lane, supply(world, at, lane, offset)?);
             }
         }
         Ok(wave)
@@ -79,7 +114,8 @@ struct Workgroup<'w> {
     code: &'w [u8],
     scratch: &'w mut [u8],
     lds: Vec<u8>,
-    steps_left: u32,
+    steps_taken: u32,
+    launch: &'w Launch<'w>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -103,15 +139,16 @@ pub fn dispatch(
     let mut scratch: Vec<u8> =
         filler(launch.scratch_bytes_per_wave(grid) * grid.wave_count() as usize);
     for id in 0..grid.groups {
+        let mut running =
+            grid.waves(id).map(|at| launch.wave(program, at, world)).collect::<Result<Vec<_>>>()?;
         let mut workgroup = Workgroup {
             world,
             code: &program.bytes,
             scratch: &mut scratch,
             lds: filler(launch.shared_bytes),
-            steps_left: STEP_LIMIT,
+            steps_taken: 0,
+            launch,
         };
-        let mut running =
-            grid.waves(id).map(|at| launch.wave(program, at)).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {
             for mut wave in std::mem::take(&mut running) {
                 if wave.resume(program, &effects, &mut workgroup)? == Flow::Barrier {
@@ -150,13 +187,25 @@ impl Wave {
         workgroup: &mut Workgroup,
     ) -> Result<Flow> {
         let (inst, gfx, exec) = (&program.steps[index].inst, self.machine.gfx(), self.exec());
-        let endless = || Error::new("the shader does not seem to end");
-        workgroup.steps_left = workgroup.steps_left.checked_sub(1).ok_or_else(endless)?;
+        workgroup.steps_taken += 1;
+        if workgroup.steps_taken >= workgroup.launch.step_limit {
+            return Err(Error::new("the shader does not seem to end"));
+        }
+        if inst.op.family() == Format::Vinterp {
+            self.counters.wait(Queue::Export, inst.fields.wait.into());
+        }
         if let Some(reg) = self.counters.conflict(inst, gfx, exec) {
             return Err(Error::new(format!(
                 "{reg:?} is used before the memory access that has it was waited for"
             )));
         }
+        let watched = workgroup.launch.watch.and_then(|watch| {
+            let lane = watch.invocation.wrapping_sub(self.first_invocation) as usize;
+            let takes_part =
+                lane < self.lanes() && (exec >> lane & 1 == 1 || !inst.op.reads_exec());
+            takes_part
+                .then(|| (watch, lane, self.words(inst.halves().flat_map(|it| &it.srcs), lane)))
+        });
         match effect.ok_or_else(|| Error::new("the emulator cannot run this instruction"))? {
             Effect::Scalar(alu, scc) => self.scalar_alu(inst, alu, *scc),
             Effect::Vector(first, second) => {
@@ -170,28 +219,43 @@ impl Wave {
             Effect::RelativeMove => self.relative_move(inst),
             Effect::HardwareRegister => self.hardware_register(inst),
             Effect::Memory(transfer) => self.access(inst, transfer, workgroup)?,
+            Effect::Image(op) => self.image(inst, *op, workgroup.world)?,
+            Effect::Interpolate => self.interpolate(inst, workgroup.world)?,
+            Effect::Matrix => self.multiply_matrices(inst),
+            Effect::Export => self.export(inst, workgroup.world)?,
+            Effect::Message => self.send_message(inst, workgroup.world)?,
             Effect::Wait(limits) => {
                 limits.iter().for_each(|&(queue, allowed)| self.counters.wait(queue, allowed))
             }
             Effect::Control => return self.control(program, index, workgroup),
         }
         self.counters.issue(inst, gfx, exec);
+        if let Some((watch, lane, sources)) = watched {
+            let results = self.words(inst.halves().flat_map(|half| &half.defs), lane);
+            (watch.observer)(index, &sources, &results);
+        }
         Ok(Flow::Running)
     }
 
-    fn control(&mut self, program: &Program, index: usize, workgroup: &Workgroup) -> Result<Flow> {
+    fn control(
+        &mut self,
+        program: &Program,
+        index: usize,
+        workgroup: &mut Workgroup,
+    ) -> Result<Flow> {
+        (workgroup.launch.poll)();
         use Op::*;
         let step = &program.steps[index];
         let (inst, after) = (&step.inst, CODE + step.end as u64);
         let lost = || Error::new("the jump does not land on an instruction");
         match inst.op {
-            s_endpgm => return Ok(Flow::Finished),
+            s_endpgm => return self.hand_over_pixels(workgroup.world).map(|()| Flow::Finished),
             s_barrier | s_barrier_wait => return Ok(Flow::Barrier),
             s_trap | s_code_end | s_sendmsghalt => return Err(Error::new("the wave stops here")),
             s_round_mode => self.set_mode(0x0f, inst.fields.imm.into()),
             s_denorm_mode => self.set_mode(0xf0, u32::from(inst.fields.imm) << 4),
             s_memtime | s_memrealtime | s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {
-                self.set_scalar(inst.defs[0], (STEP_LIMIT - workgroup.steps_left).into());
+                self.set_scalar(inst.defs[0], workgroup.steps_taken.into());
             }
             s_getpc_b64 => self.set_scalar(inst.defs[0], after),
             s_setpc_b64 | s_swappc_b64 => {

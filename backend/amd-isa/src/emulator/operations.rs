@@ -192,7 +192,7 @@ fn real(stem: &str, bits: u8, gfx: Gfx) -> Option<Operation> {
         "mad" | "mac" | "madak" | "madmk" | "mad_legacy" => Rounded(Lane::mad),
         "fma" | "fmac" | "fmaak" | "fmamk" | "fma_legacy" | "fma_mix" => Rounded(Lane::fma),
         "fma_mixlo" | "fma_mixhi" => {
-            Real(|l| float::decode(float::fused(l.x, l.y, l.z, 32, l.rounding), 32))
+            Real(|l| float::decode(float::fused(l.x, l.y, l.z, 32, l.mode.rounding(32)), 32))
         }
         "mad_mix" => Real(|l| (l.x as f32 * l.y as f32 + l.z as f32).into()),
         "dot2" | "dot2c" => Real(|l| l.half_products(|half| float::decode(half, 16))),
@@ -391,7 +391,7 @@ impl Lane {
 
     fn pack_floats(&self, rounding: Rounding) -> i128 {
         let [low, high] = [self.x, self.y].map(|part| match float::encode(part, 16, rounding) {
-            half if self.keeps_half_denormals => half,
+            half if self.mode.writes_denormals(16) => half,
             half => float::flush(half, 16),
         });
         halves(low, high)

@@ -24,13 +24,13 @@ fn execute(program: &Program) -> Result<Vec<u32>, String> {
         Grid { lanes: 64, groups: 1, workgroup_size: [64, 1, 1], convention: Default::default() };
     let launch = Launch {
         inputs: vec![
-            (Arg::reg(Reg::sgpr(0), 2), Box::new(|_, _, _| Ok(DESCRIPTORS.into()))),
-            (Arg::reg(Reg::vgpr(0), 1), Box::new(|_, lane, _| Ok(lane as u128))),
+            (Arg::reg(Reg::sgpr(0), 2), Box::new(|_, _, _, _| Ok(DESCRIPTORS.into()))),
+            (Arg::reg(Reg::vgpr(0), 1), Box::new(|_, _, lane, _| Ok(lane as u128))),
         ],
-        first_shared_vgpr: None,
         shared_bytes: 256,
         scratch_bytes_per_lane: 8,
         float_mode: 0xc0,
+        ..Launch::default()
     };
     let mut buffer: Vec<u8> = (0..=255).collect();
     dispatch(program, &launch, &grid, &mut OneBuffer::new(&mut buffer))

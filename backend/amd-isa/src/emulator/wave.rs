@@ -4,6 +4,7 @@ use world::{lanes_of, mask};
 
 use super::alu::Mode;
 use super::counters::Counters;
+use super::export::Pixels;
 use crate::{Arg, Machine, OperandType, Reg};
 
 pub(super) const MAX_LANES: usize = 64;
@@ -20,6 +21,12 @@ pub(super) struct Wave {
     pub(super) scratch: std::ops::Range<u64>,
     /// From here on, both halves of the wave see the same 32 lanes of a register.
     pub(super) first_shared_vgpr: Reg,
+    /// The lanes that started, without helpers.
+    pub(super) launched: u64,
+    /// Counted through all workgroups.
+    pub(super) first_invocation: u32,
+    pub(super) pixels: Pixels,
+    pub(super) messages_sent: u32,
     sgprs: [u32; 256],
     vgprs: Vec<PerLane<u32>>,
 }
@@ -47,6 +54,10 @@ impl Wave {
             counters,
             scratch,
             first_shared_vgpr: Reg(u16::MAX),
+            launched: exec,
+            first_invocation: 0,
+            pixels: Pixels::default(),
+            messages_sent: 0,
             sgprs,
             vgprs,
         };
@@ -56,6 +67,10 @@ impl Wave {
 
     pub(super) fn lanes(&self) -> usize {
         self.machine.wave.into()
+    }
+
+    pub(super) fn invocation(&self, lane: usize) -> u32 {
+        self.first_invocation.wrapping_add(lane as u32)
     }
 
     /// `exec` or `vcc`, as far as the wave's lanes go.
@@ -141,6 +156,15 @@ impl Wave {
 
     pub(super) fn set_scalar(&mut self, arg: Arg, value: u64) {
         self.write(arg, 0, value.into());
+    }
+
+    /// Every word of some operands.
+    pub(super) fn words<'a>(&self, args: impl Iterator<Item = &'a Arg>, lane: usize) -> Vec<u32> {
+        let words = args.flat_map(|&arg| {
+            let constant = arg.value(OperandType::B32).map(|bits| bits as u32);
+            arg.regs().map(move |reg| self.word(reg, lane)).chain(constant)
+        });
+        words.collect()
     }
 
     /// Up to four registers.

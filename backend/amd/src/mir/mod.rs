@@ -20,7 +20,7 @@ use ir_syntax::cfg::Dominators;
 use ir_syntax::ir::{Stage, ValueId};
 use smallvec::SmallVec;
 
-use super::abi::Input;
+use super::abi::{Input, Interface};
 use super::launch::Launch;
 
 pub(crate) use instr::{Instr, Opcode, Storage, Test, Traits};
@@ -72,6 +72,7 @@ pub(crate) struct Program {
     pub(crate) classes: Vec<Class>,
     /// What each definition of [`Opcode::Start`] holds.
     pub(crate) inputs: Vec<(Input, Temp)>,
+    pub(crate) interface: Interface,
     /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or
     /// receive.
     pub(crate) whole_wave_vgprs: u8,
@@ -108,6 +109,7 @@ impl Program {
             sequences,
             classes,
             inputs,
+            interface: Interface::default(),
             whole_wave_vgprs,
             workgroup_size,
             launch: Launch::single_wave(machine),

@@ -7,7 +7,7 @@ use nir::{Indices, Instr, Scope};
 
 use super::emit::{Operands, int};
 use super::{Selected, Selector};
-use crate::abi::Input;
+use crate::abi::{Input, Table};
 use crate::mir::{Class, Operand, Storage};
 
 impl Selector<'_> {
@@ -77,7 +77,8 @@ impl Selector<'_> {
                 self.define(instr.dest?, result);
             }
             ssbo_descriptor_amd => {
-                let descriptor = self.descriptor(instr.srcs[0].value, Input::Descriptors, 0, 4);
+                let descriptor =
+                    self.descriptor(instr.srcs[0].value, Input::Table(Table::StorageBuffers), 0, 4);
                 self.define_whole(instr.dest?, descriptor, false);
             }
             // A residency code is zero when every texel was there.
@@ -97,7 +98,8 @@ impl Selector<'_> {
                 self.define_whole(instr.dest?, time, false);
             }
             get_ssbo_size => {
-                let descriptor = self.descriptor(instr.srcs[0].value, Input::Descriptors, 0, 4);
+                let descriptor =
+                    self.descriptor(instr.srcs[0].value, Input::Table(Table::StorageBuffers), 0, 4);
                 let size = self.dwords(descriptor)[2];
                 self.define(instr.dest?, size);
             }

@@ -91,6 +91,10 @@ impl<'a> Subgroup<'a> {
 }
 
 impl<'a> Team<'a> {
+    pub(super) fn atomically(self) -> Self {
+        Team { is_atomic: true, ..self }
+    }
+
     pub(super) fn member(self, lane: usize) -> Member<'a> {
         let invocation = invocation_at(self.position, lane);
         let turn = self.barriers_passed.map(|barriers_passed| Turn {

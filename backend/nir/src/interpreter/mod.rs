@@ -5,6 +5,7 @@
 
 mod access;
 mod alu;
+pub mod amd;
 mod control;
 mod images;
 mod interface;
@@ -60,6 +61,8 @@ pub struct Options<'a> {
     /// Seeds other choices wherever NIR leaves floats some latitude.
     pub noise: Option<u64>,
     pub observer: Option<Observer<'a>>,
+    /// Runs the shader as AMD's hardware would, in a world with descriptors.
+    pub hardware: Option<&'a amd::Hardware>,
     /// Called now and then, and may unwind to cancel the run.
     pub poll: &'a dyn Fn(),
 }
@@ -74,6 +77,7 @@ impl Default for Options<'_> {
             races_are_undefined: false,
             noise: None,
             observer: None,
+            hardware: None,
             poll: &|| (),
         }
     }
@@ -172,6 +176,7 @@ struct Subgroup<'a> {
     came_from: [Option<BlockId>; 64],
     values: Vec<Option<Lanes>>,
     registers: registers::Registers,
+    amd: amd::State,
 }
 
 impl<'a> Subgroup<'a> {
@@ -198,6 +203,7 @@ impl<'a> Subgroup<'a> {
             came_from: [None; 64],
             values: vec![None; shader.values.len()],
             registers: Default::default(),
+            amd: Default::default(),
         };
         subgroup.enter(&shader[entry], Vec::new())?;
         Ok(subgroup)
@@ -230,7 +236,10 @@ impl<'a> Subgroup<'a> {
             }
             InstrKind::Undef => self.define_data(id, |_, _| Ok(Datum::undefined(32))),
             InstrKind::Deref(deref) => self.deref(id, deref, &sources, workgroup),
-            InstrKind::Tex(tex) => self.texture(id, tex, &sources, workgroup),
+            InstrKind::Tex(tex) => match self.options.hardware {
+                Some(hardware) => self.amd_texture(hardware, id, tex, &sources, workgroup),
+                None => self.texture(id, tex, &sources, workgroup),
+            },
             &InstrKind::Intrinsic(op, _) => {
                 let call = Call { shader, prepared: self.prepared, id, op, sources };
                 self.show_stored(&call);
@@ -242,6 +251,9 @@ impl<'a> Subgroup<'a> {
     }
 
     fn intrinsic(&mut self, call: &Call, workgroup: &mut Workgroup) -> Result<()> {
+        if let Some(hardware) = self.options.hardware {
+            return self.amd_intrinsic(hardware, call, workgroup);
+        }
         let done = (self.variable_access(call, workgroup))
             .or_else(|| self.register_access(call))
             .or_else(|| self.varying_access(call, workgroup))

@@ -152,7 +152,15 @@ impl Subgroup<'_> {
             (self.dest_shape(call.id).bits, self.active, self.cluster_size(call));
         let (evaluator, identity) =
             (Alu::new(op, bits, bits), identity(op, bits).ok_or_else(unknown)?);
-        self.define_each(call.id, |lane, index| {
+        // Floats may be added or multiplied in any order.
+        let mut noise = self.noise.take();
+        let mut round = |partial| match &mut noise {
+            Some(noise) if matches!(op, AluOp::fadd | AluOp::fmul) => {
+                noise.round(Datum::new(partial, bits)).bits
+            }
+            _ => partial,
+        };
+        let done = self.define_each(call.id, |lane, index| {
             let members = match call.op {
                 Intrinsic::reduce => mask(size as u8) << (lane / size * size),
                 Intrinsic::inclusive_scan => mask(lane as u8 + 1),
@@ -162,9 +170,11 @@ impl Subgroup<'_> {
                 .map(|lane| component(call.sources.vector(0, lane), index));
             let first = values.next().unwrap_or(identity);
             values
-                .try_fold(first, |so_far, value| evaluator.scalar(&[so_far, value]))
+                .try_fold(first, |so_far, value| evaluator.scalar(&[so_far, value]).map(&mut round))
                 .ok_or_else(unknown)
-        })
+        });
+        self.noise = noise;
+        done
     }
 }
 

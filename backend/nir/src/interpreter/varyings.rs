@@ -19,7 +19,7 @@ const MAX_INDEX: u64 = 1 << 12;
 /// What a workgroup has yet to hand to the world.
 #[derive(Default)]
 pub(super) struct Outputs {
-    values: BTreeMap<Varying, Datum>,
+    pub(super) values: BTreeMap<Varying, Datum>,
     /// By invocation and stream: how many vertices were emitted, and whether the strip has ended.
     streams: FxHashMap<(u32, u8), (u32, bool)>,
     events: FxHashMap<(Name, u32), u32>,

@@ -80,10 +80,14 @@ fn verdict(sides: [Side; 2], comparison: &Verification, is_brief: bool) -> Strin
         text.extend(span.map(|span| indented(&quoted(*side, span))));
     }
     let example = comparison.counterexample.as_ref().filter(|_| !is_brief);
-    text + &indented(&example.map_or(String::new(), |example| counterexample(sides, example)))
+    let labels = match comparison.after {
+        Counterpart::Dump(_) => ["before", "after "],
+        Counterpart::Driver | Counterpart::Ours => ["NIR ", "code"],
+    };
+    text + &indented(&example.map_or(String::new(), |it| counterexample(sides, labels, it)))
 }
 
-fn counterexample(sides: [Side; 2], example: &Counterexample) -> String {
+fn counterexample(sides: [Side; 2], labels: [&str; 2], example: &Counterexample) -> String {
     let inputs = example.inputs.iter().take(MAX_INPUTS);
     let mut inputs: String = inputs.map(|(name, value)| format!("{name} = {value}\n")).collect();
     if example.inputs.len() > MAX_INPUTS {
@@ -103,14 +107,14 @@ fn counterexample(sides: [Side; 2], example: &Counterexample) -> String {
     let parting = |side: usize| {
         let parting = example.partings[side].as_ref()?;
         let line = quoted(sides[side], parting.span);
-        Some(format!(
-            "{} {}  gives {}\n",
-            ["before", "after "][side],
-            line.trim_end(),
-            parting.value
-        ))
+        Some(format!("{} {}  gives {}\n", labels[side], line.trim_end(), parting.value))
     };
-    let partings: String = (0..2).filter_map(parting).collect();
+    let mut partings: String = (0..2).filter_map(parting).collect();
+    if let Some(instruction) = &example.instruction {
+        let unplaced = || format!("at byte {:#x}: {}", instruction.offset, instruction.text);
+        let line = instruction.span.map_or_else(unplaced, |span| quoted(sides[1], span));
+        partings += &format!("{} {}  gives {}\n", labels[1], line.trim_end(), instruction.value);
+    }
     if !partings.is_empty() {
         text += &format!("They first part at:\n{}", indented(&partings));
     }

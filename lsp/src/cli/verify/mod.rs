@@ -3,14 +3,16 @@
 mod human;
 mod record;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use analysis::{File, Verdict, Verification};
+use analysis::{Counterpart, File, TargetChoice, Verdict, Verification};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::passes::lacks_passes;
 use super::source::{self, Source};
+use super::target::{self, TargetFlags};
 use super::{Status, output};
 
 #[derive(clap::Args)]
@@ -23,6 +25,11 @@ pub(super) struct Arguments {
     /// Also list the passes after which no difference was found
     #[arg(long)]
     all: bool,
+    /// Compare each shader with machine code
+    #[arg(long, value_enum, conflicts_with = "later")]
+    code: Option<Code>,
+    #[command(flatten)]
+    target: TargetFlags,
     /// A pass log, or the earlier of two shaders; - is standard input
     file: PathBuf,
     /// The later shader
@@ -35,6 +42,14 @@ enum Format {
     Human,
     /// One line for each comparison
     Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Code {
+    /// What we compile from the NIR
+    Ours,
+    /// What the driver printed in the log
+    Driver,
 }
 
 /// The file of one side of a comparison.
@@ -59,15 +74,37 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         return Ok(Status::Faulty);
     }
     let side = Side { name: &source.name(), file: &file };
-    match &arguments.later {
-        Some(later) => two_files(arguments, side, later),
-        None => passes(arguments, &source, side),
+    match (&arguments.later, arguments.code) {
+        (Some(later), _) => two_files(arguments, side, later),
+        (None, Some(code)) => machine_code(arguments, side, code),
+        (None, None) => passes(arguments, &source, side),
     }
+}
+
+fn machine_code(arguments: &Arguments, side: Side, code: Code) -> Result<Status> {
+    let choice = TargetChoice { needs_chip: true, ..arguments.target.choice()? };
+    let code = match code {
+        Code::Ours => Counterpart::Ours,
+        Code::Driver => Counterpart::Driver,
+    };
+    let targets: Vec<_> =
+        (0..side.file.shader_count()).map(|index| side.file.targeting(index, choice)).collect();
+    let remarks: BTreeSet<_> = targets.iter().map(target::remark).collect();
+    output::note(&String::from_iter(remarks));
+    let verify =
+        |(index, targeting)| side.file.verify_code(index, code, targeting, arguments.seed, &|| ());
+    let comparisons: Vec<_> = targets.par_iter().enumerate().filter_map(verify).collect();
+    let shown = match arguments.format {
+        Format::Human => human::each([side; 2], &comparisons, arguments.seed),
+        Format::Json => record::lines([side; 2], None, &comparisons)?,
+    };
+    print(arguments, &shown, &comparisons)
 }
 
 fn passes(arguments: &Arguments, source: &Source, side: Side) -> Result<Status> {
     let log = side.file.passes().ok_or_else(|| lacks_passes(source, side.file));
-    let log = log.context("there is nothing to compare; name a pass log or two files")?;
+    let log =
+        log.context("there is nothing to compare; name a pass log or two files, or use --code")?;
     let verify = |check| side.file.verify_pass(&log, check, arguments.seed, &|| ());
     let comparisons: Vec<_> = log.checks().into_par_iter().filter_map(verify).collect();
     let shown = match arguments.format {

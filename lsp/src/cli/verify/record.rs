@@ -29,6 +29,16 @@ struct Example<'a> {
     output: &'a str,
     before: ExampleSide<'a>,
     after: ExampleSide<'a>,
+    /// Where machine code parts from the NIR.
+    instruction: Option<Instruction<'a>>,
+}
+
+#[derive(Serialize)]
+struct Instruction<'a> {
+    text: &'a str,
+    offset: usize,
+    log_line: Option<u32>,
+    value: &'a str,
 }
 
 #[derive(Serialize)]
@@ -68,7 +78,14 @@ fn record<'a>(
             }
         });
         let inputs = example.inputs.iter().map(|(name, value)| Input { name, value }).collect();
-        Example { invocation: example.invocation, inputs, output: &example.output, before, after }
+        let instruction = example.instruction.as_ref().map(|it| Instruction {
+            text: &it.text,
+            offset: it.offset,
+            log_line: it.span.map(|span| sides[1].line(span)),
+            value: &it.value,
+        });
+        let (invocation, output) = (example.invocation, &example.output);
+        Example { invocation, inputs, output, before, after, instruction }
     });
     let (after, pass) = match comparison.after {
         Counterpart::Dump(index) => (index.into(), log.map(|log| &*log.passes[index].name)),

@@ -7,7 +7,7 @@ use ir_syntax::ir::Stage;
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use nir::{Indices, Origin, Src, slots};
 
-use crate::abi::{Input, Table};
+use crate::abi::{ATTRIBUTE_RING, Input, Table};
 use crate::mir::{Class, File, Instr, Opcode, Operand, Place, Storage};
 use crate::select::bytes::Bytes;
 use crate::select::emit::{Operands, int};
@@ -15,7 +15,6 @@ use crate::select::values::Part;
 use crate::select::{Selected, Selector};
 
 const GEOMETRY_RING: u32 = 1;
-const ATTRIBUTE_RING: u32 = 2;
 const MAX_PARAMETERS: u8 = 32;
 
 #[derive(Default)]
@@ -331,15 +330,18 @@ impl Selector<'_> {
         let positions =
             [Some(position.unwrap_or(([Some(int(0)); 4], Origin::NONE))), miscellany, clip0, clip1];
         let count = positions.iter().flatten().count() as u8;
-        for ((channels, origin), index) in positions.into_iter().flatten().zip(0..) {
+        let locations = [slots::POS, slots::PSIZ, slots::CLIP_DIST0, slots::CLIP_DIST1];
+        let present = positions.into_iter().zip(locations).filter_map(|(it, at)| Some((it?, at)));
+        for (((channels, origin), location), index) in present.zip(0..) {
             self.origin = origin;
+            self.program.interface.exports.push((location, export::POS0 + index));
             self.export(export::POS0 + index, channels).done = index + 1 == count;
         }
         let is_varying = |(location, slot): &(&u32, &Slot)| {
             !slot.no_varying
                 && ![slots::POS, slots::PSIZ, slots::EDGE, slots::CLIP_VERTEX].contains(location)
         };
-        for ((_, slot), index) in slots.iter().filter(is_varying).zip(0..) {
+        for ((&location, slot), index) in slots.iter().filter(is_varying).zip(0..) {
             let channels = self.channels(slot);
             if index >= MAX_PARAMETERS {
                 self.unsupported.push((
@@ -348,6 +350,7 @@ impl Selector<'_> {
                 ));
                 break;
             }
+            self.program.interface.exports.push((location, export::PARAM0 + index));
             self.export_parameter(index, channels);
         }
     }

@@ -15,7 +15,7 @@ const SAMPLE_POSITIONS: u32 = 3;
 
 impl Selector<'_> {
     /// Where dword `dword` of an input is among the attributes.
-    fn attribute(&self, indices: &Indices, offset: Src, dword: u8) -> Selected<Fields> {
+    fn attribute(&mut self, indices: &Indices, offset: Src, dword: u8) -> Selected<Fields> {
         let slot = self
             .constant_of(offset)
             .ok_or("a fragment shader cannot index its inputs by a variable")?;
@@ -25,6 +25,7 @@ impl Selector<'_> {
             .survey
             .attribute(base)
             .ok_or("a fragment shader can read only 32 slots of inputs")?;
+        self.program.interface.attributes.push((base, attribute));
         Ok(Fields { attribute, channel: (position % 4) as u8, ..Fields::default() })
     }
 

@@ -39,9 +39,10 @@ impl Selector<'_> {
                 self.in_buffer(srcs, Input::Table(Table::UniformBuffers), at, Access::REORDERABLE),
                 2,
             ),
-            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => {
-                (self.in_buffer(srcs, Input::Descriptors, at, Access::default()), 2)
-            }
+            load_ssbo | store_ssbo | ssbo_atomic | ssbo_atomic_swap => (
+                self.in_buffer(srcs, Input::Table(Table::StorageBuffers), at, Access::default()),
+                2,
+            ),
             load_shared | store_shared | shared_atomic | shared_atomic_swap => {
                 let offset = self.split_offset(
                     srcs[0],

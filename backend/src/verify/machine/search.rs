@@ -1,0 +1,201 @@
+//! Tries inputs until the code and its NIR differ or the work allowed is done.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use ir_syntax::ir::{InstrId, InstrKind, Stage};
+use nir::interpreter;
+use world::{Choice, Constants, Datum, Kind, Place, Seeded, mix};
+
+use super::CodeOutcome;
+use super::registers::HOW_TO_GET_IR;
+use super::rig::{Conditions, Rig};
+use super::trial::Trial;
+use crate::Error;
+use crate::verify::judge::NOISY_RUNS;
+use crate::verify::{Outcome, Verdict, search, trials};
+
+const TRIALS: usize = 12;
+/// While a block is unreached or too little has been compared.
+const MOST_TRIALS: usize = 256;
+/// In instructions of one lane.
+const WORK: u64 = 3_000_000;
+const FEWEST_COMPARED: usize = 3;
+/// Lanes that start as helpers: some of each of the first four quads.
+const HELPERS: u64 = 0x7e81;
+/// Sizes and strides are often divisors or bounds, so most inputs have no integer below these.
+const LEAST_INTEGERS: [u64; 7] = [1, 0, 1, 64, 0, 1, 8];
+/// How many of the first integers that a shader reads are taken to steer it.
+const STEERING_INPUTS: usize = 48;
+
+pub(super) fn search(rig: &Rig, seed: u64) -> CodeOutcome {
+    let mut search = Search {
+        rig,
+        seed,
+        constants: Arc::new(rig.form.constants()),
+        float_mode: rig.code.float_modes[0],
+        tried: 0,
+        reached: vec![false; rig.form.shader.blocks.len()],
+        furthest: (0, Vec::new()),
+        failure: None,
+        has_doubt: false,
+    };
+    for trial in 0..MOST_TRIALS {
+        let allowed = match search.tried {
+            _ if search.has_doubt => 32 * WORK,
+            0 => 8 * WORK,
+            ..FEWEST_COMPARED => 4 * WORK,
+            _ if !search.is_covered() => 2 * WORK,
+            TRIALS.. => break,
+            _ => WORK,
+        };
+        if rig.work.get() > allowed {
+            break;
+        }
+        if let Some(outcome) = search.try_on(trial) {
+            return outcome;
+        }
+    }
+    search.conclude()
+}
+
+struct Search<'a> {
+    rig: &'a Rig<'a>,
+    seed: u64,
+    constants: Arc<Constants>,
+    float_mode: u32,
+    /// The inputs on which something was compared.
+    tried: usize,
+    /// By the same inputs.
+    reached: Vec<bool>,
+    /// The most blocks that one input has reached, and the integers that took it there.
+    furthest: (usize, Vec<(Place, Datum)>),
+    /// Why the NIR could not be run on some input.
+    failure: Option<Error>,
+    /// There was a difference that rounding has a say in, and no second input has confirmed it.
+    has_doubt: bool,
+}
+
+impl Search<'_> {
+    fn is_covered(&self) -> bool {
+        search::unreached(self.rig.form, &self.reached).is_empty()
+    }
+
+    /// While blocks are unreached, every other input is a variation on the one that went furthest.
+    fn inputs(&self, trial: usize) -> Seeded {
+        let least_integer = LEAST_INTEGERS[trial % LEAST_INTEGERS.len()];
+        let choice = trials::choice(self.seed, trial / 2 + trial % 2 * 5, &self.constants);
+        let inputs = Seeded::new(Choice { seed: mix((self.seed, trial)), least_integer, ..choice });
+        if trial % 2 == 1 && !self.is_covered() {
+            let kept = self.furthest.1.iter().filter(|(place, _)| mix((trial, place)) % 4 != 0);
+            kept.for_each(|(place, datum)| inputs.give(place, *datum));
+        }
+        inputs
+    }
+
+    fn conditions(&self, trial: usize) -> Conditions {
+        let (form, waves) = (self.rig.form, self.rig.grid.wave_count());
+        let has_helpers = form.stage == Stage::Fragment && trial % 3 == 1;
+        Conditions {
+            helpers: if has_helpers { HELPERS } else { 0 },
+            // Long loops get their time only once short ones have failed.
+            step_limit: (8000 + 6 * form.shader.instrs.len() as u32 * waves) << (trial / 8).min(3),
+            float_mode: self.float_mode,
+        }
+    }
+
+    /// Gives an outcome only if there is no use in going on.
+    fn try_on(&mut self, number: usize) -> Option<CodeOutcome> {
+        let inputs = self.inputs(number);
+        let mut trial = match Trial::new(self.rig, &inputs, self.conditions(number)) {
+            Ok(trial) if trial.is_wasted() => return None,
+            Ok(trial) => trial,
+            Err(error) => {
+                self.failure.get_or_insert(error);
+                return None;
+            }
+        };
+        let judgement = match trial.judge(NOISY_RUNS, true) {
+            Ok(judgement) => judgement,
+            Err(_) if !trial.report().lost.is_empty() => return None,
+            Err(error) => return Some(Error::new(format!("in the code, {error}")).into()),
+        };
+        self.float_mode = trial.conditions.float_mode;
+        match judgement.mismatch {
+            Some(_) if judgement.is_inexact && !self.has_doubt => self.has_doubt = true,
+            Some(_) if self.has_guessed_registers() => return Some(unsettled()),
+            Some(mismatch) => return Some(trial.outcome(mismatch)),
+            None => self.accept(&trial, judgement.compared > 0),
+        }
+        None
+    }
+
+    fn accept(&mut self, trial: &Trial, has_compared: bool) {
+        let reached = &trial.report().reached;
+        let is_new = reached.iter().zip(&self.reached).any(|(now, before)| now > before);
+        if has_compared {
+            self.tried += 1;
+            self.reached.iter_mut().zip(reached).for_each(|(all, now)| *all |= now);
+        }
+        let count = reached.iter().filter(|&&it| it).count();
+        if (count > self.furthest.0 || is_new && has_compared) && !self.is_covered() {
+            let steers = |(place, kind, _): &(Place, Kind, Datum)| {
+                *kind != Kind::Float && place.invocation().is_none()
+            };
+            let steering = trial.read(false).into_iter().filter(steers).take(STEERING_INPUTS);
+            self.furthest = (count, steering.map(|(place, _, datum)| (place, datum)).collect());
+        }
+    }
+
+    fn has_guessed_registers(&self) -> bool {
+        self.rig.code.has_inferred_inputs && !self.rig.code.inputs.is_empty()
+    }
+
+    /// The first line at which the first input branches on an undefined value or writes one.
+    fn first_undefined(&self) -> Option<InstrId> {
+        let (shader, first) = (self.rig.form.shader, Cell::new(None));
+        let observer = |instr: InstrId, _, data: &mut [Datum]| {
+            let acts = matches!(shader[instr].kind, InstrKind::If | InstrKind::Intrinsic(..))
+                && shader.dest_value(instr).is_none();
+            if acts && first.get().is_none() && data.iter().all(|it| it.is_undefined) {
+                first.set(Some(instr));
+            }
+        };
+        self.rig.interpret(&mut self.inputs(0), self.conditions(0), None, Some(&observer)).ok()?;
+        first.get()
+    }
+
+    fn conclude(self) -> CodeOutcome {
+        let mut found: CodeOutcome = match (self.tried, self.failure.clone()) {
+            _ if self.has_doubt && self.has_guessed_registers() => unsettled(),
+            _ if self.has_doubt => {
+                let reason =
+                    "one input gave a result that rounding does not explain, and no other did";
+                Error::new(reason).into()
+            }
+            (0, Some(error)) if interpreter::is_endless(&error) => {
+                Error { message: "a loop does not end within the step limit".into(), ..error }
+                    .into()
+            }
+            (0, Some(error)) => error.into(),
+            (0, None) => {
+                let message = "no input gave an output that is defined".into();
+                Error { message, instr: self.first_undefined() }.into()
+            }
+            (tried, _) => {
+                let outcome = Outcome::new(Verdict::Same, search::no_difference(tried));
+                CodeOutcome { outcome, parting: None }
+            }
+        };
+        if self.tried > 0 {
+            found.outcome.unreached = search::unreached(self.rig.form, &self.reached);
+        }
+        found
+    }
+}
+
+/// Only agreement confirms where the arguments were taken to be.
+fn unsettled() -> CodeOutcome {
+    let reason = "they do not agree, but only ACO's IR says which registers hold the arguments";
+    Error::new(format!("{reason}; {HOW_TO_GET_IR}")).into()
+}
