@@ -71,7 +71,7 @@ pub(crate) fn escape(message: &str) -> String {
         .collect()
 }
 
-fn escape_punctuation(text: &str) -> String {
+pub(crate) fn escape_punctuation(text: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_punctuation() && !",;'\"%".contains(c);
     printable(text)
         .chars()

@@ -99,7 +99,7 @@ impl SourceFiles {
 impl Folder {
     /// A path that starts elsewhere is refused unseen, since a look at a network share is a visit.
     fn path_of(&self, name: &Path) -> Option<PathBuf> {
-        let path = self.given.join(name);
+        let path: PathBuf = self.given.join(name).components().collect();
         (path.starts_with(&self.given) || path.starts_with(&self.real)).then_some(path)
     }
 }

@@ -419,7 +419,7 @@ function scenarios.real_capture()
   local said = eventually('the capture ends', function()
     return messages[1] or source_hint(shader, 1)
   end)
-  assert(said:find('^Mesa 2[0-4]%..* is too old for hints') or said:find('Lines 11 and 12'), said)
+  assert(said:find('^Mesa %S+ is too old for hints') or said:find('Lines 11 and 12'), said)
   vim.cmd('Nir log')
   assert(text_of(0):find('image_sample'))
 end

@@ -108,6 +108,14 @@ fn a_shader_has_hints_and_hovers_while_its_log_is_open() {
 }
 
 #[test]
+fn a_files_name_stays_text() {
+    let name = "`[x](command:y)|`.frag";
+    let log = LIGHTS_LOG.replace(" lights.frag:12", &format!(" {name}:12"));
+    let hover = Editor::with_log(&log).hover(SHADER, 0);
+    assert!(hover.contains(r"\[x\]") && !hover.contains("[x]("), "{hover}");
+}
+
+#[test]
 fn a_shader_is_never_read_as_nir() {
     let mut editor = Editor::with_log(LIGHTS_LOG);
     let misspelt = SMALL.replace("fmul", "fmlu");

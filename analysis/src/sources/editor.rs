@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffOp};
 
 use super::{BySource, LineCode, NEWER, SourceFile, SourceLine, SourcePeak, source_lines};
 use crate::machine_code::MachineCode;
-use crate::markdown::{self, Markdown, count, escape, join, link};
+use crate::markdown::{self, Markdown, count, escape, escape_punctuation, join, link};
 use crate::text::Text;
 use crate::{HintAmount, Hover, InlayHint};
 
@@ -193,8 +193,8 @@ impl<'a> SourceAnnotations<'a> {
         let rest = (!hidden.is_empty()).then(|| {
             row(format!("{} more", hidden.len()), hidden.iter().map(|it| it.size()).sum())
         });
-        let rows = shown.iter().map(|share| row(escape(&share.name()), share.size()));
-        page.paragraph(escape(&peak.summary));
+        let rows = shown.iter().map(|share| row(escape_punctuation(&share.name()), share.size()));
+        page.paragraph(escape_punctuation(&peak.summary));
         page.table(&[&["Computed by"], units.headings()].concat(), rows.chain(rest));
         let occupancy = self.map.code.occupancy();
         page.paragraph(occupancy.map(|occupancy| occupancy.explanation).unwrap_or_default());

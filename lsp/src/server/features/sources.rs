@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -169,9 +169,8 @@ fn old_mesa(log: &Text) -> Option<String> {
 fn open(files: &SourceFiles, line: &SourceLine) -> Option<(SourceFile, Url)> {
     let (shown, real) = files.find(&line.file)?;
     // An editor knows a file by the path that it was opened under, and Windows has two spellings.
-    let plain: PathBuf = shown.components().collect();
-    let has_detour = plain.components().any(|part| part == std::path::Component::ParentDir);
-    let url = Url::from_file_path(if has_detour { &real } else { &plain }).ok()?;
+    let has_detour = shown.components().any(|part| part == Component::ParentDir);
+    let url = Url::from_file_path(if has_detour { &real } else { &shown }).ok()?;
     Some((files.read_found(&real, Path::new(real.file_name()?)).ok()?, url))
 }
 
