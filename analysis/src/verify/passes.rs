@@ -40,7 +40,11 @@ impl File<'_> {
         let [before, after] = [log.passes.get(check.before)?, log.passes.get(check.after)?];
         // A variant is made for some state of the API, by steps that the log need not show.
         let is_variant = before.timeline != after.timeline;
-        let intent = if is_variant { Intent::Adapts } else { Intent::of_pass(&after.name) };
+        let intent = match () {
+            _ if !after.made_progress => Intent::Nothing,
+            _ if is_variant => Intent::Adapts,
+            _ => Intent::of_pass(&after.name),
+        };
         let refusal = refusal(&forms, [before, after].map(|it| it.error.is_some() || !it.is_whole));
         Some(refusal.unwrap_or_else(|| compare(&forms, intent, seed, poll)))
     }

@@ -5,6 +5,8 @@
 pub enum Intent {
     /// Nothing is known but the two texts, so every difference counts.
     Edit,
+    /// A pass after which the dump is the same but for its numbering.
+    Nothing,
     /// A pass that only removes or moves instructions.
     Tidies,
     /// A pass that keeps the results, and the places of inputs and outputs.

@@ -4,7 +4,7 @@
 //! It is asked in three steps, each only where the one before finds a mismatch:
 //!
 //! 1. Both run on the same inputs, and what NIR leaves undefined or inexact is excused (`judge`).
-//! 2. Inputs and outputs that may have moved are lined up in other ways (`lens`, `moves`).
+//! 2. Inputs and outputs that may have moved are lined up in other ways (`line_up`).
 //! 3. The mismatch must stay in a world in which no move could matter, and the pass must not be
 //!    one that changes results by design (`intent`).
 
@@ -13,6 +13,7 @@ mod intent;
 mod judge;
 mod lens;
 pub mod machine;
+mod line_up;
 mod moves;
 mod naming;
 mod parting;

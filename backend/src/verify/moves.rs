@@ -1,6 +1,6 @@
 //! What the two texts say about inputs, outputs and resources having moved between them.
 
-use ir_syntax::ir::{InstrId, InstrKind, Role, Src, Stage};
+use ir_syntax::ir::{Deref, DerefKind, InstrId, InstrKind, Role, Shader, Src, Stage};
 use ir_syntax::ops::{Effect, Intrinsic, Memory};
 use nir::interpreter::{Direction, Home, Prepared, printed_location};
 use nir::slots;
@@ -88,11 +88,16 @@ impl Classes {
 }
 
 /// How one form reaches what is outside it.
+#[derive(Default)]
 pub(super) struct Surface {
     /// Hashes of its declarations and of the ways in which it accesses each class.
     traits: FxHashSet<(Class, u64)>,
     /// The slot, or else the base, and the component of all that its intrinsics can store.
     stored: FxHashSet<(Location, u8)>,
+    /// Hashes of the inputs and the system values that it reads.
+    reads: FxHashSet<(Class, u64)>,
+    /// The outputs that it names without declaring them.
+    undeclared: Vec<String>,
     intrinsics: FxHashSet<Intrinsic>,
     /// Of those that an effect depends on.
     pub(super) instructions: usize,
@@ -102,9 +107,7 @@ pub(super) struct Surface {
 impl Surface {
     pub(super) fn of(form: &Prepared) -> Self {
         let shader = form.shader;
-        let (traits, stored, intrinsics) = Default::default();
-        let mut surface =
-            Surface { traits, stored, intrinsics, instructions: 0, has_lowered_inputs: false };
+        let mut surface = Surface::default();
         for variable in &shader.variables {
             let (name, ty) = (&shader[variable.name], &shader[shader[variable.ty].name]);
             let location = (variable.location.map(|it| &shader[it]), variable.first_component);
@@ -127,6 +130,7 @@ impl Surface {
                     let roles = shader.srcs(id).iter().map(role).fold(0, u64::wrapping_add);
                     surface.traits.insert((Class::Textures, mix((tex.op.name(), roles))));
                 }
+                InstrKind::Deref(deref) => surface.add_deref(shader, deref),
                 &InstrKind::Intrinsic(op, _) => surface.add_intrinsic(form, id, op),
                 _ => {}
             }
@@ -134,8 +138,27 @@ impl Surface {
         surface
     }
 
+    fn add_deref(&mut self, shader: &Shader, deref: &Deref) {
+        let (DerefKind::Var { name, variable, .. }, Some((mode, _))) = (deref.kind, deref.modes)
+        else {
+            return;
+        };
+        let (name, mode) = (&shader[name], &shader[mode]);
+        match Home::of(mode) {
+            Home::Input => drop(self.reads.insert((Class::Inputs, mix(name)))),
+            Home::System => drop(self.reads.insert((Class::SystemValues, mix(name)))),
+            Home::Output if variable.is_none() => self.undeclared.push(name.to_owned()),
+            _ => {}
+        }
+        let class = declared_class(mode, "").filter(|_| variable.is_none());
+        self.traits.extend(class.map(|class| (class, mix(name))));
+    }
+
     fn add_intrinsic(&mut self, form: &Prepared, id: InstrId, op: Intrinsic) {
         self.intrinsics.insert(op);
+        if op.memory().is_none() && op.info().dest.is_some() {
+            self.reads.insert((Class::SystemValues, mix(op.name())));
+        }
         let class = match op.memory() {
             Some(Memory::Ubo | Memory::Uniform | Memory::PushConstant | Memory::KernelInput) => {
                 Class::Uniforms
@@ -152,6 +175,7 @@ impl Surface {
         let Some((direction, slot, base)) = printed_location(form.shader, id) else { return };
         self.has_lowered_inputs |= direction == Direction::Input;
         let indices = form.indices(id);
+        self.reads.insert((class, mix((slot.unwrap_or(base), indices.component))));
         for nth in 0..indices.slots.clamp(1, 64) {
             let by_base = Location::Base(base.wrapping_add(nth));
             let location = slot.map_or(by_base.clone(), |slot| Location::Slot(slot + nth));
@@ -171,6 +195,11 @@ impl Surface {
     /// The classes in which a later form has something that this one has not.
     pub(super) fn moved_in(&self, later: &Surface) -> Classes {
         Classes::matching(|class| later.traits.difference(&self.traits).any(|it| it.0 == class))
+    }
+
+    /// Whether one of the two reads something of a class that the other never does.
+    pub(super) fn reads_other_than(&self, other: &Surface, class: Class) -> bool {
+        self.reads.symmetric_difference(&other.reads).any(|it| it.0 == class)
     }
 
     /// Whether a later form can be this one with some operations exchanged.
@@ -194,7 +223,11 @@ impl Surface {
                 self.stored.contains(&(output.location.clone(), output.component))
                     || output.location == Location::Slot(slots::POS)
             }
-            false => form.variable_at(Direction::Output, output).is_some(),
+            false => {
+                let is_in = |name: &String| matches!(&output.location, Location::Named(path) if path.split(['[', '.']).next() == Some(name));
+                form.variable_at(Direction::Output, output).is_some()
+                    || self.undeclared.iter().any(is_in)
+            }
         };
         form.stage != Stage::Fragment && !is_kept
     }

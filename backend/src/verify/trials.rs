@@ -14,7 +14,7 @@ use super::{AFTER, BEFORE};
 use crate::Error;
 
 const MAX_INVOCATIONS: u32 = 1024;
-/// Two quads, or as many vertices.
+/// A quad, or as many vertices.
 const GRAPHICS_INVOCATIONS: u32 = 4;
 pub(super) const STEP_LIMIT: u32 = 1_000_000;
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::memory::ADDRESS_MASK;
-use crate::{Choice, Datum, Error, Fetch, Floats, Kind, Lookup, Place, World, mask, mix};
+use crate::{Choice, Datum, Error, Fetch, Floats, Kind, Lookup, Operand, Place, World, mask, mix};
 
 /// A place is made up when it is first read, to suit that reader, and then keeps its value. A
 /// texture is a smooth function of its operands.
@@ -135,6 +135,8 @@ impl World for Seeded {
         let key = (fetch.texture, component, fetch.lookup == Lookup::Gather);
         let weight = |of: u64| weights.number((key, of), Kind::Float, 32).to_f64();
         let terms = fetch.operands.iter().flat_map(|(role, values)| {
+            // What a driver packs starts with the coordinate.
+            let role = if *role == Operand::Packed(0) { Operand::Coordinate } else { *role };
             values.iter().enumerate().map(move |(index, value)| value * weight(mix((role, index))))
         });
         let phase = terms.filter(|term| term.is_finite()).sum::<f64>() + 2.0 * weight(0);

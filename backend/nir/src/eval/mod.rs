@@ -55,7 +55,14 @@ impl Alu {
         if srcs.len() > 4 || !self.accepts(srcs.len()) {
             return None;
         }
-        let srcs = std::array::from_fn(|index| srcs.get(index).copied().unwrap_or(0));
+        self.of_scalars(std::array::from_fn(|index| srcs.get(index).copied().unwrap_or(0)))
+    }
+
+    /// The same for a caller that has checked the sizes. The sources that it lacks are zero.
+    pub(crate) fn of_scalars(self, srcs: [u64; 4]) -> Option<u64> {
+        if let Some(result) = self.native(srcs) {
+            return Some(result.into());
+        }
         let result =
             self.integer(srcs).or_else(|| self.floating(srcs)).or_else(|| self.narrow(srcs));
         Some(self.finish(result.or_else(|| self.test(srcs).map(|holds| self.truth(holds)))?))
@@ -77,6 +84,24 @@ impl Alu {
         let whole =
             inputs.iter().zip(srcs).all(|(input, src)| src.len() == usize::from(input.size));
         whole.then(|| self.horizontal(srcs, channel))?.map(|result| self.finish(result))
+    }
+
+    /// The commonest opcodes, where the host's own arithmetic is theirs.
+    fn native(self, [a, b, ..]: [u64; 4]) -> Option<u32> {
+        let is_plain = self.rounding == Rounding::NearestEven && !self.controls.flushes(32);
+        let (a, b) = (a as u32, b as u32);
+        let (x, y) = (f32::from_bits(a), f32::from_bits(b));
+        Some(match self.op {
+            _ if self.dest_bits != 32 || !is_plain => return None,
+            AluOp::fadd => (x + y).to_bits(),
+            AluOp::fsub => (x + -y).to_bits(),
+            AluOp::fmul => (x * y).to_bits(),
+            AluOp::iadd => a.wrapping_add(b),
+            AluOp::imul => a.wrapping_mul(b),
+            AluOp::ixor => a ^ b,
+            AluOp::ushr => a.wrapping_shr(b),
+            _ => return None,
+        })
     }
 
     fn accepts(self, sources: usize) -> bool {

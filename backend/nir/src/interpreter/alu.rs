@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::{self, InstrId, Src};
 use ir_syntax::ops::{AluFact, AluOp, Axis, BaseType, Derivative, Grain};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use world::{Datum, float, lanes_of, mask, signed};
 
 use super::latitude::Latitude;
@@ -41,14 +41,17 @@ impl Subgroup<'_> {
         // A written swizzle has a letter for each channel of the write mask, and none for the
         // others. Without one, a source is read in place if it has those channels, and otherwise
         // from its start.
-        let operand = |source: usize, lane: usize, channel: usize| {
+        let selected = |source: usize, channel: usize| {
             let (input, src) = (&info.inputs[source], &srcs[source]);
             let channels = if input.size == 0 { written } else { mask(input.size) };
             let is_in_place =
                 src.swizzle.is_empty() && channels >> sources.shape(source).components == 0;
             let rank = || (channels & mask(channel as u8)).count_ones() as usize;
-            let from = if is_in_place { channel } else { src.swizzle.get(rank()).into() };
-            modify(sources.datum(source, lane, from), src, input.ty.base)
+            if is_in_place { channel } else { src.swizzle.get(rank()).into() }
+        };
+        let operand = |source: usize, lane: usize, channel: usize| {
+            let datum = sources.datum(source, lane, selected(source, channel));
+            modify(datum, &srcs[source], info.inputs[source].ty.base)
         };
         if let Some(derivative) = op.derivative() {
             return self.derivative(id, derivative, |lane, channel| operand(0, lane, channel));
@@ -70,22 +73,32 @@ impl Subgroup<'_> {
         let latitude = Latitude::new(alu, [dest.bits, source_bits], self);
         let is_by_channel = srcs.len() <= 4 && info.inputs.iter().all(|input| input.size == 0);
         let (mut noise, mut overflows) = (self.noise.take(), false);
-        let mut compute = |lane: usize, channel: usize| -> Option<Datum> {
-            let mut operands: SmallVec<[(BaseType, Datum); 8]> = SmallVec::new();
+        // For each channel written, the source and the component of each operand.
+        let mut picks: SmallVec<[(usize, usize); 16]> = SmallVec::new();
+        for channel in lanes_of(written) {
             for (source, input) in info.inputs.iter().enumerate() {
                 let first = if input.size == 0 { channel } else { 0 };
                 for at in first..first + usize::from(input.size.max(1)) {
-                    operands.push((input.ty.base, operand(source, lane, at)));
+                    picks.push((source, selected(source, at)));
                 }
             }
-            let operands = &mut *operands;
+        }
+        let count = picks.len() / (written.count_ones() as usize).max(1);
+        let mut operands: SmallVec<[_; 8]> = smallvec![(BaseType::Uint, Datum::default()); count];
+        let (picks, operands) = (&*picks, &mut *operands);
+        let mut compute = |lane: usize, channel: usize, rank: usize| -> Option<Datum> {
+            for at in 0..count {
+                let (source, from) = picks[rank * count + at];
+                let base = info.inputs[source].ty.base;
+                operands[at] =
+                    (base, modify(sources.datum(source, lane, from), &srcs[source], base));
+            }
             if let Some(noise) = &mut noise {
                 latitude.vary_operands(operands, noise);
             }
             let bits = if is_by_channel {
-                let scalars: [u64; 4] =
-                    std::array::from_fn(|at| operands.get(at).map_or(0, |it| it.1.bits));
-                evaluator.scalar(&scalars[..operands.len()])?
+                let bits = |at: usize| if at < count { operands[at].1.bits } else { 0 };
+                evaluator.of_scalars([bits(0), bits(1), bits(2), bits(3)])?
             } else {
                 let mut rest = operands.iter().map(|it| it.1.bits);
                 let vectors = info.inputs.iter().map(|input| match input.size {
@@ -102,8 +115,8 @@ impl Subgroup<'_> {
             Some(noise.as_mut().map_or(result, |noise| latitude.vary(operands, result, noise)))
         };
         let done = self.define_lanes(id, |lane, data| {
-            for channel in lanes_of(written) {
-                let result = compute(lane, channel).ok_or_else(|| cannot_run(op.name()))?;
+            for (rank, channel) in lanes_of(written).enumerate() {
+                let result = compute(lane, channel, rank).ok_or_else(|| cannot_run(op.name()))?;
                 data[channel] = finish(result);
             }
             Ok(())

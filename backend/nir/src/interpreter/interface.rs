@@ -2,7 +2,10 @@
 
 use ir_syntax::decode::slots;
 use ir_syntax::decode::{IoFlag, IoSemantics};
-use ir_syntax::ir::{InstrId, InstrKind, Shader, Shape, Stage, TypeId, Variable, VariableId};
+use ir_syntax::ir::{
+    Deref, DerefKind, InstrId, InstrKind, Shader, Shape, Stage, Symbol, TypeId, Variable,
+    VariableId,
+};
 use ir_syntax::ops::{IndexKind, Intrinsic, Memory};
 use rustc_hash::{FxHashMap, FxHashSet};
 use world::{Location, Part, Varying};
@@ -20,7 +23,7 @@ pub(super) struct Interface {
     stage: Stage,
     /// The first slot of each variable that has some to itself.
     slots: FxHashMap<VariableId, u32>,
-    system_values: FxHashMap<VariableId, Intrinsic>,
+    system_values: FxHashMap<Symbol, Intrinsic>,
     /// Those in which a driver has given one slot several bases, so that only the base tells.
     by_base: FxHashSet<Direction>,
 }
@@ -49,12 +52,6 @@ impl Interface {
             let direction = match Home::of(&shader[variable.mode]) {
                 Home::Input => Direction::Input,
                 Home::Output => Direction::Output,
-                Home::System => {
-                    interface
-                        .system_values
-                        .extend(intrinsic_for(shader, variable).map(|it| (id, it)));
-                    continue;
-                }
                 _ => continue,
             };
             let Some(slot) = variable.location.and_then(|it| slots::by_name(&shader[it])) else {
@@ -67,6 +64,20 @@ impl Interface {
         }
         // Before linking, and for the two sources of blending, locations repeat.
         interface.slots.retain(|id, _| !contested.contains(id));
+        for instr in &shader.instrs {
+            if let InstrKind::Deref(Deref {
+                kind: DerefKind::Var { name, variable, .. },
+                modes: Some((modes, _)),
+                ..
+            }) = instr.kind
+                && Home::of(&shader[modes]) == Home::System
+            {
+                let location = variable.and_then(|it| shader[it].location).map(|it| &shader[it]);
+                interface
+                    .system_values
+                    .extend(intrinsic_for(&shader[name], location).map(|it| (name, it)));
+            }
+        }
         let mut bases = FxHashMap::default();
         for id in (0..shader.instrs.len() as u32).map(InstrId) {
             if let Some((direction, Some(slot), base)) = printed_location(shader, id) {
@@ -80,7 +91,7 @@ impl Interface {
         interface
     }
 
-    pub(super) fn system_value(&self, variable: VariableId) -> Option<Intrinsic> {
+    pub(super) fn system_value(&self, variable: Symbol) -> Option<Intrinsic> {
         self.system_values.get(&variable).copied()
     }
 

@@ -80,6 +80,7 @@ pub(super) struct Latitude {
     op: AluOp,
     flags: ir::AluFlags,
     controls: FloatControls,
+    is_select: bool,
     gives_float: bool,
     takes_float: bool,
     /// By the header, for the sizes of this instruction.
@@ -96,6 +97,7 @@ impl Latitude {
             op: alu.op,
             flags: alu.flags,
             controls,
+            is_select: alu.op.is(AluFact::Select),
             gives_float: info.output.base == BaseType::Float,
             takes_float: info.inputs[0].ty.base == BaseType::Float,
             preserves_specials: sizes & !controls.preserve_signed_zero_inf_nan == 0,
@@ -104,7 +106,7 @@ impl Latitude {
     }
 
     pub(super) fn is_undefined(&self, operands: &Operands, result: Datum) -> bool {
-        if self.op.is(AluFact::Select) {
+        if self.is_select {
             let [(_, condition), (_, first), (_, second)] = *operands else { return true };
             let picked = if condition.bits != 0 { first } else { second };
             return condition.is_undefined || picked.is_undefined;

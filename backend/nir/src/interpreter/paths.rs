@@ -22,6 +22,8 @@ pub(super) type PathId = usize;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Step {
     Variable(VariableId),
+    /// Some releases leave out the inputs and outputs that have no location yet.
+    Undeclared(Symbol, Home),
     Element(PathId, u32),
     /// `[*]`, which only a copy takes.
     Every(PathId),
@@ -34,13 +36,13 @@ impl Step {
     pub(super) fn parent(self) -> Option<PathId> {
         match self {
             Step::Element(parent, _) | Step::Every(parent) | Step::Field(parent, _) => Some(parent),
-            Step::Variable(_) | Step::Memory(..) => None,
+            Step::Variable(_) | Step::Undeclared(..) | Step::Memory(..) => None,
         }
     }
 }
 
 /// Where the value of a path is kept.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Home {
     Private,
     Shared,
@@ -153,6 +155,7 @@ impl Paths {
                 path.home = Home::of(&shader[shader[variable].mode]);
                 (path.root, path.position) = (Some(variable), Some(0));
             }
+            Step::Undeclared(_, home) => (path.home, path.position) = (home, Some(0)),
             Step::Element(parent, index) => {
                 let parent = &self.all[parent];
                 let size = match (ty, type_shape(shader, parent.ty)) {
@@ -196,6 +199,15 @@ impl Paths {
         chain
     }
 
+    /// The name of the variable that a path is in.
+    pub(super) fn root_name(&self, shader: &Shader, id: PathId) -> Option<Symbol> {
+        match self.all[self.chain(id)[0]].step {
+            Step::Variable(variable) => Some(shader[variable].name),
+            Step::Undeclared(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     /// As the source would spell it: `lights[2].colour`.
     pub(super) fn name(&mut self, shader: &Shader, id: PathId) -> Name {
         if let Some(name) = &self.all[id].name {
@@ -208,6 +220,7 @@ impl Paths {
     pub(super) fn spell(&self, shader: &Shader, steps: &[PathId]) -> String {
         let part = |&at: &PathId| match self.all[at].step {
             Step::Variable(variable) => shader[shader[variable].name].to_owned(),
+            Step::Undeclared(name, _) => shader[name].to_owned(),
             Step::Element(_, index) => format!("[{index}]"),
             Step::Every(_) => "[*]".to_owned(),
             Step::Field(_, field) => format!(".{}", &shader[field]),
@@ -244,6 +257,9 @@ impl Workgroup<'_> {
                     return self.paths.intern(shader, Step::Variable(variable), ty);
                 }
                 in_memory(self.buffer(&[], Buffer::Storage), 0, 0)
+            }
+            DerefKind::Var { name, .. } if !needs_layout => {
+                Step::Undeclared(name, Home::of(deref.modes.map_or("", |it| &shader[it.0])))
             }
             DerefKind::Cast { stride, .. } => match deref.modes.map(|(modes, _)| &shader[modes]) {
                 _ if is_of_deref => return self.paths.get(parent).map(|_| parent as usize),

@@ -1,6 +1,6 @@
 //! What an invocation knows without reading memory.
 
-use ir_syntax::ir::{InstrKind, Shader, Stage, Variable};
+use ir_syntax::ir::{InstrKind, Stage};
 use ir_syntax::ops::{Divergence, Effect, IndexKind, Intrinsic};
 use smallvec::smallvec;
 use world::memory::STORAGE;
@@ -249,9 +249,9 @@ impl Known<'_> {
 
 /// The intrinsic that a variable of a system value is lowered to. Old releases print no location,
 /// and then GLSL's name tells.
-pub(super) fn intrinsic_for(shader: &Shader, variable: &Variable) -> Option<Intrinsic> {
-    let location = variable.location.and_then(|it| shader[it].strip_prefix("SYSTEM_VALUE_"));
-    let name = location.or(shader[variable.name].strip_prefix("gl_"))?;
+pub(super) fn intrinsic_for(name: &str, location: Option<&str>) -> Option<Intrinsic> {
+    let name =
+        location.and_then(|it| it.strip_prefix("SYSTEM_VALUE_")).or(name.strip_prefix("gl_"))?;
     let letters = |name: &str| name.replace('_', "").to_ascii_lowercase();
     let name = letters(name.trim_end_matches("ARB"));
     let name = match name.as_str() {

@@ -79,23 +79,26 @@ impl View<'_, '_> {
                 let varying = self.varying(id, index, Direction::Input);
                 self.known().input(varying, self.lane, kind, size)
             }
-            Home::System => {
-                match root.and_then(|root| self.prepared.interface.system_value(root)) {
-                    Some(op) => {
-                        let start = path.position.unwrap_or(0) as usize;
-                        self.known().value(op, self.lane, start + index, size)
-                    }
-                    None => {
-                        let name = self.workgroup.paths.name(shader, id);
-                        self.known().given(&name, Some(self.member.invocation), index, kind, size)
-                    }
+            Home::System => match self.system_value(id) {
+                Some(op) => {
+                    let start = path.position.unwrap_or(0) as usize;
+                    self.known().value(op, self.lane, start + index, size)
                 }
-            }
+                None => {
+                    let name = self.workgroup.paths.name(shader, id);
+                    self.known().given(&name, Some(self.member.invocation), index, kind, size)
+                }
+            },
             Home::Uniform | Home::Storage => {
                 let place = self.place(id, index);
                 self.workgroup.read(&place, kind, size, self.member)
             }
         }
+    }
+
+    fn system_value(&self, id: PathId) -> Option<Intrinsic> {
+        let name = self.workgroup.paths.root_name(self.prepared.shader, id)?;
+        self.prepared.interface.system_value(name)
     }
 
     fn known(&self) -> Known<'_> {
@@ -294,7 +297,7 @@ fn reparent(step: Step, parent: PathId) -> Step {
         Step::Element(_, index) => Step::Element(parent, index),
         Step::Every(_) => Step::Every(parent),
         Step::Field(_, field) => Step::Field(parent, field),
-        Step::Variable(_) | Step::Memory(..) => step,
+        Step::Variable(_) | Step::Undeclared(..) | Step::Memory(..) => step,
     }
 }
 

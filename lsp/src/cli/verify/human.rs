@@ -33,7 +33,9 @@ pub(super) fn log(
                 text += &indented(&indented(&unreached(side, comparison)));
             }
         }
-        if let Some(last) = own.iter().rfind(|it| it.verdict == Verdict::Same && !arguments.all) {
+        let is_searched =
+            |it: &Verification| it.verdict == Verdict::Same && log.passes[dump(it)].made_progress;
+        if let Some(last) = own.iter().rfind(|it| is_searched(it) && !arguments.all) {
             text += &indented(&unreached(side, last));
         }
         text += "\n";
