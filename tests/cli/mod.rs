@@ -13,6 +13,7 @@ mod run;
 mod safety;
 mod sources;
 mod stats;
+mod verify;
 
 use std::io::Write;
 use std::process::Command;

@@ -57,17 +57,24 @@ pub(super) trait Difference {
     }
 
     /// Gives as many of `inputs` their simpler value as keeps a difference, trying them by halves.
-    fn simplify(&self, inputs: &[Input], simpler: fn(Kind, Datum) -> Datum, deadline: u64) {
+    fn simplify(
+        &self,
+        inputs: &[Input],
+        simpler: fn(Kind, Datum) -> Datum,
+        found: &Mismatch,
+        deadline: u64,
+    ) {
         if inputs.is_empty() || self.work() > deadline {
             return;
         }
         self.give(inputs, simpler);
-        if self.mismatch(FEW_NOISY_RUNS).is_none() {
+        let definedness = |it: &Mismatch| it.values.map(|it| it.map(|it| it.is_undefined));
+        if self.mismatch(FEW_NOISY_RUNS).is_none_or(|it| definedness(&it) != definedness(found)) {
             self.give(inputs, |_, datum| datum);
             if inputs.len() > 1 {
                 let (first, second) = inputs.split_at(inputs.len() / 2);
-                self.simplify(first, simpler, deadline);
-                self.simplify(second, simpler, deadline);
+                self.simplify(first, simpler, found, deadline);
+                self.simplify(second, simpler, found, deadline);
             }
         }
     }
@@ -78,7 +85,7 @@ pub(super) trait Difference {
         for simpler in [zero, one, rounded] {
             let mut inputs = self.inputs();
             inputs.retain(|&(_, kind, datum)| simpler(kind, datum) != datum);
-            self.simplify(&inputs, simpler, deadline);
+            self.simplify(&inputs, simpler, &found, deadline);
         }
         self.mismatch(NOISY_RUNS).unwrap_or_else(|| {
             self.give(&original, |_, datum| datum);

@@ -134,7 +134,7 @@ impl Intent {
             _ if is_among("nir_", REWRITING) => Intent::Rewrites,
             _ if is_among("nir_", MOVING) || is_among("gl_nir_", BINDING) => Intent::Moves,
             _ if is_among("nir_", ADAPTING) || has_word("link") => Intent::Adapts,
-            _ if has_word("opt") => Intent::Rewrites,
+            _ if has_word("opt") || has_word("algebraic") => Intent::Rewrites,
             _ => Intent::Adapts,
         }
     }

@@ -24,6 +24,8 @@ pub(super) struct Flow<'f> {
     values: FxHashMap<u32, Vec<Datum>>,
 }
 
+type Likeness = fn(Datum, Datum) -> bool;
+
 fn effect(form: &Prepared, entry: &Entry) -> Option<Effect> {
     match form.shader[entry.instr].kind {
         InstrKind::Intrinsic(Intrinsic::load_param, _) => Some(Effect::Load),
@@ -87,18 +89,18 @@ impl<'f> Flow<'f> {
         Flow { form, entries, operands, values }
     }
 
-    fn has(&self, invocation: u32, datum: Datum) -> bool {
+    fn has(&self, invocation: u32, datum: Datum, is_same: Likeness) -> bool {
         let all = self.values.get(&invocation).map_or(&[][..], Vec::as_slice);
         let at = all.partition_point(|it| order(it).total_cmp(&order(&datum)).is_lt());
-        all[at.saturating_sub(1)..all.len().min(at + 1)].iter().any(|&it| is_alike(datum, it))
+        all[at.saturating_sub(1)..all.len().min(at + 1)].iter().any(|&it| is_same(datum, it))
     }
 
-    fn is_stray(&self, at: usize, other: &Flow) -> bool {
+    fn is_stray(&self, at: usize, other: &Flow, is_same: Likeness) -> bool {
         let entry = &self.entries[at];
         entry
             .data
             .iter()
-            .any(|&it| !it.is_undefined && it.size > 0 && !other.has(entry.invocation, it))
+            .any(|&it| !it.is_undefined && it.size > 0 && !other.has(entry.invocation, it, is_same))
     }
 
     fn is_test(&self, at: usize) -> bool {
@@ -106,12 +108,13 @@ impl<'f> Flow<'f> {
     }
 
     /// The strays behind `start` that have none behind them, the earliest first.
-    fn origins(&self, start: usize, other: &Flow) -> Vec<usize> {
+    fn origins(&self, start: usize, other: &Flow, is_same: Likeness) -> Vec<usize> {
         let (mut pending, mut seen, mut origins) = (vec![start], FxHashSet::default(), Vec::new());
         while let Some(at) = pending.pop() {
             let operands = self.operands[at].iter().copied();
-            let strays: Vec<_> = operands.clone().filter(|&it| self.is_stray(it, other)).collect();
-            if strays.is_empty() && self.is_stray(at, other) {
+            let strays: Vec<_> =
+                operands.clone().filter(|&it| self.is_stray(it, other, is_same)).collect();
+            if strays.is_empty() && self.is_stray(at, other, is_same) {
                 origins.push(at);
             }
             // Both sides have true and false, so a test says nothing by itself.
@@ -198,9 +201,9 @@ pub(super) fn find(
 ) -> [Option<InstrId>; 2] {
     let flows = [BEFORE, AFTER].map(|side| Flow::new(&forms[side], &traces[side]));
     let stores = [BEFORE, AFTER].map(|side| store(&forms[side], &traces[side], mismatch, side));
-    let origins = |starts: [Option<usize>; 2]| {
+    let origins = |starts: [Option<usize>; 2], is_same| {
         [BEFORE, AFTER].map(|side| {
-            starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side]))
+            starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side], is_same))
         })
     };
     // The same operands with another result are the surest sign.
@@ -208,7 +211,10 @@ pub(super) fn find(
         let by_operands: FxHashMap<_, _> =
             before.iter().rev().map(|&at| (flows[BEFORE].operand_bits(at), at)).collect();
         after.iter().find_map(|&at| {
-            Some([Some(*by_operands.get(&flows[AFTER].operand_bits(at))?), Some(at)])
+            let twin = *by_operands.get(&flows[AFTER].operand_bits(at))?;
+            let mut results =
+                flows[BEFORE].entries[twin].data.iter().zip(&flows[AFTER].entries[at].data);
+            results.any(|(&a, &b)| !is_alike(a, b)).then_some([Some(twin), Some(at)])
         })
     };
     let earliest = |origins: &[Vec<usize>; 2]| {
@@ -223,9 +229,14 @@ pub(super) fn find(
     let is_retested =
         turn.is_some_and(|(a, b)| flows[BEFORE].operand_bits(a) == flows[AFTER].operand_bits(b));
     let turn = turn.map(|(before, after)| [Some(before), Some(after)]);
-    let (by_data, by_control) = (origins(stores), origins(turn.unwrap_or_default()));
-    let found = twins(&by_control)
+    let starts = [stores, turn.unwrap_or_default()];
+    let [by_data, by_control] = starts.map(|starts| origins(starts, is_alike));
+    // Most passes change no rounding, and then no value is taken for another that is near it.
+    let exactly = |starts| twins(&origins(starts, |a, b| a.bits == b.bits));
+    let found = exactly(starts[1])
+        .or_else(|| twins(&by_control))
         .or(turn.filter(|_| is_retested))
+        .or_else(|| exactly(stores))
         .or_else(|| twins(&by_data))
         .or_else(|| earliest(&by_data))
         .or_else(|| earliest(&by_control))

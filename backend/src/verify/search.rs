@@ -32,6 +32,7 @@ pub(super) struct Search<'a> {
     lined_up: Classes,
     /// The trials in which the two agreed.
     agreed: usize,
+    has_written: bool,
     compared: usize,
     most_steps: u64,
     removed: BTreeSet<String>,
@@ -52,6 +53,7 @@ impl<'a> Search<'a> {
             line_up: LineUp::new(pair, intent),
             lined_up: Classes::default(),
             agreed: 0,
+            has_written: false,
             compared: 0,
             most_steps: 0,
             removed: BTreeSet::new(),
@@ -67,7 +69,7 @@ impl<'a> Search<'a> {
             if self.is_done(trial) {
                 break;
             }
-            let inputs = Seeded::new(trials::choice(self.seed, trial, &self.pair.constants));
+            let inputs = trials::world(self.seed, trial, &self.pair.constants);
             if let Some(outcome) = self.try_on(&inputs) {
                 return outcome;
             }
@@ -106,6 +108,7 @@ impl<'a> Search<'a> {
                 return None;
             }
         };
+        self.has_written |= !before.written.is_empty();
         self.most_steps = self.most_steps.max(before.report.steps);
         let later = self.setup(AFTER, inputs, View::default());
         let after = self.pair.run(later, None, None);
@@ -218,6 +221,9 @@ impl<'a> Search<'a> {
         let outcome = match (self.doubts.first().or(setback), &self.endless) {
             (Some(doubt), _) => doubt.clone(),
             (None, Some(error)) if self.compared == 0 => stopped(BEFORE, error),
+            (None, _) if !self.has_written => {
+                unknown("the earlier form wrote nothing on any input")
+            }
             (None, _) if self.compared == 0 => {
                 unknown("no input gave an output that is defined and that both write")
             }

@@ -95,7 +95,8 @@ fn the_limits_of_integers_and_the_constants_are_tried() {
 
 #[test]
 fn a_counterexample_is_small_and_names_the_first_wrong_value() {
-    let body = |op| format!("32 %6 = frcp %3\n32 %7 = {op} %1, %2\n32 %8 = fmul %7, %6\n32 %9 = fneg %8");
+    let body =
+        |op| format!("32 %6 = frcp %3\n32 %7 = {op} %1, %2\n32 %8 = fmul %7, %6\n32 %9 = fneg %8");
     let texts = [fragment(&body("fadd")), fragment(&body("fsub"))];
     let example = outcome([&texts[0], &texts[1]], Intent::Edit, 0).counterexample.unwrap();
     let parting = |side: usize| {
@@ -103,7 +104,11 @@ fn a_counterexample_is_small_and_names_the_first_wrong_value() {
         format!("{} => {value}", &texts[side][parsed(&texts[side])[instr].span.range()])
     };
     let Counterexample { inputs, output, values, .. } = &example;
-    expect![[r#""#]].assert_eq(&format!("{inputs:?}\n{output} {values:?}\n{}\n{}\n", parting(0), parting(1)));
+    expect![[r#""#]].assert_eq(&format!(
+        "{inputs:?}\n{output} {values:?}\n{}\n{}\n",
+        parting(0),
+        parting(1)
+    ));
 }
 
 #[test]
@@ -168,7 +173,8 @@ const VARIABLES: &str = "shader: MESA_SHADER_VERTEX
     @store_deref (%8, %5) (wrmask=x, access=none)
     }";
 
-const FOG: &str = "@store_output (%5, %0) (base=1, wrmask=x, component=0, io location=VARYING_SLOT_VAR3 slots=1)";
+const FOG: &str =
+    "@store_output (%5, %0) (base=1, wrmask=x, component=0, io location=VARYING_SLOT_VAR3 slots=1)";
 
 fn lowered(work: &str, fog: &str) -> String {
     format!(
@@ -187,7 +193,11 @@ fn lowered(work: &str, fog: &str) -> String {
 fn lowered_inputs_and_outputs_line_up_with_variables() {
     let right = lowered("32 %6 = ffma %5, %1, %3", FOG);
     check_reason([VARIABLES, &right], Intent::Moves, expect![""]);
-    assert_verdict([VARIABLES, &lowered("32 %6 = flrp %5, %1, %3", FOG)], Intent::Moves, Verdict::Differs);
+    assert_verdict(
+        [VARIABLES, &lowered("32 %6 = flrp %5, %1, %3", FOG)],
+        Intent::Moves,
+        Verdict::Differs,
+    );
 }
 
 #[test]
@@ -207,7 +217,8 @@ fn linking_may_remove_or_move_an_output() {
 
 #[test]
 fn a_pass_that_builds_state_in_is_not_blamed() {
-    let [plain, clamped] = ["32 %6 = ffma %5, %1, %3", "32 %7 = ffma %5, %1, %3\n32 %6 = fsat %7"].map(|work| lowered(work, FOG));
+    let [plain, clamped] = ["32 %6 = ffma %5, %1, %3", "32 %7 = ffma %5, %1, %3\n32 %6 = fsat %7"]
+        .map(|work| lowered(work, FOG));
     for (pass, expected) in [
         ("nir_lower_point_size", Verdict::Unknown),
         ("acme_nir_lower_outputs", Verdict::Unknown),
@@ -230,19 +241,30 @@ fn compute(body: &str) -> String {
 
 #[test]
 fn memory_is_a_result_and_a_race_for_it_is_undefined() {
-    let store = |value, offset| format!("@store_ssbo ({value}, %0, {offset}) (wrmask=x, align_mul=4, align_offset=0)\n");
-    assert_verdict([&compute(&store("%2", "%3")), &compute(&store("%2", "%0"))], Intent::Edit, Verdict::Differs);
+    let store = |value, offset| {
+        format!("@store_ssbo ({value}, %0, {offset}) (wrmask=x, align_mul=4, align_offset=0)\n")
+    };
+    assert_verdict(
+        [&compute(&store("%2", "%3")), &compute(&store("%2", "%0"))],
+        Intent::Edit,
+        Verdict::Differs,
+    );
     let shared = "@store_shared (%2, %0) (base=0, wrmask=x, align_mul=4, align_offset=0)
         32 %4 = @load_shared (%0) (base=0, align_mul=4, align_offset=0)
         32 %5 = @ssbo_atomic (%1, %0, %2) (atomic_op=iadd)\n";
-    let [loaded, forwarded] = ["%4", "%2"].map(|value| compute(&(shared.to_owned() + &store(value, "%3"))));
+    let [loaded, forwarded] =
+        ["%4", "%2"].map(|value| compute(&(shared.to_owned() + &store(value, "%3"))));
     assert_verdict([&loaded, &forwarded], Intent::Edit, Verdict::Same);
 }
 
 #[test]
 fn each_vertex_that_is_emitted_counts() {
     let geometry = |middle: &str| {
-        let store = |value| format!("@store_output ({value}, %0) (base=0, wrmask=x, component=0, io location=VARYING_SLOT_POS slots=1)");
+        let store = |value| {
+            format!(
+                "@store_output ({value}, %0) (base=0, wrmask=x, component=0, io location=VARYING_SLOT_POS slots=1)"
+            )
+        };
         format!(
             "shader: MESA_SHADER_GEOMETRY\nimpl main {{\nblock b0:
             32 %0 = load_const (0x00000000)\n32 %1 = load_const (0x00000001)
@@ -253,8 +275,16 @@ fn each_vertex_that_is_emitted_counts() {
             store("%3")
         )
     };
-    check_reason([&geometry(""), &geometry("@end_primitive (stream_id=0)")], Intent::Edit, expect![""]);
-    check_reason([&geometry(""), &geometry("").replace("(%1, %0) (base", "(%0, %0) (base")], Intent::Edit, expect![""]);
+    check_reason(
+        [&geometry(""), &geometry("@end_primitive (stream_id=0)")],
+        Intent::Edit,
+        expect![""],
+    );
+    check_reason(
+        [&geometry(""), &geometry("").replace("(%1, %0) (base", "(%0, %0) (base")],
+        Intent::Edit,
+        expect![""],
+    );
 }
 
 #[test]

@@ -47,6 +47,12 @@ pub(super) fn choice(seed: u64, trial: usize, constants: &Arc<Constants>) -> Cho
     }
 }
 
+/// The same where no driver's layout is known, so that any integer may be an address or an offset.
+pub(super) fn world(seed: u64, trial: usize, constants: &Arc<Constants>) -> Seeded {
+    let integer_step = if trial % 5 == 4 { 64 } else { 1 };
+    Seeded::new(Choice { integer_step, ..choice(seed, trial, constants) })
+}
+
 /// What runs together: a workgroup or two, a patch, a quad or a few vertices.
 pub(super) fn grid(forms: &[&Prepared]) -> Result<Grid, String> {
     let (shader, stage) = (forms[0].shader, forms[0].stage);
@@ -105,7 +111,8 @@ pub(super) struct Setup<'s> {
 
 impl<'a> Pair<'a> {
     pub(super) fn new(shaders: [&'a Shader; 2], poll: &'a dyn Fn()) -> Result<Self, String> {
-        let forms = shaders.map(Prepared::new);
+        let mut forms = shaders.map(Prepared::new);
+        Prepared::share_variables(&mut forms);
         if forms[BEFORE].stage != forms[AFTER].stage {
             return Err("the two are of different stages".to_owned());
         }

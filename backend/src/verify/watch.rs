@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ir_syntax::ir::Shader;
-use nir::interpreter::{self, Observer, Options, Prepared};
+use nir::interpreter::{self, Observer, Options, Prepared, Report};
 use world::{Datum, Kind, Place, Seeded};
 
 use super::lens::{Lens, View};
@@ -13,6 +13,9 @@ use crate::Error;
 
 /// An input that is set can steer the shader to others, which are then set in their turn.
 const MAX_ROUNDS: usize = 16;
+
+/// Those of a comparison's trials that have no special values.
+const ORDINARY_TRIALS: [usize; 5] = [0, 1, 9, 12, 13];
 
 #[derive(Clone, Debug, Default)]
 pub struct Watch {
@@ -45,13 +48,22 @@ pub fn watch(shader: &Shader, watch: &Watch, poll: &dyn Fn()) -> Result<Watched,
     if invocation >= invocations {
         return Err(Error::new(format!("the run has {invocations} invocations, counted from 0")));
     }
-    let world = Seeded::new(trials::choice(watch.seed, 0, &Arc::default()));
-    let run = |observer: Option<Observer>| {
+    let run_in = |world: &Seeded, observer: Option<Observer>| {
         let mut lens = Lens::new(world.fresh(), View::default());
         let options =
             Options { observer, poll, step_limit: trials::STEP_LIMIT, ..Options::default() };
         (interpreter::run(&form, &grid, &mut lens, &options), lens.finish())
     };
+    let world = |trial| trials::world(watch.seed, trial, &Arc::default());
+    // An invocation that is discarded or goes astray shows little.
+    let is_telling = |world: &Seeded| {
+        let (report, (written, _)) = run_in(world, None);
+        let is_kept =
+            |it: Report| !it.lost.contains(&invocation) && !it.discarded.contains(&invocation);
+        report.is_ok_and(is_kept) && written.values().any(|it| !it.is_undefined && it.size > 1)
+    };
+    let world = ORDINARY_TRIALS.into_iter().map(world).find(is_telling).unwrap_or_else(|| world(0));
+    let run = |observer: Option<Observer>| run_in(&world, observer);
     let is_own = |place: &Place| place.invocation().is_none_or(|it| it == invocation);
     let mut pending = components(&watch.inputs)?;
     for _ in 0..MAX_ROUNDS {

@@ -17,6 +17,8 @@ pub struct Choice {
     pub integers_below: u64,
     /// This is added to them, so that one which divides or bounds a loop need not be zero.
     pub least_integer: u64,
+    /// They are then multiplied by this.
+    pub integer_step: u64,
     /// How many of 256 numbers are at or near one of the constants.
     pub constant_share: u8,
     /// How many of 256 are zeros, denormals, infinities, NaNs or the limits of integers.
@@ -61,6 +63,7 @@ impl Choice {
             floats,
             integers_below: 8,
             least_integer: 0,
+            integer_step: 1,
             constant_share: 0,
             special_share: 0,
             constants: Arc::default(),
@@ -85,7 +88,7 @@ impl Choice {
                 Some(constant) if is_constant => {
                     constant.wrapping_add([0, 0, 1, u64::MAX][(dice >> 24) as usize % 4])
                 }
-                _ => self.least_integer + dice % self.integers_below.max(1),
+                _ => (self.least_integer + dice % self.integers_below.max(1)) * self.integer_step,
             },
         };
         Datum::new(bits, size)

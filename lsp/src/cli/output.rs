@@ -64,6 +64,16 @@ pub(super) fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").chars().map(picture).collect()
 }
 
+/// The start of a line of NIR, without the spaces that align it.
+pub(super) fn excerpt(source: &str) -> String {
+    const MAX_CHARACTERS: usize = 64;
+    let line = source.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line,
+    }
+}
+
 /// `1 file`, `2 files`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -19,6 +19,9 @@ pub enum Direction {
     Output,
 }
 
+/// A variable if it is declared, and its first slot and component if it has some.
+type Placement = (Option<VariableId>, Option<(u32, u8)>);
+
 pub(super) struct Interface {
     stage: Stage,
     /// The first slot of each variable that has some to itself.
@@ -93,6 +96,34 @@ impl Interface {
 
     pub(super) fn system_value(&self, variable: Symbol) -> Option<Intrinsic> {
         self.system_values.get(&variable).copied()
+    }
+
+    /// The variables that derefs name, by mode, name and type, with their first slot and component.
+    pub(super) fn used_variables<'s>(
+        &self,
+        shader: &'s Shader,
+    ) -> FxHashMap<[&'s str; 3], Placement> {
+        let used = shader.instrs.iter().filter_map(|instr| match instr.kind {
+            InstrKind::Deref(Deref {
+                kind: DerefKind::Var { name, variable, .. },
+                modes,
+                ty,
+                ..
+            }) => {
+                let slot = variable
+                    .and_then(|id| Some((*self.slots.get(&id)?, shader[id].first_component)));
+                Some((
+                    [&shader[modes?.0], &shader[name], &shader[shader[ty?.0].name]],
+                    (variable, slot),
+                ))
+            }
+            _ => None,
+        });
+        used.collect()
+    }
+
+    pub(super) fn forget_slot(&mut self, variable: Option<VariableId>) {
+        self.slots.retain(|&id, _| Some(id) != variable);
     }
 
     /// Those of a patch, or of a mesh, belong to all of its invocations.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ir_syntax::decode::AtomicOp;
 use ir_syntax::ops::{Driver, Effect, IndexKind, Intrinsic, Memory};
-use world::memory::{ADDRESS_MASK, STORAGE};
+use world::memory::{ADDRESS_MASK, MAX_SCRATCH_BYTES_PER_LANE, SHARED_BYTES, STORAGE};
 use world::{Buffer, Datum, float, lanes_of, mask, mix};
 
 use super::operands::{Shape, component};
@@ -46,6 +46,16 @@ impl fmt::Display for Address {
 }
 
 impl Address {
+    fn is_outside(self, shape: Shape) -> bool {
+        let size = match self.space {
+            Space::Given(_) => GIVEN_BYTES,
+            Space::Shared => SHARED_BYTES as u64,
+            Space::Scratch => MAX_SCRATCH_BYTES_PER_LANE as u64,
+            _ => return false,
+        };
+        self.offset + shape.bytes() as u64 > size
+    }
+
     pub(super) fn plus(self, bytes: u64) -> Self {
         let width = if self.space == Space::Global { 64 } else { 32 };
         Address { offset: self.offset.wrapping_add(bytes) & mask(width), ..self }
@@ -246,12 +256,16 @@ impl Subgroup<'_> {
         self.lose(call.sources.undefined_lanes_but(0));
         for lane in lanes_of(self.active) {
             let start = workgroup.address(call, addressing, 1, lane);
-            let is_outside = matches!(start.space, Space::Given(_)) && start.offset >= GIVEN_BYTES;
-            if is_outside || is_misaligned(call, start) {
+            if is_misaligned(call, start) {
                 self.lose(1 << lane);
             }
             for index in call.written(0) {
                 let address = start.plus(component_offset(call, shape, index));
+                // Made-up inputs can send a store anywhere, which is no fault of the shader.
+                if address.is_outside(shape) && workgroup.world.has_graphics() {
+                    self.lose(1 << lane);
+                    continue;
+                }
                 workgroup.store(address, call.sources.datum(0, lane, index), team.member(lane))?;
             }
         }

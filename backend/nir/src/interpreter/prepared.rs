@@ -40,6 +40,19 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// Has two forms of a shader know a variable by its name, if both use it and the linker has
+    /// given it another slot.
+    pub fn share_variables(forms: &mut [Prepared; 2]) {
+        let [first, second] =
+            forms.each_ref().map(|form| form.interface.used_variables(form.shader));
+        for (key, (id, slot)) in &first {
+            if let Some((other, _)) = second.get(key).filter(|it| it.1 != *slot) {
+                forms[0].interface.forget_slot(*id);
+                forms[1].interface.forget_slot(*other);
+            }
+        }
+    }
+
     /// What a component of a value is, by how it is made and used. A float if nothing tells.
     pub fn kind(&self, value: ValueId, component: usize) -> Kind {
         self.usage.kind(value, component).unwrap_or(Kind::Float)

@@ -91,9 +91,20 @@ impl Subgroup<'_> {
         let Call { id, op, shader, ref sources, .. } = *call;
         let InstrKind::Intrinsic(_, indices) = shader[id].kind else { return None };
         // These only describe an access, and passes change them freely.
-        use IndexKind::{access, align_mul, align_offset, range, range_base, write_mask};
+        use IndexKind::{
+            access, align_mul, align_offset, arg_upper_bound_u32_amd, range, range_base, write_mask,
+        };
         let is_remark = |kind| {
-            matches!(kind, access | align_mul | align_offset | range | range_base | write_mask)
+            matches!(
+                kind,
+                access
+                    | align_mul
+                    | align_offset
+                    | arg_upper_bound_u32_amd
+                    | range
+                    | range_base
+                    | write_mask
+            )
         };
         let numbers = shader[indices].iter().filter_map(|index| {
             let kind = index.kind.filter(|&kind| !is_remark(kind))?;

@@ -8,9 +8,6 @@ use anyhow::Result;
 use crate::cli::messages::Messages;
 use crate::cli::{Status, output};
 
-/// A longer line pushes its value to the right, and no other's.
-const MAX_ALIGNED: usize = 72;
-
 #[derive(clap::Args)]
 #[group(id = "values", multiple = true, conflicts_with = "buffer")]
 pub(super) struct Arguments {
@@ -55,12 +52,12 @@ fn listing(file: &File, watch: &Watch, invocation: &Invocation) -> String {
         if rows.is_empty() { rows } else { format!("\n{title}:\n{rows}") }
     };
     let lines = invocation.lines.iter().map(|line| {
-        let source = file.text().slice(line.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let source = output::excerpt(&file.text().slice(line.span));
         (file.text().line(line.span.start) + 1, source, line.summary())
     });
     let lines: Vec<_> = lines.collect();
     let widths = lines.iter().map(|line| line.1.chars().count());
-    let width = widths.filter(|&width| width <= MAX_ALIGNED).max().unwrap_or(0);
+    let width = widths.max().unwrap_or(0);
     let row = |(number, source, values): &(u32, String, String)| {
         format!("{number:6}  {source:width$}  => {values}\n")
     };

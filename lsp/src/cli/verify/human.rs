@@ -3,7 +3,7 @@
 use analysis::{Counterexample, Counterpart, PassLog, Span, Verdict, Verification};
 
 use super::{Arguments, Side};
-use crate::cli::output::counted;
+use crate::cli::output::{self, counted};
 
 /// A counterexample that could not be made smaller is cut short here.
 const MAX_INPUTS: usize = 24;
@@ -125,8 +125,7 @@ fn counterexample(sides: [Side; 2], labels: [&str; 2], example: &Counterexample)
 
 fn quoted(side: Side, span: Span) -> String {
     let source = side.file.text().slice(span);
-    let words: Vec<_> = source.lines().next().unwrap_or_default().split_whitespace().collect();
-    format!("{}:{}: {}\n", side.name, side.line(span), words.join(" "))
+    format!("{}:{}: {}\n", side.name, side.line(span), output::excerpt(&source))
 }
 
 fn unreached(side: Side, comparison: &Verification) -> String {
