@@ -41,33 +41,17 @@ pub(super) struct Trial<'t> {
     pub(super) by_value: Classes,
 }
 
-/// A mismatch, with how far noise has moved each side in each [`READINGS`].
+/// A mismatch, with how far noise has moved each side.
 pub(super) struct Suspect {
     pub(super) mismatch: Mismatch,
-    spreads: [[[f64; 4]; READINGS.len()]; 2],
+    spreads: [f64; 2],
     pub(super) has_varied: bool,
 }
 
-/// A stored word does not say what it holds: one or several floats, or integers. Zero stands for
-/// the size of the whole.
-const READINGS: [(Kind, u8); 5] = [
-    (Kind::Float, 0),
-    (Kind::Integer, 0),
-    (Kind::Float, 16),
-    (Kind::Integer, 16),
-    (Kind::Integer, 8),
-];
-
-fn fields(datum: Datum, (kind, size): (Kind, u8)) -> impl Iterator<Item = f64> {
-    let size = if size == 0 || size > datum.size || datum.size > 32 { datum.size } else { size };
-    (0..datum.size).step_by(size.into()).map(move |shift| {
-        let field = Datum::new(datum.bits >> shift, size);
-        match kind {
-            Kind::Float if size >= 16 => field.to_f64(),
-            _ if size < datum.size => field.bits as f64,
-            _ => signed(field.bits, size) as f64,
-        }
-    })
+/// A stored word does not say what it holds, and is read as a float. That orders integers and
+/// packed fields well enough, as only what noise can move is excused at all.
+fn magnitude(datum: Datum) -> f64 {
+    if datum.size >= 16 { datum.to_f64() } else { signed(datum.bits, datum.size) as f64 }
 }
 
 fn distance(a: f64, b: f64) -> f64 {
@@ -110,30 +94,15 @@ impl Suspect {
     pub(super) fn note(&mut self, side: usize, varied: Datum) {
         let Some(base) = self.mismatch.values[side] else { return };
         self.has_varied |= varied.bits != base.bits;
-        for (spreads, reading) in self.spreads[side].iter_mut().zip(READINGS) {
-            for (spread, (a, b)) in
-                spreads.iter_mut().zip(fields(base, reading).zip(fields(varied, reading)))
-            {
-                *spread = spread.max(distance(a, b));
-            }
-        }
+        self.spreads[side] = self.spreads[side].max(distance(magnitude(base), magnitude(varied)));
     }
 
     pub(super) fn is_excused(&self) -> bool {
         let [Some(before), Some(after)] = self.mismatch.values else { return false };
-        // Of two sizes, only the whole can be compared.
-        let readings = if before.size == after.size { READINGS.len() } else { 2 };
-        let fits = |at: usize| {
-            let pairs = fields(before, READINGS[at]).zip(fields(after, READINGS[at]));
-            pairs.enumerate().all(|(field, (a, b))| {
-                let narrowing = if before.size == after.size { 0.0 } else { a.abs() / 512.0 };
-                distance(a, b)
-                    <= narrowing
-                        + MARGIN
-                            * (self.spreads[BEFORE][at][field] + self.spreads[AFTER][at][field])
-            })
-        };
-        self.has_varied && (0..readings).any(fits)
+        let narrowing =
+            if before.size == after.size { 0.0 } else { magnitude(before).abs() / 512.0 };
+        let allowed = narrowing + MARGIN * (self.spreads[BEFORE] + self.spreads[AFTER]);
+        self.has_varied && distance(magnitude(before), magnitude(after)) <= allowed
     }
 
     /// Whether the two are close, rather than both all over the place.
@@ -156,8 +125,8 @@ impl Trial<'_> {
     /// Whether a run could have left anything in a place.
     fn is_open(&self, side: usize, run: &Run, place: &Place) -> bool {
         // The later form has no right to undefined results, but inexact steps may overflow.
-        if side == AFTER && !run.report.has_overflowed && self.setups[AFTER].view.withheld.is_none()
-        {
+        let has_overflowed = run.report.has_overflowed || run.touched.has_overflowed;
+        if side == AFTER && !has_overflowed && self.setups[AFTER].view.withheld.is_none() {
             return false;
         }
         let lost = &run.report.lost;

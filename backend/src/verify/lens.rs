@@ -41,6 +41,8 @@ pub(super) struct Touched {
     /// The places that were read before they were written, with what they held.
     pub(super) inputs: Vec<(Place, Kind, Datum)>,
     seen: FxHashSet<Place>,
+    /// An input did not fit the 16 bits with which it was read.
+    pub(super) has_overflowed: bool,
 }
 
 impl Touched {
@@ -144,6 +146,7 @@ impl World for Lens<'_> {
         }
         let datum = self.world.read(&place, kind, size)?;
         let touched = &mut *self.touched.borrow_mut();
+        touched.has_overflowed |= datum.is_undefined && !is_stored;
         if !is_stored && !touched.seen.contains(&place) {
             touched.seen.insert(place.clone());
             touched.inputs.push((place, kind, datum));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ir_syntax::ir::BlockId;
+use ir_syntax::ir::{BlockId, InstrId};
 use nir::interpreter::{self, Prepared};
 use world::Seeded;
 
@@ -43,6 +43,8 @@ pub(super) struct Search<'a> {
     setbacks: Vec<Outcome>,
     /// The loop of the earlier form that some input kept from ending.
     endless: Option<Error>,
+    /// Where the earlier form first did something undefined.
+    first_loss: Option<InstrId>,
 }
 
 impl<'a> Search<'a> {
@@ -61,6 +63,7 @@ impl<'a> Search<'a> {
             doubts: Vec::new(),
             setbacks: Vec::new(),
             endless: None,
+            first_loss: None,
         }
     }
 
@@ -108,6 +111,7 @@ impl<'a> Search<'a> {
                 return None;
             }
         };
+        self.first_loss = self.first_loss.or(before.report.first_loss);
         self.has_written |= !before.written.is_empty();
         self.most_steps = self.most_steps.max(before.report.steps);
         let later = self.setup(AFTER, inputs, View::default());
@@ -221,6 +225,12 @@ impl<'a> Search<'a> {
         let outcome = match (self.doubts.first().or(setback), &self.endless) {
             (Some(doubt), _) => doubt.clone(),
             (None, Some(error)) if self.compared == 0 => stopped(BEFORE, error),
+            (None, _) if self.compared == 0 && self.first_loss.is_some() => Outcome {
+                stopped_at: self.first_loss.map(|instr| (BEFORE, instr)),
+                ..unknown(
+                    "the earlier form branches on an undefined value, or stores to a wrong address, on every input",
+                )
+            },
             (None, _) if !self.has_written => {
                 unknown("the earlier form wrote nothing on any input")
             }

@@ -295,3 +295,29 @@ fn a_watched_invocation_takes_given_inputs() {
     assert_eq!(watched.outputs, [("FRAG_RESULT_DATA0.x".to_owned(), "1.5".to_owned())]);
     assert_eq!(watched.observed[6].values, ["1.5"]);
 }
+
+#[test]
+fn a_result_of_zero_excuses_only_its_sign() {
+    let clamped = |a, b| format!("32 %6 = fsub {a}, {b}\n32 %9 = fsat %6");
+    assert_bodies(&clamped("%1", "%2"), &clamped("%2", "%1"), Verdict::Differs);
+    assert_bodies("32 %9 = fsub %0, %1", "32 %9 = fneg %1", Verdict::Same);
+}
+
+#[test]
+fn inputs_may_be_read_with_16_bits() {
+    let narrow = |slot, ty, widen| {
+        format!(
+            "16 %6 = @load_input (%0) (base={slot}, component=0, dest_type={ty}, io location=VARYING_SLOT_VAR{slot} slots=1 mediump)\n32 %7 = {widen} %6\n"
+        )
+    };
+    assert_bodies(
+        "32 %9 = ffloor %1",
+        &(narrow(0, "float16", "f2f32") + "32 %9 = ffloor %7"),
+        Verdict::Same,
+    );
+    assert_bodies(
+        "32 %9 = iadd %4, %5",
+        &(narrow(1, "int16", "i2i32") + "32 %9 = iadd %7, %5"),
+        Verdict::Same,
+    );
+}

@@ -129,6 +129,7 @@ impl<'a> Subgroup<'a> {
                     self.sources(branch.instr).map_err(|error| blame(branch.instr, error))?;
                 self.show(branch.instr, &condition, 0);
                 self.lose(condition.undefined_lanes());
+                self.place_loss(branch.instr);
                 let taken = self.lanes_where(|lane| condition.scalar(0, lane) != 0);
                 self.stack
                     .push(Frame::Else { body: &branch.else_body, waiting: self.active & !taken });
@@ -212,6 +213,7 @@ impl<'a> Subgroup<'a> {
             }
             _ => self.execute(id, workgroup)?,
         }
+        self.place_loss(id);
         Ok(false)
     }
 

@@ -58,7 +58,7 @@ impl Subgroup<'_> {
             ImageOp::Samples => Lookup::Samples,
             ImageOp::Levels => Lookup::Levels,
             ImageOp::Load | ImageOp::SparseLoad => {
-                return Some(self.define_data(id, |lane, index| {
+                return Some(self.define_given(call, |lane, index| {
                     let (place, is_undefined) = texel(workgroup, lane, index)?;
                     let datum =
                         workgroup.read(&place, call.result_kind(index), size, team.member(lane))?;

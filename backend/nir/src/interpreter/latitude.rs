@@ -6,9 +6,9 @@
 
 use ir_syntax::ir;
 use ir_syntax::ops::{AluFact, AluOp, BaseType};
-use world::{Datum, float, mask, mix, signed};
+use world::{Datum, Kind, float, mask, mix, signed};
 
-use super::Subgroup;
+use super::{Call, Result, Subgroup};
 use crate::FloatControls;
 
 /// Vulkan lets a sine or a cosine be off by this much, whatever its size.
@@ -35,6 +35,16 @@ impl Noise {
             Datum { bits: moved.bits, ..datum }
         } else {
             datum
+        }
+    }
+
+    /// What was read as a 16-bit float may have been a wider one.
+    pub(super) fn narrow(&mut self, datum: Datum, kind: Kind) -> Datum {
+        let smallest = float::smallest_normal(16);
+        match (kind, datum.size) {
+            (Kind::Float, 16) if datum.to_f64().abs() < smallest => self.shift(datum, smallest),
+            (Kind::Float, 16) => self.round(datum),
+            _ => datum,
         }
     }
 
@@ -88,6 +98,24 @@ pub(super) struct Latitude {
     special_floats_are_undefined: bool,
 }
 
+impl Subgroup<'_> {
+    /// Defines the result of a load from an input, a uniform or an image, whose precision a pass
+    /// may have lowered.
+    pub(super) fn define_given(
+        &mut self,
+        call: &Call,
+        mut part: impl FnMut(usize, usize) -> Result<Datum>,
+    ) -> Result<()> {
+        let mut noise = self.noise.take();
+        let done = self.define_data(call.id, |lane, index| {
+            let datum = part(lane, index)?;
+            Ok(noise.as_mut().map_or(datum, |noise| noise.narrow(datum, call.result_kind(index))))
+        });
+        self.noise = noise;
+        done
+    }
+}
+
 impl Latitude {
     /// The sizes are those of the result and of the first source.
     pub(super) fn new(alu: &ir::Alu, [bits, source_bits]: [u8; 2], subgroup: &Subgroup) -> Self {
@@ -116,12 +144,20 @@ impl Latitude {
             || self.is_outside_domain(operands)
     }
 
-    /// Whether finite floats have given an infinity, other than by a division by zero.
+    /// Whether finite floats have given an infinity, other than by a division by zero, or an integer
+    /// does not fit medium precision.
     pub(super) fn overflows(&self, operands: &Operands, result: Datum) -> bool {
         let is_ordinary = |&(base, it): &(_, Datum)| {
             base != BaseType::Float || is_finite(it) && it.to_f64() != 0.0
         };
-        self.gives_float && result.to_f64().is_infinite() && operands.iter().all(is_ordinary)
+        match self.op {
+            AluOp::i2imp | AluOp::f2imp | AluOp::f2ump => self.is_outside_domain(operands),
+            _ => {
+                self.gives_float
+                    && result.to_f64().is_infinite()
+                    && operands.iter().all(is_ordinary)
+            }
+        }
     }
 
     fn has_special_float(&self, operands: &Operands, result: Datum) -> bool {
@@ -131,7 +167,16 @@ impl Latitude {
             return false;
         }
         // What is spelt out in several steps can meet an infinity in ways of its own.
-        let is_simple = matches!(accuracy(self.op), Accuracy::Exact | Accuracy::Rounded);
+        let is_simple = matches!(accuracy(self.op), Accuracy::Exact | Accuracy::Rounded)
+            && !matches!(
+                self.op,
+                AluOp::ffloor
+                    | AluOp::fceil
+                    | AluOp::ftrunc
+                    | AluOp::fround_even
+                    | AluOp::frexp_sig
+                    | AluOp::frexp_exp
+            );
         let is_kept = |datum: Datum| {
             let flag = if datum.to_f64().is_nan() {
                 self.flags.preserve_nan

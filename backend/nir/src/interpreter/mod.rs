@@ -91,6 +91,8 @@ pub struct Report {
     pub reached: Vec<bool>,
     /// Those that branched on an undefined value or stored through one, and so may do anything.
     pub lost: BTreeSet<u32>,
+    /// Where one of them did.
+    pub first_loss: Option<InstrId>,
     pub discarded: BTreeSet<u32>,
     /// A float that need not keep infinities became one.
     pub has_overflowed: bool,
@@ -167,6 +169,7 @@ struct Subgroup<'a> {
     helpers: u64,
     discarded: u64,
     lost: u64,
+    first_loss: Option<InstrId>,
     /// The lanes in which a source of the current instruction is undefined.
     suspect: u64,
     has_overflowed: bool,
@@ -196,6 +199,7 @@ impl<'a> Subgroup<'a> {
             helpers: options.helpers,
             discarded: 0,
             lost: 0,
+            first_loss: None,
             suspect: 0,
             has_overflowed: false,
             barriers_passed: 0,
@@ -218,8 +222,16 @@ impl<'a> Subgroup<'a> {
         self.lost |= lanes & self.active;
     }
 
+    /// Notes the instruction that has just run, if it is the first to lose a lane.
+    fn place_loss(&mut self, id: InstrId) {
+        if self.lost != 0 {
+            self.first_loss.get_or_insert(id);
+        }
+    }
+
     fn report_to(&self, report: &mut Report) {
         report.has_overflowed |= self.has_overflowed;
+        report.first_loss = report.first_loss.or(self.first_loss);
         report.lost.extend(lanes_of(self.lost).map(|lane| self.invocation(lane)));
         report.discarded.extend(lanes_of(self.discarded).map(|lane| self.invocation(lane)));
     }

@@ -61,7 +61,10 @@ impl View<'_, '_> {
             });
         }
         let (kind, home, root) = (kind(), path.home, path.root);
-        let initializer = root.and_then(|root| shader[root].initializer.as_ref());
+        // A uniform's initializer is only its default.
+        let is_given = home == Home::Uniform && self.workgroup.world.has_graphics();
+        let initializer =
+            root.filter(|_| !is_given).and_then(|root| shader[root].initializer.as_ref());
         let initial = initializer.and_then(|bits| match path.position {
             Some(start) => Some(component(bits, start as usize + index)),
             None => bits.is_empty().then_some(0),

@@ -258,7 +258,7 @@ impl Subgroup<'_> {
         }
         let (size, suspect) = (self.dest_shape(call.id).bits, self.suspect);
         let known = Known { prepared, at, world: &*workgroup.world };
-        self.define_data(call.id, |lane, index| {
+        self.define_given(call, |lane, index| {
             let Some(varying) = varying(lane, index, size) else {
                 return Ok(Datum::undefined(size));
             };
@@ -283,7 +283,7 @@ impl Subgroup<'_> {
     fn load_uniform(&mut self, call: &Call, workgroup: &Workgroup) -> Result<()> {
         let (size, suspect) = (self.dest_shape(call.id).bits, self.suspect);
         let is_in_bytes = call.number(IndexKind::offset_shift) == Some(0);
-        self.define_data(call.id, |lane, index| {
+        self.define_given(call, |lane, index| {
             let offset =
                 call.index(IndexKind::base).wrapping_add(call.sources.scalar(0, lane)) as u32;
             let first = if is_in_bytes { offset / 4 } else { offset.wrapping_mul(4) };
