@@ -104,11 +104,13 @@ fn a_counterexample_is_small_and_names_the_first_wrong_value() {
         format!("{} => {value}", &texts[side][parsed(&texts[side])[instr].span.range()])
     };
     let Counterexample { inputs, output, values, .. } = &example;
-    expect![[r#""#]].assert_eq(&format!(
-        "{inputs:?}\n{output} {values:?}\n{}\n{}\n",
-        parting(0),
-        parting(1)
-    ));
+    expect![[r#"
+        [("VARYING_SLOT_VAR0.yz", "(1.0, 1.0)")]
+        FRAG_RESULT_DATA0.x ["-1.0", "1.0"]
+        32 %7 = fadd %1, %2 => 1.0
+        32 %7 = fsub %1, %2 => -1.0
+    "#]]
+    .assert_eq(&format!("{inputs:?}\n{output} {values:?}\n{}\n{}\n", parting(0), parting(1)));
 }
 
 #[test]
@@ -138,9 +140,17 @@ fn derivatives_are_taken_across_a_quad_and_helpers_take_part() {
 #[test]
 fn what_was_not_compared_is_unknown() {
     let endless = fragment("loop {\nblock b1:\n}\nblock b2:\n32 %9 = mov %1");
-    check_reason([&endless, &endless], Intent::Edit, expect![""]);
+    check_reason(
+        [&endless, &endless],
+        Intent::Edit,
+        expect!["unknown: a loop of the earlier form does not end within the step limit"],
+    );
     let undefined = fragment("32 %9 = undefined");
-    check_reason([&undefined, &undefined], Intent::Edit, expect![""]);
+    check_reason(
+        [&undefined, &undefined],
+        Intent::Edit,
+        expect!["unknown: no input gave an output that is defined and that both write"],
+    );
 }
 
 #[test]
@@ -192,7 +202,11 @@ fn lowered(work: &str, fog: &str) -> String {
 #[test]
 fn lowered_inputs_and_outputs_line_up_with_variables() {
     let right = lowered("32 %6 = ffma %5, %1, %3", FOG);
-    check_reason([VARIABLES, &right], Intent::Moves, expect![""]);
+    check_reason(
+        [VARIABLES, &right],
+        Intent::Moves,
+        expect!["same: no difference on the 24 inputs tried, taking the uniforms to have moved"],
+    );
     assert_verdict(
         [VARIABLES, &lowered("32 %6 = flrp %5, %1, %3", FOG)],
         Intent::Moves,
@@ -203,16 +217,32 @@ fn lowered_inputs_and_outputs_line_up_with_variables() {
 #[test]
 fn a_mismatch_that_another_layout_would_explain_is_unknown() {
     let swapped = lowered("32 %6 = ffma %5, %3, %1", FOG);
-    check_reason([VARIABLES, &swapped], Intent::Moves, expect![""]);
+    check_reason(
+        [VARIABLES, &swapped],
+        Intent::Moves,
+        expect!["unknown: the uniforms and outputs have changed, and could not be lined up"],
+    );
 }
 
 #[test]
 fn linking_may_remove_or_move_an_output() {
     let with = |fog: &str| lowered("32 %6 = ffma %5, %1, %3", fog);
-    check_reason([&with(FOG), &with("")], Intent::Tidies, expect![""]);
-    check_reason([&with(FOG), &with(&FOG.replace("VAR3", "VAR0"))], Intent::Moves, expect![""]);
+    check_reason(
+        [&with(FOG), &with("")],
+        Intent::Tidies,
+        expect!["same: no difference on the 24 inputs tried; no longer written: VARYING_SLOT_VAR3"],
+    );
+    check_reason(
+        [&with(FOG), &with(&FOG.replace("VAR3", "VAR0"))],
+        Intent::Moves,
+        expect!["same: no difference on the 24 inputs tried, taking the outputs to have moved"],
+    );
     let unwritten = VARIABLES.replace("@store_deref (%8, %5) (wrmask=x, access=none)", "");
-    check_reason([VARIABLES, &unwritten], Intent::Tidies, expect![""]);
+    check_reason(
+        [VARIABLES, &unwritten],
+        Intent::Tidies,
+        expect!["differs: fog is 0.0 before and not written after"],
+    );
 }
 
 #[test]
@@ -278,12 +308,12 @@ fn each_vertex_that_is_emitted_counts() {
     check_reason(
         [&geometry(""), &geometry("@end_primitive (stream_id=0)")],
         Intent::Edit,
-        expect![""],
+        expect!["differs: the end of a strip after 1 vertices is 0.0 before and true after"],
     );
     check_reason(
         [&geometry(""), &geometry("").replace("(%1, %0) (base", "(%0, %0) (base")],
         Intent::Edit,
-        expect![""],
+        expect!["differs: (vertex 1) VARYING_SLOT_POS.x is 1.0 before and 0.0 after"],
     );
 }
 
