@@ -2,6 +2,7 @@
 //! one do the work; this one knows them all, and so holds the tests that set one against another.
 
 pub mod describe;
+pub mod driver;
 pub mod evidence;
 pub mod run;
 mod target;

@@ -8,6 +8,7 @@ mod check;
 #[cfg(test)]
 #[path = "../../amd-isa/src/corpus.rs"]
 mod corpus;
+pub mod driver;
 mod figures;
 mod finish;
 mod float_mode;

@@ -52,6 +52,25 @@ pub(crate) fn run(
     poll: &dyn Fn(),
     observe: Observer,
 ) -> Result<Generated, Error> {
+    run_passes(shader, options, true, poll, observe)
+}
+
+/// Code in which no instruction does the work of several lines.
+pub(crate) fn run_unfused(
+    shader: &Shader,
+    options: &Options,
+    poll: &dyn Fn(),
+) -> Result<Generated, Error> {
+    run_passes(shader, options, false, poll, &mut |_, _| ())
+}
+
+fn run_passes(
+    shader: &Shader,
+    options: &Options,
+    optimizes: bool,
+    poll: &dyn Fn(),
+    observe: Observer,
+) -> Result<Generated, Error> {
     let Options { machine, force_spilling } = *options;
     let lowered = nir::lower(shader, &lowering(machine.chip), poll)?;
     observe("nir", &lowered);
@@ -61,7 +80,9 @@ pub(crate) fn run(
 
     let mut p = Pipeline { program, poll, observe };
     let same_as = p.pass("value-numbering", optimize::number_values);
-    p.pass("combine", optimize::combine);
+    if optimizes {
+        p.pass("combine", optimize::combine);
+    }
     p.pass("legalize", optimize::legalize);
     p.pass("saved-masks", optimize::reuse_saved_masks);
     p.check("optimization")?;
@@ -71,7 +92,9 @@ pub(crate) fn run(
     let live_ranges = LiveRanges::new(shader, &p.program, live);
 
     p.pass("subregisters", |program| read_subregisters(program, live, poll))?;
-    p.pass("schedule", |program| schedule_loads(program, live, force_spilling, poll))?;
+    if optimizes {
+        p.pass("schedule", |program| schedule_loads(program, live, force_spilling, poll))?;
+    }
     p.check("scheduling")?;
     let spilled = p.pass("spill", |program| spill::spill(program, live, force_spilling, poll))?;
     p.check("spilling")?;

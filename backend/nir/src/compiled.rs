@@ -140,6 +140,8 @@ pub enum LineStatus {
     Unused,
     /// See [`Compiled::unsupported`].
     Unsupported,
+    /// It should have instructions in the driver's code, but none was traced to it.
+    Untraced,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -63,7 +63,10 @@ pub fn settle(shader: &Shader, statuses: &mut [LineStatus]) {
 fn need_of(line: InstrId, status: &LineStatus) -> Need {
     Need {
         hosts: (*status == LineStatus::Emitted).then_some(line).into_iter().collect(),
-        is_taken: matches!(status, LineStatus::Free | LineStatus::Unsupported),
+        is_taken: matches!(
+            status,
+            LineStatus::Free | LineStatus::Unsupported | LineStatus::Untraced
+        ),
     }
 }
 

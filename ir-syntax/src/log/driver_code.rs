@@ -49,19 +49,41 @@ pub fn driver_code(section: &str) -> Vec<DriverLine> {
     code
 }
 
-/// Whether the disassembly in a section is that of its shader alone. Drivers merge stages, print
-/// prologs and epilogs as listings of their own, and in older releases print a pipeline's code
-/// behind all of its NIR.
-pub fn has_one_listing(section: &str) -> bool {
+/// The disassembly of one binary, or of one part of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DriverListing {
+    /// Without the padding at the end.
+    pub lines: Vec<DriverLine>,
+    /// Its title names two stages, which the driver has merged.
+    pub is_merged: bool,
+}
+
+/// The listings in one section. Drivers print prologs and epilogs as listings of their own, and in
+/// older releases print a pipeline's code behind all of its NIR.
+pub fn driver_listings(section: &str) -> Vec<DriverListing> {
     let headings = ["disasm:", " disassembly:"].into_iter();
-    let mut starts = headings.flat_map(|heading| memmem::find_iter(section.as_bytes(), heading));
-    match (starts.next(), starts.next()) {
-        (Some(only), None) => {
-            let above = section[..line_range(section, only).start].trim_ascii_end();
-            !above[line_range(above, above.len())].contains(" + ")
-        }
-        (first, _) => first.is_none(),
-    }
+    let mut starts: Vec<usize> =
+        headings.flat_map(|heading| memmem::find_iter(section.as_bytes(), heading)).collect();
+    starts.sort_unstable();
+    let headings_above =
+        |line: &DriverLine| starts.partition_point(|&start| start < line.span.start as usize);
+    let listing = |lines: &[DriverLine]| {
+        let title = starts[..headings_above(&lines[0])].last().map(|&heading| {
+            let above = section[..line_range(section, heading).start].trim_ascii_end();
+            &above[line_range(above, above.len())]
+        });
+        let last = lines.iter().rposition(|line| line.text != "s_code_end")?;
+        let is_merged = title.is_some_and(|title| title.contains(" + "));
+        Some(DriverListing { lines: lines[..=last].to_vec(), is_merged })
+    };
+    let code = driver_code(section);
+    code.chunk_by(|a, b| headings_above(a) == headings_above(b)).filter_map(listing).collect()
+}
+
+/// Whether the disassembly in a section is that of its shader alone.
+pub fn has_one_listing(section: &str) -> bool {
+    matches!(&driver_listings(section)[..], [] | [DriverListing { is_merged: false, .. }])
 }
 
 fn instruction(line: Cursor) -> Option<DriverLine> {

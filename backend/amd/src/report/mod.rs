@@ -50,25 +50,34 @@ impl From<Demand> for Pressure {
 }
 
 fn figures(generated: &Generated) -> GcnFigures {
-    let ranges = &generated.live_ranges;
-    let (program, machine) = (&generated.program, generated.program.machine);
-    let (vgprs, sgprs) = (generated.used.vgprs as u16, generated.used.sgprs as u16);
-    let occupancy = Occupancy::of(program);
+    let Generated { program, live_ranges, used, spilled, .. } = generated;
+    figures_for(program, live_ranges.peak, *used, (*spilled).into())
+}
+
+/// For code that is launched as `program` is.
+pub(crate) fn figures_for(
+    program: &Program,
+    peak: Demand,
+    used: Demand,
+    spilled: Pressure,
+) -> GcnFigures {
+    let (vgprs, sgprs) = (used.vgprs as u16, used.sgprs as u16);
+    let (machine, occupancy) = (program.machine, Occupancy::of(program));
     GcnFigures {
-        demand: ranges.peak.into(),
+        demand: peak.into(),
         allocated: Pressure {
             // A granule of 24 reaches past the last register, which drivers do not count.
             vgprs: machine.allocated_vgprs(vgprs).min(machine.addressable_vgprs()).into(),
             sgprs: occupancy.allocated_sgprs(sgprs).into(),
         },
-        spilled: generated.spilled.into(),
+        spilled,
         waves_per_simd: occupancy.waves(vgprs, sgprs).into(),
         limits: occupancy.limits(vgprs, sgprs),
         workgroup_lanes: program.launch.lanes,
         lds_bytes: program.launch.lds_bytes,
         is_wgp_mode: program.launch.is_wgp_mode,
         // Scheduling takes more SGPRs only where they cost no wave.
-        occupancy_steps: occupancy.steps(sgprs.min(budget::sgprs_for(program, ranges.peak.sgprs))),
+        occupancy_steps: occupancy.steps(sgprs.min(budget::sgprs_for(program, peak.sgprs))),
     }
 }
 
@@ -191,7 +200,7 @@ fn merged(mut segments: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
 }
 
 /// Neighbouring pieces are named together: `v[4:7]`, or `v2, v5`.
-fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<String> {
+pub(crate) fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<String> {
     let mut pieces: Vec<(Reg, u16)> = pieces.map(|(reg, dwords)| (reg, dwords.into())).collect();
     pieces.dedup_by(|next, run| {
         let adjoins = next.0 == run.0.offset(run.1) && (run.0.is_vgpr() || next.0 < Reg::VCC);
