@@ -134,7 +134,8 @@ BB1
 
     fn navigate(cursor: &str, expected: Expect) {
         let fixture = fixture(cursor);
-        let target = fixture.snapshot().definition(fixture.cursor).unwrap().map(|it| it.name_span);
+        let target =
+            fixture.snapshot().definitions(fixture.cursor).unwrap().pop().map(|it| it.name_span);
         let references = fixture.snapshot().references(fixture.cursor).unwrap().into_iter();
         let marks = references
             .map(|it| (it.span, format!("{:?}, target: {}", it.access, target == Some(it.span))));

@@ -8,6 +8,7 @@ use ir_syntax::ir::Span;
 use ir_syntax::log;
 
 use crate::diagnostics::Diagnostic;
+use crate::driver_code::{self, Traced};
 use crate::folding;
 use crate::machine_code::{self, NoCode, PressureLines};
 use crate::outline::{self, OutlineItem};
@@ -137,4 +138,38 @@ pub(crate) fn pressure_lines(
 ) -> Option<Arc<PressureLines>> {
     let compiled = compiled(db, source, options).ok()?;
     Some(Arc::new(PressureLines::new(&parsed(db, source), &compiled)))
+}
+
+/// The code that the driver printed for the shader of `source`, in one of `homes`.
+#[salsa::tracked(returns(clone), no_eq, lru = 8)]
+pub(crate) fn traced(
+    db: &dyn salsa::Database,
+    source: Source,
+    homes: Vec<Source>,
+    options: backend::Options,
+) -> Result<Arc<Traced>, NoCode> {
+    let homes: Vec<_> = homes.into_iter().map(|home| parsed(db, home)).collect();
+    let diagnostics = &checked(db, source).diagnostics;
+    driver_code::trace(&parsed(db, source), diagnostics, &homes, &options, &|| {
+        db.unwind_if_revision_cancelled()
+    })
+}
+
+/// For a listing that no shader's trace has.
+#[salsa::tracked(returns(clone), no_eq, lru = 4)]
+pub(crate) fn flow(
+    db: &dyn salsa::Database,
+    source: Source,
+    listing: usize,
+    options: backend::Options,
+) -> Option<Arc<backend::driver::Flow>> {
+    let parsed = parsed(db, source);
+    let lines = &parsed.driver_listings().get(listing)?.lines;
+    backend::driver::flow(lines, &options, &|| db.unwind_if_revision_cancelled()).ok().map(Arc::new)
+}
+
+/// Equal for two texts of a shader that differ only in layout and comments.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn digest(db: &dyn salsa::Database, source: Source) -> u64 {
+    driver_code::digest(&parsed(db, source))
 }

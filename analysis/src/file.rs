@@ -129,22 +129,31 @@ impl<'a> File<'a> {
 
     /// The chip and the wave size for one shader. `flags` override the file's comment and the log.
     pub fn targeting(&self, index: usize, flags: TargetChoice) -> Targeting {
-        let span = |section: usize| match section.checked_sub(1) {
-            Some(shader) => self.shaders[shader].range(),
-            None => 0..self.shaders.first().map_or(self.source.len(), |first| first.start as usize),
-        };
-        let evidence = |section: usize| {
-            self.evidence[section].get_or_init(|| {
-                let text = &self.source[span(section)];
-                let shader =
-                    Parsed::new(if section > 0 { text.to_owned() } else { String::new() }).shader;
-                Evidence::in_log(text).with(&Evidence::in_nir(&shader))
-            })
-        };
+        let evidence = |section: usize| self.evidence(section);
         let own = self.shaders.len().min(index + 1);
-        let others = targeting::neighbours(own, self.evidence.len(), |section| span(section).len());
+        let others = targeting::neighbours(own, self.evidence.len(), |it| self.section(it).len());
         let log = evidence::infer(evidence(own), others.iter().map(|&section| evidence(section)));
         Targeting::new(&[(Origin::Flag, flags), (Origin::Comment, self.directive.choice)], log)
+    }
+
+    /// Section 0 is the text before the first shader.
+    fn section(&self, section: usize) -> &'a str {
+        let first = self.shaders.first().map_or(self.source.len(), |first| first.start as usize);
+        &self.source[section.checked_sub(1).map_or(0..first, |it| self.shaders[it].range())]
+    }
+
+    pub(crate) fn evidence(&self, section: usize) -> &Evidence {
+        self.evidence[section].get_or_init(|| {
+            let text = self.section(section);
+            let nir = Parsed::new(if section > 0 { text.to_owned() } else { String::new() });
+            Evidence::in_log(text).with(&Evidence::in_nir(&nir.shader))
+        })
+    }
+
+    pub(crate) fn placed(&self, index: usize) -> Option<Placed> {
+        let (span, text) = self.shader_text(index)?;
+        let parsed = Arc::new(Parsed::new(text.to_owned()));
+        Some(Placed { parsed, start: span.start, document: self.text().clone() })
     }
 
     /// What the backend is asked for.
@@ -156,13 +165,11 @@ impl<'a> File<'a> {
 
     /// Compiles one shader, around its errors where it can.
     pub fn machine_code(&self, index: usize, flags: TargetChoice) -> Result<MachineCode, NoCode> {
-        let (span, text) = self.shader_text(index).ok_or(NoCode::NoShader)?;
-        let parsed = Arc::new(Parsed::new(text.to_owned()));
-        let found = parsed.validate(0);
+        let placed = self.placed(index).ok_or(NoCode::NoShader)?;
+        let found = placed.validate(0);
         let targeting = self.targeting(index, flags);
         let compiled =
-            machine_code::compile(&parsed, &found, &self.backend_options(&targeting), &|| ());
-        let placed = Placed { parsed, start: span.start, document: self.text().clone() };
+            machine_code::compile(&placed, &found, &self.backend_options(&targeting), &|| ());
         MachineCode::new(placed, targeting, &found, compiled)
     }
 

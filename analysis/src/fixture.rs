@@ -165,7 +165,7 @@ pub(crate) fn ask_everything(document: &Document, offset: u32) {
         spans.iter().all(|&span| is_valid(span)) && spans.is_sorted_by(|a, b| a.end <= b.start)
     };
     assert!(snapshot.hover(offset).unwrap().is_none_or(|hover| is_valid(hover.span)));
-    assert!(snapshot.definition(offset).unwrap().is_none_or(|found| is_valid(found.span)));
+    assert!(snapshot.definitions(offset).unwrap().iter().all(|found| is_valid(found.span)));
     assert!(ascend(
         snapshot.references(offset).unwrap().into_iter().map(|found| found.span).collect()
     ));

@@ -28,6 +28,9 @@ impl Snapshot {
             };
             let targeting = self.targeting(section, TargetChoice::default());
             Some(match self.driver_stats(section, &targeting) {
+                Some(theirs) if self.is_edited(section) => {
+                    format!("Our prediction: {ours} | Before the edit, {}", theirs.summary())
+                }
                 Some(theirs) => format!("{} | Our prediction: {ours}", theirs.summary()),
                 None => ours,
             })

@@ -13,6 +13,7 @@ mod corpus;
 mod db;
 mod diagnostics;
 mod document;
+mod driver_code;
 mod edits;
 mod file;
 #[cfg(test)]
@@ -43,6 +44,7 @@ mod text;
 mod tokens;
 mod verify;
 
+pub use backend::driver::Relation;
 pub use backend::run::Argument;
 pub use backend::{Holder, Limit, Target};
 pub use code_actions::{ActionKind, CodeAction};
@@ -50,6 +52,7 @@ pub use completion::{Completion, CompletionKind};
 pub use control_flow::{EdgeKind, FlowBlock, FlowEdge, FlowGraph};
 pub use diagnostics::{Code, Diagnostic, Fix, Severity};
 pub use document::Document;
+pub use driver_code::{Maker, Provenance};
 pub use file::{File, Report};
 pub use hover::Hover;
 pub use inlay_hints::InlayHint;

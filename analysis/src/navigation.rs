@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::Span;
 
-use crate::mentions::{Access, Entity};
+use crate::mentions::{Access, Entity, Mention};
 use crate::parsed::Parsed;
 use crate::{Cancellable, Snapshot};
 
@@ -24,8 +24,9 @@ pub struct Reference {
 }
 
 impl Snapshot {
-    pub fn definition(&self, offset: u32) -> Cancellable<Option<Definition>> {
-        self.at(offset, |placed, offset| {
+    /// A register, or a line's machine code, can have several.
+    pub fn definitions(&self, offset: u32) -> Cancellable<Vec<Definition>> {
+        let named = self.at(offset, |placed, offset| {
             let Some(mention) = placed.mention_at(offset) else {
                 return placed.aco_definition(offset);
             };
@@ -35,20 +36,29 @@ impl Snapshot {
                 span: placed.absolute(span.cover(name_span)),
                 name_span: placed.absolute(name_span),
             })
-        })
+        })?;
+        match named {
+            Some(definition) => Ok(vec![definition]),
+            None => self.query(|| self.driver_definitions(offset).unwrap_or_default()),
+        }
     }
 
     /// Every mention of the name under the cursor, its definition included.
     pub fn references(&self, offset: u32) -> Cancellable<Vec<Reference>> {
-        self.at(offset, |placed, offset| {
-            let Some(at) = placed.mention_at(offset) else { return placed.aco_references(offset) };
-            placed
-                .mentions_of(at.entity)
-                .map(|mention| Reference {
+        self.at(offset, |placed, relative| {
+            if let Some(at) = placed.mention_at(relative) {
+                let reference = |mention: &Mention| Reference {
                     span: placed.absolute(mention.span),
                     access: mention.access,
-                })
-                .collect()
+                };
+                return placed.mentions_of(at.entity).map(reference).collect();
+            }
+            match placed.aco_mention_at(relative) {
+                Some(_) => placed.aco_references(relative),
+                None => {
+                    self.spot(offset).and_then(|it| it.references(relative)).unwrap_or_default()
+                }
+            }
         })
     }
 }
@@ -85,7 +95,7 @@ mod tests {
 
     fn check(fixture: Fixture, expected: Expect) {
         let references = fixture.snapshot().references(fixture.cursor).unwrap();
-        let definition = fixture.snapshot().definition(fixture.cursor).unwrap();
+        let definition = fixture.snapshot().definitions(fixture.cursor).unwrap().pop();
         let marks = references.iter().map(|reference| {
             let is_target =
                 definition.as_ref().is_some_and(|found| found.name_span == reference.span);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use backend::Divergent;
 use ir_syntax::ir::{BlockId, Function, FunctionId, InstrId, Shader, Span, ValueId};
-use ir_syntax::log::{self, AcoListing};
+use ir_syntax::log::{self, AcoListing, DriverListing};
 
 use crate::diagnostics::{self, Diagnostic};
 use crate::markdown::{join, printable};
@@ -22,6 +22,7 @@ pub(crate) struct Parsed {
     mentions: OnceLock<Vec<Mention>>,
     divergence: OnceLock<Vec<Option<Divergent>>>,
     aco_listings: OnceLock<Vec<AcoListing>>,
+    driver_listings: OnceLock<Vec<DriverListing>>,
 }
 
 impl Parsed {
@@ -37,6 +38,7 @@ impl Parsed {
             mentions: OnceLock::new(),
             divergence: OnceLock::new(),
             aco_listings: OnceLock::new(),
+            driver_listings: OnceLock::new(),
         }
     }
 
@@ -65,6 +67,10 @@ impl Parsed {
 
     pub(crate) fn aco_listings(&self) -> &[AcoListing] {
         self.aco_listings.get_or_init(|| log::aco_listings(&self.text))
+    }
+
+    pub(crate) fn driver_listings(&self) -> &[DriverListing] {
+        self.driver_listings.get_or_init(|| log::driver_listings(&self.text))
     }
 
     /// Why a value is divergent, if it is.

@@ -99,6 +99,12 @@ impl Targeting {
         Targeting { target, target_origin, wave, wave_origin, log }
     }
 
+    /// The same if it can be what the log's code is for, and else what the log shows.
+    pub(crate) fn for_log(self) -> Self {
+        let fits = self.target.is_gcn() && self.conflict().is_none();
+        if fits { self } else { Targeting::new(&[], self.log) }
+    }
+
     pub fn options(&self) -> backend::Options {
         let mut options = backend::Options::default();
         (options.target, options.wave) = (self.target, Some(self.wave));

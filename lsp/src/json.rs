@@ -44,6 +44,10 @@ pub(crate) fn by_name(figures: &[(Statistic, u32)]) -> BTreeMap<&'static str, u3
     figures.iter().map(|&(statistic, figure)| (statistic.name(), figure)).collect()
 }
 
+pub(crate) fn maker_name(code: &MachineCode) -> &'static str {
+    if code.is_drivers() { "driver" } else { "ours" }
+}
+
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

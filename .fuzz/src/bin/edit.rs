@@ -47,7 +47,7 @@ fn ask_about_all(snapshot: &Snapshot) -> Cancellable<()> {
 
 fn ask_at(snapshot: &Snapshot, offset: u32) -> Cancellable<()> {
     snapshot.hover(offset)?;
-    snapshot.definition(offset)?;
+    snapshot.definitions(offset)?;
     snapshot.references(offset)?;
     snapshot.rename(offset, "%9999")?.ok();
     snapshot.completions(offset)?;

@@ -1,5 +1,7 @@
 //! An open document: its text, its sections, and the database that caches what is known about them.
 
+mod originals;
+
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,6 +14,7 @@ use crate::db::{Database, Source};
 use crate::settings::{Directive, Settings};
 use crate::snapshot::Snapshot;
 use crate::text::{Text, TooLarge, shifted};
+use originals::Parts;
 
 /// Above this many bytes, a document gets no advice, and an outline and folds of shaders and
 /// functions only.
@@ -44,6 +47,9 @@ pub(crate) struct Section {
     pub(crate) has_nir: bool,
     pub(crate) source: Source,
     pub(crate) directive: Option<Directive>,
+    /// The section as the driver printed it, if it has been edited since.
+    pub(crate) original: Option<Source>,
+    parts: Parts,
 }
 
 /// A section that has no input yet.
@@ -51,6 +57,7 @@ struct Piece {
     span: Span,
     has_nir: bool,
     directive: Option<Directive>,
+    parts: Parts,
 }
 
 impl State {
@@ -132,7 +139,8 @@ fn pieces(text: &str, start: u32) -> Vec<Piece> {
     let piece = |section: log::Section| Piece {
         span: shifted(Span::new(section.range.start, section.range.end), start),
         has_nir: section.has_nir,
-        directive: Directive::find(&text[section.range]),
+        directive: Directive::find(&text[section.range.clone()]),
+        parts: Parts::of(&text[section.range]),
     };
     log::split(text).into_iter().map(piece).collect()
 }
@@ -206,29 +214,29 @@ impl Writer<'_> {
     }
 
     fn replace_sections(&mut self, replaced: Range<usize>, pieces: Vec<Piece>) {
+        let originals = self.pass_on_originals(replaced.clone(), &pieces);
         let still_spare = self.spare.len();
-        self.spare.extend(
-            self.state.sections[replaced.clone()].iter().rev().map(|section| section.source),
-        );
+        let old = self.state.sections[replaced.clone()].iter().rev();
+        self.spare.extend(old.clone().filter_map(|section| section.original));
+        self.spare.extend(old.map(|section| section.source));
         *self.state.unchecked.get_mut() += pieces.len();
-        let sections: Vec<_> = pieces.into_iter().map(|piece| self.section(piece)).collect();
+        let section = |(Piece { span, has_nir, directive, parts }, original)| {
+            let source = self.input(self.state.text.part(span));
+            Section { span, has_nir, source, directive, original, parts }
+        };
+        let sections: Vec<_> = pieces.into_iter().zip(originals).map(section).collect();
         self.state.sections.splice(replaced, sections);
         for source in self.spare.iter().skip(still_spare) {
             source.set_text(self.db).to(Text::default());
         }
     }
 
-    fn section(&mut self, Piece { span, has_nir, directive }: Piece) -> Section {
-        let (text, is_large) = (self.state.text.part(span), self.state.is_large());
-        let source = match self.spare.pop() {
-            Some(source) => {
-                source.set_text(self.db).to(text);
-                source.set_in_large_document(self.db).to(is_large);
-                source
-            }
-            None => Source::new(self.db, text, is_large),
-        };
-        Section { span, has_nir, source, directive }
+    fn input(&mut self, text: Text) -> Source {
+        let is_large = self.state.is_large();
+        let Some(source) = self.spare.pop() else { return Source::new(self.db, text, is_large) };
+        source.set_text(self.db).to(text);
+        source.set_in_large_document(self.db).to(is_large);
+        source
     }
 }
 

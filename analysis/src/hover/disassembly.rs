@@ -2,7 +2,6 @@
 
 use backend::describe::{self, Field};
 use ir_syntax::ir::Span;
-use ir_syntax::log;
 
 use super::Page;
 use crate::markdown::code;
@@ -10,9 +9,9 @@ use crate::markdown::code;
 impl Page<'_> {
     pub(super) fn disassembly(&mut self, offset: u32) -> Option<Span> {
         let line = self.placed.line_around(offset);
-        let printed = log::driver_code(&self.placed.text)
-            .into_iter()
-            .find(|found| line.touches(found.span.start))?;
+        let mut printed = self.placed.driver_listings().iter().flat_map(|listing| &listing.lines);
+        let printed = printed.find(|found| line.touches(found.span.start))?;
+        let register = (self.spot)().and_then(|spot| self.traced_instruction(&spot, offset));
         // Whatever the user compiles for, the listing is for the log's chip.
         let target = self
             .targeting
@@ -21,7 +20,11 @@ impl Page<'_> {
             .map_or(self.targeting.target, |(targets, _)| targets.typical());
         let is_chosen = self.targeting.log.possible.contains(self.targeting.target);
         let target = if is_chosen { self.targeting.target } else { target };
-        let instruction = describe::instruction(target, &printed.text, &printed.words)?;
+        let span = Some(register.unwrap_or(printed.span));
+        let Some(instruction) = describe::instruction(target, &printed.text, &printed.words) else {
+            self.markdown.paragraph("nir-analyzer does not know this encoding.");
+            return span;
+        };
         for (mnemonic, meaning) in &instruction.operations {
             self.markdown.paragraph(format!("{}: {meaning}", code(mnemonic)));
         }
@@ -45,7 +48,7 @@ impl Page<'_> {
             vec![bits, code(field.name), value, operand]
         });
         self.markdown.table(&["Bits", "Field", "Value", "Operand"], rows);
-        Some(printed.span)
+        span
     }
 }
 

@@ -5,24 +5,31 @@ use backend::{Divergent, Holder, LineStatus, MachineInstr, Pressure};
 use ir_syntax::ir::{DerefKind, InstrId, InstrKind, Jump};
 
 use super::Page;
+use super::driver::is_alike;
 use crate::machine_code::{LiveValue, MachineCode, NoCode, Units, is_error, status_note};
 use crate::markdown::{self, count, escape, join};
 use crate::signatures::Signature;
 
-const MAX_INSTRUCTIONS: usize = 32;
+pub(super) const MAX_INSTRUCTIONS: usize = 32;
 const MAX_FOLDED_LINES: usize = 3;
 const MAX_LIVE_VALUES: usize = 12;
 
 impl Page<'_> {
     pub(super) fn instruction(&mut self, instr: InstrId, code: &Result<MachineCode, NoCode>) {
         let placed = self.placed;
+        let theirs = (self.theirs)();
+        if let Some(theirs) = &theirs {
+            self.drivers_instructions(instr, theirs);
+        }
         match code {
+            Ok(code) if theirs.as_ref().is_some_and(|it| is_alike(it, code, instr)) => {}
             Ok(code) => self.machine_code(instr, code),
             Err(why) => self.no_code(why),
         }
         let code = code.as_ref().ok();
+        let both = || theirs.iter().chain(code);
         let dest = placed.shader.dest_value(instr);
-        let mut facts = dest.map_or_else(Vec::new, |value| self.value_facts(value, code));
+        let mut facts = dest.map_or_else(Vec::new, |value| self.value_facts(value, both().next()));
         if matches!(placed.shader[instr].kind, InstrKind::If | InstrKind::Jump(Jump::GotoIf { .. }))
         {
             let branch = match placed.branch_divergence(instr) {
@@ -36,15 +43,15 @@ impl Page<'_> {
             };
             facts.push(branch.to_owned());
         }
-        facts.extend(code.and_then(|code| pressure(code, instr)));
-        let assumed = code.map(MachineCode::assumptions).unwrap_or_default().into_iter();
+        facts.extend(both().filter_map(|code| pressure(code, instr, theirs.is_some())));
+        let assumed = both().next().map(MachineCode::assumptions).unwrap_or_default().into_iter();
         let assumed = assumed.filter(|(line, _)| *line == instr);
         facts.extend(assumed.map(|(_, reason)| format!("**Assumed**: {}.", escape(&reason))));
         self.markdown.list(facts);
         if let Some(value) = dest {
             self.constant(value);
         }
-        if let Some(code) = code.filter(|code| code.peak().is_some_and(|(peak, _)| peak == instr)) {
+        if let Some(code) = both().find(|code| code.peak().is_some_and(|(peak, _)| peak == instr)) {
             self.live_at_peak(code);
         }
         self.operation(instr);
@@ -125,9 +132,11 @@ impl Page<'_> {
             .chain([row("**Total**".to_owned(), &live, Default::default())])
             .collect();
         let sizes = units.headings();
+        let title =
+            if code.is_drivers() { "Live at the driver's peak" } else { "Live at the peak" };
         if !live.is_empty() {
             self.markdown.table(
-                &[&["Live at the peak"], sizes, &["Written to", "From line", "Live over"]].concat(),
+                &[&[title], sizes, &["Written to", "From line", "Live over"]].concat(),
                 rows,
             );
         }
@@ -181,15 +190,16 @@ fn in_context(code: &MachineCode, line: InstrId, own: &[&MachineInstr]) -> Strin
     rows.join("\n")
 }
 
-fn pressure(code: &MachineCode, instr: InstrId) -> Option<String> {
+fn pressure(code: &MachineCode, instr: InstrId, names_maker: bool) -> Option<String> {
     let facts = &code.compiled().lines[instr.index()];
     let (live, (peak, at_peak)) = (facts.pressure?, code.peak()?);
     let (here, kind) = (code.units().all(live), code.units().nouns()[0]);
     let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
+    let maker = if names_maker { format!(" in {}", code.maker()) } else { String::new() };
     Some(match peak == instr {
-        true => format!("Live here: {here}. This is the **peak**.{spills}"),
+        true => format!("Live here{maker}: {here}. This is the **peak**.{spills}"),
         false => format!(
-            "Live here: {here}. The peak is {} on line {}.{spills}",
+            "Live here{maker}: {here}. The peak is {} on line {}.{spills}",
             count(at_peak.vgprs, kind),
             code.placed.line_of(peak)
         ),

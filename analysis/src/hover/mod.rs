@@ -4,11 +4,13 @@ mod aco_ir;
 mod constant;
 mod declaration;
 mod disassembly;
+mod driver;
 mod instruction;
 mod value;
 
 use ir_syntax::ir::{InstrId, InstrKind, Role, Span};
 
+use crate::driver_code::Spot;
 use crate::machine_code::{MachineCode, NoCode};
 use crate::markdown::{Markdown, code, count, escape, join};
 use crate::mentions::{Access, Entity};
@@ -34,7 +36,11 @@ impl Snapshot {
             let placed = self.placed(section);
             let code = || self.code_of(section, TargetChoice::default());
             let targeting = self.targeting(section, TargetChoice::default());
-            let mut page = Page { placed: &placed, targeting, markdown: Markdown::default() };
+            let (theirs, spot) =
+                (|| self.driver_code_of(section, targeting).ok(), || self.spot(offset));
+            let markdown = Markdown::default();
+            let mut page =
+                Page { placed: &placed, targeting, theirs: &theirs, spot: &spot, markdown };
             let span = page.describe(placed.relative(offset), code)?;
             Some(Hover { span: placed.absolute(span), markdown: page.markdown.finish() })
         })
@@ -45,6 +51,10 @@ impl Snapshot {
 struct Page<'a> {
     placed: &'a Placed,
     targeting: Targeting,
+    /// The driver's code, if it is for this NIR and this target.
+    theirs: &'a dyn Fn() -> Option<MachineCode>,
+    /// The driver's instruction under the cursor.
+    spot: &'a dyn Fn() -> Option<Spot>,
     markdown: Markdown,
 }
 
@@ -61,7 +71,9 @@ impl Page<'_> {
                 (Entity::Value(_), Some(instr)) if mention.access == Access::Definition => {
                     self.line(instr, &code())
                 }
-                (Entity::Value(value), _) => self.value(value, code().ok().as_ref()),
+                (Entity::Value(value), _) => {
+                    self.value(value, (self.theirs)().or_else(|| code().ok()).as_ref())
+                }
                 (entity, _) => self.declaration(entity),
             }
             return Some(mention.span);
@@ -77,7 +89,9 @@ impl Page<'_> {
             self.shader(&code());
             return Some(title);
         }
-        self.aco_temporary(offset).or_else(|| self.disassembly(offset))
+        (self.aco_temporary(offset))
+            .or_else(|| self.disassembly(offset))
+            .or_else(|| self.aco_instruction(offset))
     }
 
     fn line(&mut self, instr: InstrId, code: &Result<MachineCode, NoCode>) {
@@ -97,6 +111,9 @@ impl Page<'_> {
             .gaps()
             .map_or(String::new(), |gaps| format!(" The figures are **incomplete**: {gaps}."));
         self.markdown.paragraph(format!("Target: {}{conflict}.{gaps}", code.target_label()));
+        if let Some(change) = &code.change {
+            self.markdown.paragraph(format!("The driver's code is **out of date**: {change}."));
+        }
     }
 
     fn index_or_role(&mut self, instr: InstrId, offset: u32) -> Option<Span> {
@@ -127,15 +144,15 @@ impl Page<'_> {
     }
 
     fn shader(&mut self, code: &Result<MachineCode, NoCode>) {
+        if let (Some(theirs), Ok(ours)) = ((self.theirs)(), code) {
+            return self.both_shaders(&theirs, ours);
+        }
         let code = match code {
             Ok(code) => code,
             Err(why) => return self.no_code(why),
         };
-        let figures = code.figures().into_iter().map(|(name, figure)| (name, figure as usize));
-        let driver =
-            code.driver_instructions().map(|theirs| ("Instructions in the driver's code", theirs));
-        let rows =
-            figures.chain(driver).map(|(name, figure)| vec![name.to_owned(), figure.to_string()]);
+        let figures = code.figures().into_iter();
+        let rows = figures.map(|(name, figure)| vec![name.to_owned(), figure.to_string()]);
         self.markdown.table(&["nir-analyzer's code", &code.target_name()], rows);
         self.caveats(code);
         if let Some((peak, _)) = code.peak() {

@@ -121,6 +121,9 @@ impl Page<'_> {
         } else {
             format!(", live on line{plural} {runs}{more}")
         };
-        Some(format!("In {register}{size} on {}{range}.", machine.targeting().target))
+        Some(match machine.is_drivers() {
+            true => format!("In {register}{size} in the driver's code."),
+            false => format!("In {register}{size} on {}{range}.", machine.targeting().target),
+        })
     }
 }

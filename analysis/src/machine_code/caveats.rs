@@ -1,7 +1,5 @@
 //! What a reader must know before trusting a shader's figures.
 
-use ir_syntax::log;
-
 use super::MachineCode;
 use super::figures::gcn;
 use crate::markdown::{count, join};
@@ -14,7 +12,7 @@ impl MachineCode {
 
     pub(super) fn caveats(&self) -> impl Iterator<Item = String> {
         let gaps = self.gaps().map(|gaps| format!("incomplete: {gaps}"));
-        self.targeting.conflict().into_iter().chain(gaps)
+        self.targeting.conflict().into_iter().chain(gaps).chain(self.driver_caveats())
     }
 
     /// What the figures leave out, such as `1 error, 2 unsupported parts`.
@@ -37,9 +35,11 @@ impl MachineCode {
     /// more than this shader.
     pub fn driver_instructions(&self) -> Option<usize> {
         let is_comparable =
-            self.targeting.conflict().is_none() && log::has_one_listing(&self.placed.text);
+            self.targeting.conflict().is_none() && self.change.is_none() && self.driver.is_none();
         gcn(self.compiled()).filter(|_| is_comparable)?;
-        let code = log::driver_code(&self.placed.text);
-        code.iter().rposition(|line| line.text != "s_code_end").map(|last| last + 1)
+        match self.placed.driver_listings() {
+            [only] if !only.is_merged => Some(only.lines.len()),
+            _ => None,
+        }
     }
 }

@@ -5,6 +5,7 @@ use backend::LineStatus;
 use ir_syntax::ir::{InstrId, Span};
 
 use super::{MachineCode, is_error};
+use crate::driver_code::Provenance;
 use crate::sources::{SourceLine, source_lines};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct Instruction<'a> {
     pub sources: Vec<Span>,
     /// The line of GLSL or HLSL behind `origin`.
     pub source_line: Option<SourceLine>,
+    /// `None` in our own code.
+    pub provenance: Option<Provenance>,
 }
 
 /// A part of the shader that has no code.
@@ -46,15 +49,22 @@ impl MachineCode {
     /// In address order, without end padding.
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
         let (folded, source_lines) = (self.folded_lines(), source_lines(self.shader()));
-        self.compiled.instructions.iter().map(move |machine| {
+        self.compiled.instructions.iter().enumerate().map(move |(index, machine)| {
             let own = machine.origin.into_iter().chain(machine.second_origin);
             let guests = own.clone().filter_map(|host| folded.get(host.index())).flatten().copied();
+            let provenance = self.provenance(index);
+            let traced = provenance.iter().flat_map(|it| it.lines.iter().copied());
+            let mut sources: Vec<Span> = traced.collect();
+            for line in own.chain(guests).map(|line| self.span_of(line)) {
+                sources.extend((!sources.contains(&line)).then_some(line));
+            }
             Instruction {
                 label: machine.label.as_deref(),
                 text: &machine.text,
                 bytes: self.binary().get(machine.bytes.clone()).unwrap_or_default(),
                 origin: machine.origin.map(|line| self.span_of(line)),
-                sources: own.chain(guests).map(|line| self.span_of(line)).collect(),
+                sources,
+                provenance,
                 source_line: machine.origin.and_then(|line| source_lines[line.index()].clone()),
             }
         })

@@ -28,7 +28,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    fn push(&mut self, line: impl AsRef<str>, source: Option<Span>) {
+    pub(crate) fn push(&mut self, line: impl AsRef<str>, source: Option<Span>) {
         self.text.push_str(line.as_ref().trim_end());
         self.text.push('\n');
         self.sources.push(source);
@@ -62,6 +62,7 @@ pub(crate) fn status_note(code: &MachineCode, line: InstrId) -> Option<String> {
             )
         }
         LineStatus::SameAs(earlier) => format!("the same value as line {}", number(earlier)),
+        LineStatus::Untraced => "no instruction could be traced to this line".to_owned(),
         LineStatus::Free => "needs no instruction".to_owned(),
         LineStatus::Unused => "removed, as nothing needs it".to_owned(),
         _ => return None,
@@ -72,6 +73,10 @@ impl MachineCode {
     pub fn listing(&self, style: ListingStyle) -> Listing {
         let mut listing = Listing::default();
         listing.push(format!("; {}", self.summary()), None);
+        if let Some(driver) = &self.driver {
+            self.list_drivers(driver, &mut listing);
+            return listing;
+        }
         let maker = match self.units() {
             Units::Components => {
                 "; Counted on the NIR as it stands. Choose an AMD target to get machine code."

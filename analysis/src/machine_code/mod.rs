@@ -32,6 +32,7 @@ pub(crate) use units::Units;
 use crate::check::moved;
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::document::Section;
+use crate::driver_code::DriverCode;
 use crate::markdown::count;
 use crate::parsed::{Parsed, Placed};
 use crate::settings::TargetChoice;
@@ -50,6 +51,14 @@ pub enum NoCode {
         message: String,
         span: Option<Span>,
     },
+    /// The log has no disassembly for the shader.
+    NotPrinted,
+    /// The disassembly behind the shader does not compute what its NIR does.
+    DoesNotFit,
+    /// The NIR has been edited since the driver compiled it.
+    OutOfDate,
+    /// The driver's code is for another target than the chosen one, as these words say.
+    OtherTarget(String),
 }
 
 impl fmt::Display for NoCode {
@@ -58,6 +67,17 @@ impl fmt::Display for NoCode {
             NoCode::NoShader => f.write_str("there is no shader"),
             NoCode::Invalid(errors) => write!(f, "the shader has {}", count(errors.len(), "error")),
             NoCode::Failed { message, .. } => f.write_str(message),
+            NoCode::NotPrinted => f.write_str(
+                "the log has no AMD disassembly for this shader; RADV_DEBUG=nir,asm or \
+                 `nir-analyzer capture` gets one",
+            ),
+            NoCode::DoesNotFit => {
+                f.write_str("the disassembly behind this shader does not compute what its NIR does")
+            }
+            NoCode::OutOfDate => {
+                f.write_str("the NIR has been edited since the driver compiled it")
+            }
+            NoCode::OtherTarget(conflict) => write!(f, "another target is chosen, but {conflict}"),
         }
     }
 }
@@ -72,6 +92,10 @@ pub struct MachineCode {
     targeting: Targeting,
     /// Those that it was compiled around.
     errors: Vec<Diagnostic>,
+    /// `None` for our own code.
+    pub(crate) driver: Option<DriverCode>,
+    /// Set where an edit has put the driver's output out of date: how our figures have changed.
+    pub(crate) change: Option<String>,
 }
 
 impl Snapshot {
@@ -92,12 +116,10 @@ impl Snapshot {
     ) -> Result<MachineCode, NoCode> {
         let targeting = self.targeting(section, choice);
         let compiled = db::compiled(&self.db, section.source, targeting.options());
-        MachineCode::new(
-            self.placed(section),
-            targeting,
-            &self.checked(section).diagnostics,
-            compiled,
-        )
+        let diagnostics = &self.checked(section).diagnostics;
+        let mut code = MachineCode::new(self.placed(section), targeting, diagnostics, compiled)?;
+        code.change = self.change_since_edit(section, &code);
+        Ok(code)
     }
 
     pub(crate) fn targeting(&self, section: &Section, choice: TargetChoice) -> Targeting {
@@ -127,14 +149,21 @@ pub(crate) fn compile(
     options: &backend::Options,
     poll: &dyn Fn(),
 ) -> Result<Arc<Compiled>, NoCode> {
+    let backend = |shader: &Shader| backend::compile(shader, options, poll);
+    compile_with(parsed, diagnostics, backend).map(Arc::new)
+}
+
+pub(crate) fn compile_with(
+    parsed: &Parsed,
+    diagnostics: &[Diagnostic],
+    backend: impl FnOnce(&Shader) -> Result<Compiled, backend::Error>,
+) -> Result<Compiled, NoCode> {
     let errors: Vec<_> = errors(diagnostics).cloned().collect();
     if errors.is_empty() {
-        let shader = broken::with_unfinished_lines(&parsed.shader);
-        return contained_compile(&shader, options, poll).map(Arc::new);
+        return contained(&broken::with_unfinished_lines(&parsed.shader), backend);
     }
-    let compiled =
-        broken::compile_around(parsed, &errors, |rest| contained_compile(rest, options, poll).ok());
-    compiled.map(Arc::new).ok_or(NoCode::Invalid(errors))
+    let compiled = broken::compile_around(parsed, &errors, |rest| contained(rest, backend).ok());
+    compiled.ok_or(NoCode::Invalid(errors))
 }
 
 fn errors(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
@@ -142,12 +171,11 @@ fn errors(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
 }
 
 /// A panic in the backend becomes [`NoCode::Failed`].
-fn contained_compile(
+fn contained(
     shader: &Shader,
-    options: &backend::Options,
-    poll: &dyn Fn(),
+    backend: impl FnOnce(&Shader) -> Result<Compiled, backend::Error>,
 ) -> Result<Compiled, NoCode> {
-    match panic::catch_unwind(AssertUnwindSafe(|| backend::compile(shader, options, poll))) {
+    match panic::catch_unwind(AssertUnwindSafe(|| backend(shader))) {
         Ok(Ok(compiled)) => Ok(compiled),
         Ok(Err(error)) => Err(NoCode::Failed {
             message: error.message,
@@ -179,7 +207,7 @@ impl MachineCode {
             Ok(compiled) => {
                 let errors =
                     errors(diagnostics).map(|error| moved(error.clone(), placed.start)).collect();
-                Ok(MachineCode { placed, compiled, targeting, errors })
+                Ok(MachineCode { placed, compiled, targeting, errors, driver: None, change: None })
             }
             Err(NoCode::Invalid(errors)) => Err(NoCode::Invalid(
                 errors.into_iter().map(|error| moved(error, placed.start)).collect(),
@@ -187,7 +215,7 @@ impl MachineCode {
             Err(NoCode::Failed { message, span }) => {
                 Err(NoCode::Failed { message, span: span.map(|span| placed.absolute(span)) })
             }
-            Err(NoCode::NoShader) => Err(NoCode::NoShader),
+            Err(other) => Err(other),
         }
     }
 

@@ -72,7 +72,7 @@ impl<'a> SourceAnnotations<'a> {
     /// One line of plain text on the whole shader.
     pub fn summary(&self) -> String {
         let code = self.map.code;
-        let made = format!("{} for {}", self.map.maker(), code.target_name());
+        let made = format!("{} for {}", self.map.code.maker(), code.target_name());
         let state = match (self.source.compiled.is_newer, self.is_edited) {
             (true, _) => Some(format!("this file {NEWER}")),
             (_, true) => Some("from before the edit".to_owned()),
@@ -87,7 +87,7 @@ impl<'a> SourceAnnotations<'a> {
 
     /// Ascending. The first line has the summary.
     pub fn hints(&self, amount: HintAmount) -> Vec<InlayHint> {
-        let tooltip = format!("From {} in {}.", self.map.maker(), self.source.log_name);
+        let tooltip = format!("From {} in {}.", self.map.code.maker(), self.source.log_name);
         let hint = |line: u32, label| InlayHint {
             offset: self.source.text.line_span(line - 1).end,
             label,
@@ -111,7 +111,7 @@ impl<'a> SourceAnnotations<'a> {
         let marks = [
             (code.spills, "spills"),
             (code.is_incomplete, "unsupported"),
-            (!self.map.is_drivers(), "predicted"),
+            (!self.map.code.is_drivers(), "predicted"),
             (self.source.compiled.is_newer, "older log"),
         ];
         let parts = (has_code.then(|| format!("{} instr", code.own.len())).into_iter())
@@ -141,7 +141,7 @@ impl<'a> SourceAnnotations<'a> {
             Some(code) => self.describe_line(&mut page, &at, code),
             None if number == 0 => {
                 let figures = escape(&self.map.code.summary());
-                page.paragraph(format!("In {}: {figures}", self.map.maker()));
+                page.paragraph(format!("In {}: {figures}", self.map.code.maker()));
             }
             None => return None,
         }
@@ -156,7 +156,11 @@ impl<'a> SourceAnnotations<'a> {
     fn describe_line(&self, page: &mut Markdown, at: &SourceLine, line: &LineCode) {
         let (code, units) = (self.map.code, self.map.code.units());
         let own = count(line.own.len(), "instruction");
-        page.paragraph(format!("{own} in {} for **{}**", self.map.maker(), code.target_name()));
+        page.paragraph(format!(
+            "{own} in {} for **{}**",
+            self.map.code.maker(),
+            code.target_name()
+        ));
         let is_peak = if self.is_peak(at) { " This is the **peak**." } else { "" };
         let facts = [
             line.pressure.map(|live| format!("Live here: up to {}.{is_peak}", units.all(live))),

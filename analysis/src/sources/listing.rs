@@ -25,7 +25,8 @@ impl MachineCode {
         if files.is_empty() {
             return Err(NoSourceLines::of(self.shader()));
         }
-        let mut rows = vec![format!("; {}", self.summary()), format!("; This is {}.", map.maker())];
+        let mut rows =
+            vec![format!("; {}", self.summary()), format!("; This is {}.", map.code.maker())];
         let peak = map.peak();
         rows.extend(peak.iter().flat_map(|peak| map.peak_rows(peak, &files)));
         let peak = peak.and_then(|peak| peak.at);

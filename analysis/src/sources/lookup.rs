@@ -3,7 +3,7 @@
 use ir_syntax::ir::Shader;
 
 use super::SourceLine;
-use crate::{Cancellable, MachineCode, NoCode, Snapshot, TargetChoice};
+use crate::{Cancellable, MachineCode, Maker, NoCode, Snapshot, TargetChoice};
 
 /// A source file that a shader of the log has lines from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Snapshot {
 
     /// The code that a source file is shown with.
     pub fn code_for(&self, file: &NamedFile) -> Cancellable<Result<MachineCode, NoCode>> {
-        self.machine_code(file.shader, TargetChoice::default())
+        self.code_by(Maker::Preferred, file.shader, TargetChoice::default())
     }
 
     /// The line that the instruction at `offset` came from.

@@ -174,15 +174,6 @@ impl<'a> BySource<'a> {
         }
         BySource { code, sources, lines, unplaced }
     }
-
-    fn is_drivers(&self) -> bool {
-        false
-    }
-
-    /// Whose code it is.
-    fn maker(&self) -> &'static str {
-        if self.is_drivers() { "the driver's code" } else { "nir-analyzer's code" }
-    }
 }
 
 /// Why a shader has no source lines.

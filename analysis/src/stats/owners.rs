@@ -38,6 +38,10 @@ impl Dump {
         }
     }
 
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        self.stage
+    }
+
     /// `None` if only the order of the log can tell. radeonsi's code size is not that of a listing.
     fn has_size_in(&self, statistics: &Statistics) -> Option<bool> {
         let size = statistics.figure("Code size").filter(|_| statistics.driver == Driver::Radv)?;

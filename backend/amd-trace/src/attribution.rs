@@ -11,6 +11,9 @@ use crate::matching::{Evidence, Matches};
 use crate::terms::{Label, TermId};
 use crate::{Flow, Relation, Trace};
 
+/// A longer chain of instructions without partners is more than the expansion of one line.
+const MAX_GUESSES: u8 = 3;
+
 /// Places in [`Lifted::operations`].
 type Operations = SmallVec<[usize; 2]>;
 
@@ -33,7 +36,7 @@ pub(crate) fn attribute<Line: Copy + Eq>(
         let operation = &ours.operations[operation];
         origins[operation.step][operation.half]
     };
-    let mut claims = claims(theirs, ours, matches);
+    let mut claims = claims(driver, theirs, ours, matches);
     choose(&mut claims, theirs, ours, |a, b| line_of(a) == line_of(b));
     let results = claims.iter().filter(|claim| claim.is_result);
     let taken: FxHashSet<usize> = results.map(|claim| claim.candidates[0]).collect();
@@ -58,7 +61,7 @@ pub(crate) fn attribute<Line: Copy + Eq>(
     traces
 }
 
-fn claims(theirs: &Lifted, ours: &Lifted, matches: &Matches) -> Vec<Claim> {
+fn claims(driver: &Flow, theirs: &Lifted, ours: &Lifted, matches: &Matches) -> Vec<Claim> {
     let mut makers = FxHashMap::<TermId, [Operations; 2]>::default();
     for (index, operation) in ours.operations.iter().enumerate() {
         for (kind, terms) in [&operation.results, &operation.parts].into_iter().enumerate() {
@@ -97,6 +100,7 @@ fn claims(theirs: &Lifted, ours: &Lifted, matches: &Matches) -> Vec<Claim> {
             let relation = match evidence {
                 _ if operation.is_move || only_recasts => Relation::Serves,
                 Evidence::Equal if !rank(best).0 => Relation::Computes,
+                _ if !driver.computes(operation.step) => Relation::Serves,
                 _ => Relation::Probably,
             };
             claims.push(Claim { operation: index, is_result, candidates, relation });
@@ -182,16 +186,23 @@ fn follow_uses<Line: Copy>(driver: &Flow, theirs: &Lifted, traces: &mut [Trace<L
         let cause = driver.resumes.get(&step).copied().or(tested_by);
         give(traces, step, cause.and_then(|cause| line(traces, cause)));
     }
-    // The line of each value's first reader. A second sweep carries it around loops.
-    let mut wanted_by: Vec<Option<Line>> = vec![None; driver.values.len()];
+    // The line of each value's first reader, and over how many guesses it has come. A second sweep
+    // carries it around loops.
+    let mut wanted_by: Vec<Option<(Line, u8)>> = vec![None; driver.values.len()];
+    let mut guesses = vec![0; driver.len()];
     for &step in order.iter().rev().chain(order.iter().rev()) {
         let accesses = &driver.accesses[step];
         let mut writes = accesses.writes.iter().filter(|write| is_data(write.location));
-        give(traces, step, writes.find_map(|write| wanted_by[write.value.index()]));
+        let wanted = writes.find_map(|write| wanted_by[write.value.index()]);
+        if let Some((line, so_far)) = wanted.filter(|_| traces[step].relation == Relation::Untraced)
+        {
+            guesses[step] = so_far + u8::from(computes[step]);
+            give(traces, step, (guesses[step] <= MAX_GUESSES).then_some(line));
+        }
         let Some(own) = line(traces, step) else { continue };
         let mut pending: SmallVec<[_; 8]> = accesses.reads.iter().map(|read| read.value).collect();
         while let Some(value) = pending.pop() {
-            let is_new = wanted_by[value.index()].replace(own).is_none();
+            let is_new = wanted_by[value.index()].replace((own, guesses[step])).is_none();
             if let (true, Value::Phi { operands, .. }) = (is_new, &driver.values[value.index()]) {
                 pending.extend_from_slice(operands);
             }

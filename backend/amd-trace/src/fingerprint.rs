@@ -85,7 +85,11 @@ impl Fingerprint {
             Label::Phi | Label::Symmetric(_) => {
                 Fingerprint::random((label, all().map(Fingerprint::random).fold(ZERO, Add::add)))
             }
-            Label::Undefined | Label::Function(_) | Label::Field(_) | Label::Pack => {
+            Label::Undefined
+            | Label::ProgramCounter
+            | Label::Function(_)
+            | Label::Field(_)
+            | Label::Pack => {
                 all().fold(Fingerprint::random(label), |hash, it| Fingerprint::random((hash, it)))
             }
         })

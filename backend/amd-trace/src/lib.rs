@@ -18,6 +18,7 @@ mod terms;
 use smallvec::SmallVec;
 
 pub use flow::{Definition, Flow, Live};
+pub use lift::opcodes::does_work;
 
 /// How an instruction stands to its lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,19 @@ pub enum Relation {
     /// It belongs to the shader as a whole, as `s_endpgm` does.
     Shader,
     Untraced,
+}
+
+impl Relation {
+    /// As JSON has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Relation::Computes => "computes",
+            Relation::Probably => "probably",
+            Relation::Serves => "serves",
+            Relation::Shader => "shader",
+            Relation::Untraced => "untraced",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

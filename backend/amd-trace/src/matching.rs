@@ -55,6 +55,17 @@ impl Matches {
         }
     }
 
+    /// A guess is borne out if the inputs that were paired since make the two terms equal.
+    fn confirm(&mut self, terms: &Terms) {
+        for (term, evidence) in terms.ids().zip(&mut self.evidence) {
+            if *evidence == Some(Evidence::Place)
+                && Fingerprint::of(terms, term, &self.theirs) == Some(self.theirs[term.index()])
+            {
+                *evidence = Some(Evidence::Equal);
+            }
+        }
+    }
+
     fn propagate(&mut self, terms: &Terms) {
         for term in terms.ids() {
             if self.evidence[term.index()].is_none() {
@@ -97,6 +108,7 @@ pub(crate) fn pair(theirs: &Lifted, ours: &Lifted, poll: &dyn Fn()) -> Matches {
         }
         search.matches.propagate(&theirs.terms);
     }
+    search.matches.confirm(&theirs.terms);
     search.matches
 }
 
@@ -280,8 +292,12 @@ impl Search<'_> {
                 }
             }
         }
-        if let ([theirs], [ours]) = (&left[0][..], &left[1][..]) {
-            pairs.push((*theirs, *ours));
+        let are_inputs = |side: usize| {
+            left[side].iter().all(|&operand| self.sides[side].terms[operand].label.is_free())
+        };
+        // Of two inputs either may be the first, and their other uses have to tell.
+        if left.iter().all(|it| it.len() == 1) || (are_inputs(0) && are_inputs(1)) {
+            pairs.extend(left[0].iter().flat_map(|&a| left[1].iter().map(move |&b| (a, b))));
         }
         pairs
     }

@@ -57,6 +57,7 @@ pub(crate) enum Label {
     /// The condition that always holds, which is how a lane sees `exec`.
     True,
     Undefined,
+    ProgramCounter,
     Input {
         is_vector: bool,
     },
@@ -248,6 +249,8 @@ impl Terms {
         match (number, self.with_constant(a, b)) {
             (Number::Float, Some((term, 0 | SIGN))) => self.recast(Recast::Canonical, term),
             (Number::Integer, Some((term, 0))) => term,
+            // The distance to the constant data is not the same in any two binaries.
+            (_, Some((term, _))) if self[term].label == Label::ProgramCounter => term,
             (Number::Integer, Some((term, bits))) => {
                 if let Some(first) = self.value(term) {
                     return self.constant(first.wrapping_add(bits));
@@ -280,6 +283,9 @@ impl Terms {
             (Number::Float, Some((term, ONE))) => self.recast(Recast::Canonical, term),
             (Number::Float, Some((term, MINUS_ONE))) => self.neg(number, term),
             (Number::Integer, Some((term, 1))) => term,
+            (Number::Integer, Some((term, bits))) if self[term].label.is_fixed() => {
+                self.constant(self.value(term).unwrap_or(1).wrapping_mul(bits))
+            }
             _ => self.make(Label::Mul(number), &[a, b]),
         }
     }

@@ -93,6 +93,10 @@ impl Evidence {
         }
     }
 
+    pub fn has_disassembly(&self) -> bool {
+        self.clues.iter().any(|clue| clue.witness == Witness::Disassembly)
+    }
+
     /// The evidence of a section's log, with that of [its NIR](Self::in_nir).
     pub fn with(mut self, nir: &Evidence) -> Self {
         let has_amd_code = self.vendor == Some(Vendor::Amd);

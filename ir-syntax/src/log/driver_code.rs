@@ -86,6 +86,12 @@ pub fn has_one_listing(section: &str) -> bool {
     matches!(&driver_listings(section)[..], [] | [DriverListing { is_merged: false, .. }])
 }
 
+/// Where a driver's code or statistics begin in a section, at the latest.
+pub fn driver_output_start(section: &str) -> Option<usize> {
+    let signs = ["disasm:", " disassembly:", "s_endpgm", "SHADER STATS", "Shader Stats:"];
+    signs.into_iter().filter_map(|sign| memmem::find(section.as_bytes(), sign.as_bytes())).min()
+}
+
 fn instruction(line: Cursor) -> Option<DriverLine> {
     const MAX_BYTES: usize = 512;
     let (assembly, encoding) =

@@ -18,7 +18,9 @@ pub use aco_ir::{
     AcoPlace, AcoRegister, AcoTemporary, aco_listings,
 };
 pub use directive::{Directive, directive};
-pub use driver_code::{DriverLine, DriverListing, driver_code, driver_listings, has_one_listing};
+pub use driver_code::{
+    DriverLine, DriverListing, driver_code, driver_listings, driver_output_start, has_one_listing,
+};
 pub use marks::{CodeLine, Marks, marks};
 pub use split::{Section, split};
 pub use statistics::{Company, Driver, Statistics, statistics};

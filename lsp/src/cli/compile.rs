@@ -26,6 +26,9 @@ pub(super) struct Arguments {
     /// Compile only this shader of the log, counted from 0
     #[arg(long, value_name = "N")]
     shader: Option<usize>,
+    /// Whose machine code to show
+    #[arg(long, value_enum, default_value_t = Code::Ours, conflicts_with = "print_after")]
+    code: Code,
     #[arg(long, value_enum, default_value_t = Emit::Listing)]
     emit: Emit,
     /// Look for the source files that the log names in this folder too
@@ -39,6 +42,14 @@ pub(super) struct Arguments {
     force_spilling: bool,
     /// A dump, or - for standard input
     file: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Code {
+    /// What nir-analyzer compiles from the NIR
+    Ours,
+    /// The disassembly in the log, traced to the NIR
+    Driver,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -87,7 +98,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let sources = source_files(arguments, &source)?;
     batch::run(&shaders, |&index| {
         let mut outcome = Outcome::default();
-        match file.machine_code(index, choice) {
+        let code = match arguments.code {
+            Code::Ours => file.machine_code(index, choice),
+            Code::Driver => file.driver_code(index, choice),
+        };
+        match code {
             Ok(code) => {
                 outcome.notes = unsupported(&code, &messages);
                 outcome.status = Status::faulty_if(!outcome.notes.is_empty());
@@ -222,6 +237,7 @@ fn refusal(reason: &NoCode, index: usize, file: &File, messages: &Messages) -> S
 struct JsonShader<'a> {
     shader: usize,
     stage: &'a str,
+    code: &'a str,
     target: &'a str,
     wave: u8,
     target_source: &'a str,
@@ -244,6 +260,18 @@ struct JsonInstruction<'a> {
     line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<JsonSource>,
+    #[serde(flatten)]
+    printed: Option<JsonPrinted>,
+}
+
+/// What only the driver's instructions have.
+#[derive(Serialize)]
+struct JsonPrinted {
+    log_line: u32,
+    lines: Vec<u32>,
+    trace: &'static str,
+    live_vgprs: u32,
+    live_sgprs: u32,
 }
 
 #[derive(Serialize)]
@@ -259,11 +287,19 @@ fn json(index: usize, code: &MachineCode, text: &Text) -> Result<String> {
         bytes: json::hex(instruction.bytes),
         line: instruction.origin.map(line),
         source: instruction.source_line.map(|at| JsonSource { file: at.file, line: at.line }),
+        printed: instruction.provenance.map(|it| JsonPrinted {
+            log_line: line(it.span),
+            lines: it.lines.into_iter().map(line).collect(),
+            trace: it.relation.name(),
+            live_vgprs: it.live_vgprs,
+            live_sgprs: it.live_sgprs,
+        }),
     });
     let targeting = code.targeting();
     json::line(&JsonShader {
         shader: index,
         stage: json::stage_name(code.stage()),
+        code: json::maker_name(code),
         target: targeting.target.name(),
         wave: code.wave(),
         target_source: targeting.target_origin.name(),

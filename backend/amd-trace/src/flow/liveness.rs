@@ -28,7 +28,8 @@ impl LiveSet {
 
     /// From behind a step to before it.
     pub(super) fn step_back(&mut self, step: &Accesses, is_ours: &impl Fn(Location) -> bool) {
-        step.writes.iter().for_each(|write| self.update(write, false));
+        let writes = step.writes.iter().filter(|write| is_ours(write.location));
+        writes.for_each(|write| self.update(write, false));
         let reads = step.reads.iter().filter(|read| is_ours(read.location));
         reads.for_each(|read| self.update(read, true));
     }

@@ -11,7 +11,7 @@ mod pressure;
 mod spills;
 pub(crate) mod ssa;
 
-use amd_isa::{Inst, Machine, Program, Reg};
+use amd_isa::{Inst, Machine, Op, Program, Reg};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lift::opcodes::{self, Meaning};
@@ -54,17 +54,14 @@ pub enum Definition {
 impl Flow {
     /// `scratch_bytes` are those that the shader's own variables take.
     pub fn new(program: Program, scratch_bytes: u32, poll: &dyn Fn()) -> Flow {
-        let steps = 0..program.steps.len();
         let successors = |step| {
             let mut next: smallvec::SmallVec<_> =
                 program.successors(step).map(|step| step as u32).collect();
             next.dedup();
             next
         };
-        let linear: Successors = steps.clone().map(successors).collect();
-        let mut is_entry = vec![true; linear.len()];
-        linear.iter().flatten().for_each(|&step| is_entry[step as usize] = step == 0);
-        let entries: Vec<usize> = steps.filter(|&step| is_entry[step]).collect();
+        let linear: Successors = (0..program.steps.len()).map(successors).collect();
+        let entries = entries(&program, &linear);
         let lanes = lanes::follow(&program, &linear, &entries, poll);
         let accesses = program.steps.iter().map(|step| Accesses::of(&step.inst, program.machine));
         let mut flow = Flow {
@@ -111,14 +108,8 @@ impl Flow {
         self.program.target(step)
     }
 
-    /// Whether an instruction does more than copy, wait or steer the wave.
     pub fn computes(&self, step: usize) -> bool {
-        let works = |inst: &Inst| {
-            use Meaning::*;
-            inst.fields.dpp.is_some()
-                || !matches!(opcodes::meaning(inst.op), Copy | Swap | Branch | Wait | Frame)
-        };
-        !self.is_spill(step) && self.inst(step).halves().any(works)
+        !self.is_spill(step) && self.inst(step).halves().any(opcodes::does_work)
     }
 
     pub fn is_spill(&self, step: usize) -> bool {
@@ -240,4 +231,14 @@ impl Flow {
             Some(from.map_or(ValueId::UNDEFINED, |reg| self.read(step, reg)))
         })
     }
+}
+
+/// The first step, and any that begins a further part of the code, as behind a call.
+fn entries(program: &Program, linear: &Successors) -> Vec<usize> {
+    let mut is_reached = vec![false; linear.len()];
+    linear.iter().flatten().for_each(|&step| is_reached[step as usize] = true);
+    let op = |step: usize| program.steps[step].inst.op;
+    // Padding before a loop is not reached either, but nothing starts there.
+    let begins_part = |step: usize| !is_reached[step] && op(step - 1) != Op::s_branch;
+    (0..linear.len()).filter(|&step| step == 0 || begins_part(step)).collect()
 }

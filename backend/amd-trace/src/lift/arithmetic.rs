@@ -126,6 +126,7 @@ impl Lifter<'_> {
             let mut own: Sources = sources.iter().filter_map(pick).collect();
             let term = match (stem, &sources[..]) {
                 _ if is_copy => own[0],
+                ("getpc", _) => self.terms.make(Label::ProgramCounter, &[]),
                 _ if is_by_dword => {
                     own.extend(inst.op.writes_exec().then(|| self.register(Reg::EXEC)));
                     own.extend(inst.op.reads_scc().then(|| self.register(Reg::SCC)));
@@ -284,6 +285,11 @@ impl Lifter<'_> {
                 self.terms.sub(number, first, c)
             }
             ("mul" | "mulk" | "mul_lo", &[a, b]) => self.terms.mul(number, a, b),
+            (_, &[a, b, c]) if stem.starts_with("dot") => {
+                let label = Label::symmetric((stem.trim_end_matches('c'), class as u8));
+                let product = self.terms.make(label, &[a, b]);
+                self.terms.add(number, product, c)
+            }
             (_, &[a, b, c]) if MULTIPLY_ADDS.contains(&stem) => {
                 let product = self.terms.mul(number, a, b);
                 let sum = self.terms.add(number, self.terms.plain(product), c);

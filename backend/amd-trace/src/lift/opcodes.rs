@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use amd_isa::name::{Class, Name};
-use amd_isa::{Op, Unit};
+use amd_isa::{Inst, Op, Unit};
 
 use crate::terms::Field;
 
@@ -80,6 +80,12 @@ pub(crate) fn meaning(op: Op) -> Meaning {
 
 pub(super) fn name(op: Op) -> &'static Name {
     &ROWS[op as usize].name
+}
+
+/// Whether one half of an instruction does more than copy, wait or steer the wave.
+pub fn does_work(inst: &Inst) -> bool {
+    use Meaning::*;
+    inst.fields.dpp.is_some() || !matches!(meaning(inst.op), Copy | Swap | Branch | Wait | Frame)
 }
 
 /// Whether its result is the old `exec`.

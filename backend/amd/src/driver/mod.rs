@@ -18,7 +18,7 @@ use crate::pipeline::{self, Generated};
 use crate::{Compiled, Options};
 
 pub use amd_isa::Reg;
-pub use amd_trace::{Definition, Flow, Relation};
+pub use amd_trace::{Definition, Flow, Relation, does_work};
 pub use decode::flow_of;
 
 /// Code that computes a smaller share of a shader's lines is taken to be another shader's.

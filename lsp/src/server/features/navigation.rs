@@ -1,6 +1,6 @@
 //! Definitions and references.
 
-use analysis::Access;
+use analysis::{Access, Definition};
 
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, View};
@@ -9,19 +9,19 @@ pub(in crate::server) fn definition(
     view: &View,
     at: &lsp::Position,
 ) -> Answer<lsp::GotoDefinitionResponse> {
-    let Some(definition) = view.snapshot.definition(view.offset(*at))? else {
-        return super::sources::definition(view, view.offset(*at));
-    };
-    if !view.client.definition_links {
-        return Ok(Some(view.location(definition.name_span).into()));
-    }
-    let link = lsp::LocationLink {
+    let definitions = view.snapshot.definitions(view.offset(*at))?;
+    let link = |definition: &Definition| lsp::LocationLink {
         origin_selection_range: Some(view.range(definition.origin)),
         target_uri: view.uri.clone(),
         target_range: view.range(definition.span.cover(definition.name_span)),
         target_selection_range: view.range(definition.name_span),
     };
-    Ok(Some(vec![link].into()))
+    Ok(Some(match &definitions[..] {
+        [] => return super::sources::definition(view, view.offset(*at)),
+        all if view.client.definition_links => all.iter().map(link).collect::<Vec<_>>().into(),
+        [only] => view.location(only.name_span).into(),
+        all => all.iter().map(|it| view.location(it.name_span)).collect::<Vec<_>>().into(),
+    }))
 }
 
 pub(in crate::server) fn references(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use analysis::{MachineCode, NoCode, Span, Statistic, Target, TargetChoice};
+use analysis::{MachineCode, Maker, NoCode, Span, Statistic, Target, TargetChoice};
 use serde::{Deserialize, Serialize};
 
 use super::place::Place;
@@ -17,6 +17,18 @@ pub(in crate::server) struct ShaderParams {
     pub(in crate::server) place: Place,
     #[serde(flatten)]
     chip: Chip,
+    #[serde(default)]
+    code: Code,
+}
+
+/// Whose code a request is about.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Code {
+    #[default]
+    Ours,
+    Driver,
+    Preferred,
 }
 
 impl ShaderParams {
@@ -27,7 +39,12 @@ impl ShaderParams {
 
     fn compile_for(&self, view: &View, chip: &Chip, needs_chip: bool) -> Answer<MachineCode> {
         let choice = TargetChoice { needs_chip, ..chip.choice().map_err(Failure::BadParams)? };
-        match view.snapshot.machine_code(self.place.offset(view), choice)? {
+        let maker = match self.code {
+            Code::Ours => Maker::Ours,
+            Code::Driver => Maker::Driver,
+            Code::Preferred => Maker::Preferred,
+        };
+        match view.snapshot.code_by(maker, self.place.offset(view), choice)? {
             Ok(code) => Ok(Some(code)),
             Err(NoCode::NoShader) => Ok(None),
             Err(reason) => Err(Failure::Refused(reason.to_string())),
@@ -41,6 +58,7 @@ impl ShaderParams {
 pub(in crate::server) struct Compiled {
     version: i32,
     shader: Shader,
+    code: &'static str,
     target: &'static str,
     wave: u8,
     target_source: &'static str,
@@ -67,6 +85,7 @@ impl Compiled {
                 range: view.range(code.span()),
                 stage: json::stage_name(code.stage()),
             },
+            code: json::maker_name(code),
             target: targeting.target.name(),
             wave: code.wave(),
             target_source: targeting.target_origin.name(),
@@ -123,6 +142,18 @@ struct Instruction {
     text: String,
     bytes: String,
     lines: Vec<u32>,
+    #[serde(flatten)]
+    printed: Option<Printed>,
+}
+
+/// What only the driver's instructions have.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Printed {
+    log_line: u32,
+    trace: &'static str,
+    live_vgprs: u32,
+    live_sgprs: u32,
 }
 
 pub(in crate::server) fn machine_code(view: &View, params: &ShaderParams) -> Answer<Listing> {
@@ -133,6 +164,12 @@ pub(in crate::server) fn machine_code(view: &View, params: &ShaderParams) -> Ans
         text: instruction.text.to_owned(),
         bytes: json::hex(instruction.bytes),
         lines: instruction.sources.into_iter().map(line).collect(),
+        printed: instruction.provenance.map(|it| Printed {
+            log_line: line(it.span),
+            trace: it.relation.name(),
+            live_vgprs: it.live_vgprs,
+            live_sgprs: it.live_sgprs,
+        }),
     });
     Ok(Some(Listing {
         compiled: Compiled::new(view, &code),
