@@ -4,6 +4,7 @@
 mod capture;
 mod check;
 mod compile;
+mod driver_code;
 mod forms;
 mod limits;
 mod passes;

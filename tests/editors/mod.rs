@@ -66,6 +66,12 @@ fn neovim_shows_machine_code_in_hovers_hints_and_the_split() {
 
 #[test]
 #[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_switches_between_the_drivers_code_and_ours() {
+    neovim("drivers_code");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
 fn neovim_shows_pressure_and_jumps_to_its_peak() {
     neovim("pressure");
 }

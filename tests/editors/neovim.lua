@@ -104,6 +104,20 @@ function scenarios.mending()
   end)
 end
 
+function scenarios.drivers_code()
+  open_attached('loop.nir')
+  vim.cmd('Nir code')
+  local split = vim.fn.bufnr('nir-analyzer://machine-code')
+  eventually("the split has the driver's code, with its registers", function()
+    return text_of(split):find("^; The driver's code.*; %d+ VGPR, %d+ SGPR")
+  end)
+  vim.api.nvim_set_current_win(vim.fn.bufwinid(split))
+  vim.cmd.normal('s')
+  eventually('the split switches to ours', function()
+    return text_of(split):find("^; nir%-analyzer's code")
+  end)
+end
+
 function scenarios.machine_code()
   local source = open_attached('loop.nir')
   local line = move_to('imul %19')

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, SMALL, URI, each, example, list, pipe};
+use crate::support::{BLEND_LOG, Client, SMALL, URI, each, example, list, pipe};
 
 fn hover(client: &mut Client) -> String {
     client.request("textDocument/hover", Client::at(7, 13))["contents"]["value"].to_string()
@@ -176,4 +176,20 @@ fn two_targets_are_compared_line_by_line() {
     assert!(store["code"][0].to_string().contains("buffer_store_dword"), "{store}");
     assert!(store["code"][1].to_string().contains("buffer_store_b32"), "{store}");
     assert!(comparison["names"][1].as_str().unwrap().contains("gfx1100"));
+}
+
+#[test]
+fn the_drivers_code_is_preferred_until_the_nir_is_edited() {
+    let mut client = Client::with(BLEND_LOG);
+    let ask = |client: &mut Client, params| client.ask("nir-analyzer/machineCode", params);
+    assert_eq!(ask(&mut client, json!({}))["code"], "ours");
+    let theirs = ask(&mut client, json!({ "code": "preferred" }));
+    let sqrt = &theirs["instructions"][13];
+    assert_eq!(theirs["code"], "driver");
+    assert_eq!(json!([sqrt["logLine"], sqrt["lines"], sqrt["liveVgprs"]]), json!([167, [62], 3]));
+
+    client.replace((62, 22), (62, 27), "fsign");
+    let ours = ask(&mut client, json!({ "code": "preferred" }));
+    assert_eq!(ours["code"], "ours");
+    assert!(ours["summary"].as_str().unwrap().contains("the driver's code is out of date"));
 }

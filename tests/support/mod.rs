@@ -44,6 +44,7 @@ pub(crate) fn pass_log() -> String {
 
 /// A shader, and RADV 26.2's log of it for gfx1100 with `-DN=8 -DV=0`.
 pub(crate) const LIGHTS: &str = include_str!("../logs/lights.frag");
+pub(crate) const BLEND_LOG: &str = include_str!("../logs/blend.log");
 pub(crate) const LIGHTS_LOG: &str = include_str!("../logs/lights.log");
 
 /// Makes a file older than those that were just written.

@@ -51,18 +51,18 @@ fn each_instruction_has_its_line_and_its_live_registers() {
            156     2     4      buffer_load_dword v1, v0, s[0:3], 0 offen            ; 37: 32 %8 = @load_ssbo (%5, %7) (access=none, align_mul=4, align_offset=0, offset_shift=0)
            157     2     4      s_waitcnt vmcnt(0)                                   ; for 40
            158     2     4      v_cmpx_lt_f32_e32 1.0, v1                            ; 40: 1 %10 = flt %9 (1.000000), %8
-           159     2     4      s_cbranch_execz BB3                                  ; for 40
+           159     2     4      s_cbranch_execz BB3                                  ; for 42
                             BB1:
            161     3     4 peak v_fmaak_f32 v2, v1, v1, 0x40400000                   ; 51, 48: 32 %15.y = fadd %13, %14 (3.000000)
            162     3     4      buffer_store_dword v2, v0, s[0:3], 0 offen offset:256 ; 53: @store_ssbo (%15.y, %5, %12) (wrmask=x, access=none, align_mul=4, align_offset=0, offset_shift=0)
                             BB3:
-           164     3     4      s_andn2_b64 exec, -1, exec                           ; for 40
-           165     2     4      s_cbranch_execz BB6                                  ; for 40
+           164     3     4      s_andn2_b64 exec, -1, exec                           ; for 42
+           165     2     4      s_cbranch_execz BB6                                  ; for 42
                             BB4:
            167     2     4      buffer_store_dword v1, v0, s[0:3], 0 offen offset:512 ; 61: @store_ssbo (%8, %5, %17) (wrmask=x, access=none, align_mul=4, align_offset=0, offset_shift=0)
            168     3     4      v_sqrt_f32_e32 v2, v1                                ; 63: 32 %18.y = fsqrt %8
                             BB6:
-           170     3     4      s_mov_b64 exec, -1                                   ; for 40
+           170     3     4      s_mov_b64 exec, -1                                   ; for 42
            171     3     4      v_sub_f32_e32 v2, v2, v1                             ; 69: 32 %20 = fsub %19.y, %8
            172     2     4      buffer_store_dword v2, v0, s[0:3], 0 offen           ; 71: @store_ssbo (%20, %5, %7) (wrmask=x, access=none, align_mul=4, align_offset=0, offset_shift=0)
            173     0     0      s_endpgm
@@ -116,7 +116,9 @@ fn the_code_is_not_shown_for_another_chip() {
 
 #[test]
 fn a_line_of_nir_shows_the_drivers_instructions() {
-    check_hover("= $0fsqrt", expect![[r#"
+    check_hover(
+        "= $0fsqrt",
+        expect![[r#"
         The driver's code for **gfx1030 wave64**:
 
         ```asm
@@ -129,8 +131,11 @@ fn a_line_of_nir_shows_the_drivers_instructions() {
         - Live here in the driver's code: 3 VGPRs, 4 SGPRs. The peak is 3 VGPRs on line 51.
         - Live here in nir-analyzer's code: 3 VGPRs, 4 SGPRs. The peak is 3 VGPRs on line 53.
 
-    "#]]);
-    check_hover("= $0fmul", expect![[r#"
+    "#]],
+    );
+    check_hover(
+        "= $0fmul",
+        expect![[r#"
         In the driver's code for **gfx1030 wave64**: folded into line 51.
 
         ```asm
@@ -142,7 +147,8 @@ fn a_line_of_nir_shows_the_drivers_instructions() {
         - Live here in the driver's code: 3 VGPRs, 4 SGPRs. The peak is 3 VGPRs on line 51.
         - Live here in nir-analyzer's code: 2 VGPRs, 4 SGPRs. The peak is 3 VGPRs on line 53.
 
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -161,7 +167,9 @@ fn ours_follows_where_it_differs_in_kind() {
 
 #[test]
 fn an_instruction_shows_its_nir() {
-    check_hover("\t$0v_fmaak_f32 v2", expect![[r#"
+    check_hover(
+        "\t$0v_fmaak_f32 v2",
+        expect![[r#"
         Computes lines 51, 48:
 
         ```nir
@@ -172,8 +180,11 @@ fn an_instruction_shows_its_nir() {
         - Live here: 3 VGPRs, 4 SGPRs.
         - In ACO's IR it is on line 110.
 
-    "#]]);
-    check_hover("v_sub_f32_e32 v2, $0v2", expect![[r#"
+    "#]],
+    );
+    check_hover(
+        "v_sub_f32_e32 v2, $0v2",
+        expect![[r#"
         Computes line 69:
 
         ```nir
@@ -184,47 +195,66 @@ fn an_instruction_shows_its_nir() {
         - Live here: 3 VGPRs, 4 SGPRs.
         - In ACO's IR it is on line 143.
 
-    "#]]);
-    check_hover("= $0v_sqrt_f32 %9", expect![[r#"
+    "#]],
+    );
+    check_hover(
+        "= $0v_sqrt_f32 %9",
+        expect![[r#"
         Computes line 63:
 
         ```nir
         32 %18.y = fsqrt %8
         ```
 
-        In the disassembly it is on line 168."#]]);
+        In the disassembly it is on line 168."#]],
+    );
 }
 
 #[test]
 fn definitions_cross_both_ways() {
-    check_definitions("= $0fadd", expect![[r#"
+    check_definitions(
+        "= $0fadd",
+        expect![[r#"
         161v_fmaak_f32 v2, v1, v1, 0x40400000                          ; 5a040301 40400000
            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ here
-    "#]]);
-    check_definitions("\t$0v_fmaak_f32 v2", expect![[r#"
+    "#]],
+    );
+    check_definitions(
+        "\t$0v_fmaak_f32 v2",
+        expect![[r#"
         51 32    %15.y = fadd %13, %14 (3.000000)
                          ^^^^ here
         48 32    %13 = fmul %8, %8
                        ^^^^ here
-    "#]]);
-    check_definitions("= $0v_sqrt_f32 %9", expect![[r#"
+    "#]],
+    );
+    check_definitions(
+        "= $0v_sqrt_f32 %9",
+        expect![[r#"
         63 32    %18.y = fsqrt %8
                          ^^^^^ here
-    "#]]);
-    check_definitions("s_cbranch_execz $0BB6", expect![[r#"
+    "#]],
+    );
+    check_definitions(
+        "s_cbranch_execz $0BB6",
+        expect![[r#"
         170s_mov_b64 exec, -1                                          ; befe04c1
            ^^^^^^^^^^^^^^^^^^ here
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_register_is_defined_on_both_sides_of_a_divergent_if() {
-    check_definitions("v_sub_f32_e32 v2, $0v2", expect![[r#"
+    check_definitions(
+        "v_sub_f32_e32 v2, $0v2",
+        expect![[r#"
         161v_fmaak_f32 v2, v1, v1, 0x40400000                          ; 5a040301 40400000
                        ^^ here
         168v_sqrt_f32_e32 v2, v1                                       ; 7e046701
                           ^^ here
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -239,7 +269,8 @@ fn references_are_those_of_one_value_in_a_register() {
                               ^^ Read
         171v_sub_f32_e32 v2, v2, v1                                    ; 08040302
                              ^^ Read
-    "#]].assert_eq(&fixture.underline(marks));
+    "#]]
+    .assert_eq(&fixture.underline(marks));
 }
 
 #[test]
@@ -258,7 +289,8 @@ fn an_edit_puts_the_code_out_of_date_until_it_is_undone() {
     replace(&mut fixture, "fsqrt  ", "fsign  ");
     assert_eq!(drivers(&fixture), Err(NoCode::OutOfDate));
     let (lens, hover) = (fixture.snapshot().lens_title(0).unwrap().unwrap(), hover(&fixture));
-    expect!["the driver's code is out of date: the edit changes ours by +2 instructions"].assert_eq(lens.rsplit(" · ").next().unwrap());
+    expect!["the driver's code is out of date: the edit changes ours by +2 instructions"]
+        .assert_eq(lens.rsplit(" · ").next().unwrap());
     assert!(
         hover.starts_with("nir-analyzer's code") && hover.contains("**out of date**"),
         "{hover}"

@@ -167,6 +167,10 @@ fn the_drivers_disassembly_field_by_field() {
     check(
         Fixture::new(&log),
         expect![[r#"
+            Not traced: no NIR of this log was found to fit this code.
+
+            ---
+
             `v_add_f32`: a + b. On 32-bit floats.
 
             The driver's instruction, decoded as on **gfx1030**:

@@ -21,6 +21,9 @@ pub(crate) struct Dump {
     source_hash: Option<String>,
     /// The bytes of its own disassembly, without and with the padding at the end.
     code_size: Option<RangeInclusive<u32>>,
+    /// Of its own disassembly.
+    instructions: Option<usize>,
+    has_debug_info: bool,
 }
 
 impl Dump {
@@ -35,6 +38,8 @@ impl Dump {
             stage: header.header.stage.filter(|_| header.header_field("name") != Some("gs_copy")),
             source_hash: hash.filter(is_filled_in).map(str::to_owned),
             code_size: last.map(|last| bytes(last + 1)..=bytes(code.len())),
+            instructions: last.map(|last| last + 1),
+            has_debug_info: section.contains("    // 0x"),
         }
     }
 
@@ -46,6 +51,17 @@ impl Dump {
     fn has_size_in(&self, statistics: &Statistics) -> Option<bool> {
         let size = statistics.figure("Code size").filter(|_| statistics.driver == Driver::Radv)?;
         Some(self.code_size.as_ref()?.contains(&size))
+    }
+
+    /// ACO counts each marker of a source location as an instruction that takes a cycle.
+    fn without_markers(&self, mut statistics: Statistics) -> Statistics {
+        const INFLATED: [&str; 3] = ["Instructions", "Latency", "Inverse Throughput"];
+        if self.has_debug_info {
+            statistics.fields.retain(|(name, _)| !INFLATED.contains(&name.as_str()));
+            let counted = self.instructions.map(|count| (INFLATED[0].into(), count.to_string()));
+            statistics.fields.extend(counted);
+        }
+        statistics
     }
 
     fn may_own(&self, statistics: &Statistics) -> bool {
@@ -85,7 +101,8 @@ pub(crate) fn assign(
             }
         }
     }
-    queue.owned
+    let owners = queue.owned.into_iter().zip(&dumps);
+    owners.map(|(statistics, dump)| Some(dump.without_markers(statistics?))).collect()
 }
 
 #[derive(Clone, Copy)]

@@ -144,3 +144,11 @@ fn they_are_not_the_figures_of_another_target() {
     assert!(!has_them("target=gfx1100", ""));
     assert!(!has_them("wave=32", ""));
 }
+
+#[test]
+fn markers_of_source_locations_are_not_counted_as_instructions() {
+    let log = include_str!("../../../tests/logs/blend.log");
+    let block = "\nCompute Shader:\n*** SHADER STATS ***\nVGPRs: 8\nCode size: 96\nInstructions: 42\n********************\n";
+    let title = lens(&format!("{log}{block}"));
+    assert!(title.starts_with("RADV: 18 instructions"), "{title}");
+}

@@ -98,7 +98,7 @@ fn claims(driver: &Flow, theirs: &Lifted, ours: &Lifted, matches: &Matches) -> V
             candidates.dedup();
             let only_recasts = is_recast(label) && ours.terms[best.0].label != label;
             let relation = match evidence {
-                _ if operation.is_move || only_recasts => Relation::Serves,
+                _ if operation.serves || only_recasts => Relation::Serves,
                 Evidence::Equal if !rank(best).0 => Relation::Computes,
                 _ if !driver.computes(operation.step) => Relation::Serves,
                 _ => Relation::Probably,
@@ -161,7 +161,7 @@ fn choose(
 fn follow_uses<Line: Copy>(driver: &Flow, theirs: &Lifted, traces: &mut [Trace<Line>]) {
     let is_data = |location: usize| location != usize::from(Reg::EXEC.0);
     let mut computes = vec![false; driver.len()];
-    for operation in theirs.operations.iter().filter(|operation| !operation.is_move) {
+    for operation in theirs.operations.iter().filter(|operation| !operation.serves) {
         let is_work = |&term: &TermId| !matches!(theirs.terms[term].label, Label::Same(_));
         let sets_exec =
             driver.accesses[operation.step].writes.iter().any(|it| !is_data(it.location));

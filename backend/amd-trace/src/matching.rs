@@ -115,7 +115,7 @@ pub(crate) fn pair(theirs: &Lifted, ours: &Lifted, poll: &dyn Fn()) -> Matches {
 /// By term: whether some instruction is there for its sake.
 fn results(lifted: &Lifted) -> Vec<bool> {
     let mut is_result = vec![false; lifted.terms.all.len()];
-    for operation in lifted.operations.iter().filter(|operation| !operation.is_move) {
+    for operation in lifted.operations.iter().filter(|operation| !operation.serves) {
         for mut term in operation.results.iter().copied() {
             while lifted.terms[term].label.is_modifier() {
                 term = lifted.terms[term].operands[0];

@@ -30,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   register(context, {
     showMachineCode: (argument) => machineCode.show(argument),
+    switchCode: () => machineCode.switchCode(),
     showPressure: pressure.show.bind(pressure),
     showControlFlow: controlFlow.show.bind(controlFlow),
     compareTargets: () => comparison.show(),

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
-import type { Compiled, ControlFlow, ShaderMethod, ShaderResults, TargetChoice } from './protocol';
+import type { Compiled, ControlFlow, ShaderMethod, ShaderParams, ShaderResults, TargetChoice } from './protocol';
 import type { Server } from './server';
 import { paramsAt, type Place, type Source } from './source';
 import { messageOf } from './text/plain';
@@ -21,6 +21,8 @@ export class Follower<M extends ShaderMethod> {
   answer: Answer<ShaderResults[M]> = {};
   /** The second target of a comparison. */
   other: TargetChoice | undefined;
+  /** Whose code is asked for; ours by default. */
+  code: ShaderParams['code'];
   private answered: vscode.TextDocument | undefined;
   private asked: (Place & { version: number }) | undefined;
   private active = false;
@@ -93,7 +95,8 @@ export class Follower<M extends ShaderMethod> {
     const { token } = (this.pending = new vscode.CancellationTokenSource());
     this.asked = { ...place, version: place.document.version };
     try {
-      const result = await server.request(this.method, { ...paramsAt(place), other: this.other }, token);
+      const params = { ...paramsAt(place), other: this.other, code: this.code };
+      const result = await server.request(this.method, params, token);
       if (!token.isCancellationRequested) {
         this.accept(place.document, { result });
       }

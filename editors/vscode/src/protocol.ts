@@ -18,6 +18,7 @@ export interface TargetChoice {
 export interface ShaderParams extends TargetChoice {
   textDocument: { uri: string };
   position?: Position;
+  code?: 'ours' | 'driver' | 'preferred';
 }
 
 export interface Targets {
@@ -34,10 +35,22 @@ export interface Compiled {
   waveSource: string;
   targetConflict: string | null;
   summary: string;
+  code: 'ours' | 'driver';
+}
+
+export interface Instruction {
+  label: string | null;
+  text: string;
+  bytes: string;
+  lines: number[];
+  /** Only the driver's instructions have these. */
+  trace?: 'computes' | 'probably' | 'serves' | 'shader' | 'untraced';
+  liveVgprs?: number;
+  liveSgprs?: number;
 }
 
 export interface MachineCode extends Compiled {
-  instructions: { label: string | null; text: string; bytes: string; lines: number[] }[];
+  instructions: Instruction[];
   unsupported: { line: number | null; reason: string }[];
 }
 

@@ -81,7 +81,9 @@ impl Lifter<'_> {
         if writes.any(|write| write.location == Reg::EXEC.0.into()) {
             self.results.retain(|&mut result| result == condition);
             if !self.terms[condition].label.is_fixed() {
-                self.results.push(self.terms.make(Label::function("exec"), &[condition]));
+                let side = self.terms.make(Label::function("exec"), &[condition]);
+                self.sides.insert(self.step, side);
+                self.results.push(side);
             }
         }
     }

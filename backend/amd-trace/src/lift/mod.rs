@@ -33,8 +33,8 @@ pub(crate) struct Operation {
     pub(crate) results: SmallVec<[TermId; 2]>,
     /// The terms on the way there, last first.
     pub(crate) parts: SmallVec<[TermId; 2]>,
-    /// It puts a value where a phi expects it.
-    pub(crate) is_move: bool,
+    /// It puts a value where a phi expects it, or follows up a branch.
+    pub(crate) serves: bool,
 }
 
 /// If it `numbers_loops`, the phis of one loop look different from those of any other.
@@ -65,6 +65,8 @@ struct Lifter<'a> {
     /// How many have begun so far.
     loops: u32,
     results: SmallVec<[TermId; 2]>,
+    /// By the step that writes `exec`: which side of which branch begins there.
+    sides: FxHashMap<usize, TermId>,
 }
 
 impl<'a> Lifter<'a> {
@@ -86,6 +88,7 @@ impl<'a> Lifter<'a> {
             step: 0,
             loops: 0,
             results: SmallVec::new(),
+            sides: FxHashMap::default(),
         }
     }
 
@@ -112,10 +115,11 @@ impl<'a> Lifter<'a> {
             for (half, inst) in flow.inst(step).halves().enumerate() {
                 self.terms.recent.clear();
                 self.instruction(inst);
+                let serves = self.results.is_empty() && self.follow_branch(inst);
                 let results = std::mem::take(&mut self.results);
                 let recent = self.terms.recent.iter().rev().copied();
                 let parts = recent.filter(|part| !results.contains(part)).collect();
-                operations.push(Operation { step, half, region, results, parts, is_move: false });
+                operations.push(Operation { step, half, region, results, parts, serves });
             }
             let mut writes = flow.accesses[step].writes.iter();
             let is_signal = opcodes::meaning(flow.inst(step).op) == Meaning::Signal;
@@ -184,7 +188,7 @@ impl<'a> Lifter<'a> {
                 && !self.flow.is_spill(operation.step)
             {
                 operation.results.push(self.terms.make(Label::function("move"), &[phi, term]));
-                operation.is_move = true;
+                operation.serves = true;
             }
         }
         Lifted { terms: self.terms, operations }
@@ -211,6 +215,20 @@ impl<'a> Lifter<'a> {
             }
             Meaning::Wait | Meaning::Frame => {}
         }
+    }
+
+    /// Gives a term to what skips a side of a divergent branch, or goes on to the next.
+    fn follow_branch(&mut self, inst: &Inst) -> bool {
+        let skips = matches!(inst.op, Op::s_cbranch_execz | Op::s_cbranch_execnz);
+        let cause = match self.flow.values[self.flow.read(self.step, Reg::EXEC).index()] {
+            Value::Written { step } if skips => Some(step),
+            _ => self.flow.resumes.get(&self.step).copied(),
+        };
+        let Some(&side) = cause.and_then(|cause| self.sides.get(&cause)) else { return false };
+        let term = self.terms.make(Label::function(("follow", skips)), &[side]);
+        self.sides.insert(self.step, term);
+        self.results.push(term);
+        true
     }
 
     fn branch(&mut self, inst: &Inst) {

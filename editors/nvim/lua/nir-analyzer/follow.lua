@@ -6,6 +6,7 @@ local M = {}
 ---@class nir.View
 ---@field method string The request that yields its content.
 ---@field show fun(result: any, problem: string?)
+---@field params? table Further parameters of that request.
 ---@field on_cursor? fun(line: integer)
 
 ---@param buffer integer
@@ -19,6 +20,7 @@ end
 ---@param buffer integer
 ---@param view nir.View
 ---@return fun() stop
+---@return fun() refresh
 function M.start(buffer, view)
   local group = vim.api.nvim_create_augroup(('nir-analyzer.%s.%d'):format(view.method, buffer), {})
   ---@type lsp.Range?
@@ -36,7 +38,7 @@ function M.start(buffer, view)
         shown = result and result.shader.range
         view.show(result, problem)
       end
-    end)
+    end, view.params)
   end
 
   local function on_cursor()
@@ -59,7 +61,7 @@ function M.start(buffer, view)
   return function()
     latest = latest + 1
     vim.api.nvim_clear_autocmds({ group = group })
-  end
+  end, refresh
 end
 
 return M

@@ -14,11 +14,24 @@ local namespace = vim.api.nvim_create_namespace('nir-analyzer.link')
 ---@type table<integer, nir.Split>
 local splits = {}
 
+local DOUBTS = { probably = ' ; line uncertain', untraced = ' ; not traced' }
+
+---@param instruction nir.Instruction
+---@return string
+local function row(instruction)
+  if not instruction.trace then
+    return '    ' .. instruction.text
+  end
+  local live = ('%d VGPR, %d SGPR'):format(instruction.liveVgprs, instruction.liveSgprs)
+  return ('    %-52s ; %s%s'):format(instruction.text, live, DOUBTS[instruction.trace] or '')
+end
+
 ---@param code nir.MachineCode
 ---@return string[] lines
 ---@return table<integer, integer[]> origins
 local function layout(code)
-  local lines, origins = { '; ' .. code.summary }, {}
+  local maker = code.code == 'driver' and "The driver's code (s: ours)" or "nir-analyzer's code"
+  local lines, origins = { ('; %s: %s'):format(maker, code.summary) }, {}
   local function add(text, from)
     origins[#lines] = from
     table.insert(lines, (text:gsub('%c', ' ')))
@@ -30,7 +43,7 @@ local function layout(code)
     if instruction.label then
       add(instruction.label .. ':')
     end
-    add('    ' .. instruction.text, instruction.lines)
+    add(row(instruction), instruction.lines)
   end
   return lines, origins
 end
@@ -115,8 +128,10 @@ function M.open(line)
   end
   local split = create(source)
   splits[source] = split
-  local stop = follow.start(source, {
+  local params = { code = 'preferred' }
+  local stop, refresh = follow.start(source, {
     method = 'machineCode',
+    params = params,
     show = function(code, problem)
       show(split, code, problem)
     end,
@@ -124,6 +139,10 @@ function M.open(line)
       link_from_source(split, source_line)
     end,
   })
+  vim.keymap.set('n', 's', function()
+    params.code = params.code == 'ours' and 'preferred' or 'ours'
+    refresh()
+  end, { buffer = split.buffer, desc = "Switch between the driver's code and ours" })
   local function on(event, callback)
     vim.api.nvim_create_autocmd(event, { buffer = split.buffer, callback = callback })
   end

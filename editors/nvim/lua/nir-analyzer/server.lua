@@ -23,12 +23,16 @@ local CHECK_TIMEOUT_MS = 2000
 ---@field target string
 ---@field wave integer
 ---@field summary string
+---@field code 'ours'|'driver'
 ---@field figures { gprs?: integer, divergentComponents?: integer } Only R600 has the first, and only `none` the second.
 
 ---@class nir.Instruction
 ---@field text string
 ---@field label? string
 ---@field lines integer[] The NIR lines behind it, from 0.
+---@field trace? string Only the driver's instructions have this and the next two.
+---@field liveVgprs? integer
+---@field liveSgprs? integer
 
 ---@class nir.MachineCode: nir.Compiled
 ---@field instructions nir.Instruction[]

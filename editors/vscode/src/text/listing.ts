@@ -1,6 +1,6 @@
 // Lays machine code out as text, and links its rows with the lines of the source.
 
-import type { Compiled, MachineCode } from '../protocol';
+import type { Compiled, Instruction, MachineCode } from '../protocol';
 import { oneLine } from './plain';
 
 const WIDEST_ALIGNED = 52;
@@ -16,7 +16,8 @@ export class Listing {
   private readonly rowsByLine = new Map<number, number[]>();
 
   constructor(code: MachineCode) {
-    this.add(`; nir-analyzer's code for the ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}`);
+    const maker = code.code === 'driver' ? "The driver's" : "nir-analyzer's";
+    this.add(`; ${maker} code for the ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}`);
     const figures = code.summary.split(' · ');
     for (let first = 0; first < figures.length; first += FIGURES_PER_ROW) {
       this.add(`; ${figures.slice(first, first + FIGURES_PER_ROW).join(', ')}`);
@@ -26,12 +27,12 @@ export class Listing {
     }
     this.add('');
     const widest = code.instructions.reduce((width, { text }) => Math.max(width, text.length), 0);
-    for (const { label, text, bytes, lines } of code.instructions) {
+    for (const instruction of code.instructions) {
+      const { label, text, lines } = instruction;
       if (label !== null) {
         this.add(`${label}:`);
       }
-      const encoding = bytes === '' ? '' : ` ; ${asWords(bytes)}`;
-      this.add(`  ${text.padEnd(Math.min(widest, WIDEST_ALIGNED))}${encoding}`.trimEnd(), lines);
+      this.add(`  ${text.padEnd(Math.min(widest, WIDEST_ALIGNED))}${comment(instruction)}`.trimEnd(), lines);
     }
   }
 
@@ -56,6 +57,16 @@ export class Listing {
       this.rowsByLine.set(line, rows);
     }
   }
+}
+
+const DOUBTS: Record<string, string> = { probably: ' ; line uncertain', untraced: ' ; not traced' };
+
+/** The driver's encodings are in the log, so its instructions get their live registers instead. */
+function comment({ bytes, trace, liveVgprs, liveSgprs }: Instruction): string {
+  if (trace !== undefined) {
+    return ` ; ${liveVgprs ?? 0} VGPR, ${liveSgprs ?? 0} SGPR${DOUBTS[trace] ?? ''}`;
+  }
+  return bytes === '' ? '' : ` ; ${asWords(bytes)}`;
 }
 
 /** Little-endian words, as the drivers' disassembly shows them. */

@@ -25,6 +25,7 @@ export class MachineCodeView {
       link();
       return this.listing.text;
     });
+    this.view.follower.code = 'preferred';
     services.context.subscriptions.push(
       this.linked,
       services.source.onDidChange(link),
@@ -48,6 +49,13 @@ export class MachineCodeView {
       const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(argument.textDocument.uri));
       await this.services.source.jumpTo(argument.position?.line ?? 0, document);
     }
+    await this.view.show();
+  }
+
+  async switchCode(): Promise<void> {
+    const { follower } = this.view;
+    follower.code = follower.code === 'ours' ? 'preferred' : 'ours';
+    follower.refresh();
     await this.view.show();
   }
 

@@ -62,6 +62,15 @@ const STEPS: Steps = {
     });
   },
 
+  async "switches between the driver's code and ours"(code) {
+    const listing = code.editor('NIR machine code');
+    await code.line(listing, /v_and_b32.*\d\sVGPR,/).waitFor();
+    await code.run("NIR: Switch Between the Driver's Code and Ours");
+    await code.line(listing, /v_and_b32.*;\s[0-9a-f]{8}/).waitFor();
+    await code.run("NIR: Switch Between the Driver's Code and Ours");
+    await code.line(listing, /v_and_b32.*\d\sVGPR,/).waitFor();
+  },
+
   async 'follows an edit, and keeps the code while the text is broken'(code) {
     const listing = code.editor('NIR machine code');
     await code.goTo(35, 17);

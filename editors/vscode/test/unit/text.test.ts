@@ -15,6 +15,7 @@ const CODE: MachineCode = {
   targetSource: 'file',
   waveSource: 'file',
   targetConflict: null,
+  code: 'ours',
   summary: 'gfx900 wave64 · 2 instructions · no spills',
   instructions: [
     { label: null, text: 'v_mov_b32 v0, 0x100', bytes: 'ff02007e00010000', lines: [7, 5] },
@@ -34,6 +35,20 @@ test('a listing has a row for each thing', () => {
     'BB1:',
     '  s_endpgm            ; bf810000',
     '',
+  ]);
+});
+
+test("the driver's code is named, and has its live registers and its doubts", () => {
+  const printed = { label: null, bytes: '000081bf', liveVgprs: 2, liveSgprs: 4 };
+  const instructions: MachineCode['instructions'] = [
+    { ...printed, text: 'v_not_b32 v0, v1', lines: [7], trace: 'computes' },
+    { ...printed, text: 'v_not_b32 v1, v0', lines: [], trace: 'untraced' },
+  ];
+  const rows = new Listing({ ...CODE, code: 'driver', instructions }).text.split('\n');
+  assert.equal(rows[0], "; The driver's code for the compute shader at line 1");
+  assert.deepEqual(rows.slice(5, 7), [
+    '  v_not_b32 v0, v1 ; 2 VGPR, 4 SGPR',
+    '  v_not_b32 v1, v0 ; 2 VGPR, 4 SGPR ; not traced',
   ]);
 });
 
