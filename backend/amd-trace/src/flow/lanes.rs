@@ -10,17 +10,45 @@ use amd_isa::{Arg, Format, Inst, Op, OperandType, Program, Reg, Unit};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::access::{Accesses, Location};
 use super::graph::Successors;
 use crate::lift::opcodes::{self, Logic, Meaning};
 
 /// The lane's bit in a register, where it is known.
 type Bit = Option<bool>;
 
-/// The lane's bit in each scalar register. `scc` stands in the place of `null`.
+/// The lane's bit in each of 128 places.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Masks {
+struct Bits {
     ones: u128,
     zeros: u128,
+}
+
+impl Bits {
+    fn get(self, place: usize) -> Bit {
+        let has = |bits: u128| place < 128 && bits >> place & 1 == 1;
+        (has(self.ones) || has(self.zeros)).then(|| has(self.ones))
+    }
+
+    fn set(&mut self, place: usize, bit: Bit) {
+        if place < 128 {
+            let with = |bits: u128, is_set| bits & !(1 << place) | u128::from(is_set) << place;
+            self.ones = with(self.ones, bit == Some(true));
+            self.zeros = with(self.zeros, bit == Some(false));
+        }
+    }
+
+    fn join(self, other: Bits) -> Bits {
+        Bits { ones: self.ones & other.ones, zeros: self.zeros & other.zeros }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Masks {
+    /// `scc` stands in the place of `null`.
+    registers: Bits,
+    /// The first slots of spilled SGPRs.
+    slots: Bits,
     /// `exec` is set aside for work on all lanes, which changes no lane's path.
     is_whole_wave: bool,
 }
@@ -29,16 +57,19 @@ const SCC: Reg = Reg::NULL;
 
 impl Masks {
     fn get(self, reg: Reg) -> Bit {
-        let has = |bits: u128| reg.is_scalar_file() && bits >> reg.0 & 1 == 1;
-        (has(self.ones) || has(self.zeros)).then(|| has(self.ones))
+        self.registers.get(reg.0.into())
     }
 
     fn set(&mut self, reg: Reg, bit: Bit) {
-        if reg.is_scalar_file() {
-            let with = |bits: u128, is_set| bits & !(1 << reg.0) | u128::from(is_set) << reg.0;
-            self.ones = with(self.ones, bit == Some(true));
-            self.zeros = with(self.zeros, bit == Some(false));
+        self.registers.set(reg.0.into(), bit);
+    }
+
+    fn copy(mut self, from: Location, to: Location) -> Masks {
+        match to.checked_sub(Reg::COUNT) {
+            Some(slot) => self.slots.set(slot, self.registers.get(from)),
+            None => self.registers.set(to, self.slots.get(from - Reg::COUNT)),
         }
+        self
     }
 
     fn read(self, arg: Arg) -> Bit {
@@ -55,8 +86,8 @@ impl Masks {
 
     fn join(self, other: Masks) -> Masks {
         Masks {
-            ones: self.ones & other.ones,
-            zeros: self.zeros & other.zeros,
+            registers: self.registers.join(other.registers),
+            slots: self.slots.join(other.slots),
             is_whole_wave: self.is_whole_wave && other.is_whole_wave,
         }
     }
@@ -82,13 +113,15 @@ pub(super) struct Paths {
     pub(super) resumes: FxHashMap<usize, usize>,
 }
 
+/// Of the spills, `accesses` must have only those of SGPRs.
 pub(super) fn follow(
     program: &Program,
+    accesses: &[Accesses],
     linear: &Successors,
     entries: &[usize],
     poll: &dyn Fn(),
 ) -> Paths {
-    let walker = Walker::new(program, linear);
+    let walker = Walker::new(program, accesses, linear);
     let mut paths =
         Paths { successors: vec![SmallVec::new(); linear.len()], resumes: FxHashMap::default() };
     let (mut active, mut switched_off) = (vec![None; linear.len()], FxHashMap::default());
@@ -125,13 +158,14 @@ pub(super) fn follow(
 
 struct Walker<'a> {
     program: &'a Program,
+    accesses: &'a [Accesses],
     linear: &'a Successors,
     effects: Vec<Effect>,
     is_target: Vec<bool>,
 }
 
 impl<'a> Walker<'a> {
-    fn new(program: &'a Program, linear: &'a Successors) -> Self {
+    fn new(program: &'a Program, accesses: &'a [Accesses], linear: &'a Successors) -> Self {
         let effect = |inst: &Inst| {
             let written = inst.writes(program.machine).into_iter().flat_map(Arg::regs);
             let scalar = written.map(|reg| if reg == Reg::SCC { SCC } else { reg });
@@ -144,7 +178,7 @@ impl<'a> Walker<'a> {
             is_target[target] = true;
         }
         let effects = program.steps.iter().map(|step| effect(&step.inst)).collect();
-        Walker { program, linear, effects, is_target }
+        Walker { program, accesses, linear, effects, is_target }
     }
 
     /// The writes of `exec` that can switch on a lane that `start` has switched off.
@@ -204,6 +238,10 @@ impl<'a> Walker<'a> {
         let (inst, effect) = (&self.program.steps[step].inst, &self.effects[step]);
         let mut outcomes = [None; 2];
         let mut record = |after: Masks| after.join_into(&mut outcomes[after.is_active() as usize]);
+        if let Accesses { reads, writes, is_spill: true } = &self.accesses[step] {
+            record(before.copy(reads[0].location, writes[0].location));
+            return outcomes;
+        }
         if effect.clobbers == 0 {
             record(before);
             return outcomes;
@@ -240,11 +278,8 @@ impl<'a> Walker<'a> {
 
     fn write(&self, step: usize, before: Masks, result: bool) -> Masks {
         let (inst, effect) = (&self.program.steps[step].inst, &self.effects[step]);
-        let mut after = Masks {
-            ones: before.ones & !effect.clobbers,
-            zeros: before.zeros & !effect.clobbers,
-            ..before
-        };
+        let others = Bits { ones: !effect.clobbers, zeros: !effect.clobbers };
+        let mut after = Masks { registers: before.registers.join(others), ..before };
         let saves_exec = opcodes::saves_exec(inst.op);
         if let Some(reg) = inst.defs.first().and_then(|def| def.first()).filter(|&reg| reg != SCC) {
             after.set(reg, Some(if saves_exec { before.is_active() } else { result }));

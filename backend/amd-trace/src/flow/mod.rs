@@ -62,20 +62,20 @@ impl Flow {
         };
         let linear: Successors = (0..program.steps.len()).map(successors).collect();
         let entries = entries(&program, &linear);
-        let lanes = lanes::follow(&program, &linear, &entries, poll);
         let accesses = program.steps.iter().map(|step| Accesses::of(&step.inst, program.machine));
         let mut flow = Flow {
             accesses: accesses.collect(),
             program,
             values: vec![Value::Undefined],
-            resumes: lanes.resumes,
+            resumes: FxHashMap::default(),
             slots: Vec::new(),
             scalar: File::default(),
             vector: File::default(),
         };
         flow.find_lane_spills();
         flow.scalar = flow.analyze(Graph::new(&linear, &entries), false);
-        poll();
+        let lanes = lanes::follow(&flow.program, &flow.accesses, &linear, &entries, poll);
+        flow.resumes = lanes.resumes;
         flow.find_scratch_spills(scratch_bytes);
         flow.vector = flow.analyze(Graph::new(&lanes.successors, &entries), true);
         flow

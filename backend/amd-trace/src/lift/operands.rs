@@ -1,6 +1,6 @@
 //! How the operands of an ALU instruction reach its operation, and its result the register.
 
-use amd_isa::{Arg, Dpp, Format, Inst, OperandType, Reg, Sel, Unused};
+use amd_isa::{Arg, Dpp, Format, Inst, OperandType, Reg, Sdwa, Sel, Unused};
 use half::f16;
 
 use super::Lifter;
@@ -88,9 +88,19 @@ impl Lifter<'_> {
 
     /// Puts a result of 32 bits or fewer into the part of `dest` that the instruction writes.
     pub(super) fn place(&mut self, inst: &Inst, dest: Reg, term: TermId) {
+        let is_half = dest.is_vgpr() && inst.op.def_types()[0].is_16bit();
+        // An extension or an insertion that follows the operation can be folded into it.
+        let clears_rest = |sdwa: &Sdwa| sdwa.unused != Unused::Preserve && !is_half;
+        if let Some(sdwa) = inst.fields.sdwa.filter(clears_rest) {
+            let ((first, bytes), is_signed) = (sdwa.dst.span(), sdwa.unused == Unused::Sext);
+            let part = self.terms.field(term, Field { offset: 0, bits: bytes * 8, is_signed });
+            let factor = self.terms.constant(1 << (first * 8));
+            let whole = self.terms.mul(Number::Integer, part, factor);
+            self.yields(whole);
+            return self.write(dest, whole);
+        }
         self.yields(term);
         let term = self.terms.plain(term);
-        let is_half = dest.is_vgpr() && inst.op.def_types()[0].is_16bit();
         let (sel, keeps_rest) = match inst.fields.sdwa {
             Some(sdwa) if dest.is_vgpr() => (sdwa.dst, sdwa.unused == Unused::Preserve),
             _ if is_half && writes_high_half(inst) => (Sel::Word1, true),

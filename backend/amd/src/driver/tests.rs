@@ -42,11 +42,14 @@ fn fused_scheduled_and_spilled_code_is_traced_to_the_lines_that_it_came_from() {
             let work = (0..tracing.steps.len()).filter(|&step| tracing.flow.computes(step));
             let work: Vec<_> =
                 work.map(|it| (&tracing.steps[it], &ours.instructions[it])).collect();
-            let wrong: Vec<_> = (work.iter())
+            let certain = work.iter().filter(|(step, _)| step.relation == Relation::Computes);
+            let wrong: Vec<_> = (certain.clone())
                 .filter(|(step, own)| own.origin.is_some_and(|line| !step.lines.contains(&line)))
                 .map(|(step, own)| format!("{} of {:?}: {step:?}", own.text, own.origin))
                 .collect();
-            assert!(10 * wrong.len() <= work.len(), "{case}:\n{}", wrong.join("\n"));
+            assert!(wrong.is_empty(), "{case}:\n{}", wrong.join("\n"));
+            // The rest mostly keeps the lane masks of loops, which only serves a line.
+            assert!(4 * certain.count() >= 3 * work.len(), "{case}: {work:#?}");
             let spills = |code: &Compiled| code.figures.spilled.vgprs > 0;
             assert_eq!(spills(&theirs), spills(&ours), "{case}");
             assert!(theirs.figures.demand.vgprs <= ours.figures.allocated.vgprs, "{case}");
