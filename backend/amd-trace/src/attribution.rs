@@ -41,12 +41,18 @@ pub(crate) fn attribute<Line: Copy + Eq>(
     let results = claims.iter().filter(|claim| claim.is_result);
     let taken: FxHashSet<usize> = results.map(|claim| claim.candidates[0]).collect();
     let mut traces =
-        vec![Trace { relation: Relation::Untraced, lines: SmallVec::new() }; driver.len()];
+        vec![
+            Trace { relation: Relation::Untraced, lines: SmallVec::new(), results: [None; 2] };
+            driver.len()
+        ];
     claims.retain(|claim| claim.is_result || !taken.contains(&claim.candidates[0]));
     claims.sort_by_key(|claim| (!claim.is_result, claim.relation as u8));
     for claim in claims {
-        let trace = &mut traces[theirs.operations[claim.operation].step];
-        let line = line_of(claim.candidates[0]);
+        let (operation, line) = (&theirs.operations[claim.operation], line_of(claim.candidates[0]));
+        let trace = &mut traces[operation.step];
+        if claim.is_result && claim.relation == Relation::Computes {
+            trace.results[operation.half] = trace.results[operation.half].or(line);
+        }
         if trace.lines.is_empty() {
             trace.relation = match (line, claim.relation) {
                 (None, _) if claim.is_result => Relation::Shader,
@@ -171,7 +177,8 @@ fn follow_uses<Line: Copy>(driver: &Flow, theirs: &Lifted, traces: &mut [Trace<L
     let give = |traces: &mut [Trace<Line>], step: usize, line: Option<Line>| {
         if let Some(line) = line.filter(|_| traces[step].relation == Relation::Untraced) {
             let relation = if computes[step] { Relation::Probably } else { Relation::Serves };
-            traces[step] = Trace { relation, lines: SmallVec::from_slice(&[line]) };
+            traces[step].relation = relation;
+            traces[step].lines.push(line);
         }
     };
     let line = |traces: &[Trace<Line>], step: usize| traces[step].lines.first().copied();

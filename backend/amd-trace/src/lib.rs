@@ -50,9 +50,10 @@ impl Relation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trace<Line> {
     pub relation: Relation,
-    /// That of its result comes first, then that of the other half of a pair, then those that were
-    /// fused into it.
+    /// Those of its results come before those that were fused into it.
     pub lines: SmallVec<[Line; 2]>,
+    /// The line whose value each half of a pair is known to compute.
+    pub results: [Option<Line>; 2],
 }
 
 /// One trace for each instruction of `driver`. `origins` has the lines of both halves of each

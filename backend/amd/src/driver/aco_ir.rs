@@ -39,7 +39,7 @@ pub(super) fn consult(listing: &AcoListing, shader: &Shader, tracing: &mut Traci
             let step = &mut tracing.steps[step];
             step.lines.retain(|other| *other != line && step.relation == Relation::Computes);
             step.lines.insert(0, line);
-            step.relation = Relation::Computes;
+            (step.relation, step.results[0]) = (Relation::Computes, Some(line));
         }
     }
 }

@@ -50,6 +50,8 @@ pub struct Step {
     pub relation: Relation,
     /// The likeliest first.
     pub lines: SmallVec<[InstrId; 2]>,
+    /// The line whose value each half of a pair is known to compute.
+    pub results: [Option<InstrId>; 2],
     pub live: Pressure,
     /// The instructions of ACO's IR that it is.
     pub aco_ir: SmallVec<[Span; 1]>,
@@ -79,6 +81,7 @@ pub fn trace(
         let steps = traces.into_iter().zip(driver.pressure()).map(|(trace, live)| Step {
             relation: trace.relation,
             lines: trace.lines,
+            results: trace.results,
             live: Pressure { vgprs: live.vgprs, sgprs: live.sgprs },
             aco_ir: SmallVec::new(),
         });

@@ -10,7 +10,7 @@ use nir::{Holder, LineFacts, LineStatus, MachineInstr, PeakFacts, PeakRow, Press
 use nir::{ValueFacts, line_status};
 use rustc_hash::FxHashSet;
 
-use super::{Definition, Relation, Tracing};
+use super::{Definition, Tracing};
 use crate::Compiled;
 use crate::liveness::Demand;
 use crate::pipeline::Generated;
@@ -41,7 +41,7 @@ pub(super) fn report(
             text,
             bytes: start..binary.len(),
             origin: step.lines.first().copied(),
-            second_origin: step.lines.get(1).copied().filter(|_| inst.dual.is_some()),
+            second_origin: step.results[1].filter(|line| step.lines.first() != Some(line)),
             cycles: inst.cycles(flow.machine()),
             clause: None,
             group: None,
@@ -142,11 +142,9 @@ fn names(registers: &[Reg]) -> Option<String> {
 fn values(shader: &Shader, tracing: &Tracing) -> Vec<ValueFacts> {
     let mut values = vec![ValueFacts::default(); shader.values.len()];
     for (index, step) in tracing.steps.iter().enumerate() {
-        let inst = tracing.flow.inst(index);
-        if step.relation == Relation::Computes
-            && let Some(value) = step.lines.first().and_then(|&line| shader.dest_value(line))
-            && let Some(dest) = inst.defs.first().filter(|_| inst.dual.is_none())
-        {
+        for (inst, line) in tracing.flow.inst(index).halves().zip(step.results) {
+            let value = line.and_then(|line| shader.dest_value(line));
+            let Some((value, dest)) = value.zip(inst.defs.first()) else { continue };
             let registers: Vec<Reg> = dest.regs().collect();
             let bits = u32::from(shader[value].bits) * u32::from(shader[value].components);
             if 32 * registers.len() as u32 >= bits {
@@ -171,17 +169,11 @@ fn peak(shader: &Shader, tracing: &Tracing) -> Option<PeakFacts> {
             Definition::Input => Holder::Input(None),
             Definition::Unknown => Holder::Temporary(None),
             Definition::Step(step) => {
-                let half = tracing
-                    .flow
-                    .inst(step)
-                    .dual
-                    .as_ref()
-                    .filter(|it| it.defs[0].first() == Some(reg));
-                let lines = &steps[step].lines;
-                let line = lines.get(usize::from(half.is_some())).or(lines.first()).copied();
-                let value = line.filter(|_| steps[step].relation == Relation::Computes);
-                (value.and_then(|line| shader.dest_value(line)))
-                    .map_or(Holder::Temporary(line), Holder::Value)
+                let second = tracing.flow.inst(step).dual.as_ref();
+                let half = second.is_some_and(|second| second.defs[0].first() == Some(reg));
+                let result = steps[step].results[usize::from(half)];
+                (result.and_then(|line| shader.dest_value(line)))
+                    .map_or(Holder::Temporary(steps[step].lines.first().copied()), Holder::Value)
             }
         };
         let (registers, length) = holders.entry(holder).or_default();

@@ -44,7 +44,10 @@ fn fused_scheduled_and_spilled_code_is_traced_to_the_lines_that_it_came_from() {
                 work.map(|it| (&tracing.steps[it], &ours.instructions[it])).collect();
             let certain = work.iter().filter(|(step, _)| step.relation == Relation::Computes);
             let wrong: Vec<_> = (certain.clone())
-                .filter(|(step, own)| own.origin.is_some_and(|line| !step.lines.contains(&line)))
+                .filter(|(step, own)| {
+                    let mut origins = own.origin.iter().chain(&own.second_origin);
+                    own.origin.is_some() && !origins.any(|line| step.lines.contains(line))
+                })
                 .map(|(step, own)| format!("{} of {:?}: {step:?}", own.text, own.origin))
                 .collect();
             assert!(wrong.is_empty(), "{case}:\n{}", wrong.join("\n"));
