@@ -108,6 +108,23 @@ fn a_shader_has_hints_and_hovers_while_its_log_is_open() {
 }
 
 #[test]
+fn hints_are_of_the_drivers_code_until_the_nir_is_edited() {
+    let mut editor = Editor::with_log(LIGHTS_LOG);
+    let said = |editor: &mut Editor| {
+        [editor.hint(1).unwrap(), editor.hover(SHADER, 10), editor.hint(11).unwrap()]
+    };
+    let [summary, hover, hint] = said(&mut editor);
+    assert!(summary.contains("driver's code") && summary.contains("322 instr"), "{summary}");
+    assert!(hover.contains("driver's code") && !hint.contains("predicted"), "{hover}{hint}");
+
+    let edited = LIGHTS_LOG.replacen("= fadd", "= fmax", 1);
+    editor.tell("didChange", "logs/a.log", json!({ "contentChanges": [{ "text": edited }] }));
+    let [summary, hover, hint] = said(&mut editor);
+    assert!(summary.contains("nir-analyzer's code"), "{summary}");
+    assert!(hover.contains("nir-analyzer's code") && hint.contains("predicted"), "{hover}{hint}");
+}
+
+#[test]
 fn a_files_name_stays_text() {
     let name = "`[x](command:y)|`.frag";
     let log = LIGHTS_LOG.replace(" lights.frag:12", &format!(" {name}:12"));
