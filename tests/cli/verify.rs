@@ -23,7 +23,7 @@ fn json_has_a_line_for_each_pass_and_the_status_tells_of_a_difference() {
     let brief =
         |it: &serde_json::Value| json!([it["before"], it["after"], it["verdict"], it["line"]]);
     let expected =
-        [json!([0, 1, "same", null]), json!([1, 2, "differs", 59]), json!([2, 3, "same", null])];
+        [json!([0, 1, "same", null]), json!([1, 2, "differs", 56]), json!([2, 3, "same", null])];
     assert_eq!(finished.records().iter().map(brief).collect::<Vec<_>>(), expected);
     assert_eq!(finished.status, 1);
     let mended = example("miscompiled.log").replace("fsub %1.y, %1.x", "fsub %1.x, %1.y");

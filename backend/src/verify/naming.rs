@@ -1,6 +1,7 @@
 //! Places and values, as a person would write them.
 
-use ir_syntax::ir::{Shape, Stage};
+use ir_syntax::ir::{Shape, Stage, Variable};
+use ir_syntax::ops::{Components, Intrinsic};
 use nir::interpreter::{Direction, Prepared};
 use nir::slots::Space;
 use world::{Buffer, Datum, Event, Image, Kind, Location, Part, Place, Varying, signed};
@@ -82,12 +83,19 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
         }
         Place::Uniform(word) => (format!("uniform[{}]", word / 4), Some(*word as u8 % 4)),
         Place::Member { path, component, .. } => {
-            (path.to_string(), Some(*component).filter(|&it| it != u8::MAX))
+            let is_scalar = forms.iter().any(|form| {
+                let shader = form.shader;
+                let is_it = |it: &Variable| shader[it.name] == **path && matches!(shader[it.ty].shape, Shape::Numeric { rows: 1, .. });
+                shader.variables.iter().any(is_it)
+            });
+            (path.to_string(), Some(*component).filter(|&it| it != u8::MAX && !is_scalar))
         }
         Place::Input(input) => varying(forms, Direction::Input, input),
         Place::Output(output) => varying(forms, Direction::Output, output),
         Place::SystemValue { name, component, .. } => {
-            (name.strip_prefix("load_").unwrap_or(name).to_owned(), Some(*component))
+            let dest = Intrinsic::from_name(name).and_then(|op| op.info().dest);
+            let is_scalar = dest.is_some_and(|it| it.components == Components::Fixed(1));
+            (name.strip_prefix("load_").unwrap_or(name).to_owned(), (!is_scalar).then_some(*component))
         }
         Place::Texel { image, coordinates: [x, y, z, last], component } => {
             let image = match image {
@@ -101,7 +109,7 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
             Event::Discard => ("the fragment".to_owned(), None),
             Event::Emit { stream } => (format!("the count of vertices in stream {stream}"), None),
             Event::Cut { vertices, .. } => {
-                (format!("the end of a strip after {vertices} vertices"), None)
+                (format!("whether a strip ends after vertex {}", vertices - 1), None)
             }
             Event::Other { name, operand, component, .. } => {
                 (format!("@{name} source {operand}"), Some(*component))
@@ -124,6 +132,8 @@ pub(super) fn result_value(place: &Place, datum: Option<Datum>, kind: Kind) -> S
         (Some(datum), Place::Event { event: Event::Discard, .. }) => {
             if datum.bits == 0 { "kept" } else { "discarded" }.to_owned()
         }
+        (Some(datum), Place::Event { event: Event::Cut { .. }, .. }) => number(datum, Kind::Boolean),
+        (Some(datum), Place::Event { event: Event::Emit { .. }, .. }) => number(datum, Kind::Integer),
         (Some(datum), _) => number(datum, kind),
     }
 }

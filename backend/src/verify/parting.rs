@@ -6,7 +6,7 @@
 //! value that both sides have, where the search stops.
 
 use ir_syntax::ir::{Dest, InstrId, InstrKind, Operand};
-use ir_syntax::ops::{Effect, Intrinsic};
+use ir_syntax::ops::{AluOp, Effect, Intrinsic};
 use nir::interpreter::Prepared;
 use rustc_hash::{FxHashMap, FxHashSet};
 use world::{Datum, Kind};
@@ -23,6 +23,9 @@ pub(super) struct Flow<'f> {
     /// By invocation, in ascending order of the floats that they are.
     values: FxHashMap<u32, Vec<Datum>>,
 }
+
+/// How many values are looked at on the way through transparent ones.
+const MAX_BEHIND: usize = 64;
 
 type Likeness = fn(Datum, Datum) -> bool;
 
@@ -107,22 +110,57 @@ impl<'f> Flow<'f> {
         self.entries[at].kind(self.form, 0) == Kind::Boolean
     }
 
+    /// Whether it says nothing by itself: both sides have true, false, 0 and 1, and a sign or a size
+    /// is often folded into the next operation.
+    fn is_transparent(&self, at: usize) -> bool {
+        use AluOp::{f2f16, f2f32, f2fmp, fabs, fneg, ineg};
+        let entry = &self.entries[at];
+        let is_common = |it: &Datum| it.size >= 16 && [0.0, 1.0].contains(&it.to_f64().abs());
+        let kind = &self.form.shader[entry.instr].kind;
+        self.is_test(at)
+            || entry.data.iter().all(is_common)
+            || matches!(kind, InstrKind::Alu(alu) if matches!(alu.op, fneg | fabs | ineg | f2f16 | f2fmp | f2f32))
+    }
+
+    /// The nearest values behind one that are not transparent.
+    fn behind(&self, at: usize) -> Vec<usize> {
+        let (mut pending, mut seen) = (vec![at], Vec::new());
+        while let Some(at) = pending.pop().filter(|_| seen.len() < MAX_BEHIND) {
+            for &operand in &self.operands[at] {
+                if !seen.contains(&operand) {
+                    seen.push(operand);
+                    pending.extend(self.is_transparent(operand).then_some(operand));
+                }
+            }
+        }
+        seen.retain(|&it| !self.is_transparent(it));
+        seen
+    }
+
     /// The strays behind `start` that have none behind them, the earliest first.
     fn origins(&self, start: usize, other: &Flow, is_same: Likeness) -> Vec<usize> {
         let (mut pending, mut seen, mut origins) = (vec![start], FxHashSet::default(), Vec::new());
         while let Some(at) = pending.pop() {
-            let operands = self.operands[at].iter().copied();
-            let strays: Vec<_> =
-                operands.clone().filter(|&it| self.is_stray(it, other, is_same)).collect();
+            let mut strays = self.behind(at);
+            strays.retain(|&it| self.is_stray(it, other, is_same));
             if strays.is_empty() && self.is_stray(at, other, is_same) {
                 origins.push(at);
             }
-            // Both sides have true and false, so a test says nothing by itself.
-            let tests = operands.filter(|&it| self.is_test(it));
-            pending.extend(strays.into_iter().chain(tests).filter(|&it| seen.insert(it)));
+            pending.extend(strays.into_iter().filter(|&it| seen.insert(it)));
         }
         origins.sort_unstable();
         origins
+    }
+
+    /// The operation that has the operands of one on the other side, and another result.
+    fn twin(&self, other: &Flow, theirs: usize) -> Option<usize> {
+        let (wanted, entry) = (other.operand_bits(theirs), &other.entries[theirs]);
+        (0..self.entries.len()).filter(|_| !wanted.is_empty()).find(|&at| {
+            self.entries[at].invocation == entry.invocation
+                && self.entries[at].data != entry.data
+                && (self.is_transparent(at) || self.is_stray(at, other, is_alike))
+                && self.operand_bits(at) == wanted
+        })
     }
 
     fn operand_bits(&self, at: usize) -> Vec<u64> {
@@ -242,8 +280,9 @@ pub(super) fn find(
         .or_else(|| earliest(&by_control))
         .or(turn)
         .unwrap_or(stores);
+    let twin = |side: usize| flows[side].twin(&flows[1 - side], found[1 - side]?);
     [BEFORE, AFTER]
-        .map(|side| found[side].or(stores[side]).map(|at| traces[side].entries[at].instr))
+        .map(|side| found[side].or_else(|| twin(side)).or(stores[side]).map(|at| traces[side].entries[at].instr))
 }
 
 /// The invocation to show, and what the two lines give in it the first time that they disagree.

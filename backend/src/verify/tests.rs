@@ -308,7 +308,7 @@ fn each_vertex_that_is_emitted_counts() {
     check_reason(
         [&geometry(""), &geometry("@end_primitive (stream_id=0)")],
         Intent::Edit,
-        expect!["differs: the end of a strip after 1 vertices is 0.0 before and true after"],
+        expect!["differs: whether a strip ends after vertex 0 is false before and true after"],
     );
     check_reason(
         [&geometry(""), &geometry("").replace("(%1, %0) (base", "(%0, %0) (base")],
