@@ -22,6 +22,7 @@ mod search;
 mod tests;
 mod trace;
 mod trials;
+mod twins;
 mod watch;
 
 use ir_syntax::ir::{BlockId, InstrId, Shader};

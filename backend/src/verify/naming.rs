@@ -85,7 +85,10 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
         Place::Member { path, component, .. } => {
             let is_scalar = forms.iter().any(|form| {
                 let shader = form.shader;
-                let is_it = |it: &Variable| shader[it.name] == **path && matches!(shader[it.ty].shape, Shape::Numeric { rows: 1, .. });
+                let is_it = |it: &Variable| {
+                    shader[it.name] == **path
+                        && matches!(shader[it.ty].shape, Shape::Numeric { rows: 1, .. })
+                };
                 shader.variables.iter().any(is_it)
             });
             (path.to_string(), Some(*component).filter(|&it| it != u8::MAX && !is_scalar))
@@ -95,7 +98,10 @@ fn name(forms: &[&Prepared], place: &Place) -> Name {
         Place::SystemValue { name, component, .. } => {
             let dest = Intrinsic::from_name(name).and_then(|op| op.info().dest);
             let is_scalar = dest.is_some_and(|it| it.components == Components::Fixed(1));
-            (name.strip_prefix("load_").unwrap_or(name).to_owned(), (!is_scalar).then_some(*component))
+            (
+                name.strip_prefix("load_").unwrap_or(name).to_owned(),
+                (!is_scalar).then_some(*component),
+            )
         }
         Place::Texel { image, coordinates: [x, y, z, last], component } => {
             let image = match image {
@@ -132,8 +138,12 @@ pub(super) fn result_value(place: &Place, datum: Option<Datum>, kind: Kind) -> S
         (Some(datum), Place::Event { event: Event::Discard, .. }) => {
             if datum.bits == 0 { "kept" } else { "discarded" }.to_owned()
         }
-        (Some(datum), Place::Event { event: Event::Cut { .. }, .. }) => number(datum, Kind::Boolean),
-        (Some(datum), Place::Event { event: Event::Emit { .. }, .. }) => number(datum, Kind::Integer),
+        (Some(datum), Place::Event { event: Event::Cut { .. }, .. }) => {
+            number(datum, Kind::Boolean)
+        }
+        (Some(datum), Place::Event { event: Event::Emit { .. }, .. }) => {
+            number(datum, Kind::Integer)
+        }
         (Some(datum), _) => number(datum, kind),
     }
 }

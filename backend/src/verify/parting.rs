@@ -13,12 +13,12 @@ use world::{Datum, Kind};
 
 use super::judge::{Mismatch, is_alike};
 use super::trace::{Entry, Trace};
-use super::{AFTER, BEFORE};
+use super::{AFTER, BEFORE, twins};
 
 /// One side's run, with where each value came from.
 pub(super) struct Flow<'f> {
-    form: &'f Prepared<'f>,
-    entries: &'f [Entry],
+    pub(super) form: &'f Prepared<'f>,
+    pub(super) entries: &'f [Entry],
     pub(super) operands: Vec<Vec<usize>>,
     /// By invocation, in ascending order of the floats that they are.
     values: FxHashMap<u32, Vec<Datum>>,
@@ -26,10 +26,10 @@ pub(super) struct Flow<'f> {
 
 /// How many values are looked at on the way through transparent ones.
 const MAX_BEHIND: usize = 64;
+/// How many invocations are looked at for one in which two lines disagree.
+const MAX_OTHERS: usize = 128;
 
-type Likeness = fn(Datum, Datum) -> bool;
-
-fn effect(form: &Prepared, entry: &Entry) -> Option<Effect> {
+pub(super) fn effect(form: &Prepared, entry: &Entry) -> Option<Effect> {
     match form.shader[entry.instr].kind {
         InstrKind::Intrinsic(Intrinsic::load_param, _) => Some(Effect::Load),
         InstrKind::Intrinsic(op, _) if op.info().dest.is_none() && op.source("value").is_some() => {
@@ -92,18 +92,15 @@ impl<'f> Flow<'f> {
         Flow { form, entries, operands, values }
     }
 
-    fn has(&self, invocation: u32, datum: Datum, is_same: Likeness) -> bool {
+    fn has(&self, invocation: u32, datum: Datum) -> bool {
         let all = self.values.get(&invocation).map_or(&[][..], Vec::as_slice);
         let at = all.partition_point(|it| order(it).total_cmp(&order(&datum)).is_lt());
-        all[at.saturating_sub(1)..all.len().min(at + 1)].iter().any(|&it| is_same(datum, it))
+        all[at.saturating_sub(1)..all.len().min(at + 1)].iter().any(|&it| is_alike(datum, it))
     }
 
-    fn is_stray(&self, at: usize, other: &Flow, is_same: Likeness) -> bool {
+    fn is_stray(&self, at: usize, other: &Flow) -> bool {
         let entry = &self.entries[at];
-        entry
-            .data
-            .iter()
-            .any(|&it| !it.is_undefined && it.size > 0 && !other.has(entry.invocation, it, is_same))
+        entry.data.iter().any(|&it| !it.is_undefined && !other.has(entry.invocation, it))
     }
 
     fn is_test(&self, at: usize) -> bool {
@@ -138,12 +135,12 @@ impl<'f> Flow<'f> {
     }
 
     /// The strays behind `start` that have none behind them, the earliest first.
-    fn origins(&self, start: usize, other: &Flow, is_same: Likeness) -> Vec<usize> {
+    fn origins(&self, start: usize, other: &Flow) -> Vec<usize> {
         let (mut pending, mut seen, mut origins) = (vec![start], FxHashSet::default(), Vec::new());
         while let Some(at) = pending.pop() {
             let mut strays = self.behind(at);
-            strays.retain(|&it| self.is_stray(it, other, is_same));
-            if strays.is_empty() && self.is_stray(at, other, is_same) {
+            strays.retain(|&it| self.is_stray(it, other));
+            if strays.is_empty() && self.is_stray(at, other) {
                 origins.push(at);
             }
             pending.extend(strays.into_iter().filter(|&it| seen.insert(it)));
@@ -158,7 +155,7 @@ impl<'f> Flow<'f> {
         (0..self.entries.len()).filter(|_| !wanted.is_empty()).find(|&at| {
             self.entries[at].invocation == entry.invocation
                 && self.entries[at].data != entry.data
-                && (self.is_transparent(at) || self.is_stray(at, other, is_alike))
+                && (self.is_transparent(at) || self.is_stray(at, other))
                 && self.operand_bits(at) == wanted
         })
     }
@@ -239,13 +236,13 @@ pub(super) fn find(
 ) -> [Option<InstrId>; 2] {
     let flows = [BEFORE, AFTER].map(|side| Flow::new(&forms[side], &traces[side]));
     let stores = [BEFORE, AFTER].map(|side| store(&forms[side], &traces[side], mismatch, side));
-    let origins = |starts: [Option<usize>; 2], is_same| {
+    let origins = |starts: [Option<usize>; 2]| {
         [BEFORE, AFTER].map(|side| {
-            starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side], is_same))
+            starts[side].map_or(Vec::new(), |it| flows[side].origins(it, &flows[1 - side]))
         })
     };
     // The same operands with another result are the surest sign.
-    let twins = |[before, after]: &[Vec<usize>; 2]| {
+    let same_operands = |[before, after]: &[Vec<usize>; 2]| {
         let by_operands: FxHashMap<_, _> =
             before.iter().rev().map(|&at| (flows[BEFORE].operand_bits(at), at)).collect();
         after.iter().find_map(|&at| {
@@ -267,22 +264,19 @@ pub(super) fn find(
     let is_retested =
         turn.is_some_and(|(a, b)| flows[BEFORE].operand_bits(a) == flows[AFTER].operand_bits(b));
     let turn = turn.map(|(before, after)| [Some(before), Some(after)]);
-    let starts = [stores, turn.unwrap_or_default()];
-    let [by_data, by_control] = starts.map(|starts| origins(starts, is_alike));
-    // Most passes change no rounding, and then no value is taken for another that is near it.
-    let exactly = |starts| twins(&origins(starts, |a, b| a.bits == b.bits));
-    let found = exactly(starts[1])
-        .or_else(|| twins(&by_control))
+    let [by_data, by_control] = [stores, turn.unwrap_or_default()].map(origins);
+    let found = twins::find(&flows)
+        .or_else(|| same_operands(&by_control))
         .or(turn.filter(|_| is_retested))
-        .or_else(|| exactly(stores))
-        .or_else(|| twins(&by_data))
+        .or_else(|| same_operands(&by_data))
         .or_else(|| earliest(&by_data))
         .or_else(|| earliest(&by_control))
         .or(turn)
         .unwrap_or(stores);
     let twin = |side: usize| flows[side].twin(&flows[1 - side], found[1 - side]?);
-    [BEFORE, AFTER]
-        .map(|side| found[side].or_else(|| twin(side)).or(stores[side]).map(|at| traces[side].entries[at].instr))
+    [BEFORE, AFTER].map(|side| {
+        found[side].or_else(|| twin(side)).or(stores[side]).map(|at| traces[side].entries[at].instr)
+    })
 }
 
 /// The invocation to show, and what the two lines give in it the first time that they disagree.
@@ -292,12 +286,26 @@ pub(super) fn values(
     lines: [Option<InstrId>; 2],
     mismatch: &Mismatch,
 ) -> (u32, [Option<(InstrId, String)>; 2]) {
-    let invocation = invocation(forms, traces, mismatch);
-    let results = [BEFORE, AFTER].map(|side| {
-        let is_it = |it: &&Entry| Some(it.instr) == lines[side] && it.invocation == invocation;
-        Vec::from_iter(traces[side].entries.iter().filter(is_it))
-    });
-    let time = results[BEFORE].iter().zip(&results[AFTER]).position(|(a, b)| a.data != b.data);
+    let results_in = |invocation| {
+        [BEFORE, AFTER].map(|side| {
+            let is_it = |it: &&Entry| Some(it.instr) == lines[side] && it.invocation == invocation;
+            Vec::from_iter(traces[side].entries.iter().filter(is_it))
+        })
+    };
+    let time_in = |invocation| {
+        let [before, after] = results_in(invocation);
+        before.iter().zip(&after).position(|(a, b)| a.data != b.data)
+    };
+    // A value that is stored may have come from another invocation.
+    let storing = invocation(forms, traces, mismatch);
+    let running = traces[AFTER].entries.iter().filter(|it| Some(it.instr) == lines[AFTER]);
+    let others = running
+        .take(MAX_OTHERS)
+        .map(|it| it.invocation)
+        .filter(|_| mismatch.place.invocation().is_none());
+    let invocation =
+        [storing].into_iter().chain(others).find(|&it| time_in(it).is_some()).unwrap_or(storing);
+    let (results, time) = (results_in(invocation), time_in(invocation));
     let describe = |side: usize| {
         let entry = results[side].get(time.unwrap_or(0))?;
         Some((entry.instr, entry.describe(&forms[side])))

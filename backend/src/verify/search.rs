@@ -18,7 +18,7 @@ use crate::Error;
 const TRIALS: usize = 24;
 /// While a block is unreached or nothing has been compared.
 const MOST_TRIALS: usize = 96;
-const FEWEST_TRIALS: usize = 2;
+const FEWEST_TRIALS: usize = 4;
 /// In instructions of one lane. It takes about a tenth of a second.
 const WORK: u64 = 1_000_000;
 /// How many trials may come to nothing, for a reason that others are likely to meet too.
