@@ -107,16 +107,19 @@ impl<'f> Flow<'f> {
         self.entries[at].kind(self.form, 0) == Kind::Boolean
     }
 
-    /// Whether it says nothing by itself: both sides have true, false, 0 and 1, and a sign or a size
-    /// is often folded into the next operation.
-    fn is_transparent(&self, at: usize) -> bool {
+    /// Whether it only changes a sign or a size, which is often folded into the next operation.
+    pub(super) fn is_modifier(&self, at: usize) -> bool {
         use AluOp::{f2f16, f2f32, f2fmp, fabs, fneg, ineg};
-        let entry = &self.entries[at];
+        let InstrKind::Alu(alu) = self.form.shader[self.entries[at].instr].kind else {
+            return false;
+        };
+        matches!(alu.op, fneg | fabs | ineg | f2f16 | f2fmp | f2f32)
+    }
+
+    /// Whether it says nothing by itself. Both sides have true, false, 0 and 1.
+    fn is_transparent(&self, at: usize) -> bool {
         let is_common = |it: &Datum| it.size >= 16 && [0.0, 1.0].contains(&it.to_f64().abs());
-        let kind = &self.form.shader[entry.instr].kind;
-        self.is_test(at)
-            || entry.data.iter().all(is_common)
-            || matches!(kind, InstrKind::Alu(alu) if matches!(alu.op, fneg | fabs | ineg | f2f16 | f2fmp | f2f32))
+        self.is_test(at) || self.is_modifier(at) || self.entries[at].data.iter().all(is_common)
     }
 
     /// The nearest values behind one that are not transparent.

@@ -21,6 +21,8 @@ const MOST_TRIALS: usize = 96;
 const FEWEST_TRIALS: usize = 4;
 /// In instructions of one lane. It takes about a tenth of a second.
 const WORK: u64 = 1_000_000;
+/// It grows while no input ends.
+const FIRST_STEP_LIMIT: u32 = STEP_LIMIT / 16;
 /// How many trials may come to nothing, for a reason that others are likely to meet too.
 const MAX_SETBACKS: usize = 8;
 
@@ -43,6 +45,7 @@ pub(super) struct Search<'a> {
     setbacks: Vec<Outcome>,
     /// The loop of the earlier form that some input kept from ending.
     endless: Option<Error>,
+    endless_trials: u32,
     /// Where the earlier form first did something undefined.
     first_loss: Option<InstrId>,
 }
@@ -63,6 +66,7 @@ impl<'a> Search<'a> {
             doubts: Vec::new(),
             setbacks: Vec::new(),
             endless: None,
+            endless_trials: 0,
             first_loss: None,
         }
     }
@@ -92,7 +96,7 @@ impl<'a> Search<'a> {
     fn setup<'s>(&self, side: usize, inputs: &'s Seeded, view: View<'s>) -> Setup<'s> {
         // Once some input has ended, one that takes much longer is not worth waiting for.
         let steps = match self.most_steps {
-            0 => STEP_LIMIT,
+            0 => (FIRST_STEP_LIMIT << (2 * self.endless_trials.min(4))).min(STEP_LIMIT),
             most => (most * 16 + 20_000).min(STEP_LIMIT.into()) as u32,
         };
         Setup { side, inputs, view, step_limit: if side == AFTER { 8 * steps } else { steps } }
@@ -105,7 +109,9 @@ impl<'a> Search<'a> {
             Ok(run) => run,
             Err(error) => {
                 match interpreter::is_endless(&error) {
-                    true => self.endless = Some(error),
+                    true => {
+                        (self.endless, self.endless_trials) = (Some(error), self.endless_trials + 1)
+                    }
                     false => self.setbacks.push(stopped(BEFORE, &error)),
                 }
                 return None;

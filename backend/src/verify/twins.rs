@@ -11,7 +11,9 @@ use world::{Kind, mix};
 use super::judge::is_alike;
 use super::parting::{Flow, effect};
 use super::trace::Entry;
-use super::{AFTER, BEFORE};
+
+/// How many steps with the same operands are looked at.
+const MAX_TWINS: usize = 8;
 
 /// One instruction, as the lanes of a subgroup take it together.
 struct Step<'s> {
@@ -21,6 +23,14 @@ struct Step<'s> {
     /// Of each component, over all lanes.
     hashes: Vec<u64>,
     operands: Vec<usize>,
+    /// Of the values of the operands, in any order and before their modifiers.
+    operand_hash: u64,
+}
+
+impl Step<'_> {
+    fn computation(&self) -> (u64, u64) {
+        (self.operand_hash, mix(&self.hashes))
+    }
 }
 
 fn steps<'s>(flow: &Flow<'s>) -> Vec<Step<'s>> {
@@ -36,50 +46,78 @@ fn steps<'s>(flow: &Flow<'s>) -> Vec<Step<'s>> {
         let mut operands: Vec<_> = sources.map(|&entry| step_of[entry]).collect();
         operands.sort_unstable();
         operands.dedup();
-        steps.push(Step { start, entries, hashes, operands });
+        let unmodified = |&at: &usize| {
+            let operand: &Step = &steps[at];
+            if flow.is_modifier(operand.start) {
+                operand.operand_hash
+            } else {
+                mix(&operand.hashes)
+            }
+        };
+        let operand_hash = FxHashSet::from_iter(operands.iter().map(unmodified))
+            .into_iter()
+            .fold(0, u64::wrapping_add);
+        steps.push(Step { start, entries, hashes, operands, operand_hash });
     }
     steps
 }
 
-/// The entry on each side.
-pub(super) fn find(flows: &[Flow; 2]) -> Option<[Option<usize>; 2]> {
-    let steps = flows.each_ref().map(steps);
-    let known =
-        steps.each_ref().map(|all| FxHashSet::from_iter(all.iter().flat_map(|it| &it.hashes)));
-    let is_stray = |side: usize, at: usize| {
-        steps[side][at].hashes.iter().any(|it| !known[1 - side].contains(it))
-    };
-    // The strays that lead to one of the chosen kind, by the hashes of their operands.
-    let leading_to = |side: usize, is_end: fn(&Flow, &Entry) -> bool| {
-        let (flow, all) = (&flows[side], &steps[side]);
-        let mut matters = vec![false; all.len()];
-        let mut found = Vec::new();
-        for (at, step) in all.iter().enumerate().rev() {
-            if (matters[at] || is_end(flow, &step.entries[0])) && is_stray(side, at) {
+/// One side's steps, with what the other side asks of them.
+struct Side<'s> {
+    flow: &'s Flow<'s>,
+    steps: Vec<Step<'s>>,
+    results: FxHashSet<u64>,
+    /// The operands and the result of each step.
+    computations: FxHashSet<(u64, u64)>,
+}
+
+impl<'s> Side<'s> {
+    fn new(flow: &'s Flow<'s>) -> Self {
+        let steps = steps(flow);
+        let results = steps.iter().flat_map(|step| step.hashes.iter().copied()).collect();
+        let computations = steps.iter().map(Step::computation).collect();
+        Side { flow, steps, results, computations }
+    }
+
+    /// The operations that lead to an end, through steps that the other side lacks, in order.
+    fn leading_to(&self, is_end: IsEnd, is_lacking: IsLacking, other: &Side) -> Vec<&Step<'s>> {
+        let (mut matters, mut found) = (vec![false; self.steps.len()], Vec::new());
+        for (at, step) in self.steps.iter().enumerate().rev() {
+            let entry = &step.entries[0];
+            if (matters[at] || is_end(self.flow, entry)) && is_lacking(step, other) {
                 step.operands.iter().for_each(|&operand| matters[operand] = true);
-                let hashes = step.operands.iter().flat_map(|&operand| &all[operand].hashes);
                 // A load is wrong only because a store was.
-                if effect(flow.form, &step.entries[0]).is_none() {
-                    found.push((hashes.fold(0, |sum: u64, &it| sum.wrapping_add(it)), at));
+                if effect(self.flow.form, entry).is_none() && !self.flow.is_modifier(step.start) {
+                    found.push(step);
                 }
             }
         }
+        found.reverse();
         found
-    };
-    let is_store = |flow: &Flow, entry: &Entry| effect(flow.form, entry) == Some(Effect::Store);
-    let is_branch =
-        |flow: &Flow, entry: &Entry| flow.form.shader[entry.instr].kind == InstrKind::If;
-    [is_store, is_branch].into_iter().find_map(|is_end| {
+    }
+}
+
+type IsEnd = fn(&Flow, &Entry) -> bool;
+type IsLacking = fn(&Step, &Side) -> bool;
+
+/// The entry on each side.
+pub(super) fn find(flows: &[Flow; 2]) -> Option<[Option<usize>; 2]> {
+    let [before, after] = flows.each_ref().map(Side::new);
+    let is_store: IsEnd = |flow, entry| effect(flow.form, entry) == Some(Effect::Store);
+    let is_branch: IsEnd = |flow, entry| flow.form.shader[entry.instr].kind == InstrKind::If;
+    let is_stray: IsLacking =
+        |step, other| step.hashes.iter().any(|it| !other.results.contains(it));
+    // A wrong result can be a value that the other side has too, as zero often is.
+    let is_new: IsLacking = |step, other| !other.computations.contains(&step.computation());
+    let searches = [(is_store, is_stray), (is_store, is_new), (is_branch, is_stray)];
+    searches.into_iter().find_map(|(is_end, is_lacking)| {
         let mut earlier = FxHashMap::<_, Vec<_>>::default();
-        for (operands, at) in leading_to(BEFORE, is_end).into_iter().rev() {
-            earlier.entry(operands).or_default().push(&steps[BEFORE][at]);
+        for step in before.leading_to(is_end, is_lacking, &after) {
+            earlier.entry(step.operand_hash).or_default().push(step);
         }
-        leading_to(AFTER, is_end).into_iter().rev().find_map(|(operands, at)| {
-            let step = &steps[AFTER][at];
-            let twin = earlier
-                .get(&operands)?
-                .first()
-                .filter(|twin| disagree(&flows[AFTER], twin, step))?;
+        after.leading_to(is_end, is_lacking, &before).into_iter().find_map(|step| {
+            let mut twins = earlier.get(&step.operand_hash)?.iter().take(MAX_TWINS);
+            let twin = twins.find(|twin| disagree(after.flow, twin, step))?;
             Some([Some(twin.start), Some(step.start)])
         })
     })

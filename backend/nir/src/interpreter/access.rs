@@ -150,8 +150,9 @@ impl Workgroup<'_> {
                 Datum::new(0, size)
             }
             Space::Buffer { address, .. } => in_world(Place::Memory(address + offset))?,
-            Space::Given(_) if offset >= GIVEN_BYTES => Datum::undefined(size),
-            Space::Given(buffer) => in_world(Place::Buffer(buffer, offset as u32))?,
+            Space::Given(buffer) => {
+                in_world(Place::Buffer(buffer, offset as u32))?.undefined_if(offset >= GIVEN_BYTES)
+            }
             Space::Shared => self.memory.shared.read(offset, size),
             Space::Scratch => {
                 let own = self.memory.scratch.get(&member.invocation);

@@ -75,7 +75,9 @@ impl Known<'_> {
         if x == 0.0 && y == 0.0 {
             return Ok(centre);
         }
-        let moved = Datum::real(centre.to_f64() * (1.0 + x / 4.0 - y / 8.0), size);
+        let slope = |axis| self.given("slope of the inputs", None, axis, Kind::Float, 32);
+        let growth = x * slope(0)?.to_f64() + y * slope(1)?.to_f64();
+        let moved = Datum::real(centre.to_f64() * (1.0 + growth / 4.0), size);
         Ok(moved.undefined_if(centre.is_undefined || !moved.to_f64().is_finite()))
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Rig {
     pub given_inputs: Vec<[u32; 4]>,
     class: Class,
     stage: Stage,
+    /// What the release that printed the shader takes the hardware's vertex index for.
+    vertex_index: Intrinsic,
     interface: Interface,
     /// Of each input, by its base.
     types: FxHashMap<u32, BaseType>,
@@ -59,6 +61,11 @@ impl Rig {
             _ => None,
         });
         let longest_array = lengths.max().unwrap_or(u32::MAX);
+        let zero_based = Intrinsic::load_vertex_id_zero_base;
+        let counts_from_zero = shader
+            .instrs
+            .iter()
+            .any(|it| matches!(it.kind, InstrKind::Intrinsic(op, _) if op == zero_based));
         Rig {
             seed: 0,
             has_boolean_uniforms: false,
@@ -66,6 +73,7 @@ impl Rig {
             given_inputs: Vec::new(),
             class: chip.class,
             stage: program.stage,
+            vertex_index: if counts_from_zero { zero_based } else { Intrinsic::load_vertex_id },
             interface,
             types,
             bases: bases(shader),
@@ -132,7 +140,7 @@ impl Rig {
         let system = |intrinsic, channel: usize| self.system_value(intrinsic, channel as u8);
         if self.stage == Stage::Vertex {
             (gprs[0][0], gprs[0][3]) =
-                (system(Intrinsic::load_vertex_id, 0), system(Intrinsic::load_instance_id, 0));
+                (system(self.vertex_index, 0), system(Intrinsic::load_instance_id, 0));
             for &base in &self.interface.varyings {
                 gprs[self.interface.attribute(base as u32) as usize] =
                     [0, 1, 2, 3].map(|channel| self.by_base(base as u32, channel));
@@ -333,6 +341,8 @@ impl World for Interpreted<'_> {
             Place::Input(input) => rig.by_base(rig.base(false, input), input.component.into()),
             &Place::Uniform(word) => rig.constant(0, word),
             &Place::Buffer(Buffer::Uniform(buffer), offset) => rig.constant(buffer, offset / 4),
+            // The emulator has one value for an input, wherever it is interpolated.
+            Place::SystemValue { name, .. } if &**name == "slope of the inputs" => 0,
             Place::SystemValue { name, component, .. } => rig.word((&**name, component), kind),
             _ => return self.rest.read(place, kind, size),
         };
