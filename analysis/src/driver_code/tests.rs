@@ -211,6 +211,13 @@ fn an_instruction_shows_its_nir() {
 }
 
 #[test]
+fn an_instruction_has_the_source_line_of_its_nir() {
+    let fixture = Fixture::at(LOG, "\t$0v_sqrt_f32_e32");
+    let source = fixture.snapshot().source_at(fixture.cursor).unwrap().unwrap();
+    assert_eq!((source.file.as_str(), source.line), ("blend.comp", 12));
+}
+
+#[test]
 fn definitions_cross_both_ways() {
     check_definitions(
         "= $0fadd",

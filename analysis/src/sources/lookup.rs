@@ -1,6 +1,6 @@
 //! What a log says of its sources, and the code to show beside them.
 
-use ir_syntax::ir::Shader;
+use ir_syntax::ir::{InstrId, Shader};
 
 use super::SourceLine;
 use crate::{Cancellable, MachineCode, Maker, NoCode, Snapshot, TargetChoice};
@@ -39,12 +39,19 @@ impl Snapshot {
         self.code_by(Maker::Preferred, file.shader, TargetChoice::default())
     }
 
-    /// The line that the instruction at `offset` came from.
+    /// The line that the instruction at `offset` came from, in NIR or in the driver's code.
     pub fn source_at(&self, offset: u32) -> Cancellable<Option<SourceLine>> {
-        self.at(offset, |placed, offset| {
-            let instr = placed.instr_on_line(offset)?;
-            let shader = Some(&placed.shader).filter(|shader| !shader.locations.is_empty())?;
+        let of = |shader: &Shader, instr: InstrId| {
+            let shader = Some(shader).filter(|shader| !shader.locations.is_empty())?;
             SourceLine::of(shader, shader.instr_locations()[instr.index()]?)
+        };
+        self.at(offset, |placed, relative| match placed.instr_on_line(relative) {
+            Some(instr) => of(&placed.shader, instr),
+            None => {
+                let spot = self.spot(offset)?;
+                let code = spot.code.as_ref().ok()?;
+                of(code.shader(), code.compiled().instructions[spot.step].origin?)
+            }
         })
     }
 

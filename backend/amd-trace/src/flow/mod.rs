@@ -116,10 +116,12 @@ impl Flow {
         self.accesses[step].is_spill
     }
 
-    /// The slots that spilled registers take.
+    /// As ACO counts them: a register each time that it is stored.
     pub fn spilled(&self) -> Live {
-        let lanes = self.slots.iter().filter(|slot| matches!(slot, Slot::Lane(..))).count();
-        Live { vgprs: (self.slots.len() - lanes) as u32, sgprs: lanes as u32 }
+        let stores = self.accesses.iter().flat_map(|accesses| &accesses.writes);
+        let slots: Vec<Slot> = stores.filter_map(|write| self.slot(write.location)).collect();
+        let lanes = slots.iter().filter(|slot| matches!(slot, Slot::Lane(..))).count();
+        Live { vgprs: (slots.len() - lanes) as u32, sgprs: lanes as u32 }
     }
 
     /// The steps whose writes of `reg` the instruction at `step` can read.

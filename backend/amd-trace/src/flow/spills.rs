@@ -103,8 +103,13 @@ impl Flow {
                 return None;
             };
             let inst = &self.program.steps[writer].inst;
+            let number = |index: usize| Some(inst.srcs[index].value(OperandType::B32)? as u32);
             match inst.op {
                 Op::s_movk_i32 => return Some(inst.fields.imm as i16 as u32),
+                Op::s_brev_b32 => return Some(number(0)?.reverse_bits()),
+                Op::s_bfm_b32 => {
+                    return Some(((1u32 << (number(0)? & 31)) - 1) << (number(1)? & 31));
+                }
                 Op::s_mov_b32 => (step, arg) = (writer, inst.srcs[0]),
                 _ => return None,
             }

@@ -87,6 +87,13 @@ fn a_lane_sees_only_its_own_side_of_a_branch() {
 }
 
 #[test]
+fn a_spill_is_found_behind_a_base_that_is_made_without_a_literal() {
+    let store = "scratch_store_b32 off, v6, s6 offset:-8388608 ; ed068006 03000000 80000000\n";
+    let lines = log::driver_code(&format!("s_bfm_b32 s6, 1, 23 ; 95069781\n{store}{store}"));
+    assert_eq!(flow_of(&lines, machine("gfx1201", 64), &|| ()).spilled().vgprs, 2);
+}
+
+#[test]
 fn any_order_of_instructions_has_a_flow() {
     let machine = machine("gfx1100", 64);
     let shader = ir_syntax::parse(SHADERS[0]);
