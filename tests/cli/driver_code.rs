@@ -31,6 +31,37 @@ fn source_lines_get_the_drivers_instructions() {
 }
 
 #[test]
+fn an_earlier_dump_without_code_is_no_fault() {
+    let log = format!("{}{BLEND_LOG}", &BLEND_LOG[..BLEND_LOG.find("After RA").unwrap()]);
+    let done = pipe("compile --code driver --emit json -", log);
+    assert_eq!((done.status, done.records().len()), (0, 1), "{}", done.stderr);
+}
+
+#[test]
+fn disassembly_that_is_cut_off_says_so() {
+    for last in ["\tv_sqrt_f32_e32", "\tv_lshlrev_b32_e32"] {
+        let log = &BLEND_LOG[..BLEND_LOG.find(last).unwrap()];
+        assert_eq!(pipe("compile --code driver --emit json -", log).records()[0]["cut_off"], true);
+        assert!(pipe("compile --code driver -", log).stdout.contains("incomplete"));
+        assert!(!pipe("compile -", log).stdout.contains("(driver: "));
+    }
+}
+
+#[test]
+fn merged_stages_are_each_traced_to_their_own_part() {
+    let log = include_str!("../logs/merged.log");
+    let records = pipe("compile --code driver --emit json -", log).records();
+    let [vertex, geometry] = [0, 1].map(|shader| list(&records[shader]["instructions"]));
+    let is_foreign = |it: &serde_json::Value| it["trace"] == "other-stage";
+    assert!(vertex.iter().zip(geometry).all(|(a, b)| is_foreign(a) != is_foreign(b)));
+    for (code, line) in [(vertex, 5), (geometry, 7)] {
+        let mut roots = code.iter().filter(|it| it["text"].as_str().unwrap().starts_with("v_sqrt"));
+        let own = roots.find(|it| !is_foreign(it)).unwrap();
+        assert_eq!((&own["trace"], &own["source"]["line"]), (&json!("computes"), &json!(line)));
+    }
+}
+
+#[test]
 fn our_code_is_never_passed_off_as_the_drivers() {
     for (command, log, cause) in [
         ("compile --code driver -", SMALL, "no AMD disassembly"),

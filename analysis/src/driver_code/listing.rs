@@ -40,7 +40,11 @@ impl MachineCode {
 
     fn describe_trace(&self, step: &Step) -> Option<String> {
         let Some((&first, others)) = step.lines.split_first() else {
-            return (step.relation == Relation::Untraced).then(|| "not traced".to_owned());
+            return match step.relation {
+                Relation::Untraced => Some("not traced".to_owned()),
+                Relation::OtherStage => Some("of the other stage".to_owned()),
+                _ => None,
+            };
         };
         let (line, nir) =
             (self.placed.line_of(first), self.placed.compact(self.shader()[first].span));

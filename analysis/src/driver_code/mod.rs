@@ -76,7 +76,7 @@ impl DriverCode {
         &self.traced.tracing.steps
     }
 
-    fn listing(&self) -> &DriverListing {
+    pub(crate) fn listing(&self) -> &DriverListing {
         &self.home.driver_listings()[self.traced.place.1]
     }
 
@@ -129,7 +129,7 @@ pub(crate) fn trace(
             let aco_ir = home.aco_listings().iter().rfind(|it| between.contains(&it.span.start));
             let is_adjacent = Arc::ptr_eq(home, parsed) && listings.len() == 1;
             places.push((index, number));
-            printed.push(Printed { lines: &listing.lines, aco_ir, is_adjacent });
+            printed.push(Printed { listing, aco_ir, is_adjacent });
         }
     }
     let (mut found, mut is_misfit) = (None, false);
@@ -212,6 +212,10 @@ impl Snapshot {
 }
 
 impl File<'_> {
+    pub fn has_disassembly(&self) -> bool {
+        (1..=self.shader_count()).any(|section| self.evidence(section).has_disassembly())
+    }
+
     /// The code that the driver printed for one shader.
     pub fn driver_code(&self, index: usize, flags: TargetChoice) -> Result<MachineCode, NoCode> {
         let placed = self.placed(index).ok_or(NoCode::NoShader)?;

@@ -111,6 +111,7 @@ impl Page<'_> {
             }
             Relation::Serves => format!("Copies, waits or branches for the sake of {numbers}:"),
             Relation::Shader => "Belongs to no line, but to the shader as a whole.".to_owned(),
+            Relation::OtherStage => "Belongs to a stage whose NIR the log lacks.".to_owned(),
             Relation::Untraced => "This instruction **could not be traced** to a line.".to_owned(),
         });
         if !step.lines.is_empty() {

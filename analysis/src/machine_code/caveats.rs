@@ -25,9 +25,11 @@ impl MachineCode {
             .filter(|gaps| !gaps.is_empty())
     }
 
-    /// A function has a start but no end, or leaves lines out. An error can hide its end too.
+    /// A function has a start but no end, or leaves lines out. An error can hide its end too. The
+    /// driver's code can lack its own.
     pub fn is_cut_off(&self) -> bool {
-        self.errors.is_empty() && crate::passes::is_cut_off(self.shader())
+        (self.errors.is_empty() && crate::passes::is_cut_off(self.shader()))
+            || self.driver.as_ref().is_some_and(|driver| !driver.listing().is_whole)
     }
 
     /// How many instructions the driver's own disassembly in the log has, without the padding at
@@ -38,7 +40,7 @@ impl MachineCode {
             self.targeting.conflict().is_none() && self.change.is_none() && self.driver.is_none();
         gcn(self.compiled()).filter(|_| is_comparable)?;
         match self.placed.driver_listings() {
-            [only] if !only.is_merged => Some(only.lines.len()),
+            [only] if only.is_whole && !only.is_merged => Some(only.lines.len()),
             _ => None,
         }
     }

@@ -65,7 +65,9 @@ impl MachineCode {
                 origin: machine.origin.map(|line| self.span_of(line)),
                 sources,
                 provenance,
-                source_line: machine.origin.and_then(|line| source_lines[line.index()].clone()),
+                source_line: self
+                    .placing_line(index, &source_lines)
+                    .and_then(|line| source_lines[line.index()].clone()),
             }
         })
     }

@@ -68,11 +68,10 @@ impl fmt::Display for NoCode {
             NoCode::Invalid(errors) => write!(f, "the shader has {}", count(errors.len(), "error")),
             NoCode::Failed { message, .. } => f.write_str(message),
             NoCode::NotPrinted => f.write_str(
-                "the log has no AMD disassembly for this shader; RADV_DEBUG=nir,asm or \
-                 `nir-analyzer capture` gets one",
+                "the log has no AMD disassembly for this shader; `nir-analyzer capture` gets one",
             ),
             NoCode::DoesNotFit => {
-                f.write_str("the disassembly behind this shader does not compute what its NIR does")
+                f.write_str("the disassembly behind this shader seems to be another shader's")
             }
             NoCode::OutOfDate => {
                 f.write_str("the NIR has been edited since the driver compiled it")

@@ -92,7 +92,7 @@ impl BySource<'_> {
             };
             format!(";     {}  {name:width$}  {source}", self.numbers(Some(share.size())))
         });
-        let place = peak.at.as_ref().map_or("NIR with no source line".into(), SourceLine::brief);
+        let place = peak.at.as_ref().map_or("the peak".into(), SourceLine::brief);
         let heading = [
             format!("; {}", printable(&peak.summary)),
             format!(";     {}  live at {}, and computed by", self.headings(), printable(&place)),

@@ -2,7 +2,7 @@
 
 use ir_syntax::ir::{InstrId, Shader};
 
-use super::SourceLine;
+use super::{SourceLine, source_lines};
 use crate::{Cancellable, MachineCode, Maker, NoCode, Snapshot, TargetChoice};
 
 /// A source file that a shader of the log has lines from.
@@ -50,7 +50,7 @@ impl Snapshot {
             None => {
                 let spot = self.spot(offset)?;
                 let code = spot.code.as_ref().ok()?;
-                of(code.shader(), code.compiled().instructions[spot.step].origin?)
+                of(code.shader(), code.placing_line(spot.step, &source_lines(code.shader()))?)
             }
         })
     }

@@ -99,6 +99,20 @@ fn is_constant(shader: &Shader, nir: InstrId) -> bool {
     matches!(shader[nir].kind, InstrKind::Const(_))
 }
 
+impl MachineCode {
+    /// The NIR line that gives an instruction its source line. The driver fuses lines that have one
+    /// into outputs, which have none.
+    pub(crate) fn placing_line(
+        &self,
+        index: usize,
+        sources: &[Option<SourceLine>],
+    ) -> Option<InstrId> {
+        let traced = self.driver.iter().flat_map(|driver| &driver.steps()[index].lines).copied();
+        let mut lines = self.compiled().instructions[index].origin.into_iter().chain(traced);
+        lines.find(|line| sources[line.index()].is_some())
+    }
+}
+
 /// What became of one source line.
 #[derive(Default)]
 struct LineCode {
@@ -158,7 +172,11 @@ impl<'a> BySource<'a> {
         let mut unplaced = Vec::new();
         for (index, machine) in compiled.instructions.iter().enumerate() {
             let source = |nir: InstrId| sources[nir.index()].as_ref();
-            match machine.origin.and_then(source).and_then(|source| lines.get_mut(source)) {
+            match code
+                .placing_line(index, &sources)
+                .and_then(source)
+                .and_then(|source| lines.get_mut(source))
+            {
                 Some(line) => line.own.push(index),
                 None => unplaced.push(index),
             }

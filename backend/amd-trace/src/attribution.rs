@@ -104,9 +104,10 @@ fn claims(driver: &Flow, theirs: &Lifted, ours: &Lifted, matches: &Matches) -> V
             candidates.dedup();
             let only_recasts = is_recast(label) && ours.terms[best.0].label != label;
             let relation = match evidence {
-                _ if operation.serves || only_recasts => Relation::Serves,
+                _ if operation.serves || only_recasts || !driver.computes(operation.step) => {
+                    Relation::Serves
+                }
                 Evidence::Equal if !rank(best).0 => Relation::Computes,
-                _ if !driver.computes(operation.step) => Relation::Serves,
                 _ => Relation::Probably,
             };
             claims.push(Claim { operation: index, is_result, candidates, relation });

@@ -32,6 +32,8 @@ pub enum Relation {
     /// It belongs to the shader as a whole, as `s_endpgm` does.
     Shader,
     Untraced,
+    /// It is in the other part of two merged stages.
+    OtherStage,
 }
 
 impl Relation {
@@ -43,6 +45,7 @@ impl Relation {
             Relation::Serves => "serves",
             Relation::Shader => "shader",
             Relation::Untraced => "untraced",
+            Relation::OtherStage => "other-stage",
         }
     }
 }

@@ -44,7 +44,7 @@ export interface Instruction {
   bytes: string;
   lines: number[];
   /** Only the driver's instructions have these. */
-  trace?: 'computes' | 'probably' | 'serves' | 'shader' | 'untraced';
+  trace?: 'computes' | 'probably' | 'serves' | 'shader' | 'untraced' | 'other-stage';
   liveVgprs?: number;
   liveSgprs?: number;
 }

@@ -1,6 +1,7 @@
 //! The AMD machine code that a driver printed behind a shader.
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use crate::ir::Span;
 use crate::scan::{Cursor, Lines, Prefix, find_nir, line_range};
@@ -57,6 +58,8 @@ pub struct DriverListing {
     pub lines: Vec<DriverLine>,
     /// Its title names two stages, which the driver has merged.
     pub is_merged: bool,
+    /// It neither runs off its end nor branches beyond it.
+    pub is_whole: bool,
 }
 
 /// The listings in one section. Drivers print prologs and epilogs as listings of their own, and in
@@ -75,10 +78,21 @@ pub fn driver_listings(section: &str) -> Vec<DriverListing> {
         });
         let last = lines.iter().rposition(|line| line.text != "s_code_end")?;
         let is_merged = title.is_some_and(|title| title.contains(" + "));
-        Some(DriverListing { lines: lines[..=last].to_vec(), is_merged })
+        let lines = lines[..=last].to_vec();
+        Some(DriverListing { is_whole: is_whole(&lines), lines, is_merged })
     };
     let code = driver_code(section);
     code.chunk_by(|a, b| headings_above(a) == headings_above(b)).filter_map(listing).collect()
+}
+
+fn is_whole(lines: &[DriverLine]) -> bool {
+    let labels: FxHashSet<&str> = lines.iter().filter_map(|line| line.label.as_deref()).collect();
+    let operands = lines.iter().filter_map(|line| line.text.split_ascii_whitespace().nth(1));
+    let mut targets = operands.filter(|operand| operand.starts_with("BB"));
+    let ends = |it: &DriverLine| {
+        ["s_endpgm", "s_setpc", "s_branch"].iter().any(|end| it.text.starts_with(end))
+    };
+    lines.last().is_some_and(ends) && targets.all(|target| labels.contains(target))
 }
 
 /// Whether the disassembly in a section is that of its shader alone.

@@ -112,6 +112,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
                 }
                 emit(&mut outcome, arguments.emit, index, &code, &file, &sources)?;
             }
+            // Drivers print earlier forms of a shader too, and code for the last alone.
+            Err(NoCode::NotPrinted) if shaders.len() > 1 && file.has_disassembly() => {
+                outcome.notes = format!("note: the log has no disassembly for shader {index}\n");
+            }
             Err(reason) => {
                 outcome.notes = refusal(&reason, index, &file, &messages);
                 outcome.status = Status::Faulty;

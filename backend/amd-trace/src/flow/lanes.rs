@@ -253,13 +253,14 @@ impl<'a> Walker<'a> {
             _ => None,
         };
         let Some((logic, &first)) = logic.zip(inst.srcs.first()) else {
-            let keeps_ones = matches!(inst.op, Op::s_wqm_b32 | Op::s_wqm_b64);
-            let result = match inst.op.family() {
-                Format::Vopc => (!before.is_active()).then_some(false),
-                // Helper lanes take the paths of the lanes that they help.
-                _ if keeps_ones => before.read(inst.srcs[0]),
-                _ => None,
-            };
+            // We follow a lane that is not discarded, and helper lanes take the paths of those.
+            if matches!(inst.op, Op::s_wqm_b32 | Op::s_wqm_b64) {
+                let bit = before.read(inst.srcs[0]).unwrap_or(true);
+                record(self.write(step, assume(before, inst.srcs[0], bit), bit));
+                return outcomes;
+            }
+            let is_off = inst.op.family() == Format::Vopc && !before.is_active();
+            let result = is_off.then_some(false);
             for bit in cases(result) {
                 record(self.write(step, before, bit));
             }

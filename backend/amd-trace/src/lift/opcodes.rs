@@ -85,7 +85,9 @@ pub(super) fn name(op: Op) -> &'static Name {
 /// Whether one half of an instruction does more than copy, wait or steer the wave.
 pub fn does_work(inst: &Inst) -> bool {
     use Meaning::*;
-    inst.fields.dpp.is_some() || !matches!(meaning(inst.op), Copy | Swap | Branch | Wait | Frame)
+    let steers = matches!(meaning(inst.op), Copy | Swap | Branch | Wait | Frame)
+        || matches!(inst.op, Op::s_wqm_b32 | Op::s_wqm_b64);
+    inst.fields.dpp.is_some() || !steers
 }
 
 /// Whether its result is the old `exec`.

@@ -2,7 +2,7 @@
 //!
 //! ACO numbers its first temporaries after the NIR values, at some distance. It renumbers the NIR
 //! behind loops and its own temporaries in some releases, so the distance is not taken on trust: a
-//! temporary names a value only if its nearest traced neighbours on both sides agree on it.
+//! temporary names a value only if many traced neighbours, on both sides, agree on it.
 
 use amd_isa::{Op, Reg};
 use ir_syntax::ir::{InstrId, Shader};
@@ -10,6 +10,9 @@ use ir_syntax::log::{AcoInstruction, AcoListing, AcoOperand, AcoPlace};
 use rustc_hash::FxHashMap;
 
 use super::{Relation, Tracing};
+
+/// A few of the temporaries that ACO adds can be in step with the NIR by chance.
+const WITNESSES_PER_SIDE: usize = 4;
 
 pub(super) fn consult(listing: &AcoListing, shader: &Shader, tracing: &mut Tracing) {
     let mut temporaries = Vec::new();
@@ -30,16 +33,18 @@ pub(super) fn consult(listing: &AcoListing, shader: &Shader, tracing: &mut Traci
     };
     let traced: Vec<(i64, i64)> = temporaries.iter().filter_map(distance).collect();
     for &(temporary, step) in &temporaries {
-        let below = traced[..traced.partition_point(|it| it.0 < temporary)].last();
-        let above = traced.get(traced.partition_point(|it| it.0 <= temporary));
-        if let (Some(&(_, distance)), Some(&(_, same))) = (below, above)
-            && distance == same
-            && let Some(&line) = by_number.get(&(temporary - distance))
+        let (below, above) = traced.split_at(traced.partition_point(|it| it.0 < temporary));
+        let (below, above) =
+            (below.iter().rev().take(WITNESSES_PER_SIDE), above.iter().take(WITNESSES_PER_SIDE));
+        let distances: Vec<i64> = below.chain(above).map(|&(_, distance)| distance).collect();
+        let step = &mut tracing.steps[step];
+        if step.relation == Relation::Probably
+            && distances.len() == 2 * WITNESSES_PER_SIDE
+            && distances.iter().all(|&distance| distance == distances[0])
+            && let Some(&line) = by_number.get(&(temporary - distances[0]))
         {
-            let step = &mut tracing.steps[step];
-            step.lines.retain(|other| *other != line && step.relation == Relation::Computes);
-            step.lines.insert(0, line);
             (step.relation, step.results[0]) = (Relation::Computes, Some(line));
+            step.lines = [line][..].into();
         }
     }
 }

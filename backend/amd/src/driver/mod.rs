@@ -3,13 +3,15 @@
 
 mod aco_ir;
 mod decode;
+mod merged;
 mod report;
 #[cfg(test)]
 mod tests;
 
 use amd_isa::{Machine, Program};
-use ir_syntax::ir::{InstrId, Shader, Span};
-use ir_syntax::log::{AcoListing, DriverLine};
+use amd_trace::Live;
+use ir_syntax::ir::{InstrId, InstrKind, Shader, Span};
+use ir_syntax::log::{AcoListing, DriverListing};
 use nir::{Error, Pressure};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -27,7 +29,7 @@ const LEAST_FIT: f64 = 0.3;
 /// One listing of a log.
 #[derive(Clone, Copy)]
 pub struct Printed<'a> {
-    pub lines: &'a [DriverLine],
+    pub listing: &'a DriverListing,
     /// The last of ACO's listings before it.
     pub aco_ir: Option<&'a AcoListing>,
     /// The log leaves little doubt that it is the shader's.
@@ -57,10 +59,18 @@ pub struct Step {
     pub aco_ir: SmallVec<[Span; 1]>,
 }
 
+impl Step {
+    fn of_other_stage(live: Live) -> Step {
+        let (lines, results, aco_ir) = Default::default();
+        let live = Pressure { vgprs: live.vgprs, sgprs: live.sgprs };
+        Step { relation: Relation::OtherStage, lines, results, live, aco_ir }
+    }
+}
+
 /// Finds the one of `listings` that is the shader's code, if any is, and traces it.
-pub fn trace(
+pub fn trace<'a>(
     shader: &Shader,
-    listings: &[Printed],
+    listings: &[Printed<'a>],
     machine: Machine,
     poll: &dyn Fn(),
 ) -> Result<Option<(Compiled, Tracing)>, Error> {
@@ -70,22 +80,31 @@ pub fn trace(
         .filter(|&step| flow.computes(step))
         .flat_map(|step| origins[step].into_iter().flatten())
         .collect();
-    let attempt = |(index, printed): (usize, &Printed)| {
-        let (mut program, first_opaque) = decode::decode(printed.lines, machine);
+    let flow_of = |lines| {
+        let (mut program, first_opaque) = decode::decode(lines, machine);
         decode::size_image_addresses(&mut program, &guide.program);
-        let driver = Flow::new(program, shader.header.scratch_size, poll);
-        let traces = amd_trace::trace(&driver, &flow, &origins, poll);
+        (Flow::new(program, shader.header.scratch_size, poll), first_opaque)
+    };
+    let attempt = |(index, printed): (usize, &Printed<'a>)| {
+        let (lines, is_merged) = (&printed.listing.lines, printed.listing.is_merged);
+        let (whole, first_opaque) = flow_of(&lines[..]);
+        let own = merged::part(&whole, lines.len(), guide.program.stage).filter(|_| is_merged);
+        let part = own.clone().map(|own| flow_of(&lines[own]).0);
+        let traces = amd_trace::trace(part.as_ref().unwrap_or(&whole), &flow, &origins, poll);
         let certain = traces.iter().filter(|trace| trace.relation == Relation::Computes);
         let found: FxHashSet<_> = certain.flat_map(|trace| trace.lines.iter().copied()).collect();
         let fit = found.intersection(&worked).count() as f64 / worked.len().max(1) as f64;
-        let steps = traces.into_iter().zip(driver.pressure()).map(|(trace, live)| Step {
-            relation: trace.relation,
-            lines: trace.lines,
-            results: trace.results,
-            live: Pressure { vgprs: live.vgprs, sgprs: live.sgprs },
-            aco_ir: SmallVec::new(),
-        });
-        (fit, Tracing { listing: index, steps: steps.collect(), flow: driver, first_opaque })
+        let mut steps: Vec<Step> = whole.pressure().into_iter().map(Step::of_other_stage).collect();
+        let first = own.as_ref().map_or(0, |own| own.start);
+        for (step, trace) in steps[first..].iter_mut().zip(traces) {
+            (step.relation, step.lines, step.results) =
+                (trace.relation, trace.lines, trace.results);
+            // The other stage may do the same to other inputs.
+            if is_merged && own.is_none() && step.relation == Relation::Computes {
+                (step.relation, step.results) = (Relation::Probably, [None; 2]);
+            }
+        }
+        (fit, Tracing { listing: index, steps, flow: whole, first_opaque })
     };
     let attempts = listings.iter().enumerate().map(attempt);
     let Some((fit, mut tracing)) = attempts.reduce(|a, b| if b.0 > a.0 { b } else { a }) else {
@@ -93,8 +112,9 @@ pub fn trace(
     };
     let printed = listings[tracing.listing];
     if fit < LEAST_FIT {
-        // A guide with few lines, or with holes, cannot speak against the log.
-        let is_weak = worked.len() < 4 || !guide.unsupported.is_empty();
+        // A guide with few lines or with holes cannot speak against the log, nor can half a listing.
+        let is_weak =
+            worked.len() < 4 || !guide.unsupported.is_empty() || !printed.listing.is_whole;
         if !printed.is_adjacent || !is_weak {
             return Ok(None);
         }
@@ -105,7 +125,7 @@ pub fn trace(
     if let Some(aco_ir) = printed.aco_ir {
         aco_ir::consult(aco_ir, shader, &mut tracing);
     }
-    Ok(Some((report::report(shader, printed.lines, &guide, &worked, &tracing), tracing)))
+    Ok(Some((report::report(shader, &printed.listing.lines, &guide, &worked, &tracing), tracing)))
 }
 
 fn guide_flow(
@@ -117,7 +137,15 @@ fn guide_flow(
     let end = instructions.last().map_or(0, |last| last.bytes.end);
     let mut program = Program::decode(guide.assembled.binary[..end].to_vec(), machine);
     decode::size_image_addresses(&mut program, &guide.program);
-    let origins = instructions.iter().map(|it| [it.origin, it.second_origin.or(it.origin)]);
-    let origins = origins.take(program.steps.len()).collect();
+    // A switch between helper lanes and exact ones has the line of whatever comes next.
+    let branches = |line: &InstrId| {
+        matches!(shader[*line].kind, InstrKind::If | InstrKind::Loop | InstrKind::Jump(_))
+    };
+    let origins = instructions.iter().zip(&program.steps).map(|(it, step)| {
+        let sets_exec = step.inst.defs.first().and_then(|def| def.first()) == Some(Reg::EXEC);
+        let origin = it.origin.filter(|line| !sets_exec || does_work(&step.inst) || branches(line));
+        [origin, it.second_origin.or(origin)]
+    });
+    let origins = origins.collect();
     (Flow::new(program, shader.header.scratch_size, poll), origins)
 }

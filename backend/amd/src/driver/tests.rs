@@ -25,8 +25,8 @@ fn traced(shader: &Shader, ours: &Compiled, machine: Machine) -> (Compiled, Trac
             words.map(|&word| format!(" {:08x}", u32::from_le_bytes(word))).collect();
         format!("\t{} ;{words}\n", it.text)
     };
-    let lines = log::driver_code(&ours.instructions.iter().map(print).collect::<String>());
-    let printed = Printed { lines: &lines, aco_ir: None, is_adjacent: false };
+    let listings = log::driver_listings(&ours.instructions.iter().map(print).collect::<String>());
+    let printed = Printed { listing: &listings[0], aco_ir: None, is_adjacent: false };
     trace(shader, &[printed], machine, &|| ()).unwrap().expect("its own code fits a shader")
 }
 
@@ -94,14 +94,27 @@ fn a_spill_is_found_behind_a_base_that_is_made_without_a_literal() {
 }
 
 #[test]
+fn a_discard_keeps_no_old_value_alive() {
+    let code = "s_mov_b64 s[0:1], exec ; be80047e\ns_wqm_b64 exec, exec ; befe0a7e
+        s_andn2_b64 s[0:1], s[0:1], vcc ; 8a806a00\ns_wqm_b64 exec, s[0:1] ; befe0a00
+        s_mov_b64 s[2:3], exec ; be82047e\ns_mov_b64 exec, s[0:1] ; befe0400
+        v_mov_b32 v1, 1 ; 7e020281\ns_mov_b64 exec, s[2:3] ; befe0402
+        v_mov_b32 v2, v1 ; 7e040301\n";
+    let flow = flow_of(&log::driver_code(code), machine("gfx1030", 64), &|| ());
+    assert_eq!(flow.definitions(8, Reg::vgpr(1)), [Definition::Step(6)]);
+}
+
+#[test]
 fn any_order_of_instructions_has_a_flow() {
     let machine = machine("gfx1100", 64);
     let shader = ir_syntax::parse(SHADERS[0]);
     let pool: Vec<_> = SHADERS.into_iter().flat_map(log::driver_code).collect();
+    let mut listing = log::driver_listings(SHADERS[0]).remove(0);
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..40 {
         let lines: Vec<_> = (0..60).map(|_| pool[random.usize(..pool.len())].clone()).collect();
-        let printed = Printed { lines: &lines, aco_ir: None, is_adjacent: true };
+        listing.lines.clone_from(&lines);
+        let printed = Printed { listing: &listing, aco_ir: None, is_adjacent: true };
         let traced = trace(&shader, &[printed], machine, &|| ()).unwrap();
         assert!(traced.is_none_or(|(_, tracing)| tracing.steps.len() == lines.len()));
         assert_eq!(flow_of(&lines, machine, &|| ()).pressure().len(), lines.len());
