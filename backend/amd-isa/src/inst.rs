@@ -87,6 +87,18 @@ impl Inst {
             || (writes_half && self.defs[0].is_vgpr() && self.op.keeps_other_half(gfx))
     }
 
+    /// The address of a traversal stack, or the origin and the direction of a ray that may enter
+    /// an instance.
+    pub fn updated_sources(&self) -> &[Arg] {
+        let positions = if self.op.family() == Format::Ds { 0..1 } else { 5..7 };
+        self.srcs.get(positions).filter(|_| self.op.updates_sources()).unwrap_or_default()
+    }
+
+    /// Its `defs` and the sources that it updates.
+    pub fn results(&self) -> SmallVec<[Arg; 4]> {
+        self.defs.iter().chain(self.updated_sources()).copied().collect()
+    }
+
     /// Every register operand that it reads, implicit ones too.
     pub fn reads(&self, machine: Machine) -> SmallVec<[Arg; 8]> {
         let mut reads = SmallVec::new();
@@ -101,7 +113,10 @@ impl Inst {
         let (op, mask) = (self.op, machine.lane_mask_dwords());
         let implicit = [
             (op.reads_scc(), Arg::reg(Reg::SCC, 1)),
-            (op.reads_m0_on(machine.gfx()) || self.fields.gds, Arg::reg(Reg::M0, 1)),
+            (
+                op.reads_m0_on(machine.gfx()) || self.fields.gds || self.fields.row_en,
+                Arg::reg(Reg::M0, 1),
+            ),
             (op.reads_exec(), self.exec(machine)),
             (matches!(op, Op::s_cbranch_vccz | Op::s_cbranch_vccnz), Arg::reg(Reg::VCC, mask)),
         ];
@@ -111,7 +126,7 @@ impl Inst {
 
     /// Every register operand that it writes, implicit ones too.
     pub fn writes(&self, machine: Machine) -> SmallVec<[Arg; 4]> {
-        let defs = self.halves().flat_map(|half| half.defs.iter().copied());
+        let defs = self.halves().flat_map(Inst::results);
         let mut writes: SmallVec<[Arg; 4]> =
             defs.filter(|arg| arg.first() != Some(Reg::NULL)).collect();
         if self.op.writes_scc() {

@@ -183,7 +183,11 @@ const SPECIAL_ACCESSES: Glossary = &[
     ("wbinvl1 wbinv", "Writes a cache back and invalidates it."),
     ("dcache_wb wb", "Writes a cache back, so that others see what was stored."),
     ("memtime memrealtime", "Reads a 64-bit clock."),
-    ("bvh bvh64", "Intersects a ray with one node of a bounding volume hierarchy."),
+    (
+        "bvh_stack",
+        "Pushes nodes on a ray's traversal stack in LDS, pops the next, and updates the address.",
+    ),
+    ("bvh bvh64 bvh8", "Intersects a ray with one node of a bounding volume hierarchy."),
     (
         "param_load",
         "Loads an attribute of the primitive's vertices from LDS into the lanes of each quad.",

@@ -242,6 +242,11 @@ impl Op {
         self.is(table::TWO_OFFSETS)
     }
 
+    /// See [`Inst::updated_sources`](crate::Inst::updated_sources).
+    pub fn updates_sources(self) -> bool {
+        self.is(table::UPDATES)
+    }
+
     pub fn has_sampler(self) -> bool {
         self.is(table::SAMPLER)
     }

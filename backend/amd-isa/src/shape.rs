@@ -23,7 +23,12 @@ impl Op {
     }
 
     pub fn is_ray_query(self) -> bool {
-        matches!(self, Op::image_bvh_intersect_ray | Op::image_bvh64_intersect_ray)
+        matches!(
+            self,
+            Op::image_bvh_intersect_ray
+                | Op::image_bvh64_intersect_ray
+                | Op::image_bvh8_intersect_ray
+        )
     }
 
     /// The size of a `v_wmma` source. The result is as large as source 2.
@@ -169,6 +174,10 @@ impl Inst {
 
     /// The size of an image instruction's result or data.
     pub(crate) fn image_data_dwords(&self, gfx: Gfx) -> u8 {
+        // Eight children, an instance and a primitive.
+        if self.op == Op::image_bvh8_intersect_ray {
+            return 10;
+        }
         let fields = &self.fields;
         let components =
             if self.op.gathers(gfx) { 4 } else { fields.dmask.count_ones().max(1) as u8 };
@@ -181,6 +190,7 @@ impl Inst {
         match self.op {
             Op::image_get_resinfo => return 1,
             Op::image_bvh_intersect_ray => return if a16 { 8 } else { 11 },
+            Op::image_bvh8_intersect_ray => return 11,
             Op::image_bvh64_intersect_ray => return if a16 { 9 } else { 12 },
             _ => {}
         }
@@ -196,6 +206,9 @@ impl Inst {
 
     /// The sizes of the operands that `dwords` address registers make when they are not one vector.
     pub(super) fn image_address_pieces(&self, gfx: Gfx, dwords: u8) -> SmallVec<[u8; 16]> {
+        if self.op == Op::image_bvh8_intersect_ray {
+            return [2, 2, 3, 3, 1][..].into();
+        }
         if gfx.has_partial_nsa_encoding() && self.op.is_ray_query() {
             let node = if self.op == Op::image_bvh64_intersect_ray { 2 } else { 1 };
             return [node, 1, 3, 3, 3][..if self.fields.a16 { 4 } else { 5 }].into();

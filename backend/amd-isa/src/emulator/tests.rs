@@ -63,6 +63,8 @@ fn every_opcode_that_a_kernel_can_use_has_a_meaning() {
         v_qsad_pk_u16_u8
         v_trig_preop_f64
         ds_add_gs_reg_rtn
+        ds_bvh_stack_push4_pop1_rtn_b32
+        ds_bvh_stack_push8_pop1_rtn_b32
         ds_ordered_count
         ds_sub_gs_reg_rtn
         global_atomic_ordered_add_x2

@@ -140,7 +140,7 @@ impl Inst {
     fn check_shared(&self, gfx: Gfx) -> Check {
         let needs_gds =
             matches!(self.op, Op::ds_ordered_count | Op::ds_add_gs_reg_rtn | Op::ds_sub_gs_reg_rtn);
-        let has_gds = gfx.has_gds() && !self.op.is_lane_exchange();
+        let has_gds = gfx.has_gds() && !self.op.is_lane_exchange() && !self.op.updates_sources();
         require(
             if self.fields.gds { has_gds } else { !needs_gds },
             "it does not work on that memory",
@@ -185,7 +185,7 @@ impl Inst {
                 dmask: 0xf,
                 unrm: !gfx.has_vimage_encoding(),
                 r128: true,
-                a16: fields.a16,
+                a16: fields.a16 && !self.op.updates_sources(),
                 ..Fields::default()
             };
         }

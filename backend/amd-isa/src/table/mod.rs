@@ -35,6 +35,8 @@ pub(super) const HALF_LOAD: u16 = 1 << 11;
 pub(super) const TWO_OFFSETS: u16 = 1 << 12;
 pub(super) const NO_ADDRESS: u16 = 1 << 13;
 pub(super) const SAMPLER: u16 = 1 << 14;
+/// Writes back to some of its address registers.
+pub(super) const UPDATES: u16 = 1 << 15;
 
 pub(super) struct Row {
     pub(super) name: &'static str,

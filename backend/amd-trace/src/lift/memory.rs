@@ -77,7 +77,8 @@ impl Lifter<'_> {
             return self.yields(effect);
         };
         let channels = (0..u8::MAX).filter(|&it| it >= 4 || fields.dmask >> it & 1 == 1);
-        for (reg, channel) in dest.regs().zip(channels) {
+        let updated = inst.updated_sources().iter().flat_map(|source| source.regs());
+        for (reg, channel) in dest.regs().chain(updated).zip(channels) {
             let term = self.terms.make(Label::function((key, channel)), &operands);
             self.yields(term);
             self.write(reg, term);

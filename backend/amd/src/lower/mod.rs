@@ -227,8 +227,9 @@ impl Lowering<'_> {
         let register =
             |operand: Operand| self.register(operand).map(|reg| Arg::reg(reg, operand.dwords()));
         let mut inst = Inst::raw(op, &[], &[], instr.fields);
-        inst.defs
-            .extend(instr.defs.iter().take(op.def_types().len()).filter_map(|&def| register(def)));
+        // What it writes back to its sources comes first, as that is tied.
+        let defs = instr.defs.iter().skip(op.updates_sources().into());
+        inst.defs.extend(defs.take(op.def_types().len()).filter_map(|&def| register(def)));
         // A compare-and-swap takes more registers than it returns.
         if let (true, [Arg::Reg { dwords, .. }]) = (op.is_atomic(), &mut inst.defs[..]) {
             *dwords = op.def_types()[0].dwords().unwrap_or(*dwords);

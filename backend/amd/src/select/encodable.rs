@@ -144,9 +144,10 @@ fn check_memory(machine: Machine, op: Op, instr: &Instr, operands: &[Operand]) -
     };
     let shown = operands.iter().filter(|operand| operand.reg != Some(Reg::M0));
     let srcs = shown.map(&mut stand_in).collect::<Result<SmallVec<[Arg; 8]>, _>>()?;
-    let mut result = instr.defs.first().map(stand_in).transpose()?;
+    let mut result = instr.defs.get(usize::from(op.updates_sources())).map(stand_in).transpose()?;
     if let Some(Arg::Reg { reg, dwords }) = &mut result {
-        if let Some(tied) = instr.traits.tied.map(|position| srcs[usize::from(position)]) {
+        let tied = instr.traits.tied.filter(|_| !op.updates_sources());
+        if let Some(tied) = tied.map(|position| srcs[usize::from(position)]) {
             require(tied.dwords() == *dwords, "the result has the wrong size")?;
             *reg = tied.first().unwrap_or(*reg);
         }

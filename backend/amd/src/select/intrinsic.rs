@@ -21,8 +21,14 @@ impl Selector<'_> {
         if Some(instr.srcs.len()) < fewest {
             return Err(format!("`@{}` lacks a source", intrinsic.name()));
         }
-        let families =
-            [Self::memory, Self::stage_interface, Self::image, Self::subgroup, Self::control];
+        let families = [
+            Self::memory,
+            Self::stage_interface,
+            Self::image,
+            Self::subgroup,
+            Self::ray,
+            Self::control,
+        ];
         if let Some(result) =
             families.into_iter().find_map(|family| family(self, intrinsic, indices, instr))
         {

@@ -19,6 +19,7 @@ mod inputs;
 mod intrinsic;
 mod matrix;
 mod memory;
+mod rays;
 mod subgroup;
 mod survey;
 mod system_values;

@@ -8,6 +8,7 @@ mod intrinsics;
 mod odd_sizes;
 mod outputs;
 mod pipeline;
+mod rays;
 mod resources;
 
 use amd_isa::{Chip, Gfx, Machine};

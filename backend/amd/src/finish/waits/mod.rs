@@ -126,11 +126,11 @@ impl Waits {
         if first.op.unit() == Unit::Lds || out.insts.last().is_some_and(continues) {
             return &rest[..1];
         }
-        let mut results = RegSet::of(&first.defs);
+        let mut results = RegSet::of(&first.results());
         let followers = rest[1..].iter().take(CLAUSE_LOOKAHEAD).take_while(|next| {
             let joins = clauses::belong_together(first, &next.inst)
                 && !results.meets(&RegSet::of(&next.inst.srcs));
-            results.extend(regs(&next.inst.defs));
+            results.extend(regs(&next.inst.results()));
             joins
         });
         &rest[..=followers.count()]
@@ -202,7 +202,7 @@ impl Waits {
             }
             let held: SmallVec<[Arg; 8]> = match access {
                 WaitEvent::StoreData => SmallVec::from_slice(&[inst.data()]),
-                _ if access.writes_registers() => inst.defs.as_slice().into(),
+                _ if access.writes_registers() => inst.results().as_slice().into(),
                 _ => inst.reads(self.machine),
             };
             for reg in regs(&held).chain([ITSELF]) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use amd_isa::{Fields, Op, export};
+use amd_isa::{Fields, Op, Reg, export};
 use ir_syntax::ir::Stage;
 use ir_syntax::ops::{IndexKind, Intrinsic};
 use nir::{Indices, Origin, Src, slots};
@@ -54,6 +54,7 @@ impl Selector<'_> {
         match intrinsic {
             store_output => return Some(self.collect_output(indices, srcs)),
             export_amd => self.driver_export(indices, srcs[0]),
+            export_row_amd => return Some(self.export_row(indices, srcs)),
             export_vertex_amd => self.export_vertex(),
             export_primitive_amd => {
                 let primitive = self.scalar(srcs[0]);
@@ -206,6 +207,20 @@ impl Selector<'_> {
             _ => self.export_packed(target, channel(0, 0b11), channel(1, 0b1100)),
         };
         (fields.done, fields.vm) = (indices.flags & DONE != 0, indices.flags & VALID_MASK != 0);
+    }
+
+    /// From GFX11 a mesh shader's wave exports a row of vertices or primitives at a time.
+    fn export_row(&mut self, indices: &Indices, srcs: &[Src]) -> Selected {
+        if !self.gfx.has_mesh_fast_launch_2() || indices.target as u8 >= export::PARAM0 {
+            return Err("only positions and primitives have rows, and only from GFX11".into());
+        }
+        let row = self.scalar(srcs[1]);
+        let row = self.sgpr(row).fixed(Reg::M0);
+        self.driver_export(indices, srcs[0]);
+        let export = self.last();
+        export.operands.push(row);
+        export.fields.row_en = true;
+        Ok(())
     }
 
     fn export_dual_source(&mut self, indices: &Indices, srcs: &[Src]) {
