@@ -102,6 +102,18 @@ fn neovim_lists_passes_jumps_between_them_and_shows_diffs() {
 
 #[test]
 #[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_finds_a_miscompile_and_shows_values() {
+    neovim("verify");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_stops_a_long_search_on_command_and_on_an_edit() {
+    neovim("long_search");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
 fn neovim_shows_a_log_on_its_glsl_beside_another_server() {
     neovim("sources");
 }

@@ -424,6 +424,59 @@ function scenarios.capture()
   equal(vim.bo.filetype, 'nir')
 end
 
+local function note_on(text)
+  local line = move_to(text)
+  local mark = vim.iter(marks(0, 'nir-analyzer.notes')):find(function(mark)
+    return mark[2] == line
+  end)
+  return mark and mark[4].virt_text[1][1]
+end
+
+function scenarios.verify()
+  local log = open_attached('miscompiled.log')
+  vim.cmd('Nir verify')
+  eventually('the diff opens', function()
+    return vim.wo.diff
+  end)
+  assert(note_on(vim.trim(vim.fn.getline('.'))):find('first to part'))
+  assert(note_on('= fsub'):find('^=> %-?%d') and text_of(0):find('// Result: fog = '))
+  vim.cmd('normal q')
+  local listed = vim.fn.getloclist(0)
+  assert(listed[3].text:find('same: no difference on the') and listed[4].text:find('differs: fog is'))
+  move_to('fsat')
+  vim.cmd('Nir values 1; depth = 1, 0.25; density = 0.5')
+  eventually('the values are shown', function()
+    return note_on('fsat') == '=> 0.375'
+  end)
+  vim.api.nvim_buf_set_lines(log, 21, 21, false, { '' })
+  eventually('values and verdicts go', function()
+    return not note_on('fsat') and not vim.fn.getloclist(0)[4].text:find('differs')
+  end)
+  equal({ listed[4].type, vim.fn.getloclist(0)[4].type, vim.fn.getloclist(0)[4].lnum }, { 'E', '', listed[4].lnum + 1 })
+end
+
+function scenarios.long_search()
+  local dump, lines = table.concat(vim.fn.readfile(vim.env.REPOSITORY .. '/tests/logs/endless.log'), '\n'), {}
+  for pass = 1, 2000 do
+    vim.list_extend(lines, vim.split(dump:gsub('00000001', ('%08x'):format(pass)), '\n', {}))
+  end
+  local log, messages = open('endless.nir', lines), record_messages()
+  eventually('the server attaches', function()
+    return vim.lsp.get_clients({ bufnr = log })[1]
+  end)
+  for index, interruption in ipairs({ 'Nir cancel', 'normal! ggO' }) do
+    vim.cmd('Nir verify')
+    eventually('there is progress', function()
+      return vim.lsp.status():find('of 1999')
+    end)
+    vim.cmd(interruption)
+    eventually('the search ends', function()
+      return messages[index]
+    end)
+  end
+  equal(messages, { 'Stopped', 'Stopped, since the text has changed' })
+end
+
 --- Which of the two it is depends on the installed Mesa.
 function scenarios.real_capture()
   local messages = record_messages()

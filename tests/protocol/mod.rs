@@ -9,3 +9,4 @@ mod memory;
 mod passes;
 mod robustness;
 mod sources;
+mod verify;

@@ -1,7 +1,8 @@
 //! Two versions of a shader, printed so that a line differs only where the shader does.
 
-use ir_syntax::ir::{BlockId, CfNode, Function, FunctionId, Span};
+use ir_syntax::ir::{BlockId, CfNode, Function, FunctionId, InstrId, Span};
 use ir_syntax::print::Printer;
+use rustc_hash::FxHashMap;
 use similar::{TextDiff, WhitespaceMode};
 
 use super::matching::Matching;
@@ -20,7 +21,11 @@ const DATA_BYTES_PER_LINE: usize = 32;
 pub struct Diff {
     pub before: String,
     pub after: String,
+    lines: [InstructionLines; 2],
 }
+
+/// By the offset at which an instruction starts in the text that was given.
+type InstructionLines = FxHashMap<u32, u32>;
 
 impl Diff {
     /// Each text holds one shader, or none.
@@ -34,7 +39,14 @@ impl Diff {
             .with_block_numbers(names::old_block_numbers(&old.shader, &new.shader, &matching));
         let after = Printer::new(&new.shader, &new.text, dialect)
             .with_block_numbers(names::block_numbers(&new.shader));
-        Diff { before: Page::of(&old, before), after: Page::of(&new, after) }
+        let (before, after) = (Page::of(&old, before), Page::of(&new, after));
+        Diff { before: before.text, after: after.text, lines: [before.lines, after.lines] }
+    }
+
+    /// The line, from 0, of the instruction that starts at `offset` in the earlier text (side 0)
+    /// or the later.
+    pub fn line(&self, side: usize, offset: u32) -> Option<u32> {
+        self.lines[side].get(&offset).copied()
     }
 
     /// As `diff -u -w` prints it, under the two titles: where a branch is flattened, its braces
@@ -54,12 +66,15 @@ struct Page<'a> {
     parsed: &'a Parsed,
     printer: Printer<'a>,
     text: String,
+    line_count: u32,
+    lines: InstructionLines,
 }
 
 impl<'a> Page<'a> {
-    fn of(parsed: &'a Parsed, printer: Printer<'a>) -> String {
+    fn of(parsed: &'a Parsed, printer: Printer<'a>) -> Self {
         let shader = &parsed.shader;
-        let mut page = Page { parsed, printer, text: String::new() };
+        let (text, line_count, lines) = Default::default();
+        let mut page = Page { parsed, printer, text, line_count, lines };
         for field in &shader.header.fields {
             page.line(0, &format!("{}: {}", &shader[field.name], &shader[field.value]));
         }
@@ -82,7 +97,7 @@ impl<'a> Page<'a> {
             let bytes = join(bytes.iter().map(|byte| format!("{byte:02x}")), " ");
             page.line(0, &format!("// constant data: {bytes}"));
         }
-        page.text
+        page
     }
 
     fn rest_of_line(&self, from: Span) -> String {
@@ -91,6 +106,12 @@ impl<'a> Page<'a> {
 
     fn line(&mut self, depth: usize, line: &str) {
         self.text.extend(std::iter::repeat_n("    ", depth.min(MAX_INDENT)).chain([line, "\n"]));
+        self.line_count += 1;
+    }
+
+    fn instruction(&mut self, depth: usize, instr: InstrId) {
+        self.lines.insert(self.parsed.shader[instr].span.start, self.line_count);
+        self.line(depth, &self.printer.instr(instr));
     }
 
     fn function(&mut self, function: &Function, declarations: &[String]) {
@@ -112,20 +133,10 @@ impl<'a> Page<'a> {
             match node {
                 CfNode::Block(block) => self.block(*block, depth),
                 CfNode::If(it) => {
-                    self.construct(
-                        self.printer.instr(it.instr),
-                        [&it.then_body, &it.else_body],
-                        "else",
-                        depth,
-                    );
+                    self.construct(it.instr, [&it.then_body, &it.else_body], "else", depth);
                 }
                 CfNode::Loop(it) => {
-                    self.construct(
-                        self.printer.instr(it.instr),
-                        [&it.body, &it.continue_body],
-                        "continue",
-                        depth,
-                    );
+                    self.construct(it.instr, [&it.body, &it.continue_body], "continue", depth);
                 }
             }
         }
@@ -133,12 +144,12 @@ impl<'a> Page<'a> {
 
     fn construct(
         &mut self,
-        opening: String,
+        opening: InstrId,
         [first, second]: [&[CfNode]; 2],
         divider: &str,
         depth: usize,
     ) {
-        self.line(depth, &opening);
+        self.instruction(depth, opening);
         self.nodes(first, depth + 1);
         if !second.is_empty() {
             self.line(depth, &format!("}} {divider} {{"));
@@ -150,7 +161,7 @@ impl<'a> Page<'a> {
     fn block(&mut self, block: BlockId, depth: usize) {
         self.line(depth, &format!("block {}:", self.printer.block(block).unwrap_or_default()));
         for instr in self.parsed.shader[block].instr_ids() {
-            self.line(depth, &self.printer.instr(instr));
+            self.instruction(depth, instr);
         }
     }
 }

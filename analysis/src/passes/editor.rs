@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ir_syntax::ir::Span;
 use rayon::prelude::*;
 
 use super::history::History;
@@ -37,8 +38,9 @@ impl Snapshot {
     }
 
     /// The section that has a shader, with the log behind it.
-    pub fn shader_text(&self, index: usize) -> Option<String> {
-        Some(self.text().slice(self.shaders().nth(index)?.span).into_owned())
+    pub fn shader_text(&self, index: usize) -> Option<(Span, String)> {
+        let span = self.shaders().nth(index)?.span;
+        Some((span, self.text().slice(span).into_owned()))
     }
 
     /// Of the instruction on the line of `offset`. `log` is this snapshot's.

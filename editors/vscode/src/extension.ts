@@ -3,6 +3,7 @@
 import * as vscode from 'vscode';
 import { Captures } from './capture';
 import type { Services } from './follower';
+import { Notes } from './notes';
 import { passCommands } from './passes/commands';
 import { selectTarget, selectWave } from './pickers';
 import type { ShaderParams } from './protocol';
@@ -11,6 +12,7 @@ import { SECTION, Server } from './server';
 import { paramsAt, Source } from './source';
 import { showStatus } from './status-bar';
 import { messageOf, withoutLinks } from './text/plain';
+import { valueCommands } from './values';
 import { ComparisonView } from './views/comparison';
 import { MachineCodeView } from './views/machine-code';
 import { Panel } from './views/panel';
@@ -27,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const pressure = new Panel(services, 'pressure', 'Register pressure', 'pressure');
   const controlFlow = new Panel(services, 'controlFlow', 'Control flow', 'graph');
   const captures = new Captures(services);
+  const notes = new Notes(context);
 
   register(context, {
     showMachineCode: (argument) => machineCode.show(argument),
@@ -37,7 +40,8 @@ export function activate(context: vscode.ExtensionContext): void {
     jumpToPeak: () => jumpToPeak(services),
     selectTarget: () => selectTarget(services),
     selectWave: () => selectWave(services),
-    ...passCommands(services),
+    ...passCommands(services, notes),
+    ...valueCommands(services, notes),
     capture: () => captures.start(),
     openCapturedLog: () => captures.openLog(),
     treatAsNir,

@@ -130,20 +130,30 @@ export interface Pass {
   instructionChange: number | null;
   previous: number | null;
   error: { range: Range; message: string } | null;
+  verdict: { name: 'same' | 'differs' | 'unknown'; reason: string } | null;
 }
 
 export interface Timeline {
   title: string;
   summary: string;
   firstInvalid: number | null;
+  verdicts: string | null;
   passes: Pass[];
 }
 
 export type WhichPass = 'previous' | 'next' | 'invalid' | 'introduced' | 'removed';
 
+export interface Note {
+  line: number;
+  text: string;
+  marked: boolean;
+  details: string[];
+}
+
 export interface Version {
   title: string;
   text: string;
+  notes: Note[];
 }
 
 export interface Diff {
@@ -167,4 +177,15 @@ export interface Results extends ShaderResults {
   passes: { timelines: Timeline[] };
   findPass: { range: Range; message: string };
   diff: Diff;
+  verify: { version: number; message: string; found: { position: Position } | null };
+  values: { version: number; message: string; notes: Note[] };
+}
+
+/** What single requests take besides. */
+export interface MoreParams {
+  other?: TargetChoice;
+  which?: WhichPass;
+  against?: ShaderParams;
+  choice?: string;
+  workDoneToken?: string;
 }

@@ -1,20 +1,25 @@
 // Runs the language server, keeps its settings current, and sends it requests.
 
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
   CancellationToken,
   LanguageClient,
+  LSPErrorCodes,
   MessageType,
+  ResponseError,
   ShowMessageNotification,
   State,
   type StaticFeature,
+  WorkDoneProgress,
 } from 'vscode-languageclient/node';
 import { Choices } from './choices';
 import { locateServer } from './locate-server';
-import type { Results, ShaderParams, TargetChoice, Targets, WhichPass } from './protocol';
+import type { MoreParams, Results, ShaderParams, TargetChoice, Targets } from './protocol';
 import { messageOf, withoutLinks } from './text/plain';
 
 export const SECTION = 'nir-analyzer';
+const STOPPED_BY_EDIT = 'Stopped, since the text has changed.';
 
 /** Tells the server that we have the commands of these lenses. */
 const PASS_LENSES: StaticFeature = {
@@ -126,7 +131,7 @@ export class Server {
 
   async request<M extends keyof Results>(
     method: M,
-    params: ShaderParams & { other?: TargetChoice; which?: WhichPass; against?: ShaderParams },
+    params: ShaderParams & MoreParams,
     token = CancellationToken.None,
   ): Promise<Results[M]> {
     const client = await this.connected();
@@ -135,6 +140,44 @@ export class Server {
       throw new Error('There is no shader here.');
     }
     return result;
+  }
+
+  /** Shows the request's progress with a button that cancels it, and then gives nothing. */
+  async longRequest<M extends 'verify' | 'values'>(
+    title: string,
+    method: M,
+    params: ShaderParams & MoreParams,
+  ): Promise<Results[M] | undefined> {
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(params.textDocument.uri));
+    const client = await this.connected();
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, async (progress, token) => {
+      const workDoneToken = randomUUID();
+      let shown = 0;
+      const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (step) => {
+        if (step.kind === 'report') {
+          const { message, percentage = shown } = step;
+          progress.report({ message, increment: percentage - shown });
+          shown = percentage;
+        }
+      });
+      try {
+        const result = await this.request(method, { ...params, workDoneToken }, token);
+        // The server may not have heard of the last edit yet.
+        if (result.version !== document.version || document.isClosed) {
+          throw new Error(STOPPED_BY_EDIT);
+        }
+        return result;
+      } catch (error) {
+        if (token.isCancellationRequested) {
+          return undefined;
+        }
+        const isEdited = error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified;
+        throw isEdited ? new Error(STOPPED_BY_EDIT) : error;
+      } finally {
+        listener.dispose();
+      }
+    });
   }
 
   private async running(): Promise<LanguageClient | undefined> {

@@ -6,6 +6,7 @@
 mod abilities;
 mod features;
 mod heap;
+mod job;
 mod markup;
 mod parent;
 mod rpc;

@@ -17,6 +17,7 @@ use super::abilities::Abilities;
 use super::features::diagnostics;
 use super::features::sources::Versions;
 use super::heap::Sweeper;
+use super::job::Findings;
 use super::rpc::Peer;
 use super::rpc::lsp::notification::PublishDiagnostics;
 use super::rpc::lsp::request::{CodeLensRefresh, InlayHintRefreshRequest};
@@ -46,6 +47,7 @@ struct Open {
     /// Names the text. The client's version cannot: it may repeat, as when a document is opened
     /// again.
     revision: u64,
+    findings: Findings,
     blanks_returns: bool,
     written: Option<SystemTime>,
     /// The folder that it was captured in, which counts as the first of the workspace.
@@ -168,6 +170,7 @@ impl Session {
                 document,
                 version: item.version,
                 revision: self.next_revision(),
+                findings: Findings::default(),
                 blanks_returns,
                 written: sources::written(&item.uri),
                 captured_in: None,
@@ -185,6 +188,7 @@ impl Session {
         open.written = sources::written(&params.text_document.uri);
         open.version = params.text_document.version;
         open.revision = self.next_revision();
+        open.findings = Findings::default();
         let edited = params.content_changes.into_iter().try_for_each(|change| {
             let text = open.document.text();
             let span = change.range.map_or(text.span(), |range| view::span(text, range, encoding));
@@ -277,11 +281,7 @@ impl Session {
                 _ if self.revision(uri) != revision => break,
                 Ok(Err(Failure::Outdated)) => {}
                 Ok(answer) => return answer,
-                Err(panic) => {
-                    return Err(Failure::Panicked(format!(
-                        "internal error, please report it: {panic}"
-                    )));
-                }
+                Err(panic) => return Err(panic.into()),
             }
         }
         Err(Failure::Outdated)
@@ -294,6 +294,7 @@ impl Session {
             snapshot: open.document.snapshot(),
             uri: uri.clone(),
             version: open.version,
+            lease: open.findings.lease(),
             client: configuration.client,
             wants_lenses: configuration.current.lens,
             written: open.written,

@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use analysis::{Cancelled, Edit, Encoding, LineCol, Snapshot, Span, Text};
+use analysis::{Cancelled, Edit, Encoding, LineCol, Snapshot, Span, Text, TooLarge};
+use tokio::task::JoinError;
 
 use super::abilities::Abilities;
+use super::job::Lease;
 use super::rpc::lsp;
 use crate::source_files::SourceFiles;
 
@@ -15,6 +17,7 @@ pub(super) struct View {
     pub(super) snapshot: Snapshot,
     pub(super) uri: lsp::Url,
     pub(super) version: i32,
+    pub(super) lease: Lease,
     pub(super) client: Abilities,
     pub(super) wants_lenses: bool,
     /// When its file was last written, as of the last change of its text.
@@ -39,6 +42,18 @@ pub(super) enum Failure {
 impl From<Cancelled> for Failure {
     fn from(_: Cancelled) -> Self {
         Failure::Outdated
+    }
+}
+
+impl From<JoinError> for Failure {
+    fn from(panic: JoinError) -> Self {
+        Failure::Panicked(format!("internal error, please report it: {panic}"))
+    }
+}
+
+impl From<TooLarge> for Failure {
+    fn from(too_large: TooLarge) -> Self {
+        Failure::Refused(too_large.to_string())
     }
 }
 

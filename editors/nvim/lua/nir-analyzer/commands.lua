@@ -4,6 +4,7 @@ local choices_by_file = require('nir-analyzer.choices')
 local passes = require('nir-analyzer.passes')
 local pressure = require('nir-analyzer.pressure')
 local server = require('nir-analyzer.server')
+local verify = require('nir-analyzer.verify')
 
 local M = {}
 
@@ -61,6 +62,9 @@ local subcommands = {
   pass = { run = passes.go_to, choices = one_of({ 'previous', 'next', 'invalid', 'introduced', 'removed' }) },
   diff = { run = passes.diff },
   compare = { run = passes.compare },
+  verify = { run = verify.find },
+  values = { run = verify.values, takes_flags = true },
+  cancel = { run = verify.cancel },
   target = { run = pick('target'), choices = server.targets },
   wave = { run = pick('wave'), choices = one_of({ '32', '64', 'auto' }) },
   hints = { run = set_hints, choices = one_of({ 'off', 'peak', 'changes', 'all' }) },

@@ -14,6 +14,8 @@ local HIGHLIGHTS = {
   NirLinked = 'Visual',
   NirPressure = 'LspInlayHint',
   NirPressurePeak = 'DiagnosticWarn',
+  NirValue = 'DiagnosticInfo',
+  NirValueMarked = 'DiagnosticWarn',
   ['@lsp.mod.divergent.nir'] = 'Special',
 }
 

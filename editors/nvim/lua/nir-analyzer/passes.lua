@@ -1,18 +1,25 @@
 --- Pass logs: the list of passes, jumps between dumps, and diffs in Neovim's own diff mode.
+local notes = require('nir-analyzer.notes')
 local server = require('nir-analyzer.server')
 
 local M = {}
 
 ---@alias nir.Which 'previous'|'next'|'invalid'|'introduced'|'removed'
 
+---@alias nir.Verdict { name: 'same'|'differs'|'unknown', reason: string }
+
 ---@class nir.Timeline
 ---@field title string
 ---@field summary string
----@field passes { name: string, summary: string, range: lsp.Range, error?: table }[]
+---@field verdicts? string
+---@field passes { name: string, summary: string, range: lsp.Range, error?: table, verdict?: nir.Verdict }[]
 
 ---@class nir.Version
 ---@field title string
 ---@field text string
+---@field notes nir.Note[]
+
+local VERDICT_TYPES = { differs = 'E', unknown = 'W' }
 
 --- Asks about a line of the current buffer, and answers in the window that asked.
 ---@param method string
@@ -32,22 +39,62 @@ local function ask(method, line, more, on_answer)
   end, more)
 end
 
+--- Takes the verdicts on a buffer out of every location list, since a split copies its window's.
+---@param buffer integer
+local function drop_verdicts(buffer)
+  for _, window in ipairs(vim.api.nvim_list_wins()) do
+    for number = 1, vim.fn.getloclist(window, { nr = '$' }).nr do
+      local list = vim.fn.getloclist(window, { nr = number, context = true, idx = 0 })
+      if vim.deep_equal(list.context, { nir_verdicts = buffer }) then
+        local items = vim.fn.getloclist(window, { nr = number, items = true }).items
+        for _, item in ipairs(items) do
+          item.text, item.type = item.user_data.text, item.user_data.type
+        end
+        vim.fn.setloclist(window, {}, 'r', { nr = number, items = items, idx = list.idx, context = {} })
+      end
+    end
+  end
+end
+
+--- An entry of the location list, which remembers what it says without a verdict.
+---@param text string
+---@param is_invalid boolean
+---@param verdict string?
+---@param verdict_type string?
+local function entry(text, is_invalid, verdict, verdict_type)
+  return {
+    text = verdict and ('%s [%s]'):format(text, verdict) or text,
+    type = is_invalid and 'E' or verdict_type,
+    user_data = { text = text, type = is_invalid and 'E' or '' },
+  }
+end
+
 --- Fills the location list with the passes of each shader.
-function M.list()
+---@param on_listed fun()?
+function M.list(on_listed)
   ask('passes', nil, nil, function(result)
     local buffer, items = vim.api.nvim_get_current_buf(), {}
     for _, timeline in ipairs(result.timelines --[[@as nir.Timeline[] ]]) do
-      table.insert(items, { text = timeline.title .. ': ' .. timeline.summary })
+      table.insert(items, entry(timeline.title .. ': ' .. timeline.summary, false, timeline.verdicts))
       for _, pass in ipairs(timeline.passes) do
-        local line, text = pass.range.start.line + 1, pass.name .. ': ' .. pass.summary
-        table.insert(items, { bufnr = buffer, lnum = line, text = text, type = pass.error and 'E' })
+        local verdict = pass.verdict and pass.verdict.name .. ': ' .. pass.verdict.reason
+        local verdict_type = pass.verdict and VERDICT_TYPES[pass.verdict.name]
+        local item = entry(pass.name .. ': ' .. pass.summary, pass.error ~= nil, verdict, verdict_type)
+        item.bufnr, item.lnum = buffer, pass.range.start.line + 1
+        table.insert(items, item)
       end
     end
     if #items == 0 then
       return vim.notify('This is not a pass log. Mesa prints one with NIR_DEBUG=print.', vim.log.levels.WARN)
     end
-    vim.fn.setloclist(0, {}, ' ', { title = 'NIR passes', items = items })
+    vim.fn.setloclist(0, {}, ' ', { title = 'NIR passes', items = items, context = { nir_verdicts = buffer } })
+    notes.on_next_edit(buffer, function()
+      drop_verdicts(buffer)
+    end)
     vim.cmd.lopen()
+    if on_listed then
+      on_listed()
+    end
   end)
 end
 
@@ -75,6 +122,13 @@ local function show(command, version)
   vim.keymap.set('n', 'q', '<Cmd>tabclose<CR>', { buffer = buffer, desc = 'Close the diff' })
   vim.cmd(command .. ' ' .. buffer)
   vim.cmd.diffthis()
+  notes.show(buffer, version.notes)
+  -- Lines that did not change have values too.
+  vim.wo[0][0].foldenable = #version.notes == 0
+  local marked = vim.iter(version.notes):find(function(note)
+    return note.marked
+  end)
+  vim.api.nvim_win_set_cursor(0, { marked and marked.line + 1 or 1, 0 })
 end
 
 --- A pass that flattens a branch changes the indentation of all its lines. The option is global, so it is set
@@ -104,8 +158,15 @@ end
 
 --- Shows what the pass before a dump changed.
 ---@param line integer? From 0.
-function M.diff(line)
-  ask('diff', line, nil, show_diff)
+---@param message string? For when it is open.
+function M.diff(line, message)
+  ask('diff', line, nil, function(diff)
+    show_diff(diff)
+    if message then
+      vim.cmd.redraw()
+      vim.notify(message)
+    end
+  end)
 end
 
 --- Compares the shader under the cursor with the one under the cursor of the previous window.

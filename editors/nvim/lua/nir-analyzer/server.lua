@@ -85,7 +85,9 @@ end
 ---@param line integer From 0.
 ---@param on_answer fun(result: any, problem: string?) Gets one of the two.
 ---@param more? table Further parameters.
-function M.ask(buffer, method, line, on_answer, more)
+---@param on_overtaken? fun()
+---@return fun()? cancel
+function M.ask(buffer, method, line, on_answer, more, on_overtaken)
   local client = M.client(buffer)
   if not client then
     return on_answer(nil, 'nir-analyzer is not attached to this buffer; see :checkhealth nir-analyzer')
@@ -95,14 +97,20 @@ function M.ask(buffer, method, line, on_answer, more)
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = { line = line, character = 0 },
   }
-  client:request(PREFIX .. method, vim.tbl_extend('error', params, more or {}), function(err, result)
+  params = vim.tbl_extend('error', params, more or {})
+  local _, id = client:request(PREFIX .. method, params, function(err, result)
     local current = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
     if not current or (err and err.code == CONTENT_MODIFIED) then
-      return
+      return on_overtaken and on_overtaken()
     end
     result = M.without_nulls(result)
     on_answer(result, err and err.message or (not result and 'There is no shader here' or nil))
   end, buffer)
+  return id and function()
+    if client.requests[id] then
+      client:cancel_request(id)
+    end
+  end
 end
 
 --- Why the server does not take a choice, such as a misspelt target. It waits, so that the next command sees the choice.

@@ -2,6 +2,7 @@
 
 import * as vscode from 'vscode';
 import type { Services } from '../follower';
+import type { Notes } from '../notes';
 import type { ShaderParams, WhichPass } from '../protocol';
 import { paramsAt } from '../source';
 import { withoutLinks } from '../text/plain';
@@ -12,9 +13,9 @@ const MESSAGE_MS = 8000;
 
 type Argument = (ShaderParams & { which?: WhichPass }) | vscode.Uri;
 
-export function passCommands(services: Services): Record<string, (argument?: Argument) => Promise<void>> {
+export function passCommands(services: Services, notes: Notes): Record<string, (argument?: Argument) => Promise<void>> {
   const { context, server, source } = services;
-  const diffs = new DiffView(context);
+  const diffs = new DiffView(context, notes);
   const tree = new PassTree(services);
 
   /** Only the members that the server reads, since an item of the tree has many more. */
@@ -48,6 +49,21 @@ export function passCommands(services: Services): Record<string, (argument?: Arg
     await diffs.show(await server.request('diff', { ...place, against }));
   }
 
+  async function findMiscompile(): Promise<void> {
+    const place = placeOf();
+    // A search that was stopped has verdicts too.
+    const outcome = await server.longRequest('Comparing passes', 'verify', place).finally(() => {
+      tree.refresh();
+    });
+    if (!outcome) {
+      return;
+    }
+    void vscode.window.showInformationMessage(withoutLinks(outcome.message));
+    if (outcome.found) {
+      await diffs.show(await server.request('diff', { ...place, position: outcome.found.position }));
+    }
+  }
+
   return {
     goToPass: (argument) => goTo(placeOf(argument), argument && 'which' in argument ? argument.which : undefined),
     previousPass: () => goTo(placeOf(), 'previous'),
@@ -58,5 +74,6 @@ export function passCommands(services: Services): Record<string, (argument?: Arg
     showPasses: () => tree.show(),
     showPassDiff: async (argument) => diffs.show(await server.request('diff', placeOf(argument))),
     compareShaders,
+    findMiscompile,
   };
 }

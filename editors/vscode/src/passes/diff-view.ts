@@ -1,6 +1,7 @@
 // Shows two versions of a shader in VS Code's own diff editor.
 
 import * as vscode from 'vscode';
+import type { Notes } from '../notes';
 import type { Diff, Version } from '../protocol';
 
 const SCHEME = 'nir-analyzer-diff';
@@ -9,7 +10,10 @@ export class DiffView {
   private readonly texts = new Map<string, string>();
   private shown = 0;
 
-  constructor(context: vscode.ExtensionContext) {
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly notes: Notes,
+  ) {
     context.subscriptions.push(
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
         provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
@@ -24,13 +28,16 @@ export class DiffView {
       return;
     }
     const title = `${before.title} ↔ ${after.title}`;
-    await vscode.commands.executeCommand('vscode.diff', this.keep(before), this.keep(after), title);
+    const line = after.notes.find(({ marked }) => marked)?.line;
+    const options = line === undefined ? {} : { selection: new vscode.Range(line, 0, line, 0) };
+    await vscode.commands.executeCommand('vscode.diff', this.keep(before), this.keep(after), title, options);
   }
 
   /** The manifest gives this name a language with NIR's colours but without the server, whose hints would differ. */
-  private keep({ text }: Version): vscode.Uri {
+  private keep({ text, notes }: Version): vscode.Uri {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${this.shown++}/NIR diff` });
     this.texts.set(uri.toString(), text);
+    this.notes.show(uri, notes);
     return uri;
   }
 }

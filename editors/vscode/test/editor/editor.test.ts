@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type Cleanup, launch } from './launch';
 import { TRUSTED_SOURCE_STEPS, UNTRUSTED_SOURCE_STEPS } from './sources';
+import { VERIFY_STEPS } from './verify';
 import { BRIEFLY, eventually, type Steps, Workbench } from './workbench';
 import { createWorkspace, MARKER } from './workspace';
 
@@ -165,6 +166,8 @@ const STEPS: Steps = {
     await code.line(diff, /%3\s=\sfsqrt/).waitFor();
     await diff.locator('.line-insert').first().waitFor({ state: 'attached' });
   },
+
+  ...VERIFY_STEPS,
 
   async 'keeps a picked target for its file alone, also after a reload'(code) {
     await code.open('shadow.nir');

@@ -34,11 +34,19 @@ export async function createWorkspace(folder: string): Promise<void> {
     'late.txt': 'chatter\n'.repeat(300) + loop,
     'markup.nir': 'impl <b>bold</b> {\n32 %0 = load_const (0)\n}\n',
     'passes.log': await readFile('../../tests/logs/passes.log', 'utf8'),
+    'endless.log': await endlessLog(),
     'long.nir': longShader(),
   };
   for (const [name, text] of Object.entries(files)) {
     await writeFile(path.join(folder, name), text);
   }
+}
+
+/** It takes minutes to verify. */
+async function endlessLog(): Promise<string> {
+  const dump = await readFile('../../tests/logs/endless.log', 'utf8');
+  const after = (pass: number) => dump.replace('00000001', (pass + 1).toString(16).padStart(8, '0'));
+  return Array.from({ length: 500 }, (_, pass) => after(pass)).join('\n');
 }
 
 /** Over 10,000 lines, with 300 divergent branches and one hill of pressure. */

@@ -11,6 +11,8 @@ pub(super) mod pressure;
 pub(super) mod shader;
 pub(super) mod sources;
 pub(super) mod structure;
+pub(super) mod values;
+pub(super) mod verify;
 
 use serde::Serialize;
 

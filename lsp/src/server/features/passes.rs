@@ -1,10 +1,12 @@
 //! The requests and lenses of pass logs. docs/protocol.md describes their JSON.
 
-use analysis::{Diff, History, PassLog, Span};
+use analysis::{Diff, History, PassLog, Span, Verification};
 use serde::{Deserialize, Serialize};
 
 use super::command;
 use super::place::Place;
+use super::values::Note;
+use super::verify::{self, PassVerdict};
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View};
 
@@ -50,6 +52,7 @@ struct Timeline {
     summary: String,
     cloned_from: Option<usize>,
     first_invalid: Option<usize>,
+    verdicts: Option<String>,
     passes: Vec<Pass>,
 }
 
@@ -67,6 +70,7 @@ struct Pass {
     live_values: u32,
     live_value_change: Option<i64>,
     error: Option<PassError>,
+    verdict: Option<PassVerdict>,
 }
 
 #[derive(Serialize)]
@@ -92,8 +96,16 @@ pub(in crate::server) struct Versions {
 
 /// One side of a diff.
 #[derive(Serialize)]
-pub(in crate::server) struct Version {
+struct Version {
     title: String,
+    text: String,
+    notes: Vec<Note>,
+}
+
+/// A shader as its document has it.
+pub(in crate::server) struct Original {
+    title: String,
+    start: u32,
     text: String,
 }
 
@@ -101,7 +113,7 @@ fn refused(message: &str) -> Failure {
     Failure::Refused(message.to_owned())
 }
 
-fn pass_log(view: &View) -> Result<PassLog, Failure> {
+pub(super) fn pass_log(view: &View) -> Result<PassLog, Failure> {
     view.snapshot
         .passes()?
         .ok_or_else(|| refused("This is not a pass log. Mesa prints one with NIR_DEBUG=print."))
@@ -109,6 +121,7 @@ fn pass_log(view: &View) -> Result<PassLog, Failure> {
 
 pub(in crate::server) fn timelines(view: &View, _: &()) -> Answer<Timelines> {
     let log = view.snapshot.passes()?.unwrap_or_default();
+    let verdicts = view.lease.verdicts(|all| all.clone()).unwrap_or_default();
     let describe = |(dump, pass): (usize, &analysis::Pass)| Pass {
         dump,
         previous: pass.previous,
@@ -122,12 +135,18 @@ pub(in crate::server) fn timelines(view: &View, _: &()) -> Answer<Timelines> {
         live_value_change: pass.live_value_change,
         error: (pass.error.clone())
             .map(|(span, message)| PassError { range: view.range(span), message }),
+        verdict: verdicts.get(&dump).map(|it| PassVerdict::of(it)),
+    };
+    let tally = |timeline: &analysis::Timeline| {
+        let own = timeline.passes.iter().filter_map(|dump| verdicts.get(dump));
+        own.clone().next().map(|_| verify::tally(own))
     };
     let timelines = log.timelines.iter().map(|timeline| Timeline {
         title: timeline.title.clone(),
         summary: log.summary(timeline),
         cloned_from: timeline.cloned_from,
         first_invalid: timeline.first_invalid,
+        verdicts: tally(timeline),
         passes: log.progress(timeline).map(describe).collect(),
     });
     Ok(Some(Timelines { version: view.version, timelines: timelines.collect() }))
@@ -177,41 +196,45 @@ fn removal(log: &PassLog, history: History) -> Result<Found, Failure> {
     Ok((removed.pass, removed.span, format!("Removed by {}", log.passes[removed.pass].name)))
 }
 
-fn version(view: &View, log: Option<&PassLog>, dump: usize) -> Option<Version> {
+fn original(view: &View, log: Option<&PassLog>, dump: usize) -> Option<Original> {
     let file = || view.uri.path().rsplit('/').next().unwrap_or_default().to_owned();
     let title = log.map_or_else(file, |log| format!("{dump} {}", log.passes[dump].name));
-    Some(Version { title, text: view.snapshot.shader_text(dump)? })
+    let (span, text) = view.snapshot.shader_text(dump)?;
+    Some(Original { title, start: span.start, text })
 }
 
-pub(in crate::server) fn shader_at(view: &View, place: &Place) -> Answer<Version> {
-    Ok(version(view, view.snapshot.passes()?.as_ref(), place.dump(view)))
-}
-
-fn before_pass(view: &View, place: &Place) -> Answer<Version> {
-    let log = pass_log(view)?;
-    let previous = log.passes[place.dump(view)].previous;
-    Ok(version(
-        view,
-        Some(&log),
-        previous.ok_or_else(|| refused("This is the first dump of its shader."))?,
-    ))
+pub(in crate::server) fn shader_at(view: &View, place: &Place) -> Answer<Original> {
+    Ok(original(view, view.snapshot.passes()?.as_ref(), place.dump(view)))
 }
 
 /// Without another version, the shader is compared with what it was before its last pass.
 pub(in crate::server) fn diff(
     view: &View,
-    (place, other): &(Place, Option<Version>),
+    (place, other): &(Place, Option<Original>),
 ) -> Answer<Versions> {
     let Some(after) = shader_at(view, place)? else { return Ok(None) };
-    let previous = if other.is_none() { before_pass(view, place)? } else { None };
-    Ok(other.as_ref().or(previous.as_ref()).map(|before| {
-        let diff = Diff::new(&before.text, &after.text);
-        Versions {
-            version: view.version,
-            before: Version { title: before.title.clone(), text: diff.before },
-            after: Version { title: after.title, text: diff.after },
-        }
-    }))
+    if let Some(before) = other {
+        return Ok(Some(versions(view, [before, &after], None)));
+    }
+    let (log, dump) = (pass_log(view)?, place.dump(view));
+    let verification = view.lease.verdicts(|all| all.get(&dump).cloned()).flatten();
+    // The values are of the very dump that was run, which may be a later copy of the previous one.
+    let previous = verification.as_ref().map(|it| it.before).or(log.passes[dump].previous);
+    let previous = previous.ok_or_else(|| refused("This is the first dump of its shader."))?;
+    let before = original(view, Some(&log), previous);
+    Ok(before.map(|before| versions(view, [&before, &after], verification.as_deref())))
+}
+
+fn versions(view: &View, sides: [&Original; 2], verification: Option<&Verification>) -> Versions {
+    let diff = Diff::new(&sides[0].text, &sides[1].text);
+    let [before, after] = [0, 1].map(|side| {
+        let (text, notes) = match verification {
+            Some(it) => verify::annotated(&diff, side, sides[side].start, it),
+            None => ([&diff.before, &diff.after][side].clone(), Vec::new()),
+        };
+        Version { title: sides[side].title.clone(), text, notes }
+    });
+    Versions { version: view.version, before, after }
 }
 
 /// They need no machine code, so they come resolved.

@@ -21,8 +21,9 @@ pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
         _ => {}
     }
     let Some(members) = params.as_object_mut() else { return Some(params) };
+    let token = members.remove("workDoneToken").filter(|it| it.is_string() || it.is_i64());
     let context = members.remove("context").unwrap_or_default();
-    for unread in ["workDoneToken", "partialResultToken", "identifier", "previousResultId"] {
+    for unread in ["partialResultToken", "identifier", "previousResultId"] {
         members.remove(unread);
     }
     match method {
@@ -39,6 +40,7 @@ pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
         "textDocument/formatting" | "textDocument/rangeFormatting" => {
             params["options"] = json!({ "tabSize": 4, "insertSpaces": true });
         }
+        service::VERIFY => params["workDoneToken"] = token.into(),
         "textDocument/didOpen" | "textDocument/didChange" => mend_edit(&mut params),
         _ => {}
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tower_lsp::Client;
 
 use super::lsp::notification::{Notification, Progress, ShowMessage};
@@ -11,9 +11,11 @@ use super::lsp::request::{
     ApplyWorkspaceEdit, Request, WorkDoneProgressCreate, WorkspaceConfiguration,
 };
 use super::lsp::{self, WorkDoneProgress};
+use crate::server::job;
 
 /// Work that ends sooner is not announced.
 const PROGRESS_DELAY: Duration = Duration::from_millis(400);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub(in crate::server) struct Peer(pub(super) Client);
@@ -94,13 +96,38 @@ impl Peer {
         if self.0.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
             return;
         }
-        let step = |step| {
-            let value = lsp::ProgressParamsValue::WorkDone(step);
-            self.notify::<Progress>(lsp::ProgressParams { token: token.clone(), value })
-        };
-        let begin = lsp::WorkDoneProgressBegin { title: title.to_owned(), ..Default::default() };
-        step(WorkDoneProgress::Begin(begin)).await;
+        self.step(&token, beginning(title)).await;
         let _ = ended.await;
-        step(WorkDoneProgress::End(Default::default())).await;
+        self.step(&token, WorkDoneProgress::End(Default::default())).await;
     }
+
+    /// Reports under a token of the client's, until the job drops its end of the channel.
+    pub(in crate::server) async fn count_passes(
+        self,
+        token: lsp::ProgressToken,
+        mut progress: watch::Receiver<job::Progress>,
+    ) {
+        self.step(&token, beginning("Comparing passes")).await;
+        while progress.changed().await.is_ok() {
+            let job::Progress { done, total } = *progress.borrow_and_update();
+            let report = lsp::WorkDoneProgressReport {
+                message: Some(format!("{done} of {total}")),
+                percentage: Some((done * 100 / total.max(1)) as u32),
+                cancellable: None,
+            };
+            self.step(&token, WorkDoneProgress::Report(report)).await;
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
+        }
+        self.step(&token, WorkDoneProgress::End(Default::default())).await;
+    }
+
+    async fn step(&self, token: &lsp::ProgressToken, step: WorkDoneProgress) {
+        let value = lsp::ProgressParamsValue::WorkDone(step);
+        self.notify::<Progress>(lsp::ProgressParams { token: token.clone(), value }).await;
+    }
+}
+
+fn beginning(title: &str) -> WorkDoneProgress {
+    let title = title.to_owned();
+    WorkDoneProgress::Begin(lsp::WorkDoneProgressBegin { title, ..Default::default() })
 }

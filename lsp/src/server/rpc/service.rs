@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tokio::sync::watch;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
@@ -12,14 +13,17 @@ use crate::server::features::place::Place;
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
 use crate::server::features::sources::{self, Captured, CapturedParams};
 use crate::server::features::{
-    annotations, control_flow, diagnostics, editing, navigation, pressure, structure,
+    annotations, control_flow, diagnostics, editing, navigation, pressure, structure, values,
+    verify,
 };
+use crate::server::job::Job;
 use crate::server::parent;
 use crate::server::session::Session;
 use crate::server::settings::Section;
 use crate::server::view::{Answer, Failure, View};
 
 pub(super) const TARGETS: &str = "nir-analyzer/targets";
+pub(super) const VERIFY: &str = "nir-analyzer/verify";
 
 const READING: &str = "Reading NIR";
 const COMPILING: &str = "Compiling NIR";
@@ -39,6 +43,8 @@ pub(super) fn build() -> (LspService<Service>, ClientSocket) {
         .custom_method("nir-analyzer/passes", Service::passes)
         .custom_method("nir-analyzer/findPass", Service::find_pass)
         .custom_method("nir-analyzer/diff", Service::diff)
+        .custom_method(VERIFY, Service::verify)
+        .custom_method("nir-analyzer/values", Service::values)
         .custom_method("nir-analyzer/captured", Service::captured)
         .finish()
 }
@@ -111,6 +117,26 @@ impl Service {
             }
         }
         self.ask(params.place.uri(), READING, passes::diff, (params.place, other)).await
+    }
+
+    async fn verify(&self, params: verify::Params) -> Result<Option<verify::Outcome>> {
+        let search = self.ask(params.place.uri(), READING, verify::prepare, params.place).await?;
+        let Some((lease, search)) = search else { return Ok(None) };
+        let (progress, counts) = watch::channel(Default::default());
+        // In a task of its own, the report also ends when the request is withdrawn.
+        let report = (params.work_done_token)
+            .map(|token| tokio::spawn(self.1.clone().count_passes(token, counts)));
+        let outcome = Job::run(lease.clone(), progress, move |job| search.run(job)).await;
+        if let Some(report) = report {
+            report.await.map_err(Failure::from)?;
+        }
+        Ok(lease.unless_over(outcome)?)
+    }
+
+    async fn values(&self, params: values::Params) -> Result<Option<values::Values>> {
+        let run = self.ask(params.place.uri(), READING, values::prepare, params).await?;
+        let Some((lease, run)) = run else { return Ok(None) };
+        Ok(Job::run(lease, Default::default(), move |job| run.values(job)).await?)
     }
 }
 

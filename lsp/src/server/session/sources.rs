@@ -163,6 +163,7 @@ impl Session {
             document,
             version: 0,
             revision,
+            findings: Default::default(),
             blanks_returns: false,
             written,
             captured_in,
