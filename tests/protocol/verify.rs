@@ -66,7 +66,10 @@ fn the_guilty_pass_is_found_and_its_diff_has_the_values() {
         let result = text.lines().find_map(|it| it.strip_prefix("// Result: fog = ")).unwrap();
         let notes = noted(text, &diff[side]["notes"]);
         assert_has(&notes, &format!("= fsat %6 => {result}"));
-        assert_eq!(notes.iter().filter(|it| it.starts_with('!')).count(), 1, "{notes:#?}");
+        let marked = list(&diff[side]["notes"]).iter().filter(|it| it["marked"] == true);
+        let [parting] = Vec::from_iter(marked)[..] else { panic!("{notes:#?}") };
+        let number = parting["line"].as_u64().unwrap() + 1;
+        assert!(text.contains(&format!("// They first part at line {number},")), "{text}");
         result
     });
     assert_ne!(results[0], results[1]);
@@ -103,7 +106,7 @@ fn without_a_difference_the_verdicts_are_counted_and_explained() {
     client.replace((75, 0), (76, 0), "32 %6 = fmul %5, %99\n");
     let outcome = client.ask(VERIFY, json!({}));
     let message = outcome["message"].as_str().unwrap();
-    assert!(message.contains("2 same, 0 different, 1 unknown"), "{message}");
+    assert!(message.contains("2 same, 1 unknown"), "{message}");
     assert!(message.contains("no difference on the inputs tried") && outcome["found"].is_null());
     let passes = timeline(&mut client, 0)["passes"].take();
     let reason = |pass: usize| passes[pass]["verdict"]["reason"].as_str().unwrap();

@@ -31,7 +31,7 @@ export const VERIFY_STEPS: Steps = {
     await eventually(async () => {
       const notes = await noted(diff);
       assert.match(notes, /%6 = fmul %5, %3.* "=> -?\d/);
-      assert.match(notes, /first to part/);
+      assert.equal(notes.match(/first to part/g)?.length, 2);
     });
     await code.page.getByRole('treeitem', { name: /differs: fog is/ }).waitFor();
     await code.page.getByRole('treeitem', { name: /same: no difference on the/ }).first().waitFor();

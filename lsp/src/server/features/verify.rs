@@ -59,14 +59,13 @@ impl PassVerdict {
     }
 }
 
-/// Such as `5 same, 1 unknown`.
+/// Such as `5 same, 1 different, 0 unknown`. Without a difference it has the other two alone.
 pub(super) fn tally<'a>(all: impl Iterator<Item = &'a Arc<Verification>> + Clone) -> String {
-    let words =
-        [(Verdict::Same, "same"), (Verdict::Differs, "different"), (Verdict::Unknown, "unknown")];
-    let counted = |(verdict, word): (Verdict, &str)| {
-        format!("{} {word}", all.clone().filter(|it| it.verdict == verdict).count())
-    };
-    words.map(counted).join(", ")
+    let count = |verdict| all.clone().filter(|it| it.verdict == verdict).count();
+    match [Verdict::Same, Verdict::Differs, Verdict::Unknown].map(count) {
+        [same, 0, unknown] => format!("{same} same, {unknown} unknown"),
+        [same, differs, unknown] => format!("{same} same, {differs} different, {unknown} unknown"),
+    }
 }
 
 /// A pass log, apart from its document.
@@ -145,7 +144,7 @@ fn nothing_found(verdicts: &Verdicts) -> String {
         return "There is nothing to compare: no pass of this log changes its shader.".to_owned();
     }
     format!(
-        "No pass was found to change a result: {}. \"Same\" means no difference on the inputs tried.",
+        "No difference found: {}. \"Same\" means no difference on the inputs tried.",
         tally(verdicts.values())
     )
 }
@@ -158,12 +157,17 @@ pub(super) fn annotated(
     start: u32,
     verification: &Verification,
 ) -> (String, Vec<Note>) {
-    let comments = comments(side, verification);
-    let line =
-        |span: Span| Some(diff.line(side, span.start.checked_sub(start)?)? + comments.len() as u32);
+    let mut comments = comments(side, verification);
+    let parting = verification.counterexample.as_ref().and_then(|it| it.partings[side].as_ref());
+    let in_diff = |span: Span| diff.line(side, span.start.checked_sub(start)?);
+    // The line itself may be far down, or too long for its note to show.
+    comments.extend(parting.and_then(|it| {
+        let number = in_diff(it.span)? as usize + comments.len() + 2;
+        Some(format!("They first part at line {number}, which gives {}", it.value))
+    }));
+    let line = |span| Some(in_diff(span)? + comments.len() as u32);
     let mut notes = Vec::new();
     if let Some(example) = &verification.counterexample {
-        let parting = example.partings[side].as_ref();
         let others =
             example.lines[side].iter().filter(|it| Some(it.span) != parting.map(|it| it.span));
         notes.extend(others.filter_map(|it| Some(Note::of_values(line(it.span)?, it))));
