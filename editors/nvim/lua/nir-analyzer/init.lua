@@ -14,8 +14,8 @@ local HIGHLIGHTS = {
   NirLinked = 'Visual',
   NirPressure = 'LspInlayHint',
   NirPressurePeak = 'DiagnosticWarn',
-  NirValue = 'DiagnosticInfo',
-  NirValueMarked = 'DiagnosticWarn',
+  NirNote = 'DiagnosticInfo',
+  NirNoteMarked = 'DiagnosticWarn',
   ['@lsp.mod.divergent.nir'] = 'Special',
 }
 

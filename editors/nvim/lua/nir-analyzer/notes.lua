@@ -37,12 +37,12 @@ end
 function M.show(buffer, notes)
   for _, note in ipairs(notes) do
     vim.api.nvim_buf_set_extmark(buffer, namespace, note.line, 0, {
-      virt_text = { { note.text, note.marked and 'NirValueMarked' or 'NirValue' } },
+      virt_text = { { note.text, note.marked and 'NirNoteMarked' or 'NirNote' } },
       virt_lines = vim.tbl_map(function(detail)
-        return { { detail, 'NirValue' } }
+        return { { detail, 'NirNote' } }
       end, note.details),
       sign_text = note.marked and '>>' or nil,
-      sign_hl_group = 'NirValueMarked',
+      sign_hl_group = 'NirNoteMarked',
     })
   end
   M.on_next_edit(buffer, function()
