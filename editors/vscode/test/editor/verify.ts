@@ -21,8 +21,8 @@ function noted(editor: Locator): Promise<string> {
 
 export const VERIFY_STEPS: Steps = {
   async 'finds the pass that changed the result, and shows its diff with the values'(code) {
-    await code.run('View: Close All Editor Groups');
     await code.open('miscompiled.log');
+    await code.run('View: Close Editors in Other Groups');
     await code.run('NIR: Show Passes');
     await code.run(FIND);
     await code.notification('nir_opt_algebraic_late changes a result').waitFor();
