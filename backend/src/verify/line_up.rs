@@ -113,7 +113,7 @@ impl LineUp {
         displaced.reordered.with(resampled)
     }
 
-    /// What only one side reads, and no move accounts for. A result that depends on it says nothing.
+    /// What only one side reads, and no move accounts for. A result of it says nothing.
     pub(super) fn one_sided(
         &self,
         [before, after]: [&Touched; 2],

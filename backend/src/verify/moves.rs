@@ -224,7 +224,10 @@ impl Surface {
                     || output.location == Location::Slot(slots::POS)
             }
             false => {
-                let is_in = |name: &String| matches!(&output.location, Location::Named(path) if path.split(['[', '.']).next() == Some(name));
+                let is_in = |name: &String| match &output.location {
+                    Location::Named(path) => path.split(['[', '.']).next() == Some(name),
+                    _ => false,
+                };
                 form.variable_at(Direction::Output, output).is_some()
                     || self.undeclared.iter().any(is_in)
             }

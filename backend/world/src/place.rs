@@ -16,7 +16,7 @@ pub enum Place {
     Buffer(Buffer, u32),
     /// A scalar of the default uniform block, in a driver's own numbering.
     Uniform(u32),
-    /// A scalar of a uniform or a buffer whose layout is not known, by its path: `lights[2].colour`.
+    /// A scalar of a uniform or a buffer whose layout is not known, by its path: `lights[2].tint`.
     Member {
         path: Name,
         component: u8,

@@ -144,8 +144,8 @@ impl Latitude {
             || self.is_outside_domain(operands)
     }
 
-    /// Whether finite floats have given an infinity, other than by a division by zero, or an integer
-    /// does not fit medium precision.
+    /// Whether finite floats have given an infinity, other than by a division by zero, or an
+    /// integer does not fit medium precision.
     pub(super) fn overflows(&self, operands: &Operands, result: Datum) -> bool {
         let is_ordinary = |&(base, it): &(_, Datum)| {
             base != BaseType::Float || is_finite(it) && it.to_f64() != 0.0

@@ -238,9 +238,9 @@ impl View<'_, '_> {
     /// The path `id`, with one element of `array` in the place of all.
     fn pick(&mut self, id: PathId, array: PathId, index: u32) -> Result<PathId> {
         let paths = &mut self.workgroup.paths;
-        let below = paths.chain(id).into_iter().skip_while(|&at| at != array).skip(1);
-        below.fold(Ok(array), |parent, at| {
-            let (parent, path) = (parent?, &paths.all[at]);
+        let mut below = paths.chain(id).into_iter().skip_while(|&at| at != array).skip(1);
+        below.try_fold(array, |parent, at| {
+            let path = &paths.all[at];
             let step = if parent == array {
                 Step::Element(array, index)
             } else {
