@@ -4,7 +4,7 @@ use ir_syntax::ir::Shader;
 use world::{Choice, Datum, Floats, Grid, Place, Seeded, Varying};
 
 use crate::Error;
-use crate::interpreter::{self, Options, Prepared};
+use crate::interpreter::{self, Options, Prepared, SLOPE};
 
 const STEP_LIMIT: u32 = 100_000;
 
@@ -23,15 +23,18 @@ pub struct Outputs {
 /// them exactly. A texture is a smooth function of its coordinates. Derivatives are zero.
 pub fn invocation(shader: &Shader, seed: u64) -> Result<Outputs, Error> {
     let mut world = Seeded::new(Choice::plain(seed, Floats::Coarse));
-    let discarded = run_one(shader, &mut world)?;
+    for component in 0..2 {
+        let slope = Place::SystemValue { name: SLOPE.into(), component, invocation: None };
+        world.give(&slope, Datum::new(0, 32));
+    }
+    let discarded = run_one(&Prepared::new(shader).without_bases(), &mut world)?;
     Ok(Outputs::new(discarded, world))
 }
 
 /// Says whether the invocation discarded.
-pub fn run_one(shader: &Shader, world: &mut dyn world::World) -> Result<bool, Error> {
+pub fn run_one(prepared: &Prepared, world: &mut dyn world::World) -> Result<bool, Error> {
     let options = Options { step_limit: STEP_LIMIT, ..Options::default() };
-    let report =
-        interpreter::run(&Prepared::new(shader), &Grid::single_invocation(), world, &options)?;
+    let report = interpreter::run(prepared, &Grid::single_invocation(), world, &options)?;
     Ok(!report.discarded.is_empty())
 }
 

@@ -122,6 +122,10 @@ impl Interface {
         used.collect()
     }
 
+    pub(super) fn forget_bases(&mut self) {
+        self.by_base.clear();
+    }
+
     pub(super) fn forget_slot(&mut self, variable: Option<VariableId>) {
         self.slots.retain(|&id, _| Some(id) != variable);
     }

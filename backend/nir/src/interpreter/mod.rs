@@ -38,6 +38,7 @@ pub use control::is_endless;
 pub use interface::{Direction, printed_location};
 pub use paths::Home;
 pub use prepared::Prepared;
+pub use varyings::SLOPE;
 
 type Result<T> = std::result::Result<T, Error>;
 

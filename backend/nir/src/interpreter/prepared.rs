@@ -53,6 +53,12 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// Knows inputs and outputs by their slots, also where a driver has given one several bases.
+    pub(crate) fn without_bases(mut self) -> Self {
+        self.interface.forget_bases();
+        self
+    }
+
     /// What a component of a value is, by how it is made and used. A float if nothing tells.
     pub fn kind(&self, value: ValueId, component: usize) -> Kind {
         self.usage.kind(value, component).unwrap_or(Kind::Float)

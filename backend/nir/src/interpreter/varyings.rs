@@ -13,6 +13,9 @@ use super::operands::Sources;
 use super::system_values::Known;
 use super::{Call, Prepared, Result, Subgroup, Workgroup, invocation_at};
 
+/// The system value that says how fast inputs change across a pixel, along each axis.
+pub const SLOPE: &str = "slope of the inputs";
+
 /// No array of inputs or outputs has more slots, and no primitive more vertices.
 const MAX_INDEX: u64 = 1 << 12;
 
@@ -75,7 +78,7 @@ impl Known<'_> {
         if x == 0.0 && y == 0.0 {
             return Ok(centre);
         }
-        let slope = |axis| self.given("slope of the inputs", None, axis, Kind::Float, 32);
+        let slope = |axis| self.given(SLOPE, None, axis, Kind::Float, 32);
         let growth = x * slope(0)?.to_f64() + y * slope(1)?.to_f64();
         let moved = Datum::real(centre.to_f64() * (1.0 + growth / 4.0), size);
         Ok(moved.undefined_if(centre.is_undefined || !moved.to_f64().is_finite()))

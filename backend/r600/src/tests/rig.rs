@@ -3,7 +3,7 @@
 use ir_syntax::decode::IoSemantics;
 use ir_syntax::ir::{InstrId, InstrKind, Shader, Stage};
 use ir_syntax::ops::{BaseType, Intrinsic, Memory};
-use nir::interpreter::kind;
+use nir::interpreter::{Prepared, SLOPE, kind};
 use nir::invocation::{Outputs, run_one};
 use nir::{Indices, Operation, slots};
 use rustc_hash::FxHashMap;
@@ -207,7 +207,7 @@ impl Rig {
 
     pub(super) fn interpret(&self, shader: &Shader) -> Result<Outputs, nir::Error> {
         let mut world = Interpreted { rig: self, rest: Seeded::new(self.choice()) };
-        Ok(Outputs::new(run_one(shader, &mut world)?, world.rest))
+        Ok(Outputs::new(run_one(&Prepared::new(shader), &mut world)?, world.rest))
     }
 
     /// Runs code both with and without taking its jumps. With `may_omit`, it need not export every
@@ -342,7 +342,7 @@ impl World for Interpreted<'_> {
             &Place::Uniform(word) => rig.constant(0, word),
             &Place::Buffer(Buffer::Uniform(buffer), offset) => rig.constant(buffer, offset / 4),
             // The emulator has one value for an input, wherever it is interpolated.
-            Place::SystemValue { name, .. } if &**name == "slope of the inputs" => 0,
+            Place::SystemValue { name, .. } if &**name == SLOPE => 0,
             Place::SystemValue { name, component, .. } => rig.word((&**name, component), kind),
             _ => return self.rest.read(place, kind, size),
         };
