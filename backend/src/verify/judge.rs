@@ -27,7 +27,8 @@ pub(super) struct Judgement {
     pub(super) mismatch: Option<Mismatch>,
     /// Outputs that the later form does not have any more.
     pub(super) removed: Vec<Varying>,
-    /// An output is gone, and another has come that holds something else.
+    /// An output is gone, and another has come that holds something else or means what we cannot
+    /// tell.
     pub(super) is_replaced: bool,
 }
 
@@ -187,7 +188,14 @@ impl Trial<'_> {
                 _ => mismatches.push(Mismatch { place: place.clone(), values }),
             }
         }
-        judgement.is_replaced = has_new_output && !judgement.removed.is_empty();
+        // What a driver's intrinsic does with other indices or operands is not known.
+        let is_opaque =
+            |it: &Mismatch| matches!(it.place, Place::Event { event: Event::Other { .. }, .. });
+        let is_one_sided =
+            |it: &Mismatch| self.runs.iter().any(|run| !run.written.contains_key(&it.place));
+        let is_recast = mismatches.iter().any(|it| is_opaque(it) && is_one_sided(it));
+        mismatches.retain(|it| !(is_recast && is_opaque(it)));
+        judgement.is_replaced = is_recast || has_new_output && !judgement.removed.is_empty();
         mismatches
     }
 

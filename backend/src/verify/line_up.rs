@@ -5,6 +5,7 @@
 //! the n-th that the other reads. That guess can show agreement, and never a difference.
 
 use ir_syntax::ir::Stage;
+use ir_syntax::ops::Intrinsic;
 use rustc_hash::FxHashSet;
 use world::{Buffer, Place};
 
@@ -126,6 +127,8 @@ impl LineUp {
             if if flat.has(class) { gone.len() != come.len() } else { self.may_be_replaced(class) }
             {
                 found.extend(gone.into_iter().chain(come));
+            } else {
+                found.extend(gone.into_iter().chain(come).filter(is_uninterpreted));
             }
         }
         found
@@ -145,6 +148,11 @@ impl LineUp {
         self.intent == Intent::Adapts
             && !self.surfaces[BEFORE].has_the_shape_of(&self.surfaces[AFTER])
     }
+}
+
+/// Whether it is what a driver's intrinsic gives for some operands. Others may give the same.
+fn is_uninterpreted(key: &Key) -> bool {
+    matches!(key, Key::Scalar(Place::SystemValue { name, .. }) if Intrinsic::from_name(name).is_none())
 }
 
 /// The buffer, image or texture that a key is in, where it has a number.

@@ -1,5 +1,6 @@
 //! What an invocation knows without reading memory.
 
+use ir_syntax::decode::IoSemantics;
 use ir_syntax::ir::{InstrKind, Stage};
 use ir_syntax::ops::{Divergence, Effect, IndexKind, Intrinsic};
 use smallvec::smallvec;
@@ -106,9 +107,13 @@ impl Subgroup<'_> {
                     | write_mask
             )
         };
+        let is_type = |kind| matches!(kind, IndexKind::dest_type | IndexKind::src_type);
         let numbers = shader[indices].iter().filter_map(|index| {
-            let kind = index.kind.filter(|&kind| !is_remark(kind))?;
-            let words = index.words.map(|words| shader[words].to_owned());
+            let kind = index.kind.filter(|&kind| !is_remark(kind) && !is_type(kind))?;
+            let words = index.words.map(|words| match kind {
+                IndexKind::io_semantics => IoSemantics::parse(&shader[words]).location.to_owned(),
+                _ => shader[words].to_owned(),
+            });
             Some(format!(" {}={}", kind.name(), words.or(index.number.map(|it| it.to_string()))?))
         });
         let name = op.name().to_owned() + &numbers.collect::<String>();
