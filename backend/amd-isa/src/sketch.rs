@@ -60,6 +60,8 @@ fn set(fields: &mut Fields, name: &str, value: i64) {
         "neg" => fields.neg = value as u8,
         "opsel" => fields.opsel = value as u8,
         "opsel_hi" => fields.opsel_hi = value as u8,
+        "target" => fields.target = value as u8,
+        "enable" => fields.enable = value as u8,
         "format" => fields.format = value as u8,
         "dpp" => fields.dpp = Some(Dpp::row(value as u16, false)),
         "into_byte" => {

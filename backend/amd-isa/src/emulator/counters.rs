@@ -107,7 +107,7 @@ impl Counters {
         let own = queue(inst, gfx);
         for (queue, claims) in QUEUES.into_iter().zip(&self.0) {
             let writes_in_order = own == Some(queue)
-                && (matches!(queue, Queue::Lds | Queue::Export)
+                && (matches!(queue, Queue::Lds | Queue::Export | Queue::Sample)
                     || queue == Queue::Load && gfx.has_vmem_write_vgpr_in_order());
             for claim in claims
                 .iter()

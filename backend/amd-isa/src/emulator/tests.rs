@@ -1,13 +1,13 @@
 use expect_test::expect;
-use world::Grid;
 use world::memory::{DESCRIPTORS, OneBuffer};
+use world::{Choice, Floats, Grid, Place, Seeded};
 
 use super::effect::Effect;
 use super::scalar::Scc;
 use super::{Launch, dispatch};
 use crate::program::Program;
 use crate::sketch::program;
-use crate::{Arg, Chip, Fields, Format, Inst, Op, Reg, Unit};
+use crate::{Arg, Chip, Fields, Inst, Op, Reg, Unit};
 
 /// Runs one wave of 64 with the buffer's descriptor in `s0x4` and the lane in `v0`, and gives each
 /// lane's `v1`.
@@ -44,13 +44,9 @@ fn lane(chip: &str, code: &str, lane: usize) -> u32 {
 }
 
 #[test]
-fn every_opcode_that_a_kernel_can_use_has_a_meaning() {
+fn every_opcode_but_these_has_a_meaning() {
     let chip = Chip::by_name("gfx1201").unwrap();
-    let is_graphics = |op: &Op| {
-        matches!(op.unit(), Unit::Interp | Unit::Export)
-            || matches!(op.family(), Format::Mimg | Format::Vinterp)
-    };
-    let unknown = Op::all().filter(|op| !is_graphics(op) && !op.name().contains("wmma"));
+    let unknown = Op::all().filter(|op| !op.name().contains("wmma"));
     let unknown = unknown
         .filter(|&op| Effect::of(&Inst::raw(op, &[], &[], Fields::default()), chip).is_none());
     expect![[r#"
@@ -206,4 +202,17 @@ fn gfx12_loads_the_two_halves_of_a_register_without_a_wait() {
     };
     assert!(second("buffer_load_short_d16_hi").is_ok());
     assert!(second("buffer_load_short_d16").unwrap_err().contains("waited for"));
+}
+
+#[test]
+fn an_export_keeps_its_registers_until_it_is_waited_for() {
+    let run = |wait: &str| {
+        let text = format!("exp v0 off off off target:12 enable:1; {wait} v_mov_b32 v0 = 1");
+        let mut world = Seeded::new(Choice::plain(0, Floats::Unit));
+        let (program, grid) = (program("gfx1030", 64, &text), Grid::single_invocation());
+        dispatch(&program, &Launch::default(), &grid, &mut world).map(|()| world.into_written())
+    };
+    let position = Place::Output(world::device::export(0, 12, 0));
+    assert_eq!(Vec::from_iter(run("s_waitcnt;").unwrap().into_keys()), [position]);
+    assert!(run("").unwrap_err().message.contains("v0 is used before"));
 }

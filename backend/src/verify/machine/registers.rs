@@ -113,8 +113,10 @@ fn named(stage: Stage, inputs: &[(Input, usize)], listing: &AcoListing) -> Optio
         (Input::ScratchOffset, scalars.next_back(), 1),
     ];
     for (input, registers, dwords) in ends {
-        let is_spare =
-            |it: &Arg| it.dwords() == dwords && placed.iter().all(|taken| taken.1 != *it);
+        let is_spare = |it: &Arg| {
+            it.dwords() == dwords
+                && placed.iter().all(|taken| taken.1.regs().all(|reg| Some(reg) != it.first()))
+        };
         placed.extend(
             registers.filter(is_spare).filter(|_| stage == Stage::Compute).map(|it| (input, it)),
         );

@@ -38,6 +38,9 @@ pub(super) struct Conditions {
     /// For the NIR.
     pub(super) step_limit: u32,
     pub(super) float_mode: u32,
+    /// Races and branches on undefined values take their course as if they were defined. The code
+    /// need not follow, so such a run can show agreement, but never a difference.
+    pub(super) is_literal: bool,
 }
 
 impl<'a> Rig<'a> {
@@ -92,7 +95,7 @@ impl<'a> Rig<'a> {
             helpers: conditions.helpers,
             runs_dead_code: false,
             special_floats_are_undefined: true,
-            races_are_undefined: true,
+            races_are_undefined: !conditions.is_literal,
             noise,
             observer,
             hardware: Some(&self.hardware),

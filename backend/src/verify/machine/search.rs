@@ -21,6 +21,8 @@ const MOST_TRIALS: usize = 256;
 /// In instructions of one lane.
 const WORK: u64 = 3_000_000;
 const FEWEST_COMPARED: usize = 3;
+/// Where a mismatch would not be reported anyway.
+const FEW_NOISY_RUNS: u64 = 12;
 /// Lanes that start as helpers: some of each of the first four quads.
 const HELPERS: u64 = 0x7e81;
 /// Sizes and strides are often divisors or bounds, so most inputs have no integer below these.
@@ -39,21 +41,23 @@ pub(super) fn search(rig: &Rig, seed: u64) -> CodeOutcome {
         furthest: (0, Vec::new()),
         failure: None,
         has_doubt: false,
+        is_literal: false,
+        has_ended: false,
+        strays: 0,
     };
-    for trial in 0..MOST_TRIALS {
-        let allowed = match search.tried {
-            _ if search.has_doubt => 32 * WORK,
-            0 => 8 * WORK,
-            ..FEWEST_COMPARED => 4 * WORK,
-            _ if !search.is_covered() => 2 * WORK,
-            TRIALS.. => break,
-            _ => WORK,
-        };
-        if rig.work.get() > allowed {
+    for is_literal in [false, true] {
+        if search.tried > 0 || search.has_doubt {
             break;
         }
-        if let Some(outcome) = search.try_on(trial) {
-            return outcome;
+        search.is_literal = is_literal;
+        rig.work.set(0);
+        for trial in 0..MOST_TRIALS {
+            if rig.work.get() >= search.allowed_work() {
+                break;
+            }
+            if let Some(outcome) = search.try_on(trial) {
+                return outcome;
+            }
         }
     }
     search.conclude()
@@ -74,9 +78,26 @@ struct Search<'a> {
     failure: Option<Error>,
     /// There was a difference that rounding has a say in, and no second input has confirmed it.
     has_doubt: bool,
+    /// No input has kept the NIR defined, and the rest are run as [`Conditions::is_literal`] says.
+    is_literal: bool,
+    /// Whether the NIR has run to its end on any input.
+    has_ended: bool,
+    /// The literal runs that did not agree.
+    strays: usize,
 }
 
 impl Search<'_> {
+    fn allowed_work(&self) -> u64 {
+        match self.tried {
+            _ if self.has_doubt => 32 * WORK,
+            0 => 6 * WORK,
+            ..FEWEST_COMPARED => 4 * WORK,
+            _ if !self.is_covered() && !self.is_literal => 2 * WORK,
+            TRIALS.. => 0,
+            _ => WORK,
+        }
+    }
+
     fn is_covered(&self) -> bool {
         search::unreached(self.rig.form, &self.reached).is_empty()
     }
@@ -101,6 +122,7 @@ impl Search<'_> {
             // Long loops get their time only once short ones have failed.
             step_limit: (8000 + 6 * form.shader.instrs.len() as u32 * waves) << (trial / 8).min(3),
             float_mode: self.float_mode,
+            is_literal: self.is_literal,
         }
     }
 
@@ -108,20 +130,29 @@ impl Search<'_> {
     fn try_on(&mut self, number: usize) -> Option<CodeOutcome> {
         let inputs = self.inputs(number);
         let mut trial = match Trial::new(self.rig, &inputs, self.conditions(number)) {
-            Ok(trial) if trial.is_wasted() => return None,
             Ok(trial) => trial,
             Err(error) => {
                 self.failure.get_or_insert(error);
                 return None;
             }
         };
-        let judgement = match trial.judge(NOISY_RUNS, true) {
+        self.has_ended = true;
+        if trial.is_wasted() {
+            return None;
+        }
+        let noisy_runs = if self.is_literal || self.has_guessed_registers() {
+            FEW_NOISY_RUNS
+        } else {
+            NOISY_RUNS
+        };
+        let judgement = match trial.judge(noisy_runs, true) {
             Ok(judgement) => judgement,
-            Err(_) if !trial.report().lost.is_empty() => return None,
+            Err(_) if self.is_literal || !trial.report().lost.is_empty() => return None,
             Err(error) => return Some(Error::new(format!("in the code, {error}")).into()),
         };
         self.float_mode = trial.conditions.float_mode;
         match judgement.mismatch {
+            Some(_) if self.is_literal => self.strays += 1,
             Some(_) if judgement.is_inexact && !self.has_doubt => self.has_doubt = true,
             Some(_) if self.has_guessed_registers() => return Some(unsettled()),
             Some(mismatch) => return Some(trial.outcome(mismatch)),
@@ -166,27 +197,38 @@ impl Search<'_> {
     }
 
     fn conclude(self) -> CodeOutcome {
-        let mut found: CodeOutcome = match (self.tried, self.failure.clone()) {
-            _ if self.has_doubt && self.has_guessed_registers() => unsettled(),
-            _ if self.has_doubt => {
-                let reason =
-                    "one input gave a result that rounding does not explain, and no other did";
-                Error::new(reason).into()
-            }
-            (0, Some(error)) if interpreter::is_endless(&error) => {
-                Error { message: "a loop does not end within the step limit".into(), ..error }
-                    .into()
-            }
-            (0, Some(error)) => error.into(),
-            (0, None) => {
-                let message = "no input gave an output that is defined".into();
-                Error { message, instr: self.first_undefined() }.into()
-            }
-            (tried, _) => {
-                let outcome = Outcome::new(Verdict::Same, search::no_difference(tried));
-                CodeOutcome { outcome, parting: None }
-            }
-        };
+        let mut found: CodeOutcome =
+            match (self.tried, self.failure.clone().filter(|_| !self.has_ended)) {
+                _ if self.has_doubt && self.has_guessed_registers() => unsettled(),
+                _ if self.has_doubt => {
+                    let reason =
+                        "one input gave a result that rounding does not explain, and no other did";
+                    Error::new(reason).into()
+                }
+                _ if self.strays > self.tried => {
+                    let message =
+                        "every input led the NIR into a race or an undefined value".into();
+                    Error { message, instr: self.first_undefined() }.into()
+                }
+                (0, Some(error)) if interpreter::is_endless(&error) => {
+                    Error { message: "a loop does not end within the step limit".into(), ..error }
+                        .into()
+                }
+                (0, Some(error)) => error.into(),
+                (0, None) => {
+                    let message = "no input gave an output that is defined".into();
+                    Error { message, instr: self.first_undefined() }.into()
+                }
+                (tried, _) => {
+                    let mut reason = search::no_difference(tried);
+                    if self.is_literal {
+                        reason +=
+                            ", though each has a race or an undefined value, which could hide one";
+                    }
+                    let outcome = Outcome::new(Verdict::Same, reason);
+                    CodeOutcome { outcome, parting: None }
+                }
+            };
         if self.tried > 0 {
             found.outcome.unreached = search::unreached(self.rig.form, &self.reached);
         }

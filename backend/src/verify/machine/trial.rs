@@ -13,6 +13,10 @@ use crate::verify::counterexample::Input;
 use crate::verify::judge::{Mismatch, Suspect};
 use crate::verify::lens::{Lens, View};
 
+/// In instructions of one lane. A large shader gets fewer noisy runs, and needs a second input.
+const NOISE_WORK: u64 = 12_000_000;
+const FEWEST_NOISY_RUNS: u64 = 12;
+
 /// One world, and what the NIR has done in it.
 pub(super) struct Trial<'t> {
     pub(super) rig: &'t Rig<'t>,
@@ -33,7 +37,7 @@ pub(super) struct Judgement {
     /// How many results were defined, and agreed closely.
     pub(super) compared: usize,
     pub(super) mismatch: Option<Mismatch>,
-    /// Rounding has a say in the result that does not match.
+    /// Rounding may have a say in the result that does not match.
     pub(super) is_inexact: bool,
 }
 
@@ -45,7 +49,10 @@ impl Run {
         noise: Option<u64>,
     ) -> Result<Run, Error> {
         let mut world = inputs.fresh();
-        let report = rig.interpret(&mut world, conditions, noise, None)?;
+        let mut report = rig.interpret(&mut world, conditions, noise, None)?;
+        if conditions.is_literal {
+            report.lost.clear();
+        }
         let tells_others = |instr: &ir_syntax::ir::Instr| {
             matches!(instr.kind, InstrKind::Intrinsic(op, _) if op.effect() == Some(Effect::Atomic)
                 || op.effect() == Some(Effect::Store) && op.memory() == Some(Memory::Shared))
@@ -133,10 +140,18 @@ impl<'t> Trial<'t> {
                 (compared, mismatches, self.conditions.float_mode) = (equal, found, mode);
             }
         }
-        let mut suspects: Vec<_> = mismatches.into_iter().map(Suspect::new).collect();
+        let suspect = |mismatch: Mismatch| {
+            let is_packed = self.rig.hardware.is_packed(&mismatch.place);
+            let mut suspect = Suspect::new(mismatch);
+            suspect.is_packed = is_packed;
+            suspect
+        };
+        let mut suspects: Vec<_> = mismatches.into_iter().map(suspect).collect();
+        let (start, mut is_cut_short) = (self.rig.work.get(), false);
         let step_limit = (self.run.report.steps * 4 + 1000).try_into().unwrap_or(u32::MAX);
         for noise in 0..noisy_runs {
-            if suspects.is_empty() {
+            is_cut_short = noise >= FEWEST_NOISY_RUNS && self.rig.work.get() - start > NOISE_WORK;
+            if suspects.is_empty() || is_cut_short {
                 break;
             }
             // If rounding can keep a loop from ending, it can do anything.
@@ -169,7 +184,7 @@ impl<'t> Trial<'t> {
             )
         };
         let worst = suspects.into_iter().min_by_key(rank);
-        let is_inexact = worst.as_ref().is_some_and(|it| it.has_varied);
+        let is_inexact = worst.as_ref().is_some_and(|it| it.has_varied || is_cut_short);
         Ok(Judgement { compared, mismatch: worst.map(|it| it.mismatch), is_inexact })
     }
 }

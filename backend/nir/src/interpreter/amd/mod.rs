@@ -11,10 +11,10 @@ mod roles;
 use std::cell::RefCell;
 
 use ir_syntax::ir::InstrId;
-use ir_syntax::ops::{Fact, IndexKind, Intrinsic, Memory};
+use ir_syntax::ops::{BaseType, Fact, IndexKind, Intrinsic, Memory};
 use rustc_hash::FxHashMap;
 use world::device::{Footprint, MatrixLayout};
-use world::{Datum, Place, lanes_of, mask};
+use world::{Datum, Location, Place, float, lanes_of, mask};
 
 use super::operands::Shape;
 use super::{Call, Prepared, Result, Subgroup, Workgroup};
@@ -54,6 +54,7 @@ pub struct OwnAbi {
 pub struct Hardware {
     abi: Abi,
     roles: Roles,
+    packed_targets: Vec<Location>,
     /// In the order of their indices.
     pub arguments: Vec<Argument>,
     /// A word of memory or a texel, and the line and the invocation that wrote it last.
@@ -66,7 +67,13 @@ impl Hardware {
     pub fn new(prepared: &Prepared, abi: Abi, packs_local_id: bool) -> Self {
         let roles = Roles::new(prepared.shader);
         let arguments = arguments::of(prepared, &roles, packs_local_id);
-        Hardware { arguments, roles, abi, watched: RefCell::default() }
+        let packed_targets = outputs::packed_targets(prepared.shader);
+        Hardware { arguments, roles, packed_targets, abi, watched: RefCell::default() }
+    }
+
+    /// Whether a result is known to be two numbers of 16 bits.
+    pub fn is_packed(&self, place: &Place) -> bool {
+        matches!(place, Place::Output(output) if self.packed_targets.contains(&output.location))
     }
 
     /// Who is the last to write to a word of memory or a texel during `run`.
@@ -141,15 +148,12 @@ impl Subgroup<'_> {
                 self.system_value(call, workgroup)
             }
             cmat_muladd_amd => self.multiply_matrices(hardware, call),
-            _ if self.depends_on_helpers(call) => {
-                Some(self.define_data(call.id, |_, _| Ok(Datum::undefined(32))))
-            }
             _ => (self.register_access(call))
                 .or_else(|| self.argument(hardware, call, workgroup))
                 .or_else(|| self.amd_memory(hardware, call, workgroup))
                 .or_else(|| self.amd_image(hardware, call, workgroup))
                 .or_else(|| self.amd_output(hardware, call, workgroup))
-                .or_else(|| self.subgroup_operation(call))
+                .or_else(|| self.across_lanes(call))
                 .or_else(|| self.amd_input(hardware, call, workgroup)),
         };
         done.unwrap_or_else(|| Err(cannot_compare(&format!("@{}", call.op.name()))))
@@ -171,6 +175,33 @@ impl Subgroup<'_> {
         Some(self.define_data(call.id, |lane, index| {
             let sum = layout.product(factor, lane, index) + factor(2, lane, index);
             Ok(Datum::real(sum, 32).undefined_if(is_undefined || !(sum as f32).is_finite()))
+        }))
+    }
+
+    fn across_lanes(&mut self, call: &Call) -> Option<Result<()>> {
+        // Floats are combined in any order, and the header alone says what becomes of odd ones.
+        let is_odd = |it: Datum| {
+            !(float::smallest_normal(it.size)..f64::INFINITY).contains(&it.to_f64().abs())
+        };
+        let combines_floats =
+            call.indices().reduction_op.is_some_and(|op| op.info().output.base == BaseType::Float);
+        let has_odd_source = |lane| {
+            let mut data =
+                (0..call.sources.shape(0).components).map(|it| call.sources.datum(0, lane, it));
+            data.any(|it| it.to_f64() != 0.0 && is_odd(it))
+        };
+        let is_open = self.depends_on_helpers(call)
+            || combines_floats && lanes_of(self.active).any(has_odd_source);
+        let done = self.subgroup_operation(call)?;
+        let result = self.shader.dest_value(call.id).filter(|_| is_open || combines_floats);
+        let Some(result) = result.and_then(|it| self.values[it.index()].clone()) else {
+            return Some(done);
+        };
+        Some(done.and_then(|()| {
+            self.define_data(call.id, |lane, index| {
+                let datum = result.datum(lane, index);
+                Ok(datum.undefined_if(is_open || is_odd(datum)))
+            })
         }))
     }
 

@@ -1,11 +1,11 @@
 //! Exports and messages, and the exports that our own code makes of `store_output`.
 
-use ir_syntax::decode::slots;
-use ir_syntax::ir::Stage;
-use ir_syntax::ops::Intrinsic;
+use ir_syntax::decode::{Indices, slots};
+use ir_syntax::ir::{InstrId, InstrKind, Shader, Stage};
+use ir_syntax::ops::{AluOp, IndexKind, Intrinsic};
 use rustc_hash::FxHashMap;
 use world::memory::{ATTRIBUTE_RING, Table};
-use world::{Datum, Place, Varying, device, lanes_of};
+use world::{Datum, Location, Place, Varying, device, lanes_of};
 
 use super::memory::Spot;
 use super::roles::Role;
@@ -25,6 +25,32 @@ pub(super) struct Stored {
     halves: FxHashMap<(usize, u8, u8, bool), Datum>,
 }
 
+/// Older releases spell it `base`.
+fn target(indices: &Indices) -> u8 {
+    indices.target as u8 | indices.base as u8
+}
+
+/// The targets whose channels each hold two numbers of 16 bits.
+pub(super) fn packed_targets(shader: &Shader) -> Vec<Location> {
+    use AluOp::*;
+    let source_of = |instr, index: usize| shader[shader.srcs(instr).get(index)?.value()?].def;
+    let packs = |instr: InstrId| {
+        matches!(shader[instr].kind, InstrKind::Alu(alu) if matches!(
+            alu.op,
+            pack_half_2x16_split | pack_half_2x16_rtz_split | pack_unorm_2x16 | pack_snorm_2x16
+                | pack_32_2x16 | pack_32_2x16_split
+        ))
+    };
+    let exports = (0..shader.instrs.len() as u32).map(InstrId).filter(|&instr| {
+        let channels =
+            source_of(instr, 0).into_iter().flat_map(|it| [0, 1].map(|n| source_of(it, n)));
+        matches!(shader[instr].kind, InstrKind::Intrinsic(Intrinsic::export_amd, _))
+            && channels.flatten().any(packs)
+    });
+    let targets = exports.map(|instr| target(&Indices::of(shader, instr))).filter(|&it| it < DEPTH);
+    targets.map(|target| device::export(0, target, 0).location).collect()
+}
+
 impl Subgroup<'_> {
     pub(super) fn amd_output(
         &mut self,
@@ -38,9 +64,7 @@ impl Subgroup<'_> {
         let has_exports =
             matches!(self.prepared.stage, Stage::Vertex | Stage::TessEval | Stage::Fragment);
         Some(match call.op {
-            export_amd | export_row_amd => {
-                self.export(call, call.indices().target as u8, 0, workgroup)
-            }
+            export_amd | export_row_amd => self.export(call, target(call.indices()), 0, workgroup),
             export_dual_src_blend_amd => {
                 (0..2).try_for_each(|colour| self.export(call, colour, colour.into(), workgroup))
             }
@@ -88,12 +112,10 @@ impl Subgroup<'_> {
     ) -> Result<()> {
         const COMPRESSED: u32 = 1;
         let (indices, lanes) = (call.indices(), self.position.grid.lanes as u64);
-        let enabled = match call.op {
-            Intrinsic::export_dual_src_blend_amd => {
-                indices.enabled_channels | indices.write_mask as u8
-            }
-            _ => indices.enabled_channels,
-        };
+        // Older releases spell it as a write mask.
+        let enabled =
+            call.number(IndexKind::enabled_channels).or(call.number(IndexKind::write_mask));
+        let enabled = enabled.unwrap_or(0xf);
         let is_enabled = |&channel: &u8| match indices.flags & COMPRESSED {
             0 => enabled >> channel & 1 == 1,
             _ => enabled >> (2 * channel) & 3 != 0,
