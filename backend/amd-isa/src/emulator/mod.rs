@@ -48,6 +48,8 @@ pub struct Launch<'a> {
     pub inputs: Vec<(Arg, Supplier<'a>)>,
     pub first_shared_vgpr: Option<Reg>,
     pub shared_bytes: usize,
+    /// LDS starts as zeros rather than as garbage.
+    pub clears_shared: bool,
     pub scratch_bytes_per_lane: usize,
     /// The `MODE` register.
     pub float_mode: u32,
@@ -66,6 +68,7 @@ impl Default for Launch<'_> {
             inputs: Vec::new(),
             first_shared_vgpr: None,
             shared_bytes: 0,
+            clears_shared: false,
             scratch_bytes_per_lane: 0,
             float_mode: 0,
             helpers: 0,
@@ -145,7 +148,10 @@ pub fn dispatch(
             world,
             code: &program.bytes,
             scratch: &mut scratch,
-            lds: filler(launch.shared_bytes),
+            lds: match launch.clears_shared {
+                true => vec![0; launch.shared_bytes],
+                false => filler(launch.shared_bytes),
+            },
             steps_taken: 0,
             launch,
         };

@@ -111,6 +111,11 @@ impl<'a> Team<'a> {
 }
 
 impl Owned {
+    /// Has shared memory start as zeros rather than undefined.
+    pub(super) fn clear_shared(&mut self) {
+        self.shared.0 = vec![(0, true); SHARED_BYTES];
+    }
+
     /// What another has written to `cell` with no barrier since.
     fn rival(&self, cell: u64, turn: Turn) -> Option<u64> {
         let &(last, bits) = self.last_writes.get(&cell)?;

@@ -114,6 +114,10 @@ pub fn run(
     let mut report = Report { reached, ..Report::default() };
     for id in 0..grid.groups {
         let mut workgroup = Workgroup::new(world, &mut report, options.step_limit);
+        // Drivers read words of which they have written only a part, and mask the rest away.
+        if options.hardware.is_some() {
+            workgroup.memory.clear_shared();
+        }
         let start = |at| Subgroup::new(prepared, at, options);
         let mut running = grid.waves(id).map(start).collect::<Result<Vec<_>>>()?;
         while !running.is_empty() {

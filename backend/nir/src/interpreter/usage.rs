@@ -124,7 +124,9 @@ impl Usage {
                 if op.is(Fact::CrossLane) {
                     copy_all(self, dest, source(0));
                 }
-                if let Some(kind) = declared {
+                // Drivers call every flat input a float, so only its uses tell.
+                let is_vague = op == Intrinsic::load_input && declared == Some(Kind::Float);
+                if let Some(kind) = declared.filter(|_| !is_vague) {
                     self.note_all(dest, kind);
                 }
                 for (at, role) in op.info().sources.iter().enumerate() {

@@ -137,6 +137,7 @@ impl<'a> Rig<'a> {
             inputs: inputs.chain(traps).collect(),
             first_shared_vgpr: self.code.first_shared_vgpr,
             shared_bytes: SHARED_BYTES,
+            clears_shared: true,
             scratch_bytes_per_lane: self.code.scratch_bytes,
             float_mode: conditions.float_mode,
             helpers: conditions.helpers,

@@ -26,7 +26,7 @@ const FEW_NOISY_RUNS: u64 = 12;
 /// Lanes that start as helpers: some of each of the first four quads.
 const HELPERS: u64 = 0x7e81;
 /// Sizes and strides are often divisors or bounds, so most inputs have no integer below these.
-const LEAST_INTEGERS: [u64; 7] = [1, 0, 1, 64, 0, 1, 8];
+const LEAST_INTEGERS: [u64; 7] = [1, 0, 256, 1, 64, 0, 8];
 /// How many of the first integers that a shader reads are taken to steer it.
 const STEERING_INPUTS: usize = 48;
 

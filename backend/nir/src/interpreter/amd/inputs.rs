@@ -180,7 +180,13 @@ impl Subgroup<'_> {
             let is_chosen = call.op == Intrinsic::load_input_vertex;
             let vertex = if is_chosen { call.sources.scalar(0, lane) as u8 % 3 } else { 0 };
             let word = |dword| {
-                hardware.attribute(call, (lane, dword), vertex, call.result_kind(index), world)
+                hardware.attribute(
+                    call,
+                    (lane, dword),
+                    vertex,
+                    call.prepared.result_kind(call.id, index),
+                    world,
+                )
             };
             Ok(match size {
                 64 => Datum::new(word(2 * index)?.bits | word(2 * index + 1)?.bits << 32, 64),
