@@ -63,6 +63,16 @@ fn every_opcode_but_these_has_a_meaning() {
         ds_bvh_stack_push8_pop1_rtn_b32
         ds_ordered_count
         ds_sub_gs_reg_rtn
+        lds_direct_load
+        image_bvh64_intersect_ray
+        image_bvh_intersect_ray
+        image_load_mip_pck
+        image_load_mip_pck_sgn
+        image_load_pck
+        image_load_pck_sgn
+        image_msaa_load
+        image_store_mip_pck
+        image_store_pck
         global_atomic_ordered_add_x2
     "#]]
     .assert_eq(&unknown.map(|op| format!("{op:?}\n")).collect::<String>());

@@ -220,6 +220,8 @@ impl Latitude {
             amul | imul24_relaxed | umul24_relaxed | umad24_relaxed => (a.bits | b.bits) >> 23 != 0,
             udiv_aligned_4 => a.bits % 4 != 0,
             i2imp => !fits_signed(int(a), 16),
+            // The divisor's reciprocal may be flushed to zero.
+            fdiv | fmod | frem => b.to_f64().abs() * float::smallest_normal(size) > 1.0,
             fpow => a.to_f64() < 0.0 || a.to_f64() == 0.0 && b.to_f64() <= 0.0,
             ldexp => (b.bits as i32).unsigned_abs() > if size == 16 { 14 } else { 126 },
             ubitfield_extract | ibitfield_extract => b.bits + operand(2).bits > size.into(),

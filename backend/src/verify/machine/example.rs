@@ -192,7 +192,13 @@ impl Trial<'_> {
             Place::Event { event: world::Event::Other { name, .. }, .. } => name.to_string(),
             place => naming::result(&[form], place),
         };
-        let values = mismatch.values.map(|it| naming::result_value(&mismatch.place, it, kind));
+        let values = mismatch.values.map(|value| match value {
+            Some(word) if self.rig.hardware.is_packed(&mismatch.place) => {
+                let half = |shift| naming::number(Datum::new(word.bits >> shift, 16), Kind::Float);
+                format!("{:#010x} (as halves: {}, {})", word.bits, half(0), half(16))
+            }
+            _ => naming::result_value(&mismatch.place, value, kind),
+        });
         let reason = format!("{output} is {} in the NIR and {} in the code", values[0], values[1]);
         let counterexample = Some(Counterexample {
             invocation: runs.invocation,

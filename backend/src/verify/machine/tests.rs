@@ -22,7 +22,8 @@ block b0:
     32x2 %4 = fmul %1, %1.yx
     32 %5 = deref_var &leaves (uniform sampler2D)
     32x4 %6 = (float32)tex %5 (texture_deref), %5 (sampler_deref), %4 (coord)
-    32 %7 = @ddx_fine (%6.x)
+    32 %10 = mov %6.x
+    32 %7 = @ddx_fine (%10)
     32x4 %8 = fadd %6, %7.xxxx
     32 %9 = deref_var &colour (shader_out vec4)
     @store_deref (%9, %8) (wrmask=xyzw, access=none)
@@ -152,5 +153,6 @@ fn without_acos_ir_only_agreement_is_an_answer() {
 fn code_for_another_chip_is_not_judged() {
     let printed = Printed { code: &log::driver_code(CUTOUT), listings: &log::aco_listings(CUTOUT) };
     let found = against_driver(&ir_syntax::parse(CUTOUT), printed, &on("gfx1030"), 0, &|| ());
-    assert_eq!(found.outcome.reason, "the log's code does not decode as gfx1030's");
+    assert_eq!(found.outcome.verdict, Verdict::Unknown);
+    assert!(found.outcome.reason.contains("gfx1030"), "{}", found.outcome.reason);
 }

@@ -41,6 +41,30 @@ pub(super) struct Judgement {
     pub(super) is_inexact: bool,
 }
 
+/// A result that does not match, or one half of it. Read as one float, two packed halves would let
+/// the rounding of the high one excuse anything in the low one.
+struct Part {
+    whole: Mismatch,
+    shift: Option<u8>,
+    suspect: Suspect,
+}
+
+impl Part {
+    fn all(is_packed: bool, whole: Mismatch) -> Vec<Part> {
+        let shifts: &[_] = if is_packed { &[Some(0), Some(16)] } else { &[None] };
+        let part = |&shift: &Option<u8>| {
+            let values = whole.values.map(|value| value.map(|it| half(it, shift)));
+            let suspect = Suspect::new(Mismatch { place: whole.place.clone(), values });
+            (values[0] != values[1]).then(|| Part { whole: whole.clone(), shift, suspect })
+        };
+        shifts.iter().filter_map(part).collect()
+    }
+}
+
+fn half(word: Datum, shift: Option<u8>) -> Datum {
+    shift.map_or(word, |shift| Datum::new(word.bits >> shift, 16))
+}
+
 impl Run {
     fn new(
         rig: &Rig,
@@ -140,13 +164,9 @@ impl<'t> Trial<'t> {
                 (compared, mismatches, self.conditions.float_mode) = (equal, found, mode);
             }
         }
-        let suspect = |mismatch: Mismatch| {
-            let is_packed = self.rig.hardware.is_packed(&mismatch.place);
-            let mut suspect = Suspect::new(mismatch);
-            suspect.is_packed = is_packed;
-            suspect
-        };
-        let mut suspects: Vec<_> = mismatches.into_iter().map(suspect).collect();
+        let in_parts =
+            |whole: Mismatch| Part::all(self.rig.hardware.is_packed(&whole.place), whole);
+        let mut suspects: Vec<_> = mismatches.into_iter().flat_map(in_parts).collect();
         let (start, mut is_cut_short) = (self.rig.work.get(), false);
         let step_limit = (self.run.report.steps * 4 + 1000).try_into().unwrap_or(u32::MAX);
         for noise in 0..noisy_runs {
@@ -159,14 +179,14 @@ impl<'t> Trial<'t> {
             let Ok(run) = Run::new(self.rig, self.inputs, conditions, Some(noise)) else {
                 return Ok(Judgement { compared, ..Judgement::default() });
             };
-            suspects.retain_mut(|suspect| {
+            suspects.retain_mut(|Part { suspect, shift, .. }| {
                 let place = &suspect.mismatch.place;
                 let is_written = |run: &Run| run.written.contains_key(place);
                 if run.is_open(place) || is_written(&run) != is_written(&self.run) {
                     return false;
                 }
                 if let Some(varied) = self.value(&run.written, place) {
-                    suspect.note(BEFORE, varied);
+                    suspect.note(BEFORE, half(varied, *shift));
                 }
                 let is_excused = suspect.is_excused();
                 compared += usize::from(is_excused && suspect.is_close());
@@ -174,8 +194,8 @@ impl<'t> Trial<'t> {
             });
         }
         // What was written on both sides makes the best example.
-        let rank = |it: &Suspect| {
-            let Mismatch { place, values } = &it.mismatch;
+        let rank = |it: &Part| {
+            let Mismatch { place, values } = &it.whole;
             (
                 !is_result(place),
                 !matches!(place, Place::Event { .. }),
@@ -184,8 +204,8 @@ impl<'t> Trial<'t> {
             )
         };
         let worst = suspects.into_iter().min_by_key(rank);
-        let is_inexact = worst.as_ref().is_some_and(|it| it.has_varied || is_cut_short);
-        Ok(Judgement { compared, mismatch: worst.map(|it| it.mismatch), is_inexact })
+        let is_inexact = worst.as_ref().is_some_and(|it| it.suspect.has_varied || is_cut_short);
+        Ok(Judgement { compared, mismatch: worst.map(|it| it.whole), is_inexact })
     }
 }
 

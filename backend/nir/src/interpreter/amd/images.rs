@@ -187,9 +187,12 @@ impl Subgroup<'_> {
         let (world, handle) = (&*workgroup.world, lookup.position(TexSource::texture_handle));
         let is_buffer = tex.dim == Some(SamplerDim::Buf)
             || handle.is_some_and(|source| sources.shape(source).components == 4);
+        let has_descriptor = handle.is_some_and(|source| sources.shape(source).components >= 4);
         let is_integer = tex.dest_type.is_some_and(|(ty, _)| ty.base != BaseType::Float);
         match tex.op {
             _ if tex.gather_offsets.is_some() || self.dest_shape(id).bits > 32 => Err(refusal()),
+            // Another driver has packed the operands in its own way.
+            _ if !has_descriptor && lookup.roles.contains(&TexSource::backend1) => Err(refusal()),
             txf if is_buffer => {
                 let spots = self.spots(|lane| {
                     let descriptor = lookup.texture(lane, &Role::of_buffer(true), world)?;
