@@ -6,7 +6,7 @@ use super::*;
 const CHIPS: [&str; 7] = ["gfx601", "gfx700", "gfx803", "gfx900", "gfx1030", "gfx1100", "gfx1201"];
 
 /// RADV's log for gfx1100 of a fragment shader that samples, discards and takes derivatives.
-const CUTOUT: &str = include_str!("cutout.log");
+const CUTOUT: &str = include_str!("../../../../examples/cutout.log");
 
 const FRAGMENT: &str = "shader: MESA_SHADER_FRAGMENT
 decl_var shader_in INTERP_MODE_SMOOTH vec2 uv (VARYING_SLOT_VAR0.xy, 0, 0)
