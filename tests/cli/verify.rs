@@ -72,3 +72,27 @@ fn wrong_usage_names_its_cause() {
         assert!(finished.stderr.contains(complaint), "{arguments}: {}", finished.stderr);
     }
 }
+
+#[test]
+fn the_drivers_code_and_ours_agree_with_their_nir() {
+    for code in ["driver", "ours"] {
+        let finished = run(&format!("verify --format json --code {code} examples/cutout.log"));
+        let record = &finished.records()[0];
+        assert_eq!(json!([record["after"], record["verdict"]]), json!([code, "same"]));
+        assert_eq!(finished.status, 0);
+    }
+}
+
+#[test]
+fn the_manual_shows_a_difference_from_the_drivers_code() {
+    let edited = example("cutout.log").replace("fadd %17", "fmul %17");
+    let manual = std::fs::read_to_string(repository().join("docs/verify.md")).unwrap();
+    let finished = pipe("verify --code driver -", edited.clone());
+    assert!(finished.status == 1 && manual.contains(&finished.stdout), "{}", finished.stdout);
+    let record = &pipe("verify --format json --code driver -", edited.clone()).records()[0];
+    let line = |number: &serde_json::Value| {
+        edited.lines().nth(number.as_u64().unwrap() as usize - 1).unwrap()
+    };
+    assert!(line(&record["line"]).contains("fmul %17"));
+    assert!(line(&record["counterexample"]["instruction"]["log_line"]).contains("v_fma_mixlo_f16"));
+}

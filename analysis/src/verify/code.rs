@@ -35,7 +35,12 @@ impl File<'_> {
                 )));
             }
             (Counterpart::Driver, None) => {
-                lines = log::driver_code(text);
+                // Any further listing is a prolog, an epilog or the code of another stage.
+                let listing = log::driver_listings(text).into_iter().next();
+                if listing.as_ref().is_some_and(|it| it.is_merged) {
+                    return Some(unknown("the driver has merged two stages in this code".into()));
+                }
+                lines = listing.map_or(Vec::new(), |it| it.lines);
                 let printed = Printed { code: &lines, listings: &log::aco_listings(text) };
                 machine::against_driver(shader, printed, &options, seed, poll)
             }

@@ -1,12 +1,13 @@
 //! A difference between NIR and code, as a simple input and the line on each side where they part.
 //!
 //! Lines cannot be paired, but values can. The search goes back from the wrong result through the
-//! values that no register ever holds. A fused step is one of those too, so it prefers the line for
+//! values that the code never has. A sound rewrite leaves such values too, so it prefers the line for
 //! which an instruction has the same operands and another result.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use amd_isa::Op;
 use amd_isa::emulator::Watch;
 use ir_syntax::ir::{InstrId, InstrKind};
 use rustc_hash::FxHashSet;
@@ -28,6 +29,28 @@ struct Step {
     index: usize,
     sources: Vec<u32>,
     results: Vec<u32>,
+    /// What a multiply-add has on its way, and no register holds.
+    inner: Vec<u32>,
+}
+
+impl Step {
+    fn new(index: usize, op: Op, sources: &[u32], results: &[u32]) -> Step {
+        let is_fused = ["fma", "mad", "mac"].iter().any(|stem| op.name().contains(stem));
+        let inner = match *sources {
+            [a, b, c] if is_fused => {
+                let [a, b, c] = [a, b, c].map(f32::from_bits);
+                // The sums are rounded again if the result is a half.
+                let sums = [a.mul_add(b, c), a.mul_add(b, -c)].into_iter().filter(|_| op.is_mix());
+                sums.chain([a * b]).map(f32::to_bits).collect()
+            }
+            _ => Vec::new(),
+        };
+        Step { index, sources: sources.to_vec(), results: results.to_vec(), inner }
+    }
+
+    fn takes(&self, datum: Datum) -> bool {
+        self.sources.iter().chain(&self.inner).any(|&word| holds(word, datum))
+    }
 }
 
 /// Both runs of the invocation that has a wrong result.
@@ -77,12 +100,17 @@ fn holds(word: u32, datum: Datum) -> bool {
 
 impl Runs {
     fn in_code(&self, datum: Datum) -> bool {
-        let mut words = self.steps.iter().flat_map(|step| step.sources.iter().chain(&step.results));
-        datum.is_undefined || datum.size == 1 || words.any(|&word| holds(word, datum))
+        let has =
+            |step: &Step| step.takes(datum) || step.results.iter().any(|&it| holds(it, datum));
+        datum.is_undefined || datum.size == 1 || self.steps.iter().any(has)
     }
 
     fn in_nir(&self, word: u32) -> bool {
-        self.trace.entries.iter().flat_map(|entry| &entry.data).any(|&datum| holds(word, datum))
+        self.trace
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.data)
+            .any(|&it| it.size >= 16 && holds(word, it))
     }
 
     /// The entries behind `start` that the code does not compute, the earliest first.
@@ -106,7 +134,7 @@ impl Runs {
     fn twin(&self, flow: &Flow, at: usize) -> Option<(usize, &Step)> {
         let operands = flow.operands[at].iter().map(|&it| &self.trace.entries[it].data);
         let lacks = |step: &Step| {
-            let has = |datum: &Datum| step.sources.iter().any(|&word| holds(word, *datum));
+            let has = |datum: &Datum| step.takes(*datum);
             operands.clone().filter(|data| !data.iter().any(has)).count()
         };
         let near = self.steps.iter().map(|step| (lacks(step), step));
@@ -136,10 +164,15 @@ impl Trial<'_> {
         let end = trace.entries.iter().rposition(is_last_word);
         let end = end.or_else(|| parting::store(form, &trace, mismatch, BEFORE));
         let steps = RefCell::new(Vec::new());
-        let observer = |index, sources: &[u32], results: &[u32]| {
+        let observer = |index: usize, sources: &[u32], results: &[u32]| {
             let mut steps = steps.borrow_mut();
             if steps.len() < MAX_STEPS {
-                steps.push(Step { index, sources: sources.to_vec(), results: results.to_vec() });
+                steps.push(Step::new(
+                    index,
+                    rig.code.program.steps[index].inst.op,
+                    sources,
+                    results,
+                ));
             }
         };
         if let Ok(report) = report {

@@ -1,9 +1,8 @@
 //! Tries inputs until the code and its NIR differ or the work allowed is done.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use ir_syntax::ir::{InstrId, InstrKind, Stage};
+use ir_syntax::ir::{InstrId, Stage};
 use nir::interpreter;
 use world::{Choice, Constants, Datum, Kind, Place, Seeded, mix};
 
@@ -43,6 +42,7 @@ pub(super) fn search(rig: &Rig, seed: u64) -> CodeOutcome {
         has_doubt: false,
         is_literal: false,
         has_ended: false,
+        first_loss: None,
         strays: 0,
     };
     for is_literal in [false, true] {
@@ -82,6 +82,8 @@ struct Search<'a> {
     is_literal: bool,
     /// Whether the NIR has run to its end on any input.
     has_ended: bool,
+    /// Where it first branched on an undefined value or stored through one.
+    first_loss: Option<InstrId>,
     /// The literal runs that did not agree.
     strays: usize,
 }
@@ -137,6 +139,7 @@ impl Search<'_> {
             }
         };
         self.has_ended = true;
+        self.first_loss = self.first_loss.or(trial.report().first_loss);
         if trial.is_wasted() {
             return None;
         }
@@ -182,53 +185,42 @@ impl Search<'_> {
         self.rig.code.has_inferred_inputs && !self.rig.code.inputs.is_empty()
     }
 
-    /// The first line at which the first input branches on an undefined value or writes one.
-    fn first_undefined(&self) -> Option<InstrId> {
-        let (shader, first) = (self.rig.form.shader, Cell::new(None));
-        let observer = |instr: InstrId, _, data: &mut [Datum]| {
-            let acts = matches!(shader[instr].kind, InstrKind::If | InstrKind::Intrinsic(..))
-                && shader.dest_value(instr).is_none();
-            if acts && first.get().is_none() && data.iter().all(|it| it.is_undefined) {
-                first.set(Some(instr));
+    fn conclude(self) -> CodeOutcome {
+        // A loop that does not end may be all that stands before the outputs.
+        let failure =
+            self.failure.clone().filter(|it| !self.has_ended || interpreter::is_endless(it));
+        let mut found: CodeOutcome = match (self.tried, failure) {
+            _ if self.has_doubt && self.has_guessed_registers() => unsettled(),
+            _ if self.has_doubt => {
+                let reason =
+                    "one input gave a result that rounding does not explain, and no other did";
+                Error::new(reason).into()
+            }
+            _ if self.strays > self.tried => {
+                let message = "every input led the NIR into a race or an undefined value".into();
+                Error { message, instr: self.first_loss }.into()
+            }
+            (0, Some(error)) if interpreter::is_endless(&error) => Error {
+                message: "no input gave an output that is defined before a loop met the step limit"
+                    .into(),
+                ..error
+            }
+            .into(),
+            (0, Some(error)) => error.into(),
+            (0, None) => {
+                let message = "no input gave an output that is defined".into();
+                Error { message, instr: self.first_loss }.into()
+            }
+            (tried, _) => {
+                let mut reason = search::no_difference(tried);
+                if self.is_literal {
+                    reason +=
+                        ", though each has a race or an undefined value, which could hide one";
+                }
+                let outcome = Outcome::new(Verdict::Same, reason);
+                CodeOutcome { outcome, parting: None }
             }
         };
-        self.rig.interpret(&mut self.inputs(0), self.conditions(0), None, Some(&observer)).ok()?;
-        first.get()
-    }
-
-    fn conclude(self) -> CodeOutcome {
-        let mut found: CodeOutcome =
-            match (self.tried, self.failure.clone().filter(|_| !self.has_ended)) {
-                _ if self.has_doubt && self.has_guessed_registers() => unsettled(),
-                _ if self.has_doubt => {
-                    let reason =
-                        "one input gave a result that rounding does not explain, and no other did";
-                    Error::new(reason).into()
-                }
-                _ if self.strays > self.tried => {
-                    let message =
-                        "every input led the NIR into a race or an undefined value".into();
-                    Error { message, instr: self.first_undefined() }.into()
-                }
-                (0, Some(error)) if interpreter::is_endless(&error) => {
-                    Error { message: "a loop does not end within the step limit".into(), ..error }
-                        .into()
-                }
-                (0, Some(error)) => error.into(),
-                (0, None) => {
-                    let message = "no input gave an output that is defined".into();
-                    Error { message, instr: self.first_undefined() }.into()
-                }
-                (tried, _) => {
-                    let mut reason = search::no_difference(tried);
-                    if self.is_literal {
-                        reason +=
-                            ", though each has a race or an undefined value, which could hide one";
-                    }
-                    let outcome = Outcome::new(Verdict::Same, reason);
-                    CodeOutcome { outcome, parting: None }
-                }
-            };
         if self.tried > 0 {
             found.outcome.unreached = search::unreached(self.rig.form, &self.reached);
         }

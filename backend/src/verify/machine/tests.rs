@@ -121,12 +121,12 @@ fn the_drivers_code_agrees() {
 
 #[test]
 fn a_difference_names_the_line_and_the_instruction() {
-    let text = CUTOUT.replacen("= fadd", "= fmul", 1);
+    let text = CUTOUT.replace("= fadd %18", "= fmul %18");
     let CodeOutcome { outcome, parting } = of_log(&text);
     let (line, _) = outcome.counterexample.unwrap().partings[BEFORE].clone().unwrap();
     let start = ir_syntax::parse(&text)[line].op_span.start as usize;
-    assert_eq!(start, CUTOUT.find("= fadd").unwrap() + 2);
-    assert!(parting.unwrap().text.starts_with("v_add_f32"));
+    assert_eq!(start, CUTOUT.find("= fadd %18").unwrap() + 2);
+    assert!(parting.unwrap().text.starts_with("v_fma_mixhi_f16"));
 }
 
 #[test]
