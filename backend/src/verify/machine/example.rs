@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use amd_isa::Op;
 use amd_isa::emulator::Watch;
-use ir_syntax::ir::{InstrId, InstrKind};
+use ir_syntax::ir::{InstrId, InstrKind, Shader};
 use rustc_hash::FxHashSet;
 use world::{Datum, Kind, Place, Seeded};
 
@@ -129,18 +129,21 @@ impl Runs {
         strays
     }
 
-    /// The step that takes most of an entry's operands and gives what NIR never has, with how many
-    /// operands it lacks.
-    fn twin(&self, flow: &Flow, at: usize) -> Option<(usize, &Step)> {
-        let operands = flow.operands[at].iter().map(|&it| &self.trace.entries[it].data);
-        let lacks = |step: &Step| {
-            let has = |datum: &Datum| step.takes(*datum);
-            operands.clone().filter(|data| !data.iter().any(has)).count()
-        };
-        let near = self.steps.iter().map(|step| (lacks(step), step));
-        let near = near.filter(|&(lacking, _)| lacking < flow.operands[at].len());
-        near.filter(|(_, step)| step.results.iter().any(|&word| !self.in_nir(word)))
-            .min_by_key(|it| it.0)
+    /// The step that takes the operands of an entry's arithmetic, and gives what NIR never has.
+    fn twin(&self, shader: &Shader, flow: &Flow, at: usize) -> Option<&Step> {
+        let instr = self.trace.entries[at].instr;
+        let (srcs, defs) = (shader.srcs(instr), &flow.operands[at]);
+        if !matches!(shader[instr].kind, InstrKind::Alu(_)) || srcs.len() != defs.len() {
+            return None;
+        }
+        let operands = srcs.iter().zip(defs).map(|(src, &def)| {
+            self.trace.entries[def].data.get(usize::from(src.swizzle.get(0))).copied()
+        });
+        let operands: Vec<Datum> = operands.collect::<Option<_>>()?;
+        let takes_all =
+            |step: &&Step| operands.iter().all(|&it| !it.is_undefined && step.takes(it));
+        let is_stray = |step: &&Step| step.results.iter().any(|&word| !self.in_nir(word));
+        self.steps.iter().filter(takes_all).find(is_stray)
     }
 }
 
@@ -188,10 +191,10 @@ impl Trial<'_> {
         let (form, runs) = (self.rig.form, self.runs(mismatch));
         let (flow, store) = (Flow::new(form, &runs.trace), runs.end?);
         let strays = runs.strays(&flow, store);
-        let candidates = strays.iter().take(MAX_CANDIDATES).map(|&at| (at, runs.twin(&flow, at)));
-        let rank = |(_, twin): &(usize, Option<(usize, &Step)>)| twin.map_or(usize::MAX, |it| it.0);
-        let (at, twin) = candidates.min_by_key(rank).unwrap_or((store, None));
-        Some((runs.trace.entries[at].instr, twin.map(|(_, step)| step.index)))
+        let paired = |&at: &usize| Some((at, Some(runs.twin(form.shader, &flow, at)?)));
+        let earliest = (strays.first().copied().unwrap_or(store), None);
+        let (at, twin) = strays.iter().take(MAX_CANDIDATES).find_map(paired).unwrap_or(earliest);
+        Some((runs.trace.entries[at].instr, twin.map(|step| step.index)))
     }
 
     pub(super) fn outcome(&self, found: Mismatch) -> CodeOutcome {
@@ -204,11 +207,17 @@ impl Trial<'_> {
         let entry = entries.clone().nth(time.unwrap_or(0));
         let steps = runs.steps.iter().filter(|it| Some(it.index) == lines.and_then(|it| it.1));
         let parting = steps.clone().nth(time.unwrap_or(0)).map(|step| {
-            let size = entry.map_or(32, |it| it.data[0].size).clamp(16, 32);
-            let kind = entry.filter(|_| size == 32).map_or(Kind::Integer, |it| it.kind(form, 0));
-            let words =
-                step.results.iter().map(|&it| naming::number(Datum::new(it.into(), 32), kind));
             let at = &program.steps[step.index];
+            let kind = entry.map_or(Kind::Integer, |it| it.kind(form, 0));
+            let is_half = at.inst.op.def_types().first().is_some_and(|ty| ty.is_16bit());
+            let is_high = at.inst.op == Op::v_fma_mixhi_f16 || at.inst.fields.opsel & 8 != 0;
+            let words = step.results.iter().map(|&word| {
+                let result = match is_half {
+                    true => Datum::new((word >> (16 * u8::from(is_high))).into(), 16),
+                    false => Datum::new(word.into(), 32),
+                };
+                naming::number(result, kind)
+            });
             CodeParting {
                 offset: at.start,
                 text: at.inst.text(program.machine),
