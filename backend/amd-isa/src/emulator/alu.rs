@@ -4,7 +4,7 @@
 use world::float::{self, Rounding};
 use world::{mask, signed};
 
-use super::operations;
+use super::{Products, operations};
 use crate::name::{Class, Name, Type};
 use crate::{Chip, Fields, Op, OperandType};
 
@@ -100,6 +100,8 @@ pub(super) struct Alu {
     pub(super) dest_bits: u8,
     /// Set where the opcode ignores the mode: whether it keeps denormals.
     denormals: Option<bool>,
+    /// The size at which a fused multiply-add would round its product, were it not fused.
+    fused_bits: Option<u8>,
 }
 
 impl Alu {
@@ -143,6 +145,11 @@ impl Alu {
             result: name.result,
             dest_bits: op.def_types().first().map_or(32, |&ty| bits(ty)),
             denormals,
+            fused_bits: stem.starts_with("fma").then_some(if op.is_mix() {
+                32
+            } else {
+                name.result.bits
+            }),
         })
     }
 
@@ -154,9 +161,16 @@ impl Alu {
         index: usize,
         mode: Mode,
         fields: &Fields,
+        rounded_products: Option<&Products>,
     ) -> (u64, bool) {
         let read = |source: usize| self.operand(raw[source], self.operands[source], mode);
-        let ((a, x), (b, y), (c, z)) = (read(0), read(1), read(2));
+        let ((a, mut x), (b, mut y), (c, z)) = (read(0), read(1), read(2));
+        if let Some((products, bits)) = rounded_products.zip(self.fused_bits) {
+            let product = float::decode(float::multiply(x, y, bits, mode.rounding(bits)), bits);
+            if product != 0.0 && products.contains(&product.abs().to_bits()) {
+                (x, y) = (product, 1.0);
+            }
+        }
         let (source, result, rounding) =
             (self.source, self.result, mode.rounding(self.result.bits));
         let lane = Lane {

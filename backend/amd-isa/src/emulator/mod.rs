@@ -35,6 +35,9 @@ type Result<T> = std::result::Result<T, Error>;
 /// offset.
 pub type Supplier<'a> = Box<dyn Fn(&dyn World, Position, usize, u64) -> Result<u128> + 'a>;
 
+/// The magnitudes of some products, as the bits of an `f64`.
+pub type Products = rustc_hash::FxHashSet<u64>;
+
 /// Follows one invocation.
 #[derive(Clone, Copy)]
 pub struct Watch<'a> {
@@ -57,6 +60,9 @@ pub struct Launch<'a> {
     pub helpers: u64,
     /// Instructions that the waves of a workgroup may take between them.
     pub step_limit: u32,
+    /// A fused multiply-add rounds these products first, which the hardware would not. That shows
+    /// whether fusing alone has changed a result.
+    pub rounded_products: Option<&'a Products>,
     pub watch: Option<Watch<'a>>,
     /// Called now and then, and may unwind to cancel the run.
     pub poll: &'a dyn Fn(),
@@ -73,6 +79,7 @@ impl Default for Launch<'_> {
             float_mode: 0,
             helpers: 0,
             step_limit: 4_000_000,
+            rounded_products: None,
             watch: None,
             poll: &|| (),
         }
@@ -212,12 +219,13 @@ impl Wave {
             takes_part
                 .then(|| (watch, lane, self.words(inst.halves().flat_map(|it| &it.srcs), lane)))
         });
+        let products = workgroup.launch.rounded_products;
         match effect.ok_or_else(|| Error::new("the emulator cannot run this instruction"))? {
-            Effect::Scalar(alu, scc) => self.scalar_alu(inst, alu, *scc),
+            Effect::Scalar(alu, scc) => self.scalar_alu(inst, alu, *scc, products),
             Effect::Vector(first, second) => {
-                let results = self.compute(inst, first);
+                let results = self.compute(inst, first, products);
                 if let (Some(half), Some(alu)) = (&inst.dual, second) {
-                    self.commit(half, &self.compute(half, alu));
+                    self.commit(half, &self.compute(half, alu, products));
                 }
                 self.commit(inst, &results);
             }

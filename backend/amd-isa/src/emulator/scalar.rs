@@ -2,6 +2,7 @@
 
 use world::mask;
 
+use super::Products;
 use super::alu::{Alu, Mode};
 use super::wave::Wave;
 use crate::name::{Class, Name};
@@ -43,7 +44,13 @@ impl Scc {
 const MODE_REGISTER: u16 = 1;
 
 impl Wave {
-    pub(super) fn scalar_alu(&mut self, inst: &Inst, alu: &Alu, scc: Scc) {
+    pub(super) fn scalar_alu(
+        &mut self,
+        inst: &Inst,
+        alu: &Alu,
+        scc: Scc,
+        products: Option<&Products>,
+    ) {
         let mut raw = [0; 3];
         for (index, (operand, &src)) in raw.iter_mut().zip(&inst.srcs).enumerate() {
             *operand = self.read(src, inst.src_type(index), 0);
@@ -60,7 +67,7 @@ impl Wave {
         } else if let Some(exec) = exec {
             raw[1] = self.read(exec, OperandType::Mask, 0);
         }
-        let (result, flag) = alu.apply(raw, self.scc(), 0, self.mode, &Fields::default());
+        let (result, flag) = alu.apply(raw, self.scc(), 0, self.mode, &Fields::default(), products);
         if let Some(&dest) = inst.defs.first() {
             self.set_scalar(dest, if name.contains("saveexec") { raw[1] } else { result });
         }

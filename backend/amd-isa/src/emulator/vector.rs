@@ -2,6 +2,7 @@
 
 use world::{float, lanes_of, mask, signed};
 
+use super::Products;
 use super::alu::Alu;
 use super::wave::{MAX_LANES, PerLane, Wave};
 use crate::{Arg, Format, Gfx, Inst, Op, OperandType, Reg, Sdwa, Unused};
@@ -14,7 +15,7 @@ pub(super) struct Results {
 }
 
 impl Wave {
-    pub(super) fn compute(&self, inst: &Inst, alu: &Alu) -> Results {
+    pub(super) fn compute(&self, inst: &Inst, alu: &Alu, products: Option<&Products>) -> Results {
         let is_scalar = inst.op.name().starts_with("v_s_");
         let mut results = Results { lanes: 0, values: [0; MAX_LANES], flags: 0 };
         let types: [_; 3] = std::array::from_fn(|index| inst.src_type(index));
@@ -36,7 +37,9 @@ impl Wave {
             for index in 0..operands {
                 raw[index] = prepare(inst, index, types[index], raw[index]);
             }
-            let apply = |raw| alu.apply(raw, flags >> lane & 1 == 1, lane, self.mode, &inst.fields);
+            let apply = |raw| {
+                alu.apply(raw, flags >> lane & 1 == 1, lane, self.mode, &inst.fields, products)
+            };
             let (mut value, flag) = apply(raw);
             if is_packed {
                 value |= apply(raw.map(|halves| halves >> 16)).0 << 16;

@@ -48,15 +48,23 @@ impl Usage {
         for id in (0..shader.instrs.len() as u32).map(InstrId) {
             usage.learn(shader, id, &mut copies);
         }
+        usage.spread(&copies);
+        for id in (0..shader.instrs.len() as u32).map(InstrId).filter(|&id| is_vague(shader, id)) {
+            usage.note_all(dest_holder(shader, id), Kind::Float);
+        }
+        usage.spread(&copies);
+        usage
+    }
+
+    fn spread(&mut self, copies: &[(usize, usize)]) {
         // Uses come after definitions but for phis, so few rounds are needed.
         for _ in 0..4 {
-            for &(to, from) in copies.iter().rev().chain(&copies) {
-                let known = usage.kinds[to].or(usage.kinds[from]);
-                usage.kinds[to] = known;
-                usage.kinds[from] = usage.kinds[from].or(known);
+            for &(to, from) in copies.iter().rev().chain(copies) {
+                let known = self.kinds[to].or(self.kinds[from]);
+                self.kinds[to] = known;
+                self.kinds[from] = self.kinds[from].or(known);
             }
         }
-        usage
     }
 
     pub(super) fn is_live(&self, instr: InstrId) -> bool {
@@ -124,9 +132,7 @@ impl Usage {
                 if op.is(Fact::CrossLane) {
                     copy_all(self, dest, source(0));
                 }
-                // Drivers call every flat input a float, so only its uses tell.
-                let is_vague = op == Intrinsic::load_input && declared == Some(Kind::Float);
-                if let Some(kind) = declared.filter(|_| !is_vague) {
+                if let Some(kind) = declared.filter(|_| !is_vague(shader, id)) {
                     self.note_all(dest, kind);
                 }
                 for (at, role) in op.info().sources.iter().enumerate() {
@@ -174,6 +180,12 @@ impl Usage {
             lanes_of(written).for_each(|channel| self.note(dest, channel, kind(info.output.base)));
         }
     }
+}
+
+/// Drivers call every flat input a float, so its uses count for more.
+fn is_vague(shader: &Shader, id: InstrId) -> bool {
+    matches!(shader[id].kind, InstrKind::Intrinsic(op @ Intrinsic::load_input, _)
+        if declared_type(shader, id, op) == Some(BaseType::Float))
 }
 
 /// The type of what an intrinsic gives or stores, where the text has it.

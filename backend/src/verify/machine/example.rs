@@ -180,7 +180,7 @@ impl Trial<'_> {
         };
         if let Ok(report) = report {
             let watch = Some(Watch { invocation, observer: &observer });
-            rig.emulate(&mut self.inputs.fresh(), self.conditions, &report, watch).ok();
+            rig.emulate(&mut self.inputs.fresh(), self.conditions, &report, None, watch).ok();
         }
         Runs { invocation, trace, end, steps: steps.into_inner() }
     }

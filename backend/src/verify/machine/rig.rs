@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use amd::abi::Input;
-use amd_isa::emulator::{self, Launch, Supplier, Watch};
+use amd_isa::emulator::{self, Launch, Products, Supplier, Watch};
 use amd_isa::{Arg, Op, Reg};
 use ir_syntax::ir::{InstrKind, Stage};
 use ir_syntax::ops::Intrinsic;
@@ -117,6 +117,7 @@ impl<'a> Rig<'a> {
         world: &mut dyn World,
         conditions: Conditions,
         report: &Report,
+        rounded_products: Option<&Products>,
         watch: Option<Watch>,
     ) -> Result<(), Error> {
         let traps = self.hardware.arguments.iter().filter_map(|argument| match argument.id {
@@ -142,6 +143,7 @@ impl<'a> Rig<'a> {
             float_mode: conditions.float_mode,
             helpers: conditions.helpers,
             step_limit: (STEPS_PER_LINE * report.steps + 10_000).try_into().unwrap_or(u32::MAX),
+            rounded_products,
             watch,
             poll: self.poll,
         };

@@ -104,11 +104,15 @@ impl Search<'_> {
         search::unreached(self.rig.form, &self.reached).is_empty()
     }
 
-    /// While blocks are unreached, every other input is a variation on the one that went furthest.
-    fn inputs(&self, trial: usize) -> Seeded {
+    fn choice(&self, trial: usize) -> Choice {
         let least_integer = LEAST_INTEGERS[trial % LEAST_INTEGERS.len()];
         let choice = trials::choice(self.seed, trial / 2 + trial % 2 * 5, &self.constants);
-        let inputs = Seeded::new(Choice { seed: mix((self.seed, trial)), least_integer, ..choice });
+        Choice { seed: mix((self.seed, trial)), least_integer, ..choice }
+    }
+
+    /// While blocks are unreached, every other input is a variation on the one that went furthest.
+    fn inputs(&self, trial: usize) -> Seeded {
+        let inputs = Seeded::new(self.choice(trial));
         if trial % 2 == 1 && !self.is_covered() {
             let kept = self.furthest.1.iter().filter(|(place, _)| mix((trial, place)) % 4 != 0);
             kept.for_each(|(place, datum)| inputs.give(place, *datum));
@@ -156,6 +160,8 @@ impl Search<'_> {
         self.float_mode = trial.conditions.float_mode;
         match judgement.mismatch {
             Some(_) if self.is_literal => self.strays += 1,
+            // Near the limits of floats, rounding has more of a say than noise shows.
+            Some(_) if judgement.is_inexact && self.choice(number).special_share > 0 => {}
             Some(_) if judgement.is_inexact && !self.has_doubt => self.has_doubt = true,
             Some(_) if self.has_guessed_registers() => return Some(unsettled()),
             Some(mismatch) => return Some(trial.outcome(mismatch)),

@@ -1,7 +1,10 @@
 //! One input: what the NIR has written, and whether the code writes what that allows.
 
-use ir_syntax::ir::InstrKind;
-use ir_syntax::ops::{Effect, Memory};
+use std::cell::{OnceCell, RefCell};
+
+use amd_isa::emulator::Products;
+use ir_syntax::ir::{InstrId, InstrKind};
+use ir_syntax::ops::{AluOp, Effect, Memory};
 use nir::interpreter::Report;
 use rustc_hash::FxHashMap;
 use world::{Datum, Event, Place, Seeded};
@@ -23,6 +26,7 @@ pub(super) struct Trial<'t> {
     pub(super) inputs: &'t Seeded,
     pub(super) conditions: Conditions,
     run: Run,
+    fusible: OnceCell<Products>,
 }
 
 struct Run {
@@ -100,7 +104,8 @@ impl<'t> Trial<'t> {
         inputs: &'t Seeded,
         conditions: Conditions,
     ) -> Result<Self, Error> {
-        Ok(Trial { rig, inputs, conditions, run: Run::new(rig, inputs, conditions, None)? })
+        let run = Run::new(rig, inputs, conditions, None)?;
+        Ok(Trial { rig, inputs, conditions, run, fusible: OnceCell::new() })
     }
 
     pub(super) fn report(&self) -> &Report {
@@ -113,7 +118,7 @@ impl<'t> Trial<'t> {
         let report = self.rig.interpret(&mut lens, self.conditions, None, None);
         if let Some(report) = report.ok().filter(|_| with_code) {
             // What it has read until it stops still counts.
-            self.rig.emulate(&mut lens, self.conditions, &report, None).ok();
+            self.rig.emulate(&mut lens, self.conditions, &report, None, None).ok();
         }
         lens.finish().1.inputs
     }
@@ -131,11 +136,40 @@ impl<'t> Trial<'t> {
         })
     }
 
-    /// Emulates the code, and gives how many results are equal and those that are not.
+    /// The products that the NIR has computed and that a compiler may fuse with a sum.
+    fn fusible(&self) -> Products {
+        let (shader, products) = (self.rig.form.shader, RefCell::new(Products::default()));
+        let observer = |instr: InstrId, _, data: &mut [Datum]| {
+            if let InstrKind::Alu(alu) = shader[instr].kind
+                && matches!(alu.op, AluOp::fmul | AluOp::fmulz)
+                && !alu.flags.exact
+            {
+                products.borrow_mut().extend(data.iter().map(|it| it.to_f64().abs().to_bits()));
+            }
+        };
+        self.rig.interpret(&mut self.inputs.fresh(), self.conditions, None, Some(&observer)).ok();
+        products.into_inner()
+    }
+
+    /// How many results are equal, and those that are not. Noise cannot stand in for fusing where
+    /// a shader hashes floats, as it seldom hits the one rounding that the code has made.
     fn mismatches(&self, float_mode: u32) -> Result<(usize, Vec<Mismatch>), Error> {
+        let fused = self.compare(float_mode, None)?;
+        if fused.1.is_empty() {
+            return Ok(fused);
+        }
+        let unfused = self.compare(float_mode, Some(self.fusible.get_or_init(|| self.fusible())));
+        Ok(unfused.ok().filter(|it| it.1.len() <= fused.1.len()).unwrap_or(fused))
+    }
+
+    fn compare(
+        &self,
+        float_mode: u32,
+        rounded: Option<&Products>,
+    ) -> Result<(usize, Vec<Mismatch>), Error> {
         let mut world = self.inputs.fresh();
         let conditions = Conditions { float_mode, ..self.conditions };
-        self.rig.emulate(&mut world, conditions, &self.run.report, None)?;
+        self.rig.emulate(&mut world, conditions, &self.run.report, rounded, None)?;
         let (expected, actual) = (&self.run.written, &world.into_written());
         let extra = actual.keys().filter(|place| !expected.contains_key(place));
         let (mut equal, mut mismatches) = (0, Vec::new());
