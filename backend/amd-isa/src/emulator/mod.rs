@@ -38,12 +38,14 @@ pub type Supplier<'a> = Box<dyn Fn(&dyn World, Position, usize, u64) -> Result<u
 /// The magnitudes of some products, as the bits of an `f64`.
 pub type Products = rustc_hash::FxHashSet<u64>;
 
+/// Is told a step, the words of its sources and those of its results.
+pub type Observer<'a> = &'a dyn Fn(usize, &[u32], &[u32]);
+
 /// Follows one invocation.
 #[derive(Clone, Copy)]
 pub struct Watch<'a> {
     pub invocation: u32,
-    /// Is told each step that the invocation takes, the words of its sources and of its results.
-    pub observer: &'a dyn Fn(usize, &[u32], &[u32]),
+    pub observer: Observer<'a>,
 }
 
 /// What a driver would set up around the code.

@@ -45,7 +45,7 @@ impl Resolved {
         let origin = |instr: InstrId| self.origins[instr.index()];
         outcome.stopped_at = outcome.stopped_at.and_then(|(side, it)| Some((side, origin(it)?)));
         let blocks = outcome.unreached.iter().filter_map(|&block| {
-            Some(original[self.shader[block].instr_ids().filter_map(origin).last()?].block)
+            Some(original[self.shader[block].instr_ids().rev().find_map(origin)?].block)
         });
         outcome.unreached = blocks.collect();
         outcome.unreached.sort_unstable();

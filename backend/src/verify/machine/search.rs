@@ -93,7 +93,7 @@ impl Search<'_> {
         match self.tried {
             _ if self.has_doubt => 32 * WORK,
             0 => 6 * WORK,
-            ..FEWEST_COMPARED => 4 * WORK,
+            1..FEWEST_COMPARED => 4 * WORK,
             _ if !self.is_covered() && !self.is_literal => 2 * WORK,
             TRIALS.. => 0,
             _ => WORK,

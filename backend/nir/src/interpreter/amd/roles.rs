@@ -1,5 +1,8 @@
 //! Which values end up in descriptors and addresses, so that what is loaded into them makes sense.
 
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
 use ir_syntax::ir::{InstrId, InstrKind, Role as SrcRole, Shader, Src, ValueId};
 use ir_syntax::ops::{AluFact, AluOp, Intrinsic, Memory, SamplerDim, TexSource};
 use rustc_hash::FxHashMap;
@@ -55,13 +58,12 @@ pub(super) struct Roles(FxHashMap<(ValueId, u8), Role>);
 impl Roles {
     pub(super) fn new(shader: &Shader) -> Self {
         let ids = (0..shader.instrs.len() as u32).map(InstrId);
-        let mut pending: std::collections::VecDeque<_> =
-            ids.flat_map(|id| demands(shader, id)).collect();
+        let mut pending: VecDeque<_> = ids.flat_map(|id| demands(shader, id)).collect();
         let mut roles = FxHashMap::default();
         // Nearer uses come first, and so decide.
         while let Some((value, component, role)) = pending.pop_front() {
-            if !roles.contains_key(&(value, component)) {
-                roles.insert((value, component), role);
+            if let Entry::Vacant(unknown) = roles.entry((value, component)) {
+                unknown.insert(role);
                 pending.extend(origins(shader, value, component, role));
             }
         }
