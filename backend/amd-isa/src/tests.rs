@@ -53,6 +53,19 @@ fn any_words_decode_and_print_without_panic() {
 }
 
 #[test]
+fn no_opcode_panics_with_a_second_word_that_it_cannot_have() {
+    const EXTENSIONS: [u32; 4] = [0xe9, 0xea, 0xf9, 0xfa];
+    for machine in machines() {
+        for (high, extension) in (0..0x4000).flat_map(|high| EXTENSIONS.map(|it| (high << 17, it)))
+        {
+            if let Ok((_, length)) = crate::decode(machine, &[high | extension, 0x0606_0600, 0]) {
+                assert!(length <= 3);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_shortest_form_is_chosen() {
     let (v, s) = (|n| Arg::reg(Reg::vgpr(n), 1), |n| Arg::reg(Reg::sgpr(n), 1));
     let plain = Fields::default();

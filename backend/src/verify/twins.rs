@@ -86,8 +86,10 @@ impl<'s> Side<'s> {
             let entry = &step.entries[0];
             if (matters[at] || is_end(self.flow, entry)) && is_lacking(step, other) {
                 step.operands.iter().for_each(|&operand| matters[operand] = true);
-                // A load is wrong only because a store was.
-                if effect(self.flow.form, entry).is_none() && !self.flow.is_modifier(step.start) {
+                // A load is wrong only because a store was, and a phi because a branch was.
+                let is_echo = effect(self.flow.form, entry).is_some()
+                    || self.flow.form.shader[entry.instr].kind == InstrKind::Phi;
+                if !is_echo && !self.flow.is_modifier(step.start) {
                     found.push(step);
                 }
             }

@@ -89,6 +89,9 @@ impl Decoder<'_> {
     }
 
     fn sdwa(&mut self, inst: &mut Inst, codes: &mut [u32; 3]) -> Decoded<()> {
+        if !inst.op.has_sdwa(self.gfx) {
+            return Err(self.unknown());
+        }
         let is_compare = inst.op.family() == Format::Vopc;
         self.read(if is_compare { Kind::SdwaCompare } else { Kind::Sdwa })?;
         let values = &self.values;
@@ -108,7 +111,7 @@ impl Decoder<'_> {
         }
         inst.fields = Fields { sdwa: Some(sdwa), ..values.fields() };
         inst.form = Form::Sdwa;
-        if inst.op.has_sdwa(self.gfx) { Ok(()) } else { Err(self.unknown()) }
+        Ok(())
     }
 
     fn dpp(&mut self, inst: &mut Inst, codes: &mut [u32; 3], is_short: bool) -> Decoded<()> {
