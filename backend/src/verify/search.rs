@@ -38,7 +38,8 @@ pub(super) struct Search<'a> {
     compared: usize,
     most_steps: u64,
     removed: BTreeSet<String>,
-    reached: Vec<bool>,
+    /// By side and block.
+    reached: [Vec<bool>; 2],
     /// Why the verdict cannot be `same`.
     doubts: Vec<Outcome>,
     /// Why trials have come to nothing. A few such among many that agree do not count.
@@ -62,7 +63,7 @@ impl<'a> Search<'a> {
             compared: 0,
             most_steps: 0,
             removed: BTreeSet::new(),
-            reached: vec![false; pair.forms[AFTER].shader.blocks.len()],
+            reached: pair.forms.each_ref().map(|form| vec![false; form.shader.blocks.len()]),
             doubts: Vec::new(),
             setbacks: Vec::new(),
             endless: None,
@@ -88,7 +89,9 @@ impl<'a> Search<'a> {
         let has_compared = self.compared > 0;
         let allowed = if has_compared && trials >= FEWEST_TRIALS { WORK } else { 12 * WORK };
         has_compared && self.line_up.intent == Intent::Nothing
-            || has_compared && trials >= TRIALS && self.unreached().is_empty()
+            || has_compared
+                && trials >= TRIALS
+                && [BEFORE, AFTER].iter().all(|&it| self.unreached(it).is_empty())
             || self.pair.work.get() > allowed
             || self.doubts.len() + self.setbacks.len().saturating_sub(self.agreed) >= MAX_SETBACKS
     }
@@ -117,6 +120,10 @@ impl<'a> Search<'a> {
                 return None;
             }
         };
+        self.reached[BEFORE]
+            .iter_mut()
+            .zip(&before.report.reached)
+            .for_each(|(all, now)| *all |= now);
         self.first_loss = self.first_loss.or(before.report.first_loss);
         self.has_written |= !before.written.is_empty();
         self.most_steps = self.most_steps.max(before.report.steps);
@@ -167,7 +174,10 @@ impl<'a> Search<'a> {
         self.lined_up = self.lined_up.with(way);
         let earlier = &self.pair.forms[BEFORE];
         self.removed.extend(judgement.removed.iter().map(|it| naming::whole_output(earlier, it)));
-        self.reached.iter_mut().zip(&after.report.reached).for_each(|(all, now)| *all |= now);
+        self.reached[AFTER]
+            .iter_mut()
+            .zip(&after.report.reached)
+            .for_each(|(all, now)| *all |= now);
     }
 
     /// No way of lining the two up makes them agree. That is a difference if it stays when all that
@@ -216,8 +226,14 @@ impl<'a> Search<'a> {
         Some(Outcome { counterexample: Some(example), ..outcome })
     }
 
-    fn unreached(&self) -> Vec<BlockId> {
-        unreached(&self.pair.forms[AFTER], &self.reached)
+    fn unreached(&self, side: usize) -> Vec<BlockId> {
+        unreached(&self.pair.forms[side], &self.reached[side])
+    }
+
+    /// Code that never ran and is gone in the later form may have been needed.
+    fn untried_and_gone(&self) -> &'static str {
+        let is_gone = self.unreached(BEFORE).len() > self.unreached(AFTER).len();
+        if is_gone { "; the earlier form has code that no input reached" } else { "" }
     }
 
     fn conclude(self) -> Outcome {
@@ -243,10 +259,13 @@ impl<'a> Search<'a> {
             (None, _) if self.compared == 0 => {
                 unknown("no input gave an output that is defined and that both write")
             }
-            (None, _) => Outcome::new(Verdict::Same, self.agreement()),
+            (None, _) => Outcome::new(Verdict::Same, self.agreement() + self.untried_and_gone()),
         };
         let is_searched = self.line_up.intent != Intent::Nothing;
-        Outcome { unreached: if is_searched { self.unreached() } else { Vec::new() }, ..outcome }
+        Outcome {
+            unreached: if is_searched { self.unreached(AFTER) } else { Vec::new() },
+            ..outcome
+        }
     }
 
     fn agreement(&self) -> String {

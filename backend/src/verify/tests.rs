@@ -128,6 +128,12 @@ fn a_wrong_branch_is_traced_to_its_test() {
 }
 
 #[test]
+fn equal_inputs_tell_less_from_less_or_equal() {
+    let body = |test| format!("1 %6 = {test}\n32 %7 = fneg %3\n32 %9 = bcsel %6, %3, %7");
+    assert_bodies(&body("flt %1, %2"), &body("fge %2, %1"), Verdict::Differs);
+}
+
+#[test]
 fn derivatives_are_taken_across_a_quad_and_helpers_take_part() {
     assert_bodies("32 %9 = @ddx (%1)", "32 %9 = @ddx_fine (%1)", Verdict::Same);
     assert_bodies("32 %9 = @ddx (%1)", "32 %9 = @ddy (%1)", Verdict::Differs);

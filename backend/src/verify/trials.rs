@@ -20,7 +20,7 @@ pub(super) const STEP_LIMIT: u32 = 1_000_000;
 
 /// The range of floats, the bound of integers, and the shares of constants and of special values.
 /// Ordinary inputs come first, as a large shader gets no further.
-const SCHEDULE: [(Floats, u64, u8, u8); 12] = [
+const SCHEDULE: [(Floats, u64, u8, u8); 13] = [
     (Floats::Unit, 4, 0, 0),
     (Floats::Signed, 8, 0, 0),
     (Floats::Signed, 4, 64, 0),
@@ -33,6 +33,7 @@ const SCHEDULE: [(Floats, u64, u8, u8); 12] = [
     (Floats::Coarse, 3, 0, 0),
     (Floats::Signed, 256, 32, 8),
     (Floats::Signed, 4, 64, 128),
+    (Floats::Tied, 2, 0, 0),
 ];
 
 pub(super) fn choice(seed: u64, trial: usize, constants: &Arc<Constants>) -> Choice {

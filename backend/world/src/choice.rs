@@ -39,6 +39,8 @@ pub enum Floats {
     Wide,
     /// From 1/64 to 256.
     WidePositive,
+    /// All the same, so that `<` and `<=` part.
+    Tied,
 }
 
 /// The numbers that a shader has in its text.
@@ -102,6 +104,7 @@ impl Choice {
             Floats::Unit => fraction,
             Floats::Signed => sign * fraction * 2.0,
             Floats::Wide => sign * (fraction * 14.0 - 6.0).exp2(),
+            Floats::Tied => (self.seed % 63 + 1) as f64 / 64.0,
             Floats::WidePositive => (fraction * 14.0 - 6.0).exp2(),
         }
     }
