@@ -1,7 +1,7 @@
 //! Validation of NIR, and the answers to an editor's questions, as byte offsets and plain structs.
 //!
 //! An editor opens a [`Document`], edits it, and asks a [`Snapshot`] of it on any thread. A command
-//! that reads a text once uses [`File`].
+//! that reads a text once uses [`File`]. A log that is too large for either gets a [`LogIndex`].
 
 mod aco_ir;
 mod check;
@@ -62,10 +62,11 @@ pub use mentions::Access;
 pub use navigation::{Definition, Reference};
 pub use outline::{NamedSymbol, OutlineItem, OutlineKind};
 pub use passes::{Diff, History, Pass, PassLog, ShaderFacts, Sighting, Timeline};
+pub use passes::{DumpLines, Fetch, Indexer, LogIndex};
 pub use rename::RenameError;
 pub use rewrites::{Refusal, Rewrite, RewriteOptions, Rounding, Varyings};
 pub use run::{Engine, Run, RunFailure};
-pub use settings::{HintAmount, Settings, TargetChoice};
+pub use settings::{HintAmount, Settings, Surroundings, TargetChoice};
 pub use signatures::Signature;
 pub use snapshot::{Cancellable, Cancelled, Canceller, Snapshot};
 pub use sources::*;

@@ -1,6 +1,7 @@
 //! What the user chooses, in the editor or by a comment in the file.
 
 use backend::Target;
+use backend::evidence::Inference;
 use ir_syntax::ir::Span;
 use ir_syntax::log;
 
@@ -13,6 +14,15 @@ pub struct Settings {
     pub file_target: TargetChoice,
     pub target: TargetChoice,
     pub hints: HintAmount,
+    /// If the document is one dump of a log.
+    pub surroundings: Option<Surroundings>,
+}
+
+/// What a whole log says of the target of one of its dumps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Surroundings {
+    pub(crate) comment: TargetChoice,
+    pub(crate) log: Inference,
 }
 
 /// What is left open is decided further down, in the end by the log and the defaults.

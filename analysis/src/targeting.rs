@@ -169,6 +169,14 @@ impl Targeting {
 /// ends are among them: its start names the device, and a pass log has the driver's code only at
 /// its end.
 pub(crate) fn neighbours(own: usize, count: usize, bytes: impl Fn(usize) -> usize) -> Vec<usize> {
+    let mut found = nearby(own, count, bytes);
+    let ends = [count - 1, 0].into_iter().filter(|end| *end != own && !found.contains(end));
+    found.extend(ends.collect::<Vec<_>>());
+    found
+}
+
+/// The same without the ends.
+pub(crate) fn nearby(own: usize, count: usize, bytes: impl Fn(usize) -> usize) -> Vec<usize> {
     let mut read = 0;
     let nearby =
         (1..=MAX_NEIGHBOURS).flat_map(|distance| [Some(own + distance), own.checked_sub(distance)]);
@@ -176,10 +184,7 @@ pub(crate) fn neighbours(own: usize, count: usize, bytes: impl Fn(usize) -> usiz
         read += bytes(index);
         read - bytes(index) < MAX_NEIGHBOUR_BYTES
     });
-    let mut found: Vec<_> = nearby.collect();
-    let ends = [count - 1, 0].into_iter().filter(|end| *end != own && !found.contains(end));
-    found.extend(ends.collect::<Vec<_>>());
-    found
+    nearby.collect()
 }
 
 #[cfg(test)]

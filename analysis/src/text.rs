@@ -25,7 +25,7 @@ impl TooLarge {
 
 impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the text is longer than the limit of {} GiB; split the log", MAX_LEN >> 30)
+        write!(f, "the text is longer than the limit of {} GiB", MAX_LEN >> 30)
     }
 }
 

@@ -13,3 +13,5 @@ pub const MAX_VALUES: usize = 2_000_000;
 pub const MAX_LINES: usize = 4_000_000;
 /// Errors in one shader.
 pub const MAX_ERRORS: usize = 10_000;
+/// Bytes in one section of a log that is read as a stream. The rest starts another section.
+pub const MAX_STREAMED_BYTES: usize = 128 << 20;

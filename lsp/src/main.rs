@@ -4,6 +4,7 @@
 mod cli;
 mod json;
 mod limits;
+mod log_stream;
 mod server;
 mod source_files;
 

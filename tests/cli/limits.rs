@@ -12,8 +12,11 @@ fn a_file_over_the_limit_is_refused_unread() {
     assert_eq!(finished.status, 2);
     assert_eq!(
         finished.stderr,
-        "error: cannot read huge: it is larger than the limit of 2 GiB; split the log\n"
+        "error: cannot read huge: it is larger than the limit of 2 GiB; `passes` lists a log of any \
+         size, and the editors open its dumps\n"
     );
+    let streamed = run_in(folder.path(), "passes huge", b"");
+    assert!(streamed.status == 2 && streamed.stderr.contains("a line of more than 128 MiB"));
 }
 
 fn nested(depth: usize) -> String {

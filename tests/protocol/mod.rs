@@ -3,6 +3,7 @@
 mod clients;
 mod documents;
 mod features;
+mod logs;
 mod machine_code;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;

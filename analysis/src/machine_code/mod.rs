@@ -35,7 +35,7 @@ use crate::document::Section;
 use crate::driver_code::DriverCode;
 use crate::markdown::count;
 use crate::parsed::{Parsed, Placed};
-use crate::settings::TargetChoice;
+use crate::settings::{Surroundings, TargetChoice};
 use crate::targeting::{self, Origin, Targeting};
 use crate::{Cancellable, Snapshot, db};
 
@@ -129,15 +129,17 @@ impl Snapshot {
         let others =
             targeting::neighbours(own, sections.len(), |index| sections[index].span.range().len());
         let others: Vec<_> = others.into_iter().map(evidence).collect();
-        let comment =
-            self.state.directive().map(|(_, directive)| directive.choice).unwrap_or_default();
+        let Surroundings { comment, log } = settings.surroundings.unwrap_or_else(|| Surroundings {
+            comment: self.state.directive().map(|(_, it)| it.choice).unwrap_or_default(),
+            log: evidence::infer(evidence(own), others.into_iter()),
+        });
         let choices = [
             (Origin::Request, choice),
             (Origin::Comment, comment),
             (Origin::File, settings.file_target),
             (Origin::Setting, settings.target),
         ];
-        Targeting::new(&choices, evidence::infer(evidence(own), others.into_iter()))
+        Targeting::new(&choices, log)
     }
 }
 

@@ -8,6 +8,8 @@ mod diff;
 mod editor;
 mod file;
 mod history;
+mod index;
+mod indexer;
 mod labels;
 mod lineage;
 mod liveness;
@@ -20,6 +22,8 @@ mod timeline;
 
 pub use diff::Diff;
 pub use history::{History, Sighting};
+pub use index::{DumpLines, Fetch, LogIndex};
+pub use indexer::Indexer;
 pub use summary::ShaderFacts;
 pub(crate) use summary::is_cut_off;
 pub use timeline::{Pass, PassLog, Timeline};

@@ -133,8 +133,17 @@ impl Pass {
 
 impl PassLog {
     pub(super) fn new(dumps: &[Dump]) -> Self {
+        Self::with_parents(dumps, lineage::parents(dumps))
+    }
+
+    /// Each dump as a shader of its own.
+    pub(super) fn unrelated(dumps: &[Dump]) -> Self {
+        Self::with_parents(dumps, vec![Parent::None; dumps.len()])
+    }
+
+    fn with_parents(dumps: &[Dump], parents: Vec<Parent>) -> Self {
         let mut log = PassLog::default();
-        for (dump, parent) in dumps.iter().zip(lineage::parents(dumps)) {
+        for (dump, parent) in dumps.iter().zip(parents) {
             log.add(dump, parent, parent.dump().map(|parent| &*dumps[parent].summary));
         }
         let mut repeats = FxHashMap::<String, usize>::default();

@@ -1,9 +1,12 @@
 //! Each pass of a log against the dump before it.
 
+use std::io;
+
 use backend::verify::Intent;
 
-use super::{Verification, compare, refusal};
-use crate::{File, PassLog};
+use super::{Form, Verification, compare, refusal};
+use crate::parsed::Parsed;
+use crate::{Fetch, File, LogIndex, PassLog};
 
 /// One pass to check. Checks are independent, so they can run in any order and on any thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,29 @@ impl File<'_> {
         poll: &dyn Fn(),
     ) -> Option<Verification> {
         let forms = [self.form(check.before)?, self.form(check.after)?];
-        let [before, after] = [log.passes.get(check.before)?, log.passes.get(check.after)?];
+        log.verify(forms, seed, poll)
+    }
+}
+
+impl LogIndex {
+    /// As [`File::verify_pass`].
+    pub fn verify_pass(
+        &self,
+        check: PassCheck,
+        seed: u64,
+        fetch: Fetch,
+        poll: &dyn Fn(),
+    ) -> io::Result<Option<Verification>> {
+        let form = |index| {
+            self.text(index, fetch).map(|text| Form { index, start: 0, parsed: Parsed::new(text) })
+        };
+        Ok(self.log.verify([form(check.before)?, form(check.after)?], seed, poll))
+    }
+}
+
+impl PassLog {
+    fn verify(&self, forms: [Form; 2], seed: u64, poll: &dyn Fn()) -> Option<Verification> {
+        let [before, after] = [self.passes.get(forms[0].index)?, self.passes.get(forms[1].index)?];
         // A variant is made for some state of the API, by steps that the log need not show.
         let is_variant = before.timeline != after.timeline;
         let intent = match () {

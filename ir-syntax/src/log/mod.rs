@@ -22,7 +22,7 @@ pub use driver_code::{
     DriverLine, DriverListing, driver_code, driver_listings, driver_output_start, has_one_listing,
 };
 pub use marks::{CodeLine, Marks, marks};
-pub use split::{Section, split};
+pub use split::{Section, Sections, StreamedSection, line_ends, split};
 pub use statistics::{Company, Driver, Statistics, statistics};
 pub use title::{Title, title};
 pub use vendor::Vendor;

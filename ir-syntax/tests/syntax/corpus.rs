@@ -32,6 +32,7 @@ fn corpus_is_read_printed_and_formatted_faithfully() {
         let is_sound =
             !path.parent().is_some_and(|folder| DAMAGED.iter().any(|name| folder.ends_with(name)));
         assert!(format(&text) == text || !is_sound, "{path:?} is formatted differently");
+        crate::streams::check_against_whole(&text, 4096);
         for (at, section) in log::split(&text).into_iter().enumerate() {
             let text = &text[section.range];
             let shader = parse(text);

@@ -13,4 +13,5 @@ mod names;
 mod pastes;
 mod properties;
 mod recovery;
+mod streams;
 mod support;

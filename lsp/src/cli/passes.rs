@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use analysis::{Encoding, File, LineCol, Pass, PassLog, Sighting, Span, Timeline};
-use anyhow::{Context, Result};
+use analysis::{Encoding, File, LineCol, LogIndex, Pass, PassLog, Sighting, Timeline};
+use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-use super::source::Source;
+use super::source::{self, Source};
 use super::table::{Cell, Table};
 use super::{Status, output};
 use crate::json;
@@ -34,44 +34,76 @@ enum Format {
     Json,
 }
 
+const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa prints \
+    such a log to standard output with NIR_DEBUG=print";
+
 pub(super) fn lacks_passes(source: &Source, file: &File) -> anyhow::Error {
-    const NO_PASSES: &str = "no dump there follows the name of a pass; a debug build of Mesa \
-        prints such a log to standard output with NIR_DEBUG=print";
-    if file.shader_count() == 0 { source.lacks_nir() } else { anyhow::anyhow!(NO_PASSES) }
+    if file.shader_count() == 0 { source.lacks_nir() } else { anyhow!(NO_PASSES) }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let source = Source::read(&arguments.file)?;
-    let text = source.text();
-    let file = source.split(&text)?;
-    let Some(log) = file.passes() else {
-        output::note(&output::describe(&lacks_passes(&source, &file)));
-        return Ok(Status::Faulty);
+    let answer = match arguments.line {
+        Some(line) => follow_line(arguments, line)?,
+        None => list(arguments)?,
     };
-    let status =
-        Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()));
-    let report = Report { file: &file, log: &log, arguments };
-    let shown = match arguments.line {
-        Some(line) => report.history(line)?,
-        None if arguments.format == Format::Json => {
-            log.timelines.iter().map(|it| report.json(it)).collect::<Result<_>>()?
+    let (shown, status) = match answer {
+        Ok(answer) => answer,
+        Err(lack) => {
+            output::note(&output::describe(&lack));
+            return Ok(Status::Faulty);
         }
-        None => log.timelines.iter().map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
     };
     let shown = if arguments.format == Format::Json { shown } else { output::printable(&shown) };
     output::data(shown.as_bytes()).context(output::Interrupted(status))?;
     Ok(status)
 }
 
+/// What to print, or why a file that could be read is no pass log.
+type Answer = Result<(String, Status)>;
+
+fn status(log: &PassLog) -> Status {
+    Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()))
+}
+
+fn list(arguments: &Arguments) -> Result<Answer> {
+    let index = source::index(&arguments.file)?;
+    let log = &index.log;
+    if log.passes.is_empty() {
+        return Ok(Err(source::lacks_nir(&arguments.file.to_string_lossy(), index.is_binary())));
+    } else if !index.is_pass_log {
+        return Ok(Err(anyhow!(NO_PASSES)));
+    }
+    let (report, timelines) = (Report { index: &index, log, arguments }, log.timelines.iter());
+    let shown = match arguments.format {
+        Format::Json => timelines.map(|it| report.json(it)).collect::<Result<_>>()?,
+        Format::Human => timelines.map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
+    };
+    Ok(Ok((shown, status(log))))
+}
+
+fn follow_line(arguments: &Arguments, line: u32) -> Result<Answer> {
+    let source = Source::read(&arguments.file)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    let Some(log) = file.passes() else { return Ok(Err(lacks_passes(&source, &file))) };
+    Ok(Ok((history(&file, &log, line, arguments.format)?, status(&log))))
+}
+
 struct Report<'a> {
-    file: &'a File<'a>,
+    index: &'a LogIndex,
     log: &'a PassLog,
     arguments: &'a Arguments,
 }
 
 impl Report<'_> {
-    fn line(&self, span: Span) -> u32 {
-        self.file.text().line(span.start) + 1
+    fn line(&self, dump: usize) -> u64 {
+        let lines = self.index.lines(dump);
+        lines.start + u64::from(lines.first) + 1
+    }
+
+    fn error(&self, dump: usize) -> Option<LineError<'_>> {
+        let (lines, (_, message)) = (self.index.lines(dump), self.log.passes[dump].error.as_ref()?);
+        Some(LineError { line: lines.start + u64::from(lines.error?) + 1, message })
     }
 
     fn listed<'a>(&'a self, timeline: &'a Timeline) -> Vec<(usize, &'a Pass)> {
@@ -85,13 +117,10 @@ impl Report<'_> {
         let rows = self.listed(timeline).into_iter().map(|(index, pass)| self.row(index, pass));
         let heading = vec!["dump", "line", "pass", "instructions", "", "live", "", ""];
         let table = Table { heading, rows: rows.collect() }.aligned();
-        let error = timeline.first_invalid.map(|index| &self.log.passes[index]).and_then(|pass| {
-            let (span, message) = pass.error.as_ref()?;
-            Some(format!(
-                "First invalid after {}, at line {}: {message}\n",
-                pass.name,
-                self.line(*span)
-            ))
+        let error = timeline.first_invalid.and_then(|dump| {
+            let (name, LineError { line, message }) =
+                (&self.log.passes[dump].name, self.error(dump)?);
+            Some(format!("First invalid after {name}, at line {line}: {message}\n"))
         });
         format!(
             "{}: {}\n{table}{}",
@@ -114,7 +143,7 @@ impl Report<'_> {
             notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         vec![
             Cell::number(index),
-            Cell::number(self.line(pass.span)),
+            Cell::number(self.line(index)),
             Cell::text(&pass.name),
             Cell::number(pass.instructions),
             Cell::number(change(pass.instruction_change)),
@@ -127,7 +156,7 @@ impl Report<'_> {
     fn json(&self, timeline: &Timeline) -> Result<String> {
         let passes = self.listed(timeline).into_iter().map(|(dump, pass)| JsonPass {
             dump,
-            line: self.line(pass.span),
+            line: self.line(dump),
             pass: &pass.name,
             progress: pass.made_progress,
             complete: pass.is_whole,
@@ -135,8 +164,7 @@ impl Report<'_> {
             instruction_change: pass.instruction_change,
             live_values: pass.live_values,
             live_value_change: pass.live_value_change,
-            error: (pass.error.as_ref())
-                .map(|(span, message)| JsonError { line: self.line(*span), message }),
+            error: self.error(dump),
         });
         json::sorted_line(&JsonTimeline {
             title: &timeline.title,
@@ -146,42 +174,43 @@ impl Report<'_> {
             passes: passes.collect(),
         })
     }
+}
 
-    fn history(&self, line: u32) -> Result<String> {
-        let text = self.file.text();
-        let offset = text.offset(LineCol { line: line - 1, column: 0 }, Encoding::Utf8);
-        let history = self.file.history(self.log, offset).filter(|_| text.line(offset) == line - 1);
-        let history = history.with_context(|| format!("there is no instruction on line {line}"))?;
-        let name = |seen: Sighting| &self.log.passes[seen.pass].name;
-        if self.arguments.format == Format::Json {
-            let place = |seen: Sighting| JsonSighting {
-                dump: seen.pass,
-                pass: name(seen),
-                line: self.line(seen.span),
-            };
-            return json::sorted_line(&JsonHistory {
-                first: place(history.first),
-                original: history.is_original,
-                last: place(history.last),
-                removed: history.removed.map(place),
-            });
-        }
-        let mention = |what: &str, seen: Sighting| {
-            format!("{what} {} (dump {}, line {})\n", name(seen), seen.pass, self.line(seen.span))
+fn history(file: &File, log: &PassLog, line: u32, format: Format) -> Result<String> {
+    let text = file.text();
+    let offset = text.offset(LineCol { line: line - 1, column: 0 }, Encoding::Utf8);
+    let history = file.history(log, offset).filter(|_| text.line(offset) == line - 1);
+    let history = history.with_context(|| format!("there is no instruction on line {line}"))?;
+    let line_of = |seen: Sighting| text.line(seen.span.start) + 1;
+    let name = |seen: Sighting| &log.passes[seen.pass].name;
+    if format == Format::Json {
+        let place = |seen: Sighting| JsonSighting {
+            dump: seen.pass,
+            pass: name(seen),
+            line: line_of(seen),
         };
-        let quote = |what: &str, seen: Sighting| {
-            let code = text.slice(seen.span).split_whitespace().collect::<Vec<_>>().join(" ");
-            format!("{}    {code}\n", mention(what, seen))
-        };
-        let arrival = if history.is_original { "Already there after" } else { "Introduced by" };
-        let first = quote(arrival, history.first);
-        Ok(match history.removed {
-            Some(removed) => {
-                first + &quote("Last seen after", history.last) + &mention("Removed by", removed)
-            }
-            None => first + &quote("Still there after", history.last),
-        })
+        return json::sorted_line(&JsonHistory {
+            first: place(history.first),
+            original: history.is_original,
+            last: place(history.last),
+            removed: history.removed.map(place),
+        });
     }
+    let mention = |what: &str, seen: Sighting| {
+        format!("{what} {} (dump {}, line {})\n", name(seen), seen.pass, line_of(seen))
+    };
+    let quote = |what: &str, seen: Sighting| {
+        let code = text.slice(seen.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        format!("{}    {code}\n", mention(what, seen))
+    };
+    let arrival = if history.is_original { "Already there after" } else { "Introduced by" };
+    let first = quote(arrival, history.first);
+    Ok(match history.removed {
+        Some(removed) => {
+            first + &quote("Last seen after", history.last) + &mention("Removed by", removed)
+        }
+        None => first + &quote("Still there after", history.last),
+    })
 }
 
 #[derive(Serialize)]
@@ -196,7 +225,7 @@ struct JsonTimeline<'a> {
 #[derive(Serialize)]
 struct JsonPass<'a> {
     dump: usize,
-    line: u32,
+    line: u64,
     pass: &'a str,
     progress: bool,
     complete: bool,
@@ -204,12 +233,12 @@ struct JsonPass<'a> {
     instruction_change: Option<i64>,
     live_values: u32,
     live_value_change: Option<i64>,
-    error: Option<JsonError<'a>>,
+    error: Option<LineError<'a>>,
 }
 
 #[derive(Serialize)]
-struct JsonError<'a> {
-    line: u32,
+struct LineError<'a> {
+    line: u64,
     message: &'a str,
 }
 

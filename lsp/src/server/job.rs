@@ -35,6 +35,10 @@ impl Lease {
         if self.is_over() { Err(Failure::Outdated) } else { answer }
     }
 
+    pub(super) fn all_verdicts(&self) -> Verdicts {
+        self.verdicts(|all| all.clone()).unwrap_or_default()
+    }
+
     pub(super) fn verdicts<T>(&self, use_them: impl FnOnce(&mut Verdicts) -> T) -> Option<T> {
         Some(use_them(&mut self.0.upgrade()?.lock().unwrap_or_else(PoisonError::into_inner)))
     }

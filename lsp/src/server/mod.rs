@@ -7,6 +7,7 @@ mod abilities;
 mod features;
 mod heap;
 mod job;
+mod logs;
 mod markup;
 mod parent;
 mod rpc;

@@ -3,6 +3,7 @@
 //! Everything that changes state is a plain function: it is done before the next message is looked
 //! at, and cannot hold a lock across a wait.
 
+mod logs;
 mod sources;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use analysis::{Canceller, Document, TooLarge};
+use analysis::{Canceller, Document, Surroundings, TooLarge};
 use dashmap::DashMap;
 
 use super::abilities::Abilities;
@@ -18,6 +19,7 @@ use super::features::diagnostics;
 use super::features::sources::Versions;
 use super::heap::Sweeper;
 use super::job::Findings;
+use super::logs::{Address, Log};
 use super::rpc::Peer;
 use super::rpc::lsp::notification::PublishDiagnostics;
 use super::rpc::lsp::request::{CodeLensRefresh, InlayHintRefreshRequest};
@@ -35,6 +37,9 @@ pub(super) struct Session {
     sources: DashMap<Url, sources::Open>,
     /// For a source, the key in `documents` of the log that was captured from it.
     captures: DashMap<Url, Url>,
+    logs: DashMap<PathBuf, Log>,
+    /// Of the dumps of those logs that a client has asked for.
+    surroundings: DashMap<Address, Surroundings>,
     versions: Arc<Versions>,
     configuration: Mutex<Configuration>,
     revisions: AtomicU64,
@@ -86,6 +91,8 @@ impl Session {
             documents: DashMap::new(),
             sources: DashMap::new(),
             captures: DashMap::new(),
+            logs: DashMap::new(),
+            surroundings: DashMap::new(),
             versions: Arc::default(),
             configuration: configuration.into(),
             revisions: 0.into(),
@@ -142,11 +149,20 @@ impl Session {
     fn apply_settings(&self, section: &Section) {
         let (settings, complaints) = self.configuration().base.with(section);
         complaints.into_iter().for_each(|complaint| self.peer.warn(complaint));
-        if std::mem::replace(&mut self.configuration().current, settings.clone()) == settings {
-            return;
+        if std::mem::replace(&mut self.configuration().current, settings.clone()) != settings {
+            self.pass_on_settings();
         }
+    }
+
+    fn settings_of(&self, uri: &Url) -> analysis::Settings {
+        let mut settings = self.configuration().current.of_document(uri);
+        settings.surroundings = self.surroundings_of(uri);
+        settings
+    }
+
+    fn pass_on_settings(&self) {
         for mut open in self.documents.iter_mut() {
-            let own = settings.of_document(open.key());
+            let own = self.settings_of(open.key());
             open.document.set_settings(own);
         }
         if self.client().refreshes_hints {
@@ -161,7 +177,10 @@ impl Session {
         if sources::is_source(&item) {
             return self.open_source(item);
         }
-        let settings = self.configuration().current.of_document(&item.uri);
+        let settings = self.settings_of(&item.uri);
+        if let (Some(address), None) = (Address::of(&item.uri), settings.surroundings) {
+            self.surround_in_background(address);
+        }
         // With Neovim's `fileformat=mac` they do end the lines, the last one too.
         let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
         let text = if blanks_returns { blank_lone_returns(item.text) } else { item.text };
@@ -288,13 +307,14 @@ impl Session {
     }
 
     fn view(&self, uri: &Url) -> Option<View> {
-        let open = self.documents.get(uri)?;
+        let (open, logged) = (self.documents.get(uri)?, self.logged_now(uri));
         let configuration = self.configuration();
         Some(View {
             snapshot: open.document.snapshot(),
             uri: uri.clone(),
             version: open.version,
             lease: open.findings.lease(),
+            logged,
             client: configuration.client,
             wants_lenses: configuration.current.lens,
             written: open.written,

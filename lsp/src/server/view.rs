@@ -9,6 +9,7 @@ use analysis::{Cancelled, Edit, Encoding, LineCol, Snapshot, Span, Text, TooLarg
 use tokio::task::JoinError;
 
 use super::abilities::Abilities;
+use super::features::pass_source::Logged;
 use super::job::Lease;
 use super::rpc::lsp;
 use crate::source_files::SourceFiles;
@@ -18,6 +19,8 @@ pub(super) struct View {
     pub(super) uri: lsp::Url,
     pub(super) version: i32,
     pub(super) lease: Lease,
+    /// If the document shows a dump of a log on disk.
+    pub(super) logged: Option<Logged>,
     pub(super) client: Abilities,
     pub(super) wants_lenses: bool,
     /// When its file was last written, as of the last change of its text.
@@ -64,6 +67,15 @@ pub(super) fn span(text: &Text, range: lsp::Range, encoding: Encoding) -> Span {
     Span { start: start.min(end), end: start.max(end) }
 }
 
+fn position(text: &Text, offset: u32, encoding: Encoding) -> lsp::Position {
+    let at = text.line_col(offset, encoding);
+    lsp::Position::new(at.line, at.column)
+}
+
+pub(super) fn range(text: &Text, span: Span, encoding: Encoding) -> lsp::Range {
+    lsp::Range::new(position(text, span.start, encoding), position(text, span.end, encoding))
+}
+
 pub(super) fn file_path(uri: &lsp::Url) -> Option<PathBuf> {
     uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }
@@ -77,7 +89,8 @@ impl View {
             false => self.workspace.iter().map(|folder| folder.join(dir)).collect(),
         };
         let dirs: Vec<_> = self.source_dirs.iter().flat_map(placed).collect();
-        SourceFiles::new(file_path(&self.uri).as_deref(), self.written, &self.workspace, &dirs)
+        let log = self.logged.as_ref().map_or(&self.uri, |it| &it.edition.uri);
+        SourceFiles::new(file_path(log).as_deref(), self.written, &self.workspace, &dirs)
     }
 
     pub(super) fn offset(&self, position: lsp::Position) -> u32 {
@@ -97,12 +110,11 @@ impl View {
     }
 
     pub(super) fn position(&self, offset: u32) -> lsp::Position {
-        let at = self.snapshot.text().line_col(offset, self.client.encoding);
-        lsp::Position::new(at.line, at.column)
+        position(self.snapshot.text(), offset, self.client.encoding)
     }
 
     pub(super) fn range(&self, span: Span) -> lsp::Range {
-        lsp::Range::new(self.position(span.start), self.position(span.end))
+        range(self.snapshot.text(), span, self.client.encoding)
     }
 
     pub(super) fn location(&self, span: Span) -> lsp::Location {

@@ -1,11 +1,14 @@
 //! Cuts a document into sections, one for each shader.
 
 mod fragments;
+mod stream;
 
 use std::ops::Range;
 
 use crate::scan::{Kind, Lines, find_mentioned, find_nir, is_escaped_dump, line_range};
 use memchr::memmem;
+
+pub use stream::{Sections, StreamedSection, line_ends};
 
 /// A part of a document that holds at most one shader, and the text from there to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use flate2::bufread::MultiGzDecoder;
-use lzma_rust2::XzReader;
-use ruzstd::decoding::StreamingDecoder;
+use anyhow::Result;
+use encoding_rs::{Encoding, UTF_16BE};
 
 use super::read_within_limit;
+use crate::log_stream;
 
 pub(super) enum Form {
     Plain,
@@ -22,7 +20,7 @@ pub(super) enum Form {
 
 impl Form {
     pub(super) fn decode(saved: Vec<u8>) -> Result<(Vec<u8>, Form)> {
-        let Some(plain) = decompressed(&saved).context("decompressing it fails")? else {
+        let Some(plain) = decompressed(&saved)? else {
             return Ok(Form::decode_text(saved));
         };
         let reason = "it is compressed; decompress it first";
@@ -31,9 +29,7 @@ impl Form {
 
     /// The byte-order mark stays in the text, and so is written back with it.
     fn decode_text(saved: Vec<u8>) -> (Vec<u8>, Form) {
-        let Some((encoding, _)) =
-            Encoding::for_bom(&saved).filter(|(encoding, _)| *encoding != UTF_8)
-        else {
+        let Some(encoding) = log_stream::utf16(&saved) else {
             return (saved, Form::Plain);
         };
         let (text, has_errors) = encoding.decode_without_bom_handling(&saved);
@@ -63,39 +59,9 @@ impl Form {
     }
 }
 
-/// Appending to a compressed log adds a stream, so each format is read to the end of the file.
-fn decompressed(mut saved: &[u8]) -> Result<Option<Vec<u8>>> {
+fn decompressed(saved: &[u8]) -> Result<Option<Vec<u8>>> {
+    let Some(decompress) = log_stream::decompressor(saved) else { return Ok(None) };
     let mut plain = Vec::new();
-    match infer::get(saved).map(|kind| kind.extension()) {
-        Some("gz") => read_within_limit(MultiGzDecoder::new(saved), &mut plain)?,
-        Some("xz") => read_within_limit(XzReader::new(saved, true), &mut plain)?,
-        Some("zst") => {
-            while !saved.is_empty() {
-                read_zstd_frame(&mut saved, &mut plain)?;
-            }
-        }
-        _ => return Ok(None),
-    }
+    read_within_limit(decompress(Box::new(saved)), &mut plain)?;
     Ok(Some(plain))
-}
-
-fn read_zstd_frame(saved: &mut &[u8], plain: &mut Vec<u8>) -> Result<()> {
-    use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-
-    match StreamingDecoder::new(&mut *saved) {
-        Ok(mut frame) => {
-            read_within_limit(&mut frame, plain)?;
-            let (stated, found) =
-                (frame.decoder.get_checksum_from_data(), frame.decoder.get_calculated_checksum());
-            anyhow::ensure!(stated.is_none() || stated == found, "its checksum is wrong");
-        }
-        Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-            length,
-            ..
-        })) => {
-            *saved = saved.get(length as usize..).context("it ends early")?;
-        }
-        Err(error) => return Err(error.into()),
-    }
-    Ok(())
 }

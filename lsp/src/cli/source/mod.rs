@@ -10,7 +10,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use analysis::{Edit, File};
+use analysis::{Edit, File, Indexer, LogIndex};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::form::Form;
@@ -19,6 +19,7 @@ use self::save::Stamp;
 pub(super) use self::save::stream_result;
 pub(super) use self::save::write_result;
 use crate::limits::MAX_FILE_BYTES;
+use crate::log_stream;
 
 pub(super) struct Source {
     path: PathBuf,
@@ -55,7 +56,8 @@ impl Source {
 
     /// What all spans refer to.
     pub(super) fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.bytes)
+        // The strict check is several times as fast.
+        str::from_utf8(&self.bytes).map_or_else(|_| String::from_utf8_lossy(&self.bytes), Cow::from)
     }
 
     /// Finds the shaders in [`Source::text`].
@@ -65,13 +67,7 @@ impl Source {
 
     /// What to say when [`Source::split`] finds no shader.
     pub(super) fn lacks_nir(&self) -> anyhow::Error {
-        let cause = match self.bytes.contains(&0) {
-            true => {
-                "; it is binary, or UTF-16 without a byte-order mark, which needs saving as UTF-8"
-            }
-            false => "",
-        };
-        anyhow!("{} has no NIR in it{cause}", self.name())
+        lacks_nir(&self.name(), self.bytes.contains(&0))
     }
 
     /// The UTF-8 after edits of [`Source::text`].
@@ -103,6 +99,23 @@ impl Source {
     }
 }
 
+pub(super) fn lacks_nir(name: &str, is_binary: bool) -> anyhow::Error {
+    const BINARY: &str =
+        "; it is binary, or UTF-16 without a byte-order mark, which needs saving as UTF-8";
+    anyhow!("{name} has no NIR in it{}", if is_binary { BINARY } else { "" })
+}
+
+/// Reads a log of any size, or standard input for `-`, without keeping its text.
+pub(super) fn index(path: &Path) -> Result<LogIndex> {
+    let indexer = Indexer::default();
+    let read = || match is_stdin(path) {
+        true => indexer.read(log_stream::text(io::stdin())?, || false),
+        false => indexer.read(log_stream::text(fs::File::open(path)?)?, || false),
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(indexer.index())
+}
+
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -132,8 +145,9 @@ fn read_within_limit(reader: impl Read, bytes: &mut Vec<u8>) -> Result<()> {
 }
 
 fn check_size(size: u64) -> Result<()> {
+    const OTHER_WAYS: &str = "`passes` lists a log of any size, and the editors open its dumps";
     let limit = MAX_FILE_BYTES >> 30;
-    ensure!(size <= MAX_FILE_BYTES, "it is larger than the limit of {limit} GiB; split the log");
+    ensure!(size <= MAX_FILE_BYTES, "it is larger than the limit of {limit} GiB; {OTHER_WAYS}");
     Ok(())
 }
 

@@ -9,11 +9,12 @@ use analysis::{Diff, File, PassCheck, PassLog, Span, Verdict, Verification};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::passes::pass_log;
+use super::pass_source::{InDocument, Logged, OnDisk, PassSource};
 use super::place::Place;
 use super::values::{Note, listed};
 use crate::limits::STACK_BYTES;
 use crate::server::job::{Job, Lease, Verdicts};
+use crate::server::logs::Phase;
 use crate::server::rpc::lsp;
 use crate::server::view::{Answer, Failure, View};
 
@@ -38,6 +39,7 @@ pub(in crate::server) struct Outcome {
 #[derive(Serialize)]
 struct Culprit {
     dump: usize,
+    uri: lsp::Url,
     position: lsp::Position,
 }
 
@@ -69,73 +71,113 @@ pub(super) fn tally<'a>(all: impl Iterator<Item = &'a Arc<Verification>> + Clone
 }
 
 /// A pass log, apart from its document.
-pub(in crate::server) struct Search {
-    version: i32,
-    text: String,
-    log: PassLog,
-    /// For each shader, those of its passes that its timeline lists. The cursor's comes first.
-    checks: Vec<Vec<PassCheck>>,
+pub(in crate::server) enum Search {
+    InDocument { uri: lsp::Url, version: i32, text: String, log: PassLog, dump: usize },
+    OnDisk(Logged, Place),
 }
 
 pub(in crate::server) fn prepare(view: &View, place: &Place) -> Answer<(Lease, Search)> {
-    let log = pass_log(view)?;
-    let mut checks = vec![Vec::new(); log.timelines.len()];
-    for check in log.checks() {
-        let pass = &log.passes[check.after];
-        if pass.made_progress {
-            checks[pass.timeline].push(check);
-        }
-    }
-    checks[..=log.passes[place.dump(view)].timeline].rotate_right(1);
-    let text = view.snapshot.text().to_string();
-    Ok(Some((view.lease.clone(), Search { version: view.version, text, log, checks })))
+    let source = InDocument::new(view, place)?;
+    let search = Search::InDocument {
+        uri: view.uri.clone(),
+        version: view.version,
+        log: source.pass_log()?.clone(),
+        dump: source.dump(),
+        text: view.snapshot.text().to_string(),
+    };
+    Ok(Some((view.lease.clone(), search)))
 }
 
 impl Search {
-    /// Ends with the first shader in which a pass differs.
     pub(in crate::server) fn run(&self, job: &Job) -> Answer<Outcome> {
-        let file = File::new(&self.text)?;
-        // Diagnostics keep the common pool, and a core.
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(cores.max(2) - 1).stack_size(STACK_BYTES);
-        let pool = pool.build().map_err(|error| Failure::Refused(error.to_string()))?;
-        job.progress.send_modify(|it| it.total = self.checks.iter().map(Vec::len).sum());
-        let mut verdicts = Verdicts::new();
-        for checks in &self.checks {
-            let verify = |check: &PassCheck| Some((check.after, self.verify(&file, *check, job)?));
-            let own: Verdicts = pool.install(|| checks.par_iter().filter_map(verify).collect());
-            if let Some((&dump, it)) = own.iter().find(|it| it.1.verdict == Verdict::Differs) {
-                return Ok(Some(self.blame(&file, dump, it)));
+        let poll = || job.poll();
+        match self {
+            Search::InDocument { uri, version, text, log, dump } => {
+                let file = File::new(text)?;
+                let verify = |check| Ok(file.verify_pass(log, check, SEED, &poll));
+                let locate =
+                    |dump: usize| (uri.clone(), file.text().line(log.passes[dump].span.start));
+                Ok(Some(outcome(*version, log, &search(log, *dump, job, &verify)?, locate)))
             }
-            verdicts.extend(own);
+            Search::OnDisk(logged @ Logged { edition, dump, .. }, place) => {
+                let source = OnDisk { logged, place, job };
+                let verify = |check| {
+                    let done = edition.index.verify_pass(check, SEED, &edition.fetch(&poll), &poll);
+                    done.map_err(|error| edition.unreadable(error))
+                };
+                let locate = |dump| (edition.address(dump).uri(), edition.index.lines(dump).first);
+                let log = source.pass_log()?;
+                let verdicts = search(log, *dump, job, &verify)?;
+                let mut outcome = outcome(source.version(), log, &verdicts, locate);
+                if outcome.found.is_none() && edition.phase != Phase::Complete {
+                    outcome.message += " Only a part of the log had been read.";
+                }
+                Ok(Some(outcome))
+            }
         }
-        Ok(Some(Outcome { version: self.version, message: nothing_found(&verdicts), found: None }))
     }
+}
 
-    /// A search that was cancelled goes on from where it was.
-    fn verify(&self, file: &File, check: PassCheck, job: &Job) -> Option<Arc<Verification>> {
-        job.poll();
-        let known = job.lease.verdicts(|all| all.get(&check.after).cloned()).flatten();
-        let verification = known
-            .or_else(|| file.verify_pass(&self.log, check, SEED, &|| job.poll()).map(Arc::new))?;
-        job.lease.verdicts(|all| all.insert(check.after, verification.clone()));
-        job.progress.send_modify(|it| it.done += 1);
-        Some(verification)
-    }
+type Verify<'a> = &'a (dyn Fn(PassCheck) -> Answer<Verification> + Sync);
 
-    fn blame(&self, file: &File, dump: usize, verification: &Verification) -> Outcome {
-        let pass = &self.log.passes[dump];
-        let shader = &self.log.timelines[pass.timeline].title;
-        let position = lsp::Position::new(file.text().line(pass.span.start), 0);
-        Outcome {
-            version: self.version,
-            message: format!(
-                "{} changes a result of {shader}: {}.",
-                pass.name, verification.reason
-            ),
-            found: Some(Culprit { dump, position }),
+/// Starts with the shader of a dump, and ends with the first in which a pass differs.
+fn search(log: &PassLog, dump: usize, job: &Job, verify: Verify) -> Result<Verdicts, Failure> {
+    let mut shaders = vec![Vec::new(); log.timelines.len()];
+    for check in log.checks() {
+        let pass = &log.passes[check.after];
+        if pass.made_progress {
+            shaders[pass.timeline].push(check);
         }
+    }
+    shaders[..=log.passes[dump].timeline].rotate_right(1);
+    // Diagnostics keep the common pool, and a core.
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(cores.max(2) - 1).stack_size(STACK_BYTES);
+    let pool = pool.build().map_err(|error| Failure::Refused(error.to_string()))?;
+    job.progress.send_modify(|it| it.total = shaders.iter().map(Vec::len).sum());
+    let mut verdicts = Verdicts::new();
+    for checks in shaders {
+        // In the order of the text, which is the cheap one in a compressed log.
+        let own = checks.into_iter().par_bridge();
+        let own = own.filter_map(|check| verdict(check, job, verify).transpose());
+        let own = pool.install(|| own.collect::<Result<Verdicts, _>>())?;
+        let differs = own.values().any(|it| it.verdict == Verdict::Differs);
+        verdicts.extend(own);
+        if differs {
+            break;
+        }
+    }
+    Ok(verdicts)
+}
+
+/// A search that was cancelled goes on from where it was.
+fn verdict(check: PassCheck, job: &Job, verify: Verify) -> Answer<(usize, Arc<Verification>)> {
+    job.poll();
+    let known = job.lease.verdicts(|all| all.get(&check.after).cloned()).flatten();
+    let found = if known.is_some() { known } else { verify(check)?.map(Arc::new) };
+    let Some(verification) = found else { return Ok(None) };
+    job.lease.verdicts(|all| all.insert(check.after, verification.clone()));
+    job.progress.send_modify(|it| it.done += 1);
+    Ok(Some((check.after, verification)))
+}
+
+/// `locate` gives the document and the line of a dump.
+fn outcome(
+    version: i32,
+    log: &PassLog,
+    verdicts: &Verdicts,
+    locate: impl Fn(usize) -> (lsp::Url, u32),
+) -> Outcome {
+    let Some((&dump, it)) = verdicts.iter().find(|it| it.1.verdict == Verdict::Differs) else {
+        return Outcome { version, message: nothing_found(verdicts), found: None };
+    };
+    let (pass, (uri, line)) = (&log.passes[dump], locate(dump));
+    let shader = &log.timelines[pass.timeline].title;
+    Outcome {
+        version,
+        message: format!("{} changes a result of {shader}: {}.", pass.name, it.reason),
+        found: Some(Culprit { dump, uri, position: lsp::Position::new(line, 0) }),
     }
 }
 

@@ -8,6 +8,8 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::Peer;
 use super::lsp::*;
+use crate::server::features::logs::{self, LogState};
+use crate::server::features::pass_source::{InDocument, OnDisk, PassSource};
 use crate::server::features::passes::{self, DiffParams, FindParams};
 use crate::server::features::place::Place;
 use crate::server::features::shader::{self, CompareParams, ShaderParams};
@@ -17,6 +19,7 @@ use crate::server::features::{
     verify,
 };
 use crate::server::job::Job;
+use crate::server::logs::{Address, Log};
 use crate::server::parent;
 use crate::server::session::Session;
 use crate::server::settings::Section;
@@ -46,6 +49,12 @@ pub(super) fn build() -> (LspService<Service>, ClientSocket) {
         .custom_method(VERIFY, Service::verify)
         .custom_method("nir-analyzer/values", Service::values)
         .custom_method("nir-analyzer/captured", Service::captured)
+        .custom_method("nir-analyzer/openLog", Service::open_log)
+        .custom_method("nir-analyzer/stopLog", Service::stop_log)
+        .custom_method("nir-analyzer/closeLog", Service::close_log)
+        .custom_method("nir-analyzer/logShaders", Service::log_shaders)
+        .custom_method("nir-analyzer/logPasses", Service::log_passes)
+        .custom_method("nir-analyzer/dump", Service::dump)
         .finish()
 }
 
@@ -70,6 +79,52 @@ impl Service {
         params: P,
     ) -> Result<Option<T>> {
         Ok(self.0.query(&uri, title, move |view| feature(view, &params)).await?)
+    }
+
+    /// Asks a document, or the log on disk that the place is in.
+    async fn ask_passes<P: Send + Sync + 'static, T: Send + 'static>(
+        &self,
+        place: Place,
+        feature: fn(&dyn PassSource, &P) -> Answer<T>,
+        params: P,
+    ) -> Result<Option<T>> {
+        let Some(address) = place.address() else {
+            let uri = place.uri();
+            let work = move |view: &View| feature(&InDocument::new(view, &place)?, &params);
+            return Ok(self.0.query(&uri, READING, work).await?);
+        };
+        let answer = self.0.query_dump(&address, move |logged, job| {
+            feature(&OnDisk { logged, place: &place, job }, &params)
+        });
+        Ok(answer.await?)
+    }
+
+    async fn open_log(&self, log: TextDocumentIdentifier) -> Result<Option<LogState>> {
+        Ok(self.0.open_log(log.uri)?)
+    }
+
+    async fn stop_log(&self, log: TextDocumentIdentifier) -> Result<Option<LogState>> {
+        Ok(self.0.change_log(&log.uri, Log::stop))
+    }
+
+    async fn close_log(&self, log: TextDocumentIdentifier) -> Result<()> {
+        self.0.close_log(&log.uri);
+        Ok(())
+    }
+
+    async fn log_shaders(&self, log: TextDocumentIdentifier) -> Result<Option<logs::Shaders>> {
+        Ok(self.0.query_log(&log.uri, logs::shaders).await?)
+    }
+
+    async fn log_passes(&self, params: logs::PassesParams) -> Result<Option<logs::Passes>> {
+        Ok(self.0.query_log(&params.uri, move |log| logs::passes(log, params.dump)).await?)
+    }
+
+    async fn dump(&self, dump: TextDocumentIdentifier) -> Result<Option<logs::Dump>> {
+        let address = Address::of(&dump.uri);
+        let address = address.ok_or_else(|| Failure::BadParams("this is no dump's URI".into()))?;
+        self.0.surround(&address).await?;
+        Ok(self.0.query_dump(&address, logs::dump).await?)
     }
 
     async fn targets(&self) -> Result<shader::Targets> {
@@ -105,22 +160,31 @@ impl Service {
     }
 
     async fn find_pass(&self, params: FindParams) -> Result<Option<passes::FoundPass>> {
-        self.ask(params.place.uri(), READING, passes::find, params).await
+        self.ask_passes(params.place, passes::find, params.which).await
     }
 
     async fn diff(&self, params: DiffParams) -> Result<Option<passes::Versions>> {
         let mut other = None;
         if let Some(against) = params.against {
-            other = self.ask(against.uri(), READING, passes::shader_at, against).await?;
+            other = self.ask_passes(against, passes::shader_at, ()).await?;
             if other.is_none() {
                 return Ok(None);
             }
         }
-        self.ask(params.place.uri(), READING, passes::diff, (params.place, other)).await
+        self.ask_passes(params.place, passes::diff, other).await
     }
 
     async fn verify(&self, params: verify::Params) -> Result<Option<verify::Outcome>> {
-        let search = self.ask(params.place.uri(), READING, verify::prepare, params.place).await?;
+        let search = match params.place.address() {
+            Some(address) => {
+                let logged = self.0.logged(&address).await?;
+                Some((
+                    logged.edition.findings.lease(),
+                    verify::Search::OnDisk(logged, params.place),
+                ))
+            }
+            None => self.ask(params.place.uri(), READING, verify::prepare, params.place).await?,
+        };
         let Some((lease, search)) = search else { return Ok(None) };
         let (progress, counts) = watch::channel(Default::default());
         // In a task of its own, the report also ends when the request is withdrawn.

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::Session;
 use crate::server::features::sources::{self, Buffer, Captured, CapturedParams};
+use crate::server::logs::Address;
 use crate::server::rpc::lsp::request::InlayHintRefreshRequest;
 use crate::server::rpc::lsp::{self, Url};
 use crate::server::view::{self, Answer, Failure, View};
@@ -35,7 +36,7 @@ pub(super) fn is_source(item: &lsp::TextDocumentItem) -> bool {
 }
 
 pub(super) fn written(uri: &Url) -> Option<SystemTime> {
-    source_files::modified(&view::file_path(uri)?)
+    source_files::modified(&view::file_path(uri).or_else(|| Some(Address::of(uri)?.log))?)
 }
 
 impl Session {
