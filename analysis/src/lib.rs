@@ -15,6 +15,7 @@ mod diagnostics;
 mod document;
 mod driver_code;
 mod edits;
+mod extract;
 mod file;
 #[cfg(test)]
 mod fixture;
@@ -53,6 +54,7 @@ pub use control_flow::{EdgeKind, FlowBlock, FlowEdge, FlowGraph};
 pub use diagnostics::{Code, Diagnostic, Fix, Severity};
 pub use document::Document;
 pub use driver_code::{Maker, Provenance};
+pub use extract::{DumpChoice, Identity, NoMatch, ShaderFilter};
 pub use file::{File, Report};
 pub use hover::Hover;
 pub use inlay_hints::InlayHint;

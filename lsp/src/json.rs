@@ -63,22 +63,23 @@ pub(crate) fn limit_names(limits: &[Limit]) -> Vec<&'static str> {
 }
 
 pub(crate) fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Vertex => "vertex",
-        Stage::TessControl => "tess_ctrl",
-        Stage::TessEval => "tess_eval",
-        Stage::Geometry => "geometry",
-        Stage::Fragment => "fragment",
-        Stage::Compute => "compute",
-        Stage::Task => "task",
-        Stage::Mesh => "mesh",
-        Stage::RayGen => "raygen",
-        Stage::AnyHit => "any_hit",
-        Stage::ClosestHit => "closest_hit",
-        Stage::Miss => "miss",
-        Stage::Intersection => "intersection",
-        Stage::Callable => "callable",
-        Stage::Kernel => "kernel",
-        _ => "other",
-    }
+    STAGES.iter().find(|row| row.0 == stage).map_or("other", |row| row.1)
 }
+
+pub(crate) const STAGES: [(Stage, &str); 15] = [
+    (Stage::Vertex, "vertex"),
+    (Stage::TessControl, "tess_ctrl"),
+    (Stage::TessEval, "tess_eval"),
+    (Stage::Geometry, "geometry"),
+    (Stage::Fragment, "fragment"),
+    (Stage::Compute, "compute"),
+    (Stage::Task, "task"),
+    (Stage::Mesh, "mesh"),
+    (Stage::RayGen, "raygen"),
+    (Stage::AnyHit, "any_hit"),
+    (Stage::ClosestHit, "closest_hit"),
+    (Stage::Miss, "miss"),
+    (Stage::Intersection, "intersection"),
+    (Stage::Callable, "callable"),
+    (Stage::Kernel, "kernel"),
+];

@@ -9,3 +9,6 @@ pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// The largest GLSL or HLSL file that is shown.
 pub(crate) const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The largest member of an archive that is read.
+pub(crate) const MAX_MEMBER_BYTES: u64 = 256 << 20;

@@ -1,10 +1,12 @@
 //! The command line, and what all its commands share.
 
+mod archives;
 #[cfg(target_os = "linux")]
 mod capture;
 mod check;
 mod compile;
 mod driver_code;
+mod extract;
 mod forms;
 mod limits;
 mod passes;

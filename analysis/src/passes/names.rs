@@ -1,6 +1,6 @@
 //! Numbers the values and blocks of an old version as they are numbered in the new one.
 
-use ir_syntax::ir::{BlockId, CfNode, InstrId, Shader};
+use ir_syntax::ir::{BlockId, CfNode, Function, InstrId, Shader, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::Matching;
@@ -46,12 +46,25 @@ pub(super) fn old_value_numbers(old: &Shader, new: &Shader, matching: &Matching)
     let results = matching
         .pairs()
         .filter_map(|(before, after)| old.dest_value(before).zip(new.dest_value(after)));
-    for (before, after) in results.chain(matching.operand_values()) {
+    // What a fragment reads from the lines around it, or gives to them, has only its name to go by.
+    let same_names = same_names_in_fragments(old, new);
+    let from_outside = same_names.iter().filter(|&&(a, b)| old[a].def.or(new[b].def).is_none());
+    let matched = from_outside.copied().chain(results).chain(matching.operand_values());
+    for (before, after) in matched.chain(same_names.iter().copied()) {
         namesakes.offer(before.index(), after.index());
     }
     let numbers =
         |shader: &Shader| shader.values.iter().map(|value| value.number).collect::<Vec<_>>();
     namesakes.numbers(&numbers(old), &numbers(new))
+}
+
+fn same_names_in_fragments(old: &Shader, new: &Shader) -> Vec<(ValueId, ValueId)> {
+    let values = |shader: &Shader| {
+        let fragments = shader.functions.iter().filter(|function| !function.is_whole);
+        Vec::from_iter(fragments.flat_map(Function::value_ids))
+    };
+    let in_new: FxHashMap<_, _> = values(new).into_iter().map(|it| (new[it].number, it)).collect();
+    values(old).into_iter().filter_map(|it| Some((it, *in_new.get(&old[it].number)?))).collect()
 }
 
 /// As printed, with unused numbers for the blocks that have no label.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::labels::{self, hash};
 use super::liveness;
 use crate::diagnostics::{Diagnostic, Severity};
+use crate::extract::Identity;
 use crate::markdown::printable;
 use crate::parsed::Parsed;
 
@@ -21,6 +22,7 @@ const SKETCH_SIZE: usize = 128;
 pub struct ShaderFacts {
     pub stage: Option<Stage>,
     pub name: Option<String>,
+    pub identity: Identity,
     pub instructions: u32,
     /// The most SSA values that are live at once, without constants.
     pub live_values: u32,
@@ -45,6 +47,7 @@ impl ShaderFacts {
         ShaderFacts {
             stage: shader.header.stage,
             name: shader.header_field("name").map(printable),
+            identity: Identity::of(shader),
             instructions: shader.blocks.iter().map(|block| block.instrs.len() as u32).sum(),
             live_values: liveness::peak(shader),
             source_hash: source_hash.filter(is_filled_in).map(hash),
@@ -118,7 +121,9 @@ fn code(shader: &Shader, labels: &[u64]) -> u64 {
     let instrs = labels::instr_ids(shader).map(|id| {
         let operands = shader.srcs(id).iter().fold(0, |so_far, src| {
             let pred = if let Role::Pred(block) = src.role { block.id } else { None };
-            hash((so_far, labels::definition(shader, src), labels::reading(shader, src), pred))
+            // A value from outside a fragment has only its name.
+            let read = src.value().map(|value| shader[value].def.ok_or(shader[value].number));
+            hash((so_far, read, labels::reading(shader, src), pred))
         });
         let targets = match shader[id].kind {
             InstrKind::Jump(Jump::Goto(target)) => [target.id, None],

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::lineage::{self, Parent};
 use super::summary::Summary;
+use crate::extract::Identity;
 use crate::markdown::{count, printable};
 use crate::outline::stage_name;
 use crate::text::shifted;
@@ -28,6 +29,8 @@ pub struct Timeline {
     /// Such as `vertex shader GLSL1 (2)`. No two of a log are equal.
     pub title: String,
     pub stage: Option<Stage>,
+    /// As its last whole dump has it.
+    pub identity: Identity,
     /// Never empty.
     pub passes: Vec<usize>,
     /// The dump of another timeline that this one is a variant of.
@@ -176,6 +179,7 @@ impl PassLog {
                 self.timelines.push(Timeline {
                     title: String::new(),
                     stage: dump.summary.facts.stage,
+                    identity: dump.summary.facts.identity.clone(),
                     passes: Vec::new(),
                     cloned_from: previous,
                     first_invalid: None,
@@ -186,6 +190,9 @@ impl PassLog {
         let (index, pass) = (self.passes.len(), Pass { previous, ..dump.pass(timeline, before) });
         let timeline = &mut self.timelines[timeline];
         timeline.passes.push(index);
+        if pass.is_whole {
+            timeline.identity.clone_from(&dump.summary.facts.identity);
+        }
         timeline.first_invalid = timeline.first_invalid.or(pass.error.as_ref().map(|_| index));
         self.passes.push(pass);
     }

@@ -19,6 +19,8 @@ use crate::targeting::Targeting;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ShaderStats {
+    /// Its number in its file.
+    pub index: usize,
     /// Its section of the file.
     pub span: Span,
     pub facts: ShaderFacts,
@@ -65,8 +67,13 @@ impl fmt::Display for NoStats {
 }
 
 impl File<'_> {
-    /// One for each shader. `finished` is told the section of each as it is done, in any order.
-    pub fn stats(&self, flags: TargetChoice, finished: impl Fn(Span) + Sync) -> Vec<ShaderStats> {
+    /// One for each of `shaders`. `finished` is told the section of each as it is done, in any order.
+    pub fn stats(
+        &self,
+        shaders: &[usize],
+        flags: TargetChoice,
+        finished: impl Fn(Span) + Sync,
+    ) -> Vec<ShaderStats> {
         let sections = (0..self.shader_count()).into_par_iter();
         let sections = sections.filter_map(|index| Some(self.shader_text(index)?.1));
         let printed: Vec<_> = sections.clone().map(log::statistics).collect();
@@ -80,9 +87,9 @@ impl File<'_> {
             });
             let code = panic::catch_unwind(compile).unwrap_or(Err(NoStats::Panicked));
             finished(span);
-            Some(ShaderStats { span, facts, code })
+            Some(ShaderStats { index, span, facts, code })
         };
-        (0..self.shader_count()).into_par_iter().filter_map(measure).collect()
+        shaders.par_iter().copied().filter_map(measure).collect()
     }
 }
 

@@ -29,7 +29,7 @@ pub struct FileStats {
     pub name: String,
     /// The file below the folder that was named, or else its own name.
     pub relative: PathBuf,
-    /// All of them, in order.
+    /// Those that were asked for, in order.
     pub shaders: Vec<ShaderStats>,
 }
 

@@ -25,6 +25,12 @@ pub(super) fn find<'a>(
     after: &'a Stats,
 ) -> Vec<(&'a ShaderStats, &'a ShaderStats)> {
     let by_file = !(before.is_one_file && after.is_one_file);
+    if !by_file
+        && let ([old], [new]) =
+            (&Vec::from_iter(before.shaders())[..], &Vec::from_iter(after.shaders())[..])
+    {
+        return vec![(old, new)];
+    }
     let title =
         |Shader { file, stats }: Shader<'a>| (file, stats.facts.stage, stats.facts.name.as_deref());
     let source = |Shader { stats, .. }| Some((stats.facts.stage, stats.facts.source_hash?));

@@ -42,7 +42,10 @@ fn radeonsi_block(title: &str, hash: u32, part: &str, size: u32) -> String {
 
 /// Each shader's code size by the driver, and a `+` if that covers more than the shader.
 fn owners(log: &[String]) -> String {
-    let shaders = File::new(&log.concat()).unwrap().stats(TargetChoice::default(), |_| ());
+    let text = log.concat();
+    let file = File::new(&text).unwrap();
+    let shaders =
+        file.stats(&Vec::from_iter(0..file.shader_count()), TargetChoice::default(), |_| ());
     let sizes = shaders.iter().map(|shader| match shader.code.clone().unwrap().driver {
         Some(it) => {
             let more = if it.includes.is_some() { "+" } else { "" };

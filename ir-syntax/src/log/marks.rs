@@ -42,6 +42,7 @@ const OTHER_DRIVERS: &[(&str, Vendor)] = &[
     ("EXEC_END ADDR(", Vendor::Qualcomm),
     ("NIR (SSA form) for ", Vendor::Intel),
     (" spills:fills", Vendor::Intel),
+    ("Intel's archive member ", Vendor::Intel),
     ("Structured NIR for ", Vendor::Nvidia),
     ("NAK IR", Vendor::Nvidia),
     ("MESA_SHADER_VERTEX prog ", Vendor::Broadcom),

@@ -1,5 +1,6 @@
 //! Writes NIR: new text from the IR in any dialect, and Mesa's layout for text that exists.
 
+mod bare;
 mod constant;
 mod format;
 mod function;
@@ -11,6 +12,7 @@ use crate::ir::{
     BlockId, BlockRef, Dest, Dialect, InstrId, Operand, RegisterRef, Shader, Src, ValueId,
 };
 
+pub use bare::{bare, constant_data};
 pub use constant::constant;
 pub use format::format;
 

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::Status;
 use super::batch::{self, Outcome};
+use super::choice::FilterFlags;
 use super::messages::Messages;
 use super::output::{self, counted};
 use super::source::Source;
@@ -23,9 +24,8 @@ use crate::source_files::{self, SourceFiles};
 pub(super) struct Arguments {
     #[command(flatten)]
     target: TargetFlags,
-    /// Compile only this shader of the log, counted from 0
-    #[arg(long, value_name = "N")]
-    shader: Option<usize>,
+    #[command(flatten)]
+    filter: FilterFlags,
     /// Whose machine code to show
     #[arg(long, value_enum, default_value_t = Code::Ours, conflicts_with = "print_after")]
     code: Code,
@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
             .for_each(|diagnostic| output::note(&messages.diagnostic(diagnostic)));
         return Ok(Status::Faulty);
     }
-    let shaders = chosen_shaders(arguments, file.shader_count())?;
+    let shaders = chosen_shaders(arguments, &file)?;
     if let Some(pass) = &arguments.print_after {
         return print_after(pass, &file, &shaders, choice, &messages);
     }
@@ -163,17 +163,17 @@ fn print_after(
     })
 }
 
-fn chosen_shaders(arguments: &Arguments, count: usize) -> Result<Vec<usize>> {
-    let choices = || {
-        format!("the file has {}; `--shader` takes 0 to {}", counted(count, "shader"), count - 1)
-    };
-    if let Some(index) = arguments.shader {
-        ensure!(index < count, "there is no shader {index}: {}", choices());
-        return Ok(vec![index]);
-    }
+fn chosen_shaders(arguments: &Arguments, file: &File) -> Result<Vec<usize>> {
+    let chosen = file.chosen_shaders(&arguments.filter.filter())?;
     let holds_one = matches!(arguments.emit, Emit::Asm | Emit::Bin);
-    ensure!(count == 1 || !holds_one, "this output holds one shader, but {}", choices());
-    Ok((0..count).collect())
+    if let [first, .., last] = chosen[..] {
+        ensure!(
+            !holds_one,
+            "this output holds one shader, but the file has {}; `--shader` takes {first} to {last}",
+            counted(chosen.len(), "shader")
+        );
+    }
+    Ok(chosen)
 }
 
 fn emit(

@@ -23,11 +23,11 @@ pub(super) struct Arguments {
     /// How many unchanged lines to show around a change
     #[arg(long, short = 'U', value_name = "LINES", default_value_t = 3)]
     context: usize,
-    /// The older file, or with --pass the log; - is standard input
+    /// The older file, a paste with both forms, or with --pass the log; - is standard input
     #[arg(value_name = "FILE")]
     before: PathBuf,
     /// The newer file
-    #[arg(value_name = "NEWER", required_unless_present = "pass")]
+    #[arg(value_name = "NEWER")]
     after: Option<PathBuf>,
 }
 
@@ -41,8 +41,24 @@ struct Version<'a> {
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     match (&arguments.after, arguments.pass) {
         (Some(after), _) => files(arguments, after),
-        (None, pass) => one_pass(arguments, pass.context("name two files, or a pass")?),
+        (None, Some(pass)) => one_pass(arguments, pass),
+        (None, None) => one_paste(arguments),
     }
+}
+
+/// A report's "before" and "after".
+fn one_paste(arguments: &Arguments) -> Result<Status> {
+    let source = Source::read(&arguments.before)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    ensure!(
+        file.shader_count() == 2,
+        "{} has {}, and not a before and an after; name a second file, or a dump with --pass",
+        source.name(),
+        counted(file.shader_count(), "shader")
+    );
+    let version = |index| Version::of(&source, &file, Some(index), None);
+    batch::run(&[[0, 1]], |pair| Ok(compare(pair.map(version), arguments.context)))
 }
 
 fn files(arguments: &Arguments, after: &Path) -> Result<Status> {
@@ -68,19 +84,23 @@ fn one_pass(arguments: &Arguments, index: usize) -> Result<Status> {
     let source = Source::read(&arguments.before)?;
     let text = source.text();
     let file = source.split(&text)?;
-    let log = file.passes().ok_or_else(|| lacks_passes(&source, &file))?;
-    let count = log.passes.len();
+    let log = file.passes();
+    if log.is_none() && arguments.since.is_none() {
+        return Err(lacks_passes(&source, &file));
+    }
+    let pass = |dump: usize| log.as_ref().map(|log| &log.passes[dump]);
+    let count = file.shader_count();
     if let Some(missing) =
         [Some(index), arguments.since].into_iter().flatten().find(|&dump| dump >= count)
     {
         bail!("there is no dump {missing}: the log has {}, counted from 0", counted(count, "dump"));
     }
-    let before = arguments.since.or(log.passes[index].previous);
+    let before = arguments.since.or(pass(index).and_then(|pass| pass.previous));
     let before = before.with_context(|| {
         format!("dump {index} is the first of its shader, so nothing precedes it")
     })?;
     let version =
-        |dump: usize| Version::of(&source, &file, Some(dump), Some(&log.passes[dump].name));
+        |dump: usize| Version::of(&source, &file, Some(dump), pass(dump).map(|pass| &*pass.name));
     batch::run(&[[before, index]], |pair| Ok(compare(pair.map(version), arguments.context)))
 }
 

@@ -70,12 +70,12 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     files.collect()
 }
 
-/// Its members would read as one garbled log. Going by name spares decompressing it.
+/// Any but a driver's own. Going by name spares decompressing it.
 fn is_tarball(file: &DirEntry) -> bool {
     let name = file.file_name().to_string_lossy().to_lowercase();
     [".tar", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz", ".txz", ".tzst"]
         .iter()
-        .any(|end| name.ends_with(end))
+        .any(|end| name.strip_suffix(end).is_some_and(|stem| !stem.ends_with(".mda")))
 }
 
 /// Each folder is entered once, and under its own name if that is below the root.

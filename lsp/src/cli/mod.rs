@@ -5,9 +5,11 @@ mod batch;
 mod capture;
 mod change;
 mod check;
+mod choice;
 mod compile;
 mod diff;
 mod explain;
+mod extract;
 mod fmt;
 mod inputs;
 mod messages;
@@ -68,6 +70,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Find the pass that changed what a shader computes, or compare two shaders
     Verify(verify::Arguments),
+    /// Print one dump of a log, without the log around it
+    Extract(extract::Arguments),
     /// Show each value of one invocation, or execute a compute shader over a buffer
     Run(run::Arguments),
     /// Get a log from the real driver, for shader files or a program
@@ -126,6 +130,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Passes(arguments) => passes::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
+        Command::Extract(arguments) => extract::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         #[cfg(target_os = "linux")]
         Command::Capture(arguments) => capture::run(&arguments),

@@ -6,6 +6,7 @@ use analysis::{Encoding, File, LineCol, LogIndex, Pass, PassLog, Sighting, Timel
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
+use super::choice::FilterFlags;
 use super::source::{self, Source};
 use super::table::{Cell, Table};
 use super::{Status, output};
@@ -17,9 +18,11 @@ pub(super) struct Arguments {
     #[arg(long)]
     all: bool,
     /// Name the passes that introduced and removed the instruction on this line
-    #[arg(long, value_name = "N", conflicts_with = "all")]
+    #[arg(long, value_name = "N", conflicts_with_all = ["all", "shader", "stage"])]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     line: Option<u32>,
+    #[command(flatten)]
+    filter: FilterFlags,
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
     /// What a driver printed with NIR_DEBUG=print, or - for standard input
@@ -61,8 +64,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
 /// What to print, or why a file that could be read is no pass log.
 type Answer = Result<(String, Status)>;
 
-fn status(log: &PassLog) -> Status {
-    Status::faulty_if(log.timelines.iter().any(|timeline| timeline.first_invalid.is_some()))
+fn status<'a>(mut timelines: impl Iterator<Item = &'a Timeline>) -> Status {
+    Status::faulty_if(timelines.any(|timeline| timeline.first_invalid.is_some()))
 }
 
 fn list(arguments: &Arguments) -> Result<Answer> {
@@ -73,12 +76,14 @@ fn list(arguments: &Arguments) -> Result<Answer> {
     } else if !index.is_pass_log {
         return Ok(Err(anyhow!(NO_PASSES)));
     }
-    let (report, timelines) = (Report { index: &index, log, arguments }, log.timelines.iter());
+    let chosen = log.chosen_timelines(&arguments.filter.filter())?;
+    let timelines = chosen.iter().map(|&timeline| &log.timelines[timeline]);
+    let (report, status) = (Report { index: &index, log, arguments }, status(timelines.clone()));
     let shown = match arguments.format {
         Format::Json => timelines.map(|it| report.json(it)).collect::<Result<_>>()?,
         Format::Human => timelines.map(|it| report.table(it)).collect::<Vec<_>>().join("\n"),
     };
-    Ok(Ok((shown, status(log))))
+    Ok(Ok((shown, status)))
 }
 
 fn follow_line(arguments: &Arguments, line: u32) -> Result<Answer> {
@@ -86,7 +91,7 @@ fn follow_line(arguments: &Arguments, line: u32) -> Result<Answer> {
     let text = source.text();
     let file = source.split(&text)?;
     let Some(log) = file.passes() else { return Ok(Err(lacks_passes(&source, &file))) };
-    Ok(Ok((history(&file, &log, line, arguments.format)?, status(&log))))
+    Ok(Ok((history(&file, &log, line, arguments.format)?, status(log.timelines.iter()))))
 }
 
 struct Report<'a> {

@@ -12,6 +12,8 @@ use lzma_rust2::XzReader;
 
 pub(crate) use window::Window;
 
+use crate::archive::{self, PassLogReader};
+
 pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
 /// Enough to tell each format by.
@@ -27,13 +29,16 @@ pub(crate) fn text<'a>(saved: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
         Some(decompress) => with_head(decompress(saved))?,
         None => (head, saved),
     };
+    if archive::is_archive(&head) {
+        return Ok(Box::new(PassLogReader::new(plain)));
+    }
     Ok(if utf16(&head).is_some() { Box::new(DecodeReaderBytes::new(plain)) } else { plain })
 }
 
 /// Whether a file is its own text.
 fn is_plain(saved: impl Read + Send) -> io::Result<bool> {
     let (head, _) = with_head(Box::new(saved))?;
-    Ok(decompressor(&head).is_none() && utf16(&head).is_none())
+    Ok(decompressor(&head).is_none() && utf16(&head).is_none() && !archive::is_archive(&head))
 }
 
 /// The first bytes, and the stream with those still in it.

@@ -1,12 +1,10 @@
-//! What stands before and after the function.
+//! What stands before the function.
 
 use std::fmt::{self, Formatter};
 
 use ir_syntax::ir::Stage;
 
 use crate::{FloatControls, Program};
-
-const BYTES_PER_ROW: usize = 32;
 
 pub(super) fn write(f: &mut Formatter, program: &Program) -> fmt::Result {
     writeln!(f, "shader: MESA_SHADER_{}", stage_name(program.stage))?;
@@ -53,22 +51,6 @@ fn write_float_controls(f: &mut Formatter, controls: FloatControls) -> fmt::Resu
     }
     if mode != 0 {
         writeln!(f, "float_controls_execution_mode: {mode:#010x}")?;
-    }
-    Ok(())
-}
-
-/// Mesa's printer leaves the data out, so this is the form in which RADV lists it after the code.
-pub(super) fn write_constant_data(f: &mut Formatter, data: &[u8]) -> fmt::Result {
-    if !data.is_empty() {
-        writeln!(f, "\n/* constant data */")?;
-    }
-    for (row, bytes) in data.chunks(BYTES_PER_ROW).enumerate() {
-        write!(f, "[{:06}]", row * BYTES_PER_ROW)?;
-        for word in bytes.chunks(4) {
-            let word = word.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte));
-            write!(f, " {word:08x}")?;
-        }
-        writeln!(f)?;
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ impl Display for Program {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         header::write(f, self)?;
         Printer::new(self).function(f)?;
-        header::write_constant_data(f, &self.constant_data)
+        f.write_str(&ir_syntax::print::constant_data(&self.constant_data))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The forms in which a log is saved: plain, compressed, or UTF-16.
+//! The forms in which a log is saved: plain, compressed, archived, or UTF-16.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use encoding_rs::{Encoding, UTF_16BE};
 
 use super::read_within_limit;
-use crate::log_stream;
+use crate::{archive, log_stream};
 
 pub(super) enum Form {
     Plain,
@@ -20,7 +20,14 @@ pub(super) enum Form {
 
 impl Form {
     pub(super) fn decode(saved: Vec<u8>) -> Result<(Vec<u8>, Form)> {
-        let Some(plain) = decompressed(&saved)? else {
+        let plain = decompressed(&saved)?;
+        let unpacked = plain.as_ref().unwrap_or(&saved);
+        if archive::is_archive(unpacked) {
+            let mut text = Vec::new();
+            read_within_limit(archive::PassLogReader::new(&unpacked[..]), &mut text)?;
+            return Ok((text, Form::OneWay { saved, reason: "it is an archive" }));
+        }
+        let Some(plain) = plain else {
             return Ok(Form::decode_text(saved));
         };
         let reason = "it is compressed; decompress it first";

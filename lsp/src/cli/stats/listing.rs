@@ -27,9 +27,9 @@ impl Row<'_> {
 
 fn rows(stats: &Stats) -> impl Iterator<Item = Row<'_>> {
     stats.files.iter().flat_map(|file| {
-        file.shaders.iter().enumerate().filter_map(|(index, shader)| {
+        file.shaders.iter().filter_map(|shader| {
             let code = shader.code.as_ref().ok()?;
-            Some(Row { file: &file.name, index, facts: &shader.facts, code })
+            Some(Row { file: &file.name, index: shader.index, facts: &shader.facts, code })
         })
     })
 }

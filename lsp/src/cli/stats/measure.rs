@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::{FileStats, ShaderStats, Stats, TargetChoice};
+use analysis::{FileStats, ShaderFilter, ShaderStats, Stats, TargetChoice};
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -15,6 +15,8 @@ use crate::cli::{Status, output};
 pub(super) struct Measured {
     pub(super) stats: Stats,
     pub(super) status: Status,
+    /// Why the filter let nothing of a named file through.
+    pub(super) no_match: Option<anyhow::Error>,
     notes: String,
 }
 
@@ -26,6 +28,7 @@ impl Measured {
     fn and(mut self, next: Measured) -> Measured {
         self.stats.files.extend(next.stats.files);
         self.notes += &next.notes;
+        self.no_match = self.no_match.or(next.no_match);
         Measured { status: self.status.max(next.status), ..self }
     }
 
@@ -36,7 +39,11 @@ impl Measured {
 }
 
 /// Measures each group of paths, and reports what fails on standard error.
-pub(super) fn all<const N: usize>(groups: [&[PathBuf]; N], choice: TargetChoice) -> [Measured; N] {
+pub(super) fn all<const N: usize>(
+    groups: [&[PathBuf]; N],
+    filter: &ShaderFilter,
+    choice: TargetChoice,
+) -> [Measured; N] {
     let groups = groups.map(|paths| paths.iter().flat_map(inputs_below).collect::<Vec<_>>());
     let size = |(input, _): &(Input, PathBuf)| input.path.metadata().map_or(0, |file| file.len());
     let style = ProgressStyle::with_template("Compiling {wide_bar} {percent}%, {eta} left");
@@ -44,7 +51,7 @@ pub(super) fn all<const N: usize>(groups: [&[PathBuf]; N], choice: TargetChoice)
         .with_style(style.expect("the template is well formed"));
     let measured = groups.map(|inputs| {
         let files = inputs.par_iter().map(|(input, relative)| {
-            one_file(input, relative, choice, &bar).unwrap_or_else(|error| {
+            one_file(input, relative, filter, choice, &bar).unwrap_or_else(|error| {
                 let mut unread = Measured::default();
                 unread.complain(Status::Failed, &error);
                 unread
@@ -71,6 +78,7 @@ fn inputs_below(root: &PathBuf) -> impl Iterator<Item = (Input, PathBuf)> {
 fn one_file(
     input: &Input,
     relative: &Path,
+    filter: &ShaderFilter,
     choice: TargetChoice,
     bar: &ProgressBar,
 ) -> Result<Measured> {
@@ -78,17 +86,23 @@ fn one_file(
     let text = source.text();
     let file = source.split(&text)?;
     bar.inc(file.shader_text(0).map_or(text.len() as u64, |(first, _)| first.start.into()));
-    let shaders = file.stats(choice, |section| bar.inc(section.range().len() as u64));
+    let chosen = file.chosen_shaders(filter);
+    let shaders = file.stats(chosen.as_deref().unwrap_or_default(), choice, |section| {
+        bar.inc(section.range().len() as u64)
+    });
     let name = source.name().into_owned();
     let mut measured = Measured::default();
-    for (index, shader) in shaders.iter().enumerate() {
+    for shader in &shaders {
         if let Some(fault) = fault(shader) {
-            let line = file.text().line(shader.span.start) + 1;
+            let (index, line) = (shader.index, file.text().line(shader.span.start) + 1);
             measured.complain(Status::Faulty, &anyhow!("{name}:{line}: shader {index} {fault}"));
         }
     }
-    if shaders.is_empty() && !input.found {
-        measured.complain(Status::Faulty, &source.lacks_nir());
+    match chosen {
+        _ if input.found => {}
+        _ if file.shader_count() == 0 => measured.complain(Status::Faulty, &source.lacks_nir()),
+        Err(reason) => measured.no_match = Some(anyhow!("{name}: {reason}")),
+        Ok(_) => {}
     }
     measured.stats.files.push(FileStats { name, relative: relative.to_owned(), shaders });
     Ok(measured)

@@ -6,11 +6,12 @@ mod report;
 
 use std::path::PathBuf;
 
-use analysis::{Stats, StatsReport};
-use anyhow::{Context, Result, ensure};
+use analysis::{ShaderFilter, Stats, StatsReport};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use self::listing::DriverColumns;
 use self::report::JsonReport;
+use super::choice::FilterFlags;
 use super::target::TargetFlags;
 use super::{Status, output, source};
 use crate::json;
@@ -19,6 +20,8 @@ use crate::json;
 pub(super) struct Arguments {
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    filter: FilterFlags,
     /// Report how the figures changed since this older file or folder
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
@@ -44,9 +47,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let piped =
         arguments.paths.iter().chain(&arguments.against).filter(|path| source::is_stdin(path));
     ensure!(piped.count() <= 1, "only one path can be standard input");
-    let [after, before] = measure::all([&arguments.paths, arguments.against.as_slice()], choice);
+    let filter = arguments.filter.filter();
+    let [after, before] =
+        measure::all([&arguments.paths, arguments.against.as_slice()], &filter, choice);
     let status = after.status.max(before.status);
     if after.is_empty() || arguments.against.is_some() && before.is_empty() {
+        if status == Status::Fine && filter != ShaderFilter::default() {
+            let reason = if after.is_empty() { after.no_match } else { before.no_match };
+            return Err(reason.unwrap_or_else(|| anyhow!("no shader there matches")));
+        }
         if status == Status::Fine {
             output::note("error: no file there has NIR in it\n");
         }

@@ -13,6 +13,7 @@ const MAX_BLOCKS: usize = 12;
 pub(super) fn log(
     side: Side,
     log: &PassLog,
+    timelines: &[usize],
     all: &[Verification],
     arguments: &Arguments,
 ) -> String {
@@ -21,7 +22,8 @@ pub(super) fn log(
         _ => comparison.before,
     };
     let mut text = String::new();
-    for (index, timeline) in log.timelines.iter().enumerate() {
+    for &index in timelines {
+        let timeline = &log.timelines[index];
         let own: Vec<_> = all.iter().filter(|it| log.passes[dump(it)].timeline == index).collect();
         text += &format!("{}: {}\n", timeline.title, tally(&own));
         for comparison in own.iter().filter(|it| arguments.all || it.verdict != Verdict::Same) {

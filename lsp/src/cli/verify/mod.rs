@@ -10,6 +10,7 @@ use analysis::{Counterpart, File, TargetChoice, Verdict, Verification};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::choice::FilterFlags;
 use super::passes::lacks_passes;
 use super::source::{self, Source};
 use super::target::{self, TargetFlags};
@@ -30,6 +31,8 @@ pub(super) struct Arguments {
     code: Option<Code>,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    filter: FilterFlags,
     /// A pass log, or the earlier of two shaders; - is standard input
     file: PathBuf,
     /// The later shader
@@ -87,13 +90,13 @@ fn machine_code(arguments: &Arguments, side: Side, code: Code) -> Result<Status>
         Code::Ours => Counterpart::Ours,
         Code::Driver => Counterpart::Driver,
     };
-    let targets: Vec<_> =
-        (0..side.file.shader_count()).map(|index| side.file.targeting(index, choice)).collect();
+    let shaders = side.file.chosen_shaders(&arguments.filter.filter())?;
+    let targets: Vec<_> = shaders.iter().map(|&index| side.file.targeting(index, choice)).collect();
     let remarks: BTreeSet<_> = targets.iter().map(target::remark).collect();
     output::note(&String::from_iter(remarks));
     let verify =
         |(index, targeting)| side.file.verify_code(index, code, targeting, arguments.seed, &|| ());
-    let comparisons: Vec<_> = targets.par_iter().enumerate().filter_map(verify).collect();
+    let comparisons: Vec<_> = shaders.into_par_iter().zip(&targets).filter_map(verify).collect();
     let shown = match arguments.format {
         Format::Human => human::each([side; 2], &comparisons, arguments.seed),
         Format::Json => record::lines([side; 2], None, &comparisons)?,
@@ -106,9 +109,12 @@ fn passes(arguments: &Arguments, source: &Source, side: Side) -> Result<Status> 
     let log =
         log.context("there is nothing to compare; name a pass log or two files, or use --code")?;
     let verify = |check| side.file.verify_pass(&log, check, arguments.seed, &|| ());
-    let comparisons: Vec<_> = log.checks().into_par_iter().filter_map(verify).collect();
+    let timelines = log.chosen_timelines(&arguments.filter.filter())?;
+    let mut checks = log.checks();
+    checks.retain(|check| timelines.contains(&log.passes[check.after].timeline));
+    let comparisons: Vec<_> = checks.into_par_iter().filter_map(verify).collect();
     let shown = match arguments.format {
-        Format::Human => human::log(side, &log, &comparisons, arguments),
+        Format::Human => human::log(side, &log, &timelines, &comparisons, arguments),
         Format::Json => record::lines([side; 2], Some(&log), &comparisons)?,
     };
     print(arguments, &shown, &comparisons)
@@ -127,14 +133,20 @@ fn two_files(arguments: &Arguments, earlier: Side, later: &Path) -> Result<Statu
         return Ok(Status::Faulty);
     }
     let sides = [earlier, Side { name: &source.name(), file: &file }];
-    let [count, later_count] = sides.map(|side| side.file.shader_count());
+    let chosen = |side: Side| {
+        side.file.chosen_shaders(&arguments.filter.filter()).with_context(|| side.name.to_owned())
+    };
+    let (own, theirs) = (chosen(sides[0])?, chosen(sides[1])?);
+    let (count, later_count) = (own.len(), theirs.len());
     ensure!(
         count == later_count,
         "shaders are paired in order, but {} has {count} and {} has {later_count}",
         sides[0].name,
         sides[1].name
     );
-    let verify = |index| earlier.file.verify_against([index; 2], &file, arguments.seed, &|| ());
+    let verify = |at: usize| {
+        earlier.file.verify_against([own[at], theirs[at]], &file, arguments.seed, &|| ())
+    };
     let comparisons: Vec<_> = (0..count).into_par_iter().filter_map(verify).collect();
     let shown = match arguments.format {
         Format::Human => human::each(sides, &comparisons, arguments.seed),
