@@ -173,10 +173,10 @@ pub(crate) fn ask_everything(document: &Document, offset: u32) {
     assert!(ascend(
         snapshot.rename(offset, "77").unwrap().into_iter().flatten().map(|edit| edit.0).collect()
     ));
-    assert!(snapshot.completions(offset).unwrap().iter().all(|found| is_valid(found.replace)));
+    assert!(snapshot.completions(offset).iter().all(|found| is_valid(found.replace)));
     assert!(snapshot.selection_ranges(offset).unwrap().is_sorted_by(|a, b| a.cover(*b) == *b));
     assert!(snapshot.inlay_hints(cursor).unwrap().is_sorted_by_key(|hint| hint.offset));
-    assert!(snapshot.signature_help(offset).unwrap().is_none_or(|found| found.label.is_ascii()));
+    assert!(snapshot.signature_help(offset).is_none_or(|found| found.label.is_ascii()));
     for action in snapshot.code_actions(cursor).unwrap() {
         assert!(ascend(action.edits.into_iter().map(|edit| edit.0).collect()));
     }

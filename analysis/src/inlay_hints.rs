@@ -4,7 +4,7 @@
 use backend::Pressure;
 use ir_syntax::ir::Span;
 
-use crate::machine_code::{LinePressure, PressureLines, is_error, next_wave_advice};
+use crate::machine_code::{LinePressure, NO_EFFECT, PressureLines, is_error, next_wave_advice};
 use crate::markdown::{join, printable};
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
@@ -67,7 +67,8 @@ impl Snapshot {
 fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Item = InlayHint> {
     let previous =
         [None].into_iter().chain(shader.lines.iter().map(|line| Some((line.vgprs, line.sgprs))));
-    let pressure = shader.lines.iter().zip(previous).filter_map(move |(line, previous)| {
+    let lines = shader.lines.iter().filter(|_| shader.awaits_store.is_none());
+    let pressure = lines.zip(previous).filter_map(move |(line, previous)| {
         let is_peak = shader.peak == Some(line.span);
         let is_wanted = match amount {
             HintAmount::All => true,
@@ -78,7 +79,12 @@ fn shader_hints(shader: &PressureLines, amount: HintAmount) -> impl Iterator<Ite
     });
     // An error has its underline, and a hint there would stand in the way of typing.
     let unsupported = shader.unsupported.iter().filter(|(_, reason)| !is_error(reason));
-    pressure.chain(unsupported.map(|(span, reason)| InlayHint {
+    let reason = shader.awaits_store.map(|last| InlayHint {
+        offset: last.end,
+        label: NO_EFFECT.to_owned(),
+        tooltip: Some("Store a result, with @store_ssbo or @store_output for example.".to_owned()),
+    });
+    pressure.chain(reason).chain(unsupported.map(|(span, reason)| InlayHint {
         offset: span.end,
         label: "unsupported".to_owned(),
         tooltip: Some(format!(

@@ -75,7 +75,9 @@ impl Snapshot {
     pub(crate) fn log_title(&self, start: u32) -> Option<log::Title> {
         let (text, line) = (self.text(), self.text().line(start));
         let around = text.line_span(line.saturating_sub(TITLE_LINES)).cover(text.line_span(line));
-        log::title(&text.slice(around), (start - around.start) as usize)
+        let mut title = log::title(&text.slice(around), (start - around.start) as usize)?;
+        title.range = shifted(Span::new(title.range.start, title.range.end), around.start).range();
+        Some(title)
     }
 
     /// The shaders, functions and variables whose names have the letters of `query` in order.

@@ -98,6 +98,11 @@ impl Parsed {
         line_around(&self.text, offset)
     }
 
+    /// Whether only white space follows on its line.
+    pub(crate) fn ends_line(&self, span: Span) -> bool {
+        self.source(Span { start: span.end, ..self.line_around(span.end) }).trim().is_empty()
+    }
+
     /// The instruction on the line of `offset`; of several, the last that starts before it.
     pub(crate) fn instr_on_line(&self, offset: u32) -> Option<InstrId> {
         let line = self.line_around(offset);

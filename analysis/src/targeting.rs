@@ -125,6 +125,11 @@ impl Targeting {
         }
     }
 
+    /// Its name, with where it comes from.
+    pub fn label(&self) -> String {
+        format!("{} ({})", self.name(), self.provenance())
+    }
+
     /// Where the chip and the wave size come from, and how many chips the log leaves open.
     pub fn provenance(&self) -> String {
         if let (Origin::Vendor, Some(vendor)) = (self.target_origin, self.log.other_vendor) {

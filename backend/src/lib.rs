@@ -4,6 +4,7 @@
 pub mod describe;
 pub mod driver;
 pub mod evidence;
+mod products;
 pub mod run;
 mod target;
 #[cfg(test)]

@@ -73,7 +73,7 @@ fn documentation(formats: &Value) -> [Value; 3] {
     let mut client = Client::able(json!({ "textDocument": text_document }), SMALL);
     [
         ("hover", "/contents"),
-        ("completion", "/items/0/documentation"),
+        ("completion", "/items/9/documentation"),
         ("signatureHelp", "/signatures/0/documentation"),
     ]
     .map(|(method, path)| {

@@ -119,7 +119,24 @@ fn a_request_beats_the_comment_which_beats_the_settings() {
 
     let targets = client.request("nir-analyzer/targets", json!({}));
     assert_eq!(targets["default"], "gfx1030");
-    assert!(list(&targets["targets"]).contains(&json!({ "name": "gfx900", "waveSizes": [64] })));
+    let vega = json!({
+        "name": "gfx900", "waveSizes": [64], "aliases": ["vega10"], "family": "GFX9, GCN 5, Vega",
+        "products": "Radeon RX Vega 64, RX Vega 56, Instinct MI25",
+    });
+    assert!(list(&targets["targets"]).contains(&vega));
+}
+
+#[test]
+fn the_target_is_known_with_nothing_to_compile() {
+    let comment = "// nir-analyzer: target=gfx900\n";
+    for (text, target) in [
+        ("", "gfx1030"),
+        (comment, "gfx900"),
+        (&format!("{comment}impl main {{\n}} else"), "gfx900"),
+    ] {
+        let found = Client::with(text).request("nir-analyzer/target", Client::at(0, 0));
+        assert_eq!((&found["target"], &found["wave"]), (&json!(target), &json!(64)));
+    }
 }
 
 #[test]

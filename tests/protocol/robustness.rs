@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, SMALL, each, example, list, literals};
 
-const REQUESTS: [&str; 25] = [
+const REQUESTS: [&str; 26] = [
     "textDocument/hover",
     "textDocument/definition",
     "textDocument/references",
@@ -25,6 +25,7 @@ const REQUESTS: [&str; 25] = [
     "textDocument/semanticTokens/full",
     "textDocument/semanticTokens/range",
     "workspace/symbol",
+    "nir-analyzer/target",
     "nir-analyzer/shader",
     "nir-analyzer/machineCode",
     "nir-analyzer/pressure",
@@ -174,6 +175,22 @@ fn an_edit_without_a_version_or_with_half_a_character_is_not_lost() {
         client.send_body(&message.to_string().replace("TEXT", text));
         let definition = client.request("textDocument/definition", Client::at(8, 22));
         assert_eq!(definition["range"]["start"]["line"], 7, "{text}");
+    }
+}
+
+#[test]
+fn completion_survives_the_next_key() {
+    let mut client = Client::with(SMALL);
+    client.replace((7, 0), (7, 0), "32 %70 = \n");
+    let mut asked = Vec::new();
+    for column in 9..29 {
+        client.replace((7, column), (7, column), "i");
+        asked
+            .push((client.begin("textDocument/completion", Client::at(7, column + 1)), column + 1));
+    }
+    for (id, end) in asked {
+        let first = client.response(id)["result"]["items"][0].take();
+        assert_eq!(first["textEdit"]["range"], Client::range((7, 9), (7, end)));
     }
 }
 

@@ -50,8 +50,8 @@ fn ask_at(snapshot: &Snapshot, offset: u32) -> Cancellable<()> {
     snapshot.definitions(offset)?;
     snapshot.references(offset)?;
     snapshot.rename(offset, "%9999")?.ok();
-    snapshot.completions(offset)?;
-    snapshot.signature_help(offset)?;
+    snapshot.completions(offset);
+    snapshot.signature_help(offset);
     snapshot.selection_ranges(offset)?;
     snapshot.code_actions(Span { start: offset, end: offset })?;
     Ok(())

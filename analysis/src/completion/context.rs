@@ -13,6 +13,8 @@ pub(super) struct Context<'a> {
     pub(super) typed: &'a str,
     /// The destination's bits, 0 if they are not given; `None` without a destination.
     pub(super) dest_bits: Option<u8>,
+    /// 1 if they are not given.
+    pub(super) dest_components: u8,
     pub(super) place: Place<'a>,
 }
 
@@ -83,30 +85,38 @@ fn is_word_byte(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_%@#".contains(byte)
 }
 
+pub(super) fn word_at(parsed: &Parsed, offset: u32, takes_hyphens: bool) -> Span {
+    let in_word = |byte: &&u8| is_word_byte(byte) || (takes_hyphens && **byte == b'-');
+    let (before, after) = parsed.text.as_bytes().split_at(offset as usize);
+    let start = before.len() - before.iter().rev().take_while(in_word).count();
+    Span::new(start, before.len() + after.iter().take_while(in_word).count())
+}
+
 impl<'a> Context<'a> {
     pub(super) fn read(parsed: &'a Parsed, offset: u32) -> Option<Self> {
         let line = parsed.line_around(offset);
         let before = parsed.source(Span { start: code_start(parsed, line, offset), end: offset });
-        let after = parsed.source(Span { start: offset, end: line.end });
         // A hyphen joins the words of an index's value, and elsewhere negates an operand.
         let in_index = before.contains('@')
             && before.rsplit([',', '(']).next().is_some_and(|piece| piece.contains('='));
-        let in_word = |byte: &u8| is_word_byte(byte) || (in_index && *byte == b'-');
-        let (lead, typed) =
-            before.split_at(before.len() - before.bytes().rev().take_while(in_word).count());
+        let word = word_at(parsed, offset, in_index);
+        let typed = parsed.source(Span { end: offset, ..word });
+        let lead = before.strip_suffix(typed).unwrap_or_default();
         let in_comment = lead.contains("//") || lead.rfind("/*") > lead.rfind("*/");
         if in_comment || lead.ends_with('.') {
             return None;
         }
-        let word = Span::new(
-            offset as usize - typed.len(),
-            offset as usize + after.bytes().take_while(in_word).count(),
-        );
-        let (dest_bits, operation) = match lead.split_once('=') {
-            Some((dest, operation)) if !dest.contains('(') => (Some(dest_bits(dest)), operation),
+        let (dest, operation) = match lead.split_once('=') {
+            Some((dest, operation)) if !dest.contains('(') => (Some(dest), operation),
             _ => (None, lead),
         };
-        Some(Context { word, typed, dest_bits, place: place(parsed, operation.trim_start())? })
+        Some(Context {
+            word,
+            typed,
+            dest_bits: dest.map(dest_bits),
+            dest_components: dest.and_then(dest_components).unwrap_or(1),
+            place: place(parsed, operation.trim_start())?,
+        })
     }
 }
 
@@ -123,6 +133,11 @@ fn code_start(parsed: &Parsed, line: Span, offset: u32) -> u32 {
 /// From `32x4 %1` or `vec4 32 ssa_1`.
 fn dest_bits(dest: &str) -> u8 {
     dest.split_whitespace().find_map(|word| word.split('x').next()?.parse().ok()).unwrap_or(0)
+}
+
+fn dest_components(dest: &str) -> Option<u8> {
+    let count = |word: &str| word.strip_prefix("vec").or(word.split('x').nth(1))?.parse().ok();
+    dest.split_whitespace().find_map(count).filter(|count| (1..=16).contains(count))
 }
 
 fn place<'a>(parsed: &Parsed, text: &'a str) -> Option<Place<'a>> {

@@ -1,7 +1,7 @@
 //! Completes what the tables know: operations, indices and their values.
 
 use ir_syntax::ir::{Dialect, InstrKind, Span};
-use ir_syntax::ops::{AluOp, IndexKind, Intrinsic, IntrinsicInfo, TexOp, TexSource};
+use ir_syntax::ops::{AluOp, Driver, IndexKind, Intrinsic, IntrinsicInfo, TexOp, TexSource};
 
 use super::context::{Context, Lead, List};
 use super::{Completion, CompletionKind};
@@ -11,28 +11,26 @@ use crate::signatures::{Signature, alu_info, fits, intrinsic_info};
 
 const WITH_DEST: &[&str] =
     &["load_const", "undefined", "phi", "deref_var", "deref_array", "deref_struct", "deref_cast"];
-const STATEMENTS: &[&str] = &["break", "continue", "return", "halt", "if", "loop", "call"];
+const STATEMENTS: &[&str] = &["block", "break", "continue", "return", "halt", "if", "loop", "call"];
 
 pub(super) fn names(parsed: &Parsed, context: &Context, lead: Lead) -> Vec<Completion> {
     let dialect = parsed.shader.dialect;
-    let rest_of_line = parsed
-        .source(Span { start: context.word.end, end: parsed.line_around(context.word.end).end });
-    let is_new = rest_of_line.trim().is_empty();
-    let is_in_body = parsed.function_near(context.word.start).is_some();
+    let is_new = parsed.ends_line(context.word);
     let is_free = lead == Lead::Nothing && !context.typed.starts_with('@');
     if context.dest_bits.is_none()
         && is_free
-        && (!is_in_body || context.typed.starts_with(|c: char| !c.is_alphabetic()))
+        && context.typed.starts_with(|c: char| !c.is_alphabetic())
     {
         return Vec::new();
     }
     let mut found = Vec::new();
     if is_free {
-        found.extend(context.dest_bits.into_iter().flat_map(|bits| opcodes(dialect, bits)));
         let keywords = if context.dest_bits.is_some() { WITH_DEST } else { STATEMENTS };
-        found.extend(
-            keywords.iter().map(|&keyword| Completion::new(CompletionKind::Keyword, keyword, "")),
-        );
+        found.extend(keywords.iter().map(|&keyword| Completion {
+            snippet: keyword_snippet(parsed, context, keyword).filter(|_| is_new),
+            ..Completion::new(CompletionKind::Keyword, keyword, "")
+        }));
+        found.extend(context.dest_bits.into_iter().flat_map(|bits| opcodes(dialect, bits)));
     }
     if lead == Lead::TextureType || (is_free && context.dest_bits.is_some()) {
         let textures = TexOp::ALL.iter().filter(|op| fits(dialect, op.versions()));
@@ -52,7 +50,9 @@ pub(super) fn names(parsed: &Parsed, context: &Context, lead: Lead) -> Vec<Compl
         let usable = usable.filter(|(_, info)| {
             fits(dialect, info.versions) && info.dest.is_some() == context.dest_bits.is_some()
         });
-        found.extend(usable.map(|(op, info)| {
+        let (mut usable, drivers): (Vec<_>, _) = (usable.collect(), drivers_of(parsed));
+        usable.sort_by_key(|(op, _)| op.driver().is_some_and(|own| !drivers.contains(&own)));
+        found.extend(usable.into_iter().map(|(op, info)| {
             let label = format!("{sigil}{op}");
             let snippet = is_new.then(|| format!("{label}{}", arguments_snippet(info, is_old)));
             Completion {
@@ -62,6 +62,41 @@ pub(super) fn names(parsed: &Parsed, context: &Context, lead: Lead) -> Vec<Compl
         }));
     }
     found
+}
+
+fn keyword_snippet(parsed: &Parsed, context: &Context, keyword: &str) -> Option<String> {
+    let shader = &parsed.shader;
+    Some(match keyword {
+        "block" => {
+            let function = &shader[parsed.function_near(context.word.start)?];
+            let labels = function.block_ids().filter_map(|block| shader[block].label);
+            let unused = labels.map(|(number, _)| u64::from(number) + 1).max().unwrap_or(0);
+            let prefix = if shader.dialect.long_block_names { "block_" } else { "b" };
+            format!("block {prefix}${{1:{unused}}}:")
+        }
+        "if" => "if ${1:condition} {\n\t$0\n}".to_owned(),
+        "loop" => "loop {\n\t$0\n}".to_owned(),
+        "load_const" => {
+            let zero = match context.dest_bits? {
+                1 => "false".to_owned(),
+                bits => format!("0x{:01$x}", 0, usize::from(if bits == 0 { 32 } else { bits } / 4)),
+            };
+            let stops = (1..=context.dest_components).map(|stop| format!("${{{stop}:{zero}}}"));
+            format!("load_const ({})", join(stops, ", "))
+        }
+        _ => return None,
+    })
+}
+
+/// Those whose own intrinsics the shader has already.
+fn drivers_of(parsed: &Parsed) -> Vec<Driver> {
+    let mut drivers = Vec::new();
+    for instr in &parsed.shader.instrs {
+        if let InstrKind::Intrinsic(op, _) = instr.kind {
+            drivers.extend(op.driver().filter(|driver| !drivers.contains(driver)));
+        }
+    }
+    drivers
 }
 
 fn described(kind: CompletionKind, label: &str, signature: Signature) -> Completion {

@@ -11,7 +11,7 @@ fn typing(line: &str) -> Fixture {
 }
 
 fn completions(fixture: &Fixture) -> Vec<Completion> {
-    fixture.snapshot().completions(fixture.cursor).unwrap()
+    fixture.snapshot().completions(fixture.cursor)
 }
 
 fn labels(fixture: Fixture) -> String {
@@ -127,9 +127,76 @@ fn nothing_is_offered_in_comments_swizzles_or_the_header() {
     assert_eq!(labels(Fixture::at(LOOP, "na$0me: count")), "");
 }
 
+#[test]
+fn keywords_come_first_and_with_their_punctuation() {
+    assert!(labels(typing("bl$0")).starts_with("block "));
+    assert_eq!(accept(typing("bl$0"), "block").unwrap(), "block b${1:7}:");
+    for (dest, values) in [
+        ("32 %20", "${1:0x00000000}"),
+        ("1 %20", "${1:false}"),
+        ("16x2 %20", "${1:0x0000}, ${2:0x0000}"),
+        ("vec2 8 ssa_20", "${1:0x00}, ${2:0x00}"),
+    ] {
+        let line = accept(typing(&format!("{dest} = load_c$0")), "load_const");
+        assert_eq!(line.unwrap(), format!("{dest} = load_const ({values})"));
+    }
+    assert_eq!(
+        accept(typing("32 %20 = lo$0 (1)"), "load_const").unwrap(),
+        "32 %20 = load_const (1)"
+    );
+    assert_eq!(labels(typing("32 %20 =$0")), "");
+}
+
+#[test]
+fn a_drivers_intrinsics_come_last_until_the_shader_has_one() {
+    let first = |before: &str, ends: [&str; 3]| {
+        let all = labels(typing(&format!("{before}\n32 %21 = @$0")));
+        ends.map(|end| all.find(end).unwrap()).is_sorted()
+    };
+    assert!(first("", ["@ddx ", "_amd ", "_intel "]));
+    assert!(first("32 %20 = @load_simd_width_intel", ["@ddx ", "_intel ", "_amd "]));
+}
+
+#[test]
+fn a_skeleton_is_a_shader_with_code() {
+    let skeletons = completions(&Fixture::new("$0"));
+    assert_eq!(skeletons.len(), 3);
+    assert_eq!(labels(Fixture::new(&format!("{LOOP}\nsh$0"))), labels(Fixture::new("sh$0")));
+    for skeleton in skeletons {
+        let text = skeleton.snippet.unwrap().replace("${1:64}", "64").replace("$0", "");
+        let snapshot = Fixture::new(&text).snapshot();
+        assert_eq!(snapshot.diagnostics().unwrap(), [], "{text}");
+        let code = snapshot.machine_code(0, Default::default()).unwrap().unwrap();
+        assert!(code.summary().ends_with("per SIMD"), "{}", code.summary());
+    }
+}
+
+#[test]
+fn the_header_takes_the_missing_fields_of_its_stage() {
+    let in_header = |line: &str| Fixture::edited(LOOP, "shared_size: 256", line);
+    let offered = labels(in_header("s$0"));
+    assert!(offered.starts_with("shared_size:  scratch: ") && !offered.contains("vertices"));
+    assert_eq!(accept(in_header("scr$0"), "scratch: ").unwrap(), "scratch: ${1:16}");
+    assert_eq!(labels(in_header("max_subgroup_size: $0")), "64 32");
+    assert!(labels(Fixture::new("shader: ME$0")).starts_with("MESA_SHADER_COMPUTE "));
+    assert!(labels(Fixture::new("shader: MESA_SHADER_VERTEX\n$0")).ends_with(" impl"));
+    assert!(
+        !labels(Fixture::new("shader: MESA_SHADER_VERTEX\nsource_sha1: {0x0}\n$0"))
+            .contains("subgroup")
+    );
+}
+
+#[test]
+fn the_target_comment_takes_chips_and_their_wave_sizes() {
+    let comment = |words: &str| labels(Fixture::new(&format!("// nir-analyzer: {words}\n{LOOP}")));
+    assert!(comment("target=na$0").contains(" gfx1030 navi21 "));
+    assert_eq!(comment("target=gfx900 $0"), "wave=");
+    assert_eq!(comment("target=gfx900 wave=$0"), "64");
+}
+
 fn check_signature(line: &str, expected: Expect) {
     let fixture = typing(line);
-    let signature = fixture.snapshot().signature_help(fixture.cursor).unwrap().unwrap();
+    let signature = fixture.snapshot().signature_help(fixture.cursor).unwrap();
     let active = signature
         .active
         .map_or("", |active| &signature.label[signature.parameters[active].clone()]);

@@ -1,7 +1,7 @@
 //! Remarks on valid shaders: values that nothing uses, and divergence marks that cannot be right.
 
 use ir_syntax::decode::{Access, Indices};
-use ir_syntax::ir::{Function, InstrId, InstrKind, Operand, ValueId};
+use ir_syntax::ir::{Function, InstrId, InstrKind, Operand, Shader, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::Checker;
@@ -94,20 +94,18 @@ fn check_divergence(cx: &Checker, instr: InstrId) {
     }
 }
 
-impl Checker<'_> {
-    /// Whether an instruction does nothing but define a value.
-    pub(crate) fn only_defines(&self, instr: InstrId) -> bool {
-        let is_pure = match &self.shader[instr].kind {
-            InstrKind::Intrinsic(intrinsic, _) => {
-                intrinsic.info().can_eliminate
-                    && !Indices::of(self.shader, instr).access.has(Access::VOLATILE)
-            }
-            InstrKind::Alu(_) | InstrKind::Const(_) | InstrKind::Undef | InstrKind::Phi => true,
-            InstrKind::Tex(_) | InstrKind::Deref(_) => true,
-            _ => false,
-        };
-        is_pure && self.shader.dest_value(instr).is_some()
-    }
+/// Whether an instruction does nothing but define a value.
+pub(crate) fn only_defines(shader: &Shader, instr: InstrId) -> bool {
+    let is_pure = match &shader[instr].kind {
+        InstrKind::Intrinsic(intrinsic, _) => {
+            intrinsic.info().can_eliminate
+                && !Indices::of(shader, instr).access.has(Access::VOLATILE)
+        }
+        InstrKind::Alu(_) | InstrKind::Const(_) | InstrKind::Undef | InstrKind::Phi => true,
+        InstrKind::Tex(_) | InstrKind::Deref(_) => true,
+        _ => false,
+    };
+    is_pure && shader.dest_value(instr).is_some()
 }
 
 struct Liveness<'a, 'shader> {
@@ -136,7 +134,7 @@ impl Liveness<'_, '_> {
             InstrKind::Const(bits) => {
                 !matches!(shader[*bits], [index] if self.literals.contains(&(index as u32)))
             }
-            _ => self.cx.only_defines(def),
+            _ => only_defines(shader, def),
         })
     }
 

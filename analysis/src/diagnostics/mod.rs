@@ -55,6 +55,7 @@ mod vendors;
 
 use ir_syntax::ir::{FunctionId, Shader};
 
+pub(crate) use advice::only_defines;
 pub(crate) use checker::Checker;
 use checker::Scope;
 pub use code::Code;

@@ -11,7 +11,7 @@ mod value;
 use ir_syntax::ir::{InstrId, InstrKind, Role, Span};
 
 use crate::driver_code::Spot;
-use crate::machine_code::{MachineCode, NoCode};
+use crate::machine_code::{MachineCode, NO_EFFECT, NoCode};
 use crate::markdown::{Markdown, code, count, escape, join};
 use crate::mentions::{Access, Entity};
 use crate::parsed::Placed;
@@ -111,6 +111,9 @@ impl Page<'_> {
             .gaps()
             .map_or(String::new(), |gaps| format!(" The figures are **incomplete**: {gaps}."));
         self.markdown.paragraph(format!("Target: {}{conflict}.{gaps}", code.target_label()));
+        if code.has_no_effect() {
+            self.markdown.paragraph(format!("No peak: {NO_EFFECT}."));
+        }
         if let Some(change) = &code.change {
             self.markdown.paragraph(format!("The driver's code is **out of date**: {change}."));
         }

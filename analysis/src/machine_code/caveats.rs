@@ -1,18 +1,46 @@
 //! What a reader must know before trusting a shader's figures.
 
+use backend::{Compiled, Figures};
+use ir_syntax::ir::{InstrId, InstrKind, Shader, UnknownClass};
+
 use super::MachineCode;
 use super::figures::gcn;
+use crate::diagnostics::only_defines;
 use crate::markdown::{count, join};
+
+pub(crate) const NO_EFFECT: &str = "nothing is stored yet, so the values need no code or registers";
+
+/// Whether a function computes values and lets none out, as one does that is still being written.
+/// Loose lines keep their results, and so does a shader without a target.
+pub(super) fn has_no_effect(shader: &Shader, compiled: &Compiled) -> bool {
+    let is_silent = |instr: InstrId| match shader[instr].kind {
+        InstrKind::If | InstrKind::Loop | InstrKind::Jump(_) => true,
+        InstrKind::Broken | InstrKind::Unknown { class: UnknownClass::Alu, .. } => {
+            shader.dest_value(instr).is_some()
+        }
+        _ => only_defines(shader, instr),
+    };
+    let entry = shader.entrypoint().map(|entry| &shader[entry]);
+    compiled.figures != Figures::Components
+        && entry.is_some_and(|entry| {
+            entry.is_whole && !entry.values.is_empty() && entry.instr_ids().all(is_silent)
+        })
+}
 
 impl MachineCode {
     /// The target, with where it comes from.
     pub(crate) fn target_label(&self) -> String {
-        format!("{} ({})", self.target_name(), self.targeting.provenance())
+        self.targeting.label()
     }
 
     pub(super) fn caveats(&self) -> impl Iterator<Item = String> {
         let gaps = self.gaps().map(|gaps| format!("incomplete: {gaps}"));
-        self.targeting.conflict().into_iter().chain(gaps).chain(self.driver_caveats())
+        let idle = self.has_no_effect().then(|| NO_EFFECT.to_owned());
+        self.targeting.conflict().into_iter().chain(gaps).chain(idle).chain(self.driver_caveats())
+    }
+
+    pub(crate) fn has_no_effect(&self) -> bool {
+        has_no_effect(self.shader(), self.compiled())
     }
 
     /// What the figures leave out, such as `1 error, 2 unsupported parts`.

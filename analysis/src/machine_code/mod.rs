@@ -20,6 +20,7 @@ use backend::{Compiled, MachineInstr, evidence};
 use ir_syntax::ir::{InstrId, Shader, Span, Stage};
 
 pub(crate) use broken::is_error;
+pub(crate) use caveats::NO_EFFECT;
 pub use comparison::{ComparedLine, Comparison};
 pub use instructions::{Assumption, Instruction, Unsupported};
 pub(crate) use listing::status_note;
@@ -121,17 +122,34 @@ impl Snapshot {
         Ok(code)
     }
 
+    /// For the shader at or before `offset`, or for one that is yet to be written. This does not run
+    /// the backend.
+    pub fn targeting_at(&self, offset: u32) -> Cancellable<Targeting> {
+        self.query(|| match self.shader_near(offset).or(self.section_at(offset)) {
+            Some(section) => self.targeting(section, TargetChoice::default()),
+            None => {
+                let no_log = || evidence::infer(&Default::default(), std::iter::empty());
+                self.chosen(TargetChoice::default(), no_log)
+            }
+        })
+    }
+
     pub(crate) fn targeting(&self, section: &Section, choice: TargetChoice) -> Targeting {
-        let (sections, settings) = (&self.state.sections, self.state.settings);
+        let sections = &self.state.sections;
         let evidence =
             |index: usize| db::evidence(&self.db, sections[index].source, sections[index].has_nir);
         let own = self.state.section_index(section.span.start);
         let others =
             targeting::neighbours(own, sections.len(), |index| sections[index].span.range().len());
         let others: Vec<_> = others.into_iter().map(evidence).collect();
+        self.chosen(choice, || evidence::infer(evidence(own), others.into_iter()))
+    }
+
+    fn chosen(&self, choice: TargetChoice, log: impl FnOnce() -> evidence::Inference) -> Targeting {
+        let settings = self.state.settings;
         let Surroundings { comment, log } = settings.surroundings.unwrap_or_else(|| Surroundings {
             comment: self.state.directive().map(|(_, it)| it.choice).unwrap_or_default(),
-            log: evidence::infer(evidence(own), others.into_iter()),
+            log: log(),
         });
         let choices = [
             (Origin::Request, choice),

@@ -7,6 +7,7 @@ use backend::{Compiled, Holder, PeakRow, Pressure};
 use ir_syntax::ir::{InstrId, Span};
 
 use super::Units;
+use super::caveats::has_no_effect;
 use super::figures::gcn;
 use super::{MachineCode, Occupancy};
 use crate::markdown::count;
@@ -79,6 +80,8 @@ pub(crate) struct PressureLines {
     pub(crate) next_wave: Option<NextWave>,
     pub(crate) unsupported: Vec<(Span, String)>,
     pub(crate) units: Units,
+    /// The last line of a shader that stores nothing, whose figures would say nothing either.
+    pub(crate) awaits_store: Option<Span>,
 }
 
 impl PressureLines {
@@ -98,6 +101,9 @@ impl PressureLines {
             next_wave: next_wave(compiled),
             unsupported: unsupported.collect(),
             units: Units::of(compiled),
+            awaits_store: (parsed.shader.entrypoint())
+                .filter(|_| has_no_effect(&parsed.shader, compiled))
+                .and_then(|entry| parsed.shader[entry].instr_ids().next_back().map(span)),
         }
     }
 }
@@ -128,7 +134,9 @@ impl MachineCode {
         let figures = gcn(self.compiled());
         PressureChart {
             lines,
-            peak: self.shader().entrypoint().map(|_| match self.peak() {
+            peak: self.shader().entrypoint().filter(|_| !self.has_no_effect()).map(|_| match self
+                .peak()
+            {
                 Some((line, Pressure { vgprs, sgprs })) => {
                     Peak { span: self.span_of(line), vgprs, sgprs, live: self.live_at_peak() }
                 }
@@ -142,7 +150,8 @@ impl MachineCode {
     }
 
     pub(crate) fn peak(&self) -> Option<(InstrId, Pressure)> {
-        self.compiled().peak.as_ref().map(|peak| (peak.line, peak.pressure))
+        let peak = self.compiled().peak.as_ref().filter(|_| !self.has_no_effect())?;
+        Some((peak.line, peak.pressure))
     }
 
     /// An empty function still has code, and its figures go on the shader's first line.

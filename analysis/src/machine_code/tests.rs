@@ -245,3 +245,18 @@ fn a_panic_in_the_backend_is_a_failure_but_a_cancellation_passes_through() {
             .is_err()
     );
 }
+
+#[test]
+fn a_shader_that_stores_nothing_says_so_in_place_of_a_peak() {
+    for last in ["32 %10 = fneg %9", "32 %10 = fneg "] {
+        let store = LOOP.lines().find(|line| line.contains("@store_shared")).unwrap();
+        let snapshot = Fixture::new(&LOOP.replace(store, last)).snapshot();
+        let code = snapshot.machine_code(0, Default::default()).unwrap().unwrap();
+        assert!(code.summary().ends_with(NO_EFFECT), "{}", code.summary());
+        assert_eq!(code.pressure().peak, None);
+        let hints = snapshot.inlay_hints(snapshot.text().span()).unwrap();
+        assert_eq!(hints.iter().map(|hint| &hint.label).collect::<Vec<_>>(), [NO_EFFECT]);
+    }
+    let loose = Fixture::new("32 %1 = fneg %0\n").snapshot();
+    assert!(loose.machine_code(0, Default::default()).unwrap().unwrap().pressure().peak.is_some());
+}

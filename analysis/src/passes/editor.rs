@@ -70,27 +70,29 @@ impl Snapshot {
         Some(PassLog::new(&dumps)).filter(|log| log.timelines.len() < log.passes.len())
     }
 
-    /// Turns the outline of a pass log, with one item for each dump, into its timelines.
+    /// Turns the outline of a pass log, with one item for each dump, into its timelines. Editors
+    /// name the first item that has the cursor, so no two overlap: a timeline that the log comes
+    /// back to gets a further item.
     pub(crate) fn grouped_by_timeline(&self, dumps: Vec<OutlineItem>) -> Vec<OutlineItem> {
         let Some(log) = self.pass_log() else { return dumps };
-        let mut dumps: Vec<_> = dumps.into_iter().map(Some).collect();
-        let timelines = log.timelines.iter().map(|timeline| {
-            let passes = log.progress(timeline).filter_map(|(index, pass)| {
-                Some(OutlineItem {
+        let mut dumps = dumps.into_iter().zip(self.shaders());
+        let timelines = log.passes.chunk_by(|a, b| a.timeline == b.timeline).map(|run| {
+            let passes = run.iter().zip(dumps.by_ref()).map(|(pass, (item, section))| {
+                let title = self.log_title(section.span.start);
+                OutlineItem {
                     name: pass.name.clone(),
-                    detail: pass.summary(),
-                    ..dumps[index].take()?
-                })
+                    detail: if pass.made_progress { pass.summary() } else { "no change".into() },
+                    span: title.map_or(item.span, |title| {
+                        item.span.cover(Span::new(title.range.start, title.range.end))
+                    }),
+                    ..item
+                }
             });
-            let first = log.passes[timeline.passes[0]].span;
-            OutlineItem::new(
-                OutlineKind::Shader,
-                &timeline.title,
-                log.summary(timeline),
-                first,
-                first,
-            )
-            .with(passes)
+            let (timeline, first) = (&log.timelines[run[0].timeline], run[0].span);
+            let is_start = log.passes[timeline.passes[0]].span == first;
+            let detail = if is_start { log.summary(timeline) } else { "continued".to_owned() };
+            OutlineItem::new(OutlineKind::Shader, &timeline.title, detail, first, first)
+                .with(passes)
         });
         timelines.collect()
     }

@@ -216,11 +216,28 @@ fn the_outline_is_the_timeline() {
     expect![[r#"
         compute shader count: 4 passes, invalid after nir_opt_if
         nir_a: 12 instructions, 4 live
+        nir_same: no change
         nir_b: 11 instructions (-1), 4 live
         nir_opt_if: 11 instructions, 4 live, invalid
         nir_c: incomplete
     "#]]
     .assert_eq(&items.map(|item| format!("{}: {}\n", item.name, item.detail)).collect::<String>());
+}
+
+#[test]
+fn each_line_of_interleaved_shaders_is_under_its_own_pass() {
+    let other = LOOP.replace("COMPUTE", "KERNEL").replace("count", "other");
+    let dumps = [("nir_a", LOOP), ("nir_b", &other), ("nir_c", LOOP), ("nir_d", &other)];
+    let text = log(&dumps);
+    let outline = Fixture::new(&text).snapshot().outline().unwrap();
+    for (name, _) in dumps {
+        let title = text.find(&format!("{name}\n")).unwrap();
+        for offset in [title, title + 300] {
+            let has_it = |item: &&crate::OutlineItem| item.span.touches(offset as u32);
+            let timeline = outline.iter().find(has_it).unwrap();
+            assert_eq!(timeline.children.iter().find(has_it).unwrap().name, name);
+        }
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use ir_syntax::ir::{Function, InstrId, InstrKind, Operand};
 use rustc_hash::FxHashSet;
 
 use super::editor::Editor;
+use crate::diagnostics::only_defines;
 
 /// A fragment is left alone, since the rest of its function may use any value.
 pub(super) fn run(editor: &Editor) {
@@ -16,7 +17,7 @@ fn sweep(editor: &Editor, function: &Function) {
     let shader = editor.shader;
     let local = |instr: InstrId| (instr.0 - function.instrs.start) as usize;
     let mut is_live: Vec<_> =
-        function.instr_ids().map(|instr| !editor.only_defines(instr)).collect();
+        function.instr_ids().map(|instr| !only_defines(editor.shader, instr)).collect();
     let mut pending: Vec<_> = function.instr_ids().filter(|&instr| is_live[local(instr)]).collect();
     // Mesa prints a constant array index as a number, so the constant behind it only looks unused.
     let mut literals = FxHashSet::default();

@@ -306,6 +306,16 @@ impl Session {
         Err(Failure::Outdated)
     }
 
+    /// Answers for the text as it is now, also if further keys have changed it by then.
+    pub(super) async fn query_while_typing<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        feature: impl FnOnce(&View) -> Answer<T> + Send + 'static,
+    ) -> Answer<T> {
+        let Some(view) = self.view(uri) else { return Ok(None) };
+        tokio::task::spawn_blocking(move || feature(&view)).await?
+    }
+
     fn view(&self, uri: &Url) -> Option<View> {
         let (open, logged) = (self.documents.get(uri)?, self.logged_now(uri));
         let configuration = self.configuration();

@@ -9,7 +9,9 @@ pub(in crate::server) fn completions(
     view: &View,
     at: &lsp::Position,
 ) -> Answer<lsp::CompletionResponse> {
-    let found = view.snapshot.completions(view.offset(*at))?.into_iter().enumerate();
+    let found = view.snapshot.completions(view.offset(*at)).into_iter();
+    let is_usable = |it: &Completion| view.client.snippets || it.kind != CompletionKind::Skeleton;
+    let found = found.filter(is_usable).enumerate();
     let items = found.map(|(rank, found)| completion(view, rank, found)).collect();
     // A long list is cut to the best matches, so the client has to ask again as the word grows.
     Ok(Some(lsp::CompletionList { is_incomplete: true, items }.into()))
@@ -36,6 +38,7 @@ fn completion(view: &View, rank: usize, found: Completion) -> lsp::CompletionIte
             }
             CompletionKind::Opcode => CompletionItemKind::OPERATOR,
             CompletionKind::Intrinsic | CompletionKind::Function => CompletionItemKind::FUNCTION,
+            CompletionKind::Skeleton => CompletionItemKind::SNIPPET,
             CompletionKind::Keyword => CompletionItemKind::KEYWORD,
             CompletionKind::Index => CompletionItemKind::PROPERTY,
             CompletionKind::EnumValue => CompletionItemKind::ENUM_MEMBER,
@@ -55,7 +58,7 @@ pub(in crate::server) fn signature_help(
     view: &View,
     at: &lsp::Position,
 ) -> Answer<lsp::SignatureHelp> {
-    let Some(signature) = view.snapshot.signature_help(view.offset(*at))? else { return Ok(None) };
+    let Some(signature) = view.snapshot.signature_help(view.offset(*at)) else { return Ok(None) };
     let parameters = signature.parameters.iter().map(|range| lsp::ParameterInformation {
         label: match view.client.label_offsets {
             true => lsp::ParameterLabel::LabelOffsets([range.start as u32, range.end as u32]),

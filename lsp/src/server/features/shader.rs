@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use analysis::{MachineCode, Maker, NoCode, Span, Statistic, Target, TargetChoice};
+use analysis::{MachineCode, Maker, NoCode, Span, Statistic, Target, TargetChoice, Targeting};
 use serde::{Deserialize, Serialize};
 
 use super::place::Place;
@@ -59,13 +59,32 @@ pub(in crate::server) struct Compiled {
     version: i32,
     shader: Shader,
     code: &'static str,
+    #[serde(flatten)]
+    chosen: Chosen,
+    summary: String,
+    figures: BTreeMap<String, u32>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Chosen {
     target: &'static str,
     wave: u8,
     target_source: &'static str,
     wave_source: &'static str,
     target_conflict: Option<String>,
-    summary: String,
-    figures: BTreeMap<String, u32>,
+}
+
+impl Chosen {
+    fn new(targeting: &Targeting, wave: u8) -> Self {
+        Chosen {
+            target: targeting.target.name(),
+            wave,
+            target_source: targeting.target_origin.name(),
+            wave_source: targeting.wave_origin.name(),
+            target_conflict: targeting.conflict(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -78,7 +97,6 @@ impl Compiled {
     pub(super) fn new(view: &View, code: &MachineCode) -> Self {
         let count = (Statistic::Instructions, code.instruction_count());
         let figures = code.statistics().into_iter().chain([count]);
-        let targeting = code.targeting();
         Compiled {
             version: view.version,
             shader: Shader {
@@ -86,11 +104,7 @@ impl Compiled {
                 stage: json::stage_name(code.stage()),
             },
             code: json::maker_name(code),
-            target: targeting.target.name(),
-            wave: code.wave(),
-            target_source: targeting.target_origin.name(),
-            wave_source: targeting.wave_origin.name(),
-            target_conflict: targeting.conflict(),
+            chosen: Chosen::new(code.targeting(), code.wave()),
             summary: code.summary(),
             figures: figures.map(|(kind, figure)| (camel_case(kind.name()), figure)).collect(),
         }
@@ -109,6 +123,29 @@ pub(in crate::server) fn summary(view: &View, params: &ShaderParams) -> Answer<C
     Ok(params.compile(view)?.map(|code| Compiled::new(view, &code)))
 }
 
+/// What holds at a place, whether or not there is anything to compile.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::server) struct InEffect {
+    version: i32,
+    dump: usize,
+    #[serde(flatten)]
+    chosen: Chosen,
+    wave_sizes: &'static [u8],
+    summary: String,
+}
+
+pub(in crate::server) fn in_effect(view: &View, place: &Place) -> Answer<InEffect> {
+    let targeting = view.snapshot.targeting_at(place.offset(view))?;
+    Ok(Some(InEffect {
+        version: view.version,
+        dump: place.dump(view),
+        chosen: Chosen::new(&targeting, targeting.wave),
+        wave_sizes: targeting.target.wave_sizes(),
+        summary: targeting.label(),
+    }))
+}
+
 #[derive(Serialize)]
 pub(in crate::server) struct Targets {
     default: &'static str,
@@ -120,10 +157,19 @@ pub(in crate::server) struct Targets {
 struct KnownTarget {
     name: &'static str,
     wave_sizes: &'static [u8],
+    aliases: &'static [&'static str],
+    family: String,
+    products: Option<&'static str>,
 }
 
 pub(in crate::server) fn targets() -> Targets {
-    let known = |it: Target| KnownTarget { name: it.name(), wave_sizes: it.wave_sizes() };
+    let known = |it: Target| KnownTarget {
+        name: it.name(),
+        wave_sizes: it.wave_sizes(),
+        aliases: it.aliases(),
+        family: it.family(),
+        products: it.products(),
+    };
     Targets { default: Target::default().name(), targets: Target::all().map(known).collect() }
 }
 

@@ -38,6 +38,7 @@ pub(super) struct Service(Arc<Session>, Peer);
 pub(super) fn build() -> (LspService<Service>, ClientSocket) {
     LspService::build(|client| Service(Arc::new(Session::new(Peer(client.clone()))), Peer(client)))
         .custom_method(TARGETS, Service::targets)
+        .custom_method("nir-analyzer/target", Service::target)
         .custom_method("nir-analyzer/shader", Service::shader)
         .custom_method("nir-analyzer/machineCode", Service::machine_code)
         .custom_method("nir-analyzer/pressure", Service::pressure)
@@ -129,6 +130,10 @@ impl Service {
 
     async fn targets(&self) -> Result<shader::Targets> {
         Ok(shader::targets())
+    }
+
+    async fn target(&self, place: Place) -> Result<Option<shader::InEffect>> {
+        self.ask(place.uri(), READING, shader::in_effect, place).await
     }
 
     async fn shader(&self, params: ShaderParams) -> Result<Option<shader::Compiled>> {
@@ -351,12 +356,14 @@ impl LanguageServer for Service {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let at = params.text_document_position;
-        self.ask(at.text_document.uri, READING, editing::completions, at.position).await
+        let feature = move |view: &View| editing::completions(view, &at.position);
+        Ok(self.0.query_while_typing(&at.text_document.uri, feature).await?)
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
         let at = params.text_document_position_params;
-        self.ask(at.text_document.uri, READING, editing::signature_help, at.position).await
+        let feature = move |view: &View| editing::signature_help(view, &at.position);
+        Ok(self.0.query_while_typing(&at.text_document.uri, feature).await?)
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
