@@ -7,17 +7,21 @@ use ir_syntax::ir::{CfNode, InstrKind, Role, Shader, Span, ValueId};
 
 /// Constants and undefined values need no register, and do not count.
 pub(super) fn peak(shader: &Shader) -> u32 {
-    let mut events = Vec::new();
+    let (mut births, mut deaths) = (Vec::new(), Vec::new());
     for (value, end) in shader.values.iter().zip(ends(shader)) {
         let Some(def) = value.def.map(|def| &shader[def]) else { continue };
         if end > def.span.start && !matches!(def.kind, InstrKind::Const(_) | InstrKind::Undef) {
-            events.extend([(def.span.start, 1), (end, -1)]);
+            births.push(def.span.start);
+            deaths.push(end);
         }
     }
-    events.sort_unstable();
-    let live = events.iter().scan(0i64, |live, (_, change)| {
-        *live += change;
-        Some(*live)
+    // The stable sort is the faster on what is nearly in order, as births and uses are.
+    births.sort();
+    deaths.sort_unstable();
+    let mut dead = 0;
+    let live = births.iter().zip(1..).map(|(&birth, born)| {
+        dead += deaths[dead..].iter().take_while(|&&death| death <= birth).count();
+        born - dead
     });
     live.max().unwrap_or(0) as u32
 }
@@ -59,7 +63,7 @@ fn uses(shader: &Shader) -> Vec<(u32, ValueId)> {
         }
     }
     uses.extend(shader.indirects.iter().filter_map(|src| Some((src.span.start, src.value()?))));
-    uses.sort_unstable();
+    uses.sort_by_key(|&(at, _)| at);
     uses
 }
 

@@ -158,6 +158,7 @@ impl Sketch {
         });
         let variables = shader.variables.iter().map(|variable| hash(&shader[variable.name]));
         let mut seen = FxHashMap::<u64, u32>::default();
+        seen.reserve(labels.len() / 2);
         let distinct = labels.iter().copied().chain(in_context).chain(variables).map(|feature| {
             let repeats = seen.entry(feature).or_default();
             *repeats += 1;

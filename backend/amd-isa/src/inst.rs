@@ -34,7 +34,8 @@ pub struct Inst {
 impl Inst {
     /// An instruction in its native form, taken on trust. [`Inst::new`] checks.
     pub fn raw(op: Op, defs: &[Arg], srcs: &[Arg], fields: Fields) -> Inst {
-        Inst { op, form: Form::Native, defs: defs.into(), srcs: srcs.into(), fields, dual: None }
+        let (defs, srcs) = (SmallVec::from_slice(defs), SmallVec::from_slice(srcs));
+        Inst { op, form: Form::Native, defs, srcs, fields, dual: None }
     }
 
     /// A SOPP instruction.
@@ -103,9 +104,11 @@ impl Inst {
     pub fn reads(&self, machine: Machine) -> SmallVec<[Arg; 8]> {
         let mut reads = SmallVec::new();
         for half in self.halves() {
-            reads.extend(
-                half.srcs.iter().copied().filter(|arg| arg.first().is_some_and(|r| r != Reg::NULL)),
-            );
+            for &arg in &half.srcs {
+                if arg.first().is_some_and(|reg| reg != Reg::NULL) {
+                    reads.push(arg);
+                }
+            }
             if half.keeps_old_value(machine.gfx()) {
                 reads.extend(half.defs.first().copied());
             }
@@ -120,15 +123,24 @@ impl Inst {
             (op.reads_exec(), self.exec(machine)),
             (matches!(op, Op::s_cbranch_vccz | Op::s_cbranch_vccnz), Arg::reg(Reg::VCC, mask)),
         ];
-        reads.extend(implicit.into_iter().filter_map(|(is_read, arg)| is_read.then_some(arg)));
+        for (is_read, arg) in implicit {
+            if is_read {
+                reads.push(arg);
+            }
+        }
         reads
     }
 
     /// Every register operand that it writes, implicit ones too.
     pub fn writes(&self, machine: Machine) -> SmallVec<[Arg; 4]> {
-        let defs = self.halves().flat_map(Inst::results);
-        let mut writes: SmallVec<[Arg; 4]> =
-            defs.filter(|arg| arg.first() != Some(Reg::NULL)).collect();
+        let mut writes = SmallVec::new();
+        for half in self.halves() {
+            for &arg in half.defs.iter().chain(half.updated_sources()) {
+                if arg.first() != Some(Reg::NULL) {
+                    writes.push(arg);
+                }
+            }
+        }
         if self.op.writes_scc() {
             writes.push(Arg::reg(Reg::SCC, 1));
         }

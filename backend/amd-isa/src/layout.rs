@@ -2,6 +2,9 @@
 //! here.
 
 use std::ops::{Index, IndexMut};
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::Format;
 use crate::Gfx;
@@ -60,7 +63,7 @@ impl IndexMut<Field> for Values {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
     Of(Format),
     /// VOP3 with a scalar second result.
@@ -90,7 +93,11 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn find(gfx: Gfx, kind: Kind) -> Option<&'static Layout> {
-        LAYOUTS.iter().find(|layout| layout.kind == kind && layout.is_in(gfx))
+        static BY_KIND: LazyLock<FxHashMap<(Gfx, Kind), &Layout>> = LazyLock::new(|| {
+            let all = LAYOUTS.iter().rev().flat_map(|layout| Gfx::ALL.map(|gfx| (gfx, layout)));
+            all.filter(|(gfx, it)| it.is_in(*gfx)).map(|(gfx, it)| ((gfx, it.kind), it)).collect()
+        });
+        BY_KIND.get(&(gfx, kind)).copied()
     }
 
     /// The layout with the longest prefix that `word` starts with, and the earliest of equals.

@@ -4,6 +4,7 @@ mod memory;
 mod scalar;
 mod vector;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::{Arg, Format, Inst, Op, OperandType, Reg};
@@ -59,22 +60,28 @@ impl Inst {
 static NAMES: LazyLock<Vec<String>> =
     LazyLock::new(|| (0..Reg::COUNT as u16).map(|n| format!("{:?}", Reg(n))).collect());
 
+impl Reg {
+    pub fn name(self) -> &'static str {
+        &NAMES[usize::from(self.0)]
+    }
+}
+
 impl Arg {
     /// A register operand as the assembler writes it: `v4`, `s[2:3]`, `vcc`.
-    pub(crate) fn register_text(self, gfx: Gfx) -> String {
+    pub(crate) fn register_text(self, gfx: Gfx) -> Cow<'static, str> {
         let Arg::Reg { reg, dwords } = self else { return "off".into() };
         let flat_scratch = gfx.flat_scratch_code();
         let range = |prefix: &str, first: u16| {
-            format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1)
+            format!("{prefix}[{first}:{}]", first + u16::from(dwords) - 1).into()
         };
         match (reg, dwords) {
             (Reg(n), 2) if Some(n) == flat_scratch => "flat_scratch".into(),
             (Reg(n), 1) if Some(n & !1) == flat_scratch => {
-                format!("flat_scratch_{}", ["lo", "hi"][usize::from(n & 1)])
+                format!("flat_scratch_{}", ["lo", "hi"][usize::from(n & 1)]).into()
             }
             (Reg::VCC, 2) => "vcc".into(),
             (Reg::EXEC, 2) => "exec".into(),
-            (Reg::NULL, _) | (_, 0 | 1) => NAMES[usize::from(reg.0)].clone(),
+            (Reg::NULL, _) | (_, 0 | 1) => reg.name().into(),
             (Reg(n @ 108..=123), _) => range("ttmp", n - 108),
             _ => range(if reg.is_vgpr() { "v" } else { "s" }, reg.index()),
         }
@@ -147,22 +154,22 @@ impl<'a> Printer<'a> {
         ));
     }
 
-    fn source_text(&self, index: usize) -> String {
+    fn source_text(&self, index: usize) -> Cow<'static, str> {
         match self.inst.srcs[index] {
             Arg::Literal(bits) if self.inst.op.literal_source() == Some(index) => {
-                format!("{bits:#x}")
+                format!("{bits:#x}").into()
             }
             arg => self.arg_text(arg, self.inst.op.src_types()[index]),
         }
     }
 
-    fn arg_text(&self, arg: Arg, ty: OperandType) -> String {
+    fn arg_text(&self, arg: Arg, ty: OperandType) -> Cow<'static, str> {
         const FLOATS: [&str; 9] =
             ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
         match arg {
             Arg::Inline(248) if ty.dwords() == Some(2) => "0.15915494309189532".into(),
             Arg::Inline(code @ 240..=248) => FLOATS[usize::from(code - 240)].into(),
-            Arg::Inline(_) => (arg.value(OperandType::I64).unwrap_or(0) as i64).to_string(),
+            Arg::Inline(_) => (arg.value(OperandType::I64).unwrap_or(0) as i64).to_string().into(),
             Arg::Literal(bits) => {
                 // The assembler would shorten a literal that has the value of an inline constant.
                 let read_as = match ty {
@@ -172,6 +179,7 @@ impl<'a> Printer<'a> {
                 };
                 let could_be_inline = Arg::inline(bits.into(), read_as, self.gfx).is_some();
                 if could_be_inline { format!("lit({bits:#x})") } else { format!("{bits:#x}") }
+                    .into()
             }
             _ => arg.register_text(self.gfx),
         }

@@ -26,6 +26,9 @@ pub struct DriverLine {
 /// The disassembly in one section, in order: every line that ends in `;` and its encoding.
 pub fn driver_code(section: &str) -> Vec<DriverLine> {
     let mut code: Vec<DriverLine> = Vec::new();
+    if !section.contains(';') {
+        return code;
+    }
     let (mut prefix, mut label) = (None, None);
     let mut lines = Lines::new(section, 0);
     while let Some((line, _)) = lines.next() {

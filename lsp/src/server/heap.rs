@@ -8,21 +8,36 @@ use tokio::sync::Notify;
 /// Longer than the pauses in typing, so that each keystroke finds the memory of the last.
 const IDLE: Duration = Duration::from_secs(1);
 
+/// How much free memory may stay at the end of each thread's heap. Left alone, glibc raises this to
+/// twice the size of a log.
+const KEPT_AT_REST: i32 = 2 << 20;
+/// What a large shader takes to compile. Getting it from the system again costs a fifth of the time.
+const KEPT_AT_WORK: i32 = 24 << 20;
+
 pub(super) struct Sweeper(Arc<Notify>);
 
 impl Sweeper {
     pub(super) fn start() -> Self {
-        allocator::keep_little();
+        allocator::keep(KEPT_AT_REST);
         let activity = Arc::new(Notify::new());
         let sweeper = Sweeper(activity.clone());
         tokio::spawn(async move {
             loop {
                 activity.notified().await;
                 while tokio::time::timeout(IDLE, activity.notified()).await.is_ok() {}
+                allocator::keep(KEPT_AT_REST);
                 tokio::task::spawn_blocking(allocator::release_free_pages);
             }
         });
         sweeper
+    }
+
+    pub(super) fn expect_edits(&self) {
+        allocator::keep(KEPT_AT_WORK);
+    }
+
+    pub(super) fn expect_closing(&self) {
+        allocator::keep(KEPT_AT_REST);
     }
 
     /// Some work has ended, and may have freed memory.
@@ -44,10 +59,9 @@ mod allocator {
         safe fn malloc_trim(pad: usize) -> c_int;
     }
 
-    /// Left alone, glibc raises these to the size of a log, and then keeps twice that at the end of
-    /// each thread's heap.
-    pub(super) fn keep_little() {
-        mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    /// Large blocks, such as a log's text, always go straight back.
+    pub(super) fn keep(bytes: i32) {
+        mallopt(M_TRIM_THRESHOLD, bytes);
         mallopt(M_MMAP_THRESHOLD, 4 << 20);
     }
 
@@ -59,6 +73,6 @@ mod allocator {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 mod allocator {
-    pub(super) fn keep_little() {}
+    pub(super) fn keep(_: i32) {}
     pub(super) fn release_free_pages() {}
 }

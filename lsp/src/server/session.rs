@@ -204,6 +204,7 @@ impl Session {
         let Some(mut open) = self.documents.get_mut(&params.text_document.uri) else {
             return self.change_source(params);
         };
+        self.sweeper.expect_edits();
         open.written = sources::written(&params.text_document.uri);
         open.version = params.text_document.version;
         open.revision = self.next_revision();
@@ -222,6 +223,7 @@ impl Session {
     pub(super) async fn close(&self, uri: Url) {
         let Some((uri, open)) = self.documents.remove(&uri) else { return self.close_source(&uri) };
         self.refresh_sources();
+        self.sweeper.expect_closing();
         // Freeing a large log takes long enough to hold up other documents.
         let freed = tokio::task::spawn_blocking(move || drop(open));
         if !self.client().pulls_diagnostics {

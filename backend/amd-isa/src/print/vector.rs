@@ -1,5 +1,7 @@
 //! The text of vector ALU and interpolation instructions.
 
+use std::borrow::Cow;
+
 use super::Printer;
 use crate::{Arg, Dpp, Form, Format, Gfx, Op, OperandType, Sdwa, Sel, Unit};
 
@@ -80,7 +82,7 @@ impl Printer<'_> {
         }
     }
 
-    fn modified_source(&self, index: usize) -> String {
+    fn modified_source(&self, index: usize) -> Cow<'static, str> {
         let (inst, arg) = (self.inst, self.inst.srcs[index]);
         if inst.op == Op::v_interp_mov_f32 {
             return ["p10", "p20", "p0", "invalid"]
@@ -93,13 +95,13 @@ impl Printer<'_> {
         }
         let [neg, abs] = [inst.fields.neg, inst.fields.abs].map(|mask| mask >> index & 1 != 0);
         if inst.fields.sdwa.is_some_and(|sdwa| sdwa.sext.get(index) == Some(&true)) {
-            text = format!("sext({text})");
+            text = format!("sext({text})").into();
         }
         match (neg, abs) {
-            (true, true) => format!("-|{text}|"),
-            (false, true) => format!("|{text}|"),
-            (true, false) if arg.is_constant() => format!("neg({text})"),
-            (true, false) => format!("-{text}"),
+            (true, true) => format!("-|{text}|").into(),
+            (false, true) => format!("|{text}|").into(),
+            (true, false) if arg.is_constant() => format!("neg({text})").into(),
+            (true, false) => format!("-{text}").into(),
             (false, false) => text,
         }
     }

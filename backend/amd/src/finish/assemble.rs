@@ -41,6 +41,7 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     let names = label_names(&layout);
     let assembly = format!("; {}\n\t.text\n", assembler_command(machine));
     let mut out = Assembled { assembly, ..Assembled::default() };
+    out.instructions.reserve(layout.items.len());
     let mut label = None;
     for item in &layout.items {
         match item {
@@ -134,10 +135,12 @@ impl Assembled {
     fn write(&mut self, machine: Machine, inst: &Inst, text: &str) {
         let words = inst.encode(machine);
         self.binary.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-        self.assembly += &match inst.syntax(machine.gfx()) {
-            Syntax::Default => format!("\t{text}\n"),
-            Syntax::True16 | Syntax::Missing => format!("\t{} ; {text}\n", directive(&words)),
-        };
+        match inst.syntax(machine.gfx()) {
+            Syntax::Default => self.assembly.extend(["\t", text, "\n"]),
+            Syntax::True16 | Syntax::Missing => {
+                self.assembly += &format!("\t{} ; {text}\n", directive(&words))
+            }
+        }
     }
 
     fn data(&mut self, data: &[u8]) {

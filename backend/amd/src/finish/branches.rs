@@ -43,6 +43,7 @@ pub(super) struct Layout {
 pub(super) fn lay_out(code: Code) -> Result<Layout, Error> {
     let mut layout = Layout { machine: code.machine, items: Vec::new(), labels: code.blocks.len() };
     for (index, block) in code.blocks.into_iter().enumerate() {
+        layout.items.reserve(1 + block.insts.len());
         layout.items.push(Item::Label(index));
         for placed in block.insts {
             layout.push(placed);

@@ -6,7 +6,7 @@ use std::ops::BitOrAssign;
 use amd_isa::{Arg, Reg};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct RegSet([u128; Reg::COUNT / 128]);
+pub(super) struct RegSet([u64; Reg::COUNT / 64]);
 
 impl RegSet {
     pub(super) fn of(args: &[Arg]) -> RegSet {
@@ -14,11 +14,11 @@ impl RegSet {
     }
 
     pub(super) fn contains(&self, reg: Reg) -> bool {
-        self.0[usize::from(reg.0 / 128)] >> (reg.0 % 128) & 1 != 0
+        self.0[usize::from(reg.0 / 64)] >> (reg.0 % 64) & 1 != 0
     }
 
     pub(super) fn meets(&self, other: &RegSet) -> bool {
-        self.0.iter().zip(&other.0).any(|(ours, theirs)| ours & theirs != 0)
+        self.0.iter().zip(&other.0).fold(0, |shared, (ours, theirs)| shared | ours & theirs) != 0
     }
 
     pub(super) fn clear(&mut self) {
@@ -28,9 +28,7 @@ impl RegSet {
 
 impl Extend<Reg> for RegSet {
     fn extend<I: IntoIterator<Item = Reg>>(&mut self, regs: I) {
-        for reg in regs {
-            self.0[usize::from(reg.0 / 128)] |= 1 << (reg.0 % 128);
-        }
+        regs.into_iter().for_each(|reg| self.0[usize::from(reg.0 / 64)] |= 1 << (reg.0 % 64));
     }
 }
 

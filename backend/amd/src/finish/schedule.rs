@@ -108,7 +108,10 @@ impl Scheduler {
             writes,
             dependencies: 0,
         };
-        for (position, earlier) in self.window.iter().enumerate() {
+        for (position, earlier) in self.window.iter().enumerate().rev() {
+            if node.dependencies >> position & 1 != 0 {
+                continue;
+            }
             let is_bound = match (earlier.reordering, node.reordering) {
                 (Reordering::Fixed, _)
                 | (_, Reordering::Fixed)
@@ -128,7 +131,7 @@ impl Scheduler {
 
     fn take(&mut self, position: usize) -> Placed {
         let below = (1 << position) - 1;
-        for node in &mut self.window {
+        for node in self.window.range_mut(position..) {
             node.dependencies = node.dependencies & below | node.dependencies >> 1 & !below;
         }
         self.window.remove(position).expect("it is in the window").placed

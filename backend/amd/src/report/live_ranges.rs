@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
+use smallvec::SmallVec;
 
 use super::peak::LiveSet;
 use crate::liveness::{Demand, Liveness};
@@ -15,8 +16,10 @@ pub(crate) struct LiveRanges {
     pub(super) live_set: Option<LiveSet>,
     /// By temporary that is the home of a value or live at the peak: the runs of lines over which
     /// it is live.
-    segments: Vec<Vec<(InstrId, InstrId)>>,
+    segments: Vec<Runs>,
 }
+
+type Runs = SmallVec<[(InstrId, InstrId); 2]>;
 
 /// The registers in use at one instruction of the program.
 #[derive(Clone, Copy)]
@@ -183,8 +186,8 @@ fn segments(
     liveness: &Liveness,
     anchors: &[Anchor],
     is_followed: &[bool],
-) -> Vec<Vec<(InstrId, InstrId)>> {
-    let mut segments: Vec<Vec<(InstrId, InstrId)>> = vec![Vec::new(); program.classes.len()];
+) -> Vec<Runs> {
+    let mut segments: Vec<Runs> = Vec::from_iter(program.classes.iter().map(|_| Runs::new()));
     // By temporary: the last block at whose end it was live.
     let mut left = vec![usize::MAX; program.classes.len()];
     let (mut position, mut passed, mut last_logical) = (0, 0, 0);
@@ -204,7 +207,7 @@ fn segments(
                 segments[temp.index()].push((start, start));
             }
         }
-        let extend = |segments: &mut Vec<Vec<(InstrId, InstrId)>>, temp: Temp, line: InstrId| {
+        let extend = |segments: &mut Vec<Runs>, temp: Temp, line: InstrId| {
             segments[temp.index()].last_mut().into_iter().for_each(|run| run.1 = run.1.max(line));
         };
         let mut line = line_so_far(passed);

@@ -210,7 +210,7 @@ pub(crate) fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<
     let name = |(reg, dwords): (Reg, u16)| match (reg, dwords) {
         (Reg::SCC, _) => "scc".to_owned(),
         (Reg::VCC, 2) => "vcc".to_owned(),
-        (_, 1) => format!("{reg:?}"),
+        (_, 1) => reg.name().to_owned(),
         _ => {
             format!(
                 "{}[{}:{}]",

@@ -1,11 +1,11 @@
 //! The temporaries that are live at the peak, each under the name of what it holds.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
 use nir::{Holder, PeakFacts, PeakRow, ValueFacts, Viewpoint};
+use rustc_hash::FxHashSet;
 
 use super::live_ranges::{LiveRanges, ProgramPoint};
 use super::{merged, register_names};
@@ -47,7 +47,9 @@ impl LiveSet {
             let live = live_during(program, liveness, fullest, file);
             let rest = fullest.during[file] - dwords(&live);
             *(if file == File::Vgpr { &mut uncounted.vgprs } else { &mut uncounted.sgprs }) = rest;
+            let known = temps.len();
             temps.extend(live);
+            temps[known..].sort_unstable();
         }
         let holders = holders(&Viewpoint::new(shader, line), program, &temps);
         let mut entries: Vec<_> = holders
@@ -121,7 +123,7 @@ impl LiveSet {
     }
 }
 
-fn dwords(temps: &BTreeSet<Temp>) -> i32 {
+fn dwords(temps: &FxHashSet<Temp>) -> i32 {
     temps.iter().map(|temp| i32::from(temp.class.dwords)).sum()
 }
 
@@ -131,7 +133,7 @@ fn live_during(
     liveness: &Liveness,
     point: &ProgramPoint,
     file: File,
-) -> BTreeSet<Temp> {
+) -> FxHashSet<Temp> {
     let is_of_file = |temp: &Temp| temp.class.file == file;
     let live_out =
         |block: usize| liveness.blocks[block].live_out.iter().copied().filter(is_of_file).collect();
@@ -140,7 +142,7 @@ fn live_during(
         let waiting = program.blocks[..point.block].iter().rposition(|block| block.is_logical);
         return waiting.map(live_out).unwrap_or_default();
     }
-    let step_back = |live: &mut BTreeSet<Temp>, instr: &Instr| {
+    let step_back = |live: &mut FxHashSet<Temp>, instr: &Instr| {
         instr.defined_temps().filter(is_of_file).for_each(|temp| _ = live.remove(&temp));
         live.extend(instr.used_temps().filter(is_of_file));
     };

@@ -2,9 +2,12 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json_lenient::Deserializer;
+
+use super::long_string;
 
 /// Leaves room for a document of the largest size, with its line ends escaped.
 const MAX_BODY: u64 = crate::limits::MAX_FILE_BYTES * 5 / 4;
@@ -39,7 +42,7 @@ pub(super) fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed
     }
     let mut body = Vec::new();
     limited.read_to_end(&mut body).ok()?;
-    (body.len() as u64 == length).then(|| parse(&body))
+    (body.len() as u64 == length).then(|| parse(body))
 }
 
 /// Skips to the end of the next header that has a length, so that stray bytes cost no later
@@ -59,9 +62,17 @@ fn body_length(input: &mut impl BufRead) -> Option<u64> {
     }
 }
 
+fn parse(mut body: Vec<u8>) -> Result<Message, Malformed> {
+    let mut text = long_string::take(&mut body, |piece| decode(piece).ok());
+    let mut message: Message = decode(&body)?;
+    let members = [&mut message.params, &mut message.result, &mut message.error, &mut message.id];
+    members.into_iter().flatten().for_each(|member| long_string::put_back(&mut text, member));
+    Ok(message)
+}
+
 /// Editors send stray bytes and halves of surrogate pairs as they find them, and serde_json would
 /// refuse the edit.
-fn parse(body: &[u8]) -> Result<Message, Malformed> {
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Malformed> {
     let replaces_invalid_characters = true;
     let mut json = Deserializer::from_slice_with_options(
         body,
@@ -73,7 +84,7 @@ fn parse(body: &[u8]) -> Result<Message, Malformed> {
     );
     json.set_allow_comments(false);
     json.set_ignore_trailing_commas(false);
-    let message = Message::deserialize(&mut json).and_then(|message| json.end().map(|()| message));
+    let message = T::deserialize(&mut json).and_then(|message| json.end().map(|()| message));
     message.map_err(|error| match error.is_data() {
         true => Malformed::NotAMessage(error.to_string()),
         false => Malformed::NotJson(error.to_string()),
@@ -109,8 +120,18 @@ mod tests {
 
     #[test]
     fn invalid_characters_are_replaced() {
-        let message = parse(b"{\"method\":\"\xff\\n\\udc00 \\ud83d\\ude00\"}").unwrap();
+        let message = parse(b"{\"method\":\"\xff\\n\\udc00 \\ud83d\\ude00\"}".into()).unwrap();
         assert_eq!(message.method.unwrap(), "\u{fffd}\n\u{fffd} 😀");
+    }
+
+    #[test]
+    fn a_long_text_is_decoded_as_a_short_one() {
+        let lines = br#"\"\\n \\\n\ud83d\ude00 \udc00\n"#.iter().chain(b"\xff").copied().cycle();
+        let lines = Vec::from_iter(lines.take(32 * 50_000));
+        let body = [br#"{"params":["\"",{"text":""#, &lines[..], br#""},"end"]}"#].concat();
+        let expected = decode::<Message>(&body).unwrap().params;
+        assert!(long_string::take(&mut body.clone(), |piece| decode(piece).ok()).is_some());
+        assert!(parse(body).unwrap().params == expected);
     }
 
     #[test]

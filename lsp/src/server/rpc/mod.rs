@@ -1,6 +1,7 @@
 //! JSON-RPC with the client. This module alone knows tower-lsp.
 
 mod framing;
+mod long_string;
 mod params;
 mod peer;
 mod service;
