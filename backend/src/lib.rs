@@ -16,7 +16,7 @@ use ir_syntax::ir::Shader;
 pub use amd::{GcnFigures, Limit};
 pub use nir::{
     Divergent, Error, Holder, LineFacts, LineStatus, MachineInstr, PeakFacts, PeakRow, Pressure,
-    Unsupported, ValueFacts, divergence,
+    TextureShape, Unsupported, ValueFacts, divergence, texture_shapes,
 };
 pub use r600::R600Figures;
 pub use target::Target;

@@ -36,7 +36,7 @@ impl Diagnostic {
 pub(crate) struct Use<'a> {
     pub(super) value: ValueId,
     pub(crate) instr: InstrId,
-    pub(super) src: &'a Src,
+    pub(crate) src: &'a Src,
 }
 
 /// The cells are filled only once something is wrong, so that a valid shader pays for none of them.

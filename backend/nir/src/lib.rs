@@ -34,6 +34,7 @@ mod repair;
 mod retry;
 mod simplify;
 mod texture;
+mod texture_shapes;
 pub mod validate;
 
 use ir_syntax::ir::Shader;
@@ -54,6 +55,7 @@ pub use ir_syntax::decode::{
 pub use options::{AluShape, Lowering};
 pub use origin::Origin;
 pub use program::*;
+pub use texture_shapes::{TextureShape, texture_shapes};
 
 /// The shader's entry point in SSA form, without dead code, with its divergence marked and its
 /// loops closed.

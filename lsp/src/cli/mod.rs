@@ -9,12 +9,14 @@ mod choice;
 mod compile;
 mod diff;
 mod explain;
+mod export;
 mod extract;
 mod fmt;
 mod inputs;
 mod messages;
 mod output;
 mod passes;
+mod reduce;
 mod rewrite;
 mod run;
 mod source;
@@ -72,6 +74,10 @@ enum Command {
     Verify(verify::Arguments),
     /// Print one dump of a log, without the log around it
     Extract(extract::Arguments),
+    /// Shrink a shader while a program stays satisfied with it
+    Reduce(reduce::Arguments),
+    /// Print a shader as nir_builder calls, in a test for Mesa
+    Export(export::Arguments),
     /// Show each value of one invocation, or execute a compute shader over a buffer
     Run(run::Arguments),
     /// Get a log from the real driver, for shader files or a program
@@ -131,6 +137,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Extract(arguments) => extract::run(&arguments),
+        Command::Reduce(arguments) => reduce::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         #[cfg(target_os = "linux")]
         Command::Capture(arguments) => capture::run(&arguments),

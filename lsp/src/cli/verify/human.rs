@@ -70,7 +70,7 @@ fn tally(all: &[&Verification]) -> String {
     format!("{same} same, {differs} different, {unknown} unknown")
 }
 
-fn summary(all: &[Verification], seed: u64) -> String {
+pub(super) fn summary(all: &[Verification], seed: u64) -> String {
     format!(
         "{} with seed {seed}: {}. \"Same\" means no difference on the inputs tried.\n",
         counted(all.len(), "comparison"),

@@ -1,12 +1,13 @@
 //! `verify`: whether two forms of a shader compute the same.
 
+mod cut;
 mod human;
 mod record;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use analysis::{Counterpart, File, TargetChoice, Verdict, Verification};
+use analysis::{Counterpart, File, PassLog, TargetChoice, Verdict, Verification};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
@@ -26,6 +27,9 @@ pub(super) struct Arguments {
     /// Also list the passes after which no difference was found
     #[arg(long)]
     all: bool,
+    /// Print both forms of the first difference, with only what feeds the first value that differs
+    #[arg(long, conflicts_with_all = ["format", "all", "code"])]
+    cut: bool,
     /// Compare each shader with machine code
     #[arg(long, value_enum, conflicts_with = "later")]
     code: Option<Code>,
@@ -113,6 +117,9 @@ fn passes(arguments: &Arguments, source: &Source, side: Side) -> Result<Status> 
     let mut checks = log.checks();
     checks.retain(|check| timelines.contains(&log.passes[check.after].timeline));
     let comparisons: Vec<_> = checks.into_par_iter().filter_map(verify).collect();
+    if arguments.cut {
+        return print_cut(arguments, [side; 2], Some(&log), &comparisons);
+    }
     let shown = match arguments.format {
         Format::Human => human::log(side, &log, &timelines, &comparisons, arguments),
         Format::Json => record::lines([side; 2], Some(&log), &comparisons)?,
@@ -148,11 +155,30 @@ fn two_files(arguments: &Arguments, earlier: Side, later: &Path) -> Result<Statu
         earlier.file.verify_against([own[at], theirs[at]], &file, arguments.seed, &|| ())
     };
     let comparisons: Vec<_> = (0..count).into_par_iter().filter_map(verify).collect();
+    if arguments.cut {
+        return print_cut(arguments, sides, None, &comparisons);
+    }
     let shown = match arguments.format {
         Format::Human => human::each(sides, &comparisons, arguments.seed),
         Format::Json => record::lines(sides, None, &comparisons)?,
     };
     print(arguments, &shown, &comparisons)
+}
+
+fn print_cut(
+    arguments: &Arguments,
+    sides: [Side; 2],
+    log: Option<&PassLog>,
+    comparisons: &[Verification],
+) -> Result<Status> {
+    let shown = cut::first_difference(sides, log, comparisons, arguments.target.choice()?)?;
+    if shown.is_none() {
+        output::note(&format!(
+            "note: there is nothing to cut. {}",
+            human::summary(comparisons, arguments.seed)
+        ));
+    }
+    print(arguments, &shown.unwrap_or_default(), comparisons)
 }
 
 fn print(arguments: &Arguments, shown: &str, comparisons: &[Verification]) -> Result<Status> {

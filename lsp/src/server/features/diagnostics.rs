@@ -76,6 +76,11 @@ pub(in crate::server) fn code_actions(
         let rewrites =
             view.snapshot.rewrite_actions(view.span(params.range), actions.is_empty())?;
         actions.extend(rewrites.into_iter().map(|rewrite| action(view, rewrite)));
+        // It applies to nearly every line, and would put a light bulb on each.
+        if params.context.trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC) {
+            let keep_only = view.snapshot.keep_only_action(view.span(params.range).start)?;
+            actions.extend(keep_only.map(|it| action(view, it)));
+        }
     }
     // Editors ask for this kind by name, on saving or on a command, wherever the cursor is.
     if only.is_some() && is_wanted(&CodeActionKind::SOURCE_FIX_ALL) {
