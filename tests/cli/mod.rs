@@ -10,6 +10,7 @@ mod extract;
 mod forms;
 mod limits;
 mod passes;
+mod reduce;
 mod rewrite;
 mod rewriting;
 mod run;

@@ -63,8 +63,12 @@ impl Writer<'_> {
     /// instruction what older headers ask of all floats of these `sizes`.
     fn alu_settings(&self, instr: InstrId, alu: &Alu, sizes: u8) -> Attempt<Vec<String>> {
         let (flags, allowed) = (alu.flags, alu.op.info().float_controls);
-        let preserves_all = self.float_controls.preserve_signed_zero_inf_nan & sizes != 0;
         let comment = self.line_of(instr).rsplit_once("// ").map_or("", |it| it.1);
+        // The `!` of older dumps also kept NaNs, infinities and the sign of zero.
+        let is_old_exact = flags.exact
+            && !(allowed.exact && (comment.contains("exact") || comment.contains("no-")));
+        let preserves_all =
+            is_old_exact || self.float_controls.preserve_signed_zero_inf_nan & sizes != 0;
         let strictness =
             comment.split([',', ' ']).find(|word| word.starts_with("no-")).unwrap_or("exact");
         let words = [

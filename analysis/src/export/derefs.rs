@@ -66,7 +66,7 @@ impl Writer<'_> {
         let value = shader.dest_value(instr).ok_or("it has no result")?;
         let modes =
             deref.modes.map(|(modes, _)| &shader[modes]).ok_or("the line has no mode and type");
-        let parent = || {
+        let parent = {
             let parent = srcs.first().and_then(|src| src.value()).filter(|&it| self.is_deref(it));
             parent
                 .map(|it| self.value_name(it))
@@ -74,9 +74,8 @@ impl Writer<'_> {
         };
         let mut settings = Vec::new();
         let call = match deref.kind {
-            DerefKind::Var { variable, .. } => {
-                let variable =
-                    self.variable_name(variable.ok_or("the variable is not declared here")?);
+            DerefKind::Var { name, .. } => {
+                let variable = self.variable_name(name);
                 let sizes = [
                     ("num_components", shader[value].components, 1),
                     ("bit_size", shader[value].bits, 32),
@@ -98,18 +97,18 @@ impl Writer<'_> {
                 );
                 format!(
                     "nir_build_deref_{kind}(b, {}, {})",
-                    parent()?,
+                    parent?,
                     self.array_index(instr, shader[value].bits)?
                 )
             }
-            DerefKind::ArrayWildcard => format!("nir_build_deref_array_wildcard(b, {})", parent()?),
+            DerefKind::ArrayWildcard => format!("nir_build_deref_array_wildcard(b, {})", parent?),
             DerefKind::Struct { .. } => {
                 let position = self
                     .member(instr)
                     .and_then(|(ty, it)| self.members[&ty].iter().position(|&member| member == it));
                 format!(
                     "nir_build_deref_struct(b, {}, {})",
-                    parent()?,
+                    parent?,
                     position.ok_or("the line has no type")?
                 )
             }

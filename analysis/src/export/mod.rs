@@ -102,6 +102,7 @@ struct Writer<'a> {
     helpers: BTreeSet<Helper>,
     refusals: Vec<(Span, String)>,
     assumed: Vec<(Span, String)>,
+    variable_numbers: FxHashMap<Symbol, usize>,
     /// The structs that have been declared.
     structs: FxHashSet<TypeId>,
     /// The arrays whose stride has been assumed.
@@ -128,6 +129,7 @@ impl<'a> Writer<'a> {
             helpers: BTreeSet::new(),
             refusals: Vec::new(),
             assumed: Vec::new(),
+            variable_numbers: FxHashMap::default(),
             structs: FxHashSet::default(),
             strideless: FxHashSet::default(),
             members: FxHashMap::default(),

@@ -2,7 +2,7 @@
 
 use ir_syntax::decode::{InterpMode, is_image_format};
 use ir_syntax::ir::{
-    DerefKind, FunctionId, InstrKind, Shape, Span, Stage, TypeId, Variable, VariableId,
+    Deref, DerefKind, FunctionId, InstrKind, Shape, Span, Stage, Symbol, TypeId, Variable,
 };
 use ir_syntax::ops::BaseType;
 use rustc_hash::FxHashSet;
@@ -27,44 +27,75 @@ const FLAGS: [&str; 11] = [
 ];
 
 impl Writer<'_> {
-    pub(super) fn variable_name(&self, id: VariableId) -> String {
-        format!("var{}_{}", id.0, c::identifier(&self.shader[self.shader[id].name]))
+    /// No two variables of a dump have the same name.
+    pub(super) fn variable_name(&mut self, name: Symbol) -> String {
+        let next = self.variable_numbers.len();
+        let number = *self.variable_numbers.entry(name).or_insert(next);
+        format!("var{number}_{}", c::identifier(&self.shader[name]))
     }
 
     /// Those of a function, or with `None` the shader's.
     pub(super) fn variables(&mut self, function: Option<FunctionId>) {
         let shader = self.shader;
         let instrs = function.map_or(&shader.instrs[..], |id| &shader[shader[id].instrs]);
-        let used = instrs.iter().filter_map(|instr| match instr.kind {
-            InstrKind::Deref(it) => {
-                if let DerefKind::Var { variable, .. } = it.kind {
-                    variable
-                } else {
-                    None
-                }
+        let (mut used, mut undeclared) = (FxHashSet::default(), Vec::new());
+        for instr in instrs {
+            if let InstrKind::Deref(deref) = instr.kind
+                && let DerefKind::Var { name, variable, .. } = deref.kind
+                && used.insert(name)
+                && variable.is_none()
+            {
+                undeclared.push((instr.span, name, deref));
             }
-            _ => None,
-        });
-        let used: FxHashSet<_> = used.collect();
-        for (variable, id) in shader.variables.iter().zip((0..).map(VariableId)) {
-            if variable.function == function {
-                self.attempt(variable.span, |writer| writer.variable(id, used.contains(&id)));
-            }
+        }
+        for variable in shader.variables.iter().filter(|it| it.function == function) {
+            self.attempt(variable.span, |writer| {
+                writer.variable(variable, used.contains(&variable.name))
+            });
+        }
+        for (span, name, deref) in undeclared {
+            self.attempt(span, |writer| writer.undeclared(span, name, deref, function.is_some()));
         }
         self.paragraph();
     }
 
-    fn variable(&mut self, id: VariableId, is_used: bool) -> Attempt<()> {
-        let (shader, variable) = (self.shader, &self.shader[id]);
-        let (ty, text) = (self.glsl_type(variable.ty)?, c::string(&shader[variable.name]));
-        let creation = match variable.function {
-            Some(_) => format!("nir_local_variable_create(b->impl, {ty}, {text})"),
-            None => format!(
-                "nir_variable_create(b->shader, {}, {ty}, {text})",
-                indices::modes(&shader[variable.mode])?
-            ),
-        };
-        let (name, data) = (self.variable_name(id), self.data(variable)?);
+    /// Mesa's printer leaves out an input or an output that has no location, or shares one.
+    fn undeclared(
+        &mut self,
+        span: Span,
+        name: Symbol,
+        deref: Deref,
+        in_function: bool,
+    ) -> Attempt<()> {
+        let ((mode, _), (ty, _)) =
+            deref.modes.zip(deref.ty).ok_or("the line has no mode and type")?;
+        if (&self.shader[mode] == "function_temp") == in_function {
+            let (creation, variable) = (self.creation(name, mode, ty)?, self.variable_name(name));
+            let name = &self.shader[name];
+            self.assume(
+                span,
+                format!("`{name}` has no location or qualifier, as the dump does not declare it"),
+            );
+            self.line(format!("nir_variable *{variable} = {creation};"));
+            self.line(format!("{variable}->data.location = -1;"));
+        }
+        Ok(())
+    }
+
+    fn creation(&self, name: Symbol, mode: Symbol, ty: TypeId) -> Attempt<String> {
+        let (ty, name) = (self.glsl_type(ty)?, c::string(&self.shader[name]));
+        Ok(match &self.shader[mode] {
+            "function_temp" => format!("nir_local_variable_create(b->impl, {ty}, {name})"),
+            mode => {
+                format!("nir_variable_create(b->shader, {}, {ty}, {name})", indices::modes(mode)?)
+            }
+        })
+    }
+
+    fn variable(&mut self, variable: &Variable, is_used: bool) -> Attempt<()> {
+        let (shader, creation) =
+            (self.shader, self.creation(variable.name, variable.mode, variable.ty)?);
+        let (name, data) = (self.variable_name(variable.name), self.data(variable)?);
         let is_block = matches!(&shader[variable.mode], "ubo" | "ssbo");
         let has_initializer = self
             .parsed
