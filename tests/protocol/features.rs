@@ -179,3 +179,19 @@ fn formatting_keeps_to_its_range() {
     client.apply(&edits);
     assert_eq!(list(&client.ask("textDocument/formatting", params)).len(), 1);
 }
+
+#[test]
+fn keeping_only_what_a_line_needs_is_offered_when_asked_for() {
+    let mut client = Client::able(crate::support::literals(), crate::support::SMALL);
+    let params = |trigger: u8| {
+        let context = json!({ "diagnostics": [], "triggerKind": trigger });
+        json!({ "range": Client::range((6, 0), (6, 0)), "context": context })
+    };
+    assert_eq!(client.ask("textDocument/codeAction", params(2)), json!([]));
+    let actions = client.ask("textDocument/codeAction", params(1));
+    assert_eq!(each(&actions, "/title"), json!(["Keep only what this line needs"]));
+    client.apply(&actions[0]["edit"]["changes"][crate::support::URI]);
+    assert_eq!(client.errors(), json!([]));
+    let code = client.ask("nir-analyzer/machineCode", json!({}));
+    assert!(!code.to_string().contains("store"), "{code}");
+}

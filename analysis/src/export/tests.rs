@@ -57,7 +57,35 @@ block b11:
 32 %7 = phi b10: %2, b9: %6
 ",
     );
-    expect![[""]].assert_eq(&body(&text));
+    expect![[r#"
+           nir_def *v0 = nir_imm_int(b, 0);
+           nir_def *v1 = nir_load_front_face(b, 1);
+           nir_loop *loop2 = nir_push_loop(b);
+           /* Assumed: this loop has an empty `continue` construct, without which today's Mesa
+            * allows no `continue`. */
+           nir_loop_add_continue_construct(loop2);
+           nir_block *b0 = nir_cf_node_as_block(nir_cf_node_prev(&loop2->cf_node));
+              nir_phi_instr *phi2 = create_phi(1, 32);
+              nir_def *v2 = &phi2->def;
+              nir_push_if(b, v1);
+                 nir_jump(b, nir_jump_break);
+              nir_pop_if(b, NULL);
+              nir_def *v5 = nir_iadd(b, v2, v2);
+              nir_def_as_alu(v5)->no_unsigned_wrap = true;
+              nir_push_if(b, v1)->control = nir_selection_control_flatten;
+                 nir_jump(b, nir_jump_continue);
+                 nir_block *b5 = nir_cursor_current_block(b->cursor);
+              nir_pop_if(b, NULL);
+              nir_block *b7 = nir_cursor_current_block(b->cursor);
+           nir_pop_loop(b, loop2);
+           nir_push_if(b, v1);
+              nir_def *v6 = undef(1, 32);
+           nir_pop_if(b, NULL);
+           nir_if_phi(b, v6, v2);
+
+           nir_phi_instr *next_phi2 = create_phi(1, 32);
+           finish_phi(next_phi2, {{b5, v5}, {b7, v2}});
+           finish_phi(phi2, {{b0, v0}, {nir_loop_first_continue_block(loop2), &next_phi2->def}});"#]].assert_eq(&body(&text));
 }
 
 #[test]
@@ -82,7 +110,42 @@ decl_var ssbo INTERP_MODE_NONE restrict writeonly Data data (~0, 0, 4)
 @store_deref (%8, %6) (wrmask=xy, access=coherent|writeonly)
 ",
     );
-    expect![[""]].assert_eq(&body(&text));
+    expect![[r#"
+           /* Assumed: `Data` has only the members that the shader uses, in that order and
+            * without offsets. */
+           const glsl_struct_field fields3[] = {{glsl_vector_type(GLSL_TYPE_INT, 2), "most"}};
+           UNUSED const glsl_type *type3_Data = glsl_struct_type(fields3, 1, "Data", false);
+
+           nir_variable *var0_maps = nir_variable_create(b->shader, nir_var_uniform, glsl_array_type(glsl_sampler_type(GLSL_SAMPLER_DIM_2D, false, true, GLSL_TYPE_INT), 2, 0), "maps");
+           var0_maps->data.location = 3;
+           var0_maps->data.binding = 1;
+           nir_variable *var1_at = nir_variable_create(b->shader, nir_var_shader_in, glsl_vector_type(GLSL_TYPE_FLOAT, 3), "at");
+           var1_at->data.location = VARYING_SLOT_VAR1;
+           var1_at->data.location_frac = 1;
+           var1_at->data.driver_location = 2;
+           var1_at->data.interpolation = INTERP_MODE_FLAT;
+           var1_at->data.precision = GLSL_PRECISION_MEDIUM;
+           nir_variable *var2_data = nir_variable_create(b->shader, nir_var_mem_ssbo, type3_Data, "data");
+           var2_data->data.location = -1;
+           var2_data->data.binding = 4;
+           var2_data->data.access = (gl_access_qualifier)(ACCESS_RESTRICT | ACCESS_NON_READABLE);
+           var2_data->interface_type = glsl_without_array(var2_data->type);
+
+           nir_def *v0 = nir_imm_int(b, 1);
+           nir_deref_instr *deref1 = nir_build_deref_var(b, var0_maps);
+           nir_deref_instr *deref2 = nir_build_deref_array(b, deref1, v0);
+           nir_deref_instr *deref3 = nir_build_deref_var(b, var1_at);
+           nir_def *v4 = nir_build_load_deref(b, 3, 32, &deref3->def);
+           nir_tex_instr *tex5 = texture(nir_texop_tg4, GLSL_SAMPLER_DIM_2D, nir_type_int32, 4, 32, {{nir_tex_src_texture_deref, &deref2->def}, {nir_tex_src_sampler_deref, &deref2->def}, {nir_tex_src_coord, v4}});
+           tex5->is_array = true;
+           tex5->component = 2;
+           nir_def *v5 = &tex5->def;
+           nir_def *v6 = alu(nir_op_imax, 2, 32, {{v5, {3, 0}}, {v5, {1, 1}}});
+           nir_deref_instr *deref7 = nir_build_deref_var(b, var2_data);
+           nir_deref_instr *deref8 = nir_build_deref_struct(b, deref7, 0);
+           nir_build_store_deref(b, &deref8->def, v6);
+           nir_intrinsic_set_write_mask(last(), 0x3);
+           nir_intrinsic_set_access(last(), (gl_access_qualifier)(ACCESS_COHERENT | ACCESS_NON_READABLE));"#]].assert_eq(&body(&text));
     assert_eq!(exported(&text).assumed.len(), 1);
 }
 
@@ -97,7 +160,27 @@ fn indices_and_float_controls() {
 32 %5 = f2f32 %4
 @barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=ACQ|REL, mem_modes=ssbo|image)
 ");
-    expect![[""]].assert_eq(&body(&text));
+    expect![[r#"
+           nir_def *v0 = nir_imm_int(b, 0);
+           nir_def *v1 = nir_load_input(b, 1, 32, v0);
+           nir_intrinsic_set_range(last(), 1);
+           nir_intrinsic_set_component(last(), 2);
+           nir_intrinsic_set_dest_type(last(), nir_type_float32);
+           {
+              nir_io_semantics semantics = io(VARYING_SLOT_VAR0, 1);
+              semantics.medium_precision = 1;
+              nir_intrinsic_set_io_semantics(last(), semantics);
+           }
+           nir_def *v2 = nir_imm_float(b, -1.5f);
+           nir_def *v3 = nir_flt(b, v1, v2);
+           nir_def_as_alu(v3)->fp_math_ctrl = nir_fp_preserve_inf | nir_fp_preserve_nan;
+           nir_def *v4 = nir_fmul(b, v1, v2);
+           nir_def_as_alu(v4)->fp_math_ctrl = nir_fp_exact | nir_fp_preserve_nan;
+           alu(nir_op_f2f32, 1, 32, {{v4, {0}}});
+           nir_barrier(b);
+           nir_intrinsic_set_memory_scope(last(), SCOPE_DEVICE);
+           nir_intrinsic_set_memory_semantics(last(), (nir_memory_semantics)(NIR_MEMORY_ACQUIRE | NIR_MEMORY_RELEASE));
+           nir_intrinsic_set_memory_modes(last(), (nir_variable_mode)(nir_var_mem_ssbo | nir_var_image));"#]].assert_eq(&body(&text));
 }
 
 #[test]
@@ -107,7 +190,24 @@ fn names_stay_text() {
         format!("name: {name}\ndecl_var uniform INTERP_MODE_NONE none S*/{{}} x\"); (0, 0, 0)\n");
     let text = shader(&declarations, "");
     let code = File::new(&text).unwrap().export(0, None, Some("*/ evil(); \\")).unwrap().code;
-    expect![[""]].assert_eq(code.split_once("TEST_F").unwrap().1);
+    expect![[r#"
+        (nir_exit_1_1_test, exported)
+        {
+           b->shader->info.stage = MESA_SHADER_FRAGMENT;
+           b->shader->info.name = "*/ \"; exit(1); \?\?/ \342\200\256\303\2511\\";
+
+           /* Assumed: `S* /{}` has one `uint`, as the shader reads none of its members. */
+           const glsl_struct_field fields0[] = {{glsl_uint_type(), "unknown"}};
+           UNUSED const glsl_type *type0_S = glsl_struct_type(fields0, 1, "S*/{}", false);
+
+           nir_variable_create(b->shader, nir_var_uniform, type0_S, "x\");");
+
+           nir_validate_shader(b->shader, "before the pass");
+
+           /* Run * / evil(); _ here, and check what it leaves. */
+        }
+    "#]]
+    .assert_eq(code.split_once("TEST_F").unwrap().1);
 }
 
 #[test]
@@ -119,7 +219,13 @@ fn what_cannot_be_expressed_is_refused_on_its_line() {
         other => panic!("{other:?}"),
     };
     let novel = shader("", "32 %0 = @load_novelty\n32 %1 = fddx %0\n32 %2 = fabs %0\n");
-    expect![[""]].assert_debug_eq(&reasons(&novel));
+    expect![[r#"
+        [
+            "32 %0 = @load_novelty: `load_novelty` is not known",
+            "32 %1 = fddx %0: today's Mesa no longer has `fddx`",
+        ]
+    "#]]
+    .assert_debug_eq(&reasons(&novel));
     assert_eq!(reasons("32 %1 = fabs %0\n"), ["32 %1 = fabs %0: `%0` is not defined here"]);
     let old = "impl main {\nblock block_0:\nvec1 32 ssa_0 = undefined\nvec1 32 ssa_1 = fabs -ssa_0\nblock block_1:\n}\n";
     assert!(reasons(old)[0].contains("`rewrite modernize`"));

@@ -5,7 +5,7 @@ use ir_syntax::ops::{BaseType, Intrinsic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{self, Flow};
-use crate::diagnostics::Checker;
+use crate::diagnostics::{Checker, only_defines};
 use crate::parsed::Parsed;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -216,8 +216,8 @@ impl Settled<'_> {
                 || cut.shader.dest_value(instr).is_some_and(|it| cut.cx.uses(it).is_empty());
             match cut.sweep {
                 Sweep::None => true,
-                Sweep::Orphans => !cut.cx.only_defines(instr) || was_unread(),
-                Sweep::All => !cut.cx.only_defines(instr),
+                Sweep::Orphans => !only_defines(cut.shader, instr) || was_unread(),
+                Sweep::All => !only_defines(cut.shader, instr),
             }
         };
         let mut pending: Vec<_> = cut.instrs().filter(is_root).collect();

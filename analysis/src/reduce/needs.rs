@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cut::Cut;
 use super::flow;
+use crate::diagnostics::only_defines;
 
 /// Where something is kept, as far as it tells places apart for certain.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +63,7 @@ pub(super) fn needed_by(cut: &Cut, root: InstrId) -> Vec<bool> {
         pending: vec![root],
     };
     needs.survey(&function.body);
-    let effects = function.instr_ids().filter(|&instr| !cut.cx.only_defines(instr));
+    let effects = function.instr_ids().filter(|&instr| !only_defines(cut.shader, instr));
     needs.effects = effects.map(|instr| (instr, needs.written(instr))).collect();
     while let Some(instr) = needs.pending.pop() {
         if !std::mem::replace(&mut is_needed[instr.index()], true) {

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cut::{Cut, DROPPED, Fate, Fill, Sweep};
 use super::flow;
+use crate::diagnostics::only_defines;
 
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
@@ -98,7 +99,7 @@ fn functions<'a>(cut: &Cut<'a>) -> Vec<Change<'a>> {
 fn effects<'a>(cut: &Cut<'a>) -> Vec<Change<'a>> {
     each(cut, |instr| {
         let is_construct = matches!(cut.shader[instr].kind, InstrKind::If | InstrKind::Loop);
-        (!is_construct && !cut.cx.only_defines(instr)).then_some(DROPPED)
+        (!is_construct && !only_defines(cut.shader, instr)).then_some(DROPPED)
     })
 }
 
@@ -125,7 +126,7 @@ fn loops<'a>(cut: &Cut<'a>) -> Vec<Change<'a>> {
 /// A constant only ever becomes 0, so that the steps cannot undo each other.
 fn values<'a>(cut: &Cut<'a>, fill: Fill) -> Vec<Change<'a>> {
     each(cut, |instr| {
-        let value = cut.shader.dest_value(instr).filter(|_| cut.cx.only_defines(instr))?;
+        let value = cut.shader.dest_value(instr).filter(|_| only_defines(cut.shader, instr))?;
         let (constant, is_read) = (cut.shader.constant(value), !cut.cx.uses(value).is_empty());
         let changes = match fill {
             Fill::Zero => !is_read || constant.is_none_or(|it| it.iter().any(|&bits| bits != 0)),

@@ -96,7 +96,18 @@ fn one_operation_comes_out_of_its_loop_and_branch_as_a_scalar() {
         assert_eq!(errors(text), [""; 0], "{text}");
         text.contains("fcos")
     };
-    expect![[""]].assert_eq(&reduced(SHADER, holds));
+    expect![[r#"
+        shader: MESA_SHADER_COMPUTE
+        decl_function main () (entrypoint)
+
+        impl main {
+            block b0:
+            32    %0 = load_const (0x00000000 = 0.000000)
+            32    %1 = fcos %0 // exact
+            block b1:
+        }
+    "#]]
+    .assert_eq(&reduced(SHADER, holds));
 }
 
 #[test]
@@ -106,14 +117,21 @@ fn a_chain_to_a_store_is_shortened_and_narrowed() {
         let store = text.find("@store_ssbo").map(|at| at as u32);
         let needed =
             store.and_then(|at| File::new(text).unwrap().needed_at(at, TargetChoice::default()));
-        needed.is_some_and(|it| {
-            it.contains("fsin") && it.contains("load_ssbo") && !it.contains("fcos")
-        }) || text.contains("phi b5: %6, b6: %7")
-            && text.contains("load_ssbo")
-            && text.contains("(%8")
-            && text.contains("fsin")
+        needed.is_some_and(|it| it.contains("fsin") && it.contains("load_ssbo"))
     };
-    expect![[""]].assert_eq(&reduced(SHADER, holds));
+    expect![[r#"
+        shader: MESA_SHADER_COMPUTE
+        decl_function main () (entrypoint)
+
+        impl main {
+            block b0:
+            32     %0 = load_const (0x00000000 = 0.000000)
+            32     %1 = @load_ssbo (%0, %0) (access=none, align_mul=4, align_offset=0)
+            32     %2 = fsin %1
+                        @store_ssbo (%2, %0, %0) (wrmask=x, access=none, align_mul=4, align_offset=0)
+            block b1:
+        }
+    "#]].assert_eq(&reduced(SHADER, holds));
 }
 
 #[test]
@@ -176,7 +194,35 @@ fn needed(marker: &str) -> String {
 
 #[test]
 fn a_line_behind_a_loop_needs_the_counter_and_the_way_out() {
-    expect![[""]].assert_eq(&needed("32 %10"));
+    expect![[r#"
+        shader: MESA_SHADER_COMPUTE
+        name: sums
+        workgroup_size: 64, 1, 1
+        decl_function main () (entrypoint)
+
+        impl main {
+            block b0:
+            32     %0 = load_const (0x00000000)
+            32     %1 = @load_local_invocation_index
+            loop {
+                block b1:
+                32     %3 = phi b0: %0, b4: %9
+                1      %4 = uge %3, %1
+                if %4 {
+                    block b2:
+                    break
+                } else {
+                    block b3:
+                }
+                block b4:
+                32     %9 = iadd %3, %1
+            }
+            block b8:
+            32    %10 = imul %3, %3
+            block b9:
+        }
+    "#]]
+    .assert_eq(&needed("32 %10"));
 }
 
 #[test]

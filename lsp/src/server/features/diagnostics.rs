@@ -72,12 +72,13 @@ pub(in crate::server) fn code_actions(
         );
     }
     if is_wanted(&CodeActionKind::REFACTOR_REWRITE) {
+        let lacks_fixes = actions.is_empty();
         // The savings take the backend, which a quick fix in the same answer must not wait for.
-        let rewrites =
-            view.snapshot.rewrite_actions(view.span(params.range), actions.is_empty())?;
+        let rewrites = view.snapshot.rewrite_actions(view.span(params.range), lacks_fixes)?;
         actions.extend(rewrites.into_iter().map(|rewrite| action(view, rewrite)));
         // It applies to nearly every line, and would put a light bulb on each.
-        if params.context.trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC) {
+        if lacks_fixes && params.context.trigger_kind != Some(lsp::CodeActionTriggerKind::AUTOMATIC)
+        {
             let keep_only = view.snapshot.keep_only_action(view.span(params.range).start)?;
             actions.extend(keep_only.map(|it| action(view, it)));
         }
