@@ -193,5 +193,5 @@ fn keeping_only_what_a_line_needs_is_offered_when_asked_for() {
     client.apply(&actions[0]["edit"]["changes"][crate::support::URI]);
     assert_eq!(client.errors(), json!([]));
     let code = client.ask("nir-analyzer/machineCode", json!({}));
-    assert!(!code.to_string().contains("store"), "{code}");
+    assert_eq!(each(&code["instructions"], "/text"), json!(["s_endpgm"]));
 }

@@ -179,7 +179,10 @@ impl Settled<'_> {
                     Some((shader[new_pred].label?.0, *srcs.iter().rfind(is_from)?))
                 };
                 match flow.preds(block).iter().map(source).collect::<Option<Vec<_>>>() {
-                    Some(sources) if !sources.is_empty() => _ = self.phis.insert(phi, sources),
+                    Some(mut sources) if !sources.is_empty() => {
+                        sources.sort_by_key(|(_, src)| src.span);
+                        self.phis.insert(phi, sources);
+                    }
                     _ if self.cut.fates.iter().all(|&fate| fate == Fate::Kept) => {}
                     _ => self.stays[phi.index()] = false,
                 }

@@ -31,7 +31,8 @@ pub(super) fn readable(method: &str, mut params: Value) -> Option<Value> {
             let only = context["only"]
                 .as_array()
                 .map(|kinds| Vec::from_iter(kinds.iter().filter(|it| it.is_string())));
-            params["context"] = json!({ "diagnostics": [], "only": only });
+            let trigger = context["triggerKind"].as_i64().filter(|kind| matches!(kind, 1 | 2));
+            params["context"] = json!({ "diagnostics": [], "only": only, "triggerKind": trigger });
         }
         "textDocument/references" => {
             params["context"] =
