@@ -1,6 +1,7 @@
 //! The words that a dump has for the values of enums, as C.
 
-use ir_syntax::decode::{AtomicOp, Flags, slots};
+use ir_syntax::decode::slots::Space;
+use ir_syntax::decode::{AtomicOp, Flags};
 use ir_syntax::ops::{AluOp, AluType, IndexKind, SamplerDim};
 
 use super::{Attempt, c, types};
@@ -175,7 +176,7 @@ pub(super) fn format(word: &str) -> Attempt<String> {
 pub(super) fn location(word: &str) -> Attempt<String> {
     match word.parse::<u32>() {
         Ok(number) => Ok(number.to_string()),
-        Err(_) if slots::by_name(word).is_some() || word.starts_with("SYSTEM_VALUE_") => {
+        Err(_) if Space::of_name(word).is_some() || word.starts_with("SYSTEM_VALUE_") => {
             c::enumerator("", word)
         }
         Err(_) => Err(format!("the location `{word}` is not known")),

@@ -184,6 +184,19 @@ fn indices_and_float_controls() {
 }
 
 #[test]
+fn what_an_older_dump_leaves_open_about_a_variable() {
+    let payload = shader("decl_var shader_call_data INTERP_MODE_NONE none vec4 payload\n", "");
+    for (stage, mode) in [("RAYGEN", "call_data_out,"), ("MISS", "call_data_in,")] {
+        assert!(exported(&payload.replace("FRAGMENT", stage)).code.contains(mode), "{stage}");
+    }
+    let undeclared = exported(&shader("", "32 %0 = deref_var &uv (shader_in vec2)\n"));
+    assert!(
+        undeclared.code.contains("var0_uv = nir_variable_create(b->shader, nir_var_shader_in,")
+    );
+    assert!(undeclared.assumed[0].1.contains("`uv` has no location"));
+}
+
+#[test]
 fn names_stay_text() {
     let name = "*/ \"; exit(1); ??/ \u{202e}é1\\";
     let declarations =

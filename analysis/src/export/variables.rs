@@ -2,9 +2,9 @@
 
 use ir_syntax::decode::{InterpMode, is_image_format};
 use ir_syntax::ir::{
-    Deref, DerefKind, FunctionId, InstrKind, Shape, Span, Stage, Symbol, TypeId, Variable,
+    Deref, DerefKind, FunctionId, Instr, InstrKind, Shape, Span, Stage, Symbol, TypeId, Variable,
 };
-use ir_syntax::ops::BaseType;
+use ir_syntax::ops::{BaseType, Intrinsic};
 use rustc_hash::FxHashSet;
 
 use super::helpers::Helper;
@@ -84,12 +84,30 @@ impl Writer<'_> {
 
     fn creation(&self, name: Symbol, mode: Symbol, ty: TypeId) -> Attempt<String> {
         let (ty, name) = (self.glsl_type(ty)?, c::string(&self.shader[name]));
-        Ok(match &self.shader[mode] {
+        Ok(match self.directed(&self.shader[mode]) {
             "function_temp" => format!("nir_local_variable_create(b->impl, {ty}, {name})"),
             mode => {
                 format!("nir_variable_create(b->shader, {}, {ty}, {name})", indices::modes(mode)?)
             }
         })
+    }
+
+    /// Older dumps do not say which way call data goes. A ray generation shader gets none, and a
+    /// shader that calls no other gives none.
+    fn directed<'m>(&self, mode: &'m str) -> &'m str {
+        let calls = |instr: &Instr| {
+            matches!(
+                instr.kind,
+                InstrKind::Intrinsic(Intrinsic::trace_ray | Intrinsic::execute_callable, _)
+            )
+        };
+        match mode {
+            "shader_call_data" if self.shader.header.stage == Some(Stage::RayGen) => {
+                "shader_call_data_out"
+            }
+            "shader_call_data" if !self.shader.instrs.iter().any(calls) => "shader_call_data_in",
+            _ => mode,
+        }
     }
 
     fn variable(&mut self, variable: &Variable, is_used: bool) -> Attempt<()> {
