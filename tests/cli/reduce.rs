@@ -76,7 +76,7 @@ fn a_crash_is_a_status_and_an_empty_result_is_remarked_on() {
     let finished =
         shell_in(folder.path(), "\"$0\" reduce a.nir -o - --status 137 -- sh -c 'kill -9 $$'");
     assert!(finished.stdout.contains("impl main") && !finished.stdout.contains('%'));
-    assert!(finished.stderr.contains("satisfied with an empty shader"), "{}", finished.stderr);
+    assert!(finished.stderr.contains("satisfied without any instruction"), "{}", finished.stderr);
 }
 
 /// The program's own child holds the pipe to `cat`, which would wait for it.

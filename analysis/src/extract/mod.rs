@@ -58,7 +58,7 @@ impl File<'_> {
     /// A dump without the log around it, below a comment with its target if anything tells that.
     pub fn extract(&self, index: usize, flags: TargetChoice) -> Option<String> {
         let (_, section) = self.shader_text(index)?;
-        let nir = print::bare(section);
+        let nir = Some(print::bare(section)).filter(|nir| !nir.is_empty())?;
         // The file's own comment may stand inside the function.
         let comment = log::directive(&nir).is_none().then(|| self.target_comment(index, flags));
         Some(comment.unwrap_or_default() + &nir)

@@ -1,6 +1,6 @@
 //! What is to be taken out of a shader, and what follows from that for its values.
 
-use ir_syntax::ir::{CfNode, InstrId, InstrKind, Loop, Role, Shader, Span, Src, ValueId};
+use ir_syntax::ir::{BlockId, CfNode, InstrId, InstrKind, Loop, Role, Shader, Span, Src, ValueId};
 use ir_syntax::ops::{BaseType, Intrinsic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -155,7 +155,11 @@ impl Settled<'_> {
 
     fn mend_phis(&mut self) {
         let shader = self.cut.shader;
-        for flow in self.flows.iter().filter(|flow| flow.knows_edges) {
+        let uncut = Cut::new(self.cut.parsed);
+        for (flow, function) in
+            self.flows.iter().zip(&shader.functions).filter(|it| it.0.knows_edges)
+        {
+            let Some(original) = Flow::new(&uncut, function) else { continue };
             for phi in flow.instrs().filter(|&it| shader[it].kind == InstrKind::Phi) {
                 if !self.stays[phi.index()] {
                     continue;
@@ -173,6 +177,12 @@ impl Settled<'_> {
                     self.stays[phi.index()] = false;
                     continue;
                 }
+                // A phi whose sources do not fit its block may be the fault that is being reduced.
+                let had = original.preds(block);
+                let has_source = |it: &BlockId| srcs.iter().any(|src| pred(src) == Some(*it));
+                if srcs.is_empty() || srcs.len() != had.len() || !had.iter().all(has_source) {
+                    continue;
+                }
                 let source = |&new_pred| {
                     let is_from =
                         |src: &&Src| pred(src).and_then(|it| flow.home(it)) == Some(new_pred);
@@ -183,7 +193,6 @@ impl Settled<'_> {
                         sources.sort_by_key(|(_, src)| src.span);
                         self.phis.insert(phi, sources);
                     }
-                    _ if self.cut.fates.iter().all(|&fate| fate == Fate::Kept) => {}
                     _ => self.stays[phi.index()] = false,
                 }
             }

@@ -143,6 +143,16 @@ fn an_invalid_shader_keeps_its_own_error() {
 }
 
 #[test]
+fn a_phi_with_a_wrong_block_is_not_mended() {
+    let invalid = SHADER.replace("phi b5: %6, b6", "phi b4: %6, b6");
+    let small = reduced(&invalid, |text| !errors(text).is_empty());
+    assert!(
+        small.contains("b4: ") && Parsed::new(small.clone()).shader.instrs.len() < 10,
+        "{small}"
+    );
+}
+
+#[test]
 fn the_result_does_not_depend_on_the_number_of_threads() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

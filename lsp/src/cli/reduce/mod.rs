@@ -184,7 +184,7 @@ impl Tests<'_> {
             );
         }
         if left == 0 {
-            text += "note: the program is satisfied with an empty shader, so it may test the wrong thing\n";
+            text += "note: the program is satisfied without any instruction; is that what it should test?\n";
         }
         text
     }
