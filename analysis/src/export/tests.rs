@@ -17,7 +17,8 @@ fn exported(text: &str) -> Export {
 fn body(text: &str) -> String {
     let code = exported(text).code;
     let (_, body) = code.split_once("MESA_SHADER_FRAGMENT;\n").unwrap();
-    body.split("   nir_validate_shader").next().unwrap().trim_matches('\n').to_owned()
+    let body = body.split("nir_validate_shader").next().unwrap();
+    body.replace(&format!("\n{INDENT}"), "\n").trim().to_owned()
 }
 
 #[test]
@@ -189,7 +190,8 @@ fn what_an_older_dump_leaves_open_about_a_variable() {
     for (stage, mode) in [("RAYGEN", "call_data_out,"), ("MISS", "call_data_in,")] {
         assert!(exported(&payload.replace("FRAGMENT", stage)).code.contains(mode), "{stage}");
     }
-    let undeclared = exported(&shader("", "32 %0 = deref_var &uv (shader_in vec2)\n"));
+    let printed = "name: a\nstage: 4\nsource_blake3: {0x1, 0x2, 0x3, 0x4, 0x5, 0x6, 0x7, 0x8}\n";
+    let undeclared = exported(&shader(printed, "32 %0 = deref_var &uv (shader_in vec2)\n"));
     assert!(
         undeclared.code.contains("var0_uv = nir_variable_create(b->shader, nir_var_shader_in,")
     );
