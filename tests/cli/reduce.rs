@@ -38,8 +38,8 @@ fn the_program_gets_its_words_as_they_are_and_the_input_stays() {
     let script = "#!/bin/sh\n[ \"$1\" = '$(touch x);*' ] && grep -q u2f32 \"$2\"";
     let folder = folder(&[("a.nir", SMALL.as_bytes()), ("test.sh", script.as_bytes())]);
     let finished =
-        shell_in(folder.path(), "\"$0\" reduce a.nir -o b.nir -- sh test.sh '$(touch x);*'");
-    assert!(finished.stderr.starts_with("2 of 5 instructions left"), "{}", finished.stderr);
+        shell_in(folder.path(), "\"$0\" reduce a.nir -o b.nir --timeout 600 -- sh test.sh '$(touch x);*'");
+    assert!(finished.stderr.contains("2 of 5 instructions left"), "{}", finished.stderr);
     assert_eq!((finished.status, read(folder.path(), "a.nir").as_str()), (0, SMALL));
     assert!(read(folder.path(), "b.nir").contains("%1 = u2f32 %0"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
@@ -54,7 +54,7 @@ fn a_run_that_cannot_start_leaves_every_file_alone() {
         ("- -o a.nir -- true < a.nir", "never changed"),
         ("a.nir -o b.nir -- false", "ends with status 1, and not 0"),
         ("a.nir -o b.nir -- ./missing", "cannot start ./missing"),
-        ("a.nir -o b.nir --timeout 0.1 -- sh -c 'sleep 60'", "runs out of time"),
+        ("a.nir -o b.nir --timeout 0.1 -- sh -c 'sleep 9999'", "takes more than 0.1 s"),
         ("a.nir -o missing/b.nir -- true", "cannot write missing/b.nir"),
     ] {
         let finished = shell_in(folder.path(), &format!("\"$0\" reduce {arguments}"));
@@ -84,11 +84,28 @@ fn a_crash_is_a_status_and_an_empty_result_is_remarked_on() {
 fn a_candidate_that_hangs_fails_and_is_ended_with_its_children() {
     let test = "grep -q store \"$0\" || [ -e hung ] && exec grep -q fmul \"$0\"; touch hung; sleep 9999 >&3";
     let script =
-        format!("\"$0\" reduce a.nir -o b.nir -j 1 --timeout 3 -- sh -c '{test}' 3>&1 | cat");
+        format!("\"$0\" reduce a.nir -o b.nir -j 1 -- sh -c '{test}' 3>&1 | cat");
     let folder = folder(&[("a.nir", SMALL.as_bytes())]);
     let finished = shell_in(folder.path(), &script);
-    assert!(finished.stderr.contains("1 of them took more than 3.0 s"), "{}", finished.stderr);
+    assert!(finished.stderr.contains(" of them took more than "), "{}", finished.stderr);
     assert!(read(folder.path(), "b.nir").contains("fmul"));
+}
+
+/// Here too, `cat` would wait for them.
+#[test]
+fn what_a_run_leaves_in_the_background_is_ended() {
+    let script = "\"$0\" reduce a.nir -o b.nir -- sh -c 'sleep 9999 >&3 & grep -q fmul \"$0\"' 3>&1 | cat";
+    let folder = folder(&[("a.nir", SMALL.as_bytes())]);
+    shell_in(folder.path(), script);
+    let best = read(folder.path(), "b.nir");
+    assert!(best.contains("fmul") && !best.contains("store"), "{best}");
+}
+
+#[test]
+fn under_nohup_a_hangup_changes_nothing() {
+    let script = "nohup \"$0\" reduce a.nir -o - -- sh -c 'kill -HUP $PPID; grep -q fmul \"$0\"'";
+    let finished = shell_in(folder(&[("a.nir", SMALL.as_bytes())]).path(), script);
+    assert!(finished.status == 0 && !finished.stdout.contains("store"), "{}", finished.stderr);
 }
 
 #[test]
@@ -96,7 +113,7 @@ fn an_interruption_keeps_the_best_so_far_and_no_other_file() {
     // It interrupts as soon as something has been saved that lacks the store.
     let test = "[ -e b.nir ] && ! grep -q store b.nir && kill -INT $PPID && sleep 9999; grep -q fmul \"$0\"";
     let script =
-        format!("mkdir tmp; TMPDIR=$PWD/tmp \"$0\" reduce a.nir -o b.nir -- sh -c '{test}'");
+        format!("mkdir tmp; TMPDIR=$PWD/tmp \"$0\" reduce a.nir -o b.nir --timeout 600 -- sh -c '{test}'");
     let folder = folder(&[("a.nir", SMALL.as_bytes())]);
     let finished = shell_in(folder.path(), &script);
     assert!(finished.status == 2 && finished.stderr.contains("interrupted"), "{}", finished.stderr);

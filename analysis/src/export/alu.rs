@@ -29,8 +29,11 @@ impl Writer<'_> {
         let is_idle = matches!(info.inputs, [only] if only.ty.bits == 0 && only.ty.base == info.output.base)
             && info.output.bits != 0
             && values().all(|it| it.bits == dest.bits);
+        // Today's Mesa narrows with `u2u` alone, which gives the same bits.
+        let narrows = info.only_widens && values().any(|it| it.bits > dest.bits);
+        let name = if narrows { format!("u2u{}", dest.bits) } else { op.to_string() };
         let call = if is_unswizzled && !is_idle && !op.is(AluFact::Replicated) {
-            format!("nir_{op}(b, {})", join(&operands, ", "))
+            format!("nir_{name}(b, {})", join(&operands, ", "))
         } else if let (AluOp::mov, [only]) = (op, &read[0][..]) {
             format!("nir_channel(b, {}, {only})", operands[0])
         } else {
@@ -39,7 +42,7 @@ impl Writer<'_> {
                 .zip(&read)
                 .map(|(it, read)| format!("{{{it}, {{{}}}}}", join(read, ", ")));
             format!(
-                "{}(nir_op_{op}, {}, {{{}}})",
+                "{}(nir_op_{name}, {}, {{{}}})",
                 self.helper(Helper::Alu),
                 self.size(instr)?,
                 join(sources, ", ")

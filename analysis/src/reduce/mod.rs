@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 use self::cut::Cut;
 pub(crate) use self::flow::{own_jumps, visit};
 use self::steps::{STEPS, Step};
-use crate::diagnostics::{self, Code};
+use crate::diagnostics::{self, Code, Severity};
 use crate::parsed::Parsed;
 use crate::{File, Rewrite, RewriteOptions};
 
@@ -46,7 +46,7 @@ pub trait Judge: Sync {
 pub struct Reduction {
     best: Parsed,
     /// What is wrong with the original. A candidate may have these faults and no other.
-    faults: Vec<(Code, String)>,
+    faults: Vec<Fault>,
     /// The hashes of texts that need no further try.
     tried: FxHashSet<u64>,
     hasher: RandomState,
@@ -151,13 +151,16 @@ impl Reduction {
     }
 }
 
-/// Errors and warnings. A cut keeps the names of values and blocks, so a fault keeps its message.
-fn faults(parsed: &Parsed) -> Vec<(Code, String)> {
+/// An error or a warning. A cut keeps the names of values and blocks, so a fault keeps its message.
+/// A warning can become an error when the header no longer tells the release, and is then another.
+type Fault = (Code, Severity, String);
+
+fn faults(parsed: &Parsed) -> Vec<Fault> {
     let found = parsed.validate(0).into_iter().filter(|it| !it.severity.is_advice());
-    found.map(|it| (it.code, it.message)).collect()
+    found.map(|it| (it.code, it.severity, it.message)).collect()
 }
 
-fn has_only(parsed: &Parsed, allowed: &[(Code, String)]) -> bool {
+fn has_only(parsed: &Parsed, allowed: &[Fault]) -> bool {
     let found = faults(parsed);
     found.len() <= allowed.len() && found.iter().all(|fault| allowed.contains(fault))
 }

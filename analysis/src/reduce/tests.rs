@@ -180,7 +180,7 @@ fn unsound(text: &str) -> (usize, Vec<String>) {
                 } else {
                     String::new()
                 };
-                unsound.push(format!("{}: {line}: {}", step.title, faults(&candidate)[0].1));
+                unsound.push(format!("{}: {line}: {}", step.title, faults(&candidate)[0].2));
             }
         }
     }

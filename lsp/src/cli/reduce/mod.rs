@@ -1,6 +1,7 @@
 //! `reduce`: shrinks a shader while a program stays satisfied.
 
 mod program;
+mod progress;
 
 use std::ffi::OsString;
 use std::io::{Read, Seek};
@@ -11,10 +12,10 @@ use std::time::{Duration, Instant};
 
 use analysis::{Judge, Reduction};
 use anyhow::{Context, Result, bail, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use same_file::Handle;
 
-use self::program::Program;
+use self::program::{MAX_OUTPUT_BYTES, Program};
+use self::progress::Progress;
 use super::Status;
 use super::choice::DumpFlags;
 use super::output::{self, counted};
@@ -26,7 +27,7 @@ use crate::limits::STACK_BYTES;
 /// this long.
 const PATIENCE: u32 = 10;
 const MIN_LIMIT: Duration = Duration::from_secs(5);
-const MAX_QUOTED_BYTES: u64 = 2000;
+const ORIGINAL_LIMIT: Duration = Duration::from_secs(300);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,7 +37,8 @@ pub(super) struct Arguments {
     /// The status with which the program is satisfied; 128 + N stands for signal N
     #[arg(long, value_name = "N", default_value_t = 0)]
     status: i32,
-    /// Give up on a candidate after this long [default: ten times the original's time, at least 5]
+    /// Give up on a run after this long [default: 300 for the original, then ten times its time
+    /// and at least 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// How many candidates to try at once [default: one for each core]
@@ -75,12 +77,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let dump = file.extract(index, arguments.target.choice()?).context("there is no shader")?;
     let program = Program::new(&arguments.program)?;
     let took = try_original(arguments, &program, &dump)?;
-    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?;
     let tests = Tests {
         arguments,
         program,
         limit: arguments.timeout.unwrap_or(MIN_LIMIT.max(took * PATIENCE)),
-        bar: ProgressBar::new_spinner().with_style(style),
+        progress: Progress::start("starting")?,
         tried: AtomicUsize::new(0),
         timed_out: AtomicUsize::new(0),
     };
@@ -90,13 +91,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
     let pool = pool.num_threads(arguments.jobs.map_or(0, usize::from)).build()?;
     let ending = pool.install(|| reduction.run(&tests));
-    tests.bar.finish_and_clear();
+    let summary = tests.finish(original, &reduction);
     if source::is_stdin(&arguments.out) {
         output::data(reduction.text().as_bytes())?;
     } else if !arguments.out.is_file() {
         save(&arguments.out, &reduction)?;
     }
-    output::note(&tests.summary(original, &reduction));
+    output::note(&summary);
     ending.context("the result is the smallest so far, and may shrink further")?;
     Ok(Status::Fine)
 }
@@ -111,15 +112,20 @@ fn is_input(out: &Path, input: &Path) -> bool {
 /// Returns how long it took.
 fn try_original(arguments: &Arguments, program: &Program, dump: &str) -> Result<Duration> {
     let (mut printed, start) = (tempfile::tempfile()?, Instant::now());
-    let ending = match program.run(dump, arguments.timeout, Some(&printed))?.map(number) {
+    let limit = arguments.timeout.unwrap_or(ORIGINAL_LIMIT);
+    let progress = Progress::start("trying the original")?;
+    let status = program.run(dump, limit, Some(&printed))?;
+    drop(progress);
+    let ending = match status.map(number) {
         Some(status) if status == arguments.status => return Ok(start.elapsed()),
         Some(status) => format!("ends with status {status}, and not {}", arguments.status),
-        None => "runs out of time".to_owned(),
+        None => format!("takes more than {} s; see `--timeout`", limit.as_secs_f64()),
     };
     let mut bytes = Vec::new();
     printed.rewind()?;
-    printed.take(MAX_QUOTED_BYTES).read_to_end(&mut bytes)?;
-    output::note(&output::printable(&String::from_utf8_lossy(&bytes)));
+    printed.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)?;
+    let lines = String::from_utf8_lossy(&bytes);
+    lines.lines().for_each(|line| output::note(&output::printable(&format!("{line}\n"))));
     bail!("on the original, as `extract` prints it, the program {ending}")
 }
 
@@ -141,7 +147,7 @@ struct Tests<'a> {
     arguments: &'a Arguments,
     program: Program<'a>,
     limit: Duration,
-    bar: ProgressBar,
+    progress: Progress,
     tried: AtomicUsize,
     timed_out: AtomicUsize,
 }
@@ -150,7 +156,7 @@ impl Judge for Tests<'_> {
     type Error = anyhow::Error;
 
     fn accepts(&self, candidate: &str) -> Result<bool> {
-        let status = self.program.run(candidate, Some(self.limit), None)?;
+        let status = self.program.run(candidate, self.limit, None)?;
         self.tried.fetch_add(1, Ordering::Relaxed);
         self.timed_out.fetch_add(status.is_none().into(), Ordering::Relaxed);
         Ok(status.map(number) == Some(self.arguments.status))
@@ -164,13 +170,14 @@ impl Judge for Tests<'_> {
         }
         let left = counted(reduction.instructions(), "instruction");
         let tried = counted(self.tried.load(Ordering::Relaxed), "candidate");
-        self.bar.set_message(format!("{left} left after {tried}; trying {step}"));
+        self.progress.show(format!("{left} left after {tried}; trying {step}"));
         self.program.check_interruption()
     }
 }
 
 impl Tests<'_> {
-    fn summary(&self, original: usize, reduction: &Reduction) -> String {
+    /// Takes the progress away, and gives the summary that is to stand in its place.
+    fn finish(self, original: usize, reduction: &Reduction) -> String {
         let (left, tried) = (reduction.instructions(), self.tried.load(Ordering::Relaxed));
         let mut text = format!(
             "{left} of {} left, after {}\n",

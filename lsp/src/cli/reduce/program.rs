@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Write;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,6 +12,8 @@ use signal_hook::consts::TERM_SIGNALS;
 
 /// How long the end of a run may go unnoticed.
 const MAX_PAUSE: Duration = Duration::from_millis(20);
+/// How much is kept of what a program prints, which may have no end.
+pub(super) const MAX_OUTPUT_BYTES: u64 = 2000;
 
 pub(super) struct Program<'a> {
     /// Not empty.
@@ -25,8 +26,11 @@ impl<'a> Program<'a> {
     /// files go too.
     pub(super) fn new(words: &'a [OsString]) -> Result<Self> {
         let is_interrupted = Arc::default();
+        // `nohup` takes the terminal away and has a hangup ignored, which a handler would undo.
         #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&is_interrupted))?;
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&is_interrupted))?;
+        }
         for &signal in TERM_SIGNALS {
             signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
         }
@@ -42,13 +46,14 @@ impl<'a> Program<'a> {
     pub(super) fn run(
         &self,
         candidate: &str,
-        limit: Option<Duration>,
+        limit: Duration,
         output: Option<&fs::File>,
     ) -> Result<Option<ExitStatus>> {
         // A folder of its own lets it write beside the candidate.
-        let folder = tempfile::Builder::new().prefix("nir-reduce-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix("nir-reduce-").tempdir();
+        let folder = folder.context("cannot make a temporary folder")?;
         let path = folder.path().join("candidate.nir");
-        fs::File::create(&path)?.write_all(candidate.as_bytes())?;
+        fs::write(&path, candidate).with_context(|| format!("cannot write {}", path.display()))?;
         let stream = || output.map_or(Ok(Stdio::null()), |file| file.try_clone().map(Stdio::from));
         let mut command = Command::new(&self.words[0]);
         command
@@ -67,26 +72,29 @@ impl<'a> Program<'a> {
             if let Some(status) = running.0.try_wait()? {
                 return Ok(Some(status));
             }
-            if limit.is_some_and(|limit| start.elapsed() > limit) {
+            if start.elapsed() > limit {
                 return Ok(None);
+            }
+            if let Some(file) = output
+                && file.metadata()?.len() > MAX_OUTPUT_BYTES
+            {
+                file.set_len(MAX_OUTPUT_BYTES)?;
             }
             std::thread::sleep(MAX_PAUSE.min(start.elapsed() / 8));
         }
     }
 }
 
-/// Ends a program that is given up on, with the programs that it has started.
+/// Ends a program that is given up on, and the programs that any run leaves behind.
 struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Ok(None) = self.0.try_wait() {
-            #[cfg(unix)]
-            {
-                use rustix::process::{Pid, Signal, kill_process_group};
-                let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-            }
-            let _ = self.0.kill().and_then(|()| self.0.wait());
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         }
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
