@@ -37,8 +37,10 @@ fn the_manual_shows_what_its_commands_print() {
 fn the_program_gets_its_words_as_they_are_and_the_input_stays() {
     let script = "#!/bin/sh\n[ \"$1\" = '$(touch x);*' ] && grep -q u2f32 \"$2\"";
     let folder = folder(&[("a.nir", SMALL.as_bytes()), ("test.sh", script.as_bytes())]);
-    let finished =
-        shell_in(folder.path(), "\"$0\" reduce a.nir -o b.nir --timeout 600 -- sh test.sh '$(touch x);*'");
+    let finished = shell_in(
+        folder.path(),
+        "\"$0\" reduce a.nir -o b.nir --timeout 600 -- sh test.sh '$(touch x);*'",
+    );
     assert!(finished.stderr.contains("2 of 5 instructions left"), "{}", finished.stderr);
     assert_eq!((finished.status, read(folder.path(), "a.nir").as_str()), (0, SMALL));
     assert!(read(folder.path(), "b.nir").contains("%1 = u2f32 %0"));
@@ -83,8 +85,7 @@ fn a_crash_is_a_status_and_an_empty_result_is_remarked_on() {
 #[test]
 fn a_candidate_that_hangs_fails_and_is_ended_with_its_children() {
     let test = "grep -q store \"$0\" || [ -e hung ] && exec grep -q fmul \"$0\"; touch hung; sleep 9999 >&3";
-    let script =
-        format!("\"$0\" reduce a.nir -o b.nir -j 1 -- sh -c '{test}' 3>&1 | cat");
+    let script = format!("\"$0\" reduce a.nir -o b.nir -j 1 -- sh -c '{test}' 3>&1 | cat");
     let folder = folder(&[("a.nir", SMALL.as_bytes())]);
     let finished = shell_in(folder.path(), &script);
     assert!(finished.stderr.contains(" of them took more than "), "{}", finished.stderr);
@@ -94,7 +95,8 @@ fn a_candidate_that_hangs_fails_and_is_ended_with_its_children() {
 /// Here too, `cat` would wait for them.
 #[test]
 fn what_a_run_leaves_in_the_background_is_ended() {
-    let script = "\"$0\" reduce a.nir -o b.nir -- sh -c 'sleep 9999 >&3 & grep -q fmul \"$0\"' 3>&1 | cat";
+    let script =
+        "\"$0\" reduce a.nir -o b.nir -- sh -c 'sleep 9999 >&3 & grep -q fmul \"$0\"' 3>&1 | cat";
     let folder = folder(&[("a.nir", SMALL.as_bytes())]);
     shell_in(folder.path(), script);
     let best = read(folder.path(), "b.nir");
@@ -112,8 +114,9 @@ fn under_nohup_a_hangup_changes_nothing() {
 fn an_interruption_keeps_the_best_so_far_and_no_other_file() {
     // It interrupts as soon as something has been saved that lacks the store.
     let test = "[ -e b.nir ] && ! grep -q store b.nir && kill -INT $PPID && sleep 9999; grep -q fmul \"$0\"";
-    let script =
-        format!("mkdir tmp; TMPDIR=$PWD/tmp \"$0\" reduce a.nir -o b.nir --timeout 600 -- sh -c '{test}'");
+    let script = format!(
+        "mkdir tmp; TMPDIR=$PWD/tmp \"$0\" reduce a.nir -o b.nir --timeout 600 -- sh -c '{test}'"
+    );
     let folder = folder(&[("a.nir", SMALL.as_bytes())]);
     let finished = shell_in(folder.path(), &script);
     assert!(finished.status == 2 && finished.stderr.contains("interrupted"), "{}", finished.stderr);

@@ -200,12 +200,16 @@ fn what_an_older_dump_leaves_open_about_a_variable() {
 
 #[test]
 fn a_narrowing_is_unsigned_as_todays_mesa_requires() {
-    let text = shader("", "32x2 %0 = undefined\n16x2 %1 = i2i16 %0\n8 %2 = i2i8 %0.y\n64x2 %3 = i2i64 %0\n");
+    let text = shader(
+        "",
+        "32x2 %0 = undefined\n16x2 %1 = i2i16 %0\n8 %2 = i2i8 %0.y\n64x2 %3 = i2i64 %0\n",
+    );
     expect![[r#"
         nir_def *v0 = undef(2, 32);
         nir_u2u16(b, v0);
         alu(nir_op_u2u8, 1, 8, {{v0, {1}}});
-        nir_i2i64(b, v0);"#]].assert_eq(&body(&text));
+        nir_i2i64(b, v0);"#]]
+    .assert_eq(&body(&text));
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl File<'_> {
         let (settled, known) = (slice(&dump, root)?, faults(&dump));
         let value = dump.shader.dest_value(root).filter(|_| !dump.shader.dialect.vec_types);
         let used = value.map(|value| format!("@use ({})", dump.value_name(value)));
-        let above = format!("// The first value that differs. It gives {}", parting.value);
+        let above = format!("// The two forms first part here. It gives {}", parting.value);
         let marked = |below| settled.file(Some(&Mark { instr: root, above: above.clone(), below }));
         [used, None].into_iter().map(marked).find(|it| has_only(&Parsed::new(it.clone()), &known))
     }
@@ -99,7 +99,13 @@ impl Snapshot {
             let prefix = log::line_prefix(&parsed.text, extent.start as usize);
             let lead = if start == first_line.start { prefix } else { "" };
             let between = log::line_end(&parsed.text, start as usize).to_owned() + prefix;
-            let new = lead.to_owned() + &kept.text.trim_end().replace('\n', &between);
+            let mut new = lead.to_owned() + &kept.text.trim_end().replace('\n', &between);
+            // The other comments between the lines go, but this one chooses the target.
+            let directive = log::directive(parsed.source(extent));
+            new.extend(
+                directive
+                    .map(|it| format!("{between}// {}", &parsed.source(extent)[it.span.range()])),
+            );
             Some(CodeAction {
                 title: "Keep only what this line needs".to_owned(),
                 kind: ActionKind::Rewrite,

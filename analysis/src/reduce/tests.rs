@@ -143,6 +143,14 @@ fn an_invalid_shader_keeps_its_own_error() {
 }
 
 #[test]
+fn the_header_field_that_makes_a_fault_an_error_stays() {
+    let invalid = "shader: MESA_SHADER_COMPUTE\nname: old\nsource_blake3: {0x1}\nimpl main {\n\
+        block b0:\n32 %0 = undefined\n32 %1 = fabs.sat %0\nblock b1:\n}\n";
+    let small = reduced(invalid, |text| text.contains(".sat"));
+    assert!(errors(&small).len() == 1 && !small.contains("name"), "{small}");
+}
+
+#[test]
 fn a_phi_with_a_wrong_block_is_not_mended() {
     let invalid = SHADER.replace("phi b5: %6, b6", "phi b4: %6, b6");
     let small = reduced(&invalid, |text| !errors(text).is_empty());
@@ -252,6 +260,15 @@ fn the_action_keeps_the_log_around_the_shader_and_its_prefix() {
     assert_eq!(fixture.applied(&action.edits), log(&needed("32 %10")));
     let fixture = Fixture::at(&needed("32 %10"), "$0imul");
     assert_eq!(fixture.snapshot().keep_only_action(fixture.selection().start).unwrap(), None);
+}
+
+#[test]
+fn the_action_keeps_the_comment_that_chooses_the_target() {
+    let comment = "// nir-analyzer: target=gfx900\n";
+    let text = SHADER.replace("    block b8:", &format!("{comment}    block b8:"));
+    let fixture = Fixture::at(&text, "32 %10 $0= imul");
+    let action = fixture.snapshot().keep_only_action(fixture.selection().start).unwrap().unwrap();
+    assert_eq!(fixture.applied(&action.edits), needed("32 %10") + comment);
 }
 
 #[test]

@@ -98,7 +98,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         save(&arguments.out, &reduction)?;
     }
     output::note(&summary);
-    ending.context("the result is the smallest so far, and may shrink further")?;
+    ending.context("stopped early, so the result may shrink further")?;
     Ok(Status::Fine)
 }
 
