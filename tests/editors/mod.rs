@@ -129,3 +129,45 @@ fn neovim_captures_a_trusted_shader_on_command_and_on_writing() {
 fn neovim_shows_hints_from_the_installed_driver_or_says_that_it_is_too_old() {
     neovim("real_capture");
 }
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_recognises_pastes_and_remembers_files() {
+    neovim("pastes");
+}
+
+#[test]
+#[ignore = "needs Neovim and NIR_CORPUS"]
+fn neovim_recognises_every_log_of_the_corpus() {
+    neovim("corpus");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_finds_a_target_by_any_name_and_uses_it_at_once() {
+    neovim("picking");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_shows_the_lens_of_line_one() {
+    neovim("first_lens");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_names_the_split_rewinds_it_and_closes_it_with_its_source() {
+    neovim("views");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_names_a_server_that_fails_and_restarts_it() {
+    neovim("failures");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_lists_a_log_on_disk_and_opens_its_dumps() {
+    neovim("logs_on_disk");
+}

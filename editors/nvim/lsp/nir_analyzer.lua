@@ -3,6 +3,9 @@ return {
   cmd = { 'nir-analyzer' },
   filetypes = { 'nir' },
   before_init = function(params, config)
+    vim.schedule(require('nir-analyzer.lifecycle').on_launch)
+    -- Of the buffers that wait for a server to start, Neovim pulls diagnostics for the current one alone.
+    params.capabilities.textDocument.diagnostic = nil
     -- In the initialization options too, so that the first answers are for the right chip.
     local own = vim.tbl_extend('force', config.settings['nir-analyzer'] or {}, {
       files = require('nir-analyzer.choices').all(),
@@ -14,13 +17,21 @@ return {
       params.workspaceFolders = { { uri = vim.uri_from_fname(folder), name = folder } }
     end
   end,
-  on_init = vim.schedule_wrap(function()
-    require('nir-analyzer.sources').attach_all()
-  end),
-  on_exit = vim.schedule_wrap(function()
+  on_init = function(client)
+    require('nir-analyzer.lifecycle').on_init(client)
+    vim.schedule(function()
+      require('nir-analyzer.sources').attach_all()
+      require('nir-analyzer.logs').read_all()
+    end)
+  end,
+  on_exit = vim.schedule_wrap(function(...)
+    require('nir-analyzer.lifecycle').on_exit(...)
     require('nir-analyzer.sources').detach_all()
   end),
   handlers = {
+    ['nir-analyzer/logChanged'] = function(_, state)
+      require('nir-analyzer.logs').on_change(state)
+    end,
     ['workspace/inlayHint/refresh'] = function(...)
       require('nir-analyzer.sources').refresh()
       return vim.lsp.handlers['workspace/inlayHint/refresh'](...)

@@ -39,7 +39,9 @@ end
 ---@param buffer integer
 ---@param folder string Where the capture ran.
 local function show(buffer, folder)
-  vim.lsp.start(vim.lsp.config[server.NAME], { attach = false })
+  if not require('nir-analyzer.lifecycle').start() then
+    return
+  end
   vim.wait(START_TIMEOUT_MS, function()
     sources.attach(buffer)
     return sources.client(buffer) ~= nil

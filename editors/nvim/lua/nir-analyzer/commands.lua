@@ -1,25 +1,32 @@
 --- The `:Nir` command.
 local capture = require('nir-analyzer.capture')
-local choices_by_file = require('nir-analyzer.choices')
+local filetype = require('nir-analyzer.filetype')
+local lifecycle = require('nir-analyzer.lifecycle')
+local logs = require('nir-analyzer.logs')
 local passes = require('nir-analyzer.passes')
 local pressure = require('nir-analyzer.pressure')
 local server = require('nir-analyzer.server')
+local targets = require('nir-analyzer.targets')
 local verify = require('nir-analyzer.verify')
 
 local M = {}
 
 ---@class nir.Subcommand
 ---@field run fun(argument: any)
----@field takes_flags? boolean Its argument is the list of all further words.
----@field choices? fun(on_choices: fun(choices: string[])) The values of its argument.
-
-local COMPLETION_TIMEOUT_MS = 1000
+---@field takes_flags? boolean Its argument is the list of all further words, for which `choices` are suggestions.
+---@field choices? fun(lead: string): string[] The values of its argument.
 
 ---@param choices string[]
 local function one_of(choices)
-  return function(on_choices)
-    on_choices(choices)
+  return function()
+    return choices
   end
+end
+
+---@param lead string
+---@return string[]
+local function files(lead)
+  return vim.tbl_map(vim.fn.fnameescape, vim.fn.getcompletion(lead, 'file'))
 end
 
 ---@param amount string
@@ -27,24 +34,6 @@ local function set_hints(amount)
   server.configure(function(settings)
     settings.hints = amount --[[@as nir.HintAmount]]
   end)
-end
-
---- Changes the choice for the current file, or for the one that the current view shows, once the server takes it.
----@param name 'target'|'wave'
-local function pick(name)
-  return function(word)
-    local buffer = vim.b.nir_source or vim.api.nvim_get_current_buf()
-    local value = word ~= 'auto' and (tonumber(word) or word) or nil
-    local problem = server.refusal(buffer, { [name] = value })
-    if problem then
-      return vim.notify(problem, vim.log.levels.ERROR)
-    end
-    server.configure(function(settings)
-      settings.files = choices_by_file.update(buffer, function(choice)
-        choice[name] = value
-      end)
-    end)
-  end
 end
 
 local function fix_all()
@@ -65,8 +54,12 @@ local subcommands = {
   verify = { run = verify.find },
   values = { run = verify.values, takes_flags = true },
   cancel = { run = verify.cancel },
-  target = { run = pick('target'), choices = server.targets },
-  wave = { run = pick('wave'), choices = one_of({ '32', '64', 'auto' }) },
+  open = { run = logs.open, takes_flags = true, choices = files },
+  remember = { run = filetype.remember },
+  forget = { run = filetype.forget },
+  restart = { run = lifecycle.restart },
+  target = { run = targets.select, takes_flags = true, choices = targets.names },
+  wave = { run = targets.select_wave, choices = targets.waves },
   hints = { run = set_hints, choices = one_of({ 'off', 'peak', 'changes', 'all' }) },
   pressure = {
     run = function(style)
@@ -90,26 +83,22 @@ local function run(name, words)
   if not subcommand then
     return vim.notify(':Nir takes one of ' .. table.concat(names(), ', '), vim.log.levels.ERROR)
   end
-  if not subcommand.choices then
+  if name ~= 'restart' then
+    lifecycle.settle()
+  end
+  if subcommand.takes_flags or not subcommand.choices then
     return subcommand.run(subcommand.takes_flags and words or nil)
   end
-  -- Targets have aliases, which the server checks.
-  if choice and name == 'target' then
-    return subcommand.run(choice)
-  end
-  subcommand.choices(function(choices)
-    if not choice then
-      return vim.ui.select(choices, { prompt = 'NIR ' .. name }, function(picked)
-        if picked then
-          subcommand.run(picked)
-        end
-      end)
-    end
-    if vim.list_contains(choices, choice) then
-      return subcommand.run(choice)
-    end
+  local choices = subcommand.choices('')
+  if not choice then
+    vim.ui.select(choices, { prompt = 'NIR ' .. name }, function(picked)
+      return picked and subcommand.run(picked)
+    end)
+  elseif vim.list_contains(choices, choice) then
+    subcommand.run(choice)
+  else
     vim.notify((':Nir %s takes one of %s'):format(name, table.concat(choices, ', ')), vim.log.levels.ERROR)
-  end)
+  end
 end
 
 ---@param lead string
@@ -117,18 +106,10 @@ end
 ---@return string[]
 local function complete(lead, command_line)
   local subcommand = subcommands[command_line:match('Nir%s+(%S+)%s')]
-  local choices = not subcommand and names() or nil
-  if subcommand and subcommand.choices then
-    subcommand.choices(function(found)
-      choices = found
-    end)
-    vim.wait(COMPLETION_TIMEOUT_MS, function()
-      return choices ~= nil
-    end, 5)
-  end
+  local choices = not subcommand and names() or subcommand.choices and subcommand.choices(lead) or {}
   return vim.tbl_filter(function(choice)
     return vim.startswith(choice, lead)
-  end, choices or {})
+  end, choices)
 end
 
 function M.register()

@@ -19,9 +19,27 @@ local HIGHLIGHTS = {
   ['@lsp.mod.divergent.nir'] = 'Special',
 }
 
+--- A lens stands above its line, and Neovim shows nothing above line 1 unless a window is scrolled there.
+---@param buffer integer
+local function keep_first_lens_in_view(buffer)
+  local function scroll()
+    for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+      vim.api.nvim_win_call(window, function()
+        if vim.fn.line('w0') == 1 and not vim.wo.diff then
+          vim.fn.winrestview({ topfill = vim.api.nvim_win_text_height(0, { end_row = 0 }).fill })
+        end
+      end)
+    end
+  end
+  local group = vim.api.nvim_create_augroup('nir-analyzer.first-lens.' .. buffer, {})
+  local events = { 'CursorMoved', 'BufWinEnter', 'LspRequest' }
+  vim.api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = vim.schedule_wrap(scroll) })
+end
+
 ---@param buffer integer
 local function show_lenses(buffer)
   if vim.lsp.codelens.enable then
+    keep_first_lens_in_view(buffer)
     return vim.lsp.codelens.enable(true, { bufnr = buffer })
   end
   -- Neovim 0.11 asks for lenses only when told to.
@@ -46,7 +64,12 @@ local function on_attach(event)
   if options.inlay_hints then
     vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
   end
-  show_lenses(event.buf)
+  -- Any sooner, Neovim would ask twice, and the second answer could blank the lenses of the first.
+  vim.defer_fn(function()
+    if vim.api.nvim_buf_is_loaded(event.buf) then
+      show_lenses(event.buf)
+    end
+  end, 0)
   require('nir-analyzer.pressure').display(event.buf, options.pressure)
 end
 
@@ -78,6 +101,17 @@ function M.setup(changes)
     callback = function(event)
       require('nir-analyzer.sources').attach(event.buf)
     end,
+  })
+  vim.api.nvim_create_autocmd('FileType', {
+    group = group,
+    pattern = 'nir',
+    callback = vim.schedule_wrap(require('nir-analyzer.lifecycle').check_program),
+  })
+  vim.api.nvim_create_autocmd('BufReadCmd', {
+    group = group,
+    pattern = 'nir-log://*',
+    nested = true,
+    callback = require('nir-analyzer.logs').read_dump,
   })
   vim.lsp.enable(name)
 end

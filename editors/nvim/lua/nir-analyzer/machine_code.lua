@@ -8,6 +8,7 @@ local namespace = vim.api.nvim_create_namespace('nir-analyzer.link')
 ---@class nir.Split
 ---@field source integer
 ---@field buffer integer
+---@field start? integer The first line of the shader that it shows.
 ---@field origins table<integer, integer[]> The source lines behind each line of the split, all from 0.
 
 --- By source buffer.
@@ -30,7 +31,7 @@ end
 ---@return string[] lines
 ---@return table<integer, integer[]> origins
 local function layout(code)
-  local maker = code.code == 'driver' and "The driver's code (s: ours)" or "nir-analyzer's code"
+  local maker = code.code == 'driver' and "The driver's code (s: the prediction)" or "nir-analyzer's code"
   local lines, origins = { ('; %s: %s'):format(maker, code.summary) }, {}
   local function add(text, from)
     origins[#lines] = from
@@ -98,6 +99,18 @@ local function show(split, code, problem)
   vim.bo[split.buffer].modifiable = true
   vim.api.nvim_buf_set_lines(split.buffer, 0, -1, false, lines)
   vim.bo[split.buffer].modifiable = false
+  local start, window = code and code.shader.range.start.line, vim.fn.bufwinid(split.buffer)
+  if window ~= -1 then
+    local file = vim.fs.basename(vim.api.nvim_buf_get_name(split.source))
+    local subject = code and ('%s:%d, %s shader'):format(file, start + 1, code.shader.stage) or file
+    vim.wo[window][0].winbar = vim.fn.strtrans(subject):gsub('%%', '%%%%')
+    if start ~= split.start or #lines <= vim.api.nvim_win_get_height(window) then
+      vim.api.nvim_win_call(window, function()
+        vim.fn.winrestview(start ~= split.start and { lnum = 1, topline = 1 } or { topline = 1 })
+      end)
+    end
+  end
+  split.start = start
   link_from_source(split, follow.cursor_line(split.source))
 end
 
@@ -142,7 +155,7 @@ function M.open(line)
   vim.keymap.set('n', 's', function()
     params.code = params.code == 'ours' and 'preferred' or 'ours'
     refresh()
-  end, { buffer = split.buffer, desc = "Switch between the driver's code and ours" })
+  end, { buffer = split.buffer, desc = "Switch between the driver's code and the prediction" })
   local function on(event, callback)
     vim.api.nvim_create_autocmd(event, { buffer = split.buffer, callback = callback })
   end
@@ -151,7 +164,17 @@ function M.open(line)
       link_from_code(split)
     end
   end)
+  local closer = vim.api.nvim_create_autocmd('BufUnload', {
+    buffer = source,
+    -- Reading the file again unloads it too.
+    callback = vim.schedule_wrap(function()
+      if not vim.api.nvim_buf_is_loaded(source) and vim.api.nvim_buf_is_valid(split.buffer) then
+        vim.api.nvim_buf_delete(split.buffer, { force = true })
+      end
+    end),
+  })
   on('BufWipeout', function()
+    pcall(vim.api.nvim_del_autocmd, closer)
     stop()
     splits[source] = nil
     if vim.api.nvim_buf_is_loaded(source) then

@@ -1,4 +1,5 @@
 --- Pass logs: the list of passes, jumps between dumps, and diffs in Neovim's own diff mode.
+local logs = require('nir-analyzer.logs')
 local notes = require('nir-analyzer.notes')
 local server = require('nir-analyzer.server')
 
@@ -72,6 +73,10 @@ end
 --- Fills the location list with the passes of each shader.
 ---@param on_listed fun()?
 function M.list(on_listed)
+  if vim.b.nir_log then
+    logs.open({ vim.b.nir_log })
+    return on_listed and on_listed()
+  end
   ask('passes', nil, nil, function(result)
     local buffer, items = vim.api.nvim_get_current_buf(), {}
     for _, timeline in ipairs(result.timelines --[[@as nir.Timeline[] ]]) do
@@ -103,6 +108,9 @@ end
 function M.go_to(which, line)
   ask('findPass', line, { which = which }, function(found)
     vim.cmd("normal! m'")
+    if logs.is_dump(found.uri) then
+      logs.visit(found.uri)
+    end
     vim.api.nvim_win_set_cursor(0, { found.range.start.line + 1, 0 })
     vim.cmd('normal! ^zv')
     vim.notify(found.message)
@@ -111,10 +119,11 @@ end
 
 ---@param command string Opens a window with the buffer whose number follows.
 ---@param version nir.Version
-local function show(command, version)
+---@param file string
+local function show(command, version, file)
   local buffer = vim.api.nvim_create_buf(false, true)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(version.text, '\n', { trimempty = true }))
-  vim.api.nvim_buf_set_name(buffer, ('nir-analyzer://diff/%d/%s'):format(buffer, version.title))
+  vim.api.nvim_buf_set_name(buffer, ('nir-analyzer://diff/%d/%s/%s'):format(buffer, file, version.title))
   -- The syntax alone: with the file type, the server would attach.
   vim.bo[buffer].syntax = 'nir'
   vim.bo[buffer].modifiable = false
@@ -146,21 +155,30 @@ local function ignore_indentation()
   })
 end
 
+---@param buffer integer
+---@return string
+local function file_name(buffer)
+  return vim.fs.basename(vim.b[buffer].nir_log or vim.api.nvim_buf_get_name(buffer))
+end
+
 ---@param diff { before: nir.Version, after: nir.Version }
-local function show_diff(diff)
+---@param older integer? The buffer of the older shader, unless it is the current one.
+local function show_diff(diff, older)
+  local before, after = file_name(older or 0), file_name(0)
   if diff.before.text == diff.after.text then
     return vim.notify('Nothing differs but the numbering')
   end
-  show('tab sbuffer', diff.before)
-  show('rightbelow vertical sbuffer', diff.after)
+  show('tab sbuffer', diff.before, before)
+  show('rightbelow vertical sbuffer', diff.after, after)
   ignore_indentation()
 end
 
 --- Shows what the pass before a dump changed.
 ---@param line integer? From 0.
 ---@param message string? For when it is open.
-function M.diff(line, message)
-  ask('diff', line, nil, function(diff)
+---@param uri string? Of another dump of the same log on disk.
+function M.diff(line, message, uri)
+  ask('diff', line, { textDocument = uri and { uri = uri } }, function(diff)
     show_diff(diff)
     if message then
       vim.cmd.redraw()
@@ -180,7 +198,9 @@ function M.compare()
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = { line = vim.fn.line('.', other) - 1, character = 0 },
   }
-  ask('diff', nil, { against = against }, show_diff)
+  ask('diff', nil, { against = against }, function(diff)
+    show_diff(diff, buffer)
+  end)
 end
 
 return M

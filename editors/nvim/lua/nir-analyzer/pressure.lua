@@ -124,7 +124,7 @@ function M.jump_to_peak()
   ---@param pressure nir.Pressure?
   server.ask(buffer, 'pressure', follow.cursor_line(buffer), function(pressure, problem)
     if not (pressure and pressure.peak) then
-      return vim.notify(problem or 'This shader uses no registers', vim.log.levels.WARN)
+      return vim.notify(problem or 'This shader stores nothing, so it has no peak', vim.log.levels.WARN)
     end
     if vim.api.nvim_get_current_win() == window and vim.api.nvim_get_current_buf() == buffer then
       vim.cmd.normal({ (pressure.peak.line + 1) .. 'G', bang = true })

@@ -5,8 +5,7 @@ M.NAME = 'nir_analyzer'
 
 local PREFIX = 'nir-analyzer/'
 local CONTENT_MODIFIED = vim.lsp.protocol.ErrorCodes.ContentModified
-local INVALID_PARAMS = vim.lsp.protocol.ErrorCodes.InvalidParams
-local CHECK_TIMEOUT_MS = 2000
+local CHECK_TIMEOUT_MS = 5000
 
 ---@alias nir.HintAmount 'off'|'peak'|'changes'|'all'
 
@@ -61,7 +60,9 @@ local CHECK_TIMEOUT_MS = 2000
 ---@param buffer? integer
 ---@return vim.lsp.Client?
 function M.client(buffer)
-  return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+  return vim.iter(vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })):find(function(client)
+    return not client:is_stopped()
+  end)
 end
 
 --- Neovim 0.12 decodes `null` as `vim.NIL`, where 0.11 has `nil`.
@@ -97,7 +98,7 @@ function M.ask(buffer, method, line, on_answer, more, on_overtaken)
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = { line = line, character = 0 },
   }
-  params = vim.tbl_extend('error', params, more or {})
+  params = vim.tbl_extend('force', params, more or {})
   local _, id = client:request(PREFIX .. method, params, function(err, result)
     local current = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
     if not current or (err and err.code == CONTENT_MODIFIED) then
@@ -113,30 +114,19 @@ function M.ask(buffer, method, line, on_answer, more, on_overtaken)
   end
 end
 
---- Why the server does not take a choice, such as a misspelt target. It waits, so that the next command sees the choice.
----@param buffer integer
----@param choice nir.Choice
----@return string?
-function M.refusal(buffer, choice)
-  local client = M.client(buffer)
-  local params = vim.tbl_extend('error', { textDocument = vim.lsp.util.make_text_document_params(buffer) }, choice)
-  local answer = client and client:request_sync(PREFIX .. 'shader', params, CHECK_TIMEOUT_MS, buffer)
-  return answer and answer.err and answer.err.code == INVALID_PARAMS and answer.err.message or nil
-end
-
---- Calls back with `auto` and the names of the targets.
----@param on_names fun(names: string[])
-function M.targets(on_names)
+--- Asks and waits, so that the next command sees what comes of it.
+---@param method string
+---@param params table?
+---@param timeout_ms integer?
+---@return any result
+---@return lsp.ResponseError? problem
+function M.wait_for(method, params, timeout_ms)
   local client = M.client()
-  if not client then
-    return on_names({})
+  local answer = client and client:request_sync(PREFIX .. method, params, timeout_ms or CHECK_TIMEOUT_MS)
+  if not answer then
+    return nil, { code = 0, message = 'nir-analyzer does not answer; see :checkhealth nir-analyzer' }
   end
-  client:request(PREFIX .. 'targets', nil, function(_, result)
-    local names = vim.tbl_map(function(target)
-      return target.name
-    end, result and result.targets or {})
-    on_names(vim.list_extend({ 'auto' }, names))
-  end)
+  return M.without_nulls(answer.result), answer.err
 end
 
 --- Changes settings in running servers and in those that start later.

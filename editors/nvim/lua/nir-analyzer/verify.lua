@@ -71,7 +71,7 @@ function M.find()
       if not outcome.found then
         return vim.notify(outcome.message)
       end
-      passes.diff(outcome.found.position.line, outcome.message)
+      passes.diff(outcome.found.position.line, outcome.message, outcome.found.uri)
     end)
   end)
 end
