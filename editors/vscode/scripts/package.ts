@@ -3,7 +3,7 @@
 
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
-import { chmod, cp, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -39,13 +39,21 @@ function asTyped(file: string): string {
 }
 
 async function bundle(): Promise<void> {
-  const common = { bundle: true, minify: true, target: 'es2022' };
-  await build({ ...common, entryPoints: ['src/extension.ts'], outdir: STAGE, platform: 'node', external: ['vscode'] });
-  await build({
-    ...common,
-    entryPoints: ['webview/pressure.ts', 'webview/graph.ts', 'webview/style.css'],
-    outdir: path.join(STAGE, 'webview'),
-  });
+  const common = { bundle: true, minify: true, target: 'es2022', metafile: true } as const;
+  const pages = ['webview/pressure.ts', 'webview/graph.ts', 'webview/style.css'];
+  const bundles = await Promise.all([
+    build({ ...common, entryPoints: ['src/extension.ts'], outdir: STAGE, platform: 'node', external: ['vscode'] }),
+    build({ ...common, entryPoints: pages, outdir: path.join(STAGE, 'webview') }),
+  ]);
+  const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const libraries = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const notices = await Promise.all([...libraries].map(licenceOf));
+  await writeFile(path.join(STAGE, 'ThirdPartyNotices.txt'), notices.join('\n'));
+}
+
+async function licenceOf(folder: string): Promise<string> {
+  const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name)) ?? 'LICENSE';
+  return `${folder.replace(/.*node_modules\//, '')}\n\n${await readFile(path.join(folder, file), 'utf8')}`;
 }
 
 main().catch((error: unknown) => {

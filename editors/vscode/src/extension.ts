@@ -7,8 +7,9 @@ import { Notes } from './notes';
 import { passCommands } from './passes/commands';
 import { selectTarget, selectWave } from './pickers';
 import type { ShaderParams } from './protocol';
-import { recogniseDumps, treatAsNir } from './recognition';
+import { Recognition, treatAsNir } from './recognition';
 import { SECTION, Server } from './server';
+import { offerHelp, reportFailures } from './server-failure';
 import { paramsAt, Source } from './source';
 import { showStatus } from './status-bar';
 import { messageOf, withoutLinks } from './text/plain';
@@ -23,6 +24,7 @@ let runningServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = (runningServer = new Server(context));
+  reportFailures(context, server);
   const services = { context, server, source: new Source(context) };
   const machineCode = new MachineCodeView(services);
   const comparison = new ComparisonView(services);
@@ -45,13 +47,14 @@ export function activate(context: vscode.ExtensionContext): void {
     capture: () => captures.start(),
     openCapturedLog: () => captures.openLog(),
     treatAsNir,
+    explainFailure: () => offerHelp(server),
     restartServer: () => {
       server.restart();
     },
   });
   showStatus(services);
-  // Any log or text file activates the extension; only NIR or a capture starts the server.
-  recogniseDumps(context, server.start.bind(server));
+  // Any window activates the extension, since any file can be NIR; only NIR or a capture starts the server.
+  new Recognition(context, server.start.bind(server));
 }
 
 export async function deactivate(): Promise<void> {
@@ -75,7 +78,7 @@ async function jumpToPeak({ server, source }: Services): Promise<void> {
   const place = source.require();
   const { peak } = await server.request('pressure', paramsAt(place));
   if (!peak) {
-    throw new Error('This shader keeps nothing in registers.');
+    throw new Error('This shader stores nothing, so it has no peak.');
   }
   await source.jumpTo(peak.line, place.document);
 }

@@ -3,7 +3,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
-import type { Compiled, ControlFlow, ShaderMethod, ShaderParams, ShaderResults, TargetChoice } from './protocol';
+import { nameOf } from './files';
+import type { ShaderMethod, ShaderParams, ShaderResults, TargetChoice } from './protocol';
 import type { Server } from './server';
 import { paramsAt, type Place, type Source } from './source';
 import { messageOf } from './text/plain';
@@ -89,7 +90,7 @@ export class Follower<M extends ShaderMethod> {
     const { server, source } = this.services;
     const place = source.place;
     if (!place) {
-      this.accept(undefined, { problem: 'Open a NIR file.' });
+      this.accept(undefined, { problem: 'No NIR file is open. This view shows the shader at the cursor of one.' });
       return;
     }
     const { token } = (this.pending = new vscode.CancellationTokenSource());
@@ -114,6 +115,7 @@ export class Follower<M extends ShaderMethod> {
   }
 
   private accept(document: vscode.TextDocument | undefined, answer: Answer<ShaderResults[M]>): void {
+    answer.file = document && nameOf(document.uri);
     if (document !== this.answered || !isDeepStrictEqual(answer, this.answer)) {
       this.answered = document;
       this.answer = answer;
@@ -122,8 +124,8 @@ export class Follower<M extends ShaderMethod> {
   }
 }
 
-function covers(result: Compiled | ControlFlow, line: number): boolean {
-  const ranges = 'shader' in result ? [result.shader] : result.blocks;
+function covers(result: ShaderResults[ShaderMethod], line: number): boolean {
+  const ranges = 'shader' in result ? [result.shader] : 'blocks' in result ? result.blocks : [];
   const end = ranges.at(-1)?.range.end;
   const lastLine = end ? end.line - Number(end.character === 0) : -1;
   return (ranges[0]?.range.start.line ?? Infinity) <= line && line <= lastLine;

@@ -17,7 +17,7 @@ export function locateServer(configured: string, extensionFolder: string, search
     if (isProgram(file)) {
       return file;
     }
-    throw new Error(`nir-analyzer.server.path is not the absolute path of a program: ${configured}`);
+    throw new Error(`nir-analyzer.server.path is not the absolute path of a program: ${configured}.`);
   }
   const found = findProgram(EXECUTABLE, path.join(extensionFolder, 'server') + path.delimiter + searchPath);
   if (found === undefined) {

@@ -2,23 +2,24 @@
 
 import * as vscode from 'vscode';
 import type { Services } from './follower';
-import type { TargetChoice } from './protocol';
+import type { Target, TargetChoice } from './protocol';
 import type { Server } from './server';
 import { paramsAt, type Place } from './source';
 import { describeTarget } from './text/listing';
 
 const AUTO = { label: 'auto', description: 'as the setting or the log says', value: undefined };
+const BY_ANY_NAME = { matchOnDescription: true, matchOnDetail: true };
+
+function otherNames({ aliases, family, products }: Target): Pick<vscode.QuickPickItem, 'description' | 'detail'> {
+  return { description: aliases.join(', '), detail: [family, products].filter(Boolean).join(' · ') };
+}
 
 export async function selectTarget({ server, source }: Services): Promise<void> {
   const place = source.require();
   const { target, wave } = server.choices.of(place.document.uri);
   const { targets } = await server.targets();
-  const items = targets.map(({ name, waveSizes }) => ({
-    label: name,
-    description: waveSizes.map((size) => `wave${size}`).join(', '),
-    value: name,
-  }));
-  const picked = await pick(target, [AUTO, ...items], 'The chip to compile for');
+  const items = targets.map((known) => ({ label: known.name, value: known.name, ...otherNames(known) }));
+  const picked = await pick(target, [AUTO, ...items], 'The chip to compile for, by its name, family or product');
   if (picked) {
     const sizes = targets.find(({ name }) => name === picked.value)?.waveSizes;
     await apply(server, place, { target: picked.value, wave: sizes?.find((size) => size === wave) });
@@ -28,10 +29,13 @@ export async function selectTarget({ server, source }: Services): Promise<void> 
 export async function selectWave({ server, source }: Services): Promise<void> {
   const place = source.require();
   const { target, wave } = server.choices.of(place.document.uri);
-  const used = await server.request('shader', paramsAt(place)).catch(() => undefined);
-  const { targets } = await server.targets();
-  const sizes = targets.find(({ name }) => name === used?.target)?.waveSizes ?? [32, 64];
-  const items = sizes.filter((size) => size >= 32).map((size) => ({ label: `wave${size}`, value: size }));
+  const used = await server.request('target', paramsAt(place));
+  if (used.waveSizes.length < 2) {
+    const only = `${used.target} has only waves of ${used.wave}.`;
+    void vscode.window.showInformationMessage(used.wave ? only : 'Select a target first.');
+    return;
+  }
+  const items = used.waveSizes.map((size) => ({ label: `wave${size}`, value: size }));
   const picked = await pick(wave, [AUTO, ...items], 'The wave size');
   if (picked) {
     await apply(server, place, { target, wave: picked.value });
@@ -40,9 +44,14 @@ export async function selectWave({ server, source }: Services): Promise<void> {
 
 export async function pickOtherTarget(server: Server): Promise<TargetChoice | undefined> {
   const { targets } = await server.targets();
-  const choices = targets.flatMap(({ name, waveSizes }) => waveSizes.map((wave) => ({ target: name, wave })));
-  const items = choices.map((choice) => ({ label: describeTarget(choice), choice }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: 'The target to compare with' }))?.choice;
+  const items = targets.flatMap((known) =>
+    known.waveSizes.map((wave) => {
+      const choice = { target: known.name, wave: known.waveSizes.length > 1 ? wave : undefined };
+      return { label: describeTarget({ target: known.name, wave }), choice, ...otherNames(known) };
+    }),
+  );
+  const placeHolder = 'The target to compare with';
+  return (await vscode.window.showQuickPick(items, { placeHolder, ...BY_ANY_NAME }))?.choice;
 }
 
 function pick<Value>(
@@ -52,17 +61,17 @@ function pick<Value>(
 ): Thenable<{ value: Value | undefined } | undefined> {
   return vscode.window.showQuickPick(
     items.map((item) => ({ ...item, iconPath: new vscode.ThemeIcon(item.value === current ? 'check' : 'blank') })),
-    { placeHolder },
+    { placeHolder, ...BY_ANY_NAME },
   );
 }
 
 async function apply(server: Server, place: Place, choice: TargetChoice): Promise<void> {
   await server.choose(place.document.uri, choice);
-  const used = await server.request('shader', paramsAt(place)).catch(() => undefined);
+  const used = await server.request('target', paramsAt(place));
   const isOverridden =
-    (choice.target !== undefined && used?.targetSource === 'comment') ||
-    (choice.wave !== undefined && used?.waveSource === 'comment');
-  if (used && isOverridden) {
+    (choice.target !== undefined && used.targetSource === 'comment') ||
+    (choice.wave !== undefined && used.waveSource === 'comment');
+  if (isOverridden) {
     void vscode.window.showInformationMessage(
       `This file stays at ${describeTarget(used)}: a "// nir-analyzer:" comment in it overrides your choice.`,
     );

@@ -21,20 +21,36 @@ export interface ShaderParams extends TargetChoice {
   code?: 'ours' | 'driver' | 'preferred';
 }
 
-export interface Targets {
-  default: string;
-  targets: { name: string; waveSizes: number[] }[];
+export interface Target {
+  name: string;
+  waveSizes: number[];
+  aliases: string[];
+  family: string;
+  products: string | null;
 }
 
-export interface Compiled {
+export interface Targets {
+  default: string;
+  targets: Target[];
+}
+
+interface Chosen {
   version: number;
-  shader: { range: Range; stage: string };
   target: string;
   wave: number;
   targetSource: string;
   waveSource: string;
   targetConflict: string | null;
   summary: string;
+}
+
+export interface InEffect extends Chosen {
+  dump: number;
+  waveSizes: number[];
+}
+
+export interface Compiled extends Chosen {
+  shader: { range: Range; stage: string };
   code: 'ours' | 'driver';
 }
 
@@ -120,10 +136,12 @@ export interface ControlFlow {
 }
 
 export interface Comparison extends Compiled {
+  names: [string, string];
   text: string;
 }
 
 export interface Pass {
+  dump: number;
   name: string;
   range: Range;
   summary: string;
@@ -133,12 +151,43 @@ export interface Pass {
   verdict: { name: 'same' | 'differs' | 'unknown'; reason: string } | null;
 }
 
-export interface Timeline {
+export interface Shader {
   title: string;
   summary: string;
   firstInvalid: number | null;
   verdicts: string | null;
+}
+
+export interface Timeline extends Shader {
   passes: Pass[];
+}
+
+export interface LogState {
+  uri: string;
+  state: 'reading' | 'complete' | 'stopped' | 'failed';
+  percent: number;
+  generation: number;
+  message: string;
+}
+
+export interface LogShader extends Shader {
+  dump: number;
+  uri: string;
+  passCount: number;
+}
+
+export interface Log extends LogState {
+  shaders: LogShader[];
+}
+
+/** The results of the requests about a log on disk. */
+export interface LogResults {
+  openLog: LogState;
+  stopLog: LogState | null;
+  closeLog: null;
+  logShaders: Log | null;
+  logPasses: { passes: (Pass & { uri: string })[] } | null;
+  dump: { text: string; log: string; dump: number; shader: number };
 }
 
 export type WhichPass = 'previous' | 'next' | 'invalid' | 'introduced' | 'removed';
@@ -163,7 +212,7 @@ export interface Diff {
 
 /** The results of the requests about one shader, by the name that follows `nir-analyzer/`. */
 export interface ShaderResults {
-  shader: Compiled;
+  target: InEffect;
   machineCode: MachineCode;
   pressure: Pressure;
   controlFlow: ControlFlow;
@@ -175,9 +224,9 @@ export type ShaderMethod = keyof ShaderResults;
 /** The same for all requests about a document. */
 export interface Results extends ShaderResults {
   passes: { timelines: Timeline[] };
-  findPass: { range: Range; message: string };
+  findPass: { uri: string; dump: number; range: Range; message: string };
   diff: Diff;
-  verify: { version: number; message: string; found: { position: Position } | null };
+  verify: { version: number; message: string; found: { uri: string; position: Position } | null };
   values: { version: number; message: string; notes: Note[] };
 }
 

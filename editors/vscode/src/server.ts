@@ -4,22 +4,27 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
   CancellationToken,
-  LanguageClient,
+  type LanguageClient,
   LSPErrorCodes,
   MessageType,
   ResponseError,
   ShowMessageNotification,
-  State,
   type StaticFeature,
   WorkDoneProgress,
 } from 'vscode-languageclient/node';
 import { Choices } from './choices';
+import { Connection } from './connection';
+import { DUMP_SCHEME } from './files';
 import { locateServer } from './locate-server';
-import type { MoreParams, Results, ShaderParams, TargetChoice, Targets } from './protocol';
+import type { LogResults, LogState, MoreParams, Results, ShaderParams, TargetChoice, Targets } from './protocol';
 import { messageOf, withoutLinks } from './text/plain';
 
 export const SECTION = 'nir-analyzer';
 const STOPPED_BY_EDIT = 'Stopped, since the text has changed.';
+const NOT_RUNNING = 'The server is not running. Run "NIR: Restart Server".';
+/** A server that ends is started again, until that has happened so often in so short a time. */
+const MOST_CRASHES = 5;
+const CRASH_MINUTES = 3;
 
 /** Tells the server that we have the commands of these lenses. */
 const PASS_LENSES: StaticFeature = {
@@ -54,14 +59,24 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when earlier answers no longer hold, although no document has changed. */
   readonly onDidChange = this.changed.event;
-  private readonly output = vscode.window.createOutputChannel(SECTION);
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.started.event;
+  private readonly logChanged = new vscode.EventEmitter<LogState>();
+  readonly onDidChangeLog = this.logChanged.event;
+  readonly output = vscode.window.createOutputChannel(SECTION);
+  /** Why the server is not running, once it has failed. */
+  problem: string | undefined;
+  private connection: Connection | undefined;
   private client: Promise<LanguageClient> | undefined;
+  private crashes: number[] = [];
   readonly choices: Choices;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.choices = new Choices(context.globalState);
     context.subscriptions.push(
       this.changed,
+      this.started,
+      this.logChanged,
       this.output,
       // An untitled document's name goes to the next one.
       vscode.workspace.onDidCloseTextDocument(async ({ uri, isClosed }) => {
@@ -70,7 +85,7 @@ export class Server {
         }
       }),
       vscode.workspace.onDidChangeConfiguration(async (event) => {
-        if (this.client && event.affectsConfiguration(`${SECTION}.server.path`)) {
+        if ((this.client ?? this.problem) && event.affectsConfiguration(`${SECTION}.server.path`)) {
           this.restart();
         } else if (event.affectsConfiguration(SECTION)) {
           await this.sendSettings();
@@ -81,20 +96,18 @@ export class Server {
 
   /** Does nothing the second time, so that a missing server is reported once. */
   start(): void {
-    void this.connected();
+    this.connected().catch(() => undefined);
   }
 
   restart(): void {
-    // A program that is no language server never finishes starting, so waiting for it could take forever.
-    void this.stop();
-    this.start();
+    this.crashes = [];
+    this.replace();
   }
 
   async stop(): Promise<void> {
-    const stopping = this.running();
-    this.client = undefined;
-    // A server that does not answer is killed, and the client reports that in the output.
-    await (await stopping)?.dispose().catch(() => undefined);
+    const { connection } = this;
+    this.connection = this.client = undefined;
+    await connection?.stop();
   }
 
   async choose(uri: vscode.Uri, choice: TargetChoice): Promise<void> {
@@ -103,7 +116,7 @@ export class Server {
   }
 
   private async sendSettings(): Promise<void> {
-    const client = await this.running();
+    const client = await this.client?.catch(() => undefined);
     await client?.sendNotification('workspace/didChangeConfiguration', { settings: serverSettings(this.choices) });
     this.changed.fire();
   }
@@ -142,13 +155,18 @@ export class Server {
     return result;
   }
 
+  async requestLog<M extends keyof LogResults>(method: M, uri: string, dump?: number): Promise<LogResults[M]> {
+    return (await this.connected()).sendRequest(`${SECTION}/${method}`, { uri, dump });
+  }
+
   /** Shows the request's progress with a button that cancels it, and then gives nothing. */
   async longRequest<M extends 'verify' | 'values'>(
     title: string,
     method: M,
     params: ShaderParams & MoreParams,
   ): Promise<Results[M] | undefined> {
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(params.textDocument.uri));
+    const uri = vscode.Uri.parse(params.textDocument.uri);
+    const document = uri.scheme === DUMP_SCHEME ? undefined : await vscode.workspace.openTextDocument(uri);
     const client = await this.connected();
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
     return vscode.window.withProgress(options, async (progress, token) => {
@@ -164,7 +182,7 @@ export class Server {
       try {
         const result = await this.request(method, { ...params, workDoneToken }, token);
         // The server may not have heard of the last edit yet.
-        if (result.version !== document.version || document.isClosed) {
+        if (document && (result.version !== document.version || document.isClosed)) {
           throw new Error(STOPPED_BY_EDIT);
         }
         return result;
@@ -180,55 +198,77 @@ export class Server {
     });
   }
 
-  private async running(): Promise<LanguageClient | undefined> {
-    const client = await this.client?.catch(() => undefined);
-    return client?.isRunning() ? client : undefined;
+  private connected(): Promise<LanguageClient> {
+    return this.problem === undefined ? (this.client ??= this.launch()) : Promise.reject(new Error(NOT_RUNNING));
   }
 
-  private connected(): Promise<LanguageClient> {
-    if (!this.client) {
-      this.client = this.launch();
-      this.client.catch((error: unknown) => this.offerHelp(error));
-    }
-    return this.client;
+  private replace(): void {
+    void this.stop();
+    this.setProblem(undefined);
+    this.start();
   }
 
   private async launch(): Promise<LanguageClient> {
-    const client = new LanguageClient(
-      SECTION,
-      SECTION,
-      { command: this.program() },
-      {
-        documentSelector: [{ language: 'nir' }],
-        initializationOptions: () => serverSettings(this.choices),
-        outputChannel: this.output,
-        middleware: {
-          provideInlayHints: async (document, range, token, next) =>
-            (await next(document, range, token))?.map(setApart),
-        },
+    let program, connection;
+    try {
+      program = this.program();
+      connection = this.connection = this.connect(program);
+    } catch (error) {
+      this.setProblem(messageOf(error));
+      throw new Error(NOT_RUNNING, { cause: error });
+    }
+    const reason = await connection.start();
+    if (connection !== this.connection) {
+      // It was restarted or stopped in the meantime.
+      return this.client ?? Promise.reject(new Error(NOT_RUNNING));
+    }
+    if (reason !== undefined) {
+      this.setProblem(`The server ${program} ${reason}. The setting ${SECTION}.server.path chooses the program.`);
+      throw new Error(NOT_RUNNING);
+    }
+    void this.restartOnCrash(connection, program);
+    this.started.fire();
+    this.changed.fire();
+    return connection.client;
+  }
+
+  private connect(program: string): Connection {
+    const connection = new Connection(SECTION, program, {
+      documentSelector: [{ language: 'nir' }],
+      initializationOptions: () => serverSettings(this.choices),
+      outputChannel: this.output,
+      middleware: {
+        provideInlayHints: async (document, range, token, next) => (await next(document, range, token))?.map(setApart),
       },
-    );
-    client.registerFeature(PASS_LENSES);
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) {
-        this.changed.fire();
-      }
     });
+    const { client } = connection;
+    client.registerFeature(PASS_LENSES);
+    client.onNotification(`${SECTION}/logChanged`, this.logChanged.fire.bind(this.logChanged));
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       const show =
         type <= MessageType.Warning ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
       void show(withoutLinks(message));
     });
-    await client.start();
-    return client;
+    return connection;
   }
 
-  private async offerHelp(error: unknown): Promise<void> {
-    const choice = await vscode.window.showErrorMessage(withoutLinks(messageOf(error)), 'Try Again', 'Open Settings');
-    if (choice === 'Try Again') {
-      this.restart();
-    } else if (choice === 'Open Settings') {
-      await vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.server.path`);
+  private async restartOnCrash(connection: Connection, program: string): Promise<void> {
+    const reason = await connection.ended;
+    if (connection !== this.connection) {
+      return;
     }
+    this.output.appendLine(`The server ${reason}.`);
+    this.crashes = [...this.crashes.filter((time) => time > Date.now() - CRASH_MINUTES * 60_000), Date.now()];
+    if (this.crashes.length < MOST_CRASHES) {
+      this.replace();
+      return;
+    }
+    void this.stop();
+    this.setProblem(`The server ${program} ${reason}, and has stopped ${MOST_CRASHES} times in a short while.`);
+  }
+
+  private setProblem(problem: string | undefined): void {
+    this.problem = problem;
+    this.changed.fire();
   }
 }

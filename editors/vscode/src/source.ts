@@ -1,7 +1,10 @@
 // The place in NIR that the user was at last. Every view shows the shader at that place.
 
 import * as vscode from 'vscode';
+import { hasTab } from './files';
 import type { Location, ShaderParams } from './protocol';
+
+const KEY = 'source';
 
 export interface Place {
   document: vscode.TextDocument;
@@ -17,27 +20,35 @@ export class Source {
   /** Fires when the place moves or its document is edited. */
   readonly onDidChange = this.changed.event;
   place: Place | undefined;
+  /** The place from before a reload. Its document may not be NIR yet. */
+  private hidden: Place | undefined;
   private column = vscode.ViewColumn.One;
 
-  constructor(context: vscode.ExtensionContext) {
+  constructor(private readonly context: vscode.ExtensionContext) {
     const { window, workspace } = vscode;
-    const followActiveEditor = () => {
-      this.follow(window.activeTextEditor);
-    };
+    const findPlace = this.findPlace.bind(this);
     context.subscriptions.push(
       this.changed,
-      window.onDidChangeActiveTextEditor(followActiveEditor),
+      window.onDidChangeActiveTextEditor(findPlace),
+      window.onDidChangeVisibleTextEditors(findPlace),
       window.onDidChangeTextEditorSelection(({ textEditor }) => {
         if (textEditor === window.activeTextEditor || textEditor.document === this.place?.document) {
           this.follow(textEditor);
         }
       }),
       // A change of language closes the document and opens it again.
-      workspace.onDidOpenTextDocument(followActiveEditor),
+      workspace.onDidOpenTextDocument(findPlace),
       workspace.onDidCloseTextDocument((document) => {
         if (document === this.place?.document) {
           this.moveTo(undefined);
         }
+      }),
+      window.tabGroups.onDidChangeTabs(({ closed }) => {
+        // A document can outlive its last tab by minutes.
+        if (closed.length > 0 && this.place && !hasTab(this.place.document.uri)) {
+          this.moveTo(undefined);
+        }
+        findPlace();
       }),
       workspace.onDidChangeTextDocument(({ document }) => {
         if (document === this.place?.document) {
@@ -45,10 +56,7 @@ export class Source {
         }
       }),
     );
-    window.visibleTextEditors.forEach((editor) => {
-      this.follow(editor);
-    });
-    followActiveEditor();
+    void this.restore();
   }
 
   get editors(): vscode.TextEditor[] {
@@ -85,6 +93,30 @@ export class Source {
     const viewColumn = shown?.viewColumn ?? this.column;
     // A preview would take the place of the log's, which the view needs.
     await vscode.window.showTextDocument(document, { viewColumn, selection, preview: false });
+  }
+
+  /** After a reload, a view may be in front of the tab that it shows. */
+  private async restore(): Promise<void> {
+    const last = this.context.workspaceState.get<{ uri: string; line: number }>(KEY);
+    this.findPlace();
+    if (last && !this.place && hasTab(last.uri)) {
+      const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(last.uri));
+      this.hidden = { document, line: last.line };
+      this.findPlace();
+    }
+  }
+
+  private findPlace(): void {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    const editors = [activeTextEditor, ...(this.place ? [] : visibleTextEditors)];
+    this.follow(editors.find((editor) => editor?.document.languageId === 'nir' && hasTab(editor.document.uri)));
+    if (!this.place && this.hidden?.document.languageId === 'nir' && hasTab(this.hidden.document.uri)) {
+      this.moveTo(this.hidden);
+    }
+    if (this.place) {
+      this.hidden = undefined;
+      void this.context.workspaceState.update(KEY, { uri: this.place.document.uri.toString(), line: this.place.line });
+    }
   }
 
   private follow(editor: vscode.TextEditor | undefined): void {

@@ -1,4 +1,4 @@
-// The target and wave size in effect at the cursor, each a button for its picker.
+// The target and wave size in effect at the cursor, each a button for its picker; or that the server has failed.
 
 import * as vscode from 'vscode';
 import { Follower, type Services } from './follower';
@@ -6,32 +6,43 @@ import { Follower, type Services } from './follower';
 export function showStatus(services: Services): void {
   const target = createItem('target', 'NIR target', 'nir-analyzer.selectTarget', 101.2);
   const wave = createItem('wave', 'NIR wave size', 'nir-analyzer.selectWave', 101.1);
-  const follower = new Follower(services, 'shader', update);
+  const failure = createItem('failure', 'NIR server', 'nir-analyzer.explainFailure', 101.3);
+  failure.text = '$(error) NIR server not running';
+  failure.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+  const follower = new Follower(services, 'target', update);
 
   function update(): void {
-    const { problem, result } = follower.answer;
-    const isGuess = result?.targetSource === 'default';
-    const icon = result?.targetConflict ? '$(warning)' : '$(chip)';
-    target.text = `${icon} ${result?.target ?? 'target'}${isGuess ? ' (default)' : ''}`;
-    target.tooltip = problem ?? result?.summary;
-    wave.text = result?.wave ? `wave${result.wave}` : 'wave';
-    wave.tooltip = 'Select the wave size';
-
-    const visible = services.source.editors.length > 0;
-    follower.setActive(visible);
-    for (const item of [target, wave]) {
-      item[visible ? 'show' : 'hide']();
+    const { result } = follower.answer;
+    if (result) {
+      const icon = result.targetConflict === null ? '$(chip)' : '$(warning)';
+      target.text = `${icon} ${result.target}${result.targetSource === 'default' ? ' (default)' : ''}`;
+      target.tooltip = [result.summary, result.targetConflict].filter(Boolean).join(', but ');
+      wave.text = `wave${result.wave}`;
+      wave.tooltip = 'Select the wave size';
     }
+    failure.tooltip = services.server.problem;
+
+    const isInNir = services.source.editors.length > 0;
+    const hasFailed = services.server.problem !== undefined;
+    follower.setActive(isInNir);
+    showIf(failure, isInNir && hasFailed);
+    showIf(target, isInNir && !hasFailed && result !== undefined);
+    showIf(wave, isInNir && !hasFailed && !!result?.wave);
   }
 
   services.context.subscriptions.push(
     target,
     wave,
+    failure,
     services.server.onDidChange(update),
     services.source.onDidChange(update),
     vscode.window.onDidChangeVisibleTextEditors(update),
   );
   update();
+}
+
+function showIf(item: vscode.StatusBarItem, isShown: boolean): void {
+  item[isShown ? 'show' : 'hide']();
 }
 
 function createItem(id: string, name: string, command: string, priority: number): vscode.StatusBarItem {

@@ -11,6 +11,12 @@ export function svg(tag: string, attributes: Attributes = {}, ...children: Child
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+export function button(text: string, onClick: () => void, attributes: Attributes = {}): HTMLElement {
+  const element = html('button', attributes, text);
+  element.addEventListener('click', onClick);
+  return element;
+}
+
 export function setAttributes(element: Element, attributes: Attributes): void {
   for (const [name, value] of Object.entries(attributes)) {
     element.setAttribute(name, String(value));

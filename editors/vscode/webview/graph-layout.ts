@@ -1,17 +1,19 @@
-// Places a control-flow graph on a grid. Blocks come in the order of the text, which settles most of it:
-// the two sides of an `if` stand next to each other, and the jumps of loops run in lanes on the left.
+// Places a control-flow graph with dagre, so that it reads from the top down like the text.
 
-import type { ControlFlow, Edge } from '../src/protocol';
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
+import type { ControlFlow } from '../src/protocol';
 
 export const BOX = { width: 116, height: 36 };
-const GAP = { x: 20, y: 30 };
-const LANE = 12;
-const MARGIN = 16;
+const SPACING = { nodesep: 24, edgesep: 16, ranksep: 40, marginx: 16, marginy: 16 };
+/** dagre takes about a millisecond for each block, and overflows the stack at a few thousand. */
+export const MOST_BLOCKS = 1000;
 
 export interface Point {
   x: number;
   y: number;
 }
+
+export const ORIGIN = { x: 0, y: 0 };
 
 export interface Layout {
   width: number;
@@ -22,109 +24,90 @@ export interface Layout {
   routes: Point[][];
 }
 
-type Graph = Pick<ControlFlow, 'blocks' | 'edges'>;
+export type Flow = Pick<ControlFlow, 'blocks' | 'edges'>;
 
-export function layOut(graph: Graph): Layout {
-  const rows = assignRows(graph);
-  const columns = assignColumns(graph, rows);
-  const lanes = assignLanes(graph.edges.filter(isJump), rows);
-  const left = MARGIN + LANE * (largest(lanes.values()) + 1);
-  const box = (block: number) => ({
-    x: left + (columns[block] ?? 0) * (BOX.width + GAP.x),
-    y: MARGIN + (rows[block] ?? 0) * (BOX.height + GAP.y),
-  });
-  const boxes = graph.blocks.map((_, block) => box(block));
-  const routes = graph.edges.map((edge) => {
-    const [from, to] = [box(edge.from), box(edge.to)];
-    return isJump(edge) ? routeAround(from, to, left - LANE * ((lanes.get(edge.to) ?? 0) + 1)) : routeDown(from, to);
-  });
+/** As many blocks from `first` on as can be laid out, with the edges among them. */
+export function partOf({ blocks, edges }: Flow, first: number): Flow {
+  const moved = edges.map((edge) => ({ ...edge, from: edge.from - first, to: edge.to - first }));
   return {
-    width: largest(boxes.map(({ x }) => x)) + BOX.width + MARGIN,
-    height: largest(boxes.map(({ y }) => y)) + BOX.height + MARGIN,
-    boxes,
-    routes,
+    blocks: blocks.slice(first, first + MOST_BLOCKS),
+    edges: moved.filter(({ from, to }) => Math.min(from, to) >= 0 && Math.max(from, to) < MOST_BLOCKS),
   };
 }
 
-function isJump({ kind, from, to }: Edge): boolean {
-  return kind === 'exit' || to <= from;
-}
+/** Heavier edges are kept shorter. */
+const WEIGHTS = { then: 3, else: 3, next: 2, exit: 1, back: 1 };
 
-function largest(values: Iterable<number>): number {
-  return [...values].reduce((most, value) => Math.max(most, value), -1);
-}
-
-/** Each block is below its predecessors; one that follows a loop, or has no predecessor, is below all before it. */
-function assignRows({ blocks, edges }: Graph): number[] {
-  const predecessors = blocks.map((): number[] => []);
-  for (const { from, to } of edges.filter((edge) => edge.from < edge.to)) {
-    predecessors[to]?.push(from);
-  }
-  const rows: number[] = [];
-  let lowest = -1;
-  blocks.forEach(({ loopDepth }, block) => {
-    const above = largest((predecessors[block] ?? []).map((from) => rows[from] ?? 0));
-    const followsLoop = loopDepth < (blocks[block - 1]?.loopDepth ?? 0);
-    const row = (followsLoop || above < 0 ? lowest : above) + 1;
-    rows.push(row);
-    lowest = Math.max(lowest, row);
+export function layOut({ blocks, edges }: Flow): Layout {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true }).setGraph({ ...SPACING });
+  blocks.forEach((_, block) => graph.setNode(String(block), { ...BOX }));
+  // Given from the top down, since dagre would choose for itself which edge of a cycle runs upwards.
+  const spans = edges.map(({ from, to, kind }, index) => {
+    const [upper, lower, label] = [Math.min(from, to), Math.max(from, to), { weight: WEIGHTS[kind] } as EdgeLabel];
+    if (from !== to) {
+      graph.setEdge(String(upper), String(lower), label, String(index));
+    }
+    return { upper, lower, label };
   });
-  return rows;
+  // An edge that is not drawn keeps what follows a loop, or is never reached, below the block before it.
+  const reached = new Set(edges.filter(({ from, to }) => from < to).map(({ to }) => to));
+  blocks.forEach(({ loopDepth }, block) => {
+    if (block > 0 && (loopDepth < (blocks[block - 1]?.loopDepth ?? 0) || !reached.has(block))) {
+      graph.setEdge(String(block - 1), String(block), { weight: 1 }, 'below');
+    }
+  });
+  layout(graph, { useDynamic: false });
+
+  // dagre's own width leaves out the edges that run beside all blocks.
+  const { width: blocksWidth = 0, height = 0 } = graph.graph();
+  const corners = spans.flatMap(({ label }) => label.points ?? []);
+  const left = corners.reduce((least, { x }) => Math.min(least, x - SPACING.marginx), 0);
+  const right = corners.reduce((most, { x }) => Math.max(most, x + SPACING.marginx), blocksWidth);
+  // dagre puts the last of equal choices on the left, and `then` belongs there.
+  const mirrored = ({ x = 0, y = 0 }: Partial<Point>) => ({ x: right - x, y });
+  const centres = blocks.map((_, block) => mirrored(graph.node(String(block))));
+  const routes = spans.map(({ upper, lower, label }) => {
+    // Between its ends, dagre's route has corners in turn between the rows and in them.
+    const inRows = (label.points ?? []).slice(1, -1).filter((_, index) => index % 2);
+    const [start = ORIGIN, end = ORIGIN] = [centres[upper], centres[lower]];
+    return upper === lower ? ownLoop(start) : [start, ...inRows.map(mirrored), end].flatMap(upright).slice(1, -1);
+  });
+  spreadEnds(routes.filter((_, index) => spans[index]?.upper !== spans[index]?.lower));
+  return {
+    width: right - left,
+    height,
+    boxes: centres.map(({ x, y }) => ({ x: x - BOX.width / 2, y: y - BOX.height / 2 })),
+    routes: routes.map((route, index) => (edges[index]?.from === spans[index]?.upper ? route : route.toReversed())),
+  };
 }
 
-/** A block holds its column for as long as its edges run down it. */
-function assignColumns({ edges }: Graph, rows: number[]): number[] {
-  const lastRows = [...rows];
-  for (const { from, to } of edges.filter((edge) => !isJump(edge))) {
-    lastRows[from] = Math.max(lastRows[from] ?? 0, (rows[to] ?? 0) - 1);
+/** Straight through a row, since only between the rows is a slant sure to miss all blocks. */
+function upright({ x, y }: Point): Point[] {
+  return [-1, 1].map((side) => ({ x, y: y + (side * BOX.height) / 2 }));
+}
+
+/** Gives the edges that meet one side of a block a place each, in the order in which they go on. */
+function spreadEnds(routes: Point[][]): void {
+  const sides = new Map<string, { end: Point; towards: number }[]>();
+  for (const route of routes.flatMap((route) => [route, route.toReversed()])) {
+    const [end = ORIGIN, next = ORIGIN] = route;
+    const side = `${end.x} ${end.y}`;
+    sides.set(side, [...(sides.get(side) ?? []), { end, towards: next.x }]);
   }
-  const tracks: number[] = [];
-  return rows.map((row, block) => claimTrack(tracks, row, lastRows[block] ?? row));
-}
-
-/** Jumps to the same block share a lane. Those that end first get the inner lanes, so nested loops do not cross. */
-function assignLanes(jumps: Edge[], rows: number[]): Map<number, number> {
-  const spans = new Map<number, { first: number; last: number }>();
-  for (const { from, to } of jumps) {
-    const [leaves, arrives] = [(rows[from] ?? 0) + 1, rows[to] ?? 0];
-    const { first, last } = spans.get(to) ?? { first: arrives, last: arrives };
-    spans.set(to, { first: Math.min(first, leaves), last: Math.max(last, leaves) });
+  for (const ends of sides.values()) {
+    ends.sort((a, b) => a.towards - b.towards);
+    ends.forEach(({ end }, place) => (end.x += BOX.width * ((place + 0.5) / ends.length - 0.5)));
   }
-  const tracks: number[] = [];
-  const sorted = [...spans].sort(([, a], [, b]) => a.last - b.last || b.first - a.first);
-  return new Map(sorted.map(([to, { first, last }]) => [to, claimTrack(tracks, first, last)]));
 }
 
-/** Takes the first track that is free from row `first` on. `tracks` holds the last row taken in each. */
-function claimTrack(tracks: number[], first: number, last: number): number {
-  const free = tracks.findIndex((taken) => taken < first);
-  const track = free < 0 ? tracks.length : free;
-  tracks[track] = last;
-  return track;
-}
-
-function routeDown(from: Point, to: Point): Point[] {
-  const [start, end] = [from.x + BOX.width / 2, to.x + BOX.width / 2];
-  const turn = to.y - GAP.y / 2;
+/** dagre's route from a block to itself does not touch the block. */
+function ownLoop(centre: Point): Point[] {
+  const [x, top, bottom] = [centre.x - BOX.width / 2, centre.y - BOX.height / 4, centre.y + BOX.height / 4];
+  const left = x - SPACING.nodesep / 2;
   return [
-    { x: start, y: from.y + BOX.height },
-    { x: start, y: turn },
-    { x: end, y: turn },
-    { x: end, y: to.y },
-  ];
-}
-
-/** Keeps to the gaps between rows, on either side of where the other edges turn. */
-function routeAround(from: Point, to: Point, lane: number): Point[] {
-  const [start, end] = [from.x + BOX.width / 5, to.x + BOX.width / 5];
-  const bottom = from.y + BOX.height;
-  const [leaves, arrives] = [bottom + 8, to.y - 12];
-  return [
-    { x: start, y: bottom },
-    { x: start, y: leaves },
-    { x: lane, y: leaves },
-    { x: lane, y: arrives },
-    { x: end, y: arrives },
-    { x: end, y: to.y },
+    { x, y: bottom },
+    { x: left, y: bottom },
+    { x: left, y: top },
+    { x, y: top },
   ];
 }

@@ -2,46 +2,71 @@
 
 import type { Block, ControlFlow, Edge } from '../src/protocol';
 import { count, html, svg } from './dom';
-import { BOX, layOut, type Point } from './graph-layout';
+import { BOX, type Flow, type Layout, layOut, MOST_BLOCKS, ORIGIN, partOf, type Point } from './graph-layout';
 import { connect, jumpTo } from './host';
+import { Viewport } from './viewport';
 
-const ORIGIN = { x: 0, y: 0 };
 /** The server's name for a block without a `block` line. */
 const UNNAMED = '(unnamed)';
 
+const viewport = new Viewport();
+/** Most edits leave the graph's shape as it is, and none should lose the user's zoom. */
+let last: { shape: string; layout: Layout; subject: string; first: number } | undefined;
+
 connect<ControlFlow>({
-  draw(graph, main) {
-    const { width, height, boxes, routes } = layOut(graph);
-    const drawing = svg('svg', { class: 'graph', width, height });
-    const nodes = graph.blocks.map((block, index) => drawBlock(block, boxes[index] ?? ORIGIN));
-    const edges = graph.edges.map((edge, index) => drawEdge(edge, routes[index] ?? []));
-    for (const element of [...edges, ...nodes]) {
-      drawing.append(element);
-    }
-    main.replaceChildren(heading(graph), drawing);
+  draw(graph, main, file) {
+    const subject = `${file}: ${graph.function}`;
+    const partNote = html('span', { class: 'quiet' });
+    main.replaceChildren(html('p', {}, viewport.buttons, ...heading(graph, subject), partNote), viewport.element);
+
+    let [first, nodes] = [-1, [] as SVGElement[]];
+    const showPartWith = (block: number) => {
+      const start = block - (block % MOST_BLOCKS);
+      if (start !== first) {
+        first = start;
+        nodes = drawPart(partOf(graph, first), subject, first);
+        const isWhole = nodes.length === graph.blocks.length;
+        partNote.textContent = isWhole ? '' : ` · the ${nodes.length} around the cursor are drawn`;
+      }
+    };
+    showPartWith(last?.subject === subject && last.first < graph.blocks.length ? last.first : 0);
 
     let current: SVGElement | undefined;
     return (line) => {
-      const next = nodes[graph.blocks.findLastIndex(({ range }) => range.start.line <= line)];
-      if (next !== current) {
+      const block = graph.blocks.findLastIndex(({ range }) => range.start.line <= line);
+      showPartWith(Math.max(block, 0));
+      if (nodes[block - first] !== current) {
         current?.classList.remove('current');
-        current = next;
+        current = nodes[block - first];
         current?.classList.add('current');
-        current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+        current?.dispatchEvent(new Event('reveal'));
       }
     };
   },
 });
 
-function heading(graph: ControlFlow): HTMLElement {
+function heading(graph: ControlFlow, subject: string): HTMLElement[] {
   const divergent = graph.blocks.filter((block) => block.divergentBranch).length;
-  return html(
-    'p',
-    {},
-    html('strong', {}, graph.function),
+  return [
+    html('strong', {}, subject),
     html('span', { class: 'quiet' }, ` ${count(graph.blocks.length, 'block')} · `),
     html('span', { class: divergent > 0 ? 'divergent' : 'quiet' }, `${divergent} with a divergent branch`),
-  );
+  ];
+}
+
+/** Returns the blocks' elements. */
+function drawPart(part: Flow, subject: string, first: number): SVGElement[] {
+  const shape = JSON.stringify([part.blocks.map(({ loopDepth }) => loopDepth), part.edges]);
+  const layout = shape === last?.shape ? last.layout : layOut(part);
+  const nodes = part.blocks.map((block, index) => drawBlock(block, layout.boxes[index] ?? ORIGIN));
+  const edges = part.edges.map((edge, index) => drawEdge(edge, layout.routes[index] ?? []));
+  viewport.content.replaceChildren(...edges, ...nodes);
+  viewport.size = layout;
+  if (subject !== last?.subject || (shape !== last.shape && !viewport.showsAnything())) {
+    viewport.reset();
+  }
+  last = { shape, layout, subject, first };
+  return nodes;
 }
 
 function drawBlock({ name, range, instructions, loopDepth, divergentBranch }: Block, { x, y }: Point): SVGElement {
@@ -56,6 +81,11 @@ function drawBlock({ name, range, instructions, loopDepth, divergentBranch }: Bl
     svg('text', { x: 8, y: 29 }, count(instructions, 'instruction')),
     divergentBranch ? svg('text', { class: 'end divergent', x: BOX.width - 8, y: 15 }, 'div') : '',
   );
+  for (const event of ['reveal', 'focus']) {
+    node.addEventListener(event, () => {
+      viewport.reveal(node, { x: x + BOX.width / 2, y: y + BOX.height / 2 });
+    });
+  }
   node.addEventListener('click', () => {
     jumpTo(range.start.line);
   });
@@ -67,16 +97,16 @@ function drawBlock({ name, range, instructions, loopDepth, divergentBranch }: Bl
   return node;
 }
 
-function drawEdge({ kind, divergent }: Edge, route: Point[]): SVGElement {
-  const tip = route.at(-1) ?? ORIGIN;
-  const edge = svg(
+function drawEdge({ kind, divergent }: Edge, points: Point[]): SVGElement {
+  const [before = ORIGIN, tip = ORIGIN] = points.slice(-2);
+  const [start = ORIGIN, next = ORIGIN] = points;
+  const label = { class: 'middle', x: (start.x + next.x) / 2, y: (start.y + next.y) / 2 + 3 };
+  const degrees = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
+  return svg(
     'g',
     { class: divergent ? 'edge divergent' : 'edge' },
-    svg('polyline', { points: route.map(({ x, y }) => `${x},${y}`).join(' ') }),
-    svg('path', { d: `M${tip.x} ${tip.y}l-3.5 -6h7z` }),
+    svg('polyline', { points: points.map(({ x, y }) => `${x},${y}`).join(' ') }),
+    svg('path', { d: 'M0 0l-7 -3.5v7z', transform: `translate(${tip.x} ${tip.y}) rotate(${degrees})` }),
+    kind === 'then' || kind === 'else' ? svg('text', label, kind) : '',
   );
-  if (kind === 'then' || kind === 'else') {
-    edge.append(svg('text', { x: tip.x + 7, y: tip.y - 3 }, kind));
-  }
-  return edge;
 }

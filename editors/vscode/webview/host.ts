@@ -19,7 +19,7 @@ export function open(location: Location): void {
 
 export interface View<Result> {
   /** Fills `main`, and returns the function that marks the cursor's line in the drawing. */
-  draw: (result: Result, main: HTMLElement) => (line: number) => void;
+  draw: (result: Result, main: HTMLElement, file: string) => (line: number) => void;
   fitsWidth?: boolean;
 }
 
@@ -30,6 +30,7 @@ export function connect<Result>({ draw, fitsWidth }: View<Result>): void {
     throw new Error('The page lacks its skeleton.');
   }
   let shown: Result | undefined;
+  let file = '';
   let cursor = -1;
   let markCursor: ((line: number) => void) | undefined;
 
@@ -37,7 +38,7 @@ export function connect<Result>({ draw, fitsWidth }: View<Result>): void {
     if (shown === undefined) {
       main.replaceChildren();
     }
-    markCursor = shown === undefined ? undefined : draw(shown, main);
+    markCursor = shown === undefined ? undefined : draw(shown, main, file);
   };
 
   window.addEventListener('message', ({ data }: MessageEvent<ToPage<Result>>) => {
@@ -47,9 +48,11 @@ export function connect<Result>({ draw, fitsWidth }: View<Result>): void {
       return;
     }
     const { result, problem } = data.answer;
-    notice.textContent = problem ?? (result === undefined ? 'Working…' : '');
+    const [stale, waiting] = result === undefined ? ['', 'Working…'] : ['Out of date: ', ''];
+    notice.textContent = problem === undefined ? waiting : stale + problem;
     main.classList.toggle('stale', problem !== undefined);
     shown = result;
+    file = data.answer.file ?? '';
     redraw();
   });
   if (fitsWidth) {

@@ -1,8 +1,9 @@
 // The pressure page: the chart, what limits occupancy, and the values live at the peak.
 
 import type { LiveValue, Pressure } from '../src/protocol';
+import { describeShader } from '../src/text/listing';
 import { Chart, registerKinds } from './chart';
-import { count, html } from './dom';
+import { button, count, html } from './dom';
 import { connect, jumpTo, open } from './host';
 
 const MOST_VALUES = 500;
@@ -10,10 +11,15 @@ const FULLEST_CHANNEL = 'A GPR has four channels. The table has the fullest one,
 
 connect<Pressure>({
   fitsWidth: true,
-  draw(pressure, main) {
-    const chart = new Chart(pressure, main.clientWidth);
+  draw(pressure, main, file) {
+    const heading = html('p', {}, html('strong', {}, describeShader(pressure, file)));
     const summary = html('p', { class: 'quiet' }, pressure.summary);
-    main.replaceChildren(summary, chart.element, ...describeSources(pressure), ...describePeak(pressure));
+    if (!pressure.peak) {
+      main.replaceChildren(heading, summary);
+      return () => undefined;
+    }
+    const chart = new Chart(pressure, main.clientWidth);
+    main.replaceChildren(heading, summary, chart.element, ...describeSources(pressure), ...describePeak(pressure));
     return chart.markCursor.bind(chart);
   },
 });
@@ -92,10 +98,4 @@ function describePeak(pressure: Pressure): HTMLElement[] {
 
 function link(text: string, line: number): HTMLElement {
   return button(text, jumpTo.bind(null, line));
-}
-
-function button(text: string, onClick: () => void): HTMLElement {
-  const element = html('button', {}, text);
-  element.addEventListener('click', onClick);
-  return element;
 }

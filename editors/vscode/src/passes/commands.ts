@@ -1,6 +1,7 @@
 // The commands for pass logs. Lenses and the tree name a place; the palette means the cursor.
 
 import * as vscode from 'vscode';
+import { fileNameOf } from '../files';
 import type { Services } from '../follower';
 import type { Notes } from '../notes';
 import type { ShaderParams, WhichPass } from '../protocol';
@@ -29,11 +30,19 @@ export function passCommands(services: Services, notes: Notes): Record<string, (
   /** Without `which`, to the place itself. */
   async function goTo(place: ShaderParams, which?: WhichPass): Promise<void> {
     const found = which && (await server.request('findPass', { ...place, which }));
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(place.textDocument.uri));
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse((found ?? place.textDocument).uri));
     await source.jumpTo((found?.range.start ?? place.position)?.line ?? 0, document);
     if (found) {
       vscode.window.setStatusBarMessage(withoutLinks(found.message), MESSAGE_MS);
     }
+  }
+
+  async function showDiff(place: ShaderParams, against?: ShaderParams): Promise<void> {
+    const diff = await server.request('diff', { ...place, against });
+    await diffs.show(
+      diff,
+      [against ?? place, place].map(({ textDocument }) => fileNameOf(textDocument.uri)),
+    );
   }
 
   async function compareShaders(): Promise<void> {
@@ -46,11 +55,11 @@ export function passCommands(services: Services, notes: Notes): Record<string, (
       throw new Error('Show the older shader in one other editor, beside this one.');
     }
     const against = paramsAt({ document: older.document, line: older.selection.active.line });
-    await diffs.show(await server.request('diff', { ...place, against }));
+    await showDiff(place, against);
   }
 
-  async function findMiscompile(): Promise<void> {
-    const place = placeOf();
+  async function findMiscompile(argument?: Argument): Promise<void> {
+    const place = placeOf(argument);
     // A search that was stopped has verdicts too.
     const outcome = await server.longRequest('Comparing passes', 'verify', place).finally(() => {
       tree.refresh();
@@ -60,7 +69,7 @@ export function passCommands(services: Services, notes: Notes): Record<string, (
     }
     void vscode.window.showInformationMessage(withoutLinks(outcome.message));
     if (outcome.found) {
-      await diffs.show(await server.request('diff', { ...place, position: outcome.found.position }));
+      await showDiff({ textDocument: { uri: outcome.found.uri }, position: outcome.found.position });
     }
   }
 
@@ -72,8 +81,12 @@ export function passCommands(services: Services, notes: Notes): Record<string, (
     introducingPass: () => goTo(placeOf(), 'introduced'),
     removingPass: () => goTo(placeOf(), 'removed'),
     showPasses: () => tree.show(),
-    showPassDiff: async (argument) => diffs.show(await server.request('diff', placeOf(argument))),
+    showPassDiff: (argument) => showDiff(placeOf(argument)),
     compareShaders,
     findMiscompile,
+    openLog: (argument) => tree.logs.open(argument instanceof vscode.Uri ? argument : undefined),
+    stopLog: (argument) => tree.logs.stop(placeOf(argument).textDocument.uri),
+    resumeLog: (argument) => tree.logs.read(placeOf(argument).textDocument.uri),
+    closeLog: (argument) => tree.logs.close(placeOf(argument).textDocument.uri),
   };
 }

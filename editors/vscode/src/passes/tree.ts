@@ -1,42 +1,47 @@
-// The Explorer's tree of a pass log: its shaders, and the passes that changed each.
+// The Explorer's tree of the pass log at the cursor, and of the logs that are open on disk. It follows the cursor.
 
 import * as vscode from 'vscode';
-import type { Services } from '../follower';
-import type { Pass, ShaderParams, Timeline } from '../protocol';
+import { DUMP_SCHEME } from '../files';
+import { Follower, type Services } from '../follower';
+import type { Timeline } from '../protocol';
 import { SECTION } from '../server';
+import { paramsAt } from '../source';
+import { documentItem, type Item, logItem } from './items';
+import { Logs } from './logs';
 
 const VIEW = `${SECTION}.passes`;
 const PAUSE_MS = 300;
 
-const VERDICT_ICONS = {
-  same: new vscode.ThemeIcon('check'),
-  differs: new vscode.ThemeIcon('bug', new vscode.ThemeColor('errorForeground')),
-  unknown: new vscode.ThemeIcon('question', new vscode.ThemeColor('editorWarning.foreground')),
-};
-
-/** It is also the argument of the commands in its menu. */
-type Item = vscode.TreeItem & { children?: Item[] } & Partial<ShaderParams>;
-
 export class PassTree {
+  readonly logs: Logs;
   private readonly changed = new vscode.EventEmitter<void>();
+  private readonly view: vscode.TreeView<Item>;
+  private readonly cursor: Follower<'target'>;
   private shown = { uri: '', timelines: [] as Timeline[] };
   private asked: { document?: vscode.TextDocument; version?: number } = {};
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
+    this.logs = new Logs(services, () => this.focus());
+    this.cursor = new Follower(services, 'target', this.selectCurrent.bind(this));
+    this.view = vscode.window.createTreeView<Item>(VIEW, {
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getChildren: (item) => (item ? childrenOf(item) : this.roots()),
+        getParent: (item) => item.parent,
+        getTreeItem: (item) => Object.assign(new vscode.TreeItem(''), item),
+      },
+    });
     services.context.subscriptions.push(
       this.changed,
-      vscode.window.registerTreeDataProvider<Item>(VIEW, {
-        onDidChangeTreeData: this.changed.event,
-        getChildren: (item) => (item ? item.children : this.roots()),
-        getTreeItem: (item) => item,
+      this.view,
+      this.view.onDidChangeVisibility(({ visible }) => {
+        this.cursor.setActive(visible);
+        this.selectCurrent();
       }),
-      services.source.onDidChange(() => {
-        this.follow();
-      }),
-      services.server.onDidChange(() => {
-        this.refresh();
-      }),
+      this.logs.onDidChange(() => void this.update()),
+      services.source.onDidChange(this.follow.bind(this)),
+      services.server.onDidChange(this.refresh.bind(this)),
       new vscode.Disposable(() => {
         clearTimeout(this.timer);
       }),
@@ -46,15 +51,21 @@ export class PassTree {
 
   async show(): Promise<void> {
     await this.load();
-    if (this.shown.timelines.length === 0) {
+    if (this.roots().length === 0) {
       throw new Error('This is not a pass log. Mesa prints one with NIR_DEBUG=print.');
     }
-    await vscode.commands.executeCommand(`${VIEW}.focus`);
+    await this.focus();
   }
 
   refresh(): void {
     this.asked = {};
+    this.logs.refresh();
     this.follow();
+  }
+
+  private async focus(): Promise<void> {
+    await this.update();
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
   private follow(): void {
@@ -68,7 +79,9 @@ export class PassTree {
   }
 
   private roots(): Item[] {
-    return this.shown.timelines.map((timeline, index) => timelineItem(timeline, this.shown.uri, index));
+    const { uri, timelines } = this.shown;
+    const onDisk = [...this.logs.all.values()].map((log) => logItem(this.services.server, log));
+    return timelines.length > 0 ? [documentItem(uri, timelines), ...onDisk] : onDisk;
   }
 
   /** At once, since they may not hold for the new text. */
@@ -87,42 +100,50 @@ export class PassTree {
     const log = uri === undefined ? undefined : await this.services.server.request('passes', { textDocument: { uri } });
     if (asked === this.asked && asked.version === document?.version) {
       this.shown = { uri: uri ?? '', timelines: log?.timelines ?? [] };
-      this.changed.fire();
-      await vscode.commands.executeCommand('setContext', `${SECTION}.isPassLog`, this.shown.timelines.length > 0);
+      await this.update();
+      this.selectCurrent();
     }
   }
-}
 
-function timelineItem(timeline: Timeline, uri: string, index: number): Item {
-  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  const isFaulty = timeline.firstInvalid !== null || timeline.passes.some(({ verdict }) => verdict?.name === 'differs');
-  return Object.assign(new vscode.TreeItem(timeline.title), {
-    id: `${uri} ${timeline.title}`,
-    description: [timeline.verdicts, timeline.summary].filter(Boolean).join(' · '),
-    iconPath: new vscode.ThemeIcon(isFaulty ? 'error' : 'symbol-module'),
-    collapsibleState: isFaulty || index === 0 ? Expanded : Collapsed,
-    children: timeline.passes.map((pass) => passItem(pass, uri)),
-  });
-}
-
-function passItem(pass: Pass, uri: string): Item {
-  const place = { textDocument: { uri }, position: pass.range.start };
-  const verdict = pass.verdict && `${pass.verdict.name}: ${pass.verdict.reason}`;
-  return Object.assign(new vscode.TreeItem(pass.name), place, {
-    description: [verdict, pass.summary].filter(Boolean).join(' · '),
-    tooltip: verdict ?? pass.error?.message,
-    iconPath: pass.verdict && !pass.error ? VERDICT_ICONS[pass.verdict.name] : new vscode.ThemeIcon(icon(pass)),
-    contextValue: pass.previous === null ? 'first' : 'pass',
-    command: { title: 'Go to Pass', command: `${SECTION}.goToPass`, arguments: [place] },
-  });
-}
-
-function icon({ error, instructionChange }: Pass): string {
-  if (error) {
-    return 'error';
+  private async update(): Promise<void> {
+    this.changed.fire();
+    const isPassLog = this.shown.timelines.length > 0 || this.shown.uri.startsWith(`${DUMP_SCHEME}:`);
+    await vscode.commands.executeCommand('setContext', `${SECTION}.isPassLog`, isPassLog);
+    await vscode.commands.executeCommand('setContext', `${SECTION}.hasPasses`, this.roots().length > 0);
   }
-  if (!instructionChange) {
-    return 'dash';
+
+  /** A refresh of the tree can overtake this, and then brings another call. */
+  private selectCurrent(): void {
+    const select = async (item?: Item) => {
+      if (item && this.view.visible && item.id !== this.view.selection[0]?.id) {
+        await this.view.reveal(item);
+      }
+    };
+    this.currentItem()
+      .then(select)
+      .catch(() => undefined);
   }
-  return instructionChange > 0 ? 'arrow-small-up' : 'arrow-small-down';
+
+  /** A dump that changed nothing has no row, so the pass before it stands for it. */
+  private async currentItem(): Promise<Item | undefined> {
+    const { server, source } = this.services;
+    const { place } = source;
+    const uri = place?.document.uri.toString() ?? '';
+    const onDisk = this.logs.dumps.get(uri);
+    const dump = onDisk?.dump ?? (this.cursor.isCurrent ? this.cursor.answer.result?.dump : undefined);
+    const logUri = onDisk ? vscode.Uri.parse(onDisk.log).toString() : uri;
+    const log = this.roots().find(({ textDocument }) => textDocument.uri === logUri);
+    if (!place || !log || dump === undefined || !this.view.visible) {
+      return undefined;
+    }
+    const shaders = (await childrenOf(log)).filter((shader) => !onDisk || shader.dump === onDisk.shader);
+    const rows = await Promise.all(shaders.map(async (shader) => (shader.children ? childrenOf(shader) : [shader])));
+    const rowOf = (wanted: number) => rows.flat().find((row) => row.dump === wanted);
+    return rowOf(dump) ?? rowOf((await server.request('findPass', { ...paramsAt(place), which: 'previous' })).dump);
+  }
+}
+
+/** A server that fails says so itself. */
+async function childrenOf(item: Item): Promise<Item[]> {
+  return Promise.resolve(item.children?.() ?? []).catch(() => []);
 }

@@ -10,14 +10,18 @@ export function describeTarget({ target, wave }: Pick<Compiled, 'target' | 'wave
   return `${target} wave${wave}`;
 }
 
+export function describeShader({ shader }: Compiled, file: string): string {
+  return oneLine(`${file}:${shader.range.start.line + 1}, ${shader.stage} shader`);
+}
+
 export class Listing {
   private readonly rows: string[] = [];
   private readonly linesByRow = new Map<number, number[]>();
   private readonly rowsByLine = new Map<number, number[]>();
 
-  constructor(code: MachineCode) {
-    const maker = code.code === 'driver' ? "The driver's" : "nir-analyzer's";
-    this.add(`; ${maker} code for the ${code.shader.stage} shader at line ${code.shader.range.start.line + 1}`);
+  constructor(code: MachineCode, file: string) {
+    const maker = code.code === 'driver' ? "the driver's" : "nir-analyzer's";
+    this.add(`; ${describeShader(code, file)}: ${maker} code`);
     const figures = code.summary.split(' · ');
     for (let first = 0; first < figures.length; first += FIGURES_PER_ROW) {
       this.add(`; ${figures.slice(first, first + FIGURES_PER_ROW).join(', ')}`);

@@ -6,6 +6,8 @@ import type { ShaderParams } from '../protocol';
 import { Listing } from '../text/listing';
 import { TextView } from './text-view';
 
+const KEY = 'code';
+
 export class MachineCodeView {
   private readonly view: TextView<'machineCode'>;
   private listing: Listing | undefined;
@@ -19,13 +21,13 @@ export class MachineCodeView {
     const link = () => {
       this.link();
     };
-    this.view = new TextView(services, 'machineCode', 'NIR machine code', (code) => {
-      this.listing = new Listing(code);
+    this.view = new TextView(services, 'machineCode', 'NIR machine code', (code, file) => {
+      this.listing = new Listing(code, file);
       // An edit that leaves the code as it was can still move the lines that it came from.
       link();
       return this.listing.text;
     });
-    this.view.follower.code = 'preferred';
+    this.view.follower.code = services.context.workspaceState.get(KEY, 'preferred');
     services.context.subscriptions.push(
       this.linked,
       services.source.onDidChange(link),
@@ -56,6 +58,7 @@ export class MachineCodeView {
     const { follower } = this.view;
     follower.code = follower.code === 'ours' ? 'preferred' : 'ours';
     follower.refresh();
+    await this.services.context.workspaceState.update(KEY, follower.code);
     await this.view.show();
   }
 

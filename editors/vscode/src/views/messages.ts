@@ -6,6 +6,8 @@ import type { Location } from '../protocol';
 export interface Answer<Result> {
   result?: Result | undefined;
   problem?: string;
+  /** The name of the file that it is about. */
+  file?: string;
 }
 
 export type ToPage<Result> = { kind: 'answer'; answer: Answer<Result> } | { kind: 'cursor'; line: number };

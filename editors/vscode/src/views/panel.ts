@@ -8,6 +8,7 @@ import { page } from './page';
 
 export class Panel<M extends ShaderMethod> {
   private readonly follower: Follower<M>;
+  private readonly type: string;
   private panel: vscode.WebviewPanel | undefined;
 
   constructor(
@@ -16,6 +17,7 @@ export class Panel<M extends ShaderMethod> {
     private readonly title: string,
     private readonly script: string,
   ) {
+    this.type = `nir-analyzer.${script}`;
     this.follower = new Follower(services, method, () => {
       this.sendAnswer();
     });
@@ -23,25 +25,33 @@ export class Panel<M extends ShaderMethod> {
       services.source.onDidChange(() => {
         this.sendCursor();
       }),
+      vscode.window.registerWebviewPanelSerializer(this.type, {
+        deserializeWebviewPanel: (panel) => {
+          this.adopt(panel);
+          return Promise.resolve();
+        },
+      }),
     );
   }
 
   show(): void {
-    this.panel ??= this.create();
-    this.panel.reveal(undefined, true);
+    const where = { viewColumn: this.services.source.columnBeside, preserveFocus: true };
+    if (this.panel) {
+      this.panel.reveal(undefined, true);
+    } else {
+      this.adopt(vscode.window.createWebviewPanel(this.type, this.title, where));
+    }
     this.follower.setActive(true);
   }
 
-  private create(): vscode.WebviewPanel {
+  /** VS Code restores a hidden panel only once it is shown, by when there may be a newer one. */
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel?.dispose();
+    this.panel = panel;
     const { context, source } = this.services;
     const folder = vscode.Uri.joinPath(context.extensionUri, 'webview');
-    const panel = vscode.window.createWebviewPanel(
-      `nir-analyzer.${this.script}`,
-      this.title,
-      { viewColumn: source.columnBeside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [folder] },
-    );
     const { webview } = panel;
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString();
     webview.html = page(webview.cspSource, address('style.css'), address(`${this.script}.js`));
     webview.onDidReceiveMessage(async (message: FromPage) => {
@@ -60,10 +70,13 @@ export class Panel<M extends ShaderMethod> {
       this.panel = undefined;
       this.follower.setActive(false);
     });
-    return panel;
+    this.follower.setActive(panel.visible);
   }
 
   private sendAnswer(): void {
+    if (this.panel) {
+      this.panel.title = [this.title, this.follower.answer.file].filter(Boolean).join(': ');
+    }
     this.send({ kind: 'answer', answer: this.follower.answer });
     this.sendCursor();
   }

@@ -5,13 +5,20 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { FAILURE_STEPS } from './failures';
 import { type Cleanup, launch } from './launch';
+import { LOG_STEPS } from './logs';
+import { OPENING_STEPS } from './opening';
 import { TRUSTED_SOURCE_STEPS, UNTRUSTED_SOURCE_STEPS } from './sources';
 import { VERIFY_STEPS } from './verify';
+import { VIEW_STEPS } from './views';
 import { BRIEFLY, eventually, type Steps, Workbench } from './workbench';
 import { createWorkspace, MARKER } from './workspace';
+import { WRITING_STEPS } from './writing';
 
 const SCREENSHOTS = process.env.SCREENSHOTS ?? 'build/screenshots';
+/** The steps of a group, such as `views:`, need no others. */
+const ONLY = new RegExp(process.env.ONLY ?? '');
 
 const STEPS: Steps = {
   async 'shows a diagnostic and applies its fix'(code) {
@@ -27,15 +34,8 @@ const STEPS: Steps = {
     await code.line(editor, /=\sfsqrt\s%6/).waitFor();
   },
 
-  async 'recognises a log, and any other file on command'(code) {
-    await code.open('driver.log');
-    await code.status(/^\s*NIR\s*$/).waitFor();
-    await code.open('late.txt');
-    await code.status('Plain Text').waitFor();
-    await code.run('NIR: Treat This File as NIR');
-    await code.status(/^\s*NIR\s*$/).waitFor();
-    await code.run('View: Close Editor');
-  },
+  ...OPENING_STEPS,
+  ...WRITING_STEPS,
 
   async 'shows hints and a hover'(code) {
     await code.run('View: Toggle Primary Side Bar Visibility');
@@ -66,9 +66,9 @@ const STEPS: Steps = {
   async "switches between the driver's code and ours"(code) {
     const listing = code.editor('NIR machine code');
     await code.line(listing, /v_and_b32.*\d\sVGPR,/).waitFor();
-    await code.run("NIR: Switch Between the Driver's Code and Ours");
+    await code.run("NIR: Switch Between the Driver's Code and the Prediction");
     await code.line(listing, /v_and_b32.*;\s[0-9a-f]{8}/).waitFor();
-    await code.run("NIR: Switch Between the Driver's Code and Ours");
+    await code.run("NIR: Switch Between the Driver's Code and the Prediction");
     await code.line(listing, /v_and_b32.*\d\sVGPR,/).waitFor();
   },
 
@@ -134,7 +134,7 @@ const STEPS: Steps = {
 
   async "keeps the file's text as text"(code) {
     await code.open('markup.nir');
-    const view = await code.webview('text=<b>bold</b>');
+    const view = await code.webview('text=markup.nir: <b>bold</b>');
     assert.equal(await view.locator('b').count(), 0);
   },
 
@@ -152,7 +152,10 @@ const STEPS: Steps = {
   async 'lists the passes of a log, goes between them and shows a diff'(code) {
     await code.run('View: Close All Editor Groups');
     const editor = await code.open('passes.log');
-    await editor.locator('.codelens-decoration a', { hasText: /Next:\snir_lower_alu/ }).first().click();
+    await editor
+      .locator('.codelens-decoration a', { hasText: /Next:\snir_lower_alu/ })
+      .first()
+      .click();
     await code.status('Ln 29,').waitFor();
     await code.goTo(36);
     await code.run('NIR: Go to Pass That Removed This');
@@ -174,12 +177,15 @@ const STEPS: Steps = {
     await code.status('gfx1030').waitFor();
     await code.open('loop.nir');
     await code.status('gfx1100').waitFor();
-    await code.page.reload();
+    await code.reload();
     await code.open('loop.nir');
     await code.status('gfx1100').waitFor();
     await code.status('wave32').waitFor();
   },
 
+  ...VIEW_STEPS,
+  ...LOG_STEPS,
+  ...FAILURE_STEPS,
   ...UNTRUSTED_SOURCE_STEPS,
 
   async 'lets the workspace choose the server only once it is trusted'(code, workspace) {
@@ -210,7 +216,10 @@ const STEPS: Steps = {
 async function runSteps(code: Workbench, workspace: string): Promise<void> {
   await code.page.locator('.explorer-item', { hasText: 'loop.nir' }).waitFor();
   for (const [index, [name, step]] of Object.entries(STEPS).entries()) {
-    console.log(`${index + 1}. ${name}`);
+    if (!ONLY.test(name)) {
+      continue;
+    }
+    console.log(`${index + 1}. ${name} (at ${Math.round(process.uptime())} s)`);
     try {
       await step(code, workspace);
     } finally {

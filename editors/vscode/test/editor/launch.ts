@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { chromium, type Page } from 'playwright-core';
 import { findProgram } from '../../src/locate-server';
 
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 const USER_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
@@ -61,6 +61,11 @@ export async function launch(root: string, workspace: string, vsix: string, clea
   return page;
 }
 
+/** What the Remote tab of the settings edits. */
+export function machineSettings(root: string): string {
+  return path.join(root, 'data', 'Machine', 'settings.json');
+}
+
 function program(variable: string, name: string): string {
   const file = process.env[variable] ?? findProgram(name, process.env.PATH ?? '');
   if (file === undefined) {
@@ -73,6 +78,8 @@ async function startCodeServer(root: string, vsix: string, password: string, cle
   const data = path.join(root, 'data');
   await mkdir(path.join(data, 'User'), { recursive: true });
   await writeFile(path.join(data, 'User', 'settings.json'), JSON.stringify(USER_SETTINGS));
+  await mkdir(path.dirname(machineSettings(root)));
+  await writeFile(machineSettings(root), '{}');
 
   const command = program('CODE_SERVER', 'code-server');
   const env = {

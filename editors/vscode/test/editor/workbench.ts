@@ -28,10 +28,31 @@ export class Workbench {
   constructor(readonly page: Page) {}
 
   async open(file: string): Promise<Locator> {
-    await this.quickOpen(file, file);
+    await this.openTab(file);
     const editor = this.editor(file);
     await editor.locator('.view-line').first().waitFor();
     return editor;
+  }
+
+  async openTab(file: string): Promise<void> {
+    await this.quickOpen(file, file);
+  }
+
+  async newFile(): Promise<void> {
+    await this.run('File: New Untitled Text File');
+    await this.editor('Untitled-1')
+      .locator('.view-lines')
+      .click({ position: { x: 5, y: 200 }, force: true });
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+    await this.page.locator('.statusbar-item').first().waitFor();
+  }
+
+  async openLineBelow(line: number): Promise<void> {
+    await this.goTo(line);
+    await this.page.keyboard.press('Control+Enter');
   }
 
   async run(command: string): Promise<void> {
@@ -55,7 +76,7 @@ export class Workbench {
 
   /** The editor shows spaces as no-break spaces, which `\s` matches. */
   line(editor: Locator, text: RegExp): Locator {
-    return editor.locator('.view-line').filter({ hasText: text }).first();
+    return editor.locator('.view-lines .view-line').filter({ hasText: text }).first();
   }
 
   /** The text of the lines that are highlighted as linked with the cursor. */
@@ -66,6 +87,10 @@ export class Workbench {
       const lines = [...element.querySelectorAll<HTMLElement>('.view-line')];
       return lines.filter((line) => tops.includes(line.style.top)).map((line) => line.innerText.replace(/\s+/g, ' '));
     });
+  }
+
+  tab(title: string | RegExp): Locator {
+    return this.page.locator('.tab').filter({ hasText: title }).first();
   }
 
   status(text: string | RegExp): Locator {

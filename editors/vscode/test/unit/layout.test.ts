@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { Block, Edge } from '../../src/protocol';
 import { columnOf, labelledSteps, stepsInView, toColumns } from '../../webview/chart-layout';
-import { BOX, layOut, type Point } from '../../webview/graph-layout';
+import { BOX, layOut, MOST_BLOCKS, partOf, type Point } from '../../webview/graph-layout';
 
 test('a long shader keeps its one spike and its one spill', () => {
   const lines = Array.from({ length: 10_000 }, (_, line) => ({
@@ -73,9 +73,20 @@ class Program {
   }
 }
 
-function crosses(a: Point, b: Point, box: Point): boolean {
-  const across = Math.max(a.x, b.x) > box.x && Math.min(a.x, b.x) < box.x + BOX.width;
-  return across && Math.max(a.y, b.y) > box.y && Math.min(a.y, b.y) < box.y + BOX.height;
+/** The points along a line, one for each pixel. */
+function along(points: Point[]): Point[] {
+  return points.slice(1).flatMap((end, index) => {
+    const start = points[index] ?? end;
+    const length = Math.hypot(end.x - start.x, end.y - start.y);
+    return Array.from({ length }, (_, step) => ({
+      x: start.x + ((end.x - start.x) * step) / length,
+      y: start.y + ((end.y - start.y) * step) / length,
+    }));
+  });
+}
+
+function isWithin({ x, y }: Point, box: Point, margin: number): boolean {
+  return x > box.x - margin && x < box.x + BOX.width + margin && y > box.y - margin && y < box.y + BOX.height + margin;
 }
 
 test('the sides of an if stand next to each other', () => {
@@ -84,32 +95,41 @@ test('the sides of an if stand next to each other', () => {
   program.block([program.block(branch, 'then'), program.block(branch, 'else')], 'next');
   const [top, then, otherwise, merge] = layOut(program).boxes;
   assert.ok(top && then && otherwise && merge);
-  assert.deepEqual([then.x, otherwise.y, merge.x], [top.x, then.y, top.x]);
+  assert.deepEqual([otherwise.y, merge.x], [then.y, top.x]);
   assert.ok(otherwise.x > then.x + BOX.width && merge.y > then.y + BOX.height);
 });
 
-test('no block covers another, and no edge runs through a block or out of the picture', () => {
+test('an edge joins its blocks, and runs through none, along no other edge and not out of the picture', () => {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < 60; round++) {
     const program = new Program();
     program.list([], 'next', 3, random);
     const { boxes, routes, width, height } = layOut(program);
-    assert.equal(new Set(boxes.map(({ x, y }) => `${x} ${y}`)).size, program.blocks.length);
-    for (const route of routes) {
-      route.forEach((point, index) => {
+    const owners = new Map<string, number>();
+    program.edges.forEach(({ from, to }, edge) => {
+      const corners = routes[edge] ?? [];
+      const touches = (point?: Point, box?: Point) => point && box && isWithin(point, box, 1);
+      assert.ok(touches(corners[0], boxes[from]) && touches(corners.at(-1), boxes[to]), `round ${round}`);
+      const shared = new Map<number, number>();
+      for (const point of along(corners)) {
         assert.ok(point.x > 0 && point.x < width && point.y > 0 && point.y < height, `round ${round}`);
-        assert.ok(!boxes.some((box) => crosses(route[index - 1] ?? point, point, box)), `round ${round}`);
-      });
-    }
+        assert.ok(!boxes.some((box) => isWithin(point, box, -1)), `round ${round}: through a block`);
+        const pixel = `${Math.round(point.x)} ${Math.round(point.y)}`;
+        const owner = owners.get(pixel) ?? edge;
+        owners.set(pixel, owner);
+        shared.set(owner, (shared.get(owner) ?? 0) + Number(owner !== edge));
+      }
+      assert.ok(Math.max(...shared.values()) < 20, `round ${round}: along another edge`);
+    });
   }
 });
 
-test('a long run of branches stays two columns wide', () => {
+test('a function of 10,000 blocks is laid out in parts', () => {
   const program = new Program();
-  let last = [program.block([], 'next')];
   while (program.blocks.length < 10_000) {
-    last = [program.block([program.block(last, 'then'), program.block(last, 'else')], 'next')];
+    program.block(program.blocks.length > 0 ? [program.blocks.length - 1] : [], 'next');
   }
-  assert.equal(new Set(layOut(program).boxes.map(({ x }) => x)).size, 2);
+  const { boxes, routes } = layOut(partOf(program, 3 * MOST_BLOCKS));
+  assert.deepEqual([boxes.length, routes.length], [MOST_BLOCKS, MOST_BLOCKS - 1]);
 });

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import type { MachineCode } from '../../src/protocol';
-import { looksLikeDump } from '../../src/text/dump';
+import { CHARACTERS_SEARCHED, hasNir } from '../../src/text/dump';
 import { Listing } from '../../src/text/listing';
 import { withoutLinks } from '../../src/text/plain';
 import { page } from '../../src/views/page';
@@ -25,8 +27,8 @@ const CODE: MachineCode = {
 };
 
 test('a listing has a row for each thing', () => {
-  assert.deepEqual(new Listing(CODE).text.split('\n'), [
-    "; nir-analyzer's code for the compute shader at line 1",
+  assert.deepEqual(new Listing(CODE, 'a.nir').text.split('\n'), [
+    "; a.nir:1, compute shader: nir-analyzer's code",
     '; gfx900 wave64, 2 instructions',
     '; no spills',
     '; Not compiled, line 4: two lines',
@@ -44,8 +46,8 @@ test("the driver's code is named, and has its live registers and its doubts", ()
     { ...printed, text: 'v_not_b32 v0, v1', lines: [7], trace: 'computes' },
     { ...printed, text: 'v_not_b32 v1, v0', lines: [], trace: 'untraced' },
   ];
-  const rows = new Listing({ ...CODE, code: 'driver', instructions }).text.split('\n');
-  assert.equal(rows[0], "; The driver's code for the compute shader at line 1");
+  const rows = new Listing({ ...CODE, code: 'driver', instructions }, 'a.nir').text.split('\n');
+  assert.equal(rows[0], "; a.nir:1, compute shader: the driver's code");
   assert.deepEqual(rows.slice(5, 7), [
     '  v_not_b32 v0, v1 ; 2 VGPR, 4 SGPR',
     '  v_not_b32 v1, v0 ; 2 VGPR, 4 SGPR ; not traced',
@@ -53,7 +55,7 @@ test("the driver's code is named, and has its live registers and its doubts", ()
 });
 
 test('rows and lines are linked both ways', () => {
-  const listing = new Listing(CODE);
+  const listing = new Listing(CODE, 'a.nir');
   assert.deepEqual(
     [7, 5, 3, 0].map((line) => listing.rowsOf(line)),
     [[5, 7], [5], [3], []],
@@ -77,12 +79,21 @@ test('a page allows only its own script and style', () => {
   assert.ok(!load().includes(nonce));
 });
 
-test('dumps are told from other text', () => {
-  const dumps = [
-    'hello\r\nMESA: info: shader: MESA_SHADER_VERTEX\r\n',
-    '\tblock block_0:',
-    'NIR validation failed after x',
-  ];
-  assert.deepEqual(dumps.filter(looksLikeDump), dumps);
-  assert.deepEqual(['case MESA_SHADER_VERTEX:', 'a shader: it failed', 'bad block b01'].filter(looksLikeDump), []);
+test('NIR is told from other text', () => {
+  const samples = JSON.parse(readFileSync('../../tests/editors/recognition.json', 'utf8')) as Record<
+    'nir' | 'other',
+    string[]
+  >;
+  assert.deepEqual(samples.nir.filter(hasNir), samples.nir);
+  assert.deepEqual(samples.other.filter(hasNir), []);
+});
+
+test('each log and paste of the corpus is recognised', { skip: !process.env.NIR_CORPUS && 'needs NIR_CORPUS' }, () => {
+  const corpus = process.env.NIR_CORPUS ?? '';
+  const files = readdirSync(corpus, { recursive: true, encoding: 'utf8' });
+  const logs = files.filter((file) => /\.(log|nir)$|^pastes\/.*\.(txt|md)$/.test(file));
+  const isMissed = (file: string) =>
+    !hasNir(readFileSync(path.join(corpus, file), 'utf8').slice(0, CHARACTERS_SEARCHED));
+  assert.ok(logs.length > 0);
+  assert.deepEqual(logs.filter(isMissed), []);
 });

@@ -1,0 +1,53 @@
+// The steps for logs that the server reads from disk.
+
+import { readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Steps, Workbench } from './workbench';
+
+async function closeLog(code: Workbench, description: string): Promise<void> {
+  const log = code.page.getByRole('treeitem').filter({ hasText: description });
+  await log.hover();
+  await log.getByRole('button', { name: 'Close Log' }).click();
+  await log.waitFor({ state: 'detached' });
+}
+
+export const LOG_STEPS: Steps = {
+  async 'logs: lists a compressed log, and opens its dumps and diffs'(code) {
+    await code.run('View: Close All Editor Groups');
+    await code.openTab('passes.log.gz');
+    await code.notification('passes.log.gz').getByRole('button', { name: 'Open Log' }).click();
+    await code.page.getByRole('treeitem', { name: /compute shader/ }).click();
+    await code.page.getByRole('treeitem', { name: /^nir_lower_alu/ }).click();
+    await code.line(code.editor('nir_lower_alu.nir'), /fsqrt.*VGPR/).waitFor();
+    await code.run('NIR: Show What This Pass Changed');
+    await code.tab(/nir_lower_alu \(passes\.log\.gz\)/).waitFor();
+    await code.run('View: Close Editor');
+  },
+
+  async 'logs: goes from dump to dump, which the tree follows, also after a reload'(code) {
+    await code.run('NIR: Go to First Invalid Pass');
+    await code.page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
+    await code.reload();
+    await code.page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
+    await code.page.getByRole('treeitem', { selected: true }).filter({ hasText: 'nir_opt_cse' }).waitFor();
+    await closeLog(code, '1 shader, 5 dumps');
+  },
+
+  async 'logs: lists a log that VS Code keeps from extensions, and finds its miscompile'(code, workspace) {
+    const chatter = `${'and so on '.repeat(100)}\n`.repeat(55_000);
+    await writeFile(
+      path.join(workspace, 'huge.log'),
+      (await readFile('../../examples/miscompiled.log', 'utf8')) + chatter,
+    );
+    await code.run('View: Close All Editor Groups');
+    await code.openTab('huge.log');
+    await code.notification('huge.log is too large').waitFor();
+    const shader = code.page.getByRole('treeitem', { name: /fragment shader fog 4 passes/ });
+    await shader.hover();
+    await shader.getByRole('button', { name: /Find the Pass/ }).click();
+    await code.line(code.page.locator('.monaco-diff-editor'), /\/\/\sResult:\sfog\s=/).waitFor();
+    await code.tab(/\(huge\.log\)/).waitFor();
+    await code.page.getByRole('treeitem', { name: /1 differs/ }).waitFor();
+    await closeLog(code, '1 shader, 4 dumps');
+  },
+};
