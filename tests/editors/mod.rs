@@ -60,6 +60,12 @@ fn neovim_shows_and_mends_mistakes() {
 
 #[test]
 #[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
+fn neovim_keeps_only_what_a_line_needs() {
+    neovim("keep_only");
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later, in NVIM or on PATH"]
 fn neovim_shows_machine_code_in_hovers_hints_and_the_split() {
     neovim("machine_code");
 }

@@ -58,6 +58,21 @@ function scenarios.mending()
   end)
 end
 
+function scenarios.keep_only()
+  open_attached('shadow.nir')
+  move_to('fround_even')
+  vim.ui.select = function(choices, options, choose)
+    choose(vim.iter(choices):find(function(choice)
+      return options.format_item(choice):find('Keep only what this line needs')
+    end))
+  end
+  vim.lsp.buf.code_action()
+  eventually('the textures go', function()
+    return not text_of(0):find('texture_handle')
+  end)
+  assert(text_of(0):find('@load_interpolated_input.*= fround_even'), text_of(0))
+end
+
 function scenarios.drivers_code()
   open_attached('loop.nir')
   vim.cmd('Nir code')

@@ -25,12 +25,7 @@ const STEPS: Steps = {
     const editor = await code.open('mistakes.nir');
     await editor.locator('.squiggly-error').first().waitFor({ state: 'attached' });
     await code.goTo(15, 18);
-    const fix = code.page.locator('.action-widget .monaco-list-row', { hasText: /\bfsqrt\b/ }).first();
-    await eventually(async () => {
-      await code.run('Quick Fix...');
-      await fix.waitFor(BRIEFLY);
-    });
-    await code.page.keyboard.press('Enter');
+    await code.act('Quick Fix...', /\bfsqrt\b/);
     await code.line(editor, /=\sfsqrt\s%6/).waitFor();
   },
 

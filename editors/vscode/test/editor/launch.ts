@@ -33,6 +33,9 @@ const USER_SETTINGS = {
   'breadcrumbs.enabled': false,
   'editor.minimap.enabled': false,
   'editor.fontSize': 13,
+  // Without a GPU, each frame of an animation takes processor time from the server.
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
 };
 
 const BROWSER_FLAGS = [

@@ -59,6 +59,18 @@ export class Workbench {
     await this.quickOpen(`>${command}`, command);
   }
 
+  /** Takes a code action from the menu that a command opens. */
+  async act(command: string, title: RegExp): Promise<void> {
+    const action = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await eventually(async () => {
+      await this.run(command);
+      await action.waitFor(BRIEFLY);
+    });
+    // A layer keeps the mouse from the menu until it has moved.
+    await action.hover({ force: true });
+    await action.click();
+  }
+
   async goTo(line: number, column = 1): Promise<void> {
     await this.quickOpen(`:${line}:${column}`, `line ${line}`);
     await this.status(`Ln ${line},`).waitFor();

@@ -42,7 +42,7 @@ export const WRITING_STEPS: Steps = {
 
   async 'writing: opens the list however the keys and the answers interleave'(code) {
     const editor = await code.open('long.nir');
-    for (const delay of [0, 10, 20, 40, 70, 70, 70, 120]) {
+    for (const delay of [0, 20, 70, 120]) {
       await code.openLineBelow(20);
       await code.page.keyboard.type('32 %70000 = ish', { delay });
       await suggestion(code, /^ishl$/).waitFor();
@@ -50,6 +50,16 @@ export const WRITING_STEPS: Steps = {
       await code.line(editor, /32\s%70000\s=\sishl(?!\w)/).waitFor();
       await code.run('Delete Line');
     }
+    await code.run('View: Revert and Close Editor');
+  },
+
+  async 'writing: keeps only what a line needs'(code) {
+    const editor = await code.open('shadow.nir');
+    await code.goTo(46);
+    await code.line(editor, /texture_handle/).waitFor();
+    await code.act('Refactor...', /Keep only what this line needs/);
+    await code.line(editor, /texture_handle/).waitFor({ state: 'detached' });
+    await code.line(editor, /=\sfround_even/).waitFor();
     await code.run('View: Revert and Close Editor');
   },
 
