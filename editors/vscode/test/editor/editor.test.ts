@@ -27,6 +27,7 @@ const STEPS: Steps = {
     await code.goTo(15, 18);
     await code.act('Quick Fix...', /\bfsqrt\b/);
     await code.line(editor, /=\sfsqrt\s%6/).waitFor();
+    await code.run('View: Revert and Close Editor');
   },
 
   ...OPENING_STEPS,
@@ -145,7 +146,7 @@ const STEPS: Steps = {
   },
 
   async 'lists the passes of a log, goes between them and shows a diff'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     const editor = await code.open('passes.log');
     await editor
       .locator('.codelens-decoration a', { hasText: /Next:\snir_lower_alu/ })

@@ -35,7 +35,7 @@ async function expectOneMessage(code: Workbench, text: string): Promise<void> {
 
 export const FAILURE_STEPS: Steps = {
   async 'failures: names a server that never answers, and leaves nothing of it running'(code, workspace) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.run('Notifications: Clear All Notifications');
     await code.open('mistakes.nir');
     await code.run('NIR: Show Machine Code');
@@ -63,7 +63,7 @@ export const FAILURE_STEPS: Steps = {
   },
 
   async 'failures: restarts a server that crashes, and offers that after the fifth time'(code, workspace) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     const editor = await code.open('mistakes.nir');
     const program = await useServer(workspace, 'crashing.sh', `exec '${SERVER}' < <(tee "$0.$$")`);
     for (let crash = 0; crash < 5; crash++) {

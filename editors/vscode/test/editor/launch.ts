@@ -1,7 +1,7 @@
 // Starts code-server with the extension installed, and Chromium on it. Both keep to loopback and a temporary folder.
 
 import { execFile, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -89,7 +89,8 @@ async function startCodeServer(root: string, vsix: string, password: string, cle
     // conda-forge's code-server needs the Node.js that is installed beside it.
     PATH: [path.dirname(command), process.env.PATH].join(path.delimiter),
     HOME: root,
-    PASSWORD: password,
+    // A plain password is put through Argon2 for each request, which is slow.
+    HASHED_PASSWORD: createHash('sha256').update(password).digest('hex'),
     EXTENSIONS_GALLERY: '{}',
   };
   const folders = ['--user-data-dir', data, '--extensions-dir', path.join(root, 'extensions')];

@@ -13,7 +13,7 @@ async function closeLog(code: Workbench, description: string): Promise<void> {
 
 export const LOG_STEPS: Steps = {
   async 'logs: lists a compressed log, and opens its dumps and diffs'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.openTab('passes.log.gz');
     await code.notification('passes.log.gz').getByRole('button', { name: 'Open Log' }).click();
     await code.page.getByRole('treeitem', { name: /compute shader/ }).click();
@@ -39,7 +39,7 @@ export const LOG_STEPS: Steps = {
       path.join(workspace, 'huge.log'),
       (await readFile('../../examples/miscompiled.log', 'utf8')) + chatter,
     );
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.openTab('huge.log');
     await code.notification('huge.log is too large').waitFor();
     const shader = code.page.getByRole('treeitem', { name: /fragment shader fog 4 passes/ });

@@ -7,8 +7,8 @@ const NIR = /^\s*NIR\s*$/;
 export const OPENING_STEPS: Steps = {
   async 'opening: recognises a log, however much comes before its first shader'(code) {
     for (const file of ['driver.log', 'late.txt']) {
-      await code.open('notes.md');
-      await code.status('Markdown').waitFor();
+      await code.open('notes.ini');
+      await code.status(/^\s*Ini\s*$/).waitFor();
       await code.open(file);
       await code.status(NIR).waitFor();
     }
@@ -25,20 +25,20 @@ export const OPENING_STEPS: Steps = {
   },
 
   async 'opening: remembers what the user has said of a file'(code) {
-    await code.open('notes.md');
+    await code.open('notes.ini');
     await code.run('NIR: Treat This File as NIR');
     await code.status(NIR).waitFor();
     await code.open('late.txt');
     await code.status(NIR).click();
     await code.pick('Select Language Mode', 'Plain Text');
     await code.status('Plain Text').waitFor();
-    await code.run('View: Close All Editors');
+    await code.closeAll();
     await code.reload();
     await code.open('late.txt');
-    await code.open('notes.md');
+    await code.open('notes.ini');
     await code.status(NIR).waitFor();
     await code.open('late.txt');
     await code.status('Plain Text').waitFor();
-    await code.run('View: Close All Editors');
+    await code.closeAll();
   },
 };

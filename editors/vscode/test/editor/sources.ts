@@ -11,7 +11,7 @@ const HINTED = /albedo\[i\]\s=.*instr.*VGPR.*holds/;
 
 export const UNTRUSTED_SOURCE_STEPS: Steps = {
   async 'shows a log on its GLSL, in hints and a hover'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.open('layers.log');
     const editor = await code.open('layers.frag');
     await code.line(editor, HINTED).waitFor();
@@ -48,7 +48,7 @@ export const UNTRUSTED_SOURCE_STEPS: Steps = {
   },
 
   async 'captures nothing in a workspace that is not trusted'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.open('fresh.frag');
     await code.run('NIR: Capture This Shader');
     await code.notification('only in a trusted workspace').waitFor();

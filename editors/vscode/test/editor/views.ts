@@ -13,7 +13,7 @@ async function widthOfBlock(graph: Frame): Promise<number> {
 
 export const VIEW_STEPS: Steps = {
   async 'views: name their file while scrolled, and start a short shader at its top'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.open('long.nir');
     await code.run('NIR: Show Machine Code');
     await code.goTo(9000);
@@ -67,7 +67,7 @@ export const VIEW_STEPS: Steps = {
     await code.tab(COMPARISON).click();
     await code.line(code.editor(COMPARISON), /loop\.nir:1.*gfx803/).waitFor();
     await code.tab(CODE).click();
-    await code.line(code.editor(CODE), /loop\.nir:1.*driver/).waitFor();
+    await code.line(code.editor(CODE), /loop\.nir:1,\scompute/).waitFor();
   },
 
   async 'views: say that their source is closed'(code) {
@@ -79,7 +79,7 @@ export const VIEW_STEPS: Steps = {
   },
 
   async 'views: name the pass at the cursor, in the breadcrumbs and in the tree'(code) {
-    await code.run('View: Close All Editor Groups');
+    await code.closeAll();
     await code.run('View: Toggle Breadcrumbs');
     await code.open('passes.log');
     await code.run('NIR: Show Passes');

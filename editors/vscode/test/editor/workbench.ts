@@ -45,6 +45,11 @@ export class Workbench {
       .click({ position: { x: 5, y: 200 }, force: true });
   }
 
+  async closeAll(): Promise<void> {
+    await this.run('View: Close All Editor Groups');
+    await this.page.locator('.tab').first().waitFor({ state: 'detached' });
+  }
+
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
     await this.page.locator('.statusbar-item').first().waitFor();

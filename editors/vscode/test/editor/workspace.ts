@@ -32,7 +32,7 @@ export async function createWorkspace(folder: string): Promise<void> {
     '.vscode/settings.json': JSON.stringify({ 'nir-analyzer.server.path': server }),
     'driver.log': `Starting up\n${loop}`,
     'late.txt': 'chatter\n'.repeat(30_000) + loop,
-    'notes.md': 'Nothing here yet.\n',
+    'notes.ini': 'Nothing here yet.\n',
     'empty.nir': '',
     'broken.nir': '// nir-analyzer: target=gfx900\nimpl main {\n} else\n',
     'passes.log.gz': await readFile('../../tests/logs/passes.log.gz'),
