@@ -187,8 +187,10 @@ pub(super) fn location(word: &str) -> Attempt<String> {
 pub(super) fn float_controls(words: &str) -> Attempt<String> {
     let words = words.split([',', ' ', ':']).filter(|word| !matches!(*word, "" | "preserve"));
     let names = words.map(|word| match word {
-        "exact" | "no-contract" | "no-reassoc" | "no-transform" => {
-            Ok(format!("nir_fp_{}", word.replace('-', "_")))
+        "exact" | "no-transform" => Ok(format!("nir_fp_{}", word.replace('-', "_"))),
+        // Mesa prints only the first of the bits, and allows neither of these alone.
+        "no-contract" | "no-reassoc" => {
+            Ok(format!("nir_fp_{} | nir_fp_no_transform", word.replace('-', "_")))
         }
         "sz" => Ok("nir_fp_preserve_signed_zero".to_owned()),
         "inf" | "nan" => Ok(format!("nir_fp_preserve_{word}")),

@@ -88,9 +88,7 @@ impl Writer<'_> {
                     }
                     self.comment(&format!("Left out: {says}."));
                 }
-                IndexKind::io_semantics => {
-                    self.io(IoSemantics::parse(words.ok_or("`io` is printed as a number")?))?
-                }
+                IndexKind::io_semantics => self.io(words.ok_or("`io` is printed as a number")?)?,
                 _ => {
                     let value = indices::value(kind, index.number, words)?;
                     self.set_index(kind, &value);
@@ -169,7 +167,20 @@ impl Writer<'_> {
         Ok(format!("{prefix}_{intrinsic}({})", join(arguments.into_iter().chain(operands), ", ")))
     }
 
-    fn io(&mut self, io: IoSemantics) -> Attempt<()> {
+    fn io(&mut self, words: &str) -> Attempt<()> {
+        let io = IoSemantics::parse(words);
+        let is_unknown = |word: &&str| {
+            word.starts_with(char::is_alphabetic)
+                && !word.contains('=')
+                && IO_FLAGS.iter().all(|it| it.0.word() != *word)
+        };
+        for word in words.split(' ').filter(is_unknown) {
+            match word {
+                "io" => {}
+                "invariant" => self.comment("Left out: today's I/O semantics have no `invariant`."),
+                _ => return Err(format!("`{word}` is not known")),
+            }
+        }
         let start = format!(
             "{}({}, {})",
             self.helper(Helper::Io),

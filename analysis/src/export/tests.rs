@@ -159,6 +159,7 @@ fn indices_and_float_controls() {
 1 %3 = flt! %1, %2
 32 %4 = fmul %1, %2 // exact, preserve:nan
 32 %5 = f2f32 %4
+32 %6 = fadd %1, %1 // no-contract
 @barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=ACQ|REL, mem_modes=ssbo|image)
 ");
     expect![[r#"
@@ -178,6 +179,8 @@ fn indices_and_float_controls() {
            nir_def *v4 = nir_fmul(b, v1, v2);
            nir_def_as_alu(v4)->fp_math_ctrl = nir_fp_exact | nir_fp_preserve_nan;
            alu(nir_op_f2f32, 1, 32, {{v4, {0}}});
+           nir_def *v6 = nir_fadd(b, v1, v1);
+           nir_def_as_alu(v6)->fp_math_ctrl = nir_fp_no_contract | nir_fp_no_transform;
            nir_barrier(b);
            nir_intrinsic_set_memory_scope(last(), SCOPE_DEVICE);
            nir_intrinsic_set_memory_semantics(last(), (nir_memory_semantics)(NIR_MEMORY_ACQUIRE | NIR_MEMORY_RELEASE));
@@ -256,6 +259,19 @@ fn what_cannot_be_expressed_is_refused_on_its_line() {
     "#]]
     .assert_debug_eq(&reasons(&novel));
     assert_eq!(reasons("32 %1 = fabs %0\n"), ["32 %1 = fabs %0: `%0` is not defined here"]);
+    for (line, reason) in [
+        (
+            "32 %1 = @load_input (%0) (io location=VARYING_SLOT_VAR0 slots=1 novel)",
+            "`novel` is not known",
+        ),
+        (
+            "32x4 %1 = (float32)tex %0 (coord), 0 (texture), 0 (sampler), very novel, 1D",
+            "`very novel` is not supported",
+        ),
+    ] {
+        let text = shader("", &format!("32 %0 = load_const (0x0)\n{line}\n"));
+        assert_eq!(reasons(&text), [format!("{line}: {reason}")]);
+    }
     let old = "impl main {\nblock block_0:\nvec1 32 ssa_0 = undefined\nvec1 32 ssa_1 = fabs -ssa_0\nblock block_1:\n}\n";
     assert!(reasons(old)[0].contains("`rewrite modernize`"));
     let invalid = shader("", "32 %1 = fabs %0\n");
@@ -277,5 +293,5 @@ fn corpus_shaders_of_recent_releases_are_exported() {
             refused.extend(outcome.err().map(|it| format!("{place}: {:.200}", format!("{it:?}"))));
         }
     }
-    assert!(tried > 0 && refused.len() * 10 <= tried, "of {tried}: {refused:#?}");
+    assert!(tried > 0 && refused.len() * 20 <= tried, "of {tried}: {refused:#?}");
 }

@@ -2,22 +2,44 @@
 
 use backend::TextureShape;
 use ir_syntax::ir::{InstrId, Role, Tex};
-use ir_syntax::ops::{TexOp, TexSource, TexWidth};
+use ir_syntax::ops::{SamplerDim, TexOp, TexSource, TexWidth};
 
 use super::helpers::Helper;
 use super::{Attempt, Writer, c, ensure_current, types};
 use crate::markdown::join;
 
-/// What Mesa prints of fields that the syntax IR does not hold.
-const UNSUPPORTED: [&str; 3] = ["input attachment", "(sampler_2)", " 2 non-uniform"];
+/// The marks behind the operands that the code carries over, besides the dimension.
+const MARKS: [&str; 7] = [
+    "array",
+    "no array",
+    "sparse",
+    "implicit lod",
+    "texture non-uniform",
+    "sampler non-uniform",
+    "skip_helpers",
+];
+
+/// The parser passes over what it does not know, which the code must not lose in silence.
+fn unsupported_part(line: &str) -> Option<&str> {
+    line.split(',').skip(1).map(str::trim_ascii).find(|part| {
+        // A part of a constant such as `(0.0, nan, 1.0)` is a word too.
+        let is_mark = part.starts_with(char::is_alphabetic)
+            && !part.contains(['(', ')'])
+            && part.parse::<f64>().is_err();
+        let is_known = MARKS.contains(part)
+            || part.starts_with("backend_flags=")
+            || SamplerDim::from_name(part).is_some();
+        is_mark && !is_known || part.ends_with("(sampler_2)")
+    })
+}
 
 impl Writer<'_> {
     pub(super) fn texture(&mut self, instr: InstrId, tex: &Tex) -> Attempt<()> {
         let (shader, line) = (self.shader, self.parsed.source(self.shader[instr].span));
         let value = shader.dest_value(instr).ok_or("it has no result")?;
         ensure_current(tex.op, tex.op.versions())?;
-        if let Some(words) = UNSUPPORTED.iter().find(|words| line.contains(*words)) {
-            return Err(format!("`{}` is not supported", words.trim_ascii()));
+        if let Some(part) = unsupported_part(line) {
+            return Err(format!("`{part}` is not supported"));
         }
         let (mut roles, mut sources) = (Vec::new(), Vec::new());
         for src in shader.srcs(instr) {
