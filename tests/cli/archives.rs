@@ -62,6 +62,7 @@ fn every_command_reads_an_archive_as_its_pass_log() {
         assert!(pipe("diff --pass 3 -", &bytes).stdout.contains("-    32 %4 = fneg"));
         assert!(pipe("extract --pass 1 -", &bytes).stdout.contains("(NIR for Intel)"));
         assert_eq!(pipe("check --format json -", &bytes).records()[0]["shaders"], 4);
+        assert!(pipe("export --pass 2 -", &bytes).stdout.contains("nir_op_fsub"));
     }
 }
 
