@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use analysis::NoExport;
+use analysis::{File, NoExport};
 use anyhow::{Result, bail};
 
 use super::choice::DumpFlags;
 use super::messages::Messages;
-use super::source::Source;
+use super::source::{self, Source};
 use super::{Status, output};
 
 #[derive(clap::Args)]
@@ -23,13 +23,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let source = Source::read(&arguments.file)?;
-    let text = source.text();
-    let file = source.split(&text)?;
-    if file.shader_count() == 0 {
-        output::note(&output::describe(&source.lacks_nir()));
-        return Ok(Status::Faulty);
-    }
+    source::with_shaders(&arguments.file, |source, file| export(arguments, source, file))
+}
+
+fn export(arguments: &Arguments, source: &Source, file: &File) -> Result<Status> {
     let choice = arguments.dump.choice();
     let index = file.chosen_dump(&choice)?;
     let pass =

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use analysis::{Encoding, LineCol};
+use analysis::{Encoding, File, LineCol};
 use anyhow::{Context, Result};
 
 use super::choice::DumpFlags;
-use super::source::Source;
 use super::target::TargetFlags;
-use super::{Status, output};
+use super::{Status, output, source};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -25,13 +24,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Status> {
-    let source = Source::read(&arguments.file)?;
-    let text = source.text();
-    let file = source.split(&text)?;
-    if file.shader_count() == 0 {
-        output::note(&output::describe(&source.lacks_nir()));
-        return Ok(Status::Faulty);
-    }
+    source::with_shaders(&arguments.file, |_, file| extract(arguments, file))
+}
+
+fn extract(arguments: &Arguments, file: &File) -> Result<Status> {
     let flags = arguments.target.choice()?;
     let dump = match arguments.line {
         Some(line) => {

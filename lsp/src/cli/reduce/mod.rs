@@ -10,7 +10,7 @@ use std::process::ExitStatus;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use analysis::{Judge, Reduction};
+use analysis::{File, Judge, Reduction};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
@@ -19,7 +19,7 @@ use self::progress::Progress;
 use super::Status;
 use super::choice::DumpFlags;
 use super::output::{self, counted};
-use super::source::{self, Source};
+use super::source;
 use super::target::TargetFlags;
 use crate::limits::STACK_BYTES;
 
@@ -66,13 +66,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Status> {
         !is_input(&arguments.out, &arguments.file),
         "OUT is the input, which is never changed; name another file"
     );
-    let source = Source::read(&arguments.file)?;
-    let text = source.text();
-    let file = source.split(&text)?;
-    if file.shader_count() == 0 {
-        output::note(&output::describe(&source.lacks_nir()));
-        return Ok(Status::Faulty);
-    }
+    source::with_shaders(&arguments.file, |_, file| reduce(arguments, file))
+}
+
+fn reduce(arguments: &Arguments, file: &File) -> Result<Status> {
     let index = file.chosen_dump(&arguments.dump.choice())?;
     let dump = file.extract(index, arguments.target.choice()?).context("there is no shader")?;
     let program = Program::new(&arguments.program)?;

@@ -18,6 +18,7 @@ use self::save::Stamp;
 #[cfg(target_os = "linux")]
 pub(super) use self::save::stream_result;
 pub(super) use self::save::write_result;
+use super::{Status, output};
 use crate::limits::MAX_FILE_BYTES;
 use crate::log_stream;
 
@@ -114,6 +115,21 @@ pub(super) fn index(path: &Path) -> Result<LogIndex> {
     };
     read().with_context(|| format!("cannot read {}", path.display()))?;
     Ok(indexer.index())
+}
+
+/// Gives a command its file, unless that has no NIR.
+pub(super) fn with_shaders(
+    path: &Path,
+    command: impl FnOnce(&Source, &File) -> Result<Status>,
+) -> Result<Status> {
+    let source = Source::read(path)?;
+    let text = source.text();
+    let file = source.split(&text)?;
+    if file.shader_count() == 0 {
+        output::note(&output::describe(&source.lacks_nir()));
+        return Ok(Status::Faulty);
+    }
+    command(&source, &file)
 }
 
 pub(super) fn is_stdin(path: &Path) -> bool {
