@@ -5,7 +5,7 @@ import { CloseAction, ErrorAction, LanguageClient, type LanguageClientOptions } 
 
 const START_SECONDS = 15;
 /** How long a process gets to end by itself, with a status of its own. */
-const GRACE_MS = 1000;
+const GRACE_MS = 2000;
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 /** The library would show a notification for each symptom of one failure. */

@@ -157,11 +157,10 @@ const STEPS: Steps = {
     await code.run('NIR: Go to Pass That Removed This');
     await code.status('Removed by nir_opt_algebraic').waitFor();
     await code.run('NIR: Show Passes');
-    const row = code.page.getByRole('treeitem', { name: /nir_lower_alu/ }).first();
-    await row.click();
-    await code.status('Ln 29,').waitFor();
-    await row.getByRole('button', { name: /What This Pass Changed/ }).click();
+    const row = code.treeRow(/nir_lower_alu/);
+    await code.clickRow(row, code.status('Ln 29,'));
     const diff = code.page.locator('.monaco-diff-editor');
+    await code.clickRow(row, diff, /What This Pass Changed/);
     await code.line(diff, /%3\s=\sfsqrt/).waitFor();
     await diff.locator('.line-insert').first().waitFor({ state: 'attached' });
   },

@@ -29,7 +29,9 @@ async function expectOneMessage(code: Workbench, text: string): Promise<void> {
   await code.notification(text).waitFor();
   await code.status('NIR server not running').waitFor();
   await code.run('Notifications: Show Notifications');
-  assert.equal(await code.page.locator('.notifications-center .notification-list-item').count(), 1);
+  const messages = code.page.locator('.notifications-center .notification-list-item');
+  await messages.first().waitFor();
+  assert.equal(await messages.count(), 1);
   await code.run('Notifications: Clear All Notifications');
 }
 
@@ -47,7 +49,9 @@ export const FAILURE_STEPS: Steps = {
     });
     await code.run('NIR: Restart Server');
     await expectOneMessage(code, `${program} did not answer within 15 seconds. The setting nir-analyzer.server.path`);
-    assert.deepEqual([processesOf(program).length, processesOf(program).filter(isRunning)], [4, []]);
+    await eventually(() => {
+      assert.deepEqual([processesOf(program).length, processesOf(program).filter(isRunning)], [4, []]);
+    });
     await code.line(code.editor('NIR machine code'), /OUT\sOF\sDATE:\sThe\sserver\sis\snot\srunning/).waitFor();
   },
 

@@ -6,9 +6,8 @@ import type { Steps, Workbench } from './workbench';
 
 async function closeLog(code: Workbench, description: string): Promise<void> {
   const log = code.page.getByRole('treeitem').filter({ hasText: description });
-  await log.hover();
-  await log.getByRole('button', { name: 'Close Log' }).click();
-  await log.waitFor({ state: 'detached' });
+  await log.waitFor();
+  await code.clickRow(log, code.page.locator('.sidebar', { hasNotText: 'NIR Passes' }), /Close Log/);
 }
 
 export const LOG_STEPS: Steps = {
@@ -16,8 +15,9 @@ export const LOG_STEPS: Steps = {
     await code.closeAll();
     await code.openTab('passes.log.gz');
     await code.notification('passes.log.gz').getByRole('button', { name: 'Open Log' }).click();
-    await code.page.getByRole('treeitem', { name: /compute shader/ }).click();
-    await code.page.getByRole('treeitem', { name: /^nir_lower_alu/ }).click();
+    const pass = code.treeRow(/^nir_lower_alu/);
+    await code.clickRow(code.treeRow(/compute shader/), pass);
+    await code.clickRow(pass, code.editor('nir_lower_alu.nir'));
     await code.line(code.editor('nir_lower_alu.nir'), /fsqrt.*VGPR/).waitFor();
     await code.run('NIR: Show What This Pass Changed');
     await code.tab(/nir_lower_alu \(passes\.log\.gz\)/).waitFor();
@@ -42,12 +42,11 @@ export const LOG_STEPS: Steps = {
     await code.closeAll();
     await code.openTab('huge.log');
     await code.notification('huge.log is too large').waitFor();
-    const shader = code.page.getByRole('treeitem', { name: /fragment shader fog 4 passes/ });
-    await shader.hover();
-    await shader.getByRole('button', { name: /Find the Pass/ }).click();
-    await code.line(code.page.locator('.monaco-diff-editor'), /\/\/\sResult:\sfog\s=/).waitFor();
+    const diff = code.page.locator('.monaco-diff-editor');
+    await code.clickRow(code.treeRow(/fragment shader fog 4 passes/), diff, /Find the Pass/);
+    await code.line(diff, /\/\/\sResult:\sfog\s=/).waitFor();
     await code.tab(/\(huge\.log\)/).waitFor();
-    await code.page.getByRole('treeitem', { name: /1 differs/ }).waitFor();
+    await code.treeRow(/1 different/).waitFor();
     await closeLog(code, '1 shader, 4 dumps');
   },
 };

@@ -33,8 +33,8 @@ export const VERIFY_STEPS: Steps = {
       assert.match(notes, /%6 = fmul %5, %3.* "=> -?\d/);
       assert.equal(notes.match(/first to part/g)?.length, 2);
     });
-    await code.page.getByRole('treeitem', { name: /differs: fog is/ }).waitFor();
-    await code.page.getByRole('treeitem', { name: /same: no difference on the/ }).first().waitFor();
+    await code.treeRow(/differs: fog is/).waitFor();
+    await code.treeRow(/same: no difference on the/).waitFor();
   },
 
   async 'shows the values of an invocation'(code) {
@@ -51,7 +51,7 @@ export const VERIFY_STEPS: Steps = {
   async 'drops values and verdicts on an edit'(code) {
     await code.goTo(21);
     await code.page.keyboard.press('Enter');
-    await code.page.getByRole('treeitem', { name: /differs: fog is/ }).waitFor({ state: 'detached' });
+    await code.treeRow(/differs: fog is/).waitFor({ state: 'detached' });
     await eventually(async () => {
       assert.equal(await noted(code.editor('miscompiled.log')), '');
     });
@@ -60,11 +60,11 @@ export const VERIFY_STEPS: Steps = {
 
   async 'shows the progress of a long search, and cancels it'(code) {
     await code.open('endless.log');
-    await code.page.getByRole('treeitem', { name: /compute shader/ }).first().waitFor();
+    await code.treeRow(/compute shader/).waitFor();
     await code.run(FIND);
     const progress = code.notification('Comparing passes').filter({ hasText: /[1-9]\d* of 499/ });
     await progress.getByRole('button', { name: 'Cancel' }).click();
     await progress.waitFor({ state: 'detached' });
-    await code.page.getByRole('treeitem', { name: /unknown: / }).first().waitFor();
+    await code.treeRow(/unknown: /).waitFor();
   },
 };

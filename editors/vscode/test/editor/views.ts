@@ -44,17 +44,24 @@ export const VIEW_STEPS: Steps = {
     const graph = await code.webview('text=loop.nir: main');
     const width = await widthOfBlock(graph);
     await graph.getByRole('button', { name: 'Zoom in' }).click({ clickCount: 3 });
-    assert.ok((await widthOfBlock(graph)) > 1.5 * width);
+    await eventually(async () => {
+      assert.ok((await widthOfBlock(graph)) > 1.8 * width);
+    });
     const top = async () => (await graph.locator('.block').first().boundingBox())?.y ?? 0;
     const before = await top();
     await graph.locator('.graph').hover({ position: { x: 5, y: 300 } });
     await code.page.mouse.down();
     await graph.locator('.graph').hover({ position: { x: 5, y: 200 } });
     await code.page.mouse.up();
-    assert.equal(Math.round(before - (await top())), 100);
+    await eventually(async () => {
+      assert.equal(Math.round(before - (await top())), 100);
+    });
     await graph.getByRole('button', { name: 'Fit' }).click();
-    const [frame, all] = [await graph.locator('.graph').boundingBox(), await graph.locator('.graph > g').boundingBox()];
-    assert.ok(frame && all && all.y >= frame.y && all.y + all.height <= frame.y + frame.height);
+    await eventually(async () => {
+      const frame = await graph.locator('.graph').boundingBox();
+      const all = await graph.locator('.graph > g').boundingBox();
+      assert.ok(frame && all && all.y >= frame.y && all.y + all.height <= frame.y + frame.height);
+    });
   },
 
   async 'views: come back after a reload'(code) {

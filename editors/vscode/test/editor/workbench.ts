@@ -87,6 +87,21 @@ export class Workbench {
     await this.row(label).click();
   }
 
+  /** Clicks a row of a tree, or a button in it, until that has its effect. VS Code drops clicks while it redraws. */
+  async clickRow(row: Locator, effect: Locator, button?: RegExp): Promise<void> {
+    await eventually(async () => {
+      if ((await effect.count()) === 0) {
+        await row.hover(BRIEFLY);
+        await (button ? row.getByRole('button', { name: button }) : row).click(BRIEFLY);
+      }
+      await effect.first().waitFor(BRIEFLY);
+    });
+  }
+
+  treeRow(name: RegExp): Locator {
+    return this.page.getByRole('treeitem', { name }).first();
+  }
+
   editor(name: string): Locator {
     return this.page.locator(`.monaco-editor[data-uri$="${encodeURI(name)}"]`);
   }
