@@ -1,6 +1,7 @@
 //! The `nir-analyzer` binary: a command line and a language server, both thin layers over
 //! `analysis`.
 
+mod allocator;
 mod archive;
 mod cli;
 mod json;

@@ -149,12 +149,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Visits an instruction's sources, and those that index its registers.
+    #[inline]
     pub(crate) fn each_operand(&self, instr: InstrId, mut visit: impl FnMut(&'a Src)) {
-        let srcs = self.shader.srcs(instr);
-        srcs.iter().for_each(&mut visit);
-        if self.shader.indirects.is_empty() {
-            return;
+        for src in self.shader.srcs(instr) {
+            visit(src);
         }
+        if !self.shader.indirects.is_empty() {
+            self.each_register_index(instr, &mut visit);
+        }
+    }
+
+    fn each_register_index(&self, instr: InstrId, mut visit: &mut dyn FnMut(&'a Src)) {
         for (register, _) in self.registers(instr) {
             // Mesa allows one level of indirection; the bound only keeps a broken chain from being
             // a cost.

@@ -1,7 +1,7 @@
 //! The readable copies of a constant, against the bits that count.
 
 use ir_syntax::ir::{InstrId, InstrKind, Span, Src, ValueId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::checker::{Checker, Scope};
@@ -35,18 +35,18 @@ struct Constant<'a, 'shader> {
 /// stale use.
 pub(super) fn check(cx: &Checker, scope: &Scope) {
     let mut reported = FxHashSet::default();
-    // Most uses of a constant spell it alike, and comparing text costs less than reading it.
-    let mut last_sound = FxHashMap::default();
+    // A shader has few distinct constants, and comparing text costs less than reading it.
+    let mut sound = FxHashSet::default();
     let mut unbacked = Unbacked::default();
     let mut examine = |value, instr, src: Option<&Src>| {
         let Some(constant) = Constant::new(cx, scope, value) else { return };
         let span = src.map_or_else(|| constant.spelling(), |src| constant.copy(instr, src));
-        let text = cx.slice(span);
-        if last_sound.get(&value) == Some(&text) {
+        let claim = (cx.slice(span), constant.numbers, constant.bits);
+        if sound.contains(&claim) {
             return;
         }
         if constant.is_shown_by(span) {
-            last_sound.extend(src.map(|_| (value, text)));
+            sound.insert(claim);
         } else if constant.stale(span).next().is_some() && reported.insert(value) {
             cx.report(constant.diagnostic(span));
         }

@@ -1,6 +1,6 @@
 //! A definition comes before its uses, on every path to them.
 
-use ir_syntax::ir::{BlockId, InstrId, InstrKind, Role, Src, ValueId};
+use ir_syntax::ir::{BlockId, InstrId, InstrKind, Role, Shader, Src, ValueId};
 use rustc_hash::FxHashSet;
 
 use super::checker::{Checker, Scope, Use};
@@ -67,7 +67,8 @@ const MAX_CLIMB: usize = 64;
 pub(super) fn check(cx: &mut Checker, scope: &Scope) {
     let mut reported = FxHashSet::default();
     let mut early = Vec::new();
-    for instr in scope.function.instr_ids() {
+    let shader = cx.shader;
+    for instr in scope.function.instr_ids().filter(|&instr| !reads_only_its_block(shader, instr)) {
         cx.each_operand(instr, |src| {
             let Some((value, def)) =
                 src.value().and_then(|value| Some((value, cx.shader[value].def?)))
@@ -88,6 +89,17 @@ pub(super) fn check(cx: &mut Checker, scope: &Scope) {
             early.clear();
         }
     }
+}
+
+/// The usual case, in which nothing can be out of order.
+#[inline]
+fn reads_only_its_block(shader: &Shader, instr: InstrId) -> bool {
+    let is_above = |def: InstrId| def < instr && shader[def].block == shader[instr].block;
+    let is_plain = |src: &Src| {
+        !matches!(src.role, Role::Pred(_))
+            && src.value().and_then(|value| shader[value].def).is_some_and(is_above)
+    };
+    shader.indirects.is_empty() && shader.srcs(instr).iter().all(is_plain)
 }
 
 /// If moving the user down serves all its operands at once, they have one cause.

@@ -3,68 +3,90 @@
 //! A value lives from its definition to its last use in the text, and to the end of a loop that
 //! uses it without defining it. That is how a GPU holds it, which may run both sides of an `if`.
 
-use ir_syntax::ir::{CfNode, InstrKind, Role, Shader, Span, ValueId};
+use ir_syntax::ir::{BlockRef, CfNode, InstrKind, Role, Shader, Span, Src, ValueId};
 
 /// Constants and undefined values need no register, and do not count.
 pub(super) fn peak(shader: &Shader) -> u32 {
-    let (mut births, mut deaths) = (Vec::new(), Vec::new());
+    let mut changes = vec![0i32; shader.instrs.len() + 1];
     for (value, end) in shader.values.iter().zip(ends(shader)) {
-        let Some(def) = value.def.map(|def| &shader[def]) else { continue };
-        if end > def.span.start && !matches!(def.kind, InstrKind::Const(_) | InstrKind::Undef) {
-            births.push(def.span.start);
-            deaths.push(end);
+        let Some(def) = value.def.filter(|def| end > def.0) else { continue };
+        if !matches!(shader[def].kind, InstrKind::Const(_) | InstrKind::Undef) {
+            changes[def.index()] += 1;
+            changes[end as usize] -= 1;
         }
     }
-    // The stable sort is the faster on what is nearly in order, as births and uses are.
-    births.sort();
-    deaths.sort_unstable();
-    let mut dead = 0;
-    let live = births.iter().zip(1..).map(|(&birth, born)| {
-        dead += deaths[dead..].iter().take_while(|&&death| death <= birth).count();
-        born - dead
+    let live = changes.iter().scan(0, |live, change| {
+        *live += change;
+        Some(*live)
     });
     live.max().unwrap_or(0) as u32
 }
 
-/// The offset at which each value dies.
+/// An offset, and the number of the instructions that start before it.
+#[derive(Clone, Copy)]
+struct Point {
+    offset: u32,
+    instrs: u32,
+}
+
+impl Point {
+    fn at(shader: &Shader, offset: u32) -> Self {
+        Point { offset, instrs: shader.instrs.partition_point(|it| it.span.start < offset) as u32 }
+    }
+}
+
+/// For each value, the first instruction at which it is dead.
 fn ends(shader: &Shader) -> Vec<u32> {
-    let mut ends = vec![0; shader.values.len()];
-    let mut loops = loops(shader).into_iter().peekable();
-    let mut around: Vec<Span> = Vec::new();
-    for (at, value) in uses(shader) {
-        while let Some(entered) = loops.next_if(|next| next.start < at) {
-            leave(&mut around, entered.start);
-            around.push(entered);
-        }
-        leave(&mut around, at);
-        let defined = shader[value].span.start;
-        let outermost = around.get(around.partition_point(|repeat| repeat.start < defined));
-        ends[value.index()] = ends[value.index()].max(outermost.map_or(at, |repeat| repeat.end));
-    }
-    ends
-}
-
-fn leave(around: &mut Vec<Span>, at: u32) {
-    while around.pop_if(|repeat| repeat.end < at).is_some() {}
-}
-
-/// By offset. A phi reads each source at the end of the block that it comes from.
-fn uses(shader: &Shader) -> Vec<(u32, ValueId)> {
-    let mut uses = Vec::with_capacity(shader.srcs.len());
-    for instr in &shader.instrs {
+    let loops = loops(shader).into_iter().map(|it| (it.start, Point::at(shader, it.end)));
+    let mut lives = Lives { shader, loops: loops.collect(), ends: vec![0; shader.values.len()] };
+    let (mut in_order, mut elsewhere) = (Vec::with_capacity(shader.srcs.len()), Vec::new());
+    for (instr, instrs) in shader.instrs.iter().zip(0..) {
         for src in &shader[instr.srcs] {
-            let at = match src.role {
-                Role::Pred(pred) => {
-                    pred.id.map_or(instr.span.start, |block| shader[block].span.end)
+            let Some(value) = src.value() else { continue };
+            match src.role {
+                // A phi reads each source at the end of the block that it comes from.
+                Role::Pred(BlockRef { id: Some(block), .. }) => {
+                    elsewhere.push((Point::at(shader, shader[block].span.end), value))
                 }
-                _ => instr.span.start,
-            };
-            uses.extend(src.value().map(|value| (at, value)));
+                _ => in_order.push((Point { offset: instr.span.start, instrs }, value)),
+            }
         }
     }
-    uses.extend(shader.indirects.iter().filter_map(|src| Some((src.span.start, src.value()?))));
-    uses.sort_by_key(|&(at, _)| at);
-    uses
+    let indirect = |src: &Src| Some((Point::at(shader, src.span.start), src.value()?));
+    elsewhere.extend(shader.indirects.iter().filter_map(indirect));
+    elsewhere.sort_by_key(|(at, _)| at.offset);
+    lives.extend_to(in_order);
+    lives.extend_to(elsewhere);
+    lives.ends
+}
+
+struct Lives<'a> {
+    shader: &'a Shader,
+    /// The start and the end of each, in order.
+    loops: Vec<(u32, Point)>,
+    ends: Vec<u32>,
+}
+
+impl Lives<'_> {
+    /// The uses are in the order of the text.
+    fn extend_to(&mut self, uses: Vec<(Point, ValueId)>) {
+        let (mut loops, mut around) = (self.loops.iter().peekable(), Vec::new());
+        for (at, value) in uses {
+            while let Some(&entered) = loops.next_if(|(start, _)| *start < at.offset) {
+                leave(&mut around, entered.0);
+                around.push(entered);
+            }
+            leave(&mut around, at.offset);
+            let defined = self.shader[value].span.start;
+            let outermost = around.get(around.partition_point(|(start, _)| *start < defined));
+            let end = &mut self.ends[value.index()];
+            *end = outermost.map_or(at, |&(_, end)| end).instrs.max(*end);
+        }
+    }
+}
+
+fn leave(around: &mut Vec<(u32, Point)>, at: u32) {
+    while around.pop_if(|(_, end)| end.offset < at).is_some() {}
 }
 
 fn loops(shader: &Shader) -> Vec<Span> {

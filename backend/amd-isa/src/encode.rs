@@ -40,7 +40,9 @@ impl Inst {
     /// The sources of an ALU instruction that have a field of their own, in the order of the
     /// fields.
     pub(super) fn encoded_sources(&self) -> SmallVec<[Arg; 4]> {
-        self.op.encoded_source_indices().map(|index| self.srcs[index]).collect()
+        let mut sources = SmallVec::new();
+        self.op.encoded_source_indices().for_each(|index| sources.push(self.srcs[index]));
+        sources
     }
 }
 

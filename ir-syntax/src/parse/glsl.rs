@@ -28,14 +28,8 @@ impl Parser<'_> {
 /// Mesa appends `#N` to tell apart types that differ only in what it does not print, such as a
 /// stride. The number of an array says nothing about that of its element, so it cannot be checked.
 fn without_serial(name: &str) -> &str {
-    match name.rsplit_once('#') {
-        Some((base, serial))
-            if !base.is_empty() && serial.bytes().all(|byte| byte.is_ascii_digit()) =>
-        {
-            base
-        }
-        _ => name,
-    }
+    let base = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('#');
+    base.filter(|base| !base.is_empty()).unwrap_or(name)
 }
 
 /// The outermost dimension is written first: `int[3][2]` is three `int[2]`.

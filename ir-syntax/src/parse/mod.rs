@@ -3,6 +3,7 @@
 //! This module decides which lines are NIR. Each line is then parsed on its own, so a mistake never
 //! reaches past its line; nesting is worked out when a function ends, in `structure`.
 
+mod bare_variables;
 mod constant;
 mod declaration;
 mod deref;
@@ -122,6 +123,7 @@ struct Parser<'a> {
     spelling: evidence::Spelling,
     types: FxHashMap<Symbol, TypeId>,
     variables: FxHashMap<Symbol, VariableId>,
+    bare_variables: bare_variables::Models,
     /// Variables whose name seems to hold a space, which may as well belong to the type.
     spaced_variables: Vec<VariableId>,
     /// The functions whose name holds a space, once a call has asked.
@@ -155,6 +157,7 @@ impl<'a> Parser<'a> {
             spelling: evidence::Spelling::default(),
             types: FxHashMap::default(),
             variables: FxHashMap::default(),
+            bare_variables: Default::default(),
             spaced_variables: Vec::new(),
             spaced_functions: None,
             declared: FxHashMap::default(),
@@ -196,7 +199,6 @@ impl<'a> Parser<'a> {
         self.settle_header();
         refusals::note_refusals_behind(&mut self.shader, self.text);
         let shader = &mut self.shader;
-        // A large log keeps thousands of shaders.
         shader.instrs.shrink_to_fit();
         shader.srcs.shrink_to_fit();
         shader.values.shrink_to_fit();
@@ -362,7 +364,7 @@ impl<'a> Parser<'a> {
             Kind::Definition | Kind::Statement => {
                 return self.instruction(line, Head::scan(line), has_new_prefix);
             }
-            Kind::Variable => self.variable(line),
+            Kind::Variable => self.variable_like_another(line),
             Kind::Register => self.register_declaration(line),
             Kind::Function => self.function_declaration(line),
             Kind::Impl => self.impl_line(line),
@@ -396,7 +398,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record_line(&mut self, kind: Kind, line: Cursor) {
         if let Some(lines) = &mut self.body_lines {
             let margin = line.span_from(line.text[..line.pos].trim_ascii_end().len()).start;

@@ -34,7 +34,7 @@ impl Names {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, number: u32, id: u32) {
         let slot = number as usize;
         if slot >= self.dense_limit {

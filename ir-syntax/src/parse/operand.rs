@@ -148,11 +148,16 @@ impl Parser<'_> {
 
     /// `behind_name` is the rest of an operand. A value with a definition needs no second record of
     /// its number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep_inline_constant(&mut self, value: ValueId, behind_name: &str) {
-        if self.shader[value].def.is_none()
-            && let Some(numbers) = behind_name.split(['(', ')']).nth(1)
-        {
+        if self.shader[value].def.is_none() {
+            self.keep_numbers(value, behind_name);
+        }
+    }
+
+    #[cold]
+    fn keep_numbers(&mut self, value: ValueId, behind_name: &str) {
+        if let Some(numbers) = behind_name.split(['(', ')']).nth(1) {
             self.shader.inline_constants.push((value, numbers.into()));
         }
     }

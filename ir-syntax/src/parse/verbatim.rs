@@ -94,6 +94,10 @@ pub(super) fn until_modes<'a>(line: &mut Cursor<'a>) -> &'a str {
 
 /// The end of the group of a deref's modes and type, in which parentheses need not match.
 pub(super) fn modes_end(line: Cursor, open: usize) -> Option<usize> {
+    let plain = line.after(open + 1, |byte| is_word_byte(byte) || byte == b' ');
+    if line.byte(plain) == b')' && matches!(line.byte(plain + 1), 0 | b' ' | b'\t') {
+        return Some(plain + 1);
+    }
     let is_last = |&end: &usize| matches!(line.byte(end), 0 | b' ' | b'\t');
     let code = line.until(line.at(open).find(" //").unwrap_or(line.text.len())).at(open);
     let matched = code.group_end(open);

@@ -24,9 +24,38 @@ const WORD_BYTES: [bool; 256] = {
     table
 };
 
+/// What can stand between two tokens.
+const STARTS_GAP: [bool; 256] = {
+    let mut table = [false; 256];
+    (table[b' ' as usize], table[b'\t' as usize], table[b'/' as usize]) = (true, true, true);
+    table
+};
+
 #[inline]
 pub(crate) fn is_word_byte(byte: u8) -> bool {
     WORD_BYTES[usize::from(byte)]
+}
+
+/// Mesa indents and aligns with long runs of spaces, so this takes eight at a time.
+fn after_indent(text: &str, mut pos: usize) -> usize {
+    let bytes = text.as_bytes();
+    while let Some(eight) = bytes[pos..].first_chunk() {
+        let others = u64::from_le_bytes(*eight) ^ u64::from_le_bytes([b' '; 8]);
+        pos += others.trailing_zeros() as usize / 8;
+        if others != 0 {
+            break;
+        }
+    }
+    while matches!(bytes.get(pos), Some(b' ' | b'\t')) {
+        pos += 1;
+    }
+    pos
+}
+
+#[inline(never)]
+fn after_gap(text: &str, pos: usize) -> usize {
+    let (line, pos) = (Cursor::new(text, 0, &[]), after_indent(text, pos));
+    if line.byte(pos) == b'/' { line.after_comments(pos) } else { pos }
 }
 
 /// Dashes, arrows, shapes and emoji.
@@ -104,14 +133,15 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub(crate) fn after_blanks(&self, pos: usize) -> usize {
-        self.after(pos, |byte| byte == b' ' || byte == b'\t')
+        let pos = pos + usize::from(self.byte(pos) == b' ');
+        if matches!(self.byte(pos), b' ' | b'\t') { after_indent(self.text, pos) } else { pos }
     }
 
     /// Where the next token starts, past spaces and `/* */` comments.
     #[inline(always)]
     pub(crate) fn token_start(&self) -> usize {
-        let pos = self.after_blanks(self.pos);
-        if self.byte(pos) == b'/' { self.after_comments(pos) } else { pos }
+        let pos = self.pos + usize::from(self.byte(self.pos) == b' ');
+        if STARTS_GAP[usize::from(self.byte(pos))] { after_gap(self.text, pos) } else { pos }
     }
 
     #[cold]
@@ -279,7 +309,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn find(&self, needle: &str) -> Option<usize> {
         let first = *needle.as_bytes().first()?;
-        (self.pos..self.text.len()).find(|&pos| self.byte(pos) == first && self.has(pos, needle))
+        let mut rest = self.text.as_bytes().get(self.pos..)?.windows(needle.len());
+        Some(self.pos + rest.position(|bytes| bytes[0] == first && bytes == needle.as_bytes())?)
     }
 
     /// Every value name in the rest of the line, whatever surrounds it: its number, start and end.

@@ -25,9 +25,11 @@ pub(crate) struct PrintedType {
 impl Head {
     #[inline(always)]
     pub(crate) fn scan(mut line: Cursor) -> Option<Head> {
+        line.pos = line.token_start();
         let leading = line.divergence();
         let ty = PrintedType::scan(&mut line)?;
-        let divergent = leading.or_else(|| line.divergence());
+        line.pos = line.token_start();
+        let divergent = if leading.is_some() { leading } else { line.divergence() };
         let (number, name_start) = line.value_name()?;
         Some(Head { ty, divergent, number, name_start, end: line.pos })
     }

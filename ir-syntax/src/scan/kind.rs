@@ -119,6 +119,7 @@ pub(crate) fn classify(line: Cursor) -> Kind {
     if first >= line.text.len() {
         return Kind::Blank;
     }
+    let line = line.at(first);
     if line.is_done() || line.has(line.token_start(), "/*") {
         // At the start of a line, the other signs of a remark may be a prefix, a quote or a
         // heading.

@@ -133,3 +133,23 @@ fn a_fragment_needs_no_definition_to_pass_a_name() {
         assert!(format(&text).split_ascii_whitespace().eq(text.split_ascii_whitespace()), "{text}");
     }
 }
+
+#[test]
+fn a_declaration_reads_the_same_below_one_that_is_like_it() {
+    let heads = ["none float", "mediump vec4[2]", "none my type", "float x =", "shader_in vec4"];
+    let names =
+        ["a", "const_temp#23", "é", "null", "#1", "an_image", "b@2", "c (0, 1, 2)", "d // e"];
+    let described = |declarations: &str| {
+        let shader = ir_syntax::parse(&format!("impl main {{\n{declarations}}}\n"));
+        let it = shader.variables.last().unwrap();
+        let words = it.qualifiers.iter().chain([&it.name, &it.mode, &shader[it.ty].name]);
+        let words = Vec::from_iter(words.map(|&word| shader[word].to_owned()));
+        (words, it.initializer.clone(), it.span.range().len(), it.name_span.range().len())
+    };
+    for head in heads {
+        let line = |name| format!("    decl_var  INTERP_MODE_NONE {head} {name}\n");
+        for (first, second) in names.iter().flat_map(|first| names.map(|second| (first, second))) {
+            assert_eq!(described(&(line(*first) + &line(second))), described(&line(second)));
+        }
+    }
+}

@@ -31,6 +31,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::allocator;
 use crate::limits::STACK_BYTES;
 
 /// Reads, checks and compiles NIR, the shader IR of Mesa.
@@ -128,6 +129,7 @@ pub(crate) fn main() -> Status {
 }
 
 fn run(command: Command) -> Result<Status> {
+    allocator::keep(allocator::KEPT_AT_WORK);
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
     match command {
         Command::Check(arguments) => check::run(&arguments),

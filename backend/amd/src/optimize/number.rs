@@ -6,7 +6,7 @@
 
 use std::hash::BuildHasher;
 
-use amd_isa::Unit;
+use amd_isa::{Fields, Unit};
 use ir_syntax::cfg::Dominators;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -202,7 +202,7 @@ impl Numbering<'_> {
             let hash = FxBuildHasher.hash_one((
                 instr.opcode,
                 &instr.operands,
-                instr.fields,
+                (instr.fields != Fields::default()).then_some(&instr.fields),
                 instr.defs[0].is_vgpr(),
                 sees_exec.then_some(self.exec_version),
             ));

@@ -1,7 +1,5 @@
 //! Finds the fragments in a section, each of which is a shader by itself.
 
-use memchr::memmem;
-
 use super::{anchors, certain_kind, has_line};
 use crate::parse::next_fragment;
 use crate::scan::{Cursor, Kind, classify, line_range};
@@ -24,8 +22,9 @@ fn may_have_fragment(text: &str) -> bool {
     if !has_header && has_line(before_dump(), Kind::is_body) {
         return true;
     }
-    let behind =
-        memmem::rfind(text.as_bytes(), b"\n}").map_or("", |brace| &text[brace + "\n}".len()..]);
+    let bytes = text.as_bytes();
+    let last_end = memchr::memrchr_iter(b'}', bytes).find(|&at| bytes[..at].ends_with(b"\n"));
+    let behind = last_end.map_or("", |brace| &text[brace + 1..]);
     let starts_behind = || {
         let mut lines =
             behind.lines().map(|line| Cursor::new(line, 0, &[])).map(|line| (classify(line), line));
@@ -34,7 +33,6 @@ fn may_have_fragment(text: &str) -> bool {
         first.is_some_and(|(kind, line)| kind.is_body() && kind.is_certain(line))
     };
     (if has_header { starts_behind() } else { has_line(behind, Kind::is_body) })
-        || ["```", "~~~"]
-            .iter()
-            .any(|fence| memmem::find(text.as_bytes(), fence.as_bytes()).is_some())
+        || memchr::memchr2_iter(b'`', b'~', bytes)
+            .any(|at| bytes[at..].starts_with(&[bytes[at]; 3]))
 }

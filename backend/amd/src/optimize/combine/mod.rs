@@ -138,7 +138,8 @@ impl Combiner<'_> {
         } else {
             self.here.0 <= self.loop_ends[site.0 as usize]
         };
-        (is_valid && !instr.uses_whole_wave() && !instr.writes_exec()).then_some(instr)
+        let uses_whole_wave = self.program.whole_wave_vgprs > 0 && instr.uses_whole_wave();
+        (is_valid && !uses_whole_wave && !instr.writes_exec()).then_some(instr)
     }
 
     fn has_same_exec(&self, operand: Operand) -> bool {

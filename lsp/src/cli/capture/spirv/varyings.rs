@@ -10,6 +10,8 @@ use super::{Module, Shader, literal};
 
 /// More than any device has.
 const LOCATIONS: u32 = 64;
+/// Types can nest and repeat without filling a location, so that alone bounds no walk.
+const MAX_PARTS: u32 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::cli::capture) enum Number {
@@ -68,7 +70,7 @@ impl Shader {
     /// Those that a stage can hand to the next, which leaves out what the hardware supplies.
     pub(in crate::cli::capture) fn varyings(&self, class: StorageClass) -> Result<Vec<Varying>> {
         let module = &*self.module;
-        let mut walk = Walk { module, location: 0, found: Vec::new() };
+        let mut walk = Walk { module, location: 0, parts_left: MAX_PARTS, found: Vec::new() };
         for (id, own_class, content) in module.variables() {
             if own_class != class || !self.interface.contains(&id) {
                 continue;
@@ -100,6 +102,7 @@ struct Qualifiers {
 struct Walk<'a> {
     module: &'a Module,
     location: u32,
+    parts_left: u32,
     found: Vec<Varying>,
 }
 
@@ -142,6 +145,7 @@ impl Walk<'_> {
     }
 
     fn parts(&mut self, content: &Instruction, with: Qualifiers) -> Option<()> {
+        self.parts_left = self.parts_left.checked_sub(1)?;
         let module = self.module;
         let inner = |index| module.operand(content, index);
         let size = || literal(content.operands.get(1)?);
@@ -161,7 +165,7 @@ impl Walk<'_> {
     }
 
     fn vector(&mut self, scalar: Scalar, count: u32, with: Qualifiers) -> Option<()> {
-        (self.location < LOCATIONS && count <= 4).then_some(())?;
+        (self.location < LOCATIONS && (1..=4).contains(&count)).then_some(())?;
         let place = Place::Location { location: self.location, component: with.component };
         self.push(place, scalar, count, with);
         self.location += if scalar.bits * count > 128 { 2 } else { 1 };
@@ -171,5 +175,44 @@ impl Walk<'_> {
     fn push(&mut self, place: Place, scalar: Scalar, count: u32, with: Qualifiers) {
         let Qualifiers { is_per_primitive, is_second_source, .. } = with;
         self.found.push(Varying { place, scalar, count, is_per_primitive, is_second_source });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use rspirv::binary::Assemble;
+    use rspirv::dr::Builder;
+    use rspirv::spirv::FunctionControl;
+
+    use super::*;
+
+    /// How many vectors a fragment shader reads, whose one input has the type that is made.
+    fn inputs(make_type: impl Fn(&mut Builder, Word) -> Word) -> Result<usize> {
+        let mut builder = Builder::new();
+        let float = builder.type_float(32, None);
+        let content = make_type(&mut builder, float);
+        let pointer = builder.type_pointer(None, StorageClass::Input, content);
+        let variable = builder.variable(pointer, None, StorageClass::Input, None);
+        let main = builder.begin_function(float, None, FunctionControl::NONE, float)?;
+        builder.end_function()?;
+        builder.entry_point(Stage::Fragment, main, "main", [variable]);
+        let module = Rc::new(Module::new(builder.module().assemble(), &[])?);
+        Ok(Shader::all_in(&module, "a.spv")?[0].varyings(StorageClass::Input)?.len())
+    }
+
+    #[test]
+    fn types_that_no_interface_can_have_are_refused() {
+        let doubled = |builder: &mut Builder, part, times| {
+            (0..times).fold(part, |part, _| builder.type_struct([part, part]))
+        };
+        assert_eq!(inputs(|builder, float| doubled(builder, float, 6)).unwrap(), 64);
+        let endless = inputs(|builder, _| {
+            let empty = builder.type_struct([]);
+            doubled(builder, empty, 64)
+        });
+        assert!(endless.is_err());
+        assert!(inputs(|builder, float| builder.type_vector(float, 0)).is_err());
     }
 }
