@@ -130,7 +130,8 @@ impl Parser<'_> {
         }
         let _ = ["highp", "mediump", "lowp"].iter().any(|precision| inside.eat_word(precision));
         let printed = inside.rest().trim_ascii();
-        if printed.is_empty() {
+        // A struct from SPIR-V may have an empty name, which leaves only the space before it.
+        if printed.is_empty() && (deref.modes.is_none() || !inside.text.ends_with(' ')) {
             return Err(expected(&line.at(inside.pos), "a type behind the mode"));
         }
         let ty = self.glsl_type(printed);

@@ -168,6 +168,10 @@ impl Parser<'_> {
         let id = candidates
             .find(|&id| self.text[..self.shader[id].name_span.end as usize].ends_with(&both))?;
         let variable = &mut self.shader.variables[id.index()];
+        if printed_type.is_empty() && variable.ty != ty && variable.name == name {
+            // What was taken for the type is the last qualifier.
+            variable.qualifiers.push(self.shader.types[variable.ty.index()].name);
+        }
         let end = variable.name_span.end as usize;
         (variable.name, variable.ty, variable.name_span) =
             (name, ty, Span::new(end - spelt.len(), end));

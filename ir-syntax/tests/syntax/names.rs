@@ -153,3 +153,15 @@ fn a_declaration_reads_the_same_below_one_that_is_like_it() {
         }
     }
 }
+
+#[test]
+fn a_struct_may_have_an_empty_name() {
+    let text = dump(["v", "s", "", "m", "f", "p"]).replace("NONE none  s (", "NONE restrict  s (");
+    let shader = parse(&text);
+    check_invariants(&shader, &text);
+    assert_eq!(shader.errors, []);
+    let uniform = &shader.variables[0];
+    let words = [*uniform.qualifiers.last().unwrap(), shader[uniform.ty].name, uniform.name];
+    assert_eq!(words.map(|word| &shader[word]), ["restrict", "", "s"]);
+    assert_eq!(parse(&text.replace("&s (uniform )", "&s (uniform)")).errors.len(), 1);
+}
