@@ -99,10 +99,13 @@ fn an_editor_gets_the_savings_unless_a_quick_fix_would_wait_for_them() {
 
     params["context"]["only"] = json!(["refactor"]);
     let actions = client.ask("textDocument/codeAction", params);
-    assert_eq!(each(&actions, "/kind"), json!(["refactor.rewrite"]));
+    assert_eq!(each(&actions, "/kind"), json!(["refactor.rewrite", "refactor.rewrite"]));
     assert_eq!(
-        actions[0]["title"],
-        "Remove dead code (gfx1030: as many instructions and registers)"
+        each(&actions, "/title"),
+        json!([
+            "Remove dead code (gfx1030: as many instructions and registers)",
+            "Keep only what this line needs"
+        ])
     );
     assert_eq!(
         each(&actions[0]["edit"]["changes"][URI], "/range"),
