@@ -216,7 +216,14 @@ fn open_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
 }
 
 fn drain(mut stream: fs::File, mut file: fs::File) -> io::Result<()> {
-    match io::copy(&mut stream, &mut file) {
+    copy_until_closed(&mut stream, &mut file)?;
+    // Linux looks for data first and for the closing second, so it can report the closing ahead of
+    // a last write that fell between the two. Once closed, a terminal holds nothing back.
+    copy_until_closed(&mut stream, &mut file)
+}
+
+fn copy_until_closed(stream: &mut fs::File, file: &mut fs::File) -> io::Result<()> {
+    match io::copy(stream, file) {
         // This is how a terminal says that its other side is closed.
         Err(error) if error.raw_os_error() == Some(libc::EIO) => Ok(()),
         other => other.map(drop),

@@ -69,7 +69,7 @@ impl Module {
     pub(super) fn new(words: Vec<u32>, specializations: &[(u32, String)]) -> Result<Module> {
         let mut module = Module::default();
         // rspirv panics on some operands that no valid module has.
-        panic::catch_unwind(AssertUnwindSafe(|| parse_words(&words, &mut module)))
+        panic::catch_unwind(AssertUnwindSafe(|| parse_words(known(&words), &mut module)))
             .map_err(|_| anyhow!("its SPIR-V is damaged"))?
             .map_err(|error| anyhow!("its SPIR-V is damaged, or too new: {error}"))?;
         module.words = words;
@@ -122,6 +122,26 @@ impl Module {
     fn decorated_number(&self, id: Word, member: Option<u32>, kind: Decoration) -> Option<u32> {
         literal(self.decoration(id, member, kind)?)
     }
+}
+
+/// The module without the capabilities and the instructions that are newer than rspirv, which would
+/// refuse it whole. They declare no resource, and the driver still gets them.
+fn known(words: &[u32]) -> Vec<u32> {
+    const HEADER_WORDS: usize = 5;
+    let (header, mut rest) = words.split_at(words.len().min(HEADER_WORDS));
+    let mut kept = header.to_vec();
+    while let Some((instruction @ [first, operands @ ..], after)) =
+        rest.first().and_then(|first| rest.split_at_checked((first >> 16) as usize))
+    {
+        let is_known = match (Op::from_u32(first & 0xffff), operands) {
+            (Some(Op::Capability), &[capability]) => Capability::from_u32(capability).is_some(),
+            (opcode, _) => opcode.is_some(),
+        };
+        kept.extend(instruction.iter().filter(|_| is_known));
+        rest = after;
+    }
+    kept.extend(rest);
+    kept
 }
 
 fn literal(operand: &Operand) -> Option<u32> {
@@ -211,5 +231,20 @@ impl Shader {
         let mut modes = self.module.all(Op::ExecutionMode);
         let rest = modes.find_map(|it| it.operands.strip_prefix(&start))?;
         Some(rest.first().and_then(literal).unwrap_or(0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capability_and_an_instruction_from_the_future_are_passed_on() {
+        let capability = |number| [2 << 16 | Op::Capability as u32, number];
+        let header = [MAGIC_NUMBER, 0x1_0600, 0, 1, 0];
+        let words =
+            [&header[..], &capability(65_000), &[1 << 16 | 65_000], &capability(1)].concat();
+        let module = Module::new(words.clone(), &[]).unwrap();
+        assert!(module.has_capability(Capability::Shader) && module.words == words);
     }
 }
