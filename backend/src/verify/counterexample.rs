@@ -4,6 +4,7 @@ use ir_syntax::ir::InstrId;
 use world::{Datum, Kind, Place, Seeded};
 
 use super::judge::{Mismatch, NOISY_RUNS, Trial};
+use super::lens::View;
 use super::moves::{Classes, Surface};
 use super::trace::{Observed, Trace};
 use super::trials::{Pair, Setup};
@@ -120,18 +121,22 @@ impl Difference for Case<'_> {
 }
 
 impl Case<'_> {
-    fn traces(&self) -> [Trace; 2] {
+    fn traces(&self, result: &Place) -> [Trace; 2] {
         self.setups.map(|setup| {
             let form = &self.pair.forms[setup.side];
-            Trace::record(form, None, |observer| self.pair.run(setup, None, Some(observer))).0
+            let recorded = Trace::record_with_writes(form, None, |observer, on_write| {
+                let view = View { watch: Some((result, on_write)), ..setup.view };
+                self.pair.run(Setup { view, ..setup }, None, Some(observer))
+            });
+            recorded.0
         })
     }
 
     pub(super) fn counterexample(&self, found: Mismatch) -> Counterexample {
         // Unlike simple inputs, these give few values that are equal by chance.
-        let lines = parting::find(&self.pair.forms, &self.traces(), &found);
+        let lines = parting::find(&self.pair.forms, &self.traces(&found.place), &found);
         let mismatch = self.simplest(found);
-        let (forms, traces) = (&self.pair.forms, self.traces());
+        let (forms, traces) = (&self.pair.forms, self.traces(&mismatch.place));
         let (invocation, partings) = parting::values(forms, &traces, lines, &mismatch);
         let mut inputs = self.inputs();
         inputs.retain(|(place, ..)| place.invocation().is_none_or(|it| it / 4 == invocation / 4));

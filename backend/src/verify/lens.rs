@@ -78,6 +78,8 @@ pub(super) struct View<'v> {
     pub(super) flat: Classes,
     /// These read as undefined.
     pub(super) withheld: Option<&'v FxHashSet<Key>>,
+    /// A place, and who is told when it is written.
+    pub(super) watch: Option<(&'v Place, &'v dyn Fn())>,
 }
 
 pub(super) struct Lens<'v> {
@@ -90,6 +92,12 @@ pub(super) struct Lens<'v> {
 impl<'v> Lens<'v> {
     pub(super) fn new(world: Seeded, view: View<'v>) -> Self {
         Lens { world, view, touched: RefCell::default(), stored: FxHashSet::default() }
+    }
+
+    fn tell_watcher(&self, written: &Place) {
+        if let Some((_, tell)) = self.view.watch.filter(|(place, _)| *place == written) {
+            tell();
+        }
     }
 
     pub(super) fn finish(self) -> (FxHashMap<Place, Datum>, Touched) {
@@ -154,11 +162,22 @@ impl World for Lens<'_> {
         Ok(datum.undefined_if(self.is_withheld(&key)))
     }
 
+    fn note_output(&self, output: &world::Varying) {
+        if self.view.watch.is_some() {
+            self.tell_watcher(&Place::Output(output.clone()));
+        }
+    }
+
     fn write(&mut self, place: &Place, datum: Datum) -> Result<(), Error> {
         if Class::of(place) == Class::Outputs {
+            // A geometry shader hands each vertex over as it emits it.
+            if matches!(place, Place::Output(it) if it.invocation.and(it.vertex).is_some()) {
+                self.tell_watcher(place);
+            }
             return self.world.write(place, datum);
         }
         let place = self.resolve_place(place, &Key::of(place));
+        self.tell_watcher(&place);
         self.world.write(&place, datum)?;
         self.stored.insert(place);
         Ok(())

@@ -195,7 +195,8 @@ pub(super) fn store(
         64 if wanted.size == 32 => [it.bits & 0xffff_ffff, it.bits >> 32].contains(&wanted.bits),
         _ => it.bits == wanted.bits,
     };
-    trace.entries.iter().rposition(|entry| {
+    let so_far = &trace.entries[..trace.written_after.unwrap_or(trace.entries.len())];
+    so_far.iter().rposition(|entry| {
         effect(form, entry) == Some(Effect::Store)
             && mismatch.place.invocation().is_none_or(|it| it == entry.invocation)
             && entry.data.iter().any(is_part)

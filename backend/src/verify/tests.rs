@@ -357,3 +357,20 @@ fn inputs_may_be_read_with_16_bits() {
         Verdict::Same,
     );
 }
+
+#[test]
+fn of_two_stores_of_one_value_that_of_the_wrong_result_is_named() {
+    let second = "(base=1, wrmask=x, component=0, io location=FRAG_RESULT_DATA1 slots=1)";
+    let text = |value: &str| {
+        let body = format!(
+            "32 %8 = load_const (0x40000000)\n32 %9 = mov %8\n32 %7 = load_const ({value})"
+        );
+        let first = format!("@store_output (%7, %0) {second}\n@store_output (%9");
+        fragment(&body).replace("@store_output (%9", &first)
+    };
+    let texts = [text("0x40000000"), text("0x40400000")];
+    let example = outcome([&texts[0], &texts[1]], Intent::Edit, 0).counterexample.unwrap();
+    let (instr, _) = example.partings[BEFORE].clone().unwrap();
+    let line = &texts[BEFORE][parsed(&texts[BEFORE])[instr].span.range()];
+    assert!(line.contains("%7"), "{line}");
+}

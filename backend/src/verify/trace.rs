@@ -1,6 +1,6 @@
 //! A record of each value of a run.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use ir_syntax::ir::{Dest, InstrId, InstrKind};
@@ -34,6 +34,8 @@ pub(super) struct Entry {
 pub(super) struct Trace {
     /// In the order of execution.
     pub(super) entries: Vec<Entry>,
+    /// How many there were when the result in question was last written, if that is known.
+    pub(super) written_after: Option<usize>,
 }
 
 impl Trace {
@@ -43,8 +45,17 @@ impl Trace {
         only: Option<u32>,
         run: impl FnOnce(Observer) -> T,
     ) -> (Self, T) {
-        let entries = RefCell::new(Vec::new());
-        let result = run(&|instr, invocation, data| {
+        Self::record_with_writes(form, only, |observer, _| run(observer))
+    }
+
+    /// `run` calls its second argument whenever the result in question is written.
+    pub(super) fn record_with_writes<T>(
+        form: &Prepared,
+        only: Option<u32>,
+        run: impl FnOnce(Observer, &dyn Fn()) -> T,
+    ) -> (Self, T) {
+        let (entries, written_after) = (RefCell::new(Vec::new()), Cell::new(None));
+        let observer: Observer = &|instr, invocation, data| {
             let is_handle = matches!(
                 form.shader[instr].kind,
                 InstrKind::Deref(_) | InstrKind::Intrinsic(decl_reg | deref_texture_src, _)
@@ -53,8 +64,9 @@ impl Trace {
             if !is_handle && entries.len() < MAX_ENTRIES && only.is_none_or(|it| it == invocation) {
                 entries.push(Entry { instr, invocation, data: data.into() });
             }
-        });
-        (Trace { entries: entries.into_inner() }, result)
+        };
+        let result = run(observer, &|| written_after.set(Some(entries.borrow().len())));
+        (Trace { entries: entries.take(), written_after: written_after.get() }, result)
     }
 
     /// In the order of the text.

@@ -31,8 +31,8 @@ const SCHEDULE: [(Floats, u64, u8, u8); 13] = [
     (Floats::WidePositive, 64, 0, 0),
     (Floats::Signed, 2, 192, 0),
     (Floats::Coarse, 3, 0, 0),
+    (Floats::Signed, 4, 32, 176),
     (Floats::Signed, 256, 32, 8),
-    (Floats::Signed, 4, 64, 128),
     (Floats::Tied, 2, 0, 0),
 ];
 

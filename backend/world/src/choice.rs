@@ -117,8 +117,10 @@ fn pick<T: Copy>(from: &[T], dice: u64) -> Option<T> {
 fn special_float(dice: u64, size: u8) -> u64 {
     let encode = |value| float::encode(value, size, Rounding::NearestEven);
     let (infinity, normal) = (encode(f64::INFINITY), encode(float::smallest_normal(size)));
+    let (one, nan) = (encode(1.0), encode(f64::NAN));
+    // Most wrong rewrites show on the last two, and only where one meets the right operand.
     let magnitudes =
-        [0, 0, 1, normal - 1, normal, encode(1.0), infinity - 1, infinity, encode(f64::NAN)];
+        [0, 0, 1, normal - 1, normal, one, infinity - 1, infinity, infinity, nan, nan, nan];
     let sign = if dice >> 32 & 1 == 0 { 0 } else { float::sign_bit(size) };
     pick(&magnitudes, dice).unwrap_or(0) | sign
 }

@@ -1,7 +1,7 @@
 //! The one way in which an interpreter or an emulator reaches what is outside its shader.
 
 use crate::device::Descriptors;
-use crate::{Datum, Error, Kind, Place};
+use crate::{Datum, Error, Kind, Place, Varying};
 
 /// Two forms of a shader are compared by running them in equal worlds.
 ///
@@ -26,6 +26,9 @@ pub trait World {
     fn descriptors(&self) -> Option<&Descriptors> {
         None
     }
+
+    /// Hears of each store to an output, which is written only when the shader hands it over.
+    fn note_output(&self, _output: &Varying) {}
 
     /// A scalar of `size` bits.
     fn read(&self, place: &Place, _kind: Kind, size: u8) -> Result<Datum, Error> {

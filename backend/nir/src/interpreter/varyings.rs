@@ -113,6 +113,7 @@ impl Workgroup<'_> {
     pub(super) fn set_output(&mut self, varying: Varying, datum: Datum, member: Member) {
         let is_shared = varying.invocation.is_none();
         let datum = if is_shared { self.memory.as_written(&varying, datum, member) } else { datum };
+        self.world.note_output(&varying);
         self.outputs.values.insert(varying, datum);
     }
 

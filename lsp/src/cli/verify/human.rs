@@ -134,7 +134,7 @@ fn unreached(side: Side, comparison: &Verification) -> String {
     let blocks = &comparison.unreached;
     let lines: Vec<_> =
         blocks.iter().take(MAX_BLOCKS).map(|&it| side.line(it).to_string()).collect();
-    let more = if blocks.len() > MAX_BLOCKS { ", ..." } else { "" };
+    let more = if blocks.len() > MAX_BLOCKS { " and more" } else { "" };
     match blocks.len() {
         0 => String::new(),
         1 => format!("No input reached the block at line {}.\n", lines[0]),
