@@ -4,7 +4,7 @@
 use backend::Pressure;
 use ir_syntax::ir::Span;
 
-use crate::machine_code::{LinePressure, NO_EFFECT, PressureLines, is_error, next_wave_advice};
+use crate::machine_code::{LinePressure, NO_EFFECT, PressureLines, is_error};
 use crate::markdown::{join, printable};
 use crate::settings::{HintAmount, TargetChoice};
 use crate::{Cancellable, Snapshot, db};
@@ -110,7 +110,7 @@ fn pressure_hint(line: &LinePressure, is_peak: bool, shader: &PressureLines) -> 
     let label = format!("{live}{spills}{mark}");
     let tooltip = is_peak.then(|| {
         let advice =
-            shader.next_wave.map_or(String::new(), |next| format!(" {}", next_wave_advice(next)));
+            shader.next_wave.as_ref().map_or(String::new(), |next| format!(" {}", next.advice()));
         format!("No line has more live {kind}s. Hover it to see which values hold them.{advice}")
     });
     InlayHint { offset: line.span.end, label, tooltip }

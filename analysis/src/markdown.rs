@@ -101,6 +101,18 @@ pub(crate) fn count(number: impl ToString, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// `a, b and c`. A long list ends in a count.
+pub(crate) fn enumerate(names: &[String]) -> String {
+    const MOST: usize = 8;
+    match names {
+        _ if names.len() > MOST + 1 => {
+            format!("{} and {} more", names[..MOST].join(", "), names.len() - MOST)
+        }
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,7 +13,7 @@ pub mod verify;
 
 use ir_syntax::ir::Shader;
 
-pub use amd::{GcnFigures, Limit};
+pub use amd::{GcnFigures, Limit, Spill};
 pub use nir::{
     Divergent, Error, Holder, LineFacts, LineStatus, MachineInstr, PeakFacts, PeakRow, Pressure,
     TextureShape, Unsupported, ValueFacts, divergence, texture_shapes,

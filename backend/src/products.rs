@@ -21,6 +21,7 @@ const FAMILIES: &[(&[&str], &str)] = &[
     (&["GFX10.3"], "RDNA 2"),
     (&["GFX11"], "RDNA 3"),
     (&["GFX11.5"], "RDNA 3.5"),
+    (&["GFX11.7"], "RDNA 4m"),
     (&["GFX12"], "RDNA 4"),
 ];
 

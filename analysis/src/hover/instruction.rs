@@ -194,7 +194,10 @@ fn pressure(code: &MachineCode, instr: InstrId, names_maker: bool) -> Option<Str
     let facts = &code.compiled().lines[instr.index()];
     let (live, (peak, at_peak)) = (facts.pressure?, code.peak()?);
     let (here, kind) = (code.units().all(live), code.units().nouns()[0]);
-    let spills = if facts.spills { " The line **spills** or reloads." } else { "" };
+    let spills = match facts.spills {
+        true => format!(" {}", code.explain_spills(|line| line == instr)),
+        false => String::new(),
+    };
     let maker = if names_maker { format!(" in {}", code.maker()) } else { String::new() };
     Some(match peak == instr {
         true => format!("Live here{maker}: {here}. This is the **peak**.{spills}"),

@@ -6,8 +6,10 @@ mod comparison;
 mod figures;
 mod instructions;
 mod listing;
+mod next_wave;
 mod occupancy;
 mod pressure;
+mod spills;
 mod statistic;
 mod units;
 
@@ -25,6 +27,7 @@ pub use comparison::{ComparedLine, Comparison};
 pub use instructions::{Assumption, Instruction, Unsupported};
 pub(crate) use listing::status_note;
 pub use listing::{Listing, ListingStyle};
+pub use next_wave::{IdleValue, NextWave};
 pub use occupancy::Occupancy;
 pub use pressure::*;
 pub use statistic::Statistic;

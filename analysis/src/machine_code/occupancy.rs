@@ -2,9 +2,8 @@
 
 use backend::{GcnFigures, Limit};
 
-use super::MachineCode;
 use super::figures::gcn;
-use super::pressure::{next_wave, next_wave_advice};
+use super::{MachineCode, NextWave};
 use crate::markdown::count;
 
 /// The names under which RADV and radeonsi print their figure.
@@ -31,19 +30,23 @@ fn is_upper_bound(figures: &GcnFigures) -> bool {
 /// Such as `4 waves per SIMD, limited by VGPRs and LDS`.
 fn headline(figures: &GcnFigures) -> String {
     let name = |limit: &Limit| match limit {
-        Limit::Vgprs => "VGPRs",
-        Limit::Sgprs => "SGPRs",
-        Limit::Lds => "LDS",
-        Limit::Workgroup => "workgroup size",
+        Limit::Vgprs => Some("VGPRs"),
+        Limit::Sgprs => Some("SGPRs"),
+        Limit::Lds => Some("LDS"),
+        Limit::Workgroup => None,
     };
-    let names: Vec<_> = figures.limits.iter().map(name).collect();
+    let names: Vec<_> = figures.limits.iter().filter_map(name).collect();
+    let resident = match figures.resident_waves {
+        waves if waves < figures.waves_per_simd => format!(" ({waves} in whole workgroups)"),
+        _ => String::new(),
+    };
     let cause = match names.split_last() {
         None => String::new(),
         Some((only, [])) => format!(", limited by {only}"),
         Some((last, others)) => format!(", limited by {} and {last}", others.join(", ")),
     };
     let bound = if is_upper_bound(figures) { "up to " } else { "" };
-    format!("{bound}{} per SIMD{cause}", count(figures.waves_per_simd, "wave"))
+    format!("{bound}{} per SIMD{resident}{cause}", count(figures.waves_per_simd, "wave"))
 }
 
 fn launch_note(figures: &GcnFigures) -> Option<String> {
@@ -61,9 +64,10 @@ fn launch_note(figures: &GcnFigures) -> Option<String> {
             )
         }
         (Some(lanes), _) if is_limit(Limit::Workgroup) => format!(
-            "Only so many whole workgroups of {} fit on {place}, which RADV's statistics \
-             leave out.",
-            count(lanes, "lane")
+            "Whole workgroups of {} on {place} leave a SIMD with at most {}; RADV's statistics \
+             leave that out.",
+            count(lanes, "lane"),
+            count(figures.resident_waves, "wave")
         ),
         _ => return None,
     })
@@ -98,6 +102,7 @@ impl MachineCode {
             Some(headline),
             launch_note(figures),
             spill_note(figures),
+            self.total_spill_cost(figures),
             self.advice(figures),
             self.unit_note(figures),
         ];
@@ -112,8 +117,8 @@ impl MachineCode {
     fn advice(&self, figures: &GcnFigures) -> Option<String> {
         let by_peak =
             figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
-        match (next_wave(self.compiled()), by_peak) {
-            (Some(next), _) => Some(next_wave_advice(next)),
+        match (NextWave::of(&self.placed, self.compiled()), by_peak) {
+            (Some(next), _) => Some(next.advice()),
             (None, Some(&(waves, _))) if waves > figures.waves_per_simd => Some(format!(
                 "The peak alone would allow {}; scheduling and allocation take further registers.",
                 count(waves, "wave")

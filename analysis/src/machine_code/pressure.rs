@@ -1,5 +1,4 @@
-//! Register pressure along a shader: its peak, what is live there, and what another wave would
-//! take.
+//! Register pressure along a shader: its peak, and what is live there.
 
 use std::cmp::Reverse;
 
@@ -9,8 +8,7 @@ use ir_syntax::ir::{InstrId, Span};
 use super::Units;
 use super::caveats::has_no_effect;
 use super::figures::gcn;
-use super::{MachineCode, Occupancy};
-use crate::markdown::count;
+use super::{MachineCode, NextWave, Occupancy};
 use crate::parsed::Parsed;
 
 const TEMPORARIES: &str = "compiler's temporaries";
@@ -64,14 +62,6 @@ pub struct LiveValue {
     pub instructions: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct NextWave {
-    pub waves: u32,
-    /// How many fewer VGPRs must be live at the peak.
-    pub shed_vgprs: u32,
-}
-
 /// What inlay hints need of a compiled shader. Spans are relative to its section.
 #[derive(Debug)]
 pub(crate) struct PressureLines {
@@ -98,7 +88,7 @@ impl PressureLines {
         PressureLines {
             lines: lines.collect(),
             peak: compiled.peak.as_ref().map(|peak| span(peak.line)),
-            next_wave: next_wave(compiled),
+            next_wave: NextWave::of(parsed, compiled),
             unsupported: unsupported.collect(),
             units: Units::of(compiled),
             awaits_store: (parsed.shader.entrypoint())
@@ -108,29 +98,14 @@ impl PressureLines {
     }
 }
 
-/// The steps allow for SGPRs, LDS and the workgroup, so there is a higher one only if VGPRs alone
-/// are in the way.
-pub(super) fn next_wave(compiled: &Compiled) -> Option<NextWave> {
-    let figures = gcn(compiled)?;
-    let &(waves, most) =
-        figures.occupancy_steps.iter().rfind(|(waves, _)| *waves > figures.waves_per_simd)?;
-    let shed_vgprs = figures.demand.vgprs.checked_sub(most).filter(|&excess| excess > 0)?;
-    Some(NextWave { waves, shed_vgprs })
-}
-
-pub(crate) fn next_wave_advice(next: NextWave) -> String {
-    format!(
-        "With {} fewer at the peak, registers would allow {} per SIMD.",
-        count(next.shed_vgprs, "VGPR"),
-        count(next.waves, "wave")
-    )
-}
-
 impl MachineCode {
     pub fn pressure(&self) -> PressureChart {
-        let PressureLines { mut lines, next_wave, .. } =
+        let PressureLines { mut lines, mut next_wave, .. } =
             PressureLines::new(&self.placed, self.compiled());
         lines.iter_mut().for_each(|line| line.span = self.placed.absolute(line.span));
+        for value in next_wave.iter_mut().flat_map(|next| &mut next.values) {
+            value.span = self.placed.absolute(value.span);
+        }
         let figures = gcn(self.compiled());
         PressureChart {
             lines,

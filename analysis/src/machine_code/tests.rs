@@ -151,7 +151,7 @@ fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
         |bytes| code(&Fixture::new(&with_live_values(70).replace("8192", bytes)), "gfx1030");
     let (roomy, tight) = (with_lds("8192"), with_lds("20000"));
     assert!(
-        roomy.summary().contains("6 waves per SIMD, limited by VGPRs and workgroup size"),
+        roomy.summary().contains("7 waves per SIMD (6 in whole workgroups), limited by VGPRs"),
         "{}",
         roomy.summary()
     );
@@ -159,7 +159,7 @@ fn freeing_vgprs_is_advised_only_where_it_adds_a_wave() {
     assert_eq!(tight.pressure().next_wave, None);
     assert_eq!(
         tight.occupancy().unwrap().explanation,
-        "Occupancy: 6 waves per SIMD, limited by VGPRs and LDS. Each workgroup of 256 lanes takes 20000 bytes of LDS on \
+        "Occupancy: 6 waves per SIMD, limited by LDS. Each workgroup of 256 lanes takes 20000 bytes of LDS on \
          one compute unit. Freeing VGPRs alone would not add a wave. RADV's \"Subgroups per SIMD\" counts waves of 32 \
          lanes; in that unit this is 12."
     );
@@ -259,4 +259,40 @@ fn a_shader_that_stores_nothing_says_so_in_place_of_a_peak() {
     }
     let loose = Fixture::new("32 %1 = fneg %0\n").snapshot();
     assert!(loose.machine_code(0, Default::default()).unwrap().unwrap().pressure().peak.is_some());
+}
+
+#[test]
+fn the_values_that_would_win_a_wave_are_idle_at_the_peak_and_suffice() {
+    let text = with_live_values(70);
+    let fixture = Fixture::new(&text);
+    let code = code(&fixture, "gfx1030");
+    let next = code.pressure().next_wave.unwrap();
+    assert_eq!(next.values.iter().map(|value| value.vgprs).sum::<u32>(), next.shed_vgprs);
+    assert!(code.occupancy().unwrap().explanation.contains(&next.advice()));
+    // Each is stored right behind its load, as the advice has it.
+    let moved = next.values.iter().fold(text.clone(), |moved, value| {
+        let store = format!("@store_shared ({},", value.name);
+        let store = text.lines().find(|line| line.starts_with(&store)).unwrap();
+        let (load, early) = (fixture.source(value.span), store.replace("%70", &value.name));
+        moved.replace(store, "").replace(&load, &format!("{load}\n{early}"))
+    });
+    let after = self::code(&Fixture::new(&moved), "gfx1030").occupancy().unwrap();
+    assert_eq!((next.lines_left, after.waves), (0, next.waves));
+}
+
+#[test]
+fn a_line_that_spills_names_the_value_the_cause_and_the_cost() {
+    let text = with_live_values(70).replace("256, 1, 1", "1024, 1, 1");
+    let chart = code(&Fixture::new(&text), "gfx1030").pressure();
+    let mut spilling = chart.lines.iter().filter(|line| line.spills);
+    let hovers = [spilling.next(), spilling.next_back()].map(|line| {
+        let (above, rest) = text.split_at(line.unwrap().span.start as usize);
+        let hover = hover(&Fixture::new(&format!("{above}{}", rest.replacen('@', "@$0", 1))));
+        hover.split_once("The line ").unwrap().1.lines().next().unwrap().to_owned()
+    });
+    expect_test::expect![[r#"
+        **spills** `%63`, because the peak needs 70 VGPRs where there is room for 64. That takes 1 instruction on scratch memory, at 256 bytes a wave.
+        **reloads** `%68`, because the peak needs 70 VGPRs where there is room for 64. That takes 1 instruction on scratch memory, at 256 bytes a wave.
+        Occupancy: 8 waves per SIMD, limited by VGPRs. For a whole workgroup to start, a wave can have at most 64 VGPRs; the peak is 6 above that. Spilling takes 12 instructions on scratch memory, at 256 bytes a wave; none of them in loops. With 38 VGPRs fewer at the peak, registers would allow 16 waves per SIMD. %31, %32, %33, %34, %35, %36, %37, %38 and 30 more are live there but not used; computing them later or using them sooner would win that. RADV's "Subgroups per SIMD" counts waves of 32 lanes; in that unit this is 16."#]]
+        .assert_eq(&(hovers.join("\n") + "\n" + &chart.occupancy.unwrap().explanation));
 }

@@ -166,7 +166,9 @@ impl<'a> SourceAnnotations<'a> {
             line.pressure.map(|live| format!("Live here: up to {}.{is_peak}", units.all(live))),
             self.held_by(at)
                 .map(|held| format!("Its results hold {} at the peak.", units.present(held))),
-            line.spills.then(|| "The line **spills** or reloads.".to_owned()),
+            line.spills.then(|| {
+                code.explain_spills(|nir| self.map.sources[nir.index()].as_ref() == Some(at))
+            }),
             line.is_incomplete.then(|| "Part of it is **unsupported**, and left out.".to_owned()),
         ];
         page.list(facts.into_iter().flatten());

@@ -16,6 +16,8 @@ impl Reg {
     pub const NULL: Reg = Reg(125);
     pub const EXEC: Reg = Reg(126);
     pub const EXEC_HI: Reg = Reg(127);
+    /// On GFX9 and GFX10, the overlapping wave that leaves its ordered section next.
+    pub const POPS_EXITING_WAVE_ID: Reg = Reg(239);
     pub const VCCZ: Reg = Reg(251);
     pub(crate) const EXECZ: Reg = Reg(252);
     pub const SCC: Reg = Reg(253);
@@ -58,6 +60,7 @@ impl fmt::Debug for Reg {
             Reg::NULL => f.write_str("null"),
             Reg::EXEC => f.write_str("exec_lo"),
             Reg::EXEC_HI => f.write_str("exec_hi"),
+            Reg::POPS_EXITING_WAVE_ID => f.write_str("src_pops_exiting_wave_id"),
             Reg::VCCZ => f.write_str("src_vccz"),
             Reg::EXECZ => f.write_str("src_execz"),
             Reg::SCC => f.write_str("src_scc"),
@@ -161,6 +164,10 @@ const FLOATS: [(u16, u32, u64); 9] = [
 impl Arg {
     pub const ZERO: Arg = Arg::Inline(128);
     pub(crate) const INV_2PI: Arg = Arg::Inline(248);
+
+    pub fn constant32(bits: u32, gfx: Gfx) -> Arg {
+        Arg::inline(bits.into(), OperandType::B32, gfx).unwrap_or(Arg::Literal(bits))
+    }
 
     pub const fn reg(reg: Reg, dwords: u8) -> Arg {
         Arg::Reg { reg, dwords }

@@ -10,13 +10,14 @@ pub enum Gfx {
     Gfx10_3,
     Gfx11,
     Gfx11_5,
+    Gfx11_7,
     Gfx12,
 }
 
 impl Gfx {
-    pub(crate) const ALL: [Gfx; 9] = {
+    pub(crate) const ALL: [Gfx; 10] = {
         use Gfx::*;
-        [Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx12]
+        [Gfx6, Gfx7, Gfx8, Gfx9, Gfx10, Gfx10_3, Gfx11, Gfx11_5, Gfx11_7, Gfx12]
     };
 
     /// Mesa's name for it.
@@ -30,6 +31,7 @@ impl Gfx {
             Gfx::Gfx10_3 => "GFX10.3",
             Gfx::Gfx11 => "GFX11",
             Gfx::Gfx11_5 => "GFX11.5",
+            Gfx::Gfx11_7 => "GFX11.7",
             Gfx::Gfx12 => "GFX12",
         }
     }
@@ -56,19 +58,24 @@ pub struct Chip {
     pub(super) sgpr_init_bug: bool,
     /// The wave slots of a SIMD.
     pub(super) max_waves: u8,
+    /// Which generation of the compute chips it is, or 0.
+    pub cdna: u8,
 }
 
-const DOT_PRODUCTS: u8 = 1 << 0;
-const FMA_MIX: u8 = 1 << 1;
-const FAST_FMA32: u8 = 1 << 2;
-const LARGE_VGPR_FILE: u8 = 1 << 3;
-const LDS_16_BANKS: u8 = 1 << 4;
-const XNACK: u8 = 1 << 5;
-const SGPR_INIT_BUG: u8 = 1 << 6;
-const EIGHT_WAVES: u8 = 1 << 7;
+const DOT_PRODUCTS: u16 = 1 << 0;
+const FMA_MIX: u16 = 1 << 1;
+const FAST_FMA32: u16 = 1 << 2;
+const LARGE_VGPR_FILE: u16 = 1 << 3;
+const LDS_16_BANKS: u16 = 1 << 4;
+const XNACK: u16 = 1 << 5;
+const SGPR_INIT_BUG: u16 = 1 << 6;
+const EIGHT_WAVES: u16 = 1 << 7;
+/// One step in the generations of the compute chips.
+const CDNA: u16 = 1 << 8;
+const INSTINCT: u16 = FMA_MIX | DOT_PRODUCTS;
 
 /// Name, generation, features beyond the generation's own, and aliases.
-type Row = (&'static str, Gfx, u8, &'static [&'static str]);
+type Row = (&'static str, Gfx, u16, &'static [&'static str]);
 
 const CHIPS: &[Row] = &[
     ("gfx600", Gfx::Gfx6, FAST_FMA32, &["tahiti"]),
@@ -91,8 +98,11 @@ const CHIPS: &[Row] = &[
     ("gfx902", Gfx::Gfx9, XNACK, &["raven"]),
     ("gfx904", Gfx::Gfx9, FMA_MIX, &["vega12"]),
     ("gfx906", Gfx::Gfx9, FMA_MIX | DOT_PRODUCTS, &["vega20"]),
+    ("gfx908", Gfx::Gfx9, INSTINCT | CDNA, &["mi100", "arcturus"]),
     ("gfx909", Gfx::Gfx9, XNACK, &["raven2"]),
+    ("gfx90a", Gfx::Gfx9, INSTINCT | EIGHT_WAVES | (2 * CDNA), &["mi200", "aldebaran"]),
     ("gfx90c", Gfx::Gfx9, XNACK, &["renoir"]),
+    ("gfx942", Gfx::Gfx9, INSTINCT | EIGHT_WAVES | (3 * CDNA), &["gfx940", "mi300"]),
     ("gfx1010", Gfx::Gfx10, 0, &["navi10"]),
     ("gfx1011", Gfx::Gfx10, DOT_PRODUCTS, &["navi12"]),
     ("gfx1012", Gfx::Gfx10, DOT_PRODUCTS, &["navi14"]),
@@ -111,7 +121,9 @@ const CHIPS: &[Row] = &[
     ("gfx1150", Gfx::Gfx11_5, 0, &["strix1"]),
     ("gfx1151", Gfx::Gfx11_5, LARGE_VGPR_FILE, &["strix_halo"]),
     ("gfx1152", Gfx::Gfx11_5, 0, &["krackan1"]),
-    ("gfx1153", Gfx::Gfx11_5, 0, &[]),
+    ("gfx1153", Gfx::Gfx11_5, 0, &["gfx1156"]),
+    ("gfx1170", Gfx::Gfx11_7, 0, &[]),
+    ("gfx1171", Gfx::Gfx11_7, 0, &[]),
     ("gfx1200", Gfx::Gfx12, LARGE_VGPR_FILE, &["navi44"]),
     ("gfx1201", Gfx::Gfx12, LARGE_VGPR_FILE, &["navi48"]),
 ];
@@ -132,6 +144,7 @@ impl Chip {
             lds_16_banks: features & LDS_16_BANKS != 0,
             xnack: features & XNACK != 0,
             sgpr_init_bug: features & SGPR_INIT_BUG != 0,
+            cdna: (features / CDNA) as u8,
             max_waves: match gfx {
                 _ if features & EIGHT_WAVES != 0 => 8,
                 Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => 10,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::layout::{self, ADDRESSES, Field, Kind, Layout, SEGMENTS, SOURCES, Values};
 use super::{Arg, Dpp, Format, Inst, Op, Reg, Sdwa};
-use crate::{Gfx, Machine};
+use crate::{Chip, Gfx, Machine};
 
 pub(crate) type Words = SmallVec<[u32; 5]>;
 
@@ -12,8 +12,13 @@ impl Inst {
     /// The encoding of an instruction that [`Inst::new`] or the decoder made for this machine.
     pub fn encode(&self, machine: Machine) -> Words {
         let gfx = machine.gfx();
-        let mut encoder =
-            Encoder { gfx, inst: self, values: Values::of(&self.fields), words: Words::new() };
+        let mut encoder = Encoder {
+            chip: machine.chip,
+            gfx,
+            inst: self,
+            values: Values::of(&self.fields),
+            words: Words::new(),
+        };
         let (native, number) = self.op.encoding(gfx).unwrap_or((Format::Gone, 0));
         encoder.values[Field::Op] = number.into();
         encoder.values[Field::Offset] = self.fields.offset as u32;
@@ -68,6 +73,7 @@ impl Op {
 }
 
 struct Encoder<'a> {
+    chip: Chip,
     gfx: Gfx,
     inst: &'a Inst,
     values: Values,
@@ -96,8 +102,8 @@ impl Encoder<'_> {
     }
 
     fn emit(&mut self, kind: Kind) {
-        let layout =
-            Layout::find(self.gfx, kind).expect("the instruction was checked for this generation");
+        let layout = Layout::find(self.gfx, kind.on(self.chip))
+            .expect("the instruction was checked for this generation");
         self.words.extend(layout.pack(&self.values));
     }
 

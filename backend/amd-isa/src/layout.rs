@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Format;
-use crate::Gfx;
+use crate::{Chip, Gfx};
 
 macro_rules! fields {
     ($($field:ident $name:literal)*) => {
@@ -72,11 +72,26 @@ pub(super) enum Kind {
     Vopd,
     /// GFX12's image instructions with a sampler.
     Vsample,
+    /// A memory format as gfx942 has it.
+    Scoped(Format),
     // These follow the words of another layout.
     Sdwa,
     SdwaCompare,
     Dpp16,
     Dpp8,
+}
+
+impl Kind {
+    pub(super) fn on(self, chip: Chip) -> Kind {
+        match self {
+            Kind::Of(format @ (Format::Mubuf | Format::Mtbuf | Format::Flat))
+                if chip.has_scope_bits() =>
+            {
+                Kind::Scoped(format)
+            }
+            _ => self,
+        }
+    }
 }
 
 pub(super) struct Layout {
@@ -182,7 +197,7 @@ layouts! {
         Base 0 6, Dst 6 7, HasSoffset 14 1, Glc 16 1, HasOffset 17 1, Op 18 8, Offset 32 21, Soffset 57 7 }
     "SMEM" Of(Smem) Gfx10..=Gfx10_3 2 "111101" {
         Base 0 6, Dst 6 7, Dlc 14 1, Glc 16 1, Op 18 8, Offset 32 21, Soffset 57 7 }
-    "SMEM" Of(Smem) Gfx11..=Gfx11_5 2 "111101" {
+    "SMEM" Of(Smem) Gfx11..=Gfx11_7 2 "111101" {
         Base 0 6, Dst 6 7, Dlc 13 1, Glc 14 1, Op 18 8, Offset 32 21, Soffset 57 7 }
     "SMEM" Of(Smem) Gfx12..=Gfx12 2 "111101" {
         Base 0 6, Dst 6 7, Op 13 6, Scope 21 2, Th 23 2, Offset 32 24, Soffset 57 7 }
@@ -236,7 +251,7 @@ layouts! {
     "VINTRP" Of(Vintrp) Gfx10..=Gfx10_3 1 "110010" { Src0 0 8, Channel 8 2, Attribute 10 6, Op 16 2, Dst 18 8 }
     "VINTERP" Of(Vinterp) Gfx11..=Gfx12 2 "11001101" {
         Dst 0 8, Wait 8 3, Opsel 11 4, Clamp 15 1, Op 16 7, Src0 32 9, Src1 41 9, Src2 50 9, Neg 61 3 }
-    "LDSDIR" Of(Ldsdir) Gfx11..=Gfx11_5 1 "11001110" { Dst 0 8, Channel 8 2, Attribute 10 6, Wait 16 4, Op 20 2 }
+    "LDSDIR" Of(Ldsdir) Gfx11..=Gfx11_7 1 "11001110" { Dst 0 8, Channel 8 2, Attribute 10 6, Wait 16 4, Op 20 2 }
     "VDSDIR" Of(Ldsdir) Gfx12..=Gfx12 1 "11001110" {
         Dst 0 8, Channel 8 2, Attribute 10 6, Wait 16 4, Op 20 2, WaitVsrc 23 1 }
 
@@ -256,7 +271,7 @@ layouts! {
     "MUBUF" Of(Mubuf) Gfx10..=Gfx10_3 2 "111000" {
         Offset 0 12, Offen 12 1, Idxen 13 1, Glc 14 1, Dlc 15 1, Op 18 8,
         Vaddr 32 8, Data 40 8, Rsrc 48 5, Slc 54 1, Tfe 55 1, Soffset 56 8 }
-    "MUBUF" Of(Mubuf) Gfx11..=Gfx11_5 2 "111000" {
+    "MUBUF" Of(Mubuf) Gfx11..=Gfx11_7 2 "111000" {
         Offset 0 12, Slc 12 1, Dlc 13 1, Glc 14 1, Op 18 8,
         Vaddr 32 8, Data 40 8, Rsrc 48 5, Tfe 53 1, Offen 54 1, Idxen 55 1, Soffset 56 8 }
     "VBUFFER" Of(Mubuf) Gfx12..=Gfx12 3 "110001" {
@@ -271,7 +286,7 @@ layouts! {
     "MTBUF" Of(Mtbuf) Gfx10..=Gfx10_3 2 "111010" {
         Offset 0 12, Offen 12 1, Idxen 13 1, Glc 14 1, Dlc 15 1, Op 16 3, BufferFormat 19 7,
         Vaddr 32 8, Data 40 8, Rsrc 48 5, Op 53 1, Slc 54 1, Tfe 55 1, Soffset 56 8 }
-    "MTBUF" Of(Mtbuf) Gfx11..=Gfx11_5 2 "111010" {
+    "MTBUF" Of(Mtbuf) Gfx11..=Gfx11_7 2 "111010" {
         Offset 0 12, Slc 12 1, Dlc 13 1, Glc 14 1, Op 15 4, BufferFormat 19 7,
         Vaddr 32 8, Data 40 8, Rsrc 48 5, Tfe 53 1, Offen 54 1, Idxen 55 1, Soffset 56 8 }
 
@@ -284,7 +299,7 @@ layouts! {
     "MIMG" Of(Mimg) Gfx10..=Gfx10_3 2 "111100" {
         Nsa 1 2, Dim 3 3, Dlc 7 1, Dmask 8 4, Unrm 12 1, Glc 13 1, R128 15 1, Tfe 16 1, Lwe 17 1, Op 18 7, Op 0 1,
         Slc 25 1, Vaddr 32 8, Data 40 8, Rsrc 48 5, Sampler 53 5, A16 62 1, D16 63 1 }
-    "MIMG" Of(Mimg) Gfx11..=Gfx11_5 2 "111100" {
+    "MIMG" Of(Mimg) Gfx11..=Gfx11_7 2 "111100" {
         Nsa 0 1, Dim 2 3, Unrm 7 1, Dmask 8 4, Slc 12 1, Dlc 13 1, Glc 14 1, R128 15 1, A16 16 1, D16 17 1,
         Op 18 8, Vaddr 32 8, Data 40 8, Rsrc 48 5, Tfe 53 1, Lwe 54 1, Sampler 58 5 }
     "VIMAGE" Of(Mimg) Gfx12..=Gfx12 3 "110100" {
@@ -300,12 +315,22 @@ layouts! {
     "FLAT" Of(Flat) Gfx10..=Gfx10_3 2 "110111" {
         Offset 0 12, Dlc 12 1, Segment 14 2, Glc 16 1, Slc 17 1, Op 18 7,
         Vaddr 32 8, Data 40 8, Saddr 48 7, Dst 56 8 }
-    "FLAT" Of(Flat) Gfx11..=Gfx11_5 2 "110111" {
+    "FLAT" Of(Flat) Gfx11..=Gfx11_7 2 "110111" {
         Offset 0 13, Dlc 13 1, Glc 14 1, Slc 15 1, Segment 16 2, Op 18 7,
         Vaddr 32 8, Data 40 8, Saddr 48 7, HasVaddr 55 1, Dst 56 8 }
     "VFLAT" Of(Flat) Gfx12..=Gfx12 3 "111011" {
         Saddr 0 7, Op 14 8, Segment 24 2, Dst 32 8, HasVaddr 49 1, Scope 50 2, Th 52 3, Data 55 8,
         Vaddr 64 8, Offset 72 24 }
+
+    "MUBUF" Scoped(Mubuf) Gfx9..=Gfx9 2 "111000" {
+        Offset 0 12, Offen 12 1, Idxen 13 1, Glc 14 1, Dlc 15 1, Slc 17 1, Op 18 7,
+        Vaddr 32 8, Data 40 8, Rsrc 48 5, Soffset 56 8 }
+    "MTBUF" Scoped(Mtbuf) Gfx9..=Gfx9 2 "111010" {
+        Offset 0 12, Offen 12 1, Idxen 13 1, Glc 14 1, Op 15 4, BufferFormat 19 7,
+        Vaddr 32 8, Data 40 8, Rsrc 48 5, Dlc 53 1, Slc 54 1, Soffset 56 8 }
+    "FLAT" Scoped(Flat) Gfx9..=Gfx9 2 "110111" {
+        Offset 0 13, Segment 14 2, Glc 16 1, Slc 17 1, Op 18 7, Dlc 25 1,
+        Vaddr 32 8, Data 40 8, Saddr 48 7, Dst 56 8, HasVaddr 13 1 }
 
     "EXP" Of(Exp) Gfx6..=Gfx7 2 "111110" {
         Enable 0 4, Target 4 6, Compr 10 1, Done 11 1, Vm 12 1, Src0 32 8, Src1 40 8, Src2 48 8, Src3 56 8 }

@@ -52,6 +52,12 @@ impl Inst {
         for &arg in self.defs.iter().chain(&self.srcs) {
             check_operand(machine, arg)?;
         }
+        if let Some(dwords) = self.op.transposed_dwords(machine) {
+            require(
+                self.defs.iter().all(|it| it.dwords() == dwords),
+                "the result has the wrong size",
+            )?;
+        }
         match format {
             Sop1 | Sop2 | Sopk | Sopc | Sopp => self.check_scalar(machine),
             _ if matches!(self.op.unit(), Unit::Interp) || format == Vinterp => {
@@ -59,7 +65,11 @@ impl Inst {
             }
             Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.legalize_vector(machine),
             Exp => self.legalize_export(machine.gfx()),
-            _ => self.legalize_memory(machine.gfx(), format),
+            _ => {
+                self.legalize_memory(machine.chip, format)?;
+                // An image's addresses have been regrouped.
+                self.srcs.iter().try_for_each(|&arg| check_operand(machine, arg))
+            }
         }
     }
 
@@ -194,7 +204,15 @@ fn check_operand(machine: Machine, arg: Arg) -> Check {
         Reg::NULL => {
             require(machine.gfx().has_null_sgpr(), "there is no null register before GFX10")
         }
-        Reg(256..) => require(dwords > 0 && end <= 512, "no such VGPR"),
+        Reg(256..) => {
+            let is_aligned = reg.0.is_multiple_of(machine.chip.vgpr_tuple_alignment());
+            require(dwords == 1 || is_aligned, "VGPRs are not aligned")?;
+            require(dwords > 0 && end <= 512, "no such VGPR")
+        }
+        Reg::POPS_EXITING_WAVE_ID => require(
+            machine.gfx().has_ordered_pixel_shading() && !machine.has(Op::s_wait_event),
+            "no such register",
+        ),
         Reg(128..) => require(matches!(reg, Reg::VCCZ | Reg::EXECZ | Reg::SCC), "no such register"),
         _ => {
             let alignment = u16::from(dwords).next_power_of_two().min(4);

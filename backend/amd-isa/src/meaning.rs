@@ -180,6 +180,7 @@ const SPECIAL_ACCESSES: Glossary = &[
         "gl0_inv gl1_inv dcache_inv inv",
         "Invalidates a cache, so that later loads see what others wrote.",
     ),
+    ("wbl2", "Writes the second cache back."),
     ("wbinvl1 wbinv", "Writes a cache back and invalidates it."),
     ("dcache_wb wb", "Writes a cache back, so that others see what was stored."),
     ("memtime memrealtime", "Reads a 64-bit clock."),

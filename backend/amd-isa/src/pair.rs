@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Arg, Fields, Form, Inst, Op, OperandType};
+use super::{Arg, Fields, Form, Inst, Op, OperandType, Reg};
 use crate::{Gfx, Machine};
 
 /// The VGPR banks that serve each source. The two halves have to read from different ones.
@@ -68,11 +68,17 @@ fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
             scalars.push(arg);
         }
     }
+    // LLVM counts the mask of a selection apart from the same register as a value.
+    let [selects, names_vcc] = [
+        |inst: &Inst| inst.op == Op::v_cndmask_b32,
+        |inst: &Inst| inst.srcs[0].first() == Some(Reg::VCC),
+    ]
+    .map(|holds| holds(x) || holds(y));
     let reads_packed_literal =
         |inst: &Inst| inst.src_type(0) == OperandType::PkF16 && inst.srcs[0].is_literal();
     x.op.can_be_opx()
         && !(0..3).any(collide)
-        && scalars.len() <= 2
+        && scalars.len() + usize::from(selects && names_vcc) <= 2
         && scalars.iter().filter(|arg| arg.is_literal()).count() <= 1
         && !reads_packed_literal(x)
         && !reads_packed_literal(y)

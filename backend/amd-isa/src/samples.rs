@@ -213,7 +213,8 @@ impl Maker {
 
     fn memory(&mut self, inst: &mut Inst) {
         let (op, format) = (inst.op, inst.op.family());
-        for dwords in op.def_types().iter().filter_map(|ty| ty.dwords()) {
+        let transposed = op.transposed_dwords(self.machine);
+        for dwords in op.def_types().iter().filter_map(|ty| ty.dwords().or(transposed)) {
             inst.defs.push(if format == Format::Smem {
                 self.sgprs(dwords)
             } else {

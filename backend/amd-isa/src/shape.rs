@@ -41,10 +41,20 @@ impl Op {
             (2, _) if is_dense && result.ends_with("16") => 16,
             (2, _) => 32,
             (_, "iu4") => 4,
-            (_, "iu8") => 8,
+            (_, "iu8" | "fp8_fp8" | "fp8_bf8" | "bf8_fp8" | "bf8_bf8") => 8,
             _ => 16,
         };
         Some((8 * bits / u16::from(lanes)).max(1) as u8)
+    }
+
+    /// The size of a transposing load's result: a wave's share of a 16 by 16 matrix.
+    pub fn transposed_dwords(self, machine: Machine) -> Option<u8> {
+        let by_half_wave = match self {
+            Op::global_load_tr_b128 => 4,
+            Op::global_load_tr_b64 => 2,
+            _ => return None,
+        };
+        Some(by_half_wave / machine.lane_mask_dwords())
     }
 
     fn has_narrow_operands(self) -> bool {
@@ -96,6 +106,11 @@ impl Op {
     pub fn signed_sources(self) -> u8 {
         match self {
             Op::v_cndmask_b32 | Op::v_cndmask_b16 => 0b11,
+            _ if self.rate() == Rate::Matrix => match self.name().rsplit('_').next() {
+                Some("f16" | "bf16") => 0b111,
+                Some("fp8" | "bf8") => 0b100,
+                _ => 0,
+            },
             _ if !self.has_input_modifiers() => 0,
             _ => {
                 mask_of(self.src_types(), OperandType::is_float)

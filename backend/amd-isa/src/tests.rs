@@ -16,10 +16,10 @@ pub(crate) fn machine(name: &str, wave: u8) -> Machine {
 
 fn machines() -> impl Iterator<Item = Machine> {
     let wave64 = [
-        "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1012", "gfx1030", "gfx1100",
-        "gfx1201",
+        "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx1012", "gfx1030",
+        "gfx1100", "gfx1201",
     ];
-    let wave32 = ["gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1201"];
+    let wave32 = ["gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1170", "gfx1201"];
     wave64.map(|name| machine(name, 64)).into_iter().chain(wave32.map(|name| machine(name, 32)))
 }
 
@@ -163,7 +163,8 @@ pub(crate) fn assemble(
 #[ignore = "needs llvm-mc-22"]
 fn llvm_assembles_every_form_to_the_same_bytes() {
     let (mut checked, mut wrong) = (0, 0);
-    for machine in machines() {
+    // LLVM 22 does not know GFX11.7.
+    for machine in machines().filter(|machine| machine.gfx() != Gfx::Gfx11_7) {
         let all: Vec<_> = samples(machine, 24).collect();
         for (syntax, features) in [(Syntax::Default, ""), (Syntax::True16, ",+real-true16")] {
             let insts: Vec<_> =

@@ -103,7 +103,11 @@ fn claims(driver: &Flow, theirs: &Lifted, ours: &Lifted, matches: &Matches) -> V
             candidates.sort_unstable();
             candidates.dedup();
             let only_recasts = is_recast(label) && ours.terms[best.0].label != label;
+            // The guide's `v_cmpx` is on the line of a comparison that this one does not make.
+            let only_switches = label == Label::function("exec")
+                && operation.results.len() < ours.operations[candidates[0]].results.len();
             let relation = match evidence {
+                _ if only_switches => Relation::Serves,
                 _ if operation.serves || only_recasts || !driver.computes(operation.step) => {
                     Relation::Serves
                 }

@@ -39,6 +39,13 @@ pub enum Input {
     SystemValue(Intrinsic, u8),
     /// The same, for one of several that the intrinsic's indices choose from, such as a clip plane.
     IndexedValue(Intrinsic, u32, u8),
+    /// Which earlier wave overlaps this one's fragments, before GFX11.
+    Overlap,
+    /// A parameter of a shader that another calls.
+    Param(u32),
+    ReturnAddress,
+    /// Where such a shader's part of scratch memory starts.
+    StackPointer,
     /// A value that a fragment of a dump uses but does not define, or the input of a compiler test.
     Outside(u32),
 }

@@ -3,7 +3,9 @@
 use amd_isa::Chip;
 use ir_syntax::ir::Shader;
 use ir_syntax::ops::{Intrinsic, SamplerDim, Supply, TexOp, TexSource};
-use nir::{Instr, Operation, Program};
+use nir::{Callee, Instr, Operation, Program};
+
+use crate::convention::DRIVER_REGISTERS;
 
 /// The work that a driver would add to an instruction that it has not lowered yet.
 pub(crate) fn left_to_driver(
@@ -14,6 +16,7 @@ pub(crate) fn left_to_driver(
 ) -> Option<String> {
     let is_multisampled = |dim| matches!(dim, SamplerDim::Ms | SamplerDim::SubpassMs);
     let skips_fmask = match &instr.op {
+        Operation::Call(callee) => return call(callee),
         Operation::Intrinsic(intrinsic, _) if intrinsic.supply() == Some(Supply::ByDriver) => {
             return Some(
                 "taken to be in registers from the start: a driver adds code that gets it".into(),
@@ -40,4 +43,20 @@ pub(crate) fn left_to_driver(
     (skips_fmask && chip.gfx.has_fmask()).then(|| {
         "the image is taken to be uncompressed: its samples are read without an FMASK".into()
     })
+}
+
+fn call(callee: &Callee) -> Option<String> {
+    let by_lane = callee.params.iter().filter(|param| !param.is_uniform && param.bits > 1);
+    let vgprs: u16 =
+        by_lane.map(|it| (u16::from(it.bits) * u16::from(it.components)).div_ceil(32)).sum();
+    if callee.params.iter().any(|param| param.bits == 1) {
+        Some(
+            "all live registers are saved: RADV leaves that to an any-hit or intersection shader"
+                .into(),
+        )
+    } else {
+        (vgprs > DRIVER_REGISTERS).then(|| {
+            format!("all parameters are in registers: RADV passes those past {DRIVER_REGISTERS} VGPRs on the stack")
+        })
+    }
 }

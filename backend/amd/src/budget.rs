@@ -9,9 +9,11 @@ const SPARE_SGPRS: i32 = 1;
 
 /// The registers for temporaries that leave room for `waves` waves on a SIMD.
 pub(crate) fn for_waves(program: &Program, waves: u16) -> Demand {
+    let alignment = program.machine.chip.vgpr_tuple_alignment();
+    let whole_wave = u16::from(program.whole_wave_vgprs).next_multiple_of(alignment);
     Demand {
         sgprs: i32::from(Occupancy::of(program).max_sgprs(waves)) - SPARE_SGPRS,
-        vgprs: i32::from(program.machine.max_vgprs(waves)) - i32::from(program.whole_wave_vgprs),
+        vgprs: i32::from(program.machine.max_vgprs(waves)) - i32::from(whole_wave),
     }
 }
 
@@ -30,5 +32,11 @@ pub(crate) fn waves(program: &Program, demand: Demand) -> u16 {
     let (occupancy, vgprs) =
         (Occupancy::of(program), demand.vgprs + i32::from(program.whole_wave_vgprs));
     let vgprs = vgprs.min(program.machine.addressable_vgprs().into()) as u16;
-    occupancy.waves(vgprs, sgprs_for(program, demand.sgprs)).max(occupancy.fewest_waves())
+    occupancy.resident_waves(vgprs, sgprs_for(program, demand.sgprs)).max(occupancy.fewest_waves())
+}
+
+/// The most waves, up to `wanted`, that `demand` allows and that make whole workgroups.
+pub(crate) fn at_most_waves(program: &Program, demand: Demand, wanted: u16) -> u16 {
+    let occupancy = Occupancy::of(program);
+    occupancy.in_workgroups(wanted.min(waves(program, demand))).max(occupancy.fewest_waves())
 }

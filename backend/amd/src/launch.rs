@@ -12,6 +12,8 @@ use super::mir::{Program, Storage};
 
 /// The vertices that drivers give to one NGG workgroup where there is no geometry shader.
 const NGG_LANES: u32 = 128;
+/// In these the waves of a workgroup add up the vertices that survive culling.
+const CULLING_COUNTERS_BYTES: u32 = 8;
 /// The largest workgroup of any stage between vertex fetch and the rasteriser.
 const MAX_GEOMETRY_LANES: u32 = 256;
 /// A fragment shader's wave finds each input in LDS, as four dwords for each of three vertices.
@@ -31,6 +33,7 @@ pub(crate) struct Launch {
     /// LDS.
     pub(super) is_wgp_mode: bool,
     pub(super) has_xnack_mask: bool,
+    pub(super) is_ngg: bool,
 }
 
 impl Launch {
@@ -42,6 +45,7 @@ impl Launch {
             lds_bytes: Some(0),
             is_wgp_mode: false,
             has_xnack_mask: false,
+            is_ngg: false,
         }
     }
 
@@ -57,7 +61,11 @@ impl Launch {
             )));
         }
         let is_older = shader.dialect.at_most.is_some_and(|release| release < CU_MODE_RELEASE);
-        let (is_ngg, lds_bytes) = (is_ngg(program), lds_bytes(program));
+        let is_ngg = is_ngg(program);
+        let lanes = lanes(shader, program, is_ngg);
+        let for_culling = (is_ngg && lanes.is_some() && program.culling_stride > 0)
+            .then(|| NGG_LANES * program.culling_stride + CULLING_COUNTERS_BYTES);
+        let lds_bytes = lds_bytes(program).or(for_culling);
         let is_wgp_mode = match program.stage {
             _ if !machine.gfx().has_wgp_mode() => false,
             Stage::Fragment => false,
@@ -67,7 +75,6 @@ impl Launch {
             stage if is_older => stage != Stage::Task,
             _ => lds_bytes == Some(0),
         };
-        let lanes = lanes(shader, program, is_ngg);
         // A paste has lost its header, and must not spill for the sake of a workgroup that it may
         // never have had.
         let largest = if shader.header.stage.is_some() {
@@ -83,6 +90,7 @@ impl Launch {
             lds_bytes,
             is_wgp_mode,
             has_xnack_mask,
+            is_ngg,
         })
     }
 }

@@ -5,6 +5,7 @@ mod allocate;
 mod assumptions;
 mod budget;
 mod check;
+mod convention;
 #[cfg(test)]
 #[path = "../../amd-isa/src/corpus.rs"]
 mod corpus;
@@ -33,7 +34,7 @@ use nir::Error;
 
 use pipeline::Generated;
 
-pub use figures::{GcnFigures, Limit};
+pub use figures::{GcnFigures, Limit, Spill};
 pub use float_mode::FloatMode;
 pub use lowering::lowering;
 pub use pipeline::PASSES;
@@ -86,7 +87,7 @@ pub fn compile_for_run(shader: &Shader, options: &Options) -> Result<Runnable, E
     let inputs = program.inputs.iter().filter_map(|&(input, temp)| {
         Some((input, amd_isa::Arg::reg(register(temp)?, temp.class.dwords)))
     });
-    let (shared_bytes, scratch_bytes) = (program.shared_bytes, program.scratch_bytes);
+    let (shared_bytes, scratch_bytes) = (program.shared_bytes, program.frame_bytes());
     // Where nothing else rounds a half, the optimizer may have chosen to truncate them.
     let mut controls = nir::FloatControls::of(shader);
     controls.round_to_zero |= if program.rounds_halves_to_zero { 16 } else { 0 };

@@ -8,6 +8,7 @@ pub fn lowering(chip: Chip) -> Lowering {
     Lowering {
         takes,
         keeps: |_| false,
+        calls: true,
         float16: chip.gfx.has_16bit_insts(),
         packed_16bit: chip.gfx.has_vop3p_insts(),
         dot_products: chip.dot_products,

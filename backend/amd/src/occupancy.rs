@@ -1,6 +1,7 @@
 //! How many waves a SIMD holds at once, and what keeps it from holding more.
 //!
-//! The rules are ACO's, from `aco_live_var_analysis.cpp`.
+//! The figure is RADV's, from `radv_get_max_waves`. It leaves out that only whole workgroups start,
+//! which ACO does allow for when it shares out registers.
 
 use amd_isa::{MAX_ALLOCATED_SGPRS, Machine};
 
@@ -94,7 +95,7 @@ impl Occupancy {
     }
 
     /// What is left of `waves` when only whole workgroups can start.
-    fn in_workgroups(self, waves: u16) -> u16 {
+    pub(super) fn in_workgroups(self, waves: u16) -> u16 {
         let waves = waves.min(self.machine.max_waves());
         let wave = u32::from(self.machine.wave);
         let Some(lanes) = self.launch.lanes.filter(|&lanes| lanes > wave) else { return waves };
@@ -103,21 +104,24 @@ impl Occupancy {
     }
 
     pub(super) fn waves(self, vgprs: u16, sgprs: u16) -> u16 {
+        let allowed = self.by_resource(vgprs, sgprs).map(|(_, waves)| waves);
+        allowed.into_iter().fold(self.machine.max_waves(), u16::min)
+    }
+
+    /// The waves that do run at once.
+    pub(super) fn resident_waves(self, vgprs: u16, sgprs: u16) -> u16 {
         let [(_, by_vgprs), (_, by_sgprs), (_, by_lds)] = self.by_resource(vgprs, sgprs);
         self.in_workgroups(by_vgprs.min(by_sgprs)).min(by_lds)
     }
 
     /// Everything that has to give way for another wave. Empty when every wave slot is in use.
     pub(super) fn limits(self, vgprs: u16, sgprs: u16) -> Vec<Limit> {
-        let (waves, slots) = (self.waves(vgprs, sgprs), self.machine.max_waves());
-        let resources = self.by_resource(vgprs, sgprs);
-        let holds_back = |&(limit, alone): &(Limit, u16)| {
-            let is_rounded = limit != Limit::Lds && self.in_workgroups(alone) == waves;
-            (alone == waves && waves < slots) || (is_rounded && waves < self.in_workgroups(slots))
-        };
-        let has_leftovers = waves < slots && resources.iter().all(|&(_, alone)| alone > waves);
-        let scarce = resources.into_iter().filter(holds_back).map(|(limit, _)| limit);
-        scarce.chain(has_leftovers.then_some(Limit::Workgroup)).collect()
+        let waves = self.waves(vgprs, sgprs);
+        let is_scarce =
+            |&(_, alone): &(Limit, u16)| alone == waves && waves < self.machine.max_waves();
+        let scarce = self.by_resource(vgprs, sgprs).into_iter().filter(is_scarce);
+        let has_leftovers = self.resident_waves(vgprs, sgprs) < waves;
+        scarce.map(|(limit, _)| limit).chain(has_leftovers.then_some(Limit::Workgroup)).collect()
     }
 
     /// Each wave count that some number of VGPRs gives, with the most VGPRs for it, from the most
@@ -130,6 +134,13 @@ impl Occupancy {
         steps.dedup_by_key(|&mut (waves, _)| waves);
         steps.reverse();
         steps
+    }
+
+    /// The first of the steps at which more than `resident` waves can start.
+    pub(super) fn next_step(self, sgprs: u16, resident: u16) -> Option<(u32, u32)> {
+        let starts_more =
+            |&(_, vgprs): &(u32, u32)| self.resident_waves(vgprs as u16, sgprs) > resident;
+        self.steps(sgprs).into_iter().rfind(starts_more)
     }
 }
 

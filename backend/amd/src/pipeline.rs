@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ir_syntax::ir::{InstrId, Shader};
+use ir_syntax::ir::{InstrId, Shader, Stage};
 use nir::{Error, Origin};
 
 use crate::assumptions::left_to_driver;
@@ -23,8 +23,8 @@ pub const PASSES: &[&str] = &[
     "legalize",
     "saved-masks",
     "subregisters",
-    "schedule",
     "spill",
+    "schedule",
     "allocate",
     "lower",
     "finish",
@@ -38,6 +38,8 @@ pub(crate) struct Generated {
     /// One past the highest register of each file.
     pub(crate) used: Demand,
     pub(crate) spilled: Demand,
+    /// How much of the peak of `live_ranges` could stay in registers.
+    pub(crate) room: Demand,
     pub(crate) unsupported: Vec<(Origin, String)>,
     pub(crate) assumed: Vec<(InstrId, String)>,
     pub(crate) same_as: optimize::SameAs,
@@ -73,6 +75,10 @@ fn run_passes(
 ) -> Result<Generated, Error> {
     let Options { machine, force_spilling } = *options;
     let lowered = nir::lower(shader, &lowering(machine.chip), poll)?;
+    if !machine.chip.has_graphics() && !matches!(lowered.stage, Stage::Compute | Stage::Kernel) {
+        let reason = format!("{} runs only compute shaders", machine.chip.name);
+        return Err(Error::at(Origin::NONE, reason));
+    }
     observe("nir", &lowered);
     let assumed = nir::assumed(&lowered, |it| left_to_driver(shader, &lowered, it, machine.chip));
     let (program, unsupported) = select::select(lowered, machine, shader, poll);
@@ -92,13 +98,18 @@ fn run_passes(
     let live_ranges = LiveRanges::new(shader, &p.program, live);
 
     p.pass("subregisters", |program| read_subregisters(program, live, poll))?;
-    if optimizes {
-        p.pass("schedule", |program| schedule_loads(program, live, force_spilling, poll))?;
-    }
-    p.check("scheduling")?;
+    let whole_wave = Demand { sgprs: 0, vgprs: p.program.whole_wave_vgprs.into() };
     let spilled = p.pass("spill", |program| spill::spill(program, live, force_spilling, poll))?;
     p.check("spilling")?;
-    p.pass("allocate", |program| allocate_registers(program, live, force_spilling, poll))?;
+    let room = spill::limit(&p.program) + whole_wave;
+    let unscheduled = live.peak;
+    if optimizes {
+        p.pass("schedule", |program| schedule_loads(shader, program, live, poll))?;
+    }
+    p.check("scheduling")?;
+    p.pass("allocate", |program| {
+        allocate_registers(program, live, unscheduled, force_spilling, poll)
+    })?;
 
     let Pipeline { program, observe, .. } = p;
     let (code, used) = lower::lower(&program, poll)?;
@@ -106,7 +117,17 @@ fn run_passes(
     poll();
     let assembled = finish(code)?;
     observe("finish", &assembled.assembly);
-    Ok(Generated { program, assembled, live_ranges, used, spilled, unsupported, assumed, same_as })
+    Ok(Generated {
+        program,
+        assembled,
+        live_ranges,
+        used,
+        spilled,
+        room,
+        unsupported,
+        assumed,
+        same_as,
+    })
 }
 
 struct Pipeline<'a> {
@@ -139,15 +160,13 @@ fn read_subregisters(
     Ok(())
 }
 
-/// Moving loads up lengthens live ranges, so a program that has to spill stays as it is.
 fn schedule_loads(
+    shader: &Shader,
     program: &mut Program,
     live: &mut Liveness,
-    force_spilling: bool,
     poll: &dyn Fn(),
 ) -> Result<(), Error> {
-    let spills = force_spilling || live.peak.exceeds(spill::limit(program));
-    if !spills && schedule::schedule(program, live, poll) {
+    if schedule::schedule(shader, program, live, poll) {
         *live = liveness::analyze(program, poll)?;
     }
     Ok(())
@@ -156,13 +175,19 @@ fn schedule_loads(
 fn allocate_registers(
     program: &mut Program,
     live: &Liveness,
+    unscheduled: Demand,
     force_spilling: bool,
     poll: &dyn Fn(),
 ) -> Result<(), Error> {
     let limit = budget::limit(program);
+    // No two schedulers fill exactly as many registers. Where one more would cost a quarter of the
+    // waves, the lower figure is the safer one.
+    let (waves, one_more) = (budget::waves(program, live.peak), Demand { sgprs: 0, vgprs: 1 });
+    let fewer = budget::waves(program, live.peak + one_more);
+    let is_close = live.peak.vgprs > unscheduled.vgprs && 4 * fewer <= 3 * waves;
     let bound = match force_spilling && !live.peak.exceeds(limit) {
         true => live.peak,
-        false => budget::for_waves(program, budget::waves(program, live.peak)),
+        false => budget::for_waves(program, if is_close { fewer } else { waves }),
     };
     allocate::allocate(program, live, bound, limit, poll)?;
     if cfg!(debug_assertions) { check::allocation(program) } else { Ok(()) }

@@ -1,6 +1,8 @@
 //! Reads a piece of a vector in the vector's own registers while that is live, which saves copying
 //! it out.
 
+use amd_isa::Chip;
+
 use super::liveness::Liveness;
 use super::mir::{Instr, Opcode, Operand, Program, Temp};
 
@@ -30,7 +32,7 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
                     has_changed = true;
                 }
             }
-            note_pieces(instr, &mut wholes);
+            note_pieces(program.machine.chip, instr, &mut wholes);
             for temp in instr
                 .operands
                 .iter()
@@ -47,7 +49,7 @@ pub(crate) fn read_in_place(program: &mut Program, liveness: &Liveness) -> bool 
     has_changed
 }
 
-fn note_pieces(instr: &Instr, wholes: &mut [Option<(Temp, u8)>]) {
+fn note_pieces(chip: Chip, instr: &Instr, wholes: &mut [Option<(Temp, u8)>]) {
     let (whole, pieces) = match instr.opcode {
         Opcode::Split => (instr.operands[0], &instr.defs[..]),
         // Drivers do copy a VGPR that outlives the vector made from it.
@@ -57,10 +59,10 @@ fn note_pieces(instr: &Instr, wholes: &mut [Option<(Temp, u8)>]) {
     let Some(whole) = whole.temp().filter(|_| !whole.kill) else { return };
     let mut offset = 0u8;
     for piece in pieces {
-        let is_aligned =
-            whole.is_vgpr() || offset.is_multiple_of(piece.dwords().next_power_of_two().min(4));
         if let Some(piece) = piece.temp().filter(|piece| {
-            is_aligned && piece.class.file == whole.class.file && piece.class != whole.class
+            u16::from(offset).is_multiple_of(piece.class.alignment(chip))
+                && piece.class.file == whole.class.file
+                && piece.class != whole.class
         }) {
             wholes[piece.index()] = Some((whole, offset));
         }

@@ -8,6 +8,8 @@ pub struct Lowering {
     pub takes: fn(&Lowering, AluShape) -> bool,
     /// Whether selection takes an intrinsic that would otherwise become a more basic one.
     pub keeps: fn(Intrinsic) -> bool,
+    /// Whether the shaders of a ray tracing pipeline can call each other.
+    pub calls: bool,
     pub float16: bool,
     /// Two 16-bit lanes in one register.
     pub packed_16bit: bool,
@@ -47,6 +49,7 @@ impl Lowering {
     pub(super) const NONE: Lowering = Lowering {
         takes: |_, _| true,
         keeps: |_| true,
+        calls: false,
         float16: true,
         packed_16bit: false,
         dot_products: true,

@@ -4,8 +4,7 @@ use ir_syntax::ir::{self, AluFlags, Stage, Swizzle};
 use ir_syntax::ops::{AluOp, AluType, Intrinsic, SamplerDim, TexOp, TexSource};
 use smallvec::SmallVec;
 
-use super::FloatControls;
-use super::Indices;
+use super::{Callee, FloatControls, Indices, Param};
 use crate::origin::Origin;
 
 #[derive(Clone, Debug)]
@@ -17,6 +16,8 @@ pub struct Program {
     pub scratch_size: u32,
     pub constant_data: Vec<u8>,
     pub float_controls: FloatControls,
+    /// Those of a shader that other shaders call. Empty for any other.
+    pub params: Vec<Param>,
     pub values: Vec<ValueInfo>,
     /// An arena: only the instructions that a block of `body` lists are part of the program.
     pub instrs: Vec<Instr>,
@@ -104,6 +105,8 @@ pub enum Operation {
     Opaque,
     Intrinsic(Intrinsic, Box<Indices>),
     Tex(Box<Tex>),
+    /// Runs another shader, with a source for each parameter.
+    Call(Box<Callee>),
     /// The predecessor that each source comes from. Phis stand first in their block.
     Phi(SmallVec<[BlockRef; 2]>),
     Break,
@@ -190,6 +193,7 @@ impl Program {
             scratch_size: 0,
             constant_data: Vec::new(),
             float_controls: FloatControls::default(),
+            params: Vec::new(),
             values: Vec::new(),
             instrs: Vec::new(),
             blocks: Vec::new(),

@@ -107,7 +107,9 @@ pub(super) fn in_bare_assembly(marks: &Marks) -> Option<Clue> {
 fn best(among: Targets, score: impl Fn(Chip) -> usize) -> (Targets, usize) {
     let mut scores = FxHashMap::default();
     let mut score_of = |chip: Chip| {
-        *scores.entry((chip.gfx, chip.dot_products, chip.fma_mix)).or_insert_with(|| score(chip))
+        *scores
+            .entry((chip.gfx, chip.dot_products, chip.fma_mix, chip.cdna))
+            .or_insert_with(|| score(chip))
     };
     let candidates: Vec<Chip> = among.iter().filter_map(|target| target.gcn_chip()).collect();
     let highest = candidates.iter().map(|&chip| score_of(chip)).max().unwrap_or(0);

@@ -69,10 +69,10 @@ fn generations_with(
                 _ => return None,
             }
         }
-        gds_atomic_add_amd => Gfx10..=Gfx11_5,
+        gds_atomic_add_amd => Gfx10..=Gfx11_7,
         lane_permute_16_amd | lane_permute_x16_amd => Gfx10..=Gfx12,
         bvh64_intersect_ray_amd => Gfx10_3..=Gfx12,
-        ordered_xfb_counter_add_gfx11_amd | xfb_counter_sub_gfx11_amd => Gfx11..=Gfx11_5,
+        ordered_xfb_counter_add_gfx11_amd | xfb_counter_sub_gfx11_amd => Gfx11..=Gfx11_7,
         bvh_stack_rtn_amd | cmat_muladd_amd | export_dual_src_blend_amd | export_row_amd => {
             Gfx11..=Gfx12
         }

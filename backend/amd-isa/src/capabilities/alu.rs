@@ -66,6 +66,7 @@ capabilities! {
 impl Machine {
     pub fn has(self, op: Op) -> bool {
         op.encoding(self.gfx()).is_some()
+            && self.chip.keeps(op)
             && (self.chip.dot_products || !op.name().starts_with("v_dot"))
     }
 

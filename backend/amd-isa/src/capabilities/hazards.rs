@@ -35,10 +35,10 @@ capabilities! {
 
 impl Machine {
     pub fn has_valu_partial_forwarding_hazard(self) -> bool {
-        self.wave == 64 && matches!(self.gfx(), Gfx::Gfx11 | Gfx::Gfx11_5)
+        self.wave == 64 && matches!(self.gfx(), Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx11_7)
     }
 
     pub fn has_valu_mask_write_hazard(self) -> bool {
-        self.wave == 64 && matches!(self.gfx(), Gfx::Gfx11 | Gfx::Gfx11_5)
+        self.wave == 64 && matches!(self.gfx(), Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx11_7)
     }
 }

@@ -12,7 +12,7 @@ capabilities! {
     has_extended_wait_counts: Gfx12..,
     /// Vector loads of one kind write their VGPRs in order. Otherwise they are only counted in
     /// order.
-    has_vmem_write_vgpr_in_order: ..=Gfx11_5,
+    has_vmem_write_vgpr_in_order: ..=Gfx11_7,
     /// A store reads its data late, and `expcnt` tells when it has.
     vmem_write_needs_exp_waitcnt: Gfx6..=Gfx6,
     /// While a load is under way, the lanes of its VGPRs that it leaves out are free for other use.
@@ -38,9 +38,9 @@ capabilities! {
 
     /// `m0` bounds every access to LDS.
     lds_requires_m0_init: ..=Gfx8,
-    has_gds: ..=Gfx11_5,
+    has_gds: ..=Gfx11_7,
     /// `ds_permute` and `ds_bpermute` stay within 32 lanes.
-    has_half_wave_bpermute: Gfx10..=Gfx11_5,
+    has_half_wave_bpermute: Gfx10..=Gfx11_7,
 
     /// A buffer instruction can take a 64-bit address.
     has_addr64: ..=Gfx7,
@@ -100,7 +100,7 @@ pub fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
         (Format::Mubuf | Format::Mtbuf, _) => 0..=0xfff,
         (Format::Flat | Format::Global | Format::Scratch, Gfx12) => signed(24),
         // A negative scratch offset is mishandled on GFX9.
-        (Format::Flat, Gfx9 | Gfx11 | Gfx11_5) | (Format::Scratch, Gfx9) => 0..=0xfff,
+        (Format::Flat, Gfx9 | Gfx11 | Gfx11_5 | Gfx11_7) | (Format::Scratch, Gfx9) => 0..=0xfff,
         (Format::Global | Format::Scratch, Gfx10 | Gfx10_3) => signed(12),
         (Format::Global | Format::Scratch, _) => signed(13),
         _ => 0..=0,
@@ -111,7 +111,7 @@ pub fn offset_range(gfx: Gfx, op: Op) -> RangeInclusive<i32> {
 /// last possible one may be a vector with all the rest.
 pub fn max_nsa_operands(gfx: Gfx, op: Op) -> usize {
     match gfx {
-        Gfx::Gfx10 | Gfx::Gfx11 | Gfx::Gfx11_5 => 5,
+        Gfx::Gfx10 | Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx11_7 => 5,
         Gfx::Gfx10_3 => 13,
         Gfx::Gfx12 if op.has_sampler() || op == Op::image_msaa_load => 4,
         Gfx::Gfx12 => 5,

@@ -19,6 +19,7 @@ macro_rules! capabilities {
 }
 
 mod alu;
+mod cdna;
 mod hazards;
 mod memory;
 mod resources;

@@ -87,6 +87,8 @@ impl Machine {
 
     pub fn physical_vgprs(self) -> u16 {
         match self.gfx() {
+            // The accumulation registers are in the same file, and we use none.
+            _ if self.chip.cdna >= 2 => 512,
             Gfx::Gfx6 | Gfx::Gfx7 | Gfx::Gfx8 | Gfx::Gfx9 => 256,
             _ => {
                 (if self.chip.large_vgpr_file { 1536 } else { 1024 })

@@ -3,6 +3,8 @@
 use crate::{Gfx, Machine};
 
 capabilities! {
+    /// Fragments that overlap can take turns.
+    has_ordered_pixel_shading: Gfx9..,
     /// A SIMD starts 32 lanes in each cycle and stalls for results, where GCN's takes four cycles
     /// over 64 lanes and has each result in time for the next instruction.
     is_rdna: Gfx10..,

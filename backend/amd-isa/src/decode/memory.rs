@@ -71,8 +71,8 @@ impl Decoder<'_> {
     fn result_and_data(&self, inst: &mut Inst, result: Field) {
         let (op, fields) = (inst.op, inst.fields);
         let results = op.def_types().iter().filter(|_| returns(op, &fields));
-        inst.defs
-            .extend(results.map(|&ty| self.vgprs(result, self.dwords(ty) + u8::from(fields.tfe))));
+        let dwords = |ty| op.transposed_dwords(self.machine).unwrap_or(self.dwords(ty));
+        inst.defs.extend(results.map(|&ty| self.vgprs(result, dwords(ty) + u8::from(fields.tfe))));
         inst.srcs.extend(op.src_types().iter().map(|&ty| self.vgprs(Field::Data, self.dwords(ty))));
     }
 
@@ -134,7 +134,9 @@ impl Decoder<'_> {
             self.gfx.has_null_sgpr() && layout::renumber(self.gfx, code) == u32::from(Reg::NULL.0);
         let has_saddr = format != Format::Flat && code != layout::NO_SADDR && !is_null;
         let (vaddr, saddr) = match format {
-            Format::Scratch if self.gfx.has_flat_scratch_svs_mode() => {
+            Format::Scratch
+                if self.gfx.has_flat_scratch_svs_mode() || self.machine.chip.has_scope_bits() =>
+            {
                 (self.values[Field::HasVaddr] as u8, has_saddr.into())
             }
             Format::Scratch if self.gfx.has_null_sgpr() => (is_null.into(), has_saddr.into()),

@@ -81,7 +81,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn read(&mut self, kind: Kind) -> Decoded<()> {
-        let layout = Layout::find(self.gfx, kind).ok_or(self.unknown())?;
+        let layout = Layout::find(self.gfx, kind.on(self.machine.chip)).ok_or(self.unknown())?;
         layout.unpack(&self.words[self.used..], &mut self.values).ok_or(DecodeError::Truncated)?;
         self.used += layout.words;
         self.layouts.push(layout);
@@ -141,7 +141,7 @@ impl<'a> Decoder<'a> {
                 }
                 Arg::Literal(self.literal.unwrap_or_default())
             }
-            251..=253 => Arg::reg(Reg(code as u16), 1),
+            239 | 251..=253 => Arg::reg(Reg(code as u16), 1),
             209..=254 => return Err(self.unknown()),
             _ => self.register(code, dwords),
         })

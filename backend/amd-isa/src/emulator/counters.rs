@@ -16,13 +16,22 @@ pub(crate) enum Queue {
     Export,
     /// From GFX12; before, these count as loads.
     Sample,
+    /// Likewise.
+    Ray,
 }
 
 /// What the widest counter holds.
 const MAX_UNDER_WAY: u8 = 63;
 
-const QUEUES: [Queue; 6] =
-    [Queue::Load, Queue::Store, Queue::Lds, Queue::Scalar, Queue::Export, Queue::Sample];
+const QUEUES: [Queue; 7] = [
+    Queue::Load,
+    Queue::Store,
+    Queue::Lds,
+    Queue::Scalar,
+    Queue::Export,
+    Queue::Sample,
+    Queue::Ray,
+];
 
 /// How many accesses of each kind an instruction lets stay unfinished.
 pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
@@ -44,6 +53,7 @@ pub(crate) fn waits(inst: &Inst, gfx: Gfx) -> Vec<(Queue, u16)> {
         Op::s_waitcnt_lgkmcnt => vec![(Lds, imm), (Scalar, imm)],
         Op::s_waitcnt_expcnt | Op::s_wait_expcnt => vec![(Export, imm)],
         Op::s_wait_samplecnt => vec![(Sample, imm)],
+        Op::s_wait_bvhcnt => vec![(Ray, imm)],
         Op::s_wait_dscnt => vec![(Lds, imm)],
         Op::s_wait_kmcnt => vec![(Scalar, imm)],
         Op::s_wait_loadcnt_dscnt => vec![(Load, bits(8, 6)), (Lds, bits(0, 6))],
@@ -59,6 +69,7 @@ pub(crate) fn queue(inst: &Inst, gfx: Gfx) -> Option<Queue> {
         Unit::Lds => Some(Queue::Lds),
         _ if matches!(inst.op, Op::exp | Op::lds_param_load) => Some(Queue::Export),
         _ if gfx >= Gfx::Gfx12 && inst.op.has_sampler() => Some(Queue::Sample),
+        _ if gfx >= Gfx::Gfx12 && inst.op.is_ray_query() => Some(Queue::Ray),
         _ if inst.op == Op::global_inv => Some(Queue::Load),
         Unit::Vmem | Unit::Flat if inst.op.takes_no_operands() => None,
         Unit::Vmem | Unit::Flat if gfx.has_vscnt() && inst.defs.is_empty() => Some(Queue::Store),
@@ -139,7 +150,7 @@ impl Counters {
         let is_flat = inst.op.family() == Format::Flat;
         let limits = Waitcnt::limits(gfx);
         let capacity = match queue {
-            Queue::Load | Queue::Store | Queue::Sample => limits.vm,
+            Queue::Load | Queue::Store | Queue::Sample | Queue::Ray => limits.vm,
             Queue::Lds => limits.lgkm,
             Queue::Export => limits.exp,
             Queue::Scalar => MAX_UNDER_WAY,

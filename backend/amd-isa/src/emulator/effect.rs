@@ -20,6 +20,8 @@ pub(super) enum Effect {
     Image(ImageOp),
     Interpolate,
     Matrix,
+    Ray,
+    TraversalStack,
     Export,
     Message,
     Wait(Vec<(Queue, u16)>),
@@ -35,6 +37,10 @@ impl Effect {
         Some(match op.unit() {
             _ if is_exchange(op) => Effect::Exchange,
             _ if is_interpolation(op) => Effect::Interpolate,
+            _ if matches!(op, Op::image_bvh64_intersect_ray | Op::image_bvh8_intersect_ray) => {
+                Effect::Ray
+            }
+            Unit::Lds if op.updates_sources() => Effect::TraversalStack,
             _ if op.family() == Format::Mimg => Effect::Image(ImageOp::of(op)?),
             _ if op == Op::v_wmma_f32_16x16x16_f16 && inst.fields.neg | inst.fields.neg_hi == 0 => {
                 Effect::Matrix

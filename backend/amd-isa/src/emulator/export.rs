@@ -74,8 +74,10 @@ impl Wave {
     pub(super) fn send_message(&mut self, inst: &Inst, world: &mut dyn World) -> Result<()> {
         /// From GFX11 this only gives the wave's registers back early.
         const DEALLOCATE: u16 = 3;
+        /// Before that, this lets the next of overlapping fragments go on.
+        const ORDERED_PS_DONE: u16 = 7;
         let message = inst.fields.imm;
-        if message == DEALLOCATE && self.machine.gfx() >= Gfx::Gfx11 {
+        if message == if self.machine.gfx() >= Gfx::Gfx11 { DEALLOCATE } else { ORDERED_PS_DONE } {
             return Ok(());
         }
         let place = device::message(self.invocation(0), message, self.messages_sent);

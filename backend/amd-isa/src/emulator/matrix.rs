@@ -9,7 +9,7 @@ use crate::{Gfx, Inst};
 impl Wave {
     /// Every lane takes part, whatever `exec` says.
     pub(super) fn multiply_matrices(&mut self, inst: &Inst) {
-        let repeats_factors = self.machine.gfx() < Gfx::Gfx12;
+        let repeats_factors = self.machine.gfx() < Gfx::Gfx11_7;
         let (layout, dest) = (MatrixLayout { lanes: self.lanes(), repeats_factors }, inst.defs[0]);
         let factor = |source: usize, lane, element: usize| {
             let word = self.dword(inst.srcs[source], element / 2, lane);

@@ -12,6 +12,7 @@ mod lanes;
 mod matrix;
 mod memory;
 mod operations;
+mod rays;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -238,6 +239,8 @@ impl Wave {
             Effect::Image(op) => self.image(inst, *op, workgroup.world)?,
             Effect::Interpolate => self.interpolate(inst, workgroup.world)?,
             Effect::Matrix => self.multiply_matrices(inst),
+            Effect::Ray => self.intersect_ray(inst)?,
+            Effect::TraversalStack => self.step_traversal_stack(inst),
             Effect::Export => self.export(inst, workgroup.world)?,
             Effect::Message => self.send_message(inst, workgroup.world)?,
             Effect::Wait(limits) => {
@@ -268,6 +271,11 @@ impl Wave {
             s_endpgm => return self.hand_over_pixels(workgroup.world).map(|()| Flow::Finished),
             s_barrier | s_barrier_wait => return Ok(Flow::Barrier),
             s_trap | s_code_end | s_sendmsghalt => return Err(Error::new("the wave stops here")),
+            s_sleep => {
+                // Meanwhile, one more of the waves that this one may wait for has left.
+                let next = (self.word(Reg::POPS_EXITING_WAVE_ID, 0).wrapping_add(1)) & 0x3ff;
+                self.set_word(Reg::POPS_EXITING_WAVE_ID, 0, next);
+            }
             s_round_mode => self.set_mode(0x0f, inst.fields.imm.into()),
             s_denorm_mode => self.set_mode(0xf0, u32::from(inst.fields.imm) << 4),
             s_memtime | s_memrealtime | s_sendmsg_rtn_b32 | s_sendmsg_rtn_b64 => {

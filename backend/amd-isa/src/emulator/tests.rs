@@ -59,12 +59,9 @@ fn every_opcode_but_these_has_a_meaning() {
         v_qsad_pk_u16_u8
         v_trig_preop_f64
         ds_add_gs_reg_rtn
-        ds_bvh_stack_push4_pop1_rtn_b32
-        ds_bvh_stack_push8_pop1_rtn_b32
         ds_ordered_count
         ds_sub_gs_reg_rtn
         lds_direct_load
-        image_bvh64_intersect_ray
         image_bvh_intersect_ray
         image_load_mip_pck
         image_load_mip_pck_sgn

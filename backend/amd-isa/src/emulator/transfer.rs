@@ -69,7 +69,7 @@ impl Transfer {
         let words: Vec<&str> = name.stem.split('_').filter(|&word| word != "atomic").collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
         let action = match words[0] {
-            _ if has(&["inv", "wb", "wbinv", "wbinvl1"]) => Action::Nothing,
+            _ if has(&["inv", "wb", "wbinv", "wbinvl1", "wbl2"]) => Action::Nothing,
             _ if has(&["gs"]) => return None,
             "load" | "read" | "read2" | "read2st64" => Action::Load,
             "store" | "write" | "write2" | "write2st64" => Action::Store,

@@ -21,6 +21,7 @@ pub(super) struct Facts<'a> {
     pub(super) inst: &'a Inst,
     pub(super) op: Op,
     pub(super) gfx: Gfx,
+    pub(super) cdna: u8,
     pub(super) wave: u8,
     pub(super) words: usize,
     /// The registers that operands name.
@@ -37,6 +38,7 @@ impl<'a> Facts<'a> {
             inst,
             op: inst.op,
             gfx: machine.gfx(),
+            cdna: machine.chip.cdna,
             wave: machine.wave,
             words: (step.end - step.start) / 4,
             sources: inst.halves().flat_map(|half| &half.srcs).flat_map(|arg| arg.regs()).collect(),

@@ -9,7 +9,12 @@ fn sgprs_from_valu(facts: &Facts) -> Regs {
     only_if(facts.is_valu(), || facts.sgprs_written())
 }
 
-fn needs_wait_states(states: u8, facts: &Facts, threat: Threat, is_affected: bool) -> Next {
+pub(super) fn needs_wait_states(
+    states: u8,
+    facts: &Facts,
+    threat: Threat,
+    is_affected: bool,
+) -> Next {
     match is_affected {
         true => Next::Fires,
         false if facts.writes.contains(&threat.reg) => Next::Over,
@@ -110,7 +115,10 @@ pub(super) const HAZARDS: &[Hazard] = &[
                overwritten",
         generations: Gfx7..=Gfx9,
         raise: wide_store_data,
-        advance: |f, t| needs_wait_states(1, f, t, f.is_valu() && f.writes.contains(&t.reg)),
+        advance: |f, t| {
+            let states = if f.cdna >= 3 { 2 } else { 1 };
+            needs_wait_states(states, f, t, f.is_valu() && f.writes.contains(&t.reg))
+        },
     },
     Hazard {
         name: "SMRDReadVALUDefHazard",

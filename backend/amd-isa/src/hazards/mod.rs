@@ -9,6 +9,7 @@
 //!
 //! It does not check SoftClauseHazards, NSAClauseBug, WMMAHazards or RequiredExportPriority.
 
+mod cdna;
 mod facts;
 mod gcn;
 mod rdna1;
@@ -83,7 +84,8 @@ pub fn check(program: &Program) -> Result<(), Error> {
     let facts: Vec<_> =
         program.steps.iter().map(|step| Facts::new(step, program.machine)).collect();
     let reachable = reachable(program);
-    let hazards = gcn::HAZARDS.iter().chain(rdna1::HAZARDS).chain(rdna3::HAZARDS);
+    let hazards =
+        [gcn::HAZARDS, cdna::HAZARDS, rdna1::HAZARDS, rdna3::HAZARDS].into_iter().flatten();
     for hazard in hazards.filter(|hazard| hazard.generations.contains(&program.machine.gfx())) {
         let mut seen = FxHashSet::default();
         for &source in &reachable {

@@ -129,7 +129,7 @@ pub(super) const HAZARDS: &[Hazard] = &[
         name: "VALUPartialForwardingHazard",
         rule: "in wave64, reading two VGPRs just written on either side of a scalar write of \
                exec needs a wait for va_vdst",
-        generations: Gfx11..=Gfx11_5,
+        generations: Gfx11..=Gfx11_7,
         raise: |f| only_if(f.wave == 64 && f.is_valu(), || f.vgprs_written()),
         advance: partial_forwarding,
     },
@@ -137,7 +137,7 @@ pub(super) const HAZARDS: &[Hazard] = &[
         name: "VALUMaskWriteHazard",
         rule: "in wave64, reading an SGPR that was a lane mask and then overwritten needs a wait \
                for that write",
-        generations: Gfx11..=Gfx11_5,
+        generations: Gfx11..=Gfx11_7,
         raise: |f| only_if(f.wave == 64, || lane_masks(f)),
         advance: mask_write,
     },

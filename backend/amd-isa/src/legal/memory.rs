@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Check, require};
 use crate::table::NO_ADDRESS;
-use crate::{Arg, Cache, Dim, Fields, Format, Gfx, Inst, Op, Reg, offset_range};
+use crate::{Arg, Cache, Chip, Dim, Fields, Format, Gfx, Inst, Op, Reg, offset_range};
 
 impl Inst {
     pub(super) fn legalize_export(&mut self, gfx: Gfx) -> Check {
@@ -29,8 +29,10 @@ impl Inst {
         Ok(())
     }
 
-    pub(super) fn legalize_memory(&mut self, gfx: Gfx, format: Format) -> Check {
-        self.legalize_cache(gfx, format);
+    pub(super) fn legalize_memory(&mut self, chip: Chip, format: Format) -> Check {
+        let gfx = chip.gfx;
+        self.legalize_cache(chip, format);
+        require(chip.has_tfe() || !self.fields.tfe, "the target has no tfe")?;
         if self.op.takes_no_operands() {
             return Ok(());
         }
@@ -67,10 +69,10 @@ impl Inst {
         }
         for (def, ty) in self.defs.iter().zip(self.op.def_types()) {
             let dwords = ty.dwords().map(|n| n + u8::from(self.fields.tfe));
-            require(Some(def.dwords()) == dwords, "the result has the wrong size")?;
+            require(dwords.is_none_or(|it| it == def.dwords()), "the result has the wrong size")?;
         }
         match format {
-            Format::Ds => self.check_shared(gfx),
+            Format::Ds => self.check_shared(chip),
             Format::Mubuf | Format::Mtbuf => self.legalize_buffer(gfx),
             _ => self.check_flat(gfx, format),
         }
@@ -82,7 +84,8 @@ impl Inst {
         self.srcs.get(index).copied().unwrap_or_default()
     }
 
-    fn legalize_cache(&mut self, gfx: Gfx, format: Format) {
+    fn legalize_cache(&mut self, chip: Chip, format: Format) {
+        let gfx = chip.gfx;
         let Cache { mut glc, mut slc, mut dlc, mut th, scope } = self.fields.cache;
         if self.op.is_atomic() {
             glc = !self.defs.is_empty();
@@ -90,10 +93,14 @@ impl Inst {
         }
         slc &= format != Format::Smem;
         glc &= format != Format::Smem || gfx.has_smem_glc();
-        dlc &= if self.op.is_atomic() { gfx.has_atomic_dlc() } else { gfx.has_dlc() };
+        let is_scoped = chip.has_scope_bits() && format != Format::Smem;
+        dlc &= is_scoped || if self.op.is_atomic() { gfx.has_atomic_dlc() } else { gfx.has_dlc() };
         self.fields.cache = match gfx.has_cache_scopes() {
             _ if format == Format::Ds || self.op == Op::s_dcache_inv => Cache::default(),
             true => Cache { th, scope, ..Cache::default() },
+            false if self.op.takes_no_operands() && is_scoped => {
+                Cache { glc, dlc, ..Cache::default() }
+            }
             false if self.op.takes_no_operands() => Cache::default(),
             false => Cache { glc, slc, dlc, ..Cache::default() },
         };
@@ -137,10 +144,10 @@ impl Inst {
         require(is_inline || sgprs(self.srcs[2], 1), "the scalar offset is not encodable")
     }
 
-    fn check_shared(&self, gfx: Gfx) -> Check {
+    fn check_shared(&self, chip: Chip) -> Check {
         let needs_gds =
             matches!(self.op, Op::ds_ordered_count | Op::ds_add_gs_reg_rtn | Op::ds_sub_gs_reg_rtn);
-        let has_gds = gfx.has_gds() && !self.op.is_lane_exchange() && !self.op.updates_sources();
+        let has_gds = chip.has_gds() && !self.op.is_lane_exchange() && !self.op.updates_sources();
         require(
             if self.fields.gds { has_gds } else { !needs_gds },
             "it does not work on that memory",

@@ -22,6 +22,12 @@ impl Inst {
         self.check_constant_bus(machine)?;
         self.canonicalize_modifiers();
         self.check_modifiers(gfx)?;
+        let selects_dot_halves = self.op.name().starts_with("v_dot")
+            && (self.fields.opsel != 0 || self.fields.opsel_hi != 0b111);
+        require(
+            !machine.chip.has_forwarding_hazards() || !selects_dot_halves,
+            "it takes no op_sel",
+        )?;
         self.commute_if_shorter(machine);
         self.form = self.choose_form(gfx)?;
         let is_short = self.form == Form::Native

@@ -16,7 +16,9 @@ impl Printer<'_> {
         const ATOMICS: [&str; 8] =
             ["RT", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "RESERVED", "CASCADE_NT", "RESERVED"];
         let (op, cache) = (self.inst.op, self.inst.fields.cache);
-        self.flags(&[(cache.glc, "glc"), (cache.slc, "slc"), (cache.dlc, "dlc")]);
+        let is_scoped = self.machine.chip.has_scope_bits() && op.family() != Format::Smem;
+        let [glc, slc, dlc] = if is_scoped { ["sc0", "nt", "sc1"] } else { ["glc", "slc", "dlc"] };
+        self.flags(&[(cache.glc, glc), (cache.slc, slc), (cache.dlc, dlc)]);
         if cache.th != 0 {
             let (kind, names) = match op.def_types() {
                 _ if op.is_atomic() => ("ATOMIC", ATOMICS),
@@ -89,7 +91,7 @@ impl Printer<'_> {
 
     pub(super) fn buffer(&mut self) {
         let (inst, fields) = (self.inst, self.inst.fields);
-        let [descriptor, vaddr, soffset, ..] = inst.srcs[..] else { return };
+        let [descriptor, vaddr, soffset, ..] = inst.srcs[..] else { return self.cache() };
         self.data_or_result();
         self.args([vaddr, descriptor, soffset]);
         if inst.op.family() == Format::Mtbuf {

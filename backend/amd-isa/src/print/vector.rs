@@ -71,7 +71,7 @@ impl Printer<'_> {
     fn half(&self, arg: Arg, ty: OperandType, bit: usize) -> &'static str {
         let op = self.inst.op;
         let names_halves = match self.gfx {
-            Gfx::Gfx11 | Gfx::Gfx11_5 => op.family() != Format::Vop3p,
+            Gfx::Gfx11 | Gfx::Gfx11_5 | Gfx::Gfx11_7 => op.family() != Format::Vop3p,
             Gfx::Gfx12 => self.inst.needs_named_halves(self.gfx),
             _ => false,
         };

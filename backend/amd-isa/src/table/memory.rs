@@ -225,6 +225,8 @@ macro_rules! memory_rows {
         buffer_store_format_xyzw (; B128) Memory [Gfx6 Mubuf 0x07]
         buffer_store_short (; B32) Memory [Gfx6 Mubuf 0x1a, Gfx11 Mubuf 0x19 "buffer_store_b16"]
         buffer_store_short_d16_hi (; B32) Memory [Gfx9 Mubuf 0x1b, Gfx11 Mubuf 0x25 "buffer_store_d16_hi_b16"]
+        buffer_inv (;) Memory [Gfx9 Mubuf 0x29, Gfx10 Gone 0]
+        buffer_wbl2 (;) Memory [Gfx9 Mubuf 0x28, Gfx10 Gone 0]
         buffer_wbinvl1 (;) Memory [Gfx6 Mubuf 0x71, Gfx8 Mubuf 0x3e, Gfx10 Gone 0]
 
         tbuffer_load_format_d16_x (B32;) Memory HALF_LOAD [Gfx9 Mtbuf 0x08, Gfx11 Mtbuf 0x08 "tbuffer_load_d16_format_x"]
@@ -436,6 +438,8 @@ macro_rules! memory_rows {
         global_load_dword (B32;) Memory [Gfx9 Global 0x14, Gfx10 Global 0x0c, Gfx11 Global 0x14 "global_load_b32"]
         global_load_dwordx2 (B64;) Memory [Gfx9 Global 0x15, Gfx10 Global 0x0d, Gfx11 Global 0x15 "global_load_b64"]
         global_load_dwordx3 (B96;) Memory [Gfx9 Global 0x16, Gfx10 Global 0x0f, Gfx11 Global 0x16 "global_load_b96"]
+        global_load_tr_b128 (Any;) Memory [Gfx12 Global 0x57]
+        global_load_tr_b64 (Any;) Memory [Gfx12 Global 0x58]
         global_load_dwordx4 (B128;) Memory [Gfx9 Global 0x17, Gfx10 Global 0x0e, Gfx11 Global 0x17 "global_load_b128"]
         global_load_sbyte (B32;) Memory [Gfx9 Global 0x11, Gfx10 Global 0x09, Gfx11 Global 0x11 "global_load_i8"]
         global_load_sbyte_d16 (B32;) Memory HALF_LOAD [Gfx9 Global 0x22, Gfx11 Global 0x1f "global_load_d16_i8"]

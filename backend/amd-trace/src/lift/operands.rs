@@ -23,8 +23,8 @@ impl Lifter<'_> {
         term = match (fields.sdwa, part) {
             (Some(sdwa), _) if index < 2 => {
                 let (first, bytes) = sdwa.src[index].span();
-                let servesd_as_half = bytes == 2 && sdwa.dst.span().1 == 2;
-                if servesd_as_half || (ty.is_16bit() && bytes >= 2) {
+                let is_half = bytes == 2 && sdwa.dst.span().1 == 2;
+                if is_half || (ty.is_16bit() && bytes >= 2) {
                     self.terms.half(term, first > 0)
                 } else {
                     let is_signed = sdwa.sext[index];

@@ -1,12 +1,10 @@
 //! Temporaries that should share registers, so that no copy is needed between them.
 //!
 //! A phi, a vector or an accumulating instruction forms a group with the operands that die in it.
-//! The first member to get a register settles where the group lies, and other temporaries keep
-//! clear of that place while they can.
+//! The first member to get a register settles where the group lies.
 
 use amd_isa::{OperandType, Reg};
 
-use super::registers::{RegSet, span};
 use crate::liveness::{Liveness, phi_count};
 use crate::lower::accumulating_form;
 use crate::mir::{Class, Instr, Opcode, Program, Temp};
@@ -17,17 +15,13 @@ struct Member {
     parent: u32,
     offset: u8,
     likes_vcc: bool,
-    /// For the outermost one: how many members are still to be defined, and where the group lies.
-    undefined: u32,
+    /// For the outermost one: where the group lies.
     base: Option<Reg>,
 }
 
 pub(super) struct Affinities {
     members: Vec<Member>,
     classes: Vec<Class>,
-    /// The group that each register in `claimed` is kept for.
-    claimants: [u32; Reg::COUNT],
-    pub(super) claimed: RegSet,
 }
 
 /// Where a temporary would like to be.
@@ -40,13 +34,10 @@ pub(super) struct Wish {
 
 impl Affinities {
     pub(super) fn new(program: &Program, liveness: &Liveness) -> Affinities {
-        let alone =
-            |parent| Member { parent, offset: 0, likes_vcc: false, undefined: 0, base: None };
+        let alone = |parent| Member { parent, offset: 0, likes_vcc: false, base: None };
         let mut this = Affinities {
             members: (0..program.classes.len() as u32).map(alone).collect(),
             classes: program.classes.clone(),
-            claimants: [0; Reg::COUNT],
-            claimed: RegSet::default(),
         };
         for (block, sets) in program.blocks.iter().zip(&liveness.blocks).rev() {
             for phi in &block.instrs[..phi_count(block)] {
@@ -60,11 +51,12 @@ impl Affinities {
         for instr in program.instrs().rev() {
             this.link_operands(program, instr);
         }
-        for def in program.instrs().flat_map(|instr| &instr.defs).filter(|def| !def.kill) {
-            if let Some(temp) = def.temp() {
-                let root = this.root(temp.id).0;
-                this.members[root as usize].undefined += 1;
-            }
+        let jumps =
+            program.instrs().rev().filter(|it| matches!(it.opcode, Opcode::Call | Opcode::Return));
+        for param in jumps.flat_map(|jump| &jump.operands) {
+            let place =
+                param.temp().zip(param.reg).filter(|(temp, reg)| temp.is_vgpr() == reg.is_vgpr());
+            place.into_iter().for_each(|(temp, reg)| this.place(temp, reg));
         }
         this
     }
@@ -130,7 +122,12 @@ impl Affinities {
         }
     }
 
-    fn link(&mut self, part: Temp, whole: Temp, offset: u8) {
+    fn link(&mut self, mut part: Temp, whole: Temp, offset: u8) {
+        // A value that loops carry brings all its phis along.
+        let root = self.root(part.id).0;
+        if self.classes[root as usize] == part.class {
+            part.id = root;
+        }
         let fits = part.class.file == whole.class.file
             && offset.saturating_add(part.class.dwords) <= whole.class.dwords;
         if fits && self.members[part.index()].parent == part.id && self.root(whole.id).0 != part.id
@@ -166,29 +163,9 @@ impl Affinities {
         Wish { group: self.classes[root as usize], offset: offset.into(), reg }
     }
 
-    /// Whether no other group has a claim on these registers.
-    pub(super) fn is_open_to(&mut self, temp: Temp, reg: Reg) -> bool {
+    /// Settles where the group of `temp` lies.
+    pub(super) fn place(&mut self, temp: Temp, base: Reg) {
         let root = self.root(temp.id).0;
-        span(reg, temp.class.dwords)
-            .all(|reg| self.claimants[reg] == root || !self.claimed.touches(Reg(reg as u16), 1))
-    }
-
-    /// Notes a definition. `base` is where it puts the group, if the group can be there.
-    pub(super) fn defined(&mut self, temp: Temp, base: Option<Reg>) {
-        let root = self.root(temp.id).0;
-        let dwords = self.classes[root as usize].dwords;
-        let group = &mut self.members[root as usize];
-        group.undefined = group.undefined.saturating_sub(1);
-        let (old, new) = (group.base, base.or(group.base).filter(|_| group.undefined > 0));
-        group.base = new;
-        for reg in old.into_iter().flat_map(|old| span(old, dwords)) {
-            if self.claimants[reg] == root {
-                self.claimed.set(Reg(reg as u16), 1, false);
-            }
-        }
-        if let Some(new) = new {
-            self.claimed.set(new, dwords, true);
-            self.claimants[span(new, dwords)].fill(root);
-        }
+        self.members[root as usize].base = Some(base);
     }
 }

@@ -81,8 +81,8 @@ pub(crate) fn allocate(
         liveness,
         poll,
         registers: Registers::new(
+            program.machine.chip,
             program.classes.len() + 1,
-            liveness.peak,
             bound.max(input_registers(program)),
         ),
         affinities: Affinities::new(program, liveness),
@@ -101,11 +101,21 @@ pub(crate) fn allocate(
         program.blocks[index].instrs = allocator.block(index, instrs)?;
     }
     allocator.join_edges(&mut program.blocks);
+    if program.whole_wave_vgprs > 0 {
+        let alignment = program.machine.chip.vgpr_tuple_alignment();
+        program.whole_wave_base =
+            (allocator.registers.bound.vgprs as u16).next_multiple_of(alignment);
+    }
     Ok(())
 }
 
+/// Those that inputs and parameters are fixed to.
 fn input_registers(program: &Program) -> Demand {
-    let inputs = program.instrs().take(1).flat_map(|start| &start.defs);
+    let inputs = program.instrs().flat_map(|instr| match instr.opcode {
+        Opcode::Start | Opcode::Call => &instr.defs[..],
+        Opcode::Return => &instr.operands,
+        _ => &[],
+    });
     inputs.filter_map(|def| Some((def.reg?, def.dwords()))).fold(
         Demand::default(),
         |most, (reg, dwords)| {
@@ -162,7 +172,10 @@ impl Allocator<'_> {
             if matches!(instr.opcode, Opcode::Branch(_)) {
                 self.prepare_exit(index, instr.origin)?;
             }
-            self.instr(instr)?;
+            match instr.opcode {
+                Opcode::Call | Opcode::Return => self.pass_params(instr),
+                _ => self.instr(instr)?,
+            }
             copies.extend(self.copies.drain(..).map(|copy| (position, copy)));
         }
         self.record_exit(index);
@@ -192,6 +205,24 @@ impl Allocator<'_> {
         self.place_results(instr, &mut step)?;
         self.write_registers(instr, &step);
         Ok(())
+    }
+
+    /// Nothing but the operands is live, so one parallel copy puts them all in place.
+    fn pass_params(&mut self, instr: &Instr) {
+        let mut copy = Moves::new(instr.origin);
+        for operand in instr.operands.iter().filter(|operand| !operand.is_undef()) {
+            let home = |temp: Temp| at(self.registers.home(temp), temp.class.dwords);
+            copy.add(operand.reg.expect("it is fixed"), operand.temp().map_or(*operand, home));
+        }
+        self.copies.extend(copy.finish());
+        self.registers.clear();
+        (self.scc, self.m0) = (None, None);
+        for kept in instr.operands.iter().chain(&instr.defs).filter(|operand| !operand.kill) {
+            kept.temp()
+                .zip(kept.reg)
+                .into_iter()
+                .for_each(|(temp, reg)| self.define(temp, reg, false));
+        }
     }
 
     /// Puts constrained operands where they must be, and takes others out of registers that cannot
@@ -361,18 +392,12 @@ impl Allocator<'_> {
         bases
     }
 
-    /// The registers of an ALU instruction's operands. Writing one adds no order between
-    /// instructions that was not there, and the last may be an accumulator, which allows a shorter
-    /// form.
+    /// The single registers that an instruction reads for the last time. Writing one adds no order
+    /// between instructions that was not there.
     fn hints(&self, instr: &Instr) -> SmallVec<[Reg; 4]> {
-        let is_alu = instr.op().is_some_and(|op| matches!(op.unit(), Unit::Salu | Unit::Valu));
-        let dying = instr.operands.iter().rev().filter(|operand| is_alu && operand.kill);
-        dying
-            .filter_map(|operand| {
-                Some(self.registers.home(operand.temp()?).offset(operand.first_dword().into()))
-            })
-            .filter(|&reg| reg != Reg::VCC)
-            .collect()
+        let dying = instr.operands.iter().filter(|operand| operand.kill);
+        let single = dying.filter_map(|operand| operand.temp().filter(|it| it.class.dwords == 1));
+        single.map(|temp| self.registers.home(temp)).filter(|&reg| reg != Reg::VCC).collect()
     }
 
     /// Finds registers of `class` for `temp`, moving others if need be.
@@ -387,28 +412,15 @@ impl Allocator<'_> {
         let wish = self.affinities.wish(temp);
         let is_free =
             |reg: &Reg| self.registers.is_free(class, *reg) && (may_be_vcc || *reg != Reg::VCC);
-        if let Some(reg) = wish.reg.filter(is_free) {
-            return Ok(reg);
-        }
-        let avoided = self.registers.taken | self.affinities.claimed;
-        if wish.reg.is_none() && wish.group != class {
-            let places = [avoided, self.registers.taken]
-                .into_iter()
-                .filter_map(|blocked| self.registers.gap(wish.group, blocked));
-            if let Some(reg) = places.map(|base| base.offset(wish.offset)).find(is_free) {
-                return Ok(reg);
-            }
-        }
         let vcc = self.affinities.likes_vcc(temp).then_some(Reg::VCC);
-        let hint = vcc
-            .into_iter()
-            .chain(hints.iter().copied())
-            .filter(is_free)
-            .find(|&reg| self.affinities.is_open_to(temp, reg));
-        match hint
-            .or_else(|| self.registers.next_in_turn(class, avoided))
-            .or_else(|| self.registers.gap(class, self.registers.taken))
-        {
+        let hint = hints.iter().copied().filter(|_| class.dwords == 1);
+        let (wished, hinted) =
+            (wish.reg.filter(is_free), vcc.into_iter().chain(hint).find(is_free));
+        let starts_group = wish.reg.is_none() && wish.group != class;
+        let in_group = starts_group.then(|| self.registers.next_in_turn(wish.group)).flatten();
+        let in_group = in_group.map(|base| base.offset(wish.offset));
+        let in_group = in_group.filter(|&reg| self.registers.admits(class, reg));
+        match wished.or(in_group).or(hinted).or_else(|| self.registers.next_in_turn(class)) {
             Some(reg) => Ok(reg),
             None => self.split_live_ranges(class, step),
         }
@@ -428,7 +440,9 @@ impl Allocator<'_> {
             .checked_sub(wish.offset)
             .map(Reg)
             .filter(|&base| self.registers.admits(wish.group, base));
-        self.affinities.defined(temp, base.filter(|_| is_phi || wish.reg.is_none()));
+        if let Some(base) = base.filter(|_| is_phi || wish.reg.is_none()) {
+            self.affinities.place(temp, base);
+        }
     }
 
     fn write_registers(&mut self, instr: &mut Instr, step: &Step) {

@@ -1,6 +1,6 @@
 //! The register files at one point of the program: who is where, and what is free.
 
-use amd_isa::Reg;
+use amd_isa::{Chip, Reg};
 
 use crate::liveness::Demand;
 use crate::mir::{Class, File, Temp};
@@ -34,10 +34,10 @@ impl RegSet {
     }
 
     /// The lowest place for `class` between `from` and `end` that is outside the set.
-    pub(super) fn gap(&self, class: Class, from: Reg, end: Reg) -> Option<Reg> {
+    pub(super) fn gap(&self, chip: Chip, class: Class, from: Reg, end: Reg) -> Option<Reg> {
         let mut reg = from.0;
         loop {
-            reg = self.next_absent(reg).next_multiple_of(alignment(class));
+            reg = self.next_absent(reg).next_multiple_of(class.alignment(chip));
             if reg + u16::from(class.dwords) > end.0 {
                 return None;
             }
@@ -61,10 +61,6 @@ pub(super) fn span(first: Reg, dwords: u8) -> std::ops::Range<usize> {
     usize::from(first.0)..usize::from(first.0) + usize::from(dwords)
 }
 
-pub(super) fn alignment(class: Class) -> u16 {
-    if class.file == File::Vgpr { 1 } else { u16::from(class.dwords).next_power_of_two().min(4) }
-}
-
 pub(super) fn first_of(file: File) -> Reg {
     if file == File::Vgpr { Reg::vgpr(0) } else { Reg::sgpr(0) }
 }
@@ -72,22 +68,22 @@ pub(super) fn first_of(file: File) -> Reg {
 const FILES: [File; 2] = [File::Sgpr, File::Vgpr];
 
 pub(super) struct Registers {
+    chip: Chip,
     owners: [Option<Temp>; Reg::COUNT],
     pub(super) taken: RegSet,
     /// By temporary. It outlasts the temporary's life, as the place where it was last.
     homes: Vec<Reg>,
     /// How many registers of each file are open to any temporary. `vcc` is beyond them.
     pub(super) bound: Demand,
-    peak: Demand,
     /// For each file: where the search for a free register goes on.
     turns: [Reg; 2],
 }
 
 impl Registers {
-    pub(super) fn new(temps: usize, peak: Demand, bound: Demand) -> Registers {
+    pub(super) fn new(chip: Chip, temps: usize, bound: Demand) -> Registers {
         Registers {
+            chip,
             turns: FILES.map(first_of),
-            peak,
             owners: [None; Reg::COUNT],
             taken: RegSet::default(),
             homes: vec![Reg::NULL; temps],
@@ -148,37 +144,31 @@ impl Registers {
         let is_vcc = reg == Reg::VCC && class.file == File::Sgpr && class.dwords <= 2;
         let is_inside =
             reg >= first_of(class.file) && reg.offset(class.dwords.into()) <= self.end(class.file);
-        is_vcc || (is_inside && reg.0.is_multiple_of(alignment(class)))
+        is_vcc || (is_inside && reg.0.is_multiple_of(class.alignment(self.chip)))
     }
 
     pub(super) fn is_free(&self, class: Class, reg: Reg) -> bool {
         self.admits(class, reg) && !self.taken.touches(reg, class.dwords)
     }
 
-    fn is_tight(&self, file: File) -> bool {
-        8 * self.peak[file] > 7 * self.bound[file]
-    }
-
     /// Goes round the file, since a register that was just freed ties its next writer to its last
-    /// reader.
-    pub(super) fn next_in_turn(&mut self, class: Class, blocked: RegSet) -> Option<Reg> {
-        if self.is_tight(class.file) {
-            // Single registers among vectors leave holes that are too small, so they fill the file
-            // from its end.
-            let mut from_end = (first_of(class.file).0..self.end(class.file).0).rev().map(Reg);
-            return if class.dwords == 1 {
-                from_end.find(|&reg| !blocked.touches(reg, 1))
-            } else {
-                self.gap(class, blocked)
-            };
+    /// reader. A vector of even size takes the lowest aligned place, which leaves fewer holes.
+    pub(super) fn next_in_turn(&mut self, class: Class) -> Option<Reg> {
+        let (first, end, blocked) = (first_of(class.file), self.end(class.file), self.taken);
+        let strides = [8, 4, 2].into_iter().filter(|&stride| class.dwords.is_multiple_of(stride));
+        let mut places =
+            strides.flat_map(|stride| (first.0..end.0).step_by(stride.into()).map(Reg));
+        let fits = |&reg: &Reg| self.admits(class, reg) && !blocked.touches(reg, class.dwords);
+        if let Some(reg) = places.find(fits) {
+            return Some(reg);
         }
-        let ahead = blocked.gap(class, self.turns[class.file as usize], self.end(class.file));
+        let ahead = blocked.gap(self.chip, class, self.turns[class.file as usize], end);
         let reg = ahead.or_else(|| self.gap(class, blocked))?;
         self.turns[class.file as usize] = reg.offset(class.dwords.into());
         Some(reg)
     }
 
     pub(super) fn gap(&self, class: Class, blocked: RegSet) -> Option<Reg> {
-        blocked.gap(class, first_of(class.file), self.end(class.file))
+        blocked.gap(self.chip, class, first_of(class.file), self.end(class.file))
     }
 }

@@ -6,7 +6,7 @@ use amd_isa::Reg;
 use nir::Error;
 use smallvec::SmallVec;
 
-use super::registers::{RegSet, alignment, first_of};
+use super::registers::{RegSet, first_of};
 use super::{Allocator, Step};
 use crate::mir::{Class, File, Instr, Temp};
 
@@ -28,7 +28,7 @@ impl Allocator<'_> {
     ) -> Result<Reg, Error> {
         let pinned = self.pinned(step);
         let starts = (first_of(class.file).0..self.registers.end(class.file).0)
-            .step_by(alignment(class).into());
+            .step_by(class.alignment(self.machine.chip).into());
         let cost = |reg| {
             self.registers
                 .owners(reg, class.dwords)
@@ -126,7 +126,7 @@ impl Allocator<'_> {
         let blocked = self.registers.taken | fixed;
         let vgprs = (Reg::vgpr(0).0..self.registers.end(File::Vgpr).0)
             .map(Reg)
-            .filter(|_| class.file == File::Vgpr);
+            .filter(|_| class.file == File::Vgpr && self.machine.chip.vgpr_tuple_alignment() == 1);
         let free: Vec<Reg> = vgprs.filter(|&reg| !blocked.touches(reg, 1)).collect();
         let stretches = free
             .windows(class.dwords.into())
@@ -190,7 +190,7 @@ impl Allocator<'_> {
         let mut highest = self.registers.end(file);
         let mut fit = |used: &mut RegSet, class: Class| {
             let reg = used
-                .gap(class, first, end)
+                .gap(self.machine.chip, class, first, end)
                 .ok_or_else(|| Error::at(step.origin, "the registers are too few"))?;
             used.set(reg, class.dwords, true);
             highest = highest.max(reg.offset(class.dwords.into()));

@@ -7,6 +7,7 @@
 use amd_isa::Reg;
 use nir::Error;
 
+use crate::convention::STACK_POINTER;
 use crate::liveness::{late_operands, phi_count, phi_file};
 use crate::mir::{File, Instr, Opcode, Operand, Place, Program};
 
@@ -145,6 +146,11 @@ fn step(program: &Program, instr: &Instr, contents: &mut Contents) -> Result<(),
             };
             moved.extend(registers(def).enumerate().map(|(dword, reg)| (reg, read(dword))));
         }
+    }
+    if instr.opcode == Opcode::Call {
+        let kept = contents[usize::from(STACK_POINTER.0)];
+        contents.fill(Content::Unknown);
+        contents[usize::from(STACK_POINTER.0)] = kept;
     }
     instr.defs.iter().for_each(|&def| define(def, contents));
     moved.into_iter().for_each(|(reg, content)| contents[reg] = content);

@@ -10,6 +10,8 @@ pub(crate) struct Code {
     /// the next.
     pub(crate) blocks: Vec<CodeBlock>,
     pub(crate) constant_data: Vec<u8>,
+    /// See [`Program::has_markers`](crate::mir::Program::has_markers).
+    pub(crate) has_markers: bool,
 }
 
 /// Branches may stand anywhere in a block. The edges between blocks follow from them.

@@ -53,7 +53,7 @@ fn stripped(shader: &corpus::Shader) -> Code {
             insts.push(Placed::new(inst, Origin::NONE));
         }
     }
-    Code { machine, blocks, constant_data: Vec::new() }
+    Code { machine, blocks, constant_data: Vec::new(), has_markers: false }
 }
 
 #[test]

@@ -17,6 +17,8 @@ use super::{Code, Mark, Placed, clauses};
 
 /// As large as ACO's.
 const WINDOW: usize = 16;
+/// What markers leave of it, on average.
+const WINDOW_AMONG_MARKERS: usize = 6;
 /// A result's own slot, and the two wait states of DPPHazards.
 const HAZARD_DISTANCE: u32 = 3;
 
@@ -27,13 +29,16 @@ pub(super) fn schedule(code: &mut Code) {
     let mut scheduler = Scheduler {
         machine: code.machine,
         window: VecDeque::new(),
+        // ACO takes each marker for an instruction that fills a latency.
+        fills_latencies: !code.has_markers,
         now: 0,
         ready: vec![0; Reg::COUNT],
     };
+    let window = if code.has_markers { WINDOW_AMONG_MARKERS } else { WINDOW };
     for block in &mut code.blocks {
         let mut waiting = block.take().into_iter();
         loop {
-            for placed in waiting.by_ref().take(WINDOW - scheduler.window.len()) {
+            for placed in waiting.by_ref().take(window - scheduler.window.len()) {
                 scheduler.admit(placed);
             }
             let Some(position) = scheduler.choose(block.insts.last()) else { break };
@@ -90,6 +95,7 @@ struct Scheduler {
     machine: Machine,
     /// In the original order.
     window: VecDeque<Node>,
+    fills_latencies: bool,
     now: u32,
     /// When each register's value is expected.
     ready: Vec<u32>,
@@ -187,7 +193,7 @@ impl Scheduler {
         // The nearest access is served first, unless that means waiting for memory while there is
         // other work.
         let priority = |&(position, node): &(usize, &Node)| {
-            let stall = self.stall(node);
+            let stall = if self.fills_latencies { self.stall(node) } else { 0 };
             (node.reordering == Reordering::InOrder, stall, urgent >> position & 1 == 0, position)
         };
         self.candidates().min_by_key(priority).map(|(position, _)| position)

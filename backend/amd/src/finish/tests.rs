@@ -49,6 +49,7 @@ fn program(machine: Machine, text: &str) -> Code {
     };
     let block = |text: &str| CodeBlock { insts: text.lines().map(line).collect() };
     Code {
+        has_markers: false,
         machine,
         blocks: text.trim().split("\n\n").map(block).collect(),
         constant_data: Vec::new(),

@@ -1,6 +1,7 @@
 //! From the allocated machine IR to real instructions, and the clean-up that real registers allow.
 
 mod branches;
+mod calls;
 mod copies;
 mod graph;
 mod scalar;
@@ -33,6 +34,8 @@ struct Lowering<'a> {
     /// The first registers above those that were allocated.
     spare_sgpr: Reg,
     whole_wave: Reg,
+    /// The scratch address that the spare SGPR holds.
+    scratch_base: Option<u32>,
     origin: Origin,
     items: Vec<Item>,
     moves: Vec<copies::Move>,
@@ -82,6 +85,7 @@ pub(crate) fn lower(program: &Program, poll: &dyn Fn()) -> Result<(Code, Demand)
             machine: program.machine,
             blocks: graph::lay_out(nodes),
             constant_data: program.constant_data.clone(),
+            has_markers: program.has_markers,
         },
         used,
     ))
@@ -93,7 +97,8 @@ impl Lowering<'_> {
             program,
             machine: program.machine,
             spare_sgpr: Reg::sgpr(0),
-            whole_wave: Reg::vgpr(0),
+            whole_wave: Reg::vgpr(program.whole_wave_base),
+            scratch_base: None,
             origin: Origin::NONE,
             items: Vec::new(),
             moves: Vec::new(),
@@ -101,7 +106,10 @@ impl Lowering<'_> {
         };
         for &operand in program
             .instrs()
-            .flat_map(|instr| &instr.defs)
+            // A parameter may be handed back in a register that nothing else names.
+            .flat_map(|instr| {
+                if instr.opcode == Opcode::Return { &instr.operands[..] } else { &instr.defs }
+            })
             .filter(|def| !matches!(def.place, Place::WholeWave(..)))
         {
             match lowering.register(operand) {
@@ -122,7 +130,10 @@ impl Lowering<'_> {
     fn instr(&mut self, instr: &Instr) -> Result<(), Error> {
         self.origin = instr.origin;
         match instr.opcode {
-            Opcode::Start | Opcode::Phi | Opcode::LinearPhi | Opcode::Branch(_) => {}
+            Opcode::Phi | Opcode::LinearPhi | Opcode::Branch(_) => {}
+            Opcode::Start => self.enter_shader()?,
+            Opcode::Call => self.call(instr)?,
+            Opcode::Return => self.leave_shader(instr)?,
             Opcode::Opaque => {
                 for &operand in &instr.operands {
                     let register =
@@ -175,6 +186,7 @@ impl Lowering<'_> {
         let successor =
             |slot: usize| block.linear_succs.get(slot).map(|&successor| successor as usize);
         let items = std::mem::take(&mut self.items);
+        self.scratch_base = None;
         Node {
             items,
             branch: conditional.zip(successor(1)),
@@ -185,7 +197,11 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, placed: Placed) {
-        self.items.push(Item::new(self.machine, placed));
+        let item = Item::new(self.machine, placed);
+        if item.writes & graph::scalars(Arg::reg(self.spare_sgpr, 1)) != 0 {
+            self.scratch_base = None;
+        }
+        self.items.push(item);
     }
 
     fn set_exec(&mut self, lanes: Operand) -> Result<(), Error> {

@@ -37,14 +37,14 @@ impl Lowering<'_> {
         }
     }
 
-    fn scratch_access(
+    pub(super) fn scratch_access(
         &mut self,
         is_store: bool,
         data: Arg,
         address: u32,
         buffer: &[Arg],
     ) -> Result<(), Error> {
-        let op = match (buffer.is_empty(), is_store) {
+        let op = match (self.machine.gfx().has_flat_scratch_insts(), is_store) {
             (true, true) => Op::scratch_store_dword,
             (true, false) => Op::scratch_load_dword,
             (false, true) => Op::buffer_store_dword,
@@ -60,15 +60,20 @@ impl Lowering<'_> {
                 self.emit(Op::s_add_u32, &[spare], &[wave_offset, base])?;
                 vec![descriptor, Arg::Off, spare]
             }
+            [frame] if base == 0 => vec![Arg::Off, frame],
+            [frame] => {
+                self.emit(Op::s_add_u32, &[spare], &[frame, Arg::Literal(base)])?;
+                vec![Arg::Off, spare]
+            }
             _ if base == 0 && self.machine.gfx().has_flat_scratch_st_mode() => {
                 vec![Arg::Off, Arg::Off]
             }
             _ => {
-                self.emit(
-                    Op::s_mov_b32,
-                    &[spare],
-                    &[if base == 0 { Arg::ZERO } else { Arg::Literal(base) }],
-                )?;
+                if self.scratch_base != Some(base) {
+                    let address = if base == 0 { Arg::ZERO } else { Arg::Literal(base) };
+                    self.emit(Op::s_mov_b32, &[spare], &[address])?;
+                    self.scratch_base = Some(base);
+                }
                 vec![Arg::Off, spare]
             }
         };

@@ -40,6 +40,11 @@ pub(crate) enum Opcode {
     Reload(u32),
     /// Waits for earlier memory accesses of these kinds; none is moved across it.
     Fence(Storage),
+    /// Runs another shader. Operands and definitions are fixed to the registers of its parameters.
+    /// The last operand is the stack pointer, which alone can stay live across it.
+    Call,
+    /// Ends the program by going on to another shader. Its operands are fixed likewise.
+    Return,
     /// Ends every block that has linear successors. With two, it goes to the second when the test
     /// holds.
     Branch(Test),
@@ -107,8 +112,8 @@ pub(crate) struct Traits {
     pub(crate) masked: bool,
     /// A fence that only the waves of the workgroup depend on.
     pub(crate) within_workgroup: bool,
-    /// The spiller added it.
-    pub(crate) spill: bool,
+    /// The id of the temporary that it spills or reloads.
+    pub(crate) spill: Option<u32>,
     pub(crate) exact: bool,
     pub(crate) keeps_signed_zero: bool,
     pub(crate) keeps_inf_and_nan: bool,

@@ -76,6 +76,8 @@ pub(crate) struct Program {
     /// How many VGPRs are set aside, above all others, for data that inactive lanes must keep or
     /// receive.
     pub(crate) whole_wave_vgprs: u8,
+    /// They start no lower than this. As in ACO, that is the top of what the occupancy allows.
+    pub(crate) whole_wave_base: u16,
     /// The most lanes that the shader's own workgroup can have.
     pub(crate) workgroup_size: u32,
     /// Known once selection is done.
@@ -83,6 +85,8 @@ pub(crate) struct Program {
     /// Every wave starts with all its lanes active.
     pub(crate) starts_full: bool,
     pub(crate) shared_bytes: u32,
+    /// What a shader that culls keeps in LDS for each vertex, or 0.
+    pub(crate) culling_stride: u32,
     /// For each lane.
     pub(crate) scratch_bytes: u32,
     pub(crate) constant_data: Vec<u8>,
@@ -90,6 +94,9 @@ pub(crate) struct Program {
     pub(crate) keeps_denormals: bool,
     /// Whether the wave starts in the mode that rounds 16 and 64-bit floats toward zero.
     pub(crate) rounds_halves_to_zero: bool,
+    /// Where Mesa keeps source locations, ACO has a marker for each NIR instruction. Its schedulers
+    /// count these like the rest, and so reach less far.
+    pub(crate) has_markers: bool,
     /// The temporaries that hold each NIR value: the whole of it, its components, or both in that
     /// order.
     pub(crate) homes: Vec<(ValueId, Temp)>,
@@ -114,12 +121,26 @@ impl Program {
             workgroup_size,
             launch: Launch::single_wave(machine),
             shared_bytes,
+            culling_stride: 0,
             scratch_bytes,
             constant_data,
             keeps_denormals: false,
             rounds_halves_to_zero: false,
+            has_markers: false,
+            whole_wave_base: 0,
             homes,
         }
+    }
+
+    pub(crate) fn input(&self, wanted: Input) -> Option<Temp> {
+        self.inputs.iter().find(|&&(input, _)| input == wanted).map(|&(_, temp)| temp)
+    }
+
+    /// The scratch memory of a lane. Behind its own, a shader on a stack has room to save its
+    /// whole-wave VGPRs twice.
+    pub(crate) fn frame_bytes(&self) -> u32 {
+        let saved = self.input(Input::StackPointer).map_or(0, |_| self.whole_wave_vgprs);
+        self.scratch_bytes + 8 * u32::from(saved)
     }
 
     pub(crate) fn new_temp(&mut self, class: Class) -> Temp {

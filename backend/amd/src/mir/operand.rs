@@ -28,6 +28,12 @@ impl Class {
     pub(crate) const fn vgprs(dwords: u8) -> Class {
         Class { file: File::Vgpr, dwords }
     }
+
+    /// Its first register is a multiple of this.
+    pub(crate) fn alignment(self, chip: amd_isa::Chip) -> u16 {
+        let most = if self.file == File::Vgpr { chip.vgpr_tuple_alignment() } else { 4 };
+        u16::from(self.dwords).next_power_of_two().min(most)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

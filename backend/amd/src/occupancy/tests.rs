@@ -14,6 +14,7 @@ fn occupancy(machine: Machine, lanes: u32, lds_bytes: u32, is_wgp_mode: bool) ->
         lds_bytes: Some(lds_bytes),
         is_wgp_mode,
         has_xnack_mask: false,
+        is_ngg: false,
     };
     Occupancy { machine, launch, has_scratch: false }
 }
@@ -32,9 +33,11 @@ fn occupancy_follows_the_scarcest_resource_and_names_it() {
     assert_eq!(outcome(occupancy(navi, 64, 0, true), 65, 16), (7, vec![Vgprs]));
     assert_eq!(outcome(occupancy(machine("navi31", 32), 64, 0, true), 97, 16), (12, vec![Vgprs]));
     assert_eq!(outcome(occupancy(navi, 256, 32 << 10, false), 8, 16), (4, vec![Lds]));
-    assert_eq!(outcome(occupancy(navi, 1024, 0, true), 65, 16), (4, vec![Vgprs, Workgroup]));
+    assert_eq!(outcome(occupancy(navi, 1024, 0, true), 65, 16), (7, vec![Vgprs, Workgroup]));
+    assert_eq!(occupancy(navi, 1024, 0, true).resident_waves(65, 16), 4);
     // Sixteen barriers for workgroups of two waves.
-    assert_eq!(outcome(occupancy(vega.machine, 128, 0, false), 8, 16), (8, vec![Workgroup]));
+    assert_eq!(outcome(occupancy(vega.machine, 128, 0, false), 8, 16), (10, vec![Workgroup]));
+    assert_eq!(occupancy(vega.machine, 128, 0, false).resident_waves(8, 16), 8);
 }
 
 #[test]

@@ -8,12 +8,13 @@ mod tests;
 use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
 use nir::{LineFacts, LineStatus, Pressure, Unsupported, ValueFacts, line_status};
+use rustc_hash::FxHashMap;
 
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
 use super::occupancy::Occupancy;
 use crate::pipeline::Generated;
-use crate::{Compiled, GcnFigures, budget};
+use crate::{Compiled, GcnFigures, Spill, budget, spill};
 
 pub(crate) use live_ranges::LiveRanges;
 
@@ -51,7 +52,33 @@ impl From<Demand> for Pressure {
 
 fn figures(generated: &Generated) -> GcnFigures {
     let Generated { program, live_ranges, used, spilled, .. } = generated;
-    figures_for(program, live_ranges.peak, *used, (*spilled).into())
+    GcnFigures {
+        room: generated.room.into(),
+        spills: spills(program),
+        ..figures_for(program, live_ranges.peak, *used, (*spilled).into())
+    }
+}
+
+fn spills(program: &Program) -> Vec<Spill> {
+    let blocks = program.blocks.iter();
+    let instrs = blocks.flat_map(|block| block.instrs.iter().map(move |instr| (block, instr)));
+    let mut spills =
+        instrs.filter_map(|(block, it)| Some((block, it, it.traits.spill?))).peekable();
+    if spills.peek().is_none() {
+        return Vec::new();
+    }
+    // The first name is the value's own, and later ones are of its copies.
+    let names: FxHashMap<_, _> =
+        program.homes.iter().rev().map(|&(value, it)| (it.id, value)).collect();
+    spills
+        .map(|(block, instr, owner)| Spill {
+            line: instr.origin.instr(),
+            value: names.get(&owner).copied(),
+            size: Demand::from(Temp { id: owner, class: program.classes[owner as usize] }).into(),
+            is_reload: matches!(instr.opcode, Opcode::Reload(_)),
+            is_in_loop: block.loop_depth > 0,
+        })
+        .collect()
 }
 
 /// For code that is launched as `program` is.
@@ -63,6 +90,8 @@ pub(crate) fn figures_for(
 ) -> GcnFigures {
     let (vgprs, sgprs) = (used.vgprs as u16, used.sgprs as u16);
     let (machine, occupancy) = (program.machine, Occupancy::of(program));
+    // Scheduling takes more SGPRs only where they cost no wave.
+    let fewest_sgprs = sgprs.min(budget::sgprs_for(program, peak.sgprs));
     GcnFigures {
         demand: peak.into(),
         allocated: Pressure {
@@ -71,13 +100,16 @@ pub(crate) fn figures_for(
             sgprs: occupancy.allocated_sgprs(sgprs).into(),
         },
         spilled,
+        room: spill::limit(program).into(),
+        spills: Vec::new(),
         waves_per_simd: occupancy.waves(vgprs, sgprs).into(),
+        resident_waves: occupancy.resident_waves(vgprs, sgprs).into(),
         limits: occupancy.limits(vgprs, sgprs),
         workgroup_lanes: program.launch.lanes,
         lds_bytes: program.launch.lds_bytes,
         is_wgp_mode: program.launch.is_wgp_mode,
-        // Scheduling takes more SGPRs only where they cost no wave.
-        occupancy_steps: occupancy.steps(sgprs.min(budget::sgprs_for(program, peak.sgprs))),
+        occupancy_steps: occupancy.steps(fewest_sgprs),
+        next_step: occupancy.next_step(fewest_sgprs, occupancy.resident_waves(vgprs, sgprs)),
     }
 }
 
@@ -125,8 +157,10 @@ fn lines(shader: &Shader, generated: &Generated) -> Vec<LineFacts> {
     };
     let mut lines: Vec<LineFacts> =
         statuses.into_iter().zip(&generated.live_ranges.pressure).map(facts).collect();
-    for line in
-        program.instrs().filter(|instr| instr.traits.spill).filter_map(|instr| instr.origin.instr())
+    for line in program
+        .instrs()
+        .filter(|instr| instr.traits.spill.is_some())
+        .filter_map(|instr| instr.origin.instr())
     {
         lines[line.index()].spills = true;
     }

@@ -81,16 +81,16 @@ fn lines_and_values_are_accounted_for() {
         0 load_const: into [3, 13], 1 VGPRs
         1 load_local_invocation_id: Free, 1 VGPRs, in v0 0-13
         2 mov: into [3, 13], 1 VGPRs, in v0 0-13
-        3 load_ssbo: Emitted, 3 VGPRs, in v[1:2] 3-10
+        3 load_ssbo: Emitted, 3 VGPRs, in v[2:3] 3-10
         4 fneg: into [5], 3 VGPRs
-        5 fmul: Emitted, 4 VGPRs, in v3 5-9 11-11
-        6 fmul: as 5, 4 VGPRs, in v3 5-9 11-11
+        5 fmul: Emitted, 4 VGPRs, in v1 5-9 11-11
+        6 fmul: as 5, 4 VGPRs, in v1 5-9 11-11
         7 fsqrt: Unused, 4 VGPRs
         8 flt: Emitted, 4 VGPRs, in vcc 8-9
         9 if: Emitted, 3 VGPRs
-        10 fexp2: Emitted, 2 VGPRs, in v1 10-10
-        11 flog2: Emitted, 2 VGPRs, in v1 11-11
-        12 phi: Free, 2 VGPRs, in v1 12-13
+        10 fexp2: Emitted, 2 VGPRs, in v2 10-10
+        11 flog2: Emitted, 2 VGPRs, in v2 11-11
+        12 phi: Free, 2 VGPRs, in v2 12-13
         13 store_ssbo: Emitted, 2 VGPRs
     "#]]
     .assert_eq(&table);

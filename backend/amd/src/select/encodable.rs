@@ -129,13 +129,16 @@ fn check_alu(machine: Machine, op: Op, defs: &[Operand], operands: &[Operand]) -
 /// No later pass changes the shape of a memory instruction, so the encoder is asked, with the
 /// first registers standing in for the temporaries.
 fn check_memory(machine: Machine, op: Op, instr: &Instr, operands: &[Operand]) -> Check {
-    let mut next_vgpr = 0;
+    let mut next_vgpr = 0u16;
     let mut stand_in = |operand: &Operand| match operand.place {
         Place::Off => Ok(Arg::Off),
         Place::Const(bits, _) => {
             Arg::constant(bits, OperandType::B32, machine.gfx()).ok_or("a constant does not fit")
         }
         _ if operand.is_vgpr() => {
+            if operand.dwords() > 1 {
+                next_vgpr = next_vgpr.next_multiple_of(machine.chip.vgpr_tuple_alignment());
+            }
             let first = Reg::vgpr(next_vgpr);
             next_vgpr += u16::from(operand.dwords());
             Ok(Arg::reg(first, operand.dwords()))

@@ -6,6 +6,7 @@ use nir::{Origin, Value};
 use super::Selector;
 use super::emit::int;
 use crate::abi::{BINDING_BYTES, Input};
+use crate::convention::{Layout, RETURN_ADDRESS, STACK_POINTER};
 use crate::mir::{Class, File, Instr, Opcode, Operand};
 
 // Our own limits, which leave some registers of each file to compute in.
@@ -76,16 +77,29 @@ impl Selector<'_> {
     pub(super) fn place_inputs(&mut self) {
         let has_scratch = self.inputs.keys().any(|&(input, _)| input == Input::ScratchDescriptor);
         let (mut sgprs, mut vgprs) = (if has_scratch { 0 } else { 2u16 }, 0);
+        let layout = Layout::of(&self.nir.params, self.machine).filter(|_| self.survey.has_stack);
+        if let Some(layout) = &layout {
+            (sgprs, vgprs) = (layout.end(File::Sgpr), layout.end(File::Vgpr));
+        }
+        let by_convention = |input| match (input, &layout) {
+            (Input::Param(position), Some(layout)) => Some(layout.0.get(position as usize)?.0),
+            (Input::ReturnAddress, Some(_)) => Some(RETURN_ADDRESS),
+            (Input::StackPointer, _) => Some(STACK_POINTER),
+            _ => None,
+        };
         let mut overflows = false;
         for (&(input, class), &temp) in &self.inputs {
+            if let Some(reg) = by_convention(input) {
+                self.program.blocks[0].instrs[0].defs.push(Operand::from(temp).fixed(reg));
+                self.program.inputs.push((input, temp));
+                continue;
+            }
             let dwords = u16::from(class.dwords);
             let (next, limit, first) = match class.file {
-                File::Sgpr => {
-                    sgprs = sgprs.next_multiple_of(dwords.next_power_of_two().min(4));
-                    (&mut sgprs, MAX_INPUT_SGPRS, Reg::sgpr(0))
-                }
+                File::Sgpr => (&mut sgprs, MAX_INPUT_SGPRS, Reg::sgpr(0)),
                 File::Vgpr => (&mut vgprs, MAX_INPUT_VGPRS, Reg::vgpr(0)),
             };
+            *next = next.next_multiple_of(class.alignment(self.machine.chip));
             if *next + dwords > limit {
                 overflows = true;
                 self.prologue.push(Instr::new(Opcode::Opaque, &[temp.into()], &[], Origin::NONE));

@@ -27,6 +27,7 @@ impl Selector<'_> {
             Self::image,
             Self::subgroup,
             Self::ray,
+            Self::linkage,
             Self::control,
         ];
         if let Some(result) =
@@ -58,6 +59,8 @@ impl Selector<'_> {
             sendmsg_amd => self.send_message(indices.base as u16, first?.operand),
             sleep_amd => self.effect(Op::s_sleep, &[]).fields.imm = indices.base as u16,
             nop_amd => self.effect(Op::s_nop, &[]).fields.imm = indices.base as u16,
+            begin_invocation_interlock => return Some(self.begin_interlock()),
+            end_invocation_interlock => return Some(self.end_interlock()),
             nop => {}
             unit_test_uniform_input
             | unit_test_divergent_input

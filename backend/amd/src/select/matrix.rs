@@ -1,7 +1,7 @@
 //! The multiply-add of cooperative matrices, which are spread over the lanes of a wave.
 
 use amd_isa::Op;
-use ir_syntax::ops::IndexKind;
+use ir_syntax::ops::{IndexKind, Version};
 use nir::{Indices, Src, Value};
 
 use super::emit::Operands;
@@ -12,6 +12,12 @@ use crate::mir::Class;
 /// them.
 const BFLOAT16: i64 = 4;
 const FLOAT8: [i64; 2] = [5, 6];
+const FLOAT8_RELEASE: Version = Version::new(25, 2);
+/// By the position of each factor's type in [`FLOAT8`].
+const FLOAT8_PRODUCTS: [[Op; 2]; 2] = [
+    [Op::v_wmma_f32_16x16x16_fp8_fp8, Op::v_wmma_f32_16x16x16_fp8_bf8],
+    [Op::v_wmma_f32_16x16x16_bf8_fp8, Op::v_wmma_f32_16x16x16_bf8_bf8],
+];
 const INT8: [i64; 2] = [7, 9];
 
 impl Selector<'_> {
@@ -28,11 +34,25 @@ impl Selector<'_> {
             (16, 16, BFLOAT16) => Op::v_wmma_bf16_16x16x16_bf16,
             (16, 32, _) => Op::v_wmma_f32_16x16x16_f16,
             (16, 16, _) => Op::v_wmma_f16_16x16x16_f16,
-            (8, 32, ty) if !FLOAT8.contains(&ty) => Op::v_wmma_i32_16x16x16_iu8,
+            (8, 32, _) => match types.map(|ty| FLOAT8.iter().position(|&it| it == ty)) {
+                // Before there were 8-bit floats, the second number was that of unsigned bytes.
+                _ if self.shader.dialect.at_most.is_some_and(|it| it < FLOAT8_RELEASE) => {
+                    Op::v_wmma_i32_16x16x16_iu8
+                }
+                [Some(a), Some(b)] => FLOAT8_PRODUCTS[a][b],
+                _ => Op::v_wmma_i32_16x16x16_iu8,
+            },
             _ => return Err("matrices of this type are not supported".into()),
         };
-        if number(IndexKind::neg_lo_amd) | number(IndexKind::neg_hi_amd) != 0 {
-            return Err("modifiers on matrices are not supported".into());
+        let modifiers = [IndexKind::neg_lo_amd, IndexKind::neg_hi_amd].map(|it| number(it) as u8);
+        // Bytes have no sign to flip, and of the addend the second modifier takes the magnitude.
+        let allowed = match self.nir[srcs[0].value].bits {
+            _ if op == Op::v_wmma_i32_16x16x16_iu8 => 0,
+            8 => 0b100,
+            _ => 0b111,
+        };
+        if modifiers.iter().any(|modifier| modifier & !allowed != 0) {
+            return Err("matrices of this type take no such modifier".into());
         }
         let values = srcs[..3].iter().map(|src| src.value).chain([dest]);
         let sizes = values.map(|value| Some(self.class_of(value, true).dwords));
@@ -51,6 +71,7 @@ impl Selector<'_> {
         // It writes while it still reads, so the result may share registers with the addend alone.
         (instr.traits.tied, instr.traits.early_clobber, instr.traits.cross_lane) =
             (Some(2), true, true);
+        [instr.fields.neg, instr.fields.neg_hi] = modifiers;
         if op == Op::v_wmma_i32_16x16x16_iu8 {
             let [a, b] = types.map(|ty| u8::from(INT8.contains(&ty)));
             instr.fields.neg = a | b << 1 | number(IndexKind::cmat_signed_mask) as u8 & 0b11;

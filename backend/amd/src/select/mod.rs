@@ -11,6 +11,7 @@
 mod alu;
 mod arithmetic;
 mod bytes;
+mod calls;
 mod emit;
 mod encodable;
 mod flow;
@@ -61,6 +62,7 @@ struct Selector<'a> {
     /// The first and the count of the whole-wave VGPRs that sequences work in.
     whole_wave_scratch: (u8, u8),
     flow: flow::Flow,
+    calls: calls::Calls,
     outputs: graphics::Outputs,
     /// What new instructions answer for, and the flags that they inherit from it.
     origin: Origin,
@@ -90,10 +92,12 @@ pub(crate) fn select(
             && nir.workgroup_size.is_some()
             && workgroup_size.is_multiple_of(machine.wave.into()),
         shared_bytes: nir.shared_size,
+        culling_stride: survey::culling_stride(nir),
         scratch_bytes: nir.scratch_size,
         constant_data: nir.constant_data.clone(),
         keeps_denormals: nir.float_controls.preserve_denorms & 32 != 0,
         rounds_halves_to_zero: nir.float_controls.truncates_halves(),
+        has_markers: !shader.locations.is_empty(),
         ..mir::Program::new(machine, nir.stage)
     };
     let mut selector = Selector {
@@ -114,11 +118,13 @@ pub(crate) fn select(
         prologue: Vec::new(),
         whole_wave_scratch: (0, 0),
         flow: Default::default(),
+        calls: Default::default(),
         outputs: Default::default(),
         origin: Origin::NONE,
         traits: Traits::default(),
         unsupported,
     };
+    selector.stack_pointer();
     selector.shader();
     selector.place_inputs();
     flow::repair_dominance(&mut selector.program);
@@ -148,6 +154,7 @@ impl Selector<'_> {
                 return self.intrinsic(*intrinsic, indices, instr);
             }
             (Operation::Tex(tex), Some(dest)) => return self.texture(tex, instr, dest),
+            (Operation::Call(callee), _) => return self.call(callee, instr),
             (Operation::Const(bits), Some(dest)) => self.define_constant(dest, bits),
             (Operation::Undef, Some(dest)) => self.define_undefined(dest),
             (Operation::Argument, Some(dest)) => self.outside_value(dest),

@@ -10,6 +10,9 @@ use nir::{Indices, Instr, InstrRef, Operation, Program, Src, Value, bases};
 /// The hardware has this many `SPI_PS_INPUT_CNTL` registers.
 const MAX_ATTRIBUTES: u32 = 32;
 
+/// Our own bound: a position, a few arguments and the clip distances.
+const MAX_CULLING_STRIDE: u64 = 256;
+
 pub(super) struct Survey {
     /// Whether a value is expected in VGPRs. Only phis depend on it, and a wrong guess only costs a
     /// copy.
@@ -22,6 +25,8 @@ pub(super) struct Survey {
     pub(super) is_driver_lowered: bool,
     /// Outputs are stored that only leave when the shader ends.
     pub(super) exports_at_end: bool,
+    /// It calls other shaders or is called by them.
+    pub(super) has_stack: bool,
     /// The bases that a fragment shader's inputs cover, ascending.
     attributes: Vec<u32>,
 }
@@ -35,6 +40,7 @@ impl Survey {
             bounds: vec![u32::MAX; count],
             is_driver_lowered: false,
             exports_at_end: false,
+            has_stack: !nir.params.is_empty(),
             attributes: attributes(nir),
         };
         let order: Vec<InstrRef> = nir.instr_order().collect();
@@ -49,6 +55,7 @@ impl Survey {
                     Stage::Vertex | Stage::TessEval | Stage::Fragment
                 )
             );
+            survey.has_stack |= matches!(instr.op, Operation::Call(_));
             survey.is_driver_lowered |= matches!(
                 instr.op,
                 Operation::Intrinsic(
@@ -69,6 +76,7 @@ impl Survey {
         {
             survey.pass_reads_back(nir, instr);
         }
+        survey.has_stack &= machine.gfx().has_flat_scratch_insts();
         // A loop's phi learns from its back edge in the next round; chains longer than this are
         // left to copies.
         for _ in 0..4 {
@@ -197,6 +205,22 @@ impl Survey {
             _ => None,
         }
     }
+}
+
+/// The header of a shader that culls does not give its LDS, but its addresses count in vertices.
+pub(super) fn culling_stride(nir: &Program) -> u32 {
+    let stride = |instr: &Instr| {
+        let is_store = matches!(instr.op, Operation::Intrinsic(Intrinsic::store_shared, _));
+        let address = nir.def(instr.srcs.get(1).filter(|_| is_store)?.value);
+        let constant = || nir.constant(address.srcs[1].value, address.srcs[1].component());
+        match address.op {
+            Operation::Alu(AluOp::imul | AluOp::umul24 | AluOp::umul24_relaxed, _) => constant(),
+            _ => None,
+        }
+    };
+    let can_cull = matches!(nir.stage, Stage::Vertex | Stage::TessEval) && nir.shared_size == 0;
+    let strides = nir.instr_order().filter(|_| can_cull).filter_map(|instr| stride(&nir[instr]));
+    strides.filter(|&stride| stride <= MAX_CULLING_STRIDE).max().unwrap_or(0) as u32
 }
 
 fn attributes(nir: &Program) -> Vec<u32> {

@@ -13,6 +13,8 @@ pub(super) struct Chooser<'a> {
     pub(super) limit: i32,
     /// By temporary: whether it can be made again without having been stored.
     pub(super) is_remade: &'a dyn Fn(Temp) -> bool,
+    /// It stays in its register, even across a call.
+    pub(super) pinned: Option<Temp>,
 }
 
 pub(super) struct Choice {
@@ -78,7 +80,7 @@ impl Chooser<'_> {
             .filter(|temp| temp.class.file == self.file && !choice.is_spilled[temp.index()]))
         .map(|temp| (self.uses.next(temp, index, start), temp))
         .collect();
-        entering.sort_unstable();
+        entering.sort_unstable_by_key(|&entry| (Some(entry.1) != self.pinned, entry));
         let mut walk =
             Walk { chooser: self, index, choice, is_first_round, residents: Residents::default() };
         for (next_use, temp) in entering {
@@ -184,6 +186,14 @@ impl Walk<'_> {
                 self.residents.remove_at(index);
             }
         }
+        if instr.opcode == Opcode::Call {
+            let pinned = self.chooser.pinned;
+            while let Some(index) = self.residents.list.iter().rposition(|it| Some(it.0) != pinned)
+            {
+                let temp = self.residents.remove_at(index);
+                self.spill(temp);
+            }
+        }
         for temp in instr
             .defs
             .iter()
@@ -209,7 +219,7 @@ impl Walk<'_> {
                 .list
                 .iter()
                 .enumerate()
-                .filter(|(_, (_, next_use))| *next_use > position);
+                .filter(|(_, it)| it.1 > position && Some(it.0) != self.chooser.pinned);
             let Some((index, _)) =
                 candidates.max_by_key(|&(_, &(temp, next_use))| (!is_settled(temp), next_use))
             else {

@@ -16,6 +16,7 @@ use amd_isa::Op;
 use nir::{Error, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::abi::Input;
 use super::budget;
 use super::liveness::{self, Demand, Liveness, phi_count, phi_file};
 use super::mir::{Class, File, Instr, Opcode, Operand, Program, Temp};
@@ -56,7 +57,7 @@ pub(crate) fn spill(
     for round in 0..ROUNDS {
         for file in [File::Sgpr, File::Vgpr] {
             let limit = if is_forced && round == 0 { FORCED_LIMIT } else { limit(spiller.program) };
-            if spiller.liveness.peak[file] > limit[file] {
+            if spiller.liveness.peak[file] > limit[file] || spiller.outlives_a_call(file) {
                 spiller.file(file, limit[file])?;
             }
         }
@@ -75,11 +76,21 @@ impl Spiller<'_> {
         Ok(())
     }
 
+    fn outlives_a_call(&self, file: File) -> bool {
+        let stack_pointer = self.program.input(Input::StackPointer);
+        let blocks = self.program.blocks.iter().zip(&self.liveness.blocks);
+        let mut steps = blocks.flat_map(|(block, sets)| block.instrs.iter().zip(&sets.usage));
+        steps.any(|(call, usage)| {
+            let pointer = call.operands.iter().filter(|it| it.temp() == stack_pointer);
+            let kept = call.defs.iter().chain(pointer).filter(|it| !it.kill);
+            let kept = kept.filter_map(|it| it.temp()).map(|temp| Demand::from(temp)[file]);
+            call.opcode == Opcode::Call && usage.after[file] > kept.sum()
+        })
+    }
+
     fn file(&mut self, file: File, limit: i32) -> Result<(), Error> {
-        if file == File::Sgpr {
-            self.copy_scalars_for_vector_phis();
-            self.refresh()?;
-        }
+        self.copy_scalars_for_vector_phis(file);
+        self.refresh()?;
         let is_constant = |instr: &&Instr| {
             matches!(instr.opcode, Opcode::Copy | Opcode::Vector)
                 && instr.operands.iter().all(|operand| operand.bits().is_some())
@@ -98,6 +109,7 @@ impl Spiller<'_> {
                 file,
                 limit,
                 is_remade: &is_remade,
+                pinned: self.program.input(Input::StackPointer),
             };
             let choice = chooser.choose(self.poll);
             let spilled = |instr: &Instr| {
@@ -144,15 +156,18 @@ impl Spiller<'_> {
         copy
     }
 
-    /// Otherwise all such scalars would have to be in registers at once.
-    fn copy_scalars_for_vector_phis(&mut self) {
+    /// Otherwise all such SGPRs would have to be in registers at once. When VGPRs spill, drivers
+    /// copy constants one by one as well.
+    fn copy_scalars_for_vector_phis(&mut self, file: File) {
+        let is_copied = |operand: Operand| match operand.temp() {
+            Some(temp) => !temp.is_vgpr(),
+            None => operand.bits().is_some() && file == File::Vgpr,
+        };
         for index in 0..self.program.blocks.len() {
             for position in 0..phi_count(&self.program.blocks[index]) {
                 let phi = self.program.blocks[index].instrs[position].clone();
                 for (slot, &operand) in phi.operands.iter().enumerate() {
-                    if phi.opcode == Opcode::Phi
-                        && operand.temp().is_some_and(|temp| !temp.is_vgpr())
-                    {
+                    if phi.opcode == Opcode::Phi && is_copied(operand) {
                         let pred = self.program.blocks[index].logical_preds[slot];
                         let copy = self.copy_at_end(
                             pred,

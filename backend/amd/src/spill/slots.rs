@@ -16,7 +16,8 @@ pub(super) struct Slots {
     of: FxHashMap<u32, u32>,
     /// How many dwords they take in all.
     pub(super) dwords: u32,
-    /// Before GFX9: the descriptor of scratch memory and the wave's offset in it.
+    /// Before GFX9 the descriptor of scratch memory and the wave's offset in it, or else the stack
+    /// pointer if there is one.
     buffer: Vec<Operand>,
     /// Adding to the wave's offset takes `scc`.
     is_far: bool,
@@ -71,6 +72,10 @@ impl Slots {
                 ];
                 slots.is_far = program.scratch_bytes
                     > *offset_range(program.machine.gfx(), Op::buffer_load_dword).end() as u32;
+            } else if let Some(pointer) = program.input(Input::StackPointer) {
+                slots.buffer = vec![pointer.into()];
+                slots.is_far = program.scratch_bytes
+                    > *offset_range(program.machine.gfx(), Op::scratch_load_dword).end() as u32;
             }
         }
         Ok(slots)
@@ -86,6 +91,7 @@ impl Slots {
     ) -> Instr {
         let mut store = self.access(
             program,
+            owner,
             Instr::new(Opcode::Spill(self.of[&owner.id]), &[], &[value.into()], origin),
         );
         store.traits.effect = true;
@@ -102,16 +108,17 @@ impl Slots {
     ) -> Instr {
         self.access(
             program,
+            owner,
             Instr::new(Opcode::Reload(self.of[&owner.id]), &[value.into()], &[], origin),
         )
     }
 
-    fn access(&self, program: &mut Program, mut instr: Instr) -> Instr {
+    fn access(&self, program: &mut Program, owner: Temp, mut instr: Instr) -> Instr {
         instr.operands.extend(self.buffer.iter().copied());
         instr.defs.extend(
             self.is_far.then(|| Operand::from(program.new_temp(Class::S1)).fixed(Reg::SCC)),
         );
-        (instr.traits.storage, instr.traits.spill) = (Storage::SCRATCH, true);
+        (instr.traits.storage, instr.traits.spill) = (Storage::SCRATCH, Some(owner.id));
         instr
     }
 }
@@ -121,7 +128,7 @@ const MAX_WHOLE_WAVE_VGPRS: u8 = 224;
 
 /// A scalar input, which is put behind the others if selection had no use for it.
 fn input(program: &mut Program, input: Input, dwords: u8) -> Operand {
-    if let Some(&(_, temp)) = program.inputs.iter().find(|(other, _)| *other == input) {
+    if let Some(temp) = program.input(input) {
         return temp.into();
     }
     let temp = program.new_temp(Class::sgprs(dwords));

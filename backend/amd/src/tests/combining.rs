@@ -131,9 +131,9 @@ fn scalar_masks_and_shifts_lose_their_literals_and_scc() {
             s_pack_hh_b32_b16 s0, s2, 0
             s_pack_ll_b32_b16 s1, s2, 0
             v_mov_b32_e32 v1, s2
-            s_mul_i32 s1, s0, s1
-            s_bitset1_b32 s1, 21
-            v_mov_b32_e32 v0, s1
+            s_mul_i32 s0, s0, s1
+            s_bitset1_b32 s0, 21
+            v_mov_b32_e32 v0, s0
             ds_write_b32 v1, v0
             s_endpgm
         "#]],

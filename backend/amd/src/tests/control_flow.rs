@@ -52,12 +52,12 @@ fn helper_lanes_do_not_store() {
             s_mov_b64 s[6:7], exec
             s_wqm_b64 exec, exec
             s_mov_b32 m0, s4
-            s_mov_b64 s[8:9], exec
+            s_mov_b64 s[4:5], exec
             v_interp_p1_f32_e32 v0, v0, attr0.x
             v_interp_p2_f32_e32 v0, v1, attr0.x
             s_mov_b64 exec, s[6:7]
             buffer_store_dword v0, off, s[0:3], 0
-            s_mov_b64 exec, s[8:9]
+            s_mov_b64 exec, s[4:5]
             v_subrev_f32_dpp v0, v0, v0 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1
             v_mov_b32_dpp v0, v0 quad_perm:[2,2,2,2] row_mask:0xf bank_mask:0xf bound_ctrl:1
             s_mov_b64 exec, s[6:7]

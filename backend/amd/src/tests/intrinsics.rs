@@ -119,11 +119,11 @@ fn stream_offsets_advance_within_the_ordered_section() {
             v_mov_b32_e32 v1, 0
             s_mov_b32 m0, s4
             ds_ordered_count v2, v1 gds
-            ds_add_gs_reg_rtn v[3:4], v0 gds
-            ds_add_gs_reg_rtn v[5:6], v0 offset:8 gds
-            ds_ordered_count v7, v1 offset:768 gds
-            v_add_nc_u32_e32 v5, v3, v5
-            ds_store_b32 v0, v5
+            ds_add_gs_reg_rtn v[2:3], v0 gds
+            ds_add_gs_reg_rtn v[4:5], v0 offset:8 gds
+            ds_ordered_count v1, v1 offset:768 gds
+            v_add_nc_u32_e32 v2, v2, v4
+            ds_store_b32 v0, v2
             s_endpgm
         "#]],
     );
@@ -138,19 +138,19 @@ fn two_blend_sources_are_interleaved_from_gfx11() {
         "FRAGMENT",
         body,
         expect![[r#"
-        s_mov_b32 s0, 0x55555555
-        s_mov_b32 s1, 0x55555555
-        s_mov_b32 s2, 0xaaaaaaaa
-        s_mov_b32 s3, 0xaaaaaaaa
-        s_mov_b64 s[4:5], exec
-        s_wqm_b64 exec, exec
-        v_cndmask_b32_e64_dpp v8, v4, v0, s[0:1] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-        v_cndmask_b32_e64_dpp v9, v0, v4, s[2:3] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-        s_mov_b64 exec, s[4:5]
-        exp dual_src_blend0 v8, off, off, off
-        exp dual_src_blend1 v9, off, off, off done
-        s_endpgm
-    "#]],
+            s_mov_b32 s0, 0x55555555
+            s_mov_b32 s1, 0x55555555
+            s_mov_b32 s2, 0xaaaaaaaa
+            s_mov_b32 s3, 0xaaaaaaaa
+            s_mov_b64 s[4:5], exec
+            s_wqm_b64 exec, exec
+            v_cndmask_b32_e64_dpp v40, v4, v0, s[0:1] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+            v_cndmask_b32_e64_dpp v41, v0, v4, s[2:3] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+            s_mov_b64 exec, s[4:5]
+            exp dual_src_blend0 v40, off, off, off
+            exp dual_src_blend1 v41, off, off, off done
+            s_endpgm
+        "#]],
     );
 }
 
@@ -218,12 +218,14 @@ fn matrices_are_multiplied_into_their_addend() {
     let all = [
         multiply(16, "saturate=0, src_base_type=3, src_base_type2=3"),
         multiply(16, "saturate=0, src_base_type=4, src_base_type2=4"),
+        multiply(16, "saturate=0, neg_lo_amd=5, neg_hi_amd=1, src_base_type=3, src_base_type2=3"),
         multiply(8, "saturate=1, src_base_type=8, src_base_type2=9"),
         multiply(8, "saturate=0, cmat_signed=A|C|Result"),
     ];
     expect![[r#"
-        v_wmma_f32_16x16x16_f16 v[0:3], v[4:11], v[4:11], v[0:3]
-        v_wmma_f32_16x16x16_bf16 v[0:3], v[4:11], v[4:11], v[0:3]
+        v_wmma_f32_16x16x16_f16 v[0:3], v[8:15], v[8:15], v[0:3]
+        v_wmma_f32_16x16x16_bf16 v[0:3], v[8:15], v[8:15], v[0:3]
+        v_wmma_f32_16x16x16_f16 v[0:3], v[8:15], v[8:15], v[0:3] neg_lo:[1,0,1] neg_hi:[1,0,0]
         v_wmma_i32_16x16x16_iu8 v[0:3], v[4:7], v[4:7], v[0:3] neg_lo:[0,1,0] clamp
         v_wmma_i32_16x16x16_iu8 v[0:3], v[4:7], v[4:7], v[0:3] neg_lo:[1,0,0]"#]]
     .assert_eq(&all.join("\n"));
@@ -240,18 +242,18 @@ fn an_attribute_is_loaded_in_a_branch_without_changing_exec() {
         "FRAGMENT",
         body,
         expect![[r#"
-        s_mov_b64 s[0:1], exec
-        s_wqm_b64 exec, exec
-        v_cmpx_eq_i32_e32 0, v0
-        s_cbranch_execz BB1
-        s_mov_b32 m0, s2
-        lds_param_load v2, attr0.x wait_vdst:15
-        v_mov_b32_dpp v1, v2 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-        s_and_b64 exec, s[0:1], exec
-        ds_store_b32 v0, v1
-        BB1:
-        s_endpgm
-    "#]],
+            s_mov_b64 s[0:1], exec
+            s_wqm_b64 exec, exec
+            v_cmpx_eq_i32_e32 0, v0
+            s_cbranch_execz BB1
+            s_mov_b32 m0, s2
+            lds_param_load v47, attr0.x wait_vdst:15
+            v_mov_b32_dpp v1, v47 quad_perm:[0,0,0,0] row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+            s_and_b64 exec, s[0:1], exec
+            ds_store_b32 v0, v1
+            BB1:
+            s_endpgm
+        "#]],
     );
 }
 
@@ -264,4 +266,17 @@ fn a_byte_index_out_of_range_wraps() {
         };
         assert_eq!(code("0xfffffffb"), code("0x00000003"), "{op}");
     }
+}
+
+#[test]
+fn gfx12_multiplies_8_bit_floats_and_loads_matrices_transposed() {
+    let lines = "64 %3 = pack_64_2x32_split %1.x, %1.y
+        8x4 %4 = @load_global_tr_amd (%3, %0) (base=0, access=none, align_mul=16, align_offset=0)
+        32x4 %5 = @cmat_muladd_amd (%4, %4, %1) (saturate=0, src_base_type=5, src_base_type2=6)
+        @store_shared (%5, %2) (align_mul=16, align_offset=0)";
+    let found = ["_tr_", "wmma"].map(|word| super::lines_with("gfx1201", lines, word).concat());
+    expect![[r#"
+        global_load_tr_b64 v5, v[6:7], off
+        v_wmma_f32_16x16x16_fp8_bf8 v[0:3], v5, v5, v[0:3]"#]]
+    .assert_eq(&found.join("\n"));
 }

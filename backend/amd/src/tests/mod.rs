@@ -1,6 +1,8 @@
 //! The whole compiler, with NIR text in and machine code out.
 
+mod calls;
 mod combining;
+mod compute_chips;
 mod control_flow;
 mod graphics;
 mod inputs;

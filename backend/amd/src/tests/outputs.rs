@@ -39,10 +39,10 @@ fn the_viewport_joins_the_layer_from_gfx9() {
         &body,
         expect![[r#"
             s_setprio 3
-            v_lshl_or_b32 v2, v1, 16, v0
-            v_mov_b32_e32 v3, 0
-            exp pos0 v3, v3, v3, v3
-            exp pos1 off, off, v2, off done
+            v_mov_b32_e32 v2, 0
+            v_lshl_or_b32 v3, v1, 16, v0
+            exp pos0 v2, v2, v2, v2
+            exp pos1 off, off, v3, off done
             exp param0 v0, off, off, off
             exp param1 v1, off, off, off
             s_endpgm
@@ -63,19 +63,19 @@ fn gfx11_interleaves_the_two_sources_of_a_blend() {
         "FRAGMENT",
         &body,
         expect![[r#"
-        s_mov_b32 s0, 0x55555555
-        s_mov_b32 s1, 0x55555555
-        s_mov_b32 s2, 0xaaaaaaaa
-        s_mov_b32 s3, 0xaaaaaaaa
-        s_mov_b64 s[4:5], exec
-        s_wqm_b64 exec, exec
-        v_cndmask_b32_e64_dpp v2, v1, v0, s[0:1] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-        v_cndmask_b32_e64_dpp v3, v0, v1, s[2:3] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
-        s_mov_b64 exec, s[4:5]
-        exp dual_src_blend0 v2, off, off, off
-        exp dual_src_blend1 v3, off, off, off done
-        s_endpgm
-    "#]],
+            s_mov_b32 s0, 0x55555555
+            s_mov_b32 s1, 0x55555555
+            s_mov_b32 s2, 0xaaaaaaaa
+            s_mov_b32 s3, 0xaaaaaaaa
+            s_mov_b64 s[4:5], exec
+            s_wqm_b64 exec, exec
+            v_cndmask_b32_e64_dpp v40, v1, v0, s[0:1] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+            v_cndmask_b32_e64_dpp v41, v0, v1, s[2:3] row_xmask:1 row_mask:0xf bank_mask:0xf bound_ctrl:1 fi:1
+            s_mov_b64 exec, s[4:5]
+            exp dual_src_blend0 v40, off, off, off
+            exp dual_src_blend1 v41, off, off, off done
+            s_endpgm
+        "#]],
     );
 }
 

@@ -54,30 +54,30 @@ fn the_stack_updates_a_copy_of_an_address_that_is_still_needed() {
         "COMPUTE",
         &body,
         expect![[r#"
-        v_mov_b32_e32 v4, v0
-        v_mov_b32_e32 v5, 0
-        v_mov_b32_e32 v6, v4
-        ds_bvh_stack_rtn_b32 v7, v6, v5, v[0:3] offset:4096
-        v_sub_nc_u32_e32 v4, v6, v4
-        v_xor_b32_e32 v7, v4, v7
-        ds_store_b32 v5, v7
-        s_endpgm
-    "#]],
+            v_mov_b32_e32 v4, v0
+            v_mov_b32_e32 v5, 0
+            v_mov_b32_e32 v6, v4
+            ds_bvh_stack_rtn_b32 v7, v6, v5, v[0:3] offset:4096
+            v_sub_nc_u32_e32 v6, v6, v4
+            v_xor_b32_e32 v6, v6, v7
+            ds_store_b32 v5, v6
+            s_endpgm
+        "#]],
     );
     check(
         "gfx1201",
         "COMPUTE",
         &body,
         expect![[r#"
-        v_mov_b32_e32 v4, v0
-        v_mov_b32_e32 v5, 0
-        v_mov_b32_e32 v6, v4
-        ds_bvh_stack_push4_pop1_rtn_b32 v7, v6, v5, v[0:3] offset:16
-        v_sub_nc_u32_e32 v4, v6, v4
-        v_xor_b32_e32 v7, v4, v7
-        ds_store_b32 v5, v7
-        s_endpgm
-    "#]],
+            v_mov_b32_e32 v4, v0
+            v_mov_b32_e32 v5, 0
+            v_mov_b32_e32 v6, v4
+            ds_bvh_stack_push4_pop1_rtn_b32 v7, v6, v5, v[0:3] offset:16
+            v_sub_nc_u32_e32 v6, v6, v4
+            v_xor_b32_e32 v6, v6, v7
+            ds_store_b32 v5, v6
+            s_endpgm
+        "#]],
     );
 }
 
@@ -90,8 +90,8 @@ fn the_ray_that_an_instance_changes_is_waited_for() {
     let from_query =
         code.instructions.iter().map(|it| &it.text[..]).skip_while(|it| !it.starts_with("image"));
     expect![[r#"
-        image_bvh8_intersect_ray v[15:24], [v[4:5], v[1:2], v[6:8], v[9:11], v0], s[4:7]
-        v_mov_b32_e32 v25, 0
+        image_bvh8_intersect_ray v[12:21], [v[4:5], v[2:3], v[6:8], v[9:11], v0], s[4:7]
+        v_mov_b32_e32 v2, 0
         s_wait_bvhcnt 0x0"#]]
     .assert_eq(&from_query.take(3).collect::<Vec<_>>().join("\n"));
 }

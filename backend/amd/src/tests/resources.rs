@@ -35,8 +35,8 @@ fn a_non_uniform_resource_is_served_one_index_at_a_time() {
             s_load_dwordx4 s[8:11], s[2:3], s4
             buffer_load_dword v1, off, s[8:11], 0
             s_andn2_b64 s[0:1], s[0:1], exec
-            v_readfirstlane_b32 s12, v1
-            v_mov_b32_e32 v1, s12
+            v_readfirstlane_b32 s4, v1
+            v_mov_b32_e32 v1, s4
             s_cbranch_scc0 BB3
             BB2:
             s_mov_b64 exec, s[0:1]
@@ -80,7 +80,7 @@ fn a_non_uniform_resource_is_served_one_index_at_a_time() {
             s_lshl_b32 s4, s4, 6
             s_load_dwordx8 s[8:15], s[2:3], s4
             s_load_dwordx4 s[16:19], s[2:3], 0x20
-            image_sample_lz v[1:4], v[0:1], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D
+            image_sample_lz v[4:7], v[0:1], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D
             s_andn2_b64 s[0:1], s[0:1], exec
             s_cbranch_scc0 BB3
             BB2:
@@ -88,7 +88,7 @@ fn a_non_uniform_resource_is_served_one_index_at_a_time() {
             s_branch BB1
             BB3:
             s_mov_b64 exec, -1
-            ds_write_b128 v0, v[1:4]
+            ds_write_b128 v0, v[4:7]
             s_endpgm
         "#]],
     );
@@ -103,12 +103,12 @@ fn an_address_of_mixed_sizes_is_widened() {
             "{halves}\n32x4 %20 = (float32)txl %4 (coord), %2 (lod), 0 (texture), 0 (sampler)"
         ),
         expect![[r#"
-            s_load_dwordx8 s[4:11], s[2:3], 0x0
-            s_load_dwordx4 s[12:15], s[2:3], 0x20
+            s_load_dwordx8 s[8:15], s[2:3], 0x0
+            s_load_dwordx4 s[0:3], s[2:3], 0x20
             v_cvt_f32_f16_e32 v1, v0
             v_cvt_f32_f16_sdwa v2, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
-            image_sample_l v[3:6], [v1, v2, v0], s[4:11], s[12:15] dmask:0xf dim:SQ_RSRC_IMG_2D
-            ds_write_b128 v0, v[3:6]
+            image_sample_l v[4:7], [v1, v2, v0], s[8:15], s[0:3] dmask:0xf dim:SQ_RSRC_IMG_2D
+            ds_write_b128 v0, v[4:7]
             s_endpgm
         "#]],
     );
@@ -118,16 +118,16 @@ fn an_address_of_mixed_sizes_is_widened() {
             "{halves}\n32x4 %20 = (float32)txd %3 (coord), %4 (ddx), %4 (ddy), 0 (texture), 0 (sampler)"
         ),
         expect![[r#"
-            s_load_dwordx8 s[4:11], s[2:3], 0x0
-            s_load_dwordx4 s[12:15], s[2:3], 0x20
+            s_load_dwordx8 s[8:15], s[2:3], 0x0
+            s_load_dwordx4 s[0:3], s[2:3], 0x20
             v_cvt_f32_f16_e32 v2, v0
             v_cvt_f32_f16_sdwa v3, v0 dst_sel:DWORD dst_unused:UNUSED_PAD src0_sel:WORD_1
             v_mov_b32_e32 v6, v0
             v_mov_b32_e32 v4, v2
             v_mov_b32_e32 v5, v3
             v_mov_b32_e32 v7, v1
-            image_sample_d v[1:4], v[2:7], s[4:11], s[12:15] dmask:0xf
-            ds_write_b128 v0, v[1:4]
+            image_sample_d v[4:7], v[2:7], s[8:15], s[0:3] dmask:0xf
+            ds_write_b128 v0, v[4:7]
             s_endpgm
         "#]],
     );
@@ -138,9 +138,9 @@ fn an_address_of_mixed_sizes_is_widened() {
         ),
         expect![[r#"
             s_load_dwordx8 s[0:7], s[2:3], 0x0
-            v_bfe_i32 v1, v0, 0, 16
-            v_ashrrev_i32_e32 v2, 16, v0
-            image_load v1, v[1:2], s[0:7] dmask:0x1 unorm
+            v_bfe_i32 v2, v0, 0, 16
+            v_ashrrev_i32_e32 v3, 16, v0
+            image_load v1, v[2:3], s[0:7] dmask:0x1 unorm
             s_mov_b32 m0, -1
             ds_write_b32 v0, v1
             s_endpgm
@@ -154,20 +154,20 @@ fn a_64_bit_texel_is_two_channels() {
         (
             "2D",
             expect![[r#"
-        s_load_dwordx8 s[0:7], s[2:3], 0x0
-        image_load v[2:5], v[0:1], s[0:7] dmask:0xf dim:SQ_RSRC_IMG_2D unorm
-        image_store v[4:5], v[0:1], s[0:7] dmask:0x3 dim:SQ_RSRC_IMG_2D unorm
-        s_endpgm
-    "#]],
+                s_load_dwordx8 s[0:7], s[2:3], 0x0
+                image_load v[4:7], v[0:1], s[0:7] dmask:0xf dim:SQ_RSRC_IMG_2D unorm
+                image_store v[6:7], v[0:1], s[0:7] dmask:0x3 dim:SQ_RSRC_IMG_2D unorm
+                s_endpgm
+            "#]],
         ),
         (
             "Buf",
             expect![[r#"
-        s_load_dwordx4 s[0:3], s[2:3], 0x0
-        buffer_load_format_xyzw v[1:4], v0, s[0:3], 0 idxen
-        buffer_store_format_xy v[3:4], v0, s[0:3], 0 idxen
-        s_endpgm
-    "#]],
+                s_load_dwordx4 s[0:3], s[2:3], 0x0
+                buffer_load_format_xyzw v[4:7], v0, s[0:3], 0 idxen
+                buffer_store_format_xy v[6:7], v0, s[0:3], 0 idxen
+                s_endpgm
+            "#]],
         ),
     ] {
         let lines = format!(
@@ -200,18 +200,18 @@ fn gfx8_divides_the_size_of_a_texel_buffer_by_its_stride() {
         "gfx803",
         "32 %20 = @image_size (%0, %0) (image_dim=Buf)",
         expect![[r#"
-        s_load_dwordx4 s[0:3], s[2:3], 0x0
-        s_mov_b32 m0, -1
-        s_bfe_u32 s1, s1, 0xe0010
-        s_ff1_i32_b32 s4, s1
-        s_lshr_b32 s4, s2, s4
-        s_cmp_eq_u32 s1, 12
-        s_mul_i32 s5, s4, 0xaaaaaaab
-        s_cselect_b32 s4, s5, s4
-        v_mov_b32_e32 v1, s4
-        ds_write_b32 v0, v1
-        s_endpgm
-    "#]],
+            s_load_dwordx4 s[0:3], s[2:3], 0x0
+            s_mov_b32 m0, -1
+            s_bfe_u32 s1, s1, 0xe0010
+            s_ff1_i32_b32 s5, s1
+            s_lshr_b32 s2, s2, s5
+            s_cmp_eq_u32 s1, 12
+            s_mul_i32 s6, s2, 0xaaaaaaab
+            s_cselect_b32 s6, s6, s2
+            v_mov_b32_e32 v1, s6
+            ds_write_b32 v0, v1
+            s_endpgm
+        "#]],
     );
 }
 
@@ -239,10 +239,10 @@ fn an_ordered_addition_is_retried_until_its_turn() {
         expect![[r#"
             v_mov_b32_e32 v2, v0
             BB1:
-            global_atomic_ordered_add_b64 v[3:4], v2, v[0:1], s[2:3] th:TH_ATOMIC_RETURN scope:SCOPE_DEV
-            v_cmp_eq_i32_e32 vcc, s4, v3
+            global_atomic_ordered_add_b64 v[4:5], v2, v[0:1], s[2:3] th:TH_ATOMIC_RETURN scope:SCOPE_DEV
+            v_cmp_eq_i32_e32 vcc, s4, v4
             s_cbranch_vccz BB1
-            ds_store_b32 v2, v4
+            ds_store_b32 v2, v5
             s_endpgm
         "#]],
     );

@@ -33,7 +33,10 @@ pub(super) fn intrinsic_rule(intrinsic: Intrinsic, indices: &Indices) -> Rule {
             Rule::AnySource
         }
         Divergence::ByStage if intrinsic == Intrinsic::load_view_index => Rule::Uniform,
-        Divergence::Declared => Rule::Unknown,
+        Divergence::Declared => match indices.number(IndexKind::divergent) {
+            Some(0) if intrinsic == Intrinsic::load_param => Rule::Uniform,
+            _ => Rule::Unknown,
+        },
         _ => Rule::Divergent,
     }
 }

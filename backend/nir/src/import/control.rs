@@ -197,7 +197,11 @@ impl Importer<'_> {
                 self.b.undef(32, 1);
                 self.deeper(|importer| importer.function(callee, params))?;
             }
-            Err(reason) => self.refuse(id, reason),
+            Err(reason) => {
+                if let Err(reason) = self.call_shader(id, name).unwrap_or(Err(reason)) {
+                    self.refuse(id, reason);
+                }
+            }
         }
         Ok(self.has_jumped())
     }

@@ -272,6 +272,10 @@ impl Importer<'_> {
     ) -> Result<(), Refusal> {
         use Intrinsic::*;
         let result = match intrinsic {
+            load_param if self.frames.len() == 1 && !self.b.program.params.is_empty() => {
+                let position = indices.number(IndexKind::param_idx).unwrap_or(0) as usize;
+                self.receive(id, indices, position)?
+            }
             load_param => {
                 let position = indices.number(IndexKind::param_idx).unwrap_or(0) as usize;
                 let passed = self.frame().params.get(position).cloned();

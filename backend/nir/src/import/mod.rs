@@ -10,6 +10,7 @@ mod header;
 mod instr;
 mod io;
 mod layout;
+mod linkage;
 mod memory;
 mod outside;
 mod placement;
@@ -66,6 +67,8 @@ pub(super) fn import(
         )));
     }
     let mut program = header::empty_program(shader);
+    program.params =
+        crate::Param::list(&shader[entry].params).filter(|_| options.calls).unwrap_or_default();
     program.instrs.reserve(shader.instrs.len());
     program.values.reserve(shader.values.len());
     let layouts = Layouts::new(shader);

@@ -44,6 +44,10 @@ impl Printer<'_> {
                 call(intrinsic.name(), [join(operands()), join(indices)])
             }
             Operation::Tex(tex) => texture(tex, operands(), self.shows_layer(instr, tex)),
+            Operation::Call(callee) => {
+                let target = self.operand(instr.srcs[0].value);
+                format!("call {} (indirect {target}) {}", callee.name, join(operands()))
+            }
             Operation::Phi(preds) => {
                 let labelled = |(&pred, src)| format!("b{}: {src}", self.numbers.block(pred));
                 format!("phi {}", join(preds.iter().zip(operands()).map(labelled)))

@@ -25,6 +25,13 @@ impl Display for Program {
     }
 }
 
+fn signature(params: &[crate::Param]) -> String {
+    join(params.iter().map(|param| match param.components {
+        1 => param.bits.to_string(),
+        components => format!("{}x{components}", param.bits),
+    }))
+}
+
 pub(crate) struct Printer<'a> {
     program: &'a Program,
     pub numbers: Numbering,
@@ -48,6 +55,16 @@ impl<'a> Printer<'a> {
         let program = self.program;
         let arguments = self.numbers.arguments.iter().filter_map(|&instr| program[instr].dest);
         let types = join(arguments.map(|value| self.type_name(value)));
+        let types = if program.params.is_empty() { types } else { signature(&program.params) };
+        let mut declared = Vec::new();
+        for instr in program.instr_order() {
+            if let Operation::Call(callee) = &program[instr].op
+                && !declared.contains(&callee)
+            {
+                writeln!(f, "decl_function {} ({})", callee.name, signature(&callee.params))?;
+                declared.push(callee);
+            }
+        }
         writeln!(f, "decl_function main ({types}) (entrypoint)\n\nimpl main {{")?;
         let edges = self.edges();
         self.list(f, &program.body, &edges, 1)?;

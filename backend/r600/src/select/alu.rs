@@ -23,6 +23,7 @@ pub fn lowering(chip: Chip) -> Lowering {
         _ => |_, shape| takes(Class::Evergreen, shape),
     };
     Lowering {
+        calls: false,
         takes,
         keeps: |intrinsic| {
             intrinsic == Intrinsic::load_ubo_vec4 || intrinsic.memory() == Some(Memory::Counter)

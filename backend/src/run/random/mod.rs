@@ -15,10 +15,10 @@ use super::{Dispatch, emulate, interpret};
 use crate::{Options, Target};
 use generator::{APPROXIMATE, BUFFER_BYTES, INPUT_BYTES, OWN_BYTES, generate};
 
-/// One chip of each generation.
-const CHIPS: [&str; 10] = [
-    "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1010", "gfx1030", "gfx1100", "gfx1150",
-    "gfx1201",
+/// One chip of each generation, and the compute chips that differ from theirs.
+const CHIPS: [&str; 13] = [
+    "gfx90a", "gfx942", "gfx1170", "gfx601", "gfx700", "gfx803", "gfx900", "gfx906", "gfx1010",
+    "gfx1030", "gfx1100", "gfx1150", "gfx1201",
 ];
 
 /// For the header: nothing; denormals kept and flushed, each rounding to nearest and toward zero;

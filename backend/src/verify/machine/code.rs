@@ -102,7 +102,7 @@ fn abi(gfx: Gfx) -> Abi {
         buffer_flags: SELECTS_XYZW | format,
         names_dimensions: gfx >= Gfx::Gfx10,
         has_integer_gather_bug: gfx < Gfx::Gfx9,
-        repeats_matrix_factors: gfx < Gfx::Gfx12,
+        repeats_matrix_factors: gfx < Gfx::Gfx11_7,
         ..Abi::default()
     }
 }

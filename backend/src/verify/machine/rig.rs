@@ -176,6 +176,8 @@ impl<'a> Rig<'a> {
             Input::VectorArg(index) => self.argument(ArgumentId::Vector(index), world, at, lane),
             Input::Table(table) => Ok(table.address().into()),
             Input::PrimitiveMask => Ok(0),
+            // Wave 9, which has to wait for wave 5.
+            Input::Overlap => Ok(1 << 31 | 5 << 16 | 9),
             Input::WaveInfo if !has_workgroup => {
                 Ok((at.wave << 24 | at.grid.wave_count() << 28).into())
             }

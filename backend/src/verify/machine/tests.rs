@@ -54,6 +54,40 @@ block b0:
     @image_store (%1, %3, %0, %5, %0) (image_dim=2D, image_array=true, format=none, access=none, src_type=float32)
 }";
 
+/// Overlapping fragments take turns at adding to a word.
+const INTERLOCK: &str = "shader: MESA_SHADER_FRAGMENT
+impl main {
+block b0:
+    32 %0 = load_const (0x00000000)
+    @begin_invocation_interlock
+    32 %1 = @load_ssbo (%0, %0) (access=coherent, align_mul=4, align_offset=0)
+    @end_invocation_interlock
+    32x4 %2 = u2f32 %1.xxxx
+    @store_output (%2, %0) (base=0, wrmask=xyzw, component=0, src_type=float32, io location=FRAG_RESULT_DATA0 slots=1)
+}";
+
+/// Stores what `query` makes of a ray in `%9`.
+fn ray_shader(query: &str) -> String {
+    format!(
+        "shader: MESA_SHADER_COMPUTE
+workgroup_size: 32, 1, 1
+impl main {{
+block b0:
+    32 %0 = load_const (0x00000000)
+    32 %1 = @load_local_invocation_index
+    32 %2 = load_const (0x00000006)
+    32 %3 = ishl %1, %2
+    32x4 %4 = @load_ubo (%0, %0) (access=none, align_mul=16, align_offset=0, range_base=0, range=16)
+    32x4 %5 = @load_ssbo (%2, %3) (access=none, align_mul=16, align_offset=0)
+    32x3 %6 = fabs %5.xyz
+    32x3 %7 = fneg %5.yzw
+    32x2 %8 = vec2 %1, %2
+    {query}
+    @store_ssbo (%9, %0, %3) (wrmask=xyzw, access=none, align_mul=16, align_offset=0)
+}}"
+    )
+}
+
 fn on(chip: &str) -> Options {
     Options { target: chip.parse().unwrap(), ..Options::default() }
 }
@@ -62,8 +96,8 @@ fn on(chip: &str) -> Options {
 fn against_code_of(text: &str, compiled: &str, chip: &str) -> Outcome {
     let (shader, options) = (ir_syntax::parse(text), on(chip));
     let code = Code::ours(&ir_syntax::parse(compiled), &options).unwrap();
-    let resolved = Resolved::of(&shader, &options, &|| ()).unwrap().unwrap();
-    let form = Prepared::new(&resolved.shader);
+    let resolved = Resolved::of(&shader, &options, &|| ()).unwrap();
+    let form = Prepared::new(resolved.as_ref().map_or(&shader, |it| &it.shader));
     search::search(&Rig::new(&form, code, &|| ()).unwrap(), 0).outcome
 }
 
@@ -155,4 +189,35 @@ fn code_for_another_chip_is_not_judged() {
     let found = against_driver(&ir_syntax::parse(CUTOUT), printed, &on("gfx1030"), 0, &|| ());
     assert_eq!(found.outcome.verdict, Verdict::Unknown);
     assert!(found.outcome.reason.contains("gfx1030"), "{}", found.outcome.reason);
+}
+
+#[test]
+fn a_wait_for_overlapping_fragments_ends() {
+    for chip in ["gfx900", "gfx1030", "gfx1100", "gfx1201"] {
+        let found = against_code_of(INTERLOCK, INTERLOCK, chip);
+        assert_eq!(found.verdict, Verdict::Same, "{chip}: {}", found.reason);
+    }
+}
+
+#[test]
+fn each_operand_of_a_ray_counts() {
+    let four = "32 %10 = fabs %5.w\n32x4 %9 = @bvh64_intersect_ray_amd (%4, %8, %10, %6, %7, %6)";
+    let eight =
+        "32 %10 = fabs %5.w\n32x16 %11 = @bvh8_intersect_ray_amd (%4, %8, %2, %10, %6, %7, %1)
+        32x4 %9 = mov %11.abkp";
+    let stack = "32x4 %10 = iadd %4, %1.xxxx
+        32x2 %11 = @bvh_stack_rtn_amd (%3, %1, %10) (stack_size=16)\n32x4 %9 = mov %11.xyxy";
+    let cases = [
+        ("gfx1030", four, "%6, %7, %6", "%6, %6, %7"),
+        ("gfx1100", four, "%6, %7, %6", "%7, %6, %6"),
+        ("gfx1201", eight, "%8, %2", "%8, %0"),
+        ("gfx1100", stack, "size=16", "size=8"),
+        ("gfx1201", stack, "%3, %1, %10", "%1, %3, %10"),
+    ];
+    for (chip, query, old, new) in cases {
+        let text = ray_shader(query);
+        let found = [&text, &text.replace(old, new)].map(|it| against_code_of(&text, it, chip));
+        let reasons = found.each_ref().map(|it| it.reason.clone());
+        assert_eq!(found.map(|it| it.verdict), [Verdict::Same, Verdict::Differs], "{reasons:?}");
+    }
 }

@@ -3,6 +3,7 @@
 
 mod image;
 mod matrix;
+mod rays;
 
 use std::cell::RefCell;
 
@@ -15,6 +16,7 @@ pub use image::{
     Filter, Footprint, ImageDescriptor, ImageFormat, Sampling, image_size, is_footprint, texel,
 };
 pub use matrix::MatrixLayout;
+pub use rays::{Ray, next_node};
 
 /// A fragment wave covers several primitives, of this many lanes each.
 const PRIMITIVE_LANES: usize = 16;

@@ -70,6 +70,15 @@ struct OccupancyStep {
 struct NextWave {
     waves: u32,
     vgprs_to_free: u32,
+    values: Vec<IdleValue>,
+    lines_left: usize,
+}
+
+#[derive(Serialize)]
+struct IdleValue {
+    name: String,
+    range: lsp::Range,
+    vgprs: u32,
 }
 
 pub(in crate::server) fn chart(view: &View, params: &ShaderParams) -> Answer<Chart> {
@@ -89,9 +98,22 @@ pub(in crate::server) fn chart(view: &View, params: &ShaderParams) -> Answer<Cha
         source_peak: sources::peak(view, &code),
         occupancy: chart.occupancy.map(occupancy),
         occupancy_steps: chart.occupancy_steps.into_iter().map(step).collect(),
-        next_wave: (chart.next_wave)
-            .map(|next| NextWave { waves: next.waves, vgprs_to_free: next.shed_vgprs }),
+        next_wave: chart.next_wave.map(|next| next_wave(view, next)),
     }))
+}
+
+fn next_wave(view: &View, next: analysis::NextWave) -> NextWave {
+    let value = |analysis::IdleValue { name, span, vgprs, .. }| IdleValue {
+        name,
+        range: view.range(span),
+        vgprs,
+    };
+    NextWave {
+        waves: next.waves,
+        vgprs_to_free: next.shed_vgprs,
+        values: next.values.into_iter().map(value).collect(),
+        lines_left: next.lines_left,
+    }
 }
 
 fn peak(view: &View, peak: analysis::Peak) -> Peak {

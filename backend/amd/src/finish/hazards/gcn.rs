@@ -1,7 +1,7 @@
 //! GFX6 to GFX9: the cure for every hazard is a number of wait states, which any instruction or
 //! `s_nop` provides. The names are those of LLVM's `GCNHazardRecognizer`, unless they say ACO.
 
-use amd_isa::{Format, Inst, Machine, Op, Reg, Unit};
+use amd_isa::{Format, Inst, Machine, Op, Rate, Reg, Sel, Unit};
 
 use crate::finish::Placed;
 use crate::finish::flow::{Output, Pass};
@@ -33,6 +33,15 @@ const STORE_DATA_WAIT_STATES: u8 = 1;
 const SOFT_CLAUSE_WAIT_STATES: u8 = 1;
 /// ACO's VINTRP hazard: `v_readlane` or `v_readfirstlane` reads the result of an interpolation.
 const VINTRP_READLANE_WAIT_STATES: u8 = 1;
+/// From gfx90a, anything but the same dot product's addend uses a dot product's result.
+const DOT_WAIT_STATES: u8 = 3;
+/// On gfx942, the VALU reads a transcendental result or a VGPR that was written in part, or one
+/// lane of any new VGPR,
+const FORWARDING_WAIT_STATES: u8 = 1;
+/// or an SGPR that it wrote itself; store data is read as late;
+const SGPR_FORWARDING_WAIT_STATES: u8 = 2;
+/// or it reaches for a lane after writing `exec`.
+const LANE_EXEC_WAIT_STATES: u8 = 4;
 
 /// Stands for the hardware registers that `s_setreg` writes.
 const MODE: Reg = Reg::NULL;
@@ -47,7 +56,11 @@ pub(super) struct State {
     valu_writes: Ages<VMEM_SGPR_WAIT_STATES>,
     salu_writes: Ages<SMRD_SGPR_WAIT_STATES>,
     interpolated: Ages<VINTRP_READLANE_WAIT_STATES>,
-    store_data: Ages<STORE_DATA_WAIT_STATES>,
+    store_data: Ages<SGPR_FORWARDING_WAIT_STATES>,
+    dot_results: Ages<DOT_WAIT_STATES>,
+    /// The last dot product, where all paths agree.
+    last_dot: Option<Op>,
+    unforwarded: Ages<FORWARDING_WAIT_STATES>,
     /// The registers of the run of scalar loads that ends here.
     soft_clause: RegSet,
 }
@@ -58,6 +71,8 @@ impl State {
         self.salu_writes.advance(states);
         self.interpolated.advance(states);
         self.store_data.advance(states);
+        self.dot_results.advance(states);
+        self.unforwarded.advance(states);
     }
 }
 
@@ -69,6 +84,9 @@ impl Pass for Hazards {
         state.salu_writes.join(&other.salu_writes);
         state.interpolated.join(&other.interpolated);
         state.store_data.join(&other.store_data);
+        state.dot_results.join(&other.dot_results);
+        state.last_dot = state.last_dot.filter(|_| state.last_dot == other.last_dot);
+        state.unforwarded.join(&other.unforwarded);
         state.soft_clause |= other.soft_clause;
     }
 
@@ -127,7 +145,11 @@ impl Hazards {
         }
         match unit {
             Unit::Valu | Unit::Interp => {
-                need(STORE_DATA_WAIT_STATES, state.store_data.youngest(regs(&inst.defs)))
+                let states = match self.machine.chip.has_forwarding_hazards() {
+                    true => SGPR_FORWARDING_WAIT_STATES,
+                    false => STORE_DATA_WAIT_STATES,
+                };
+                need(states, state.store_data.youngest(regs(&inst.defs)))
             }
             Unit::Vmem | Unit::Flat => {
                 need(VMEM_SGPR_WAIT_STATES, state.valu_writes.youngest(sgprs()))
@@ -145,11 +167,45 @@ impl Hazards {
             ),
             _ => {}
         }
+        if self.machine.chip.has_dot_hazards() {
+            self.compute_chip_needs(state, inst, need);
+        }
         missing
+    }
+
+    fn compute_chip_needs(&self, state: &State, inst: &Inst, mut need: impl FnMut(u8, Option<u8>)) {
+        let op = inst.op;
+        let (sources, results) = match state.last_dot == Some(op) {
+            true => (&inst.srcs[..2], &[][..]),
+            false => (&inst.srcs[..], &inst.defs[..]),
+        };
+        need(DOT_WAIT_STATES, state.dot_results.youngest(regs(sources).chain(regs(results))));
+        if !self.machine.chip.has_forwarding_hazards() || op.unit() != Unit::Valu {
+            return;
+        }
+        // A write in part reads the rest.
+        let used = regs(&inst.srcs).chain(regs(&inst.defs).filter(|_| writes_part(inst)));
+        need(FORWARDING_WAIT_STATES, state.unforwarded.youngest(used));
+        let sgprs = regs(&inst.srcs).filter(|reg| !reg.is_vgpr());
+        need(SGPR_FORWARDING_WAIT_STATES, state.valu_writes.youngest(sgprs));
+        if op.has_scalar_result() {
+            need(FORWARDING_WAIT_STATES, state.valu_writes.youngest(inst.srcs[0].regs()));
+        }
+        if op.has_scalar_result() || op == Op::v_writelane_b32 {
+            need(LANE_EXEC_WAIT_STATES, state.valu_writes.age(Reg::EXEC));
+        }
     }
 
     fn record(&self, state: &mut State, inst: &Inst) {
         let writes = inst.writes(self.machine);
+        if self.machine.chip.has_dot_hazards() {
+            if inst.op.name().starts_with("v_dot") {
+                state.dot_results.mark(regs(&writes));
+                state.last_dot = Some(inst.op);
+            } else if inst.op.rate() == Rate::Trans || writes_part(inst) {
+                state.unforwarded.mark(regs(&writes));
+            }
+        }
         match inst.op.unit() {
             Unit::Valu => state.valu_writes.mark(regs(&writes)),
             Unit::Interp => {
@@ -177,4 +233,11 @@ impl Hazards {
             _ => {}
         }
     }
+}
+
+fn writes_part(inst: &Inst) -> bool {
+    const RESULT: u8 = 1 << 3;
+    inst.fields.sdwa.is_some_and(|sdwa| sdwa.dst != Sel::Dword)
+        || inst.fields.opsel & RESULT != 0
+        || inst.op == Op::v_fma_mixhi_f16
 }

@@ -3,6 +3,7 @@
 //! The blocks of a divergent `if` or loop are laid out as ACO lays them out.
 
 mod edges;
+mod interlock;
 mod lanes;
 mod phis;
 mod repair;
@@ -36,6 +37,8 @@ pub(super) struct Flow {
     depth: u32,
     /// Branches past the rest of the current list, for when no lane is left to run it.
     skips: Vec<Edge>,
+    /// Those that pass the end of an ordered section.
+    skips_of_section: Vec<Edge>,
     /// Counts the divergent jumps of the innermost loop, to tell whether lanes left a construct.
     jumps: u32,
     lanes: lanes::Lanes,
@@ -98,10 +101,17 @@ impl Selector<'_> {
         if self.flow.reachable {
             self.finish_outputs();
             self.origin = Origin::NONE;
-            self.effect(Op::s_endpgm, &[]);
+            self.leave_shader();
         }
         self.origin = Origin::NONE;
-        let dead_ends = std::mem::take(&mut self.flow.skips);
+        let mut dead_ends = std::mem::take(&mut self.flow.skips);
+        // The fragments behind would wait for ever.
+        let unreported = std::mem::take(&mut self.flow.skips_of_section);
+        if !unreported.is_empty() {
+            self.open(unreported, None);
+            self.report_section_done();
+            dead_ends.extend(self.leave());
+        }
         if !dead_ends.is_empty() {
             self.open(dead_ends, None);
             if self.nir.stage == Stage::Fragment {
@@ -110,6 +120,10 @@ impl Selector<'_> {
             self.effect(Op::s_endpgm, &[]);
         }
         self.complete_phis();
+    }
+
+    pub(super) fn is_at_top_level(&self) -> bool {
+        self.flow.depth == 0
     }
 
     /// Whether every lane that was active at the start, and has not ended, is active here.

@@ -105,7 +105,7 @@ impl Selector<'_> {
         fields = Fields {
             unrm: true,
             a16: bits == 16,
-            cache: cache_policy(self.gfx, indices.access, ops[0] != Op::image_load),
+            cache: cache_policy(self.machine.chip, indices.access, ops[0] != Op::image_load),
             ..fields
         };
         let address = self.address_dwords(&parts, bits);

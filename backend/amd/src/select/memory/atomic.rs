@@ -137,7 +137,7 @@ impl Selector<'_> {
         let operands =
             [self.vgpr(address), self.vgpr(value), self.sgpr(bounds).fixed(amd_isa::Reg::M0)];
         let dest = instr.dest.filter(|&dest| self.survey.components_read(dest) != 0);
-        if !self.gfx.has_gds() {
+        if !self.machine.chip.has_gds() {
             return Err("GFX12 has no global data share".into());
         }
         let result = dest.map(|_| self.temp(Class::V1));

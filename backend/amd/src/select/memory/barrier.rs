@@ -34,6 +34,11 @@ impl Selector<'_> {
                 .fold(waits, |all, kind| all | kind.1);
         }
         let within_workgroup = indices.memory_scope <= Scope::Workgroup;
+        // Each die of gfx942 has a second cache of its own.
+        let releases = !within_workgroup && indices.memory_semantics.has(Semantics::RELEASE);
+        if releases && is_global && self.machine.has(Op::buffer_wbl2) {
+            self.ordered(Op::buffer_wbl2, &[]).fields.cache.dlc = true;
+        }
         let fence = &mut self.pseudo(Opcode::Fence(waits), &[], &[]).traits;
         (fence.storage, fence.within_workgroup) = (Storage::ALL, within_workgroup);
         if spans_waves(indices.execution_scope) {
@@ -62,6 +67,8 @@ impl Selector<'_> {
         } else if self.machine.has(Op::buffer_gl0_inv) {
             self.ordered(Op::buffer_gl1_inv, &[]);
             self.ordered(Op::buffer_gl0_inv, &[]);
+        } else if self.machine.has(Op::buffer_inv) {
+            self.ordered(Op::buffer_inv, &[]).fields.cache.dlc = true;
         } else {
             self.ordered(Op::buffer_wbinvl1, &[]);
         }

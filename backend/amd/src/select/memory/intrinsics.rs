@@ -79,6 +79,11 @@ impl Selector<'_> {
                 }
                 (location, 1)
             }
+            load_global_tr_amd | load_global_transpose_amd => {
+                let offset = srcs.get(1).copied();
+                let location = self.in_global(srcs[0], offset, at);
+                return Some(self.load_transposed(location, value));
+            }
             load_constant => (self.in_constant_data(srcs[0], at), 1),
             load_push_constant | load_uniform | load_kernel_input => {
                 let table =

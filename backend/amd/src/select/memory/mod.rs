@@ -9,7 +9,7 @@ mod shared;
 mod typed;
 mod vector;
 
-use amd_isa::{Cache, Gfx};
+use amd_isa::{Cache, Chip, Op};
 use nir::{Access, Indices, Value};
 
 use super::bytes::Bytes;
@@ -100,13 +100,14 @@ impl Location {
 }
 
 /// How an access treats the caches.
-pub(super) fn cache_policy(gfx: Gfx, access: Access, writes: bool) -> Cache {
+pub(super) fn cache_policy(chip: Chip, access: Access, writes: bool) -> Cache {
+    let gfx = chip.gfx;
     let (coherent, streaming) =
         (access.has(Access::COHERENT | Access::VOLATILE), access.has(Access::NON_TEMPORAL));
     Cache {
         glc: coherent && (!writes || gfx.has_store_glc()),
         slc: streaming,
-        dlc: coherent && !writes && gfx.coherent_load_needs_dlc(),
+        dlc: coherent && (chip.has_scope_bits() || !writes && gfx.coherent_load_needs_dlc()),
         th: streaming.into(),
         scope: if coherent { DEVICE_SCOPE } else { 0 },
     }
@@ -124,6 +125,23 @@ impl Selector<'_> {
         let total = element * if is_volatile { info.components.into() } else { used.max(1) };
         let bytes = self.load_bytes(location, total, info.divergent)?;
         self.define_bytes(dest, &bytes);
+        Ok(())
+    }
+
+    fn load_transposed(&mut self, location: Location, dest: Value) -> Selected {
+        let is_bytes = self.nir[dest].bits == 8;
+        let op = if is_bytes { Op::global_load_tr_b64 } else { Op::global_load_tr_b128 };
+        let class = self.class_of(dest, true);
+        if !self.machine.has(op) {
+            return Err(self.lacks(op.name()));
+        }
+        if op.transposed_dwords(self.machine) != Some(class.dwords) {
+            return Err("the matrix is laid out for another wave size".into());
+        }
+        let result = self.temp(class);
+        let traits = &mut self.emit_at(op, location, &[result], None).traits;
+        (traits.storage, traits.cross_lane) = (location.storage(false), true);
+        self.define_whole(dest, result, false);
         Ok(())
     }
 

@@ -62,7 +62,7 @@ impl Selector<'_> {
             at.constant,
         );
         self.last().fields.cache =
-            amd_isa::Cache { th: 0, ..cache_policy(self.gfx, at.access, false) };
+            amd_isa::Cache { th: 0, ..cache_policy(self.machine.chip, at.access, false) };
         (result, size)
     }
 

@@ -59,7 +59,7 @@ impl Selector<'_> {
     ) -> &mut Instr {
         let Addressing { mut operands, mut fields } = self.addressing(op, at);
         operands.extend(data);
-        fields.cache = cache_policy(self.gfx, at.access, data.is_some());
+        fields.cache = cache_policy(self.machine.chip, at.access, data.is_some());
         let instr = self.emit(op, defs, &operands);
         instr.fields = fields;
         instr
@@ -90,6 +90,7 @@ impl Selector<'_> {
                 self.buffer_addressing(descriptor, None, offset, wave_offset, true)
             }
             _ => {
+                let offset = self.stack_pointer().map_or(offset, |frame| self.add(frame, offset));
                 let operands = match offset {
                     _ if offset.is_vgpr() => [offset, Operand::OFF],
                     _ if offset == int(0) && self.gfx.has_flat_scratch_st_mode() => {

@@ -66,12 +66,17 @@ pub(super) fn whole_wave(first: u8, dwords: u8) -> Operand {
 }
 
 impl Selector<'_> {
+    fn next_whole_wave(&self) -> u8 {
+        let alignment = self.machine.chip.vgpr_tuple_alignment() as u8;
+        self.program.whole_wave_vgprs.next_multiple_of(alignment)
+    }
+
     pub(in crate::select) fn reserve_whole_wave(&mut self, count: u8) -> Selected<u8> {
-        let first = self.program.whole_wave_vgprs;
+        let first = self.next_whole_wave();
         if first + count > MAX_WHOLE_WAVE_VGPRS {
             return Err("too many values have to be kept for inactive lanes".into());
         }
-        self.program.whole_wave_vgprs += count;
+        self.program.whole_wave_vgprs = first + count;
         Ok(first)
     }
 
@@ -80,8 +85,7 @@ impl Selector<'_> {
         let (first, reserved) = self.whole_wave_scratch;
         if reserved < count {
             let is_last = first + reserved == self.program.whole_wave_vgprs;
-            self.whole_wave_scratch =
-                (if is_last { first } else { self.program.whole_wave_vgprs }, count);
+            self.whole_wave_scratch = (if is_last { first } else { self.next_whole_wave() }, count);
             self.program.whole_wave_vgprs = self.whole_wave_scratch.0 + count;
         }
         self.whole_wave_scratch.0

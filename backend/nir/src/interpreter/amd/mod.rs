@@ -6,6 +6,7 @@ mod images;
 mod inputs;
 mod memory;
 mod outputs;
+mod rays;
 mod roles;
 
 use std::cell::RefCell;
@@ -144,15 +145,17 @@ impl Subgroup<'_> {
             nop | nop_amd | sleep_amd | strict_wqm_coord_amd | load_param => {
                 self.system_value(call, workgroup)
             }
-            optimization_barrier_vgpr_amd | optimization_barrier_sgpr_amd => {
-                self.system_value(call, workgroup)
-            }
+            optimization_barrier_vgpr_amd
+            | optimization_barrier_sgpr_amd
+            | begin_invocation_interlock
+            | end_invocation_interlock => self.system_value(call, workgroup),
             cmat_muladd_amd => self.multiply_matrices(hardware, call),
             _ => (self.register_access(call))
                 .or_else(|| self.argument(hardware, call, workgroup))
                 .or_else(|| self.amd_memory(hardware, call, workgroup))
                 .or_else(|| self.amd_image(hardware, call, workgroup))
                 .or_else(|| self.amd_output(hardware, call, workgroup))
+                .or_else(|| self.amd_ray(call))
                 .or_else(|| self.across_lanes(call))
                 .or_else(|| self.amd_input(hardware, call, workgroup)),
         };
