@@ -72,7 +72,8 @@ export class Captures {
       }
       return;
     }
-    await this.services.server.captured(document.uri, this.logOf(document), folderOf(document)).catch((error: unknown) => {
+    const { server } = this.services;
+    await server.captured(document.uri, this.logOf(document), folderOf(document)).catch((error: unknown) => {
       if (!control.signal.aborted) {
         this.unfollow(document);
         void this.offerLog(document, messageOf(error));

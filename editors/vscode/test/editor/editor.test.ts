@@ -210,6 +210,8 @@ const STEPS: Steps = {
 
 async function runSteps(code: Workbench, workspace: string): Promise<void> {
   await code.page.locator('.explorer-item', { hasText: 'loop.nir' }).waitFor();
+  // A tree has only the rows that fit, so the files make room for the passes.
+  await code.page.locator('.sidebar .pane-header').first().click({ position: { x: 10, y: 10 } });
   for (const [index, [name, step]] of Object.entries(STEPS).entries()) {
     if (!ONLY.test(name)) {
       continue;

@@ -24,6 +24,7 @@ const USER_SETTINGS = {
   'workbench.activityBar.location': 'hidden',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.editor.enablePreview': false,
+  'workbench.tree.enableStickyScroll': false,
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
   'chat.disableAIFeatures': true,
