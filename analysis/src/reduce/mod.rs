@@ -140,7 +140,10 @@ impl Reduction {
             |(hash, text): &(u64, String)| !self.tried.contains(hash) && text != self.text();
         let Some((hash, text)) = hashed.filter(is_new) else { return Ok((None, None)) };
         let candidate = Parsed::new(text);
-        let is_accepted = has_only(&candidate, &self.faults) && judge.accepts(&candidate.text)?;
+        // A fragment can vanish whole, and a file without NIR is a fault of its own.
+        let has_nir = File::new(&candidate.text).is_ok_and(|file| file.shader_count() > 0);
+        let is_accepted =
+            has_nir && has_only(&candidate, &self.faults) && judge.accepts(&candidate.text)?;
         Ok((Some(hash), is_accepted.then_some(candidate)))
     }
 

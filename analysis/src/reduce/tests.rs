@@ -304,3 +304,9 @@ fn corpus_shaders_survive_an_empty_cut_and_any_slice() {
         }
     }
 }
+
+#[test]
+fn a_fragment_is_never_reduced_to_a_file_without_nir() {
+    let text = reduced("32 %1 = fadd %0, %0\n32 %2 = fmul %1, %1\n", |_| true);
+    assert_eq!((text.lines().count(), errors(&text)), (1, Vec::new()), "{text}");
+}
