@@ -398,7 +398,7 @@ function scenarios.verify()
   eventually('the diff opens', function()
     return vim.wo.diff
   end)
-  assert(note_on(vim.trim(vim.fn.getline('.'))):find('first to part'))
+  assert(note_on(vim.trim(vim.fn.getline('.'))):find('first to differ'))
   assert(note_on('= fsub'):find('^=> %-?%d') and text_of(0):find('// Result: fog = '))
   vim.cmd('normal q')
   local listed = vim.fn.getloclist(0)

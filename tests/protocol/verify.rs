@@ -69,7 +69,10 @@ fn the_guilty_pass_is_found_and_its_diff_has_the_values() {
         let marked = list(&diff[side]["notes"]).iter().filter(|it| it["marked"] == true);
         let [parting] = Vec::from_iter(marked)[..] else { panic!("{notes:#?}") };
         let number = parting["line"].as_u64().unwrap() + 1;
-        assert!(text.contains(&format!("// They first part at line {number},")), "{text}");
+        assert!(
+            text.contains(&format!("// The first value that differs is on line {number}:")),
+            "{text}"
+        );
         result
     });
     assert_ne!(results[0], results[1]);

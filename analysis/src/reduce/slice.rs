@@ -59,7 +59,7 @@ impl File<'_> {
         let (settled, known) = (slice(&dump, root)?, faults(&dump));
         let value = dump.shader.dest_value(root).filter(|_| !dump.shader.dialect.vec_types);
         let used = value.map(|value| format!("@use ({})", dump.value_name(value)));
-        let above = format!("// The two forms first part here. It gives {}", parting.value);
+        let above = format!("// The two forms first differ here. It gives {}", parting.value);
         let marked = |below| settled.file(Some(&Mark { instr: root, above: above.clone(), below }));
         [used, None].into_iter().map(marked).find(|it| has_only(&Parsed::new(it.clone()), &known))
     }

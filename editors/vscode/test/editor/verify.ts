@@ -31,7 +31,7 @@ export const VERIFY_STEPS: Steps = {
     await eventually(async () => {
       const notes = await noted(diff);
       assert.match(notes, /%6 = fmul %5, %3.* "=> -?\d/);
-      assert.equal(notes.match(/first to part/g)?.length, 2);
+      assert.equal(notes.match(/first to differ/g)?.length, 2);
     });
     await code.treeRow(/differs: fog is/).waitFor();
     await code.treeRow(/same: no difference on the/).waitFor();

@@ -120,7 +120,7 @@ fn counterexample(sides: [Side; 2], labels: [&str; 2], example: &Counterexample)
         partings += &format!("{} {}  gives {}\n", labels[1], line.trim_end(), instruction.value);
     }
     if !partings.is_empty() {
-        text += &format!("They first part at:\n{}", indented(&partings));
+        text += &format!("The first values that differ:\n{}", indented(&partings));
     }
     text
 }

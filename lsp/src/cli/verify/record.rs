@@ -12,7 +12,7 @@ struct Record<'a> {
     before: usize,
     after: serde_json::Value,
     verdict: &'static str,
-    /// Where the two first part: on the later side, if that has lines of NIR.
+    /// Where the two first differ: on the later side, if that has lines of NIR.
     line: Option<u32>,
     reason: &'a str,
     pass: Option<&'a str>,
@@ -50,7 +50,7 @@ struct Input<'a> {
 #[derive(Serialize)]
 struct ExampleSide<'a> {
     output: &'a str,
-    /// Where the two first part, and what that line gives.
+    /// Where the two first differ, and what that line gives.
     line: Option<u32>,
     value: Option<&'a str>,
 }

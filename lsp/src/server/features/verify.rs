@@ -205,7 +205,7 @@ pub(super) fn annotated(
     // The line itself may be far down, or too long for its note to show.
     comments.extend(parting.and_then(|it| {
         let number = in_diff(it.span)? as usize + comments.len() + 2;
-        Some(format!("They first part at line {number}, which gives {}", it.value))
+        Some(format!("The first value that differs is on line {number}: {}", it.value))
     }));
     let line = |span| Some(in_diff(span)? + comments.len() as u32);
     let mut notes = Vec::new();
@@ -214,7 +214,7 @@ pub(super) fn annotated(
             example.lines[side].iter().filter(|it| Some(it.span) != parting.map(|it| it.span));
         notes.extend(others.filter_map(|it| Some(Note::of_values(line(it.span)?, it))));
         notes.extend(parting.and_then(|it| {
-            Some(Note::marked(line(it.span)?, format!("=> {}  (first to part)", it.value)))
+            Some(Note::marked(line(it.span)?, format!("=> {}  (first to differ)", it.value)))
         }));
     }
     let stop = verification.stopped_at[side].and_then(line);
