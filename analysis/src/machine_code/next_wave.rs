@@ -48,15 +48,16 @@ impl NextWave {
             format!("With {shed} fewer at the peak, registers would allow {waves} per SIMD.");
         let names: Vec<_> = self.values.iter().map(|value| value.name.clone()).collect();
         let (verb, pronoun) = if names.len() == 1 { ("is", "it") } else { ("are", "them") };
-        let outcome = match self.lines_left {
-            0 => "would win that".to_owned(),
-            left => format!("would still leave {} too high", count(left, "other line")),
+        let left = match self.lines_left {
+            0 => "no line".to_owned(),
+            left => count(left, "other line"),
         };
         match names.is_empty() {
             true => goal,
             false => format!(
-                "{goal} {} {verb} live there but not used; computing {pronoun} later or using \
-                 {pronoun} sooner {outcome}.",
+                "{goal} {} {verb} live there but not used, and without {pronoun} {left} would be \
+                 too high. Computing a value later helps only if its operands are live by then \
+                 anyway.",
                 enumerate(&names)
             ),
         }

@@ -52,7 +52,7 @@ impl MachineCode {
             number => number.to_string(),
         };
         Some(format!(
-            "Spilling takes {}; {in_loops} of them in loops.",
+            "Spilled values take {}; {in_loops} of them in loops.",
             cost(all, self.compiled().wave)
         ))
     }

@@ -163,8 +163,7 @@ pub(crate) fn assemble(
 #[ignore = "needs llvm-mc-22"]
 fn llvm_assembles_every_form_to_the_same_bytes() {
     let (mut checked, mut wrong) = (0, 0);
-    // LLVM 22 does not know GFX11.7.
-    for machine in machines().filter(|machine| machine.gfx() != Gfx::Gfx11_7) {
+    for machine in machines().filter(|machine| !machine.gfx().is_unknown_to_llvm()) {
         let all: Vec<_> = samples(machine, 24).collect();
         for (syntax, features) in [(Syntax::Default, ""), (Syntax::True16, ",+real-true16")] {
             let insts: Vec<_> =

@@ -9,6 +9,8 @@ capabilities! {
     /// over 64 lanes and has each result in time for the next instruction.
     is_rdna: Gfx10..,
     has_wave32: Gfx10..,
+    /// LLVM 22 has no assembler for it.
+    is_unknown_to_llvm: Gfx11_7..=Gfx11_7,
     /// Two compute units form a workgroup processor, over which a workgroup can spread.
     has_wgp_mode: Gfx10..,
     /// Geometry can reach the rasteriser without NGG.
