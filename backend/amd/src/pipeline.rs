@@ -25,6 +25,7 @@ pub const PASSES: &[&str] = &[
     "subregisters",
     "spill",
     "schedule",
+    "half-loads",
     "allocate",
     "lower",
     "finish",
@@ -106,10 +107,12 @@ fn run_passes(
     if optimizes {
         p.pass("schedule", |program| schedule_loads(shader, program, live, poll))?;
     }
+    let bound = register_bound(&p.program, unscheduled, live.peak, force_spilling);
+    if optimizes && p.pass("half-loads", optimize::pair_half_loads) {
+        *live = liveness::analyze(&mut p.program, poll)?;
+    }
     p.check("scheduling")?;
-    p.pass("allocate", |program| {
-        allocate_registers(program, live, unscheduled, force_spilling, poll)
-    })?;
+    p.pass("allocate", |program| allocate_registers(program, live, bound, poll))?;
 
     let Pipeline { program, observe, .. } = p;
     let (code, used) = lower::lower(&program, poll)?;
@@ -172,23 +175,30 @@ fn schedule_loads(
     Ok(())
 }
 
+/// The registers that the allocator may spread over, by the demand before and after scheduling.
+fn register_bound(
+    program: &Program,
+    unscheduled: Demand,
+    peak: Demand,
+    force_spilling: bool,
+) -> Demand {
+    // No two schedulers fill exactly as many registers. Where one more would cost a quarter of the
+    // waves, the lower figure is the safer one.
+    let (waves, one_more) = (budget::waves(program, peak), Demand { sgprs: 0, vgprs: 1 });
+    let fewer = budget::waves(program, peak + one_more);
+    let is_close = peak.vgprs > unscheduled.vgprs && 4 * fewer <= 3 * waves;
+    match force_spilling && !peak.exceeds(budget::limit(program)) {
+        true => peak,
+        false => budget::for_waves(program, if is_close { fewer } else { waves }),
+    }
+}
+
 fn allocate_registers(
     program: &mut Program,
     live: &Liveness,
-    unscheduled: Demand,
-    force_spilling: bool,
+    bound: Demand,
     poll: &dyn Fn(),
 ) -> Result<(), Error> {
-    let limit = budget::limit(program);
-    // No two schedulers fill exactly as many registers. Where one more would cost a quarter of the
-    // waves, the lower figure is the safer one.
-    let (waves, one_more) = (budget::waves(program, live.peak), Demand { sgprs: 0, vgprs: 1 });
-    let fewer = budget::waves(program, live.peak + one_more);
-    let is_close = live.peak.vgprs > unscheduled.vgprs && 4 * fewer <= 3 * waves;
-    let bound = match force_spilling && !live.peak.exceeds(limit) {
-        true => live.peak,
-        false => budget::for_waves(program, if is_close { fewer } else { waves }),
-    };
-    allocate::allocate(program, live, bound, limit, poll)?;
+    allocate::allocate(program, live, bound, budget::limit(program), poll)?;
     if cfg!(debug_assertions) { check::allocation(program) } else { Ok(()) }
 }

@@ -12,6 +12,12 @@ impl Chip {
         if self.cdna >= 2 { 2 } else { 1 }
     }
 
+    /// Error correction in the register file makes a `d16` load clear the half that it does not
+    /// fill. These are the chips of GFX9 that have it.
+    pub fn loads_keep_other_half(self) -> bool {
+        self.gfx.has_d16_load_store() && self.cdna == 0 && self.name != "gfx906"
+    }
+
     /// A load can report a missing page in one more VGPR.
     pub fn has_tfe(self) -> bool {
         self.cdna < 2

@@ -23,7 +23,11 @@ fn assembler_command(machine: Machine) -> String {
     } else {
         String::new()
     };
-    let caveat = if machine.gfx().is_unknown_to_llvm() { "\n; LLVM 22 does not know this chip." } else { "" };
+    let caveat = if machine.gfx().is_unknown_to_llvm() {
+        "\n; LLVM 22 does not know this chip."
+    } else {
+        ""
+    };
     format!(
         "llvm-mc -triple=amdgcn-- -mcpu={}{wave} -filetype=obj -o shader.o shader.s{caveat}",
         machine.chip.name

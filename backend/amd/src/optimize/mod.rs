@@ -2,6 +2,7 @@
 
 mod combine;
 mod dead_code;
+mod half_loads;
 mod legalize;
 mod number;
 mod operands;
@@ -10,6 +11,9 @@ mod saved_masks;
 use nir::Origin;
 
 use super::mir::{BlockIndex, Operand, Place, Program};
+
+/// What `v_perm_b32` is given to join two low halves.
+const LOW_HALVES: u64 = 0x0504_0100;
 
 /// Pairs of a line and the earlier one that computes the same.
 pub(crate) type SameAs = Vec<(Origin, Origin)>;
@@ -34,6 +38,15 @@ pub(crate) fn legalize(program: &mut Program) {
 pub(crate) fn reuse_saved_masks(program: &mut Program) {
     saved_masks::reuse_saved_masks(program);
     dead_code::remove(program);
+}
+
+/// Returns whether anything changed.
+pub(crate) fn pair_half_loads(program: &mut Program) -> bool {
+    let has_changed = half_loads::pair(program);
+    if has_changed {
+        dead_code::remove(program);
+    }
+    has_changed
 }
 
 /// For each block, the last block of the innermost loop around it.

@@ -139,3 +139,16 @@ fn scalar_masks_and_shifts_lose_their_literals_and_scc() {
         "#]],
     );
 }
+
+#[test]
+fn two_halves_are_loaded_into_one_register_where_the_chip_keeps_the_other() {
+    let lines = "16 %3 = @load_shared (%2) (base=0, align_mul=2, align_offset=0)
+        16 %4 = @load_shared (%2) (base=64, align_mul=2, align_offset=0)
+        16x2 %5 = vec2 %4, %3
+        @store_shared (%5, %2) (base=8, wrmask=xy, align_mul=4, align_offset=0)";
+    let loads = |chip| super::lines_with(chip, lines, "ds_read").join("; ");
+    for chip in ["gfx900", "gfx1030"] {
+        assert_eq!(loads(chip), "ds_read_u16_d16_hi v1, v0; ds_read_u16_d16 v1, v0 offset:64");
+    }
+    assert!(!loads("gfx906").contains("d16") && !loads("gfx803").contains("d16"));
+}

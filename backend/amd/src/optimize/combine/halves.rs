@@ -8,9 +8,7 @@ use super::modifiers::{Signed, with_signed};
 use super::subdword::as_sdwa;
 use super::{Combiner, is_plain, is_vector_alu};
 use crate::mir::{Instr, Opcode, Operand, Program};
-
-/// What `v_perm_b32` is given to join two low halves.
-const LOW_HALVES: u64 = 0x0504_0100;
+use crate::optimize::LOW_HALVES;
 
 /// A fragment shader that only rounds to half precision for its exports is started in the mode that
 /// they want.
