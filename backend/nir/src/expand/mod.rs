@@ -154,7 +154,8 @@ fn scalar(b: &mut Builder, alu: Scalar, options: &Lowering) -> Option<Src> {
         source_bits: alu.source_bits,
         last_source_is_constant: false,
     };
-    let lacks_float16 = !options.float16 && shape.has_float16();
+    // Narrowing a wider sum would round it by the mode, so this one is spelt out first.
+    let lacks_float16 = !options.float16 && shape.has_float16() && alu.op != AluOp::fadd_rtne;
     let has_doubles =
         (options.takes)(options, AluShape { op: AluOp::ffma, bits: 64, source_bits: 64, ..shape });
     booleans::expand(b, alu)
