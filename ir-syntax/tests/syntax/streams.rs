@@ -53,3 +53,10 @@ fn a_section_over_the_limit_is_cut_and_such_a_line_is_refused() {
     let error = Sections::new(io::repeat(0)).find_map(Result::err).unwrap();
     assert_eq!(error.to_string(), "it has a line of more than 128 MiB, so it is no log");
 }
+
+#[test]
+fn a_dump_that_two_threads_wrote_is_not_cut_where_a_chunk_ends() {
+    let stray = "32 %1 = mov %0\nAnd after the pass it is this:\n".repeat(4);
+    let dump = format!("shader: MESA_SHADER_VERTEX\nimpl main {{\nblock b0:\n}}\n{stray}}}\n");
+    (1..100).for_each(|chunk_bytes| check_against_whole(&dump.repeat(3), chunk_bytes));
+}

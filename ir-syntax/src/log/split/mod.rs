@@ -24,6 +24,22 @@ pub struct Section {
 /// further fragment. Whether it does depends on nothing before the previous section, so splitting
 /// the text from any section's start gives the same sections again.
 pub fn split(text: &str) -> Vec<Section> {
+    let starts = dump_starts(text);
+    let first = starts.first().copied().unwrap_or(text.len());
+    let mut sections = Vec::with_capacity(starts.len() + 1);
+    if first > 0 || starts.is_empty() {
+        match has_nir(&text[..first]) {
+            true => push_shaders(&mut sections, text, 0..first),
+            false => sections.push(Section { range: 0..first, has_nir: false }),
+        }
+    }
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    starts.iter().zip(ends).for_each(|(&start, end)| push_shaders(&mut sections, text, start..end));
+    sections
+}
+
+/// Where a header or a second `impl main` starts a dump. Fragments are looked for between these.
+fn dump_starts(text: &str) -> Vec<usize> {
     let mut stages = anchors(text, "MESA_SHADER_", Kind::Stage).peekable();
     let mut starts = Vec::new();
     let mut previous_main = None;
@@ -37,18 +53,7 @@ pub fn split(text: &str) -> Vec<Section> {
         }
     }
     starts.extend(stages);
-
-    let first = starts.first().copied().unwrap_or(text.len());
-    let mut sections = Vec::with_capacity(starts.len() + 1);
-    if first > 0 || starts.is_empty() {
-        match has_nir(&text[..first]) {
-            true => push_shaders(&mut sections, text, 0..first),
-            false => sections.push(Section { range: 0..first, has_nir: false }),
-        }
-    }
-    let ends = starts.iter().skip(1).copied().chain([text.len()]);
-    starts.iter().zip(ends).for_each(|(&start, end)| push_shaders(&mut sections, text, start..end));
-    sections
+    starts
 }
 
 fn push_shaders(sections: &mut Vec<Section>, text: &str, mut range: Range<usize>) {

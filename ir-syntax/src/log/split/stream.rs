@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::{Section, certain_kind, split};
+use super::{Section, certain_kind, dump_starts, split};
 use crate::limits::MAX_STREAMED_BYTES;
 use crate::log::{Title, title};
 use crate::scan::{Kind, line_range};
@@ -78,7 +78,7 @@ impl<R: Read> Sections<R> {
                 let message = format!("it has a line of more than {limit} MiB, so it is no log");
                 return self.ready.push_back(Err(io::Error::other(message)));
             }
-            self.give_out(lines_end, |_, _| 1);
+            self.give_out(lines_end, |_, sections| sections.len().saturating_sub(2).max(1));
         }
         let forgotten = self.pending.saturating_sub(CONTEXT_BYTES);
         self.buffer.drain(..forgotten);
@@ -128,11 +128,14 @@ impl<R: Read> Iterator for Sections<R> {
 }
 
 /// How many sections no further text can change. A boundary other than a `shader:` line depends on
-/// the sections on both of its sides.
+/// the sections on both of its sides, and whether a dump has fragments depends on how it ends.
 fn settled(text: &str, sections: &[Section]) -> usize {
     let last = sections.last().map_or(0, |last| last.range.start);
-    let has_header = certain_kind(&text[line_range(text, last)]) == Some(Kind::Stage);
-    sections.len().saturating_sub(if has_header { 1 } else { 2 })
+    if certain_kind(&text[line_range(text, last)]) == Some(Kind::Stage) {
+        return sections.len() - 1;
+    }
+    let last_dump = dump_starts(text).pop().unwrap_or(0);
+    sections.partition_point(|it| it.range.end <= last_dump).min(sections.len().saturating_sub(2))
 }
 
 fn as_text(bytes: &[u8]) -> Cow<'_, str> {
