@@ -14,6 +14,7 @@ mod system {
     use std::ffi::c_int;
 
     const M_TRIM_THRESHOLD: c_int = -1;
+    const M_TOP_PAD: c_int = -2;
     const M_MMAP_THRESHOLD: c_int = -3;
 
     unsafe extern "C" {
@@ -25,6 +26,8 @@ mod system {
     pub(crate) fn keep(bytes: i32) {
         mallopt(M_TRIM_THRESHOLD, bytes);
         mallopt(M_MMAP_THRESHOLD, 4 << 20);
+        // Otherwise a thread's heap grows by a system call for each 128 KiB.
+        mallopt(M_TOP_PAD, 1 << 20);
     }
 
     /// glibc keeps the free pages in the middle of a heap until it is asked.

@@ -196,7 +196,17 @@ impl Scheduler {
             let stall = if self.fills_latencies { self.stall(node) } else { 0 };
             (node.reordering == Reordering::InOrder, stall, urgent >> position & 1 == 0, position)
         };
-        self.candidates().min_by_key(priority).map(|(position, _)| position)
+        let mut best = None;
+        for key in self.candidates().map(|candidate| priority(&candidate)) {
+            best = Some(best.map_or(key, |best| key.min(best)));
+            // No later one can do better.
+            if let (false, 0, is_idle, _) = key
+                && (!is_idle || urgent == 0)
+            {
+                break;
+            }
+        }
+        best.map(|(.., position)| position)
     }
 
     /// The other nodes that have to go before the access at `first` and those that could follow it

@@ -4,14 +4,15 @@
 use amd_isa::{Fields, Format, Machine, Op, OperandType, Reg, Unit};
 
 use super::operands::{copies_needed, is_literal};
-use crate::mir::{Class, Instr, Opcode, Operand, Place, Program};
+use crate::mir::{Class, Instr, Opcode, Operand, Place, Program, insert_before};
 
-pub(super) fn legalize(program: &mut Program) {
-    let machine = program.machine;
+/// Returns whether it added a copy.
+pub(super) fn legalize(program: &mut Program) -> bool {
+    let (machine, mut has_copied) = (program.machine, false);
     for block in 0..program.blocks.len() {
-        let instrs = std::mem::take(&mut program.blocks[block].instrs);
-        let mut legal = Vec::with_capacity(instrs.len());
-        for mut instr in instrs {
+        let mut instrs = std::mem::take(&mut program.blocks[block].instrs);
+        let mut copies = Vec::new();
+        for (index, instr) in instrs.iter_mut().enumerate() {
             if let Some(op) = instr.op().filter(|op| {
                 matches!(op.unit(), Unit::Salu | Unit::Valu) && op.family() != Format::Vinterp
             }) {
@@ -22,9 +23,9 @@ pub(super) fn legalize(program: &mut Program) {
                 {
                     operand.place = Place::Const(0, operand.dwords());
                 }
-                sign_double_literals(machine, &mut instr, op);
-                embed_constant(machine, &mut instr, op);
-                for (position, file) in copies_needed(machine, &instr) {
+                sign_double_literals(machine, instr, op);
+                embed_constant(machine, instr, op);
+                for (position, file) in copies_needed(machine, instr) {
                     let source = instr.operands[position];
                     // The instruction says how much of a constant it reads.
                     let source = match (source.bits(), op.src_types()[position].dwords()) {
@@ -33,19 +34,23 @@ pub(super) fn legalize(program: &mut Program) {
                     };
                     instr.operands[position] =
                         program.new_temp(Class { file, dwords: source.dwords() }).into();
-                    legal.push(Instr::new(
-                        Opcode::Copy,
-                        &[instr.operands[position]],
-                        &[Operand::new(source.place)],
-                        instr.origin,
+                    copies.push((
+                        index,
+                        Instr::new(
+                            Opcode::Copy,
+                            &[instr.operands[position]],
+                            &[Operand::new(source.place)],
+                            instr.origin,
+                        ),
                     ));
                 }
-                pin_masks(machine, &mut instr);
+                pin_masks(machine, instr);
             }
-            legal.push(instr);
         }
-        program.blocks[block].instrs = legal;
+        has_copied |= !copies.is_empty();
+        program.blocks[block].instrs = insert_before(instrs, copies);
     }
+    has_copied
 }
 
 /// The assembler has no syntax for a modifier on a double literal.

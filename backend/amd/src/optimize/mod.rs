@@ -30,9 +30,10 @@ pub(crate) fn combine(program: &mut Program) {
 }
 
 pub(crate) fn legalize(program: &mut Program) {
-    legalize::legalize(program);
-    // Legalising adds a copy for each use of a constant, and this shares them.
-    number::number_values(program);
+    // Legalising adds a copy for each use of a constant, and numbering shares them.
+    if legalize::legalize(program) {
+        number::number_values(program);
+    }
 }
 
 pub(crate) fn reuse_saved_masks(program: &mut Program) {

@@ -5,7 +5,8 @@
 
 use serde_json::Value;
 
-const PIECE_BYTES: usize = 256 << 10;
+/// Small, since the three buffers that a piece goes through are new memory the first time.
+const PIECE_BYTES: usize = 16 << 10;
 const PLACEHOLDER: &str = "\0the long string";
 
 /// Takes the first string that has several pieces out of `json`, and leaves a placeholder. `decode`
