@@ -4,7 +4,7 @@ use backend::{GcnFigures, Limit};
 
 use super::figures::gcn;
 use super::{MachineCode, NextWave};
-use crate::markdown::count;
+use crate::markdown::{count, enumerate};
 
 /// The names under which RADV and radeonsi print their figure.
 const RADV_STATISTIC: &str = "Subgroups per SIMD";
@@ -35,15 +35,15 @@ fn headline(figures: &GcnFigures) -> String {
         Limit::Lds => Some("LDS"),
         Limit::Workgroup => None,
     };
-    let names: Vec<_> = figures.limits.iter().filter_map(name).collect();
+    let names: Vec<_> = figures.limits.iter().filter_map(name).map(str::to_owned).collect();
     let resident = match figures.resident_waves {
         waves if waves < figures.waves_per_simd => format!(" ({waves} in whole workgroups)"),
         _ => String::new(),
     };
-    let cause = match names.split_last() {
-        None => String::new(),
-        Some((only, [])) => format!(", limited by {only}"),
-        Some((last, others)) => format!(", limited by {} and {last}", others.join(", ")),
+    let cause = if names.is_empty() {
+        String::new()
+    } else {
+        format!(", limited by {}", enumerate(&names))
     };
     let bound = if is_upper_bound(figures) { "up to " } else { "" };
     format!("{bound}{} per SIMD{resident}{cause}", count(figures.waves_per_simd, "wave"))
@@ -80,6 +80,19 @@ fn spill_note(figures: &GcnFigures) -> Option<String> {
     Some(format!("{cause} wave can have at most {most} VGPRs; the peak is {excess} above that."))
 }
 
+fn advice(figures: &GcnFigures, next_wave: Option<&NextWave>) -> Option<String> {
+    let by_peak = figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
+    match (next_wave, by_peak) {
+        (Some(next), _) => Some(next.advice()),
+        (None, Some(&(waves, _))) if waves > figures.waves_per_simd => Some(format!(
+            "The peak alone would allow {}; scheduling and allocation take further registers.",
+            count(waves, "wave")
+        )),
+        _ if figures.limits.is_empty() => None,
+        _ => Some("Freeing VGPRs alone would not add a wave.".to_owned()),
+    }
+}
+
 impl MachineCode {
     /// What has to give way for another wave. `None` for a target whose occupancy we do not model.
     pub fn wave_limits(&self) -> Option<&[Limit]> {
@@ -95,6 +108,10 @@ impl MachineCode {
     }
 
     pub(crate) fn occupancy(&self) -> Option<Occupancy> {
+        self.occupancy_with(NextWave::of(&self.placed, self.compiled()).as_ref())
+    }
+
+    pub(super) fn occupancy_with(&self, next_wave: Option<&NextWave>) -> Option<Occupancy> {
         let figures = gcn(self.compiled())?;
         let full = if figures.limits.is_empty() { ", the most that the chip holds" } else { "" };
         let headline = format!("Occupancy: {}{full}.", headline(figures));
@@ -103,7 +120,7 @@ impl MachineCode {
             launch_note(figures),
             spill_note(figures),
             self.total_spill_cost(figures),
-            self.advice(figures),
+            advice(figures, next_wave),
             self.unit_note(figures),
         ];
         Some(Occupancy {
@@ -112,20 +129,6 @@ impl MachineCode {
             limits: figures.limits.clone(),
             explanation: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
         })
-    }
-
-    fn advice(&self, figures: &GcnFigures) -> Option<String> {
-        let by_peak =
-            figures.occupancy_steps.iter().find(|&&(_, most)| most >= figures.demand.vgprs);
-        match (NextWave::of(&self.placed, self.compiled()), by_peak) {
-            (Some(next), _) => Some(next.advice()),
-            (None, Some(&(waves, _))) if waves > figures.waves_per_simd => Some(format!(
-                "The peak alone would allow {}; scheduling and allocation take further registers.",
-                count(waves, "wave")
-            )),
-            _ if figures.limits.is_empty() => None,
-            _ => Some("Freeing VGPRs alone would not add a wave.".to_owned()),
-        }
     }
 
     /// `None` where RADV's unit is ours.

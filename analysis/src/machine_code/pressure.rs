@@ -117,7 +117,7 @@ impl MachineCode {
                 }
                 None => self.peak_without_lines(),
             }),
-            occupancy: self.occupancy(),
+            occupancy: self.occupancy_with(next_wave.as_ref()),
             occupancy_steps: figures
                 .map_or_else(Vec::new, |figures| figures.occupancy_steps.clone()),
             next_wave,

@@ -65,11 +65,12 @@ impl Inst {
             }
             Vop1 | Vop2 | Vopc | Vop3 | Vop3p => self.legalize_vector(machine),
             Exp => self.legalize_export(machine.gfx()),
-            _ => {
+            Mimg => {
                 self.legalize_memory(machine.chip, format)?;
-                // An image's addresses have been regrouped.
+                // The addresses have been regrouped.
                 self.srcs.iter().try_for_each(|&arg| check_operand(machine, arg))
             }
+            _ => self.legalize_memory(machine.chip, format),
         }
     }
 

@@ -69,11 +69,8 @@ fn fit_together(gfx: Gfx, x: &Inst, y: &Inst) -> bool {
         }
     }
     // LLVM counts the mask of a selection apart from the same register as a value.
-    let [selects, names_vcc] = [
-        |inst: &Inst| inst.op == Op::v_cndmask_b32,
-        |inst: &Inst| inst.srcs[0].first() == Some(Reg::VCC),
-    ]
-    .map(|holds| holds(x) || holds(y));
+    let selects = [x, y].iter().any(|inst| inst.op == Op::v_cndmask_b32);
+    let names_vcc = [x, y].iter().any(|inst| inst.srcs[0].first() == Some(Reg::VCC));
     let reads_packed_literal =
         |inst: &Inst| inst.src_type(0) == OperandType::PkF16 && inst.srcs[0].is_literal();
     x.op.can_be_opx()

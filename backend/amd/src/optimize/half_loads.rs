@@ -4,7 +4,7 @@
 
 use amd_isa::{Fields, Op};
 
-use super::{LOW_HALVES, Site, definition_sites};
+use super::{LOW_HALVES, Site, definition_sites, use_counts};
 use crate::mir::{Instr, Opcode, Operand, Program};
 
 /// The forms of a load that write the low and the high half.
@@ -25,8 +25,7 @@ pub(super) fn pair(program: &mut Program) -> bool {
     if !program.machine.chip.loads_keep_other_half() || !program.instrs().any(loads_half) {
         return false;
     }
-    let mut uses = vec![0u32; program.classes.len()];
-    program.instrs().flat_map(Instr::used_temps).for_each(|temp| uses[temp.index()] += 1);
+    let uses = use_counts(program);
     let (sites, mut has_changed) = (definition_sites(program), false);
     for block in 0..program.blocks.len() {
         let mut same_exec_from = 0;

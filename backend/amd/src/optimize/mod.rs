@@ -10,7 +10,7 @@ mod saved_masks;
 
 use nir::Origin;
 
-use super::mir::{BlockIndex, Operand, Place, Program};
+use super::mir::{BlockIndex, Instr, Operand, Place, Program};
 
 /// What `v_perm_b32` is given to join two low halves.
 const LOW_HALVES: u64 = 0x0504_0100;
@@ -80,4 +80,11 @@ fn definition_sites(program: &Program) -> Vec<Site> {
         }
     }
     sites
+}
+
+/// By temporary.
+fn use_counts(program: &Program) -> Vec<u32> {
+    let mut uses = vec![0; program.classes.len()];
+    program.instrs().flat_map(Instr::used_temps).for_each(|temp| uses[temp.index()] += 1);
+    uses
 }

@@ -17,7 +17,7 @@ mod subdword;
 use amd_isa::{Fields, Format, Gfx, Machine, Op, OperandType, Unit};
 
 use super::operands::copies_needed;
-use super::{Site, definition_sites, is_stable, loop_ends};
+use super::{Site, definition_sites, is_stable, loop_ends, use_counts};
 use crate::mir::{BlockIndex, Class, Instr, Opcode, Operand, Program};
 
 type Rule = fn(&Combiner, &Instr, Op) -> Option<Instr>;
@@ -38,8 +38,7 @@ struct Combiner<'a> {
 }
 
 pub(super) fn combine(program: &mut Program) {
-    let mut uses = vec![0; program.classes.len()];
-    program.instrs().flat_map(Instr::used_temps).for_each(|temp| uses[temp.index()] += 1);
+    let uses = use_counts(program);
     let (machine, sites, loop_ends) =
         (program.machine, definition_sites(program), loop_ends(program));
     let mut combiner = Combiner {
