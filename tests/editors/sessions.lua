@@ -143,7 +143,7 @@ function scenarios.failures()
   local messages = record_messages()
   local function fails(program, script, words)
     if script then
-      vim.fn.writefile({ '#!/bin/sh', 'echo $$ >pid', script }, program)
+      vim.fn.writefile({ '#!/bin/sh', script }, program)
       vim.fn.setfperm(program, 'rwx------')
     end
     require('nir-analyzer').setup({ cmd = { program } })
@@ -165,10 +165,12 @@ function scenarios.failures()
   end
   fails('./missing', nil, 'is not installed')
   fails('./exiting', 'exit 3', 'exited with status 3')
-  fails('./silent', 'exec sleep 600', 'did not answer within 15 seconds')
-  eventually('nothing is left running', function()
-    return not vim.uv.kill(tonumber(vim.fn.readfile('pid')[1]), 0)
-  end)
+  fails('./silent', 'sleep 600 & echo $$ $! >pids; wait', 'did not answer within 15 seconds')
+  for pid in vim.fn.readfile('pids')[1]:gmatch('%d+') do
+    eventually('nothing is left running', function()
+      return vim.system({ 'grep', '-q', 'State:.[^Z]', '/proc/' .. pid .. '/status' }):wait().code ~= 0
+    end)
+  end
   require('nir-analyzer').setup({ cmd = { 'nir-analyzer' } })
   vim.cmd('Nir restart')
   eventually('the file is checked', function()
@@ -200,6 +202,15 @@ function scenarios.logs_on_disk()
   vim.cmd('Nir pass invalid')
   eventually('the invalid dump opens, with its error', function()
     return diagnostics_on(vim.fn.line('.') - 1)[1]
+  end)
+
+  vim.fn.filecopy(vim.env.REPOSITORY .. '/tests/logs/fog.mda.tar', 'fog.mda.tar')
+  vim.cmd('Nir open fog.mda.tar')
+  press('<CR>', 'fragment shader')
+  press('<CR>', 'nir_opt_dce')
+  shows('^nir%-log:.*nir_opt_dce.nir$')
+  eventually('the member of the archive is read', function()
+    return text_of(0):find('impl main')
   end)
 
   vim.fn.writefile(example('miscompiled.log'), 'wrong.log')

@@ -3,7 +3,7 @@ return {
   cmd = { 'nir-analyzer' },
   filetypes = { 'nir' },
   before_init = function(params, config)
-    vim.schedule(require('nir-analyzer.lifecycle').on_launch)
+    require('nir-analyzer.lifecycle').on_launch(config)
     -- Of the buffers that wait for a server to start, Neovim pulls diagnostics for the current one alone.
     params.capabilities.textDocument.diagnostic = nil
     -- In the initialization options too, so that the first answers are for the right chip.

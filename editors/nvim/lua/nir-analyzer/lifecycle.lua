@@ -4,7 +4,7 @@ local server = require('nir-analyzer.server')
 local M = {}
 
 local START_SECONDS = 15
-local SIGTERM = 15
+local SIGKILL, SIGTERM = 9, 15
 
 local namespace = vim.api.nvim_create_namespace('nir-analyzer.server')
 
@@ -15,6 +15,29 @@ local problem
 --- The clients that have answered, or that we have stopped.
 ---@type table<integer, 'running'|'stopped'>
 local states = {}
+
+--- The process group of each client. Neovim would end a wrapper script, and not what that has started.
+---@type table<integer, integer>
+local groups = {}
+
+---@param id integer
+local function kill_group(id)
+  if groups[id] then
+    vim.uv.kill(-groups[id], SIGKILL)
+    groups[id] = nil
+  end
+end
+
+--- Neovim does not tell a server's process, but Linux lists a program's children from the oldest on.
+---@return integer?
+local function newest_child()
+  local file = io.open('/proc/thread-self/children')
+  if file then
+    local children = file:read('*a')
+    file:close()
+    return tonumber(children:match('(%d+)%s*$'))
+  end
+end
 
 ---@return vim.lsp.Client[]
 local function clients()
@@ -57,6 +80,7 @@ end
 local function stop(client)
   states[client.id] = 'stopped'
   client:stop(true)
+  kill_group(client.id)
 end
 
 --- Neovim only logs this.
@@ -69,16 +93,33 @@ function M.check_program()
   return not is_missing
 end
 
-function M.on_launch()
-  for _, client in ipairs(clients()) do
+--- Runs right after the process has started, and before Neovim lists its client.
+---@param config vim.lsp.ClientConfig
+function M.on_launch(config)
+  local group = type(config.cmd) == 'table' and newest_child() or nil
+  vim.schedule(function()
+    local client = vim.iter(clients()):find(function(it)
+      return it.config == config
+    end)
+    if not client then
+      return
+    end
+    groups[client.id] = group
     vim.defer_fn(function()
       if not states[client.id] then
         stop(client)
         fail(('did not answer within %d seconds'):format(START_SECONDS))
       end
     end, START_SECONDS * 1000)
-  end
+  end)
 end
+
+vim.api.nvim_create_autocmd('VimLeave', {
+  group = vim.api.nvim_create_augroup('nir-analyzer.lifecycle', {}),
+  callback = function()
+    vim.tbl_map(kill_group, vim.tbl_keys(groups))
+  end,
+})
 
 ---@param client vim.lsp.Client
 function M.on_init(client)
@@ -95,6 +136,7 @@ function M.on_exit(status, signal, id)
     fail(signal == 0 and 'exited with status ' .. status or 'was ended by signal ' .. signal)
   end
   states[id] = 'stopped'
+  kill_group(id)
 end
 
 --- Waits for a server that is starting, so that a command right after `:edit` finds it.

@@ -33,6 +33,17 @@ export const LOG_STEPS: Steps = {
     await closeLog(code, '1 shader, 5 dumps');
   },
 
+  async 'logs: lists an archive, and opens a member'(code) {
+    await code.closeAll();
+    await code.openTab('fog.mda.tar');
+    await code.notification('fog.mda.tar').getByRole('button', { name: 'Open Log' }).click();
+    const pass = code.treeRow(/^nir_opt_dce/);
+    await code.clickRow(code.treeRow(/fragment shader fog/), pass);
+    await code.clickRow(pass, code.editor('nir_opt_dce.nir'));
+    await code.line(code.editor('nir_opt_dce.nir'), /fsat/).waitFor();
+    await closeLog(code, '1 shader, 4 dumps');
+  },
+
   async 'logs: lists a log that VS Code keeps from extensions, and finds its miscompile'(code, workspace) {
     const chatter = `${'and so on '.repeat(100)}\n`.repeat(55_000);
     await writeFile(

@@ -36,6 +36,7 @@ export async function createWorkspace(folder: string): Promise<void> {
     'empty.nir': '',
     'broken.nir': '// nir-analyzer: target=gfx900\nimpl main {\n} else\n',
     'passes.log.gz': await readFile('../../tests/logs/passes.log.gz'),
+    'fog.mda.tar': await readFile('../../tests/logs/fog.mda.tar'),
     'markup.nir': 'impl <b>bold</b> {\n32 %0 = load_const (0)\n}\n',
     'passes.log': await readFile('../../tests/logs/passes.log', 'utf8'),
     'endless.log': await endlessLog(),
