@@ -91,7 +91,7 @@ pub(crate) struct Fixture {
 
 impl Fixture {
     pub(crate) fn new(marked: &str) -> Self {
-        let document = Document::open(&marked.replacen("$0", "", 1), Settings::default()).unwrap();
+        let document = Document::open(marked.replacen("$0", "", 1), Settings::default()).unwrap();
         Fixture { document, cursor: marked.find("$0").unwrap_or(0) as u32 }
     }
 

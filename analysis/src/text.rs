@@ -55,6 +55,21 @@ impl Text {
         Text(Rope::from_str(text))
     }
 
+    /// Frees `text` from its end as it goes, so that a log is never in memory twice.
+    pub(crate) fn take(mut text: String) -> Self {
+        let step = (text.len() / 16).max(1 << 20);
+        let mut rope = Rope::new();
+        while let Some(cut) = (0..=text.len().saturating_sub(step))
+            .rfind(|&cut| cut < text.len() && text.is_char_boundary(cut))
+        {
+            let later = std::mem::replace(&mut rope, Rope::from_str(&text[cut..]));
+            rope.append(later);
+            text.truncate(cut);
+            text.shrink_to_fit();
+        }
+        Text(rope)
+    }
+
     /// All of the text.
     pub fn span(&self) -> Span {
         Span::new(0, self.0.len_bytes())
@@ -166,6 +181,17 @@ mod tests {
             assert_eq!(text.line_col(7, encoding), LineCol { line: 0, column });
             assert_eq!(text.offset(LineCol { line: 0, column }, encoding), 7);
         }
+    }
+
+    #[test]
+    fn a_text_that_is_taken_keeps_the_characters_and_line_ends_at_its_seams() {
+        for margin in 0..SAMPLE.len() {
+            let whole = SAMPLE.repeat(70_000) + &" ".repeat(margin);
+            let taken = Text::take(whole.clone());
+            assert!(taken == Text::new(&whole));
+            assert_eq!(taken.line(u32::MAX), 3 * 70_000);
+        }
+        assert_eq!(Text::take(String::new()), Text::default());
     }
 
     #[test]

@@ -9,9 +9,26 @@ use crate::support::{Client, SMALL, example};
 const MIB: usize = 1 << 20;
 
 fn resident(client: &Client) -> usize {
+    bytes_of(client, "RssAnon:")
+}
+
+fn bytes_of(client: &Client, field: &str) -> usize {
     let status = std::fs::read_to_string(format!("/proc/{}/status", client.process_id())).unwrap();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
     kibibytes.trim_end_matches("kB").trim().parse::<usize>().unwrap() << 10
+}
+
+#[test]
+fn a_log_that_is_opened_is_never_in_memory_twice() {
+    let chatter = format!("{}\n", "and so on ".repeat(10)).repeat(1000);
+    let log = (example("loop.nir") + &chatter).repeat(500);
+    let peak = |text: &str| {
+        let mut client = Client::with(text);
+        assert_eq!(client.errors(), json!([]));
+        bytes_of(&client, "VmHWM:")
+    };
+    let grown = peak(&log) - peak(SMALL);
+    assert!(log.len() / 2 < grown && grown < log.len() * 3 / 2, "{grown} for {}", log.len());
 }
 
 #[test]

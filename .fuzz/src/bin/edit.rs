@@ -16,7 +16,7 @@ fuzz_target!(|bytes: &[u8]| {
     let (start, end) = (one.min(other), one.max(other));
 
     let mut edited =
-        Document::open(&[&text[..start], &text[end..]].concat(), Settings::default()).unwrap();
+        Document::open([&text[..start], &text[end..]].concat(), Settings::default()).unwrap();
     edited.snapshot().diagnostics().unwrap();
     edited.edit(Span::new(start, start), &text[start..end]).unwrap();
     let opened = Document::open(&text, Settings::default()).unwrap();

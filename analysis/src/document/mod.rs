@@ -2,6 +2,7 @@
 
 mod originals;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -77,13 +78,22 @@ impl State {
 }
 
 impl Document {
-    pub fn open(text: &str, settings: Settings) -> Result<Self, TooLarge> {
-        Self::open_in(Database::default(), text, settings)
+    /// A text that is given away is freed on the way.
+    pub fn open<'a>(text: impl Into<Cow<'a, str>>, settings: Settings) -> Result<Self, TooLarge> {
+        Self::open_in(Database::default(), text.into(), settings)
     }
 
-    pub(crate) fn open_in(db: Database, text: &str, settings: Settings) -> Result<Self, TooLarge> {
+    pub(crate) fn open_in(
+        db: Database,
+        text: Cow<str>,
+        settings: Settings,
+    ) -> Result<Self, TooLarge> {
         TooLarge::check(text.len())?;
-        let (rope, pieces) = (Text::new(text), pieces(text, 0));
+        let pieces = pieces(&text, 0);
+        let rope = match text {
+            Cow::Borrowed(text) => Text::new(text),
+            Cow::Owned(text) => Text::take(text),
+        };
         let state = State { text: rope, settings, ..State::default() };
         let mut document =
             Document { db: Mutex::new(db), state: Arc::new(state), spare: Vec::new() };

@@ -15,7 +15,7 @@ fn observed(text: &str) -> (Document, mpsc::Receiver<String>) {
             sender.send(name.split('(').next().unwrap().to_owned()).unwrap();
         }
     })));
-    (Document::open_in(Database { storage }, text, Settings::default()).unwrap(), receiver)
+    (Document::open_in(Database { storage }, text.into(), Settings::default()).unwrap(), receiver)
 }
 
 fn ran(queries: &mpsc::Receiver<String>) -> Vec<String> {
@@ -89,7 +89,7 @@ fn a_large_log_keeps_no_trees_and_gets_no_advice() {
 
 #[test]
 fn reading_through_a_log_keeps_only_a_few_trees() {
-    let document = Document::open(&LOOP.repeat(40), Settings::default()).unwrap();
+    let document = Document::open(LOOP.repeat(40), Settings::default()).unwrap();
     let trees: Vec<_> = (0..40)
         .map(|index| {
             let snapshot = document.snapshot();
@@ -103,7 +103,7 @@ fn reading_through_a_log_keeps_only_a_few_trees() {
 
 #[test]
 fn shaders_that_come_and_go_reuse_their_inputs() {
-    let mut document = Document::open(&LOOP.repeat(2), Settings::default()).unwrap();
+    let mut document = Document::open(LOOP.repeat(2), Settings::default()).unwrap();
     for _ in 0..50 {
         document.edit(Span::default(), &WITH_CALL.repeat(3)).unwrap();
         document.edit(Span::new(0, 3 * WITH_CALL.len()), "").unwrap();

@@ -184,7 +184,7 @@ impl Session {
         // With Neovim's `fileformat=mac` they do end the lines, the last one too.
         let blanks_returns = self.client().keeps_returns_in_lines && !item.text.ends_with('\r');
         let text = if blanks_returns { blank_lone_returns(item.text) } else { item.text };
-        let opened = Document::open(&text, settings).map(|document| {
+        let opened = Document::open(text, settings).map(|document| {
             let open = Open {
                 document,
                 version: item.version,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json_lenient::Deserializer;
 
-use super::long_string;
+use super::long_string::{self, Body};
 
 /// Leaves room for a document of the largest size, with its line ends escaped.
 const MAX_BODY: u64 = crate::limits::MAX_FILE_BYTES * 5 / 4;
@@ -34,15 +34,12 @@ pub(super) enum Malformed {
 pub(super) fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed>> {
     let length = body_length(input)?;
     let mut limited = input.take(length);
-    if length > MAX_BODY {
-        io::copy(&mut limited, &mut io::sink()).ok()?;
-        return Some(Err(Malformed::NotAMessage(format!(
-            "a message may have {MAX_BODY} bytes at most"
-        ))));
-    }
-    let mut body = Vec::new();
-    limited.read_to_end(&mut body).ok()?;
-    (body.len() as u64 == length).then(|| parse(body))
+    let message = match length {
+        ..=MAX_BODY => parse(&mut limited),
+        _ => Err(Malformed::NotAMessage(format!("a message may have {MAX_BODY} bytes at most"))),
+    };
+    io::copy(&mut limited, &mut io::sink()).ok()?;
+    (limited.limit() == 0 || length > MAX_BODY).then_some(message)
 }
 
 /// Skips to the end of the next header that has a length, so that stray bytes cost no later
@@ -62,9 +59,9 @@ fn body_length(input: &mut impl BufRead) -> Option<u64> {
     }
 }
 
-fn parse(mut body: Vec<u8>) -> Result<Message, Malformed> {
-    let mut text = long_string::take(&mut body, |piece| decode(piece).ok());
-    let mut message: Message = decode(&body)?;
+fn parse(mut body: impl Read) -> Result<Message, Malformed> {
+    let Body { json, mut text } = Body::read(&mut body, decode)?;
+    let mut message: Message = decode(&json)?;
     let members = [&mut message.params, &mut message.result, &mut message.error, &mut message.id];
     members.into_iter().flatten().for_each(|member| long_string::put_back(&mut text, member));
     Ok(message)
@@ -120,18 +117,30 @@ mod tests {
 
     #[test]
     fn invalid_characters_are_replaced() {
-        let message = parse(b"{\"method\":\"\xff\\n\\udc00 \\ud83d\\ude00\"}".into()).unwrap();
+        let message = parse(b"{\"method\":\"\xff\\n\\udc00 \\ud83d\\ude00\"}".as_slice()).unwrap();
         assert_eq!(message.method.unwrap(), "\u{fffd}\n\u{fffd} 😀");
     }
 
     #[test]
     fn a_long_text_is_decoded_as_a_short_one() {
         let lines = br#"\"\\n \\\n\ud83d\ude00 \udc00\n"#.iter().chain(b"\xff").copied().cycle();
-        let lines = Vec::from_iter(lines.take(32 * 50_000));
-        let body = [br#"{"params":["\"",{"text":""#, &lines[..], br#""},"end"]}"#].concat();
-        let expected = decode::<Message>(&body).unwrap().params;
-        assert!(long_string::take(&mut body.clone(), |piece| decode(piece).ok()).is_some());
-        assert!(parse(body).unwrap().params == expected);
+        let lines = Vec::from_iter(lines.take(32 * 5_000));
+        // The pieces arrive cut at each byte of an escape.
+        for margin in 0..32 {
+            let start = format!(r#"{:margin$}{{"params":["\"",{{"text":""#, "");
+            let body = [start.as_bytes(), &lines[..], br#""},"end"]}"#].concat();
+            let expected = decode::<Message>(&body).unwrap().params;
+            assert!(Body::read(&mut &body[..], decode).unwrap().json.len() < 100);
+            assert!(parse(&body[..]).unwrap().params == expected);
+        }
+    }
+
+    #[test]
+    fn a_bad_escape_in_a_long_text_costs_no_later_message() {
+        let lines = r"a line\n".repeat(10_000);
+        let bodies = [format!(r#"{{"params":"{lines}\q{lines}"}}"#), r#"{"method":"a"}"#.into()];
+        let input = bodies.map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+        assert_eq!(methods(input.concat().as_bytes()), ["not JSON", "a"]);
     }
 
     #[test]

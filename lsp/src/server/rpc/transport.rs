@@ -20,6 +20,7 @@ use tower_service::Service as _;
 use super::framing::{self, Malformed, Message};
 use super::params;
 use super::service::{self, Service};
+use crate::server::heap;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// How long the end waits for the answers that are under way.
@@ -32,8 +33,8 @@ pub(crate) enum Ending {
 }
 
 pub(in crate::server) async fn serve() -> io::Result<Ending> {
-    let mut incoming = read_in_background()?;
     let (mut service, socket) = service::build();
+    let mut incoming = read_in_background()?;
     let (to_client, mut from_client) = socket.split();
     tokio::spawn(to_client.for_each(async |request| send(&request)));
     let mut answers = JoinSet::new();
@@ -63,6 +64,7 @@ pub(in crate::server) async fn serve() -> io::Result<Ending> {
 fn read_in_background() -> io::Result<mpsc::UnboundedReceiver<Result<Message, Malformed>>> {
     let (sender, receiver) = mpsc::unbounded_channel();
     thread::Builder::new().spawn(move || {
+        heap::touch(heap::TEXT_BYTES);
         let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
         std::iter::from_fn(|| framing::read(&mut input))
             .try_for_each(|message| sender.send(message).ok())

@@ -149,7 +149,7 @@ impl Session {
             (self.configuration().current.of_document(&log), self.next_revision());
         let written = written(&log);
         let read = tokio::task::spawn_blocking(move || {
-            anyhow::Ok(Document::open(&String::from_utf8_lossy(&fs::read(path)?), settings)?)
+            anyhow::Ok(Document::open(String::from_utf8_lossy(&fs::read(path)?), settings)?)
         });
         let document = (read.await.map_err(anyhow::Error::from).flatten())
             .map_err(|error| Failure::Refused(format!("The log cannot be read: {error}")))?;
