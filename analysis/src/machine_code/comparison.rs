@@ -42,7 +42,7 @@ impl MachineCode {
                     side.get(&Some(line))
                         .into_iter()
                         .flatten()
-                        .map(|machine| machine.text.clone())
+                        .map(|machine| machine.text.to_string())
                         .collect()
                 });
                 let source = printable(self.placed.source(instr.span));

@@ -169,7 +169,7 @@ impl MachineCode {
             name,
             holder: row.holder,
             span: self.span_of(line.unwrap_or(peak)),
-            register: row.register.clone(),
+            register: row.register.as_deref().map(str::to_owned),
             vgprs: row.size.vgprs,
             sgprs: row.size.sgprs,
             instructions: row.instructions,

@@ -75,7 +75,10 @@ fn a_listing_maps_each_of_its_lines_to_the_document() {
         let listing = code.listing(style);
         assert_eq!(listing.text.lines().count(), listing.sources.len());
         assert!(
-            code.compiled().instructions.iter().all(|machine| listing.text.contains(&machine.text))
+            code.compiled()
+                .instructions
+                .iter()
+                .all(|machine| listing.text.contains(&*machine.text))
         );
         let multiply = listing.text.lines().position(|line| line.contains("v_mul_f32")).unwrap();
         assert!(listing.sources[multiply].unwrap().touches(fixture.cursor));

@@ -184,7 +184,7 @@ impl<'a> SourceAnnotations<'a> {
         let all = &self.map.code.compiled().instructions;
         let more = (!hidden.is_empty()).then(|| format!("; and {} more", hidden.len()));
         if !shown.is_empty() {
-            let lines = shown.iter().map(|&index| all[index].text.clone()).chain(more);
+            let lines = shown.iter().map(|&index| all[index].text.to_string()).chain(more);
             page.code_block("asm", &join(lines, "\n"));
         }
     }

@@ -58,6 +58,8 @@ pub struct Chip {
     pub(super) sgpr_init_bug: bool,
     /// The wave slots of a SIMD.
     pub(super) max_waves: u8,
+    /// Its registers have error correction.
+    pub(super) sram_ecc: bool,
     /// Which generation of the compute chips it is, or 0.
     pub cdna: u8,
 }
@@ -70,9 +72,10 @@ const LDS_16_BANKS: u16 = 1 << 4;
 const XNACK: u16 = 1 << 5;
 const SGPR_INIT_BUG: u16 = 1 << 6;
 const EIGHT_WAVES: u16 = 1 << 7;
+const SRAM_ECC: u16 = 1 << 8;
 /// One step in the generations of the compute chips.
-const CDNA: u16 = 1 << 8;
-const INSTINCT: u16 = FMA_MIX | DOT_PRODUCTS;
+const CDNA: u16 = 1 << 9;
+const INSTINCT: u16 = FMA_MIX | DOT_PRODUCTS | SRAM_ECC;
 
 /// Name, generation, features beyond the generation's own, and aliases.
 type Row = (&'static str, Gfx, u16, &'static [&'static str]);
@@ -97,7 +100,7 @@ const CHIPS: &[Row] = &[
     ("gfx900", Gfx::Gfx9, 0, &["vega10"]),
     ("gfx902", Gfx::Gfx9, XNACK, &["raven"]),
     ("gfx904", Gfx::Gfx9, FMA_MIX, &["vega12"]),
-    ("gfx906", Gfx::Gfx9, FMA_MIX | DOT_PRODUCTS, &["vega20"]),
+    ("gfx906", Gfx::Gfx9, INSTINCT, &["vega20"]),
     ("gfx908", Gfx::Gfx9, INSTINCT | CDNA, &["mi100", "arcturus"]),
     ("gfx909", Gfx::Gfx9, XNACK, &["raven2"]),
     ("gfx90a", Gfx::Gfx9, INSTINCT | EIGHT_WAVES | (2 * CDNA), &["mi200", "aldebaran"]),
@@ -144,6 +147,7 @@ impl Chip {
             lds_16_banks: features & LDS_16_BANKS != 0,
             xnack: features & XNACK != 0,
             sgpr_init_bug: features & SGPR_INIT_BUG != 0,
+            sram_ecc: features & SRAM_ECC != 0,
             cdna: (features / CDNA) as u8,
             max_waves: match gfx {
                 _ if features & EIGHT_WAVES != 0 => 8,

@@ -6,7 +6,7 @@ use super::layout::{self, ADDRESSES, Field, Kind, Layout, SEGMENTS, SOURCES, Val
 use super::{Arg, Dpp, Format, Inst, Op, Reg, Sdwa};
 use crate::{Chip, Gfx, Machine};
 
-pub(crate) type Words = SmallVec<[u32; 5]>;
+pub type Words = SmallVec<[u32; 5]>;
 
 impl Inst {
     /// The encoding of an instruction that [`Inst::new`] or the decoder made for this machine.

@@ -20,7 +20,7 @@ pub enum Form {
     Dual,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,
     pub form: Form,
@@ -29,6 +29,14 @@ pub struct Inst {
     pub fields: Fields,
     /// The second half of a VOPD pair. Both halves read their sources before either writes.
     pub dual: Option<Box<Inst>>,
+}
+
+// The derived one would copy the operands one by one.
+impl Clone for Inst {
+    fn clone(&self) -> Inst {
+        let Inst { op, form, defs, srcs, fields, dual } = self;
+        Inst { form: *form, dual: dual.clone(), ..Inst::raw(*op, defs, srcs, *fields) }
+    }
 }
 
 impl Inst {

@@ -59,6 +59,7 @@ pub use arg::{Arg, OperandType, Reg};
 pub use capabilities::{MAX_ALLOCATED_SGPRS, max_nsa_operands, offset_range};
 pub use chip::{Chip, Gfx, Machine};
 pub use decode::{BitField, DecodeError, decode, fields_of};
+pub use encode::Words;
 pub use fields::{Cache, Dim, Dpp, Fields, Sdwa, Sel, Unused, buffer_format, export};
 pub use immediate::{Depctr, Waitcnt};
 pub use inst::{Form, Inst};

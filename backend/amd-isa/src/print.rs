@@ -23,10 +23,16 @@ pub enum Syntax {
 impl Inst {
     /// A branch shows its distance in words.
     pub fn text(&self, machine: Machine) -> String {
-        let first = Printer::print(machine, self);
-        match &self.dual {
-            Some(second) => format!("{first} :: {}", Printer::print(machine, second)),
-            None => first,
+        let mut text = String::new();
+        self.append_text(machine, &mut text);
+        text
+    }
+
+    pub fn append_text(&self, machine: Machine, text: &mut String) {
+        Printer::print(machine, self, text);
+        if let Some(second) = &self.dual {
+            text.push_str(" :: ");
+            Printer::print(machine, second, text);
         }
     }
 
@@ -92,15 +98,14 @@ struct Printer<'a> {
     machine: Machine,
     gfx: Gfx,
     inst: &'a Inst,
-    text: String,
+    text: &'a mut String,
     has_operands: bool,
 }
 
 impl<'a> Printer<'a> {
-    fn print(machine: Machine, inst: &'a Inst) -> String {
+    fn print(machine: Machine, inst: &'a Inst, text: &'a mut String) {
         let gfx = machine.gfx();
-        let mut printer =
-            Printer { machine, gfx, inst, text: String::with_capacity(48), has_operands: false };
+        let mut printer = Printer { machine, gfx, inst, text, has_operands: false };
         printer.text.push_str(inst.op.mnemonic(gfx));
         match inst.op.family() {
             Format::Sop1 | Format::Sop2 | Format::Sopk | Format::Sopc => printer.scalar(),
@@ -114,7 +119,6 @@ impl<'a> Printer<'a> {
             Format::Exp => printer.export(),
             _ => printer.vector(),
         }
-        printer.text
     }
 
     fn operand(&mut self, text: &str) {

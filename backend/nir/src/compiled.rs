@@ -3,10 +3,18 @@
 pub mod peak;
 
 use ir_syntax::ir::{InstrId, Stage, ValueId};
+use smallstr::SmallString;
+use smallvec::SmallVec;
 
 use crate::{Instr, Program};
 
 pub use peak::{Holder, PeakFacts, PeakRow};
+
+// What each line has is kept in place: allocating it took a sixth of a compilation.
+pub type InstructionText = SmallString<[u8; 40]>;
+pub type RegisterNames = SmallString<[u8; 16]>;
+/// Runs of lines, each as its first and its last.
+pub type LineRuns = SmallVec<[(InstrId, InstrId); 2]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compiled<Figures> {
@@ -85,7 +93,7 @@ pub fn assumed(
 pub struct MachineInstr {
     /// The label that stands before it, if any.
     pub label: Option<String>,
-    pub text: String,
+    pub text: InstructionText,
     /// Where its encoding is in [`Compiled::binary`].
     pub bytes: std::ops::Range<usize>,
     pub origin: Option<InstrId>,
@@ -130,7 +138,7 @@ pub enum LineStatus {
     /// It has machine instructions of its own.
     Emitted,
     /// Its work is done by the instructions of these lines.
-    FoldedInto(Vec<InstrId>),
+    FoldedInto(SmallVec<[InstrId; 4]>),
     /// An earlier line computes the same value.
     SameAs(InstrId),
     /// It takes effect without an instruction, as an argument or a phi in the right register does.
@@ -148,11 +156,11 @@ pub enum LineStatus {
 pub struct ValueFacts {
     /// Where the value is when it is defined: `v4`, `s[2:3]`, `scc`. `None` if it never is in a
     /// register.
-    pub register: Option<String>,
+    pub register: Option<RegisterNames>,
     /// The registers that it takes.
     pub size: Pressure,
-    /// The runs of lines, first and last, over which it holds them.
-    pub live: Vec<(InstrId, InstrId)>,
+    /// Where it holds them.
+    pub live: LineRuns,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -12,7 +12,7 @@ const MAX_HOSTS: usize = 8;
 #[derive(Clone, Default)]
 struct Need {
     /// The lines with code that it reaches.
-    hosts: SmallVec<[InstrId; 2]>,
+    hosts: SmallVec<[InstrId; 4]>,
     /// Something without code takes it, such as a phi or a store to a variable.
     is_taken: bool,
 }
@@ -30,7 +30,7 @@ pub fn settle(shader: &Shader, statuses: &mut [LineStatus]) {
     for phi in lines().filter(|&line| {
         shader[line].kind == InstrKind::Phi && statuses[line.index()] != LineStatus::Unused
     }) {
-        pass_on(shader, phi, &need_of(phi, &statuses[phi.index()]), &mut needs);
+        pass_on(shader, statuses, phi, &need_of(phi, &statuses[phi.index()]), &mut needs);
     }
     let entry = shader.entrypoint().map_or(0..0, |entry| shader[entry].instrs.range());
     for line in lines().rev() {
@@ -45,7 +45,7 @@ pub fn settle(shader: &Shader, statuses: &mut [LineStatus]) {
                     *status = if is_free {
                         LineStatus::Free
                     } else {
-                        LineStatus::FoldedInto(need.hosts.to_vec())
+                        LineStatus::FoldedInto(need.hosts.clone())
                     };
                 }
                 need
@@ -56,7 +56,7 @@ pub fn settle(shader: &Shader, statuses: &mut [LineStatus]) {
             }
             _ => need_of(line, status),
         };
-        pass_on(shader, line, &need, &mut needs);
+        pass_on(shader, statuses, line, &need, &mut needs);
     }
 }
 
@@ -70,8 +70,16 @@ fn need_of(line: InstrId, status: &LineStatus) -> Need {
     }
 }
 
-fn pass_on(shader: &Shader, line: InstrId, need: &Need, needs: &mut [Need]) {
-    for value in shader.srcs(line).iter().filter_map(|src| src.value()) {
+fn pass_on(
+    shader: &Shader,
+    statuses: &[LineStatus],
+    line: InstrId,
+    need: &Need,
+    needs: &mut [Need],
+) {
+    let is_open = |def: InstrId| matches!(statuses[def.index()], LineStatus::Unused);
+    let values = shader.srcs(line).iter().filter_map(|src| src.value());
+    for value in values.filter(|&value| shader[value].def.is_some_and(is_open)) {
         let known = &mut needs[value.index()];
         known.is_taken |= need.is_taken;
         for &host in &need.hosts {

@@ -30,7 +30,7 @@ pub(super) fn instructions(
             line.group.is_some() && std::mem::replace(&mut last_group, line.group) == line.group;
         MachineInstr {
             label: None,
-            text: line.text,
+            text: line.text.into(),
             bytes: 4 * line.words.start..4 * line.words.end,
             origin: assembled.origins.get(&line.words.start).and_then(|origin| origin.instr()),
             second_origin: None,
@@ -141,7 +141,7 @@ pub(super) fn values(
             .and_then(Origin::instr);
         let live = shader[value].def.zip(last).map(|(first, last)| (first, last.max(first)));
         values[value.index()] = ValueFacts {
-            register: Some(names.join(", ")),
+            register: Some(names.join(", ").into()),
             size: gprs(names.len() as u32),
             live: live.into_iter().collect(),
         };

@@ -13,9 +13,9 @@ impl Chip {
     }
 
     /// Error correction in the register file makes a `d16` load clear the half that it does not
-    /// fill. These are the chips of GFX9 that have it.
+    /// fill.
     pub fn loads_keep_other_half(self) -> bool {
-        self.gfx.has_d16_load_store() && self.cdna == 0 && self.name != "gfx906"
+        self.gfx.has_d16_load_store() && !self.sram_ecc
     }
 
     /// A load can report a missing page in one more VGPR.
@@ -36,6 +36,10 @@ impl Chip {
     /// The result of a dot product arrives late.
     pub fn has_dot_hazards(self) -> bool {
         self.cdna >= 2
+    }
+
+    pub fn has_dot_op_sel(self) -> bool {
+        self.cdna < 3
     }
 
     /// The vector unit forwards fewer of its results to the next instructions.

@@ -24,10 +24,7 @@ impl Inst {
         self.check_modifiers(gfx)?;
         let selects_dot_halves = self.op.name().starts_with("v_dot")
             && (self.fields.opsel != 0 || self.fields.opsel_hi != 0b111);
-        require(
-            !machine.chip.has_forwarding_hazards() || !selects_dot_halves,
-            "it takes no op_sel",
-        )?;
+        require(!selects_dot_halves || machine.chip.has_dot_op_sel(), "it takes no op_sel")?;
         self.commute_if_shorter(machine);
         self.form = self.choose_form(gfx)?;
         let is_short = self.form == Form::Native
@@ -134,7 +131,8 @@ impl Inst {
         let signs = fields.neg | fields.abs | fields.neg_hi;
 
         // These use `neg` to say which sources are signed.
-        let marks_signed = if op.name().contains("_iu") { fields.neg & 0b11 } else { 0 };
+        let marks_signed =
+            if fields.neg != 0 && op.name().contains("_iu") { fields.neg & 0b11 } else { 0 };
         require(
             signs & !(op.signed_sources() | marks_signed) == 0,
             "a modifier on a source that takes none",

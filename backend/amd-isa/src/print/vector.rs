@@ -49,8 +49,10 @@ impl Printer<'_> {
 
     fn complete_mnemonic(&mut self) {
         let op = self.inst.op;
+        let mnemonic = op.mnemonic(self.gfx);
+        let start = self.text.len() - mnemonic.len();
         if op.is_mix() && !self.machine.chip.fma_mix {
-            self.text = self.text.replace("fma", "mad");
+            self.text.replace_range(start.., &mnemonic.replace("fma", "mad"));
         }
         let has_one_form = !op.has_long_form()
             || matches!(op, Op::v_readlane_b32 | Op::v_writelane_b32 | Op::v_nop);
@@ -62,7 +64,7 @@ impl Printer<'_> {
             Form::Sdwa => "_sdwa",
             Form::Dpp if op.is_short(self.gfx) => "_dpp",
             Form::Dpp | Form::LongDpp => "_e64_dpp",
-            Form::Dual => return self.text.insert_str(2, "dual_"),
+            Form::Dual => return self.text.insert_str(start + "v_".len(), "dual_"),
         };
         self.text.push_str(suffix);
     }

@@ -38,7 +38,7 @@ pub(super) fn report(
         assembly += &format!("\t.long {} ; {text}\n", words.join(", "));
         instructions.push(MachineInstr {
             label: line.label.clone(),
-            text,
+            text: text.into(),
             bytes: start..binary.len(),
             origin: step.lines.first().copied(),
             second_origin: step.results[1].filter(|line| step.lines.first() != Some(line)),
@@ -105,7 +105,7 @@ fn lines(
                 LineStatus::FoldedInto(hosts) => {
                     hosts.extend((!hosts.contains(&host)).then_some(host))
                 }
-                status => *status = LineStatus::FoldedInto(vec![host]),
+                status => *status = LineStatus::FoldedInto(smallvec::smallvec![host]),
             }
         }
     }
@@ -134,7 +134,7 @@ fn size_of(registers: &[Reg]) -> Pressure {
     Pressure { vgprs, sgprs }
 }
 
-fn names(registers: &[Reg]) -> Option<String> {
+fn names(registers: &[Reg]) -> Option<nir::RegisterNames> {
     register_names(registers.iter().map(|&reg| (reg, 1)))
 }
 
@@ -149,7 +149,7 @@ fn values(shader: &Shader, tracing: &Tracing) -> Vec<ValueFacts> {
             let bits = u32::from(shader[value].bits) * u32::from(shader[value].components);
             if 32 * registers.len() as u32 >= bits {
                 let (register, size) = (names(&registers), size_of(&registers));
-                values[value.index()] = ValueFacts { register, size, live: Vec::new() };
+                values[value.index()] = ValueFacts { register, size, ..ValueFacts::default() };
             }
         }
     }

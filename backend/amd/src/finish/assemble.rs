@@ -51,7 +51,11 @@ pub(super) fn assemble(mut code: Code) -> Result<Assembled, Error> {
     for item in &layout.items {
         match item {
             Item::Label(id) => label = names.get(id).map(|name| format!("BB{name}")).or(label),
-            Item::Inst(placed, _) => out.instruction(machine, placed, label.take(), &names),
+            Item::Inst(placed, words) => {
+                let filled_in = (placed.mark != Mark::None).then(|| placed.inst.encode(machine));
+                let words = filled_in.as_ref().unwrap_or(words);
+                out.instruction(machine, placed, words, label.take(), &names)
+            }
         }
     }
     out.assembly.extend(label.map(|label| label + ":\n"));
@@ -113,18 +117,27 @@ impl Assembled {
         &mut self,
         machine: Machine,
         placed: &Placed,
+        words: &[u32],
         label: Option<String>,
         names: &FxHashMap<usize, usize>,
     ) {
-        let text = match placed.target() {
-            Some(target) => {
-                format!("{} BB{}", placed.inst.op.mnemonic(machine.gfx()), names[&target])
-            }
-            None => placed.inst.text(machine),
-        };
+        let (inst, start) = (&placed.inst, self.binary.len());
+        words.iter().for_each(|word| self.binary.extend(word.to_le_bytes()));
         self.assembly.extend(label.iter().map(|label| format!("{label}:\n")));
-        let start = self.binary.len();
-        self.write(machine, &placed.inst, &text);
+        self.assembly.push('\t');
+        if inst.syntax(machine.gfx()) != Syntax::Default {
+            self.assembly += &format!("{} ; ", directive(words));
+        }
+        let text_start = self.assembly.len();
+        match placed.target() {
+            Some(target) => {
+                self.assembly +=
+                    &format!("{} BB{}", inst.op.mnemonic(machine.gfx()), names[&target])
+            }
+            None => inst.append_text(machine, &mut self.assembly),
+        }
+        let text = self.assembly[text_start..].into();
+        self.assembly.push('\n');
         self.instructions.push(MachineInstr {
             clause: None,
             group: None,
@@ -135,17 +148,6 @@ impl Assembled {
             second_origin: placed.dual_origin.and_then(|origin| origin.instr()),
             cycles: placed.inst.cycles(machine),
         });
-    }
-
-    fn write(&mut self, machine: Machine, inst: &Inst, text: &str) {
-        let words = inst.encode(machine);
-        self.binary.extend(words.iter().flat_map(|word| word.to_le_bytes()));
-        match inst.syntax(machine.gfx()) {
-            Syntax::Default => self.assembly.extend(["\t", text, "\n"]),
-            Syntax::True16 | Syntax::Missing => {
-                self.assembly += &format!("\t{} ; {text}\n", directive(&words))
-            }
-        }
     }
 
     fn data(&mut self, data: &[u8]) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use amd_isa::{Inst, Machine, Op, Unit};
+use amd_isa::{Inst, Machine, Op, Unit, Words};
 use nir::{Error, Origin};
 
 use super::counters::wait_on;
@@ -23,18 +23,23 @@ pub(super) fn drop_jumps_to_next(code: &mut Code) {
 pub(super) enum Item {
     /// Blocks keep their indices as labels.
     Label(usize),
-    Inst(Placed, usize),
+    /// With its encoding, which leaves out what its mark stands for.
+    Inst(Placed, Words),
 }
 
 impl Item {
+    pub(super) fn new(machine: Machine, placed: Placed) -> Item {
+        let words = placed.inst.encode(machine);
+        Item::Inst(placed, words)
+    }
+
     pub(super) fn words(&self) -> usize {
-        if let Item::Inst(_, words) = self { *words } else { 0 }
+        if let Item::Inst(_, words) = self { words.len() } else { 0 }
     }
 }
 
 pub(super) struct Layout {
     pub(super) machine: Machine,
-    /// Instructions come with their size in words.
     pub(super) items: Vec<Item>,
     pub(super) labels: usize,
 }
@@ -75,8 +80,7 @@ const STRETCH: usize = 12_000;
 
 impl Layout {
     fn push(&mut self, placed: Placed) {
-        let words = placed.inst.encode(self.machine).len();
-        self.items.push(Item::Inst(placed, words));
+        self.items.push(Item::new(self.machine, placed));
     }
 
     /// Each item with its offset in words.

@@ -4,6 +4,7 @@
 use amd_isa::{Format, Gfx, Inst, Op, Unit};
 
 use super::{Code, Placed};
+use crate::mir::insert_before;
 
 /// Whether two accesses are likely to touch nearby addresses, and so gain from going out back to
 /// back.
@@ -27,17 +28,16 @@ pub(super) fn form(code: &mut Code) {
         return;
     }
     for block in &mut code.blocks {
-        let old = block.take();
-        let runs = old.chunk_by(|a, b| share_clause(gfx, &a.inst, &b.inst));
+        let runs = block.insts.chunk_by(|a, b| share_clause(gfx, &a.inst, &b.inst));
+        let (mut position, mut marks) = (0, Vec::new());
         for clause in runs.flat_map(|run| run.chunks(gfx.max_hard_clause_length())) {
             if clause.len() > 1 {
-                block.insts.push(Placed::new(
-                    Inst::sopp(Op::s_clause, clause.len() as u16 - 1),
-                    clause[0].origin,
-                ));
+                let mark = Inst::sopp(Op::s_clause, clause.len() as u16 - 1);
+                marks.push((position, Placed::new(mark, clause[0].origin)));
             }
-            block.insts.extend_from_slice(clause);
+            position += clause.len();
         }
+        block.insts = insert_before(std::mem::take(&mut block.insts), marks);
     }
 }
 

@@ -90,8 +90,12 @@ impl Placed {
 impl CodeBlock {
     /// Empties the block, leaving room for a pass to put the instructions back with some more.
     pub(super) fn take(&mut self) -> Vec<Placed> {
-        let room = Vec::with_capacity(self.insts.len() + self.insts.len() / 4);
+        let room = Vec::with_capacity(self.room());
         std::mem::replace(&mut self.insts, room)
+    }
+
+    pub(super) fn room(&self) -> usize {
+        self.insts.len() + self.insts.len() / 4
     }
 
     pub(crate) fn falls_through(&self) -> bool {

@@ -33,6 +33,9 @@ pub(super) fn insert(code: &mut Code) {
 
 /// Moves a hint into the free half of one that is at most five instructions earlier.
 pub(super) fn merge(code: &mut Code) {
+    if !code.machine.gfx().has_delay_alu() {
+        return;
+    }
     for block in &mut code.blocks {
         let mut open: Option<usize> = None;
         for placed in block.take() {

@@ -41,6 +41,7 @@ pub(super) fn run<P: Pass>(code: &mut Code, pass: &P) {
     while let Some(index) = pending.pop_first() {
         let block = &code.blocks[index];
         let (mut state, mut out) = (entries[index].clone(), Output::default());
+        out.insts.reserve(block.room());
         let mut flow_to = |target: usize, state: &P::State| {
             let before = entries[target].clone();
             P::join(&mut entries[target], state);

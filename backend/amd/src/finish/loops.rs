@@ -64,9 +64,9 @@ impl Layout {
             }
             offset += item.words();
         }
-        let additions = additions
-            .into_iter()
-            .map(|(position, inst)| (position, Item::Inst(Placed::new(inst, Origin::NONE), 1)));
+        let additions = additions.into_iter().map(|(position, inst)| {
+            (position, Item::new(self.machine, Placed::new(inst, Origin::NONE)))
+        });
         self.items = insert_before(items, additions.collect());
     }
 

@@ -9,11 +9,11 @@
 
 use std::collections::VecDeque;
 
-use amd_isa::{Inst, Machine, Op, Reg, Unit};
+use amd_isa::{Arg, Inst, Machine, Op, Reg, Unit};
 use smallvec::SmallVec;
 
 use super::regs::{RegSet, regs};
-use super::{Code, Mark, Placed, clauses};
+use super::{Code, CodeBlock, Mark, Placed, clauses};
 
 /// As large as ACO's.
 const WINDOW: usize = 16;
@@ -26,6 +26,7 @@ const HAZARD_DISTANCE: u32 = 3;
 type Nodes = u32;
 
 pub(super) fn schedule(code: &mut Code) {
+    let originals: Vec<_> = code.blocks.iter_mut().map(CodeBlock::take).collect();
     let mut scheduler = Scheduler {
         machine: code.machine,
         window: VecDeque::new(),
@@ -35,16 +36,20 @@ pub(super) fn schedule(code: &mut Code) {
         ready: vec![0; Reg::COUNT],
     };
     let window = if code.has_markers { WINDOW_AMONG_MARKERS } else { WINDOW };
-    for block in &mut code.blocks {
-        let mut waiting = block.take().into_iter();
+    for (block, original) in code.blocks.iter_mut().zip(&originals) {
+        let mut waiting = original.iter();
         loop {
             for placed in waiting.by_ref().take(window - scheduler.window.len()) {
                 scheduler.admit(placed);
             }
             let Some(position) = scheduler.choose(block.insts.last()) else { break };
-            let mut placed = scheduler.take(position);
-            scheduler.pair(&mut placed);
-            scheduler.issue(&placed.inst);
+            let node = scheduler.take(position);
+            let pair = scheduler.pair(node.placed);
+            match &pair {
+                Some(pair) => scheduler.issue(&Node::new(code.machine, pair)),
+                None => scheduler.issue(&node),
+            }
+            let placed = pair.unwrap_or_else(|| node.placed.clone());
             block.insts.push(placed);
         }
     }
@@ -81,39 +86,39 @@ fn reordering(placed: &Placed) -> Reordering {
     }
 }
 
-struct Node {
-    placed: Placed,
+struct Node<'a> {
+    placed: &'a Placed,
     reordering: Reordering,
-    sources: SmallVec<[Reg; 8]>,
+    sources: SmallVec<[Arg; 8]>,
+    results: SmallVec<[Arg; 4]>,
     reads: RegSet,
     writes: RegSet,
     /// The nodes that have to go first, directly or not.
     dependencies: Nodes,
 }
 
-struct Scheduler {
+impl<'a> Node<'a> {
+    fn new(machine: Machine, placed: &'a Placed) -> Self {
+        let (sources, results) = (placed.inst.reads(machine), placed.inst.writes(machine));
+        let (reads, writes) = (RegSet::of(&sources), RegSet::of(&results));
+        let reordering = reordering(placed);
+        Node { placed, reordering, sources, results, reads, writes, dependencies: 0 }
+    }
+}
+
+struct Scheduler<'a> {
     machine: Machine,
     /// In the original order.
-    window: VecDeque<Node>,
+    window: VecDeque<Node<'a>>,
     fills_latencies: bool,
     now: u32,
     /// When each register's value is expected.
     ready: Vec<u32>,
 }
 
-impl Scheduler {
-    fn admit(&mut self, placed: Placed) {
-        let sources: SmallVec<[Reg; 8]> = regs(&placed.inst.reads(self.machine)).collect();
-        let (reads, writes) =
-            (sources.iter().copied().collect(), RegSet::of(&placed.inst.writes(self.machine)));
-        let mut node = Node {
-            reordering: reordering(&placed),
-            placed,
-            sources,
-            reads,
-            writes,
-            dependencies: 0,
-        };
+impl<'a> Scheduler<'a> {
+    fn admit(&mut self, placed: &'a Placed) {
+        let mut node = Node::new(self.machine, placed);
         for (position, earlier) in self.window.iter().enumerate().rev() {
             if node.dependencies >> position & 1 != 0 {
                 continue;
@@ -123,9 +128,9 @@ impl Scheduler {
                 | (_, Reordering::Fixed)
                 | (Reordering::InOrder, Reordering::InOrder) => true,
                 _ => {
-                    earlier.writes.meets(&reads)
-                        || earlier.writes.meets(&writes)
-                        || earlier.reads.meets(&writes)
+                    earlier.writes.meets(&node.reads)
+                        || earlier.writes.meets(&node.writes)
+                        || earlier.reads.meets(&node.writes)
                 }
             };
             if is_bound {
@@ -135,22 +140,19 @@ impl Scheduler {
         self.window.push_back(node);
     }
 
-    fn take(&mut self, position: usize) -> Placed {
+    fn take(&mut self, position: usize) -> Node<'a> {
         let below = (1 << position) - 1;
         for node in self.window.range_mut(position..) {
             node.dependencies = node.dependencies & below | node.dependencies >> 1 & !below;
         }
-        self.window.remove(position).expect("it is in the window").placed
+        self.window.remove(position).expect("it is in the window")
     }
 
-    fn issue(&mut self, inst: &Inst) {
-        let start = regs(&inst.reads(self.machine))
-            .map(|reg| self.ready[usize::from(reg.0)])
-            .fold(self.now, u32::max);
-        for reg in regs(&inst.writes(self.machine)) {
-            self.ready[usize::from(reg.0)] = start.saturating_add(self.distance(inst.op));
-        }
-        self.now = start.saturating_add(inst.op.pass_cycles(self.machine));
+    fn issue(&mut self, node: &Node) {
+        let (op, start) = (node.placed.inst.op, self.now + self.stall(&node.sources));
+        let ready = start.saturating_add(self.distance(op));
+        regs(&node.results).for_each(|reg| self.ready[usize::from(reg.0)] = ready);
+        self.now = start.saturating_add(op.pass_cycles(self.machine));
     }
 
     /// How long to keep a result's readers away. GCN never stalls for one, but needs `s_nop` before
@@ -165,15 +167,11 @@ impl Scheduler {
         })
     }
 
-    fn stall(&self, node: &Node) -> u32 {
-        node.sources
-            .iter()
-            .map(|reg| self.ready[usize::from(reg.0)].saturating_sub(self.now))
-            .max()
-            .unwrap_or(0)
+    fn stall(&self, sources: &[Arg]) -> u32 {
+        regs(sources).map(|reg| self.ready[usize::from(reg.0)]).fold(self.now, u32::max) - self.now
     }
 
-    fn candidates(&self) -> impl Iterator<Item = (usize, &Node)> {
+    fn candidates(&self) -> impl Iterator<Item = (usize, &Node<'a>)> {
         self.window.iter().enumerate().filter(|(_, node)| node.dependencies == 0)
     }
 
@@ -193,7 +191,7 @@ impl Scheduler {
         // The nearest access is served first, unless that means waiting for memory while there is
         // other work.
         let priority = |&(position, node): &(usize, &Node)| {
-            let stall = if self.fills_latencies { self.stall(node) } else { 0 };
+            let stall = if self.fills_latencies { self.stall(&node.sources) } else { 0 };
             (node.reordering == Reordering::InOrder, stall, urgent >> position & 1 == 0, position)
         };
         let mut best = None;
@@ -235,26 +233,22 @@ impl Scheduler {
         needed
     }
 
-    /// Makes `placed` a VOPD pair if it has a partner that is not waiting for memory.
-    fn pair(&mut self, placed: &mut Placed) {
+    /// `placed` as a VOPD pair, if it has a partner that is not waiting for memory.
+    fn pair(&mut self, placed: &Placed) -> Option<Placed> {
         if !placed.inst.can_pair(self.machine) {
-            return;
+            return None;
         }
-        let own_stall = regs(&placed.inst.srcs)
-            .map(|reg| self.ready[usize::from(reg.0)].saturating_sub(self.now))
-            .max();
-        let tolerated = own_stall.unwrap_or(0) + Op::v_rcp_f32.latency(self.machine);
-        let found = self.candidates().filter(|(_, node)| self.stall(node) <= tolerated).find_map(
-            |(position, node)| {
+        let tolerated = self.stall(&placed.inst.srcs) + Op::v_rcp_f32.latency(self.machine);
+        let (position, pair) = self
+            .candidates()
+            .filter(|(_, node)| self.stall(&node.sources) <= tolerated)
+            .find_map(|(position, node)| {
                 Some((position, Inst::pair(self.machine, &placed.inst, &node.placed.inst)?))
-            },
-        );
-        if let Some((position, pair)) = found {
-            let mut origins = [placed.origin, self.take(position).origin];
-            if pair.defs != placed.inst.defs {
-                origins.reverse();
-            }
-            *placed = Placed { dual_origin: Some(origins[1]), ..Placed::new(pair, origins[0]) };
+            })?;
+        let mut origins = [placed.origin, self.take(position).placed.origin];
+        if pair.defs != placed.inst.defs {
+            origins.reverse();
         }
+        Some(Placed { dual_origin: Some(origins[1]), ..Placed::new(pair, origins[0]) })
     }
 }

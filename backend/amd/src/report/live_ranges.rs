@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ir_syntax::ir::{InstrId, InstrKind, Shader};
-use smallvec::SmallVec;
+use nir::LineRuns;
 
 use super::peak::LiveSet;
 use crate::liveness::{Demand, Liveness};
@@ -16,10 +16,8 @@ pub(crate) struct LiveRanges {
     pub(super) live_set: Option<LiveSet>,
     /// By temporary that is the home of a value or live at the peak: the runs of lines over which
     /// it is live.
-    segments: Vec<Runs>,
+    segments: Vec<LineRuns>,
 }
-
-type Runs = SmallVec<[(InstrId, InstrId); 2]>;
 
 /// The registers in use at one instruction of the program.
 #[derive(Clone, Copy)]
@@ -49,7 +47,7 @@ impl LiveRanges {
         let is_in_entry = |line: InstrId| entry.contains(&line.index());
         let in_entry: Vec<_> =
             candidates.iter().copied().filter(|anchor| is_in_entry(anchor.line)).collect();
-        let anchors = longest_ascending(&in_entry);
+        let anchors = longest_ascending(in_entry);
         keep_in_step(&mut points, &anchors, InstrId(entry.start as u32), is_in_entry);
         // A function without lines has nowhere to show its code.
         points.retain(|_| !entry.is_empty());
@@ -78,7 +76,7 @@ impl LiveRanges {
             .chain(counted)
             .for_each(|temp| is_followed[temp.index()] = true);
         let segments =
-            segments(shader, program, liveness, &longest_ascending(&candidates), &is_followed);
+            segments(shader, program, liveness, &longest_ascending(candidates), &is_followed);
         LiveRanges { peak: liveness.peak + whole_wave(program), pressure, live_set, segments }
     }
 
@@ -100,7 +98,8 @@ fn measure(
     first: InstrId,
 ) -> (Vec<ProgramPoint>, Vec<Anchor>) {
     let (whole_wave, mut vgprs) = (whole_wave(program), 0);
-    let (mut points, mut candidates) = (Vec::new(), Vec::new());
+    let count = program.blocks.iter().map(|block| block.instrs.len()).sum();
+    let (mut points, mut candidates) = (Vec::with_capacity(count), Vec::with_capacity(count));
     for (at, (block, sets)) in program.blocks.iter().zip(&liveness.blocks).enumerate() {
         // The lanes' values wait in their registers while the wave runs scalar blocks.
         let waiting =
@@ -147,7 +146,10 @@ fn is_construct(shader: &Shader, line: InstrId) -> bool {
     matches!(shader[line].kind, InstrKind::If | InstrKind::Loop)
 }
 
-fn longest_ascending(candidates: &[Anchor]) -> Vec<Anchor> {
+fn longest_ascending(candidates: Vec<Anchor>) -> Vec<Anchor> {
+    if candidates.is_sorted_by_key(|candidate| candidate.line) {
+        return candidates;
+    }
     // `tails[n]` ends the best sequence of `n + 1` so far.
     let (mut tails, mut previous): (Vec<usize>, Vec<Option<usize>>) = Default::default();
     for (index, candidate) in candidates.iter().enumerate() {
@@ -186,8 +188,9 @@ fn segments(
     liveness: &Liveness,
     anchors: &[Anchor],
     is_followed: &[bool],
-) -> Vec<Runs> {
-    let mut segments: Vec<Runs> = Vec::from_iter(program.classes.iter().map(|_| Runs::new()));
+) -> Vec<LineRuns> {
+    let mut segments: Vec<LineRuns> =
+        Vec::from_iter(program.classes.iter().map(|_| LineRuns::new()));
     // By temporary: the last block at whose end it was live.
     let mut left = vec![usize::MAX; program.classes.len()];
     let (mut position, mut passed, mut last_logical) = (0, 0, 0);
@@ -207,7 +210,7 @@ fn segments(
                 segments[temp.index()].push((start, start));
             }
         }
-        let extend = |segments: &mut Vec<Runs>, temp: Temp, line: InstrId| {
+        let extend = |segments: &mut Vec<LineRuns>, temp: Temp, line: InstrId| {
             segments[temp.index()].last_mut().into_iter().for_each(|run| run.1 = run.1.max(line));
         };
         let mut line = line_so_far(passed);

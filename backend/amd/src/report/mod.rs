@@ -7,8 +7,11 @@ mod tests;
 
 use amd_isa::Reg;
 use ir_syntax::ir::{InstrId, Shader};
-use nir::{LineFacts, LineStatus, Pressure, Unsupported, ValueFacts, line_status};
+use nir::{
+    LineFacts, LineRuns, LineStatus, Pressure, RegisterNames, Unsupported, ValueFacts, line_status,
+};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::liveness::Demand;
 use super::mir::{Opcode, Program, Temp};
@@ -223,7 +226,7 @@ fn values(
 /// call.
 const MAX_PIECES: usize = 17;
 
-fn merged(mut segments: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
+fn merged(mut segments: LineRuns) -> LineRuns {
     segments.sort_unstable();
     segments.dedup_by(|next, run| {
         let adjoins = next.0.0 <= run.1.0 + 1;
@@ -234,25 +237,22 @@ fn merged(mut segments: Vec<(InstrId, InstrId)>) -> Vec<(InstrId, InstrId)> {
 }
 
 /// Neighbouring pieces are named together: `v[4:7]`, or `v2, v5`.
-pub(crate) fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<String> {
-    let mut pieces: Vec<(Reg, u16)> = pieces.map(|(reg, dwords)| (reg, dwords.into())).collect();
+pub(crate) fn register_names(pieces: impl Iterator<Item = (Reg, u8)>) -> Option<RegisterNames> {
+    let mut pieces: SmallVec<[(Reg, u16); 4]> =
+        pieces.map(|(reg, dwords)| (reg, dwords.into())).collect();
     pieces.dedup_by(|next, run| {
         let adjoins = next.0 == run.0.offset(run.1) && (run.0.is_vgpr() || next.0 < Reg::VCC);
         run.1 += if adjoins { next.1 } else { 0 };
         adjoins
     });
     let name = |(reg, dwords): (Reg, u16)| match (reg, dwords) {
-        (Reg::SCC, _) => "scc".to_owned(),
-        (Reg::VCC, 2) => "vcc".to_owned(),
-        (_, 1) => reg.name().to_owned(),
+        (Reg::SCC, _) => RegisterNames::from("scc"),
+        (Reg::VCC, 2) => "vcc".into(),
+        (_, 1) => reg.name().into(),
         _ => {
-            format!(
-                "{}[{}:{}]",
-                if reg.is_vgpr() { 'v' } else { 's' },
-                reg.index(),
-                reg.index() + dwords - 1
-            )
+            let file = if reg.is_vgpr() { 'v' } else { 's' };
+            format!("{file}[{}:{}]", reg.index(), reg.index() + dwords - 1).into()
         }
     };
-    pieces.into_iter().map(name).reduce(|names, next| names + ", " + &next)
+    pieces.into_iter().map(name).reduce(|names, next| format!("{names}, {next}").into())
 }

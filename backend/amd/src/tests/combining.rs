@@ -39,7 +39,7 @@ fn fuses_a_product_into_its_sum() {
 #[test]
 fn the_product_is_reported_as_folded_into_the_sum() {
     let compiled = compile("gfx1030", &with_inputs(PRODUCT_AND_SUM)).unwrap();
-    assert_eq!(compiled.lines[4].status, LineStatus::FoldedInto(vec![InstrId(5)]));
+    assert_eq!(compiled.lines[4].status, LineStatus::FoldedInto(smallvec::smallvec![InstrId(5)]));
     assert_eq!(compiled.lines[5].status, LineStatus::Emitted);
 }
 

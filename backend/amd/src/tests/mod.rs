@@ -72,5 +72,10 @@ fn lines_with(target: &str, lines: &str, word: &str) -> Vec<String> {
     let text = format!("{OPERANDS}\n{lines}");
     let compiled = compile(target, &shader("COMPUTE", &text)).unwrap();
     assert_eq!(compiled.unsupported, []);
-    compiled.instructions.into_iter().map(|it| it.text).filter(|text| text.contains(word)).collect()
+    compiled
+        .instructions
+        .into_iter()
+        .map(|it| it.text.into_string())
+        .filter(|text| text.contains(word))
+        .collect()
 }

@@ -19,7 +19,7 @@ pub struct PeakFacts {
 pub struct PeakRow {
     pub holder: Holder,
     /// Where the registers' contents are first written.
-    pub register: Option<String>,
+    pub register: Option<super::RegisterNames>,
     /// Only the components that are still needed.
     pub size: Pressure,
     /// Over how many NIR instructions the registers are held.

@@ -126,7 +126,7 @@ pub(crate) fn peak(
         let place = |gpr| format!("{}.{}", print::register(gpr), print::channel(channel as u32));
         PeakRow {
             holder,
-            register: allocation.registers[temp.0].map(place),
+            register: allocation.registers[temp.0].map(|gpr| place(gpr).into()),
             size: gprs(1),
             instructions: last.0 - first.0 + 1,
         }
@@ -143,7 +143,7 @@ pub(crate) fn peak(
                 .take()
                 .into_iter()
                 .chain(next.register.take())
-                .reduce(|a, b| a + ", " + &b);
+                .reduce(|a, b| format!("{a}, {b}").into());
         }
         is_same
     });

@@ -210,7 +210,7 @@ pub(super) fn as_mix(combiner: &Combiner, instr: &Instr) -> Option<Instr> {
 /// Reads a half-precision source directly, in the place of its conversion.
 pub(super) fn mix_precisions(combiner: &Combiner, instr: &Instr, _: Op) -> Option<Instr> {
     let conversion = |operand: Operand| {
-        combiner.producer(operand).filter(|conversion| conversion.op() == Some(Op::v_cvt_f32_f16))
+        combiner.producer_with(operand, |conversion| conversion.op() == Some(Op::v_cvt_f32_f16))
     };
     instr
         .operands

@@ -9,8 +9,7 @@ use crate::mir::{Instr, Opcode};
 pub(super) fn fold_permutation(combiner: &Combiner, instr: &Instr, op: Op) -> Option<Instr> {
     (0..instr.operands.len().min(2)).find_map(|position| {
         let mov = combiner
-            .producer(instr.operands[position])
-            .filter(|mov| mov.op() == Some(Op::v_mov_b32))?;
+            .producer_with(instr.operands[position], |mov| mov.op() == Some(Op::v_mov_b32))?;
         let dpp = mov.fields.dpp.filter(|dpp| {
             !dpp.skips_lanes() && is_vector_alu(instr) && instr.fields.sdwa.is_none()
         })?;

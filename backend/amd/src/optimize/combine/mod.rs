@@ -128,8 +128,13 @@ impl Combiner<'_> {
     /// The instruction that defines an operand, if its own operands still hold the same values
     /// here.
     fn producer(&self, operand: Operand) -> Option<&Instr> {
+        self.producer_with(operand, |_| true)
+    }
+
+    /// Most rules look for a rare producer, and their test is the quicker one.
+    fn producer_with(&self, operand: Operand, test: impl Fn(&Instr) -> bool) -> Option<&Instr> {
         let site = self.sites[operand.temp()?.index()];
-        let instr = self.at(site);
+        let instr = Some(self.at(site)).filter(|instr| test(instr))?;
         let sees_exec =
             instr.traits.cross_lane || instr.operands.iter().any(|operand| operand.is_exec());
         let is_valid = if sees_exec {
@@ -271,7 +276,8 @@ impl Combiner<'_> {
     }
 
     fn source_of(&self, operand: Operand, takes_vgprs: bool) -> Option<Operand> {
-        let producer = self.producer(operand)?;
+        let passes_on = |it: &Instr| it.op().is_none() || it.traits.as_uniform;
+        let producer = self.producer_with(operand, passes_on)?;
         let source = *producer.operands.first()?;
         match producer.opcode {
             Opcode::Copy if producer.defs.len() == 1 && is_stable(source) => Some(source),

@@ -100,8 +100,9 @@ pub(super) fn fold_signs(combiner: &Combiner, instr: &Instr, op: Op) -> Option<I
     {
         let ty = if op == Op::v_cndmask_b32 && position < 2 { OperandType::F32 } else { ty };
         let operand = instr.operands[position];
-        let producer =
-            combiner.producer(operand).filter(|producer| producer.defs[0].place == operand.place);
+        let producer = combiner.producer_with(operand, |it| {
+            sign_change(it, ty).is_some() && it.defs[0].place == operand.place
+        });
         // Before GFX9, a minimum or a maximum relies on a multiplication by one to flush its
         // operand.
         let keeps_denormals =

@@ -58,9 +58,8 @@ impl Extract {
 
 impl Combiner<'_> {
     fn extract(&self, operand: Operand) -> Option<Extract> {
-        self.producer(operand)
-            .filter(|producer| producer.defs[0].place == operand.place)
-            .and_then(Extract::of)
+        let extracts = |it: &Instr| Extract::of(it).is_some() && it.defs[0].place == operand.place;
+        self.producer_with(operand, extracts).and_then(Extract::of)
     }
 }
 

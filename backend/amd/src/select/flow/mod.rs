@@ -162,6 +162,7 @@ impl Selector<'_> {
     fn basic_block(&mut self, block: BlockRef, successor: Option<Successor>) {
         let nir = self.nir;
         self.leave_quad_mode_at(block, 0);
+        self.block().instrs.reserve(nir[block].instrs.len() * 5 / 4);
         for (position, &instr) in nir[block].instrs.iter().enumerate() {
             if position % 256 == 0 {
                 (self.poll)();
