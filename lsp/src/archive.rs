@@ -1,8 +1,9 @@
 //! Reads a `.mda.tar`, in which Intel's drivers keep a shader's states, as the text of a pass log.
 //!
 //! A dump is the member `NAME.mda/STAGE/NIR16/012-nir_opt_dce`, where 16 is the SIMD width and 12
-//! counts the passes. Members are in the order in which they were written. The others hold SPIR-V,
-//! the back end's IR and machine code, and are passed over.
+//! counts the passes. Each width starts with `000-first`, and 0 is for the passes that all share.
+//! Members are in the order in which they were written. The others hold SPIR-V, the back end's IR
+//! and machine code, and are passed over.
 
 use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 
@@ -108,9 +109,13 @@ impl<R: Read> PassLogReader<R> {
 fn heading(path: &str) -> Option<String> {
     let (_, below) = path.split_once("mda/")?;
     let (folder, version) = below.rsplit_once('/')?;
-    folder.rsplit('/').next().filter(|object| object.starts_with("NIR"))?;
+    let width = folder.rsplit('/').next()?.strip_prefix("NIR")?;
     let name = version.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-    let title = if name.contains('_') { name.to_owned() } else { format!("NIR ({name})") };
+    let title = match (name, width.parse::<u8>()) {
+        ("first", Ok(width @ 1..)) => format!("NIR (first) for SIMD{width}"),
+        _ if name.contains('_') => name.to_owned(),
+        _ => format!("NIR ({name})"),
+    };
     Some(format!("Intel's archive member {path}\n{title}\n"))
 }
 

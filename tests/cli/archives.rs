@@ -35,8 +35,12 @@ fn members() -> Vec<(String, Vec<u8>)> {
 }
 
 fn archive() -> Vec<u8> {
+    archive_of(members())
+}
+
+fn archive_of(members: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
     let mut archive = Vec::new();
-    for (name, content) in members() {
+    for (name, content) in members {
         archive.extend(header(FOLDER, &name, content.len()));
         archive.extend(content);
         archive.resize(archive.len().next_multiple_of(512), 0);
@@ -56,7 +60,8 @@ fn every_command_reads_an_archive_as_its_pass_log() {
     }
     for bytes in [archive(), compressed.finish().unwrap(), repacked.into_inner().unwrap()] {
         let timeline = &pipe("passes --format json -", &bytes).records()[0];
-        let names = ["NIR (first)", "nir_lower_io", "nir_opt_algebraic_late", "nir_opt_dce"];
+        let names =
+            ["NIR (first) for SIMD16", "nir_lower_io", "nir_opt_algebraic_late", "nir_opt_dce"];
         assert_eq!(crate::support::each(&timeline["passes"], "/pass"), serde_json::json!(names));
         assert!(pipe("verify -", &bytes).stdout.contains("is nir_opt_algebraic_late;"));
         assert!(pipe("diff --pass 3 -", &bytes).stdout.contains("-    32 %4 = fneg"));
@@ -64,6 +69,17 @@ fn every_command_reads_an_archive_as_its_pass_log() {
         assert_eq!(pipe("check --format json -", &bytes).records()[0]["shaders"], 4);
         assert!(pipe("export --pass 2 -", &bytes).stdout.contains("nir_op_fsub"));
     }
+}
+
+#[test]
+fn each_simd_width_has_a_timeline_of_its_own() {
+    let members = ["NIR0", "NIR8", "NIR16"].into_iter().flat_map(|folder| {
+        members().into_iter().map(move |(name, dump)| (name.replace("NIR16", folder), dump))
+    });
+    let listed = pipe("passes -", &archive_of(members)).stdout;
+    let titles: Vec<_> = listed.lines().filter(|line| line.contains("shader fog")).collect();
+    let expected = ["", " for SIMD8", " for SIMD16"];
+    assert_eq!(titles, expected.map(|width| format!("fragment shader fog{width}: 4 passes")));
 }
 
 #[test]

@@ -79,6 +79,10 @@ pub(super) fn parents(dumps: &[Dump]) -> Vec<Parent> {
         steps: FxHashSet::default(),
     };
     for (index, dump) in dumps.iter().enumerate() {
+        // The variants of an archive follow each other, and none is taken up again.
+        if dump.archived_variant().is_some() {
+            lineage.open.clear();
+        }
         let parent = lineage.parent_of(dump);
         lineage.record(index, parent);
     }

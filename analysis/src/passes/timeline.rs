@@ -88,6 +88,12 @@ impl Dump {
         )
     }
 
+    /// If this dump starts one of the variants in an archive of Intel's, what that adds to the
+    /// shader's title: ` for SIMD16`, or nothing.
+    pub(super) fn archived_variant(&self) -> Option<&str> {
+        self.title.as_ref()?.text.strip_prefix("NIR (first)")
+    }
+
     fn pass(&self, timeline: usize, before: Option<&Summary>) -> Pass {
         let now = &*self.summary;
         let name = self.pass_name().or(self.title.as_ref().map(|title| &*title.text));
@@ -159,7 +165,8 @@ impl PassLog {
             let kind = timeline
                 .stage
                 .map_or("NIR".to_owned(), |stage| format!("{} shader", stage_name(stage)));
-            let title = name.map_or(kind.clone(), |name| format!("{kind} {name}"));
+            let title = name.map_or(kind.clone(), |name| format!("{kind} {name}"))
+                + &printable(dumps[timeline.passes[0]].archived_variant().unwrap_or(""));
             let repeat = repeats.entry(title.clone()).and_modify(|seen| *seen += 1).or_insert(1);
             timeline.title = if *repeat > 1 { format!("{title} ({repeat})") } else { title };
             let mut next = None;
