@@ -41,6 +41,8 @@ fn a_damaged_compressed_log_is_not_taken_for_a_shorter_one() {
             let finished = pipe("check -", damaged);
             assert!(finished.status == 2 && finished.stderr.contains("decompressing"), "{format}");
         }
+        let said = pipe("check -", &bytes[..bytes.len() / 2]).stderr;
+        assert!(said.contains("it is cut off"), "{format}: {said}");
     }
 }
 

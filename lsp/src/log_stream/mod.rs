@@ -3,7 +3,8 @@
 mod window;
 mod zstd;
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::error::Error;
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytes;
@@ -72,7 +73,13 @@ struct Decompressing<R>(R);
 
 impl<R: Read> Read for Decompressing<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let explain = |error| io::Error::other(format!("decompressing it fails: {error}"));
-        self.0.read(buffer).map_err(explain)
+        self.0.read(buffer).map_err(|error| {
+            let causes = std::iter::successors(Some(&error as &dyn Error), |&it| it.source());
+            let mut kinds = causes.filter_map(|it| it.downcast_ref().map(io::Error::kind));
+            match kinds.any(|kind| kind == ErrorKind::UnexpectedEof) {
+                true => io::Error::other("decompressing it fails: it is cut off"),
+                false => io::Error::other(format!("decompressing it fails: {error}")),
+            }
+        })
     }
 }

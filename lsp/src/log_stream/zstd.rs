@@ -1,6 +1,6 @@
 //! All the frames of a Zstandard file. The library's reader ends with the first.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, ErrorKind, Read};
 
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
@@ -25,7 +25,7 @@ impl<R: BufRead> Frames<R> {
             })) => {
                 let mut skipped = self.saved.by_ref().take(length.into());
                 if io::copy(&mut skipped, &mut io::sink())? < length.into() {
-                    return Err(io::Error::other("it ends early"));
+                    return Err(ErrorKind::UnexpectedEof.into());
                 }
             }
             Err(error) => return Err(io::Error::other(error)),
