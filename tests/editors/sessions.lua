@@ -78,6 +78,10 @@ function scenarios.picking()
     offered = vim.tbl_map(options.format_item, choices)
     choose(choices[1])
   end
+  for words, chip in pairs({ rdna3 = 'gfx1100', ['Radeon RX 9070 XT'] = 'gfx1201', ['7900xtx'] = 'gfx1100' }) do
+    vim.cmd('Nir target ' .. words)
+    equal(offered[1]:match('%S+'), chip)
+  end
   vim.cmd('Nir target steam deck')
   assert(#offered == 1 and offered[1]:find('^gfx1033 vangogh .*RDNA 2'), offered[1])
   vim.cmd('Nir wave 32')
@@ -137,6 +141,13 @@ function scenarios.views()
   eventually('the split goes with its source', function()
     return not vim.api.nvim_buf_is_valid(split)
   end)
+
+  for _, name in ipairs({ 'loop.nir', 'registers.nir' }) do
+    vim.fn.writefile(example(name), name)
+    vim.cmd.edit(name)
+    vim.cmd('Nir code')
+  end
+  equal(#vim.api.nvim_tabpage_list_wins(0), 2)
 end
 
 function scenarios.failures()
@@ -166,11 +177,23 @@ function scenarios.failures()
   fails('./missing', nil, 'is not installed')
   fails('./exiting', 'exit 3', 'exited with status 3')
   fails('./silent', 'sleep 600 & echo $$ $! >pids; wait', 'did not answer within 15 seconds')
-  for pid in vim.fn.readfile('pids')[1]:gmatch('%d+') do
-    eventually('nothing is left running', function()
-      return vim.system({ 'grep', '-q', 'State:.[^Z]', '/proc/' .. pid .. '/status' }):wait().code ~= 0
-    end)
+  local function leaves_nothing()
+    for pid in vim.fn.readfile('pids')[1]:gmatch('%d+') do
+      eventually('nothing is left running', function()
+        return vim.system({ 'grep', '-q', 'State:.[^Z]', '/proc/' .. pid .. '/status' }):wait().code ~= 0
+      end)
+    end
+    vim.fn.delete('pids')
   end
+  leaves_nothing()
+  local quitting = {
+    "vim.opt.rtp:append(vim.env.REPOSITORY .. '/editors/nvim')",
+    "require('nir-analyzer').setup({ cmd = { './silent' } })",
+    "vim.cmd('edit early.nir | set filetype=nir')",
+    "vim.wait(10000, function() return vim.fn.getfsize('pids') > 0 end)",
+  }
+  vim.fn.system({ vim.v.progpath, '--headless', '--clean', '-n', '+lua ' .. table.concat(quitting, ' '), '+qa' })
+  leaves_nothing()
   require('nir-analyzer').setup({ cmd = { 'nir-analyzer' } })
   vim.cmd('Nir restart')
   eventually('the file is checked', function()

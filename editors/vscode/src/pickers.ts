@@ -6,9 +6,9 @@ import type { Target, TargetChoice } from './protocol';
 import type { Server } from './server';
 import { paramsAt, type Place } from './source';
 import { describeTarget } from './text/listing';
+import { isFoundBy } from './text/search';
 
 const AUTO = { label: 'auto', description: 'as the setting or the log says', value: undefined };
-const BY_ANY_NAME = { matchOnDescription: true, matchOnDetail: true };
 
 function otherNames({ aliases, family, products }: Target): Pick<vscode.QuickPickItem, 'description' | 'detail'> {
   return { description: aliases.join(', '), detail: [family, products].filter(Boolean).join(' · ') };
@@ -50,8 +50,7 @@ export async function pickOtherTarget(server: Server): Promise<TargetChoice | un
       return { label: describeTarget({ target: known.name, wave }), choice, ...otherNames(known) };
     }),
   );
-  const placeHolder = 'The target to compare with';
-  return (await vscode.window.showQuickPick(items, { placeHolder, ...BY_ANY_NAME }))?.choice;
+  return (await search(items, 'The target to compare with'))?.choice;
 }
 
 function pick<Value>(
@@ -59,10 +58,31 @@ function pick<Value>(
   items: (vscode.QuickPickItem & { value: Value | undefined })[],
   placeHolder: string,
 ): Thenable<{ value: Value | undefined } | undefined> {
-  return vscode.window.showQuickPick(
+  return search(
     items.map((item) => ({ ...item, iconPath: new vscode.ThemeIcon(item.value === current ? 'check' : 'blank') })),
-    { placeHolder, ...BY_ANY_NAME },
+    placeHolder,
   );
+}
+
+/** VS Code's own search skips characters, and so would find `9070` in `HD 7970, HD 7950, R9 280`. */
+function search<Item extends vscode.QuickPickItem>(items: Item[], placeholder: string): Promise<Item | undefined> {
+  const picker = Object.assign(vscode.window.createQuickPick<Item>(), { items, placeholder });
+  picker.onDidChangeValue((typed) => {
+    picker.items = items
+      .filter(({ label, description, detail }) => isFoundBy(typed, [label, description, detail].join(',')))
+      .map((item) => ({ ...item, alwaysShow: true }));
+  });
+  picker.show();
+  return new Promise<Item | undefined>((resolve) => {
+    picker.onDidAccept(() => {
+      resolve(picker.selectedItems[0]);
+    });
+    picker.onDidHide(() => {
+      resolve(undefined);
+    });
+  }).finally(() => {
+    picker.dispose();
+  });
 }
 
 async function apply(server: Server, place: Place, choice: TargetChoice): Promise<void> {

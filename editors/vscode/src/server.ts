@@ -94,6 +94,10 @@ export class Server {
     );
   }
 
+  get isStarting(): boolean {
+    return this.problem === undefined && !this.connection?.client.isRunning();
+  }
+
   /** Does nothing the second time, so that a missing server is reported once. */
   start(): void {
     this.connected().catch(() => undefined);

@@ -1,4 +1,4 @@
-// The target and wave size in effect at the cursor, each a button for its picker; or that the server has failed.
+// The target and wave size in effect at the cursor, each a button for its picker; or that no server is running.
 
 import * as vscode from 'vscode';
 import { Follower, type Services } from './follower';
@@ -9,6 +9,8 @@ export function showStatus(services: Services): void {
   const failure = createItem('failure', 'NIR server', 'nir-analyzer.explainFailure', 101.3);
   failure.text = '$(error) NIR server not running';
   failure.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+  const starting = createItem('starting', 'NIR server starting', undefined, 101.3);
+  starting.text = '$(loading~spin) NIR server starting';
   const follower = new Follower(services, 'target', update);
 
   function update(): void {
@@ -24,16 +26,20 @@ export function showStatus(services: Services): void {
 
     const isInNir = services.source.editors.length > 0;
     const hasFailed = services.server.problem !== undefined;
+    const { isStarting } = services.server;
+    const isRunning = isInNir && !hasFailed && !isStarting;
     follower.setActive(isInNir);
     showIf(failure, isInNir && hasFailed);
-    showIf(target, isInNir && !hasFailed && result !== undefined);
-    showIf(wave, isInNir && !hasFailed && !!result?.wave);
+    showIf(starting, isInNir && isStarting);
+    showIf(target, isRunning && result !== undefined);
+    showIf(wave, isRunning && !!result?.wave);
   }
 
   services.context.subscriptions.push(
     target,
     wave,
     failure,
+    starting,
     services.server.onDidChange(update),
     services.source.onDidChange(update),
     vscode.window.onDidChangeVisibleTextEditors(update),
@@ -45,7 +51,7 @@ function showIf(item: vscode.StatusBarItem, isShown: boolean): void {
   item[isShown ? 'show' : 'hide']();
 }
 
-function createItem(id: string, name: string, command: string, priority: number): vscode.StatusBarItem {
+function createItem(id: string, name: string, command: string | undefined, priority: number): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, priority);
   item.name = name;
   item.command = command;

@@ -16,15 +16,18 @@ local problem
 ---@type table<integer, 'running'|'stopped'>
 local states = {}
 
---- The process group of each client. Neovim would end a wrapper script, and not what that has started.
----@type table<integer, integer>
+--- The process group of each launch. Neovim would end a wrapper script, and not what that has started.
+---@type table<vim.lsp.ClientConfig, integer>
 local groups = {}
+--- By client.
+---@type table<integer, vim.lsp.ClientConfig>
+local launches = {}
 
----@param id integer
-local function kill_group(id)
-  if groups[id] then
-    vim.uv.kill(-groups[id], SIGKILL)
-    groups[id] = nil
+---@param launch vim.lsp.ClientConfig?
+local function kill_group(launch)
+  if launch and groups[launch] then
+    vim.uv.kill(-groups[launch], SIGKILL)
+    groups[launch] = nil
   end
 end
 
@@ -80,7 +83,7 @@ end
 local function stop(client)
   states[client.id] = 'stopped'
   client:stop(true)
-  kill_group(client.id)
+  kill_group(client.config)
 end
 
 --- Neovim only logs this.
@@ -96,15 +99,16 @@ end
 --- Runs right after the process has started, and before Neovim lists its client.
 ---@param config vim.lsp.ClientConfig
 function M.on_launch(config)
-  local group = type(config.cmd) == 'table' and newest_child() or nil
+  groups[config] = type(config.cmd) == 'table' and newest_child() or nil
   vim.schedule(function()
-    local client = vim.iter(clients()):find(function(it)
+    local client = vim.iter(vim.lsp.get_clients({ name = server.NAME, _uninitialized = true })):find(function(it)
       return it.config == config
     end)
     if not client then
+      groups[config] = nil
       return
     end
-    groups[client.id] = group
+    launches[client.id] = config
     vim.defer_fn(function()
       if not states[client.id] then
         stop(client)
@@ -136,7 +140,7 @@ function M.on_exit(status, signal, id)
     fail(signal == 0 and 'exited with status ' .. status or 'was ended by signal ' .. signal)
   end
   states[id] = 'stopped'
-  kill_group(id)
+  kill_group(launches[id])
 end
 
 --- Waits for a server that is starting, so that a command right after `:edit` finds it.

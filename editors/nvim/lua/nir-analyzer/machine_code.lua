@@ -139,6 +139,11 @@ function M.open(line)
   if splits[source] then
     return
   end
+  for other, split in pairs(splits) do
+    if #vim.fn.win_findbuf(other) == 0 then
+      vim.api.nvim_buf_delete(split.buffer, { force = true })
+    end
+  end
   local split = create(source)
   splits[source] = split
   local params = { code = 'preferred' }

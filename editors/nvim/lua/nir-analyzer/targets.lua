@@ -52,6 +52,14 @@ function M.names()
   return vim.iter(all()):map(names_of):flatten():totable()
 end
 
+--- Without spaces, and without the words of a card's name that tell no chip from another.
+---@param text string
+---@return string
+local function essence(text)
+  local squeezed = text:lower():gsub(' ', ''):gsub('amd', ''):gsub('radeon', '')
+  return (squeezed:gsub('(%d)xtx?$', '%1'):gsub('(%d)gre$', '%1'))
+end
+
 --- Takes a name, or offers the targets whose names, family or products have the words.
 ---@param words string[]
 function M.select(words)
@@ -67,7 +75,7 @@ function M.select(words)
     return vim.list_contains(names_of(target), wanted)
   end)
   local matches = vim.tbl_filter(function(target)
-    return describe(target):lower():find(wanted, 1, true) ~= nil
+    return essence(describe(target)):find(essence(wanted), 1, true) ~= nil
   end, known)
   if named then
     take(named)

@@ -9,14 +9,15 @@ import { DUMP_SCHEME, filesInTabs, filesOf, nameOf, VirtualFiles } from '../file
 import type { Services } from '../follower';
 import type { Log, LogResults, LogState } from '../protocol';
 import { CHARACTERS_SEARCHED, hasNir } from '../text/dump';
-import { messageOf, withoutLinks } from '../text/plain';
+import { messageOf, oneLine, withoutLinks } from '../text/plain';
 
 const KEY = 'logs';
 /** VS Code keeps larger files from extensions. */
 const LARGEST_DOCUMENT = 50 << 20;
 /** VS Code drops a click on a row while it draws the tree again, so that should be seldom. */
 const PAUSE_MS = 1000;
-const PACKED = /\.(?:(?:nir|log|txt)(?:\.\d+)?\.(?:gz|xz|zst)|mda\.tar)$/i;
+/** An archive of Intel's, or a compressed file whose name does not say that it is something else. */
+const PACKED = /(?:\.mda\.tar|(?:\/[^./]+|\.(?:nir|log|txt|mda\.tar)(?:\.\d+)?)\.(?:gz|xz|zst))$/i;
 
 export class Logs {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -36,11 +37,7 @@ export class Logs {
     private readonly onOpen: () => Promise<void>,
   ) {
     const { context, server } = services;
-    this.files = new VirtualFiles(context, DUMP_SCHEME, async (uri) => {
-      const { text, ...place } = await server.requestLog('dump', uri.toString());
-      this.dumps.set(uri.toString(), place);
-      return text;
-    });
+    this.files = new VirtualFiles(context, DUMP_SCHEME, (uri) => this.readDump(uri.toString()));
     context.subscriptions.push(
       this.changed,
       server.onDidChangeLog(this.accept.bind(this)),
@@ -97,6 +94,20 @@ export class Logs {
   /** For what the server does not announce, such as verdicts. */
   refresh(): void {
     this.all.forEach(this.accept.bind(this));
+  }
+
+  private async readDump(uri: string): Promise<string> {
+    try {
+      const { text, ...place } = await this.services.server.requestLog('dump', uri);
+      this.dumps.set(uri, place);
+      return text;
+    } catch (error) {
+      // If a tab cannot be read again, VS Code keeps its old text and says nothing.
+      if (this.dumps.delete(uri)) {
+        return `// ${oneLine(messageOf(error))}\n`;
+      }
+      throw error;
+    }
   }
 
   private accept(state: LogState | null): void {

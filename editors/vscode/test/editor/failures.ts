@@ -48,6 +48,8 @@ export const FAILURE_STEPS: Steps = {
       assert.equal(processesOf(program).length, 2);
     });
     await code.run('NIR: Restart Server');
+    await code.status('NIR server starting').waitFor();
+    await code.status('gfx1030').waitFor({ state: 'hidden' });
     await expectOneMessage(code, `${program} did not answer within 15 seconds. The setting nir-analyzer.server.path`);
     await eventually(() => {
       assert.deepEqual([processesOf(program).length, processesOf(program).filter(isRunning)], [4, []]);

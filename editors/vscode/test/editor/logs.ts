@@ -1,6 +1,6 @@
 // The steps for logs that the server reads from disk.
 
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Steps, Workbench } from './workbench';
 
@@ -33,7 +33,7 @@ export const LOG_STEPS: Steps = {
     await closeLog(code, '1 shader, 5 dumps');
   },
 
-  async 'logs: lists an archive, and opens a member'(code) {
+  async 'logs: lists an archive, opens a member, and says when that is gone'(code, workspace) {
     await code.closeAll();
     await code.openTab('fog.mda.tar');
     await code.notification('fog.mda.tar').getByRole('button', { name: 'Open Log' }).click();
@@ -41,7 +41,9 @@ export const LOG_STEPS: Steps = {
     await code.clickRow(code.treeRow(/fragment shader fog/), pass);
     await code.clickRow(pass, code.editor('nir_opt_dce.nir'));
     await code.line(code.editor('nir_opt_dce.nir'), /fsat/).waitFor();
-    await closeLog(code, '1 shader, 4 dumps');
+    await copyFile('../../tests/logs/passes.log.gz', path.join(workspace, 'fog.mda.tar'));
+    await code.line(code.editor('nir_opt_dce.nir'), /no\slonger\shas\sthis\sdump/).waitFor();
+    await closeLog(code, '1 shader, 5 dumps');
   },
 
   async 'logs: lists a log that VS Code keeps from extensions, and finds its miscompile'(code, workspace) {

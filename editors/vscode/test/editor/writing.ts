@@ -79,5 +79,10 @@ export const WRITING_STEPS: Steps = {
       await rows.filter({ hasText: target }).waitFor();
       assert.equal(await rows.filter({ hasText: 'gfx600' }).count(), 0);
     }
+    const firsts = { 9070: 'gfx1201', rdna2: 'gfx1030', 'Radeon RX 7900 XTX': 'gfx1100', '6700 xt': 'gfx1031' };
+    for (const [words, target] of Object.entries(firsts)) {
+      await code.page.getByPlaceholder('The chip to compile for').fill(words);
+      await rows.first().filter({ hasText: target }).waitFor();
+    }
   },
 };
