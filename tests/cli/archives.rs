@@ -76,7 +76,7 @@ fn each_simd_width_has_a_timeline_of_its_own() {
     let members = ["NIR0", "NIR8", "NIR16"].into_iter().flat_map(|folder| {
         members().into_iter().map(move |(name, dump)| (name.replace("NIR16", folder), dump))
     });
-    let listed = pipe("passes -", &archive_of(members)).stdout;
+    let listed = pipe("passes -", archive_of(members)).stdout;
     let titles: Vec<_> = listed.lines().filter(|line| line.contains("shader fog")).collect();
     let expected = ["", " for SIMD8", " for SIMD16"];
     assert_eq!(titles, expected.map(|width| format!("fragment shader fog{width}: 4 passes")));
